@@ -1,0 +1,4 @@
+from ._errors import InputError as InputError
+from ._errors import StrategyError as StrategyError
+
+__version__: str

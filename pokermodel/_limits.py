@@ -1,0 +1,40 @@
+"""Every limit on size. The table in docs/reference/limits.md is made from this file."""
+
+from typing import NamedTuple
+
+from pokermodel._errors import InputError
+
+
+class Limit(NamedTuple):
+    """The most there may be of something."""
+
+    most: int
+    what: str
+
+    def check(self, amount: int, place: str = "", mend: str = "") -> None:
+        """Refuse an amount past the limit. Call it before anything is allocated."""
+        if amount > self.most:
+            shown = f"{amount:,}" if amount < 10**30 else "more than 10^30"
+            message = f"Too many {self.what}: {shown}, and the limit is {self.most:,}. {mend}".strip()
+            raise InputError(f"{place}: {message}" if place else message)
+
+
+# Files
+FILE_BYTES = Limit(64 * 2**20, "bytes in an input file")
+NESTING = Limit(32, "levels of brackets in a TOML file")
+
+# Scenarios and runs
+
+# Sweeps
+
+# Matches
+
+# Hand histories
+
+# Equity
+
+# Decisions
+
+# Analysis
+
+# Dashboard

@@ -1,0 +1,73 @@
+"""Reading users' files as people and Windows save them. Every reader starts here."""
+
+import codecs
+import re
+import tomllib
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*""")
+
+
+def read_bytes(path: str | PathLike[str]) -> bytes:
+    """A file's content, if it is within the size limit."""
+    try:
+        _limits.FILE_BYTES.check(Path(path).stat().st_size, str(path))
+        with Path(path).open("rb") as file:
+            data = file.read(_limits.FILE_BYTES.most + 1)  # A pipe has no size to check first.
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    _limits.FILE_BYTES.check(len(data), str(path))
+    return data
+
+
+def read_text(path: str | PathLike[str]) -> str:
+    """A file's text, with plain line ends."""
+    return decode(read_bytes(path), str(path))
+
+
+def decode(data: bytes, place: str) -> str:
+    """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    _limits.FILE_BYTES.check(len(data), place)
+    for encoding in _likely_encodings(data):
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    raise InputError(f"{place}: this is not a text file. Save it as UTF-8 text.")
+
+
+def _likely_encodings(data: bytes) -> list[str]:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return [encoding]
+    even_zeros, odd_zeros = data[:400:2].count(0), data[1:400:2].count(0)
+    if even_zeros != odd_zeros:
+        return ["utf-16-be" if even_zeros > odd_zeros else "utf-16-le"]
+    return ["utf-8", "cp1252"]
+
+
+def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
+    """TOML as a dict. A syntax error is named with its line."""
+    depth = 0
+    for bracket in re.finditer(r"[\[\]{}]", _TOML_TEXT.sub("", text)):
+        depth += 1 if bracket[0] in "[{" else -1
+        _limits.NESTING.check(depth, place)
+    try:
+        return tomllib.loads(text.replace("\u00a0", " "), parse_float=parse_float)
+    except (ValueError, ArithmeticError, RecursionError) as error:
+        mend = " Use straight quotes, not curly ones." if re.search("[“”‘’]", text) else ""
+        raise InputError(f"{place}: not valid TOML: {error}.{mend}") from None

@@ -1,0 +1,35 @@
+"""The list of commands, and the one place where errors become exit codes."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from pokermodel._errors import InputError, StrategyError
+
+# Each command is the function of that name in the module `_<name>`. The modules import
+# pandas, Numba and the like inside their functions, so that `--help` stays quick.
+COMMANDS: tuple[str, ...] = (
+)
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback()
+    def pokermodel() -> None:
+        """A laboratory for the evolution of poker strategies."""
+
+    for name in COMMANDS:
+        app.command(name)(getattr(import_module(f"pokermodel.cli._{name}"), name))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Bad input exits 2, and a failing strategy 1, without a traceback."""
+    try:
+        build_app()(args=arguments, prog_name="pokermodel")
+    except (InputError, StrategyError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
