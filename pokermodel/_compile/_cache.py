@@ -1,0 +1,61 @@
+"""Compiled code on disk, one file for each fingerprint and signature."""
+
+import functools
+import pickle
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numba.core import caching, compiler, serialize
+
+from pokermodel._errors import InputError
+from pokermodel._writing import write_file
+
+from ._entry import cache_folder
+from ._fingerprint import fingerprint
+
+_UNUSED_SECONDS = 60 * 24 * 3600
+
+
+@functools.cache
+def _toolchain() -> str:
+    """Everything outside a function that its machine code depends on."""
+    sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+    return fingerprint(sources, sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+
+
+class DiskCache(caching.NullCache):
+    """A cache that cannot be read or written costs a compile, never an error."""
+
+    def __init__(self, digest: str) -> None:
+        self._digest = digest
+
+    def _path(self, arguments: Any, codegen: Any) -> Path:
+        key = fingerprint(self._digest, str(tuple(arguments)), codegen.magic_tuple(), _toolchain())
+        return cache_folder() / "compiled" / f"{key}.pickle"
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        path = self._path(getattr(signature, "args", signature), context.codegen())
+        try:
+            result = compiler.CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))
+        except Exception:
+            return None
+        with suppress(OSError):
+            path.touch()
+        return result
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        if result.library.has_dynamic_globals:  # It holds addresses that only this process knows.
+            return
+        path = self._path(getattr(signature, "args", signature), result.library.codegen)
+        with suppress(OSError, InputError, pickle.PicklingError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_file(path, serialize.dumps(result._reduce()))
+            for old in path.parent.glob("*.pickle"):
+                if old.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                    old.unlink()

@@ -1,0 +1,110 @@
+"""A digest of everything that a function's compiled code depends on.
+
+Numba's own cache watches one source file, so it runs old code after an edit in another. This digest
+follows the names that a function uses, through other functions, records, constants and tables.
+"""
+
+import ctypes
+import hashlib
+import inspect
+import sys
+from collections.abc import Iterator
+from enum import Enum
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from ._entry import Entry
+from ._structs import Struct, StructClass
+
+# Numba has its own versions of what it supports from these.
+_KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+
+
+def is_ours(value: object) -> bool:
+    """Whether this is a function or module whose source we compile ourselves."""
+    if isinstance(value, ModuleType):
+        return value.__name__.partition(".")[0] not in _KNOWN_TO_NUMBA
+    return isinstance(value, FunctionType) and str(value.__module__).partition(".")[0] not in _KNOWN_TO_NUMBA
+
+
+def names_in(code: CodeType) -> list[str]:
+    """The global and attribute names that code uses, with those of its inner functions."""
+    inner = [name for item in code.co_consts if isinstance(item, CodeType) for name in names_in(item)]
+    return sorted({*code.co_names, *inner})
+
+
+def members(kind: type[Struct]) -> dict[str, Any]:
+    """A record's methods, properties and constants."""
+    found: dict[str, Any] = {}
+    for base in reversed(kind.__mro__[: kind.__mro__.index(Struct)]):
+        found |= vars(base)
+    return {
+        name: member
+        for name, member in found.items()
+        if isinstance(member, FunctionType | property | int | float)
+        and not name.startswith("__")
+        and name not in kind._layout
+    }
+
+
+def fingerprint(*values: object) -> str:
+    digest = hashlib.sha256()
+    for piece in _pieces(values, [], {}):
+        digest.update(piece if isinstance(piece, bytes) else repr(piece).encode())
+    return digest.hexdigest()[:24]
+
+
+def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[object]:
+    """What identifies a value. Of a module, only the attributes among `names` count."""
+    if isinstance(value, Entry):
+        value = value.__wrapped__
+    value = getattr(value, "py_func", value) if callable(value) else value  # A user's own @njit.
+    if isinstance(value, StructClass) or (isinstance(value, FunctionType) and is_ours(value)):
+        if id(value) in seen:
+            yield seen[id(value)]
+            return
+        seen[id(value)] = len(seen)
+    if isinstance(value, np.ndarray):
+        yield from (value.dtype, value.shape, value.tobytes())
+    elif isinstance(value, ModuleType) and is_ours(value):
+        for name in names:
+            if name in vars(value):
+                rest = [other for other in names if other != name]
+                yield from _pieces((name, vars(value)[name]), rest, seen)
+    elif (parts := _parts(value)) is not None:
+        yield type(value).__name__, len(parts)
+        inner_names = names_in(value.__code__) if isinstance(value, FunctionType) else names
+        for item in parts:
+            yield from _pieces(item, inner_names, seen)
+    elif isinstance(value, type | FunctionType | ModuleType):
+        yield getattr(value, "__module__", None), value.__name__
+    else:
+        yield value
+
+
+def _parts(value: Any) -> list[Any] | None:
+    """The values that a compound one is made of."""
+    if isinstance(value, FunctionType) and is_ours(value):
+        used = {
+            name: value.__globals__[name] for name in names_in(value.__code__) if name in value.__globals__
+        }
+        closed = [cell.cell_contents for cell in value.__closure__ or ()]
+        return [value.__module__, value.__qualname__, value.__code__, value.__defaults__, used, closed]
+    if isinstance(value, CodeType):
+        arguments = inspect.getargs(value)
+        return [value.co_code, value.co_exceptiontable, value.co_names, value.co_consts, arguments]
+    if isinstance(value, StructClass):
+        return [value.__qualname__, value._writable, value._layout, members(value)]
+    if isinstance(value, property):
+        return [value.fget]
+    if isinstance(value, type) and issubclass(value, ctypes.Array):
+        return [value._type_, value._length_]
+    if isinstance(value, type) and issubclass(value, Enum):
+        return [value.__qualname__, *value]
+    if isinstance(value, dict):
+        return list(value.items())
+    if isinstance(value, frozenset):
+        return sorted(value, key=repr)
+    return [*getattr(value, "_fields", ()), *value] if isinstance(value, tuple | list) else None

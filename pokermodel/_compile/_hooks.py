@@ -1,0 +1,77 @@
+"""Functions of two records that compiled code calls by address, whether they are compiled or not."""
+
+import ctypes
+from collections.abc import Callable
+from typing import Any
+
+from ._primitives import C_HOOK, call_c, call_compiled
+from ._structs import Struct
+
+
+class Hook(Struct):
+    """Where to find a function. The address is 0 where there is none."""
+
+    address: int
+    in_python: bool
+    answered: bool
+
+
+class PythonHookFailed(Exception):
+    """Unwinds compiled code after a Python hook has raised. `Hooks.run` raises the real exception."""
+
+
+def call(hook: Hook, first: Struct, second: Struct) -> int:
+    if not hook.in_python:
+        return call_compiled(hook.address, first, second)
+    # ctypes swallows exceptions, so success has to be reported: silence is failure.
+    hook.answered = False
+    answer = call_c(hook.address, first, second)
+    if not hook.answered:
+        raise PythonHookFailed
+    return answer
+
+
+class Hooks:
+    """Binds the hooks of one run, keeps them alive, and runs the code that calls them."""
+
+    def __init__(self, *, compiled: bool) -> None:
+        self.compiled = compiled
+        self._callbacks: list[object] = []
+        self._errors: list[BaseException] = []
+
+    def bind(
+        self, hook: Hook, function: Callable[..., Any], first: type[Struct], second: type[Struct]
+    ) -> None:
+        """Point a hook at one of the engine's own functions."""
+        if self.compiled:
+            from ._jit import hook_address
+
+            hook.address = hook_address(function, first, second)
+        else:
+            self.bind_python(hook, lambda a, b: function(first.from_address(a), second.from_address(b)))
+
+    def bind_python(self, hook: Hook, function: Callable[[int, int], int | None]) -> None:
+        """Point a hook at a Python function of the two records' addresses."""
+        errors = self._errors
+
+        def guarded(first: int, second: int) -> int:
+            try:
+                answer = function(first, second) or 0
+            except BaseException as error:
+                errors.append(error)
+                return 0
+            hook.answered = True
+            return answer
+
+        callback = C_HOOK(guarded)
+        self._callbacks.append(callback)
+        hook.address, hook.in_python = ctypes.cast(callback, ctypes.c_void_p).value or 0, True
+
+    def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a `compiled` entry point, in the way that these hooks were bound for."""
+        try:
+            return (entry if self.compiled else entry.__wrapped__)(*arguments)  # type: ignore[attr-defined]
+        except PythonHookFailed:
+            # Only Ctrl-C can strike a callback outside its `try`.
+            error = self._errors.pop() if self._errors else KeyboardInterrupt()
+        raise error

@@ -1,0 +1,81 @@
+"""The machine-code twins of `_primitives`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from ._spans import WORD, locate, make_span
+
+INTRINSICS: dict[str, Any] = {}
+
+
+def _twin(typer: Callable[..., Any]) -> None:
+    INTRINSICS[typer.__name__] = intrinsic(typer)
+
+
+@_twin
+def wrapping_add(_: Any, first: Any, second: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda _, builder, __, values: builder.add(*values)
+
+
+@_twin
+def wrapping_multiply(_: Any, first: Any, second: Any) -> Any:
+    return types.int64(types.int64, types.int64), lambda _, builder, __, values: builder.mul(*values)
+
+
+@_twin
+def part(_: Any, span: Any, start: Any, length: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        return make_span(context, builder, span, locate(context, builder, span, *values[:2]), values[2])
+
+    return span(span, types.int64, types.int64), emit
+
+
+@_twin
+def copy_bytes(_: Any, target: Any, source: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        cgutils.raw_memcpy(builder, *values, 1, align=8)
+        return context.get_dummy_value()
+
+    return types.none(target, source, types.int64), emit
+
+
+@_twin
+def prefetch(_: Any, span: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        flag = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_writing, keep_close, as_data = flag(1), flag(3), flag(1)
+        builder.call(function, [locate(context, builder, span, *values), for_writing, keep_close, as_data])
+        return context.get_dummy_value()
+
+    return types.none(span, types.int64), emit
+
+
+@_twin
+def call_c(_: Any, address: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        kind = ir.FunctionType(WORD, [cgutils.voidptr_t] * 2)
+        return builder.call(builder.inttoptr(values[0], kind.as_pointer()), values[1:])
+
+    return types.int64(types.int64, first, second), emit
+
+
+@_twin
+def call_compiled(_: Any, address: Any, first: Any, second: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
+        convention = context.call_conv
+        kind = convention.get_function_type(types.int64, (first, second))
+        answer = cgutils.alloca_once(builder, WORD)
+        exception = cgutils.alloca_once(builder, kind.args[1].pointee)
+        code = builder.call(builder.inttoptr(values[0], kind.as_pointer()), [answer, exception, *values[1:]])
+        status = convention._get_return_status(builder, code, builder.load(exception))
+        with cgutils.if_unlikely(builder, status.is_error):
+            convention.return_status_propagate(builder, status)
+        return builder.load(answer)
+
+    return types.int64(types.int64, first, second), emit

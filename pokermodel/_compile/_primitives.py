@@ -1,0 +1,46 @@
+"""The few operations that Python and machine code spell differently. `_intrinsics` has their twins."""
+
+import ctypes
+from typing import Any, TypeVar
+
+from ._structs import Span, Struct
+
+T = TypeVar("T")
+C_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+_HALF = 1 << 63
+_MASK = (1 << 64) - 1
+
+
+def wrapping_add(first: int, second: int) -> int:
+    """The sum as a signed 64-bit integer."""
+    return ((first + second + _HALF) & _MASK) - _HALF
+
+
+def wrapping_multiply(first: int, second: int) -> int:
+    """The product as a signed 64-bit integer."""
+    return ((first * second + _HALF) & _MASK) - _HALF
+
+
+def part(span: Span[T], start: int, length: int) -> Span[T]:
+    """A stretch of a span, sharing its memory."""
+    items: Any = span
+    return (items._type_ * length).from_buffer(items, start * ctypes.sizeof(items._type_))
+
+
+def copy_bytes(target: Struct, source: Struct, size: int) -> None:
+    """Copy the first `size` bytes of one record over another. `size` is a multiple of 8."""
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), size)
+
+
+def prefetch(span: Span[T], index: int) -> None:
+    """Tell the processor that an item will be needed soon."""
+
+
+def call_c(address: int, first: Struct, second: Struct) -> int:
+    """Call a C function of two records."""
+    return C_HOOK(address)(ctypes.addressof(first), ctypes.addressof(second))
+
+
+def call_compiled(address: int, first: Struct, second: Struct) -> int:
+    """Call a compiled function of two records, passing on its exception."""
+    raise TypeError("Only compiled code can call a compiled hook.")

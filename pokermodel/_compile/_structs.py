@@ -1,0 +1,158 @@
+"""Records with named fields that Python and compiled code read alike."""
+
+import ctypes
+import inspect
+from collections.abc import Iterator
+from enum import Enum, IntEnum, auto
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, get_args, get_origin
+
+if TYPE_CHECKING:
+    import numpy as np
+
+T = TypeVar("T")
+
+
+class Shape(Enum):
+    """How a field holds its element."""
+
+    VALUE = auto()
+    ARRAY = auto()
+    SPAN = auto()
+    REF = auto()
+
+
+class Array(Generic[T]):
+    """A field of fixed length, declared as `counts: Array[float] = array(17)`. Arrays can nest."""
+
+    if TYPE_CHECKING:
+
+        def __getitem__(self, index: int) -> T: ...
+        def __setitem__(self, index: int, value: T) -> None: ...
+        def __len__(self) -> int: ...
+        def __iter__(self) -> Iterator[T]: ...
+
+
+class Span(Array[T]):
+    """A field that shows a NumPy array, flattened. Whoever assigns the array keeps it alive."""
+
+
+Ref = Annotated[T, Shape.REF]
+"""A field that points to another record."""
+
+
+class Lengths(tuple[int, ...]):
+    """What `array` returns."""
+
+
+def array(*lengths: int) -> Any:
+    """The length of an `Array` field: one number for each level of nesting. It starts as zeros."""
+    return Lengths(lengths)
+
+
+class Field(NamedTuple):
+    """A field's shape, and the ctypes type of what it holds."""
+
+    shape: Shape
+    element: Any
+    offset: int = 0
+
+    @property
+    def storage(self) -> Any:
+        if self.shape is Shape.SPAN:
+            return _SpanStorage
+        return ctypes.POINTER(self.element) if self.shape is Shape.REF else self.element
+
+
+class _SpanStorage(ctypes.Structure):
+    _fields_ = (("address", ctypes.c_int64), ("length", ctypes.c_int64))
+
+
+def describe(annotation: Any, default: Any = None) -> Field:
+    """The field that an annotation declares."""
+    origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated:
+        return Field(Shape.REF, arguments[0])
+    if origin is Span:
+        return Field(Shape.SPAN, describe(arguments[0]).element)
+    if origin is Array:
+        if not isinstance(default, Lengths) or not default:
+            raise TypeError("an Array needs its length, as in `counts: Array[int] = array(4)`")
+        return Field(Shape.ARRAY, describe(arguments[0], Lengths(default[1:])).element * default[0])
+    if isinstance(annotation, StructClass):
+        return Field(Shape.VALUE, annotation)
+    if annotation is bool or annotation is float:
+        return Field(Shape.VALUE, ctypes.c_bool if annotation is bool else ctypes.c_double)
+    if annotation is int or (isinstance(annotation, type) and issubclass(annotation, IntEnum)):
+        return Field(Shape.VALUE, ctypes.c_int64)
+    raise TypeError(f"a field holds an int, float, bool, IntEnum, Struct or Array, not {annotation!r}")
+
+
+def _pointer_property(stored: str, field: Field) -> property:
+    """Show a Ref as the record that it points to, and a Span as a ctypes array."""
+    if field.shape is Shape.REF:
+        return property(
+            lambda self: getattr(self, stored).contents,
+            lambda self, record: setattr(self, stored, ctypes.pointer(record)),
+        )
+    size = ctypes.sizeof(field.element)
+
+    def get(self: "Struct") -> Any:
+        span = getattr(self, stored)
+        return (field.element * span.length).from_address(span.address)
+
+    def set_(self: "Struct", items: Any) -> None:
+        if isinstance(items, ctypes.Array):
+            setattr(self, stored, _SpanStorage(ctypes.addressof(items), len(items)))
+        elif items.dtype == field.element and items.flags.c_contiguous:
+            setattr(self, stored, _SpanStorage(items.ctypes.data, items.nbytes // size))
+        else:
+            raise TypeError(f"a Span needs a contiguous array of {field.element.__name__}")
+
+    return property(get, set_)
+
+
+_StructureClass: Any = type(ctypes.Structure)
+
+
+class StructClass(_StructureClass):
+    """Lays a class out from its annotations."""
+
+    def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
+        super().__init__(name, bases, namespace)
+        own = {
+            field: describe(annotation, namespace.get(field))
+            for field, annotation in inspect.get_annotations(cls, eval_str=True).items()
+            if get_origin(annotation) is not ClassVar
+        }
+        for field in own:
+            if namespace.get(field) and not isinstance(namespace[field], Lengths):
+                raise TypeError(f"{name}.{field} cannot have a default: a Struct starts as zeros")
+        pointers = {field for field in own if own[field].shape in (Shape.SPAN, Shape.REF)}
+        stored = {field: f"{field}__" if field in pointers else field for field in own}
+        cls._fields_ = [(stored[field], own[field].storage) for field in own]
+        placed = {field: own[field]._replace(offset=getattr(cls, stored[field]).offset) for field in own}
+        cls._layout = getattr(cls, "_layout", {}) | placed
+        for field in pointers:
+            setattr(cls, field, _pointer_property(stored[field], own[field]))
+
+
+if TYPE_CHECKING:
+
+    class Struct(ctypes.Structure):
+        _layout: ClassVar[dict[str, Field]]
+        _writable: ClassVar[bool]
+
+else:
+
+    class Struct(ctypes.Structure, metaclass=StructClass):
+        """A record of annotated fields, all zero at first. Its methods and properties compile with it."""
+
+        # A record that stays writable when it is reached through a read-only one.
+        _writable: ClassVar[bool] = False
+
+
+def records(kind: type[Struct], shape: int | tuple[int, ...]) -> "np.ndarray[Any, Any]":
+    """A NumPy array of zeroed records, with a named column for each field."""
+    import numpy as np
+
+    return np.zeros(shape, dtype=np.dtype(kind))

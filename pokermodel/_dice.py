@@ -1,0 +1,49 @@
+"""Keyed random numbers: every draw follows from the seed and from where in the run it is made.
+
+The generator is SplitMix64 (Steele, Lea and Flood, 2014). A key is turned into the keys of its
+parts by `subkey`, so no draw depends on the order in which the others were made.
+"""
+
+import secrets
+
+from pokermodel._compile import Struct, wrapping_add, wrapping_multiply
+
+LARGEST_SEED = 2**63 - 1
+_STEP = 0x9E3779B97F4A7C15 - 2**64
+_FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
+_SECOND_MIXER = 0x94D049BB133111EB - 2**64
+_FRACTION = 2.0**-53
+
+
+def draw_seed() -> int:
+    """A fresh seed, short enough to copy from a screen."""
+    return secrets.randbelow(10**9)
+
+
+def subkey(key: int, index: int) -> int:
+    """The key of a numbered part: of a run within a seed, a round within a run, and so on."""
+    bits = wrapping_add(key, wrapping_multiply(index + 1, _STEP))
+    bits = wrapping_multiply(bits ^ ((bits >> 30) & (2**34 - 1)), _FIRST_MIXER)
+    bits = wrapping_multiply(bits ^ ((bits >> 27) & (2**37 - 1)), _SECOND_MIXER)
+    return bits ^ ((bits >> 31) & (2**33 - 1))
+
+
+def run_key(seed: int, run: int) -> int:
+    return subkey(subkey(seed, 0), run)
+
+
+class Dice(Struct):
+    """A stream of random numbers. Set `key` to start one."""
+
+    _writable = True
+    key: int
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+        bits = subkey(self.key, 0)
+        self.key = wrapping_add(self.key, _STEP)
+        return ((bits >> 11) & (2**53 - 1)) * _FRACTION
+
+    def below(self, count: int) -> int:
+        """A whole number from 0 to `count - 1`."""
+        return int(self.random() * count)
