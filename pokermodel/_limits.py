@@ -36,6 +36,8 @@ NAME_LENGTH = Limit(500, "characters in the name of a row, column or branch")
 # Hand histories
 
 # Equity
+EQUITY_SAMPLES = Limit(10**9, "sampled deals in an equity calculation")
+PUSH_FOLD_STACK = Limit(10**6, "big blinds in a push-fold stack to be solved")
 
 # Decisions
 

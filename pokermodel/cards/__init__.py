@@ -1,1 +1,5 @@
-"""pokermodel.cards"""
+"""Cards, the values of hands, and their chances of winning."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

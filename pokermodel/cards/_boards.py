@@ -1,4 +1,4 @@
-"""Every way to deal some cards, as arrays of masks."""
+"""Dealing from a deck of masks: at random, or in every way."""
 
 from itertools import permutations
 from math import comb
@@ -6,11 +6,19 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards._cards import ALL_RANKS, FULL_DECK, LANE_BITS, card_mask, cards_in
+from pokermodel.cards._cards import ALL_RANKS, DECK_SIZE, FULL_DECK, LANE_BITS, card_mask, cards_in
 
 Masks = NDArray[np.int64]
 SuitOrder = tuple[int, ...]
 SUIT_ORDERS: tuple[SuitOrder, ...] = tuple(permutations(range(4)))
+
+
+def draw_card(dealt: int, random: np.random.Generator) -> int:
+    """The mask of a random card that has not been dealt."""
+    while True:
+        mask = card_mask(int(random.random() * DECK_SIZE))
+        if not mask & dealt:
+            return mask
 
 
 def every_set(size: int, deck: int = FULL_DECK) -> Masks:

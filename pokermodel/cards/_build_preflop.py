@@ -4,14 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards._boards import Masks, distinct_sets, every_set
+from pokermodel.cards._boards import Masks, distinct_sets, draw_card, every_set
 from pokermodel.cards._cards import (
     CLASS_COUNT,
     DECK_SIZE,
     HOLDING_CLASSES,
     HOLDING_MASKS,
     HOLDINGS,
-    card_mask,
 )
 from pokermodel.cards._data import save_tables
 from pokermodel.cards._evaluator import evaluate
@@ -55,14 +54,6 @@ def count_wins(boards: Masks, weights: Masks) -> NDArray[np.int64]:
             for other in range(CLASS_COUNT):
                 row[other] += weaker[other] - with_first[other] - with_second[other]
     return wins
-
-
-def draw_card(dealt: int, random: np.random.Generator) -> int:
-    """The mask of a random card that has not been dealt."""
-    while True:
-        mask = card_mask(int(random.random() * DECK_SIZE))
-        if not mask & dealt:
-            return mask
 
 
 @compiled

@@ -8,16 +8,18 @@ from pokermodel.cards._cards import CLASS_COUNT, CLASS_NAMES, hand_class
 from pokermodel.cards._data import load_tables
 
 MOST_PLAYERS = 9
-_BOARDS = comb(48, 5)
+BOARDS_A_MATCHUP = comb(48, 5)
 _HEADS_UP, _MULTIWAY = load_tables("heads_up"), load_tables("multiway")
 
-# By [class, opposing class], all exact: the ways to deal both hands, and the first one's equity.
+# By [class, opposing class], all exact: the ways to deal both hands, the boards on which the first wins in
+# all those ways, and its equity.
 MATCHUP_PAIRS = _HEADS_UP["pairs"].astype(np.int64)
-_LEAD = _HEADS_UP["wins"].astype(np.int64) - _HEADS_UP["wins"].T
-MATCHUP_EQUITY = 0.5 + _LEAD / (2 * _BOARDS * MATCHUP_PAIRS)
+MATCHUP_WINS = _HEADS_UP["wins"].astype(np.int64)
+_LEAD = MATCHUP_WINS - MATCHUP_WINS.T
+MATCHUP_EQUITY = 0.5 + _LEAD / (2 * BOARDS_A_MATCHUP * MATCHUP_PAIRS)
 
 # By [players, class], against random hands. A player left alone takes the pot; heads-up is exact.
-_AGAINST_ONE = 0.5 + _LEAD.sum(axis=1) / (2 * _BOARDS * MATCHUP_PAIRS.sum(axis=1))
+_AGAINST_ONE = 0.5 + _LEAD.sum(axis=1) / (2 * BOARDS_A_MATCHUP * MATCHUP_PAIRS.sum(axis=1))
 CLASS_EQUITY = np.vstack([np.ones((2, CLASS_COUNT)), _AGAINST_ONE, _MULTIWAY["equity"]])
 CLASS_STDERR = np.vstack([np.zeros((3, CLASS_COUNT)), _MULTIWAY["stderr"]])
 

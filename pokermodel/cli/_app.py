@@ -10,7 +10,9 @@ from pokermodel._errors import InputError, StrategyError
 
 # Each command is the function of that name in the module `_<name>`. The modules import
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
-COMMANDS: tuple[str, ...] = ()
+COMMANDS: tuple[str, ...] = (
+    "equity",
+)  # fmt: skip
 
 
 def build_app() -> typer.Typer:

@@ -1,0 +1,35 @@
+"""`pokermodel equity`"""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from pokermodel.cli._output import JsonFlag, print_json, print_table
+
+
+def equity(
+    hands: Annotated[
+        list[str],
+        typer.Argument(metavar="HAND...", help="Two cards (AsKd), a class (QQ, AKs, AKo, AK), or random."),
+    ],
+    board: Annotated[str, typer.Option(metavar="CARDS", help="Three to five cards, such as Ah7d2c.")] = "",
+    players: Annotated[
+        int | None, typer.Option(help="Players in all, 2 to 9. Those without a hand get random cards.")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(help="Deals to draw when there are too many to count.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(help="Repeats a sampled result.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    """Work out hands' chances of winning at a showdown."""
+    from pokermodel.cards import _equity
+
+    samples = _equity.DEFAULT_SAMPLES if samples is None else samples
+    result = _equity.equity(*hands, board=board, players=players, samples=samples, seed=seed)
+    if json:
+        print_json(asdict(result))
+        return
+    print_table(*result.table())
+    print(f"\n{result.caption()}")
