@@ -14,21 +14,17 @@ from pokermodel.cards._evaluator import evaluate
 _PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in range(64)], np.int64)
 
 
-def _value_or_zero(hands: NDArray[Any], row: int, size: int) -> int:
-    mask = bits = 0
-    for column in range(size):
-        card = int(np.int64(hands[row, column]))
-        mask |= int(_PADDED_MASKS[card & 63])
-        bits |= card
-    return evaluate(mask) if card_count(mask) == size and bits >> 6 == 0 else 0
-
-
 @compiled
 def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> None:
+    """Write each row's value, or 0 if it is not a set of different cards."""
     size = hands.shape[1]
     for row in range(len(hands)):
-        # A constant size lets the compiler unroll the usual case.
-        values[row] = _value_or_zero(hands, row, 7) if size == 7 else _value_or_zero(hands, row, size)
+        mask = bits = np.int64(0)
+        for column in range(size):
+            card = np.int64(hands[row, column])
+            mask |= _PADDED_MASKS[card & 63]
+            bits |= card
+        values[row] = evaluate(int(mask)) * ((card_count(int(mask)) == size) & (bits >> 6 == 0))
 
 
 def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
