@@ -36,7 +36,7 @@ def read_sheet(data: bytes, place: str) -> Sheet:
     """The rows of a file, whose kind is told from its content."""
     if data.startswith(_OLD_EXCEL):
         raise InputError(f"{place}: this is an old or locked Excel file. Save it as .xlsx or .csv.")
-    if data.startswith(b"PK\x03\x04"):
+    if is_workbook(data):
         return Sheet(_workbook_lines(data, place))
     text = decode(data, place)
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
@@ -50,6 +50,10 @@ def read_sheet(data: bytes, place: str) -> Sheet:
         return Sheet(_lines(_split(text, delimiter), place), delimiter)
     except csv.Error as error:
         raise InputError(f"{place}: not valid CSV: {error}. Look for a quote that is not closed.") from None
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
 def is_number(cell: object) -> bool:

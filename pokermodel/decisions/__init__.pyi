@@ -1,0 +1,10 @@
+from ._criteria import CRITERIA as CRITERIA
+from ._files import read_problem as read_problem
+from ._plans import tabulate as tabulate
+from ._solving import FORMS as FORMS
+from ._solving import Solution as Solution
+from ._solving import decide as decide
+from ._solving import disagreements as disagreements
+from ._tables import Table as Table
+from ._trees import Chance as Chance
+from ._trees import Decision as Decision

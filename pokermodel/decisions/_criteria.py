@@ -1,0 +1,75 @@
+"""The seven criteria. Each scores an act from a few facts about its utilities, and the highest score wins."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple, Self
+
+from pokermodel._errors import InputError, quote
+from pokermodel._exact import Number, exact
+from pokermodel._names import choose
+
+HALF = Fraction(1, 2)
+
+
+class Summary(NamedTuple):
+    """All that any criterion asks about an act."""
+
+    worst: Fraction
+    best: Fraction
+    mean: Fraction
+    regret: Fraction  # The largest shortfall from the best utility of a state.
+    expected: Fraction  # Zero where there is no prior.
+
+
+class Rule(NamedTuple):
+    meaning: str
+    score: Callable[[Summary, "Criterion"], Fraction]
+    needs_prior: bool = False
+    needs_states: bool = False  # In a tree, the others can do without listing the joint states.
+
+
+RULES = {
+    "maximax": Rule("its best utility", lambda act, _: act.best),
+    "maximin": Rule("its worst utility", lambda act, _: act.worst),
+    "laplace": Rule("its mean utility", lambda act, _: act.mean, needs_states=True),
+    "hurwicz": Rule(
+        "α × worst + (1 − α) × best",
+        lambda act, given: given.alpha * act.worst + (1 - given.alpha) * act.best,
+    ),
+    "minimax-regret": Rule("minus its largest regret", lambda act, _: -act.regret, needs_states=True),
+    "bernoulli": Rule("its expected utility", lambda act, _: act.expected, needs_prior=True),
+    "hodges-lehmann": Rule(
+        "λ × expected + (1 − λ) × worst",
+        lambda act, given: given.lambda_ * act.expected + (1 - given.lambda_) * act.worst,
+        needs_prior=True,
+    ),
+}
+CRITERIA = tuple(RULES)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    """A rule with its parameters."""
+
+    name: str
+    alpha: Fraction
+    lambda_: Fraction
+
+    @classmethod
+    def checked(cls, name: str, alpha: Number = HALF, lambda_: Number = HALF) -> Self:
+        return cls(choose(name, RULES, "criterion"), _weight(alpha, "alpha"), _weight(lambda_, "lambda"))
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.name]
+
+    def score(self, act: Summary) -> Fraction:
+        return self.rule.score(act, self)
+
+
+def _weight(value: Number, name: str) -> Fraction:
+    weight = exact(value, name)
+    if not 0 <= weight <= 1:
+        raise InputError(f"{name} is {quote(value)}. Give a number from 0 to 1.")
+    return weight

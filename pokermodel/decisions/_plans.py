@@ -1,0 +1,189 @@
+"""A tree's plans: their names, their rewards in each state, and what the criteria ask about them.
+
+A plan picks one action at every decision node that it can reach. Its branches at a chance node cover
+separate states, so its summary is put together from those of its leaves, without writing out a table.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from functools import reduce
+from itertools import chain, islice, product
+from typing import NamedTuple
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel.decisions._criteria import Summary
+from pokermodel.decisions._states import State, joint_states
+from pokermodel.decisions._tables import Table
+from pokermodel.decisions._trees import Chance, Decision, Node, Path, Tree, walk, with_shared_priors
+
+_ZERO = Fraction(0)
+
+
+class Plan(NamedTuple):
+    name: str
+    choices: tuple[Path, ...]  # The path to the end of each action that it takes.
+
+
+class Leaf(NamedTuple):
+    path: Path
+    reward: Fraction
+    chance: Fraction  # Of getting here, for a plan that heads here.
+    states: Sequence[int]
+
+
+def check_plan_count(tree: Tree) -> None:
+    mend = "Use the extensive form, which does not list them."
+    _limits.PLANS.check(tree.plan_count, mend=mend)
+    _limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), mend=mend)
+
+
+def _most_choices(node: Node) -> int:
+    """The most actions that one plan holds."""
+    if not isinstance(node, Tree):
+        return 0
+    below = map(_most_choices, node.branches.values())
+    return 1 + max(below) if isinstance(node, Decision) else sum(below)
+
+
+def plans(tree: Tree, named_like: Tree | None = None, most: int = _limits.PLANS.most) -> list[Plan]:
+    """The plans, with the first branch's action changing slowest, as far as the limits allow."""
+    spaced = any(" " in path[-1] for path, _ in walk(named_like or tree) if path)
+    most = min(most, _limits.TREE_CELLS.most // max(_most_choices(tree), 1))
+    found = islice(_plans(tree, (), ", " if spaced else " ", most), most)
+    return [Plan(name or "no choice", choices) for name, choices in found]
+
+
+def _plans(node: Node, path: Path, gap: str, most: int) -> Iterator[Plan]:
+    if isinstance(node, Decision):
+        for action, below in node.branches.items():
+            here = (*path, action)
+            for rest in _plans(below, here, gap, most):
+                yield Plan(f"{action}/{rest.name}" if rest.name else action, (here, *rest.choices))
+    elif isinstance(node, Chance):
+        events = [event for event, below in node.branches.items() if _has_choice(below)]
+        parts: list[list[Plan]] = []
+        for event in reversed(
+            events
+        ):  # An earlier branch moves on only when the later ones have run through.
+            parts.insert(0, list(islice(_plans(node.branches[event], (*path, event), gap, most), most)))
+            most = math.ceil(most / len(parts[0]))
+        for picked in product(*parts):
+            name = gap.join(f"{event}:{plan.name}" for event, plan in zip(events, picked, strict=True))
+            name = picked[0].name if len(picked) == 1 else f"({name})" if path and picked else name
+            yield Plan(name, tuple(chain.from_iterable(plan.choices for plan in picked)))
+    else:
+        yield Plan("", ())
+
+
+def _has_choice(node: Node) -> bool:
+    return any(isinstance(below, Decision) for _, below in walk(node))
+
+
+def leaves(tree: Tree, states: Sequence[State]) -> Iterator[Leaf]:
+    """Each reward, with the states in which a plan that heads there gets it."""
+    waiting: list[tuple[Node, Leaf]] = [(tree, Leaf((), _ZERO, Fraction(1), range(len(states))))]
+    while waiting:
+        node, (path, _, chance, among) = waiting.pop()
+        if isinstance(node, Chance):
+            split = defaultdict(list)
+            for index in among:
+                split[states[index].happens[node.events]].append(index)
+            for event, below in node.branches.items():
+                further = chance * node.prior[event] if node.prior else _ZERO
+                waiting.append((below, Leaf((*path, event), _ZERO, further, split[event])))
+        elif isinstance(node, Tree):
+            waiting += [(below, Leaf((*path, a), _ZERO, chance, among)) for a, below in node.branches.items()]
+        else:
+            yield Leaf(path, node, chance, among)
+
+
+def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, Summary]:
+    """Each leaf's part in the summary of a plan. Without states, means and regrets are zero."""
+    found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
+    _limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
+    ceilings: dict[int, int] = {}  # For each state, the place in `found` of its best reward.
+    summaries = {}
+    for rank, (path, reward, chance, among) in enumerate(found):
+        top = min((ceilings.setdefault(index, rank) for index in among), default=rank)
+        mean = reward * len(among) / max(len(states), 1)
+        summaries[path] = Summary(reward, reward, mean, found[top].reward - reward, reward * chance)
+    return summaries
+
+
+def summaries(node: Node, path: Path, parts: dict[Path, Summary], *, every: bool) -> list[Summary]:
+    """The summary of every plan, in order; or else few summaries, among which each criterion's best is."""
+    if not isinstance(node, Tree):
+        return [parts[path]]
+    thin = list if every else _thinned
+    below = [summaries(child, (*path, name), parts, every=every) for name, child in node.branches.items()]
+    if isinstance(node, Decision):
+        return thin(chain.from_iterable(below))
+    below.sort(key=lambda found: len(found) > 1)  # Join the parts that every plan shares only once.
+    return reduce(lambda left, right: thin(_joined(*pair) for pair in product(left, right)), below)
+
+
+def _joined(one: Summary, other: Summary) -> Summary:
+    return Summary(
+        worst=min(one.worst, other.worst),
+        best=max(one.best, other.best),
+        mean=one.mean + other.mean,
+        regret=max(one.regret, other.regret),
+        expected=one.expected + other.expected,
+    )
+
+
+def _thinned(found: Iterable[Summary]) -> list[Summary]:
+    """For each worst reward, the most that each other fact can be: no criterion weighs two of those."""
+    kept: dict[Fraction, Summary] = {}
+    for new in found:
+        old = kept.setdefault(new.worst, new)
+        kept[new.worst] = Summary(
+            worst=new.worst,
+            best=max(old.best, new.best),
+            mean=max(old.mean, new.mean),
+            regret=min(old.regret, new.regret),
+            expected=max(old.expected, new.expected),
+        )
+    return list(kept.values())
+
+
+def tabulate(tree: Tree) -> Table:
+    """A tree's normal form: the reward of every plan in every joint state.
+
+    It has a prior if the tree has one, and the chance nodes that can share events agree on their chances.
+    """
+    check_plan_count(tree)
+    tree = with_shared_priors(tree)
+    return table_over(tree, joint_states(tree))
+
+
+def table_over(tree: Tree, states: Sequence[State]) -> Table:
+    check_plan_count(tree)
+    _limits.TREE_CELLS.check(tree.plan_count * len(states))
+    parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in leaves(tree, states)}
+    rows = (tuple(map(row.__getitem__, range(len(states)))) for row in _rows(tree, (), parts))
+    chances = tuple(state.chance for state in states if state.chance is not None)
+    prior = chances if tree.has_prior and len(chances) == len(states) else None
+    acts = dict(zip(unique_names(plans(tree)), rows, strict=True))
+    return Table._unchecked(acts, tuple(state.name for state in states), prior)
+
+
+def _rows(node: Node, path: Path, parts: dict[Path, dict[int, Fraction]]) -> Iterator[dict[int, Fraction]]:
+    if not isinstance(node, Tree):
+        yield parts[path]
+        return
+    below = [_rows(child, (*path, name), parts) for name, child in node.branches.items()]
+    if isinstance(node, Decision):
+        yield from chain.from_iterable(below)
+    else:
+        yield from (dict(chain.from_iterable(map(dict.items, picked))) for picked in product(*below))
+
+
+def unique_names(found: Iterable[Plan]) -> list[str]:
+    names = [plan.name for plan in found]
+    if len(set(names)) < len(names):
+        raise InputError("Two plans would have one name. Take / and : out of the names of the actions.")
+    return names

@@ -1,0 +1,164 @@
+"""Applying a criterion: to a table, or to a tree in its normal or its extensive form."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+from typing import TypeAlias
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel._exact import Number
+from pokermodel._names import choose
+from pokermodel.decisions import _plans
+from pokermodel.decisions._criteria import HALF, Criterion
+from pokermodel.decisions._states import State, joint_states
+from pokermodel.decisions._tables import Table
+from pokermodel.decisions._trees import Chance, Decision, Path, Tree, count_plans, walk, with_shared_priors
+
+Problem: TypeAlias = Table | Tree
+FORMS = ("normal", "extensive")
+
+
+@dataclass(frozen=True)
+class Step:
+    """The working at one decision node: for each action, the score of the best plan that begins with it."""
+
+    path: Path
+    scores: dict[str, Fraction]
+    kept: tuple[str, ...]
+    _whole: Tree = field(repr=False)
+    _surviving: Decision = field(repr=False)
+
+    def table(self) -> Table:
+        """The plans that survive below the node, over the node's joint states."""
+        return _plans.table_over(self._surviving, joint_states(self._whole))
+
+
+@dataclass(frozen=True)
+class Solution:
+    """What a criterion chooses, and the working.
+
+    `value` is the highest score, over the whole problem, of a best act or plan. `count` is how many are
+    best. `scores` has every act or plan, except in the extensive form, whose working is in `steps`. `kept`
+    maps the path of each action that a best plan takes to the share of the best plans at that node that do.
+    """
+
+    criterion: str
+    form: str
+    value: Fraction
+    count: int
+    scores: dict[str, Fraction] = field(repr=False)
+    kept: dict[Path, Fraction] = field(repr=False)
+    steps: tuple[Step, ...] = field(default=(), repr=False)
+    _trees: tuple[Tree, Tree] | None = field(default=None, repr=False)
+
+    @cached_property
+    def best(self) -> tuple[str, ...]:
+        """Every best act or plan, or only the first ones where `count` is past the limits on plans."""
+        return self._first(_limits.PLANS.most if self._trees else self.count)
+
+    def _first(self, most: int) -> tuple[str, ...]:
+        if self._trees is None:
+            return _highest(self.scores)[:most]
+        return tuple(plan.name for plan in _plans.plans(*self._trees, most))
+
+
+def decide(
+    problem: Problem, criterion: str, *, form: str = "normal", alpha: Number = HALF, lambda_: Number = HALF
+) -> Solution:
+    """The best acts of a table, or the best plans of a tree, with every tie.
+
+    `alpha` is the weight that hurwicz gives the worst case, and `lambda_` the trust that hodges-lehmann
+    puts in the prior. For a table the two forms are one.
+
+    >>> decide(Table({"umbrella": [1, 1], "none": [-3, 2]}), "hurwicz", alpha=0.2).best
+    ('umbrella', 'none')
+    """
+    chosen, form = Criterion.checked(criterion, alpha, lambda_), choose(form, FORMS, "form")
+    if isinstance(problem, Tree):
+        problem = with_shared_priors(problem)
+    elif not isinstance(problem, Table):
+        raise InputError(f"Give a Table, a Decision or a Chance, not {quote(problem)}.")
+    if chosen.rule.needs_prior and not problem.has_prior:
+        raise InputError(f"{chosen.name} needs a prior. {_missing_prior(problem)}")
+    if isinstance(problem, Table):
+        scores = {act: chosen.score(summary) for act, summary in problem._summaries.items()}
+        best = _highest(scores)
+        kept: dict[Path, Fraction] = {(act,): Fraction(1, len(best)) for act in best}
+        return Solution(chosen.name, form, scores[best[0]], len(best), scores, kept)
+    return _normal_form(problem, chosen) if form == "normal" else _extensive_form(problem, chosen)
+
+
+def disagreements(normal: Solution, extensive: Solution) -> dict[Path, str]:
+    """The actions that only one of the two forms takes, each with the name of that form."""
+    pairs = ((normal, extensive), (extensive, normal))
+    return {path: one.form for one, other in pairs for path in one.kept if path not in other.kept}
+
+
+def _missing_prior(problem: Problem) -> str:
+    if isinstance(problem, Table):
+        return "Give one, or add a row named prior."
+    bare = next(node for _, node in walk(problem) if isinstance(node, Chance) and not node.prior)
+    return f"Give the chances of {quote(', '.join(bare.branches))}."
+
+
+def _highest(scores: dict[str, Fraction]) -> tuple[str, ...]:
+    top = max(scores.values())
+    return tuple(name for name, score in scores.items() if score == top)
+
+
+def _states(tree: Tree, criterion: Criterion) -> Sequence[State]:
+    return joint_states(tree) if criterion.rule.needs_states else ()
+
+
+def _normal_form(tree: Tree, criterion: Criterion) -> Solution:
+    _plans.check_plan_count(tree)
+    parts = _plans.leaf_summaries(tree, _states(tree, criterion))
+    plans = list(_plans.plans(tree))
+    found = map(criterion.score, _plans.summaries(tree, (), parts, every=True))
+    scores = dict(zip(_plans.unique_names(plans), found, strict=True))
+    best = set(_highest(scores))
+    taken = Counter(path for plan in plans if plan.name in best for path in plan.choices)
+    return Solution(criterion.name, "normal", max(scores.values()), len(best), scores, _shares(taken))
+
+
+def _extensive_form(tree: Tree, criterion: Criterion) -> Solution:
+    steps: list[Step] = []
+    left = _pruned(tree, (), criterion, steps)
+    parts = _plans.leaf_summaries(tree, _states(tree, criterion))
+    value = max(map(criterion.score, _plans.summaries(left, (), parts, every=False)))
+    taken = {
+        (*path, action): count_plans(below)
+        for path, node in walk(left)
+        if isinstance(node, Decision)
+        for action, below in node.branches.items()
+    }
+    shares = _shares(taken)
+    return Solution(criterion.name, "extensive", value, left.plan_count, {}, shares, (*steps,), (left, tree))
+
+
+def _pruned(tree: Tree, path: Path, criterion: Criterion, steps: list[Step]) -> Tree:
+    """What is left of a tree after backward induction. The working is added to `steps`."""
+    branches = {
+        name: _pruned(below, (*path, name), criterion, steps) if isinstance(below, Tree) else below
+        for name, below in tree.branches.items()
+    }
+    if isinstance(tree, Chance):
+        return Chance(branches, prior=tree.prior)
+    surviving = Decision(branches)
+    parts = _plans.leaf_summaries(surviving, _states(tree, criterion))
+    scores = {
+        action: max(map(criterion.score, _plans.summaries(below, (action,), parts, every=False)))
+        for action, below in branches.items()
+    }
+    steps.append(Step(path, scores, _highest(scores), tree, surviving))
+    return Decision({action: branches[action] for action in steps[-1].kept})
+
+
+def _shares(taken: dict[Path, int]) -> dict[Path, Fraction]:
+    at_node: Counter[Path] = Counter()
+    for path, times in taken.items():
+        at_node[path[:-1]] += times
+    return {path: Fraction(times, at_node[path[:-1]]) for path, times in taken.items()}

@@ -1,0 +1,75 @@
+"""The joint states of a tree: the fewest cases that settle the reward of every plan."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel.decisions._trees import Chance, Events, Node, Tree
+
+_MEND = "Only laplace, minimax-regret and the tree's table need them."
+
+
+class State(NamedTuple):
+    """Which event of each set happens. The chance is None unless the nodes that share them agree on it."""
+
+    happens: dict[Events, str]
+    chance: Fraction | None
+
+    @property
+    def name(self) -> str:
+        return ", ".join(self.happens.values()) or "always"
+
+
+def joint_states(tree: Tree) -> list[State]:
+    """Split on one set of events at a time, until no plan can meet a chance node that is still open."""
+    states: list[State] = []
+    waiting = [(State({}, Fraction(1)), list(_first_chance_nodes([tree])))]
+    work = 0
+    while waiting:
+        state, open_nodes = waiting.pop()
+        if not open_nodes:
+            states.append(state)
+            continue
+        _check_overlap(open_nodes[0], state)
+        for event in reversed(open_nodes[0].branches):
+            waiting.append(_given(event, state, open_nodes))
+            work += len(open_nodes) + len(state.happens)
+            _limits.TREE_CELLS.check(work, mend=_MEND)
+        _limits.JOINT_STATES.check(len(states) + len(waiting), mend=_MEND)
+    return states
+
+
+def _given(event: str, state: State, open_nodes: list[Chance]) -> tuple[State, list[Chance]]:
+    """The state once an event of the first open node has happened, and the nodes that are open then."""
+    first = open_nodes[0]
+    happens = {**state.happens, first.events: event}
+    chance = state.chance * first.prior[event] if state.chance is not None and first.prior else None
+    still_open, waiting = [], open_nodes[::-1]
+    while waiting:
+        node = waiting.pop()
+        if node.events not in happens:
+            still_open.append(node)
+            continue
+        if node.prior != first.prior and node.events == first.events:
+            chance = None
+        waiting.extend(reversed(list(_first_chance_nodes([node.branches[happens[node.events]]]))))
+    return State(happens, chance), still_open
+
+
+def _first_chance_nodes(nodes: Iterable[Node]) -> Iterator[Chance]:
+    for node in nodes:
+        if isinstance(node, Chance):
+            yield node
+        elif isinstance(node, Tree):
+            yield from _first_chance_nodes(node.branches.values())
+
+
+def _check_overlap(node: Chance, state: State) -> None:
+    for events in state.happens:
+        if shared := events & node.events:
+            raise InputError(
+                f"Two chance nodes both name {quote(min(shared))}, but only one names "
+                f"{quote(min(events ^ node.events))}. Give them all the same events, or none."
+            )

@@ -1,0 +1,152 @@
+"""Decision trees: decision nodes, chance nodes, and rewards at the leaves."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import TypeAlias
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel._exact import Number, exact
+from pokermodel._names import choose
+from pokermodel.decisions._checks import Prior, checked_names, checked_prior, common_denominator, split_prior
+
+Path: TypeAlias = tuple[str, ...]  # The names of the branches that lead from the root to a node.
+Events: TypeAlias = frozenset[str]
+Node: TypeAlias = "Tree | Fraction"
+
+
+class Tree:
+    """What the two kinds of node share. A node is built from its leaves up, and is not changed after."""
+
+    branches: dict[str, Node]
+    plan_count: int
+    has_prior: bool
+
+    def __init__(self, branches: Mapping[str, "Tree | Number"], kind: str) -> None:
+        if not isinstance(branches, Mapping):
+            raise InputError(f"Give the {kind}s as a dict of name: reward or node, not {quote(branches)}.")
+        self.branches = {
+            name: below if isinstance(below, Tree) else exact(below, f"The reward of {quote(name)}")
+            for name, below in zip(checked_names(branches, kind), branches.values(), strict=True)
+        }
+        subtrees = [below for below in self.branches.values() if isinstance(below, Tree)]
+        self.has_prior = all(below.has_prior for below in subtrees)
+        self._depth: int = 1 + max((below._depth for below in subtrees), default=0)
+        self._size: int = 1 + len(self.branches) + sum(below._size - 1 for below in subtrees)
+        _limits.TREE_DEPTH.check(self._depth)
+        _limits.TREE_NODES.check(self._size)
+        self._events_below: set[Events] = set().union(*(below._events_below for below in subtrees))
+        self._denominator: int = common_denominator(
+            below._denominator if isinstance(below, Tree) else below.denominator
+            for below in self.branches.values()
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return vars(self) == vars(other) if type(other) is type(self) else NotImplemented
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} of {', '.join(self.branches)}>"
+
+    def with_prior(self, prior: Prior) -> "Tree":
+        """The same tree, with new chances for the events that `prior` names.
+
+        A list of chances will do where the tree has only one set of events.
+        """
+        sets = event_sets(self)
+        given = split_prior(prior)
+        if isinstance(given, list):
+            if len(sets) != 1:
+                raise InputError("Name the events of this tree's prior, like wet=0.3,dry=0.7.")
+            events = tuple(sets[0].branches)
+            given = dict(zip(events, checked_prior(given, events), strict=True))
+        known = {event for node in sets for event in node.branches}
+        named = {key if key in known else choose(key, sorted(known), "event"): p for key, p in given.items()}
+        whole = {node.events for node in sets if node.events <= named.keys()}
+        if loose := named.keys() - set().union(*whole):
+            others = next(node.events for node in sets if node.events & loose) - named.keys()
+            raise InputError(f"The prior leaves out {quote(min(others))}. Give it a number.")
+        return _repriced(self, lambda node: named if node.events in whole else node.prior)
+
+
+class Decision(Tree):
+    """A choice among actions, each of which leads to a reward or to another node.
+
+    >>> Decision({"stay": 1, "go": Chance({"rain": -3, "sun": 2}, prior=[0.25, 0.75])}).plan_count
+    2
+    """
+
+    def __init__(self, actions: Mapping[str, Tree | Number]) -> None:
+        super().__init__(actions, "action")
+        self.plan_count = sum(map(count_plans, self.branches.values()))
+
+
+class Chance(Tree):
+    """Events of which one happens. Chance nodes that name the same events share them."""
+
+    prior: dict[str, Fraction] | None
+
+    def __init__(self, events: Mapping[str, Tree | Number], *, prior: Prior | None = None) -> None:
+        super().__init__(events, "event")
+        self.plan_count = math.prod(map(count_plans, self.branches.values()))
+        self.events: Events = frozenset(self.branches)
+        if self.events in self._events_below:
+            raise InputError(
+                f"The events {quote(', '.join(self.branches))} come twice on one path, where they could only "
+                "turn out as before. Give the later ones other names."
+            )
+        self._events_below.add(self.events)
+        self.prior = None
+        self.has_prior &= prior is not None
+        if prior is not None:
+            chances = checked_prior(prior, tuple(self.branches))
+            self.prior = dict(zip(self.branches, chances, strict=True))
+            own = common_denominator(chance.denominator for chance in chances)
+            self._denominator = common_denominator([self._denominator * own])
+
+
+def count_plans(node: Node) -> int:
+    return node.plan_count if isinstance(node, Tree) else 1
+
+
+def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+    """Every node and reward with its path, each before what lies below it."""
+    waiting = [(path, node)]
+    while waiting:
+        path, node = waiting.pop()
+        yield path, node
+        if isinstance(node, Tree):
+            waiting.extend(((*path, name), below) for name, below in reversed(node.branches.items()))
+
+
+def event_sets(tree: Tree) -> list[Chance]:
+    """The first chance node for each set of events."""
+    firsts: dict[Events, Chance] = {}
+    for _, node in walk(tree):
+        if isinstance(node, Chance):
+            firsts.setdefault(node.events, node)
+    return list(firsts.values())
+
+
+def with_shared_priors(tree: Tree) -> Tree:
+    """The tree where a chance node without a prior has the one on which its namesakes agree."""
+    if tree.has_prior:
+        return tree
+    stated = defaultdict(set)
+    for _, node in walk(tree):
+        if isinstance(node, Chance) and node.prior:
+            stated[node.events].add(frozenset(node.prior.items()))
+    agreed = {events: dict(priors.pop()) for events, priors in stated.items() if len(priors) == 1}
+    return _repriced(tree, lambda node: node.prior or agreed.get(node.events)) if agreed else tree
+
+
+def _repriced(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | None]) -> Tree:
+    branches = {
+        name: _repriced(below, prior_of) if isinstance(below, Tree) else below
+        for name, below in tree.branches.items()
+    }
+    if not isinstance(tree, Chance):
+        return Decision(branches)
+    prior = prior_of(tree)
+    return Chance(branches, prior=None if prior is None else [prior[event] for event in branches])
