@@ -1,0 +1,121 @@
+"""Runs over time, from the tidy table `run, round, strategy, share, alive, deaths, chips`."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import altair as alt
+import numpy as np
+import pandas as pd
+from scipy.special import stdtrit
+
+from pokermodel._errors import InputError
+from pokermodel._names import choose
+from pokermodel.charts._colours import strategy_colour
+from pokermodel.charts._theme import Chart, inline
+
+_MOST_ROUNDS_DRAWN = 400
+
+
+class Measure(NamedTuple):
+    title: str
+    axis_format: str
+    tooltip_format: str
+
+
+MEASURES = {
+    "share": Measure("Strategy shares", ".0%", ".1%"),
+    "alive": Measure("Living agents", ",~f", ",.1~f"),
+    "deaths": Measure("Deaths by strategy", ",~f", ",.1~f"),
+    "chips": Measure("Chips by strategy", "~s", ",.0f"),
+}
+
+
+def run_chart(
+    frame: pd.DataFrame, *, measures: str | Sequence[str] = ("share", "deaths", "chips"), band: str = "runs"
+) -> Chart:
+    """Each strategy over the rounds: lines for one run, or the mean and a 95% band for many.
+
+    Args:
+        frame: The table that `simulate` returns.
+        measures: A panel for each of `share`, `alive`, `deaths` and `chips` that is named.
+        band: `runs` holds the middle 95% of the runs; `mean` is the 95% confidence interval of their mean.
+    """
+    named = [measures] if isinstance(measures, str) else measures
+    chosen = [choose(name, MEASURES, "measure") for name in named]
+    band = choose(band, ("runs", "mean"), "band")
+    if missing := [name for name in ("run", "round", "strategy", *chosen) if name not in frame]:
+        raise InputError(f"The table has no column {missing[0]!r}. Pass the table that simulate() returns.")
+    if frame.empty or not chosen:
+        raise InputError("There is nothing to draw: give at least one row and one measure.")
+    if frame.duplicated(["run", "round", "strategy"]).any():
+        raise InputError("The table holds more than one scenario. Select the rows of one to draw them.")
+
+    runs = frame["run"].nunique()
+    shaded = "the middle 95% of runs" if band == "runs" else "its 95% confidence interval"
+    note = f"The mean of {runs:,} runs, and {shaded}" if runs > 1 else ""
+    height = 300 if len(chosen) == 1 else 190
+    panels = [
+        _panel(summarise(frame, name, band=band), name, note).properties(width=560, height=height)
+        for name in chosen
+    ]
+    return panels[0] if len(panels) == 1 else alt.vconcat(*panels, spacing=28)
+
+
+def summarise(
+    frame: pd.DataFrame, measure: str, *, band: str = "runs", most_rounds: int = _MOST_ROUNDS_DRAWN
+) -> pd.DataFrame:
+    """The columns `round, strategy, value, low, high`. A run that ended early keeps its last values."""
+    rounds = _spread(np.unique(frame["round"]), most_rounds)
+    parts = []
+    for label, rows in frame.groupby("strategy", sort=False, observed=True):
+        runs = rows.pivot(index="round", columns="run", values=measure).ffill()
+        values = runs.reindex(rounds, method="ffill").to_numpy(float)
+        low, high = _band(values, band)
+        columns = {"round": rounds, "strategy": str(label), "value": values.mean(axis=1)}
+        parts.append(pd.DataFrame({**columns, "low": low, "high": high}))
+    return pd.concat(parts, ignore_index=True)
+
+
+def _spread(rounds: np.ndarray, most: int) -> np.ndarray:
+    """At most so many rounds, evenly spread, with the first and the last."""
+    return rounds[np.unique(np.linspace(0, len(rounds) - 1, most).round().astype(int))]
+
+
+def _band(values: np.ndarray, band: str) -> np.ndarray:
+    runs = values.shape[1]
+    if band == "runs" or runs == 1:
+        return np.quantile(values, [0.025, 0.975], axis=1)
+    margin = stdtrit(runs - 1, 0.975) * values.std(axis=1, ddof=1) / np.sqrt(runs)
+    return values.mean(axis=1) + np.array([-margin, margin])
+
+
+def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
+    base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure)
+    value = alt.Tooltip("value:Q", title=measure, format=MEASURES[measure].tooltip_format)
+    layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
+    if note:
+        layers.insert(0, band_of(base, measure))
+    return alt.LayerChart(
+        layer=layers, title=alt.Title(MEASURES[measure].title, subtitle=note or alt.Undefined)
+    )
+
+
+def over_rounds(chart: alt.Chart, labels: Iterable[str], measure: str) -> alt.Chart:
+    """The axes and colours that every chart of a run shares."""
+    rounds = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
+    return chart.encode(
+        x=alt.X("round:Q", title="Round", axis=rounds, scale=alt.Scale(nice=False)),
+        y=_height("value", measure),
+        color=strategy_colour(labels),
+    )
+
+
+def band_of(base: alt.Chart, measure: str) -> alt.Chart:
+    return base.mark_area(opacity=0.16).encode(y=_height("low", measure), y2="high:Q")
+
+
+def _height(field: str, measure: str) -> alt.Y:
+    axis = alt.Axis(format=MEASURES[measure].axis_format, tickCount=4, minExtent=36)
+    if measure == "share":
+        return alt.Y(f"{field}:Q", title=None, axis=axis, scale=alt.Scale(domain=[0, 1], clamp=True))
+    return alt.Y(f"{field}:Q", title=None, axis=axis)

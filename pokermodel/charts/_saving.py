@@ -1,0 +1,67 @@
+"""Charts as files."""
+
+import html
+import json
+import re
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import vl_convert
+
+from pokermodel._writing import check_target, write_file
+from pokermodel.charts._bundle import vega_bundle
+from pokermodel.charts._theme import Chart, chart_spec, theme
+
+CHART_SUFFIXES = (".png", ".svg", ".html")
+
+_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<body style="margin: 2rem">
+{scripts}
+{chart}
+</body>
+</html>
+"""
+
+
+def save_chart(chart: Chart, path: str | PathLike[str]) -> None:
+    """Write a chart as .png, .svg, or .html that opens with no network."""
+    check_target(path, CHART_SUFFIXES)
+    write_file(path, chart_bytes(chart, Path(path).suffix, title=Path(path).stem))
+
+
+def chart_bytes(chart: Chart, suffix: str, *, title: str = "Chart") -> bytes:
+    """The content of a .png, .svg or .html file."""
+    if suffix.lower() == ".png":
+        return vl_convert.vegalite_to_png(_themed(chart), scale=2, allowed_base_urls=[])
+    if suffix.lower() == ".svg":
+        return vl_convert.vegalite_to_svg(_themed(chart), allowed_base_urls=[]).encode()
+    return _PAGE.format(title=html.escape(title), scripts=scripts_html(), chart=chart_html(chart)).encode()
+
+
+def scripts_html() -> str:
+    """The element that a page needs once, before any `chart_html`."""
+    script = re.sub(r"<(?=/script|!--)", r"\\x3c", vega_bundle(), flags=re.IGNORECASE)
+    return f"<script>{script}</script>"
+
+
+def chart_html(chart: Chart) -> str:
+    """A chart as part of a page."""
+    spec = json.dumps(_themed(chart)).replace("<", "\\u003c")
+    options = "{actions: false, renderer: 'svg'}"
+    draw = f"vegaEmbed(document.currentScript.previousElementSibling, {spec}, {options})"
+    return f'<div class="chart"></div><script>{draw}</script>'
+
+
+def _themed(chart: Chart) -> dict[str, Any]:
+    spec = chart_spec(chart)
+    config = theme()
+    for name, own in spec.get("config", {}).items():
+        config[name] = {**config.get(name, {}), **own} if isinstance(own, Mapping) else own
+    return {"padding": 12, **spec, "config": config}
