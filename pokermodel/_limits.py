@@ -52,3 +52,6 @@ DRAWN_NODES = Limit(1_500, "nodes or cells in a drawn tree or table")
 # Analysis
 
 # Dashboard
+TABS = Limit(200, "tabs open on one dashboard server")
+UPLOAD_BYTES = Limit(8 * 2**20, "bytes in a file uploaded to the dashboard")
+FIELD_LENGTH = Limit(200_000, "characters in a dashboard field")

@@ -11,6 +11,7 @@ from pokermodel._errors import InputError, StrategyError
 # Each command is the function of that name in the module `_<name>`. The modules import
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
 COMMANDS: tuple[str, ...] = (
+    "serve",
     "equity",
 )  # fmt: skip
 
@@ -18,9 +19,11 @@ COMMANDS: tuple[str, ...] = (
 def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
-    @app.callback()
-    def pokermodel() -> None:
-        """A laboratory for the evolution of poker strategies."""
+    @app.callback(invoke_without_command=True)
+    def pokermodel(context: typer.Context) -> None:
+        """A laboratory for the evolution of poker strategies. With no command, it opens the dashboard."""
+        if context.invoked_subcommand is None:
+            import_module("pokermodel.cli._serve").serve()
 
     for name in COMMANDS:
         app.command(name)(getattr(import_module(f"pokermodel.cli._{name}"), name))

@@ -1,1 +1,1 @@
-"""pokermodel.dashboard"""
+"""The dashboard that `pokermodel` opens. Nothing in this package is public."""

@@ -1,0 +1,38 @@
+"""What every page sits in: the navigation bar, the lesson in hand, and a net for errors."""
+
+from importlib import import_module
+
+import solara
+
+from pokermodel.dashboard._lessons._banner import LessonBanner
+from pokermodel.dashboard._pages import PAGES
+from pokermodel.dashboard._parts import Boundary, tag, use_query
+from pokermodel.dashboard._parts._tab import Bridge
+
+
+@solara.component_vue("navigation.vue", vuetify=False)
+def _Navigation(pages: list[dict[str, str]], current: str) -> None: ...
+
+
+@solara.component
+def _Content(module: str) -> solara.Element:
+    return import_module(f"pokermodel.dashboard.{module}").Page()
+
+
+@solara.component
+def Frame() -> solara.Element:
+    path = solara.use_router().path.strip("/")
+    lesson = use_query().get("lesson", "")
+    page = next((page for page in PAGES if page.path == path), PAGES[0])
+    links = [{"href": f"/{each.path}", "title": each.title} for each in PAGES]
+    content = [
+        Boundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
+        Boundary(_Content(page.module)).key(f"page {page.path}"),
+    ]
+    return tag(
+        "div",
+        Bridge(),
+        _Navigation(pages=links, current=f"/{page.path}"),
+        tag("main", *content, id="content", tabindex=-1),
+        classes="frame",
+    )

@@ -1,0 +1,22 @@
+"""The list of lessons."""
+
+import solara
+
+from pokermodel.dashboard._lessons import NAMES, lesson_named
+from pokermodel.dashboard._parts import Grid, Prose, Sheet, tag
+
+
+@solara.component
+def Page() -> solara.Element:
+    return Sheet(
+        Grid(*(_card(number, name) for number, name in enumerate(NAMES, 1)), least=300),
+        title="Lessons",
+        lead="Each takes about five minutes. Predict what will happen, watch it happen, and then read why.",
+    )
+
+
+def _card(number: int, name: str) -> solara.Element:
+    lesson = lesson_named(name)
+    heading = tag("header", tag("span", str(number), classes="chip"), tag("h2", lesson.title))
+    address = lesson.address(name)
+    return tag("a", heading, Prose(lesson.question), classes="panel lesson-card", href=address, data_route="")

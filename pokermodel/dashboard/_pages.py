@@ -1,0 +1,27 @@
+"""The pages, in the order of the navigation bar."""
+
+from typing import NamedTuple
+
+
+class Page(NamedTuple):
+    """`module`, in this package, has a component named `Page`. It is imported on the first visit."""
+
+    path: str
+    title: str
+    module: str
+
+    @property
+    def tab_title(self) -> str:
+        return f"{self.title} · pokermodel"
+
+
+PAGES = (
+    Page("", "Population", "_live"),
+    Page("lessons", "Lessons", "_lessons._page"),
+    # Experiments and analysis
+
+    # Hands and matches
+
+    # Decisions
+
+)  # fmt: skip

@@ -1,0 +1,71 @@
+"""The parts that pages are made of. Text given to any of them stays text."""
+
+from ._buttons import Button, CopyBox, Dialog, Download, Menu, Upload
+from ._chart import Chart
+from ._errors import Boundary, explain_error
+from ._fields import Checkbox, Choice, NumberField, Select, Slider, TextArea, TextField
+from ._jobs import Job, JobStatus, Report, use_job, use_result
+from ._layout import (
+    Cards,
+    Details,
+    Grid,
+    Link,
+    Note,
+    Panel,
+    Prose,
+    Row,
+    Sheet,
+    Stack,
+    Stat,
+    Swatch,
+    Table,
+    Text,
+    Workbench,
+    tag,
+)
+from ._tab import link, notify, per_tab, save_file, use_query
+
+__all__ = [
+    "Boundary",
+    "Button",
+    "Cards",
+    "Chart",
+    "Checkbox",
+    "Choice",
+    "CopyBox",
+    "Details",
+    "Dialog",
+    "Download",
+    "Grid",
+    "Job",
+    "JobStatus",
+    "Link",
+    "Menu",
+    "Note",
+    "NumberField",
+    "Panel",
+    "Prose",
+    "Report",
+    "Row",
+    "Select",
+    "Sheet",
+    "Slider",
+    "Stack",
+    "Stat",
+    "Swatch",
+    "Table",
+    "Text",
+    "TextArea",
+    "TextField",
+    "Upload",
+    "Workbench",
+    "explain_error",
+    "link",
+    "notify",
+    "per_tab",
+    "save_file",
+    "tag",
+    "use_job",
+    "use_query",
+    "use_result",
+]

@@ -1,0 +1,80 @@
+"""Buttons, menus, dialogs, and files going in and out."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, Literal
+
+import solara
+
+from pokermodel import _limits
+from pokermodel.dashboard._parts._layout import Child, Stack
+from pokermodel.dashboard._parts._tab import save_file
+
+Kind = Literal["plain", "primary", "quiet"]
+
+
+def Button(
+    label: str,
+    on_click: Callable[[], object],
+    *,
+    kind: Kind = "plain",
+    icon: str = "",
+    icon_only: bool = False,
+    disabled: bool = False,
+    help: str = "",
+) -> solara.Element:
+    """`icon` is a name in static/base.js. An InputError from `on_click` is shown as a passing message."""
+    looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
+    return _Button(label=label, help=help, **looks, event_press=lambda _: on_click())
+
+
+def Download(label: str, name: str, content: Callable[[], str | bytes], **options: Any) -> solara.Element:
+    """A button that makes a file when it is pressed."""
+    return Button(label, lambda: save_file(name, content()), **{"icon": "download", **options})
+
+
+def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str = "") -> solara.Element:
+    """A button that calls `on_file(name, content)`. The browser never sends a file that is past the limit."""
+
+    def receive(file: dict[str, Any], buffers: tuple[bytes, ...] = ()) -> None:
+        name, content = str(file["name"])[:200], b"".join(buffers)
+        _limits.UPLOAD_BYTES.check(max(int(file["size"]), len(content)), name)
+        on_file(name, content)
+
+    return _Upload(label=label, accept=accept, most=_limits.UPLOAD_BYTES.most, event_receive=receive)
+
+
+def Menu(label: str, actions: Mapping[str, Callable[[], object]], *, icon: str = "") -> solara.Element:
+    """A button that opens a list of actions."""
+    return _Menu(label=label, icon=icon, items=list(actions), event_pick=lambda item: actions[item]())
+
+
+def Dialog(title: str, *children: Child, on_close: Callable[[], object]) -> solara.Element:
+    """Covers the page for as long as it is drawn. Escape and its Close button call `on_close`."""
+    return _Dialog(title=title, children=[Stack(*children)], event_dismiss=lambda _: on_close())
+
+
+def CopyBox(label: str, text: str) -> solara.Element:
+    """Text with a button that copies it. A path such as `/?seed=1` is shown as a whole address."""
+    return _CopyBox(label=label, text=text)
+
+
+@solara.component_vue("button.vue", vuetify=False)
+def _Button(
+    label: str, help: str, kind: str, icon: str, icon_only: bool, disabled: bool, event_press: Any
+) -> None: ...
+
+
+@solara.component_vue("upload.vue", vuetify=False)
+def _Upload(label: str, accept: str, most: int, event_receive: Any) -> None: ...
+
+
+@solara.component_vue("menu.vue", vuetify=False)
+def _Menu(label: str, icon: str, items: list[str], event_pick: Any) -> None: ...
+
+
+@solara.component_vue("dialog.vue", vuetify=False)
+def _Dialog(title: str, children: list[solara.Element], event_dismiss: Any) -> None: ...
+
+
+@solara.component_vue("copy.vue", vuetify=False)
+def _CopyBox(label: str, text: str) -> None: ...

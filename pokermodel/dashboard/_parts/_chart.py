@@ -1,0 +1,76 @@
+"""An Altair chart on a page. It is embedded once, and after that only its data are replaced."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import solara
+
+from pokermodel.charts import _theme
+
+
+@solara.component
+def Chart(
+    chart: _theme.Chart,
+    label: str,
+    *,
+    fit: bool = True,
+    on_click: Callable[[dict[str, Any]], object] | None = None,
+    on_point: Callable[[float, float], object] | None = None,
+) -> solara.Element:
+    """Draws a chart in the page's theme, with a menu that downloads it.
+
+    Args:
+        chart: A new chart that differs only in its data is cheap to draw.
+        label: What a screen reader says, and the name and title of a download.
+        fit: Stretch a single or layered chart to the page's width. Otherwise it keeps its shape.
+        on_click: Gets the row of data behind the mark that was clicked.
+        on_point: Gets the x and y of a click, in the units of the axes.
+    """
+    latest = solara.use_memo(lambda: split_data(_theme.chart_spec(chart)), [_Same(chart)])
+    drawn, set_drawn = solara.use_state(0)
+    sent = solara.use_ref((1, latest))
+    if sent.current[0] == drawn and sent.current[1] != latest:  # One frame is on its way at a time.
+        sent.current = (drawn + 1, latest)
+    number, (spec, data) = sent.current
+    return _Chart(
+        label=label,
+        fit=fit,
+        frame={"number": number, "spec": spec, "data": data},
+        clickable=bool(on_click or on_point),
+        event_drawn=set_drawn,
+        event_mark_clicked=lambda row: on_click and on_click(row),
+        event_point_clicked=lambda point: on_point and on_point(float(point[0]), float(point[1])),
+    )
+
+
+class _Same:
+    """Compares charts by identity, since Altair cannot compare the tables inside them."""
+
+    def __init__(self, chart: _theme.Chart) -> None:
+        self.chart = chart
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.chart is self.chart
+
+
+def split_data(spec: dict[str, Any]) -> tuple[str, str]:
+    """A chart's design and its data, as JSON. Altair names data by their content; here they are numbered."""
+    datasets = spec.pop("datasets", {})
+    design, data = json.dumps(spec), {}
+    for number, name in enumerate(sorted(datasets, key=design.find)):
+        design = design.replace(json.dumps(name), f'"table{number}"')
+        data[f"table{number}"] = datasets[name]
+    return design, json.dumps(data)
+
+
+@solara.component_vue("chart.vue", vuetify=False)
+def _Chart(
+    label: str,
+    fit: bool,
+    frame: dict[str, Any],
+    clickable: bool,
+    event_drawn: Any,
+    event_mark_clicked: Any,
+    event_point_clicked: Any,
+) -> None: ...

@@ -1,0 +1,29 @@
+"""Errors as visitors see them: a sentence, and never a traceback."""
+
+import logging
+
+import solara
+
+from pokermodel._errors import InputError, StrategyError
+from pokermodel.dashboard._parts._buttons import Button
+from pokermodel.dashboard._parts._layout import Note, Row, Sheet
+
+_log = logging.getLogger("pokermodel.dashboard")
+
+
+def explain_error(error: BaseException) -> str:
+    """The message for the page. What is not the visitor's to mend goes to the server's terminal."""
+    if isinstance(error, InputError | StrategyError):
+        return str(error)
+    _log.error("A dashboard page failed.", exc_info=error)
+    return "Something went wrong on the server. The details are in its terminal."
+
+
+@solara.component
+def Boundary(child: solara.Element) -> solara.Element:
+    """Shows a message in place of a child that fails to draw."""
+    error, try_again = solara.use_exception()
+    message = solara.use_memo(lambda: error and explain_error(error), [error])
+    if message:
+        return Sheet(Note(message, kind="error"), Row(Button("Try again", try_again)))
+    return child

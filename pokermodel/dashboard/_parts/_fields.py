@@ -1,0 +1,140 @@
+"""Labelled fields, each with its value, a line of help, and room for an error.
+
+All take `(label, value, on_value)`, and the options `help`, `error`, `disabled`, `placeholder`, `badge`
+(a word beside the label) and `hide_label`. If `on_value` raises an InputError, the field shows it and keeps
+what was typed.
+"""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+import solara
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+
+OnValue = Callable[[Any], object]
+Options = Mapping[Any, str] | Iterable[Any]
+
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+
+
+def TextField(label: str, value: str, on_value: OnValue, **options: Any) -> solara.Element:
+    """Reports its text on Enter, or when the focus leaves it."""
+    return _Field("text", label, value, on_value, options)
+
+
+def TextArea(label: str, value: str, on_value: OnValue, *, rows: int = 8, **options: Any) -> solara.Element:
+    """Reports its text at each pause in typing."""
+    return _Field("area", label, value, on_value, {**options, "rows": rows})
+
+
+def NumberField(
+    label: str,
+    value: float | None,
+    on_value: OnValue,
+    *,
+    least: float = -math.inf,
+    most: float = math.inf,
+    whole: bool = True,
+    optional: bool = False,
+    **options: Any,
+) -> solara.Element:
+    """Reports an int, or a float if not `whole`, or None if it is `optional` and left empty."""
+
+    def read(text: str) -> None:
+        if optional and not text.strip():
+            on_value(None)
+            return
+        number = read_number(text, whole=whole)
+        if not least <= number <= most:
+            bound = f"at least {least:,}" if number < least else f"at most {most:,}"
+            raise InputError(f"{label} must be {bound}, not {quote(number)}.")
+        on_value(number)
+
+    return _Field("number", label, "" if value is None else str(value), read, options)
+
+
+def read_number(text: str, *, whole: bool) -> float:
+    """A number as people type it: `1,000`, `0,5` or `1e4`."""
+    plain = re.sub(r"\s", "", text).replace("−", "-")
+    plain = plain.replace(",", "" if _THOUSANDS.fullmatch(plain) else ".")
+    try:
+        number = int(plain) if whole and plain.lstrip("+-").isdigit() else float(plain)
+        if math.isfinite(number) and (not whole or number == int(number)):
+            return int(number) if whole else number
+    except (ValueError, OverflowError):
+        pass
+    raise InputError(f"{quote(text)} is not a {'whole ' if whole else ''}number.")
+
+
+def Slider(
+    label: str,
+    value: float,
+    on_value: OnValue,
+    *,
+    least: float = 0,
+    most: float = 1,
+    step: float = 0.01,
+    shown: str = "",
+    **options: Any,
+) -> solara.Element:
+    """Reports its value while it is dragged: an int if `step` is one. `shown` is the value in words."""
+
+    def read(text: str) -> None:
+        on_value(min(max(read_number(text, whole=isinstance(step, int)), least), most))
+
+    scale = {"least": least, "most": most, "step": step, "shown": shown}
+    return _Field("slider", label, value, read, {**options, **scale})
+
+
+def Checkbox(label: str, value: bool, on_value: OnValue, **options: Any) -> solara.Element:
+    return _Field("checkbox", label, value, lambda text: on_value(text == "true"), options)
+
+
+def Select(label: str, value: Any, on_value: OnValue, choices: Options, **options: Any) -> solara.Element:
+    """A drop-down list. `choices` holds values, or maps each to the words that show it."""
+    return _one_of("select", label, value, on_value, choices, options)
+
+
+def Choice(label: str, value: Any, on_value: OnValue, choices: Options, **options: Any) -> solara.Element:
+    """As `Select`, for a few choices that are all in view."""
+    return _one_of("choice", label, value, on_value, choices, options)
+
+
+def _one_of(
+    kind: str, label: str, value: Any, on_value: OnValue, choices: Options, options: dict[str, Any]
+) -> solara.Element:
+    words = dict(choices) if isinstance(choices, Mapping) else {choice: str(choice) for choice in choices}
+    by_words = {text: choice for choice, text in words.items()}
+    options = {**options, "choices": list(by_words)}
+    return _Field(kind, label, words.get(value, ""), lambda text: on_value(by_words[text]), options)
+
+
+@solara.component
+def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[str, Any]) -> solara.Element:
+    refused, set_refused = solara.use_state("")
+    answers, set_answers = solara.use_state(0)
+    solara.use_effect(lambda: set_refused(""), [value])
+
+    def receive(text: object) -> None:
+        try:
+            _limits.FIELD_LENGTH.check(len(str(text)), label)
+            on_text(str(text))
+            set_refused("")
+        except InputError as error:
+            set_refused(str(error))
+        finally:
+            set_answers(lambda count: count + 1)
+
+    shown = {**options, "error": refused or options.get("error", "")}
+    state = {"value": value, "refused": bool(refused), "answers": answers}
+    return _FieldView(kind=kind, label=label, state=state, options=shown, event_receive=receive)
+
+
+@solara.component_vue("field.vue", vuetify=False)
+def _FieldView(
+    kind: str, label: str, state: dict[str, Any], options: dict[str, Any], event_receive: Any
+) -> None: ...

@@ -1,0 +1,143 @@
+"""Layout and text. These are plain functions that return elements, and they hold no state."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+import ipyvue
+import solara
+
+Child = solara.Element | str | None
+
+
+def tag(name: str, *children: Child, classes: str = "", style: str = "", **attributes: Any) -> solara.Element:
+    """An HTML element. `aria_label` is `aria-label`; a child of None keeps its place, and draws nothing."""
+    return ipyvue.Html.element(
+        tag=name,
+        children=[child or "" for child in children],
+        class_=classes or None,
+        style_=style or None,
+        attributes={key.replace("_", "-"): value for key, value in attributes.items()},
+        layout=None,
+    )
+
+
+def Stack(*children: Child, classes: str = "") -> solara.Element:
+    return tag("div", *children, classes=f"stack {classes}")
+
+
+def Row(*children: Child, classes: str = "") -> solara.Element:
+    """Side by side, wrapping when there is no room. Fields share the width evenly."""
+    return tag("div", *children, classes=f"row {classes}")
+
+
+def Grid(*children: Child, least: int = 340) -> solara.Element:
+    """As many equal columns of at least `least` pixels as fit."""
+    return tag("div", *children, classes="grid", style=f"--least: {least}px")
+
+
+def Panel(title: str, *children: Child, help: str = "", classes: str = "") -> solara.Element:
+    """A card with a heading."""
+    heading = tag("header", tag("h2", title), Text(help, muted=True) if help else None) if title else None
+    return tag("section", heading, *children, classes=f"panel {classes}", aria_label=title or None)
+
+
+def Sheet(*children: Child, title: str = "", lead: str = "") -> solara.Element:
+    """A page of one column."""
+    return tag("div", _heading(title, lead), *children, classes="sheet stack")
+
+
+def Workbench(
+    title: str, lead: str, *, controls: Sequence[Child], results: Sequence[Child]
+) -> solara.Element:
+    """A page with its controls on the left and its results on the right. On a phone they stack."""
+    side = tag("aside", _heading(title, lead), *controls, classes="controls stack", aria_label="Settings")
+    return tag("div", side, Stack(*results, classes="results"), classes="workbench")
+
+
+def _heading(title: str, lead: str) -> Child:
+    return tag("header", tag("h1", title), Text(lead, muted=True) if lead else None) if title else None
+
+
+def Details(summary: str, *children: Child, open: bool = False) -> solara.Element:
+    """A section that folds away."""
+    return tag("details", tag("summary", summary), Stack(*children), open=open)
+
+
+def Text(text: str, *, muted: bool = False) -> solara.Element:
+    return tag("p", text, classes="muted" if muted else "")
+
+
+def Prose(text: str) -> solara.Element:
+    """Paragraphs, parted by blank lines, with **bold** and `code`."""
+
+    def piece(part: str, marked: bool) -> Child:
+        return tag("code" if part[0] == "`" else "strong", part.strip("*`")) if marked else part
+
+    paragraphs = (re.split(r"(\*\*.+?\*\*|`.+?`)", " ".join(block.split())) for block in text.split("\n\n"))
+    drawn = (tag("p", *(piece(part, at % 2 == 1) for at, part in enumerate(parts))) for parts in paragraphs)
+    return tag("div", *drawn, classes="prose")
+
+
+def Note(text: str, *, kind: Literal["info", "warning", "error"] = "info") -> Child:
+    """A message in a box, or nothing if there is no text."""
+    role = "alert" if kind == "error" else "status"
+    return tag("p", text, classes=f"note {kind}", role=role) if text else None
+
+
+def Link(text: str, href: str, *, button: bool = False) -> solara.Element:
+    """Goes to another page of the dashboard without loading it afresh."""
+    return tag("a", text, href=href, data_route="", classes="button" if button else "")
+
+
+def Stat(label: str, value: str, note: str = "") -> solara.Element:
+    """A headline figure."""
+    return tag("div", tag("span", label), tag("strong", value), tag("small", note), classes="stat")
+
+
+def Swatch(label: str, colour: str) -> solara.Element:
+    """A strategy's name after a dot of its colour."""
+    return tag("span", label, classes="swatch", style=f"--colour: {colour}")
+
+
+def Cards(
+    cards: str | Iterable[str], *, size: Literal["small", "normal", "large"] = "normal"
+) -> solara.Element:
+    """Playing cards, from `"AsKh"` or `["As", "Kh"]`. `"??"` lies face down, and `"K"` has no suit."""
+    faces = re.findall(r"\?\?|[2-9TJQKA][cdhs]?", cards) if isinstance(cards, str) else list(cards)
+    return _Cards(faces=faces, size=size)
+
+
+def Table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    text_columns: int = 1,
+    colours: Mapping[str, str] | None = None,
+    marked: Iterable[int | tuple[int, int]] = (),
+) -> solara.Element:
+    """The first `text_columns` align left. A cell named in `colours` gets its dot.
+
+    `marked` lists the rows, or (row, column) cells, that stand out.
+    """
+    stand_out = set(marked)
+    cells = [
+        [
+            {
+                "text": str(cell),
+                "colour": (colours or {}).get(str(cell)),
+                "marked": bool({r, (r, c)} & stand_out),
+            }
+            for c, cell in enumerate(row)
+        ]
+        for r, row in enumerate(rows)
+    ]
+    return _Table(header=list(header), rows=cells, text_columns=text_columns)
+
+
+@solara.component_vue("cards.vue", vuetify=False)
+def _Cards(faces: list[str], size: str) -> None: ...
+
+
+@solara.component_vue("table.vue", vuetify=False)
+def _Table(header: list[str], rows: list[list[dict[str, Any]]], text_columns: int) -> None: ...

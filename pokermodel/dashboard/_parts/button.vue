@@ -1,0 +1,6 @@
+<template>
+  <button type="button" class="button" :class="[kind, { 'icon-only': icon_only }]" :disabled="disabled"
+          :aria-label="icon_only ? label : null" :title="help || (icon_only ? label : null)" @click="press()">
+    <pm-icon v-if="icon" :name="icon"></pm-icon><span v-if="!icon_only">{{ label }}</span>
+  </button>
+</template>

@@ -1,0 +1,30 @@
+<template>
+  <figure class="chart" :class="{ clickable }" :aria-label="label">
+    <div ref="plot" class="plot"></div>
+    <pm-chart-menu :label="label" @pick="plot.download($event, label)"></pm-chart-menu>
+  </figure>
+</template>
+
+<script>
+module.exports = {
+  mounted() {
+    const onClick = (row, point) => {
+      if (row) this.mark_clicked(row);
+      if (point) this.point_clicked(point);
+    };
+    this.plot = new pm.Plot(this.$refs.plot, { fit: this.fit, onClick });
+    this.draw();
+  },
+  beforeDestroy() {
+    this.plot.close();
+  },
+  watch: { frame: "draw" },
+  methods: {
+    async draw() {
+      const { number, spec, data } = this.frame;
+      await this.plot.show(spec, JSON.parse(data));
+      if (!this.plot.closed) this.drawn(number);
+    },
+  },
+};
+</script>

@@ -1,0 +1,1 @@
+<template><pm-menu :label="label" :icon="icon" :items="items" @pick="pick($event)"></pm-menu></template>

@@ -1,0 +1,79 @@
+"""Starting the server, and saying where it is."""
+
+import errno
+import ipaddress
+import os
+import socket
+import threading
+import webbrowser
+from collections.abc import Callable
+from contextlib import suppress
+
+import psutil
+import uvicorn
+
+from pokermodel._errors import InputError, quote
+
+
+def serve(host: str, port: int, *, open_browser: bool, say: Callable[[str], None]) -> None:
+    """Serve the dashboard until Ctrl-C. Port 0 takes any free one."""
+    with _listen(host, port) as listener, suppress(KeyboardInterrupt):
+        own, *shared = addresses(*listener.getsockname()[:2])
+        say(f"The dashboard is at {own} (Ctrl-C stops it).")
+        for address in shared:
+            say(f"A class on this network can join at {address}")
+        if open_browser:
+            threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
+        os.environ["SOLARA_APP"] = "pokermodel.dashboard._entry"
+        os.environ["SOLARA_TELEMETRY_MIXPANEL_ENABLE"] = "False"
+        config = uvicorn.Config(
+            "solara.server.starlette:app",
+            loop="asyncio",
+            log_level="error",
+            ws_per_message_deflate=False,
+            timeout_graceful_shutdown=2,
+        )
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    if not host.strip():
+        raise InputError("--host is empty. Use 0.0.0.0 to let other computers join.")
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except (OSError, TypeError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            raise InputError(
+                f"Port {port} is in use. Choose another with --port, or 0 for any free one."
+            ) from None
+        if code == errno.EACCES:
+            raise InputError(
+                f"Port {port} needs special rights. Choose one above 1023 with --port."
+            ) from None
+        raise InputError(
+            f"--host {quote(host)} is not an address of this computer. Use 0.0.0.0 to let others join."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or small frames wait 40 ms each.
+    return listener
+
+
+def addresses(bound: str, port: int) -> list[str]:
+    """The address to open on this computer, then any that other computers can use."""
+    address = ipaddress.ip_address(bound)
+    if address.is_unspecified:
+        hosts = ["127.0.0.1" if address.version == 4 else "::1", *_network_addresses(address.version)]
+    else:
+        hosts = [bound] if address.is_loopback else [bound, bound]
+    return [f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}" for host in hosts]
+
+
+def _network_addresses(version: int) -> list[str]:
+    family = socket.AF_INET if version == 4 else socket.AF_INET6
+    found = (
+        entry for entries in psutil.net_if_addrs().values() for entry in entries if entry.family == family
+    )
+    own = (ipaddress.ip_address(entry.address) for entry in found)
+    return [str(ip) for ip in own if not (ip.is_loopback or ip.is_link_local)] or [socket.gethostname()]

@@ -1,0 +1,21 @@
+<template>
+  <header class="top">
+    <button class="button primary skip" @click="skip">Skip to the page</button>
+    <a class="brand" href="/" data-route><img src="/static/icon.svg" alt=""><span>pokermodel</span></a>
+    <nav aria-label="Pages">
+      <a v-for="page in pages" :key="page.href" :href="page.href" data-route
+         :aria-current="page.href === current ? 'page' : null">{{ page.title }}</a>
+    </nav>
+    <button class="button quiet icon-only" aria-label="Switch between light and dark"
+            title="Switch between light and dark" @click="switchTheme"><pm-icon name="theme"></pm-icon></button>
+  </header>
+</template>
+
+<script>
+module.exports = {
+  methods: {
+    skip: () => document.getElementById("content").focus(),
+    switchTheme: () => pm.switchTheme(),
+  },
+};
+</script>

@@ -1,0 +1,85 @@
+"""The dashboard with one more page, which shows every shared part: `python -m tests.browser.gallery`."""
+
+import sys
+import time
+
+import altair as alt
+import pandas as pd
+import solara
+
+from pokermodel import InputError
+from pokermodel.charts._colours import strategy_colour
+from pokermodel.cli import main
+from pokermodel.dashboard import _pages
+from pokermodel.dashboard import _parts as ui
+
+HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
+ticks = []
+
+
+def count_slowly(report):
+    for done in range(10_000):
+        ticks.append(done)
+        report(done, 10_000, done)
+        time.sleep(0.01)
+
+
+def bars(height):
+    names = ["rational", HOSTILE]
+    chart = alt.Chart(pd.DataFrame({"strategy": names, "wins": [height, 5]}), height=160).mark_bar()
+    return chart.encode(x="wins:Q", y="strategy:N", color=strategy_colour(names), tooltip=["strategy"])
+
+
+def fail(error):
+    raise error
+
+
+@solara.component
+def Broken():
+    raise KeyError("a secret")
+
+
+@solara.component
+def Page():
+    wins, set_wins = solara.use_state(3)
+    said, say = solara.use_state("")
+    broken, set_broken = solara.use_state(False)
+    sharing, set_sharing = solara.use_state(False)
+    job = ui.use_job()
+    controls = [
+        ui.NumberField("Wins", wins, set_wins, least=0, most=5000, help="How long the first bar is."),
+        ui.Slider("Wins, roughly", wins, set_wins, most=10, step=1, help="The same value."),
+        ui.Select("Word", said, say, ["fold", HOSTILE], placeholder="Choose"),
+        ui.Choice("Action", said, say, {"fold": "Fold", "call": "Call"}),
+        ui.Checkbox("Broken", broken, set_broken, help="Draws a part that fails."),
+        ui.Details("More", ui.TextArea("Notes", said, say, rows=3)),
+        ui.Row(
+            ui.Button("Count", lambda: job.start(count_slowly), kind="primary", icon="play"),
+            ui.Button("Ticks", lambda: say(f"{len(ticks)} ticks at {time.monotonic()}")),
+            ui.Button("Refuse", lambda: fail(InputError(f"Unknown {HOSTILE}"))),
+            ui.Button("Crash", lambda: fail(KeyError("a secret"))),
+            ui.Button("Share", lambda: set_sharing(True)),
+            ui.Upload("Open", lambda name, content: say(f"{name} has {len(content)} bytes")),
+            ui.Download("Save", "said.txt", lambda: said),
+            ui.Menu("Say", {"Hello": lambda: say("hello")}),
+        ),
+    ]
+    table = ui.Table(
+        ["Name", "Wins"], [["rational", wins], [HOSTILE, 5]], colours={"rational": "blue"}, marked=[1]
+    )
+    results = [
+        ui.JobStatus(job, "Counting"),
+        ui.Panel("Bars", ui.Chart(bars(wins), "Bars", on_click=lambda row: say(f"clicked {row['wins']}"))),
+        ui.Panel("Said", ui.tag("output", said), ui.Cards("AsTh9d2c??K"), ui.Prose("**Bold** `code`"), table),
+        ui.Boundary(Broken()) if broken else None,
+        ui.Dialog("Share", ui.CopyBox("Link", "/gallery"), on_close=lambda: set_sharing(False))
+        if sharing
+        else None,
+    ]
+    return ui.Workbench("Gallery", "Every shared part.", controls=controls, results=results)
+
+
+if __name__ == "__main__":
+    sys.modules["pokermodel.dashboard._gallery"] = sys.modules[__name__]
+    _pages.PAGES += (_pages.Page("gallery", "Gallery", "_gallery"),)
+    main(["serve", "--port", "0", "--no-open"])

@@ -1,0 +1,117 @@
+"""The shared parts, on a page of their own."""
+
+import pytest
+from playwright.sync_api import expect
+
+from pokermodel import _limits
+from tests.browser.conftest import downloaded
+from tests.browser.driving import SCREEN, serving, watch
+
+HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
+
+
+@pytest.fixture(scope="module")
+def gallery():
+    with serving(["-m", "tests.browser.gallery"]) as server:
+        yield server
+
+
+@pytest.fixture
+def page(browser, gallery):
+    with browser.new_context(base_url=gallery.url, viewport=SCREEN) as context:
+        problems = watch(context, gallery.url)
+        page = context.new_page()
+        page.heard = []
+        page.on(
+            "websocket", lambda socket: socket.on("framereceived", lambda text: page.heard.append(str(text)))
+        )
+        page.goto("/gallery", timeout=90_000)
+        yield page
+        assert problems == []
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_fields_charts_and_files(page, tmp_path):
+    wins, said, bars = (
+        page.get_by_label("Wins", exact=True),
+        page.locator("output"),
+        page.locator(".role-mark path"),
+    )
+    expect(bars).to_have_count(2)
+    page.evaluate("document.querySelector('.plot svg').dataset.first = 'yes'")
+    for typed, message in [
+        ("many", "'many' is not a whole number."),
+        ("-1", "Wins must be at least 0, not -1."),
+    ]:
+        wins.fill(typed)
+        wins.press("Enter")
+        expect(page.get_by_role("alert")).to_have_text(message)
+        expect(wins).to_have_value(typed)
+    wins.fill("1,200")
+    wins.press("Enter")
+    expect(wins).to_have_value("1200")
+    expect(page.locator(".plot svg[data-first]")).to_contain_text("1,200")  # New data, in the same view.
+    bars.first.click()
+    expect(said).to_have_text("clicked 1200")
+
+    page.get_by_label("Word").select_option(HOSTILE)
+    expect(said).to_have_text(HOSTILE)
+    expect(page.locator("main img")).to_have_count(0)
+    assert downloaded(page, lambda: press(page, "Save")) == ("said.txt", HOSTILE.encode())
+    for kind, start in [("PNG", b"\x89PNG"), ("SVG", b"<svg")]:
+        press(page, "Download Bars")
+        name, content = downloaded(page, lambda kind=kind: press(page, kind))
+        assert (name, content[:4]) == (f"bars.{kind.lower()}", start)
+
+    for size, shown in [
+        (0, "has 0 bytes"),
+        (9, "has 9 bytes"),
+        (_limits.UPLOAD_BYTES.most + 1, "Too many bytes"),
+    ]:
+        (tmp_path / "a.txt").write_bytes(bytes(size))
+        page.get_by_label("Open").set_input_files(tmp_path / "a.txt")
+        expect(page.get_by_text(shown).first).to_be_visible()
+
+    press(page, "Share")
+    expect(page.get_by_role("textbox", name="Link")).to_have_text(page.url)
+    page.keyboard.press("Escape")
+    expect(page.locator("dialog")).to_have_count(0)
+
+
+def test_no_traceback_reaches_the_browser(page, gallery):
+    press(page, "Refuse")
+    expect(page.get_by_role("alert")).to_have_text(f"Unknown {HOSTILE}")
+    press(page, "Crash")
+    expect(page.get_by_role("alert")).to_contain_text("Something went wrong")
+    page.get_by_label("Broken").check()
+    expect(page.get_by_role("button", name="Try again")).to_be_visible()
+    page.get_by_label("Call").check()
+    expect(page.locator("output")).to_have_text("call")
+    assert not [text for text in page.heard if "a secret" in text or "Traceback" in text]
+    assert "a secret" in gallery.log.read_text()
+
+
+def test_a_job_stops_on_cancel_and_with_its_tab(page):
+    def ticks():
+        before = page.locator("output").text_content()
+        press(page, "Ticks")
+        expect(page.locator("output")).not_to_have_text(before)
+        return page.locator("output").text_content().split()[0]
+
+    def comes_to_rest():
+        return any(ticks() == (page.wait_for_timeout(200) or ticks()) for _ in range(20))
+
+    press(page, "Count")
+    expect(page.get_by_text("of 10,000")).to_be_visible()
+    press(page, "Cancel")
+    assert comes_to_rest()
+
+    other = page.context.new_page()
+    other.goto("/gallery")
+    press(other, "Count")
+    expect(other.get_by_text("of 10,000")).to_be_visible()
+    other.close()
+    assert comes_to_rest()

@@ -1,0 +1,69 @@
+import socket
+import threading
+import time
+from types import SimpleNamespace
+
+import pytest
+
+from pokermodel import InputError
+from pokermodel.dashboard import _serving
+from pokermodel.dashboard._parts._fields import read_number
+from pokermodel.dashboard._parts._turns import Turns
+
+
+def test_the_bare_command_serves_on_loopback_whatever_host_is_set(cli, monkeypatch):
+    calls = []
+    monkeypatch.setenv("HOST", "0.0.0.0")
+    monkeypatch.setattr(_serving, "serve", lambda host, port, **options: calls.append((host, port)))
+    assert cli().code == 0
+    assert calls == [("127.0.0.1", 8765)]
+
+
+def test_a_busy_port_is_named(cli):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        finished = cli("serve", "--port", port, "--no-open")
+    assert finished.code == 2
+    assert f"Port {port} is in use" in finished.err
+
+
+def test_a_class_is_given_the_network_address(monkeypatch):
+    cards = [
+        SimpleNamespace(family=socket.AF_INET, address=address) for address in ("127.0.0.1", "192.0.2.7")
+    ]
+    monkeypatch.setattr(_serving.psutil, "net_if_addrs", lambda: {"any": cards})
+    assert _serving.addresses("0.0.0.0", 80) == ["http://127.0.0.1:80", "http://192.0.2.7:80"]
+    assert _serving.addresses("::1", 80) == ["http://[::1]:80"]
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [(" 1,000 ", 1000), ("1 000", 1000), ("0,5", 0.5), ("0,125", 0.125), ("1e4", 1e4), ("−2", -2)],
+)
+def test_numbers_as_people_type_them(text, number):
+    assert read_number(text, whole=False) == number
+
+
+@pytest.mark.parametrize("text", ["", "nan", "inf", "1.5", "²", "9" * 5000, "1e999"])
+def test_what_is_no_whole_number(text):
+    with pytest.raises(InputError, match="is not a whole number"):
+        read_number(text, whole=True)
+
+
+def test_jobs_take_turns_and_one_that_never_yields_blocks_nobody():
+    turns, order = Turns(1), []
+
+    def work(name):
+        for _ in range(5):
+            turns.take()
+            order.append(name)
+            time.sleep(0.01)
+        turns.leave()
+
+    turns.take()
+    threads = [threading.Thread(target=work, args=[name]) for name in "ab"]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert "".join(order) in ("ababababab", "bababababa")
