@@ -28,6 +28,20 @@ NUMBER_DIGITS = Limit(100, "digits in an exact number")
 NAME_LENGTH = Limit(500, "characters in the name of a row, column or branch")
 
 # Scenarios and runs
+AGENTS = Limit(10_000_000, "agents")
+STRATEGIES = Limit(1_000, "strategies in a population")
+STACK = Limit(10**12, "chips in a starting stack, blind or bet size")
+CHIPS = Limit(10**18, "chips that could enter one run")
+ROUNDS = Limit(10**9, "rounds")
+BLIND_LEVELS = Limit(10_000, "levels in a blind schedule")
+EDGES = Limit(50_000_000, "edges in a seating network")
+RUN_BYTES = Limit(8 * 2**30, "bytes of weights and strategies' memory in one run")
+RUNS = Limit(10_000_000, "runs of one scenario")
+ROWS = Limit(100_000_000, "rows of results held at once")
+WORKERS = Limit(1_024, "workers")
+STREET_RAISES = Limit(10_000, "bets and raises on one street")
+LOGGED_MOVES = Limit(160, "moves of a hand that a strategy can look back on")
+SCRATCH_BYTES = Limit(8_192, "bytes of a compiled strategy's parameters and scratch fields")
 
 # Sweeps
 

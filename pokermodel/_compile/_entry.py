@@ -21,6 +21,8 @@ class Entry:
 
     @functools.cached_property
     def dispatcher(self) -> Callable[..., Any]:
+        if compiling_is_off():
+            return self.__wrapped__
         from ._jit import entry_dispatcher
 
         return entry_dispatcher(self.__wrapped__)
@@ -35,6 +37,11 @@ class Entry:
 def compiled(function: F) -> F:
     """Compile a function, and the plain functions that it calls. It runs without the GIL."""
     return cast(F, Entry(function))
+
+
+def compiling_is_off() -> bool:
+    """Numba's own switch, for stepping through everything in a debugger."""
+    return os.environ.get("NUMBA_DISABLE_JIT", "0") not in ("", "0")
 
 
 def cache_folder() -> Path:

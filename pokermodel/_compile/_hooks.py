@@ -1,9 +1,11 @@
 """Functions of two records that compiled code calls by address, whether they are compiled or not."""
 
 import ctypes
+import functools
 from collections.abc import Callable
 from typing import Any
 
+from ._entry import compiling_is_off
 from ._primitives import C_HOOK, call_c, call_compiled
 from ._structs import Struct
 
@@ -31,11 +33,18 @@ def call(hook: Hook, first: Struct, second: Struct) -> int:
     return answer
 
 
+@functools.cache
+def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct]) -> int:
+    from ._jit import hook_address
+
+    return hook_address(function, first, second)
+
+
 class Hooks:
     """Binds the hooks of one run, keeps them alive, and runs the code that calls them."""
 
     def __init__(self, *, compiled: bool) -> None:
-        self.compiled = compiled
+        self.compiled = compiled and not compiling_is_off()
         self._callbacks: list[object] = []
         self._errors: list[BaseException] = []
 
@@ -44,9 +53,7 @@ class Hooks:
     ) -> None:
         """Point a hook at one of the engine's own functions."""
         if self.compiled:
-            from ._jit import hook_address
-
-            hook.address = hook_address(function, first, second)
+            hook.address = _engine_hook(function, first, second)
         else:
             self.bind_python(hook, lambda a, b: function(first.from_address(a), second.from_address(b)))
 

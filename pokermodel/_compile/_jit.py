@@ -22,9 +22,7 @@ _dispatchers: dict[tuple[str, bool], Any] = {}
 @global_compiler_lock
 def entry_dispatcher(function: Callable[..., Any]) -> Any:
     """The dispatcher that Python calls."""
-    dispatcher = _dispatcher(function, entry=True)
-    dispatcher._cache = DiskCache(dispatcher.digest)
-    return dispatcher
+    return _dispatcher(function, entry=True)
 
 
 @global_compiler_lock
@@ -50,35 +48,53 @@ def inner_dispatcher(function: Callable[..., Any]) -> Any:
     return _dispatcher(function, entry=False)
 
 
-def _dispatcher(function: Any, *, entry: bool) -> Any:
-    """A dispatcher for a copy of the function, whose globals are dispatchers in their turn."""
-    digest = fingerprint(function)
-    if (digest, entry) not in _dispatchers:
+class _Dispatcher(CPUDispatcher):
+    """Compiles a copy of a function, in whose globals each function is a dispatcher in its turn."""
+
+    def __init__(self, function: Any, digest: str, *, entry: bool) -> None:
         namespace = {"__name__": function.__module__, "__builtins__": function.__builtins__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         copy = FunctionType(function.__code__, namespace, function.__name__, function.__defaults__, cells)
         # Machine code is linked by name, so two versions of a function must not share one.
         copy.__qualname__ = f"{function.__name__}_{digest}"
-        options = {"nopython": True, "nogil": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": not entry}
-        options["boundscheck"] = not str(function.__module__).startswith("pokermodel.")
-        dispatcher = _dispatchers[digest, entry] = CPUDispatcher(copy, targetoptions=options)
-        dispatcher.digest = digest
-        compile_for = dispatcher._compiler.compile
+        options = {
+            "nopython": True,
+            "nogil": True,
+            "no_cfunc_wrapper": True,
+            "no_cpython_wrapper": not entry,
+            "boundscheck": not str(function.__module__).startswith("pokermodel."),
+            "forceinline": not entry,
+        }
+        super().__init__(copy, targetoptions=options)
+        self._original, self._translated = function, False
+        if entry:
+            self._cache = DiskCache(digest)
 
-        def compile_translated(*signature: Any) -> Any:
-            # Translating waits until now because code loaded from the cache has no need of it.
-            _fill(copy, function)
-            return compile_for(*signature)
+    def compile(self, signature: Any) -> Any:
+        with global_compiler_lock:
+            if not self._translated:
+                self._translate_names()
+                self._translated = True
+            return super().compile(signature)
 
-        dispatcher._compiler.compile = compile_translated
-    return _dispatchers[digest, entry]
+    def get_call_template(self, arguments: Any, keywords: Any) -> Any:
+        """One version serves every constant argument, where Numba would compile one for each."""
+        plain = {name: types.unliteral(kind) for name, kind in keywords.items()}
+        return super().get_call_template(tuple(map(types.unliteral, arguments)), plain)
+
+    def _translate_names(self) -> None:
+        original, copy = self._original, self.py_func
+        names = names_in(original.__code__)
+        copy.__globals__.update(_translate_all(original.__globals__, names))
+        for cell, source in zip(copy.__closure__ or (), original.__closure__ or (), strict=True):
+            cell.cell_contents = _translate(source.cell_contents, names)
 
 
-def _fill(copy: FunctionType, function: FunctionType) -> None:
-    names = names_in(function.__code__)
-    copy.__globals__.update(_translate_all(function.__globals__, names))
-    for cell, original in zip(copy.__closure__ or (), function.__closure__ or (), strict=True):
-        cell.cell_contents = _translate(original.cell_contents, names)
+def _dispatcher(function: Any, *, entry: bool) -> Any:
+    key = fingerprint(function), entry
+    if key not in _dispatchers:
+        _dispatchers[key] = _Dispatcher(function, key[0], entry=entry)
+    return _dispatchers[key]
 
 
 def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any]:

@@ -67,8 +67,7 @@ def install(dispatcher_of: Callable[[Any], Any]) -> None:
     """Register attribute access. Methods and properties are compiled by `dispatcher_of`."""
 
     def call_type(typing: Any, function: Any, arguments: tuple[Any, ...], keywords: Any) -> Any:
-        plain = tuple(types.unliteral(argument) for argument in arguments)
-        return types.Dispatcher(dispatcher_of(function)).get_call_type(typing, plain, keywords)
+        return types.Dispatcher(dispatcher_of(function)).get_call_type(typing, arguments, keywords)
 
     def emit_call(context: Any, builder: Any, function: Any, kinds: Any, values: Any) -> Any:
         result = dispatcher_of(function).overloads[tuple(kinds)]

@@ -1,6 +1,7 @@
 """Numba's types for records and spans. A record is one pointer, with no reference count."""
 
 import ctypes
+import functools
 from enum import Enum
 from typing import Any, NamedTuple
 
@@ -77,10 +78,15 @@ class _SpanIteratorModel(models.StructModel):
         )
 
 
-def struct_type(kind: type[Struct], access: Access = Access.TRUSTED) -> StructType:
+@functools.cache
+def _label(kind: type[Struct]) -> str:
     label = f"{kind.__name__}_{fingerprint(kind)[:12]}"
     _classes[label] = kind
-    return StructType(label, Access.CHECKED if kind._writable and access is Access.READ_ONLY else access)
+    return label
+
+
+def struct_type(kind: type[Struct], access: Access = Access.TRUSTED) -> StructType:
+    return StructType(_label(kind), Access.CHECKED if kind._writable and access is Access.READ_ONLY else access)
 
 
 def item_of(element: Any, access: Access) -> Item:

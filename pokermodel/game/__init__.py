@@ -1,1 +1,1 @@
-"""pokermodel.game"""
+"""The betting engine, and the games that it plays."""

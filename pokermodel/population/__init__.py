@@ -1,1 +1,1 @@
-"""pokermodel.population"""
+"""The population model. Its public names are exported by `pokermodel` itself."""

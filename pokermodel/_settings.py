@@ -1,0 +1,131 @@
+"""One description of a value that users set: its default, range and help line.
+
+Scenario fields and strategy parameters are both declared with `parameter`. Checks, flags, dashboard
+controls and the reference tables are all made from the resulting `Setting`.
+"""
+
+import math
+import numbers
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum
+from types import NoneType, UnionType
+from typing import Any, get_args
+
+from pydantic import Field
+from pydantic.fields import FieldInfo
+
+from pokermodel._errors import InputError, quote
+from pokermodel._names import choose, normalise
+
+_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_LARGEST = 2**63 - 1
+
+
+def parameter(
+    default: Any,
+    help: str = "",
+    *,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    choices: Iterable[str] = (),
+) -> Any:
+    """Declare a value that users can set, as in `nerve: float = parameter(0.5, "…", minimum=0, maximum=1)`."""
+    extra: Any = {"enum": list(choices)} if choices else None
+    return Field(default, description=help, ge=minimum, le=maximum, json_schema_extra=extra)
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A declared value. `kind` is bool, int, float, str, an Enum, or a type that has a parser of its own."""
+
+    name: str
+    kind: Any
+    default: Any
+    help: str
+    minimum: float | None
+    maximum: float | None
+    choices: tuple[str, ...]
+    optional: bool
+
+    @classmethod
+    def of(cls, name: str, annotation: Any, field: FieldInfo) -> "Setting":
+        kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
+        minimum, maximum = (
+            next((getattr(rule, bound) for rule in field.metadata if hasattr(rule, bound)), None)
+            for bound in ("ge", "le")
+        )
+        extra: Any = field.json_schema_extra or {}
+        choices = map(spell, kinds[0]) if _is_enum(kinds[0]) else extra.get("enum", ())
+        help = field.description or ""
+        return cls(name, kinds[0], field.default, help, minimum, maximum, tuple(choices), NoneType in kinds)
+
+    def parse(self, value: object) -> Any:
+        """The value that a user means, whether it comes as a Python value or as text."""
+        if self.optional and (value is None or (isinstance(value, str) and normalise(value) == "none")):
+            return None
+        if self.choices:
+            name = choose(spell(value), self.choices, self.name)
+            return list(self.kind)[self.choices.index(name)] if _is_enum(self.kind) else name
+        if self.kind is bool:
+            if (truth := _TRUTHS.get(normalise(str(value)))) is None:
+                raise InputError(f"{self.name} must be true or false, not {quote(value)}.")
+            return truth
+        if self.kind in (int, float):
+            return parse_number(value, self.name, whole=self.kind is int, minimum=self.minimum, maximum=self.maximum)
+        return value
+
+
+def _is_enum(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Enum)
+
+
+def spell(value: object) -> str:
+    """A setting's value as users write it."""
+    if isinstance(value, Enum):
+        return normalise(value.name)
+    if value is None or isinstance(value, bool):
+        return str(value).lower()
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def parse_number(
+    value: object, name: str, *, whole: bool = True, minimum: float | None = None, maximum: float | None = None
+) -> Any:
+    """A number within its range, or an error that quotes the value."""
+    number = _as_number(value)
+    if number is None or (whole and number != math.floor(number)):
+        comma = isinstance(value, str) and re.search(r"\d,\d", value)
+        mend = " Write it without a comma." if comma else ""
+        raise InputError(f"{name} must be a {'whole ' if whole else ''}number, not {quote(value)}.{mend}")
+    shown = quote(int(number) if whole else float(number)).removesuffix(".0")
+    if number < (least := -_LARGEST if minimum is None else minimum):
+        raise InputError(f"{name} must be at least {least:,}, not {shown}.")
+    if number > (most := _LARGEST if maximum is None else maximum):
+        raise InputError(f"{name} must be at most {most:,}, not {shown}.")
+    return int(number) if whole else float(number)
+
+
+def _as_number(value: Any) -> Any:
+    """A finite number of sane size, exactly, or None."""
+    if isinstance(value, bool) or not isinstance(value, str | numbers.Real | Decimal):
+        return None
+    with suppress(ValueError, ArithmeticError):
+        if math.isfinite(float(value)):
+            return Decimal(value.strip()) if isinstance(value, str) else value
+    return None
+
+
+def match_keys(given: Mapping[Any, Any], known: Iterable[str], kind: str) -> dict[str, Any]:
+    """A mapping with its keys in their proper spelling. An unknown or repeated key is an error."""
+    names = list(known)
+    matched: dict[str, Any] = {}
+    for key, value in given.items():
+        name = key if key in names else choose(key, names, kind)
+        if name in matched:
+            raise InputError(f"The {kind} {name!r} is given twice. Keep one.")
+        matched[name] = value
+    return matched

@@ -1,0 +1,154 @@
+"""Betting: whose turn it is, what is legal, and what an action does.
+
+A hand goes: `sit` each player, `post_blinds`, `take_action` while there is an actor, `next_street`
+while `has_next_street`, and then `_pots.settle`.
+"""
+
+from pokermodel.game._actions import CALL, FOLD, Action, Kind
+from pokermodel.game._hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
+from pokermodel.game._rules import Sizing, Street
+
+
+def clear_table(hand: Hand) -> None:
+    hand.seats = hand.live = hand.able = hand.dead = hand.raked = hand.board_size = hand.move_count = 0
+    hand.street = Street.PREFLOP
+
+
+def sit(hand: Hand, agent: int, stack: int) -> None:
+    """Seat a player, who must have chips, left of the last one."""
+    player = hand.players[hand.seats]
+    player.agent, player.stack = agent, stack
+    player.bet = player.put = player.won = 0
+    player.folded, player.last, player.faced = False, Kind.NONE, NOT_YET
+    player.shown[0] = player.shown[1] = NO_CARD
+    hand.seats += 1
+    hand.live += 1
+    hand.able += 1
+
+
+def pay(hand: Hand, player: Player, chips: int) -> int:
+    """Put in these chips, or all that the player has. Returns how many that was."""
+    paid = min(chips, player.stack)
+    player.stack -= paid
+    player.put += paid
+    hand.able -= int(paid > 0) & int(player.stack == 0)
+    return paid
+
+
+def big_blind_seat(seats: int) -> int:
+    """Heads-up, the button posts the small blind. The small blind is always the other of seats 0 and 1."""
+    return 0 if seats == 2 else 1
+
+
+def post_blinds(hand: Hand) -> None:
+    """Take the antes and blinds, and open the first street."""
+    rules = hand.rules
+    if rules.ante:
+        for seat in range(hand.seats):
+            pay(hand, hand.players[seat], rules.ante)
+    last = hand.seats - 1
+    if rules.big_blind:
+        last = big_blind_seat(hand.seats)
+        small, big = hand.players[1 - last], hand.players[last]
+        small.bet, big.bet = pay(hand, small, rules.small_blind), pay(hand, big, rules.big_blind)
+    open_street(hand, rules.big_blind, last)
+
+
+def open_street(hand: Hand, bet: int, last: int) -> None:
+    """Start the betting at this bet, with the player after `last`."""
+    hand.bet, hand.raises = bet, int(bet > 0)
+    hand.least_raise = hand.rules.bet_size(hand.street)
+    _pass_turn(hand, last)
+
+
+def has_next_street(hand: Hand) -> bool:
+    return hand.live > 1 and hand.street + 1 < hand.rules.streets
+
+
+def next_street(hand: Hand) -> None:
+    hand.street = hand.street + 1  # type: ignore[assignment]
+    for seat in range(hand.seats):
+        hand.players[seat].bet, hand.players[seat].faced = 0, NOT_YET
+    open_street(hand, 0, hand.seats - 1)
+
+
+def nearest_legal(hand: Hand, action: Action) -> Action:
+    """What the actor gets when it asks for this action."""
+    if action < CALL:
+        return FOLD
+    if hand.min_raise == 0 or (action == CALL and hand.can_call):
+        return CALL
+    return min(max(action, hand.min_raise), hand.max_raise)
+
+
+def kind_of(hand: Hand, action: Action) -> Kind:
+    """What a legal action by the actor amounts to."""
+    if action == FOLD:
+        return Kind.FOLD
+    if action == CALL:
+        return Kind.CALL if hand.call else Kind.CHECK
+    return Kind.RAISE
+
+
+def take_action(hand: Hand, action: Action) -> None:
+    """Play a legal action for the actor, and pass the turn on."""
+    player, live = hand.players[hand.actor], hand.live
+    if action == FOLD:
+        player.folded = True
+        hand.live -= 1
+        hand.able -= 1
+    elif action == CALL:
+        player.bet += pay(hand, player, hand.call)
+    else:
+        player.bet += pay(hand, player, action - player.bet)
+        if hand.rules.sizing == Sizing.NO_LIMIT:
+            hand.least_raise = max(hand.least_raise, action - hand.bet)
+        hand.bet = action
+        hand.raises += 1
+    player.last, player.faced = kind_of(hand, action), hand.bet
+    if hand.move_count < LOGGED_MOVES:
+        move = hand.moves[hand.move_count]
+        move.seat, move.street, move.kind, move.bet = hand.actor, hand.street, player.last, player.bet
+        move.call, move.pot, move.players = hand.call, hand.pot, live
+        hand.move_count += 1
+    _pass_turn(hand, hand.actor)
+
+
+def _pass_turn(hand: Hand, last: int) -> None:
+    hand.actor = NOBODY
+    if hand.live == 1 or hand.able == 0:
+        return
+    seat = last
+    for _ in range(hand.seats):
+        seat = seat + 1 if seat + 1 < hand.seats else 0
+        player = hand.players[seat]
+        if player.faced < hand.bet and player.stack > 0 and not player.folded:
+            _offer(hand, seat)
+            return
+
+
+def _offer(hand: Hand, seat: int) -> None:
+    """Give a player the turn and work out its options, unless it has nothing left to decide."""
+    player, rules = hand.players[seat], hand.rules
+    all_in = player.bet + player.stack
+    pot, rival_reach = hand.dead, 0
+    for other in range(hand.seats):
+        rival = hand.players[other]
+        pot += min(rival.put, player.put + player.stack)
+        rival_reach = max(rival_reach, 0 if other == seat or rival.folded else rival.bet + rival.stack)
+    if hand.able == 1 and rival_reach <= player.bet:
+        return
+    hand.actor, hand.pot, hand.call = seat, pot, min(hand.bet, all_in) - player.bet
+    hand.min_raise = hand.max_raise = 0
+    hand.can_call = True
+    if min(all_in, rival_reach) > hand.bet and hand.raises < rules.cap and _is_open_to(hand, player):
+        hand.min_raise = all_in if rules.sizing == Sizing.ALL_IN else min(hand.bet + hand.least_raise, all_in)
+        hand.max_raise = hand.min_raise if rules.sizing == Sizing.FIXED else all_in
+        hand.can_call = rules.sizing != Sizing.ALL_IN
+
+
+def _is_open_to(hand: Hand, player: Player) -> bool:
+    """A player who has acted may raise again only after a full raise, or short ones that add up to one."""
+    if player.faced == NOT_YET:
+        return True
+    return hand.bet - player.faced >= hand.least_raise and not hand.rules.first_turn_raises

@@ -1,0 +1,69 @@
+"""The public state of a hand: what everyone at the table can see."""
+
+from pokermodel import _limits
+from pokermodel._compile import Array, Struct, array
+from pokermodel.game._actions import Kind
+from pokermodel.game._rules import MOST_SEATS, Rules, Street
+
+NO_CARD = -1
+NOBODY = -1
+NOT_YET = -1
+LOGGED_MOVES = _limits.LOGGED_MOVES.most
+
+
+class Player(Struct):
+    """One seat. Seat 0 is left of the button, and the last seat is the button."""
+
+    agent: int  # Who sits here: its index in the population or match.
+    stack: int  # Chips not yet put in.
+    bet: int  # Chips put in on this street.
+    put: int  # Chips put in during the whole hand.
+    won: int  # Chips taken from the pots, once the hand is over.
+    folded: bool
+    last: Kind
+    faced: int  # The street's highest bet when it last acted on it, or NOT_YET.
+    shown: Array[int] = array(2)  # Its cards if it reached a showdown, and otherwise NO_CARD.
+
+    @property
+    def gain(self) -> int:
+        """What it won or lost by the hand, once that is over."""
+        return self.won - self.put
+
+
+class Move(Struct):
+    """A decision, and the position in which it was made."""
+
+    seat: int
+    street: Street
+    kind: Kind
+    bet: int  # The player's chips on this street, afterwards.
+    call: int  # What calling cost, or would have.
+    pot: int  # The chips already in that the player could win.
+    players: int  # Players who had not folded.
+
+
+class Hand(Struct):
+    """A hand in progress. `_betting` and `_pots` move it on."""
+
+    rules: Rules
+    seats: int
+    live: int  # Players who have not folded.
+    able: int  # Those of them who have chips left to bet.
+    street: Street
+    bet: int  # What a player must have put in on this street to stay.
+    least_raise: int
+    raises: int
+    dead: int  # Chips in the main pot that count towards nobody's share of the side pots.
+    raked: int
+    # The player to act, or NOBODY when the street is over, and that player's options.
+    actor: int
+    call: int
+    pot: int
+    min_raise: int  # Both 0 where it may not raise.
+    max_raise: int
+    can_call: bool
+    board_size: int
+    board: Array[int] = array(5)
+    players: Array[Player] = array(MOST_SEATS)
+    move_count: int
+    moves: Array[Move] = array(LOGGED_MOVES)

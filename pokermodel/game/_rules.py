@@ -1,0 +1,158 @@
+"""A game is a set of rules given to the one engine."""
+
+from collections.abc import Callable
+from enum import IntEnum
+from typing import NamedTuple
+
+from pokermodel import _limits
+from pokermodel._compile import Struct
+from pokermodel.cards._cards import DECK_SIZE
+
+MOST_SEATS = 9
+
+
+class Street(IntEnum):
+    """A round of betting. Games with one round have only `PREFLOP`."""
+
+    PREFLOP = 0
+    FLOP = 1
+    TURN = 2
+    RIVER = 3
+
+
+class Sizing(IntEnum):
+    """How large a raise may be."""
+
+    NO_LIMIT = 0  # At least the street's last full raise.
+    ANY = 1  # At least one chip.
+    FIXED = 2
+    ALL_IN = 3
+
+
+class Rules(Struct):
+    """What the engine needs to know about a game and its stakes."""
+
+    holdem: bool  # Two cards each and a board of five. Otherwise one card each, and the highest wins.
+    deck: int
+    streets: int
+    small_blind: int
+    big_blind: int
+    ante: int
+    sizing: Sizing
+    small_bet: int  # The least or fixed bet on the first two streets,
+    big_bet: int  # and on the last two.
+    cap: int  # Bets and raises allowed on a street. The big blind counts as the first.
+    first_turn_raises: bool  # Whether a player may raise only on its first turn.
+    rake: float
+
+    @property
+    def entry(self) -> int:
+        """The chips that a player must have to be dealt in."""
+        return self.big_blind + self.ante
+
+    @property
+    def unit(self) -> int:
+        """What winnings are counted in: the big blind, or the ante where there are no blinds."""
+        return self.big_blind if self.big_blind else self.ante
+
+    def bet_size(self, street: int) -> int:
+        return self.small_bet if street < Street.TURN else self.big_bet
+
+    def most_lost(self, stack: int) -> int:
+        """The most that a player who brings this stack can lose in one hand."""
+        if self.sizing != Sizing.FIXED:
+            return stack
+        bets = self.cap * sum([self.bet_size(street) for street in range(self.streets)])
+        return min(stack, self.ante + bets + (self.big_blind - self.small_bet if self.big_blind else 0))
+
+
+class Stakes(NamedTuple):
+    """The numbers that a scenario gives to its game. Each game takes those that apply to it."""
+
+    small_blind: int = 1
+    big_blind: int = 2
+    ante: int = 0
+    small_bet: int | None = None
+    big_bet: int | None = None
+    cap: int = 4
+    deck: int = 3
+    rake: float = 0.0
+
+
+def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
+    least = 1 if sizing == Sizing.ANY else stakes.big_blind
+    return Rules(
+        holdem=True,
+        deck=DECK_SIZE,
+        streets=streets,
+        small_blind=stakes.small_blind,
+        big_blind=stakes.big_blind,
+        ante=stakes.ante,
+        sizing=sizing,
+        small_bet=least,
+        big_bet=least,
+        cap=_limits.STREET_RAISES.most,
+        rake=stakes.rake,
+    )
+
+
+def _limit(stakes: Stakes) -> Rules:
+    rules = _holdem(stakes, Sizing.FIXED, streets=4)
+    rules.small_bet = stakes.small_bet or stakes.big_blind
+    rules.big_bet = stakes.big_bet or 2 * stakes.big_blind
+    rules.cap = stakes.cap
+    return rules
+
+
+def _kuhn(stakes: Stakes, cap: int) -> Rules:
+    return Rules(
+        deck=stakes.deck,
+        streets=1,
+        ante=1,
+        sizing=Sizing.FIXED,
+        small_bet=1,
+        big_bet=1,
+        cap=cap,
+        first_turn_raises=True,
+        rake=stakes.rake,
+    )
+
+
+class Game(NamedTuple):
+    """An entry in the registry of games."""
+
+    help: str
+    most_seats: int
+    rules: Callable[[Stakes], Rules]
+
+
+GAMES = {
+    "preflop": Game(
+        "Hold'em with one no-limit round, then five board cards and a showdown. The least raise is one chip.",
+        MOST_SEATS,
+        lambda stakes: _holdem(stakes, Sizing.ANY, streets=1),
+    ),
+    "limit": Game("Hold'em with four rounds of fixed bets.", MOST_SEATS, _limit),
+    "no-limit": Game(
+        "Hold'em with four rounds, and bets up to the whole stack.",
+        MOST_SEATS,
+        lambda stakes: _holdem(stakes, Sizing.NO_LIMIT, streets=4),
+    ),
+    "push-fold": Game(
+        "Heads-up hold'em: the small blind goes all-in or folds, and the big blind calls or folds.",
+        2,
+        lambda stakes: _holdem(stakes, Sizing.ALL_IN, streets=1),
+    ),
+    "kuhn": Game(
+        "One card each from a small deck, an ante of 1, and one bet of 1. There are no blinds.",
+        2,
+        lambda stakes: _kuhn(stakes, cap=1),
+    ),
+    "kuhn-two-raises": Game(
+        "Kuhn poker in which each player may raise by 1, on its first turn only.",
+        2,
+        lambda stakes: _kuhn(stakes, cap=2),
+    ),
+}
+HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
+KUHN_GAMES = tuple(name for name in GAMES if name not in HOLDEM_GAMES)

@@ -1,0 +1,34 @@
+"""What a learning rule is given."""
+
+from pokermodel._compile import Span, Struct
+from pokermodel._dice import Dice
+
+NO_WINNER = -1
+
+
+class Lesson(Struct):
+    """One agent's hand, just played. A rule changes `weights`, which has an entry for each strategy."""
+
+    weights: Span[float]
+    dice: Dice
+    used: int
+    winner: int  # The strategy of the table's largest gain, or NO_WINNER.
+    gain: int
+    stack_before: int
+    peer_used: int  # For rules that compare: what another agent last played, and what that gained.
+    peer_gain: int
+
+    def another_strategy(self) -> int:
+        """One drawn evenly from those that it did not use, or the only one."""
+        count = len(self.weights)
+        return (self.used + 1 + self.dice.below(count - 1)) % count
+
+
+class Tuning(Struct):
+    """The scenario's numbers that rules depend on."""
+
+    most_lost: int  # M, the most that can be lost in one hand.
+    unit: int  # The big blind.
+    recency: float
+    selection: float
+    mutation: float

@@ -1,0 +1,60 @@
+"""Agents' weights: choosing a strategy from them, and updating them by the learning rule."""
+
+from pokermodel._compile import call, part
+from pokermodel._dice import Dice, subkey
+from pokermodel.population._world import World
+
+
+def choose_strategy(world: World, agent: int) -> int:
+    row = world.rows[agent]
+    if not world.draws or row.total_weight == 0:
+        return row.lead
+    weights, mark = world.weights_of(agent), world.dice.random() * row.total_weight
+    chosen, below = 0, 0.0
+    for strategy in range(len(weights) - 1):
+        below += weights[strategy]
+        chosen += int(below <= mark)
+    return chosen
+
+
+def learn_from_hands(world: World, key: int) -> None:
+    """Everyone who played this round and survived it learns, all from the round as it was played."""
+    lesson = world.lesson
+    for agent in part(world.living, 0, world.now.alive):
+        row = world.rows[agent]
+        if row.last_round != world.now.round or world.is_broke(row):
+            continue
+        row.hands_survived += 1
+        lesson.weights, lesson.dice.key = world.weights_of(agent), subkey(key, agent)
+        lesson.used, lesson.winner = row.strategy, row.winner
+        lesson.gain, lesson.stack_before = row.gain, row.previous_stack
+        if world.compares:
+            peer = world.rows[_draw_peer(world, agent, lesson.dice)]
+            lesson.peer_used, lesson.peer_gain = peer.strategy, peer.gain
+        call(world.learn, lesson, world.tuning)
+        _update_lead(world, agent, lesson.dice)
+
+
+def _update_lead(world: World, agent: int, dice: Dice) -> None:
+    """The lead changes only when it is overtaken, and then by a draw among the heaviest."""
+    row, weights = world.rows[agent], world.weights_of(agent)
+    total = heaviest = 0.0
+    for weight in weights:
+        total += weight
+        heaviest = weight if weight > heaviest else heaviest
+    row.total_weight = total
+    if weights[row.lead] < heaviest:
+        ties = 0
+        for strategy in range(len(weights)):
+            if weights[strategy] == heaviest:
+                ties += 1
+                row.lead = strategy if dice.below(ties) == 0 else row.lead
+
+
+def _draw_peer(world: World, agent: int, dice: Dice) -> int:
+    """Another agent who began the round alive: on a network, a neighbour. One who played always has one."""
+    pool = world.neighbours_of(agent) if len(world.links) else part(world.living, 0, world.now.alive)
+    while True:
+        peer = pool[dice.below(len(pool))]
+        if peer != agent and world.rows[peer].alive:
+            return peer

@@ -1,0 +1,43 @@
+"""Reading a population: a dict, or text such as `rational=50,bluffer(probability=0.3)=50`."""
+
+import re
+from collections.abc import Mapping
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel._settings import parse_number
+from pokermodel.strategies._registry import parse_strategy
+
+_ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
+
+
+def parse_population(given: object) -> dict[str, int]:
+    """Each strategy's label and count. A strategy with no agents can still be learned."""
+    if isinstance(given, str):
+        pairs: list[tuple[object, object]] = [_split(item) for item in _ITEM.findall(given) if item.strip()]
+    elif isinstance(given, Mapping):
+        pairs = list(given.items())
+    else:
+        raise InputError(f"population must be a dict or text like 'rational=50,bluffer=50', not {quote(given)}.")
+    _limits.STRATEGIES.check(len(pairs))
+    counts: dict[str, int] = {}
+    for strategy, count in pairs:
+        label = repr(parse_strategy(strategy))
+        if label in counts:
+            raise InputError(f"{label} is in the population twice. List it once, with its whole count.")
+        counts[label] = parse_number(count, f"The count of {label}", minimum=0)
+    if (total := sum(counts.values())) < 2:
+        raise InputError(f"The population needs at least 2 agents, not {total}.")
+    _limits.AGENTS.check(total)
+    return counts
+
+
+def _split(item: str) -> tuple[str, str]:
+    strategy, equals, count = item.rpartition("=")
+    if not equals or ")" in count:
+        raise InputError(f"{quote(item.strip())} in the population has no count. Write it like rational=50.")
+    return strategy, count.strip()
+
+
+def population_text(counts: Mapping[str, int]) -> str:
+    return ",".join(f"{label}={count}" for label, count in counts.items())

@@ -1,0 +1,186 @@
+"""One run of a scenario: the owner of the arrays that the round loop updates."""
+
+import time
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pokermodel._compile import records
+from pokermodel._dice import Dice, run_key, subkey
+from pokermodel._errors import StrategyError
+from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel.population._blinds import BlindLevel
+from pokermodel.population._networks import adjacency, network_edges
+from pokermodel.population._round import Orders, play_rounds
+from pokermodel.population._scenario import Scenario
+from pokermodel.population._seating import seat_at_random, seat_by_stakes, seat_on_network
+from pokermodel.population._turnover import ON_BROKE, populate
+from pokermodel.population._world import Memory, Progress, Row, Tally, World
+from pokermodel.strategies._lineup import Lineup
+
+_SLICE_SECONDS = 0.05  # Compiled code cannot be interrupted, so it is given work in slices.
+
+
+class Run:
+    """A run without Mesa's objects. `rows` has a `Row` for each agent, and `weights` a row of weights."""
+
+    def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
+        self.scenario = scenario = scenario._seeded()
+        self.labels = list(scenario.population)
+        self.rule = LEARNING_RULES[scenario.learning]
+        self.after_round: Callable[[], None] | None = None
+        self._rules = scenario._rules_by_round()
+        self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
+        self.rows = records(Row, scenario._agents)
+        self.weights = np.zeros((scenario._agents, len(self.labels)))
+        self._deaths = np.zeros(len(self.labels), np.int64)
+        self._living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
+        self._world = self._build_world()
+        self.now = self._world.now
+        self._slice = 1
+        self._mark, self._present = np.zeros(1, np.int64), records(Tally, len(self.labels))
+        self._census_orders = Orders(marks=self._mark, tallies=self._present)
+        self.restart(index)
+
+    def _build_world(self) -> World:
+        scenario, hooks = self.scenario, self.lineup.hooks
+        self._memories = (Memory * len(self.lineup.memories))(
+            *(Memory(bytes=kept.view(np.bool_), record_size=kept.itemsize) for kept in self.lineup.memories.values())
+        )
+        world = World(
+            stack=scenario.stack,
+            seats=scenario.seats,
+            reset_stacks=scenario.reset_stacks,
+            draws=self.rule.draws,
+            compares=self.rule.compares,
+            strategy_count=len(self.labels),
+            tuning=Tuning(recency=scenario.recency, selection=scenario.selection, mutation=scenario.mutation),
+            table=self.lineup.table,
+            rows=self.rows,
+            weights=self.weights,
+            deaths=self._deaths,
+            memories=self._memories,
+            living=self._living,
+            seated=self._seated,
+            table_ends=self._table_ends,
+        )
+        off_network = seat_by_stakes if scenario.seating == "stakes" else seat_at_random
+        hooks.bind(world.seat_agents, seat_on_network if scenario._on_network else off_network, World, Dice)
+        hooks.bind(world.learn, self.rule.learn, Lesson, Tuning)
+        hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Dice)
+        return world
+
+    def restart(self, index: int) -> None:
+        """Go back to round 0, as the run of that number."""
+        scenario, world = self.scenario, self._world
+        self.index, self._broken = index, False
+        world.key, world.now = run_key(scenario.seed or 0, index), Progress()
+        self._use_rules(0)
+        self._deaths.fill(0)
+        self.lineup.forget()
+        own = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
+        self.edges = None
+        if scenario._on_network:
+            seed = subkey(world.key, 0) % 2**32
+            own = np.random.RandomState(seed).permutation(own)  # NumPy keeps this stream the same for ever.
+            self.edges = network_edges(scenario.seating, len(own), scenario.neighbours, scenario.rewiring, seed)
+            world.link_starts, world.links = self._adjacency = adjacency(self.edges, len(own))
+        self.rows["lead"] = own
+        self.lineup.hooks.run(populate, world)
+
+    def _use_rules(self, start: int) -> None:
+        scenario, world, rules = self.scenario, self._world, self._rules[start]
+        if bytes(rules) != bytes(self.lineup.table.hand.rules):
+            self.lineup.set_rules(rules)
+        world.buy_in = at_risk = scenario._buy_in(rules)
+        if scenario.reset_stacks or scenario.buy_in_bb is None:
+            at_risk = min(at_risk, scenario.stack)
+        world.tuning.most_lost, world.tuning.unit = rules.most_lost(at_risk), rules.unit
+        if self.rule.even_start:
+            world.starting_weight = self.rule.even_start(world.tuning.most_lost, len(self.labels))
+
+    @property
+    def over(self) -> bool:
+        """Whether too few agents are left to play."""
+        return self.now.alive < 2
+
+    def census(self, *, after: int = 0) -> np.ndarray:
+        """A `Tally` for each strategy, after playing so many more rounds. The next call reuses the array."""
+        orders = self._census_orders
+        self._mark[0], orders.taken = self.now.round + after, 0
+        self._play(orders, self.now.round + after, None)
+        return self._present
+
+    def play_to(self, marks: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None) -> np.ndarray:
+        """Play on to each of these rounds, in rising order, and return its census: `Tally[mark, strategy]`.
+
+        `between` is called about twenty times a second, and may raise to stop.
+        """
+        marks = np.ascontiguousarray(marks, np.int64)
+        tallies = records(Tally, (len(marks), len(self.labels)))
+        self._play(Orders(marks=marks, tallies=tallies), int(marks[-1]), between)
+        return tallies
+
+    def _play(self, orders: Orders, last: int, between: Callable[[], None] | None) -> None:
+        if self._broken:
+            raise StrategyError(f"This run was stopped in the middle of round {self.now.round}. Start a new one.")
+        if last > self.scenario.rounds:
+            self.scenario._check_chips(last)
+        while True:
+            first = self.now.round + 1
+            orders.new_blinds = first <= last and first in self._rules
+            if orders.new_blinds:
+                self._use_rules(first)
+            stop = min([last, first + self._slice - 1, *(start - 1 for start in self._rules if start > first)])
+            self._play_slice(orders, stop)
+            if self.over or self.now.round >= last:
+                return
+            if between:
+                between()
+
+    def _play_slice(self, orders: Orders, stop: int) -> None:
+        orders.stop, rounds, began = stop, stop - self.now.round, time.perf_counter()
+        self._broken = True
+        self.lineup.run(play_rounds, self._world, orders)
+        self._broken = False
+        if self.after_round:
+            if rounds > 0:
+                self.after_round()
+        elif rounds == self._slice and time.perf_counter() - began < _SLICE_SECONDS / 4:
+            self._slice *= 4
+
+    def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
+        """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
+        start = self.now.round + 1
+        others = [level for level in self.scenario.blind_schedule if level.round != start]
+        self.scenario = self.scenario.replace(blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)])
+        self._rules = self.scenario._rules_by_round()
+
+    def tables(self) -> list[np.ndarray]:
+        """The rows that sat at each table in the last round, from the button's left to the button."""
+        return np.split(self._seated, self._table_ends[: self.now.table_count])[:-1]
+
+    def retire(self, agent: int) -> None:
+        """Take a living agent out, with its chips."""
+        self.now.ledger.left += int(self.rows["stack"][agent])
+        self.rows["alive"][agent], self.rows["stack"][agent] = False, 0
+        self.now.alive -= 1
+        self._living[: self.now.alive] = np.flatnonzero(self.rows["alive"])
+
+    def _arrays(self) -> list[np.ndarray]:
+        own = [self.rows, self.weights, self._deaths, self._living, self._seated, self._table_ends]
+        return [*own, *self.lineup.memories.values()]
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """Addresses do not survive copying or pickling, so a copy is built anew and given the same numbers."""
+        return self.scenario, self.index, self.lineup.hooks.compiled, self.after_round, bytes(self.now), self._arrays()
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        scenario, index, compiled, after_round, now, arrays = state
+        Run.__init__(self, scenario, index, compiled=compiled)
+        self.after_round, self._world.now = after_round, Progress.from_buffer_copy(now)
+        for own, saved in zip(self._arrays(), arrays, strict=True):
+            own[...] = saved
+        self._use_rules(max(start for start in self._rules if start <= self.now.round))

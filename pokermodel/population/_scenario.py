@@ -1,0 +1,187 @@
+"""Everything that decides a run, described once."""
+
+from collections.abc import Mapping
+from os import PathLike
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict
+
+from pokermodel import _limits
+from pokermodel._dice import LARGEST_SEED, draw_seed
+from pokermodel._errors import InputError
+from pokermodel._settings import Setting, match_keys, parameter
+from pokermodel.game._rules import GAMES, MOST_SEATS, Rules, Stakes
+from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel.population import _scenario_files
+from pokermodel.population._blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
+from pokermodel.population._mix import parse_population
+from pokermodel.population._networks import NETWORKS, SEATINGS, Graph, parse_seating
+from pokermodel.strategies._lineup import memory_bytes
+from pokermodel.strategies._registry import check_plays, parse_strategy
+from pokermodel.strategies._strategy import Strategy
+
+_CHIPS = _limits.STACK.most
+_FIVE = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
+
+
+class Scenario(BaseModel):
+    """The settings of a run. They have the same names in Python, in files, in links and as flags.
+
+    >>> Scenario(population="Rational=50, bluffer(probability=0.3)=50").population
+    {'rational': 50, 'bluffer(probability=0.3)': 50}
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    population: dict[str, int] = parameter(dict.fromkeys(_FIVE, 20), "How many agents start with each strategy.")
+    learning: str = parameter("weighted-complete", "How agents change strategy.", choices=LEARNING_RULES)
+    game: str = parameter("preflop", "The kind of poker.", choices=GAMES)
+    seats: int = parameter(2, "Players at a table.", minimum=2, maximum=MOST_SEATS)
+    small_blind: int = parameter(1, "The smaller forced bet, in chips.", minimum=0, maximum=_CHIPS)
+    big_blind: int = parameter(2, "The larger forced bet, in chips.", minimum=1, maximum=_CHIPS)
+    ante: int = parameter(0, "Chips that every player pays into each hand.", minimum=0, maximum=_CHIPS)
+    blind_schedule: tuple[BlindLevel, ...] = parameter((), "Blinds from given rounds on, like 100: 2/4, 200: 5/10.")
+    stack: int = parameter(1000, "Each agent's starting chips.", minimum=1, maximum=_CHIPS)
+    buy_in_bb: int | None = parameter(
+        50, "The most brought to one hand, in big blinds; none risks the whole stack.", minimum=1, maximum=10**6
+    )
+    on_broke: str = parameter(
+        "die", "Whether a broke agent dies, buys a new stack or is replaced.", choices=("die", "rebuy", "replace")
+    )
+    reset_stacks: bool = parameter(False, "Restore every stack before each hand, so nobody goes broke.")
+    seating: str | Graph = parameter("random", "Who can meet whom.", choices=SEATINGS)
+    rounds: int = parameter(500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=_limits.ROUNDS.most)
+    seed: int | None = parameter(
+        None, "Decides every card and draw; none draws one and reports it.", minimum=0, maximum=LARGEST_SEED
+    )
+    rake: float = parameter(0.0, "The share of each pot that the house takes.", minimum=0, maximum=1)
+    mutation: float = parameter(
+        0.0, "The chance that a newborn or an imitator takes a random strategy.", minimum=0, maximum=1
+    )
+    selection: float = parameter(0.1, "Imitation: how much a big blind of winnings counts.", minimum=0, maximum=1000)
+    recency: float = parameter(0.01, "Roth–Erev recency: the share of weight that fades.", minimum=0, maximum=1)
+    neighbours: int = parameter(4, "Networks: links to an agent, on average.", minimum=2, maximum=100)
+    rewiring: float = parameter(0.1, "Small world: the share of links that are rewired.", minimum=0, maximum=1)
+    small_bet: int | None = parameter(
+        None, "Limit: the bet on the first two streets; none is one big blind.", minimum=1, maximum=_CHIPS
+    )
+    big_bet: int | None = parameter(
+        None, "Limit: the bet on the last two streets; none is two big blinds.", minimum=1, maximum=_CHIPS
+    )
+    cap: int = parameter(4, "Limit: bets and raises on a street.", minimum=1, maximum=_limits.STREET_RAISES.most)
+    deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
+
+    def __init__(self, /, **settings: Any) -> None:
+        given = match_keys(settings, SETTINGS, "setting")
+        super().__init__(**{name: parse_setting(name, value) for name, value in given.items()})
+        self._check_stakes()
+        self._check_seating()
+        strategies = self._strategies()
+        for strategy in strategies:
+            check_plays(strategy, self.game, self.seats)
+        _limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
+        self._check_chips(self.rounds)
+
+    def replace(self, /, **changes: Any) -> Self:
+        """A checked copy with some settings changed."""
+        given = {name: getattr(self, name) for name in self.model_fields_set}
+        return type(self)(**given | match_keys(changes, SETTINGS, "setting"))
+
+    def to_dict(self) -> dict[str, Any]:
+        """Every setting as plain data for JSON or TOML. `Scenario(**that)` equals this scenario."""
+        plain = {name: "none" if value is None else value for name, value in self}
+        plain |= {"population": dict(self.population), "blind_schedule": schedule_text(self.blind_schedule)}
+        if isinstance(self.seating, Graph):
+            plain["seating"] = {"nodes": self.seating.nodes, "edges": [list(edge) for edge in self.seating.edges]}
+        return plain
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Open a scenario file."""
+        return _scenario_files.load(cls, path)
+
+    @classmethod
+    def preset(cls, name: str) -> Self:
+        """One of the ready scenarios that `pokermodel list` shows."""
+        return cls.load(_scenario_files.preset_path(name))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a scenario file, with every setting spelt out."""
+        _scenario_files.save(self.to_dict(), path)
+
+    def _seeded(self) -> Self:
+        return self if self.seed is not None else self.model_copy(update={"seed": draw_seed()})
+
+    @property
+    def _agents(self) -> int:
+        return sum(self.population.values())
+
+    @property
+    def _on_network(self) -> bool:
+        return isinstance(self.seating, Graph) or self.seating in NETWORKS
+
+    @property
+    def _refills(self) -> bool:
+        return self.reset_stacks or self.on_broke != "die"
+
+    def _strategies(self) -> list[Strategy]:
+        return [parse_strategy(label) for label in self.population]
+
+    def _rules_by_round(self) -> dict[int, Rules]:
+        """The game's rules from round 0, and from each round at which the blinds change."""
+        stakes = Stakes(**{name: getattr(self, name) for name in Stakes._fields})
+        rules = {0: GAMES[self.game].rules(stakes)}
+        for start, small, big, ante in self.blind_schedule:
+            stakes = stakes._replace(small_blind=small, big_blind=big, ante=stakes.ante if ante is None else ante)
+            rules[start] = GAMES[self.game].rules(stakes)
+        return rules
+
+    def _buy_in(self, rules: Rules) -> int:
+        """The most chips that an agent brings to a hand. It always covers the blind and ante."""
+        return _limits.CHIPS.most if self.buy_in_bb is None else max(self.buy_in_bb * rules.unit, rules.entry)
+
+    def _check_stakes(self) -> None:
+        check_blinds(self.small_blind, self.big_blind)
+        for start, rules in self._rules_by_round().items():
+            if self.stack < rules.entry and (start == 0 or self._refills):
+                price = "the big blind and ante" if rules.ante else "the big blind"
+                when = f" from round {start}" if start else ""
+                raise InputError(
+                    f"stack ({self.stack:,}) is below {price} ({rules.entry:,}){when}. "
+                    "Raise the stack or lower the blinds."
+                )
+
+    def _check_seating(self) -> None:
+        if self.seats > (most := GAMES[self.game].most_seats):
+            raise InputError(f"{self.game} is played with {most} seats, not {self.seats}.")
+        if isinstance(self.seating, Graph):
+            if self.seating.nodes != self._agents:
+                raise InputError(f"The seating graph has {self.seating.nodes} nodes, for {self._agents} agents.")
+        elif self._on_network:
+            if self.neighbours % 2 or (self.seating == "lattice" and self.neighbours not in (4, 8)):
+                allowed = "4 or 8" if self.seating == "lattice" else "even"
+                raise InputError(f"neighbours must be {allowed} for {self.seating}, not {self.neighbours}.")
+            _limits.EDGES.check(self._agents * self.neighbours // 2)
+
+    def _check_chips(self, rounds: int) -> None:
+        """Bound every sum of chips, by the most that could have entered the run by then."""
+        stacks = self._agents * (rounds + 1 if self._refills else 1)
+        _limits.CHIPS.check(stacks * self.stack, mend="Lower the stack.")
+
+
+SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
+_PARSERS = {"population": parse_population, "blind_schedule": parse_schedule, "seating": parse_seating}
+
+
+def parse_setting(name: str, value: object) -> Any:
+    """One setting's value, checked on its own."""
+    return _PARSERS.get(name, SETTINGS[name].parse)(value)
+
+
+def as_scenario(scenario: Scenario | None, settings: Mapping[str, Any]) -> Scenario:
+    """What functions that take a scenario, settings or both are asked to run."""
+    if scenario is None:
+        return Scenario(**settings)
+    if not isinstance(scenario, Scenario):
+        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. Give other settings by name.")
+    return scenario.replace(**settings)

@@ -1,0 +1,60 @@
+"""Scenario files, and the presets that come with the package."""
+
+from collections.abc import Callable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeVar
+
+import tomli_w
+
+from pokermodel._errors import InputError
+from pokermodel._names import choose, normalise
+from pokermodel._reading import parse_toml, read_text
+from pokermodel._settings import parse_number
+from pokermodel._writing import write_file
+
+T = TypeVar("T")
+FORMAT = 1
+_PRESETS = Path(__file__).parent / "presets"
+
+
+def without_format(table: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's settings, once its version is checked. A file that gives none is of version 1."""
+    for key, value in table.items():
+        if normalise(key) == "format" and parse_number(value, "format", minimum=1) > FORMAT:
+            raise InputError(f"format {value} is from a newer pokermodel, and this one reads {FORMAT}. Upgrade it.")
+    return {key: value for key, value in table.items() if normalise(key) != "format"}
+
+
+def loads(build: Callable[..., T], text: str, place: str) -> T:
+    """The scenario in the text of a file or upload. `build` is the Scenario class."""
+    table = parse_toml(text, place)
+    try:
+        if not table:
+            raise InputError("the file holds no settings.")
+        if "sweep" in map(normalise, table):
+            raise InputError("this is a sweep file. Run it with `pokermodel sweep`.")
+        return build(**without_format(table))
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+
+
+def load(build: Callable[..., T], path: str | PathLike[str]) -> T:
+    return loads(build, read_text(path), str(path))
+
+
+def dumps(settings: Mapping[str, Any]) -> str:
+    return tomli_w.dumps({"format": FORMAT, **settings})
+
+
+def save(settings: Mapping[str, Any], path: str | PathLike[str]) -> None:
+    write_file(path, dumps(settings))
+
+
+def presets() -> dict[str, str]:
+    """Each preset's name, and the comment on its first line."""
+    return {path.stem: read_text(path).partition("\n")[0].lstrip("# ") for path in sorted(_PRESETS.glob("*.toml"))}
+
+
+def preset_path(name: str) -> Path:
+    return _PRESETS / f"{choose(name, presets(), 'preset')}.toml"

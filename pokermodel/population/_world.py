@@ -1,0 +1,119 @@
+"""The state of a run, as the round loop sees it."""
+
+from enum import IntEnum
+
+from pokermodel._compile import Array, Hook, Ref, Span, Struct, array, part
+from pokermodel._dice import Dice
+from pokermodel.game._actions import Kind
+from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.strategies._table import Table
+
+
+class Stream(IntEnum):
+    """The independent streams of a round's key."""
+
+    SEATING = 0
+    TABLES = 1
+    LEARNING = 2
+    BIRTHS = 3
+
+
+class Row(Struct):
+    """One agent. The fields from `strategy` on describe its last hand."""
+
+    stack: int
+    lead: int  # The strategy that it is most likely to play, and is counted under.
+    total_weight: float
+    unique_id: int  # A newborn takes over the row, under a new id.
+    hands_survived: int
+    last_round: int  # 0 before its first hand.
+    strategy: int
+    previous_stack: int
+    gain: int
+    winner: int
+    in_pot: int
+    cards: Array[int] = array(2)
+    perceived_equity: float
+    represented_rank: int
+    last_action: Kind
+    bluffing: bool
+    alive: bool
+
+
+class Tally(Struct):
+    """One strategy's line of results."""
+
+    share: float
+    alive: int
+    deaths: int
+    chips: int
+
+
+class Ledger(Struct):
+    """Living agents' chips always equal `entered - left - raked`."""
+
+    entered: int  # Starting stacks, rebuys, newborns' stacks and top-ups.
+    left: int  # The last chips of the broke, and winnings taken back by a reset.
+    raked: int
+
+
+class Progress(Struct):
+    """The numbers that change during a run."""
+
+    round: int
+    alive: int
+    last_id: int
+    busts: int
+    hands: int
+    table_count: int
+    ledger: Ledger
+
+
+class Memory(Struct):
+    """The records that one kind of strategy keeps, one for each agent."""
+
+    bytes: Span[bool]
+    record_size: int
+
+
+class World(Struct):
+    """A run. `Run` owns the arrays behind the spans."""
+
+    key: int
+    now: Progress
+    stack: int
+    buy_in: int
+    seats: int
+    reset_stacks: bool
+    draws: bool
+    compares: bool
+    starting_weight: float  # On every strategy; or 0 for a weight of 1 on the agent's own.
+    strategy_count: int
+    tuning: Tuning
+
+    seat_agents: Hook
+    learn: Hook
+    on_broke: Hook
+    table: Ref[Table]
+    dice: Dice
+    lesson: Lesson
+
+    rows: Span[Row]
+    weights: Span[float]
+    deaths: Span[int]
+    memories: Span[Memory]
+    living: Span[int]  # The first `now.alive` entries are the living agents, in order.
+    seated: Span[int]  # This round's players, table after table,
+    table_ends: Span[int]  # and where each table ends.
+    links: Span[int]  # On a network, each agent's neighbours,
+    link_starts: Span[int]  # and where they start.
+
+    def weights_of(self, agent: int) -> Span[float]:
+        return part(self.weights, agent * self.strategy_count, self.strategy_count)
+
+    def neighbours_of(self, agent: int) -> Span[int]:
+        start = self.link_starts[agent]
+        return part(self.links, start, self.link_starts[agent + 1] - start)
+
+    def is_broke(self, row: Row) -> bool:
+        return (row.stack < self.table.hand.rules.entry) & (not self.reset_stacks)

@@ -1,0 +1,94 @@
+"""Seating a compilable strategy: its `self` becomes a record, and its methods become hooks."""
+
+import ctypes
+import functools
+import re
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from pokermodel import _limits
+from pokermodel._compile import Struct, copy_bytes
+from pokermodel._compile._structs import Lengths, Shape
+from pokermodel._errors import StrategyError
+from pokermodel.strategies._fields import fresh_copy, hooks_of, own_fields
+from pokermodel.strategies._strategy import Strategy, is_built_in
+from pokermodel.strategies._table import Entrant, Mind, Report
+from pokermodel.strategies._view import View
+
+_PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
+
+
+class _Code(NamedTuple):
+    record: type[Struct]
+    addresses: dict[str, int]
+
+
+class CompiledPlayer:
+    """A strategy that plays as machine code."""
+
+    def __init__(self, prototype: Strategy, entrant: Entrant) -> None:
+        kind = type(prototype)
+        self._prototype, self._entrant = prototype, entrant
+        # A user's code is looked at anew each time, since a notebook may have changed what it refers to.
+        self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
+        for name, address in addresses.items():
+            getattr(entrant, name).address = address
+
+    def refresh(self) -> None:
+        """Take the prototype's fields as the start of every hand."""
+        record = self._record()
+        for name in record._layout:
+            if hasattr(self._prototype, name):
+                setattr(record, name, getattr(self._prototype, name))
+        self._entrant.size = ctypes.sizeof(record)
+        copy_bytes(self._entrant.fresh, record, self._entrant.size)
+
+    def current(self, mind: Mind, seat: int) -> Strategy:
+        """A Python copy of the strategy as it stands in a hand."""
+        record, copy = self._record.from_buffer_copy(mind), fresh_copy(self._prototype)
+        for name, field in record._layout.items():
+            if field.shape is not Shape.SPAN and name not in copy._settings:
+                setattr(copy, name, getattr(record, name))
+        return copy
+
+
+def _compile(kind: type[Strategy]) -> _Code:
+    from pokermodel._compile._jit import hook_address
+
+    try:
+        record = _record_of(kind)
+        _limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
+        addresses = {
+            name: hook_address(getattr(kind, name), record, View, guarded=True, answers=name == "act")
+            for name in hooks_of(kind)
+        }
+    except Exception as error:
+        raise StrategyError(
+            f"The strategy {kind.name} cannot be compiled: {_cause(error)}\n"
+            "Mend that, or remove @compilable to run it as plain Python."
+        ) from error
+    return _Code(record, addresses)
+
+
+_compile_once = functools.cache(_compile)
+
+
+def _record_of(kind: type[Strategy]) -> type[Struct]:
+    fields = own_fields(kind)
+    namespace: dict[str, Any] = {"__annotations__": fields, "__module__": kind.__module__}
+    for name in dir(kind):
+        member = getattr(kind, name)
+        is_code = isinstance(member, FunctionType | property | int | float) and name not in fields
+        is_own = not name.startswith("__") and name not in _PYTHON_ONLY and name not in Report._layout
+        if isinstance(member, Lengths) or (is_code and is_own and member is not getattr(Strategy, name, None)):
+            namespace[name] = member
+    return type(Report)(kind.__name__, (Report,), namespace)
+
+
+def _cause(error: Exception) -> str:
+    """The gist of Numba's long report: its first complaint, and the line that it is about."""
+    text = re.sub(r"\x1b\[[\d;]*m|_[0-9a-f]{12,}|checked ", "", str(error))
+    lines = [line.strip() for line in text.splitlines()]
+    complaint = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+    place = re.search(r'File "(.*)", line (\d+)', text)
+    return complaint[:200] + (f" ({place[1]}, line {place[2]})" if place else "")

@@ -1,0 +1,60 @@
+"""What a strategy declares: its hooks, its fields, and its memory."""
+
+import functools
+from typing import Any, ClassVar, get_args, get_origin, get_type_hints
+
+from pokermodel._compile import Span, Struct
+from pokermodel._compile._structs import Lengths, describe
+from pokermodel._errors import StrategyError
+from pokermodel.strategies._strategy import Strategy
+
+_HOOKS = ("deal", "act", "observe")
+
+
+def hooks_of(kind: type[Strategy]) -> list[str]:
+    return [name for name in _HOOKS if getattr(kind, name) is not getattr(Strategy, name)]
+
+
+@functools.cache
+def own_fields(kind: type[Strategy]) -> dict[str, Any]:
+    """The types of its parameters and scratch fields, beyond those that every strategy has."""
+    hints = {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
+    return {
+        name: hint
+        for name, hint in hints.items()
+        if name not in Strategy.__annotations__ and get_origin(hint) is not ClassVar
+    }
+
+
+def memory_record(kind: type[Strategy]) -> type[Struct] | None:
+    """The record that it keeps about each agent, declared as `memory: Span[Record]`."""
+    hint = own_fields(kind).get("memory")
+    if get_origin(hint) is not Span:
+        return None
+    (record,) = get_args(hint)
+    if not (isinstance(record, type) and issubclass(record, Struct)):
+        raise StrategyError(f"The strategy {kind.name} must keep its memory in a Struct, not in {record!r}.")
+    return record
+
+
+@functools.cache
+def zeroed_fields(kind: type[Strategy]) -> dict[str, Any]:
+    """The fields that start each hand as zeros, with their ctypes types: arrays, records and bare numbers."""
+    found = {}
+    for name, hint in own_fields(kind).items():
+        default = getattr(kind, name, None)
+        is_record = isinstance(hint, type) and issubclass(hint, Struct)
+        if isinstance(default, Lengths) or (default is None and (is_record or hint in (int, float, bool))):
+            found[name] = hint if hint in (int, float, bool) else describe(hint, default).element
+    return found
+
+
+def fresh_copy(prototype: Strategy) -> Strategy:
+    """The strategy as it starts a hand."""
+    copy = object.__new__(type(prototype))
+    fields = vars(copy)
+    fields.update(vars(prototype))
+    for name, kind in zeroed_fields(type(prototype)).items():
+        if kind not in (int, float, bool):
+            fields[name] = kind.from_buffer_copy(fields[name])
+    return copy

@@ -1,0 +1,97 @@
+"""The strategies of one run or match, made ready to be called from the table."""
+
+import ctypes
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from pokermodel import _limits
+from pokermodel._compile import Hooks, Struct, records
+from pokermodel._errors import StrategyError
+from pokermodel.game._hand import NOBODY
+from pokermodel.game._rules import Rules
+from pokermodel.strategies._compiled_players import CompiledPlayer
+from pokermodel.strategies._fields import hooks_of, memory_record, zeroed_fields
+from pokermodel.strategies._python_players import PythonPlayer, failure
+from pokermodel.strategies._strategy import Strategy
+from pokermodel.strategies._table import Entrant, Table
+
+
+class Lineup:
+    """Owns a `Table`, the strategies that can sit at it, and their memory of `agents` agents.
+
+    Strategies are known to the table by their place in the list. One thread at a time may use it.
+    """
+
+    def __init__(self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True) -> None:
+        self.hooks = Hooks(compiled=compiled)
+        self.strategies = [type(strategy)(**strategy._given) for strategy in strategies]
+        self.table = Table(watched=NOBODY)
+        self.table.entrants = self._entrants = (Entrant * len(strategies))()
+        for position, seat in enumerate(self.table.seats):
+            seat.sight._hand, seat.sight.seat = self.table.hand, position
+        self.memories = _allocate_memories(self.strategies, agents)
+        self._players = [self._enter(*pair) for pair in zip(self.strategies, self._entrants, strict=True)]
+        self.set_rules(rules)
+
+    def _enter(self, strategy: Strategy, entrant: Entrant) -> CompiledPlayer | PythonPlayer:
+        kind = type(strategy)
+        self.table.anyone_observes |= "observe" in hooks_of(kind)
+        for name, zero in zeroed_fields(kind).items():
+            vars(strategy).setdefault(name, zero())
+        record = memory_record(kind)
+        entrant.memory_kind = id(record or kind)
+        if record:
+            memory = self.memories[record]
+            vars(strategy)["memory"] = (record * len(memory)).from_address(memory.ctypes.data)
+        if kind._compilable and self.hooks.compiled:
+            return CompiledPlayer(strategy, entrant)
+        return PythonPlayer(strategy, entrant, self.hooks)
+
+    @property
+    def all_compiled(self) -> bool:
+        return all(isinstance(player, CompiledPlayer) for player in self._players)
+
+    def set_rules(self, rules: Rules) -> None:
+        self.table.hand.rules = rules
+        for strategy, player in zip(self.strategies, self._players, strict=True):
+            try:
+                strategy.prepare(Rules.from_buffer_copy(rules))
+                player.refresh()
+            except Exception as error:
+                raise failure(strategy, error) from error
+
+    def forget(self) -> None:
+        """Wipe all memory of opponents, for a new run or session."""
+        for memory in self.memories.values():
+            memory.view(np.uint8).fill(0)
+
+    def seated(self, position: int) -> Strategy:
+        """The strategy in a seat, as it stands in the present hand."""
+        seat = self.table.seats[position]
+        return self._players[seat.strategy].current(seat.mind, position)
+
+    def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
+        """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""
+        self.table.busy = NOBODY
+        try:
+            return self.hooks.run(entry, *arguments)
+        except Exception as error:
+            if isinstance(error, StrategyError) or self.table.busy == NOBODY:
+                raise
+            raise failure(self.strategies[self.table.busy], error) from error
+
+
+def memory_bytes(strategies: Sequence[Strategy]) -> int:
+    """What these strategies keep about each agent."""
+    return sum(map(ctypes.sizeof, _memory_records(strategies)))
+
+
+def _memory_records(strategies: Sequence[Strategy]) -> list[type[Struct]]:
+    return list(dict.fromkeys(filter(None, (memory_record(type(strategy)) for strategy in strategies))))
+
+
+def _allocate_memories(strategies: Sequence[Strategy], agents: int) -> dict[type[Struct], np.ndarray]:
+    _limits.RUN_BYTES.check(agents * memory_bytes(strategies))
+    return {record: records(record, agents) for record in _memory_records(strategies)}

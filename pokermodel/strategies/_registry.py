@@ -1,0 +1,111 @@
+"""Finding strategies by name: the built-in ones, installed packages', and those in users' files."""
+
+import functools
+import hashlib
+import importlib
+import importlib.util
+import pkgutil
+import re
+import sys
+import traceback
+from importlib.metadata import entry_points
+from os import PathLike
+from pathlib import Path
+
+from pokermodel._errors import InputError, quote
+from pokermodel._names import choose
+from pokermodel._reading import read_text
+from pokermodel._settings import match_keys
+from pokermodel.strategies._strategy import DEFINED, Strategy, register
+
+ENTRY_POINT_GROUP = "pokermodel.strategies"
+_CALL = re.compile(r"([^()=,]+)(?:\(([^()]*)\))?")
+
+# The files that `load_plugin` has run. Worker processes load the same ones.
+PLUGIN_FILES: list[Path] = []
+
+
+def import_built_ins() -> None:
+    """Every module in this folder is imported, so a new strategy needs no registration."""
+    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
+        importlib.import_module(f"{__package__}.{module.name}")
+
+
+@functools.cache
+def _import_installed() -> None:
+    for entry in entry_points(group=ENTRY_POINT_GROUP):
+        try:
+            entry.load()
+        except Exception as error:  # One broken package must not stop every command.
+            print(f"Skipped the strategies in {entry.value}: {type(error).__name__}: {error}", file=sys.stderr)
+
+
+def strategy_classes() -> dict[str, type[Strategy]]:
+    """Every strategy, by name."""
+    _import_installed()
+    return dict(DEFINED)
+
+
+def strategy_class(name: str) -> type[Strategy]:
+    """The class of a strategy, to subclass or to call with parameters.
+
+    >>> strategy_class("Bluffer")(probability=0.3)
+    bluffer(probability=0.3)
+    """
+    classes = strategy_classes()
+    return classes[choose(name, classes, "strategy")]
+
+
+def parse_strategy(given: object) -> Strategy:
+    """A strategy from its class, an instance, or text such as `bluffer(probability=0.3)`. Text is never run."""
+    if isinstance(given, type):
+        given = vars(given).get("_strategy", given)  # A PokerAgent subclass that has an `act`.
+    if isinstance(given, type):
+        if not issubclass(given, Strategy) or given.act is Strategy.act:
+            raise InputError(f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`.")
+        given = given()
+    if isinstance(given, Strategy):
+        register(type(given))
+        return given
+    if not isinstance(given, str) or not (call := _CALL.fullmatch(given.strip())):
+        raise InputError(f"Cannot read the strategy {quote(given)}. Write it like bluffer(probability=0.3).")
+    kind, parameters = strategy_class(call[1].strip()), {}
+    for item in filter(None, map(str.strip, (call[2] or "").split(","))):
+        name, equals, value = map(str.strip, item.partition("="))
+        if not equals or name in parameters:
+            raise InputError(f"Cannot read {quote(item)} in {quote(given)}. Give each parameter once, as name=value.")
+        parameters[name] = value.strip("'\"")
+    return kind(**match_keys(parameters, kind._settings, f"{kind.name} parameter"))
+
+
+def check_plays(strategy: Strategy, game: str, seats: int) -> None:
+    if game not in strategy.games:
+        raise InputError(f"{strategy.name} cannot play {game}. It plays {', '.join(strategy.games)}.")
+    if seats > strategy.most_seats:
+        raise InputError(f"{strategy.name} plays at most {strategy.most_seats} seats, not {seats}.")
+
+
+def summary(kind: type[Strategy]) -> str:
+    """The first paragraph of a strategy's docstring."""
+    return " ".join((kind.__doc__ or "").split("\n\n")[0].split())
+
+
+def load_plugin(path: str | PathLike[str]) -> None:
+    """Run a Python file of strategies. Only the person who starts the program may name one."""
+    file = Path(path).resolve()
+    if file in PLUGIN_FILES:
+        return
+    source = read_text(path)
+    name = f"pokermodel_plugin_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
+    module = sys.modules[name] = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
+    module.__file__, before = str(file), dict(DEFINED)
+    sys.path.append(str(file.parent))
+    try:
+        exec(compile(source, str(file), "exec"), vars(module))  # From the text: a stale .pyc could hide an edit.
+    except Exception as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        place = f"{path}, line {frames[-1].lineno}" if frames else path
+        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
+    if before == DEFINED:
+        raise InputError(f"{path} defines no strategy. It needs a subclass of Strategy with an `act`.")
+    PLUGIN_FILES.append(file)

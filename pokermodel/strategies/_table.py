@@ -1,0 +1,136 @@
+"""The one loop that plays a hand, for every game, strategy, population and match."""
+
+from pokermodel import _limits
+from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
+from pokermodel._dice import subkey
+from pokermodel.game._betting import has_next_street, nearest_legal, next_street, post_blinds, sit, take_action
+from pokermodel.game._deck import Deck, board_size_on, deal_board, deal_hole_cards, show_down
+from pokermodel.game._hand import NOBODY, Hand
+from pokermodel.game._pots import settle
+from pokermodel.game._rules import MOST_SEATS
+from pokermodel.strategies._view import View
+
+EVERYONE = -2
+# The streams of a table's key. Seat n's strategy has stream STRATEGY_STREAM + n.
+CARD_STREAM, DEALER_STREAM, STRATEGY_STREAM = range(3)
+
+
+class Report(Struct):
+    """The fields that every strategy has."""
+
+    perceived_equity: float
+    represented_rank: int
+    bluffing: bool
+    begun: bool  # Whether a Python strategy has made its copy for this hand.
+
+
+class Mind(Report):
+    """Room for any compiled strategy's `self`."""
+
+    scratch: Array[int] = array(_limits.SCRATCH_BYTES.most // 8)
+
+
+class Entrant(Struct):
+    """A strategy, as the table calls it."""
+
+    deal: Hook
+    act: Hook
+    observe: Hook
+    memory_kind: int  # Strategies that share their memory share this number.
+    size: int
+    fresh: Mind  # Its first `size` bytes are the strategy at the start of a hand.
+
+
+class Seat(Struct):
+    strategy: int
+    sight: View  # Numba takes any attribute named "view" for an array method.
+    mind: Mind
+
+
+class Table(Struct):
+    """The dealer's workspace. A run plays all its hands, one after another, at one of these."""
+
+    entrants: Span[Entrant]
+    anyone_observes: bool
+    busy: int  # The strategy last called, to blame for an exception.
+    witness: Hook  # Called at each decision, and at the end, of hands that `watched` is dealt into.
+    watched: int  # An agent, EVERYONE or NOBODY.
+    action: int  # The decision that the witness is called for.
+    hand: Hand
+    deck: Deck
+    seats: Array[Seat] = array(MOST_SEATS)
+
+
+def seat_player(table: Table, agent: int, strategy: int, stack: int) -> None:
+    """After `clear_table(table.hand)`, seat the players from the button's left to the button."""
+    table.seats[table.hand.seats].strategy = strategy
+    sit(table.hand, agent, stack)
+
+
+def play_hand(table: Table, key: int) -> None:
+    """Play out the hand that this key deals. Each player's `gain` then holds the result."""
+    hand, watching = table.hand, _is_watched(table)
+    post_blinds(hand)
+    deal_hole_cards(table.deck, hand, subkey(key, CARD_STREAM))
+    for position in range(hand.seats):
+        _hand_over_cards(table, position, subkey(key, STRATEGY_STREAM + position))
+    while True:
+        if hand.actor != NOBODY:
+            _take_turn(table, watching)
+        elif has_next_street(hand):
+            next_street(hand)
+            deal_board(table.deck, hand, board_size_on(hand.street))
+        else:
+            break
+    if hand.live > 1:
+        show_down(table.deck, hand)
+    settle(hand, table.deck.values)
+    if watching:
+        call(table.witness, table, hand)
+    if table.anyone_observes:
+        _let_observe(table)
+
+
+play_one_hand = compiled(play_hand)
+
+
+def _is_watched(table: Table) -> bool:
+    watching = table.watched == EVERYONE
+    if table.watched >= 0:
+        for position in range(table.hand.seats):
+            watching |= table.hand.players[position].agent == table.watched
+    return watching
+
+
+def _hand_over_cards(table: Table, position: int, key: int) -> None:
+    seat = table.seats[position]
+    entrant, view = table.entrants[seat.strategy], seat.sight
+    view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
+    view._notes.dice.key, view._notes.strength_board = key, 0
+    copy_bytes(seat.mind, entrant.fresh, entrant.size)
+    if entrant.deal.address:
+        table.busy = seat.strategy
+        call(entrant.deal, seat.mind, view)
+
+
+def _take_turn(table: Table, watching: bool) -> None:
+    seat = table.seats[table.hand.actor]
+    table.busy = seat.strategy
+    table.action = nearest_legal(table.hand, call(table.entrants[seat.strategy].act, seat.mind, seat.sight))
+    if watching:
+        call(table.witness, table, table.hand)
+    take_action(table.hand, table.action)
+
+
+def _let_observe(table: Table) -> None:
+    for position in range(table.hand.seats):
+        seat = table.seats[position]
+        entrant = table.entrants[seat.strategy]
+        if entrant.observe.address:
+            seat.sight.first_observer = True
+            for earlier in range(position):
+                other = table.entrants[table.seats[earlier].strategy]
+                if other.observe.address and other.memory_kind == entrant.memory_kind:
+                    seat.sight.first_observer = False
+            table.busy = seat.strategy
+            call(entrant.observe, seat.mind, seat.sight)
