@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import pairwise
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -21,7 +22,8 @@ from pokermodel._sheets import Line, Sheet, is_number, read_sheet
 _CORNER = re.compile(
     r"|.*[/\\].*|(act|action|alternative|choice|decision|name|option|state|strateg(y|ie))s?", re.IGNORECASE
 )
-_RULE = re.compile(r":?-{3,}:?")
+_RULE = re.compile(r":?-{3,}:?|```\w*")
+_REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 _USUAL_MARKS = {";": ",", "\t": None}
 
 
@@ -41,7 +43,7 @@ def read_grid(path: str | PathLike[str]) -> Grid:
 def parse_grid(data: bytes, place: str) -> Grid:
     """The grid in a file's or an upload's content. Messages call it `place`."""
     sheet = read_sheet(data, place)
-    header, *body = _table_lines(_without_margins(sheet.lines), place)
+    header, *body = _without_remarks(_table_lines(_without_margins(sheet.lines), place))
     width = len(header.cells)
     if all(len(line.cells) == width + 1 for line in body) and not _CORNER.fullmatch(str(header.cells[0])):
         header, width = Line(header.number, ["", *header.cells]), width + 1  # R writes no corner cell.
@@ -87,11 +89,22 @@ def _table_lines(lines: list[Line], place: str) -> list[Line]:
     mostly = (line for line in numeric if 2 * sum(map(is_number, line.cells[1:])) >= width)
     start = _header_index(lines, lines.index(next(mostly, numeric[0])), width, place)
     end = lines.index(numeric[-1]) + 1
-    while end < len(lines) and (len(lines[end].cells) >= width or _touch(lines[end - 1], lines[end])):
-        end += 1
+    gaps = [below.number - above.number for above, below in pairwise(lines[start:])]
+    usual = max(gaps[: end - start - 1], default=1)
+    while end < len(lines) and (len(lines[end].cells) >= width or gaps[end - start - 1] <= usual):
+        end += 1  # A row whose numbers are missing. Notes stand further off.
     if end - start < 2:
         raise InputError(f"{place}: there are no rows below the header on line {lines[start].number}.")
     return lines[start:end]
+
+
+def _without_remarks(lines: list[Line]) -> list[Line]:
+    """The lines without a last column that is called Notes, or the like, and holds no number."""
+    *names, last = lines[0].cells
+    remarks = [cell for line in lines[1:] for cell in line.cells[len(names) :]]
+    if len(names) > 1 and _REMARKS.fullmatch(str(last)) and not any(map(is_number, remarks)):
+        return [Line(line.number, line.cells[: len(names)]) for line in lines]
+    return lines
 
 
 def _header_index(lines: list[Line], first: int, width: int, place: str) -> int:

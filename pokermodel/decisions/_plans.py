@@ -50,7 +50,8 @@ def _most_choices(node: Node) -> int:
 
 def plans(tree: Tree, named_like: Tree | None = None, most: int = _limits.PLANS.most) -> list[Plan]:
     """The plans, with the first branch's action changing slowest, as far as the limits allow."""
-    spaced = any(" " in path[-1] for path, _ in walk(named_like or tree) if path)
+    decisions = ((path, node) for path, node in walk(named_like or tree) if isinstance(node, Decision))
+    spaced = any(" " in name for path, node in decisions for name in (*path, *node.branches))
     most = min(most, _limits.TREE_CELLS.most // max(_most_choices(tree), 1))
     found = islice(_plans(tree, (), ", " if spaced else " ", most), most)
     return [Plan(name or "no choice", choices) for name, choices in found]
