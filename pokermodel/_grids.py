@@ -24,6 +24,7 @@ _CORNER = re.compile(
 )
 _RULE = re.compile(r":?-{3,}:?|```\w*")
 _REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
+_NOTE = re.compile(r"(source|note)s?:", re.IGNORECASE)
 _USUAL_MARKS = {";": ",", "\t": None}
 
 
@@ -91,8 +92,10 @@ def _table_lines(lines: list[Line], place: str) -> list[Line]:
     end = lines.index(numeric[-1]) + 1
     gaps = [below.number - above.number for above, below in pairwise(lines[start:])]
     usual = max(gaps[: end - start - 1], default=1)
-    while end < len(lines) and (len(lines[end].cells) >= width or gaps[end - start - 1] <= usual):
-        end += 1  # A row whose numbers are missing. Notes stand further off.
+    for line, gap in zip(lines[end:], gaps[end - start - 1 :], strict=False):
+        if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
+            break
+        end += 1  # A row whose numbers are missing.
     if end - start < 2:
         raise InputError(f"{place}: there are no rows below the header on line {lines[start].number}.")
     return lines[start:end]

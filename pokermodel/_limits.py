@@ -61,7 +61,7 @@ TREE_DEPTH = Limit(100, "levels in a tree")
 TREE_NODES = Limit(50_000, "nodes in a tree")
 COMPARED_ACTS = Limit(10_000, "acts to check for dominance")
 DENOMINATOR_DIGITS = Limit(2_000, "digits in the common denominator of a table or tree")
-DRAWN_NODES = Limit(1_500, "nodes or cells in a drawn tree or table")
+DRAWN_NODES = Limit(3_000, "nodes or cells in a drawn tree or table")
 
 # Analysis
 

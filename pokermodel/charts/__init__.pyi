@@ -1,3 +1,5 @@
 from ._colours import strategy_colours as strategy_colours
+from ._decisions import scores_chart as scores_chart
+from ._decisions import tree_chart as tree_chart
 from ._runs import run_chart as run_chart
 from ._saving import save_chart as save_chart

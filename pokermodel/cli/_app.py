@@ -13,6 +13,7 @@ from pokermodel._errors import InputError, StrategyError
 COMMANDS: tuple[str, ...] = (
     "serve",
     "equity",
+    "decide",
 )  # fmt: skip
 
 

@@ -1,6 +1,9 @@
 from ._criteria import CRITERIA as CRITERIA
 from ._files import read_problem as read_problem
 from ._plans import tabulate as tabulate
+from ._poker_trees import counted_prior as counted_prior
+from ._poker_trees import kuhn_tree as kuhn_tree
+from ._poker_trees import river_tree as river_tree
 from ._solving import FORMS as FORMS
 from ._solving import Solution as Solution
 from ._solving import decide as decide

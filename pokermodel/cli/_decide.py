@@ -1,0 +1,107 @@
+"""`pokermodel decide`: the criteria on a table, a tree, Kuhn poker or a hold'em river."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pokermodel._errors import InputError
+from pokermodel._names import normalise
+from pokermodel._writing import check_target
+from pokermodel.cli._output import JsonFlag
+
+if TYPE_CHECKING:
+    from pokermodel.decisions._solving import Problem
+
+_POKER_OPTIONS = {
+    "kuhn": ("deck", "seat", "game"),
+    "river": ("hand", "board", "pot", "bet", "seat", "game"),
+}
+
+
+def _text(metavar: str, description: str, *flags: str) -> Any:
+    return typer.Option(*flags, metavar=metavar, help=description, show_default=False)
+
+
+def decide(
+    problem: Annotated[
+        str,
+        typer.Argument(metavar="FILE|kuhn|river", help="A CSV or xlsx table, a tree file, kuhn or river."),
+    ],
+    criterion: Annotated[
+        str | None,
+        _text(
+            "NAME",
+            "Only maximax, maximin, laplace, hurwicz, minimax-regret, bernoulli or hodges-lehmann.",
+        ),
+    ] = None,
+    form: Annotated[str | None, _text("normal|extensive", "How to solve a tree. Both by default.")] = None,
+    alpha: Annotated[str, _text("0..1", "Hurwicz's weight on the worst case: 1/2.")] = "1/2",
+    lambda_: Annotated[
+        str, _text("0..1", "Hodges and Lehmann's trust in the prior: 1/2.", "--lambda")
+    ] = "1/2",
+    prior: Annotated[
+        str | None, _text("CHANCES", "Like 0.3,0.7 or wet=30%,dry=70%. In poker: raise, check and fold.")
+    ] = None,
+    counts: Annotated[
+        str | None, _text("TIMES", "Poker: how often the opponent raised, checked and folded, like 2,3,2.")
+    ] = None,
+    deck: Annotated[int | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
+    seat: Annotated[int | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
+    game: Annotated[
+        str | None, _text("NAME", "Poker: the betting of kuhn-two-raises (the default) or kuhn.")
+    ] = None,
+    hand: Annotated[str | None, _text("CARDS", "river: your two cards, like AdQc.")] = None,
+    board: Annotated[str | None, _text("CARDS", "river: the five shared cards.")] = None,
+    pot: Annotated[int | None, _text("CHIPS", "river: the pot so far: 2.")] = None,
+    bet: Annotated[int | None, _text("CHIPS", "river: the size of a raise: 1.")] = None,
+    drop_dominated: Annotated[
+        bool, typer.Option("--drop-dominated", help="Remove a table's equivalent and dominated acts first.")
+    ] = False,
+    working: Annotated[bool, typer.Option("--working", help="Show the working for a tree too.")] = False,
+    out: Annotated[Path | None, _text("FILE", "Write every score to a .csv or .parquet file.")] = None,
+    plot: Annotated[Path | None, _text("FILE", "Draw the scores or the tree as .png, .svg or .html.")] = None,
+    as_json: JsonFlag = False,
+) -> None:
+    """Choose by seven decision criteria, in a table or a tree."""
+    from pokermodel.cli import _decide_report as report
+    from pokermodel.decisions._criteria import CRITERIA
+    from pokermodel.decisions._solving import FORMS
+    from pokermodel.decisions._tables import Table
+    from pokermodel.decisions._working import compare
+
+    if out:
+        check_target(out, (".csv", ".parquet"))
+    if counts is not None and prior is not None:
+        raise InputError("Give --prior or --counts, not both.")
+    options = {"deck": deck, "seat": seat, "game": game, "hand": hand, "board": board, "pot": pot, "bet": bet}
+    chosen = _problem(problem, prior, counts, {k: v for k, v in options.items() if v is not None})
+    if drop_dominated:
+        if not isinstance(chosen, Table):
+            raise InputError("--drop-dominated is for tables, and this is a tree.")
+        chosen = chosen.without_dominated()
+    criteria, forms = CRITERIA if criterion is None else [criterion], FORMS if form is None else [form]
+    found = compare(chosen, criteria, forms, alpha, lambda_)
+    text = report.as_json(found) if as_json else report.sheets(found, working=working)
+    report.save(found, out, plot)
+    report.print_all(found, text)
+
+
+def _problem(name: str, prior: str | None, counts: str | None, options: dict[str, Any]) -> "Problem":
+    kind = normalise(name)
+    if kind == "kuhn-two-raises":
+        kind, options = "kuhn", {"game": kind, **options}
+    for option in [*options, *(["counts"] if counts is not None else [])]:
+        users = [poker for poker, known in _POKER_OPTIONS.items() if option in (*known, "counts")]
+        if kind not in users:
+            raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
+    if kind not in _POKER_OPTIONS:
+        from pokermodel.decisions._files import read_problem
+
+        return read_problem(name) if prior is None else read_problem(name).with_prior(prior)
+    from pokermodel.decisions._poker_trees import kuhn_tree, prior_from_counts, river_tree
+
+    options["prior"] = prior if counts is None else prior_from_counts(counts)
+    if kind == "river" and not {"hand", "board"} <= options.keys():
+        raise InputError("A river needs cards, like --hand AdQc --board 3h4cJh8s2d.")
+    return kuhn_tree(**options) if kind == "kuhn" else river_tree(**options)

@@ -1,0 +1,91 @@
+"""What `pokermodel decide` prints and writes."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel._writing import table_bytes, write_file
+from pokermodel.cli._output import print_json, print_message, print_table
+from pokermodel.decisions import _working
+from pokermodel.decisions._solving import Solution
+from pokermodel.decisions._tables import Table
+from pokermodel.decisions._working import Comparison, Sheet
+
+_LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
+
+
+def sheets(found: Comparison, *, working: bool) -> list[Sheet]:
+    """The working, and then the answers, which so stay on the screen."""
+    problem = found.problem
+    shown = list(_working.working(found)) if working or isinstance(problem, Table) else []
+    if isinstance(problem, Table):
+        shown += [_working.dominance(problem)] if len(problem.acts) <= _limits.COMPARED_ACTS.most else []
+        return [*shown, _working.answers(found, len(problem.acts))]
+    most = _LISTED_ALONE if len(found.criteria) == 1 else _LISTED_SIDE_BY_SIDE
+    return [*shown, _working.answers(found, most), _working.disputes(found)]
+
+
+def as_json(found: Comparison) -> dict[str, Any]:
+    form = next(iter(found.solutions.values())).form
+    main = found.in_form(form)
+    report: dict[str, Any] = {
+        "best": list(dict.fromkeys(name for one in main for name in one.best)),
+        "form": form,
+    }
+    if len(found.criteria) == 1:
+        report |= _solution_json(main[0])
+    report["solutions"] = [_solution_json(solution) for solution in found.solutions.values()]
+    report["unsolved"] = [
+        {"criterion": name, "form": form, "reason": reason} for (name, form), reason in found.refusals.items()
+    ]
+    if isinstance(table := found.problem, Table):
+        report["states"] = table.states
+        report["regrets"] = {act: list(map(float, row)) for act, row in table.regrets().items()}
+        if len(table.acts) <= _limits.COMPARED_ACTS.most:
+            report["dominated"] = [dominated._asdict() for dominated in table.dominated()]
+    return report
+
+
+def _solution_json(solution: Solution) -> dict[str, Any]:
+    return {
+        "criterion": solution.criterion,
+        "form": solution.form,
+        "best": solution.best,
+        "count": solution.count if solution.count < 10**300 else None,
+        "value": float(solution.value),
+        "exact_value": str(solution.value),
+        **_scores_json(solution.scores),
+        "steps": [
+            {"path": step.path, "kept": step.kept, **_scores_json(step.scores)} for step in solution.steps
+        ],
+    }
+
+
+def _scores_json(scores: Mapping[str, Fraction]) -> dict[str, Any]:
+    return {
+        "scores": {name: float(score) for name, score in scores.items()},
+        "exact_scores": {name: str(score) for name, score in scores.items()},
+    }
+
+
+def save(found: Comparison, out: Path | None, plot: Path | None) -> None:
+    if plot:
+        from pokermodel.charts._decisions import comparison_chart
+        from pokermodel.charts._saving import save_chart
+
+        save_chart(comparison_chart(found), plot)
+    if out:
+        write_file(out, table_bytes(_working.score_frame(found), out.suffix))
+
+
+def print_all(found: Comparison, report: list[Sheet] | dict[str, Any]) -> None:
+    if isinstance(report, dict):
+        print_json(report)
+    else:
+        for index, sheet in enumerate(sheet for sheet in report if sheet.rows):
+            print(f"\n{sheet.title}" if index else sheet.title)
+            print_table(sheet.header, sheet.rows, sheet.text_columns)
+    for reason in dict.fromkeys(found.refusals.values()):
+        print_message(f"Not solved: {reason}")

@@ -1,0 +1,105 @@
+"""Every way that one round of heads-up betting can go, found by playing it out in the engine."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import cache
+from numbers import Integral
+from typing import NamedTuple, TypeAlias
+
+from pokermodel._errors import InputError, quote
+from pokermodel._names import choose
+from pokermodel.cards._cards import RANKS
+from pokermodel.game import _betting
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.game._deck import Deck
+from pokermodel.game._hand import NOBODY, Hand
+from pokermodel.game._pots import settle
+from pokermodel.game._rules import GAMES, KUHN_GAMES, Rules, Stakes
+
+History: TypeAlias = tuple[str, ...]  # The moves so far: raise, check, call or fold.
+
+DECKS = range(3, len(RANKS) + 1)
+ACTIONS = {"raise": raise_to(1), "check": CALL, "call": CALL, "fold": FOLD}
+_DEEP_STACK = 10**15
+
+
+class End(NamedTuple):
+    """What the first player gains if its cards are the better, as good, and the worse."""
+
+    win: Fraction
+    tie: Fraction
+    lose: Fraction
+
+    def seen_from(self, seat: int) -> "End":
+        return End(-self.lose, -self.tie, -self.win) if seat else self
+
+
+class Turn(NamedTuple):
+    history: History
+    seat: int
+    moves: dict[str, "Turn | End"]
+
+    def nearest(self, move: str) -> str:
+        """The move that a player makes who wants this one."""
+        return move if move in self.moves else "call" if "call" in self.moves else "check"
+
+
+def kuhn_rules(game: str, deck: int = DECKS[0]) -> Rules:
+    if not isinstance(deck, Integral) or deck not in DECKS:
+        raise InputError(f"The deck is {quote(deck)}. Give a number of cards from {DECKS[0]} to {DECKS[-1]}.")
+    return GAMES[choose(game, KUHN_GAMES, "Kuhn game")].rules(Stakes(deck=int(deck)))
+
+
+def card_names(deck: int) -> str:
+    """A Kuhn deck from its lowest card up. It ends at the king, unless it needs the ace too."""
+    return RANKS if deck == len(RANKS) else RANKS[-deck - 1 : -1]
+
+
+def play_out(hand: Hand, history: History) -> None:
+    """Start a hand between two deep stacks, and make these moves."""
+    _betting.clear_table(hand)
+    for seat in range(2):
+        _betting.sit(hand, seat, _DEEP_STACK)
+    _betting.post_blinds(hand)
+    for move in history:
+        _betting.take_action(hand, _betting.nearest_legal(hand, ACTIONS[move]))
+
+
+def move_name(hand: Hand, action: Action) -> str:
+    """What comes of the actor's asking for this action."""
+    return _betting.kind_of(hand, _betting.nearest_legal(hand, action)).name.lower()
+
+
+def betting_tree(rules: Rules) -> Turn:
+    return _turn(Hand(rules=rules), ())
+
+
+@cache
+def kuhn_betting(game: str) -> Turn:
+    return betting_tree(kuhn_rules(game))
+
+
+def _turn(hand: Hand, history: History) -> Turn:
+    play_out(hand, history)
+    seat, moves = hand.actor, dict.fromkeys([move_name(hand, action) for action in ACTIONS.values()])
+    return Turn(history, seat, {move: _after(hand, (*history, move)) for move in moves})
+
+
+def _after(hand: Hand, history: History) -> Turn | End:
+    play_out(hand, history)
+    if hand.actor != NOBODY:
+        return _turn(hand, history)
+    gains, deck = [], Deck()
+    for strength in (2, 1, 0):
+        deck.values[0], deck.values[1] = strength, 1
+        play_out(hand, history)
+        settle(hand, deck.values)
+        gains.append(Fraction(hand.players[0].gain))
+    return End(*gains)
+
+
+def turns(node: Turn | End) -> Iterator[Turn]:
+    if isinstance(node, Turn):
+        yield node
+        for below in node.moves.values():
+            yield from turns(below)

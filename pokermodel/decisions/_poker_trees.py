@@ -1,0 +1,189 @@
+"""Poker as one player's decision tree, in which the opponent's moves are states of nature.
+
+The view is that of N. Vieira da Costa Cunha (bachelor thesis, LMU Munich, 2022).
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from numbers import Integral
+from typing import NamedTuple
+
+from pokermodel._errors import InputError, quote
+from pokermodel._names import choose, normalise
+from pokermodel.cards._cards import mask_of, parse_cards
+from pokermodel.cards._strength import strength_counts
+from pokermodel.decisions._betting_tree import (
+    ACTIONS,
+    End,
+    Turn,
+    betting_tree,
+    card_names,
+    kuhn_betting,
+    kuhn_rules,
+)
+from pokermodel.decisions._checks import Prior, as_list, checked_prior, in_order, split_prior
+from pokermodel.decisions._trees import Chance, Decision, Node, Tree
+
+THESIS_GAME = "kuhn-two-raises"
+REPLIES = ("raise", "check", "fold")  # The opponent's first move. Facing a bet, its check is a call.
+LAST_REPLIES = ("then call", "then fold")  # Its second, which only the second seat meets.
+_MOST_CHIPS = 10**12
+
+
+class _Showdown(NamedTuple):
+    outcome: str  # A field of `End`.
+    weight: int
+
+
+class _View(NamedTuple):
+    """What the deciding player knows."""
+
+    seat: int
+    prior: dict[str, Fraction]
+    showdowns: dict[str, _Showdown]
+
+
+def kuhn_tree(*, deck: int = 3, seat: int = 1, game: str = THESIS_GAME, prior: Prior | None = None) -> Tree:
+    """Kuhn poker for the player in seat 1 or 2, before it sees its card.
+
+    `prior` gives the chances that the opponent raises, checks and folds: a third each by default.
+
+    >>> kuhn_tree().plan_count
+    45
+    """
+    cards = card_names(kuhn_rules(game, deck).deck)
+    betting, replies = kuhn_betting(game), _replies(prior)
+    dealt = {}
+    for own in reversed(range(len(cards))):
+        showdowns = {
+            f"against {cards[other]}": _Showdown("win" if own > other else "lose", 1)
+            for other in reversed(range(len(cards)))
+            if other != own
+        }
+        dealt[cards[own]] = _node(betting, _View(_seat(seat), replies, showdowns))
+    return Chance(dealt, prior=[Fraction(1, len(cards))] * len(cards))
+
+
+def river_tree(
+    hand: str,
+    board: str,
+    *,
+    pot: int = 2,
+    bet: int = 1,
+    seat: int = 1,
+    game: str = THESIS_GAME,
+    prior: Prior | None = None,
+) -> Tree:
+    """A hold'em river with the betting of a Kuhn game, against any two unseen cards.
+
+    Each player has put in half of `pot`, and a raise is by `bet`.
+    """
+    hole, shared = parse_cards(hand), parse_cards(board)
+    if (len(hole), len(shared)) != (2, 5):
+        raise InputError(
+            f"A river has 2 cards in the hand and 5 on the board, not {len(hole)} and {len(shared)}."
+        )
+    parse_cards(f"{hand} {board}")  # No card may be in both.
+    for name, chips in (("pot", pot), ("bet", bet)):
+        if not isinstance(chips, Integral) or not 1 <= chips <= _MOST_CHIPS:
+            raise InputError(f"The {name} is {quote(chips)}. Give a whole number from 1 to {_MOST_CHIPS:,}.")
+    rules = kuhn_rules(game)
+    rules.ante, rules.small_bet = int(pot), 2 * int(bet)  # In half chips, as the pot may be odd.
+    counts = zip(End._fields, strength_counts(mask_of(hole), mask_of(shared)), strict=True)
+    showdowns = {outcome: _Showdown(outcome, int(count)) for outcome, count in counts if count}
+    return _turn(_halved(betting_tree(rules)), _View(_seat(seat), _replies(prior), showdowns))
+
+
+def counted_prior(hands: Iterable[str | Sequence[str]]) -> dict[str, Fraction]:
+    """The prior that an opponent's past moves give. Each hand is its first move, or a list of its moves.
+
+    >>> counted_prior(["raise", "call", "check", "fold"])["check"]
+    Fraction(1, 2)
+    """
+    seen: Counter[str] = Counter()
+    for hand, times in Counter(_as_moves(hand) for hand in as_list(hands, "The hands")).items():
+        moves = [choose(move, ACTIONS, "move") for move in hand]
+        if moves:
+            seen["check" if moves[0] == "call" else moves[0]] += times
+        if moves[1:]:
+            seen[LAST_REPLIES[moves[1] == "fold"]] += times
+    return prior_from_counts({reply: seen[reply] for reply in REPLIES + LAST_REPLIES})
+
+
+def prior_from_counts(counts: Prior) -> dict[str, Fraction]:
+    """The prior from how often the opponent made each reply."""
+    prior: dict[str, Fraction] = {}
+    for events, given in _by_turn(counts).items():
+        times = in_order(given, events, "count")
+        if total := sum(times):
+            prior.update((event, count / total) for event, count in zip(events, times, strict=True))
+        elif events == REPLIES:
+            raise InputError("The opponent made no move in these hands, so there is nothing to count.")
+    return prior
+
+
+def _as_moves(hand: str | Sequence[str]) -> tuple[str, ...]:
+    return (hand,) if isinstance(hand, str) else tuple(map(str, as_list(hand, "A hand's moves")))
+
+
+def _by_turn(prior: Prior) -> dict[tuple[str, ...], Prior]:
+    """A prior's numbers for the opponent's first move, and for its second where they are given."""
+    given = split_prior(prior)
+    if isinstance(given, list):
+        return {REPLIES: given}
+    known = REPLIES + LAST_REPLIES
+    named = {
+        "check" if normalise(str(k)) == "call" else choose(k, known, "reply"): v for k, v in given.items()
+    }
+    if len(named) < len(given):
+        raise InputError("The prior names one reply twice. A call counts as a check.")
+    last = {event: named.pop(event) for event in LAST_REPLIES if event in named}
+    return {REPLIES: named, LAST_REPLIES: last} if last else {REPLIES: named}
+
+
+def _replies(prior: Prior | None) -> dict[str, Fraction]:
+    chances: dict[str, Fraction] = {}
+    for events, given in _by_turn([Fraction(1, 3)] * 3 if prior is None else prior).items():
+        chances.update(zip(events, checked_prior(given, events), strict=True))
+    return {"then call": 1 - chances["fold"], "then fold": chances["fold"], **chances}
+
+
+def _seat(seat: int) -> int:
+    if seat not in (1, 2):
+        raise InputError(f"The seat is {quote(seat)}. Give 1 to act first, or 2 to act second.")
+    return int(seat) - 1
+
+
+def _halved(turn: Turn) -> Turn:
+    moves = {
+        move: _halved(below) if isinstance(below, Turn) else End(*(gain / 2 for gain in below))
+        for move, below in turn.moves.items()
+    }
+    return turn._replace(moves=moves)
+
+
+def _node(node: Turn | End, view: _View) -> Node:
+    if isinstance(node, End):
+        return _showdown(node.seen_from(view.seat), view)
+    tree = _turn(node, view)
+    rewards = [below for below in tree.branches.values() if isinstance(below, Fraction)]
+    if node.seat == view.seat and node.history[1:] and len(rewards) == len(tree.branches):
+        return max(rewards)  # A player who is sure to win always calls a raise, and one sure to lose folds.
+    return tree
+
+
+def _turn(turn: Turn, view: _View) -> Tree:
+    if turn.seat == view.seat:
+        return Decision({move: _node(below, view) for move, below in turn.moves.items()})
+    events = LAST_REPLIES if turn.history[1:] else REPLIES
+    branches = {event: _node(turn.moves[turn.nearest(event.split()[-1])], view) for event in events}
+    return Chance(branches, prior=[view.prior[event] for event in events])
+
+
+def _showdown(end: End, view: _View) -> Node:
+    gains = {event: getattr(end, showdown.outcome) for event, showdown in view.showdowns.items()}
+    if len(set(gains.values())) == 1:
+        return next(iter(gains.values()))
+    weights = [showdown.weight for showdown in view.showdowns.values()]
+    return Chance(gains, prior=[Fraction(weight, sum(weights)) for weight in weights])

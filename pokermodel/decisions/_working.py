@@ -1,0 +1,189 @@
+"""The criteria side by side, and their working, as sheets of text for a terminal, a page or a file."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING, NamedTuple
+
+from pokermodel._errors import InputError
+from pokermodel._exact import Number, show
+from pokermodel._names import choose
+from pokermodel.decisions._criteria import CRITERIA, HALF, Criterion
+from pokermodel.decisions._plans import tabulate
+from pokermodel.decisions._solving import FORMS, Problem, Solution, decide, disagreements
+from pokermodel.decisions._tables import Table
+from pokermodel.decisions._trees import Path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BEST_MARK = "*"
+_DOMINANCE = {"equivalent": "equivalent to", "weak": "weakly dominated by", "strong": "strongly dominated by"}
+
+
+class Sheet(NamedTuple):
+    title: str
+    header: Sequence[str]
+    rows: list[list[str]]
+    text_columns: int = 1
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """For each criterion and form, its solution or the reason that there is none."""
+
+    problem: Problem
+    solutions: dict[tuple[str, str], Solution]
+    refusals: dict[tuple[str, str], str]
+
+    @property
+    def criteria(self) -> list[str]:
+        return [
+            name for name in CRITERIA if any(name == asked for asked, _ in self.solutions | self.refusals)
+        ]
+
+    def in_form(self, form: str) -> list[Solution]:
+        return [solution for solution in self.solutions.values() if solution.form == form]
+
+    def disputed(self, criterion: str) -> dict[Path, str] | None:
+        """The actions that only one form takes, or None unless both forms were solved."""
+        normal, extensive = (self.solutions.get((criterion, form)) for form in FORMS)
+        return disagreements(normal, extensive) if normal and extensive else None
+
+    def agree(self, criterion: str) -> bool:
+        normal, extensive = (self.solutions[criterion, form] for form in FORMS)
+        return normal.count == extensive.count and not self.disputed(criterion)
+
+
+def compare(
+    problem: Problem,
+    criteria: Sequence[str] = CRITERIA,
+    forms: Sequence[str] = FORMS,
+    alpha: Number = HALF,
+    lambda_: Number = HALF,
+) -> Comparison:
+    """Solve a problem in every way asked for. It is an error only if none of them can be done."""
+    names = [Criterion.checked(name, alpha, lambda_).name for name in criteria]
+    forms = [choose(form, FORMS, "form") for form in forms]
+    solutions, refusals = {}, {}
+    for name in names:
+        for form in forms[:1] if isinstance(problem, Table) else forms:
+            try:
+                solutions[name, form] = decide(problem, name, form=form, alpha=alpha, lambda_=lambda_)
+            except InputError as error:
+                refusals[name, form] = str(error)
+    if not solutions:
+        raise InputError(next(iter(refusals.values())))
+    return Comparison(problem, solutions, refusals)
+
+
+def place_name(path: Path) -> str:
+    return " › ".join(path) or "the start"
+
+
+def answers(found: Comparison, most: int) -> Sheet:
+    """The best choices under each criterion, at most `most` of them each."""
+    is_table = isinstance(found.problem, Table)
+    rows = []
+    for name in CRITERIA:
+        for form in FORMS:
+            lead = [name] if is_table else [name, form]
+            if solution := found.solutions.get((name, form)):
+                listed = list(solution._first(most))
+                if solution.count > len(listed):
+                    listed.append(f"and {_count(solution.count - len(listed))} more")
+                rows.append([*lead, (", " if is_table else "\n").join(listed), show(solution.value)])
+            elif (name, form) in found.refusals:
+                rows.append([*lead, "(not solved)", ""])
+    header = ["criterion", "best acts", "score"] if is_table else ["criterion", "form", "best plans", "score"]
+    return Sheet("Best choices", header, rows, len(header) - 1)
+
+
+def scores(solutions: Sequence[Solution], kind: str) -> Sheet:
+    """Every act's or plan's score under each criterion, with the best marked."""
+    rows = [
+        [name, *(_marked(solution.scores[name], solution.value) for solution in solutions)]
+        for name in solutions[0].scores
+    ]
+    header = [kind, *(solution.criterion for solution in solutions)]
+    return Sheet(f"Scores ({BEST_MARK} is best)", header, rows)
+
+
+def disputes(found: Comparison) -> Sheet:
+    rows = []
+    for name in CRITERIA:
+        disputed = found.disputed(name)
+        if disputed is None or found.agree(name):
+            continue
+        for form in FORMS:
+            if paths := [path for path in disputed if disputed[path] == form and _is_first(path, disputed)]:
+                rows.append([name, form, "\n".join(map(place_name, sorted(paths)))])
+        if not disputed:
+            rows.append([name, "extensive", "the same actions, in more combinations"])
+    return Sheet("Where the two forms disagree", ["criterion", "only this form", "takes"], rows, 3)
+
+
+def _is_first(path: Path, disputed: Mapping[Path, str]) -> bool:
+    return not any(path[:end] in disputed for end in range(len(path)))
+
+
+def steps(solution: Solution) -> Sheet:
+    rows = [
+        [place_name(step.path) if index == 0 else "", action, _marked(score, step.scores[step.kept[0]])]
+        for step in solution.steps
+        for index, (action, score) in enumerate(step.scores.items())
+    ]
+    title = f"From the leaves up, by {solution.criterion} ({BEST_MARK} is kept)"
+    return Sheet(title, ["decision after", "action", "best score"], rows, 2)
+
+
+def utilities(table: Table, kind: str = "act") -> Sheet:
+    rows = _rows({**table.acts, **({"prior": table.prior} if table.prior else {})})
+    return Sheet("Utilities", [kind, *table.states], rows)
+
+
+def regrets(table: Table, kind: str = "act") -> Sheet:
+    rows = _rows({act: (*row, max(row)) for act, row in table.regrets().items()})
+    return Sheet("Regrets", [kind, *table.states, "largest"], rows)
+
+
+def dominance(table: Table, kind: str = "act") -> Sheet:
+    rows = [[found.act, _DOMINANCE[found.kind], found.by] for found in table.dominated()]
+    return Sheet("Dominance", [kind, "is", "this one"], rows, 3)
+
+
+def working(found: Comparison) -> Iterator[Sheet]:
+    """All the working behind the solutions."""
+    kind = "act" if isinstance(found.problem, Table) else "plan"
+    if tabled := [solution for solution in found.solutions.values() if solution.scores]:
+        table = found.problem if isinstance(found.problem, Table) else tabulate(found.problem)
+        yield utilities(table, kind)
+        yield scores(tabled, kind)
+        if any(solution.criterion == "minimax-regret" for solution in tabled):
+            yield regrets(table, kind)
+    yield from (steps(solution) for solution in found.solutions.values() if solution.steps)
+
+
+def score_frame(found: Comparison) -> "pd.DataFrame":
+    """Every score on a row of its own, for a spreadsheet."""
+    import pandas as pd
+
+    rows = []
+    for (name, form), solution in found.solutions.items():
+        nodes = [(place_name(step.path), step.scores) for step in solution.steps] or [("", solution.scores)]
+        for place, scored in nodes:
+            top = max(scored.values(), default=None)
+            rows += [(name, form, place, choice, float(s), s == top) for choice, s in scored.items()]
+    return pd.DataFrame(rows, columns=["criterion", "form", "node", "choice", "score", "best"])
+
+
+def _rows(numbers: Mapping[str, Sequence[Fraction]]) -> list[list[str]]:
+    return [[name, *map(show, row)] for name, row in numbers.items()]
+
+
+def _marked(score: Fraction, top: Fraction) -> str:
+    return f"{BEST_MARK} {show(score)}" if score == top else show(score)
+
+
+def _count(number: int) -> str:
+    return f"{number:,}" if number < 10**30 else "over 10^30"

@@ -1,0 +1,75 @@
+import json
+from importlib.resources import files
+
+import pandas as pd
+import pytest
+
+EXAMPLES = files("pokermodel.decisions") / "examples"
+TABLE, TREE = EXAMPLES / "thesis.csv", EXAMPLES / "party.tree"
+
+
+def answer(cli, *arguments):
+    finished = cli("decide", *arguments, "--json")
+    assert finished.code == 0, finished.err
+    return json.loads(finished.out)
+
+
+def test_kuhn_alone_is_the_thesis_s_problem(cli):
+    report = answer(cli, "kuhn", "--criterion", "Bernoulli", "--prior", "0.1,0.1,0.8")
+    assert report["best"] == ["K:raise Q:raise/call J:check", "K:raise Q:check/call J:check"]
+    assert (report["form"], report["value"], report["exact_value"]) == ("normal", 0.9, "9/10")
+    assert answer(cli, "kuhn", "--criterion", "bernoulli", "--counts", "1,1,8") == report
+
+
+def test_a_table_shows_seven_criteria_and_the_working(cli):
+    out = cli("decide", TABLE).out
+    assert all(text in out for text in ("hodges-lehmann", "* 20.05", "Regrets", "strongly dominated by"))
+    assert answer(cli, TABLE, "--criterion", "hurwicz", "--drop-dominated")["best"] == ["a1", "a3"]
+    assert answer(cli, TABLE, "--criterion", "hurwicz", "--alpha", "60%")["best"] == ["a3"]
+
+
+def test_a_tree_shows_where_the_forms_disagree(cli):
+    assert "K › fold" in cli("decide", "kuhn", "--criterion", "maximin").out.split("disagree")[1]
+    assert "party › first floor" in cli("decide", TREE, "--working").out
+    assert answer(cli, TREE, "--criterion", "maximin", "--form", "extensive")["best"] == ["home/radio 2"]
+
+
+def test_what_cannot_be_solved_is_said_and_the_rest_is_shown(cli, tmp_path):
+    (path := tmp_path / "t.csv").write_text("act,x,y\na,1,2")
+    code, out, err = cli("decide", path)
+    assert (code, "laplace" in out, "bernoulli needs a prior" in err) == (0, True, True)
+    report = answer(cli, "kuhn", "--deck", 13, "--criterion", "minimax-regret")
+    assert (report["form"], report["unsolved"][0]["form"]) == ("extensive", "normal")
+
+
+def test_names_stay_text_in_files(cli, tmp_path):
+    (path := tmp_path / "t.csv").write_text("act,x,y\n=1+1,1,2\n[red]<b>,0,0")
+    finished = cli("decide", path, "--out", tmp_path / "out.csv", "--plot", tmp_path / "out.svg")
+    assert "[red]<b>" in finished.out
+    assert list(pd.read_csv(tmp_path / "out.csv").choice[:2]) == ["'=1+1", "[red]<b>"]
+    assert "[red]&lt;b&gt;" in (tmp_path / "out.svg").read_text()
+
+
+def test_a_tree_is_drawn_in_both_forms(cli, tmp_path):
+    assert cli("decide", "kuhn", "--criterion", "hurwicz", "--plot", tmp_path / "tree.svg").code == 0
+    drawn = (tmp_path / "tree.svg").read_text()
+    assert all(text in drawn for text in ("normal form", "extensive form", "against K"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["kuhn", "--deck", 13, "--form", "normal"], "Use the extensive form"),
+        (["kuhn", "--prior", "0.5,0.4,0.2"], "sums to 1.1"),
+        (["kuhn", "--form", "extensve"], "Did you mean 'extensive'"),
+        (["kuhn", "--lambda", "-1"], "from 0 to 1"),
+        (["river"], "needs cards"),
+        ([TABLE, "--deck", 5], "--deck is only for"),
+        ([TREE, "--drop-dominated"], "is for tables"),
+        (["nowhere.csv"], "Cannot read nowhere.csv"),
+    ],
+)
+def test_bad_input_exits_2(cli, arguments, message):
+    code, out, err = cli("decide", *arguments)
+    assert (code, out) == (2, "")
+    assert message in err
