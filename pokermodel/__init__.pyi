@@ -3,3 +3,10 @@ from ._errors import StrategyError as StrategyError
 from .cards._equity import equity as equity
 
 __version__: str
+from .experiments._simulate import simulate as simulate
+from .population._agents import ConfidenceAgent as ConfidenceAgent
+from .population._agents import PokerAgent as PokerAgent
+from .population._agents import UrnAgent as UrnAgent
+from .population._model import PokerModel as PokerModel
+from .population._scenario import Scenario as Scenario
+from .population._scheduler import TableScheduler as TableScheduler

@@ -21,7 +21,16 @@ from pydantic.fields import FieldInfo
 from pokermodel._errors import InputError, quote
 from pokermodel._names import choose, normalise
 
-_TRUTHS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
+_TRUTHS = {
+    "true": True,
+    "yes": True,
+    "on": True,
+    "1": True,
+    "false": False,
+    "no": False,
+    "off": False,
+    "0": False,
+}
 _LARGEST = 2**63 - 1
 
 
@@ -33,14 +42,14 @@ def parameter(
     maximum: float | None = None,
     choices: Iterable[str] = (),
 ) -> Any:
-    """Declare a value that users can set, as in `nerve: float = parameter(0.5, "…", minimum=0, maximum=1)`."""
+    """Declare a value that users can set: `nerve: float = parameter(0.5, "Its help.", minimum=0)`."""
     extra: Any = {"enum": list(choices)} if choices else None
     return Field(default, description=help, ge=minimum, le=maximum, json_schema_extra=extra)
 
 
 @dataclass(frozen=True)
 class Setting:
-    """A declared value. `kind` is bool, int, float, str, an Enum, or a type that has a parser of its own."""
+    """A declared value. `kind` is bool, int, float, str, an Enum, or a type with a parser of its own."""
 
     name: str
     kind: Any
@@ -75,7 +84,9 @@ class Setting:
                 raise InputError(f"{self.name} must be true or false, not {quote(value)}.")
             return truth
         if self.kind in (int, float):
-            return parse_number(value, self.name, whole=self.kind is int, minimum=self.minimum, maximum=self.maximum)
+            return parse_number(
+                value, self.name, whole=self.kind is int, minimum=self.minimum, maximum=self.maximum
+            )
         return value
 
 
@@ -93,7 +104,12 @@ def spell(value: object) -> str:
 
 
 def parse_number(
-    value: object, name: str, *, whole: bool = True, minimum: float | None = None, maximum: float | None = None
+    value: object,
+    name: str,
+    *,
+    whole: bool = True,
+    minimum: float | None = None,
+    maximum: float | None = None,
 ) -> Any:
     """A number within its range, or an error that quotes the value."""
     number = _as_number(value)

@@ -35,6 +35,11 @@ class Array(Generic[T]):
 class Span(Array[T]):
     """A field that shows a NumPy array, flattened. Whoever assigns the array keeps it alive."""
 
+    if TYPE_CHECKING:
+
+        def __get__(self, record: object, owner: object) -> "Span[T]": ...
+        def __set__(self, record: object, items: Any) -> None: ...
+
 
 Ref = Annotated[T, Shape.REF]
 """A field that points to another record."""

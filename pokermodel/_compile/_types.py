@@ -86,7 +86,9 @@ def _label(kind: type[Struct]) -> str:
 
 
 def struct_type(kind: type[Struct], access: Access = Access.TRUSTED) -> StructType:
-    return StructType(_label(kind), Access.CHECKED if kind._writable and access is Access.READ_ONLY else access)
+    return StructType(
+        _label(kind), Access.CHECKED if kind._writable and access is Access.READ_ONLY else access
+    )
 
 
 def item_of(element: Any, access: Access) -> Item:

@@ -1,5 +1,6 @@
 """The list of commands, and the one place where errors become exit codes."""
 
+import io
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -12,6 +13,8 @@ from pokermodel._errors import InputError, StrategyError
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
 COMMANDS: tuple[str, ...] = (
     "serve",
+    "run",
+    "list",
     "equity",
     "decide",
 )  # fmt: skip
@@ -33,6 +36,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command. Bad input exits 2, and a failing strategy 1, without a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
     try:
         build_app()(args=arguments, prog_name="pokermodel")
     except (InputError, StrategyError) as error:

@@ -1,1 +1,1 @@
-"""pokermodel.experiments"""
+"""Many runs, sweeps, matches and studies. Their public names are exported by `pokermodel` itself."""

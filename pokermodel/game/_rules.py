@@ -156,3 +156,8 @@ GAMES = {
 }
 HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
 KUHN_GAMES = tuple(name for name in GAMES if name not in HOLDEM_GAMES)
+
+
+def kuhn_card_text(card: int, deck: int) -> str:
+    """A Kuhn deck runs down from the king, so three cards are J, Q and K. The ace is low."""
+    return "A23456789TJQK"[13 - deck + card]

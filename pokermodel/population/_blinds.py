@@ -22,7 +22,7 @@ class BlindLevel(NamedTuple):
 def check_blinds(small_blind: int, big_blind: int) -> None:
     if small_blind > big_blind:
         raise InputError(
-            f"small_blind ({small_blind:,}) is above big_blind ({big_blind:,}). Lower the one or raise the other."
+            f"small_blind ({small_blind:,}) is above big_blind ({big_blind:,}). Change one of them."
         )
 
 
@@ -43,7 +43,9 @@ def parse_schedule(given: object) -> tuple[BlindLevel, ...]:
 
 
 def schedule_text(levels: Sequence[BlindLevel]) -> str:
-    return ", ".join(f"{start}: " + "/".join(str(n) for n in chips if n is not None) for start, *chips in levels)
+    return ", ".join(
+        f"{start}: " + "/".join(str(n) for n in chips if n is not None) for start, *chips in levels
+    )
 
 
 def _with_round(start: object, blinds: Any) -> object:
@@ -74,4 +76,6 @@ def _parse_level(given: Any) -> BlindLevel:
 
 
 def _unreadable(given: object) -> InputError:
-    return InputError(f"Cannot read {quote(given)} in blind_schedule. Write round: small/big, as in '100: 2/4'.")
+    return InputError(
+        f"Cannot read {quote(given)} in blind_schedule. Write round: small/big, as in '100: 2/4'."
+    )

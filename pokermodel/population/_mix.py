@@ -18,7 +18,9 @@ def parse_population(given: object) -> dict[str, int]:
     elif isinstance(given, Mapping):
         pairs = list(given.items())
     else:
-        raise InputError(f"population must be a dict or text like 'rational=50,bluffer=50', not {quote(given)}.")
+        raise InputError(
+            f"population must be a dict or text like 'rational=50,bluffer=50', not {quote(given)}."
+        )
     _limits.STRATEGIES.check(len(pairs))
     counts: dict[str, int] = {}
     for strategy, count in pairs:

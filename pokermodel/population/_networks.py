@@ -39,7 +39,10 @@ def parse_seating(given: Any) -> str | Graph:
         return given
     if hasattr(given, "adjacency"):
         number = {node: index for index, node in enumerate(given)}
-        given = {"nodes": len(number), "edges": [(number[one], number[other]) for one, other in given.edges()]}
+        given = {
+            "nodes": len(number),
+            "edges": [(number[one], number[other]) for one, other in given.edges()],
+        }
     if not isinstance(given, Mapping):
         return choose(given, SEATINGS, "seating")
     table = match_keys(given, Graph._fields, "seating key")
@@ -51,7 +54,9 @@ def parse_seating(given: Any) -> str | Graph:
     for edge in edges:
         if not isinstance(edge, list | tuple) or len(edge) != 2:
             raise InputError(f"An edge in seating must be a pair of nodes, not {quote(edge)}.")
-        low, high = sorted(parse_number(end, "A node in seating", minimum=0, maximum=nodes - 1) for end in edge)
+        low, high = sorted(
+            parse_number(end, "A node in seating", minimum=0, maximum=nodes - 1) for end in edge
+        )
         if low != high:
             pairs.add((low, high))
     if not pairs:
@@ -64,7 +69,9 @@ def lattice_width(nodes: int) -> int:
     return math.isqrt(nodes - 1) + 1
 
 
-def network_edges(seating: str | Graph, nodes: int, neighbours: int, rewiring: float, seed: int) -> np.ndarray:
+def network_edges(
+    seating: str | Graph, nodes: int, neighbours: int, rewiring: float, seed: int
+) -> np.ndarray:
     """Each edge once, as a row of two node numbers."""
     if isinstance(seating, Graph):
         return np.array(seating.edges, np.int64)

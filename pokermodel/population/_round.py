@@ -75,7 +75,9 @@ def play_tables(world: World, key: int) -> bool:
             agent, coming = world.seated[place], world.seated[min(place + _LOOKAHEAD, world.now.alive - 1)]
             prefetch(world.rows, coming)
             prefetch(world.weights, coming * world.strategy_count)
-            seat_player(table, agent, choose_strategy(world, agent), min(world.rows[agent].stack, world.buy_in))
+            seat_player(
+                table, agent, choose_strategy(world, agent), min(world.rows[agent].stack, world.buy_in)
+            )
         play_hand(table, table_key)
         anyone_broke |= collect_winnings(world)
         start = end

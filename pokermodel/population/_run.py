@@ -2,13 +2,15 @@
 
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from pokermodel import _limits
 from pokermodel._compile import records
 from pokermodel._dice import Dice, run_key, subkey
 from pokermodel._errors import StrategyError
+from pokermodel._settings import parse_number
 from pokermodel.learning._lesson import Lesson, Tuning
 from pokermodel.learning._registry import LEARNING_RULES
 from pokermodel.population._blinds import BlindLevel
@@ -23,6 +25,13 @@ from pokermodel.strategies._lineup import Lineup
 _SLICE_SECONDS = 0.05  # Compiled code cannot be interrupted, so it is given work in slices.
 
 
+class Host(NamedTuple):
+    """The model's part in a run whose population has PokerAgent subclasses."""
+
+    find_agent: Callable[[Any, int], Any]
+    after_round: Callable[[], None]
+
+
 class Run:
     """A run without Mesa's objects. `rows` has a `Row` for each agent, and `weights` a row of weights."""
 
@@ -30,7 +39,7 @@ class Run:
         self.scenario = scenario = scenario._seeded()
         self.labels = list(scenario.population)
         self.rule = LEARNING_RULES[scenario.learning]
-        self.after_round: Callable[[], None] | None = None
+        self.host: Host | None = None
         self._rules = scenario._rules_by_round()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(Row, scenario._agents)
@@ -41,13 +50,16 @@ class Run:
         self.now = self._world.now
         self._slice = 1
         self._mark, self._present = np.zeros(1, np.int64), records(Tally, len(self.labels))
-        self._census_orders = Orders(marks=self._mark, tallies=self._present)
+        self._plain_orders, self._census_orders = Orders(), Orders(marks=self._mark, tallies=self._present)
         self.restart(index)
 
     def _build_world(self) -> World:
         scenario, hooks = self.scenario, self.lineup.hooks
         self._memories = (Memory * len(self.lineup.memories))(
-            *(Memory(bytes=kept.view(np.bool_), record_size=kept.itemsize) for kept in self.lineup.memories.values())
+            *(
+                Memory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
+                for kept in self.lineup.memories.values()
+            )
         )
         world = World(
             stack=scenario.stack,
@@ -72,6 +84,11 @@ class Run:
         hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Dice)
         return world
 
+    def attach(self, host: Host | None) -> None:
+        self.host = host
+        for place in agent_classes(self.scenario) if host else ():
+            vars(self.lineup.strategies[place])["find_agent"] = host and host.find_agent
+
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
         scenario, world = self.scenario, self._world
@@ -85,7 +102,9 @@ class Run:
         if scenario._on_network:
             seed = subkey(world.key, 0) % 2**32
             own = np.random.RandomState(seed).permutation(own)  # NumPy keeps this stream the same for ever.
-            self.edges = network_edges(scenario.seating, len(own), scenario.neighbours, scenario.rewiring, seed)
+            self.edges = network_edges(
+                scenario.seating, len(own), scenario.neighbours, scenario.rewiring, seed
+            )
             world.link_starts, world.links = self._adjacency = adjacency(self.edges, len(own))
         self.rows["lead"] = own
         self.lineup.hooks.run(populate, world)
@@ -106,14 +125,19 @@ class Run:
         """Whether too few agents are left to play."""
         return self.now.alive < 2
 
-    def census(self, *, after: int = 0) -> np.ndarray:
-        """A `Tally` for each strategy, after playing so many more rounds. The next call reuses the array."""
-        orders = self._census_orders
-        self._mark[0], orders.taken = self.now.round + after, 0
-        self._play(orders, self.now.round + after, None)
+    def advance(self, rounds: int) -> None:
+        """Play so many more rounds."""
+        self._play(self._plain_orders, self.now.round + rounds, None)
+
+    def census(self) -> np.ndarray:
+        """A `Tally` for each strategy, as things stand. The next call reuses the array."""
+        self._census_orders.taken = 0
+        self.lineup.hooks.run(play_rounds, self._world, self._census_orders)
         return self._present
 
-    def play_to(self, marks: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None) -> np.ndarray:
+    def play_to(
+        self, marks: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None
+    ) -> np.ndarray:
         """Play on to each of these rounds, in rising order, and return its census: `Tally[mark, strategy]`.
 
         `between` is called about twenty times a second, and may raise to stop.
@@ -125,7 +149,9 @@ class Run:
 
     def _play(self, orders: Orders, last: int, between: Callable[[], None] | None) -> None:
         if self._broken:
-            raise StrategyError(f"This run was stopped in the middle of round {self.now.round}. Start a new one.")
+            raise StrategyError(
+                f"This run was stopped in the middle of round {self.now.round}. Start a new one."
+            )
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
         while True:
@@ -133,7 +159,9 @@ class Run:
             orders.new_blinds = first <= last and first in self._rules
             if orders.new_blinds:
                 self._use_rules(first)
-            stop = min([last, first + self._slice - 1, *(start - 1 for start in self._rules if start > first)])
+            stop = min(
+                [last, first + self._slice - 1, *(start - 1 for start in self._rules if start > first)]
+            )
             self._play_slice(orders, stop)
             if self.over or self.now.round >= last:
                 return
@@ -145,9 +173,9 @@ class Run:
         self._broken = True
         self.lineup.run(play_rounds, self._world, orders)
         self._broken = False
-        if self.after_round:
+        if self.host:
             if rounds > 0:
-                self.after_round()
+                self.host.after_round()
         elif rounds == self._slice and time.perf_counter() - began < _SLICE_SECONDS / 4:
             self._slice *= 4
 
@@ -155,7 +183,9 @@ class Run:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
         start = self.now.round + 1
         others = [level for level in self.scenario.blind_schedule if level.round != start]
-        self.scenario = self.scenario.replace(blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)])
+        self.scenario = self.scenario.replace(
+            blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)]
+        )
         self._rules = self.scenario._rules_by_round()
 
     def tables(self) -> list[np.ndarray]:
@@ -174,13 +204,31 @@ class Run:
         return [*own, *self.lineup.memories.values()]
 
     def __getstate__(self) -> tuple[Any, ...]:
-        """Addresses do not survive copying or pickling, so a copy is built anew and given the same numbers."""
-        return self.scenario, self.index, self.lineup.hooks.compiled, self.after_round, bytes(self.now), self._arrays()
+        """Addresses do not survive pickling, so a copy is built anew and given the same numbers."""
+        return (
+            self.scenario,
+            self.index,
+            self.lineup.hooks.compiled,
+            self.host,
+            bytes(self.now),
+            self._arrays(),
+        )
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
-        scenario, index, compiled, after_round, now, arrays = state
+        scenario, index, compiled, host, now, arrays = state
         Run.__init__(self, scenario, index, compiled=compiled)
-        self.after_round, self._world.now = after_round, Progress.from_buffer_copy(now)
+        self.attach(host)
+        self._world.now = Progress.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
+
+
+def parse_run_index(index: object) -> int:
+    return parse_number(index, "run", minimum=0, maximum=_limits.RUNS.most)
+
+
+def agent_classes(scenario: Scenario) -> dict[int, Any]:
+    """The PokerAgent subclasses in the population, by their place in it."""
+    classes = (getattr(strategy, "agent_class", None) for strategy in scenario._strategies())
+    return {place: kind for place, kind in enumerate(classes) if kind}

@@ -33,24 +33,35 @@ class Scenario(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    population: dict[str, int] = parameter(dict.fromkeys(_FIVE, 20), "How many agents start with each strategy.")
+    population: dict[str, int] = parameter(
+        dict.fromkeys(_FIVE, 20), "How many agents start with each strategy."
+    )
     learning: str = parameter("weighted-complete", "How agents change strategy.", choices=LEARNING_RULES)
     game: str = parameter("preflop", "The kind of poker.", choices=GAMES)
     seats: int = parameter(2, "Players at a table.", minimum=2, maximum=MOST_SEATS)
     small_blind: int = parameter(1, "The smaller forced bet, in chips.", minimum=0, maximum=_CHIPS)
     big_blind: int = parameter(2, "The larger forced bet, in chips.", minimum=1, maximum=_CHIPS)
     ante: int = parameter(0, "Chips that every player pays into each hand.", minimum=0, maximum=_CHIPS)
-    blind_schedule: tuple[BlindLevel, ...] = parameter((), "Blinds from given rounds on, like 100: 2/4, 200: 5/10.")
+    blind_schedule: tuple[BlindLevel, ...] = parameter(
+        (), "Blinds from given rounds on, like 100: 2/4, 200: 5/10."
+    )
     stack: int = parameter(1000, "Each agent's starting chips.", minimum=1, maximum=_CHIPS)
     buy_in_bb: int | None = parameter(
-        50, "The most brought to one hand, in big blinds; none risks the whole stack.", minimum=1, maximum=10**6
+        50,
+        "The most brought to one hand, in big blinds; none risks the whole stack.",
+        minimum=1,
+        maximum=10**6,
     )
     on_broke: str = parameter(
-        "die", "Whether a broke agent dies, buys a new stack or is replaced.", choices=("die", "rebuy", "replace")
+        "die",
+        "Whether a broke agent dies, buys a new stack or is replaced.",
+        choices=("die", "rebuy", "replace"),
     )
     reset_stacks: bool = parameter(False, "Restore every stack before each hand, so nobody goes broke.")
     seating: str | Graph = parameter("random", "Who can meet whom.", choices=SEATINGS)
-    rounds: int = parameter(500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=_limits.ROUNDS.most)
+    rounds: int = parameter(
+        500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=_limits.ROUNDS.most
+    )
     seed: int | None = parameter(
         None, "Decides every card and draw; none draws one and reports it.", minimum=0, maximum=LARGEST_SEED
     )
@@ -58,17 +69,25 @@ class Scenario(BaseModel):
     mutation: float = parameter(
         0.0, "The chance that a newborn or an imitator takes a random strategy.", minimum=0, maximum=1
     )
-    selection: float = parameter(0.1, "Imitation: how much a big blind of winnings counts.", minimum=0, maximum=1000)
-    recency: float = parameter(0.01, "Roth–Erev recency: the share of weight that fades.", minimum=0, maximum=1)
+    selection: float = parameter(
+        0.1, "Imitation: how much a big blind of winnings counts.", minimum=0, maximum=1000
+    )
+    recency: float = parameter(
+        0.01, "Roth–Erev recency: the share of weight that fades.", minimum=0, maximum=1
+    )
     neighbours: int = parameter(4, "Networks: links to an agent, on average.", minimum=2, maximum=100)
-    rewiring: float = parameter(0.1, "Small world: the share of links that are rewired.", minimum=0, maximum=1)
+    rewiring: float = parameter(
+        0.1, "Small world: the share of links that are rewired.", minimum=0, maximum=1
+    )
     small_bet: int | None = parameter(
         None, "Limit: the bet on the first two streets; none is one big blind.", minimum=1, maximum=_CHIPS
     )
     big_bet: int | None = parameter(
         None, "Limit: the bet on the last two streets; none is two big blinds.", minimum=1, maximum=_CHIPS
     )
-    cap: int = parameter(4, "Limit: bets and raises on a street.", minimum=1, maximum=_limits.STREET_RAISES.most)
+    cap: int = parameter(
+        4, "Limit: bets and raises on a street.", minimum=1, maximum=_limits.STREET_RAISES.most
+    )
     deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
 
     def __init__(self, /, **settings: Any) -> None:
@@ -92,7 +111,10 @@ class Scenario(BaseModel):
         plain = {name: "none" if value is None else value for name, value in self}
         plain |= {"population": dict(self.population), "blind_schedule": schedule_text(self.blind_schedule)}
         if isinstance(self.seating, Graph):
-            plain["seating"] = {"nodes": self.seating.nodes, "edges": [list(edge) for edge in self.seating.edges]}
+            plain["seating"] = {
+                "nodes": self.seating.nodes,
+                "edges": [list(edge) for edge in self.seating.edges],
+            }
         return plain
 
     @classmethod
@@ -132,7 +154,9 @@ class Scenario(BaseModel):
         stakes = Stakes(**{name: getattr(self, name) for name in Stakes._fields})
         rules = {0: GAMES[self.game].rules(stakes)}
         for start, small, big, ante in self.blind_schedule:
-            stakes = stakes._replace(small_blind=small, big_blind=big, ante=stakes.ante if ante is None else ante)
+            stakes = stakes._replace(
+                small_blind=small, big_blind=big, ante=stakes.ante if ante is None else ante
+            )
             rules[start] = GAMES[self.game].rules(stakes)
         return rules
 
@@ -156,7 +180,9 @@ class Scenario(BaseModel):
             raise InputError(f"{self.game} is played with {most} seats, not {self.seats}.")
         if isinstance(self.seating, Graph):
             if self.seating.nodes != self._agents:
-                raise InputError(f"The seating graph has {self.seating.nodes} nodes, for {self._agents} agents.")
+                raise InputError(
+                    f"The seating graph has {self.seating.nodes} nodes, for {self._agents} agents."
+                )
         elif self._on_network:
             if self.neighbours % 2 or (self.seating == "lattice" and self.neighbours not in (4, 8)):
                 allowed = "4 or 8" if self.seating == "lattice" else "even"

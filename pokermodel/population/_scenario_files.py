@@ -22,11 +22,13 @@ def without_format(table: Mapping[str, Any]) -> dict[str, Any]:
     """A file's settings, once its version is checked. A file that gives none is of version 1."""
     for key, value in table.items():
         if normalise(key) == "format" and parse_number(value, "format", minimum=1) > FORMAT:
-            raise InputError(f"format {value} is from a newer pokermodel, and this one reads {FORMAT}. Upgrade it.")
+            raise InputError(
+                f"format {value} is from a newer pokermodel, and this one reads {FORMAT}. Upgrade it."
+            )
     return {key: value for key, value in table.items() if normalise(key) != "format"}
 
 
-def loads(build: Callable[..., T], text: str, place: str) -> T:
+def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str, Any] | None = None) -> T:
     """The scenario in the text of a file or upload. `build` is the Scenario class."""
     table = parse_toml(text, place)
     try:
@@ -34,13 +36,17 @@ def loads(build: Callable[..., T], text: str, place: str) -> T:
             raise InputError("the file holds no settings.")
         if "sweep" in map(normalise, table):
             raise InputError("this is a sweep file. Run it with `pokermodel sweep`.")
-        return build(**without_format(table))
+        overridden = set(map(normalise, overrides or ()))
+        kept = {
+            key: value for key, value in without_format(table).items() if normalise(key) not in overridden
+        }
+        return build(**kept, **overrides or {})
     except InputError as error:
-        raise InputError(f"{place}: {error}") from None
+        raise InputError(f"{place}{', with the flags given' if overrides else ''}: {error}") from None
 
 
-def load(build: Callable[..., T], path: str | PathLike[str]) -> T:
-    return loads(build, read_text(path), str(path))
+def load(build: Callable[..., T], path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> T:
+    return loads(build, read_text(path), str(path), overrides)
 
 
 def dumps(settings: Mapping[str, Any]) -> str:
@@ -53,7 +59,9 @@ def save(settings: Mapping[str, Any], path: str | PathLike[str]) -> None:
 
 def presets() -> dict[str, str]:
     """Each preset's name, and the comment on its first line."""
-    return {path.stem: read_text(path).partition("\n")[0].lstrip("# ") for path in sorted(_PRESETS.glob("*.toml"))}
+    return {
+        path.stem: read_text(path).partition("\n")[0].lstrip("# ") for path in sorted(_PRESETS.glob("*.toml"))
+    }
 
 
 def preset_path(name: str) -> Path:

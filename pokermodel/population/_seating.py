@@ -40,11 +40,12 @@ def seat_on_network(world: World, dice: Dice) -> None:
         hosts[place] = world.seated[place]
         free[hosts[place]] = True
     start = tables = 0
-    for host in hosts:
+    for turn in range(len(hosts)):
+        host = int(hosts[turn])
         if not free[host]:
             continue
         world.seated[start], guests, seen = host, 0, 0
-        for neighbour in world.neighbours_of(int(host)):  # A reservoir sample, so that all are as likely.
+        for neighbour in world.neighbours_of(host):  # A reservoir sample, so that all are as likely.
             if free[neighbour]:
                 seen += 1
                 chair = guests if guests < world.seats - 1 else dice.below(seen)

@@ -49,6 +49,9 @@ class Tally(Struct):
     chips: int
 
 
+OUTCOMES = tuple(Tally._layout)
+
+
 class Ledger(Struct):
     """Living agents' chips always equal `entered - left - raked`."""
 

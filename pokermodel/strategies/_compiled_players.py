@@ -1,16 +1,15 @@
 """Seating a compilable strategy: its `self` becomes a record, and its methods become hooks."""
 
 import ctypes
-import functools
 import re
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from pokermodel import _limits
 from pokermodel._compile import Struct, copy_bytes
-from pokermodel._compile._structs import Lengths, Shape
+from pokermodel._compile._structs import Lengths, Shape, StructClass
 from pokermodel._errors import StrategyError
-from pokermodel.strategies._fields import fresh_copy, hooks_of, own_fields
+from pokermodel.strategies._fields import fresh_copy, hooks_of, once_per_class, own_fields
 from pokermodel.strategies._strategy import Strategy, is_built_in
 from pokermodel.strategies._table import Entrant, Mind, Report
 from pokermodel.strategies._view import View
@@ -70,7 +69,7 @@ def _compile(kind: type[Strategy]) -> _Code:
     return _Code(record, addresses)
 
 
-_compile_once = functools.cache(_compile)
+_compile_once = once_per_class(_compile)
 
 
 def _record_of(kind: type[Strategy]) -> type[Struct]:
@@ -80,15 +79,19 @@ def _record_of(kind: type[Strategy]) -> type[Struct]:
         member = getattr(kind, name)
         is_code = isinstance(member, FunctionType | property | int | float) and name not in fields
         is_own = not name.startswith("__") and name not in _PYTHON_ONLY and name not in Report._layout
-        if isinstance(member, Lengths) or (is_code and is_own and member is not getattr(Strategy, name, None)):
+        if isinstance(member, Lengths) or (
+            is_code and is_own and member is not getattr(Strategy, name, None)
+        ):
             namespace[name] = member
-    return type(Report)(kind.__name__, (Report,), namespace)
+    return cast(type[Struct], StructClass(kind.__name__, (Report,), namespace))
 
 
 def _cause(error: Exception) -> str:
     """The gist of Numba's long report: its first complaint, and the line that it is about."""
     text = re.sub(r"\x1b\[[\d;]*m|_[0-9a-f]{12,}|checked ", "", str(error))
     lines = [line.strip() for line in text.splitlines()]
-    complaint = next((line for line in lines if line and not line.startswith("Failed in")), type(error).__name__)
+    complaint = next(
+        (line for line in lines if line and not line.startswith("Failed in")), type(error).__name__
+    )
     place = re.search(r'File "(.*)", line (\d+)', text)
     return complaint[:200] + (f" ({place[1]}, line {place[2]})" if place else "")

@@ -1,21 +1,27 @@
 """What a strategy declares: its hooks, its fields, and its memory."""
 
 import functools
-from typing import Any, ClassVar, get_args, get_origin, get_type_hints
+from collections.abc import Callable
+from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
 from pokermodel._compile import Span, Struct
 from pokermodel._compile._structs import Lengths, describe
 from pokermodel._errors import StrategyError
 from pokermodel.strategies._strategy import Strategy
 
+T = TypeVar("T")
 _HOOKS = ("deal", "act", "observe")
+
+
+def once_per_class(function: Callable[[type[Strategy]], T]) -> Callable[[type[Strategy]], T]:
+    return functools.cache(function)  # type: ignore[return-value]
 
 
 def hooks_of(kind: type[Strategy]) -> list[str]:
     return [name for name in _HOOKS if getattr(kind, name) is not getattr(Strategy, name)]
 
 
-@functools.cache
+@once_per_class
 def own_fields(kind: type[Strategy]) -> dict[str, Any]:
     """The types of its parameters and scratch fields, beyond those that every strategy has."""
     hints = {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
@@ -37,7 +43,7 @@ def memory_record(kind: type[Strategy]) -> type[Struct] | None:
     return record
 
 
-@functools.cache
+@once_per_class
 def zeroed_fields(kind: type[Strategy]) -> dict[str, Any]:
     """The fields that start each hand as zeros, with their ctypes types: arrays, records and bare numbers."""
     found = {}

@@ -24,7 +24,9 @@ class Lineup:
     Strategies are known to the table by their place in the list. One thread at a time may use it.
     """
 
-    def __init__(self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True) -> None:
+    def __init__(
+        self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True
+    ) -> None:
         self.hooks = Hooks(compiled=compiled)
         self.strategies = [type(strategy)(**strategy._given) for strategy in strategies]
         self.table = Table(watched=NOBODY)

@@ -1,4 +1,4 @@
-"""The five strategies of Foote, Gooyabadi and Addleman (Games 14(6):73, 2023), and the rule that four share."""
+"""The five strategies of Foote, Gooyabadi and Addleman (Games 14(6):73, 2023), and their rule."""
 
 from pokermodel._errors import InputError
 from pokermodel._settings import parameter
@@ -60,14 +60,18 @@ class Bluffer(_PotOddsPlayer):
     """Plays the pot odds as if it held a strong hand."""
 
     probability: float = parameter(1.0, "The chance that it bluffs a hand.", minimum=0, maximum=1)
-    aggression: int = parameter(1, "The rank of the hand it represents: 1 is AA.", minimum=1, maximum=CLASS_COUNT)
+    aggression: int = parameter(
+        1, "The rank of the hand it represents: 1 is AA.", minimum=1, maximum=CLASS_COUNT
+    )
 
     def deal(self, view: View) -> None:
         if view.random() < self.probability:
             self.bluffing, self.represented_rank = True, self.aggression
 
     def act(self, view: View) -> Action:
-        self.perceived_equity = equity_of_rank(self.aggression, view.opponents + 1) if self.bluffing else view.equity
+        self.perceived_equity = (
+            equity_of_rank(self.aggression, view.opponents + 1) if self.bluffing else view.equity
+        )
         action = pot_odds_action(view, self.perceived_equity)
         if action == FOLD and self.bluffing and pot_odds_action(view, view.equity) != FOLD:
             return CALL

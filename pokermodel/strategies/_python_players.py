@@ -15,7 +15,6 @@ from pokermodel.strategies._strategy import Strategy
 from pokermodel.strategies._table import Entrant, Mind, Report
 from pokermodel.strategies._view import View, detached
 
-
 _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 
 
@@ -64,9 +63,10 @@ def _report(strategy: Strategy, report: Report) -> None:
 def _as_action(strategy: Strategy, answer: object) -> int:
     if isinstance(answer, bool) or not hasattr(answer, "__index__"):
         raise StrategyError(
-            f"The strategy {strategy!r} answered {quote(answer)}. `act` must return FOLD, CALL or raise_to(chips)."
+            f"The strategy {strategy!r} answered {quote(answer)}. "
+            "`act` must return FOLD, CALL or raise_to(chips)."
         )
-    action = operator.index(answer)  # type: ignore[arg-type]
+    action = operator.index(answer)
     return raise_to(action) if action > CALL else max(action, FOLD)
 
 

@@ -108,5 +108,7 @@ class Recorder:
             call=hand.call,
             pot=hand.pot,
             equity=view.equity,
-            explanation=explanation if isinstance(explanation, Explanation) else Explanation(str(explanation)),
+            explanation=explanation
+            if isinstance(explanation, Explanation)
+            else Explanation(str(explanation)),
         )

@@ -37,7 +37,9 @@ def _import_installed() -> None:
         try:
             entry.load()
         except Exception as error:  # One broken package must not stop every command.
-            print(f"Skipped the strategies in {entry.value}: {type(error).__name__}: {error}", file=sys.stderr)
+            print(
+                f"Skipped the strategies in {entry.value}: {type(error).__name__}: {error}", file=sys.stderr
+            )
 
 
 def strategy_classes() -> dict[str, type[Strategy]]:
@@ -57,12 +59,14 @@ def strategy_class(name: str) -> type[Strategy]:
 
 
 def parse_strategy(given: object) -> Strategy:
-    """A strategy from its class, an instance, or text such as `bluffer(probability=0.3)`. Text is never run."""
+    """From a class, an instance, or text such as `bluffer(probability=0.3)`. Text is never run."""
     if isinstance(given, type):
         given = vars(given).get("_strategy", given)  # A PokerAgent subclass that has an `act`.
     if isinstance(given, type):
         if not issubclass(given, Strategy) or given.act is Strategy.act:
-            raise InputError(f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`.")
+            raise InputError(
+                f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`."
+            )
         given = given()
     if isinstance(given, Strategy):
         register(type(given))
@@ -73,7 +77,9 @@ def parse_strategy(given: object) -> Strategy:
     for item in filter(None, map(str.strip, (call[2] or "").split(","))):
         name, equals, value = map(str.strip, item.partition("="))
         if not equals or name in parameters:
-            raise InputError(f"Cannot read {quote(item)} in {quote(given)}. Give each parameter once, as name=value.")
+            raise InputError(
+                f"Cannot read {quote(item)} in {quote(given)}. Give each parameter once, as name=value."
+            )
         parameters[name] = value.strip("'\"")
     return kind(**match_keys(parameters, kind._settings, f"{kind.name} parameter"))
 
@@ -101,7 +107,9 @@ def load_plugin(path: str | PathLike[str]) -> None:
     module.__file__, before = str(file), dict(DEFINED)
     sys.path.append(str(file.parent))
     try:
-        exec(compile(source, str(file), "exec"), vars(module))  # From the text: a stale .pyc could hide an edit.
+        exec(
+            compile(source, str(file), "exec"), vars(module)
+        )  # From the text: a stale .pyc could hide an edit.
     except Exception as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         place = f"{path}, line {frames[-1].lineno}" if frames else path

@@ -62,12 +62,16 @@ class Strategy:
     def explain(self, view: View, action: Action) -> Explanation:
         """Say why `act` has just chosen this action. Always plain Python."""
         numbers = {"equity": view.equity, "pot odds": view.pot_odds}
-        return Explanation(f"Its equity is {view.equity:.0%} and the pot odds are {view.pot_odds:.0%}.", numbers)
+        return Explanation(
+            f"Its equity is {view.equity:.0%} and the pot odds are {view.pot_odds:.0%}.", numbers
+        )
 
     def __init__(self, **parameters: Any) -> None:
         try:
             given = match_keys(parameters, self._settings, "parameter")
-            self._given = {name: rule.parse(given[name]) for name, rule in self._settings.items() if name in given}
+            self._given = {
+                name: rule.parse(given[name]) for name, rule in self._settings.items() if name in given
+            }
             vars(self).update(self._given)
             self._check()
         except InputError as error:
@@ -113,6 +117,6 @@ S = TypeVar("S", bound=type[Strategy])
 
 
 def compilable(kind: S) -> S:
-    """Mark a strategy to be compiled by Numba, with the functions that it calls. Subclasses are not marked."""
+    """Have Numba compile a strategy, with the functions that it calls. Subclasses are not marked."""
     kind._compilable = True
     return kind

@@ -3,7 +3,14 @@
 from pokermodel import _limits
 from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
 from pokermodel._dice import subkey
-from pokermodel.game._betting import has_next_street, nearest_legal, next_street, post_blinds, sit, take_action
+from pokermodel.game._betting import (
+    has_next_street,
+    nearest_legal,
+    next_street,
+    post_blinds,
+    sit,
+    take_action,
+)
 from pokermodel.game._deck import Deck, board_size_on, deal_board, deal_hole_cards, show_down
 from pokermodel.game._hand import NOBODY, Hand
 from pokermodel.game._pots import settle

@@ -22,7 +22,7 @@ class Notes(Struct):
 
 
 class View(Struct):
-    """The hand as one player sees it. `call`, `pot` and the raises describe its turn, so use them in `act`."""
+    """The hand as one player sees it. `call`, `pot` and the raises describe its turn in `act`."""
 
     _hand: Ref[Hand]
     _notes: Notes

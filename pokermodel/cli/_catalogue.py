@@ -1,0 +1,45 @@
+"""What the registries hold, for `pokermodel list` and the reference pages."""
+
+from typing import NamedTuple
+
+from pokermodel._settings import Setting, spell
+from pokermodel.game._rules import GAMES, HOLDEM_GAMES
+from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel.population._networks import SEATINGS
+from pokermodel.population._scenario_files import presets
+from pokermodel.strategies._registry import strategy_classes, summary
+from pokermodel.strategies._strategy import Strategy
+
+
+class Entry(NamedTuple):
+    name: str
+    help: str
+    details: tuple[str, ...] = ()
+
+
+def catalogue() -> dict[str, list[Entry]]:
+    return {
+        "Strategies": [_strategy_entry(kind) for kind in strategy_classes().values()],
+        "Games": [Entry(name, game.help) for name, game in GAMES.items()],
+        "Learning rules": [Entry(name, rule.help) for name, rule in LEARNING_RULES.items()],
+        "Seatings": [Entry(*seating) for seating in SEATINGS.items()],
+        "Presets": [Entry(*preset) for preset in presets().items()],
+    }
+
+
+def _strategy_entry(kind: type[Strategy]) -> Entry:
+    games = {tuple(GAMES): "every game", HOLDEM_GAMES: "hold'em"}.get(kind.games, ", ".join(kind.games))
+    details = (
+        f"{setting.name}={spell(setting.default)} ({allowed_values(setting)}): {setting.help}"
+        for setting in kind._settings.values()
+    )
+    return Entry(kind.name, f"{summary(kind)} Games: {games}.".strip(), tuple(details))
+
+
+def allowed_values(setting: Setting) -> str:
+    if setting.choices or setting.kind is bool:
+        return ", ".join(setting.choices or ("true", "false"))
+    least, most = (None if bound is None else f"{bound:,}" for bound in (setting.minimum, setting.maximum))
+    if least and most:
+        return f"{least} to {most}"
+    return f"at least {least}" if least else f"at most {most}" if most else "any"

@@ -1,0 +1,85 @@
+"""`pokermodel run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pokermodel._writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli._output import print_message, print_table, progress_bar
+from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.population._scenario import Scenario
+from pokermodel.population._scenario_files import load, preset_path
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMATS = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f"}
+
+
+@with_settings()
+def run(
+    file: Annotated[str | None, typer.Argument(help="A scenario file, or the name of a preset.")] = None,
+    runs: Annotated[int, typer.Option(metavar="N", help="Runs to average.")] = 20,
+    workers: WorkersFlag = None,
+    every: Annotated[
+        int, typer.Option(metavar="N", help="Record every Nth round, with the first and last.")
+    ] = 1,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the results to .csv or .parquet.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw them to .png, .svg or .html.")
+    ] = None,
+    plugin: PluginFlag = None,
+    **settings: Any,
+) -> None:
+    """Run one scenario many times. Flags override the file."""
+    scenario = _open(file, settings)
+    if out:
+        check_target(out, TABLE_SUFFIXES)
+    if plot:
+        check_target(plot, (".png", ".svg", ".html"))
+    if LEARNING_RULES[scenario.learning].even_start:
+        print_message(MIX_IS_IGNORED)
+
+    from pokermodel.experiments._simulate import simulate
+
+    if not (out or plot) and every > 0:
+        every = max(scenario.rounds, 1)  # The summary needs only the last round.
+    with progress_bar("Runs") as progress:
+        frame = simulate(scenario, runs, workers=workers, every=every, progress=progress)
+    _print_summary(frame, scenario.rounds, runs)
+    if plot:
+        from pokermodel.charts import run_chart, save_chart
+
+        save_chart(run_chart(frame), plot)
+        print_message(f"Wrote {plot}")
+    if out:
+        write_file(out, table_bytes(frame, out.suffix))
+        print_message(f"Wrote {out}")
+
+
+def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
+    if file is None:
+        return Scenario(**settings)
+    path = Path(file)
+    is_preset = not path.is_file() and not path.suffix and len(path.parts) == 1
+    return load(Scenario, preset_path(file) if is_preset else file, settings)
+
+
+def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
+    from pokermodel.experiments._intervals import mean_intervals
+
+    last = frame[frame["round"] == last_round]
+    columns = [list(dict.fromkeys(last["strategy"]))]
+    for outcome, style in _FORMATS.items():
+        table = mean_intervals(last, ["strategy"], outcome)
+        pairs = zip(table["mean"], table["high"] - table["mean"], strict=True)
+        columns.append(
+            [f"{mean:{style}}" + (f" ± {margin:{style}}" if runs > 1 else "") for mean, margin in pairs]
+        )
+    basis = f"the mean of {runs:,} runs ± its 95% confidence interval" if runs > 1 else "one run"
+    print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
+    print_table(["strategy", *_FORMATS], zip(*columns, strict=True))

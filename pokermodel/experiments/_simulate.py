@@ -1,0 +1,135 @@
+"""Many runs of one scenario, on all cores."""
+
+import os
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pokermodel import _limits
+from pokermodel._compile import records
+from pokermodel._settings import parse_number
+from pokermodel.population._run import Run
+from pokermodel.population._scenario import Scenario, as_scenario
+from pokermodel.population._start import start_run
+from pokermodel.population._world import OUTCOMES, Tally
+
+Progress = Callable[[int, int], None]
+_REPORT_SECONDS = 0.1
+
+
+def simulate(
+    scenario: Scenario | None = None,
+    runs: int = 1,
+    *,
+    workers: int | None = None,
+    every: int = 1,
+    progress: Progress | None = None,
+    compiled: bool = True,
+    **settings: Any,
+) -> pd.DataFrame:
+    """Run a scenario many times. The result has a row for each run, recorded round and strategy.
+
+    Its columns are `run, round, strategy, share, alive, deaths, chips`, and `attrs["seed"]` is the
+    seed. Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
+    last values. `progress(done, total)` is told of finished runs, and may raise to cancel.
+
+    >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
+    (45, 7)
+    """
+    scenario = as_scenario(scenario, settings)._seeded()
+    runs = parse_number(runs, "runs", minimum=1, maximum=_limits.RUNS.most)
+    frame = simulate_runs(scenario, range(runs), every, parse_workers(workers), progress, compiled=compiled)
+    frame.attrs["seed"] = scenario.seed
+    return frame
+
+
+def parse_workers(workers: object) -> int:
+    """How many workers to use: by default, one for each core that this process may run on."""
+    if workers is None:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return parse_number(workers, "workers", minimum=1, maximum=_limits.WORKERS.most)
+
+
+def rows_per_run(scenario: Scenario, every: object) -> int:
+    every = parse_number(every, "every", minimum=1)
+    return (-(-scenario.rounds // every) + 1) * len(scenario.population)
+
+
+def simulate_runs(
+    scenario: Scenario,
+    runs: Sequence[int],
+    every: int = 1,
+    workers: int = 1,
+    progress: Progress | None = None,
+    *,
+    compiled: bool = True,
+) -> pd.DataFrame:
+    """The runs of these numbers, of a scenario that has its seed."""
+    _limits.ROWS.check(
+        len(runs) * rows_per_run(scenario, every), mend="Raise `every`, to record fewer rounds."
+    )
+    marks = np.append(np.arange(0, scenario.rounds, int(every)), scenario.rounds)
+    batch = _Batch(scenario, runs, marks, compiled)
+    batch.play(workers, progress or (lambda done, total: None))
+    return tidy_frame(batch.tallies, runs, marks, list(scenario.population))
+
+
+def tidy_frame(
+    tallies: np.ndarray, runs: Sequence[int], rounds: Sequence[int] | np.ndarray, labels: list[str]
+) -> pd.DataFrame:
+    """The table of results, from `Tally[run, round, strategy]`."""
+    columns = {
+        "run": np.repeat(np.asarray(runs, np.int64), len(rounds) * len(labels)),
+        "round": np.tile(np.repeat(rounds, len(labels)), len(runs)),
+        "strategy": pd.Index(labels).take(np.tile(np.arange(len(labels)), len(runs) * len(rounds))),
+    }
+    return pd.DataFrame(columns | {name: tallies[name].flatten() for name in OUTCOMES}, copy=False)
+
+
+class _Batch:
+    """Runs shared out among threads. Compiled code holds no lock, so the threads use every core."""
+
+    def __init__(self, scenario: Scenario, runs: Sequence[int], marks: np.ndarray, compiled: bool) -> None:
+        self._scenario, self._runs, self._marks, self._compiled = scenario, runs, marks, compiled
+        self.tallies = records(Tally, (len(runs), len(marks), len(scenario.population)))
+        self._waiting, self._done = iter(range(len(runs))), 0
+        self._lock, self._cancelled = threading.Lock(), threading.Event()
+
+    def play(self, workers: int, progress: Progress) -> None:
+        def report() -> None:
+            progress(self._done, len(self._runs))
+
+        report()
+        first = start_run(self._scenario, self._runs[0], compiled=self._compiled)
+        first.census()  # Compile here, where Ctrl-C is heard.
+        # Plain Python holds the interpreter's lock, so more threads would only slow it down.
+        workers = min(workers, len(self._runs)) if first.lineup.all_compiled else 1
+        if workers == 1:
+            self._work(first, report)
+            return
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                pending = {pool.submit(self._work, None if n else first, self._check) for n in range(workers)}
+                while pending:
+                    finished, pending = wait(pending, _REPORT_SECONDS, FIRST_EXCEPTION)
+                    for future in finished:
+                        future.result()
+                    report()
+            finally:
+                self._cancelled.set()
+
+    def _check(self) -> None:
+        if self._cancelled.is_set():
+            raise CancelledError
+
+    def _work(self, run: Run | None, between: Callable[[], None]) -> None:
+        for place in self._waiting:
+            run = start_run(self._scenario, self._runs[place], compiled=self._compiled, reuse=run)
+            self.tallies[place] = run.play_to(self._marks, between)
+            with self._lock:
+                self._done += 1
+            between()

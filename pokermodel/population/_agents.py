@@ -1,0 +1,148 @@
+"""Mesa agents that read their own rows of a run's arrays."""
+
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import mesa
+
+from pokermodel.cards._cards import cards_text
+from pokermodel.cards._preflop import hand_rank, rank_name
+from pokermodel.game._actions import Action, Kind
+from pokermodel.game._hand import NO_CARD
+from pokermodel.game._rules import HOLDEM_GAMES, kuhn_card_text
+from pokermodel.strategies._strategy import Strategy
+from pokermodel.strategies._view import View
+
+if TYPE_CHECKING:
+    from pokermodel.population._model import PokerModel
+
+
+class _AgentsOwnPlay(Strategy):
+    """The strategy that stands for a PokerAgent subclass in a population."""
+
+    agent_class: ClassVar[type["PokerAgent"]]
+
+    def act(self, view: View) -> Action:
+        return vars(self)["find_agent"](self.agent_class, view.players[view.seat].agent).act(view)
+
+
+def _field(name: str, doc: str) -> Any:
+    return property(lambda agent: agent._row[name].item(), doc=doc)
+
+
+class PokerAgent(mesa.Agent):
+    """A player. The model makes them; what they show is read-only, and describes their last hand.
+
+    A subclass with a method `act(self, view)` can be listed in a population like any strategy.
+    Its `step` is called after every round.
+    """
+
+    games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
+    model: "PokerModel"
+    _last_row: Any = None
+
+    stack = _field("stack", "Its chips.")
+    previous_stack = _field("previous_stack", "Its chips before its last hand.")
+    chips_in_pot = _field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
+    perceived_equity = _field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
+    bluffing = _field("bluffing", "Whether it was bluffing.")
+    hands_survived = _field("hands_survived", "The hands that it has played without going broke.")
+    alive = _field("alive", "False once it has died or been replaced.")
+
+    def __init__(self, model: "PokerModel") -> None:
+        self._index: int = model._vacancy
+        super().__init__(model)
+        self.unique_id = self._row["unique_id"].item()
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if hasattr(cls, "act"):
+            members = {
+                "agent_class": cls,
+                "games": cls.games,
+                "__doc__": cls.__doc__,
+                "__module__": cls.__module__,
+            }
+            cls._strategy = type(cls.__name__, (_AgentsOwnPlay,), members)
+
+    @property
+    def _row(self) -> Any:
+        return self.model._run.rows[self._index] if self._last_row is None else self._last_row
+
+    @property
+    def strategy(self) -> str:
+        """The strategy that it is most likely to play next."""
+        return self.model._run.labels[self._row["lead"]]
+
+    @property
+    def strategy_used(self) -> str:
+        """The strategy of its last hand; before the first, its own."""
+        return self.model._run.labels[self._row["strategy"]]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """Its confidence, marbles or weight for each strategy."""
+        run = self.model._run
+        return (
+            dict(zip(run.labels, run.weights[self._index].tolist(), strict=True))
+            if self._last_row is None
+            else {}
+        )
+
+    @property
+    def hand(self) -> str | None:
+        """Its cards, such as "AsKd"; None before its first hand."""
+        if not self._row["last_round"]:
+            return None
+        first, second = self._row["cards"].tolist()
+        if second == NO_CARD:
+            return kuhn_card_text(first, self.model.settings.deck)
+        return cards_text(sorted((first, second), reverse=True))
+
+    @property
+    def rank(self) -> int | None:
+        """Its hold'em hand's place by equity, from 1 (AA) to 169."""
+        first, second = self._row["cards"].tolist()
+        return hand_rank(first, second) if self._row["last_round"] and second != NO_CARD else None
+
+    @property
+    def represented_hand(self) -> str | None:
+        """The class that it pretended to hold, such as "AA", or else its real hand."""
+        rank = self._row["represented_rank"]
+        return rank_name(rank) if rank else self.hand
+
+    @property
+    def last_action(self) -> str | None:
+        """One of "fold", "check", "call" and "raise"; None if it had no turn."""
+        kind = Kind(self._row["last_action"])
+        return kind.name.lower() if kind else None
+
+    def remove(self) -> None:
+        """Leave the population, taking its chips along."""
+        if self.alive:
+            self.model._retire(self._index)
+        super().remove()
+
+    def _make_way(self) -> None:
+        """Let go of a row that a newborn has taken over."""
+        self._last_row = self._row.copy()
+        self._last_row["alive"] = self._last_row["stack"] = 0
+
+
+class ConfidenceAgent(PokerAgent):
+    """An agent that plays the strategy it has most confidence in."""
+
+    @property
+    def confidence(self) -> dict[str, float]:
+        """Its confidence in each strategy. They sum to 1."""
+        return self.weights
+
+
+class UrnAgent(PokerAgent):
+    """An agent that draws its strategy from an urn."""
+
+    @property
+    def urn(self) -> dict[str, float]:
+        """Its marbles of each strategy; under a Roth–Erev rule, its weights."""
+        return {
+            label: int(weight) if weight.is_integer() else weight for label, weight in self.weights.items()
+        }

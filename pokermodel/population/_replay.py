@@ -1,0 +1,61 @@
+"""Looking back at a run. Nothing was stored: keyed randomness lets a second run deal the same hands again."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from pokermodel.population._run import Run
+from pokermodel.population._start import start_run
+from pokermodel.strategies._recording import HandRecord, Recorder
+from pokermodel.strategies._table import EVERYONE
+
+
+class LastHand(NamedTuple):
+    """An agent's hand, and what it learned from it."""
+
+    round: int
+    hand: HandRecord
+    seat: int
+    weights_before: dict[str, float]
+    weights_after: dict[str, float]
+
+
+class Replay:
+    """A second run that trails a live one. Moving forward is cheap; going back starts it again."""
+
+    def __init__(self, live: Run) -> None:
+        self._live = live
+        self._start()
+
+    def _start(self) -> None:
+        live = self._live
+        self.run = start_run(live.scenario, live.index, compiled=live.lineup.hooks.compiled)
+        self._recorder = Recorder(self.run.lineup)
+
+    def go_to(self, round: int, between: Callable[[], None] | None = None) -> Run:
+        """The run as it stood after that round."""
+        if self.run.now.round > round or self.run.scenario != self._live.scenario:
+            self._start()
+        self.run.play_to([round], between)
+        return self.run
+
+    def hands(
+        self, round: int, agent: int = EVERYONE, between: Callable[[], None] | None = None
+    ) -> list[HandRecord]:
+        """The hands of a round: all of them, or the one that an agent played."""
+        run = self.go_to(round - 1, between)
+        with self._recorder.watching(agent) as hands:
+            run.advance(1)
+        return hands
+
+    def last_hand(self, agent: int, between: Callable[[], None] | None = None) -> LastHand | None:
+        """The last hand of the agent in this row of the live run, if it has played one."""
+        if not (round := int(self._live.rows["last_round"][agent])):
+            return None
+        self.go_to(round - 1, between)
+        before = self._weights(agent)
+        (hand,) = self.hands(round, agent)
+        seat = [player.agent for player in hand.players].index(agent)
+        return LastHand(round, hand, seat, before, self._weights(agent))
+
+    def _weights(self, agent: int) -> dict[str, float]:
+        return dict(zip(self.run.labels, self.run.weights[agent].tolist(), strict=True))

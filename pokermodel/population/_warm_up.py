@@ -1,0 +1,26 @@
+"""Compiling ahead of need."""
+
+from collections.abc import Iterator
+
+from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel.population._networks import SEATINGS
+from pokermodel.population._run import Run
+from pokermodel.population._scenario import SETTINGS, Scenario
+from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies._registry import strategy_classes
+from pokermodel.strategies._strategy import is_built_in
+
+
+def warm_up() -> Iterator[str]:
+    """Compile or load every built-in part, the default scenario first. Yields each name when it is ready."""
+    Run(Scenario()).advance(1)
+    yield "the default scenario"
+    choices = {"learning": LEARNING_RULES, "on_broke": SETTINGS["on_broke"].choices, "seating": SEATINGS}
+    for setting, names in choices.items():
+        for name in names:
+            Run(Scenario(**{setting: name}))
+            yield name
+    for kind in filter(is_built_in, strategy_classes().values()):
+        Lineup([kind()], GAMES[kind.games[0]].rules(Stakes()), agents=2)
+        yield kind.name
