@@ -54,13 +54,15 @@ EQUITY_SAMPLES = Limit(10**9, "sampled deals in an equity calculation")
 PUSH_FOLD_STACK = Limit(10**6, "big blinds in a push-fold stack to be solved")
 
 # Decisions
-PLANS = Limit(50_000, "plans in a normal form")
+PLANS = Limit(100_000, "plans in a normal form")
 JOINT_STATES = Limit(20_000, "joint states of a tree")
 TREE_CELLS = Limit(5_000_000, "rewards or actions in the table of a tree")
 TREE_DEPTH = Limit(100, "levels in a tree")
 TREE_NODES = Limit(50_000, "nodes in a tree")
 COMPARED_ACTS = Limit(10_000, "acts to check for dominance")
 DENOMINATOR_DIGITS = Limit(2_000, "digits in the common denominator of a table or tree")
+RANDOM_BRANCHES = Limit(2_000, "ways for a strategy's draws to fall, in exact Kuhn results")
+PAGE_PLANS = Limit(2_000, "plans in a normal form on the dashboard")
 DRAWN_NODES = Limit(3_000, "nodes or cells in a drawn tree or table")
 
 # Analysis

@@ -50,6 +50,11 @@ def kuhn_rules(game: str, deck: int = DECKS[0]) -> Rules:
     return GAMES[choose(game, KUHN_GAMES, "Kuhn game")].rules(Stakes(deck=int(deck)))
 
 
+def kuhn_game(rules: Rules) -> str:
+    """The name of the Kuhn game that has these rules."""
+    return next(game for game in KUHN_GAMES if kuhn_rules(game).cap == rules.cap)
+
+
 def card_names(deck: int) -> str:
     """A Kuhn deck from its lowest card up. It ends at the king, unless it needs the ace too."""
     return RANKS if deck == len(RANKS) else RANKS[-deck - 1 : -1]

@@ -1,6 +1,6 @@
 """The criteria side by side, and their working, as sheets of text for a terminal, a page or a file."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
@@ -61,12 +61,14 @@ def compare(
     forms: Sequence[str] = FORMS,
     alpha: Number = HALF,
     lambda_: Number = HALF,
+    progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
     """Solve a problem in every way asked for. It is an error only if none of them can be done."""
     names = [Criterion.checked(name, alpha, lambda_).name for name in criteria]
     forms = [choose(form, FORMS, "form") for form in forms]
     solutions, refusals = {}, {}
-    for name in names:
+    for done, name in enumerate(names):
+        progress(done, len(names))
         for form in forms[:1] if isinstance(problem, Table) else forms:
             try:
                 solutions[name, form] = decide(problem, name, form=form, alpha=alpha, lambda_=lambda_)

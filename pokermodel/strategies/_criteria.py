@@ -1,0 +1,111 @@
+"""The seven decision criteria as Kuhn players, after Vieira da Costa Cunha (thesis, LMU Munich, 2022).
+
+Each solves the game's tree for either seat before play, and then draws evenly among its best plans.
+"""
+
+from enum import IntEnum
+from functools import lru_cache
+from typing import Any, ClassVar
+
+from pokermodel._compile import Span
+from pokermodel._errors import InputError
+from pokermodel._settings import parameter, spell
+from pokermodel.decisions._betting_tree import kuhn_game
+from pokermodel.decisions._kuhn import criterion_policy
+from pokermodel.decisions._poker_trees import prior_from_counts
+from pokermodel.game._actions import Action
+from pokermodel.game._rules import KUHN_GAMES, Rules
+from pokermodel.strategies._kuhn_play import chance_table, kuhn_action, kuhn_explanation
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+
+class Form(IntEnum):
+    NORMAL = 0
+    EXTENSIVE = 1
+
+
+@lru_cache(maxsize=256)
+def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **options: Any) -> Any:
+    return chance_table(criterion_policy(criterion, game, deck, prior=prior_from_counts(counts), **options))
+
+
+class _CriterionPlayer(Strategy):
+    games = KUHN_GAMES
+    _criterion: ClassVar[str]
+    form: Form = parameter(Form.EXTENSIVE, "How it solves the tree. The normal form needs a small deck.")
+    chances: Span[float]
+
+    def prepare(self, rules: Rules) -> None:
+        counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
+        weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
+        game = kuhn_game(rules)
+        self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)
+
+    def act(self, view: View) -> Action:
+        return kuhn_action(self.chances, view)
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        return kuhn_explanation(self.chances, view, f"{self._criterion} in the {spell(self.form)} form")
+
+
+class _PlayerWithPrior(_CriterionPlayer):
+    raises: float = parameter(1.0, "Its prior: the weight or count of the opponent's raises.", minimum=0)
+    checks: float = parameter(1.0, "Its prior: the weight or count of checks and calls.", minimum=0)
+    folds: float = parameter(1.0, "Its prior: the weight or count of folds.", minimum=0)
+
+    def _check(self) -> None:
+        if self.raises + self.checks + self.folds == 0:
+            raise InputError("raises, checks and folds are all 0. Give at least one a weight.")
+
+
+@compilable
+class Maximax(_CriterionPlayer):
+    """Plays the Kuhn plans whose best case is best."""
+
+    _criterion = "maximax"
+
+
+@compilable
+class Maximin(_CriterionPlayer):
+    """Plays the Kuhn plans whose worst case is best."""
+
+    _criterion = "maximin"
+
+
+@compilable
+class Laplace(_CriterionPlayer):
+    """Plays the Kuhn plans with the best mean over all states."""
+
+    _criterion = "laplace"
+
+
+@compilable
+class Hurwicz(_CriterionPlayer):
+    """Plays the Kuhn plans with the best blend of their worst and best cases."""
+
+    _criterion = "hurwicz"
+    alpha: float = parameter(0.5, "The weight of the worst case.", minimum=0, maximum=1)
+
+
+@compilable
+class MinimaxRegret(_CriterionPlayer):
+    """Plays the Kuhn plans whose largest regret is least."""
+
+    _criterion = "minimax-regret"
+
+
+@compilable
+class Bernoulli(_PlayerWithPrior):
+    """Plays the Kuhn plans that gain the most under its prior about the opponent."""
+
+    _criterion = "bernoulli"
+
+
+@compilable
+class HodgesLehmann(_PlayerWithPrior):
+    """Plays the Kuhn plans with the best blend of their expected gain and their worst case."""
+
+    _criterion = "hodges-lehmann"
+    # Its usual name is one of Python's keywords.
+    vars()["lambda"] = parameter(0.5, "Its trust in the prior, against the worst case.", minimum=0, maximum=1)

@@ -1,0 +1,45 @@
+"""Playing a Kuhn game from a table of chances, which `prepare` fills and compiled code reads."""
+
+from typing import Any
+
+import numpy as np
+
+from pokermodel._compile import Span
+from pokermodel.decisions._betting_tree import card_names
+from pokermodel.decisions._kuhn import Policy
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.strategies._strategy import Explanation
+from pokermodel.strategies._view import View
+
+_COUNTS = 3  # A turn follows 0, 1 or 2 moves, of which 0, 1 or 2 were raises. That tells the turns apart.
+
+
+def _slot(card: int, moves: int, raises: int) -> int:
+    """Where a turn's chance of raising is. The chance of not folding comes next."""
+    return 2 * ((card * _COUNTS + moves) * _COUNTS + raises)
+
+
+def chance_table(policy: Policy) -> Any:
+    table = np.zeros(_slot(policy.deck, 0, 0))
+    for (card, history), chances in policy.chances.items():
+        slot = _slot(card, len(history), history.count("raise"))
+        table[slot : slot + 2] = float(chances.get("raise", 0)), float(1 - chances["fold"])
+    return table
+
+
+def kuhn_action(table: Span[float], view: View) -> Action:
+    slot, draw = _slot(view.cards[0], len(view.moves), view.raises), view.random()
+    if draw < table[slot]:
+        return raise_to(view.min_raise)
+    return CALL if draw < table[slot + 1] else FOLD
+
+
+def kuhn_explanation(table: Span[float], view: View, source: str) -> Explanation:
+    """`source` says where the chances come from, as in "the equilibrium"."""
+    slot = _slot(view.cards[0], len(view.moves), view.raises)
+    raises, stays = float(table[slot]), float(table[slot + 1])
+    chances = {"raise": raises, "call" if view.call else "check": stays - raises, "fold": 1 - stays}
+    mix = " and ".join(f"{move} {chance:.0%}" for move, chance in chances.items() if chance > 0)
+    card = card_names(view.rules.deck)[view.cards[0]]
+    numbers = {f"chance to {move}": chance for move, chance in chances.items()}
+    return Explanation(f"Holding {card} here, {source} says to {mix} of the time.", numbers)
