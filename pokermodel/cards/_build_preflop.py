@@ -7,14 +7,16 @@ from pokermodel._compile import compiled
 from pokermodel.cards._boards import Masks, distinct_sets, draw_card, every_set
 from pokermodel.cards._cards import (
     CLASS_COUNT,
-    DECK_SIZE,
     HOLDING_CLASSES,
     HOLDING_MASKS,
-    HOLDINGS,
 )
 from pokermodel.cards._data import save_tables
 from pokermodel.cards._evaluator import evaluate
+from pokermodel.cards._matchups import CLASS_EXAMPLES, holdings_apart, renamed_holdings
 
+_MEMBERS = np.eye(CLASS_COUNT)[HOLDING_CLASSES]
+_BOARDS_AT_ONCE = 1024
+_UNBEATEN = 2**15 - 1
 _MOST_OPPONENTS = 8
 _REPEATS = 32
 _DEALS_A_BOARD = 3
@@ -30,30 +32,18 @@ def _holding_values(board: int) -> NDArray[np.int64]:
 
 
 @compiled
-def count_wins(boards: Masks, weights: Masks) -> NDArray[np.int64]:
-    """For each two classes, the deals on these boards in which the first beats the second.
-
-    A holding beats all weaker holdings, less those that share one of its cards.
-    """
-    wins = np.zeros((CLASS_COUNT, CLASS_COUNT), np.int64)
+def _add_wins(boards: Masks, weight: int, wins: NDArray[np.int64]) -> None:
+    """For each two holdings, count the boards on which the first beats the second."""
+    values = np.zeros((len(wins), len(boards)), np.int16)
     for index, board in enumerate(boards):
-        values = _holding_values(board)
-        order = np.argsort(values)
-        weaker = np.zeros(CLASS_COUNT, np.int32)
-        weaker_with = np.zeros((DECK_SIZE, CLASS_COUNT), np.int32)
-        passed = start = np.count_nonzero(values == 0)
-        for holding in order[start:]:
-            while values[order[passed]] < values[holding]:
-                beaten = order[passed]
-                weaker[HOLDING_CLASSES[beaten]] += weights[index]
-                for card in HOLDINGS[beaten]:
-                    weaker_with[card, HOLDING_CLASSES[beaten]] += weights[index]
-                passed += 1
-            row = wins[HOLDING_CLASSES[holding]]
-            with_first, with_second = weaker_with[HOLDINGS[holding, 0]], weaker_with[HOLDINGS[holding, 1]]
-            for other in range(CLASS_COUNT):
-                row[other] += weaker[other] - with_first[other] - with_second[other]
-    return wins
+        values[:, index] = _holding_values(board)
+    to_beat = np.where(values == 0, np.int16(_UNBEATEN), values)
+    for first in range(len(wins)):
+        for second in range(len(wins)):
+            count = np.int16(0)  # Narrow numbers let one instruction compare many boards.
+            for index in range(len(boards)):
+                count = np.int16(count + (values[first, index] > to_beat[second, index]))
+            wins[first, second] += weight * count
 
 
 @compiled
@@ -84,21 +74,29 @@ def _sample_pots(boards: Masks, weights: Masks, random: np.random.Generator) -> 
 
 
 def regenerate_heads_up() -> None:
-    members = np.eye(CLASS_COUNT)[HOLDING_CLASSES]
-    apart = (HOLDING_MASKS[:, None] & HOLDING_MASKS) == 0
-    pairs = (members.T @ apart @ members).astype(np.int32)
-    wins = count_wins(*distinct_sets(every_set(5))).astype(np.int32)
-    save_tables("heads_up", {"pairs": pairs, "wins": wins})
+    """The wins of one holding from each class against every holding, and their sums by class."""
+    boards, weights = distinct_sets(every_set(5))
+    counted = np.zeros((len(HOLDING_MASKS), len(HOLDING_MASKS)), np.int64)
+    for weight in np.unique(weights):
+        alike = boards[weights == weight]
+        for start in range(0, len(alike), _BOARDS_AT_ONCE):
+            _add_wins(alike[start : start + _BOARDS_AT_ONCE], weight, counted)
+    # A board stood for its renamings, so its wins are spread over the renamings of the holdings.
+    renamings = renamed_holdings()
+    apart = holdings_apart()
+    wins = apart * sum(counted[np.ix_(renamed, renamed)] for renamed in renamings) // len(renamings)
+    save_tables("matchups", {"wins": wins[CLASS_EXAMPLES].astype(np.int32)})
+    pairs, class_wins = ((_MEMBERS.T @ table @ _MEMBERS).astype(np.int32) for table in (apart, wins))
+    save_tables("heads_up", {"pairs": pairs, "wins": class_wins})
 
 
 def regenerate_multiway() -> None:
     """Equity against 2 to 8 random hands, with its standard error over independent repeats."""
     boards, weights = distinct_sets(every_set(5))
-    members = np.eye(CLASS_COUNT)[HOLDING_CLASSES]
     random = np.random.default_rng(0)
     repeats = []
     for _ in range(_REPEATS):
-        won, played = _sample_pots(boards, weights, random)[:, 1:] @ members
+        won, played = _sample_pots(boards, weights, random)[:, 1:] @ _MEMBERS
         repeats.append(won / played)
     stderr = np.std(repeats, axis=0, ddof=1) / np.sqrt(_REPEATS)
     save_tables("multiway", {"equity": np.mean(repeats, axis=0), "stderr": stderr})

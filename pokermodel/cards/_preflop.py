@@ -1,21 +1,17 @@
 """Equity before the flop: the share of the pot that a hand wins on average, if all stay to the showdown."""
 
-from math import comb
-
 import numpy as np
 
 from pokermodel.cards._cards import CLASS_COUNT, CLASS_NAMES, hand_class
 from pokermodel.cards._data import load_tables
+from pokermodel.cards._matchups import BOARDS_A_MATCHUP
 
 MOST_PLAYERS = 9
-BOARDS_A_MATCHUP = comb(48, 5)
 _HEADS_UP, _MULTIWAY = load_tables("heads_up"), load_tables("multiway")
 
-# By [class, opposing class], all exact: the ways to deal both hands, the boards on which the first wins in
-# all those ways, and its equity.
+# By [class, opposing class], all exact: the ways to deal both hands, and the first one's equity.
 MATCHUP_PAIRS = _HEADS_UP["pairs"].astype(np.int64)
-MATCHUP_WINS = _HEADS_UP["wins"].astype(np.int64)
-_LEAD = MATCHUP_WINS - MATCHUP_WINS.T
+_LEAD = _HEADS_UP["wins"].astype(np.int64) - _HEADS_UP["wins"].T
 MATCHUP_EQUITY = 0.5 + _LEAD / (2 * BOARDS_A_MATCHUP * MATCHUP_PAIRS)
 
 # By [players, class], against random hands. A player left alone takes the pot; heads-up is exact.

@@ -58,8 +58,8 @@ def _is_one_card(text: str) -> bool:
     return re.fullmatch(f"[{RANKS}][cdhs]", plain_spelling(text)) is not None
 
 
-def parse_ranges(texts: Iterable[str]) -> list[Range]:
-    """A range for each text. Two lone cards in a row, as a shell splits `As Kd`, are one hand."""
+def _join_cards(texts: Iterable[str]) -> list[str]:
+    """Two lone cards in a row, as a shell splits `As Kd`, are one hand."""
     hands: list[str] = []
     for text in texts:
         if not isinstance(text, str):
@@ -68,4 +68,14 @@ def parse_ranges(texts: Iterable[str]) -> list[Range]:
             hands[-1] += " " + text
         elif plain_spelling(text) not in ("vs", "vs."):
             hands.append(text)
-    return [_parse_range(hand) for hand in hands]
+    return hands
+
+
+def parse_ranges(texts: Iterable[str]) -> list[Range]:
+    """A range for each hand."""
+    return [_parse_range(hand) for hand in _join_cards(texts)]
+
+
+def split_hands(text: str) -> list[str]:
+    """The hands in one line of text, such as `As Kd, QQ vs random`."""
+    return _join_cards(re.findall(r"[^\s,;]+", text))

@@ -12,9 +12,9 @@ from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
 from pokermodel.cards._boards import SUIT_ORDERS, Masks, distinct_sets, draw_card, every_set, rename_suits
-from pokermodel.cards._cards import FULL_DECK, HOLDING_CLASSES, HOLDING_MASKS, card_count
+from pokermodel.cards._cards import FULL_DECK, HOLDING_MASKS, card_count
 from pokermodel.cards._evaluator import evaluate
-from pokermodel.cards._preflop import BOARDS_A_MATCHUP, MATCHUP_PAIRS, MATCHUP_WINS
+from pokermodel.cards._matchups import BOARDS_A_MATCHUP, holding_wins, holdings_apart
 from pokermodel.cards._ranges import RANDOM, Range
 
 Tally = NDArray[np.int64]
@@ -66,13 +66,10 @@ def _count(boards: Masks, weights: Masks, deals: Masks, last: Masks, tally: Tall
 
 
 def _look_up(first: Range, second: Range) -> Tally:
-    """Heads-up before the flop. Against whole classes, two named cards fare as their own class does."""
-    classes = [np.unique(HOLDING_CLASSES[np.isin(HOLDING_MASKS, hand.masks)]) for hand in (first, second)]
-    cells = np.ix_(*classes)
-    pairs = int(((first.masks[:, None] & second.masks) == 0).sum())
-    copies = int(MATCHUP_PAIRS[cells].sum()) // pairs
-    wins, losses = MATCHUP_WINS[cells].sum() // copies, MATCHUP_WINS.T[cells].sum() // copies
-    ties = pairs * BOARDS_A_MATCHUP - wins - losses
+    """Heads-up before the flop."""
+    cells = np.ix_(np.isin(HOLDING_MASKS, first.masks), np.isin(HOLDING_MASKS, second.masks))
+    wins, losses = holding_wins()[cells].sum(dtype=np.int64), holding_wins().T[cells].sum(dtype=np.int64)
+    ties = holdings_apart()[cells].sum() * BOARDS_A_MATCHUP - wins - losses
     return np.array([[losses, wins, ties], [wins, losses, ties]])
 
 
@@ -89,7 +86,7 @@ def _every_deal(choices: Sequence[Masks]) -> Masks | None:
 
 def count_showdowns(ranges: Sequence[Range], board: int) -> Tally | None:
     """The tally of every deal, or None where that would take more than a second or two."""
-    if len(ranges) == 2 and not board and not all(hand.known for hand in ranges):
+    if len(ranges) == 2 and not board:
         return _look_up(*ranges)
     named = np.array([board, *(hand.known for hand in ranges)])
     deck, to_come = FULL_DECK - int(named.sum()), 5 - card_count(board)

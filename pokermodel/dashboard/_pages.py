@@ -21,6 +21,7 @@ PAGES = (
     # Experiments and analysis
 
     # Hands and matches
+    Page("hands", "Hands", "_hands"),
 
     # Decisions
 

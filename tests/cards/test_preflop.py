@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from pokermodel.cards import equity, parse_cards
-from pokermodel.cards._cards import CLASS_NAMES, CLASS_SIZES, cards_in, cards_text
+from pokermodel.cards._boards import every_set
+from pokermodel.cards._cards import CLASS_NAMES, CLASS_SIZES, FULL_DECK
 from pokermodel.cards._preflop import (
     CLASS_EQUITY,
     CLASS_STDERR,
@@ -14,6 +15,7 @@ from pokermodel.cards._preflop import (
     rank_name,
 )
 from pokermodel.cards._ranges import parse_ranges
+from pokermodel.cards._showdowns import _count
 
 AGAINST_ONE = {
     "AsAd": 0.852037,
@@ -52,15 +54,19 @@ def test_stored_multiway_equities_agree_with_plain_sampling(name, players):
     assert CLASS_EQUITY[players, CLASS_NAMES.index(name)] == pytest.approx(fresh.equity, abs=4 * fresh.stderr)
 
 
-@pytest.mark.parametrize(("name", "hand", "other"), [("AKo", "AsKd", "AQs"), ("76s", "7s6s", "77")])
+@pytest.mark.parametrize(("name", "hand", "other"), [("AKo", "AsKd", "AQs"), ("76s", "7h6h", "77")])
 def test_stored_matchups_agree_with_dealing_every_board(name, hand, other):
     mine, theirs = parse_ranges([hand, other])
-    opposing = [cards_text(cards_in(int(mask))) for mask in theirs.masks if not mask & mine.known]
-    counted = [equity(hand, cards).hands[0] for cards in opposing]
+    boards = every_set(5, FULL_DECK - mine.known)
+    tally = np.zeros((2, 3), np.int64)
+    _count(boards, np.ones_like(boards), mine.masks[None], theirs.masks, tally)
+    (losses, wins, ties), deals = tally[0], tally[0].sum()
+
     cell = CLASS_NAMES.index(name), CLASS_NAMES.index(other)
-    assert MATCHUP_EQUITY[cell] == pytest.approx(np.mean([one.equity for one in counted]), abs=1e-12)
-    assert MATCHUP_PAIRS[cell] == len(opposing) * CLASS_SIZES[cell[0]]
-    assert equity(hand, other).hands[0].tie == pytest.approx(np.mean([one.tie for one in counted]), abs=1e-12)
+    assert MATCHUP_EQUITY[cell] == pytest.approx((wins + ties / 2) / deals, abs=1e-12)
+    assert MATCHUP_PAIRS[cell] * 1_712_304 == deals * CLASS_SIZES[cell[0]]
+    result = equity(hand, other)
+    assert (result.deals, result.hands[0].win, result.hands[1].win) == (deals, wins / deals, losses / deals)
 
 
 def test_ranks_follow_heads_up_equity():
