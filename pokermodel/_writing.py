@@ -30,6 +30,16 @@ def check_target(path: str | PathLike[str], suffixes: tuple[str, ...]) -> None:
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
 
 
+def make_folder(path: str | PathLike[str]) -> Path:
+    """A folder for results, made with its parents if it is missing."""
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise InputError(f"Cannot make the folder {path}: {reason}.") from None
+    return Path(path)
+
+
 @contextmanager
 def replacing(path: str | PathLike[str]) -> Iterator[Path]:
     """A temporary path to write to, which takes the place of `path` only if the block succeeds."""

@@ -1,0 +1,48 @@
+"""A page of text, tables and charts that opens with no network. All text is escaped."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+from pokermodel.charts._saving import scripts_html
+
+_STYLE = """
+body { font: 16px/1.5 Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif; color: #1b2420;
+       background: #fff; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
+h1 { line-height: 1.2 } h2 { margin-top: 2.2rem; font-size: 1.2rem }
+p { max-width: 48rem; overflow-wrap: anywhere }
+.table, .chart { overflow-x: auto; display: block }
+table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
+th, td { padding: .35rem .7rem; border-bottom: 1px solid #e9e8e2; text-align: left; vertical-align: top }
+th { color: #5a6560; font-weight: 600 }
+.number { text-align: right } td.number { white-space: nowrap }
+"""
+
+
+def report_html(title: str, parts: Iterable[str]) -> str:
+    """The page. Its parts come from the functions below, and from `chart_html`."""
+    head = (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{_STYLE}</style>'
+    )
+    return "\n".join(
+        [head, "<body>", scripts_html(), f"<h1>{escape(title)}</h1>", *parts, "</body></html>\n"]
+    )
+
+
+def heading_html(text: str) -> str:
+    return f"<h2>{escape(text)}</h2>"
+
+
+def paragraph_html(text: str) -> str:
+    return f"<p>{escape(text)}</p>"
+
+
+def table_html(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> str:
+    def line(tag: str, cells: Sequence[object]) -> str:
+        starts = [tag if place < text_columns else f'{tag} class="number"' for place in range(len(cells))]
+        pairs = zip(starts, cells, strict=True)
+        return "<tr>" + "".join(f"<{start}>{escape(str(cell))}</{tag}>" for start, cell in pairs) + "</tr>"
+
+    lines = "\n".join([line("th", header), *(line("td", row) for row in rows)])
+    return f'<div class="table"><table>{lines}</table></div>'

@@ -1,0 +1,54 @@
+"""`pokermodel study`."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pokermodel._writing import make_folder
+from pokermodel.cli._options import WorkersFlag
+from pokermodel.cli._output import print_message, print_table, progress_bar
+from pokermodel.population._scenario import parse_setting
+from pokermodel.studies._registry import STUDIES, load_study, study_name
+
+
+def study(
+    name: Annotated[str | None, typer.Argument(help="The study to run. Without it, they are listed.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The report's folder.  [default: study-NAME]")
+    ] = None,
+    quick: Annotated[bool, typer.Option("--quick", help="Run it small, to see that it works.")] = False,
+    workers: WorkersFlag = None,
+    seed: Annotated[int, typer.Option(metavar="N", help="Decides every card and draw.")] = 1,
+) -> None:
+    """Run a published experiment again, and test its claims."""
+    if name is None:
+        print_table(["study", "question"], STUDIES.items(), text_columns=2)
+        return
+    name = study_name(name)
+
+    from pokermodel.experiments._simulate import parse_workers
+    from pokermodel.studies._report import Report
+    from pokermodel.studies._study import Setup, Table
+
+    chosen, bars = load_study(name), ExitStack()
+
+    def stage(label: str) -> Callable[[int, int], None]:
+        bars.close()
+        return bars.enter_context(progress_bar(label))
+
+    setup = Setup(quick, parse_setting("seed", seed), parse_workers(workers), stage)
+    folder = make_folder(out or f"study-{name}")
+    with bars:
+        report = Report(name, chosen, setup, list(chosen.run(setup)))
+    print(chosen.title)
+    for block in report.blocks():
+        if isinstance(block, Table):
+            print(f"\n{block.title}")
+            print_table(block.header, block.rows, block.text_columns)
+        elif isinstance(block, str):
+            print(f"\n{block}")
+    report.write(folder)
+    print_message(f"Wrote {folder / 'report.html'}, with results.md and the figures beside it")

@@ -1,0 +1,109 @@
+"""A claim, our estimate, and the one rule that gives the verdict."""
+
+import math
+from enum import StrEnum
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pokermodel.experiments._intervals import half_width
+
+VERDICT_RULE = (
+    "Brackets hold 95% confidence intervals. A claim holds if the whole interval meets its test, "
+    "fails if none of it does, and is otherwise undecided."
+)
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    FAILS = "fails"
+    UNDECIDED = "undecided"
+    MEASURED = "measured"  # The source makes no claim to test.
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: ArrayLike) -> Self:
+        """The mean of independent samples. To compare paired samples, give their differences."""
+        values = np.asarray(samples, float)
+        stderr = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+        return cls.from_stderr(values.mean(), stderr, len(values))
+
+    @classmethod
+    def from_stderr(cls, value: float, stderr: float, samples: float = math.inf) -> Self:
+        margin = float(half_width(stderr, min(samples, 1e12)))
+        return cls(float(value), float(value) - margin, float(value) + margin)
+
+    @classmethod
+    def exact(cls, value: float) -> Self:
+        return cls(float(value), float(value), float(value))
+
+    def text(self, style: str = ".3f") -> str:
+        if self.low == self.high or math.isnan(self.low):
+            return f"{self.value:{style}}"
+        return f"{self.value:{style}} [{self.low:{style}}, {self.high:{style}}]"
+
+
+class Expected(NamedTuple):
+    """The values for which a claim is true."""
+
+    least: float
+    most: float
+    wording: str
+
+    def verdict(self, result: Estimate) -> Verdict:
+        if self.least <= result.low and result.high <= self.most:
+            return Verdict.HOLDS
+        if result.high < self.least or self.most < result.low:
+            return Verdict.FAILS
+        return Verdict.UNDECIDED
+
+
+def above(bound: float) -> Expected:
+    return Expected(math.nextafter(bound, math.inf), math.inf, f"above {bound:,g}")
+
+
+def below(bound: float) -> Expected:
+    return Expected(-math.inf, math.nextafter(bound, -math.inf), f"below {bound:,g}")
+
+
+def between(least: float, most: float) -> Expected:
+    return Expected(least, most, f"{least:,g} to {most:,g}")
+
+
+def near(value: float, tolerance: float) -> Expected:
+    return Expected(value - tolerance, value + tolerance, f"{value:,g} ± {tolerance:,g}")
+
+
+def equal(value: float) -> Expected:
+    """For exact results. It allows only for rounding in floating point."""
+    slack = 1e-12 * max(1, abs(value))
+    return Expected(float(value) - slack, float(value) + slack, f"equal to {float(value):,g}")
+
+
+class Claim(NamedTuple):
+    """What a source says, what we measure to test it, and what we find.
+
+    `style` formats the numbers, and `shown` replaces them, as for a fraction. `published` is the source's
+    own figure. `note` explains a difference.
+    """
+
+    text: str
+    measure: str
+    result: Estimate
+    expected: Expected | None = None
+    published: str = ""
+    style: str = ".3f"
+    shown: str = ""
+    note: str = ""
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.expected.verdict(self.result) if self.expected else Verdict.MEASURED

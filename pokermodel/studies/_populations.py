@@ -1,0 +1,36 @@
+"""What the studies of populations share."""
+
+from collections.abc import Mapping
+
+import altair as alt
+import pandas as pd
+
+from pokermodel.charts._runs import band_of, over_rounds, summarise
+from pokermodel.charts._theme import Chart, inline
+from pokermodel.experiments._simulate import simulate
+from pokermodel.population._scenario import Scenario
+from pokermodel.studies._study import Setup
+
+_POINTS = 50
+
+
+def play(setup: Setup, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
+    """Runs with the study's seed, recorded often enough to draw."""
+    every = max(scenario.rounds // _POINTS, 1)
+    progress = setup.stage(label)
+    return simulate(scenario, runs, workers=setup.workers, every=every, progress=progress, seed=setup.seed)
+
+
+def final(frame: pd.DataFrame, outcome: str = "share") -> pd.DataFrame:
+    """The last round, with a row for each run and a column for each strategy."""
+    last = frame[frame["round"] == frame["round"].max()]
+    return last.pivot(index="run", columns="strategy", values=outcome)[last["strategy"].unique()]
+
+
+def shares_chart(frames: Mapping[str, pd.DataFrame], columns: int = 3) -> Chart:
+    """A titled panel for each frame: mean shares, and the middle 95% of runs."""
+    data = pd.concat(summarise(frame, "share").assign(panel=title) for title, frame in frames.items())
+    lines = over_rounds(alt.Chart(), data["strategy"], "share")
+    panel = alt.layer(band_of(lines, "share"), lines.mark_line(), data=inline(data))
+    titles = alt.Facet("panel:N", title=None, sort=list(frames))
+    return panel.properties(width=720 // columns, height=170).facet(titles, columns=columns)

@@ -1,0 +1,28 @@
+"""The list of studies. The study `some-name` is the module `_some_name`."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from pokermodel._names import choose
+
+if TYPE_CHECKING:
+    from pokermodel.studies._study import Study
+
+STUDIES = {
+    # Populations
+    "dynamics": "Who wins under each of the five dynamics, with a buy-in and without.",
+    "roth-erev": "Whether rational play dominates only when learning counts losses.",
+
+    # Bots
+
+    # Decisions
+
+}  # fmt: skip
+
+
+def study_name(given: str) -> str:
+    return choose(given, STUDIES, "study")
+
+
+def load_study(name: str) -> "Study":
+    return import_module(f"{__package__}._{study_name(name).replace('-', '_')}").STUDY

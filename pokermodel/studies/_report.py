@@ -1,0 +1,84 @@
+"""A study's findings as HTML, Markdown and figures."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from pokermodel import __version__
+from pokermodel._writing import write_file
+from pokermodel.charts._report import heading_html, paragraph_html, report_html, table_html
+from pokermodel.charts._saving import chart_bytes, chart_html
+from pokermodel.studies._claims import VERDICT_RULE, Claim
+from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+
+
+class Report(NamedTuple):
+    name: str
+    study: Study
+    setup: Setup
+    findings: Sequence[Finding]
+
+    def blocks(self) -> Iterator[Table | Figure | str]:
+        """The report in reading order: method, claims and their notes, then tables and figures."""
+        quick = " --quick" if self.setup.quick else ""
+        yield f"Source: {self.study.source}"
+        command = f"pokermodel study {self.name} --seed {self.setup.seed}{quick}"
+        yield f"Made by version {__version__}, with: {command}"
+        if quick:
+            yield "This is a quick run, too small to rely on."
+        yield from (finding for finding in self.findings if isinstance(finding, str))
+        if claims := [finding for finding in self.findings if isinstance(finding, Claim)]:
+            yield claims_table(claims)
+            yield VERDICT_RULE
+            yield from (f"Claim {n}: {claim.note}" for n, claim in enumerate(claims, 1) if claim.note)
+        yield from (finding for finding in self.findings if isinstance(finding, Table | Figure))
+
+    def markdown(self) -> str:
+        return "\n\n".join([f"# {self.study.title}", *map(_markdown, self.blocks())]) + "\n"
+
+    def html(self) -> str:
+        return report_html(self.study.title, map(_html, self.blocks()))
+
+    def write(self, folder: Path) -> None:
+        """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
+        files: dict[str, str | bytes] = {"report.html": self.html(), "results.md": self.markdown()}
+        for figure in self.findings:
+            if isinstance(figure, Figure):
+                files[f"{figure.name}.png"] = chart_bytes(figure.chart, ".png")
+        for name, content in files.items():
+            write_file(folder / name, content)
+
+
+def claims_table(claims: Sequence[Claim]) -> Table:
+    columns = {
+        "#": [str(number) for number in range(1, len(claims) + 1)],
+        "Claim": [claim.text for claim in claims],
+        "Measure": [claim.measure for claim in claims],
+        "Test": [claim.expected.wording if claim.expected else "" for claim in claims],
+        "Published": [claim.published for claim in claims],
+        "Our result": [claim.shown or claim.result.text(claim.style) for claim in claims],
+        "Verdict": [claim.verdict.value for claim in claims],
+    }
+    used = {name: cells for name, cells in columns.items() if any(cells)}
+    return Table("Claims", list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
+
+
+def _markdown(block: Table | Figure | str) -> str:
+    if isinstance(block, str):
+        return block
+    if isinstance(block, Figure):
+        return f"## {block.title}\n\n![{block.title}]({block.name}.png)"
+    rule = ["---" if place < block.text_columns else "--:" for place in range(len(block.header))]
+    lines = (
+        "| " + " | ".join(str(cell).replace("|", r"\|") for cell in row) + " |"
+        for row in (block.header, rule, *block.rows)
+    )
+    return f"## {block.title}\n\n" + "\n".join(lines)
+
+
+def _html(block: Table | Figure | str) -> str:
+    if isinstance(block, str):
+        return paragraph_html(block)
+    if isinstance(block, Figure):
+        return heading_html(block.title) + chart_html(block.chart)
+    return heading_html(block.title) + table_html(block.header, block.rows, block.text_columns)

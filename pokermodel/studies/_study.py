@@ -1,0 +1,49 @@
+"""What a study is given, and what it yields."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from pokermodel.charts._theme import Chart
+from pokermodel.experiments._simulate import Progress
+from pokermodel.studies._claims import Claim
+
+T = TypeVar("T")
+
+
+class Setup(NamedTuple):
+    """How to run a study. `stage(label)` names the work that starts, and gives its progress callback."""
+
+    quick: bool = False
+    seed: int = 1
+    workers: int = 1
+    stage: Callable[[str], Progress] = lambda label: lambda done, total: None
+
+    def size(self, full: T, *, quick: T) -> T:
+        return quick if self.quick else full
+
+
+class Table(NamedTuple):
+    """Cells are shown as they are, so format numbers first. The first `text_columns` align left."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    text_columns: int = 1
+
+
+class Figure(NamedTuple):
+    """A chart. `name` is the stem of its file."""
+
+    name: str
+    title: str
+    chart: Chart
+
+
+# A str is a paragraph on the method, shown before the claims.
+Finding = Claim | Table | Figure | str
+
+
+class Study(NamedTuple):
+    title: str
+    source: str
+    run: Callable[[Setup], Iterator[Finding]]

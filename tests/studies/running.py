@@ -1,0 +1,16 @@
+from pokermodel.charts._theme import chart_spec
+from pokermodel.studies._claims import Claim
+from pokermodel.studies._registry import load_study
+from pokermodel.studies._report import Report
+from pokermodel.studies._study import Figure, Setup
+
+
+def quick_claims(name):
+    """Run a study small, check that its report can be made, and return its claims."""
+    study, setup = load_study(name), Setup(quick=True)
+    report = Report(name, study, setup, list(study.run(setup)))
+    assert report.markdown().startswith(f"# {study.title}")
+    figures = [finding for finding in report.findings if isinstance(finding, Figure)]
+    assert len({figure.name for figure in figures}) == len(figures)
+    assert all(chart_spec(figure.chart) for figure in figures)
+    return [finding for finding in report.findings if isinstance(finding, Claim)]

@@ -1,0 +1,65 @@
+import math
+
+import pytest
+from scipy import stats
+
+from pokermodel.studies._claims import Claim, Estimate, above, below, between, equal, near
+from pokermodel.studies._registry import STUDIES, load_study
+from pokermodel.studies._report import Report
+from pokermodel.studies._study import Setup, Study, Table
+from tests.studies.running import quick_claims
+
+
+def test_the_interval_is_students():
+    samples = [1.0, 4.0, 2.5, 8.0, 3.0]
+    assert Estimate.of(samples)[1:] == pytest.approx(stats.ttest_1samp(samples, 0).confidence_interval())
+    assert Estimate.from_stderr(0, 1).high == pytest.approx(1.959964)
+
+
+@pytest.mark.parametrize(
+    ("result", "expected", "verdict"),
+    [
+        (Estimate(2, 1, 3), above(0), "holds"),
+        (Estimate(2, 1, 3), above(1.5), "undecided"),
+        (Estimate(2, 1, 3), below(1), "fails"),
+        (Estimate(2, 1, 3), between(1, 3), "holds"),
+        (Estimate(2, 1, 3), near(2, 0.5), "undecided"),
+        (Estimate(2, 1, 3), None, "measured"),
+        (Estimate.exact(0), above(0), "fails"),
+        (Estimate.exact(0.1 + 0.2), equal(0.3), "holds"),
+        (Estimate.of([5]), above(0), "undecided"),
+        (Estimate.exact(math.nan), above(0), "undecided"),
+    ],
+)
+def test_the_verdict_follows_from_the_interval(result, expected, verdict):
+    assert Claim("", "", result, expected).verdict == verdict
+
+
+def test_text_stays_text_in_a_report():
+    report = Report("x", Study("T", "S", iter), Setup(), [Table("t", ["a"], [["<img src=x>|"]])])
+    assert "&lt;img src=x&gt;|" in report.html()
+    assert r"| <img src=x>\| |" in report.markdown()
+
+
+def test_studies_are_listed_and_a_wrong_name_is_refused(cli):
+    listed = cli("study").out
+    assert all(name in listed and load_study(name).title for name in STUDIES)
+    refused = cli("study", "dynamic")
+    assert refused.code == 2
+    assert "Did you mean 'dynamics'?" in refused.err
+
+
+def test_the_command_writes_a_report(cli, tmp_path):
+    finished = cli("study", "Roth Erev", "--quick", "--out", tmp_path / "new")
+    assert finished.code == 0
+    assert "Verdict" in finished.out
+    assert "--seed 1 --quick" in (tmp_path / "new/results.md").read_text(encoding="utf-8")
+    assert (tmp_path / "new/roth-erev-two.png").read_bytes().startswith(b"\x89PNG")
+    assert "<script src" not in (tmp_path / "new/report.html").read_text(encoding="utf-8")
+
+
+def test_dynamics_names_the_known_winners():
+    claims = [claim.text for claim in quick_claims("dynamics")]
+    assert len(claims) == 10
+    assert claims[1].startswith("rational wins under weighted-complete")
+    assert claims[3].startswith("bluffer wins under urn-complete")
