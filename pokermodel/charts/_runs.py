@@ -6,14 +6,16 @@ from typing import NamedTuple
 import altair as alt
 import numpy as np
 import pandas as pd
-from scipy.special import stdtrit
 
 from pokermodel._errors import InputError
 from pokermodel._names import choose
 from pokermodel.charts._colours import strategy_colour
 from pokermodel.charts._theme import Chart, inline
+from pokermodel.experiments._intervals import half_width
 
 _MOST_ROUNDS_DRAWN = 400
+PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".
+ROUND_AXIS = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
 
 
 class Measure(NamedTuple):
@@ -85,37 +87,35 @@ def _band(values: np.ndarray, band: str) -> np.ndarray:
     runs = values.shape[1]
     if band == "runs" or runs == 1:
         return np.quantile(values, [0.025, 0.975], axis=1)
-    margin = stdtrit(runs - 1, 0.975) * values.std(axis=1, ddof=1) / np.sqrt(runs)
+    margin = half_width(values.std(axis=1, ddof=1) / np.sqrt(runs), runs)
     return values.mean(axis=1) + np.array([-margin, margin])
 
 
 def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
-    base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure)
+    up = alt.Scale(domain=[0, 1], clamp=True) if measure == "share" else alt.Scale()
+    base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure, alt.Scale(nice=False), up)
     value = alt.Tooltip("value:Q", title=measure, format=MEASURES[measure].tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
-        layers.insert(0, band_of(base, measure))
+        layers.insert(0, band_of(base))
     return alt.LayerChart(
         layer=layers, title=alt.Title(MEASURES[measure].title, subtitle=note or alt.Undefined)
     )
 
 
-def over_rounds(chart: alt.Chart, labels: Iterable[str], measure: str) -> alt.Chart:
+def over_rounds(
+    chart: alt.Chart, labels: Iterable[str], measure: str, across: alt.Scale, up: alt.Scale
+) -> alt.Chart:
     """The axes and colours that every chart of a run shares."""
-    rounds = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
+    values = alt.Axis(format=MEASURES[measure].axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
     return chart.encode(
-        x=alt.X("round:Q", title="Round", axis=rounds, scale=alt.Scale(nice=False)),
-        y=_height("value", measure),
+        x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=across),
+        y=alt.Y("value:Q", title=None, axis=values, scale=up),
         color=strategy_colour(labels),
     )
 
 
-def band_of(base: alt.Chart, measure: str) -> alt.Chart:
-    return base.mark_area(opacity=0.16).encode(y=_height("low", measure), y2="high:Q")
-
-
-def _height(field: str, measure: str) -> alt.Y:
-    axis = alt.Axis(format=MEASURES[measure].axis_format, tickCount=4, minExtent=36)
-    if measure == "share":
-        return alt.Y(f"{field}:Q", title=None, axis=axis, scale=alt.Scale(domain=[0, 1], clamp=True))
-    return alt.Y(f"{field}:Q", title=None, axis=axis)
+def band_of(base: alt.Chart) -> alt.Chart:
+    band = base.mark_area(opacity=0.16).encode(y2="high:Q")
+    band.encoding.y.shorthand = "low:Q"
+    return band

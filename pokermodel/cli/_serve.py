@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from pokermodel.cli._options import PluginFlag
 from pokermodel.cli._output import print_message
 
 
@@ -11,6 +12,7 @@ def serve(
     host: Annotated[str, typer.Option(help="Where to listen. 0.0.0.0 lets a class join.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in a browser.")] = True,
+    plugin: PluginFlag = None,
 ) -> None:
     """Open the dashboard. `pokermodel` alone does the same."""
     from pokermodel.dashboard import _serving

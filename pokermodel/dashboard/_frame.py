@@ -4,6 +4,7 @@ from importlib import import_module
 
 import solara
 
+from pokermodel.dashboard._compiling import CompilingNote
 from pokermodel.dashboard._lessons._banner import LessonBanner
 from pokermodel.dashboard._pages import PAGES
 from pokermodel.dashboard._parts import Boundary, tag, use_query
@@ -32,6 +33,7 @@ def Frame() -> solara.Element:
     return tag(
         "div",
         Bridge(),
+        CompilingNote(),
         _Navigation(pages=links, current=f"/{page.path}"),
         tag("main", *content, id="content", tabindex=-1),
         classes="frame",

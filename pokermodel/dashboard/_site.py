@@ -23,6 +23,7 @@ from starlette.staticfiles import StaticFiles
 from pokermodel import _limits
 from pokermodel.charts._bundle import vega_bundle
 from pokermodel.charts._theme import theme
+from pokermodel.dashboard._compiling import compile_everything
 from pokermodel.dashboard._pages import PAGES
 from pokermodel.dashboard._parts import explain_error, notify
 
@@ -42,7 +43,9 @@ def take_over_server() -> None:
     Events._handle_event = _handle_event
     logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
     sys.setswitchinterval(0.001)  # A job in plain Python must not hold up the other tabs' messages.
-    threading.Thread(target=_vega, daemon=True).start()
+    with kernel_context.without_context():
+        for preparation in (_vega, compile_everything):
+            threading.Thread(target=preparation, daemon=True).start()
 
 
 def _routes() -> list[Any]:

@@ -43,14 +43,14 @@ def test_fields_charts_and_files(page, tmp_path):
     expect(bars).to_have_count(2)
     page.evaluate("document.querySelector('.plot svg').dataset.first = 'yes'")
     for typed, message in [
-        ("many", "'many' is not a whole number."),
+        ("many", "Wins must be a whole number, not 'many'."),
         ("-1", "Wins must be at least 0, not -1."),
     ]:
         wins.fill(typed)
         wins.press("Enter")
         expect(page.get_by_role("alert")).to_have_text(message)
         expect(wins).to_have_value(typed)
-    wins.fill("1,200")
+    wins.fill(" 12e2")
     wins.press("Enter")
     expect(wins).to_have_value("1200")
     expect(page.locator(".plot svg[data-first]")).to_contain_text("1,200")  # New data, in the same view.

@@ -3,11 +3,7 @@ import threading
 import time
 from types import SimpleNamespace
 
-import pytest
-
-from pokermodel import InputError
 from pokermodel.dashboard import _serving
-from pokermodel.dashboard._parts._fields import read_number
 from pokermodel.dashboard._parts._turns import Turns
 
 
@@ -34,20 +30,6 @@ def test_a_class_is_given_the_network_address(monkeypatch):
     monkeypatch.setattr(_serving.psutil, "net_if_addrs", lambda: {"any": cards})
     assert _serving.addresses("0.0.0.0", 80) == ["http://127.0.0.1:80", "http://192.0.2.7:80"]
     assert _serving.addresses("::1", 80) == ["http://[::1]:80"]
-
-
-@pytest.mark.parametrize(
-    ("text", "number"),
-    [(" 1,000 ", 1000), ("1 000", 1000), ("0,5", 0.5), ("0,125", 0.125), ("1e4", 1e4), ("−2", -2)],
-)
-def test_numbers_as_people_type_them(text, number):
-    assert read_number(text, whole=False) == number
-
-
-@pytest.mark.parametrize("text", ["", "nan", "inf", "1.5", "²", "9" * 5000, "1e999"])
-def test_what_is_no_whole_number(text):
-    with pytest.raises(InputError, match="is not a whole number"):
-        read_number(text, whole=True)
 
 
 def test_jobs_take_turns_and_one_that_never_yields_blocks_nobody():

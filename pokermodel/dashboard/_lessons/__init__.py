@@ -7,6 +7,11 @@ from pokermodel.dashboard._lessons._lesson import Lesson
 # Each is the module `_<name>`, with underscores for dashes, and holds a `LESSON`.
 NAMES: tuple[str, ...] = (
     # The population
+    "death-alone",
+    "urns",
+    "information",
+    "blinds",
+    "luck",
 
     # Bots
 

@@ -1,10 +1,5 @@
 """The main page: a population, live."""
 
-import solara
+from pokermodel.dashboard._live._page import Page
 
-from pokermodel.dashboard._parts import Sheet
-
-
-@solara.component
-def Page() -> solara.Element:
-    return Sheet(title="Population")
+__all__ = ["Page"]

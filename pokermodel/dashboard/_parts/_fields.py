@@ -5,20 +5,17 @@ All take `(label, value, on_value)`, and the options `help`, `error`, `disabled`
 what was typed.
 """
 
-import math
-import re
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import solara
 
 from pokermodel import _limits
-from pokermodel._errors import InputError, quote
+from pokermodel._errors import InputError
+from pokermodel._settings import parse_number, spell
 
 OnValue = Callable[[Any], object]
 Options = Mapping[Any, str] | Iterable[Any]
-
-_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 
 
 def TextField(label: str, value: str, on_value: OnValue, **options: Any) -> solara.Element:
@@ -36,8 +33,8 @@ def NumberField(
     value: float | None,
     on_value: OnValue,
     *,
-    least: float = -math.inf,
-    most: float = math.inf,
+    least: float | None = None,
+    most: float | None = None,
     whole: bool = True,
     optional: bool = False,
     **options: Any,
@@ -45,29 +42,10 @@ def NumberField(
     """Reports an int, or a float if not `whole`, or None if it is `optional` and left empty."""
 
     def read(text: str) -> None:
-        if optional and not text.strip():
-            on_value(None)
-            return
-        number = read_number(text, whole=whole)
-        if not least <= number <= most:
-            bound = f"at least {least:,}" if number < least else f"at most {most:,}"
-            raise InputError(f"{label} must be {bound}, not {quote(number)}.")
-        on_value(number)
+        is_empty = optional and not text.strip()
+        on_value(None if is_empty else parse_number(text, label, whole=whole, minimum=least, maximum=most))
 
-    return _Field("number", label, "" if value is None else str(value), read, options)
-
-
-def read_number(text: str, *, whole: bool) -> float:
-    """A number as people type it: `1,000`, `0,5` or `1e4`."""
-    plain = re.sub(r"\s", "", text).replace("−", "-")
-    plain = plain.replace(",", "" if _THOUSANDS.fullmatch(plain) else ".")
-    try:
-        number = int(plain) if whole and plain.lstrip("+-").isdigit() else float(plain)
-        if math.isfinite(number) and (not whole or number == int(number)):
-            return int(number) if whole else number
-    except (ValueError, OverflowError):
-        pass
-    raise InputError(f"{quote(text)} is not a {'whole ' if whole else ''}number.")
+    return TextField(label, "" if value is None else spell(value), read, numeric=True, **options)
 
 
 def Slider(
@@ -84,7 +62,7 @@ def Slider(
     """Reports its value while it is dragged: an int if `step` is one. `shown` is the value in words."""
 
     def read(text: str) -> None:
-        on_value(min(max(read_number(text, whole=isinstance(step, int)), least), most))
+        on_value(min(max(parse_number(text, label, whole=isinstance(step, int)), least), most))
 
     scale = {"least": least, "most": most, "step": step, "shown": shown}
     return _Field("slider", label, value, read, {**options, **scale})

@@ -1,13 +1,13 @@
 <template>
-  <div class="field" :class="['is-' + kind, { invalid: options.error }]">
+  <div class="field" :class="['is-' + kind, { invalid: options.error, pending: options.badge === 'needs Reset' }]">
     <div class="label" :class="{ unseen: options.hide_label }">
       <input v-if="kind === 'checkbox'" v-bind="control" type="checkbox" v-model="draft" @change="send">
       <label :id="id + '-label'" :for="id">{{ label }}</label>
       <span v-if="options.badge" class="badge">{{ options.badge }}</span>
       <span v-if="kind === 'slider'" class="value">{{ options.shown || draft }}</span>
     </div>
-    <input v-if="kind === 'text' || kind === 'number'" v-bind="control" type="text" v-model="draft"
-           :inputmode="kind === 'number' ? 'decimal' : null" autocomplete="off" spellcheck="false"
+    <input v-if="kind === 'text'" v-bind="control" type="text" v-model="draft"
+           :inputmode="options.numeric ? 'decimal' : null" autocomplete="off" spellcheck="false"
            @input="typing = true" @change="send">
     <textarea v-else-if="kind === 'area'" v-bind="control" :rows="options.rows" v-model="draft" spellcheck="false"
               wrap="off" @input="sendAfterPause" @change="typing && send()"></textarea>

@@ -5,22 +5,25 @@ pm.fileName = (label, format) => `${label.toLowerCase().replace(/[^\p{L}\p{N}]+/
 pm.Plot = class {
   // `fit` takes the width of the box, and `fill` its height too, with the legend left to the page.
   constructor(box, { fit = true, fill = false, onClick } = {}) {
-    Object.assign(this, { box, fit, fill, onClick, data: {}, queue: Promise.resolve() });
+    Object.assign(this, { box, fit, fill, onClick, data: {}, signals: {}, queue: Promise.resolve() });
     this.redraw = () => this.design && this.enqueue(() => this.embed());
     this.resizes = new ResizeObserver(() => this.design && this.enqueue(() => this.isResized() && this.embed()));
     this.resizes.observe(box);
     addEventListener("pm-theme", this.redraw);
   }
 
-  // Resolves when the chart is drawn. `design` is JSON, and `data` holds the named tables that changed.
-  show(design, data) {
+  // Resolves when the chart is drawn. `design` is JSON, `data` holds the named tables that changed, and
+  // `signals` the values of its parameters.
+  show(design, data, signals = {}) {
     return this.enqueue(async () => {
       Object.assign(this.data, data);
+      this.signals = signals;
       if (design !== this.design || !this.view) {
         this.design = design;
         return this.embed();
       }
       for (const [name, rows] of Object.entries(data)) this.view.data(name, rows);
+      for (const [name, value] of Object.entries(signals)) this.view.signal(name, value);
       await (this.fill ? this.view : this.view.resize()).runAsync();
     });
   }
@@ -57,6 +60,7 @@ pm.Plot = class {
 
   spec() {
     const spec = { ...JSON.parse(this.design), datasets: structuredClone(this.data) };
+    for (const param of spec.params ?? []) if (param.name in this.signals) param.value = this.signals[param.name];
     const [width, height] = this.size();
     const isSingle = (spec.mark || spec.layer) && !["row", "column", "facet"].some((by) => spec.encoding?.[by]);
     if (width && isSingle) Object.assign(spec, { width, autosize: { type: "fit-x", contains: "padding" } });

@@ -1,0 +1,40 @@
+"""Compiling everything as the server starts, and saying so on the page until it is done."""
+
+import threading
+
+import solara
+
+from pokermodel.dashboard._parts import Note, tag
+from pokermodel.population._warm_up import warm_up
+
+_playable, _complete = threading.Event(), threading.Event()
+
+
+def compile_everything() -> None:
+    try:
+        for _ in warm_up():
+            _playable.set()
+    finally:
+        _playable.set()
+        _complete.set()
+
+
+def _message() -> str:
+    if not _playable.is_set():
+        return "Compiling the model. This takes up to a minute, and only the first time."
+    if not _complete.is_set():
+        return "Ready to play. Other strategies are still compiling, so choosing one may take a moment."
+    return ""
+
+
+@solara.component
+def CompilingNote() -> solara.Element:
+    message, set_message = solara.use_state(_message())
+
+    def follow(closed: threading.Event) -> None:
+        while not (_complete.wait(0.25) or closed.is_set()):
+            set_message(_message())
+        set_message(_message())
+
+    solara.use_thread(follow, [], intrusive_cancel=False)
+    return tag("div", Note(message), classes="compiling")

@@ -1,0 +1,203 @@
+"""Controls made from the descriptions of settings and strategies, so that none is listed twice."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import solara
+
+from pokermodel._errors import InputError
+from pokermodel._settings import Setting, spell
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._parts._fields import OnValue
+from pokermodel.dashboard._parts._layout import Child
+from pokermodel.game._rules import GAMES
+from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.population._blinds import schedule_text
+from pokermodel.population._mix import parse_population
+from pokermodel.population._networks import SEATINGS
+from pokermodel.population._scenario import SETTINGS, parse_setting
+from pokermodel.strategies._registry import parse_strategy, strategy_classes, summary
+
+_LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
+_CHOICE_HELP = {
+    "learning": {name: " ".join(rule.help.split("\n\n")[0].split()) for name, rule in LEARNING_RULES.items()},
+    "game": {name: game.help for name, game in GAMES.items()},
+    "seating": SEATINGS,
+}
+_NEWCOMERS = 20
+
+
+def label_of(name: str) -> str:
+    return _LABELS.get(name, name.replace("_", " ").capitalize())
+
+
+def setting_text(name: str, value: Any) -> str:
+    """A scenario's setting as its field shows it."""
+    if name == "population":
+        return ", ".join(f"{count:,} {label}" for label, count in value.items())
+    return schedule_text(value) if name == "blind_schedule" else spell(value)
+
+
+def SettingField(setting: Setting, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
+    """The field that suits a setting. `on_value` gets the checked value."""
+
+    def read(given: object) -> None:
+        on_value(setting.parse(None if setting.optional and not str(given).strip() else given))
+
+    label, options = options.pop("label", label_of(setting.name)), {"help": setting.help, **options}
+    if setting.choices:
+        return ui.Select(
+            label, spell(value), read, setting.choices, **{"placeholder": spell(value), **options}
+        )
+    if setting.kind is bool:
+        return ui.Checkbox(label, value, read, **options)
+    return ui.TextField(label, spell(value), read, numeric=setting.kind in (int, float), **options)
+
+
+def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
+    """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
+    if name == "blind_schedule":
+        options = {"help": SETTINGS[name].help, "placeholder": "none", **options}
+        text = schedule_text(value)
+        return ui.TextField(label_of(name), text, lambda text: on_value(parse_setting(name, text)), **options)
+    help = _CHOICE_HELP.get(name, {}).get(spell(value), SETTINGS[name].help)
+    return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})
+
+
+def playable(game: str, seats: int) -> list[str]:
+    """The strategies that can sit at such a table."""
+    kinds = strategy_classes()
+    return sorted(name for name, kind in kinds.items() if game in kind.games and seats <= kind.most_seats)
+
+
+def StrategyPicker(
+    label: str, value: str, on_value: OnValue, *, game: str = "preflop", seats: int = 2
+) -> solara.Element:
+    """One strategy with its parameters, as a label such as `bluffer(probability=0.3)`."""
+    kind = type(parse_strategy(value))
+    choice = ui.Select(
+        label, kind.name, on_value, playable(game, seats), help=summary(kind), placeholder=kind.name
+    )
+    return ui.Stack(
+        choice, ui.Details("Parameters", *_parameters(value, on_value)) if kind._settings else None
+    )
+
+
+def StrategyList(
+    label: str,
+    values: Sequence[str],
+    on_values: Callable[[list[str]], object],
+    *,
+    game: str = "preflop",
+    seats: int = 2,
+    least: int = 1,
+    most: int = 9,
+    repeats: bool = False,
+    help: str = "",
+    error: str = "",
+    badge: str = "",
+    beside: Callable[[str], Child] = lambda _: None,
+) -> solara.Element:
+    """From `least` to `most` strategies, to add, remove and set. With `repeats`, a label may appear twice."""
+
+    def put(place: int, *new: str) -> None:
+        others = [*values[:place], *values[place + 1 :]]
+        if not repeats and set(new) & set(others):
+            raise InputError(f"{new[0]} is already listed. Give it other parameters.")
+        on_values([*values[:place], *new, *values[place + 1 :]])
+
+    def row(place: int, value: str) -> solara.Element:
+        remove = (lambda: put(place)) if len(values) > least else None
+        return _StrategyRow(value, colours[value], beside(value), lambda new: put(place, new), remove)
+
+    colours = strategy_colours(values)
+    fresh = {name if repeats else _unlisted(name, values): name for name in playable(game, seats)}
+    fresh.pop("", None)
+    options = {"help": help, "error": error, "disabled": len(values) >= most, "hide_label": True}
+    return ui.tag(
+        "fieldset",
+        ui.tag("legend", label, ui.tag("span", badge, classes="badge") if badge else None),
+        ui.tag("div", *(row(place, value) for place, value in enumerate(values))),
+        ui.Select(
+            "Add a strategy",
+            None,
+            lambda new: put(len(values), new),
+            fresh,
+            placeholder="Add a strategy…",
+            **options,
+        ),
+        classes="strategies",
+    )
+
+
+def _unlisted(name: str, labels: Sequence[str]) -> str:
+    """A label for one more of a strategy. If it is listed already, a parameter is spelt out to change."""
+    spelt = (
+        f"{name}({key}={spell(rule.default)})" for key, rule in strategy_classes()[name]._settings.items()
+    )
+    return next((label for label in (name, *spelt) if label not in labels), "")
+
+
+def MixEditor(
+    mix: Mapping[str, int],
+    on_mix: Callable[[dict[str, int]], object],
+    *,
+    learning: str = "none",
+    most: int = 20,
+    **options: Any,
+) -> solara.Element:
+    """A population: a `StrategyList`, whose options it takes, with a count beside each strategy."""
+
+    def relist(labels: list[str]) -> None:
+        renamed = dict(zip(labels, mix.values(), strict=True)) if len(labels) == len(mix) else mix
+        on_mix({label: renamed.get(label, _NEWCOMERS) for label in labels})
+
+    def count(label: str) -> solara.Element:
+        def read(text: str) -> None:
+            on_mix(parse_population({**mix, label: text}))
+
+        return ui.TextField(f"Count of {label}", str(mix[label]), read, numeric=True, hide_label=True)
+
+    help = MIX_IS_IGNORED if LEARNING_RULES[learning].even_start else SETTINGS["population"].help
+    title = f"Population of {sum(mix.values()):,}"
+    return StrategyList(title, list(mix), relist, most=most, beside=count, **{"help": help, **options})
+
+
+@solara.component
+def _StrategyRow(
+    label: str, colour: str, beside: Child, on_label: OnValue, remove: Callable[[], None] | None
+) -> solara.Element:
+    is_open, set_open = solara.use_state(False)
+    kind = type(parse_strategy(label))
+    small: dict[str, Any] = {"kind": "quiet", "icon_only": True}
+    about = f"{'Parameters of' if kind._settings else 'About'} {label}"
+    return ui.tag(
+        "div",
+        ui.Swatch(label, colour),
+        ui.Button(
+            about, lambda: set_open(not is_open), icon="sliders" if kind._settings else "info", **small
+        ),
+        beside,
+        ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, **small),
+        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(label, on_label)) if is_open else None,
+        classes="strategy",
+    )
+
+
+def _parameters(label: str, on_label: OnValue) -> list[solara.Element]:
+    strategy = parse_strategy(label)
+    settings = strategy._settings
+
+    def field(name: str) -> solara.Element:
+        def change(value: object) -> None:
+            given = {**strategy._given, name: value}
+            on_label(
+                repr(
+                    type(strategy)(**{key: new for key, new in given.items() if new != settings[key].default})
+                )
+            )
+
+        return SettingField(settings[name], getattr(strategy, name), change)
+
+    return [field(name) for name in settings]

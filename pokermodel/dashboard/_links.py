@@ -1,0 +1,50 @@
+"""Scenarios as addresses, and the sizes that a visitor may ask to watch."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel.dashboard._parts import link
+from pokermodel.population._mix import population_text
+from pokermodel.population._networks import Graph
+from pokermodel.population._scenario import SETTINGS, Scenario
+from pokermodel.population._scenario_files import FORMAT, without_format
+from pokermodel.strategies._lineup import memory_bytes
+
+
+def changed_settings(scenario: Scenario) -> dict[str, Any]:
+    """The settings that differ from their defaults, as plain data."""
+    changed = {name for name, value in scenario if value != SETTINGS[name].default}
+    if list(scenario.population) != list(SETTINGS["population"].default):  # Their order decides the run too.
+        changed.add("population")
+    return {name: value for name, value in scenario.to_dict().items() if name in changed}
+
+
+def live_link(scenario: Scenario, *, play: bool = False) -> str:
+    """The address that opens a scenario on the main page."""
+    if isinstance(scenario.seating, Graph):
+        raise InputError("A link cannot hold a seating graph of your own. Share the scenario file.")
+    settings = changed_settings(scenario)
+    if "population" in settings:
+        settings["population"] = population_text(scenario.population)
+    address = link("/", format=FORMAT, **settings, **({"play": 1} if play else {}))
+    _limits.LINK_LENGTH.check(len(address), mend="Share the scenario file.")
+    return address
+
+
+def linked_scenario(query: Mapping[str, str], base: Scenario) -> Scenario:
+    """`base`, with the settings in a link."""
+    return base.replace(**without_format(query))
+
+
+def check_watchable(scenario: Scenario) -> None:
+    mend = "The command line and Python take more."
+    _limits.LIVE_AGENTS.check(scenario._agents, mend=mend)
+    _limits.LIVE_STRATEGIES.check(len(scenario.population), mend=mend)
+    _limits.LIVE_ROUNDS.check(scenario.rounds, mend=mend)
+    _limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), mend=mend)
+    if isinstance(scenario.seating, Graph):
+        _limits.LIVE_EDGES.check(len(scenario.seating.edges), mend=mend)
+    elif scenario._on_network:
+        _limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, mend=mend)

@@ -1,0 +1,120 @@
+"""Inside one agent: what it believes, how its stack has gone, and its last hand with the reasons."""
+
+import solara
+
+from pokermodel.cards._cards import card_text
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.charts._live import stack_chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._live._biography import Biographer, Biography
+from pokermodel.dashboard._live._session import Session
+from pokermodel.game._actions import Kind
+from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel.population._replay import LastHand
+from pokermodel.strategies._recording import Decision, HandRecord, PlayerRecord
+
+Colours = dict[str, str]
+
+
+@solara.component
+def AgentDialog(session: Session, agent: int, now: int) -> solara.Element:
+    scenario, rows = session.scenario, session.track.run.rows
+    biographer = solara.use_memo(lambda: Biographer(session.track.run), [])
+    job = ui.use_result(lambda report: biographer.tell(agent, report), [agent, now])
+    life: Biography | None = job.result
+
+    def next_hand() -> None:
+        session.advance(1, 1)
+        session.changed()
+
+    actions = ui.Row(
+        ui.Button("Next hand", next_hand, kind="primary", icon="step", disabled=not rows["alive"][agent]),
+        ui.Button("Previous agent", lambda: session.inspect(agent - 1)),
+        ui.Button("Next agent", lambda: session.inspect(agent + 1)),
+        ui.JobStatus(job, "Dealing its life again"),
+    )
+    colours = strategy_colours(scenario.population)
+    body = life and ui.tag(
+        "div", _mind(life, colours, scenario.learning), _hand(life, colours), classes="agent"
+    )
+    title = f"Agent {(life.row if life else rows[agent])['unique_id']}"
+    return ui.Dialog(
+        title, actions, body or ui.tag("div", classes="agent"), on_close=lambda: session.inspect(None)
+    )
+
+
+def _mind(life: Biography, colours: Colours, learning: str) -> solara.Element:
+    row, lead = life.row, list(colours)[life.row["lead"]]
+    is_urn = learning.startswith("urn")
+    title = (
+        "Its urn, in marbles"
+        if is_urn
+        else "Its weights"
+        if LEARNING_RULES[learning].draws
+        else "Its confidences"
+    )
+    bars = []
+    for (label, colour), weight in zip(colours.items(), life.weights, strict=True):
+        style = f"--colour: {colour}; --part: {weight / (life.weights.sum() or 1):.1%}"
+        figure = f"{weight:,.0f}" if is_urn or weight >= 100 else f"{weight:.2f}"
+        bars += [ui.Swatch(label, colour), ui.tag("span", classes="bar", style=style), ui.tag("b", figure)]
+    return ui.Stack(
+        ui.Row(
+            ui.Stat("Stack", f"{row['stack']:,}" if row["alive"] else "Broke"),
+            ui.Stat("Hands survived", f"{row['hands_survived']:,}"),
+        ),
+        ui.tag("h3", title),
+        ui.tag("div", *bars, classes="weights"),
+        ui.tag("h3", "Its stack over time"),
+        ui.Chart(stack_chart(life.stacks, colours[lead]), f"Stack of agent {row['unique_id']}"),
+    )
+
+
+def _hand(life: Biography, colours: Colours) -> solara.Element:
+    if (last := life.last) is None:
+        return ui.Stack(ui.tag("h3", "Its last hand"), ui.Text("It has not played a hand yet.", muted=True))
+    hand, own = last.hand, last.hand.players[last.seat]
+    seats = [own, *(player for player in hand.players if player is not own)]
+    board = ui.tag("figure", ui.Cards(map(card_text, hand.board)), classes="board") if hand.board else None
+    return ui.Stack(
+        ui.tag("h3", f"Its last hand, in round {last.round:,}"),
+        ui.tag("div", *(_seat(player, player is own, hand) for player in seats), board, classes="felt"),
+        ui.tag(
+            "ol", *(_decision(each, hand, own, colours) for each in hand.decisions[:60]), classes="decisions"
+        ),
+        ui.Note(what_it_learned(last)),
+    )
+
+
+def _seat(player: PlayerRecord, is_own: bool, hand: HandRecord) -> solara.Element:
+    cards = ui.Cards(map(card_text, player.cards), size="large" if len(hand.players) == 2 else "small")
+    name = f"This agent, as {player.strategy}" if is_own else player.strategy
+    return ui.tag("figure", cards, ui.tag("span", name), ui.tag("b", f"{player.gain:+,}".replace("-", "−")))
+
+
+def _decision(decision: Decision, hand: HandRecord, own: PlayerRecord, colours: Colours) -> solara.Element:
+    player = hand.players[decision.seat]
+    deed = {
+        Kind.FOLD: "folds",
+        Kind.CHECK: "checks",
+        Kind.CALL: f"calls {decision.paid:,}",
+        Kind.RAISE: f"raises to {decision.bet:,}",
+    }[decision.kind]
+    street = f"{decision.street.name.capitalize()}: " if hand.rules.streets > 1 else ""
+    price = f"{decision.call:,} to call, {decision.pot:,} in the pot"
+    return ui.tag(
+        "li",
+        ui.tag("b", f"{street}{'This agent' if player is own else player.strategy} {deed}. "),
+        decision.explanation.text,
+        ui.tag("small", f"True equity {decision.equity:.0%} · {price}"),
+        classes="own" if player is own else "",
+        style=f"--colour: {colours[player.strategy]}",
+    )
+
+
+def what_it_learned(last: LastHand) -> str:
+    gain = last.hand.players[last.seat].gain
+    changes = {label: after - last.weights_before[label] for label, after in last.weights_after.items()}
+    result = f"It {'won' if gain > 0 else 'lost'} {abs(gain):,}" if gain else "It broke even"
+    moves = [f"{label} {amount:+,.3g}" for label, amount in changes.items() if amount]
+    return f"{result}, and learned{': ' + ', '.join(moves) if moves else ' nothing'}.".replace(" -", " −")

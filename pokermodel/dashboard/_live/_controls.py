@@ -1,0 +1,85 @@
+"""The settings beside the run, and the ways to open and share them."""
+
+from functools import partial
+from typing import Any
+
+import solara
+
+from pokermodel import _limits
+from pokermodel._dice import draw_seed
+from pokermodel._reading import decode
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._editors import MixEditor, ScenarioField
+from pokermodel.dashboard._live._session import LIVE_SETTINGS, Session
+from pokermodel.dashboard._live._sharing import Share
+from pokermodel.population import _scenario_files
+from pokermodel.population._scenario import SETTINGS, Scenario
+
+_IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
+_CAPS = (
+    f"This page takes up to {_limits.LIVE_AGENTS.most:,} agents, {_limits.LIVE_STRATEGIES.most} strategies "
+    f"and {_limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
+    "and the others after a Reset."
+)
+
+
+def Controls(session: Session) -> solara.Element:
+    waiting, typed = session.waiting, session.typed
+
+    def marks(name: str) -> dict[str, Any]:
+        badge = "needs Reset" if name in waiting else "live" if name in LIVE_SETTINGS else ""
+        return {"badge": badge, "error": session.problem.get(name, "")}
+
+    def field(name: str, **options: Any) -> solara.Element:
+        return ScenarioField(name, session.shown(name), partial(session.set, name), **marks(name), **options)
+
+    mix = MixEditor(
+        typed["population"],
+        partial(session.set, "population"),
+        **{name: typed[name] for name in ("game", "seats", "learning")},
+        most=_limits.LIVE_STRATEGIES.most,
+        **marks("population"),
+    )
+    new_seed = ui.Button("New seed", lambda: session.set("seed", draw_seed()), icon="dice", icon_only=True)
+    return ui.tag(
+        "aside",
+        _Files(session),
+        mix,
+        field("learning"),
+        ui.Row(field("small_blind"), field("big_blind")),
+        ui.Row(
+            field("stack"),
+            field("seed", help="The same seed deals the same cards."),
+            new_seed,
+            classes="with-button",
+        ),
+        ui.Details(
+            "More", *(field(name) for name in SETTINGS if name not in _IN_VIEW), ui.Text(_CAPS, muted=True)
+        ),
+        classes="controls stack",
+        aria_label="Settings",
+    )
+
+
+@solara.component
+def _Files(session: Session) -> solara.Element:
+    sharing, set_sharing = solara.use_state(False)
+    presets = solara.use_memo(_scenario_files.presets, [])
+
+    def open_file(name: str, content: bytes) -> None:
+        session.open(_scenario_files.loads(Scenario, decode(content, name), name))
+        ui.notify(f"Opened {name}.")
+
+    def open_preset(name: str) -> None:
+        session.open(Scenario.preset(name))
+        ui.notify(presets[name])
+
+    return ui.Row(
+        ui.Menu("Presets", {name: partial(open_preset, name) for name in presets}, icon="list"),
+        ui.Upload("Open", open_file, accept=".toml,.txt"),
+        ui.Button(
+            "Share", lambda: set_sharing(True), icon="link", help="A link, the file, the data and the Python"
+        ),
+        Share(session, lambda: set_sharing(False)) if sharing else None,
+        classes="files",
+    )

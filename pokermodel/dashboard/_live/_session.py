@@ -1,0 +1,175 @@
+"""One tab's main page: the settings as typed, the run that is showing, and what is drawn behind it."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel.dashboard._links import check_watchable
+from pokermodel.dashboard._live._track import Track
+from pokermodel.population._scenario import SETTINGS, Scenario
+
+BLINDS = ("small_blind", "big_blind", "ante")
+LIVE_SETTINGS = (*BLINDS, "rounds")  # The others wait for a Reset, once play has begun.
+
+
+class Luck(NamedTuple):
+    """Many runs of a scenario. `tables` is JSON, with the rows of each chart's band."""
+
+    scenario: Scenario
+    runs: int
+    tables: str
+
+
+def differences(one: Scenario, other: Scenario) -> list[str]:
+    """The names of the settings in which two scenarios differ."""
+    return [name for name in SETTINGS if repr(getattr(one, name)) != repr(getattr(other, name))]
+
+
+class Session:
+    """Runs are built when the browser first asks for a frame, since that may have to compile."""
+
+    def __init__(self) -> None:
+        self.on_change: Callable[[], None] = lambda: None
+        self.revision = 0
+        self.luck: Luck | None = None
+        self.pinned_scenario: Scenario | None = None
+        self._pinned: Track | None = None
+        self.open(Scenario())
+
+    def open(self, scenario: Scenario, *, play: bool = False) -> None:
+        """Go to round 0 of a scenario."""
+        check_watchable(scenario)
+        self.scenario = scenario._seeded()
+        self.typed: dict[str, Any] = dict(self.scenario)
+        self.problem: dict[str, str] = {}  # Why the typed settings cannot run, under the name last changed.
+        self.wants_play = play
+        self.agent: int | None = None  # The row of the agent that is opened.
+        self._typed_blinds: dict[str, int] = {}
+        self._track: Track | None = None
+        self.changed()
+
+    def reset(self) -> None:
+        self.open(Scenario(**self.typed))
+
+    def changed(self) -> None:
+        self.revision += 1
+        self.on_change()
+
+    @property
+    def track(self) -> Track:
+        self._track = self._track or Track(self.scenario)
+        return self._track
+
+    @property
+    def round(self) -> int:
+        return self._track.round if self._track else 0
+
+    # Settings
+
+    def shown(self, name: str) -> Any:
+        """What a setting's field shows. During a run, the blinds are those of the next round."""
+        return (
+            {**self._next_blinds(), **self._typed_blinds}[name]
+            if name in BLINDS and self.round
+            else self.typed[name]
+        )
+
+    def _next_blinds(self) -> dict[str, int]:
+        blinds = {name: getattr(self.scenario, name) for name in BLINDS}
+        for level in self.scenario.blind_schedule:
+            if level.round <= self.round + 1:
+                blinds |= {name: getattr(level, name) for name in BLINDS if getattr(level, name) is not None}
+        return blinds
+
+    @property
+    def waiting(self) -> list[str]:
+        """The settings that have been changed, and need a Reset."""
+        return [name for name, value in self.scenario if self.round and repr(self.typed[name]) != repr(value)]
+
+    def set(self, name: str, value: Any) -> None:
+        """A value that clashes with another is kept, so that the other can be mended next."""
+        try:
+            if self.round and name in BLINDS:
+                self._typed_blinds[name] = value
+                self._change_blinds()
+            else:
+                self.typed[name] = value
+                self._follow_typing(name)
+            self.problem = {}
+        except InputError as error:
+            self.problem = {name: str(error)}
+        self.changed()
+
+    def _change_blinds(self) -> None:
+        in_step = self.typed["blind_schedule"] == self.scenario.blind_schedule
+        self.track.run.set_blinds(self.shown("small_blind"), self.shown("big_blind"), self._ante_to_record())
+        self.scenario, self._typed_blinds = self.track.run.scenario, {}
+        if in_step:
+            self.typed["blind_schedule"] = self.scenario.blind_schedule
+
+    def _ante_to_record(self) -> int | None:
+        ever_paid = self.scenario.ante or any(level.ante for level in self.scenario.blind_schedule)
+        return self.shown("ante") if ever_paid or self.shown("ante") else None
+
+    def _follow_typing(self, name: str) -> None:
+        if not self.round:
+            self.reset()
+            return
+        check_watchable(Scenario(**self.typed))
+        if name == "rounds" and self.typed["rounds"] >= self.round:
+            self._set_rounds(self.typed["rounds"])
+
+    def _set_rounds(self, rounds: int) -> None:
+        self.scenario = self.track.run.scenario = self.scenario.replace(rounds=rounds)
+        self.typed["rounds"] = rounds
+
+    # Play
+
+    def advance(self, rounds: int, seconds: float) -> None:
+        """Play up to so many rounds. Asked to go on from its last round, a run becomes twice as long."""
+        track, before = self.track, (self.scenario, self.shown("big_blind"), self.shown("small_blind"))
+        if rounds and not self.round and self.problem:
+            raise InputError(*self.problem.values())
+        if rounds and self.round == self.scenario.rounds and not track.run.over:
+            _limits.LIVE_ROUNDS.check(self.round + 1)
+            self._set_rounds(min(max(2 * self.round, 100), _limits.LIVE_ROUNDS.most))
+        track.advance(min(self.round + rounds, self.scenario.rounds), seconds)
+        if pinned := self.pinned:
+            pinned.advance(self.round, seconds)
+        if before != (self.scenario, self.shown("big_blind"), self.shown("small_blind")):
+            self.changed()
+
+    def inspect(self, agent: int | None) -> None:
+        self.agent = None if agent is None else agent % self.scenario._agents
+        self.changed()
+
+    # Comparing
+
+    def pin(self) -> None:
+        """Keep this run as it stands, and go back to round 0 for another."""
+        scenario, track = self.scenario, self._track
+        self.reset()
+        self.pinned_scenario, self._pinned = scenario, track
+        self.changed()
+
+    def pin_scenario(self, scenario: Scenario | None) -> None:
+        self.pinned_scenario, self._pinned = scenario, None
+        self.changed()
+
+    @property
+    def pinned(self) -> Track | None:
+        """The pinned run plays on whenever the live one would pass it."""
+        if self.pinned_scenario and not self._pinned:
+            self._pinned = Track(self.pinned_scenario)
+        return self._pinned
+
+    def show_luck(self, luck: Luck | None) -> None:
+        self.luck = luck
+        self.changed()
+
+    @property
+    def fitting_luck(self) -> Luck | None:
+        """The many runs, for as long as they are runs of the scenario that is showing."""
+        fits = self.luck and set(differences(self.luck.scenario, self.scenario)) <= {"seed", "rounds"}
+        return self.luck if fits else None

@@ -1,0 +1,40 @@
+"""Taking a run away: as a link, a file, a table or Python."""
+
+from collections.abc import Callable
+
+import solara
+
+from pokermodel._errors import InputError
+from pokermodel._writing import table_bytes
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._links import changed_settings, live_link
+from pokermodel.dashboard._live._session import Session
+from pokermodel.population import _scenario_files
+from pokermodel.population._scenario import Scenario
+
+
+def python_code(scenario: Scenario) -> str:
+    """A program that repeats the run."""
+    settings = "".join(f"    {name}={value!r},\n" for name, value in changed_settings(scenario).items())
+    imports = "from pokermodel import Scenario, simulate"
+    return f"{imports}\n\nscenario = Scenario(\n{settings})\nframe = simulate(scenario)\n"
+
+
+def Share(session: Session, on_close: Callable[[], None]) -> solara.Element:
+    scenario = session.scenario
+    try:
+        link: solara.Element | str | None = ui.CopyBox("Link", live_link(scenario))
+    except InputError as error:
+        link = ui.Note(str(error), kind="warning")
+    stale = "These repeat the run that is showing, without the changes that wait for a Reset."
+    return ui.Dialog(
+        "Share this run",
+        ui.Note(stale if session.waiting else "", kind="warning"),
+        link,
+        ui.CopyBox("Python", python_code(scenario)),
+        ui.Row(
+            ui.Download("Save scenario", "scenario.toml", lambda: _scenario_files.dumps(scenario.to_dict())),
+            ui.Download("Download data", "run.csv", lambda: table_bytes(session.track.table(), ".csv")),
+        ),
+        on_close=on_close,
+    )

@@ -1,0 +1,107 @@
+"""The buttons, counter, charts and population.
+
+The browser asks for each frame once it has the last, and gets one message in answer. So play needs no thread,
+never runs ahead of the screen, and stops when the tab is hidden or closed.
+"""
+
+import json
+from functools import lru_cache
+from typing import Any
+
+import solara
+
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.charts._live import live_chart
+from pokermodel.charts._runs import MEASURES
+from pokermodel.charts._theme import chart_spec
+from pokermodel.dashboard._live._crowd import marks, seating_plan
+from pokermodel.dashboard._live._session import Session
+from pokermodel.dashboard._live._track import CHARTED
+from pokermodel.dashboard._parts import explain_error
+from pokermodel.dashboard._parts._tab import call_browser
+from pokermodel.dashboard._parts._turns import TURNS
+from pokermodel.population._blinds import schedule_text
+
+_SECONDS_A_FRAME = 0.03
+_MOST_BLIND_MARKS = 40
+_HELP = {
+    "share": "The chance that a living agent plays each",
+    "deaths": "Agents who went broke playing each",
+    "chips": "Held by each one's followers",
+}
+
+
+def Stage(session: Session, address: str, tools: solara.Element, notes: solara.Element) -> solara.Element:
+    scenario, pinned, luck = session.scenario, session.pinned_scenario, session.fitting_luck
+    labels = tuple({**scenario.population, **(pinned.population if pinned else {})})
+    changes = [
+        {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
+        for level in scenario.blind_schedule[:_MOST_BLIND_MARKS]
+    ]
+    setup = {
+        "revision": session.revision,
+        "address": address,
+        "colours": strategy_colours(labels),
+        "blinds": changes,
+        "onNetwork": scenario._on_network,
+        "needsReset": bool(session.waiting),
+    }
+    return _Stage(
+        charts=_charts(labels),
+        setup=setup,
+        luck=luck.tables if luck else "{}",
+        children=[tools, notes],
+        event_ask=lambda request: _answer(session, request),
+        event_start_again=lambda _: session.reset(),
+        event_choose=lambda agent: session.inspect(int(agent)),
+    )
+
+
+@lru_cache(maxsize=64)
+def _charts(labels: tuple[str, ...]) -> list[dict[str, str]]:
+    designs = {name: json.dumps(chart_spec(live_chart(labels, name))) for name in CHARTED}
+    return [
+        {"measure": name, "title": MEASURES[name].title, "help": _HELP[name], "design": design}
+        for name, design in designs.items()
+    ]
+
+
+def _answer(session: Session, request: dict[str, Any]) -> None:
+    try:
+        if request["flatOut"]:
+            TURNS.take()
+        session.advance(max(int(request["rounds"]), 0), _SECONDS_A_FRAME)
+        frame, data = _frame(session, request), marks(session.track.run)
+    except Exception as error:
+        frame, data = {"error": explain_error(error)}, b""
+    finally:
+        TURNS.leave()
+    call_browser("liveFrame", json.dumps(frame), data=data)
+
+
+def _frame(session: Session, request: dict[str, Any]) -> dict[str, Any]:
+    track, pinned = session.track, session.pinned
+    is_new = not request["live"] or request["live"][0] != track.serial
+    play, session.wants_play = session.wants_play, False
+    return {
+        "round": track.round,
+        "rounds": session.scenario.rounds,
+        "alive": track.run.now.alive,
+        "play": play,
+        "plan": seating_plan(track.run) if is_new else None,
+        "live": track.news(request["live"]),
+        "pinned": pinned and pinned.news(request["pinned"]),
+        "behind": bool(pinned and pinned.round < track.round and not pinned.run.over),
+    }
+
+
+@solara.component_vue("stage.vue", vuetify=False)
+def _Stage(
+    charts: list[dict[str, str]],
+    setup: dict[str, Any],
+    luck: str,
+    children: list[solara.Element],
+    event_ask: Any,
+    event_start_again: Any,
+    event_choose: Any,
+) -> None: ...

@@ -1,0 +1,89 @@
+<template>
+  <div class="stage">
+    <div class="transport">
+      <div class="buttons">
+        <button class="button" :class="{ primary: !playing }" @click="play"><pm-icon name="play"></pm-icon>Play</button>
+        <button class="button" :class="{ primary: playing }" @click="pause"><pm-icon name="pause"></pm-icon>Pause</button>
+        <button class="button" title="Play one round" @click="step"><pm-icon name="step"></pm-icon>Step</button>
+        <button class="button" :class="{ wanted: setup.needsReset }" title="Go back to round 0, with the same seed"
+                @click="reset"><pm-icon name="reset"></pm-icon>Reset</button>
+      </div>
+      <div class="counter"><strong ref="counter">Round 0</strong><small ref="standing">&nbsp;</small></div>
+      <div class="field speed">
+        <div class="label"><label for="speed">Speed</label><span class="value">{{ speedWords }}</span></div>
+        <input id="speed" type="range" min="0" :max="speeds.length - 1" v-model.number="notch"
+               :aria-valuetext="speedWords" aria-describedby="speed-help">
+        <p id="speed-help" class="help">A round is one hand each.</p>
+      </div>
+      <jupyter-widget :widget="children[0]"></jupyter-widget>
+    </div>
+    <jupyter-widget :widget="children[1]"></jupyter-widget>
+    <div class="boards" :class="{ network: setup.onNetwork }">
+      <section v-for="chart in charts" :key="chart.measure" class="panel" :class="chart.measure" :aria-label="chart.title">
+        <header><h2>{{ chart.title }}</h2><p class="muted">{{ chart.help }}</p></header>
+        <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title)"></pm-chart-menu>
+        <ul v-if="chart.measure === 'share'" class="key">
+          <li v-for="(colour, label) in setup.colours" :key="label" class="swatch" :style="{ '--colour': colour }">
+            {{ label }} <b :data-label="label"></b>
+          </li>
+        </ul>
+        <div class="plot" :data-measure="chart.measure"></div>
+      </section>
+      <section class="panel crowd" aria-label="Agents">
+        <header><h2>Agents</h2><p class="muted">Size is stack. Click one to see inside.</p></header>
+        <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.crowd.download()"></pm-chart-menu>
+        <div class="plot">
+          <canvas ref="crowd" tabindex="0" role="application"
+                  aria-label="The agents. Arrow keys choose one, and Enter opens it."></canvas>
+        </div>
+      </section>
+    </div>
+  </div>
+</template>
+
+<script>
+module.exports = {
+  data: () => ({ playing: false, notch: 4, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
+  computed: {
+    speedWords() {
+      const speed = this.speeds[this.notch];
+      return speed === Infinity ? "flat out" : `${speed.toLocaleString("en")} round${speed > 1 ? "s" : ""}/s`;
+    },
+  },
+  mounted() {
+    this.view = new pm.LiveView(this.$el, this.$refs, (agent) => {
+      this.pause();
+      this.choose(agent);
+    });
+    this.player = new pm.Player({
+      ask: (rounds, flatOut) => this.ask({ rounds, flatOut, ...this.view.seen() }),
+      speed: () => this.speeds[this.notch],
+      onPlaying: (playing) => (this.playing = playing),
+      view: this.view,
+    });
+    this.refresh();
+  },
+  beforeDestroy() {
+    this.player.close();
+    this.view.close();
+  },
+  watch: {
+    setup: "refresh",
+    luck: "refresh",
+  },
+  methods: {
+    play() { this.player.play(); },
+    pause() { this.player.pause(); },
+    step() { this.player.step(); },
+    reset() {
+      this.pause();
+      this.start_again();
+    },
+    refresh() {
+      if (location.pathname === "/") history.replaceState(history.state, "", this.setup.address);
+      this.view.configure(this.charts, this.setup, JSON.parse(this.luck));
+      this.player.refresh();
+    },
+  },
+};
+</script>

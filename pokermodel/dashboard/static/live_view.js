@@ -1,0 +1,87 @@
+// Draws the main page's frames: the counter, the three charts and the agents. Frames bypass Vue, for speed.
+
+// The least of 1, 2 and 5 times a power of ten (or other such steps) that reaches a value.
+function roundUp(value, steps = [1, 2, 5, 10]) {
+  const power = 10 ** Math.floor(Math.log10(value));
+  return steps.map((step) => step * power).find((top) => top >= value);
+}
+
+// One run's points, as rows for each chart. Rows that stay are the same objects, which Vega then skips.
+class Lines {
+  rows = { share: [], deaths: [], chips: [] };
+
+  update(news) {
+    this.seen = news?.seen ?? null;
+    this.labels = news?.labels ?? [];
+    for (const [measure, rows] of Object.entries(this.rows)) {
+      const fresh = (news?.rounds ?? []).flatMap((round, at) =>
+        this.labels.map((strategy, index) => ({ round, strategy, value: news[measure][at][index] })),
+      );
+      this.rows[measure] = rows.slice(0, (news?.keep ?? 0) * this.labels.length).concat(fresh);
+    }
+  }
+}
+
+pm.LiveView = class {
+  live = new Lines();
+  pinned = new Lines();
+  plots = {};
+
+  constructor(root, { counter, standing, crowd }, onAgent) {
+    Object.assign(this, { root, counter, standing, crowd: new pm.Crowd(crowd, onAgent) });
+    for (const box of root.querySelectorAll("[data-measure]")) {
+      this.plots[box.dataset.measure] = new pm.Plot(box, { fill: true });
+    }
+  }
+
+  configure(charts, setup, luck) {
+    Object.assign(this, { charts, setup, luck, backdropEnd: null });
+  }
+
+  seen() {
+    return { live: this.live.seen ?? null, pinned: this.pinned.seen ?? null };
+  }
+
+  close() {
+    [...Object.values(this.plots), this.crowd].forEach((part) => part.close());
+  }
+
+  async show(frame, marks) {
+    const pinnedMoved = String(frame.pinned?.rounds.at(-1)) !== this.pinnedAt || frame.pinned?.keep === 0;
+    this.pinnedAt = String(frame.pinned?.rounds.at(-1));
+    this.live.update(frame.live);
+    if (pinnedMoved) this.pinned.update(frame.pinned);
+    this.crowd.show(frame.plan, marks, frame.live.labels, this.setup.colours);
+
+    const backdrop = Math.max(this.luck.share?.at(-1).round ?? 0, frame.pinned?.rounds.at(-1) ?? 0);
+    const reach = Math.max(frame.round, backdrop, 1);
+    const horizon = Math.max(Math.min(roundUp(Math.max(reach, 50)), frame.rounds), reach);
+    await Promise.all(this.charts.map((chart) => this.draw(chart, horizon, pinnedMoved)));
+    this.backdropEnd = horizon;
+    this.write(frame);
+  }
+
+  draw({ measure, design }, horizon, pinnedMoved) {
+    const [live, pinned, luck] = [this.live.rows[measure], this.pinned.rows[measure], this.luck[measure] ?? []];
+    const tables = { live, now: live.slice(-this.live.labels.length) };
+    if (pinnedMoved) tables.pinned = pinned;
+    if (horizon !== this.backdropEnd) {
+      const blinds = this.setup.blinds.filter(({ round }) => round <= horizon);
+      Object.assign(tables, { luck, blinds: blinds.map((change) => ({ ...change })) });
+    }
+    const highest = [live, pinned, luck].flat().reduce((most, row) => Math.max(most, row.high ?? row.value), 4);
+    const top = measure === "share" ? 1 : roundUp(highest * 1.02, [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
+    return this.plots[measure].show(design, tables, { horizon, top });
+  }
+
+  write({ round, rounds, alive, live }) {
+    const count = (number) => number.toLocaleString("en");
+    this.counter.textContent = `Round ${round}`;
+    const state = alive < 2 ? "the end" : round >= rounds ? "finished" : `of ${count(rounds)}`;
+    this.standing.textContent = `${state} · ${count(alive)} alive`;
+    for (const figure of this.root.querySelectorAll("[data-label]")) {
+      const share = live.share.at(-1)[live.labels.indexOf(figure.dataset.label)];
+      figure.textContent = share === undefined ? "–" : `${Math.round(100 * share)}%`;
+    }
+  }
+};
