@@ -3,6 +3,8 @@ from ._errors import StrategyError as StrategyError
 from .cards._equity import equity as equity
 
 __version__: str
+from .experiments._league import league as league
+from .experiments._match import match as match
 from .experiments._simulate import simulate as simulate
 from .population._agents import ConfidenceAgent as ConfidenceAgent
 from .population._agents import PokerAgent as PokerAgent

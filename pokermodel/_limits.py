@@ -46,6 +46,10 @@ SCRATCH_BYTES = Limit(8_192, "bytes of a compiled strategy's parameters and scra
 # Sweeps
 
 # Matches
+MATCH_HANDS = Limit(10**12, "hands in a match or league")
+MATCH_CHIPS = Limit(10**18, "chips that could change hands in one match")
+SESSIONS = Limit(1_000_000, "sessions in a match or league")
+LEAGUE_PLAYERS = Limit(100, "strategies in a league")
 
 # Hand histories
 

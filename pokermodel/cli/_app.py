@@ -14,6 +14,7 @@ from pokermodel._errors import InputError, StrategyError
 COMMANDS: tuple[str, ...] = (
     "serve",
     "run",
+    "match",
     "study",
     "list",
     "equity",

@@ -1,0 +1,47 @@
+"""Matches and leagues."""
+
+import altair as alt
+
+from pokermodel.charts._colours import strategy_colour
+from pokermodel.charts._theme import MUTED, Chart, inline
+from pokermodel.experiments._league import LeagueResult
+from pokermodel.experiments._match_result import MatchResult
+
+
+def match_chart(result: MatchResult | LeagueResult) -> Chart:
+    """A match's running winnings with their 95% band, or a league's table with its 95% intervals."""
+    if isinstance(result, LeagueResult):
+        return league_chart(result).properties(title="Mean winnings against the others, with 95% intervals")
+    sessions = len(result.sessions)
+    note = f"The mean of {sessions:,} sessions, with" if sessions > 1 else "With"
+    title = alt.Title("Running winnings", subtitle=f"{note} 95% confidence bands")
+    return winnings_chart(result).properties(title=title)
+
+
+def winnings_chart(result: MatchResult) -> alt.LayerChart:
+    unit = result._plan.unit
+    hands = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
+    base = alt.Chart(inline(result.running)).encode(
+        x=alt.X("hand:Q", title="Hand", axis=hands, scale=alt.Scale(nice=False)),
+        color=strategy_colour(result.players.index, "name"),
+    )
+    height = alt.Y("winnings:Q", title=f"Winnings, in {unit}", axis=alt.Axis(format=",~r", tickCount=6))
+    tooltip = ["name:N", alt.Tooltip("hand:Q", format=",d"), alt.Tooltip("winnings:Q", format="+,.1f")]
+    band = base.mark_area(opacity=0.16).encode(y="low:Q", y2="high:Q")
+    lines = base.mark_line().encode(y=height, tooltip=tooltip)
+    level = alt.Chart({"values": [{}]}).mark_rule(color=MUTED).encode(y=alt.datum(0))
+    return alt.LayerChart(layer=[band, level, lines], width=560, height=320)
+
+
+def league_chart(result: LeagueResult) -> alt.LayerChart:
+    names, title = list(result.players.index), f"{result._plan.unit.capitalize()} a hand"
+    base = alt.Chart(inline(result.players.reset_index())).encode(
+        y=alt.Y("name:N", title=None, sort=names, axis=alt.Axis(labelLimit=260))
+    )
+    bars = base.mark_bar(size=18, cornerRadiusEnd=3).encode(
+        x=alt.X("bb_per_hand:Q", title=title, axis=alt.Axis(tickCount=6)),
+        color=strategy_colour(result.payoffs.index, "name", legend=None),
+        tooltip=["name:N", alt.Tooltip("bb_per_hand:Q", title=title, format="+.3f")],
+    )
+    intervals = base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q")
+    return alt.LayerChart(layer=[bars, intervals], width=480, height=32 * len(names))

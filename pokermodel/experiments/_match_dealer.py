@@ -1,0 +1,130 @@
+"""Dealing the sessions of matches: in short slices that can be interrupted, and on all cores."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+
+import numpy as np
+
+from pokermodel._compile import records
+from pokermodel._dice import run_key, subkey
+from pokermodel.experiments._match_loop import Score, Session, play_rotations
+from pokermodel.experiments._match_plan import MatchPlan
+from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies._recording import HandRecord, Recorder
+
+Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
+_WARM_UP_STREAM, _COUNTED_STREAM = range(2)
+_MOST_MARKS = 200
+_SLICE_SECONDS = 0.05
+_SESSIONS_AHEAD = 32  # For each worker. Results are taken in order, so they do not depend on the workers.
+
+
+def marks_of(plan: MatchPlan) -> np.ndarray:
+    """The rotations of a session after which the scores are kept, ending with the last."""
+    count = min(plan.rotations, _MOST_MARKS)
+    return np.arange(1, count + 1, dtype=np.int64) * plan.rotations // count
+
+
+class Dealer:
+    """Plays the sessions of one match, one at a time."""
+
+    def __init__(self, plan: MatchPlan, dealt: Dealt = lambda hands: None, *, compiled: bool = True) -> None:
+        self.plan, self._dealt = plan, dealt
+        self.lineup = Lineup(plan.strategies, plan.rules, plan.seats, compiled=compiled)
+        self._marks, self._slice = marks_of(plan), 1
+        self.lineup.run(play_rotations, self.lineup.table, Session(), 0)
+
+    def play(self, number: int) -> np.ndarray:
+        """A whole session's `Score[mark, player]`."""
+        session, history = self._begin(number), records(Score, (len(self._marks), self.plan.seats))
+        session.marks, session.history = self._marks, history
+        self._advance(session, self.plan.rotations)
+        return history
+
+    def hands(self, number: int, start: int, stop: int) -> Iterator[HandRecord]:
+        """The counted hands of a session from `start` up to `stop`, dealt again."""
+        session, recorder, seats = self._begin(number), Recorder(self.lineup), self.plan.seats
+        self._advance(session, start // seats)
+        for first in range(start - start % seats, stop, seats):
+            with recorder.watching() as rotation:
+                self._advance(session, 1)
+            yield from rotation[max(start - first, 0) : stop - first]
+
+    def _begin(self, number: int) -> Session:
+        """A session with fresh memory, once its warm-up is over."""
+        plan, key = self.plan, run_key(self.plan.seed, number)
+        warm_up, counted = (
+            Session(seats=plan.seats, stack=plan.stack, duplicate=plan.duplicate, key=subkey(key, stream))
+            for stream in (_WARM_UP_STREAM, _COUNTED_STREAM)
+        )
+        self.lineup.forget()
+        self._advance(warm_up, plan.warm_up_rotations)
+        return counted
+
+    def _advance(self, session: Session, rotations: int) -> None:
+        while rotations:
+            count, began = min(rotations, self._slice), time.perf_counter()
+            self.lineup.run(play_rotations, self.lineup.table, session, count)
+            fitting = count * _SLICE_SECONDS / max(time.perf_counter() - began, 1e-6)
+            self._slice = max(1, min(int(fitting), 8 * self._slice, 2**24))
+            rotations -= count
+            self._dealt(count * self.plan.seats)
+
+
+class Sessions:
+    """Every session of some matches. Compiled code holds no lock, so threads use every core."""
+
+    def __init__(self, plans: Sequence[MatchPlan], progress: Callable[[int, int], None] | None) -> None:
+        self._plans, self._progress = plans, progress
+        self._done, self._total = 0, sum(plan.hands_dealt for plan in plans)
+        self._lock, self._cancelled, self._own = threading.Lock(), threading.Event(), threading.local()
+        self._caller = threading.current_thread()
+
+    def play(self, workers: int, take: Callable[[int, np.ndarray], None]) -> None:
+        """Hand `take` each match's place in the list and each of its sessions' scores, in order."""
+        tasks = ((place, n) for place, plan in enumerate(self._plans) for n in range(plan.sessions))
+        self._count(0)
+        self._dealer(0)  # Compile here, where Ctrl-C is heard.
+        # Plain Python holds the interpreter's lock, so more threads would only slow it down.
+        plain = any(not strategy._compilable for plan in self._plans for strategy in plan.strategies)
+        if plain or min(workers, sum(plan.sessions for plan in self._plans)) == 1:
+            for task in tasks:
+                take(*self._play(*task))
+            return
+        with ThreadPoolExecutor(workers) as pool:
+            try:
+                ahead: deque[Future[tuple[int, np.ndarray]]] = deque()
+                for task in tasks:
+                    ahead.append(pool.submit(self._play, *task))
+                    if len(ahead) > _SESSIONS_AHEAD * workers:
+                        take(*self._await(ahead.popleft()))
+                while ahead:
+                    take(*self._await(ahead.popleft()))
+            finally:
+                self._cancelled.set()
+                pool.shutdown(cancel_futures=True)
+
+    def _await(self, future: Future[tuple[int, np.ndarray]]) -> tuple[int, np.ndarray]:
+        while wait([future], _SLICE_SECONDS).not_done:
+            self._count(0)
+        self._count(0)
+        return future.result()
+
+    def _play(self, place: int, number: int) -> tuple[int, np.ndarray]:
+        return place, self._dealer(place).play(number)
+
+    def _dealer(self, place: int) -> Dealer:
+        if getattr(self._own, "place", None) != place:
+            self._own.dealer, self._own.place = Dealer(self._plans[place], self._count), place
+        return self._own.dealer
+
+    def _count(self, hands: int) -> None:
+        with self._lock:
+            self._done += hands
+        if self._cancelled.is_set():
+            raise CancelledError
+        if self._progress and threading.current_thread() is self._caller:
+            self._progress(self._done, self._total)

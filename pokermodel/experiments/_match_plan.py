@@ -1,0 +1,119 @@
+"""Everything that decides a match, checked before any hand is dealt."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel._settings import Setting, match_keys, parse_number
+from pokermodel.game._rules import GAMES, Rules, Stakes
+from pokermodel.population._scenario import Scenario, parse_setting
+from pokermodel.strategies._registry import check_plays, parse_strategy
+from pokermodel.strategies._strategy import Strategy
+
+# The settings that a match takes from `Scenario`, with their names, defaults and checks.
+MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
+DEFAULT_HANDS = 10_000
+_DUPLICATE = Setting("duplicate", bool, True, "", None, None, (), optional=False)
+
+
+@dataclass(frozen=True)
+class MatchPlan:
+    """A rotation is one hand with each player in each seat, and a session is a whole number of them."""
+
+    strategies: tuple[Strategy, ...]
+    game: str
+    rules: Rules
+    stack: int  # What every player brings to every hand.
+    seed: int
+    rotations: int
+    warm_up_rotations: int
+    sessions: int
+    duplicate: bool
+
+    @property
+    def seats(self) -> int:
+        return len(self.strategies)
+
+    @property
+    def hands(self) -> int:
+        """The hands counted in one session."""
+        return self.rotations * self.seats
+
+    @property
+    def warm_up(self) -> int:
+        return self.warm_up_rotations * self.seats
+
+    @property
+    def hands_dealt(self) -> int:
+        return (self.hands + self.warm_up) * self.sessions
+
+    @property
+    def names(self) -> list[str]:
+        return player_names(map(repr, self.strategies))
+
+    @property
+    def unit(self) -> str:
+        """What winnings are counted in."""
+        return "big blinds" if self.rules.big_blind else "antes"
+
+
+def player_names(labels: Iterable[str]) -> list[str]:
+    """A different name for each player.
+
+    >>> player_names(["rational", "bluffer", "rational"])
+    ['rational', 'bluffer', 'rational #2']
+    """
+    seen: Counter[str] = Counter()
+    names = []
+    for label in labels:
+        seen[label] += 1
+        names.append(label if seen[label] == 1 else f"{label} #{seen[label]}")
+    return names
+
+
+def parse_players(given: Sequence[object]) -> tuple[Strategy, ...]:
+    """Strategies that were given one by one, or as one list."""
+    if len(given) == 1 and isinstance(given[0], list | tuple):
+        given = given[0]
+    if len(given) < 2:
+        raise InputError(f"Name at least two strategies, not {len(given)}. One may be named twice.")
+    return tuple(map(parse_strategy, given))
+
+
+def plan_match(
+    strategies: Sequence[object],
+    settings: Mapping[str, Any],
+    *,
+    hands: object = DEFAULT_HANDS,
+    sessions: object = 1,
+    warm_up: object = 0,
+    duplicate: object = True,
+) -> MatchPlan:
+    players = parse_players(strategies)
+    seats, given = len(players), match_keys(settings, MATCH_SETTINGS, "match setting")
+    game = parse_setting("game", given.get("game", Scenario.model_fields["game"].default))
+    if seats > (most := GAMES[game].most_seats):
+        raise InputError(f"{game} seats at most {most} players, not {seats}. A round robin takes more.")
+    for strategy in players:
+        check_plays(strategy, game, seats)
+    scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
+    rules, most_hands = scenario._rules_by_round()[0], _limits.MATCH_HANDS.most
+    plan = MatchPlan(
+        strategies=players,
+        game=game,
+        rules=rules,
+        stack=min(scenario.stack, scenario._buy_in(rules)),
+        seed=scenario.seed or 0,
+        rotations=-(-parse_number(hands, "hands", minimum=1, maximum=most_hands) // seats),
+        warm_up_rotations=-(-parse_number(warm_up, "warm_up", minimum=0, maximum=most_hands) // seats),
+        sessions=parse_number(sessions, "sessions", minimum=1, maximum=_limits.SESSIONS.most),
+        duplicate=_DUPLICATE.parse(duplicate),
+    )
+    _limits.MATCH_HANDS.check(plan.hands_dealt)
+    _limits.MATCH_CHIPS.check(
+        plan.hands_dealt * seats * rules.most_lost(plan.stack), mend="Lower the stakes or play fewer hands."
+    )
+    return plan

@@ -1,0 +1,122 @@
+"""The result of a match, pooled from its sessions."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pokermodel._settings import parse_number
+from pokermodel.experiments._intervals import half_width
+from pokermodel.experiments._match_dealer import Dealer, marks_of
+from pokermodel.experiments._match_plan import MatchPlan
+from pokermodel.strategies._recording import HandRecord
+
+
+class MatchResult:
+    """What `match` returns. Winnings are in big blinds, or in antes where a game has no blinds.
+
+    `hands` is the number counted in each session, and `seed` repeats the match.
+    """
+
+    def __init__(self, plan: MatchPlan) -> None:
+        self._plan, self._marks = plan, marks_of(plan)
+        self.hands, self.seed = plan.hands, plan.seed
+        self._last_scores: list[np.ndarray] = []
+        # By mark and player, over all rotations so far: the mean gain, and the sum of squares about it.
+        self._mean, self._squares = np.zeros((2, len(self._marks), plan.seats))
+
+    def _add_session(self, history: np.ndarray) -> None:
+        """Pool one more session, by the formula of Chan, Golub and LeVeque (1979)."""
+        rotations, before = self._marks[:, None], len(self._last_scores)
+        offset = (history["chips"] - history["first"] * rotations) / rotations
+        step = history["first"] + offset - self._mean
+        self._squares += np.maximum(history["squares"] - offset**2 * rotations, 0)
+        self._squares += step**2 * rotations * before / (before + 1)
+        self._mean += step / (before + 1)
+        self._last_scores.append(history[-1].copy())
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """A row for each player, in the order given. The index is its name."""
+        plan, scores = self._plan, np.stack(self._last_scores)
+        totals = {name: scores[name].sum(axis=0) for name in ("chips", "wins", "ties", "showdowns")}
+        hands = plan.hands * plan.sessions
+        mean, stderr = totals["chips"] / (hands * plan.rules.unit), self._stderr()[-1]
+        margin = half_width(stderr, plan.rotations * plan.sessions)
+        columns = {
+            "strategy": list(map(repr, plan.strategies)),
+            "bb_per_hand": mean,
+            "stderr": stderr,
+            "low": mean - margin,
+            "high": mean + margin,
+            "chips": totals["chips"],
+            "wins": totals["wins"],
+            "ties": totals["ties"],
+            "losses": hands - totals["wins"] - totals["ties"],
+            "showdowns": totals["showdowns"],
+        }
+        table = pd.DataFrame(columns, pd.Index(plan.names, name="name"))
+        if plan.sessions == 1:
+            return table
+        deviation = (self.sessions - self.sessions.iloc[0]).std()
+        t = mean * np.sqrt(plan.sessions) / deviation.where(deviation > 0)
+        return table.assign(sessions_won=(self.sessions > 0).sum(), deviation=deviation, t=t)
+
+    @cached_property
+    def sessions(self) -> pd.DataFrame:
+        """Big blinds a hand, with a row for each session and a column for each player."""
+        chips = np.stack(self._last_scores)["chips"]
+        rates = chips / (self.hands * self._plan.rules.unit)
+        return pd.DataFrame(rates, pd.RangeIndex(len(chips), name="session"), self._plan.names)
+
+    @cached_property
+    def running(self) -> pd.DataFrame:
+        """Winnings so far in the mean session, with a 95% interval: `hand, name, winnings, low, high`."""
+        plan = self._plan
+        hands = self._marks[:, None] * plan.seats
+        winnings = self._mean * self._marks[:, None] / plan.rules.unit
+        margin = hands * half_width(self._stderr(), self._marks[:, None] * plan.sessions)
+        values = {"winnings": winnings, "low": winnings - margin, "high": winnings + margin}
+        return pd.DataFrame(
+            {"hand": np.append(0, hands).repeat(plan.seats), "name": plan.names * (len(hands) + 1)}
+            | {name: np.append(np.zeros(plan.seats), column) for name, column in values.items()}
+        )
+
+    def _stderr(self) -> np.ndarray:
+        """Of big blinds a hand, by mark and player. NaN where there has been only one rotation."""
+        samples = self._marks[:, None] * float(self._plan.sessions)
+        variance = self._squares / np.where(samples > 1, samples - 1, np.nan)
+        return np.sqrt(variance / samples) / (self._plan.seats * self._plan.rules.unit)
+
+    def _records(self, start: int, stop: int | None, session: int) -> Iterator[HandRecord]:
+        start = parse_number(start, "start", minimum=0, maximum=self.hands - 1)
+        stop = self.hands if stop is None else min(parse_number(stop, "stop", minimum=start + 1), self.hands)
+        session = parse_number(session, "session", minimum=0, maximum=self._plan.sessions - 1)
+        return Dealer(self._plan).hands(session, start, stop)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pokermodel match --json` prints. A figure that cannot be worked out is None."""
+        return {"players": plain_rows(self.players), **terms_of(self._plan)}
+
+    def __repr__(self) -> str:
+        return f"{describe(self._plan)}\n{self.players.drop(columns='strategy').to_string()}"
+
+
+def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+    rows = table.reset_index().astype(object)
+    return rows.where(rows.notna(), None).to_dict("records")
+
+
+def terms_of(plan: MatchPlan) -> dict[str, Any]:
+    names = ("game", "hands", "sessions", "warm_up", "duplicate", "stack", "seed")
+    return {name: getattr(plan, name) for name in names} | {"unit_chips": plan.rules.unit}
+
+
+def describe(plan: MatchPlan) -> str:
+    """What was played, in a line."""
+    sessions = f"{plan.sessions:,} sessions of " if plan.sessions > 1 else ""
+    warm_up = f" after {plan.warm_up:,} to warm up" if plan.warm_up else ""
+    hands = f"{plan.hands:,} {'duplicate ' if plan.duplicate else ''}hands of {plan.game}"
+    return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed})"
