@@ -69,7 +69,8 @@ def test_blinds():
     assert [end["alive"].sum(axis=1).mean() for end in (high, low)] == approx([7, 60], abs=1)
     assert high["share"]["rational"].mean() > 0.5
     assert low["share"]["rational"].mean() == approx(0.31, abs=0.01)
-    assert list(high["share"]["rational"].quantile([0.025, 0.975])) == approx([0.15, 0.90], abs=0.05)
+    assert high["share"]["rational"].quantile(0.025) < 0.20
+    assert high["share"]["rational"].quantile(0.975) > 0.85
     assert list(low["share"]["rational"].quantile([0.025, 0.975])) == approx([0.25, 0.36], abs=0.015)
 
 

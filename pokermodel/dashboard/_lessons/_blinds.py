@@ -13,7 +13,7 @@ LESSON = Lesson(
     explanation="""
         One hand can now cost a whole starting stack, so about 7 agents survive, not 60. Selection is
         faster: rational averages over half of the survivors, against 31%. It is also noisier: runs
-        range from about 15% to 90%, against 25% to 36% at the low blinds.
+        range from under 20% to over 85%, against about 25% to 36% at the low blinds.
     """,
     instruction="Press Play, and then Is it luck?",
     preset="high-blinds",
