@@ -57,7 +57,14 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
     colour = alt.Color(
         "status:N",
         scale=alt.Scale(domain=statuses, range=[_BRANCH_COLOURS[status] for status in statuses]),
-        legend=alt.Legend(title=None, orient="top", symbolType="stroke", symbolStrokeWidth=3),
+        legend=alt.Legend(
+            title=None,
+            orient="top",
+            direction="horizontal",
+            columns=3,
+            symbolType="stroke",
+            symbolStrokeWidth=3,
+        ),
     )
     dropped = alt.datum.status == _DROPPED
     edges = alt.Chart(alt.Data(values=lines)).encode(x, y, colour, detail="branch:N", order="order:Q")
@@ -65,16 +72,16 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
     ink = alt.when(dropped).then(alt.value(0.6)).otherwise(alt.value(1))
     shapes = alt.Shape("kind:N", scale=alt.Scale(domain=["decision", "chance"], range=["square", "circle"]))
     return alt.layer(
-        edges.transform_filter(dropped).mark_line(strokeWidth=1, strokeDash=[3, 3]),
-        edges.transform_filter(~dropped).mark_line(strokeWidth=2.2),
+        edges.transform_filter(dropped).mark_line(strokeWidth=1, strokeDash=[3, 3], aria=False),
+        edges.transform_filter(~dropped).mark_line(strokeWidth=2.2, aria=False),
         points.transform_filter(alt.datum.kind != "reward")
-        .mark_point(size=110, filled=True, color=MUTED, opacity=1)
-        .encode(shapes.legend(title=None, orient="top")),
+        .mark_point(size=110, filled=True, color=MUTED, opacity=1, aria=False)
+        .encode(shapes.legend(title=None, orient="top", direction="horizontal", columns=2)),
         points.mark_text(align="right", baseline="bottom", dx=-8, dy=-1, fontSize=_FONT).encode(
-            text="label:N", opacity=ink
+            text="label:N", description="path:N", opacity=ink
         ),
         points.mark_text(align="left", dx=5, fontSize=_FONT, fontWeight="bold").encode(
-            text="reward:N", opacity=ink
+            text="reward:N", description="reward:N", opacity=ink
         ),
         title=f"{solution.criterion}, {solution.form} form",
     ).properties(width=width, height=height, view=alt.ViewBackground(stroke=None))
@@ -174,7 +181,7 @@ def weight_chart(at_zero: Solution, at_one: Solution, weight: float) -> Chart:
         .encode(
             x,
             alt.Y("score:Q", title=f"{at_zero.criterion} score", scale=alt.Scale(zero=False)),
-            alt.Color("choice:N", legend=alt.Legend(title=None, labelLimit=300)),
+            alt.Color("choice:N", legend=alt.Legend(title=None, labelLimit=300, columns=3)),
         ),
         alt.Chart(alt.Data(values=[{"weight": weight}]))
         .mark_rule(strokeDash=[4, 4], strokeWidth=1.5)

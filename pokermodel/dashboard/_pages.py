@@ -24,5 +24,6 @@ PAGES = (
     Page("hands", "Hands", "_hands"),
 
     # Decisions
+    Page("decisions", "Decisions", "_decisions"),
 
 )  # fmt: skip

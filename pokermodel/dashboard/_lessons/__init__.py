@@ -16,6 +16,7 @@ NAMES: tuple[str, ...] = (
     # Bots
 
     # Decisions
+    "plan-ahead",
 
     # Evolution
 

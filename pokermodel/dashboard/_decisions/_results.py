@@ -1,0 +1,102 @@
+"""Solving what the page asks, and showing it."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from pokermodel import _limits
+from pokermodel._writing import table_bytes
+from pokermodel.charts._decisions import scores_chart, tree_chart, weight_chart
+from pokermodel.charts._theme import Chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._decisions._question import Question
+from pokermodel.dashboard._parts._layout import Child
+from pokermodel.decisions import _working
+from pokermodel.decisions._criteria import CRITERIA
+from pokermodel.decisions._solving import FORMS, Problem, decide
+from pokermodel.decisions._tables import Table
+from pokermodel.decisions._working import Comparison, Sheet
+
+_LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
+
+
+class Answer(NamedTuple):
+    """All that is slow to make, so that a job can make it."""
+
+    found: Comparison
+    criterion: str
+    charts: dict[str, Chart]
+    sheets: list[Sheet]
+    notes: list[str]
+
+
+def answer(problem: Problem, question: Question, report: Callable[[int, int], None]) -> Answer:
+    is_large = not isinstance(problem, Table) and problem.plan_count > _limits.PAGE_PLANS.most
+    forms = FORMS[1:] if is_large else FORMS
+    found = _working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
+    notes = list(dict.fromkeys(found.refusals.values()))
+    if is_large:
+        notes.append(f"This page leaves out a normal form of over {_limits.PAGE_PLANS.most:,} plans.")
+    if isinstance(problem, Table):
+        sheets = [_working.answers(found, _LISTED), _working.regrets(problem), _working.dominance(problem)]
+    else:
+        sheets = [_working.answers(found, _LISTED), _working.disputes(found)]
+        sheets += [_working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
+        if problem.plan_count <= _MOST_SCORED:
+            sheets.append(_working.scores(found.in_form("normal"), "plan"))
+    return Answer(found, question.criterion, dict(_charts(found, question)), sheets, notes)
+
+
+def _charts(found: Comparison, question: Question) -> Iterator[tuple[str, Chart]]:
+    problem, name = found.problem, question.criterion
+    if isinstance(problem, Table):
+        yield "Scores", scores_chart(found.in_form("normal")).properties(title="")
+        for criterion, weight in (("hurwicz", question.alpha), ("hodges-lehmann", question.lambda_)):
+            at_zero, at_one = (decide(problem, criterion, alpha=end, lambda_=end) for end in (0, 1))
+            yield f"How {criterion} changes its mind", weight_chart(at_zero, at_one, weight)
+        return
+    for form, other in (FORMS, FORMS[::-1]):
+        if solution := found.solutions.get((name, form)):
+            chart = tree_chart(problem, solution, other=found.solutions.get((name, other)))
+            yield f"{form.capitalize()} form", chart.properties(title="")
+
+
+def panels(shown: Answer) -> list[Child]:
+    found = shown.found
+    export = ui.Download(
+        "Export the scores", "scores.csv", lambda: table_bytes(_working.score_frame(found), ".csv")
+    )
+    everything, *working = shown.sheets
+    marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.criterion]
+    table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
+    if isinstance(found.problem, Table):
+        (_, scores), *weights = shown.charts.items()
+        drawn = [
+            ui.Panel(
+                "Scores", ui.Chart(scores, "Scores", fit=False), help="Blue marks each criterion's best."
+            ),
+            ui.Grid(*(ui.Panel(title, ui.Chart(chart, title)) for title, chart in weights)),
+        ]
+    else:
+        drawn = [ui.Grid(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
+    return [
+        ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
+        *drawn,
+        ui.Panel("All seven criteria", table, ui.Row(export)),
+        *(_sheet_panel(sheet) for sheet in working if sheet.rows),
+    ]
+
+
+def _tree_panel(shown: Answer, title: str) -> Child:
+    solution = shown.found.solutions[shown.criterion, title.split()[0].lower()]
+    verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
+    chart = ui.Chart(shown.charts[title], title, fit=False)
+    return ui.Panel(title, chart, help=f"{shown.criterion} keeps {verdict}.")
+
+
+def _sheet_panel(sheet: Sheet) -> Child:
+    table = ui.Table(sheet.header, sheet.rows, text_columns=sheet.text_columns)
+    return (
+        ui.Panel("", ui.Details(sheet.title, table))
+        if len(sheet.rows) > _MOST_UNFOLDED
+        else ui.Panel(sheet.title, table)
+    )

@@ -1,0 +1,52 @@
+from playwright.sync_api import expect
+
+from tests.browser.conftest import downloaded
+
+
+def best(page, criterion):
+    return page.get_by_role("region", name="All seven criteria").get_by_role("row").filter(has_text=criterion)
+
+
+def test_a_table_is_edited_uploaded_and_exported(page):
+    page.goto("/decisions")
+    expect(best(page, "hurwicz")).to_contain_text("a1, a3, a4")
+    page.get_by_label("α", exact=True).fill("0.2")
+    expect(best(page, "hurwicz")).to_contain_text("a1, a4")
+    page.get_by_role("slider", name="θ4").fill("1")
+    expect(best(page, "bernoulli")).to_contain_text("a2")
+
+    page.get_by_label("The table").fill("act,x,y\na,1,\nb,2,3")
+    expect(page.get_by_role("alert")).to_contain_text("row 'a', column 'y': the cell is empty")
+
+    content = "Title\n;wet;dry\n=<img src=x>;1,5;2\nb;0;1\nprior;25%;3/4".encode("utf-16")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "t.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    expect(best(page, "bernoulli")).to_contain_text("=<img src=x>")
+    expect(best(page, "bernoulli")).to_contain_text("1.875")
+    assert (
+        b",'=<img src=x>," in downloaded(page, page.get_by_role("button", name="Export the scores").click)[1]
+    )
+
+
+def test_trees_are_drawn_in_both_forms(page):
+    page.goto("/decisions?problem=kuhn&criterion=maximin&lesson=plan-ahead")
+    normal, extensive = (
+        page.get_by_role("region", name=f"{form} form", exact=True) for form in ("Normal", "Extensive")
+    )
+    expect(normal).to_contain_text("maximin keeps 12 best plans")
+    expect(extensive).to_contain_text("maximin keeps 8 best plans")
+    expect(normal.locator(".role-mark path[stroke='#d55e00']")).to_have_count(1)  # Folding the king.
+
+    page.get_by_label("Or count hands").fill("1, 1, 8")
+    page.keyboard.press("Enter")
+    expect(best(page, "bernoulli").first).to_contain_text("0.9")
+    page.get_by_label("Cards", exact=True).select_option("6")
+    expect(page.get_by_text("leaves out a normal form")).to_be_visible()
+
+    page.get_by_label("Problem").select_option("A tree")
+    expect(extensive).to_contain_text("keeps the plan home/radio 2")
+    page.get_by_role("slider", name="good music").fill("1")
+    expect(best(page, "bernoulli").first).to_contain_text("home/radio 3")
+    page.get_by_label("Problem").select_option("A hold'em river")
+    expect(extensive).to_contain_text("tie (1/165)")  # 6 of 990: three aces with two queens.
