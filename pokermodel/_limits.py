@@ -67,6 +67,7 @@ COMPARED_ACTS = Limit(10_000, "acts to check for dominance")
 DENOMINATOR_DIGITS = Limit(2_000, "digits in the common denominator of a table or tree")
 RANDOM_BRANCHES = Limit(2_000, "ways for a strategy's draws to fall, in exact Kuhn results")
 PAGE_PLANS = Limit(2_000, "plans in a normal form on the dashboard")
+COUNTED_HANDS = Limit(1_000_000, "hands played to count a prior")
 DRAWN_NODES = Limit(3_000, "nodes or cells in a drawn tree or table")
 
 # Analysis

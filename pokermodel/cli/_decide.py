@@ -8,15 +8,17 @@ import typer
 from pokermodel._errors import InputError
 from pokermodel._names import normalise
 from pokermodel._writing import check_target
-from pokermodel.cli._output import JsonFlag
+from pokermodel.cli._options import PluginFlag
+from pokermodel.cli._output import JsonFlag, print_message
 
 if TYPE_CHECKING:
     from pokermodel.decisions._solving import Problem
 
 _POKER_OPTIONS = {
-    "kuhn": ("deck", "seat", "game"),
-    "river": ("hand", "board", "pot", "bet", "seat", "game"),
+    "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
+    "river": ("seat", "game", "counts", "hand", "board", "pot", "bet"),
 }
+_HANDS = 1000
 
 
 def _text(metavar: str, description: str, *flags: str) -> Any:
@@ -46,6 +48,13 @@ def decide(
     counts: Annotated[
         str | None, _text("TIMES", "Poker: how often the opponent raised, checked and folded, like 2,3,2.")
     ] = None,
+    against: Annotated[
+        str | None, _text("STRATEGY", "kuhn: count the prior from hands played against this strategy.")
+    ] = None,
+    hands: Annotated[int | None, _text("N", f"--against: how many hands to play: {_HANDS}.")] = None,
+    seed: Annotated[
+        int | None, _text("N", "--against: decides the cards. Drawn and reported by default.")
+    ] = None,
     deck: Annotated[int | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
     seat: Annotated[int | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
     game: Annotated[
@@ -61,6 +70,7 @@ def decide(
     working: Annotated[bool, typer.Option("--working", help="Show the working for a tree too.")] = False,
     out: Annotated[Path | None, _text("FILE", "Write every score to a .csv or .parquet file.")] = None,
     plot: Annotated[Path | None, _text("FILE", "Draw the scores or the tree as .png, .svg or .html.")] = None,
+    plugin: PluginFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Choose by seven decision criteria, in a table or a tree."""
@@ -72,10 +82,19 @@ def decide(
 
     if out:
         check_target(out, (".csv", ".parquet"))
-    if counts is not None and prior is not None:
-        raise InputError("Give --prior or --counts, not both.")
-    options = {"deck": deck, "seat": seat, "game": game, "hand": hand, "board": board, "pot": pot, "bet": bet}
-    chosen = _problem(problem, prior, counts, {k: v for k, v in options.items() if v is not None})
+    if [prior, counts, against].count(None) < 2:
+        raise InputError("Give only one of --prior, --counts and --against.")
+    options = {
+        "seat": seat,
+        "game": game,
+        "counts": counts,
+        "hand": hand,
+        "board": board,
+        "pot": pot,
+        "bet": bet,
+    }
+    options |= {"deck": deck, "against": against, "hands": hands, "seed": seed}
+    chosen = _problem(problem, prior, {name: value for name, value in options.items() if value is not None})
     if drop_dominated:
         if not isinstance(chosen, Table):
             raise InputError("--drop-dominated is for tables, and this is a tree.")
@@ -87,21 +106,47 @@ def decide(
     report.print_all(found, text)
 
 
-def _problem(name: str, prior: str | None, counts: str | None, options: dict[str, Any]) -> "Problem":
+def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem":
     kind = normalise(name)
     if kind == "kuhn-two-raises":
         kind, options = "kuhn", {"game": kind, **options}
-    for option in [*options, *(["counts"] if counts is not None else [])]:
-        users = [poker for poker, known in _POKER_OPTIONS.items() if option in (*known, "counts")]
+    for option in options:
+        users = [poker for poker, known in _POKER_OPTIONS.items() if option in known]
         if kind not in users:
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
-    if kind not in _POKER_OPTIONS:
-        from pokermodel.decisions._files import read_problem
+    if kind in _POKER_OPTIONS:
+        return _poker_tree(kind, prior=prior, **options)
+    from pokermodel.decisions._files import read_problem
 
-        return read_problem(name) if prior is None else read_problem(name).with_prior(prior)
+    return read_problem(name) if prior is None else read_problem(name).with_prior(prior)
+
+
+def _poker_tree(
+    kind: str, counts: str | None = None, against: str | None = None, **options: Any
+) -> "Problem":
     from pokermodel.decisions._poker_trees import kuhn_tree, prior_from_counts, river_tree
 
-    options["prior"] = prior if counts is None else prior_from_counts(counts)
+    play = {name: options.pop(name) for name in ("hands", "seed") if name in options}
+    if against is not None:
+        options["prior"] = _played_prior(
+            against, **play, **{k: v for k, v in options.items() if k != "prior"}
+        )
+    elif play:
+        raise InputError(f"--{min(play)} goes with --against.")
+    elif counts is not None:
+        options["prior"] = prior_from_counts(counts)
     if kind == "river" and not {"hand", "board"} <= options.keys():
         raise InputError("A river needs cards, like --hand AdQc --board 3h4cJh8s2d.")
     return kuhn_tree(**options) if kind == "kuhn" else river_tree(**options)
+
+
+def _played_prior(against: str, hands: int = _HANDS, seed: int | None = None, **game: Any) -> dict[str, Any]:
+    from pokermodel._dice import draw_seed
+    from pokermodel.decisions._poker_trees import counted_prior
+    from pokermodel.experiments._replies import moves_seen
+
+    seed = draw_seed() if seed is None else seed
+    prior = counted_prior(moves_seen(against, hands, seed, **game))
+    chances = ", ".join(f"{reply} {chance}" for reply, chance in prior.items())
+    print_message(f"The prior from {hands:,} hands, with seed {seed}: {chances}.")
+    return prior

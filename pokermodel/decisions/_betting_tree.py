@@ -20,7 +20,7 @@ History: TypeAlias = tuple[str, ...]  # The moves so far: raise, check, call or 
 
 DECKS = range(3, len(RANKS) + 1)
 ACTIONS = {"raise": raise_to(1), "check": CALL, "call": CALL, "fold": FOLD}
-_DEEP_STACK = 10**15
+DEEP_STACK = 10**15
 
 
 class End(NamedTuple):
@@ -64,7 +64,7 @@ def play_out(hand: Hand, history: History) -> None:
     """Start a hand between two deep stacks, and make these moves."""
     _betting.clear_table(hand)
     for seat in range(2):
-        _betting.sit(hand, seat, _DEEP_STACK)
+        _betting.sit(hand, seat, DEEP_STACK)
     _betting.post_blinds(hand)
     for move in history:
         _betting.take_action(hand, _betting.nearest_legal(hand, ACTIONS[move]))

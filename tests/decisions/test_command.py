@@ -21,6 +21,14 @@ def test_kuhn_alone_is_the_thesis_s_problem(cli):
     assert answer(cli, "kuhn", "--criterion", "bernoulli", "--counts", "1,1,8") == report
 
 
+def test_a_prior_is_counted_from_hands_played(cli):
+    # A player who always raises never folds, whether it acts first or second.
+    for seat in (1, 2):
+        arguments = ("kuhn", "--criterion", "bernoulli", "--seat", seat)
+        played = answer(cli, *arguments, "--against", "always-raise", "--hands", 50)
+        assert played == answer(cli, *arguments, "--prior", "1,0,0")
+
+
 def test_a_table_shows_seven_criteria_and_the_working(cli):
     out = cli("decide", TABLE).out
     assert all(text in out for text in ("hodges-lehmann", "* 20.05", "Regrets", "strongly dominated by"))
@@ -63,6 +71,8 @@ def test_a_tree_is_drawn_in_both_forms(cli, tmp_path):
         (["kuhn", "--prior", "0.5,0.4,0.2"], "sums to 1.1"),
         (["kuhn", "--form", "extensve"], "Did you mean 'extensive'"),
         (["kuhn", "--lambda", "-1"], "from 0 to 1"),
+        (["kuhn", "--against", "bluffer"], "bluffer cannot play kuhn-two-raises"),
+        (["kuhn", "--hands", 5], "goes with --against"),
         (["river"], "needs cards"),
         ([TABLE, "--deck", 5], "--deck is only for"),
         ([TREE, "--drop-dominated"], "is for tables"),

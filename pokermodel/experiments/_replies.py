@@ -1,0 +1,33 @@
+"""Playing Kuhn hands against a strategy to see how it replies, from which a prior is counted."""
+
+from pokermodel import _limits
+from pokermodel._dice import LARGEST_SEED, run_key, subkey
+from pokermodel._settings import parse_number
+from pokermodel.decisions._betting_tree import DEEP_STACK, kuhn_game, kuhn_rules
+from pokermodel.decisions._poker_trees import THESIS_GAME
+from pokermodel.game._actions import Kind
+from pokermodel.game._betting import clear_table
+from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies._registry import check_plays, parse_strategy
+from pokermodel.strategies._table import play_one_hand, seat_player
+
+
+def moves_seen(
+    opponent: object, hands: int, seed: int, *, game: str = THESIS_GAME, deck: int = 3, seat: int = 1
+) -> list[tuple[str, ...]]:
+    """The opponent's moves in each hand, against a player in this seat (1 or 2) who moves at random."""
+    _limits.COUNTED_HANDS.check(parse_number(hands, "hands", minimum=1))
+    key = run_key(parse_number(seed, "seed", minimum=0, maximum=LARGEST_SEED), 0)
+    rules = kuhn_rules(game, deck)
+    players = [parse_strategy("wheel-spin-random"), parse_strategy(opponent)]
+    check_plays(players[1], kuhn_game(rules), 2)
+    lineup = Lineup(players if seat == 1 else players[::-1], rules, 2)
+    table, seen = lineup.table, []
+    for deal in range(hands):
+        clear_table(table.hand)
+        for position in range(2):
+            seat_player(table, position, position, DEEP_STACK)
+        lineup.run(play_one_hand, table, subkey(key, deal))
+        moves = (table.hand.moves[index] for index in range(table.hand.move_count))
+        seen.append(tuple(Kind(move.kind).name.lower() for move in moves if move.seat != seat - 1))
+    return seen

@@ -1,0 +1,91 @@
+import random
+from fractions import Fraction as F
+
+import pytest
+
+from pokermodel import InputError, Scenario, simulate
+from pokermodel.analysis._kuhn import kuhn_exploitability, kuhn_payoff
+from pokermodel.decisions import CRITERIA
+from pokermodel.decisions._kuhn import criterion_policy
+from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
+from pokermodel.strategies._kuhn_policies import kuhn_policy
+
+GAME = "kuhn-two-raises"
+
+
+class _Moody(Strategy):
+    """Bold for a whole hand, one time in four. Otherwise it tosses a coin between calling and folding."""
+
+    games = ("kuhn", GAME)
+
+    def deal(self, view):
+        self.bold = 1 - 2 * view.random() > 0.5
+
+    def act(self, view):
+        return raise_to(1) if self.bold else [CALL, FOLD][int(2 * view.random())]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "game", "deck"),
+    [
+        ("maximax(form=normal)", "hodges-lehmann(lambda=0.8, folds=4)", GAME, 3),
+        ("hurwicz(alpha=0.3)", "wheel-spin-random", GAME, 13),
+        ("maximin", "bernoulli", "kuhn", 5),
+    ],
+)
+def test_simulated_payoffs_agree_with_the_exact_ones(one, other, game, deck):
+    rounds, stack = 200_000, 10**6
+    scenario = Scenario(population={one: 1, other: 1}, game=game, deck=deck, learning="none", stack=stack)
+    chips = simulate(scenario, rounds=rounds, every=rounds, seed=1).chips.iloc[-2]
+    # A hand moves at most 3 chips, so the standard error is below 3 / sqrt(rounds), or 0.007.
+    exact = kuhn_payoff(one, other, game=game, deck=deck)
+    assert (chips - stack) / rounds == pytest.approx(exact, abs=0.015)
+    assert abs(exact) > 0.05
+
+
+@pytest.mark.parametrize("criterion", CRITERIA)
+def test_a_criterion_plays_its_best_plans(criterion):
+    played = kuhn_policy(f"{criterion}(form=normal)", GAME, 3)
+    assert played == criterion_policy(criterion, GAME, 3, form="normal")
+
+
+def test_parameters_reach_the_tree():
+    assert kuhn_policy("hurwicz(alpha=1)", GAME, 3) == kuhn_policy("maximin", GAME, 3)
+    assert kuhn_policy("hodges-lehmann(lambda=1)", GAME, 4) == kuhn_policy("bernoulli", GAME, 4)
+    assert kuhn_payoff("bernoulli(checks=0, folds=0)", "always-raise") == kuhn_exploitability("always-raise")
+
+
+def test_the_chances_of_a_user_s_strategy_are_followed_exactly():
+    chances = kuhn_policy(_Moody, GAME, 3).chances
+    assert chances[0, ()] == {"raise": F(1, 4), "check": F(3, 8), "fold": F(3, 8)}
+    assert chances[0, ("raise", "raise")] == {"call": 1, "fold": 0}  # It raised, so it is bold.
+    assert chances[0, ("check", "raise")] == {"call": F(1, 2), "fold": F(1, 2)}
+
+
+def test_strategies_without_a_fixed_policy_are_refused():
+    class Seen(Struct):
+        hands: int
+
+    class _Remembers(_Moody):
+        memory: Span[Seen]
+
+    class _Squares(_Moody):
+        def act(self, view):
+            return CALL if view.random() ** 2 < 0.5 else FOLD
+
+    class _Unseeded(_Moody):
+        dice = random.Random(1)
+
+        def act(self, view):
+            return self.dice.choice([CALL, FOLD])
+
+    for kind, cause in ((_Remembers, "remembers"), (_Squares, "Cannot follow"), (_Unseeded, "other than")):
+        with pytest.raises(InputError, match=cause):
+            kuhn_exploitability(kind)
+
+
+def test_a_strategy_in_the_wrong_game_is_named(cli):
+    code, _, err = cli("run", "--population", "laplace=2", "--game", "limit")
+    assert (code, "laplace cannot play limit" in err) == (2, True)
+    code, _, err = cli("run", "--population", "laplace(form=normal)=2", "--game", "kuhn", "--deck", 13)
+    assert code and "Use the extensive form" in err
