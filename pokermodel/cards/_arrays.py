@@ -10,21 +10,24 @@ from pokermodel._errors import InputError, quote
 from pokermodel.cards._cards import DECK_SIZE, card_count, card_mask
 from pokermodel.cards._evaluator import evaluate
 
-# Padded to 64 entries, so that any number can be looked up before it is known to be a card.
-_PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in range(64)], np.int64)
+# Padded with empty sets, so that a byte can be looked up before it is known to be a card.
+_BYTE = np.uint64(255)
+_PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in range(256)], np.int64)
 
 
 @compiled
-def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> None:
-    """Write each row's value, or 0 if it is not a set of different cards."""
+def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> int:
+    """Fill in values up to the first row that is not a set of different cards. Returns the number filled."""
     size = hands.shape[1]
     for row in range(len(hands)):
-        mask = bits = np.int64(0)
-        for column in range(size):
-            card = np.int64(hands[row, column])
-            mask |= _PADDED_MASKS[card & 63]
-            bits |= card
-        values[row] = evaluate(int(mask)) * ((card_count(int(mask)) == size) & (bits >> 6 == 0))
+        mask = 0
+        for column in range(7):  # A constant length lets the compiler unroll it.
+            if column < 5 or column < size:
+                mask |= int(_PADDED_MASKS[min(np.uint64(hands[row, column]), _BYTE)])
+        if card_count(mask) != size:
+            return row
+        values[row] = evaluate(mask)
+    return len(hands)
 
 
 def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
@@ -43,8 +46,7 @@ def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
     if cards.dtype.kind not in "iu":
         raise InputError(f"Cards are whole numbers from 0 to 51, not {cards.dtype}. parse_cards reads text.")
     values = np.empty(len(cards), np.int16)
-    _evaluate_rows(np.ascontiguousarray(cards, cards.dtype.newbyteorder("=")), values)
-    if not values.all():
-        row = int(values.argmin())
+    row = _evaluate_rows(np.ascontiguousarray(cards, cards.dtype.newbyteorder("=")), values)
+    if row < len(cards):
         raise InputError(f"Row {row}, {quote(cards[row].tolist())}, must be different cards from 0 to 51.")
     return values
