@@ -1,1 +1,5 @@
-"""pokermodel.analysis"""
+"""Why strategies win: payoffs, evolutionary dynamics and equilibria."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -19,6 +19,7 @@ COMMANDS: tuple[str, ...] = (
     "list",
     "equity",
     "decide",
+    "solve",
 )  # fmt: skip
 
 

@@ -1,0 +1,83 @@
+"""`pokermodel solve`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pokermodel._names import choose
+from pokermodel._writing import check_target
+from pokermodel.cli._options import PluginFlag, with_settings
+from pokermodel.cli._output import JsonFlag, print_json, print_message
+
+if TYPE_CHECKING:
+    from pokermodel.game._push_fold import PushFoldPlay
+
+
+@with_settings(["small_blind", "big_blind", "ante"])
+def solve(
+    game: Annotated[str, typer.Argument(metavar="GAME", help="push-fold.")],
+    stack_bb: Annotated[
+        float, typer.Option(metavar="X", help="Push-fold: the shorter stack, in big blinds.")
+    ] = 10,
+    strategy: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Push-fold: draw the ranges to .png, .svg or .html.")
+    ] = None,
+    json: JsonFlag = False,
+    plugin: PluginFlag = None,
+    **settings: Any,
+) -> None:
+    """Find a small game's equilibrium, or how exploitable a strategy is."""
+    choose(game, ["push-fold"], "game to solve")
+    _solve_push_fold(stack_bb, strategy, plot, json, settings)
+
+
+def _solve_push_fold(
+    stack_bb: float, strategy: str | None, plot: Path | None, json: bool, blinds: dict[str, Any]
+) -> None:
+    from pokermodel.analysis._push_fold import solve_push_fold
+
+    if plot:
+        check_target(plot, (".png", ".svg", ".html"))
+    play = solve_push_fold(stack_bb, strategy=strategy, **blinds)
+    if json:
+        print_json(asdict(play))
+    else:
+        _print_play(play, strategy or "The equilibrium")
+    if plot:
+        from pokermodel.charts import push_fold_chart, save_chart
+
+        save_chart(push_fold_chart(play), plot)
+        print_message(f"Wrote {plot}")
+
+
+def _print_play(play: "PushFoldPlay", name: str) -> None:
+    print(f"{name} at {play.stack_bb:g} big blinds")
+    for title, chances in play.ranges().items():
+        print(f"\n{title}\n")
+        _print_range(chances)
+    figures = {
+        "The small blind earns": play.value,
+        "A best reply earns, as the small blind": play.best_reply_as_small_blind,
+        "A best reply earns, as the big blind": play.best_reply_as_big_blind,
+        "Exploitability, the mean of those two": play.exploitability,
+    }
+    print("\nIn big blinds a hand\n")
+    for label, figure in figures.items():
+        print(f"{label:<40}{figure:z12.6f}")
+    if not play.exact:
+        print("\nThis strategy's chances could not be followed exactly, so these figures are from a sample.")
+
+
+def _print_range(chances: dict[str, float]) -> None:
+    """The 13×13 chart: a name for always, a dot for never, and a percentage for anything between."""
+    cells = [
+        name if chance == 1 else "." if chance == 0 else f"{min(max(chance, 0.01), 0.99):.0%}"
+        for name, chance in chances.items()
+    ]
+    for start in range(0, len(cells), 13):
+        print("".join(f"{cell:<5}" for cell in cells[start : start + 13]).rstrip())

@@ -1,0 +1,43 @@
+"""The strategy that no opponent can beat in the long run, in the games that are small enough to solve."""
+
+from pokermodel.cards._cards import hand_class
+from pokermodel.cards._preflop import rank_name
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.game._betting import big_blind_seat
+from pokermodel.game._push_fold_table import all_in_chance
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+
+@compilable
+class Equilibrium(Strategy):
+    """Plays a Nash equilibrium: in push-fold, the one for the shorter of the two stacks."""
+
+    games = ("push-fold",)
+
+    def act(self, view: View) -> Action:
+        chance = _all_in_chance(view)
+        if chance == 0 or (chance < 1 and view.random() >= chance):
+            return FOLD
+        return raise_to(view.max_raise) if view.can_raise else CALL
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        chance, stack = _all_in_chance(view), _effective_stack(view) / view.rules.big_blind
+        verb = "calls with" if view.seat == big_blind_seat(2) else "pushes"
+        return Explanation(
+            f"At {stack:g} big blinds it {verb} {rank_name(view.rank)} {chance:.0%} of the time.",
+            {"chance of going all-in": chance, "effective stack in big blinds": stack},
+        )
+
+
+def _effective_stack(view: View) -> int:
+    first, second = view.players[0], view.players[1]
+    return min(first.stack + first.put, second.stack + second.put)
+
+
+def _all_in_chance(view: View) -> float:
+    rules, stack = view.rules, _effective_stack(view)
+    stolen = min(stack, rules.big_blind + rules.ante)
+    folded = min(stack, rules.small_blind + rules.ante)
+    cards = hand_class(view.cards[0], view.cards[1])
+    return all_in_chance(cards, view.seat == big_blind_seat(2), stack / stolen, folded / stolen)
