@@ -52,6 +52,9 @@ SESSIONS = Limit(1_000_000, "sessions in a match or league")
 LEAGUE_PLAYERS = Limit(100, "strategies in a league")
 
 # Hand histories
+HAND_ACTIONS = Limit(500_000, "actions in one hand of a hand history")
+HAND_CHIPS = Limit(10**18, "of a hand history's smallest unit in one stack or bet")
+AMOUNT_PLACES = Limit(8, "decimal places in an amount of a hand history")
 
 # Equity
 EQUITY_SAMPLES = Limit(10**9, "sampled deals in an equity calculation")

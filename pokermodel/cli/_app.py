@@ -18,6 +18,7 @@ COMMANDS: tuple[str, ...] = (
     "study",
     "list",
     "equity",
+    "replay",
     "decide",
     "solve",
 )  # fmt: skip

@@ -2,51 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from typing import Any
 
-from pokermodel.game._actions import CALL, Kind
-from pokermodel.game._betting import kind_of
-from pokermodel.game._hand import NO_CARD, NOBODY
-from pokermodel.game._rules import Rules, Street
+from pokermodel.game._betting import big_blind_seat
+from pokermodel.game._hand import NO_CARD, NOBODY, Hand
+from pokermodel.game._records import Decision, Explanation, HandRecord, PlayerRecord, decision_of
+from pokermodel.game._rules import Rules
 from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._strategy import Explanation
 from pokermodel.strategies._table import EVERYONE
 from pokermodel.strategies._view import detached
-
-
-@dataclass(frozen=True)
-class Decision:
-    """One action, the position that it was taken in, and the strategy's reasons."""
-
-    seat: int
-    street: Street
-    kind: Kind
-    paid: int  # The chips that it cost.
-    bet: int  # The player's chips on this street, afterwards.
-    call: int
-    pot: int
-    equity: float
-    explanation: Explanation
-
-
-@dataclass(frozen=True)
-class PlayerRecord:
-    agent: int
-    strategy: str
-    cards: tuple[int, ...]
-    stack: int  # What it brought to the hand.
-    gain: int
-    showed: bool
-
-
-@dataclass(frozen=True)
-class HandRecord:
-    """A whole hand, with everyone's cards. Seat 0 is left of the button, and the last seat is the button."""
-
-    rules: Rules
-    players: tuple[PlayerRecord, ...]
-    board: tuple[int, ...]
-    decisions: tuple[Decision, ...]
 
 
 class Recorder:
@@ -80,6 +44,7 @@ class Recorder:
                 stack=player.stack + player.put,
                 gain=player.gain,
                 showed=player.shown[0] != NO_CARD,
+                **_forced_bets(hand, seat),
             )
             for seat, player in enumerate(list(hand.players)[: hand.seats])
         )
@@ -97,18 +62,15 @@ class Recorder:
         table = self._lineup.table
         hand, action = table.hand, table.action
         view = detached(table.seats[hand.actor].sight)
-        paid = action - view.bet if action > CALL else hand.call * (action == CALL)
         explanation = self._lineup.seated(hand.actor).explain(view, action)
-        return Decision(
-            seat=hand.actor,
-            street=Street(hand.street),
-            kind=kind_of(hand, action),
-            paid=paid,
-            bet=view.bet + paid,
-            call=hand.call,
-            pot=hand.pot,
-            equity=view.equity,
-            explanation=explanation
-            if isinstance(explanation, Explanation)
-            else Explanation(str(explanation)),
-        )
+        if not isinstance(explanation, Explanation):
+            explanation = Explanation(str(explanation))
+        return decision_of(hand, action, view.equity, explanation)
+
+
+def _forced_bets(hand: Hand, seat: int) -> dict[str, Any]:
+    """The ante and blind that a seat paid."""
+    rules, player, big = hand.rules, hand.players[seat], big_blind_seat(hand.seats)
+    stack, blind = player.stack + player.put, {big: rules.big_blind, 1 - big: rules.small_blind}.get(seat, 0)
+    ante = min(rules.ante, stack)
+    return {"ante": ante, "blind": min(blind, stack - ante)}

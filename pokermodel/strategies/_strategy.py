@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Mapping
 from types import MappingProxyType
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 from pydantic.fields import FieldInfo
 
@@ -13,19 +13,12 @@ from pokermodel._errors import InputError
 from pokermodel._names import choose, normalise
 from pokermodel._settings import Setting, match_keys, spell
 from pokermodel.game._actions import Action
+from pokermodel.game._records import Explanation
 from pokermodel.game._rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules
 from pokermodel.strategies._view import View
 
 # Every strategy that has been defined, by name. `_registry` makes sure that they all have been.
 DEFINED: dict[str, type["Strategy"]] = {}
-
-
-class Explanation(NamedTuple):
-    """Why a strategy acted as it did: a sentence, the numbers behind it, and any beliefs to chart."""
-
-    text: str
-    numbers: Mapping[str, float] = MappingProxyType({})
-    beliefs: Mapping[str, float] = MappingProxyType({})
 
 
 class Strategy:

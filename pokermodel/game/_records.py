@@ -1,0 +1,105 @@
+"""A hand written down, whether it was simulated or read from a file."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from types import MappingProxyType
+from typing import Any, NamedTuple
+
+from pokermodel.game._actions import CALL, Action, Kind
+from pokermodel.game._betting import kind_of
+from pokermodel.game._hand import Hand
+from pokermodel.game._rules import Rules, Street
+
+
+class Explanation(NamedTuple):
+    """Why a strategy acted as it did: a sentence, the numbers behind it, and any beliefs to chart."""
+
+    text: str
+    numbers: Mapping[str, float] = MappingProxyType({})
+    beliefs: Mapping[str, float] = MappingProxyType({})
+
+
+_UNEXPLAINED = Explanation("")
+
+
+@dataclass(frozen=True)
+class Decision:
+    """One action, the position that it was taken in, and the strategy's reasons."""
+
+    seat: int
+    street: Street
+    kind: Kind
+    paid: int  # The chips that it cost.
+    bet: int  # The player's chips on this street, afterwards.
+    call: int
+    pot: int
+    equity: float  # NaN in a hand from a file,
+    explanation: Explanation  # which has no explanations either.
+
+
+def decision_of(
+    hand: Hand, action: Action, equity: float = math.nan, explanation: Explanation = _UNEXPLAINED
+) -> Decision:
+    """The record of a legal action that the actor is about to take."""
+    bet = hand.players[hand.actor].bet
+    paid = action - bet if action > CALL else hand.call * (action == CALL)
+    street, kind = Street(hand.street), kind_of(hand, action)
+    return Decision(hand.actor, street, kind, paid, bet + paid, hand.call, hand.pot, equity, explanation)
+
+
+@dataclass(frozen=True)
+class PlayerRecord:
+    """One seat of a recorded hand."""
+
+    agent: int
+    strategy: str  # In a hand from a file, the player's name.
+    cards: tuple[int, ...]  # Those that are known.
+    stack: int  # What it brought to the hand.
+    gain: int
+    showed: bool
+    ante: int = 0  # What it paid as an ante,
+    blind: int = 0  # and as a blind or straddle.
+    unlimited: bool = False  # The file gives no stack, and `stack` is only a stand-in.
+
+
+@dataclass(frozen=True)
+class HandRecord:
+    """A whole hand. Seat 0 is left of the button, and the last seat is the button.
+
+    Players and decisions count whole chips, each worth `chip`: 0.01 in a hand played for cents.
+    """
+
+    rules: Rules
+    players: tuple[PlayerRecord, ...]
+    board: tuple[int, ...]
+    decisions: tuple[Decision, ...]
+    chip: Decimal = Decimal(1)
+    section: int | str | None = None  # Its table in a .phhs file.
+    fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.
+
+    def amount(self, chips: int) -> int | Decimal:
+        """What these chips are worth."""
+        return chips if self.chip == 1 else chips * self.chip
+
+    @property
+    def gains(self) -> tuple[int | Decimal, ...]:
+        """What each player won or lost."""
+        return tuple(self.amount(player.gain) for player in self.players)
+
+    @property
+    def stacks(self) -> tuple[int | Decimal, ...]:
+        """What each player ends with. An unlimited stack counts from zero, so it gives the gain."""
+        return tuple(self.amount(p.gain + (0 if p.unlimited else p.stack)) for p in self.players)
+
+    def stakes(self) -> list[int]:
+        """The chips that each player put in, with any that nobody matched."""
+        stakes = [player.ante + player.blind for player in self.players]
+        for decision in self.decisions:
+            stakes[decision.seat] += decision.paid
+        return stakes
+
+    def folded(self) -> set[int]:
+        """The seats that folded."""
+        return {decision.seat for decision in self.decisions if decision.kind == Kind.FOLD}

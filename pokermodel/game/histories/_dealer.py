@@ -1,0 +1,241 @@
+"""Playing a file's actions through the engine, and saying why one is illegal."""
+
+from collections.abc import Iterable
+
+from pokermodel._errors import InputError, quote
+from pokermodel.cards._cards import card_text, cards_text, mask_of
+from pokermodel.cards._evaluator import evaluate
+from pokermodel.game._actions import CALL, FOLD, Action
+from pokermodel.game._betting import (
+    clear_table,
+    has_next_street,
+    next_street,
+    open_street,
+    pay,
+    sit,
+    take_action,
+)
+from pokermodel.game._deck import FULL_BOARD, Deck
+from pokermodel.game._hand import NOBODY, Hand
+from pokermodel.game._pots import settle
+from pokermodel.game._records import Decision, HandRecord, PlayerRecord, decision_of
+from pokermodel.game._rules import MOST_SEATS, Sizing
+from pokermodel.game.histories._notation import Step
+from pokermodel.game.histories._setup import UNLIMITED, Setup, at_action
+
+_HOLE = 2
+_FLOP = 3
+
+
+def replay(setup: Setup) -> HandRecord:
+    """The finished hand, or an InputError that names the action at fault."""
+    dealer = _Dealer(setup)
+    for number, text, step in setup.steps:
+        with at_action(number, text):
+            dealer.play(step)
+    if awaited := dealer.awaited():
+        last = f" after action {setup.steps[-1][0]}, {quote(setup.steps[-1][1])}" if setup.steps else ""
+        raise InputError(f"unfinished{last}: {awaited}.")
+    return dealer.finish()
+
+
+class _Dealer:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.hand = setup, Hand(rules=setup.rules)
+        self.seats = range(len(setup.stacks))
+        clear_table(self.hand)
+        for seat, stack in enumerate(setup.stacks):
+            sit(self.hand, seat, stack or UNLIMITED)
+        self.players = list(self.hand.players)[: self.hand.seats]
+        self.antes, self.blinds = self._post_antes(), self._post_blinds()
+        self.dealt = [0 for _ in self.seats]
+        self.holes: list[list[int]] = [[] for _ in self.seats]
+        self.board: list[int] = []
+        self.shown: dict[int, set[int]] = {}
+        self.mucked: list[int] = []
+        self.acted: set[int] = set()  # On this street.
+        self.decisions: list[Decision] = []
+
+    def _post_antes(self) -> list[int]:
+        owed = [min(ante, player.stack) for ante, player in zip(self.setup.antes, self.players, strict=True)]
+        most = sorted(owed)[-2] if self.setup.trims_antes else max(owed)
+        paid = [pay(self.hand, self.players[seat], min(owed[seat], most)) for seat in self.seats]
+        if not self.setup.trims_antes:
+            self.hand.dead = sum(paid)
+            for player in self.players:
+                player.put = 0
+        return paid
+
+    def _post_blinds(self) -> list[int]:
+        blinds = self.setup.blinds
+        for player, blind in zip(self.players, blinds, strict=True):
+            player.bet = pay(self.hand, player, abs(blind))
+        last = max(self.seats, key=lambda seat: (blinds[seat], seat))
+        if len(blinds) == 2 and blinds[0] == blinds[1] > 0:  # The button is first, but pokerkit has it last.
+            bettors = (step.seat for *_, step in self.setup.steps if step.verb in ("f", "cc", "cbr"))
+            last = int(not self.setup.ours and next(bettors, 1) == 0)
+        open_street(self.hand, max(map(abs, blinds)), last)
+        if not self.setup.ours:  # The standard cap does not count the blind.
+            self.hand.raises = 0
+        return [player.bet for player in self.players]
+
+    def play(self, step: Step) -> None:
+        if step.seat not in self.seats:
+            raise InputError(f"there are only {len(self.seats)} players.")
+        if step.verb == "dh":
+            self._deal_hole(step)
+        elif min(self.dealt) < _HOLE:
+            raise InputError(f"{self.awaited()}.")
+        elif step.verb == "db":
+            self._deal_board(step)
+        elif step.verb.startswith("sm"):
+            self._show(step)
+        else:
+            self._bet(step)
+
+    def awaited(self) -> str:
+        """What must happen next, or nothing if the hand is over."""
+        if min(self.dealt) < _HOLE:
+            return f"p{self.dealt.index(min(self.dealt)) + 1} has yet to be dealt two cards"
+        if self.hand.actor != NOBODY:
+            return f"it is p{self.hand.actor + 1}'s turn"
+        if len(contenders := self._contenders()) == 1:
+            return ""
+        if len(self.board) < FULL_BOARD:
+            return f"the {({0: 'flop', 3: 'turn', 4: 'river'})[len(self.board)]} has yet to be dealt"
+        if silent := [seat for seat in contenders if seat not in self.shown]:
+            return f"p{silent[0] + 1} has yet to show or muck"
+        return ""
+
+    def _refuse(self) -> InputError:
+        return InputError(f"{self.awaited() or 'the hand is over'}.")
+
+    def _contenders(self) -> list[int]:
+        return [seat for seat in self.seats if not self.players[seat].folded and seat not in self.mucked]
+
+    def _check_unseen(self, cards: Iterable[int]) -> None:
+        for card in cards:
+            if card in self.board or any(card in hole for hole in self.holes):
+                raise InputError(f"the card {card_text(card)} appears twice in the hand.")
+
+    def _deal_hole(self, step: Step) -> None:
+        if self.dealt[step.seat] + step.size > _HOLE:
+            raise InputError(f"p{step.seat + 1} would have more than two cards.")
+        self._check_unseen(step.cards)
+        self.dealt[step.seat] += step.size
+        self.holes[step.seat] += step.cards
+
+    def _deal_board(self, step: Step) -> None:
+        if self.hand.actor != NOBODY or self.hand.live == 1 or len(self.board) == FULL_BOARD:
+            raise self._refuse()
+        if step.size != (1 if self.board else _FLOP):
+            raise InputError("the flop is three cards, and the turn and river are one each.")
+        if len(step.cards) < step.size:
+            raise InputError("unsupported: the board has unknown cards.")
+        self._check_unseen(step.cards)
+        self.board += step.cards
+        self.acted.clear()
+        if has_next_street(self.hand):
+            next_street(self.hand)
+
+    def _bet(self, step: Step) -> None:
+        hand, player = self.hand, self.players[step.seat]
+        if step.seat == hand.actor:
+            action = self._action(step)
+            self.decisions.append(decision_of(hand, action))
+            take_action(hand, action)
+        elif player.folded or not player.stack:
+            raise InputError(f"p{step.seat + 1} {'has folded' if player.folded else 'is all-in'}.")
+        elif step.verb != "cc" or hand.actor != NOBODY or hand.live == 1 or step.seat in self.acted:
+            raise self._refuse()
+        # What is left is a check by a player who has nothing to decide, whom the engine passes over.
+        self.acted.add(step.seat)
+
+    def _action(self, step: Step) -> Action:
+        hand, name, chip = self.hand, f"p{step.seat + 1}", self.setup.chip
+        if step.verb == "f":
+            return FOLD
+        if step.verb == "cc":
+            if not hand.can_call:
+                raise InputError(f"{name} must go all-in or fold.")
+            return CALL
+        if not hand.min_raise:
+            raise InputError(f"{name} may not raise: {self._why_no_raise()}.")
+        if hand.min_raise <= (chips := int(step.amount / chip)) <= hand.max_raise:
+            return chips
+        if hand.min_raise == hand.max_raise:
+            raise InputError(f"{name} may bet or raise only to {hand.min_raise * chip:f}.")
+        if chips < hand.min_raise:
+            raise InputError(f"{name} must bet or raise to at least {hand.min_raise * chip:f}.")
+        raise InputError(f"{name} has only enough to bet or raise to {hand.max_raise * chip:f}.")
+
+    def _why_no_raise(self) -> str:
+        hand, player = self.hand, self.players[self.hand.actor]
+        rivals = [self.players[seat] for seat in self._contenders() if seat != hand.actor]
+        if player.stack <= hand.call:
+            return "a call takes all its chips"
+        if hand.rules.sizing == Sizing.FIXED and hand.raises >= hand.rules.cap:
+            return "the betting is capped"
+        if all(rival.bet + rival.stack <= hand.bet for rival in rivals):
+            return "nobody could call"
+        return "a short all-in does not reopen the betting"
+
+    def _show(self, step: Step) -> None:
+        hand, seat, hole = self.hand, step.seat, self.holes[step.seat]
+        if hand.actor != NOBODY or (has_next_street(hand) and hand.able > 1):
+            raise InputError(f"the betting is not over: {self.awaited()}.")
+        if step.verb == "sm" and not step.size:
+            contenders = self._contenders()
+            if seat in contenders and len(contenders) > 1 and not self.shown.get(seat):
+                self.mucked.append(seat)
+            return
+        if step.verb == "sm" and step.size != _HOLE:
+            raise InputError("a player shows two cards. Write ?? for one that stays hidden.")
+        new = [card for card in step.cards if card not in hole]
+        if len(hole) + len(new) > _HOLE:
+            raise InputError(f"p{seat + 1} holds {cards_text(hole)}.")
+        self._check_unseen(new)
+        hole += new
+        self.shown.setdefault(seat, set()).update(step.cards if step.verb == "sm" else hole)
+
+    def _value(self, seat: int) -> int:
+        """A later muck beats an earlier one, and any hand beats a muck. Hidden cards do not play."""
+        if seat in self.mucked:
+            return 1 + self.mucked.index(seat)
+        cards = [*self.board, *self.shown.get(seat, ())]
+        return MOST_SEATS + (evaluate(mask_of(cards)) if len(self.board) == FULL_BOARD else 1)
+
+    def finish(self) -> HandRecord:
+        highest = max(self.players[seat].put for seat in self._contenders())
+        for seat in self.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
+            self.players[seat].folded = self.players[seat].put <= highest
+        self._settle()
+        setup, players = self.setup, tuple(map(self._player, self.seats))
+        return HandRecord(setup.rules, players, tuple(self.board), tuple(self.decisions), setup.chip)
+
+    def _settle(self) -> None:
+        """A pot made of whole amounts is split in whole amounts, though the stacks may hold cents."""
+        hand, values, unit = self.hand, Deck().values, self.setup.bet_unit
+        if any(player.put % unit for player in self.players) or hand.dead % unit:
+            unit = 1
+        hand.dead //= unit
+        for seat, player in enumerate(self.players):
+            values[seat] = self._value(seat)
+            player.put //= unit
+        settle(hand, values)
+        for player in self.players:
+            player.put, player.won = player.put * unit, player.won * unit
+
+    def _player(self, seat: int) -> PlayerRecord:
+        setup, player = self.setup, self.players[seat]
+        return PlayerRecord(
+            agent=setup.agents[seat],
+            strategy=setup.names[seat],
+            cards=tuple(self.holes[seat]),
+            stack=setup.stacks[seat] or UNLIMITED,
+            gain=player.gain - (0 if setup.trims_antes else self.antes[seat]),
+            showed=bool(self.shown.get(seat)) and not player.folded,
+            ante=self.antes[seat],
+            blind=self.blinds[seat],
+            unlimited=setup.stacks[seat] is None,
+        )

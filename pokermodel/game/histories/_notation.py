@@ -1,0 +1,76 @@
+"""The words of PHH: amounts, cards and actions."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel.cards._cards import parse_cards, plain_spelling
+
+VERSION = 1  # Of the fields that we add, whose names start with an underscore.
+STANDARD_CAP = 4  # PHH has no field for it: a limit street has four bets or raises, blinds aside.
+
+_AMOUNT = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?(e[+-]?\d{1,4})?|\.\d+", re.ASCII)
+_PLAYER = re.compile(r"p[1-9]\d{0,2}", re.ASCII)
+
+
+class Step(NamedTuple):
+    """An action of the dealer (dh, db) or of a player (f, cc, cbr, sm)."""
+
+    verb: str
+    seat: int = 0
+    amount: Decimal = Decimal(0)
+    cards: tuple[int, ...] = ()  # Those that are known,
+    size: int = 0  # out of this many.
+
+
+def parse_step(text: object) -> Step | None:
+    """An action, or None for one that is empty or only a comment. `sm -` has the verb "sm -"."""
+    if not isinstance(text, str):
+        raise InputError("an action is text in quotes, such as 'p1 cc'.")
+    match text.partition("#")[0].lower().split():
+        case []:
+            return None
+        case ["d", "dh", player, *cards] if cards:
+            return _with_cards(Step("dh", _seat(player)), cards)
+        case ["d", "db", *cards] if cards:
+            return _with_cards(Step("db"), cards)
+        case [player, "f" | "cc" as verb]:
+            return Step(verb, _seat(player))
+        case [player, "cbr", amount]:
+            if not _AMOUNT.fullmatch(amount):
+                raise InputError(f"{quote(amount)} is not an amount. Write it like 250 or 2.50.")
+            return Step("cbr", _seat(player), check_amount(Decimal(amount.replace(",", "")), "the bet"))
+        case [player, "sm", "-"]:
+            return Step("sm -", _seat(player))
+        case [player, "sm", *cards]:
+            return _with_cards(Step("sm", _seat(player)), cards)
+    raise InputError("not a hold'em action. Those are d dh, d db, f, cc, cbr AMOUNT and sm.")
+
+
+def _seat(word: str) -> int:
+    if not _PLAYER.fullmatch(word):
+        raise InputError(f"{quote(word)} is not a player. Players are p1, p2 and so on.")
+    return int(word[1:]) - 1
+
+
+def _with_cards(step: Step, words: list[str]) -> Step:
+    text = plain_spelling("".join(words))
+    if words and not text:
+        raise InputError("the cards are missing.")
+    known = parse_cards(text.replace("??", ""))
+    return step._replace(cards=known, size=len(known) + text.count("??"))
+
+
+def check_amount(amount: Decimal, what: str) -> Decimal:
+    """Refuse a finite amount that is too large or too fine to count in whole chips."""
+    if amount.copy_abs() > _limits.CHIPS.most:
+        raise InputError(f"{what} is too large: the limit is {_limits.CHIPS.most:,}.")
+    _limits.AMOUNT_PLACES.check(decimal_places(amount), what)
+    return amount
+
+
+def decimal_places(amount: Decimal) -> int:
+    """The digits written after the point."""
+    return max(0, -int(amount.as_tuple().exponent)) if amount.is_finite() else 0

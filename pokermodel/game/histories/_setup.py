@@ -1,0 +1,214 @@
+"""The fields of one hand in a file, checked and turned into whole chips."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel._errors import InputError, quote
+from pokermodel._names import choose, normalise
+from pokermodel.game._rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules, Sizing, Stakes
+from pokermodel.game.histories._notation import (
+    STANDARD_CAP,
+    VERSION,
+    Step,
+    check_amount,
+    decimal_places,
+    parse_step,
+)
+
+UNLIMITED = _limits.CHIPS.most  # Stands for a stack of `inf`. Nine of them fit in 64 bits.
+_VARIANTS = {"NT": "no-limit", "FT": "limit"}
+_CENTS = 2
+
+
+@dataclass(frozen=True)
+class Setup:
+    """All that is needed to play a hand again. Lists are in the order of the seats."""
+
+    rules: Rules
+    ours: bool  # Whether the rules are those of one of our games, named in the file.
+    chip: Decimal
+    bet_unit: int  # The chips in the smallest unit that the bets are written in.
+    names: list[str]
+    agents: list[int]
+    stacks: list[int | None]  # None is unlimited.
+    antes: list[int]
+    trims_antes: bool
+    blinds: list[int]  # A negative one is a newcomer's post, which does not move the first turn.
+    steps: list[tuple[int, str, Step]]  # Each with its number and text.
+
+
+@contextmanager
+def at_action(number: int, text: object) -> Iterator[None]:
+    """Name the action in any error."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"action {number}, {quote(text)}: {error}") from None
+
+
+def plain_key(key: str) -> str:
+    return normalise(key).replace("-", "_")
+
+
+def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
+    """The fields under their standard spellings."""
+    fields: dict[str, Any] = {}
+    for key, value in table.items():
+        if plain_key(key) in fields:
+            raise InputError(f"the field {quote(plain_key(key))} is given twice.")
+        fields[plain_key(key)] = value
+    return fields
+
+
+def read_setup(fields: Mapping[str, Any]) -> Setup:
+    game = _game(fields)
+    stacks = _amounts(fields, "starting_stacks", None, unlimited=True)
+    seats = len(stacks)
+    if not 2 <= seats <= (most := GAMES[game].most_seats):
+        raise InputError(f"unsupported: starting_stacks has {seats} players, and a table seats 2 to {most}.")
+    if min(stacks) == 0:
+        raise InputError("starting_stacks has a player with no chips.")
+    antes = _amounts(fields, "antes", seats)
+    blinds = _amounts(fields, "blinds_or_straddles", seats, signed=True)
+    if seats == 2:
+        antes, blinds = antes[::-1], blinds[::-1]
+    sizes = [_bet_size(fields, key) for key in (["small_bet", "big_bet"] if game == "limit" else ["min_bet"])]
+    steps = _steps(fields)
+    bets = [*antes, *blinds, *(step.amount for *_, step in steps)]
+    chip = _chip([*stacks, *sizes, *bets])
+
+    def chips(amounts: Iterable[Decimal]) -> list[int]:
+        return [int(amount / chip) for amount in amounts]
+
+    return Setup(
+        rules=_rules(fields, game, chips(antes), chips(blinds), chips(sizes)),
+        ours="_pokermodel" in fields,
+        chip=chip,
+        bet_unit=int(_chip(bets) / chip),
+        names=_labels(fields.get("players"), str, [f"p{seat + 1}" for seat in range(seats)]),
+        agents=_labels(fields.get("_agents"), int, list(range(seats))),
+        stacks=[int(stack / chip) if stack.is_finite() else None for stack in stacks],
+        antes=chips(antes),
+        trims_antes=_trims_antes(fields),
+        blinds=chips(blinds),
+        steps=steps,
+    )
+
+
+def _required(fields: Mapping[str, Any], key: str) -> Any:
+    if key not in fields:
+        raise InputError(f"the field {key} is missing.{_misspelling(fields, key)}")
+    return fields[key]
+
+
+def _misspelling(fields: Mapping[str, Any], key: str) -> str:
+    others = [other for other in fields if not other.startswith("_")]
+    close = difflib.get_close_matches(key, others, n=1, cutoff=0.8)
+    return f" Is {quote(close[0])} meant to be {key}?" if close else ""
+
+
+def _game(fields: Mapping[str, Any]) -> str:
+    variant = _required(fields, "variant")
+    if (game := _VARIANTS.get(str(variant).strip().upper())) is None:
+        raise InputError(
+            f"unsupported variant {quote(variant)}. Only NT (no-limit hold'em) and FT (limit) can be read."
+        )
+    if "_pokermodel" not in fields:
+        return game
+    if fields["_pokermodel"] != VERSION:
+        raise InputError(
+            f"_pokermodel is {quote(fields['_pokermodel'])}, and this release reads version {VERSION}. "
+            "Upgrade pokermodel."
+        )
+    return choose(_required(fields, "_game"), HOLDEM_GAMES, "_game")
+
+
+def _amount(value: object, key: str, *, unlimited: bool = False, signed: bool = False) -> Decimal:
+    if isinstance(value, bool) or not isinstance(value, int | Decimal):
+        raise InputError(f"{key} has {quote(value)}, which is not a number.")
+    too_long = isinstance(value, int) and abs(value) > UNLIMITED  # Converting one takes quadratic time.
+    amount = Decimal(UNLIMITED + 1 if too_long else value)
+    if amount.is_nan() or (amount.is_infinite() and not unlimited) or (amount < 0 and not signed):
+        raise InputError(f"{key} cannot be {str(amount)[:30].lower()}.")
+    return amount if amount.is_infinite() else check_amount(amount, key)
+
+
+def _amounts(fields: Mapping[str, Any], key: str, seats: int | None, **allowed: bool) -> list[Decimal]:
+    values = _required(fields, key)
+    if not isinstance(values, list):
+        raise InputError(f"{key} must be a list with a number for each player, not {quote(values)}.")
+    if seats is not None and len(values) != seats:
+        raise InputError(f"{key} has {len(values)} numbers, but starting_stacks has {seats}.")
+    if len(values) > MOST_SEATS:
+        raise InputError(f"unsupported: {len(values):,} players, and a table seats 2 to {MOST_SEATS}.")
+    return [_amount(value, key, **allowed) for value in values]
+
+
+def _bet_size(fields: Mapping[str, Any], key: str) -> Decimal:
+    if not (size := _amount(_required(fields, key), key)):
+        raise InputError(f"{key} must be more than 0.")
+    return size
+
+
+def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, Step]]:
+    actions = _required(fields, "actions")
+    if not isinstance(actions, list):
+        raise InputError(f"actions must be a list, not {quote(actions)}.")
+    _limits.HAND_ACTIONS.check(len(actions))
+    steps = []
+    for number, text in enumerate(actions, 1):
+        with at_action(number, text):
+            if step := parse_step(text):
+                steps.append((number, text, step))
+    return steps
+
+
+def _chip(amounts: list[Decimal]) -> Decimal:
+    """The smallest unit of a hand: 1 if all amounts are whole, and otherwise a cent or less."""
+    places = max(map(decimal_places, amounts))
+    chip = Decimal(1).scaleb(-max(places, _CENTS)) if places else Decimal(1)
+    largest = max(abs(amount) for amount in amounts if amount.is_finite())
+    _limits.HAND_CHIPS.check(int(largest / chip))
+    return chip
+
+
+def _rules(
+    fields: Mapping[str, Any], game: str, antes: list[int], blinds: list[int], sizes: list[int]
+) -> Rules:
+    small, big = sorted(max(blind, 0) for blind in blinds[:2])
+    stakes = Stakes(small, big or sizes[0], min(antes), cap=STANDARD_CAP)
+    if "_pokermodel" in fields:
+        cap, rake = fields.get("_cap", STANDARD_CAP), fields.get("_rake", 0)
+        if type(cap) is not int or not 1 <= cap <= _limits.STREET_RAISES.most:
+            raise InputError(
+                f"_cap is {quote(cap)}. It counts bets, from 1 to {_limits.STREET_RAISES.most:,}."
+            )
+        if type(rake) not in (int, Decimal) or rake != rake or not 0 <= rake <= 1:
+            raise InputError("_rake must be a share of the pot, from 0 to 1.")
+        stakes = stakes._replace(cap=cap, rake=float(rake))
+    rules = GAMES[game].rules(stakes)
+    if rules.sizing != Sizing.ALL_IN:
+        rules.small_bet, rules.big_bet = sizes[0], sizes[-1]
+    return rules
+
+
+def _trims_antes(fields: Mapping[str, Any]) -> bool:
+    key = "ante_trimming_status"
+    if key not in fields and (question := _misspelling(fields, key)):
+        raise InputError(f"a field is misspelt.{question}")
+    if not isinstance(trims := fields.get(key, False), bool):
+        raise InputError(f"{key} must be true or false, not {quote(trims)}.")
+    return trims
+
+
+def _labels(given: object, kind: type, defaults: list[Any]) -> list[Any]:
+    """Names and numbers do not affect the play, so unusable ones give way to the defaults."""
+    if not isinstance(given, list) or len(given) != len(defaults):
+        return defaults
+    pairs = zip(given, defaults, strict=True)
+    return [label if type(label) is kind and label != "" else default for label, default in pairs]
