@@ -1,0 +1,80 @@
+import json
+
+import pytest
+
+from pokermodel import match
+
+
+def test_json_is_the_python_result(cli):
+    done = cli("match", "Rational", "bluffer(probability=0.3)", "--game", "limit", "--seed", 4, "--json")
+    result = json.loads(done.out)
+    assert result == match("rational", "bluffer(probability=0.3)", game="limit", seed=4).to_dict()
+    assert [player["name"] for player in result["players"]] == ["rational", "bluffer(probability=0.3)"]
+    assert (result["hands"], result["stack"], done.err) == (10_000, 100, "")
+
+
+def test_one_rotation_is_rounded_up_and_has_no_error(cli):
+    done = cli("match", "rational", "rational", "bluffer", "--hands", 1, "--json")
+    result = json.loads(done.out)
+    assert result["hands"] == 3 and "Played 3 hands" in done.err
+    assert [(player["name"], player["stderr"]) for player in result["players"]] == [
+        ("rational", None),
+        ("rational #2", None),
+        ("bluffer", None),
+    ]
+    assert "too few" in cli("match", "rational", "bluffer", "--hands", 2).out
+
+
+def test_the_table_for_people(cli):
+    done = cli("match", "always-raise", "always-fold", "--game", "kuhn", "--sessions", 2, "--no-duplicate")
+    assert "2 sessions of 10,000 hands of kuhn" in done.out and "antes a hand" in done.out
+    assert "always-raise +1.000 ± 0.000 +20,000 20,000 0 0 0 2 0.000 -" in " ".join(done.out.split())
+
+
+def test_a_round_robin_takes_more_than_a_table_does(cli, tmp_path):
+    names = [f"bluffer(probability=0.{tenths})" for tenths in range(10)]
+    done = cli("match", *names, "--round-robin", "--hands", 200, "--json", "--plot", tmp_path / "league.html")
+    result = json.loads(done.out)
+    rates = [player["bb_per_hand"] for player in result["players"]]
+    assert len(result["matches"]) == 45 and rates == sorted(rates, reverse=True)
+    assert names[3] in (tmp_path / "league.html").read_text()
+    assert "2 always-fold -0.750 -" in " ".join(
+        cli("match", "always-fold", "always-raise", "--round-robin").out.split()
+    )
+
+
+def test_a_plugin_plays_and_the_winnings_are_drawn(cli, tmp_path):
+    (plugin := tmp_path / "mine.py").write_text(
+        "from pokermodel.strategies import FOLD, Strategy\n"
+        "class MatchQuitter(Strategy):\n"
+        "    def act(self, view): return FOLD\n"
+    )
+    plot = tmp_path / "match.svg"
+    done = cli("match", "match-quitter", "always-raise", "--plugin", plugin, "--hands", 50, "--plot", plot)
+    assert "-0.750" in done.out and "match-quitter" in plot.read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("", "at least two"),
+        ("rational", "at least two"),
+        ("rational bluffr", "bluffer"),
+        ("rational " * 10, "at most 9 players, not 10"),
+        ("rational rational rational --game push-fold", "at most 2"),
+        ("rational rational --game kuhn", "cannot play kuhn"),
+        ("rational bluffer --hands 0", "hands must be at least 1"),
+        ("rational bluffer --hands 1,000", "without a comma"),
+        ("rational bluffer --hands 1e12 --sessions 2", "Too many hands"),
+        ("rational bluffer --sessions -1", "sessions must be at least 1"),
+        ("rational bluffer --warm-up x", "warm_up must be a whole number"),
+        ("rational bluffer --small-blind 5", "blind"),
+        ("rational bluffer --stack 1", "below the big blind"),
+        ("rational bluffer --workers 0", "workers"),
+        ("rational bluffer --plot out.txt", ".png"),
+    ],
+)
+def test_bad_input_gets_a_line(cli, arguments, words):
+    done = cli("match", *arguments.split())
+    assert (done.code, done.out) == (2, "")
+    assert words in done.err and done.err.count("\n") == 1
