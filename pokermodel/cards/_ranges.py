@@ -20,7 +20,7 @@ from pokermodel.cards._cards import (
 )
 
 _CLASS = re.compile(f"([{RANKS}])([{RANKS}])([so]?)")
-_FORMS = "Write two cards (AsKd), a class (QQ, AKs, AKo or AK), or random."
+_FORMS = "Give hands one by one: two cards (AsKd), a class (QQ, AKs, AKo or AK), or random."
 
 
 class Range(NamedTuple):
