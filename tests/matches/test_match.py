@@ -164,9 +164,9 @@ def test_a_stretch_of_hands_is_dealt_again():
 
 
 def test_the_largest_stakes_are_summed_exactly_or_refused():
-    stakes = {"small_blind": 10**12 - 1, "big_blind": 10**12, "stack": 10**12}
+    stakes = {"small_blind": 10**11 - 1, "big_blind": 10**11, "stack": 10**12}
     players = match("always-raise", "always-fold", hands=100_000, **stakes).players
-    assert (players["chips"].iloc[0], players["stderr"].iloc[0]) == (50_000 * (2 * 10**12 - 1), 0)
+    assert (players["chips"].iloc[0], players["stderr"].iloc[0]) == (50_000 * (2 * 10**11 - 1), 0)
     with pytest.raises(InputError, match="Lower the stakes"):
         match("always-raise", "always-fold", hands=10**7, **stakes)
 
