@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pokermodel._errors import InputError
 from pokermodel._names import choose
+from pokermodel._settings import parse_number
 from pokermodel._writing import check_target
 from pokermodel.cli._options import PluginFlag, with_settings
 from pokermodel.cli._output import JsonFlag, print_json, print_message
@@ -14,13 +16,15 @@ from pokermodel.cli._output import JsonFlag, print_json, print_message
 if TYPE_CHECKING:
     from pokermodel.game._push_fold import PushFoldPlay
 
+_STACK_BB = 10
 
-@with_settings(["small_blind", "big_blind", "ante"])
+
+@with_settings(["small_blind", "big_blind", "ante", "deck"])
 def solve(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="push-fold.")],
+    game: Annotated[str, typer.Argument(metavar="GAME", help="push-fold, kuhn or kuhn-two-raises.")],
     stack_bb: Annotated[
         float, typer.Option(metavar="X", help="Push-fold: the shorter stack, in big blinds.")
-    ] = 10,
+    ] = _STACK_BB,
     strategy: Annotated[
         str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
     ] = None,
@@ -32,8 +36,20 @@ def solve(
     **settings: Any,
 ) -> None:
     """Find a small game's equilibrium, or how exploitable a strategy is."""
-    choose(game, ["push-fold"], "game to solve")
-    _solve_push_fold(stack_bb, strategy, plot, json, settings)
+    from pokermodel.game._rules import KUHN_GAMES
+
+    game = choose(game, ["push-fold", *KUHN_GAMES], "game to solve")
+    if game == "push-fold":
+        if "deck" in settings:
+            raise InputError("--deck is only for the Kuhn games.")
+        _solve_push_fold(stack_bb, strategy, plot, json, settings)
+        return
+    from pokermodel.cli._solve_kuhn import solve_kuhn
+
+    deck = parse_number(settings.pop("deck", 3), "deck")
+    if stray := [*settings, *["plot"] * bool(plot), *["stack_bb"] * (stack_bb != _STACK_BB)]:
+        raise InputError(f"--{stray[0].replace('_', '-')} is only for push-fold.")
+    solve_kuhn(game, deck, strategy, json)
 
 
 def _solve_push_fold(

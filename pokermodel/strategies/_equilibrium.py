@@ -1,27 +1,41 @@
 """The strategy that no opponent can beat in the long run, in the games that are small enough to solve."""
 
+from pokermodel._compile import Span
 from pokermodel.cards._cards import hand_class
 from pokermodel.cards._preflop import rank_name
+from pokermodel.decisions._betting_tree import kuhn_game
+from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
 from pokermodel.game._actions import CALL, FOLD, Action, raise_to
 from pokermodel.game._betting import big_blind_seat
 from pokermodel.game._push_fold_table import all_in_chance
+from pokermodel.game._rules import KUHN_GAMES, Rules
+from pokermodel.strategies._kuhn_play import chance_table, kuhn_action, kuhn_explanation
 from pokermodel.strategies._strategy import Explanation, Strategy, compilable
 from pokermodel.strategies._view import View
 
 
 @compilable
 class Equilibrium(Strategy):
-    """Plays a Nash equilibrium: in push-fold, the one for the shorter of the two stacks."""
+    """Plays a Nash equilibrium of a Kuhn game, or that of push-fold for the shorter of the two stacks."""
 
-    games = ("push-fold",)
+    games = ("push-fold", *KUHN_GAMES)
+    kuhn_chances: Span[float]
+
+    def prepare(self, rules: Rules) -> None:
+        if not rules.holdem:
+            self.kuhn_chances = chance_table(kuhn_equilibrium(kuhn_game(rules), rules.deck).policy)
 
     def act(self, view: View) -> Action:
+        if not view.rules.holdem:
+            return kuhn_action(self.kuhn_chances, view)
         chance = _all_in_chance(view)
         if chance == 0 or (chance < 1 and view.random() >= chance):
             return FOLD
         return raise_to(view.max_raise) if view.can_raise else CALL
 
     def explain(self, view: View, action: Action) -> Explanation:
+        if not view.rules.holdem:
+            return kuhn_explanation(self.kuhn_chances, view, "the equilibrium")
         chance, stack = _all_in_chance(view), _effective_stack(view) / view.rules.big_blind
         verb = "calls with" if view.seat == big_blind_seat(2) else "pushes"
         return Explanation(

@@ -1,10 +1,11 @@
+import json
 import random
 from fractions import Fraction as F
 
 import pytest
 
 from pokermodel import InputError, Scenario, simulate
-from pokermodel.analysis._kuhn import kuhn_exploitability, kuhn_payoff
+from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
 from pokermodel.decisions._kuhn import criterion_policy
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
@@ -30,7 +31,7 @@ class _Moody(Strategy):
     [
         ("maximax(form=normal)", "hodges-lehmann(lambda=0.8, folds=4)", GAME, 3),
         ("hurwicz(alpha=0.3)", "wheel-spin-random", GAME, 13),
-        ("maximin", "bernoulli", "kuhn", 5),
+        ("maximin", "equilibrium", "kuhn", 5),
     ],
 )
 def test_simulated_payoffs_agree_with_the_exact_ones(one, other, game, deck):
@@ -82,6 +83,20 @@ def test_strategies_without_a_fixed_policy_are_refused():
     for kind, cause in ((_Remembers, "remembers"), (_Squares, "Cannot follow"), (_Unseeded, "other than")):
         with pytest.raises(InputError, match=cause):
             kuhn_exploitability(kind)
+
+
+def test_solve_kuhn(cli):
+    report = json.loads(cli("solve", "Kuhn", "--json").out)
+    assert (report["value"], report["exact_value"], report["exploitability"]) == (-1 / 18, "-1/18", 0)
+    measured = {row["name"]: row for row in report["strategies"]}
+    assert {*CRITERIA, "wheel-spin-random"} <= measured.keys()
+    assert [measured[name]["exact_exploitability"] for name in ("equilibrium", "always-raise")] == [
+        "0",
+        "1/3",
+    ]
+    assert all(-row["exploitability"] <= row["against_equilibrium"] <= 0 for row in measured.values())
+    assert "11/80" in cli("solve", GAME, "--deck", 5, "--strategy", "hodges-lehmann").out
+    assert cli("solve", "kuhn", "--ante", 2).code == cli("solve", "kuhn", "--deck", 2).code == 2
 
 
 def test_a_strategy_in_the_wrong_game_is_named(cli):
