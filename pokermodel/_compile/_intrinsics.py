@@ -7,6 +7,7 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from ._primitives import LEAST_COPY
 from ._spans import WORD, locate, make_span
 
 INTRINSICS: dict[str, Any] = {}
@@ -37,7 +38,12 @@ def part(_: Any, span: Any, start: Any, length: Any) -> Any:
 @_twin
 def copy_bytes(_: Any, target: Any, source: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        cgutils.raw_memcpy(builder, *values, 1, align=8)
+        # Most records fit in the head, and a copy of fixed size needs no call and no branch on the size.
+        target, source, size = values
+        head = WORD(LEAST_COPY)
+        cgutils.raw_memcpy(builder, target, source, head, 1, align=8)
+        with cgutils.if_unlikely(builder, builder.icmp_signed(">", size, head)):
+            cgutils.raw_memcpy(builder, target, source, size, 1, align=8)
         return context.get_dummy_value()
 
     return types.none(target, source, types.int64), emit

@@ -18,11 +18,11 @@ from numba.extending import (
 )
 
 from ._fingerprint import members
-from ._spans import load, offset, store
+from ._spans import load, offset, store, tagged
 from ._structs import Shape, Struct
 from ._types import Access, Item, StructType, field_type, item_of, struct_type
 
-_argument_type = functools.cache(struct_type)
+_argument_type: Any = functools.cache(struct_type)
 typeof_impl.register(Struct)(lambda record, _: _argument_type(type(record)))
 
 
@@ -58,9 +58,9 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     shape, item, start = place
     pointer = offset(builder, values[0], start)
     if shape in (Shape.SPAN, Shape.REF):
-        builder.store(values[1], _stored(context, builder, pointer, item.type))
+        tagged(builder, builder.store(values[1], _stored(context, builder, pointer, item.type)), name)
     else:
-        store(context, builder, pointer, item, given, values[1])
+        store(context, builder, pointer, item, given, values[1], name)
 
 
 def install(dispatcher_of: Callable[[Any], Any]) -> None:
@@ -106,6 +106,9 @@ def install(dispatcher_of: Callable[[Any], Any]) -> None:
 
     @lower_getattr_generic(StructType)
     def get(context: Any, builder: Any, record: StructType, value: Any, name: str) -> Any:
+        if record.access is Access.TRUSTED:
+            # The engine loops over a few seats or strategies, where vectors cost more than they save.
+            builder.function.attributes.add("noimplicitfloat")
         if (place := _place(record, name)) is None:
             member = members(record.kind)[name]
             if isinstance(member, property):
@@ -114,5 +117,5 @@ def install(dispatcher_of: Callable[[Any], Any]) -> None:
         shape, item, start = place
         pointer = offset(builder, value, start)
         if shape in (Shape.SPAN, Shape.REF):
-            return builder.load(_stored(context, builder, pointer, item.type))
-        return load(context, builder, pointer, item)
+            return tagged(builder, builder.load(_stored(context, builder, pointer, item.type)), name)
+        return load(context, builder, pointer, item, name)

@@ -3,10 +3,11 @@
 import ctypes
 from typing import Any, TypeVar
 
-from ._structs import Span, Struct
+from ._structs import Array, Span, Struct
 
 T = TypeVar("T")
 C_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
+LEAST_COPY = 64
 _HALF = 1 << 63
 _MASK = (1 << 64) - 1
 
@@ -21,15 +22,15 @@ def wrapping_multiply(first: int, second: int) -> int:
     return ((first * second + _HALF) & _MASK) - _HALF
 
 
-def part(span: Span[T], start: int, length: int) -> Span[T]:
+def part(span: Array[T], start: int, length: int) -> Span[T]:
     """A stretch of a span, sharing its memory."""
     items: Any = span
     return (items._type_ * length).from_buffer(items, start * ctypes.sizeof(items._type_))
 
 
 def copy_bytes(target: Struct, source: Struct, size: int) -> None:
-    """Copy the first `size` bytes of one record over another. `size` is a multiple of 8."""
-    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), size)
+    """Copy the first `size` bytes of one record over another, or LEAST_COPY if that is more."""
+    ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), max(size, LEAST_COPY))
 
 
 def prefetch(span: Span[T], index: int) -> None:

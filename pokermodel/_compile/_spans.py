@@ -22,17 +22,29 @@ def make_span(context: Any, builder: Any, kind: SpanType, data: Any, length: Any
     return cgutils.make_anonymous_struct(builder, [data, length], context.get_value_type(kind))
 
 
-def load(context: Any, builder: Any, pointer: Any, item: Item) -> Any:
+def tagged(builder: Any, access: Any, name: str) -> Any:
+    """Tell LLVM that accesses under different names never overlap, so values can stay in registers."""
+    module = builder.module
+    kind = module.add_metadata([name, module.add_metadata(["pokermodel"]), WORD(0)])
+    access.set_metadata("tbaa", module.add_metadata([kind, kind, WORD(0)]))
+    return access
+
+
+def load(context: Any, builder: Any, pointer: Any, item: Item, name: str = "[]") -> Any:
     """The number at an address, or a handle on the record or array that is there."""
     if isinstance(item.type, StructType):
         return pointer
     if isinstance(item.type, SpanType):
         return make_span(context, builder, item.type, pointer, WORD(item.length))
     typed = builder.bitcast(pointer, context.get_data_type(item.type).as_pointer())
-    return context.unpack_value(builder, item.type, typed)
+    return context.data_model_manager[item.type].from_data(
+        builder, tagged(builder, builder.load(typed), name)
+    )
 
 
-def store(context: Any, builder: Any, pointer: Any, item: Item, given: Any, value: Any) -> None:
+def store(
+    context: Any, builder: Any, pointer: Any, item: Item, given: Any, value: Any, name: str = "[]"
+) -> None:
     """Write a number, or copy a record."""
     if isinstance(item.type, StructType) and getattr(given, "label", None) == item.type.label:
         cgutils.raw_memmove(builder, pointer, value, WORD(item.size), 1, align=1)
@@ -42,7 +54,8 @@ def store(context: Any, builder: Any, pointer: Any, item: Item, given: Any, valu
         raise errors.TypingError(f"cannot store a {given} in a field of type {item.type}")
     else:
         typed = builder.bitcast(pointer, context.get_data_type(item.type).as_pointer())
-        context.pack_value(builder, item.type, context.cast(builder, value, given, item.type), typed)
+        data = context.get_value_as_data(builder, item.type, context.cast(builder, value, given, item.type))
+        tagged(builder, builder.store(data, typed), name)
 
 
 def locate(context: Any, builder: Any, kind: SpanType, span: Any, index: Any) -> Any:

@@ -92,6 +92,10 @@ def describe(annotation: Any, default: Any = None) -> Field:
     raise TypeError(f"a field holds an int, float, bool, IntEnum, Struct or Array, not {annotation!r}")
 
 
+def is_class_variable(annotation: Any) -> bool:
+    return ClassVar in (annotation, get_origin(annotation))
+
+
 def _pointer_property(stored: str, field: Field) -> property:
     """Show a Ref as the record that it points to, and a Span as a ctypes array."""
     if field.shape is Shape.REF:
@@ -127,7 +131,7 @@ class StructClass(_StructureClass):
         own = {
             field: describe(annotation, namespace.get(field))
             for field, annotation in inspect.get_annotations(cls, eval_str=True).items()
-            if get_origin(annotation) is not ClassVar
+            if not is_class_variable(annotation)
         }
         for field in own:
             if namespace.get(field) and not isinstance(namespace[field], Lengths):

@@ -95,7 +95,7 @@ def item_of(element: Any, access: Access) -> Item:
     """Describe a ctypes type to Numba."""
     size = ctypes.sizeof(element)
     if isinstance(element, StructClass):
-        return Item(struct_type(element, access), size, 0)  # type: ignore[arg-type]
+        return Item(struct_type(element, access), size, 0)
     if issubclass(element, ctypes.Array):
         return Item(SpanType(item_of(element._type_, access), access), size, element._length_)
     return Item(_NUMBERS[element], size, 0)

@@ -17,7 +17,8 @@ class Deck(Struct):
     dealt: int
     cards: Array[int] = array(DECK_SIZE)
     hole: Array[Array[int]] = array(MOST_SEATS, 2)
-    values: Array[int] = array(MOST_SEATS)
+    board: Array[int] = array(FULL_BOARD)
+    values: Array[int] = array(MOST_SEATS)  # What each seat would show down.
 
     def draw(self, size: int) -> int:
         """One step of a Fisher–Yates shuffle, so that only the cards in use cost anything."""
@@ -28,14 +29,27 @@ class Deck(Struct):
         return card
 
 
-def deal_hole_cards(deck: Deck, hand: Hand, key: int) -> None:
-    """In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD."""
+def shuffle(deck: Deck, hand: Hand, key: int) -> None:
+    """Settle every card of the hand at once. The look-ups for the showdown then overlap with the betting.
+
+    In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD.
+    """
     deck.dice.key, deck.dealt = key, 0
     for card in range(DECK_SIZE):
         deck.cards[card] = card
+    if not hand.rules.holdem:
+        for seat in range(hand.seats):
+            deck.hole[seat][0] = deck.values[seat] = deck.draw(hand.rules.deck)
+            deck.hole[seat][1] = NO_CARD
+        return
     for seat in range(hand.seats):
-        deck.hole[seat][0] = deck.draw(hand.rules.deck)
-        deck.hole[seat][1] = deck.draw(DECK_SIZE) if hand.rules.holdem else NO_CARD
+        deck.hole[seat][0], deck.hole[seat][1] = deck.draw(DECK_SIZE), deck.draw(DECK_SIZE)
+    board = 0
+    for index in range(FULL_BOARD):
+        deck.board[index] = deck.draw(DECK_SIZE)
+        board += card_mask(deck.board[index])
+    for seat in range(hand.seats):
+        deck.values[seat] = evaluate(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
 
 
 def board_size_on(street: int) -> int:
@@ -43,9 +57,9 @@ def board_size_on(street: int) -> int:
 
 
 def deal_board(deck: Deck, hand: Hand, size: int) -> None:
-    while hand.board_size < size:
-        hand.board[hand.board_size] = deck.draw(DECK_SIZE)
-        hand.board_size += 1
+    for index in range(size):
+        hand.board[index] = deck.board[index]
+    hand.board_size = size
 
 
 def board_mask(hand: Hand, size: int) -> int:
@@ -57,12 +71,10 @@ def board_mask(hand: Hand, size: int) -> int:
 
 
 def show_down(deck: Deck, hand: Hand) -> None:
-    """Complete the board, turn the live players' cards up, and set their `values`."""
+    """Complete the board, and turn the live players' cards up."""
     if hand.rules.holdem:
         deal_board(deck, hand, FULL_BOARD)
-    board = board_mask(hand, hand.board_size)
     for seat in range(hand.seats):
-        player, first, second = hand.players[seat], deck.hole[seat][0], deck.hole[seat][1]
+        player = hand.players[seat]
         if not player.folded:
-            player.shown[0], player.shown[1] = first, second
-            deck.values[seat] = evaluate(board + card_mask(first) + card_mask(second)) if board else first
+            player.shown[0], player.shown[1] = deck.hole[seat][0], deck.hole[seat][1]

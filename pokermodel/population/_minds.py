@@ -1,15 +1,21 @@
 """Agents' weights: choosing a strategy from them, and updating them by the learning rule."""
 
-from pokermodel._compile import call, part
+from pokermodel._compile import Span, call, part
 from pokermodel._dice import Dice, subkey
 from pokermodel.population._world import World
 
 
-def choose_strategy(world: World, agent: int) -> int:
-    row = world.rows[agent]
-    if not world.draws or row.total_weight == 0:
-        return row.lead
-    weights, mark = world.weights_of(agent), world.dice.random() * row.total_weight
+def choose_strategies(world: World, key: int) -> None:
+    for agent in part(world.living, 0, world.now.alive):
+        row = world.rows[agent]
+        row.choice = row.lead
+        if world.draws and row.total_weight > 0:
+            world.dice.key = subkey(key, agent)
+            row.choice = _weight_at(world.weights_of(agent), world.dice.random() * row.total_weight)
+
+
+def _weight_at(weights: Span[float], mark: float) -> int:
+    """Which weight covers this mark, when they are laid end to end."""
     chosen, below = 0, 0.0
     for strategy in range(len(weights) - 1):
         below += weights[strategy]

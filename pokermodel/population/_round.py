@@ -5,7 +5,7 @@ from pokermodel._dice import subkey
 from pokermodel.game._betting import clear_table
 from pokermodel.learning._lesson import NO_WINNER
 from pokermodel.population._census import take_census
-from pokermodel.population._minds import choose_strategy, learn_from_hands
+from pokermodel.population._minds import choose_strategies, learn_from_hands
 from pokermodel.population._world import Stream, Tally, World
 from pokermodel.strategies._table import DEALER_STREAM, play_hand, seat_player
 
@@ -47,6 +47,7 @@ def play_round(world: World, new_blinds: bool) -> None:
         call(world.on_broke, world, world.dice)
     world.dice.key = subkey(key, Stream.SEATING)
     call(world.seat_agents, world, world.dice)
+    choose_strategies(world, subkey(key, Stream.CHOICES))
     anyone_broke = play_tables(world, subkey(key, Stream.TABLES))
     learn_from_hands(world, subkey(key, Stream.LEARNING))
     if anyone_broke:
@@ -74,10 +75,8 @@ def play_tables(world: World, key: int) -> bool:
         for place in range(start, end):
             agent, coming = world.seated[place], world.seated[min(place + _LOOKAHEAD, world.now.alive - 1)]
             prefetch(world.rows, coming)
-            prefetch(world.weights, coming * world.strategy_count)
-            seat_player(
-                table, agent, choose_strategy(world, agent), min(world.rows[agent].stack, world.buy_in)
-            )
+            row = world.rows[agent]
+            seat_player(table, agent, row.choice, min(row.stack, world.buy_in))
         play_hand(table, table_key)
         anyone_broke |= collect_winnings(world)
         start = end

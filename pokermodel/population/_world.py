@@ -16,6 +16,7 @@ class Stream(IntEnum):
     TABLES = 1
     LEARNING = 2
     BIRTHS = 3
+    CHOICES = 4
 
 
 class Row(Struct):
@@ -23,6 +24,7 @@ class Row(Struct):
 
     stack: int
     lead: int  # The strategy that it is most likely to play, and is counted under.
+    choice: int  # The strategy that it has picked for this round.
     total_weight: float
     unique_id: int  # A newborn takes over the row, under a new id.
     hands_survived: int

@@ -6,7 +6,7 @@ from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 from pokermodel import _limits
-from pokermodel._compile import Struct, copy_bytes
+from pokermodel._compile import Struct
 from pokermodel._compile._structs import Lengths, Shape, StructClass
 from pokermodel._errors import StrategyError
 from pokermodel.strategies._fields import fresh_copy, hooks_of, once_per_class, own_fields
@@ -40,7 +40,7 @@ class CompiledPlayer:
             if hasattr(self._prototype, name):
                 setattr(record, name, getattr(self._prototype, name))
         self._entrant.size = ctypes.sizeof(record)
-        copy_bytes(self._entrant.fresh, record, self._entrant.size)
+        ctypes.memmove(ctypes.byref(self._entrant.fresh), bytes(record), self._entrant.size)
 
     def current(self, mind: Mind, seat: int) -> Strategy:
         """A Python copy of the strategy as it stands in a hand."""

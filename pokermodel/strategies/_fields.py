@@ -2,10 +2,10 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pokermodel._compile import Span, Struct
-from pokermodel._compile._structs import Lengths, describe
+from pokermodel._compile._structs import Lengths, describe, is_class_variable
 from pokermodel._errors import StrategyError
 from pokermodel.strategies._strategy import Strategy
 
@@ -28,7 +28,7 @@ def own_fields(kind: type[Strategy]) -> dict[str, Any]:
     return {
         name: hint
         for name, hint in hints.items()
-        if name not in Strategy.__annotations__ and get_origin(hint) is not ClassVar
+        if name not in Strategy.__annotations__ and not is_class_variable(hint)
     }
 
 

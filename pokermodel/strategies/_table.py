@@ -11,7 +11,7 @@ from pokermodel.game._betting import (
     sit,
     take_action,
 )
-from pokermodel.game._deck import Deck, board_size_on, deal_board, deal_hole_cards, show_down
+from pokermodel.game._deck import Deck, board_size_on, deal_board, show_down, shuffle
 from pokermodel.game._hand import NOBODY, Hand
 from pokermodel.game._pots import settle
 from pokermodel.game._rules import MOST_SEATS
@@ -78,7 +78,7 @@ def play_hand(table: Table, key: int) -> None:
     """Play out the hand that this key deals. Each player's `gain` then holds the result."""
     hand, watching = table.hand, _is_watched(table)
     post_blinds(hand)
-    deal_hole_cards(table.deck, hand, subkey(key, CARD_STREAM))
+    shuffle(table.deck, hand, subkey(key, CARD_STREAM))
     for position in range(hand.seats):
         _hand_over_cards(table, position, subkey(key, STRATEGY_STREAM + position))
     while True:
