@@ -96,7 +96,9 @@ def _Ranges(play: PushFoldPlay) -> solara.Element:
         lambda: [range_chart(chances, title, size=480) for title, chances in play.ranges().items()], [play]
     )
     return ui.Stack(
-        ui.Text(f"The small blind {'loses' if play.value < -1e-9 else 'wins'} {abs(play.value):.4f} big blinds a hand."),
+        ui.Text(
+            f"The small blind {'loses' if play.value < -1e-9 else 'wins'} {abs(play.value):.4f} big blinds a hand."
+        ),
         ui.Grid(
             ui.Chart(charts[0], "Pushing range", fit=False),
             ui.Chart(charts[1], "Calling range", fit=False),

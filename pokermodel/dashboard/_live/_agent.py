@@ -101,12 +101,13 @@ def _decision(decision: Decision, hand: HandRecord, own: PlayerRecord, colours: 
         Kind.RAISE: f"raises to {decision.bet:,}",
     }[decision.kind]
     street = f"{decision.street.name.capitalize()}: " if hand.rules.streets > 1 else ""
+    odds = decision.explanation.numbers.get("pot odds", decision.call / max(decision.call + decision.pot, 1))
     price = f"{decision.call:,} to call, {decision.pot:,} in the pot"
     return ui.tag(
         "li",
         ui.tag("b", f"{street}{'This agent' if player is own else player.strategy} {deed}. "),
         decision.explanation.text,
-        ui.tag("small", f"True equity {decision.equity:.0%} · {price}"),
+        ui.tag("small", f"True equity {decision.equity:.0%} · pot odds {odds:.0%} · {price}"),
         classes="own" if player is own else "",
         style=f"--colour: {colours[player.strategy]}",
     )

@@ -34,7 +34,7 @@
         <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.crowd.download()"></pm-chart-menu>
         <div class="plot">
           <canvas ref="crowd" tabindex="0" role="application"
-                  aria-label="The agents. Arrow keys choose one, and Enter opens it."></canvas>
+                  aria-label="The agents. Arrow keys choose one, and Enter shows it."></canvas>
         </div>
       </section>
     </div>

@@ -1,0 +1,162 @@
+"""The main page's state, without a browser."""
+
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pokermodel import InputError, Scenario, simulate
+from pokermodel.dashboard._links import live_link
+from pokermodel.dashboard._live._biography import Biographer
+from pokermodel.dashboard._live._crowd import marks, seating_plan
+from pokermodel.dashboard._live._opening import open_address
+from pokermodel.dashboard._live._session import Session
+from pokermodel.dashboard._live._sharing import python_code
+from pokermodel.dashboard._live._track import Track
+from pokermodel.population._scenario import SETTINGS
+from pokermodel.population._scenario_files import presets
+
+SAMPLES = Path(__file__).parents[1] / "samples"
+PATIENT = 600  # Seconds for a frame, so that it always reaches its round.
+
+
+def opened(search):
+    session = Session()
+    open_address(session, search)
+    return session
+
+
+def test_the_python_repeats_a_run_whose_blinds_changed():
+    session = opened("seed=3&rounds=60&population=bluffer(probability=0.3)=9,rational=8")
+    session.advance(20, PATIENT)
+    session.set("small_blind", 10)
+    assert "small_blind (10) is above big_blind (2)" in session.problem["small_blind"]
+    session.set("big_blind", 20)
+    session.set("stack", 500)
+    assert (session.problem, session.waiting) == ({}, ["stack"])
+    session.advance(99, PATIENT)
+    assert session.scenario.blind_schedule == ((21, 10, 20, None),)
+    exec(python_code(session.scenario), program := {})
+    shown = session.track.table()
+    pd.testing.assert_frame_equal(shown, program["frame"].head(len(shown)))
+
+    session.reset()
+    assert (session.round, session.scenario.stack, session.shown("big_blind")) == (0, 500, 2)
+    assert session.scenario.blind_schedule == ((21, 10, 20, None),)
+
+
+def test_a_long_run_is_thinned_and_the_browser_is_sent_only_what_it_lacks():
+    scenario = Scenario(population="rational=3,bluffer=3", on_broke="rebuy", rounds=9001, seed=1)
+    track, seen, drawn = Track(scenario), None, []
+    truth = simulate(scenario).set_index(["round", "strategy"])
+    for goal in [0, 1, 2, 128, 129, 130, 2048, 2049, 2050, 8999, 9000, 9001]:
+        track.advance(goal, PATIENT)
+        news = track.news(seen)
+        seen, drawn = (
+            news["seen"],
+            drawn[: news["keep"]] + list(zip(news["rounds"], news["chips"], strict=True)),
+        )
+        assert len(drawn) <= 129
+        assert [round for round, _ in drawn] == [*range(0, goal, seen[1]), goal]
+        assert all(chips == list(truth["chips"][round]) for round, chips in drawn)
+    assert len(news["rounds"]) == 1
+    kept = track.table().set_index(["round", "strategy"])
+    assert len(kept) == 2 * (9000 // 8 + 2)
+    pd.testing.assert_frame_equal(kept, truth.loc[kept.index])
+
+
+def test_play_past_the_last_round_lengthens_the_run():
+    session = opened("rounds=70&seed=1")
+    session.advance(1000, PATIENT)
+    assert session.round == 70
+    session.advance(1, PATIENT)
+    assert (session.round, session.scenario.rounds, session.waiting) == (71, 140, [])
+
+
+def test_a_pinned_run_keeps_pace_on_the_same_seed():
+    session = Session()
+    session.advance(5, PATIENT)
+    session.pin()
+    session.set("learning", "none")
+    session.advance(30, PATIENT)
+    assert session.pinned_scenario == session.scenario.replace(learning="weighted-complete")
+    pd.testing.assert_frame_equal(session.pinned.table(), simulate(session.pinned_scenario, rounds=30))
+
+
+@pytest.mark.parametrize("on_broke", ["die", "replace"])
+def test_a_biography_matches_what_happened(on_broke):
+    run = Track(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1)).run
+    past, biographer = [run.rows.copy()], Biographer(run)
+    for _ in range(12):
+        run.advance(1)
+        past.append(run.rows.copy())
+    assert run.now.busts
+    for agent in range(0, 100, 9):
+        life, row = biographer.tell(agent, lambda *_: None), run.rows[agent]
+        own = {
+            round: rows[agent]
+            for round, rows in enumerate(past)
+            if rows[agent]["unique_id"] == row["unique_id"]
+        }
+        assert life.stacks == {
+            round: then["stack"] for round, then in own.items() if round <= max(life.stacks)
+        }
+        if life.last:
+            assert life.last.hand.players[life.last.seat].cards == tuple(row["cards"])
+
+
+@pytest.mark.parametrize("seating", ["small-world", "scale-free"])
+@pytest.mark.parametrize("agents", [2, 30, 500])
+def test_a_network_gives_each_agent_a_place_of_its_own(seating, agents):
+    run = Track(Scenario(population={"rational": agents}, seating=seating, seed=1)).run
+    plan = seating_plan(run)
+    assert len(set(map(tuple, plan["places"]))) == agents == len(marks(run)) // 2
+    assert plan["edges"] == run.edges.tolist()
+
+
+@pytest.mark.parametrize("name", presets())
+def test_a_link_carries_the_whole_scenario(name):
+    scenario = Scenario.preset(name).replace(seed=7, buy_in_bb=None)
+    assert repr(opened(live_link(scenario).partition("?")[2]).scenario) == repr(scenario)
+
+
+def test_a_link_keeps_the_order_of_the_default_strategies():
+    backwards = dict(reversed(Scenario().population.items()))
+    assert list(opened(live_link(Scenario(population=backwards))[2:]).scenario.population) == list(backwards)
+
+
+def test_a_link_of_format_1_still_opens():
+    scenario = opened((SAMPLES / "link-v1.txt").read_text().strip().partition("?")[2]).scenario
+    mix = {"rational": 50, "bluffer(probability=0.3, aggression=10)": 50}
+    assert scenario == Scenario(population=mix, learning="urn-complete", blind_schedule={100: (2, 4)}, seed=7)
+
+
+@pytest.mark.parametrize(
+    ("search", "message"),
+    [
+        ("lerning=none", "Unknown setting 'lerning'. Did you mean 'learning'"),
+        ("seed=1&seed=2", "'seed' is given twice"),
+        ("format=2", "newer pokermodel"),
+        ("population=rational=40001", "the limit is 40,000"),
+        ("rounds=1000001", "the limit is 1,000,000"),
+        ("preset=../default", "Unknown preset"),
+        ("plugin=mine.py", "Unknown setting 'plugin'"),
+    ],
+)
+def test_a_bad_link_is_refused_and_changes_nothing(search, message):
+    session = opened("seed=5&utm_source=mail")
+    with pytest.raises(InputError, match=message):
+        open_address(session, search)
+    assert session.scenario == Scenario(seed=5)
+
+
+@given(
+    st.dictionaries(st.sampled_from([*SETTINGS, "format", "preset", "play", "lesson"]), st.text(), max_size=3)
+)
+def test_any_link_opens_or_is_refused_in_words(query):
+    try:
+        assert opened("&".join(f"{name}={value}" for name, value in query.items())).round == 0
+    except InputError as error:
+        assert 0 < len(str(error)) < 400
