@@ -1,0 +1,170 @@
+"""The opponent-modelling player of A. C. Andersen (IT3105 project report, 2011), and its proposed mend."""
+
+import math
+from enum import IntEnum
+
+from pokermodel._compile import Array, Span, Struct, array
+from pokermodel._settings import parameter
+from pokermodel.cards._preflop import preflop_equity
+from pokermodel.game._actions import CALL, FOLD, Action
+from pokermodel.game._hand import NO_CARD
+from pokermodel.game._rules import MOST_SEATS, Street
+from pokermodel.strategies._contexts import CONTEXTS, Context, context_of
+from pokermodel.strategies._medium import (
+    MEDIUM_THRESHOLDS,
+    Aversion,
+    threshold_action,
+    threshold_verdict,
+)
+from pokermodel.strategies._prospects import Prospects, board_on, logistic, standing
+from pokermodel.strategies._regression import Betting, Regression
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+# The shares of its opponents that it must beat to raise and to call, by aversion.
+THRESHOLDS = ((0.65, 0.35), (0.80, 0.50), (0.50, 0.20))
+_USUAL_CALL = THRESHOLDS[Aversion.MEDIUM][1]
+
+
+class Model(IntEnum):
+    CONTEXTS = 0
+    REGRESSION = 1
+
+
+class Showings(Struct):
+    """What one agent's showdowns have taught. Both models learn from each, whoever is watching."""
+
+    contexts: Array[Context] = array(CONTEXTS)
+    regressions: Array[Regression] = array(len(Street))
+
+
+@compilable
+class Advanced(Strategy):
+    """Learns from showdowns what each opponent's bets mean, and plays by how its hand compares."""
+
+    aversion: Aversion = parameter(Aversion.MEDIUM, "Its aversion to risk, which sets the thresholds.")
+    noise: float = parameter(0.0, "The most that chance moves the thresholds.", minimum=0, maximum=1)
+    min_samples: int = parameter(10, "The samples that a context needs to be trusted.", minimum=1)
+    model: Model = parameter(Model.CONTEXTS, "How it predicts an opponent's strength.")
+
+    memory: Span[Showings]
+    betting: Betting
+    prospects: Prospects
+    # The last decision: the strength predicted for each seat, and a score against two thresholds.
+    predicted: Array[float] = array(MOST_SEATS)
+    informed: bool = False
+    score: float = 0.0
+    to_raise: float = 0.0
+    to_call: float = 0.0
+
+    def act(self, view: View) -> Action:
+        shift = self.noise * (2 * view.random() - 1)
+        to_raise, to_call = THRESHOLDS[int(self.aversion)]
+        self.to_raise, self.to_call = to_raise + shift, to_call + shift
+        if self.model == Model.REGRESSION:
+            self.judge_by_regression(view)
+        else:
+            self.judge_by_contexts(view, shift)
+        action = threshold_action(view, self.score, self.to_raise, self.to_call)
+        if (
+            action == FOLD
+            and view.call == 0
+            and (view.street == Street.PREFLOP or self.model == Model.REGRESSION)
+        ):
+            return CALL
+        return action
+
+    def judge_by_contexts(self, view: View, shift: float) -> None:
+        """Score the share of opponents that it beats, or as `medium` does if it cannot read them all."""
+        self.perceived_equity = strength = view.equity
+        for seat in range(len(view.players)):
+            self.predicted[seat] = math.nan
+        for move in view.moves:
+            player = view.players[move.seat]
+            if move.seat != view.seat and not player.folded:
+                context = self.memory[player.agent].contexts[context_of(move)]
+                self.predicted[move.seat] = context.mean if context.samples >= self.min_samples else math.nan
+        read = beaten = 0
+        for seat in range(len(view.players)):
+            read += not math.isnan(self.predicted[seat])
+            beaten += strength > self.predicted[seat]
+        self.informed = read == view.opponents
+        if self.informed:
+            self.score = beaten / read
+        else:
+            to_raise, to_call = MEDIUM_THRESHOLDS[int(self.aversion)]
+            self.score, self.to_raise, self.to_call = strength, to_raise + shift, to_call + shift
+
+    def judge_by_regression(self, view: View) -> None:
+        """Score its chance of winning, and scale the thresholds to the pot odds and the players left."""
+        random_hands = 0.0
+        for seat in range(len(view.players)):
+            self.predicted[seat] = math.nan
+            if seat != view.seat and not view.players[seat].folded:
+                lead = self.lead_of(view, seat)
+                self.predicted[seat] = logistic(lead)
+                random_hands += math.exp(lead)
+        self.prospects.look(view)
+        chance = self.prospects.chance(view.opponents, math.log(random_hands / view.opponents))
+        self.informed, self.score, self.perceived_equity = True, chance, chance
+        odds = view.pot_odds if view.can_call else (view.stack / (2 * (view.stack + view.bet)))
+        self.to_call = odds * self.to_call / _USUAL_CALL
+        self.to_raise = max(self.to_raise * 2 / (view.opponents + 1), self.to_call)
+
+    def lead_of(self, view: View, seat: int) -> float:
+        self.betting.start()
+        for move in view.moves:
+            if move.seat == seat:
+                self.betting.add(move)
+        self.betting.reach(view.street)
+        return self.memory[view.players[seat].agent].regressions[view.street].lead(self.betting)
+
+    def observe(self, view: View) -> None:
+        if view.first_observer:
+            for seat in range(len(view.players)):
+                if view.players[seat].shown[0] != NO_CARD:
+                    self.learn_from(view, seat)
+
+    def learn_from(self, view: View, seat: int) -> None:
+        """Go over a shown player's moves, knowing what it held."""
+        player, betting = view.players[seat], self.betting
+        showings, first, second = self.memory[player.agent], player.shown[0], player.shown[1]
+        betting.start()
+        street, stood = -1, 0.0
+        for move in view.moves:
+            if move.seat != seat:
+                continue
+            regression = showings.regressions[move.street]
+            if move.street != street:
+                street, stood = move.street, standing(first, second, board_on(view, move.street))
+                betting.reach(street)
+                regression.learn(betting, stood)
+            betting.add(move)
+            regression.learn(betting, stood)
+            strength = preflop_equity(first, second, move.players)
+            if street != Street.PREFLOP:
+                strength = 1.0
+                for _ in range(move.players - 1):
+                    strength *= stood
+            showings.contexts[context_of(move)].add(strength)
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        numbers = {"strength": view.equity}
+        if self.model == Model.REGRESSION:
+            text = f"From how its opponents have bet, its chance of winning is {self.score:.0%}"
+            numbers |= {"chance of winning": self.score, "pot odds": view.pot_odds}
+        elif self.informed:
+            text = (
+                f"Its strength of {view.equity:.0%} beats what it predicts for {self.score:.0%} of opponents"
+            )
+            numbers["share beaten"] = self.score
+        else:
+            text = f"It cannot read every opponent yet, so it goes by its strength of {self.score:.0%}"
+        verdict = threshold_verdict(view, self.score, self.to_raise, self.to_call)
+        if action == CALL and self.score <= min(self.to_call, self.to_raise):
+            verdict = "too little to pay for, but a check is free"
+        numbers |= {"to raise": self.to_raise, "to call": self.to_call}
+        for seat in range(len(view.players)):
+            if not math.isnan(self.predicted[seat]):
+                numbers[f"predicted for seat {seat + 1}"] = self.predicted[seat]
+        return Explanation(f"{text}: {verdict}.", numbers)

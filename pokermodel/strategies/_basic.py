@@ -1,0 +1,41 @@
+"""The simplest player of A. C. Andersen (IT3105 project report, 2011)."""
+
+from pokermodel._settings import spell
+from pokermodel.cards._cards import card_mask
+from pokermodel.cards._evaluator import Category, category, evaluate
+from pokermodel.game._actions import CALL, FOLD, Action
+from pokermodel.game._rules import Street
+from pokermodel.strategies._medium import least_raise, threshold_action
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+
+def visible_cards(view: View) -> int:
+    """Its own cards and the board, as a set."""
+    mask = card_mask(view.cards[0]) + card_mask(view.cards[1])
+    for card in view.board:
+        mask += card_mask(card)
+    return mask
+
+
+@compilable
+class Basic(Strategy):
+    """Acts at random before the flop, and by the kind of hand that it holds after it."""
+
+    def act(self, view: View) -> Action:
+        if view.street == Street.PREFLOP:
+            return threshold_action(view, view.random(), 2 / 3, 1 / 3)
+        held = category(evaluate(visible_cards(view)))
+        if held >= Category.THREE_OF_A_KIND:
+            return least_raise(view)
+        return CALL if held >= Category.PAIR else FOLD
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        if view.street == Street.PREFLOP:
+            return Explanation("Before the flop it folds, calls or raises at random.", {"chance": 1 / 3})
+        held = category(evaluate(visible_cards(view)))
+        return Explanation(
+            f"Its hand is {spell(held).replace('-', ' ')}. It raises with three of a kind or better, "
+            "stays in with one or two pair, and folds the rest.",
+            {"category": int(held), "to raise": int(Category.THREE_OF_A_KIND), "to call": int(Category.PAIR)},
+        )

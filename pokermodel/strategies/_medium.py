@@ -1,0 +1,59 @@
+"""The threshold player of A. C. Andersen (IT3105 project report, 2011)."""
+
+from enum import IntEnum
+
+from pokermodel._settings import parameter
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+
+class Aversion(IntEnum):
+    """How much a threshold player dislikes risk."""
+
+    MEDIUM = 0
+    HIGH = 1
+    LOW = 2
+
+
+# The strengths above which `medium` raises and calls, by aversion.
+MEDIUM_THRESHOLDS = ((0.65, 0.35), (0.90, 0.60), (0.40, 0.10))
+
+
+def least_raise(view: View) -> Action:
+    return raise_to(view.min_raise) if view.can_raise else CALL
+
+
+def threshold_action(view: View, score: float, to_raise: float, to_call: float) -> Action:
+    if score > to_raise:
+        return least_raise(view)
+    return CALL if score > to_call else FOLD
+
+
+def threshold_verdict(view: View, score: float, to_raise: float, to_call: float) -> str:
+    """`threshold_action` in words."""
+    if score > to_raise:
+        outcome = "so it raises" if view.can_raise else "but it may not raise"
+        return f"above the {to_raise:.0%} it needs to raise, {outcome}"
+    if score > to_call:
+        return f"above the {to_call:.0%} it needs to stay in, but not the {to_raise:.0%} it needs to raise"
+    return f"not above the {to_call:.0%} it needs to stay in"
+
+
+@compilable
+class Medium(Strategy):
+    """Raises, calls or folds by two thresholds on its hand's strength."""
+
+    aversion: Aversion = parameter(Aversion.MEDIUM, "Its aversion to risk, which sets the thresholds.")
+
+    def act(self, view: View) -> Action:
+        to_raise, to_call = MEDIUM_THRESHOLDS[int(self.aversion)]
+        self.perceived_equity = view.equity
+        return threshold_action(view, self.perceived_equity, to_raise, to_call)
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        strength, (to_raise, to_call) = view.equity, MEDIUM_THRESHOLDS[self.aversion]
+        return Explanation(
+            f"Its strength is {strength:.0%}: {threshold_verdict(view, strength, to_raise, to_call)}.",
+            {"strength": strength, "to raise": to_raise, "to call": to_call},
+        )

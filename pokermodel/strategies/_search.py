@@ -1,0 +1,183 @@
+"""The utility player's depth-limited search over its own next turns."""
+
+import math
+from enum import IntEnum
+from typing import TYPE_CHECKING
+
+from pokermodel._compile import Array, Struct, array
+from pokermodel.game._rules import Rules, Sizing
+from pokermodel.strategies._habits import hint, price_of
+
+if TYPE_CHECKING:
+    from pokermodel.strategies._utility import Utility
+
+
+class Option(IntEnum):
+    """What the player may do. The earlier of two equal options is taken."""
+
+    CALL = 0
+    FOLD = 1
+    RAISE = 2  # By the drawn amount, or by the least allowed when it sizes raises by value.
+    HALF_POT = 3
+    POT = 4
+    ALL_IN = 5
+
+
+class Outcome(IntEnum):
+    """What the opponents who have to answer then do. Only a learning player foresees a raise."""
+
+    ALL_FOLD = 0
+    SOME_FOLD = 1
+    ALL_CALL = 2
+    RAISE = 3
+
+
+OPTIONS, OUTCOMES = len(Option), len(Outcome)
+BARRED = -math.inf  # The value of an option that is not open.
+
+
+class Position(Struct):
+    """The player's turn, or the end of the hand, as the search pictures it."""
+
+    over: bool
+    street: int
+    bets: int  # Bets and raises so far on the street.
+    pot: float
+    stack: float
+    call: float
+    can_call: bool
+    least: float  # The least and most that it may raise by. Both are 0 where it may not.
+    most: float
+    reach: float  # The most that any opponent could add to the present bet.
+    opponents: int
+    all_in: int  # The opponents who can no longer fold.
+    waiting: int  # The opponents who would act after a check or call,
+    owed: float  # and what each must pay to stay in, on average.
+    lead: float  # What the opponents' bets have told of their cards.
+
+
+class Node(Struct):
+    """One level of the search: a position, and the option being tried in it."""
+
+    position: Position
+    values: Array[float] = array(OPTIONS)
+    raise_by: float
+    answering: int  # The opponents who answer the option,
+    price: float  # what each must pay,
+    chances: Array[float] = array(OUTCOMES)  # what they may do,
+    call_hint: float  # and what that would tell.
+    raise_hint: float
+
+
+def search(player: "Utility", rules: Rules, level: int) -> float:
+    """The value of the position in `player.nodes[level]`. Leaves each option's value in the node."""
+    node = player.nodes[level]
+    here = node.position
+    if here.over or level == player.depth:
+        return player.worth(here, False)
+    best = BARRED
+    for option in range(OPTIONS):
+        node.raise_by, value = raise_size(player, here, option), BARRED
+        one_too_many = node.raise_by > 0 and option != Option.ALL_IN and here.bets >= player.most_bets
+        if option == Option.FOLD or one_too_many:
+            value = player.worth(here, True)
+        elif node.raise_by > 0 or (option == Option.CALL and here.can_call):
+            foresee(player, node, rules)
+            value, outcomes = 0.0, 0
+            for outcome in range(OUTCOMES):
+                if node.chances[outcome] > 0:
+                    play_out(node, outcome, rules, player.nodes[level + 1].position)
+                    value += node.chances[outcome] * search(player, rules, level + 1)
+                    outcomes += 1
+            if not player.true_expectation:
+                value /= outcomes
+        node.values[option] = value
+        best = max(best, value)
+    return best
+
+
+def raise_size(player: "Utility", here: Position, option: int) -> float:
+    """The chips that an option raises by: 0 if it is no raise, is not open, or repeats another."""
+    if option < Option.RAISE or here.least == 0:
+        return 0.0
+    all_in = here.stack - here.call
+    if option == Option.ALL_IN:
+        return all_in if here.most == all_in else 0.0
+    if option == Option.RAISE:
+        size = min(max(player.drawn_raise, here.least), here.most)
+        return size if size < all_in else 0.0
+    size = (here.pot + here.call) // (2 if option == Option.HALF_POT else 1)
+    return size if player.learn and here.least < size < here.most else 0.0
+
+
+def foresee(player: "Utility", node: Node, rules: Rules) -> None:
+    """Work out who answers the node's option, and the chance of each outcome."""
+    here, chances = node.position, node.chances
+    node.answering, node.price = here.waiting, here.owed
+    if node.raise_by > 0:
+        node.answering = here.opponents - here.all_in
+        node.price = min(node.raise_by, here.reach) + here.owed * here.waiting / node.answering
+    node.call_hint = node.raise_hint = chances[Outcome.RAISE] = 0.0
+    if node.answering == 0 or (node.price == 0 and not player.learn):
+        chances[Outcome.ALL_FOLD], chances[Outcome.SOME_FOLD], chances[Outcome.ALL_CALL] = 0.0, 0.0, 1.0
+    elif player.learn:
+        _foresee_from_habits(player, node, rules)
+    else:
+        several = node.answering > 1
+        chances[Outcome.ALL_FOLD] = player.all_fold
+        chances[Outcome.SOME_FOLD] = player.some_fold if several else 0.0
+        chances[Outcome.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
+
+
+def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
+    here, chances = node.position, node.chances
+    pot = here.pot + here.call + min(node.raise_by, here.reach)
+    response = player.responses[here.street][price_of(node.price, pot)]
+    has_chips = node.raise_by < min(here.reach, here.stack - here.call)
+    may_raise = has_chips and here.bets + int(node.raise_by > 0) < rules.cap
+    raises = response.raises if may_raise else 0.0
+    all_fold = all_call = no_raise = 1.0
+    for _ in range(node.answering):
+        all_fold *= response.folds
+        all_call *= 1 - response.folds - raises
+        no_raise *= 1 - raises
+    chances[Outcome.ALL_FOLD], chances[Outcome.ALL_CALL] = all_fold, all_call
+    chances[Outcome.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
+    chances[Outcome.RAISE] = 1 - no_raise
+    node.raise_hint = player.candour * hint(response.folds, response.raises, True)
+    node.call_hint = player.candour * hint(response.folds, raises, False)
+
+
+def play_out(node: Node, outcome: int, rules: Rules, after: Position) -> None:
+    """Picture the player's next turn, after the node's option and this outcome."""
+    here, staying = node.position, node.answering
+    if outcome != Outcome.ALL_CALL:
+        staying = 0 if outcome == Outcome.ALL_FOLD else (staying + 1) // 2
+    raised = min(node.raise_by, here.reach)
+    after.opponents, after.all_in = here.opponents - node.answering + staying, here.all_in
+    after.pot = here.pot + here.call + raised + staying * node.price
+    after.stack, after.reach = here.stack - here.call - raised, here.reach - raised
+    after.street, after.bets, after.call = here.street, here.bets + int(raised > 0), 0.0
+    after.waiting, after.owed, after.lead = 0, 0.0, here.lead
+    if outcome == Outcome.RAISE:
+        size = float(rules.bet_size(here.street)) if rules.sizing == Sizing.FIXED else after.pot / 2
+        after.call = min(size, after.stack, after.reach)
+        after.pot += staying * after.call
+        after.reach -= after.call
+        after.bets += 1
+        after.lead += node.raise_hint / after.opponents
+    elif after.opponents:
+        after.street, after.bets = here.street + 1, 0
+        after.waiting = after.opponents - after.all_in
+        after.lead += node.call_hint * staying / after.opponents
+    _offer_turn(after, rules)
+
+
+def _offer_turn(after: Position, rules: Rules) -> None:
+    no_more_bets = after.call == 0 and (after.stack == 0 or after.reach == 0 or after.waiting == 0)
+    after.over = after.opponents == 0 or after.street == rules.streets or no_more_bets
+    after.can_call, after.least, after.most = True, 0.0, 0.0
+    if after.reach > 0 and after.bets < rules.cap and after.opponents > after.all_in:
+        spare = after.stack - after.call
+        after.least = min(max(float(rules.bet_size(after.street)), after.call), spare)
+        after.most = after.least if rules.sizing == Sizing.FIXED else spare

@@ -1,0 +1,167 @@
+"""The utility agent of Banister, Kumar and Shouler (2008), and the mends that they propose."""
+
+import math
+from enum import IntEnum
+
+from pokermodel._compile import Array, Span, array
+from pokermodel._errors import InputError
+from pokermodel._settings import parameter
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.game._rules import Street
+from pokermodel.strategies._habits import PRICES, Habits, Response
+from pokermodel.strategies._prospects import Prospects
+from pokermodel.strategies._search import BARRED, OPTIONS, Node, Option, Position, raise_size, search
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+_DEEPEST = 4
+_MOST_BLINDS = 5
+
+
+class Function(IntEnum):
+    LOG_POT = 0
+    LOG_WEALTH = 1
+
+
+def log_pot(chance: float, pot: float, bank: float) -> float:
+    return chance * math.log(pot / max(bank, 1.0))
+
+
+def log_wealth(chance: float, pot: float, bank: float) -> float:
+    return chance * math.log(max(bank + pot, 1.0)) + (1 - chance) * math.log(max(bank, 1.0))
+
+
+@compilable
+class Utility(Strategy):
+    """Searches its next few turns for the action with the highest utility."""
+
+    function: Function = parameter(Function.LOG_POT, "The utility of a position.")
+    depth: int = parameter(2, "How many of its own turns it looks at.", minimum=1, maximum=_DEEPEST)
+    learn: bool = parameter(False, "Learn how opponents answer, and size raises by value.")
+    all_fold: float = parameter(0.1, "The chance that all fold to a bet.", minimum=0, maximum=1)
+    some_fold: float = parameter(0.4, "The chance that some fold.", minimum=0, maximum=1)
+    all_call: float = parameter(0.5, "The chance that all call.", minimum=0, maximum=1)
+    most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
+
+    memory: Span[Habits]
+    prospects: Prospects
+    nodes: Array[Node] = array(_DEEPEST + 1)
+    responses: Array[Array[Response]] = array(len(Street), PRICES)  # Of the average opponent still in.
+    response: Response
+    candour: float = 0.0
+    drawn_raise: float = 0.0
+    reserve: float = 0.0  # The part of its bank that is not on the table.
+    choice: int = 0
+
+    def utility(self, chance: float, pot: float, bank: float) -> float:
+        """The worth of having this chance to win the pot, with `bank` chips left. Subclasses override it."""
+        if self.function == Function.LOG_WEALTH:
+            return log_wealth(chance, pot, bank)
+        return log_pot(chance, pot, bank)
+
+    @property
+    def true_expectation(self) -> bool:
+        """Whether outcomes are summed and a fold gives up the pot. The source averages, and ignores that."""
+        return self.function == Function.LOG_WEALTH
+
+    def act(self, view: View) -> Action:
+        root = self.nodes[0]
+        self.prospects.look(view)
+        describe(view, root.position)
+        if self.learn:
+            self.recall(view)
+        else:
+            self.drawn_raise = float((1 + int(view.random() * _MOST_BLINDS)) * view.rules.big_blind)
+        self.perceived_equity = self.chance_in(root.position)
+        search(self, view.rules, 0)
+        self.choice = 0
+        for option in range(OPTIONS):
+            if root.values[option] > root.values[self.choice]:
+                self.choice = option
+        if self.choice < Option.RAISE:
+            return FOLD if self.choice == Option.FOLD else CALL
+        return raise_to(view.bet + view.call + int(raise_size(self, root.position, self.choice)))
+
+    def chance_in(self, position: Position) -> float:
+        if self.learn:
+            return self.prospects.chance(position.opponents, position.lead)
+        return self.prospects.equity[position.opponents]
+
+    def worth(self, position: Position, folding: bool) -> float:
+        """The utility of a position that is searched no further."""
+        chance = 0.0 if folding and self.true_expectation else self.chance_in(position)
+        pot, bank = position.pot, self.reserve + position.stack
+        if not folding and position.call > 0:  # The search stopped at a bet, which is taken to be called.
+            pot, bank = pot + position.call, bank - position.call
+        return self.utility(chance, pot, bank)
+
+    def recall(self, view: View) -> None:
+        """Average what is known of the opponents still in."""
+        self.candour, seen, random_hands = 0.0, 0, 0.0
+        for seat in range(len(view.players)):
+            if seat == view.seat or view.players[seat].folded:
+                continue
+            habits, seen = self.memory[view.players[seat].agent], seen + 1
+            self.candour += (habits.candour - self.candour) / seen
+            random_hands += math.exp(habits.lead(view, seat, self.response))
+            for street in range(view.street, view.rules.streets):
+                for price in range(PRICES):
+                    habits.predict(street, price, self.response)
+                    mean = self.responses[street][price]
+                    mean.folds += (self.response.folds - mean.folds) / seen
+                    mean.raises += (self.response.raises - mean.raises) / seen
+        self.nodes[0].position.lead = math.log(random_hands / seen)
+
+    def observe(self, view: View) -> None:
+        if view.first_observer:
+            for seat in range(len(view.players)):
+                self.memory[view.players[seat].agent].check_candour(view, seat, self.response)
+            for move in view.moves:
+                self.memory[view.players[move.seat].agent].count(move)
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        root = self.nodes[0]
+        names = {option: self._name(view, option) for option in Option if root.values[option] != BARRED}
+        values = {name: root.values[option] for option, name in names.items()}
+        best = names[Option(self.choice)]
+        second = max((name for name in values if name != best), key=values.__getitem__)
+        return Explanation(
+            f"With a {self.perceived_equity:.0%} chance of winning, its best action is {best}, "
+            f"worth {values[best]:.4f}; next comes {second}, worth {values[second]:.4f}.",
+            {"chance of winning": self.perceived_equity}
+            | {f"value of {name}": values[name] for name in values},
+        )
+
+    def _name(self, view: View, option: Option) -> str:
+        if option == Option.CALL:
+            return "call" if view.call else "check"
+        if option in (Option.FOLD, Option.ALL_IN):
+            return "fold" if option == Option.FOLD else "all-in"
+        return f"raise to {view.bet + view.call + int(raise_size(self, self.nodes[0].position, option))}"
+
+    def _check(self) -> None:
+        total = self.all_fold + self.some_fold + self.all_call
+        if not math.isclose(total, 1):
+            raise InputError(f"all_fold, some_fold and all_call must add up to 1, not {total:g}.")
+
+
+def describe(view: View, position: Position) -> None:
+    """Set a position to the player's real turn."""
+    bet = view.bet + view.call
+    position.over, position.street, position.bets = False, view.street, view.raises
+    position.pot, position.stack, position.call = view.pot, view.stack, view.call
+    position.can_call = view.can_call
+    position.least, position.most = max(view.min_raise - bet, 0), max(view.max_raise - bet, 0)
+    position.opponents, position.all_in, position.waiting = view.opponents, 0, 0
+    owed = reach = 0
+    for seat in range(len(view.players)):
+        rival = view.players[seat]
+        if seat == view.seat or rival.folded:
+            continue
+        reach = max(reach, rival.bet + rival.stack - bet)
+        if rival.stack == 0:
+            position.all_in += 1
+        elif rival.faced < bet:
+            position.waiting += 1
+            owed += min(max(bet - rival.bet, 0), rival.stack)
+    position.reach, position.owed, position.lead = reach, owed / max(position.waiting, 1), 0.0
