@@ -13,6 +13,7 @@ GENERATORS = {
     "evaluator": "pokermodel.cards._build_evaluator:regenerate",
     "heads-up": "pokermodel.cards._build_preflop:regenerate_heads_up",
     "multiway": "pokermodel.cards._build_preflop:regenerate_multiway",
+    "bayesian": "pokermodel.strategies._bayesian._build_tables:regenerate",
     "push-fold": "pokermodel.game._build_push_fold:regenerate",
 }
 

@@ -1,0 +1,200 @@
+"""The Monash Bayesian Poker Player (Korb, Nicholson and Jitnah), as R. Elsaadi's report changes it."""
+
+from pokermodel._compile import Span
+from pokermodel._settings import parameter
+from pokermodel.cards._cards import card_mask
+from pokermodel.game._actions import CALL, FOLD, Action, raise_to
+from pokermodel.game._rules import Rules
+from pokermodel.strategies._bayesian._habits import (
+    PRIOR_WEIGHT,
+    Habits,
+    Reader,
+    enter_actions,
+    learn,
+    visible_board,
+)
+from pokermodel.strategies._bayesian._hand_types import TYPES, board_look, hand_type
+from pokermodel.strategies._bayesian._network import Network, Outcome, add_opponent, dot, infer_types
+from pokermodel.strategies._bayesian._reasons import Reading, Reasons, explanation
+from pokermodel.strategies._bayesian._style_node import Outlook, value_of_calling, value_of_raising
+from pokermodel.strategies._bayesian._styles import (
+    SANDBAG_ABOVE,
+    Bluffing,
+    Style,
+    chance_to_give_up,
+    chance_to_start_bluff,
+    sandbagged,
+    type_to_represent,
+)
+from pokermodel.strategies._bayesian._tables import (
+    AFTER_CALL,
+    AFTER_RAISE,
+    CALLS,
+    FOLDS,
+    RAISES,
+    Tables,
+    load_network,
+)
+from pokermodel.strategies._strategy import Explanation, Strategy, compilable
+from pokermodel.strategies._view import View
+
+
+@compilable
+class Bayesian(Strategy):
+    """Infers its chance of winning from a Bayesian network, and learns what each opponent's bets mean."""
+
+    bluffing: Bluffing = parameter(Bluffing.CLASSIC, "When it bluffs.")
+    sandbagging: bool = parameter(False, "Whether it plays strong hands slowly.")
+    style_node: bool = parameter(
+        False, "Choose to bluff or sandbag by expected winnings, in place of the rules for both."
+    )
+    raise_margin: float = parameter(
+        0.5, "How far P(win) must exceed the pot odds for a raise, heads-up.", minimum=0, maximum=1
+    )
+    blur: float = parameter(0.05, "How near a border its choice is random.", minimum=0, maximum=1)
+    raise_size: float = parameter(0.75, "A raise, where bets are not fixed, in pots.", minimum=0, maximum=100)
+    prior_weight: float = parameter(
+        PRIOR_WEIGHT, "The actions seen that count as much as its prior.", minimum=0.01, maximum=1e9
+    )
+    later_bets: float = parameter(
+        0.5, "The bets that the style node expects on each later street.", minimum=0, maximum=4
+    )
+    linked: bool = parameter(True, "Whether its current type bears on every card node. This calibrates it.")
+
+    memory: Span[Habits]
+    tables: Span[Tables]
+    bluff_rule: int = 0
+    bluff_start: int = 0  # The move of the hand at which its bluff began.
+    reader: Reader
+    network: Network
+    pretence: Reading
+    outlook: Outlook
+    reasons: Reasons
+
+    def prepare(self, rules: Rules) -> None:
+        self.tables = load_network(linked=self.linked)
+        # In play, `bluffing` is the flag that every strategy shows, so the parameter moves aside.
+        self.bluff_rule, self.bluffing = int(self._given.get("bluffing", Bluffing.CLASSIC)), False
+
+    def act(self, view: View) -> Action:
+        reasons, board = self.reasons, visible_board(view, view.street)
+        self.reader.prior_weight, self.reader.guess_weight = (
+            self.prior_weight,
+            1.0 if self.style_node else 0.0,
+        )
+        reasons.held = hand_type(board + card_mask(view.cards[0]) + card_mask(view.cards[1]))
+        reasons.look, reasons.price = board_look(board), price_of_staying(view)
+        reasons.raise_above = reasons.price + self.raise_margin * 2 / (view.opponents + 1)
+        reasons.nudge = self.blur * (2 * view.random() - 1)
+        self.read_opponents(view, reasons.held, reasons.real)
+        self.perceived_equity = reasons.real.outcome.share
+        choice = self.normal_choice(view)
+        choice = self.by_style_node(view, choice) if self.style_node else self.by_rules(view, choice)
+        self.bluffing = reasons.style == Style.BLUFF
+        if choice == RAISES and view.can_raise:
+            return raise_to(self.raise_amount(view))
+        return FOLD if choice == FOLDS else CALL
+
+    def observe(self, view: View) -> None:
+        if view.first_observer:
+            # The records are shared, so they must not depend on this observer's parameters.
+            self.reader.prior_weight, self.reader.guess_weight = PRIOR_WEIGHT, 1.0
+            for seat in range(len(view.players)):
+                habits = self.memory[view.players[seat].agent]
+                learn(habits, view, seat, self.network, self.reader, self.tables[0])
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        return explanation(self.reasons, view, action, self.perceived_equity, style_node=self.style_node)
+
+    def read_opponents(self, view: View, held: int, reading: Reading) -> None:
+        """Run a network for each opponent, as the holder of this type, and keep the most dangerous one's."""
+        tables, network = self.tables[0], self.network
+        reading.outcome.opponents, reading.share = 0, 2.0
+        for seat in range(len(view.players)):
+            if seat == view.seat or view.players[seat].folded:
+                continue
+            enter_actions(
+                network, view, seat, self.reader, self.memory[view.players[seat].agent], tables.prior
+            )
+            infer_types(network, tables, view.street, held, self.reasons.look)
+            add_opponent(reading.outcome, network, tables.cards[view.street][held])
+            share = dot(network.current, network.share)
+            if share < reading.share:
+                reading.seat, reading.share, reading.rival = seat, share, network
+
+    def normal_choice(self, view: View) -> int:
+        chance = self.perceived_equity + self.reasons.nudge
+        if chance > self.reasons.raise_above:
+            return RAISES
+        return FOLDS if view.call > 0 and chance < self.reasons.price else CALLS
+
+    def raise_amount(self, view: View) -> int:
+        wanted = view.bet + view.call + self.raise_size * (view.pot + view.call)
+        return max(view.min_raise, min(raise_to(wanted), view.max_raise))
+
+    def by_rules(self, view: View, normal: int) -> int:
+        reasons, win = self.reasons, self.reasons.real.outcome.win
+        reasons.gave_up = False
+        if self.bluffing:
+            reasons.gave_up = view.random() < chance_to_give_up(self.bluff_rule, view, self.bluff_start)
+            self.bluffing = not reasons.gave_up
+        elif view.random() < chance_to_start_bluff(self.bluff_rule, view.street, win):
+            self.bluffing, self.bluff_start = True, len(view.moves)
+        if self.bluffing:
+            reasons.style = Style.BLUFF
+            likely = self.tables[0].likely[view.street][reasons.look]
+            reasons.represented = type_to_represent(reasons.held, likely)
+            self.read_opponents(view, reasons.represented, self.pretence)
+            self.perceived_equity = self.pretence.outcome.share
+            return self.normal_choice(view)
+        if self.sandbagging and win > SANDBAG_ABOVE:
+            reasons.style = Style.SANDBAG
+            return sandbagged(view, normal)
+        reasons.style = Style.NORMAL
+        return normal
+
+    def by_style_node(self, view: View, normal: int) -> int:
+        """A bluff raises where normal play would not, and sandbagging holds back a raise."""
+        reasons = self.reasons
+        reasons.style, reasons.other_style = Style.NORMAL, Style.NORMAL
+        if not (view.can_raise and view.can_call):
+            return normal
+        self.look_ahead(view)
+        calling, raising = value_of_calling(self.outlook), value_of_raising(self.outlook)
+        if normal == RAISES:
+            reasons.other_style, reasons.normal_value, reasons.other_value = Style.SANDBAG, raising, calling
+        else:
+            reasons.other_style, reasons.other_value = Style.BLUFF, raising
+            reasons.normal_value = calling if normal == CALLS else 0.0
+        if reasons.other_value <= max(reasons.normal_value, 0.0):
+            return normal
+        reasons.style = reasons.other_style
+        return CALLS if normal == RAISES else RAISES
+
+    def look_ahead(self, view: View) -> None:
+        outlook, real, rules, street = self.outlook, self.reasons.real, view.rules, view.street
+        rival = view.players[real.seat]
+        outlook.pot, outlook.call, outlook.players = view.pot, view.call, view.opponents + 1
+        reach = min(view.stack, rival.stack + rival.bet - view.bet) - view.call
+        outlook.step = max(1, min(self.raise_amount(view) - view.bet - view.call, reach))
+        outlook.raises_left = max(1, min(rules.cap - view.raises, reach // outlook.step))
+        outlook.rival_to_act = rival.stack > 0 and rival.faced < view.bet + view.call
+        outlook.past_others = min(1.0, real.outcome.share / real.share)
+        outlook.later = 0.0
+        for later in range(street + 1, rules.streets):
+            outlook.later += self.later_bets * rules.bet_size(later)
+        habits, prior = self.memory[rival.agent], self.tables[0].prior
+        for kind in range(TYPES):
+            outlook.belief[kind], outlook.share[kind] = real.rival.current[kind], real.rival.share[kind]
+            outlook.bets[kind] = self.reader.chance(habits, prior, street, AFTER_CALL, kind, RAISES)
+            for answer in range(3):
+                chance = self.reader.chance(habits, prior, street, AFTER_RAISE, kind, answer)
+                outlook.answers[answer][kind] = chance
+
+
+def price_of_staying(view: View) -> float:
+    """The pot odds or, where it may only fold or go all-in, the odds of going all-in and being called."""
+    if view.can_call:
+        return view.pot_odds
+    cost = view.min_raise - view.bet
+    return cost / (view.pot + 2 * cost - view.call)
