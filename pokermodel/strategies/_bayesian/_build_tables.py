@@ -42,7 +42,8 @@ def count_deals(deals: int, random: np.random.Generator) -> tuple[Counts, Counts
             boards[street] = _filled(boards[street - 1], board_size_on(street), ours + theirs, random)
         outcome = DRAW + np.sign(evaluate(ours + boards[-1]) - evaluate(theirs + boards[-1]))
         our_final, their_final = hand_type(ours + boards[-1]), hand_type(theirs + boards[-1])
-        for street, board in enumerate(boards):
+        for street in range(STREETS):
+            board = boards[street]
             our_current, their_current = hand_type(ours + board), hand_type(theirs + board)
             finals[street, our_current, our_final, their_final, outcome] += 1
             currents[street, our_current, their_final, their_current] += 1

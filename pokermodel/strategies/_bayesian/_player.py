@@ -14,7 +14,7 @@ from pokermodel.strategies._bayesian._habits import (
     visible_board,
 )
 from pokermodel.strategies._bayesian._hand_types import TYPES, board_look, hand_type
-from pokermodel.strategies._bayesian._network import Network, Outcome, add_opponent, dot, infer_types
+from pokermodel.strategies._bayesian._network import Network, add_opponent, dot, infer_types
 from pokermodel.strategies._bayesian._reasons import Reading, Reasons, explanation
 from pokermodel.strategies._bayesian._style_node import Outlook, value_of_calling, value_of_raising
 from pokermodel.strategies._bayesian._styles import (
@@ -43,7 +43,7 @@ from pokermodel.strategies._view import View
 class Bayesian(Strategy):
     """Infers its chance of winning from a Bayesian network, and learns what each opponent's bets mean."""
 
-    bluffing: Bluffing = parameter(Bluffing.CLASSIC, "When it bluffs.")
+    bluffing: Bluffing = parameter(Bluffing.CLASSIC, "When it bluffs.")  # type: ignore[assignment]
     sandbagging: bool = parameter(False, "Whether it plays strong hands slowly.")
     style_node: bool = parameter(
         False, "Choose to bluff or sandbag by expected winnings, in place of the rules for both."
@@ -74,7 +74,8 @@ class Bayesian(Strategy):
     def prepare(self, rules: Rules) -> None:
         self.tables = load_network(linked=self.linked)
         # In play, `bluffing` is the flag that every strategy shows, so the parameter moves aside.
-        self.bluff_rule, self.bluffing = int(self._given.get("bluffing", Bluffing.CLASSIC)), False
+        self.bluff_rule = int(self._given.get("bluffing", Bluffing.CLASSIC))
+        self.bluffing = False  # type: ignore[assignment]
 
     def act(self, view: View) -> Action:
         reasons, board = self.reasons, visible_board(view, view.street)
@@ -90,7 +91,7 @@ class Bayesian(Strategy):
         self.perceived_equity = reasons.real.outcome.share
         choice = self.normal_choice(view)
         choice = self.by_style_node(view, choice) if self.style_node else self.by_rules(view, choice)
-        self.bluffing = reasons.style == Style.BLUFF
+        self.bluffing = reasons.style == Style.BLUFF  # type: ignore[assignment]
         if choice == RAISES and view.can_raise:
             return raise_to(self.raise_amount(view))
         return FOLD if choice == FOLDS else CALL
@@ -134,13 +135,13 @@ class Bayesian(Strategy):
 
     def by_rules(self, view: View, normal: int) -> int:
         reasons, win = self.reasons, self.reasons.real.outcome.win
-        reasons.gave_up = False
-        if self.bluffing:
+        bluffs, reasons.gave_up = reasons.style == Style.BLUFF, False
+        if bluffs:
             reasons.gave_up = view.random() < chance_to_give_up(self.bluff_rule, view, self.bluff_start)
-            self.bluffing = not reasons.gave_up
+            bluffs = not reasons.gave_up
         elif view.random() < chance_to_start_bluff(self.bluff_rule, view.street, win):
-            self.bluffing, self.bluff_start = True, len(view.moves)
-        if self.bluffing:
+            bluffs, self.bluff_start = True, len(view.moves)
+        if bluffs:
             reasons.style = Style.BLUFF
             likely = self.tables[0].likely[view.street][reasons.look]
             reasons.represented = type_to_represent(reasons.held, likely)

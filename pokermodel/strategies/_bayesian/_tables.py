@@ -62,7 +62,7 @@ def load_network(*, linked: bool) -> Any:
     cards["takes"] = (both * (cards["win"] + cards["draw"] / 2)).sum(axis=2)
     tables["prior"]["cells"] = _prior_actions(cards["takes"][:, :TYPES].sum(axis=2))
     tables["likely"] = counts["looks"].sum(axis=1).swapaxes(-1, -2)
-    return (Tables * 1).from_buffer(tables)
+    return (Tables * 1).from_buffer(tables.data)
 
 
 def _with_total(counts: NDArray[Any]) -> NDArray[Any]:
