@@ -9,16 +9,15 @@ from pokermodel._errors import InputError
 from pokermodel._names import normalise
 from pokermodel._writing import check_target
 from pokermodel.cli._options import PluginFlag
-from pokermodel.cli._output import JsonFlag, print_message
+from pokermodel.cli._output import JsonFlag
 
 if TYPE_CHECKING:
     from pokermodel.decisions._solving import Problem
 
 _POKER_OPTIONS = {
     "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
-    "river": ("seat", "game", "counts", "hand", "board", "pot", "bet"),
+    "river": ("seat", "game", "counts", "hand", "board", "pot", "bet", "against", "history"),
 }
-_HANDS = 1000
 
 
 def _text(metavar: str, description: str, *flags: str) -> Any:
@@ -49,12 +48,11 @@ def decide(
         str | None, _text("TIMES", "Poker: how often the opponent raised, checked and folded, like 2,3,2.")
     ] = None,
     against: Annotated[
-        str | None, _text("STRATEGY", "kuhn: count the prior from hands played against this strategy.")
+        str | None, _text("NAME", "Count the prior from this strategy (kuhn) or player (river).")
     ] = None,
-    hands: Annotated[int | None, _text("N", f"--against: how many hands to play: {_HANDS}.")] = None,
-    seed: Annotated[
-        int | None, _text("N", "--against: decides the cards. Drawn and reported by default.")
-    ] = None,
+    hands: Annotated[int | None, _text("N", "kuhn --against: how many hands to play: 1000.")] = None,
+    seed: Annotated[int | None, _text("N", "kuhn --against: decides the cards. Drawn by default.")] = None,
+    history: Annotated[Path | None, _text("FILE", "river --against: the hands, as .phh or .phhs.")] = None,
     deck: Annotated[int | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
     seat: Annotated[int | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
     game: Annotated[
@@ -82,8 +80,6 @@ def decide(
 
     if out:
         check_target(out, (".csv", ".parquet"))
-    if [prior, counts, against].count(None) < 2:
-        raise InputError("Give only one of --prior, --counts and --against.")
     options = {
         "seat": seat,
         "game": game,
@@ -93,7 +89,7 @@ def decide(
         "pot": pot,
         "bet": bet,
     }
-    options |= {"deck": deck, "against": against, "hands": hands, "seed": seed}
+    options |= {"deck": deck, "against": against, "hands": hands, "seed": seed, "history": history}
     chosen = _problem(problem, prior, {name: value for name, value in options.items() if value is not None})
     if drop_dominated:
         if not isinstance(chosen, Table):
@@ -115,38 +111,9 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem"
         if kind not in users:
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
     if kind in _POKER_OPTIONS:
-        return _poker_tree(kind, prior=prior, **options)
+        from pokermodel.cli._decide_poker import poker_tree
+
+        return poker_tree(kind, prior, **options)
     from pokermodel.decisions._files import read_problem
 
     return read_problem(name) if prior is None else read_problem(name).with_prior(prior)
-
-
-def _poker_tree(
-    kind: str, counts: str | None = None, against: str | None = None, **options: Any
-) -> "Problem":
-    from pokermodel.decisions._poker_trees import kuhn_tree, prior_from_counts, river_tree
-
-    play = {name: options.pop(name) for name in ("hands", "seed") if name in options}
-    if against is not None:
-        options["prior"] = _played_prior(
-            against, **play, **{k: v for k, v in options.items() if k != "prior"}
-        )
-    elif play:
-        raise InputError(f"--{min(play)} goes with --against.")
-    elif counts is not None:
-        options["prior"] = prior_from_counts(counts)
-    if kind == "river" and not {"hand", "board"} <= options.keys():
-        raise InputError("A river needs cards, like --hand AdQc --board 3h4cJh8s2d.")
-    return kuhn_tree(**options) if kind == "kuhn" else river_tree(**options)
-
-
-def _played_prior(against: str, hands: int = _HANDS, seed: int | None = None, **game: Any) -> dict[str, Any]:
-    from pokermodel._dice import draw_seed
-    from pokermodel.decisions._poker_trees import counted_prior
-    from pokermodel.experiments._replies import moves_seen
-
-    seed = draw_seed() if seed is None else seed
-    prior = counted_prior(moves_seen(against, hands, seed, **game))
-    chances = ", ".join(f"{reply} {chance}" for reply, chance in prior.items())
-    print_message(f"The prior from {hands:,} hands, with seed {seed}: {chances}.")
-    return prior

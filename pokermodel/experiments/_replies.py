@@ -1,12 +1,17 @@
-"""Playing Kuhn hands against a strategy to see how it replies, from which a prior is counted."""
+"""An opponent's moves in hands played or recorded, from which a prior about it is counted."""
+
+from collections.abc import Sequence
 
 from pokermodel import _limits
 from pokermodel._dice import LARGEST_SEED, run_key, subkey
+from pokermodel._names import choose
 from pokermodel._settings import parse_number
 from pokermodel.decisions._betting_tree import DEEP_STACK, kuhn_game, kuhn_rules
 from pokermodel.decisions._poker_trees import THESIS_GAME
 from pokermodel.game._actions import Kind
 from pokermodel.game._betting import clear_table
+from pokermodel.game._records import HandRecord
+from pokermodel.game._rules import Street
 from pokermodel.strategies._lineup import Lineup
 from pokermodel.strategies._registry import check_plays, parse_strategy
 from pokermodel.strategies._table import play_one_hand, seat_player
@@ -30,4 +35,17 @@ def moves_seen(
         lineup.run(play_one_hand, table, subkey(key, deal))
         moves = (table.hand.moves[index] for index in range(table.hand.move_count))
         seen.append(tuple(Kind(move.kind).name.lower() for move in moves if move.seat != seat - 1))
+    return seen
+
+
+def river_moves(hands: Sequence[HandRecord], opponent: str, seat: int) -> list[tuple[str, ...]]:
+    """A named player's moves on each river where it sat as the opponent of this seat: second, or first."""
+    names = {player.strategy for hand in hands for player in hand.players}
+    name = opponent if opponent in names else choose(opponent, sorted(names), "player")
+    seen = []
+    for hand in hands:
+        river = [(hand.players[d.seat].strategy, d.kind) for d in hand.decisions if d.street == Street.RIVER]
+        moves = tuple(kind.name.lower() for who, kind in river if who == name)
+        if moves and (river[0][0] == name) == (seat == 2):
+            seen.append(moves)
     return seen

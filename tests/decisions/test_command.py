@@ -29,6 +29,26 @@ def test_a_prior_is_counted_from_hands_played(cli):
         assert played == answer(cli, *arguments, "--prior", "1,0,0")
 
 
+def test_a_river_s_prior_is_counted_from_a_hand_history(cli, tmp_path):
+    start = """variant = 'NT'
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+min_bet = 2
+starting_stacks = [100, 100]
+players = ['Ann', 'Bob']
+actions = ['d dh p1 AsAh', 'd dh p2 KsKh', 'p2 cc', 'p1 cc', 'd db 2c3d7h', 'p1 cc', 'p2 cc',
+'d db 9s', 'p1 cc', 'p2 cc', 'd db Jc', """
+    rivers = ["'p1 cbr 2', 'p2 f'"] * 2 + ["'p1 cc', 'p2 cbr 2', 'p1 f'"]
+    (path := tmp_path / "h.phhs").write_text(
+        "".join(f"[{n}]\n{start}{r}]\n" for n, r in enumerate(rivers, 1))
+    )
+    river = ("decide", "river", "--hand", "AdQc", "--board", "Qh9c5h4s2d", "--history", path)
+    assert "3 rivers: raise 1/3, check 0, fold 2/3." in cli(*river, "--against", "bob").err
+    second = cli(*river, "--against", "Ann", "--seat", 2).err
+    assert "raise 2/3, check 1/3, fold 0, then call 0, then fold 1." in second
+    assert "nothing to count" in cli(*river, "--against", "Ann").err
+
+
 def test_a_table_shows_seven_criteria_and_the_working(cli):
     out = cli("decide", TABLE).out
     assert all(text in out for text in ("hodges-lehmann", "* 20.05", "Regrets", "strongly dominated by"))
