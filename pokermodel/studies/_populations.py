@@ -30,7 +30,9 @@ def final(frame: pd.DataFrame, outcome: str = "share") -> pd.DataFrame:
 def shares_chart(frames: Mapping[str, pd.DataFrame], columns: int = 3) -> Chart:
     """A titled panel for each frame: mean shares, and the middle 95% of runs."""
     data = pd.concat(summarise(frame, "share").assign(panel=title) for title, frame in frames.items())
-    lines = over_rounds(alt.Chart(), data["strategy"], "share")
-    panel = alt.layer(band_of(lines, "share"), lines.mark_line(), data=inline(data))
+    lines = over_rounds(
+        alt.Chart(), data["strategy"], "share", alt.Scale(nice=False), alt.Scale(domain=[0, 1])
+    )
+    panel = alt.layer(band_of(lines), lines.mark_line(), data=inline(data))
     titles = alt.Facet("panel:N", title=None, sort=list(frames))
     return panel.properties(width=720 // columns, height=170).facet(titles, columns=columns)
