@@ -34,6 +34,7 @@ class Outcome(IntEnum):
 
 OPTIONS, OUTCOMES = len(Option), len(Outcome)
 BARRED = -math.inf  # The value of an option that is not open.
+_SUREST = 0.999  # No opponent is ever certain to fold.
 
 
 class Position(Struct):
@@ -136,10 +137,12 @@ def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
     has_chips = node.raise_by < min(here.reach, here.stack - here.call)
     may_raise = has_chips and here.bets + int(node.raise_by > 0) < rules.cap
     raises = response.raises if may_raise else 0.0
+    # An opponent counts as the best of exp(lead) hands, and folds only if each of them would.
+    folds = min(math.exp(math.exp(here.lead) * math.log(response.folds)), _SUREST * (1 - raises))
     all_fold = all_call = no_raise = 1.0
     for _ in range(node.answering):
-        all_fold *= response.folds
-        all_call *= 1 - response.folds - raises
+        all_fold *= folds
+        all_call *= 1 - folds - raises
         no_raise *= 1 - raises
     chances[Outcome.ALL_FOLD], chances[Outcome.ALL_CALL] = all_fold, all_call
     chances[Outcome.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
