@@ -6,6 +6,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
+from pokermodel.strategies._registry import PLUGIN_FILES
+from pokermodel.strategies._strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)  # Subprocesses test this checkout too.
@@ -37,3 +39,13 @@ def cli(capsys):
         return Finished(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(autouse=True)
+def forget_strategies():
+    """A strategy that a test defines or loads is unknown to the next test."""
+    known, files = dict(DEFINED), list(PLUGIN_FILES)
+    yield
+    DEFINED.clear()
+    DEFINED.update(known)
+    PLUGIN_FILES[:] = files

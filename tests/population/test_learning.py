@@ -1,0 +1,75 @@
+"""Each rule on one set hand, with figures worked out from its definition."""
+
+import math
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from pokermodel import PokerModel
+from pokermodel._dice import Dice, subkey
+from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.learning._registry import LEARNING_RULES
+
+TUNING = Tuning(most_lost=100, unit=2, recency=0.1, selection=0.5)
+
+
+def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, tuning=TUNING, **hand):
+    """Weights after using strategy 0 with a stack of 200. If it lost, strategy 2 won."""
+    weights = np.array(weights, float)
+    lesson = Lesson(
+        weights=weights, dice=Dice(key=key), winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **hand
+    )
+    LEARNING_RULES[rule].learn(lesson, tuning)
+    return weights.tolist()
+
+
+@pytest.mark.parametrize(
+    ("rule", "won_40", "lost_40", "even"),
+    [
+        ("none", None, None, None),
+        ("weighted-complete", None, [0.4, 0.3, 0.3], None),
+        ("weighted-incomplete", None, [0.4, 0.35, 0.25], None),
+        ("urn-complete", [1.5, 0.3, 0.2], [0.5, 0.3, 1.2], None),
+        ("roth-erev-unweighted", [1.5, 0.3, 0.2], None, None),
+        ("roth-erev-wins", [40.5, 0.3, 0.2], None, None),
+        ("roth-erev-holistic", [140.5, 0.3, 0.2], [60.5, 0.3, 0.2], [100.5, 0.3, 0.2]),
+        ("roth-erev-recency", [140.45, 0.27, 0.18], [60.45, 0.27, 0.18], [100.45, 0.27, 0.18]),
+    ],
+)
+def test_a_win_a_loss_and_breaking_even(rule, won_40, lost_40, even):
+    for gain, expected in ((40, won_40), (-40, lost_40), (0, even)):
+        assert after(rule, gain) == pytest.approx(expected or [0.5, 0.3, 0.2])
+
+
+def test_an_incomplete_urn_gains_its_own_marble_or_any_other_evenly():
+    assert after("urn-incomplete", 40, (1, 0, 0)) == [2, 0, 0]
+    assert after("urn-incomplete", 0, (1, 0, 0)) == [1, 0, 0]
+    added = np.sum([after("urn-incomplete", -1, (0, 0, 0, 0), key=subkey(1, n)) for n in range(900)], axis=0)
+    assert added[0] == 0 and added.sum() == 900 and stats.chisquare(added[1:]).pvalue > 0.001
+
+
+@pytest.mark.parametrize("peer_gain", [-4, 0, 6, 10**12, -(10**12)])
+def test_imitation_copies_with_the_fermi_probability(peer_gain):
+    hands = [
+        after("imitation", 0, (1, 0), key=subkey(2, n), peer_used=1, peer_gain=peer_gain) for n in range(900)
+    ]
+    chance = 1 / (1 + math.exp(min(-0.5 * peer_gain / 2, 700)))
+    assert all(sum(weights) == 1 for weights in hands)
+    assert stats.binomtest(sum(weights[1] == 1 for weights in hands), 900, chance).pvalue > 0.001
+
+
+@pytest.mark.parametrize(
+    ("rule", "settings", "weight"),
+    [
+        ("roth-erev-unweighted", {}, 1),
+        ("roth-erev-wins", {}, 100 / 5),
+        ("roth-erev-holistic", {}, 100),
+        ("roth-erev-recency", {"buy_in_bb": None}, 1000),
+        ("roth-erev-holistic", {"game": "limit"}, 4 * (2 + 2 + 4 + 4)),
+        ("roth-erev-holistic", {"stack": 30, "reset_stacks": True}, 30),
+    ],
+)
+def test_roth_erev_agents_start_even_at_a_weight_set_by_the_most_they_can_lose(rule, settings, weight):
+    agents = PokerModel(learning=rule, **settings).agents
+    assert {value for agent in agents for value in agent.urn.values()} == {weight}
