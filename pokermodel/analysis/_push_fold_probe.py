@@ -22,7 +22,7 @@ from pokermodel.game._rules import Rules
 from pokermodel.strategies._draws import outcomes
 from pokermodel.strategies._fields import fresh_copy, memory_record
 from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._python_players import _as_action, failure
+from pokermodel.strategies._python_players import as_action, failure
 from pokermodel.strategies._registry import check_plays
 from pokermodel.strategies._strategy import Strategy
 from pokermodel.strategies._view import View
@@ -69,7 +69,7 @@ class _Question:
             answer = player.act(view)
         except Exception as error:
             raise failure(self._strategy, error) from error
-        return _as_action(self._strategy, answer) >= CALL
+        return as_action(self._strategy, answer) >= CALL
 
     def _refuse_other_chance(self) -> None:
         first, second = (self._for_each_holding(lambda: self._goes_all_in(lambda: 0.5)) for _ in range(2))

@@ -37,6 +37,8 @@ def _strategy_entry(kind: type[Strategy]) -> Entry:
 
 
 def allowed_values(setting: Setting) -> str:
+    if not setting.choices and setting.kind not in (bool, int, float):
+        return "text"
     if setting.choices or setting.kind is bool:
         return ", ".join(setting.choices or ("true", "false"))
     least, most = (None if bound is None else f"{bound:,}" for bound in (setting.minimum, setting.maximum))

@@ -76,7 +76,8 @@ def play_tables(world: World, key: int) -> bool:
             agent, coming = world.seated[place], world.seated[min(place + _LOOKAHEAD, world.now.alive - 1)]
             prefetch(world.rows, coming)
             row = world.rows[agent]
-            seat_player(table, agent, row.choice, min(row.stack, world.buy_in))
+            brought = min(row.stack, world.buy_in)
+            seat_player(table, agent, row.choice, brought, row.stack - brought)
         play_hand(table, table_key)
         anyone_broke |= collect_winnings(world)
         start = end

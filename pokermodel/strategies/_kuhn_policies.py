@@ -22,7 +22,7 @@ from pokermodel.game._rules import Rules
 from pokermodel.strategies._draws import outcomes
 from pokermodel.strategies._fields import fresh_copy, memory_record
 from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._python_players import _as_action, failure
+from pokermodel.strategies._python_players import as_action, failure
 from pokermodel.strategies._registry import check_plays, parse_strategy
 from pokermodel.strategies._strategy import Strategy
 from pokermodel.strategies._view import View
@@ -71,7 +71,7 @@ def _move(prototype: Strategy, rules: Rules, card: int, turn: Turn, random: Call
     strategy.deal(view)
     for length in range(turn.seat, len(turn.history) + 1, 2):
         play_out(hand, turn.history[:length])
-        move = move_name(hand, _as_action(strategy, strategy.act(view)))
+        move = move_name(hand, as_action(strategy, strategy.act(view)))
         if turn.history[length:] and move != turn.history[length]:
             return None
     return move

@@ -8,7 +8,7 @@ import numpy as np
 
 from pokermodel import _limits
 from pokermodel._compile import Hooks, Struct, records
-from pokermodel._errors import StrategyError
+from pokermodel._errors import InputError, StrategyError
 from pokermodel.game._hand import NOBODY
 from pokermodel.game._rules import Rules
 from pokermodel.strategies._compiled_players import CompiledPlayer
@@ -61,6 +61,8 @@ class Lineup:
             try:
                 strategy.prepare(Rules.from_buffer_copy(rules))
                 player.refresh()
+            except InputError as error:
+                raise InputError(f"{strategy!r}: {error}") from None
             except Exception as error:
                 raise failure(strategy, error) from error
 

@@ -49,7 +49,7 @@ class PythonPlayer:
             except Exception as error:
                 raise failure(prototype, error) from error
             view._notes = seen._notes
-            return _as_action(prototype, answer) if name == "act" else 0
+            return as_action(prototype, answer) if name == "act" else 0
 
         return step
 
@@ -60,7 +60,7 @@ def _report(strategy: Strategy, report: Report) -> None:
     report.bluffing = strategy.bluffing
 
 
-def _as_action(strategy: Strategy, answer: object) -> int:
+def as_action(strategy: Strategy, answer: object) -> int:
     if isinstance(answer, bool) or not hasattr(answer, "__index__"):
         raise StrategyError(
             f"The strategy {strategy!r} answered {quote(answer)}. "

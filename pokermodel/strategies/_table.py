@@ -68,9 +68,10 @@ class Table(Struct):
     seats: Array[Seat] = array(MOST_SEATS)
 
 
-def seat_player(table: Table, agent: int, strategy: int, stack: int) -> None:
+def seat_player(table: Table, agent: int, strategy: int, stack: int, reserve: int = 0) -> None:
     """After `clear_table(table.hand)`, seat the players from the button's left to the button."""
-    table.seats[table.hand.seats].strategy = strategy
+    seat = table.seats[table.hand.seats]
+    seat.strategy, seat.sight._reserve = strategy, reserve
     sit(table.hand, agent, stack)
 
 

@@ -26,6 +26,7 @@ class View(Struct):
 
     _hand: Ref[Hand]
     _notes: Notes
+    _reserve: int
     seat: int
     cards: Array[int] = array(2)
     first_observer: bool
@@ -76,6 +77,11 @@ class View(Struct):
     def stack(self) -> int:
         """The chips that it has left to bet in this hand."""
         return self._hand.players[self.seat].stack
+
+    @property
+    def bankroll(self) -> int:
+        """Its `stack`, and the chips that the buy-in kept off the table."""
+        return self.stack + self._reserve
 
     @property
     def bet(self) -> int:
