@@ -65,7 +65,9 @@ def decide(
     drop_dominated: Annotated[
         bool, typer.Option("--drop-dominated", help="Remove a table's equivalent and dominated acts first.")
     ] = False,
-    working: Annotated[bool, typer.Option("--working", help="Show the working for a tree too.")] = False,
+    working: Annotated[
+        bool, typer.Option("--working", help="Show the working for a tree or a large table.")
+    ] = False,
     out: Annotated[Path | None, _text("FILE", "Write every score to a .csv or .parquet file.")] = None,
     plot: Annotated[Path | None, _text("FILE", "Draw the scores or the tree as .png, .svg or .html.")] = None,
     plugin: PluginFlag = None,
@@ -80,7 +82,7 @@ def decide(
 
     if out:
         check_target(out, (".csv", ".parquet"))
-    options = {
+    options: dict[str, Any] = {
         "seat": seat,
         "game": game,
         "counts": counts,

@@ -14,12 +14,14 @@ from pokermodel.decisions._tables import Table
 from pokermodel.decisions._working import Comparison, Sheet
 
 _LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
+_SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on request.
 
 
 def sheets(found: Comparison, *, working: bool) -> list[Sheet]:
     """The working, and then the answers, which so stay on the screen."""
     problem = found.problem
-    shown = list(_working.working(found)) if working or isinstance(problem, Table) else []
+    is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
+    shown = list(_working.working(found)) if working or is_small else []
     if isinstance(problem, Table):
         shown += [_working.dominance(problem)] if len(problem.acts) <= _limits.COMPARED_ACTS.most else []
         return [*shown, _working.answers(found, len(problem.acts))]

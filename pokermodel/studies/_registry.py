@@ -16,6 +16,7 @@ STUDIES = {
     # Bots
 
     # Decisions
+    "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
 
 }  # fmt: skip
 

@@ -1,0 +1,158 @@
+"""The thesis's answers for Kuhn poker, and the three questions that it leaves open."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from pokermodel.cards._cards import mask_of, parse_cards
+from pokermodel.cards._strength import strength_counts
+from pokermodel.decisions._criteria import CRITERIA
+from pokermodel.decisions._kuhn import criterion_policy, exploitability, payoff
+from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.decisions._poker_trees import THESIS_GAME, kuhn_tree, river_tree
+from pokermodel.decisions._solving import FORMS, decide
+from pokermodel.decisions._thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
+from pokermodel.population._scenario import Scenario
+from pokermodel.studies._claims import Claim, Estimate, above, equal
+from pokermodel.studies._populations import final, play, shares_chart
+from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+
+_BLIND_TO_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
+_BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
+_CONTESTS = ((3, "extensive"), (3, "normal"), (5, "extensive"))
+_LEARNING = ("weighted-complete", "imitation")
+_AGENTS, _STACK = 20, 30
+
+
+def _run(setup: Setup) -> Iterator[Finding]:
+    yield (
+        "All but the populations is exact. The game is kuhn-two-raises, α and λ are 1/2, and the prior "
+        "gives the opponent's raise, check and fold a third each, unless a claim says otherwise. Plans are "
+        "numbered as in the thesis. Its answers were recomputed from its payoffs, as its tables have slips."
+    )
+    yield from _thesis_answers()
+    yield from _five_cards()
+    yield _rivers()
+    yield from (_payoffs(deck, form) for deck, form in _CONTESTS)
+    yield from _populations(setup)
+
+
+def _same(text: str, measure: str, found: str, published: str) -> Claim:
+    test = equal(1)._replace(wording="the same")
+    return Claim(text, measure, Estimate.exact(found == published), test, published=published, shown=found)
+
+
+def _guess(text: str, agree: Sequence[bool], note: str = "") -> Claim:
+    """One of the thesis's guesses about five cards, and whether each of its criteria bears it out."""
+    test, shown = equal(1)._replace(wording="all"), f"{sum(agree)} of {len(agree)}"
+    text = f"With five cards, {text}"
+    return Claim(
+        text, "criteria that do", Estimate.exact(all(agree)), test, "a guess", shown=shown, note=note
+    )
+
+
+def _numbers(numbers: Iterable[int]) -> str:
+    """Like 1–4, 8, 9."""
+    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
+    runs = ([str(number) for _, number in run] for _, run in groups)
+    return ", ".join(f"{run[0]}–{run[-1]}" if run[2:] else ", ".join(run) for run in runs)
+
+
+def _thesis_answers() -> Iterator[Claim]:
+    trees = [kuhn_tree(prior=prior) for prior in OPPONENTS.values()]
+    for name, answers in ANSWERS.items():
+        for form, answer in zip(FORMS, answers, strict=True):
+            found = {_numbers(PLAN_NUMBERS[plan] for plan in decide(t, name, form=form).best) for t in trees}
+            measure = "best plans, under all three priors"
+            yield _same(f"{name}, {form} form", measure, " or ".join(sorted(found)), _numbers(answer))
+    values = ", ".join(str(decide(tree, "bernoulli").value) for tree in trees)
+    yield _same("bernoulli's best value", "under each prior", values, "2/3, 2/3, 9/10")
+    value = kuhn_equilibrium("kuhn", 3).value
+    yield _same("The value of Kuhn's own game", "to the first player", str(value), "-1/18")
+
+
+def _by_card(name: str, deck: int) -> dict[str, str]:
+    """What a criterion does with each card in the first seat, in the extensive form."""
+    hands = kuhn_tree(deck=deck).branches.items()
+    return {card: " or ".join(decide(tree, name, form="extensive").best) for card, tree in hands}  # type: ignore[arg-type]
+
+
+def _five_cards() -> Iterator[Claim | Table]:
+    three, five = ({name: _by_card(name, deck) for name in CRITERIA} for deck in (3, 5))
+    guesses = {
+        "the king and the 9 are played like the king and the jack of three": (CRITERIA, {"K": "K", "9": "J"}),
+        "the jack is played like the queen of three": (CRITERIA, {"J": "Q"}),
+        "the four criteria that ignore odds play the queen and the 10 like the queen of three": (
+            _BLIND_TO_ODDS,
+            {"Q": "Q", "T": "Q"},
+        ),
+    }
+    for guess, (names, alike) in guesses.items():
+        yield _guess(guess, [all(five[n][new] == three[n][old] for new, old in alike.items()) for n in names])
+    others = [five[name] for name in CRITERIA if name not in _BLIND_TO_ODDS]
+    yield _guess(
+        "the other three raise with the queen and check with the 10",
+        [plans["Q"].startswith("raise") and plans["T"].startswith("check") for plans in others],
+        "hodges-lehmann checks with both. It is still bolder with the queen, with which it calls a raise.",
+    )
+    rows = [[name, *five[name].values()] for name in CRITERIA]
+    yield Table("Five cards: the first seat, in the extensive form", ["criterion", *"KQJT9"], rows, 6)
+
+
+def _rivers() -> Table:
+    rows = []
+    for hand in _HANDS:
+        tree = river_tree(hand, _BOARD)
+        counts = strength_counts(mask_of(parse_cards(hand)), mask_of(parse_cards(_BOARD)))
+        plans = (" or ".join(decide(tree, name, form="extensive").best) for name in CRITERIA)
+        rows.append([hand, f"{counts[0] / sum(counts):.0%}", *plans])
+    title = f"A river on {_BOARD}: the first seat, in the extensive form"
+    return Table(title, ["hand", "wins", *CRITERIA], rows, 2 + len(CRITERIA))
+
+
+def _payoffs(deck: int, form: str) -> Table:
+    policies = {name: criterion_policy(name, THESIS_GAME, deck, form=form) for name in CRITERIA}
+    rivals = {**policies, "equilibrium": kuhn_equilibrium(THESIS_GAME, deck).policy}
+    rows = [
+        [
+            name,
+            *(f"{float(payoff(own, rival)):+.3f}" for rival in rivals.values()),
+            f"{float(exploitability(own)):.3f}",
+        ]
+        for name, own in policies.items()
+    ]
+    title = f"Chips a hand that the row wins from the column: {deck} cards, {form} form"
+    return Table(title, ["criterion", *rivals, "exploitability"], rows)
+
+
+def _populations(setup: Setup) -> Iterator[Finding]:
+    runs, rounds = setup.size((200, 2000), quick=(4, 300))
+    yield (
+        f"A population has {_AGENTS} agents for each criterion, with {_STACK} chips each, and is run {runs} "
+        f"times for {rounds:,} rounds. Without learning, an agent dies when it is broke. With learning, "
+        "stacks are restored before each hand. The thesis makes no prediction here, so each claim names the "
+        "criterion with the largest mean final share, and tests its lead over the next."
+    )
+    ways = {"no learning": Scenario(learning="none", stack=_STACK)}
+    ways |= {rule: Scenario(learning=rule, stack=_STACK, reset_stacks=True) for rule in _LEARNING}
+    frames = {}
+    for way, base in ways.items():
+        for deck, form in _CONTESTS:
+            population = {f"{name}(form={form})": _AGENTS for name in CRITERIA}
+            scenario = base.replace(population=population, game=THESIS_GAME, deck=deck, rounds=rounds)
+            frame = play(setup, label := f"{deck} cards, {form}, {way}", scenario, runs)
+            frames[label] = frame.assign(strategy=frame["strategy"].astype(str).str.partition("(")[0])
+    shares = {label: final(frame) for label, frame in frames.items()}
+    for label, share in shares.items():
+        first, second = share.mean().nlargest(2).index
+        lead = Estimate.of(share[first] - share[second])
+        yield Claim(f"{first} wins: {label}", f"lead in share over {second}", lead, above(0))
+    rows = [[label, *(f"{share[name].mean():.2f}" for name in CRITERIA)] for label, share in shares.items()]
+    yield Table("Mean final shares", ["population", *CRITERIA], rows)
+    yield Figure("criteria-shares", "Which criteria survive", shares_chart(frames))
+
+
+STUDY = Study(
+    "Decision criteria in Kuhn poker",
+    "N. Vieira da Costa Cunha, bachelor thesis, LMU Munich, 2022.",
+    _run,
+)
