@@ -58,7 +58,8 @@ class _Dealer:
 
     def _post_antes(self) -> list[int]:
         owed = [min(ante, player.stack) for ante, player in zip(self.setup.antes, self.players, strict=True)]
-        most = sorted(owed)[-2] if self.setup.trims_antes else max(owed)
+        returns_unmatched = self.setup.trims_antes and len(set(self.setup.antes)) > 1
+        most = sorted(owed)[-2] if returns_unmatched else max(owed)
         paid = [pay(self.hand, self.players[seat], min(owed[seat], most)) for seat in self.seats]
         if not self.setup.trims_antes:
             self.hand.dead = sum(paid)

@@ -1,5 +1,6 @@
 """Writing hands as PHH that other programs can replay too."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
@@ -24,6 +25,7 @@ _GAMES = {
     Sizing.ALL_IN: "push-fold",
 }
 _VERBS = {Kind.FOLD: "f", Kind.CHECK: "cc", Kind.CALL: "cc", Kind.RAISE: "cbr {}"}
+_NUMBERS = re.compile(r"\[\n((?: +[-\d.inf]+,\n)+)\]")  # A list that reads better on one line.
 _NOTE = "PHH cannot express this betting. The antes hold each player's whole stake; see _played_actions."
 
 
@@ -45,7 +47,8 @@ def hand_text(hand: HandRecord, section: int | None = None) -> str:
     if not isinstance(hand, HandRecord):
         raise InputError(f"Only a HandRecord can be written as a hand history, not {quote(hand)}.")
     fields = hand.fields or _fields(hand)
-    return tomli_w.dumps(fields) if section is None else tomli_w.dumps({str(section): fields}) + "\n"
+    text = tomli_w.dumps(fields) if section is None else tomli_w.dumps({str(section): fields}) + "\n"
+    return _NUMBERS.sub(lambda found: f"[{' '.join(found[1].split()).rstrip(',')}]", text)
 
 
 def _fields(hand: HandRecord) -> Mapping[str, Any]:

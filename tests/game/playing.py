@@ -1,0 +1,69 @@
+"""Driving the engine by hand, in plain Python."""
+
+from pokermodel.cards._cards import mask_of, parse_cards
+from pokermodel.cards._evaluator import evaluate
+from pokermodel.game._actions import CALL, FOLD
+from pokermodel.game._betting import (
+    clear_table,
+    has_next_street,
+    nearest_legal,
+    next_street,
+    post_blinds,
+    sit,
+    take_action,
+)
+from pokermodel.game._deck import Deck
+from pokermodel.game._hand import NOBODY, Hand
+from pokermodel.game._pots import settle
+from pokermodel.game._rules import GAMES, Stakes
+
+
+def start(stacks, game="no-limit", **stakes):
+    hand = Hand(rules=GAMES[game].rules(Stakes(**stakes)))
+    clear_table(hand)
+    for agent, stack in enumerate(stacks):
+        sit(hand, agent, stack)
+    post_blinds(hand)
+    return hand
+
+
+def act(hand, *actions):
+    """Take these actions, which must be legal, moving on to each street as the last one ends."""
+    for action in actions:
+        assert hand.actor != NOBODY
+        assert nearest_legal(hand, action) == action
+        take_action(hand, action)
+        while hand.actor == NOBODY and has_next_street(hand):
+            next_street(hand)
+    return hand
+
+
+def options(hand):
+    return hand.actor, hand.call, hand.min_raise, hand.max_raise
+
+
+def pay_out(hand, values):
+    """The final stacks, where each seat's cards have these values."""
+    assert hand.actor == NOBODY
+    deck = Deck()
+    deck.values[: hand.seats] = values
+    settle(hand, deck.values)
+    return [player.stack + player.won for player in list(hand.players)[: hand.seats]]
+
+
+def values_of(board, *holes):
+    return [evaluate(mask_of(parse_cards(board + hole))) for hole in holes]
+
+
+def random_action(rng, least, most, step=1):
+    """Mostly calls and small raises, so that hands go deep and short stacks run out."""
+    draw = rng.random()
+    if draw < 0.15:
+        return FOLD
+    if draw < 0.6 or not least:
+        return CALL
+    return rng.choice([least, least, most, min(most, least + step * rng.randrange(1, 6))])
+
+
+def random_stacks(rng, seats):
+    return [rng.randint(1, rng.choice([8, 25, 25, 120])) for _ in range(seats)]
