@@ -21,7 +21,7 @@ class Limit(NamedTuple):
 
 # Files
 FILE_BYTES = Limit(64 * 2**20, "bytes in an input file")
-NESTING = Limit(32, "levels of brackets in a TOML file")
+NESTING = Limit(32, "levels of nesting in a TOML file")
 GRID_CELLS = Limit(250_000, "cells in a table or matrix")
 WORKBOOK_BYTES = Limit(32 * 2**20, "bytes in an unpacked xlsx file")
 NUMBER_DIGITS = Limit(100, "digits in an exact number")

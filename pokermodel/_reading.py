@@ -62,8 +62,10 @@ def _likely_encodings(data: bytes) -> list[str]:
 
 def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:
     """TOML as a dict. A syntax error is named with its line."""
-    depth = 0
-    for bracket in re.finditer(r"[\[\]{}]", _TOML_TEXT.sub("", text)):
+    depth, bare = 0, _TOML_TEXT.sub("", text)
+    for dotted_key in re.finditer(r"\.[\w \t.-]*", bare):
+        _limits.NESTING.check(dotted_key[0].count("."), place)
+    for bracket in re.finditer(r"[\[\]{}]", bare):
         depth += 1 if bracket[0] in "[{" else -1
         _limits.NESTING.check(depth, place)
     try:

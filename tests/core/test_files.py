@@ -22,7 +22,7 @@ def test_unreadable_files_are_named(tmp_path):
 
 
 def test_deep_nesting_is_refused_but_brackets_in_text_are_not_counted():
-    with pytest.raises(InputError, match="levels of brackets"):
+    with pytest.raises(InputError, match="levels of nesting"):
         parse_toml("a = " + "[" * 10_000, "file")
     assert parse_toml(f'a = "{"[" * 100}" # {"{" * 100}', "file") == {"a": "[" * 100}
 

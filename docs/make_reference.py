@@ -1,0 +1,81 @@
+"""Write the reference pages that are made from the code: `python -m docs.make_reference`."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from typer.testing import CliRunner
+
+from pokermodel import _limits
+from pokermodel.cli._app import COMMANDS, build_app
+from pokermodel.cli._catalogue import allowed_values, catalogue
+from pokermodel.cli._options import default_text
+from pokermodel.population._scenario import SETTINGS
+
+FOLDER = Path(__file__).parent / "reference"
+NOTICE = "<!-- Made from the code by `python -m docs.make_reference`. -->"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines)
+
+
+def settings_page() -> list[str]:
+    rows = [
+        (f"`{name}`", f"`{default_text(rule)}`", allowed_values(rule), rule.help)
+        for name, rule in SETTINGS.items()
+    ]
+    return [
+        "# Settings",
+        "A scenario has these names in Python, in a [file](../how-to/scenarios.md), in a link, and as "
+        "flags with dashes.\nNames match in any case, with spaces, dashes or underscores.",
+        table(["Name", "Default", "Values", "Meaning"], rows),
+    ]
+
+
+def catalogue_page() -> list[str]:
+    blocks = ["# Strategies, games and rules", "`pokermodel list` prints the same, with your own strategies."]
+    for heading, entries in catalogue().items():
+        rows = [(f"`{entry.name}`", "<br>• ".join([entry.help, *entry.details])) for entry in entries]
+        blocks += [f"## {heading}", table(["Name", "What it is"], rows)]
+    return blocks
+
+
+def limits_page() -> list[str]:
+    limits = [limit for limit in vars(_limits).values() if isinstance(limit, _limits.Limit)]
+    return [
+        "# Limits",
+        "A request past a limit is refused before any large allocation, with a message that gives it.\n"
+        "Two limits shape play instead: once a street has had its most raises, players only call or fold;\n"
+        "and `view.moves` holds only the first moves of a longer hand.",
+        "Chips are 64-bit integers. The limit on chips that could enter a run counts a new stack for every "
+        "agent in\nevery round wherever stacks are refilled, so no sum of chips can overflow.",
+        table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in limits]),
+    ]
+
+
+def commands_page() -> list[str]:
+    blocks = [
+        "# Commands",
+        "Results go to standard output, and progress and messages to standard error. Bad input exits 2,\n"
+        "and a failing strategy or run exits 1. `pokermodel` alone is `pokermodel serve`.",
+    ]
+    for name in COMMANDS:
+        shown = CliRunner().invoke(build_app(), [name, "--help"], prog_name="pokermodel", terminal_width=110)
+        blocks += [f"## {name}", f"```text\n{shown.output}```"]
+    return blocks
+
+
+def pages() -> dict[Path, str]:
+    makers = {
+        "settings": settings_page,
+        "catalogue": catalogue_page,
+        "limits": limits_page,
+        "commands": commands_page,
+    }
+    return {FOLDER / f"{name}.md": "\n\n".join([NOTICE, *make()]) + "\n" for name, make in makers.items()}
+
+
+if __name__ == "__main__":
+    for path, text in pages().items():
+        path.write_text(text, encoding="utf-8")
