@@ -6,7 +6,9 @@ from pokermodel import PokerModel, Scenario, simulate
 from pokermodel.strategies import strategy_class
 
 STRATEGIES = ("rational", "bluffer", "one-choice-random", "forgetful-random")
-SCENARIO = Scenario(population=dict.fromkeys(STRATEGIES, 25), learning="urn-complete", reset_stacks=True, seed=1)
+SCENARIO = Scenario(
+    population=dict.fromkeys(STRATEGIES, 25), learning="urn-complete", reset_stacks=True, seed=1
+)
 TABLES = 50
 
 
@@ -40,4 +42,6 @@ def measure() -> list[Line]:
         ),
     }
     measured = rates({name: stint for name, (stint, _) in contenders.items()}, turns=11)
-    return [against(measured, name, "plain Mesa", "hands/s", target) for name, (_, target) in contenders.items()]
+    return [
+        against(measured, name, "plain Mesa", "hands/s", target) for name, (_, target) in contenders.items()
+    ]

@@ -26,11 +26,15 @@ def memory(agents: int) -> Line:
     simulate(scenario_of(agents), rounds=2)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return Line(f"peak allocation, {agents:,} agents", f"{rounded(peak / agents)} bytes an agent", target="linear")
+    return Line(
+        f"peak allocation, {agents:,} agents", f"{rounded(peak / agents)} bytes an agent", target="linear"
+    )
 
 
 def measure() -> list[Line]:
-    measured = rates({f"{agents:,} agents": playing(agents) for agents in (1_000, 100_000, 1_000_000)}, turns=5)
+    measured = rates(
+        {f"{agents:,} agents": playing(agents) for agents in (1_000, 100_000, 1_000_000)}, turns=5
+    )
     targets = {"100,000 agents": "0.5×"}
     speeds = [against(measured, name, "1,000 agents", "hands/s", targets.get(name, "")) for name in measured]
     return speeds + [memory(agents) for agents in (10_000, 100_000, 1_000_000)]

@@ -19,7 +19,9 @@ COMMANDS = {
 
 def running(arguments: list[str], **environment: str) -> Stint:
     def stint() -> int:
-        subprocess.run([sys.executable, *arguments], env=os.environ | environment, capture_output=True, check=True)
+        subprocess.run(
+            [sys.executable, *arguments], env=os.environ | environment, capture_output=True, check=True
+        )
         return 1
 
     return stint
