@@ -44,6 +44,7 @@ LOGGED_MOVES = Limit(160, "moves of a hand that a strategy can look back on")
 SCRATCH_BYTES = Limit(8_192, "bytes of a compiled strategy's parameters and scratch fields")
 
 # Sweeps
+SWEEP_CELLS = Limit(100_000, "cells in a sweep")
 
 # Matches
 MATCH_HANDS = Limit(10**12, "hands in a match or league")

@@ -15,6 +15,7 @@ COMMANDS: tuple[str, ...] = (
     "serve",
     "run",
     "match",
+    "sweep",
     "study",
     "list",
     "equity",

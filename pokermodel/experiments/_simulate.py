@@ -59,6 +59,10 @@ def rows_per_run(scenario: Scenario, every: object) -> int:
     return (-(-scenario.rounds // every) + 1) * len(scenario.population)
 
 
+def recorded_rounds(scenario: Scenario, every: int) -> np.ndarray:
+    return np.append(np.arange(0, scenario.rounds, int(every)), scenario.rounds)
+
+
 def simulate_runs(
     scenario: Scenario,
     runs: Sequence[int],
@@ -72,7 +76,7 @@ def simulate_runs(
     _limits.ROWS.check(
         len(runs) * rows_per_run(scenario, every), mend="Raise `every`, to record fewer rounds."
     )
-    marks = np.append(np.arange(0, scenario.rounds, int(every)), scenario.rounds)
+    marks = recorded_rounds(scenario, every)
     batch = _Batch(scenario, runs, marks, compiled)
     batch.play(workers, progress or (lambda done, total: None))
     return tidy_frame(batch.tallies, runs, marks, list(scenario.population))

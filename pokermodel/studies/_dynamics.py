@@ -47,7 +47,7 @@ def _winner(shares: pd.DataFrame, condition: str) -> Claim:
 
 
 def _outcomes(frame: pd.DataFrame) -> list[str]:
-    shares = [Estimate.of(share).text(".2f") for _, share in final(frame).items()]
+    shares = [Estimate.of(share).text("z.2f") for _, share in final(frame).items()]
     return [*shares, Estimate.of(final(frame, "alive").sum(axis=1)).text(".1f")]
 
 

@@ -1,0 +1,126 @@
+"""A sweep with its report. It joins `experiments` to `charts`, so it belongs to neither."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pokermodel._errors import InputError, StrategyError
+from pokermodel._writing import table_bytes, write_file
+from pokermodel.experiments._simulate import Progress, parse_workers
+from pokermodel.experiments._sweeps._dispatch import Failure, describe_runs
+from pokermodel.experiments._sweeps._folder import Folder
+from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.experiments._sweeps._results import read_part
+from pokermodel.experiments._sweeps._running import fill, gather_code
+from pokermodel.experiments._sweeps._summary import Summary
+from pokermodel.population._scenario import Scenario, as_scenario
+
+KEPT = "The finished runs are kept, and the same command continues from them."
+
+
+def sweep(
+    scenario: Scenario | str | PathLike[str],
+    out: str | PathLike[str],
+    *,
+    over: Mapping[str, Iterable[Any]] | None = None,
+    runs: int | None = None,
+    every: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Path:
+    """Run every combination of some values into the folder `out`, and return that, for `load_results`.
+
+    The same call again continues a stopped sweep, or extends it to more runs. If any run fails, the
+    others are still played and kept, and then a `StrategyError` is raised.
+
+    Args:
+        scenario: A `Scenario`, or the path of a sweep file, which the next three override.
+        out: A new or empty folder, or one that holds this sweep.
+        over: The values of each swept name, such as `rake`, `bluffer.probability` or `population.bluffer`.
+        runs: Runs of each combination: 20 by default.
+        every: Record every so many rounds, with the first and last: 1 by default.
+        workers: Processes on this machine: one for each core by default.
+        scheduler: The address of a Dask scheduler, to use its workers instead.
+        progress: Is called with the runs done and their total, and may raise to stop.
+    """
+    finished = run_sweep(open_grid(scenario, over, runs, every), out, workers, scheduler, progress)
+    finished.raise_failures()
+    return finished.folder
+
+
+def open_grid(scenario: Scenario | str | PathLike[str], over: object, runs: object, every: object) -> Grid:
+    options = {"sweep": over, "runs": runs, "every": every}
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(scenario, str | PathLike):
+        return Grid.load(scenario, given)
+    grid = Grid.parse(as_scenario(scenario, {}).to_dict() | given)
+    grid.size()
+    return grid
+
+
+class Finished(NamedTuple):
+    folder: Path
+    grid: Grid
+    summary: pd.DataFrame
+    failures: list[Failure]
+
+    def raise_failures(self) -> None:
+        if self.failures:
+            count, (part, error) = sum(len(failure.part.runs) for failure in self.failures), self.failures[0]
+            raise StrategyError(
+                f"{count:,} of {len(self.grid) * self.grid.runs:,} runs failed, and the others are kept. "
+                f"See {self.folder / 'failures.csv'}.\nFirst, {describe_runs(self.grid, part)}: {error}"
+            )
+
+
+def run_sweep(
+    grid: Grid,
+    out: str | PathLike[str],
+    workers: int | None,
+    scheduler: str | None,
+    progress: Progress | None,
+) -> Finished:
+    if scheduler is not None and workers is not None:
+        raise InputError("workers counts local processes, and scheduler uses a cluster's. Give only one.")
+    where = parse_workers(workers) if scheduler is None else str(scheduler)
+    folder, (code, digests) = Folder(out), gather_code(grid)
+    with folder.writing(grid, digests) as grid:
+        try:
+            failures = fill(folder, grid, code, where, progress or (lambda done, total: None), _notify)
+            _write_failures(folder, grid, failures)
+            return Finished(folder.path, grid, _write_report(folder, grid), failures)
+        except InputError as error:
+            if not any(folder.path.glob("results/*.parquet")):
+                raise
+            raise InputError(f"{error}\n{KEPT}") from error
+
+
+def _notify(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def _write_failures(folder: Folder, grid: Grid, failures: list[Failure]) -> None:
+    rows = [
+        {**grid.point(part.cell), "run": run, "error": error} for part, error in failures for run in part.runs
+    ]
+    if rows:
+        write_file(folder.path / "failures.csv", table_bytes(pd.DataFrame(rows), ".csv"))
+    else:
+        (folder.path / "failures.csv").unlink(missing_ok=True)
+
+
+def _write_report(folder: Folder, grid: Grid) -> pd.DataFrame:
+    from pokermodel.charts._sweep_report import sweep_report
+
+    summary = Summary(grid)
+    for part in folder.parts(grid):
+        summary.add(part.cell, read_part(folder, part, last_round=True))
+    table = summary.table()
+    write_file(folder.path / "summary.csv", table_bytes(table, ".csv"))
+    write_file(folder.path / "report.html", sweep_report(folder.manifest(), table))
+    return table

@@ -1,0 +1,107 @@
+"""Outcomes against swept names, from a sweep's summary. Every mark's row has the number of its `cell`."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import altair as alt
+import pandas as pd
+
+from pokermodel._settings import spell
+from pokermodel.charts._colours import strategy_colour
+from pokermodel.charts._runs import MEASURES
+from pokermodel.charts._theme import Chart, inline
+from pokermodel.experiments._sweeps._axes import Axis
+
+_UPRIGHT_CHARACTERS = 60
+
+
+def sweep_lines(
+    summary: pd.DataFrame, along: Axis | None, outcome: str, panels: Sequence[Axis] = ()
+) -> Chart:
+    """Each strategy's mean and 95% interval, in a panel for each combination of the values of `panels`.
+
+    Numbers get lines and bands. Other values have no order, so they get a row of points and bars each.
+    """
+    data = _rows(summary, outcome, [axis for axis in (along, *panels) if axis])
+    numbers = alt.Axis(format=MEASURES[outcome].axis_format, tickCount=5)
+    scale = alt.Scale(domain=[0, 1], clamp=True) if outcome == "share" else alt.Undefined
+    value: dict[str, Any] = {"title": MEASURES[outcome].title, "axis": numbers, "scale": scale}
+    base = alt.Chart().encode(color=strategy_colour(data["strategy"]), tooltip=_tooltip(outcome))
+    width = 320 if panels else 560
+    if along and along.numeric:
+        data["x"] = summary[along.name]
+        ticks = alt.Axis(grid=False, tickCount=6, tickMinStep=1 if isinstance(along.values[0], int) else 0)
+        base = base.encode(x=alt.X("x:Q", title=along.name, axis=ticks, scale=_extent(along)))
+        band = base.mark_area(opacity=0.18).encode(y=alt.Y("low:Q", **value), y2="high:Q")
+        means = base.encode(y=alt.Y("mean:Q", **value))
+        layers, height = [band, means.mark_line(), _points(means)], 200 if panels else 320
+    else:
+        data["x"] = summary[along.name].map(spell) if along else ""
+        order = list(map(spell, along.labels)) if along else [""]
+        rows = alt.Axis(labelLimit=260, grid=True, tickBand="extent")
+        base = base.encode(
+            y=alt.Y("x:N", title=along.name if along else None, scale=alt.Scale(domain=order), axis=rows),
+            yOffset=alt.YOffset("strategy:N", sort=list(data["strategy"].unique())),
+        )
+        bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **value), x2="high:Q")
+        layers = [bars, _points(base.encode(x=alt.X("mean:Q", **value)))]
+        height = len(order) * (18 + 8 * data["strategy"].nunique())
+    if not panels:
+        return alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
+    data["panel"] = _names(summary, panels)
+    titles = alt.Facet("panel:N", title=None, sort=list(data["panel"].unique()))
+    panel = alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
+    return panel.facet(titles, columns=2)
+
+
+def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, strategy: str) -> Chart:
+    """One strategy's mean in every cell of two swept names."""
+    summary = summary[summary["strategy"] == strategy]
+    data = _rows(summary, outcome, [across, up])
+    data = data.assign(x=summary[across.name].map(spell), y=summary[up.name].map(spell))
+    columns, rows = (list(map(spell, axis.labels)) for axis in (across, up))
+    slant = 0 if len(columns) * max(map(len, columns)) < _UPRIGHT_CHARACTERS else -35
+    shades = alt.Scale(scheme="viridis", domain=[0, 1] if outcome == "share" else alt.Undefined)
+    legend = alt.Legend(format=MEASURES[outcome].axis_format)
+    return (
+        alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 220), 420))
+        .mark_rect(cursor="pointer")
+        .encode(
+            x=alt.X("x:N", title=across.name, scale=alt.Scale(domain=columns), axis=_labels(slant)),
+            y=alt.Y("y:N", title=up.name, scale=alt.Scale(domain=rows[::-1]), axis=_labels(0)),
+            color=alt.Color("mean:Q", title=outcome, scale=shades, legend=legend),
+            tooltip=_tooltip(outcome),
+        )
+    )
+
+
+def _labels(slant: int) -> alt.Axis:
+    return alt.Axis(labelAngle=slant, labelLimit=220, labelOverlap=not slant)
+
+
+def _extent(axis: Axis) -> alt.Scale:
+    """Values that span several powers of ten get a logarithmic scale."""
+    least, most = min(axis.values), max(axis.values)
+    is_wide = least > 0 and most >= 100 * least and sorted(axis.values)[len(axis.values) // 2] < most / 5
+    return alt.Scale(domain=[least, most], type="log" if is_wide else "linear", nice=False, padding=10)
+
+
+def _points(means: alt.Chart) -> alt.Chart:
+    return means.mark_circle(size=70, opacity=1, cursor="pointer")
+
+
+def _rows(summary: pd.DataFrame, outcome: str, axes: Sequence[Axis]) -> pd.DataFrame:
+    columns = {outcome: "mean", f"{outcome}_low": "low", f"{outcome}_high": "high"}
+    rows = summary[["cell", "strategy", "runs", *columns]].rename(columns=columns)
+    return rows.assign(settings=_names(summary, axes))
+
+
+def _names(summary: pd.DataFrame, axes: Sequence[Axis]) -> list[str]:
+    columns = [[f"{axis.name} = {spell(value)}" for value in summary[axis.name]] for axis in axes]
+    return [", ".join(parts) for parts in zip(*columns, strict=True)] or [""] * len(summary)
+
+
+def _tooltip(outcome: str) -> list[alt.Tooltip]:
+    style = MEASURES[outcome].tooltip_format
+    numbers = [alt.Tooltip(f"{name}:Q", format=style) for name in ("mean", "low", "high")]
+    return [alt.Tooltip("settings:N"), alt.Tooltip("strategy:N"), *numbers, alt.Tooltip("runs:Q")]

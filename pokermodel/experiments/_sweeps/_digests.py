@@ -1,0 +1,49 @@
+"""Digests of the code that decides results, so that a sweep never mixes the runs of two versions."""
+
+import functools
+import hashlib
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from types import FunctionType
+
+from pokermodel._compile._fingerprint import _pieces
+
+_PACKAGE = Path(__file__).parents[2]
+_MODEL = ("_dice.py", "cards/**/*", "decisions/*", "game/*", "learning/*", "population/*", "strategies/**/*")
+
+
+def digest(pieces: Iterable[str | bytes]) -> str:
+    total = hashlib.sha256()
+    for piece in pieces:
+        total.update(hashlib.sha256(piece.encode() if isinstance(piece, str) else piece).digest())
+    return total.hexdigest()[:16]
+
+
+@functools.cache
+def model_digest() -> str:
+    """Of the model's sources and tables. A release that changes only other parts keeps it."""
+    files = {file for pattern in _MODEL for file in _PACKAGE.glob(pattern)}
+    kept = [
+        file for file in files if file.is_file() and "__pycache__" not in file.parts and file.name[0] != "."
+    ]
+    return digest(sorted(digest([file.read_bytes().replace(b"\r\n", b"\n")]) for file in kept))
+
+
+def class_digest(kind: type) -> str:
+    """Of a class with no file of its own: its members, and the functions and constants that they use."""
+    members = {
+        name: getattr(member, "__func__", member)
+        for name, member in sorted(vars(kind).items())
+        if isinstance(member, FunctionType) or not name.startswith("__")
+    }
+    return digest(map(_stable_text, _pieces((kind.__bases__, members), [], {})))
+
+
+def _stable_text(piece: object) -> str | bytes:
+    """The same in every process, where a set's order and an object's address are not."""
+    if isinstance(piece, bytes):
+        return piece
+    return re.sub(
+        r" at 0x[0-9A-Fa-f]+", "", repr(sorted(piece, key=repr) if isinstance(piece, set) else piece)
+    )

@@ -1,0 +1,149 @@
+"""A sweep's folder. Each file appears whole or not at all, so those present record its progress."""
+
+import json
+import platform
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from filelock import FileLock, Timeout
+
+from pokermodel import __version__
+from pokermodel._errors import InputError, quote
+from pokermodel._writing import make_folder, write_file
+from pokermodel.experiments._sweeps._axes import Axis
+from pokermodel.experiments._sweeps._grid import Grid
+
+FORMAT = 1
+_MANIFEST = "sweep.json"
+_PART = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
+_DRAFTS = "." + "[0-9a-f]" * 12 + ".part"
+_LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
+
+
+class Part(NamedTuple):
+    """The runs from `start` up to `stop` of one cell."""
+
+    cell: int
+    start: int
+    stop: int
+
+    @property
+    def runs(self) -> range:
+        return range(self.start, self.stop)
+
+
+class Manifest(NamedTuple):
+    """`code` has a digest of each body of code that decides the results."""
+
+    grid: Grid
+    code: dict[str, str]
+    versions: dict[str, str]
+
+
+class Folder:
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+
+    def manifest(self) -> Manifest:
+        file = self.path / _MANIFEST
+        try:
+            stored = json.loads(file.read_bytes())
+            if stored["format"] <= FORMAT:
+                axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
+                grid = Grid(dict(stored["scenario"]), axes, int(stored["runs"]), int(stored["every"]))
+                return Manifest(grid, dict(stored["code"]), dict(stored["versions"]))
+        except (FileNotFoundError, NotADirectoryError):
+            raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
+        except OSError as error:
+            raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+            raise InputError(f"{file} is damaged, or was not written by pokermodel.") from None
+        raise InputError(f"{self.path} is in format {stored['format']}, from a newer pokermodel. Upgrade it.")
+
+    def admit(self, grid: Grid, code: Mapping[str, str]) -> Grid:
+        """The sweep as it would go on here, with the folder's seed and runs. This changes nothing."""
+        if not (self.path / _MANIFEST).exists():
+            if self.path.is_dir() and any(file.name[0] != "." for file in self.path.glob("*")):
+                raise InputError(f"{self.path} holds other files, and no sweep. Name a new or empty folder.")
+            return grid.seeded()
+        old = self.manifest()
+        grid = grid.seeded(old.grid.settings.get("seed"))
+        if difference := _difference(_identity(old.grid), _identity(grid)):
+            raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
+        if changed := [name for name in {**old.code, **code} if old.code.get(name) != code.get(name)]:
+            raise InputError(
+                f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
+                f"Restore that code (pokermodel {old.versions.get('pokermodel')}), or name another folder."
+            )
+        return Grid(grid.settings, grid.axes, max(grid.runs, old.grid.runs), grid.every)
+
+    @contextmanager
+    def writing(self, grid: Grid, code: Mapping[str, str]) -> Iterator[Grid]:
+        """Hold the folder for one sweep. The system frees the lock however the process ends."""
+        self.admit(grid, code)  # Before the lock, whose file would be a change to someone else's folder.
+        lock = FileLock(make_folder(self.path) / ".lock", timeout=0)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another sweep is writing {self.path}. Wait, or name another folder.") from None
+        except OSError as error:
+            raise InputError(f"Cannot write in {self.path}: {error.strerror}.") from None
+        try:
+            grid = self.admit(grid, code)
+            for draft in [*self.path.glob(_DRAFTS), *self.path.glob(f"results/{_DRAFTS}")]:
+                draft.unlink()
+            self._record(grid, code)
+            make_folder(self.path / "results")
+            yield grid
+        finally:
+            lock.release()
+
+    def _record(self, grid: Grid, code: Mapping[str, str]) -> None:
+        versions = {"pokermodel": __version__, "python": platform.python_version()}
+        versions |= {name: version(name) for name in _LIBRARIES}
+        if (self.path / _MANIFEST).exists():
+            old = self.manifest()
+            if old.grid.runs == grid.runs:
+                return
+            versions = old.versions
+        stored = {"format": FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
+        stored |= {"sweep": dict(grid.axes), "code": code, "versions": versions}
+        write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
+
+    def file(self, part: Part) -> Path:
+        return self.path / "results" / f"cell-{part.cell:05}-runs-{part.start}-{part.stop - 1}.parquet"
+
+    def parts(self, grid: Grid) -> list[Part]:
+        """The parts that are written, in order."""
+        names = (_PART.fullmatch(file.name) for file in self.path.glob("results/*.parquet"))
+        parts = sorted(Part(int(name[1]), int(name[2]), int(name[3]) + 1) for name in names if name)
+        for before, part in zip([Part(-1, 0, 0), *parts], parts, strict=False):
+            overlaps = before.cell == part.cell and before.stop > part.start
+            if overlaps or part.cell >= len(grid) or not part.start < part.stop <= grid.runs:
+                raise InputError(f"{self.file(part)} repeats runs, or is of another sweep. Move it away.")
+        return parts
+
+    def missing(self, grid: Grid) -> list[Part]:
+        """The runs that are still to do."""
+        gaps, reached = [], [0] * len(grid)
+        for part in self.parts(grid):
+            gaps.append(Part(part.cell, reached[part.cell], part.start))
+            reached[part.cell] = part.stop
+        gaps += [Part(cell, start, grid.runs) for cell, start in enumerate(reached)]
+        return sorted(gap for gap in gaps if gap.runs)
+
+
+def _identity(grid: Grid) -> dict[str, Any]:
+    """All that must stay the same for a sweep to go on."""
+    names = ", ".join(axis.name for axis in grid.axes)
+    return {"list of swept names": names, "every": grid.every, **grid.settings, **dict(grid.axes)}
+
+
+def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
+    changed = (name for name in old if old[name] != new.get(name))
+    return next((f"its {name} is {quote(old[name])}, not {quote(new.get(name))}" for name in changed), "")

@@ -1,0 +1,166 @@
+"""What a sweep runs: a scenario for every combination of the swept values."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from typing import Any, NamedTuple, Self
+
+import tomli_w
+
+from pokermodel import _limits
+from pokermodel._dice import draw_seed
+from pokermodel._errors import InputError
+from pokermodel._reading import parse_toml, read_text
+from pokermodel._settings import match_keys, parse_number, spell
+from pokermodel.experiments._simulate import rows_per_run
+from pokermodel.experiments._sweeps._axes import Axis, named_by, parse_axes, plain_setting, split_name
+from pokermodel.population._mix import parse_population, population_text
+from pokermodel.population._scenario import SETTINGS, Scenario
+from pokermodel.population._scenario_files import FORMAT, without_format
+from pokermodel.strategies._registry import parse_strategy
+
+_OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}}
+
+
+class Cell(NamedTuple):
+    """One combination. `strategies` label its results: the population's, without swept parameters."""
+
+    number: int
+    point: dict[str, Any]
+    scenario: Scenario
+    strategies: list[str]
+
+
+class Size(NamedTuple):
+    cells: int
+    runs: int
+    rows: int
+    most_hands: int
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`settings` holds every setting that is not swept, as plain data. Cells count up with the last axis."""
+
+    settings: dict[str, Any]
+    axes: list[Axis]
+    runs: int
+    every: int
+
+    @classmethod
+    def parse(cls, table: Mapping[str, Any]) -> Self:
+        """From the keys of a sweep file."""
+        defaults = {name: setting.default for name, setting in SETTINGS.items()} | _OWN_KEYS
+        given = defaults | match_keys(table, defaults, "setting")
+        settings = {name: plain_setting(name, given[name]) for name in SETTINGS}
+        axes = parse_axes(given["sweep"], settings["population"])
+        for axis in axes:
+            settings.pop(axis.name, None)
+        runs = parse_number(given["runs"], "runs", minimum=1, maximum=_limits.RUNS.most)
+        grid = cls(settings, axes, runs, parse_number(given["every"], "every", minimum=1))
+        _limits.SWEEP_CELLS.check(len(grid), mend="Sweep fewer values.")
+        return grid
+
+    @classmethod
+    def load(cls, path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> Self:
+        """Open a sweep file, and check every cell."""
+        table = parse_toml(read_text(path), str(path))
+        try:
+            if not table:
+                raise InputError("the file holds no settings.")
+            given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
+            grid = cls.parse(given | dict(overrides or {}))
+            grid.size()
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+        return grid
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"runs": self.runs, "every": self.every, **self.settings, "sweep": dict(self.axes)}
+
+    def dumps(self) -> str:
+        """The text of a sweep file."""
+        return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
+
+    def seeded(self, seed: int | None = None) -> Self:
+        """With this seed or a new one, unless it has its own."""
+        if "none" in dict(self.axes).get("seed", ()):
+            raise InputError("A swept seed must be a number, not none.")
+        if self.settings.get("seed") != "none":
+            return self
+        return replace(self, settings=self.settings | {"seed": draw_seed() if seed is None else seed})
+
+    def __len__(self) -> int:
+        return math.prod(len(axis.values) for axis in self.axes)
+
+    def places(self, number: int) -> list[int]:
+        """Where a cell lies along each axis."""
+        places: list[int] = []
+        for axis in reversed(self.axes):
+            number, place = divmod(number, len(axis.values))
+            places.insert(0, place)
+        return places
+
+    def point(self, number: int) -> dict[str, Any]:
+        """A cell's value for each swept name."""
+        return {
+            axis.name: axis.label(place) for axis, place in zip(self.axes, self.places(number), strict=True)
+        }
+
+    def cell(self, number: int) -> Cell:
+        values = {axis.name: axis.values[n] for axis, n in zip(self.axes, self.places(number), strict=True)}
+        settings = self.settings | {name: value for name, value in values.items() if name in SETTINGS}
+        try:
+            settings["population"], strategies = _vary(parse_population(settings["population"]), values)
+            return Cell(number, self.point(number), Scenario(**settings), strategies)
+        except InputError as error:
+            raise InputError(f"With {describe(self.point(number))}: {error}" if values else error) from None
+
+    def cells(self) -> Iterator[Cell]:
+        return map(self.cell, range(len(self)))
+
+    def size(self) -> Size:
+        """Finding the size checks every cell."""
+        rows = hands = 0
+        for *_, scenario, _ in self.cells():
+            per_run = rows_per_run(scenario, self.every)
+            _limits.ROWS.check(per_run, mend="Raise `every`, to record fewer rounds.")
+            rows += per_run
+            hands += scenario.rounds * -(-scenario._agents // scenario.seats)
+        return Size(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
+
+
+def describe(point: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} = {spell(value)}" for name, value in point.items()) or "the scenario"
+
+
+def _vary(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The population with its swept counts and parameters, and the labels for its results."""
+    parts = _by_label(values, list(counts))
+    played, labels = [], []
+    for label, count in counts.items():
+        strategy = parse_strategy(label)
+        swept = {own: value for (owner, own), value in parts.items() if owner == label}
+        fixed = {name: value for name, value in strategy._given.items() if name not in swept}
+        varied = repr(type(strategy)(**fixed, **swept))
+        played.append(population_text({varied: parts.get(("population", label), count)}))
+        rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
+        labels.append(f"{strategy.name}({rest})" if rest else strategy.name)
+    return ",".join(played), labels if len(set(labels)) == len(labels) else list(counts)
+
+
+def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
+    """Swept values by (label, parameter) or ("population", label). A mix may lack a swept strategy."""
+    found: dict[tuple[str, str], Any] = {}
+    for name, value in values.items():
+        owner, own = split_name(name)
+        labels = named_by(own if owner == "population" else owner, strategies)
+        if labels[1:]:
+            raise InputError(f"{name} could mean {labels[0]} or {labels[1]}. Name one in full, in quotes.")
+        for label in labels:
+            key = (owner, label) if owner == "population" else (label, own)
+            if key in found:
+                raise InputError(f"{name} is swept twice, under two names. Keep one.")
+            found[key] = value
+    return found

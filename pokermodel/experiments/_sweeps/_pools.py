@@ -1,0 +1,86 @@
+"""Workers on this machine. This module is light, as a new worker imports it first."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol
+
+import psutil
+from loky import BrokenProcessPool, ProcessPoolExecutor
+
+
+class Pool(Protocol):
+    """`death` is what a task's future raises if its worker died."""
+
+    death: type[Exception]
+
+    def slots(self) -> int:
+        """How many tasks to have under way."""
+
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Future[Any]: ...
+
+    def close(self) -> None: ...
+
+
+class LocalPool:
+    """Each worker has an executor of its own, so a death spoils one task, and we know which.
+
+    Loky's workers do not import the main script, which therefore needs no `if __name__` guard.
+    """
+
+    death: type[Exception] = BrokenProcessPool
+
+    def __init__(self, workers: int) -> None:
+        self._workers = workers
+        self._latest: dict[Any, Future[Any]] = {}
+
+    def slots(self) -> int:
+        return self._workers
+
+    def submit(self, function: Callable[[Any], Any], task: Any) -> Future[Any]:
+        for executor in [executor for executor, future in self._latest.items() if future.done()]:
+            try:
+                self._latest[executor] = future = executor.submit(function, task)
+                return future
+            except BrokenProcessPool:
+                del self._latest[executor]
+                executor.shutdown()
+        with _deaf_to_interrupts():
+            executor = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),))
+            self._latest[executor] = future = executor.submit(function, task)
+        return future
+
+    def close(self) -> None:
+        for executor in self._latest:
+            executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """A process started meanwhile inherits the mask, so Ctrl-C cannot make it print a traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _follow(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

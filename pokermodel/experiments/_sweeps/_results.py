@@ -1,0 +1,86 @@
+"""Results as Parquet, and back."""
+
+import warnings
+from os import PathLike
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel._settings import spell
+from pokermodel.experiments._simulate import tidy_frame
+from pokermodel.experiments._sweeps._axes import Axis
+from pokermodel.experiments._sweeps._folder import Folder, Part
+from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.population._world import OUTCOMES, Tally
+
+_COLUMNS = ["run", "round", "strategy", *OUTCOMES]
+
+
+def _is_mixed(axis: Axis) -> bool:
+    """As with `buy_in_bb = [50, "none"]`."""
+    return len(set(map(type, axis.labels))) > 1
+
+
+def stored_point(grid: Grid, cell: int) -> dict[str, object]:
+    """A cell's swept values for Parquet, whose columns have one type each."""
+    point = grid.point(cell)
+    return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
+
+
+def part_bytes(frame: pd.DataFrame) -> bytes:
+    return frame.to_parquet(index=False, compression="zstd")
+
+
+def read_part(folder: Folder, part: Part, *, last_round: bool = False) -> pd.DataFrame:
+    file = folder.file(part)
+    try:
+        with pq.ParquetFile(file) as stored:
+            frame = stored.read(_COLUMNS, use_threads=False).to_pandas()[_COLUMNS]
+    except (OSError, KeyError, pa.ArrowException):
+        raise _damaged(folder, part) from None
+    return frame[frame["round"] == frame["round"].max()] if last_round else frame
+
+
+def _rows(folder: Folder, part: Part) -> int:
+    try:
+        return pq.read_metadata(folder.file(part)).num_rows
+    except (OSError, pa.ArrowException):
+        raise _damaged(folder, part) from None
+
+
+def _damaged(folder: Folder, part: Part) -> InputError:
+    return InputError(f"Cannot read {folder.file(part)}. Delete it, and run the sweep again to replace it.")
+
+
+def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd.DataFrame:
+    """A sweep's results: the columns of `simulate`, and one for each swept name.
+
+    Rows are in order of cell, run and round, and `attrs["seed"]` is the seed. `last_round` keeps only
+    each run's last round. An unfinished sweep gives what it has, with a warning.
+    """
+    source = Folder(folder)
+    grid = source.manifest().grid
+    parts = source.parts(grid)
+    if not last_round:
+        rows = sum(_rows(source, part) for part in parts)
+        _limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
+    frames = [read_part(source, part, last_round=last_round) for part in parts]
+    frame = pd.concat(frames or [tidy_frame(np.zeros(0, np.dtype(Tally)), [], [0], [""])], ignore_index=True)
+    places = np.array([grid.places(part.cell) for part in parts], np.int64).reshape(
+        len(parts), len(grid.axes)
+    )
+    for axis, place in zip(grid.axes, places.T, strict=True):
+        codes = np.repeat(place, [len(piece) for piece in frames])
+        labels = pd.Index(axis.labels)
+        frame[axis.name] = pd.Categorical.from_codes(codes, labels) if _is_mixed(axis) else labels.take(codes)
+    frame.attrs["seed"] = grid.settings.get("seed")
+    if (done := sum(len(part.runs) for part in parts)) < len(grid) * grid.runs:
+        message = (
+            f"{folder} has {done:,} of its {len(grid) * grid.runs:,} runs. Run the sweep again for the rest."
+        )
+        warnings.warn(message, stacklevel=2)
+    return frame

@@ -1,0 +1,62 @@
+"""A sweep from start to finish, short of its report."""
+
+from collections.abc import Callable
+from contextlib import closing, suppress
+from importlib.metadata import version
+
+from pokermodel.experiments._simulate import Progress
+from pokermodel.experiments._sweeps._dask import DaskPool
+from pokermodel.experiments._sweeps._digests import model_digest
+from pokermodel.experiments._sweeps._dispatch import Dispatcher, Failure
+from pokermodel.experiments._sweeps._folder import Folder
+from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.experiments._sweeps._pools import LocalPool, Pool
+from pokermodel.experiments._sweeps._user_code import UserCode, pack
+from pokermodel.population._start import start_run
+from pokermodel.strategies._strategy import Strategy
+
+
+def gather_code(grid: Grid) -> tuple[UserCode, dict[str, str]]:
+    """What workers need of the user's code, and a digest of all the code that decides the results."""
+    kinds: dict[type[Strategy], None] = {}
+    digests = {"the model": model_digest()}
+    for cell in grid.cells():
+        kinds |= dict.fromkeys(map(type, cell.scenario._strategies()))
+        if cell.scenario.seating in ("small-world", "scale-free") and "NetworkX" not in digests:
+            digests["NetworkX"] = version("networkx")  # It draws these graphs.
+    code, own = pack(kinds)
+    return code, digests | own
+
+
+def fill(
+    folder: Folder,
+    grid: Grid,
+    code: UserCode,
+    workers: int | str,
+    progress: Progress,
+    notify: Callable[[str], None],
+) -> list[Failure]:
+    """Play the runs that the folder lacks. `workers` is their number, or a Dask scheduler's address."""
+    dispatcher = Dispatcher(grid, folder, code, notify)
+    pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, notify)
+    with closing(pool):
+        if dispatcher.left and isinstance(workers, int):
+            _compile(grid)
+        dispatcher.run(pool, progress)
+    return sorted(dispatcher.failures)
+
+
+def _compile(grid: Grid) -> None:
+    """Fill the cache here, or every worker would compile the same code."""
+    seen: set[object] = set()
+    for *_, scenario, _ in grid.cells():
+        parts = {
+            *map(type, scenario._strategies()),
+            scenario.learning,
+            scenario.on_broke,
+            str(scenario.seating),
+        }
+        if not parts <= seen:
+            seen |= parts
+            with suppress(Exception):  # The workers will meet it too, and report it with its runs.
+                start_run(scenario).census()

@@ -1,0 +1,165 @@
+import errno
+import json
+import os
+import shutil
+from itertools import pairwise
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from pokermodel import InputError, PokerModel, Scenario, load_results, simulate, sweep
+from pokermodel.experiments._intervals import mean_intervals
+from pokermodel.experiments._sweeps import _running
+from pokermodel.experiments._sweeps._folder import Folder
+from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.experiments._sweeps._summary import Summary
+from tests.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
+
+SMALL = Scenario(population="rational=6, bluffer=6", rounds=10, seed=1)
+OVER = {"learning": ["none", "urn-complete"], "rake": [0, 0.1]}
+
+
+def test_each_cell_is_what_simulate_and_the_model_give(inline, tmp_path):
+    frame = load_results(sweep(SMALL, tmp_path, over=OVER, runs=5, every=4))
+    cells = [
+        simulate(SMALL, 5, every=4, learning=rule, rake=rake).assign(learning=rule, rake=float(rake))
+        for rule in OVER["learning"]
+        for rake in OVER["rake"]
+    ]
+    assert_frame_equal(frame, pd.concat(cells, ignore_index=True), check_exact=True)
+    model = PokerModel(SMALL, learning="urn-complete", rake=0.1, run=4)
+    model.run_model()
+    assert model.datacollector.model_vars["chips_bluffer"][-1] == frame["chips"].iloc[-1]
+    assert load_results(tmp_path, last_round=True).equals(frame[frame["round"] == 10].reset_index(drop=True))
+    assert len(pd.read_parquet(tmp_path / "results").query("rake == 0.1")) == len(frame) / 2
+
+
+def test_a_sweep_with_no_seed_continues_and_extends(inline, tmp_path):
+    def stop(done, total):
+        if done > 3:
+            raise KeyboardInterrupt
+
+    unseeded = SMALL.replace(seed=None)
+    with pytest.raises(KeyboardInterrupt):
+        sweep(unseeded, tmp_path / "a", over=OVER, runs=4, workers=1, progress=stop)
+    with pytest.warns(UserWarning, match="of its 16 runs"):
+        seed = load_results(tmp_path / "a").attrs["seed"]
+    before = snapshot(tmp_path / "a/results")
+    sweep(unseeded, tmp_path / "a", over=OVER, runs=7, workers=3)
+    sweep(unseeded, tmp_path / "a", over=OVER, runs=2)  # Asking for fewer loses none.
+    whole = sweep(SMALL.replace(seed=seed), tmp_path / "b", over=OVER, runs=7)
+    assert_frame_equal(load_results(tmp_path / "a"), load_results(whole), check_exact=True)
+    assert before.items() <= snapshot(tmp_path / "a/results").items()
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"scenario": SMALL.replace(seed=2)}, "its seed is 1, not 2"),
+        ({"scenario": SMALL.replace(population="bluffer=6, rational=6")}, "its population is"),
+        ({"over": {"rake": [0, 0.2]}}, "its rake is"),
+        ({"over": {"ante": [0]}}, "swept names"),
+        ({"every": 2}, "its every is 1, not 2"),
+    ],
+)
+def test_a_different_sweep_is_refused_and_left_untouched(inline, tmp_path, change, words):
+    same = {"scenario": SMALL, "out": tmp_path, "over": {"rake": [0]}, "runs": 1}
+    before = snapshot(sweep(**same))
+    with pytest.raises(InputError, match=words):
+        sweep(**same | change)
+    assert snapshot(tmp_path) == before
+
+
+def test_a_changed_model_is_noticed(inline, tmp_path, monkeypatch):
+    sweep(SMALL, tmp_path, runs=1)
+    monkeypatch.setattr(_running, "model_digest", lambda: "another")
+    with pytest.raises(InputError, match="different code for the model"):
+        sweep(SMALL, tmp_path, runs=2)
+
+
+def test_other_folders_and_files_are_refused(tmp_path):
+    (tmp_path / "report.html").write_text("mine")
+    with pytest.raises(InputError, match="holds other files"):
+        sweep(SMALL, tmp_path)
+    with pytest.raises(InputError, match="it is a file"):
+        sweep(SMALL, tmp_path / "report.html")
+    with pytest.raises(InputError, match="not a sweep's folder"):
+        load_results(tmp_path)
+    assert snapshot(tmp_path) == {tmp_path / "report.html": b"mine"}
+
+
+@pytest.mark.parametrize("writes", [0, 1, 3, 6])
+def test_a_full_disk_spoils_nothing(inline, cli, tmp_path, monkeypatch, writes):
+    room = iter(range(writes))
+
+    def fsync(file):
+        if next(room, None) is None:
+            raise OSError(errno.ENOSPC, "full")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fsync)
+        finished = cli("sweep", SAMPLE, "--out", tmp_path / "a", "--workers", 1)
+    assert finished.code == 2
+    assert "No space left on device" in finished.err
+    assert not list(tmp_path.rglob("*.part"))
+    assert_frame_equal(
+        load_results(sweep(SAMPLE, tmp_path / "a")), load_results(sweep(SAMPLE, tmp_path / "b"))
+    )
+
+
+def test_a_damaged_or_repeated_part_is_named(inline, tmp_path):
+    whole = load_results(sweep(SAMPLE, tmp_path))
+    part = min(tmp_path.glob("results/*"))
+    part.write_bytes(part.read_bytes()[:100])
+    with pytest.raises(InputError, match=f"{part.name}. Delete it"):
+        load_results(tmp_path)
+    part.unlink()
+    assert_frame_equal(load_results(sweep(SAMPLE, tmp_path)), whole)
+    (tmp_path / "results/cell-0-runs-0-2.parquet").touch()
+    with pytest.raises(InputError, match="repeats runs"):
+        load_results(tmp_path)
+
+
+def test_a_folder_of_version_1_still_loads(tmp_path):
+    frame = load_results(SAMPLES / "sweep-folder-v1")
+    assert frame.shape == (72, 9)
+    assert set(frame["buy_in_bb"]) == {50, "none"}
+    assert set(frame["strategy"]) == {"rational", "bluffer(aggression=10)"}
+    assert (frame.query("round == 0")["chips"] == 6000).all()
+    assert Folder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == Grid.load(SAMPLE).axes
+
+    manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    with pytest.raises(InputError, match="newer pokermodel"):
+        load_results(manifest.parent)
+    manifest.write_text("[")
+    with pytest.raises(InputError, match="damaged"):
+        load_results(manifest.parent)
+    shutil.copy(SAMPLES / "sweep-folder-v1/sweep.json", manifest)
+    shutil.rmtree(manifest.parent / "results")
+    with pytest.warns(UserWarning, match="0 of its 12"):
+        assert list(load_results(manifest.parent)) == list(frame)
+
+
+@given(st.sets(st.integers(1, 11), max_size=4))
+def test_the_running_summary_equals_one_made_at_once(cuts):
+    last = simulate(SMALL, 12, every=10, workers=1).query("round == 10")
+    summary, edges = Summary(Grid.parse({})), [0, *sorted(cuts), 12]
+    for start, stop in pairwise(edges):
+        summary.add(0, last[last["run"].between(start, stop - 1)])
+    expected = mean_intervals(last, ["strategy"], "chips")[["mean", "low", "high"]].to_numpy()
+    assert summary.table()[["chips", "chips_low", "chips_high"]].to_numpy() == pytest.approx(expected)
+
+
+def test_the_command_prints_a_table_and_writes_a_report(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(_running, "LocalPool", InlinePool)
+    finished = cli("sweep", SAMPLE, "--out", tmp_path, "--runs", 2)
+    assert finished.code == 0
+    assert "(seed 7)" in finished.out
+    report = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert report.count('<div class="chart">') == 6
+    assert "<script src" not in report
+    assert set(pd.read_csv(tmp_path / "summary.csv")["runs"]) == {2}
