@@ -14,6 +14,10 @@ STUDIES = {
     "roth-erev": "Whether rational play dominates only when learning counts losses.",
 
     # Bots
+    "threshold-bots": "Whether the medium player beats both the basic and the advanced one.",
+    "utility-agent": "How the utility agent errs, and whether its mends help.",
+    "league": "Every bot against every other, heads-up.",
+    "ecology": "Who survives when all the bots share one population.",
 
     # Decisions
     "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",

@@ -1,0 +1,55 @@
+"""What the studies of bots share."""
+
+from collections.abc import Iterator
+
+from pokermodel._dice import LARGEST_SEED
+from pokermodel.experiments._match import match, play_matches
+from pokermodel.experiments._match_plan import plan_match
+from pokermodel.experiments._match_result import MatchResult
+from pokermodel.studies._claims import Claim, Estimate, above
+from pokermodel.studies._study import Finding, Setup, Table
+
+REGRESSION = "advanced(model=regression)"
+LOG_WEALTH = "utility(function=log-wealth, learn=true)"
+# Every bot, each mend, and players to measure them by.
+FIELD = (
+    *("medium", "basic", "advanced", REGRESSION, "utility", LOG_WEALTH),
+    *("bayesian", "bayesian(style_node=true)", "medium(aversion=low)", "medium(aversion=high)"),
+    *("rational", "bluffer", "wheel-spin-random", "always-call"),
+)
+_RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise", "bayesian")
+_UNTUNED_SEEDS = 20_260  # The mends were tuned on seeds under 1,000.
+
+
+def winnings(result: MatchResult, player: int = 0) -> Estimate:
+    """A player's big blinds a hand."""
+    row = result.players.iloc[player]
+    return Estimate(row["bb_per_hand"], row["low"], row["high"])
+
+
+def judge_mend(setup: Setup, mend: str, original: str) -> Iterator[Finding]:
+    """Whether a mend beats its original, and how both fare against others."""
+    hands, rivals = setup.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
+    seed = (_UNTUNED_SEEDS + setup.seed) % LARGEST_SEED
+    duel = match(mend, original, game="limit", hands=hands, seed=seed, progress=setup.stage("the mend"))
+    mean, stderr = duel.players.iloc[0][["bb_per_hand", "stderr"]]
+    yield Claim(
+        f"{mend} beats {original}",
+        f"its lead in standard errors, over {hands:,} duplicate hands of heads-up limit (seed {seed})",
+        Estimate.exact(mean / stderr),
+        above(3),
+        published="proposed, not built",
+        shown=f"{mean / stderr:.1f} ({mean:+.3f} big blinds a hand)",
+    )
+    columns = [(player, game) for game in ("limit", "no-limit") for player in (original, mend)]
+    plans = [
+        plan_match([player, rival], {"game": game, "seed": seed}, hands=hands)
+        for rival in rivals
+        for player, game in columns
+    ]
+    results = iter(play_matches(plans, setup.workers, setup.stage("against others")))
+    yield Table(
+        f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
+        ["opponent", *(f"{'mend' if player == mend else 'original'}, {game}" for player, game in columns)],
+        [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],
+    )

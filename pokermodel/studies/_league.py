@@ -1,0 +1,67 @@
+"""Every bot against every other, heads-up."""
+
+import math
+from collections.abc import Iterator
+
+from pokermodel.charts._matches import league_chart
+from pokermodel.experiments._league import LeagueResult, league
+from pokermodel.studies._bot_matches import FIELD
+from pokermodel.studies._claims import Claim, Estimate, above
+from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+
+
+def _run(setup: Setup) -> Iterator[Finding]:
+    players, hands, sessions = setup.size((FIELD, 10_000, 4), quick=(FIELD[:4], 1_000, 1))
+    yield (
+        f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
+        f"after every {hands:,}. The claims are ours: each names a leader, and tests its lead."
+    )
+    for game in ("limit", "no-limit"):
+        result = league(
+            *players,
+            game=game,
+            hands=hands,
+            sessions=sessions,
+            seed=setup.seed,
+            workers=setup.workers,
+            progress=setup.stage(game),
+        )
+        yield _champion(result, game)
+        yield _standings(result, game)
+        yield _cross_table(result, game)
+        yield Figure(f"league-{game}", f"Mean winnings in {game}", league_chart(result))
+
+
+def _champion(result: LeagueResult, game: str) -> Claim:
+    top = result.players.iloc[:2]
+    first, second = top.index
+    # Their own match counts for one and against the other, so its error adds up.
+    shared = result.stderrs[first][second] / (len(result.players) - 1)
+    stderr = math.sqrt((top["stderr"] ** 2).sum() + 2 * shared**2)
+    lead = Estimate.from_stderr(top["bb_per_hand"][first] - top["bb_per_hand"][second], stderr)
+    return Claim(f"{first} wins most in {game}", f"lead over {second}, in big blinds a hand", lead, above(0))
+
+
+def _standings(result: LeagueResult, game: str) -> Table:
+    rows = [
+        [
+            f"{place}. {name}",
+            Estimate(*row[["bb_per_hand", "low", "high"]]).text("+.2f"),
+            *map(int, row[["won", "drawn", "lost"]]),
+        ]
+        for place, (name, row) in enumerate(result.players.iterrows(), 1)
+    ]
+    return Table(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)
+
+
+def _cross_table(result: LeagueResult, game: str) -> Table:
+    names = list(result.players.index)
+    rows = [
+        [place, *("" if name == rival else f"{result.payoffs[rival][name]:+.2f}" for rival in names)]
+        for place, name in enumerate(names, 1)
+    ]
+    title = f"Big blinds a hand that each row wins from each column in {game}, by place"
+    return Table(title, ["place", *map(str, range(1, len(names) + 1))], rows)
+
+
+STUDY = Study("A league of bots", "our own experiment, after Axelrod's tournaments.", _run)

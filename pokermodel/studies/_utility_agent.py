@@ -1,0 +1,115 @@
+"""What Banister, Kumar and Shouler saw their utility agent do, and whether their mends help."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pokermodel.experiments._match import match
+from pokermodel.game._actions import Kind
+from pokermodel.game._records import HandRecord
+from pokermodel.strategies._utility import log_pot, log_wealth
+from pokermodel.studies._bot_matches import LOG_WEALTH, judge_mend, winnings
+from pokermodel.studies._claims import Claim, Estimate, above, below, equal
+from pokermodel.studies._study import Finding, Setup, Study, Table
+
+_OTHERS = ("medium", "basic", "always-call")
+_VARIANTS = ("utility", "utility(learn=true)", "utility(function=log-wealth)", LOG_WEALTH)
+# Chance of winning, pot and bank, from the state that should please most to the one that should least.
+_STATES = {
+    "likely big win": (0.8, 80, 60),
+    "likely small win": (0.8, 10, 95),
+    "likely small loss": (0.2, 10, 95),
+    "likely big loss": (0.2, 80, 60),
+}
+
+
+class _Conduct(NamedTuple):
+    """Shares of hands, but for the last two, which are in big blinds a hand."""
+
+    folded: Estimate
+    raised: Estimate
+    all_in: Estimate
+    all_in_gain: Estimate
+    gain: Estimate
+
+
+def _run(setup: Setup) -> Iterator[Finding]:
+    hands = setup.size(4_000, quick=120)
+    yield (
+        f"Each variant plays {hands:,} duplicate hands at a table of four with {', '.join(_OTHERS)}, on "
+        "stacks of 50 big blinds. The source describes its agent only in words, so the tests are ours."
+    )
+    tables = [("utility", "limit"), *((variant, "no-limit") for variant in _VARIANTS)]
+    conduct = {table: _watch(setup, *table, hands) for table in tables}
+    yield from _vices(conduct["utility", "no-limit"])
+    yield Table(
+        "How each variant plays",
+        ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
+        [
+            [*table, *(f"{share.value:.1%}" for share in seen[:3]), seen.gain.text("+.2f")]
+            for table, seen in conduct.items()
+        ],
+        text_columns=2,
+    )
+    yield _ordering("log-pot fails", log_pot, met=False)
+    yield _ordering("log-wealth meets", log_wealth, met=True)
+    yield Table(
+        "The utility of four states",
+        ["state", "chance", "pot", "bank", "log-pot", "log-wealth"],
+        [[name, *at, f"{log_pot(*at):.3f}", f"{log_wealth(*at):.3f}"] for name, at in _STATES.items()],
+    )
+    yield from judge_mend(setup, LOG_WEALTH, "utility")
+
+
+def _watch(setup: Setup, variant: str, game: str, hands: int) -> _Conduct:
+    progress = setup.stage(f"{variant}, {game}")
+    result = match(variant, *_OTHERS, game=game, hands=hands, seed=setup.seed, progress=progress)
+    rows = pd.DataFrame(map(_summary, result._records(0, None, 0)))
+    # The hands of a rotation share their cards, so each rotation is one sample.
+    rotations = rows.groupby(np.arange(len(rows)) // (len(_OTHERS) + 1)).mean()
+    return _Conduct(**{name: Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
+
+
+def _summary(hand: HandRecord) -> dict[str, float]:
+    seat, player = next((seat, player) for seat, player in enumerate(hand.players) if player.agent == 0)
+    own = [decision for decision in hand.decisions if decision.seat == seat]
+    all_in = player.ante + player.blind + sum(decision.paid for decision in own) == player.stack
+    return {
+        "folded": float(any(decision.kind == Kind.FOLD for decision in own)),
+        "raised": float(any(decision.kind == Kind.RAISE for decision in own)),
+        "all_in": float(all_in),
+        "all_in_gain": all_in * player.gain / hand.rules.unit,
+    }
+
+
+def _vices(seen: _Conduct) -> Iterator[Claim]:
+    yield Claim(
+        "utility almost never folds", "share of hands folded", seen.folded, below(0.05), "plays every hand"
+    )
+    yield Claim("utility raises a lot", "share of hands with a raise", seen.raised, above(0.5), "no figure")
+    yield Claim(
+        "utility goes all-in unwisely",
+        "what its all-ins win, in big blinds for each hand dealt",
+        seen.all_in_gain,
+        below(0),
+        published="no figure",
+        style=".2f",
+    )
+
+
+def _ordering(words: str, function: Callable[[float, float, float], float], *, met: bool) -> Claim:
+    falls = all(a > b for a, b in itertools.pairwise(function(*state) for state in _STATES.values()))
+    return Claim(
+        f"{words} the ordering of wins and losses",
+        "whether utility falls through the four states (1 for yes)",
+        Estimate.exact(falls),
+        equal(met),
+        published="required" if met else "not guaranteed",
+        style=".0f",
+    )
+
+
+STUDY = Study("The utility agent", "Banister, Kumar and Shouler, Project III: Poker Agent, 2008.", _run)

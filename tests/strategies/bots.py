@@ -1,0 +1,31 @@
+"""Bots outside a match: in a set position with a memory, or watching fixed opponents."""
+
+from pokermodel.experiments._match_dealer import Dealer
+from pokermodel.experiments._match_plan import plan_match
+from pokermodel.strategies import CALL, FOLD
+from pokermodel.strategies._fields import fresh_copy, memory_record, zeroed_fields
+from pokermodel.strategies._registry import parse_strategy
+
+TO_FLOP = (CALL, CALL)
+
+
+def bot(strategy, memory=None):
+    """The strategy as plain Python at the start of a hand, knowing nothing of nine agents."""
+    player = parse_strategy(strategy)
+    for name, zero in zeroed_fields(type(player)).items():
+        setattr(player, name, zero())
+    player = fresh_copy(player)
+    player.memory = memory or (memory_record(type(player)) * 9)()
+    return player
+
+
+def memory_after(*strategies, hands, **settings):
+    """What the first strategy has learned of every player in a match."""
+    dealer = Dealer(plan_match(strategies, {"game": "limit", "seed": 3, **settings}, hands=hands))
+    dealer.play(0)
+    memory = dealer.lineup.strategies[0].memory
+    return type(memory).from_buffer_copy(memory)
+
+
+def word(action):
+    return {FOLD: "fold", CALL: "call"}.get(action, "raise")
