@@ -103,4 +103,4 @@ def test_a_strategy_in_the_wrong_game_is_named(cli):
     code, _, err = cli("run", "--population", "laplace=2", "--game", "limit")
     assert (code, "laplace cannot play limit" in err) == (2, True)
     code, _, err = cli("run", "--population", "laplace(form=normal)=2", "--game", "kuhn", "--deck", 13)
-    assert code and "Use the extensive form" in err
+    assert (code, "Use the extensive form" in err) == (2, True)

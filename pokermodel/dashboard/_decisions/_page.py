@@ -69,7 +69,7 @@ def Page() -> solara.Element:
         _editor(question, change) if question.kind in ("table", "tree") else None,
         ui.Panel("", ui.Grid(*_poker_fields(question, change), least=260)) if question.is_poker else None,
         ui.Note(fault or job.error, kind="error"),
-        ui.Stack(*panels(job.result), classes="decisions") if job.result and not fault else None,
+        ui.Stack(*panels(job.result), classes="criteria-results") if job.result and not fault else None,
     ]
     lead = "Seven ways to choose when you do not know what will happen."
     return ui.Workbench("Decisions", lead, controls=controls, results=results)
