@@ -106,6 +106,12 @@ def _required(fields: Mapping[str, Any], key: str) -> Any:
     return fields[key]
 
 
+def _word(fields: Mapping[str, Any], key: str) -> str:
+    if not isinstance(word := _required(fields, key), str):
+        raise InputError(f"{key} must be text in quotes, not {quote(word)}.")
+    return word
+
+
 def _misspelling(fields: Mapping[str, Any], key: str) -> str:
     others = [other for other in fields if not other.startswith("_")]
     close = difflib.get_close_matches(key, others, n=1, cutoff=0.8)
@@ -113,8 +119,8 @@ def _misspelling(fields: Mapping[str, Any], key: str) -> str:
 
 
 def _game(fields: Mapping[str, Any]) -> str:
-    variant = _required(fields, "variant")
-    if (game := _VARIANTS.get(str(variant).strip().upper())) is None:
+    variant = _word(fields, "variant")
+    if (game := _VARIANTS.get(variant.strip().upper())) is None:
         raise InputError(
             f"unsupported variant {quote(variant)}. Only NT (no-limit hold'em) and FT (limit) can be read."
         )
@@ -125,12 +131,12 @@ def _game(fields: Mapping[str, Any]) -> str:
             f"_pokermodel is {quote(fields['_pokermodel'])}, and this release reads version {VERSION}. "
             "Upgrade pokermodel."
         )
-    return choose(_required(fields, "_game"), HOLDEM_GAMES, "_game")
+    return choose(_word(fields, "_game"), HOLDEM_GAMES, "_game")
 
 
 def _amount(value: object, key: str, *, unlimited: bool = False, signed: bool = False) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
-        raise InputError(f"{key} has {quote(value)}, which is not a number.")
+        raise InputError(f"{key} has {quote(value)}, which is not a number. Write it like 2.5, unquoted.")
     too_long = isinstance(value, int) and abs(value) > UNLIMITED  # Converting one takes quadratic time.
     amount = Decimal(UNLIMITED + 1 if too_long else value)
     if amount.is_nan() or (amount.is_infinite() and not unlimited) or (amount < 0 and not signed):

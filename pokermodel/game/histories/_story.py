@@ -61,9 +61,10 @@ def _deed(hand: HandRecord, decision: Decision, opened: bool) -> str:
 
 def _results(hand: HandRecord, names: list[str]) -> list[str]:
     rows = [("Result", "Cards", "Start", "Gain", "Stack", "")]
-    for name, player, gain, stack in zip(names, hand.players, hand.gains, hand.stacks, strict=True):
-        start, end = ("inf", "inf") if player.unlimited else (str(hand.amount(player.stack)), str(stack))
-        rows.append((f"  {name}", _cards(player.cards), start, f"{gain:+}", end, _holding(hand, player)))
+    for seat, player in enumerate(hand.players):
+        start, end = ("inf", "inf") if player.unlimited else (hand.amount(player.stack), hand.stacks[seat])
+        amounts = str(start), f"{hand.gains[seat]:+}", str(end)
+        rows.append((f"  {names[seat]}", _cards(player.cards), *amounts, _holding(hand, seat)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>><", widths, strict=True))
@@ -71,7 +72,10 @@ def _results(hand: HandRecord, names: list[str]) -> list[str]:
     ]
 
 
-def _holding(hand: HandRecord, player: PlayerRecord) -> str:
-    if not player.showed or len(hand.board) < FULL_BOARD:
+def _holding(hand: HandRecord, seat: int) -> str:
+    player, folded = hand.players[seat], hand.folded()
+    if seat in folded or len(folded) == len(hand.players) - 1 or len(hand.board) < FULL_BOARD:
         return ""
+    if not player.showed:
+        return "not shown"
     return category(evaluate(mask_of(hand.board + player.cards))).name.lower().replace("_", " ")
