@@ -19,6 +19,7 @@ PAGES = (
     Page("", "Population", "_live"),
     Page("lessons", "Lessons", "_lessons._page"),
     # Experiments and analysis
+    Page("sweep", "Sweep", "_sweep"),
 
     # Hands and matches
     Page("hands", "Hands", "_hands"),

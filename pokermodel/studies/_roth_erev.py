@@ -48,6 +48,10 @@ def _claims(shares: dict[str, pd.DataFrame], words: str) -> Iterator[Claim]:
         verb, test = ("dominates", above(0.5)) if counts_losses else ("does not dominate", below(0.5))
         share = Estimate.of(shares[rule]["rational"])
         yield Claim(f"Rational play {verb} under the {rule} rule, {words}", "its final share", share, test)
+    gain = Estimate.of(shares["holistic"]["rational"] - shares["wins"]["rational"])
+    yield Claim(
+        f"Counting losses helps rational play, {words}", "its share, holistic less wins", gain, above(0)
+    )
 
 
 STUDY = Study(

@@ -1,0 +1,123 @@
+"""A sweep as the page's controls hold it, and playing it within the server."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel._settings import Setting, spell
+from pokermodel.cards._cards import CLASS_COUNT
+from pokermodel.dashboard._links import check_watchable
+from pokermodel.dashboard._parts._jobs import Report
+from pokermodel.experiments._simulate import simulate_runs
+from pokermodel.experiments._sweeps._axes import parameter_names, split_name
+from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.experiments._sweeps._summary import Summary
+from pokermodel.population._scenario import SETTINGS
+from pokermodel.strategies._registry import parse_strategy
+
+_MEND = "Save the sweep file, and run it with `pokermodel sweep`."
+
+
+class Swept(NamedTuple):
+    """A name, which may be empty, and its values as they were typed."""
+
+    name: str = ""
+    values: str = ""
+
+
+class Form(NamedTuple):
+    settings: Mapping[str, Any]
+    first: Swept
+    second: Swept
+    runs: int
+
+    def grid(self) -> Grid:
+        if self.first.name == self.second.name:
+            raise InputError(f"{self.first.name} is swept twice. Choose another second name, or none.")
+        over = {name: _split(text) for name, text in (self.first, self.second) if name}
+        return Grid.parse({**self.settings, "runs": self.runs, "sweep": over})
+
+
+def _split(text: str) -> list[str]:
+    """Where there are semicolons, or commas with spaces, a comma between digits is left to be refused."""
+    separator = r";|,(?!\d)|(?<!\d)," if re.search(r";|,\s", text) else ","
+    return [value.strip() for value in re.split(separator, text) if value.strip()]
+
+
+@dataclass(frozen=True, eq=False)  # Solara compares what it draws, and cannot compare tables.
+class Results:
+    grid: Grid
+    summary: pd.DataFrame
+
+
+def first_form() -> Form:
+    settings = {name: setting.default for name, setting in SETTINGS.items()}
+    settings |= {"population": {"rational": 50, "bluffer": 50}, "rounds": 200, "seed": 1}
+    return Form(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
+
+
+def sweepable(population: Mapping[str, int]) -> list[str]:
+    counts = [f"population.{label}" for label in population]
+    settings = [name for name in SETTINGS if name not in ("population", "blind_schedule")]
+    return [*parameter_names(population), *counts, *settings]
+
+
+def setting_of(name: str) -> Setting | None:
+    """What describes a swept name. A strategy's count has nothing."""
+    owner, own = split_name(name)
+    if not owner:
+        return SETTINGS.get(own)
+    return None if owner == "population" else parse_strategy(owner)._settings[own]
+
+
+def suggest(name: str) -> Swept:
+    """Some values to start from."""
+    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name)))) if name else "")
+
+
+def _likely_values(setting: Setting | None) -> Sequence[object]:
+    if setting is None:
+        return 10, 25, 50, 100
+    if setting.choices or setting.kind is bool:
+        return setting.choices[:5] or (False, True)
+    if (setting.minimum, setting.maximum) == (0, 1):
+        return (0, 0.25, 0.5, 0.75, 1) if setting.default > 0.1 else (0, 0.02, 0.05, 0.1, 0.2)
+    if setting.name == "small_blind":
+        return 0, 1, 2
+    if setting.maximum == CLASS_COUNT:
+        return 1, 40, 80, 120, CLASS_COUNT
+    doubled = ((setting.default or 1) * factor for factor in (1, 2, 4))
+    return [value for value in doubled if value <= (setting.maximum or value)]
+
+
+def check_playable(grid: Grid) -> None:
+    _limits.LIVE_CELLS.check(len(grid), mend=_MEND)
+    _limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, mend=_MEND)
+    for cell in grid.cells():
+        check_watchable(cell.scenario)
+
+
+def play(grid: Grid, report: Report) -> Results:
+    """Each pass over the cells doubles their runs, so the whole picture comes soon and then sharpens."""
+    summary, cells, done = Summary(grid), list(grid.cells()), 0
+
+    def results() -> Results:
+        return Results(grid, summary.table())
+
+    def progress(finished: int, _: int) -> None:
+        report(done + finished, len(cells) * grid.runs, results)
+
+    runs = range(min(4, grid.runs))
+    while runs:
+        for number, _, scenario, strategies in cells:
+            frame = simulate_runs(scenario, runs, max(scenario.rounds, 1), progress=progress)
+            last = frame[frame["round"] == scenario.rounds]
+            summary.add(number, last.assign(strategy=strategies * len(runs)))
+            done += len(runs)
+        runs = range(runs.stop, min(2 * runs.stop, runs.stop + 500, grid.runs))
+    return results()

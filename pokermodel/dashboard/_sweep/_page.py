@@ -1,0 +1,160 @@
+"""Set up a sweep over one or two names, watch it fill in, and open any cell."""
+
+from collections.abc import Callable
+from typing import Any
+
+import solara
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel._writing import table_bytes
+from pokermodel.charts._runs import MEASURES
+from pokermodel.charts._sweeps import sweep_heat_map, sweep_lines
+from pokermodel.charts._theme import Chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._editors import MixEditor, ScenarioField
+from pokermodel.dashboard._links import live_link
+from pokermodel.dashboard._parts._layout import Child
+from pokermodel.dashboard._sweep import _form
+from pokermodel.dashboard._sweep._form import Form, Results, Swept
+from pokermodel.experiments._sweeps._grid import describe
+from pokermodel.population._scenario import SETTINGS
+
+_LEAD = "Vary one or two things, and see who is ahead at the end."
+_MOST_RUNS = 10_000
+
+
+class _Kept:
+    """What the page shows again when the visitor comes back from watching a cell."""
+
+    def __init__(self) -> None:
+        self.form = _form.first_form()
+        self.results: Results | None = None
+
+
+@solara.component
+def Page() -> solara.Element:
+    kept = ui.per_tab(_Kept)
+    form, set_form = solara.use_state(kept.form)
+    job = ui.use_job()
+    kept.form, kept.results = form, job.result or kept.results
+    size, problem = solara.use_memo(lambda: _check(form), [form])
+
+    def start() -> None:
+        grid = form.grid().seeded()
+        _form.check_playable(grid)
+        job.start(lambda report: _form.play(grid, report))
+
+    def change(**fields: Any) -> None:
+        set_form(form._replace(**fields))
+
+    names = _form.sweepable(form.settings["population"])
+    runs_help = f"In each cell. This page deals up to {_limits.LIVE_SWEEP_HANDS.most:,} hands in all."
+    controls = [
+        *_swept("First", form.first, lambda new: change(first=new), {name: name for name in names}),
+        *_swept("Second", form.second, lambda new: change(second=new), {"": "none"} | {n: n for n in names}),
+        ui.NumberField(
+            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
+        ),
+        ui.Note(problem, kind="error"),
+        ui.Row(
+            ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem)),
+            ui.Download("Sweep file", "sweep.toml", lambda: form.grid().dumps()),
+        ),
+        ui.Details("Scenario", *_scenario_fields(form, lambda settings: change(settings=settings))),
+    ]
+    shown = kept.results
+    results = [
+        ui.JobStatus(job, "Runs"),
+        _Results(shown)
+        if shown and len(shown.summary)
+        else ui.Panel("Results", ui.Text(f"{size} Press Run sweep, and the chart fills in.", muted=True)),
+    ]
+    return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
+
+
+def _check(form: Form) -> tuple[str, str]:
+    """The sweep's size in words, or else what is wrong with it."""
+    try:
+        _form.check_playable(grid := form.grid())
+    except InputError as error:
+        return "", str(error)
+    return f"{len(grid):,} cells of {grid.runs:,} runs each.", ""
+
+
+def _swept(which: str, swept: Swept, on_swept: Callable[[Swept], None], names: dict[str, str]) -> list[Child]:
+    setting = _form.setting_of(swept.name)
+    about = setting.help if setting else "How many agents start with this strategy."
+    choice = ui.Select(
+        f"{which} name",
+        swept.name,
+        lambda name: on_swept(_form.suggest(name)),
+        names,
+        help=about if swept.name else "A second name makes a heat map.",
+        placeholder=swept.name,
+    )
+    allowed = f": {', '.join(setting.choices)}" if setting and setting.choices else ""
+    values = ui.TextField(
+        f"{which} values",
+        swept.values,
+        lambda text: on_swept(swept._replace(values=text)),
+        help=f"With commas between them{allowed}.",
+    )
+    return [choice, values if swept.name else None]
+
+
+def _scenario_fields(form: Form, on_settings: Callable[[dict[str, Any]], None]) -> list[Child]:
+    settings = form.settings
+
+    def setter(name: str) -> Callable[[Any], None]:
+        return lambda value: on_settings({**settings, name: value})
+
+    def field(name: str) -> solara.Element:
+        is_swept = name in (form.first.name, form.second.name)
+        return ScenarioField(name, settings[name], setter(name), disabled=is_swept, badge="swept" * is_swept)
+
+    table = {name: settings[name] for name in ("game", "seats", "learning")}
+    mix = MixEditor(settings["population"], setter("population"), **table)
+    return [mix, *(field(name) for name in SETTINGS if name != "population")]
+
+
+@solara.component
+def _Results(shown: Results) -> solara.Element:
+    grid, summary = shown.grid, shown.summary
+    router = solara.use_router()
+    outcome, set_outcome = solara.use_state("share")
+    chosen, set_chosen = solara.use_state("")
+    strategies = list(summary["strategy"].unique())
+    strategy = chosen if chosen in strategies else strategies[0]
+    is_map = len(grid.axes) == 2
+
+    def draw() -> Chart:
+        if is_map:
+            return sweep_heat_map(summary, grid.axes[0], grid.axes[1], outcome, strategy)
+        return sweep_lines(summary, grid.axes[0], outcome)
+
+    def watch(cell: int) -> None:
+        router.push(live_link(grid.cell(int(cell)).scenario, play=True))
+
+    title = MEASURES[outcome].title
+    runs = " to ".join(f"{count:,}" for count in sorted({summary["runs"].min(), summary["runs"].max()}))
+    what = (
+        f"of {strategy} over {runs} runs. Click a cell"
+        if is_map
+        else f"of {runs} runs, with its 95% interval. Click a point"
+    )
+    cells = {cell: describe(grid.point(cell)) for cell in range(len(grid))}
+    return ui.Panel(
+        f"{title} at the last round",
+        ui.Chart(
+            solara.use_memo(draw, [shown, outcome, strategy]), title, on_click=lambda row: watch(row["cell"])
+        ),
+        ui.Grid(
+            ui.Choice("Outcome", outcome, set_outcome, {name: name.capitalize() for name in MEASURES}),
+            ui.Select("Strategy", strategy, set_chosen, strategies) if is_map else None,
+            ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),
+            least=240,
+        ),
+        ui.Row(ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv"))),
+        help=f"The mean {what} to watch its first run.",
+    )

@@ -1,0 +1,52 @@
+import io
+
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+from pokermodel import load_results, sweep
+from tests.browser.conftest import downloaded
+from tests.sweeps.conftest import inline, no_charts  # noqa: F401
+
+pytestmark = pytest.mark.browser
+
+
+def enter(page, label, text):
+    page.get_by_label(label, exact=True).fill(text)
+    page.get_by_label(label, exact=True).press("Enter")
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_sweep_draws_lines_then_a_heat_map_and_opens_a_cell(page, tmp_path):
+    page.goto("/sweep")
+    run = page.get_by_role("button", name="Run sweep")
+    enter(page, "First values", "0, 7")
+    expect(page.get_by_role("alert")).to_contain_text("probability must be at most 1")
+    expect(run).to_be_disabled()
+    enter(page, "First values", "0, 0.5, 1")
+    enter(page, "Runs", "6")
+    expect(page.get_by_text("3 cells of 6 runs each")).to_be_visible()
+    run.click()
+    expect(page.get_by_text("The mean of 6 runs")).to_be_visible()
+    expect(page.locator(".mark-symbol.role-mark path")).to_have_count(6)
+
+    page.get_by_label("Second name").select_option("reset_stacks")
+    expect(page.get_by_label("Second values")).to_have_value("false, true")
+    run.click()
+    expect(page.get_by_text("The mean of rational over 6 runs")).to_be_visible()
+    expect(page.locator(".mark-rect.role-mark path")).to_have_count(6)
+
+    shown = pd.read_csv(
+        io.BytesIO(downloaded(page, page.get_by_role("button", name="Results as CSV").click)[1])
+    )
+    (tmp_path / "s.toml").write_bytes(
+        downloaded(page, page.get_by_role("button", name="Sweep file").click)[1]
+    )
+    again = load_results(sweep(tmp_path / "s.toml", tmp_path / "out"), last_round=True)
+    means = again.groupby(["bluffer.probability", "reset_stacks", "strategy"], sort=False)["share"].mean()
+    assert list(shown["share"]) == pytest.approx(list(means))
+
+    page.locator(".mark-rect.role-mark path").nth(3).click()
+    expect(page.get_by_text("bluffer(probability=0.5)").first).to_be_visible()
+    page.go_back()
+    expect(page.locator(".mark-rect.role-mark path")).to_have_count(6)

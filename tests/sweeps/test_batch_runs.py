@@ -1,0 +1,38 @@
+import importlib
+
+import pytest
+
+from pokermodel import load_results, simulate, sweep
+from pokermodel.experiments._sweeps._grid import Grid
+from tests.conftest import ROOT
+
+FOLDER = ROOT / "batch_runs"
+
+
+@pytest.fixture
+def script(monkeypatch):
+    monkeypatch.syspath_prepend(FOLDER)
+    return importlib.import_module
+
+
+@pytest.mark.parametrize("file", sorted(FOLDER.glob("*.toml")), ids=lambda file: file.name)
+def test_a_ready_sweep_runs(inline, tmp_path, file):
+    last = load_results(sweep(file, tmp_path, runs=1), last_round=True)
+    assert last["share"].sum() == pytest.approx(len(Grid.load(file)))
+
+
+@pytest.mark.parametrize(
+    "settings", [{"population": "rational=9,bluffer=9"}, {"stack": 20, "population": "rational=1,bluffer=1"}]
+)
+def test_batch_run_gives_each_seed_its_own_whole_run(script, settings):
+    frame = script("seeding").batch_run(settings, [1, 2, 3], 30)
+    for seed in (1, 2, 3):
+        expected = simulate(rounds=30, seed=seed, **settings).query("strategy == 'bluffer'")
+        assert list(frame[frame["rng"] == seed]["chips_bluffer"]) == list(expected["chips"])
+
+
+def test_the_scripts_print_their_tables(script, capsys):
+    script("learning_rules").main(2, 5)
+    assert capsys.readouterr().out.splitlines()[2].split() == ["none", *["0.200"] * 5]
+    script("mixes").main(3, 5, 1)
+    assert [line.split()[-1] for line in capsys.readouterr().out.splitlines()[2:]] == ["3"] * 3
