@@ -15,7 +15,7 @@ from pokermodel.experiments._intervals import half_width
 
 _MOST_ROUNDS_DRAWN = 400
 PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".
-ROUND_AXIS = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
+ROUND_AXIS = alt.Axis(format=",d", tickCount=5, tickMinStep=1, labelSeparation=8, grid=False)
 
 
 class Measure(NamedTuple):

@@ -7,20 +7,20 @@ import solara
 from pokermodel.dashboard._parts import Note, tag
 from pokermodel.population._warm_up import warm_up
 
-_playable, _complete = threading.Event(), threading.Event()
+PLAYABLE, _complete = threading.Event(), threading.Event()
 
 
 def compile_everything() -> None:
     try:
         for _ in warm_up():
-            _playable.set()
+            PLAYABLE.set()
     finally:
-        _playable.set()
+        PLAYABLE.set()
         _complete.set()
 
 
 def _message() -> str:
-    if not _playable.is_set():
+    if not PLAYABLE.is_set():
         return "Compiling the model. This takes up to a minute, and only the first time."
     if not _complete.is_set():
         return "Ready to play. Other strategies are still compiling, so choosing one may take a moment."

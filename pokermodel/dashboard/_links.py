@@ -13,11 +13,14 @@ from pokermodel.population._scenario_files import FORMAT, without_format
 from pokermodel.strategies._lineup import memory_bytes
 
 
+def same(one: Any, other: Any) -> bool:
+    """Whether two values of a setting give the same run. The order of a population counts."""
+    return one == other and (not isinstance(one, dict) or list(one) == list(other))
+
+
 def changed_settings(scenario: Scenario) -> dict[str, Any]:
     """The settings that differ from their defaults, as plain data."""
-    changed = {name for name, value in scenario if value != SETTINGS[name].default}
-    if list(scenario.population) != list(SETTINGS["population"].default):  # Their order decides the run too.
-        changed.add("population")
+    changed = {name for name, value in scenario if not same(value, SETTINGS[name].default)}
     return {name: value for name, value in scenario.to_dict().items() if name in changed}
 
 

@@ -2,7 +2,6 @@
 
 import logging
 import secrets
-import sys
 import threading
 from collections.abc import Callable
 from functools import cache
@@ -10,10 +9,8 @@ from json import dumps
 from pathlib import Path
 from typing import Any
 
-import ipyvue
 import solara.server.settings as settings
 import solara.server.starlette as solara_site
-from ipyvue.VueTemplateWidget import Events
 from solara.server import kernel_context, server
 from starlette.requests import Request
 from starlette.responses import FileResponse, HTMLResponse, PlainTextResponse, Response
@@ -24,8 +21,8 @@ from pokermodel import _limits
 from pokermodel.charts._bundle import vega_bundle
 from pokermodel.charts._theme import theme
 from pokermodel.dashboard._compiling import compile_everything
+from pokermodel.dashboard._messages import adjust_messaging
 from pokermodel.dashboard._pages import PAGES
-from pokermodel.dashboard._parts import explain_error, notify
 
 _STATIC = Path(__file__).parent / "static"
 _TAB_LIFETIME = "30s"  # How long a tab that lost its connection may take to come back.
@@ -40,9 +37,8 @@ def take_over_server() -> None:
     settings.main.mode = "production"
     settings.kernel.cull_timeout = _TAB_LIFETIME
     solara_site.app.router.routes[:] = _routes()
-    Events._handle_event = _handle_event
+    adjust_messaging()
     logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
-    sys.setswitchinterval(0.001)  # A job in plain Python must not hold up the other tabs' messages.
     with kernel_context.without_context():
         for preparation in (_vega, compile_everything):
             threading.Thread(target=preparation, daemon=True).start()
@@ -107,14 +103,3 @@ def _joined(pattern: str) -> str:
     """Every such file in static/, so that a page adds its styles or scripts by adding a file."""
     paths = sorted(_STATIC.glob(pattern), key=lambda path: (not path.name.startswith("base"), path.name))
     return "\n".join(path.read_text(encoding="utf-8") for path in paths)
-
-
-def _handle_event(
-    widget: ipyvue.VueTemplate, _: object, content: dict[str, Any], buffers: list[bytes]
-) -> None:
-    """Accept events only: ipyvue would also let a browser name any Python class to be imported and called."""
-    if handler := getattr(widget, f"vue_{content.get('event')}", None):
-        try:
-            handler(content.get("data"), *([buffers] if buffers else []))
-        except Exception as error:
-            notify(explain_error(error), error=True)

@@ -1,5 +1,6 @@
 """The dashboard with one more page, which shows every shared part: `python -m tests.browser.gallery`."""
 
+import gc
 import sys
 import time
 
@@ -22,6 +23,10 @@ def count_slowly(report):
         ticks.append(done)
         report(done, 10_000, done)
         time.sleep(0.01)
+
+
+def runs_in_memory():
+    return sum(type(each).__name__ == "Track" for each in gc.get_objects())
 
 
 def bars(height):
@@ -56,6 +61,7 @@ def Page():
         ui.Row(
             ui.Button("Count", lambda: job.start(count_slowly), kind="primary", icon="play"),
             ui.Button("Ticks", lambda: say(f"{len(ticks)} ticks at {time.monotonic()}")),
+            ui.Button("Runs", lambda: say(f"{runs_in_memory()} runs at {time.monotonic()}")),
             ui.Button("Refuse", lambda: fail(InputError(f"Unknown {HOSTILE}"))),
             ui.Button("Crash", lambda: fail(KeyError("a secret"))),
             ui.Button("Share", lambda: set_sharing(True)),

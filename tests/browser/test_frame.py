@@ -1,5 +1,6 @@
 """The server and the frame around every page."""
 
+import re
 import socket
 
 from playwright.sync_api import expect
@@ -45,13 +46,15 @@ def test_only_our_own_files_are_served(page):
         assert (reply.status, reply.text()) == (404, "Not Found"), path
 
 
-def test_solara_run_serves_the_same_dashboard(browser):
+def test_solara_run_serves_the_dashboard_which_says_that_it_is_compiling(browser, monkeypatch, tmp_path):
+    monkeypatch.setenv("POKERMODEL_CACHE", str(tmp_path))
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = str(free.getsockname()[1])
     command = ["-m", "solara", "run", "server.py", "--no-check-version", "--no-open", "--host", "127.0.0.1"]
     with serving([*command, "--port", port]) as server, strict_page(browser, server) as page:
         page.goto("/lessons")
         expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+        expect(page.get_by_text(re.compile("compiling", re.IGNORECASE))).to_be_visible()
         assert page.request.get("/resourcez").status == 404
 
 

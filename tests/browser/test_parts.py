@@ -94,15 +94,19 @@ def test_no_traceback_reaches_the_browser(page, gallery):
     assert "a secret" in gallery.log.read_text()
 
 
-def test_a_job_stops_on_cancel_and_with_its_tab(page):
-    def ticks():
-        before = page.locator("output").text_content()
-        press(page, "Ticks")
-        expect(page.locator("output")).not_to_have_text(before)
-        return page.locator("output").text_content().split()[0]
+def ask(page, button):
+    """The number that one of the gallery's buttons reports."""
+    before = page.locator("output").text_content()
+    press(page, button)
+    expect(page.locator("output")).not_to_have_text(before)
+    return int(page.locator("output").text_content().split()[0])
 
+
+def test_a_job_stops_on_cancel_and_a_closed_tab_is_stopped_and_freed(page):
     def comes_to_rest():
-        return any(ticks() == (page.wait_for_timeout(200) or ticks()) for _ in range(20))
+        return any(
+            ask(page, "Ticks") == (page.wait_for_timeout(200) or ask(page, "Ticks")) for _ in range(20)
+        )
 
     press(page, "Count")
     expect(page.get_by_text("of 10,000")).to_be_visible()
@@ -110,8 +114,12 @@ def test_a_job_stops_on_cancel_and_with_its_tab(page):
     assert comes_to_rest()
 
     other = page.context.new_page()
-    other.goto("/gallery")
+    other.goto("/")
+    expect(other.get_by_text("100 alive")).to_be_visible()
+    other.get_by_role("link", name="Gallery").click()
     press(other, "Count")
     expect(other.get_by_text("of 10,000")).to_be_visible()
-    other.close()
+    assert ask(page, "Runs") == 1
+    other.close(run_before_unload=True)
     assert comes_to_rest()
+    assert any(ask(page, "Runs") == 0 or page.wait_for_timeout(1000) for _ in range(40))

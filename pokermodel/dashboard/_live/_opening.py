@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from pokermodel._errors import InputError, quote
 from pokermodel.dashboard._lessons import NAMES, lesson_named
 from pokermodel.dashboard._links import linked_scenario, live_link
-from pokermodel.dashboard._live._session import Session
+from pokermodel.dashboard._live._session import Session, differences
 from pokermodel.population._scenario import Scenario
 
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
@@ -28,7 +28,7 @@ def open_address(session: Session, search: str) -> None:
     if not (query or preset):
         return
     scenario = linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
-    if play or preset or scenario != session.scenario:
+    if play or preset or differences(scenario, session.scenario):
         session.open(scenario, play=play)
         against = lesson and lesson.against
         session.pin_scenario(session.scenario.replace(**against) if against else None)

@@ -39,10 +39,7 @@ def Page() -> solara.Element:
             "Is it luck?", ask_luck, icon="dice", help="Deal this scenario many times, and draw the spread"
         ),
         ui.Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
-        ui.Button(
-            "Pin", session.pin, icon="pin", help="Keep this run on the charts, to compare with the next"
-        ),
-        classes="tools",
+        classes="split",
     )
     notes = ui.Row(
         ui.Note(bad_link if session.revision == opened_at else "", kind="error"),

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from pokermodel import _limits
 from pokermodel._errors import InputError
-from pokermodel.dashboard._links import check_watchable
+from pokermodel.dashboard._links import check_watchable, same
 from pokermodel.dashboard._live._track import Track
 from pokermodel.population._scenario import SETTINGS, Scenario
 
@@ -23,7 +23,7 @@ class Luck(NamedTuple):
 
 def differences(one: Scenario, other: Scenario) -> list[str]:
     """The names of the settings in which two scenarios differ."""
-    return [name for name in SETTINGS if repr(getattr(one, name)) != repr(getattr(other, name))]
+    return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]
 
 
 class Session:
@@ -85,7 +85,7 @@ class Session:
     @property
     def waiting(self) -> list[str]:
         """The settings that have been changed, and need a Reset."""
-        return [name for name, value in self.scenario if self.round and repr(self.typed[name]) != repr(value)]
+        return [name for name, value in self.scenario if self.round and not same(self.typed[name], value)]
 
     def set(self, name: str, value: Any) -> None:
         """A value that clashes with another is kept, so that the other can be mended next."""

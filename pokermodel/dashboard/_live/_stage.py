@@ -14,6 +14,7 @@ from pokermodel.charts._colours import strategy_colours
 from pokermodel.charts._live import live_chart
 from pokermodel.charts._runs import MEASURES
 from pokermodel.charts._theme import chart_spec
+from pokermodel.dashboard._compiling import PLAYABLE
 from pokermodel.dashboard._live._crowd import marks, seating_plan
 from pokermodel.dashboard._live._session import Session
 from pokermodel.dashboard._live._track import CHARTED
@@ -52,7 +53,8 @@ def Stage(session: Session, address: str, tools: solara.Element, notes: solara.E
         luck=luck.tables if luck else "{}",
         children=[tools, notes],
         event_ask=lambda request: _answer(session, request),
-        event_start_again=lambda _: session.reset(),
+        event_reset=lambda _: session.reset(),
+        event_pin=lambda _: session.pin(),
         event_choose=lambda agent: session.inspect(int(agent)),
     )
 
@@ -67,6 +69,9 @@ def _charts(labels: tuple[str, ...]) -> list[dict[str, str]]:
 
 
 def _answer(session: Session, request: dict[str, Any]) -> None:
+    if not PLAYABLE.wait(0.2):  # Compiling here would keep this tab from its other pages.
+        call_browser("liveFrame", json.dumps({"compiling": True}))
+        return
     try:
         if request["flatOut"]:
             TURNS.take()
@@ -102,6 +107,7 @@ def _Stage(
     luck: str,
     children: list[solara.Element],
     event_ask: Any,
-    event_start_again: Any,
+    event_reset: Any,
+    event_pin: Any,
     event_choose: Any,
 ) -> None: ...

@@ -6,7 +6,7 @@
         <button class="button" :class="{ primary: playing }" @click="pause"><pm-icon name="pause"></pm-icon>Pause</button>
         <button class="button" title="Play one round" @click="step"><pm-icon name="step"></pm-icon>Step</button>
         <button class="button" :class="{ wanted: setup.needsReset }" title="Go back to round 0, with the same seed"
-                @click="reset"><pm-icon name="reset"></pm-icon>Reset</button>
+                @click="pause(); reset()"><pm-icon name="reset"></pm-icon>Reset</button>
       </div>
       <div class="counter"><strong ref="counter">Round 0</strong><small ref="standing">&nbsp;</small></div>
       <div class="field speed">
@@ -15,7 +15,11 @@
                :aria-valuetext="speedWords" aria-describedby="speed-help">
         <p id="speed-help" class="help">A round is one hand each.</p>
       </div>
-      <jupyter-widget :widget="children[0]"></jupyter-widget>
+      <div class="row tools">
+        <jupyter-widget :widget="children[0]"></jupyter-widget>
+        <button class="button" title="Keep this run on the charts, to compare with the next"
+                @click="pause(); pin()"><pm-icon name="pin"></pm-icon>Pin</button>
+      </div>
     </div>
     <jupyter-widget :widget="children[1]"></jupyter-widget>
     <div class="boards" :class="{ network: setup.onNetwork }">
@@ -23,14 +27,17 @@
         <header><h2>{{ chart.title }}</h2><p class="muted">{{ chart.help }}</p></header>
         <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title)"></pm-chart-menu>
         <ul v-if="chart.measure === 'share'" class="key">
-          <li v-for="(colour, label) in setup.colours" :key="label" class="swatch" :style="{ '--colour': colour }">
-            {{ label }} <b :data-label="label"></b>
+          <li v-for="(colour, label) in setup.colours" :key="label">
+            <button class="swatch" :style="{ '--colour': colour }" :aria-pressed="String(label === focus)"
+                    title="Make this strategy stand out" @click="focus = label === focus ? '' : label">
+              {{ label }} <b :data-label="label"></b>
+            </button>
           </li>
         </ul>
         <div class="plot" :data-measure="chart.measure"></div>
       </section>
       <section class="panel crowd" aria-label="Agents">
-        <header><h2>Agents</h2><p class="muted">Size is stack. Click one to see inside.</p></header>
+        <header><h2>Agents</h2><p class="muted"><span ref="stackShownBy">Size</span> shows stack. Click one.</p></header>
         <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.crowd.download()"></pm-chart-menu>
         <div class="plot">
           <canvas ref="crowd" tabindex="0" role="application"
@@ -43,7 +50,7 @@
 
 <script>
 module.exports = {
-  data: () => ({ playing: false, notch: 4, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
+  data: () => ({ playing: false, focus: "", notch: 4, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
   computed: {
     speedWords() {
       const speed = this.speeds[this.notch];
@@ -70,18 +77,16 @@ module.exports = {
   watch: {
     setup: "refresh",
     luck: "refresh",
+    focus: "refresh",
   },
   methods: {
     play() { this.player.play(); },
     pause() { this.player.pause(); },
     step() { this.player.step(); },
-    reset() {
-      this.pause();
-      this.start_again();
-    },
     refresh() {
       if (location.pathname === "/") history.replaceState(history.state, "", this.setup.address);
-      this.view.configure(this.charts, this.setup, JSON.parse(this.luck));
+      if (!Object.hasOwn(this.setup.colours, this.focus)) this.focus = "";
+      this.view.configure(this.charts, this.setup, JSON.parse(this.luck), this.focus);
       this.player.refresh();
     },
   },

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import Any, Literal
 
 import ipyvue
@@ -12,7 +13,7 @@ Child = solara.Element | str | None
 
 def tag(name: str, *children: Child, classes: str = "", style: str = "", **attributes: Any) -> solara.Element:
     """An HTML element. `aria_label` is `aria-label`; a child of None keeps its place, and draws nothing."""
-    return ipyvue.Html.element(
+    return _widget(name).element(
         tag=name,
         children=[child or "" for child in children],
         class_=classes or None,
@@ -20,6 +21,12 @@ def tag(name: str, *children: Child, classes: str = "", style: str = "", **attri
         attributes={key.replace("_", "-"): value for key, value in attributes.items()},
         layout=None,
     )
+
+
+@cache
+def _widget(name: str) -> Any:
+    """A class for each tag. Solara would reuse one class's widget for another tag, which ipyvue ignores."""
+    return type(name, (ipyvue.Html,), {})
 
 
 def Stack(*children: Child, classes: str = "") -> solara.Element:

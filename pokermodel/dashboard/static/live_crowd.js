@@ -62,7 +62,7 @@ pm.Crowd = class {
     const merit = (columns) => cellFor(columns) * (count % columns ? 1 : 1.2); // Full rows look better.
     const choices = Array.from({ length: Math.min(count, 400) }, (_, at) => at + 1);
     const columns = plan.columns ?? choices.reduce((best, next) => (merit(next) > merit(best) ? next : best));
-    const cell = Math.min(cellFor(columns), 84) * (plan.places ? 0.6 : 1);
+    const cell = Math.min(cellFor(columns), 84) * (plan.places ? 0.52 : 1);
     const [left, top] = [(width - cell * columns) / 2, (height - cell * Math.ceil(count / columns)) / 2];
     const inGrid = (_, at) => [left + cell * ((at % columns) + 0.5), top + cell * (Math.floor(at / columns) + 0.5)];
     const onNetwork = ([x, y]) => [cell / 2 + x * (width - cell), cell / 2 + y * (height - cell)];
@@ -88,12 +88,16 @@ pm.Crowd = class {
     return backdrop;
   }
 
+  isPixels() {
+    return this.cell < 5 && !this.plan.places;
+  }
+
   draw() {
     const pen = this.canvas.getContext("2d");
     pen.resetTransform();
     pen.drawImage(this.backdrop, 0, 0);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    if (this.cell < 5 && !this.plan.places) this.drawPixels(pen);
+    if (this.isPixels()) this.drawPixels(pen);
     else this.drawMarks(pen);
     if (this.chosen >= 0) {
       Object.assign(pen, { strokeStyle: this.ink, lineWidth: 2 });

@@ -7,6 +7,8 @@ pm.Player = class {
   constructor({ ask, speed, onPlaying, view }) {
     Object.assign(this, { ask, speed, onPlaying, view, owed: 0, askedAt: 0 });
     pm.liveFrame = (frame, marks) => this.closed || this.receive(JSON.parse(frame), marks);
+    this.onLink = () => this.pause();
+    addEventListener("solara.router", this.onLink);
     // An answer may have been lost with the connection.
     this.unwatch = app.$watch("connectionStatus", () => {
       this.waiting = false;
@@ -40,6 +42,7 @@ pm.Player = class {
   close() {
     this.closed = true;
     this.unwatch();
+    removeEventListener("solara.router", this.onLink);
   }
 
   wake() {
@@ -68,15 +71,19 @@ pm.Player = class {
     if (frame.error) {
       pm.notify(frame.error, true);
       this.pause();
-      this.waiting = false;
-      return;
+    } else if (frame.compiling) {
+      this.refresh();
+    } else {
+      await this.show(frame, marks);
     }
+    this.waiting = false;
+  }
+
+  async show(frame, marks) {
     const isOver = frame.alive < 2 || (frame.round && frame.round >= frame.rounds);
-    if (this.playing && (isOver || (frame.plan && !frame.round && this.hasPlayed))) this.pause();
+    if (this.playing && isOver) this.pause();
     if (frame.play) this.play();
     if (frame.behind) this.refresh();
-    this.hasPlayed = frame.round > 0;
     await this.view.show(frame, marks);
-    this.waiting = false;
   }
 };

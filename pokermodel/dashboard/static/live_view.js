@@ -27,15 +27,15 @@ pm.LiveView = class {
   pinned = new Lines();
   plots = {};
 
-  constructor(root, { counter, standing, crowd }, onAgent) {
-    Object.assign(this, { root, counter, standing, crowd: new pm.Crowd(crowd, onAgent) });
+  constructor(root, { counter, standing, stackShownBy, crowd }, onAgent) {
+    Object.assign(this, { root, counter, standing, stackShownBy, crowd: new pm.Crowd(crowd, onAgent) });
     for (const box of root.querySelectorAll("[data-measure]")) {
       this.plots[box.dataset.measure] = new pm.Plot(box, { fill: true });
     }
   }
 
-  configure(charts, setup, luck) {
-    Object.assign(this, { charts, setup, luck, backdropEnd: null });
+  configure(charts, setup, luck, focus) {
+    Object.assign(this, { charts, setup, luck, focus, backdropEnd: null });
   }
 
   seen() {
@@ -70,11 +70,13 @@ pm.LiveView = class {
       Object.assign(tables, { luck, blinds: blinds.map((change) => ({ ...change })) });
     }
     const highest = [live, pinned, luck].flat().reduce((most, row) => Math.max(most, row.high ?? row.value), 4);
-    const top = measure === "share" ? 1 : roundUp(highest * 1.02, [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
-    return this.plots[measure].show(design, tables, { horizon, top });
+    const top = measure === "share" ? 1 : roundUp(highest, [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
+    return this.plots[measure].show(design, tables, { horizon, top, focus: this.focus });
   }
 
   write({ round, rounds, alive, live }) {
+    const shownBy = this.crowd.isPixels() ? "Shade" : "Size";
+    if (this.stackShownBy.textContent !== shownBy) this.stackShownBy.textContent = shownBy;
     const count = (number) => number.toLocaleString("en");
     this.counter.textContent = `Round ${round}`;
     const state = alive < 2 ? "the end" : round >= rounds ? "finished" : `of ${count(rounds)}`;
