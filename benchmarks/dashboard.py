@@ -16,7 +16,7 @@ SECONDS = 8
 TABS = 30
 # Agents buy back in, so that round 10,000 is as busy as round 1.
 ENDLESS = "/?seed=1&on_broke=rebuy&learning=urn-incomplete&rounds=1000000"
-LATTICE = "/?seed=1&population=rational=5000,bluffer=5000&seating=lattice&learning=imitation&on_broke=rebuy&rounds=9999"
+LATTICE = f"{ENDLESS}&population=rational=5000,bluffer=5000&seating=lattice"
 NOTCHES = {15: "4", 30: "5", 2000: "9"}  # Of the speed control, by rounds a second.
 
 COUNT_FRAMES = """() => {
