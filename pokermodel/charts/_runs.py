@@ -116,6 +116,6 @@ def over_rounds(
 
 
 def band_of(base: alt.Chart) -> alt.Chart:
-    band = base.mark_area(opacity=0.16).encode(y2="high:Q")
-    band.encoding.y.shorthand = "low:Q"
-    return band
+    low = base.encoding.y.copy()
+    low.shorthand = "low:Q"
+    return base.mark_area(opacity=0.16).encode(y=low, y2="high:Q")

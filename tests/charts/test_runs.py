@@ -27,6 +27,11 @@ def test_the_bands_agree_with_scipy_and_pandas():
     )
 
 
+def test_the_line_is_the_mean_and_the_band_lies_around_it():
+    band, line = (layer["encoding"] for layer in run_chart(table(3, 2), measures="share").to_dict()["layer"])
+    assert (band["y"]["field"], line["y"]["field"], band["y2"]["field"]) == ("low", "value", "high")
+
+
 def test_a_run_that_ends_early_keeps_its_last_values():
     rows = [(0, 0, 0.5), (0, 3, 1.0), (1, 0, 0.5), (1, 10, 0.0)]
     frame = pd.DataFrame(rows, columns=["run", "round", "share"]).assign(strategy="a")
