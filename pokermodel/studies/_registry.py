@@ -18,6 +18,7 @@ STUDIES = {
     "utility-agent": "How the utility agent errs, and whether its mends help.",
     "league": "Every bot against every other, heads-up.",
     "ecology": "Who survives when all the bots share one population.",
+    "bayesian-player": "Whether more bluffing and sandbagging help the Bayesian player.",
 
     # Decisions
     "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",

@@ -20,7 +20,7 @@ from pokermodel.strategies._bayesian._tables import (
 )
 from pokermodel.strategies._view import View
 
-PRIOR_WEIGHT = 8.0
+PRIOR_WEIGHT = 4.0
 
 
 class Habits(Struct):

@@ -165,9 +165,10 @@ class Bayesian(Strategy):
         if normal == RAISES:
             reasons.other_style, reasons.normal_value, reasons.other_value = Style.SANDBAG, raising, calling
         else:
-            reasons.other_style, reasons.other_value = Style.BLUFF, raising
-            reasons.normal_value = calling if normal == CALLS else 0.0
-        if reasons.other_value <= max(reasons.normal_value, 0.0):
+            favourite = self.perceived_equity * (view.opponents + 1) > 1
+            reasons.other_style = Style.THIN_VALUE if favourite else Style.BLUFF
+            reasons.normal_value, reasons.other_value = calling if normal == CALLS else 0.0, raising
+        if reasons.other_value <= reasons.normal_value:
             return normal
         reasons.style = reasons.other_style
         return CALLS if normal == RAISES else RAISES
@@ -181,9 +182,10 @@ class Bayesian(Strategy):
         outlook.raises_left = max(1, min(rules.cap - view.raises, reach // outlook.step))
         outlook.rival_to_act = rival.stack > 0 and rival.faced < view.bet + view.call
         outlook.past_others = min(1.0, real.outcome.share / real.share)
-        outlook.later = 0.0
-        for later in range(street + 1, rules.streets):
-            outlook.later += self.later_bets * rules.bet_size(later)
+        later = 0.0
+        for to_come in range(street + 1, rules.streets):
+            later += self.later_bets * rules.bet_size(to_come)
+        outlook.later = min(later, float(max(0, reach - outlook.step)))
         habits, prior = self.memory[rival.agent], self.tables[0].prior
         for kind in range(TYPES):
             outlook.belief[kind], outlook.share[kind] = real.rival.current[kind], real.rival.share[kind]

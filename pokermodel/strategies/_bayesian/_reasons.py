@@ -34,7 +34,7 @@ class Reasons(Struct):
     normal_value: float
 
 
-_STYLE_NAMES = ("normal play", "bluffing", "sandbagging")
+_STYLE_NAMES = ("normal play", "bluffing", "sandbagging", "raising for value")
 
 
 def explanation(

@@ -27,6 +27,7 @@ class Style(IntEnum):
     NORMAL = 0
     BLUFF = 1
     SANDBAG = 2
+    THIN_VALUE = 3  # The style node's bluff with a hand that is in fact the favourite.
 
 
 def chance_to_start_bluff(bluffing: int, street: int, win: float) -> float:

@@ -1,0 +1,162 @@
+"""Elsaadi's changes to the Bayesian player, and the style node that the report proposes."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from pokermodel.experiments._match import play_matches
+from pokermodel.experiments._match_plan import plan_match
+from pokermodel.experiments._match_result import MatchResult
+from pokermodel.game._rules import Street
+from pokermodel.studies._calibration import by_tenths, calibration_error, forecasts
+from pokermodel.studies._claims import Claim, Estimate, above, below, near
+from pokermodel.studies._study import Finding, Setup, Study, Table
+
+_CLASSIC = "bayesian"
+_REVISED = "bayesian(bluffing=revised, sandbagging=true)"
+_MENDED = "bayesian(style_node=true)"
+_HONEST = "bayesian(bluffing=off)"
+_STYLES = (
+    _HONEST,
+    _CLASSIC,
+    "bayesian(bluffing=revised)",
+    "bayesian(bluffing=off, sandbagging=true)",
+    _REVISED,
+    _MENDED,
+)
+_OPPONENTS = (_CLASSIC, "always-call", "always-raise", "basic", "medium")
+_SESSIONS, _HANDS = 20, 1000
+
+# From the report, for classic and then revised: each session's winnings in small bets a thousand hands,
+# and the hands won and showdowns in the mean session.
+_SOURCE_WINNINGS = (
+    (-272.5, -384.5, -122.5, -50, 18.5, -372.5, -65, -448, -108.5, 171,
+     -136.5, 65, 52.5, -792.5, -305, 157, 25.5, -60, 97.5, -3),
+    (-298, 335, -261, -423.5, -89.5, -187, -531.5, -305.5, 565.5, 117.5,
+     -234.5, 248.5, -400, -343.5, -434.5, -466, -271, -648.5, 108, -571.5),
+)  # fmt: skip
+_SOURCE_HANDS = ((481.25, 579.5), (476.0, 577.85))
+_SOURCE_RATES = np.array(_SOURCE_WINNINGS) / _HANDS
+
+
+def _run(setup: Setup) -> Iterator[Finding]:
+    yield (
+        "Heads-up limit with blinds of 5 and 10, so a big blind is the source's small bet. Winnings are in "
+        "big blinds a hand. Every session starts with no memory of the opponent."
+    )
+    yield from _as_the_source_did(setup)
+    yield from _with_enough_hands(setup)
+    yield from _the_mend(setup)
+    yield from _calibration(setup)
+
+
+def _play(setup: Setup, label: str, pairs: Sequence[tuple[str, str]], **terms: Any) -> list[MatchResult]:
+    settings = {"game": "limit", "small_blind": 5, "big_blind": 10, "seed": setup.seed}
+    plans = [plan_match(pair, settings, **terms) for pair in pairs]
+    return play_matches(plans, setup.workers, setup.stage(label))
+
+
+def _by_session(result: MatchResult) -> Estimate:
+    return Estimate.of(result.sessions.iloc[:, 0])
+
+
+def _as_the_source_did(setup: Setup) -> Iterator[Finding]:
+    pairs = [(_CLASSIC, _CLASSIC), (_REVISED, _CLASSIC)]
+    results = _play(setup, "the source's test", pairs, hands=_HANDS, sessions=_SESSIONS, duplicate=False)
+    size = f"{_SESSIONS} sessions of {_HANDS:,} hands, not duplicate"
+    yield Claim(
+        "Classic comes out level with itself",
+        f"winnings, {size}",
+        _by_session(results[0]),
+        near(0, 0.2),
+        Estimate.of(_SOURCE_RATES[0]).text(".2f"),
+        note="The true value is 0. The source's own interval misses it, which shows how noisy this test is.",
+    )
+    yield Claim(
+        "Revised with sandbagging is no better than classic, on the source's test",
+        f"winnings, {size}",
+        _by_session(results[1]),
+        below(0),
+        Estimate.of(_SOURCE_RATES[1]).text(".2f"),
+    )
+    rows = []
+    for index, name in enumerate(("classic", "revised with sandbagging")):
+        result, player = results[index], results[index].players.iloc[0]
+        rows.append([name, "source", *_summary(_SOURCE_RATES[index], *_SOURCE_HANDS[index])])
+        ours = _summary(result.sessions.iloc[:, 0], player.wins / _SESSIONS, player.showdowns / _SESSIONS)
+        rows.append([name, "ours", *ours])
+    header = ["player", "figures", "sessions won", "winnings", "deviation", "t", "hands won", "showdowns"]
+    yield Table(f"Against classic, on {size}", header, rows, text_columns=2)
+
+
+def _summary(sessions: Any, hands_won: float, showdowns: float) -> list[str]:
+    mean, deviation = np.mean(sessions), np.std(sessions, ddof=1)
+    return [
+        str(np.sum(sessions > 0)),
+        f"{mean:.2f}",
+        f"{deviation:.2f}",
+        f"{mean / deviation * np.sqrt(len(sessions)):.2f}",
+        f"{hands_won / _HANDS:.1%}",
+        f"{showdowns / _HANDS:.1%}",
+    ]
+
+
+def _with_enough_hands(setup: Setup) -> Iterator[Finding]:
+    sessions, hands = setup.size((200, _HANDS), quick=(4, 200))
+    pairs = [(style, opponent) for style in _STYLES for opponent in _OPPONENTS]
+    results = dict(zip(pairs, _play(setup, "each style", pairs, hands=hands, sessions=sessions), strict=True))
+    size = f"{sessions} sessions of {hands:,} duplicate hands"
+    yield Claim(
+        "Revised with sandbagging is no better than classic",
+        f"winnings, {size}",
+        _by_session(results[_REVISED, _CLASSIC]),
+        below(0),
+    )
+    rows = [
+        [style, *(_by_session(results[style, rival]).text(".2f") for rival in _OPPONENTS)]
+        for style in _STYLES
+    ]
+    yield Table(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
+
+
+def _the_mend(setup: Setup) -> Iterator[Finding]:
+    hands = setup.size(40_000, quick=4000)
+    pairs = [(_MENDED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
+    for (winner, loser), result in zip(pairs, _play(setup, "the mend", pairs, hands=hands), strict=True):
+        player = result.players.iloc[0]
+        estimate = Estimate.from_stderr(player.bb_per_hand, player.stderr, hands // 2)
+        yield Claim(f"{winner} beats {loser}", f"winnings, {hands:,} duplicate hands", estimate, above(0))
+
+
+def _calibration(setup: Setup) -> Iterator[Finding]:
+    hands = setup.size(100_000, quick=500)
+    cases = {
+        "against always-call": (_HONEST, "always-call"),
+        "against always-call, linked=false": ("bayesian(bluffing=off, linked=false)", "always-call"),
+        "against medium": (_HONEST, "medium"),
+        "against medium, linked=false": ("bayesian(bluffing=off, linked=false)", "medium"),
+    }
+    found = {name: forecasts(*pair, hands, setup.seed, setup.stage(name)) for name, pair in cases.items()}
+    yield Table(
+        f"The mean error of its forecast share of showdowns, over {hands:,} hands",
+        ["case", *(street.name.lower() for street in Street)],
+        [
+            [name, *(f"{calibration_error(part):.3f}" for _, part in rows.groupby("street"))]
+            for name, rows in found.items()
+        ],
+    )
+    tenths = by_tenths(found["against always-call"])
+    yield Table(
+        "Forecast and result against always-call, by tenths",
+        ["forecast", "result", "decisions"],
+        [[f"{mean:.3f}", f"{result:.3f}", f"{count:,.0f}"] for mean, result, count in tenths.to_numpy()],
+        text_columns=0,
+    )
+
+
+STUDY = Study(
+    "Bluffing and sandbagging in the Bayesian player",
+    "R. Elsaadi's report on the Monash Bayesian Poker Player.",
+    _run,
+)

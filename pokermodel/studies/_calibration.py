@@ -1,0 +1,67 @@
+"""Whether a strategy wins as often as it thinks that it will."""
+
+import numpy as np
+import pandas as pd
+
+from pokermodel._dice import run_key, subkey
+from pokermodel.cards._cards import mask_of
+from pokermodel.cards._evaluator import evaluate
+from pokermodel.experiments._simulate import Progress
+from pokermodel.game._betting import clear_table
+from pokermodel.game._deck import FULL_BOARD, deal_board
+from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies._registry import parse_strategy
+from pokermodel.strategies._table import Table, play_one_hand, seat_player
+
+_STACK = 100
+
+
+def forecasts(
+    strategy: str, opponent: str, hands: int, seed: int, progress: Progress = lambda done, total: None
+) -> pd.DataFrame:
+    """A row for each of a strategy's decisions in heads-up limit: `street, forecast, result`.
+
+    The result is its share of the showdown. Folded hands are dealt out too, so that none is left out.
+    """
+    lineup = Lineup([parse_strategy(strategy), parse_strategy(opponent)], GAMES["limit"].rules(Stakes()), 2)
+    table, hand = lineup.table, lineup.table.hand
+    rows: list[tuple[int, float, float]] = []
+    said: list[tuple[int, float]] = []
+
+    def listen(*_: int) -> None:
+        if hand.actor == seat:
+            said.append((hand.street, table.seats[seat].mind.perceived_equity))
+
+    lineup.hooks.bind_python(table.witness, listen)
+    table.watched = 0
+    for deal in range(hands):
+        seat = deal % 2
+        clear_table(hand)
+        for agent in (seat, 1 - seat):
+            seat_player(table, agent, agent, _STACK)
+        lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
+        result = _showdown_share(table, seat)
+        rows += [(street, forecast, result) for street, forecast in said]
+        said.clear()
+        if deal % 1000 == 999:
+            progress(deal + 1, hands)
+    return pd.DataFrame(rows, columns=["street", "forecast", "result"])
+
+
+def _showdown_share(table: Table, seat: int) -> float:
+    deal_board(table.deck, table.hand, FULL_BOARD)
+    ours, theirs = (evaluate(mask_of([*table.deck.hole[n], *table.hand.board])) for n in (seat, 1 - seat))
+    return (1 + np.sign(ours - theirs)) / 2
+
+
+def by_tenths(rows: pd.DataFrame) -> pd.DataFrame:
+    """The mean `forecast` and `result`, and the `decisions`, for each tenth of the range of forecasts."""
+    groups = rows.groupby((rows["forecast"] * 10).clip(upper=9).astype(int).rename("tenth"))
+    return groups[["forecast", "result"]].mean().assign(decisions=groups.size())
+
+
+def calibration_error(rows: pd.DataFrame) -> float:
+    """The mean distance between forecast and result, over tenths weighted by their decisions."""
+    tenths = by_tenths(rows)
+    return float(np.average((tenths["forecast"] - tenths["result"]).abs(), weights=tenths["decisions"]))
