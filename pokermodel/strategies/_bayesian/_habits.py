@@ -1,10 +1,11 @@
 """The action tables: what each opponent does with each type of hand, and how that is learned."""
 
-from pokermodel._compile import Struct
+from pokermodel._compile import Array, Struct, array
 from pokermodel.cards._cards import card_mask
 from pokermodel.game._actions import Kind
 from pokermodel.game._deck import board_mask, board_size_on
-from pokermodel.game._hand import NO_CARD
+from pokermodel.game._hand import NO_CARD, Move
+from pokermodel.strategies._bayesian._build_tables import STREETS
 from pokermodel.strategies._bayesian._hand_types import TYPES, board_look, hand_type
 from pokermodel.strategies._bayesian._network import Network, infer_types
 from pokermodel.strategies._bayesian._tables import (
@@ -23,28 +24,45 @@ from pokermodel.strategies._view import View
 PRIOR_WEIGHT = 4.0
 
 
-class Habits(Struct):
-    """Counts of one agent's actions."""
+class Tally(Struct):
+    """Counts of one agent's actions, by street and by the cue: our last action."""
 
-    shown: ActionTable  # From the hands that it showed.
-    guessed: ActionTable  # From the others, each action shared among the types that it may have held.
+    by_type: ActionTable
+    # Over all types: how often it took each action, and how often the prior says that it would have.
+    seen: Array[Array[Array[float]]] = array(STREETS, 3, 3)
+    expected: Array[Array[Array[float]]] = array(STREETS, 3, 3)
+
+
+class Habits(Struct):
+    shown: Tally  # The hands that it showed.
+    every: (
+        Tally  # All its hands. An action with unseen cards is shared among the types that it may have held.
+    )
 
 
 class Reader(Struct):
-    """How counts become chances."""
+    """Turns counts into chances."""
 
     prior_weight: float
-    guess_weight: float
+    chances: Array[float] = array(TYPES)
 
-    def chance(
-        self, habits: Habits, prior: ActionTable, street: int, cue: int, kind: int, action: int
-    ) -> float:
-        """The chance of an action by a player who holds this type, after our last action, the cue."""
-        shown, guessed = habits.shown.cells[street][cue][kind], habits.guessed.cells[street][cue][kind]
-        count = self.prior_weight * prior.cells[street][cue][kind][action] + shown[action]
-        total = self.prior_weight + shown[FOLDS] + shown[CALLS] + shown[RAISES]
-        guesses = guessed[FOLDS] + guessed[CALLS] + guessed[RAISES]
-        return (count + self.guess_weight * guessed[action]) / (total + self.guess_weight * guesses)
+    def look_up(self, tally: Tally, prior: ActionTable, street: int, cue: int, action: int) -> None:
+        """Set `chances` to the chance of an action, for each type.
+
+        The prior is tilted towards what the player does with all types, so rare ones are soon read too.
+        """
+        weight, seen, expected = self.prior_weight, tally.seen[street][cue], tally.expected[street][cue]
+        folds = (seen[FOLDS] + weight) / (expected[FOLDS] + weight)
+        calls = (seen[CALLS] + weight) / (expected[CALLS] + weight)
+        raises = (seen[RAISES] + weight) / (expected[RAISES] + weight)
+        tilt = (folds, calls, raises)[action]
+        for kind in range(TYPES):
+            start, counts = prior.cells[street][cue][kind], tally.by_type.cells[street][cue][kind]
+            tilted = (
+                start[action] * tilt / (start[FOLDS] * folds + start[CALLS] * calls + start[RAISES] * raises)
+            )
+            total = weight + counts[FOLDS] + counts[CALLS] + counts[RAISES]
+            self.chances[kind] = (weight * tilted + counts[action]) / total
 
 
 def action_of(kind: Kind) -> int:
@@ -69,7 +87,7 @@ def visible_board(view: View, street: int) -> int:
 
 
 def enter_actions(
-    network: Network, view: View, seat: int, reader: Reader, habits: Habits, prior: ActionTable
+    network: Network, view: View, seat: int, reader: Reader, tally: Tally, prior: ActionTable
 ) -> None:
     """Make a player's moves in this hand the network's evidence."""
     network.streets = view.street + 1
@@ -80,10 +98,10 @@ def enter_actions(
         move = view.moves[index]
         if move.seat != seat:
             continue
-        fits, cue, action = network.actions[move.street], cue_of(view, index), action_of(move.kind)
-        best = 0.0
+        reader.look_up(tally, prior, move.street, cue_of(view, index), action_of(move.kind))
+        fits, best = network.actions[move.street], 0.0
         for kind in range(TYPES):
-            fits[kind] *= reader.chance(habits, prior, move.street, cue, kind, action)
+            fits[kind] *= reader.chances[kind]
             best = max(best, fits[kind])
         for kind in range(TYPES):  # Only ratios matter, and a long raising war must not reach zero.
             fits[kind] /= best
@@ -91,18 +109,32 @@ def enter_actions(
 
 def learn(habits: Habits, view: View, seat: int, network: Network, reader: Reader, tables: Tables) -> None:
     """Count a player's moves once the hand is over, from what everyone at the table saw."""
-    shown = view.players[seat].shown
-    if shown[0] == NO_CARD:
-        enter_actions(network, view, seat, reader, habits, tables.prior)
+    cards = view.players[seat].shown
+    if cards[0] == NO_CARD:
+        enter_actions(network, view, seat, reader, habits.every, tables.prior)
     for index in range(len(view.moves)):
         move = view.moves[index]
         if move.seat != seat:
             continue
-        board, cue, action = visible_board(view, move.street), cue_of(view, index), action_of(move.kind)
-        if shown[0] == NO_CARD:
+        board, cue = visible_board(view, move.street), cue_of(view, index)
+        prior = tables.prior.cells[move.street][cue]
+        if cards[0] == NO_CARD:
             infer_types(network, tables, move.street, UNSEEN, board_look(board))
             for kind in range(TYPES):
-                habits.guessed.cells[move.street][cue][kind][action] += network.current[kind]
+                _count(habits.every, move, cue, kind, network.current[kind], prior[kind], FOLDS)
         else:
-            held = hand_type(board + card_mask(shown[0]) + card_mask(shown[1]))
-            habits.shown.cells[move.street][cue][held][action] += 1
+            held = hand_type(board + card_mask(cards[0]) + card_mask(cards[1]))
+            _count(habits.every, move, cue, held, 1.0, prior[held], FOLDS)
+            _count(habits.shown, move, cue, held, 1.0, prior[held], CALLS)
+
+
+def _count(
+    tally: Tally, move: Move, cue: int, kind: int, share: float, prior: Array[float], least: int
+) -> None:
+    """`least` is the weakest action that this tally could ever see: no shown hand was folded."""
+    action = action_of(move.kind)
+    tally.by_type.cells[move.street][cue][kind][action] += share
+    tally.seen[move.street][cue][action] += share
+    possible = 1.0 if least == FOLDS else 1 - prior[FOLDS]
+    for other in range(least, 3):
+        tally.expected[move.street][cue][other] += share * prior[other] / possible

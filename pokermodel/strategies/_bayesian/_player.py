@@ -79,10 +79,7 @@ class Bayesian(Strategy):
 
     def act(self, view: View) -> Action:
         reasons, board = self.reasons, visible_board(view, view.street)
-        self.reader.prior_weight, self.reader.guess_weight = (
-            self.prior_weight,
-            1.0 if self.style_node else 0.0,
-        )
+        self.reader.prior_weight = self.prior_weight
         reasons.held = hand_type(board + card_mask(view.cards[0]) + card_mask(view.cards[1]))
         reasons.look, reasons.price = board_look(board), price_of_staying(view)
         reasons.raise_above = reasons.price + self.raise_margin * 2 / (view.opponents + 1)
@@ -99,7 +96,7 @@ class Bayesian(Strategy):
     def observe(self, view: View) -> None:
         if view.first_observer:
             # The records are shared, so they must not depend on this observer's parameters.
-            self.reader.prior_weight, self.reader.guess_weight = PRIOR_WEIGHT, 1.0
+            self.reader.prior_weight = PRIOR_WEIGHT
             for seat in range(len(view.players)):
                 habits = self.memory[view.players[seat].agent]
                 learn(habits, view, seat, self.network, self.reader, self.tables[0])
@@ -114,9 +111,9 @@ class Bayesian(Strategy):
         for seat in range(len(view.players)):
             if seat == view.seat or view.players[seat].folded:
                 continue
-            enter_actions(
-                network, view, seat, self.reader, self.memory[view.players[seat].agent], tables.prior
-            )
+            habits = self.memory[view.players[seat].agent]
+            tally = habits.every if self.style_node else habits.shown
+            enter_actions(network, view, seat, self.reader, tally, tables.prior)
             infer_types(network, tables, view.street, held, self.reasons.look)
             add_opponent(reading.outcome, network, tables.cards[view.street][held])
             share = dot(network.current, network.share)
@@ -186,13 +183,13 @@ class Bayesian(Strategy):
         for to_come in range(street + 1, rules.streets):
             later += self.later_bets * rules.bet_size(to_come)
         outlook.later = min(later, float(max(0, reach - outlook.step)))
-        habits, prior = self.memory[rival.agent], self.tables[0].prior
         for kind in range(TYPES):
             outlook.belief[kind], outlook.share[kind] = real.rival.current[kind], real.rival.share[kind]
-            outlook.bets[kind] = self.reader.chance(habits, prior, street, AFTER_CALL, kind, RAISES)
+        for cue in (AFTER_CALL, AFTER_RAISE):
             for answer in range(3):
-                chance = self.reader.chance(habits, prior, street, AFTER_RAISE, kind, answer)
-                outlook.answers[answer][kind] = chance
+                self.reader.look_up(self.memory[rival.agent].every, self.tables[0].prior, street, cue, answer)
+                for kind in range(TYPES):
+                    outlook.answers[cue][answer][kind] = self.reader.chances[kind]
 
 
 def price_of_staying(view: View) -> float:

@@ -7,7 +7,7 @@ other opponents are taken to match every bet.
 from pokermodel._compile import Array, Struct, array
 from pokermodel.strategies._bayesian._hand_types import TYPES
 from pokermodel.strategies._bayesian._network import dot
-from pokermodel.strategies._bayesian._tables import CALLS, FOLDS, RAISES
+from pokermodel.strategies._bayesian._tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
 
 
 class Outlook(Struct):
@@ -24,44 +24,46 @@ class Outlook(Struct):
     # By the opponent's current type:
     belief: Array[float] = array(TYPES)
     share: Array[float] = array(TYPES)  # Our share of the showdowns against it.
-    bets: Array[float] = array(TYPES)  # The chance that it bets if we check or call.
-    answers: Array[Array[float]] = array(3, TYPES)  # The chance of each action if we raise.
+    answers: Array[Array[Array[float]]] = array(3, 3, TYPES)  # Its action table for this street.
     branch: Array[float] = array(TYPES)  # The chance that it holds this type and play gets this far.
     leaf: Array[float] = array(TYPES)
 
 
 def value_of_raising(outlook: Outlook) -> float:
-    for kind in range(TYPES):
-        outlook.branch[kind] = outlook.belief[kind]
-    return _raising(outlook, 1)
+    return _raising(outlook, outlook.belief, 1)
 
 
 def value_of_calling(outlook: Outlook) -> float:
     """A check or call, followed by our best answer to any bet. That is where sandbagging pays."""
-    may_bet = 1.0 if outlook.rival_to_act and outlook.raises_left > 0 else 0.0
+    if not outlook.rival_to_act:
+        return _seeing_it_through(outlook, outlook.belief, 0)
+    value = _unless_raised(outlook, outlook.belief, AFTER_CALL, 0)
     for kind in range(TYPES):
-        outlook.branch[kind] = outlook.belief[kind] * outlook.bets[kind] * may_bet
-        outlook.leaf[kind] = outlook.belief[kind] - outlook.branch[kind]
+        outlook.branch[kind] = outlook.belief[kind] * outlook.answers[AFTER_CALL][RAISES][kind]
     if_bet = _fold_or_call(outlook, outlook.branch, 1)
-    if_checked = _seeing_it_through(outlook, outlook.leaf, 0)
     if outlook.raises_left > 1:
-        if_bet = max(if_bet, _raising(outlook, 2))
-    return if_checked + if_bet
+        if_bet = max(if_bet, _raising(outlook, outlook.branch, 2))
+    return value + if_bet
 
 
-def _raising(outlook: Outlook, raises: int) -> float:
-    """What the branch is worth if we make the street's next raise, or the one after."""
-    cost = outlook.call + raises * outlook.step
-    left_behind = _pot(outlook, raises) - outlook.step
-    value = dot(outlook.branch, outlook.answers[FOLDS]) * (outlook.past_others * left_behind - cost)
-    capped = 1.0 if raises >= outlook.raises_left else 0.0
+def _raising(outlook: Outlook, chances: Array[float], raises: int) -> float:
+    """What it is worth to make the street's next raise, or the one after, against these types."""
+    value = _unless_raised(outlook, chances, AFTER_RAISE, raises)
     for kind in range(TYPES):
-        calls = outlook.answers[CALLS][kind] + capped * outlook.answers[RAISES][kind]
-        outlook.leaf[kind] = outlook.branch[kind] * calls
-    value += _seeing_it_through(outlook, outlook.leaf, raises)
-    for kind in range(TYPES):
-        outlook.leaf[kind] = outlook.branch[kind] * outlook.answers[RAISES][kind] * (1 - capped)
+        outlook.leaf[kind] = chances[kind] * outlook.answers[AFTER_RAISE][RAISES][kind]
+    if raises >= outlook.raises_left:  # Those who would raise again can only call.
+        return value + _seeing_it_through(outlook, outlook.leaf, raises)
     return value + _fold_or_call(outlook, outlook.leaf, raises + 1)
+
+
+def _unless_raised(outlook: Outlook, chances: Array[float], cue: int, raises: int) -> float:
+    """The part of an action's worth that comes from the opponent folding, checking or calling."""
+    pot = _pot(outlook, raises) - min(raises, 1) * outlook.step
+    cost = outlook.call + raises * outlook.step
+    if_folded = dot(chances, outlook.answers[cue][FOLDS]) * (outlook.past_others * pot - cost)
+    for kind in range(TYPES):
+        outlook.leaf[kind] = chances[kind] * outlook.answers[cue][CALLS][kind]
+    return if_folded + _seeing_it_through(outlook, outlook.leaf, raises)
 
 
 def _fold_or_call(outlook: Outlook, chances: Array[float], raises: int) -> float:

@@ -85,7 +85,7 @@ def _prior_actions(strength: Floats) -> Floats:
     facing_a_bet = np.zeros((STREETS, 3, 1), bool)
     facing_a_bet[:, AFTER_RAISE] = facing_a_bet[Street.PREFLOP, OPENING] = True
     strong, weak = strength[:, None], 1 - strength[:, None]
-    prior[..., FOLDS] = 0.01 + facing_a_bet * 0.7 * weak * weak
-    prior[..., RAISES] = np.where(facing_a_bet, 0.05 + 0.5 * strong**3, 0.1 + 0.7 * strong**2)
+    prior[..., FOLDS] = 0.01 + facing_a_bet * 0.7 * weak**3
+    prior[..., RAISES] = np.where(facing_a_bet, 0.02 + 0.7 * strong**4, 0.05 + 0.85 * strong**3)
     prior[..., CALLS] = 1 - prior[..., FOLDS] - prior[..., RAISES]
     return prior
