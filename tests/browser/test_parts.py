@@ -122,4 +122,4 @@ def test_a_job_stops_on_cancel_and_a_closed_tab_is_stopped_and_freed(page):
     assert ask(page, "Runs") == 1
     other.close(run_before_unload=True)
     assert comes_to_rest()
-    assert any(ask(page, "Runs") == 0 or page.wait_for_timeout(1000) for _ in range(40))
+    assert any(ask(page, "Runs") == 0 or page.wait_for_timeout(1000) for _ in range(30))

@@ -21,8 +21,7 @@ pm.start = () => {
         </p>
       </div>`,
   });
-  const modules = ["jupyter-vue", "jupyter-vuetify"].map((name) => [name, `nbextensions/${name}/nodeps`]);
-  requirejs.config({ baseUrl: "/jupyter", waitSeconds: 0, map: { "*": Object.fromEntries(modules) } });
+  requirejs.config({ baseUrl: "/static", waitSeconds: 0 });
   solaraInit("solara-main");
 };
 

@@ -1,0 +1,74 @@
+"""Every file that the server hands out. Nothing else on the disk has an address."""
+
+import gzip
+import hashlib
+import json
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from solara.server import server, settings
+from starlette.requests import Request
+from starlette.responses import Response
+
+from pokermodel.charts._bundle import vega_bundle
+from pokermodel.charts._theme import theme
+
+STATIC = Path(__file__).parent / "static"
+_OFFLINE_ASSETS = settings.assets.proxy_cache_dir
+
+
+class File:
+    """Made and compressed once, since a whole class asks for it in the same minute."""
+
+    def __init__(self, read: Callable[[], bytes]) -> None:
+        self._read = read
+        self._lock = threading.Lock()
+        self._packed = b""
+
+    def packed(self) -> bytes:
+        with self._lock:
+            self._packed = self._packed or gzip.compress(self._read(), compresslevel=6, mtime=0)
+            return self._packed
+
+    def respond(self, request: Request) -> Response:
+        packed = self.packed()
+        headers = {"ETag": f'W/"{hashlib.sha256(packed).hexdigest()[:16]}"', "Cache-Control": "no-cache"}
+        if request.headers.get("If-None-Match") == headers["ETag"]:
+            return Response(status_code=304, headers=headers)
+        kind = _KINDS[Path(request.url.path).suffix]
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            return Response(packed, headers={**headers, "Content-Encoding": "gzip"}, media_type=kind)
+        return Response(gzip.decompress(packed), headers=headers, media_type=kind)
+
+
+def _joined(pattern: str) -> bytes:
+    """Every such file in static/, so that a page adds its styles or scripts by adding a file."""
+    paths = sorted(STATIC.glob(pattern), key=lambda path: (not path.name.startswith("base"), path.name))
+    return b"\n".join(path.read_bytes() for path in paths)
+
+
+def _scripts() -> bytes:
+    themes = json.dumps({"light": theme(), "dark": theme(dark=True)})
+    return f"const pm = {{ chartThemes: {themes} }};\n".encode() + _joined("*.js")
+
+
+def _extension(name: str) -> bytes:
+    folders = [Path(settings.prefix, "share/jupyter/nbextensions"), *server.nbextensions_directories]
+    return next(folder / name for folder in folders if (folder / name).exists()).read_bytes()
+
+
+_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+_WIDGETS = _OFFLINE_ASSETS / "@widgetti/solara-vuetify-app@10.1.1/dist/solara-vuetify-app8.min.js"
+
+FILES = {
+    "all.css": File(lambda: _joined("*.css")),
+    "all.js": File(_scripts),
+    "icon.svg": File((STATIC / "icon.svg").read_bytes),
+    "widgets.js": File(_WIDGETS.read_bytes),
+    "require.js": File((_OFFLINE_ASSETS / "requirejs@2.3.6/require.js").read_bytes),
+    "solara.js": File((server.solara_static / "main-vuetify.js").read_bytes),
+    "jupyter-vue.js": File(lambda: _extension("jupyter-vue/nodeps.js")),
+    "jupyter-vuetify.js": File(lambda: _extension("jupyter-vuetify/nodeps.js")),
+    "vega.js": File(lambda: vega_bundle().encode()),
+}
