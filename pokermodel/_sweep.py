@@ -95,7 +95,7 @@ def run_sweep(
             _write_failures(folder, grid, failures)
             return Finished(folder.path, grid, _write_report(folder, grid), failures)
         except InputError as error:
-            if not any(folder.path.glob("results/*.parquet")):
+            if not folder.has_results:
                 raise
             raise InputError(f"{error}\n{KEPT}") from error
 

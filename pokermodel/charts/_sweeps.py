@@ -38,14 +38,14 @@ def sweep_lines(
     else:
         data["x"] = summary[along.name].map(spell) if along else ""
         order = list(map(spell, along.labels)) if along else [""]
-        rows = alt.Axis(labelLimit=260, grid=True, tickBand="extent")
+        rows = alt.Axis(labelLimit=260, grid=True, tickBand="extent", labelPadding=10)
         base = base.encode(
             y=alt.Y("x:N", title=along.name if along else None, scale=alt.Scale(domain=order), axis=rows),
             yOffset=alt.YOffset("strategy:N", sort=list(data["strategy"].unique())),
         )
         bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **value), x2="high:Q")
         layers = [bars, _points(base.encode(x=alt.X("mean:Q", **value)))]
-        height = len(order) * (18 + 8 * data["strategy"].nunique())
+        height = len(order) * (26 + 8 * data["strategy"].nunique())
     if not panels:
         return alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
     data["panel"] = _names(summary, panels)
@@ -64,11 +64,18 @@ def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, 
     shades = alt.Scale(scheme="viridis", domain=[0, 1] if outcome == "share" else alt.Undefined)
     legend = alt.Legend(format=MEASURES[outcome].axis_format)
     return (
-        alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 220), 420))
+        alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 300), 420))
         .mark_rect(cursor="pointer")
         .encode(
-            x=alt.X("x:N", title=across.name, scale=alt.Scale(domain=columns), axis=_labels(slant)),
-            y=alt.Y("y:N", title=up.name, scale=alt.Scale(domain=rows[::-1]), axis=_labels(0)),
+            x=alt.X(
+                "x:N",
+                title=across.name,
+                scale=alt.Scale(domain=columns, paddingInner=0.02),
+                axis=_labels(slant),
+            ),
+            y=alt.Y(
+                "y:N", title=up.name, scale=alt.Scale(domain=rows[::-1], paddingInner=0.04), axis=_labels(0)
+            ),
             color=alt.Color("mean:Q", title=outcome, scale=shades, legend=legend),
             tooltip=_tooltip(outcome),
         )

@@ -11,7 +11,7 @@ import typer
 from pokermodel._errors import InputError
 from pokermodel.cli._options import PluginFlag, WorkersFlag
 from pokermodel.cli._output import print_message, print_table, progress_bar
-from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.learning._registry import MIX_IS_IGNORED
 
 if TYPE_CHECKING:
     from pokermodel.experiments._sweeps._grid import Grid
@@ -42,8 +42,7 @@ def sweep(
     from pokermodel._sweep import KEPT, open_grid, run_sweep
 
     grid = open_grid(file, None, runs, None)
-    rules = dict(grid.axes).get("learning") or [grid.settings["learning"]]
-    if any(LEARNING_RULES[rule].even_start for rule in rules):
+    if grid.ignores_mix:
         print_message(MIX_IS_IGNORED)
     if dry_run or out is None:
         print(_size_text(grid) + (_done_text(grid, out) if out else ""))

@@ -20,20 +20,20 @@ def enter(page, label, text):
 def test_a_sweep_draws_lines_then_a_heat_map_and_opens_a_cell(page, tmp_path):
     page.goto("/sweep")
     run = page.get_by_role("button", name="Run sweep")
-    enter(page, "First values", "0, 7")
+    enter(page, "Values", "0, 7")
     expect(page.get_by_role("alert")).to_contain_text("probability must be at most 1")
     expect(run).to_be_disabled()
-    enter(page, "First values", "0, 0.5, 1")
+    enter(page, "Values", "0, 0.5, 1")
     enter(page, "Runs", "6")
     expect(page.get_by_text("3 cells of 6 runs each")).to_be_visible()
     run.click()
     expect(page.get_by_text("The mean of 6 runs")).to_be_visible()
     expect(page.locator(".mark-symbol.role-mark path")).to_have_count(6)
 
-    page.get_by_label("Second name").select_option("reset_stacks")
-    expect(page.get_by_label("Second values")).to_have_value("false, true")
+    page.get_by_label("Also vary").select_option("reset_stacks")
+    expect(page.get_by_label("Its values")).to_have_value("false, true")
     run.click()
-    expect(page.get_by_text("The mean of rational over 6 runs")).to_be_visible()
+    expect(page.get_by_text("The mean for rational, over 6 runs")).to_be_visible()
     expect(page.locator(".mark-rect.role-mark path")).to_have_count(6)
 
     shown = pd.read_csv(

@@ -80,6 +80,12 @@ def test_a_changed_model_is_noticed(inline, tmp_path, monkeypatch):
         sweep(SMALL, tmp_path, runs=2)
 
 
+def test_code_may_change_while_there_are_no_results(inline, tmp_path, monkeypatch):
+    shutil.rmtree(sweep(SMALL, tmp_path, runs=1) / "results")
+    monkeypatch.setattr(_running, "model_digest", lambda: "mended")
+    assert Folder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "mended"}
+
+
 def test_other_folders_and_files_are_refused(tmp_path):
     (tmp_path / "report.html").write_text("mine")
     with pytest.raises(InputError, match="holds other files"):

@@ -18,6 +18,7 @@ from pokermodel.dashboard._parts._layout import Child
 from pokermodel.dashboard._sweep import _form
 from pokermodel.dashboard._sweep._form import Form, Results, Swept
 from pokermodel.experiments._sweeps._grid import describe
+from pokermodel.learning._registry import MIX_IS_IGNORED
 from pokermodel.population._scenario import SETTINGS
 
 _LEAD = "Vary one or two things, and see who is ahead at the end."
@@ -38,7 +39,7 @@ def Page() -> solara.Element:
     form, set_form = solara.use_state(kept.form)
     job = ui.use_job()
     kept.form, kept.results = form, job.result or kept.results
-    size, problem = solara.use_memo(lambda: _check(form), [form])
+    size, problem, ignores_mix = solara.use_memo(lambda: _check(form), [form])
 
     def start() -> None:
         grid = form.grid().seeded()
@@ -51,12 +52,19 @@ def Page() -> solara.Element:
     names = _form.sweepable(form.settings["population"])
     runs_help = f"In each cell. This page deals up to {_limits.LIVE_SWEEP_HANDS.most:,} hands in all."
     controls = [
-        *_swept("First", form.first, lambda new: change(first=new), {name: name for name in names}),
-        *_swept("Second", form.second, lambda new: change(second=new), {"": "none"} | {n: n for n in names}),
+        *_swept("Vary", "Values", form.first, lambda new: change(first=new), {name: name for name in names}),
+        *_swept(
+            "Also vary",
+            "Its values",
+            form.second,
+            lambda new: change(second=new),
+            {"": "none"} | {n: n for n in names},
+        ),
         ui.NumberField(
             "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
         ),
         ui.Note(problem, kind="error"),
+        ui.Note(MIX_IS_IGNORED if ignores_mix else ""),
         ui.Row(
             ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem)),
             ui.Download("Sweep file", "sweep.toml", lambda: form.grid().dumps()),
@@ -73,20 +81,22 @@ def Page() -> solara.Element:
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
 
-def _check(form: Form) -> tuple[str, str]:
-    """The sweep's size in words, or else what is wrong with it."""
+def _check(form: Form) -> tuple[str, str, bool]:
+    """The sweep's size in words, what is wrong with it, and whether a rule ignores its mix."""
     try:
         _form.check_playable(grid := form.grid())
     except InputError as error:
-        return "", str(error)
-    return f"{len(grid):,} cells of {grid.runs:,} runs each.", ""
+        return "", str(error), False
+    return f"{len(grid):,} cells of {grid.runs:,} runs each.", "", grid.ignores_mix
 
 
-def _swept(which: str, swept: Swept, on_swept: Callable[[Swept], None], names: dict[str, str]) -> list[Child]:
+def _swept(
+    label: str, values_label: str, swept: Swept, on_swept: Callable[[Swept], None], names: dict[str, str]
+) -> list[Child]:
     setting = _form.setting_of(swept.name)
     about = setting.help if setting else "How many agents start with this strategy."
     choice = ui.Select(
-        f"{which} name",
+        label,
         swept.name,
         lambda name: on_swept(_form.suggest(name)),
         names,
@@ -95,7 +105,7 @@ def _swept(which: str, swept: Swept, on_swept: Callable[[Swept], None], names: d
     )
     allowed = f": {', '.join(setting.choices)}" if setting and setting.choices else ""
     values = ui.TextField(
-        f"{which} values",
+        values_label,
         swept.values,
         lambda text: on_swept(swept._replace(values=text)),
         help=f"With commas between them{allowed}.",
@@ -139,7 +149,7 @@ def _Results(shown: Results) -> solara.Element:
     title = MEASURES[outcome].title
     runs = " to ".join(f"{count:,}" for count in sorted({summary["runs"].min(), summary["runs"].max()}))
     what = (
-        f"of {strategy} over {runs} runs. Click a cell"
+        f"for {strategy}, over {runs} runs. Click a cell"
         if is_map
         else f"of {runs} runs, with its 95% interval. Click a point"
     )

@@ -49,6 +49,10 @@ class Folder:
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
 
+    @property
+    def has_results(self) -> bool:
+        return any(self.path.glob("results/*.parquet"))
+
     def manifest(self) -> Manifest:
         file = self.path / _MANIFEST
         try:
@@ -75,7 +79,8 @@ class Folder:
         grid = grid.seeded(old.grid.settings.get("seed"))
         if difference := _difference(_identity(old.grid), _identity(grid)):
             raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
-        if changed := [name for name in {**old.code, **code} if old.code.get(name) != code.get(name)]:
+        changed = [name for name in {**old.code, **code} if old.code.get(name) != code.get(name)]
+        if changed and self.has_results:
             raise InputError(
                 f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
                 f"Restore that code (pokermodel {old.versions.get('pokermodel')}), or name another folder."
@@ -106,7 +111,7 @@ class Folder:
     def _record(self, grid: Grid, code: Mapping[str, str]) -> None:
         versions = {"pokermodel": __version__, "python": platform.python_version()}
         versions |= {name: version(name) for name in _LIBRARIES}
-        if (self.path / _MANIFEST).exists():
+        if self.has_results:
             old = self.manifest()
             if old.grid.runs == grid.runs:
                 return

@@ -15,6 +15,7 @@ from pokermodel._reading import parse_toml, read_text
 from pokermodel._settings import match_keys, parse_number, spell
 from pokermodel.experiments._simulate import rows_per_run
 from pokermodel.experiments._sweeps._axes import Axis, named_by, parse_axes, plain_setting, split_name
+from pokermodel.learning._registry import LEARNING_RULES
 from pokermodel.population._mix import parse_population, population_text
 from pokermodel.population._scenario import SETTINGS, Scenario
 from pokermodel.population._scenario_files import FORMAT, without_format
@@ -90,6 +91,11 @@ class Grid:
         if self.settings.get("seed") != "none":
             return self
         return replace(self, settings=self.settings | {"seed": draw_seed() if seed is None else seed})
+
+    @property
+    def ignores_mix(self) -> bool:
+        rules = dict(self.axes).get("learning") or [self.settings["learning"]]
+        return any(LEARNING_RULES[rule].even_start for rule in rules)
 
     def __len__(self) -> int:
         return math.prod(len(axis.values) for axis in self.axes)
