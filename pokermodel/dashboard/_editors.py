@@ -97,6 +97,7 @@ def StrategyList(
     help: str = "",
     error: str = "",
     badge: str = "",
+    colours: Mapping[str, str] | None = None,
     beside: Callable[[str], Child] = lambda _: None,
 ) -> solara.Element:
     """From `least` to `most` strategies, to add, remove and set. With `repeats`, a label may appear twice."""
@@ -109,9 +110,9 @@ def StrategyList(
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        return _StrategyRow(value, colours[value], beside(value), lambda new: put(place, new), remove)
+        return _StrategyRow(value, dots[value], beside(value), lambda new: put(place, new), remove)
 
-    colours = strategy_colours(values)
+    dots = colours or strategy_colours(values)
     fresh = {name if repeats else _unlisted(name, values): name for name in playable(game, seats)}
     fresh.pop("", None)
     options = {"help": help, "error": error, "disabled": len(values) >= most, "hide_label": True}

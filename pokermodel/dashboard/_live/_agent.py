@@ -3,17 +3,18 @@
 import solara
 
 from pokermodel.cards._cards import card_text
-from pokermodel.charts._colours import strategy_colours
 from pokermodel.charts._live import stack_chart
 from pokermodel.dashboard import _parts as ui
 from pokermodel.dashboard._live._biography import Biographer, Biography
 from pokermodel.dashboard._live._session import Session
 from pokermodel.game._actions import Kind
+from pokermodel.game._rules import kuhn_card_text
 from pokermodel.learning._registry import LEARNING_RULES
 from pokermodel.population._replay import LastHand
 from pokermodel.strategies._recording import Decision, HandRecord, PlayerRecord
 
 Colours = dict[str, str]
+_MOST_DECISIONS = 100
 
 
 @solara.component
@@ -33,7 +34,7 @@ def AgentDialog(session: Session, agent: int, now: int) -> solara.Element:
         ui.Button("Next agent", lambda: session.inspect(agent + 1)),
         ui.JobStatus(job, "Dealing its life again"),
     )
-    colours = strategy_colours(scenario.population)
+    colours = {label: colour for label, colour in session.colours().items() if label in scenario.population}
     body = life and ui.tag(
         "div", _mind(life, colours, scenario.learning), _hand(life, colours), classes="agent"
     )
@@ -76,18 +77,21 @@ def _hand(life: Biography, colours: Colours) -> solara.Element:
     hand, own = last.hand, last.hand.players[last.seat]
     seats = [own, *(player for player in hand.players if player is not own)]
     board = ui.tag("figure", ui.Cards(map(card_text, hand.board)), classes="board") if hand.board else None
+    decisions = [_decision(each, hand, own, colours) for each in hand.decisions[:_MOST_DECISIONS]]
+    unlisted = len(hand.decisions) - _MOST_DECISIONS
     return ui.Stack(
         ui.tag("h3", f"Its last hand, in round {last.round:,}"),
         ui.tag("div", *(_seat(player, player is own, hand) for player in seats), board, classes="felt"),
-        ui.tag(
-            "ol", *(_decision(each, hand, own, colours) for each in hand.decisions[:60]), classes="decisions"
-        ),
+        ui.tag("ol", *decisions, classes="decisions", tabindex=0, aria_label="Decisions"),
+        ui.Text(f"{unlisted:,} more decisions follow.", muted=True) if unlisted > 0 else None,
         ui.Note(what_it_learned(last)),
     )
 
 
 def _seat(player: PlayerRecord, is_own: bool, hand: HandRecord) -> solara.Element:
-    cards = ui.Cards(map(card_text, player.cards), size="large" if len(hand.players) == 2 else "small")
+    rules = hand.rules
+    faces = [card_text(card) if rules.holdem else kuhn_card_text(card, rules.deck) for card in player.cards]
+    cards = ui.Cards(faces, size="large" if len(hand.players) == 2 else "small")
     name = f"This agent, as {player.strategy}" if is_own else player.strategy
     return ui.tag("figure", cards, ui.tag("span", name), ui.tag("b", f"{player.gain:+,}".replace("-", "−")))
 

@@ -10,8 +10,9 @@ from pokermodel._dice import draw_seed
 from pokermodel._reading import decode
 from pokermodel.dashboard import _parts as ui
 from pokermodel.dashboard._editors import MixEditor, ScenarioField
-from pokermodel.dashboard._live._session import LIVE_SETTINGS, Session
+from pokermodel.dashboard._live._session import BLINDS, LIVE_SETTINGS, Session
 from pokermodel.dashboard._live._sharing import Share
+from pokermodel.game._rules import HOLDEM_GAMES
 from pokermodel.population import _scenario_files
 from pokermodel.population._scenario import SETTINGS, Scenario
 
@@ -31,12 +32,15 @@ def Controls(session: Session) -> solara.Element:
         return {"badge": badge, "error": session.problem.get(name, "")}
 
     def field(name: str, **options: Any) -> solara.Element:
+        if name in BLINDS and typed["game"] not in HOLDEM_GAMES:
+            options |= {"disabled": True, "help": "Not used in this game."}
         return ScenarioField(name, session.shown(name), partial(session.set, name), **marks(name), **options)
 
     mix = MixEditor(
         typed["population"],
         partial(session.set, "population"),
         **{name: typed[name] for name in ("game", "seats", "learning")},
+        colours=session.colours(*typed["population"]),
         most=_limits.LIVE_STRATEGIES.most,
         **marks("population"),
     )

@@ -37,7 +37,7 @@ def _places(edges: np.ndarray, agents: int, *, by_degree: bool) -> np.ndarray:
         radius, angle = np.sqrt(rank), rank * _GOLDEN_ANGLE
     else:  # The ring, coiled up, so that neighbours stay side by side.
         radius = np.sqrt(np.arange(agents) + 1)
-        angle = 2 * np.pi**1.5 * radius
+        angle = 2 * np.sqrt(np.pi) * radius
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 

@@ -109,6 +109,8 @@ def _blinds_key(session: Session) -> Child:
     if not (schedule := session.typed["blind_schedule"]):
         return None
     text = f"Blinds change at round {setting_text('blind_schedule', schedule)}"
+    if len(schedule) > 3:
+        text = f"Blinds change {len(schedule):,} times, from round {schedule[0].round}"
     return _key("blinds", text, "Clear the blind changes", lambda: session.set("blind_schedule", ()))
 
 

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from pokermodel import _limits
 from pokermodel._errors import InputError
+from pokermodel.charts._colours import strategy_colours
 from pokermodel.dashboard._links import check_watchable, same
 from pokermodel.dashboard._live._track import Track
 from pokermodel.population._scenario import SETTINGS, Scenario
@@ -163,6 +164,12 @@ class Session:
         if self.pinned_scenario and not self._pinned:
             self._pinned = Track(self.pinned_scenario)
         return self._pinned
+
+    def colours(self, *more: str) -> dict[str, str]:
+        """One colouring for the live and the pinned run, so that their lines can be told apart."""
+        pinned = self.pinned_scenario.population if self.pinned_scenario else ()
+        own = [*self.scenario.population, *pinned]
+        return strategy_colours([*own, *more]) | strategy_colours(own)
 
     def show_luck(self, luck: Luck | None) -> None:
         self.luck = luck

@@ -10,7 +10,6 @@ from typing import Any
 
 import solara
 
-from pokermodel.charts._colours import strategy_colours
 from pokermodel.charts._live import live_chart
 from pokermodel.charts._runs import MEASURES
 from pokermodel.charts._theme import chart_spec
@@ -33,8 +32,7 @@ _HELP = {
 
 
 def Stage(session: Session, address: str, tools: solara.Element, notes: solara.Element) -> solara.Element:
-    scenario, pinned, luck = session.scenario, session.pinned_scenario, session.fitting_luck
-    labels = tuple({**scenario.population, **(pinned.population if pinned else {})})
+    scenario, colours, luck = session.scenario, session.colours(), session.fitting_luck
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
         for level in scenario.blind_schedule[:_MOST_BLIND_MARKS]
@@ -42,13 +40,13 @@ def Stage(session: Session, address: str, tools: solara.Element, notes: solara.E
     setup = {
         "revision": session.revision,
         "address": address,
-        "colours": strategy_colours(labels),
+        "colours": colours,
         "blinds": changes,
         "onNetwork": scenario._on_network,
         "needsReset": bool(session.waiting),
     }
     return _Stage(
-        charts=_charts(labels),
+        charts=_charts(tuple(colours)),
         setup=setup,
         luck=luck.tables if luck else "{}",
         children=[tools, notes],

@@ -78,6 +78,10 @@ module.exports = {
     setup: "refresh",
     luck: "refresh",
     focus: "refresh",
+    charts() {
+      this.focus = "";
+      this.refresh();
+    },
   },
   methods: {
     play() { this.player.play(); },
@@ -85,7 +89,6 @@ module.exports = {
     step() { this.player.step(); },
     refresh() {
       if (location.pathname === "/") history.replaceState(history.state, "", this.setup.address);
-      if (!Object.hasOwn(this.setup.colours, this.focus)) this.focus = "";
       this.view.configure(this.charts, this.setup, JSON.parse(this.luck), this.focus);
       this.player.refresh();
     },

@@ -28,7 +28,7 @@ def is_connected() -> bool:
 
 def link(path: str, **query: object) -> str:
     """An address within the dashboard."""
-    return f"{path}?{urlencode(query, safe='(),=:')}" if query else path
+    return f"{path}?{urlencode(query, safe='(),=:/')}" if query else path
 
 
 def use_query() -> dict[str, str]:
