@@ -49,15 +49,18 @@ def explanation(
         f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
         f"({beliefs[likeliest]:.0%}), and wins {outcome.win:.0%} of the time. "
     )
+    other = _STYLE_NAMES[reasons.other_style]
+    if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
+        other = "holding back"  # Its hand is too modest for that to be a trap.
     if reasons.other_style != Style.NORMAL:
         numbers["chips from normal play"] = reasons.normal_value
-        numbers[f"chips from {_STYLE_NAMES[reasons.other_style]}"] = reasons.other_value
+        numbers[f"chips from {other}"] = reasons.other_value
     if reasons.style == Style.NORMAL:
         why = ("It gives up its bluff. " if reasons.gave_up else "") + _normally(reasons, played_as)
     elif style_node:
         why = (
-            f"It expects {reasons.other_value:.1f} chips from {_STYLE_NAMES[reasons.style]} "
-            f"and {reasons.normal_value:.1f} from normal play"
+            f"It expects {reasons.other_value:.2f} chips from {other} "
+            f"and {reasons.normal_value:.2f} from normal play"
         )
     elif reasons.style == Style.BLUFF:
         numbers["chance represented"] = played_as
@@ -66,6 +69,8 @@ def explanation(
         )
     else:
         why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
+    if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
+        why += ", but it may not raise"
     return Explanation(f"{text}{why}, so it {_verb(view, action)}.", numbers, beliefs)
 
 
@@ -81,7 +86,8 @@ def _normally(reasons: Reasons, share: float) -> str:
 
     nudged = place(share + reasons.nudge)
     verdict = nudged if nudged == place(share) else f"near a border, and taken at random as {nudged}"
-    return f"Its share of showdowns, {share:.0%}, is {verdict}"
+    whose = "That hand's" if reasons.style == Style.BLUFF else "Its"
+    return f"{whose} share of showdowns, {share:.0%}, is {verdict}"
 
 
 def _a(name: str) -> str:

@@ -1,0 +1,21 @@
+"""Every figure in the lesson on bluffing and sandbagging, on a seed that it does not use."""
+
+from pytest import approx
+
+from pokermodel import league, match
+from pokermodel.dashboard._lessons._deception import PLAYERS
+
+HONEST, FIXED, CALCULATING = PLAYERS
+TERMS = {"game": "limit", "hands": 10_000, "seed": 2024, "workers": 1}
+
+
+def test_fixed_rules_come_last_and_calculation_first():
+    result = league(*PLAYERS, **TERMS)
+    assert list(result.players.index) == [CALCULATING, HONEST, FIXED]
+    assert result.payoffs.loc[FIXED, HONEST] == approx(-0.3, abs=0.08)
+    assert result.payoffs.loc[CALCULATING, HONEST] == approx(0.3, abs=0.08)
+
+
+def test_each_fixed_rule_loses_on_its_own():
+    for rule in ("bayesian(bluffing=revised)", "bayesian(bluffing=off, sandbagging=true)"):
+        assert match(rule, HONEST, **TERMS).players["high"].iloc[0] < 0
