@@ -140,5 +140,5 @@ def test_its_explanation_reads_as_a_sentence():
     assert said.text.startswith("It holds king high, puts its opponent on ")
     assert said.text.endswith("is below the pot odds of 33%, so it folds.")
     assert said.numbers["pot odds"] == pytest.approx(1 / 3)
-    capped = limit(STRONG, [*TO_RIVER, 4, 8, 12, 16], BOARD)
+    capped = limit("QhTd", [*TO_RIVER, 4], BOARD, cap=1)
     assert bot.explain(capped, bot.act(capped)).text.endswith("but it may not raise, so it calls.")
