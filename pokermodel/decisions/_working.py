@@ -94,7 +94,7 @@ def answers(found: Comparison, most: int) -> Sheet:
                 listed = list(solution._first(most))
                 if solution.count > len(listed):
                     listed.append(f"and {_count(solution.count - len(listed))} more")
-                rows.append([*lead, (", " if is_table else "\n").join(listed), show(solution.value)])
+                rows.append([*lead, (", " if is_table else "\n").join(listed), _score(solution.value)])
             elif (name, form) in found.refusals:
                 rows.append([*lead, "(not solved)", ""])
     header = ["criterion", "best acts", "score"] if is_table else ["criterion", "form", "best plans", "score"]
@@ -183,8 +183,14 @@ def _rows(numbers: Mapping[str, Sequence[Fraction]]) -> list[list[str]]:
     return [[name, *map(show, row)] for name, row in numbers.items()]
 
 
+def _score(score: Fraction) -> str:
+    """The exact score, and its size where that is hard to see."""
+    text = show(score)
+    return f"{text} ≈ {float(score):.4g}" if "/" in text and score.denominator >= 100 else text
+
+
 def _marked(score: Fraction, top: Fraction) -> str:
-    return f"{BEST_MARK} {show(score)}" if score == top else show(score)
+    return f"{BEST_MARK} {_score(score)}" if score == top else _score(score)
 
 
 def _count(number: int) -> str:
