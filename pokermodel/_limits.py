@@ -75,6 +75,12 @@ COUNTED_HANDS = Limit(1_000_000, "hands played to count a prior")
 DRAWN_NODES = Limit(3_000, "nodes or cells in a drawn tree or table")
 
 # Analysis
+ANALYSED_STRATEGIES = Limit(12, "strategies in an analysis")
+FIXATION_AGENTS = Limit(10_000, "agents in a fixation probability")
+REPLICATOR_TIME = Limit(20_000, "units of replicator time, times the largest gap between payoffs")
+MATRIX_ROUNDS = Limit(1_000_000, "rounds in all the simulated runs of a matrix")
+PAGE_ANALYSED = Limit(8, "strategies in an analysis on the dashboard")
+PAGE_PAIR_HANDS = Limit(10_000_000, "hands for each pair in an analysis on the dashboard")
 
 # Dashboard
 TABS = Limit(200, "tabs open on one dashboard server")

@@ -21,6 +21,7 @@ COMMANDS: tuple[str, ...] = (
     "equity",
     "replay",
     "decide",
+    "analyze",
     "solve",
 )  # fmt: skip
 

@@ -20,6 +20,7 @@ PAGES = (
     Page("lessons", "Lessons", "_lessons._page"),
     # Experiments and analysis
     Page("sweep", "Sweep", "_sweep"),
+    Page("analysis", "Analysis", "_analysis"),
 
     # Hands and matches
     Page("hands", "Hands", "_hands"),

@@ -1,6 +1,7 @@
 """All against all, heads-up."""
 
 import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -92,15 +93,20 @@ def league(
     """
     players = parse_players(strategies)
     _limits.LEAGUE_PLAYERS.check(len(players))
-    plans = [
-        plan_match(pair, settings, hands=hands, sessions=sessions, warm_up=warm_up, duplicate=duplicate)
-        for pair in itertools.combinations(players, 2)
-    ]
+    options = {"hands": hands, "sessions": sessions, "warm_up": warm_up, "duplicate": duplicate}
+    first, plans = plan_pairs(itertools.combinations(players, 2), settings, **options)
+    names = player_names(map(repr, players))
+    results = play_matches(plans, workers, progress)
+    return LeagueResult(first, names, dict(zip(itertools.combinations(names, 2), results, strict=True)))
+
+
+def plan_pairs(
+    pairs: Iterable[Sequence[object]], settings: Mapping[str, Any], **options: object
+) -> tuple[MatchPlan, list[MatchPlan]]:
+    """The terms that all pairs play on, with the seed that repeats them all, and a plan for each pair."""
+    plans = [plan_match(pair, settings, **options) for pair in pairs]
     first = plans[0]
     _limits.MATCH_HANDS.check(len(plans) * first.hands_dealt)
     _limits.SESSIONS.check(len(plans) * first.sessions)
     # Each pair has cards of its own, so that the errors of a player's matches are independent.
-    plans = [replace(plan, seed=subkey(first.seed, place) % 10**15) for place, plan in enumerate(plans)]
-    names = player_names(map(repr, players))
-    results = play_matches(plans, workers, progress)
-    return LeagueResult(first, names, dict(zip(itertools.combinations(names, 2), results, strict=True)))
+    return first, [replace(plan, seed=subkey(first.seed, place) % 10**15) for place, plan in enumerate(plans)]

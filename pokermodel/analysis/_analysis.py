@@ -1,0 +1,217 @@
+"""Everything that follows from a table of payoffs."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pokermodel import _limits
+from pokermodel._errors import InputError
+from pokermodel._settings import match_keys, parse_number
+from pokermodel.analysis import _doubt, _runs
+from pokermodel.analysis._findings import RestPoint, describe_mutation, describe_rest
+from pokermodel.analysis._fixation import log_fixation, long_run_shares
+from pokermodel.analysis._invasion import cycles, invasions
+from pokermodel.analysis._matrices import given_payoffs
+from pokermodel.analysis._measuring import measure_payoffs
+from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
+from pokermodel.analysis._payoffs import Payoffs
+from pokermodel.analysis._replicator import natural_time, trajectory
+from pokermodel.analysis._rest_points import continua, find_rest_points
+from pokermodel.analysis._starts import parse_start
+from pokermodel.experiments._match_plan import MATCH_SETTINGS
+from pokermodel.experiments._match_result import terms_of
+from pokermodel.experiments._simulate import Progress
+from pokermodel.population._scenario import Scenario
+
+RUN_AGENTS = 9_000
+_USUAL_ROUNDS = 1_000  # The most that a run takes, unless a time is given.
+_PATH_POINTS = 201
+_TINY = 1e-200
+
+
+class Analysis:
+    """What `analyze` returns. In every table, a row is the player or mutant and a column its opponent.
+
+    `stderrs` are zero, and `hands_won` is None, for a matrix. `invasion` holds `yes`, `no`, `neutral` or
+    `open`. `long_run` has each strategy's `share` of the time under rare mutation, from `low` to `high`.
+    """
+
+    def __init__(self, payoffs: Payoffs, evolution: Evolution) -> None:
+        self._payoffs, self._evolution = payoffs, evolution
+        self.strategies = list(payoffs.names)
+        self.payoffs, self.stderrs = self._table(payoffs.values), self._table(payoffs.stderrs)
+        self.hands_won = self._table(payoffs.measured.hands_won) if payoffs.measured else None
+        self.invasion = self._table(invasions(payoffs))
+        self.cycles = [[self.strategies[at] for at in trio] for trio in cycles(self.invasion.to_numpy())]
+
+        tables = np.concatenate([payoffs.values[None], payoffs.plausible])
+        logs = log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
+        self.fixation, self._fixation_ends = self._table(np.exp(logs[0])), _doubt.interval(np.exp(logs[1:]))
+        shares = long_run_shares(logs)
+        low, high = _doubt.interval(shares[1:])
+        self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)
+
+        self._rests = find_rest_points(payoffs.exact)
+        self._nash = [point for point in self._rests if point.nash]
+        self.equilibria = [describe_rest(payoffs, point) for point in self._nash]
+        self.equilibrium_continua = continua(self._nash)
+
+    @cached_property
+    def rest_points(self) -> list[RestPoint]:
+        """With mutation, those that a numerical search finds. Without it, all of them."""
+        if self._evolution.mutation:
+            return describe_mutation(self._payoffs, self._evolution.mutation, self.equilibria)
+        return [describe_rest(self._payoffs, point) for point in self._rests]
+
+    @cached_property
+    def rest_continua(self) -> list[list[int]]:
+        """Groups of places in `rest_points`. Every blend of a group's points is at rest too."""
+        return [] if self._evolution.mutation else continua(self._rests)
+
+    @cached_property
+    def possible_equilibria(self) -> list[list[str]]:
+        """The strategies of each further equilibrium that the payoffs' errors allow."""
+        tables, found = self._payoffs.plausible, {point.support for point in self._nash}
+        likely = _doubt.likely_equilibria(tables) if len(tables) > 1 else []
+        return [[self.strategies[at] for at in used] for used in likely if frozenset(used) not in found]
+
+    def trajectory(self, start: Any = None, time: float | None = None) -> pd.DataFrame:
+        """The replicator's path, with a row for each of 201 times and a column for each strategy.
+
+        `start` has a weight for each strategy, in order or by name.
+        """
+        times = np.linspace(0, self._time(time), _PATH_POINTS)
+        shares = parse_start(start, self.strategies)
+        path = trajectory(self._payoffs.advantages, shares, times, self._evolution.mutation)
+        return pd.DataFrame(path, pd.Index(times, name="time"), self.strategies)
+
+    def scenario(
+        self,
+        start: Any = None,
+        time: float | None = None,
+        *,
+        agents: int = RUN_AGENTS,
+        selection: float | None = None,
+    ) -> Scenario:
+        """A population of these strategies that imitates, from this mix, for this much replicator time."""
+        return _runs.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
+
+    def runs(
+        self,
+        start: Any = None,
+        time: float | None = None,
+        *,
+        runs: int = 3,
+        agents: int = RUN_AGENTS,
+        selection: float | None = None,
+        workers: int | None = None,
+        progress: Progress | None = None,
+    ) -> pd.DataFrame:
+        """Runs of `scenario`, as `run, round, time, strategy, share`. A matrix's agents earn mean payoffs."""
+        counts, rounds, selection, mutation = self._plan_run(start, time, agents, selection)
+        runs = parse_number(runs, "runs", minimum=1, maximum=_limits.RUNS.most)
+        marks, shares = _runs.imitate(
+            self._payoffs, counts, rounds, selection, mutation, runs=runs, workers=workers, progress=progress
+        )
+        index = pd.MultiIndex.from_product([range(runs), marks, self.strategies])
+        frame = index.to_frame(index=False, name=["run", "round", "strategy"]).assign(share=shares.ravel())
+        frame.insert(2, "time", frame["round"] * _runs.round_time(selection))
+        frame.attrs |= {"agents": int(counts.sum()), "selection": selection}
+        return frame
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pokermodel analyze --json` prints. Tables are lists of rows, in the order of `strategies`."""
+        measured = self._payoffs.measured
+        return {
+            "strategies": self.strategies,
+            "payoffs": self.payoffs.to_numpy().tolist(),
+            "stderrs": self.stderrs.to_numpy().tolist(),
+            "hands_won": measured.hands_won.tolist() if measured else None,
+            "equilibria": [point.to_dict() for point in self.equilibria],
+            "equilibrium_continua": self.equilibrium_continua,
+            "possible_equilibria": self.possible_equilibria,
+            "rest_points": [point.to_dict() for point in self.rest_points],
+            "rest_continua": self.rest_continua,
+            "invasion": self.invasion.to_numpy().tolist(),
+            "cycles": self.cycles,
+            "fixation": self.fixation.to_numpy().tolist(),
+            "long_run": self.long_run.to_dict("index"),
+            **self._evolution._asdict(),
+            **(terms_of(measured.plan) if measured else {}),
+        }
+
+    def __repr__(self) -> str:
+        mixes = pd.DataFrame([point.shares for point in self.equilibria])
+        mixes.index = pd.Index([point.stability + " (open)" * point.open for point in self.equilibria])
+        return f"Payoffs\n{self.payoffs.to_string()}\n\nEquilibria\n{mixes.to_string()}"
+
+    def _table(self, cells: np.ndarray) -> pd.DataFrame:
+        return pd.DataFrame(cells, pd.Index(self.strategies, name="strategy"), self.strategies, copy=True)
+
+    def _time(self, given: object) -> float:
+        if given is None:
+            return natural_time(self._payoffs.advantages, self._evolution.mutation)
+        return _above_zero(given, "time")
+
+    def _plan_run(
+        self, start: Any, time: object, agents: object, selection: object
+    ) -> tuple[np.ndarray, int, float, float]:
+        """The agents of each strategy, the rounds, the selection and the replicator's mutation rate."""
+        mutation, usual = self._evolution.mutation, selection is None
+        strength = (
+            _runs.usual_selection(self._payoffs, mutation) if usual else _above_zero(selection, "selection")
+        )
+        total = parse_number(agents, "agents", minimum=2, maximum=_limits.AGENTS.most)
+        rounds = _runs.rounds_in(self._time(time), strength)
+        counts = _runs.head_counts(parse_start(start, self.strategies), total)
+        return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
+
+
+def _above_zero(given: object, name: str) -> float:
+    number = parse_number(given, name, whole=False, minimum=0)
+    if number < _TINY:
+        raise InputError(f"{name} must be above 0.")
+    return number
+
+
+def analyze(
+    *strategies: Any,
+    matrix: Any = None,
+    hands: int | None = None,
+    warm_up: int | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> Analysis:
+    """Measure what strategies win from each other heads-up, or take a matrix, and work out how they evolve.
+
+    Args:
+        strategies: Two to twelve names, classes or instances.
+        matrix: In their place, a file's path, a DataFrame, a dict of rows or a list of rows.
+        hands: Duplicate hands for each pair. The default is 100,000.
+        warm_up: Hands before those, which players learn from but which are not counted.
+        workers: Cores to share the pairs among. The default is all.
+        progress: Called with the hands dealt and their total. It may raise to cancel.
+        settings: The replicator's `mutation`; `agents`, `selection` and `process` for fixation; and
+            the settings of the game that `match` takes.
+
+    >>> analyze(matrix={"hawk": [-1, 2], "dove": [0, 1]}).equilibria[0].shares
+    {'hawk': 0.5, 'dove': 0.5}
+    """
+    game = match_keys(settings, (*OPTIONS, *MATCH_SETTINGS), "analysis setting")
+    evolution = parse_evolution({name: game.pop(name) for name in OPTIONS if name in game})
+    lengths = {
+        name: value for name, value in {"hands": hands, "warm_up": warm_up}.items() if value is not None
+    }
+    if matrix is None:
+        lengths = {"hands": DEFAULT_HANDS} | lengths
+        return Analysis(
+            measure_payoffs(strategies, game, workers=workers, progress=progress, **lengths), evolution
+        )
+    if strategies:
+        raise InputError("Give strategies or a matrix, not both.")
+    if unused := [*game, *lengths]:
+        raise InputError(f"No hands are played for a matrix, so {unused[0]} does not apply. Leave it out.")
+    return Analysis(given_payoffs(matrix), evolution)

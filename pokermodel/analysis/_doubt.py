@@ -1,0 +1,71 @@
+"""What the payoffs' errors leave open: each finding is sought again in every plausible table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pokermodel.analysis._mutation import nearest_rest
+from pokermodel.analysis._rest_points import supports
+from pokermodel.analysis._stability import TOLERANCE, Stability, inner_rates
+
+SETTLED = 0.95  # A finding stands if it holds in this share of the tables.
+
+
+class _Redrawn(NamedTuple):
+    """The mix at which some strategies earn the same, with an entry for each table."""
+
+    shares: np.ndarray
+    exists: np.ndarray
+    nash: np.ndarray
+
+
+def is_open(tables: np.ndarray, support: Sequence[int], nash: bool, verdict: Stability) -> bool:
+    """Whether a rest point may be missing, or of another kind."""
+    if len(tables) == 1:
+        return False
+    again = _redraw(tables, support)
+    holds = again.exists & (again.nash == nash)
+    if nash and holds.any():
+        blocks = tables[np.ix_(holds, support, support)] / abs(tables).max()
+        growth = inner_rates(blocks, again.shares[holds]).real.max(axis=1, initial=-np.inf)
+        same = (growth > TOLERANCE) == (verdict == "unstable")
+        holds[holds] = same & ((growth < -TOLERANCE) | (verdict != "stable"))
+    return bool(holds.mean() < SETTLED)
+
+
+def is_open_with_mutation(
+    tables: np.ndarray, mutation: float, shares: np.ndarray, verdict: Stability
+) -> bool:
+    if len(tables) == 1:
+        return False
+    found = (nearest_rest(table, mutation, shares) for table in tables)
+    return bool(np.mean([point is not None and point[1] == verdict for point in found]) < SETTLED)
+
+
+def share_ranges(tables: np.ndarray, support: Sequence[int]) -> np.ndarray | None:
+    """The 95% interval of each share of a rest point, as `[strategy, end]`, where it exists."""
+    again = _redraw(tables, support)
+    return interval(again.shares[again.exists]).T if again.exists.any() else None
+
+
+def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
+    """The supports that hold an equilibrium in too many of the tables to be ruled out."""
+    every = supports(tables.shape[1])
+    return [support for support in every if _redraw(tables, support).nash.mean() > 1 - SETTLED]
+
+
+def interval(draws: np.ndarray) -> np.ndarray:
+    return np.quantile(draws, [0.025, 0.975], axis=0)
+
+
+def _redraw(tables: np.ndarray, support: Sequence[int]) -> _Redrawn:
+    against = tables[:, :, support] / abs(tables).max()
+    gaps = against - against[:, support[:1]]
+    systems = gaps[:, support]
+    systems[:, 0] = 1  # The first strategy's gap to itself gives way to the sum of the shares.
+    solvable = np.linalg.det(systems) != 0
+    systems[~solvable] = np.eye(len(support))
+    shares = np.linalg.solve(systems, np.eye(len(support))[0])
+    exists = solvable & (shares > 0).all(axis=1)
+    return _Redrawn(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= TOLERANCE))

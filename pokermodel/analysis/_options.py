@@ -1,0 +1,43 @@
+"""The options of an analysis, described once. The command line and the dashboard make theirs from these."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from pokermodel import _limits
+from pokermodel._settings import Setting
+from pokermodel.population._scenario import SETTINGS
+
+DEFAULT_HANDS = 100_000
+
+
+class Evolution(NamedTuple):
+    mutation: float = 0.0
+    agents: int = 100
+    selection: float = SETTINGS["selection"].default
+    process: str = "fermi"
+
+
+def _option(
+    name: str, help: str, least: Any = None, most: Any = None, choices: tuple[str, ...] = ()
+) -> Setting:
+    default = Evolution._field_defaults[name]
+    return Setting(name, type(default), default, help, least, most, choices, optional=False)
+
+
+OPTIONS = {
+    setting.name: setting
+    for setting in (
+        _option("mutation", "Replicator: the rate of change to a random strategy.", 0, 1000),
+        _option("agents", "Fixation: the size of the population.", 2, _limits.FIXATION_AGENTS.most),
+        _option("selection", "Fixation: how much a unit of payoff counts.", 0, 1000),
+        _option(
+            "process",
+            "Fixation: imitation by the Fermi rule, or Moran's births and deaths.",
+            choices=("fermi", "moran"),
+        ),
+    )
+}
+
+
+def parse_evolution(given: Mapping[str, Any]) -> Evolution:
+    return Evolution(**{name: OPTIONS[name].parse(value) for name, value in given.items()})

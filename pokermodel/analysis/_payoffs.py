@@ -1,0 +1,52 @@
+"""The table that every analysis starts from: what each row earns against each column."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pokermodel.experiments._match_plan import MatchPlan
+
+_DRAWS = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Measurement:
+    """What is known of payoffs that come from hands played."""
+
+    plan: MatchPlan  # The terms on which every pair played.
+    settings: dict[str, Any]  # The scenario's settings that decide the game.
+    stderrs: np.ndarray
+    hands_won: np.ndarray
+
+
+@dataclass(frozen=True, eq=False)
+class Payoffs:
+    names: tuple[str, ...]
+    exact: np.ndarray  # Of Fractions, so that a tie is a tie.
+    measured: Measurement | None = None
+
+    @cached_property
+    def values(self) -> np.ndarray:
+        return self.exact.astype(float)
+
+    @cached_property
+    def advantages(self) -> np.ndarray:
+        """Each payoff less the resident's against itself. The replicator cannot tell them from payoffs."""
+        return (self.exact - self.exact.diagonal()).astype(float)
+
+    @property
+    def stderrs(self) -> np.ndarray:
+        return self.measured.stderrs if self.measured else np.zeros(self.exact.shape)
+
+    @cached_property
+    def plausible(self) -> np.ndarray:
+        """Tables that the errors allow, as `[draw, row, column]`. Where there are none, the table alone."""
+        if not self.stderrs.any():
+            return self.values[None]
+        noise = np.random.default_rng(0).standard_normal((_DRAWS // 2, *self.exact.shape))
+        if (self.exact + self.exact.T == Fraction(0)).all():  # What one wins, the other loses.
+            noise = np.triu(noise, 1) - np.triu(noise, 1).transpose(0, 2, 1)
+        return self.values + np.concatenate([noise, -noise]) * self.stderrs

@@ -1,0 +1,62 @@
+"""The replicator equation, with mutation: dx/dt = x (Ax − x·Ax) + mutation (1/n − x)."""
+
+import math
+
+import numpy as np
+from scipy.integrate import solve_ivp
+
+from pokermodel import _limits
+
+
+def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np.ndarray:
+    """How fast each share changes. `shares` is one mix, or has a row for each."""
+    earned = shares @ payoffs.T
+    mean = (shares * earned).sum(axis=-1, keepdims=True)
+    return shares * (earned - mean) + mutation * (1 / len(payoffs) - shares)
+
+
+def natural_time(payoffs: np.ndarray, mutation: float = 0) -> float:
+    """Long enough for most games to settle, or to go once round a cycle."""
+    return float(f"{24 / (_pace(payoffs, mutation) or 1):.2g}")
+
+
+def trajectory(payoffs: np.ndarray, start: np.ndarray, times: np.ndarray, mutation: float = 0) -> np.ndarray:
+    """The mix at each of the rising `times`, from `start` at time 0."""
+    pace = _pace(payoffs, mutation) or 1
+    _limits.REPLICATOR_TIME.check(math.ceil(min(times[-1] * pace, 1e31)), mend="Shorten the time.")
+    payoffs, times, mutation = payoffs / pace, times * pace, mutation / pace
+    options = {"t_span": (0, times[-1]), "t_eval": times, "rtol": 1e-11}
+    if mutation:
+        path = solve_ivp(
+            lambda _, weights: velocity(payoffs, _as_shares(weights), mutation),
+            y0=start,
+            method="LSODA",
+            atol=max(1e-12 * mutation, 1e-100),
+            **options,
+        )
+        return _as_shares(path.y.T)
+    # The logarithms of the shares can neither leave the simplex nor round a rare strategy down to none.
+    used, shares = start > 0, np.zeros((len(times), len(start)))
+    block = payoffs[np.ix_(used, used)]
+
+    def growth(_: float, logs: np.ndarray) -> np.ndarray:
+        earned = block @ (mix := _from_logs(logs))
+        return earned - mix @ earned
+
+    path = solve_ivp(growth, y0=np.log(start[used]), method="DOP853", atol=1e-11, **options)
+    shares[:, used] = _from_logs(path.y.T)
+    return shares
+
+
+def _pace(payoffs: np.ndarray, mutation: float) -> float:
+    """The largest gap between two strategies' payoffs against a third, plus the mutation rate."""
+    return float(np.ptp(payoffs, axis=0).max()) + mutation
+
+
+def _from_logs(logs: np.ndarray) -> np.ndarray:
+    return _as_shares(np.exp(logs - logs.max(axis=-1, keepdims=True)))
+
+
+def _as_shares(weights: np.ndarray) -> np.ndarray:
+    weights = np.maximum(weights, 0)
+    return weights / weights.sum(axis=-1, keepdims=True)

@@ -1,0 +1,93 @@
+"""`pokermodel analyze`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from pokermodel._writing import check_target
+from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS
+from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
+from pokermodel.experiments._match_plan import MATCH_SETTINGS
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pokermodel.analysis._analysis import Analysis
+
+_PRINTED_TIMES = 10
+
+
+def _flag(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=help)
+
+
+def _option(name: str, metavar: str) -> Any:
+    return _flag(metavar, OPTIONS[name].help)
+
+
+@with_settings(MATCH_SETTINGS)
+def analyze(
+    strategies: Annotated[
+        list[str] | None, typer.Argument(metavar="STRATEGY...", help="Two to twelve, like rational bluffer.")
+    ] = None,
+    matrix: Annotated[Path | None, _flag("FILE", "Payoffs in a CSV or xlsx file, not strategies.")] = None,
+    hands: Annotated[str | None, _flag("N", f"Hands for each pair.  [default: {DEFAULT_HANDS}]")] = None,
+    warm_up: Annotated[str | None, _flag("N", "Hands before those, that teach but are not counted.")] = None,
+    mutation: Annotated[str, _option("mutation", "X")] = str(OPTIONS["mutation"].default),
+    start: Annotated[str | None, _flag("SHARES", "Follow the replicator from a mix, like 5,3,2.")] = None,
+    time: Annotated[str | None, _flag("X", "How long to follow it.  [default: to suit the payoffs]")] = None,
+    agents: Annotated[str, _option("agents", "N")] = str(OPTIONS["agents"].default),
+    selection: Annotated[str, _option("selection", "X")] = str(OPTIONS["selection"].default),
+    process: Annotated[str, _option("process", "fermi|moran")] = OPTIONS["process"].default,
+    plot: Annotated[
+        Path | None, _flag("FILE", "Draw the payoffs and the flow to .png, .svg or .html.")
+    ] = None,
+    runs: Annotated[str, _flag("N", "Simulated runs to draw over the plot.")] = "3",
+    workers: WorkersFlag = None,
+    as_json: JsonFlag = False,
+    plugin: PluginFlag = None,
+    **settings: Any,
+) -> None:
+    """Work out how strategies evolve: payoffs, equilibria, invasion and fixation."""
+    if plot:
+        check_target(plot, (".png", ".svg", ".html"))
+
+    from pokermodel._settings import parse_number
+    from pokermodel.analysis import _analysis
+
+    count = parse_number(runs, "runs", minimum=0)
+    settings |= {"hands": hands, "warm_up": warm_up, "mutation": mutation, "agents": agents}
+    settings |= {"selection": selection, "process": process, "matrix": matrix, "workers": workers}
+    with progress_bar("Hands") as progress:
+        analysis = _analysis.analyze(*strategies or (), progress=progress, **settings)
+    course: dict[str, Any] = {"start": start, "time": time}
+    path = analysis.trajectory(**course) if start is not None or time is not None else None
+    if plot:
+        from pokermodel.charts import analysis_chart, save_chart
+
+        with progress_bar("Runs") as progress:
+            drawn = analysis.runs(**course, runs=count, workers=workers, progress=progress) if count else None
+        save_chart(analysis_chart(analysis, path=path, runs=drawn), plot)
+        print_message(f"Wrote {plot}")
+    if as_json:
+        steps = None if path is None else {"times": list(path.index), "shares": path.to_numpy().tolist()}
+        print_json(analysis.to_dict() | {"trajectory": steps})
+    else:
+        _print_analysis(analysis, path)
+
+
+def _print_analysis(analysis: "Analysis", path: "pd.DataFrame | None") -> None:
+    from pokermodel.analysis._text import doubts, sections, terms
+
+    for line in filter(None, [terms(analysis), doubts(analysis)]):
+        print(line, end="\n\n")
+    for section in sections(analysis).values():
+        print(f"{section.title}. {section.help}")
+        print_table(section.header, section.rows)
+        print(*section.notes, "", sep="\n")
+    if path is not None:
+        print("The replicator's path.")
+        rows = path.iloc[:: len(path) // _PRINTED_TIMES].itertuples()
+        print_table(["time", *path], ([f"{time:g}", *(f"{s:.2%}" for s in shares)] for time, *shares in rows))

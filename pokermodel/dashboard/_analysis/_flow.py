@@ -1,0 +1,75 @@
+"""The replicator's flow, with simulated runs over it."""
+
+from typing import Any
+
+import numpy as np
+import solara
+
+from pokermodel.analysis._analysis import Analysis
+from pokermodel.analysis._runs import head_counts
+from pokermodel.analysis._starts import parse_start
+from pokermodel.charts._evolution import mix_at, path_chart, simplex_chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._links import live_link
+
+_LIVE_AGENTS = 2_500
+
+
+@solara.component
+def Flow(analysis: Analysis) -> solara.Element:
+    names, is_poker, router = analysis.strategies, analysis.hands_won is not None, solara.use_router()
+    start, set_start = solara.use_state(_as_text(parse_start(None, names)))
+    asked = [analysis._evolution.mutation, start]
+
+    def simulate(report: ui.Report) -> Any:
+        return asked, analysis.runs(start, workers=1, progress=report)
+
+    job = ui.use_result(simulate, asked)
+    runs = job.result[1] if job.result and job.result[0] == asked else None
+
+    def draw() -> tuple[Any, Any]:
+        path = analysis.trajectory(start)
+        triangle = simplex_chart(analysis, path=path, runs=runs, size=440) if len(names) == 3 else None
+        return triangle, path_chart(path, runs)
+
+    triangle, lines = solara.use_memo(draw, [*asked, runs is None])
+
+    def watch(mix: object) -> None:
+        router.push(live_link(analysis.scenario(mix, agents=_LIVE_AGENTS), play=True))
+
+    def pick(x: float, y: float) -> None:
+        if (mix := mix_at(x, y)) is not None:
+            (watch if is_poker else set_start)(_as_text(mix))
+
+    def read(text: str) -> None:
+        parse_start(text, names)
+        set_start(text)
+
+    caption = "Thick lines are the replicator's path."
+    if runs is not None:
+        agents, selection = runs.attrs["agents"], runs.attrs["selection"]
+        caption += f" Thin lines are runs of {agents:,} agents who imitate, at selection {selection:g}."
+    over_time = ui.Panel(
+        "Over time",
+        ui.Chart(lines, "Shares over time"),
+        ui.JobStatus(job, "Simulating runs"),
+        ui.TextField("Starting mix", start, read, help="A weight for each strategy, in order."),
+        ui.Row(ui.Button("Watch a live run from it", lambda: watch(start), icon="play"))
+        if is_poker
+        else None,
+        help=caption,
+    )
+    if triangle is None:
+        return over_time
+    click = "to start a live run from that mix" if is_poker else "to start from that mix"
+    flow = ui.Panel(
+        "The flow",
+        ui.Chart(triangle, "The flow of the three strategies", fit=False, on_point=pick),
+        help=f"Each point is a mix, and the arrows show how it changes. Click {click}.",
+        classes="simplex",
+    )
+    return ui.Grid(flow, over_time, least=420)
+
+
+def _as_text(shares: np.ndarray) -> str:
+    return ", ".join(map(str, head_counts(shares, 100)))

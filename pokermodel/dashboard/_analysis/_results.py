@@ -1,0 +1,52 @@
+"""The page's tables."""
+
+import json
+from dataclasses import dataclass
+
+from pokermodel.analysis._analysis import Analysis
+from pokermodel.analysis._text import Section, doubts, sections, terms
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._analysis._flow import Flow
+from pokermodel.dashboard._parts._layout import Child
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    analysis: Analysis
+    sections: dict[str, Section]
+    doubts: str
+
+
+def findings(analysis: Analysis) -> Findings:
+    """The slow part, for a job to do."""
+    return Findings(analysis, sections(analysis), doubts(analysis))
+
+
+def panels(found: Findings) -> list[Child]:
+    analysis = found.analysis
+    colours = strategy_colours(analysis.strategies)
+    colours |= {f"{number} {name}": colours[name] for number, name in enumerate(analysis.strategies, 1)}
+
+    def panel(name: str) -> Child:
+        if not (section := found.sections.get(name)):
+            return None
+        table = ui.Table(section.header, section.rows, colours=colours)
+        return ui.Panel(
+            section.title, table, *(ui.Text(note, muted=True) for note in section.notes), help=section.help
+        )
+
+    def side_by_side(*names: str) -> Child:
+        return ui.Grid(*map(panel, names), least=220 + 80 * len(analysis.strategies))
+
+    export = ui.Download("Export as JSON", "analysis.json", lambda: json.dumps(analysis.to_dict(), indent=1))
+    return [
+        ui.Note(found.doubts, kind="warning"),
+        Flow(analysis).key(str(id(analysis._payoffs))),
+        side_by_side("payoffs", "hands_won"),
+        panel("equilibria"),
+        side_by_side("invasion", "fixation"),
+        panel("long_run"),
+        panel("rest_points"),
+        ui.Row(ui.Text(terms(analysis), muted=True), export),
+    ]
