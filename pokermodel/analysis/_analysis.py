@@ -17,7 +17,7 @@ from pokermodel.analysis._matrices import given_payoffs
 from pokermodel.analysis._measuring import measure_payoffs
 from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
 from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.analysis._replicator import natural_time, trajectory
+from pokermodel.analysis._replicator import lively_start, natural_time, trajectory
 from pokermodel.analysis._rest_points import continua, find_rest_points
 from pokermodel.analysis._starts import parse_start
 from pokermodel.experiments._match_plan import MATCH_SETTINGS
@@ -80,10 +80,10 @@ class Analysis:
     def trajectory(self, start: Any = None, time: float | None = None) -> pd.DataFrame:
         """The replicator's path, with a row for each of 201 times and a column for each strategy.
 
-        `start` has a weight for each strategy, in order or by name.
+        `start` has a weight for each strategy, in order or by name. By default it is a mix far from rest.
         """
         times = np.linspace(0, self._time(time), _PATH_POINTS)
-        shares = parse_start(start, self.strategies)
+        shares = self._start(start)
         path = trajectory(self._payoffs.advantages, shares, times, self._evolution.mutation)
         return pd.DataFrame(path, pd.Index(times, name="time"), self.strategies)
 
@@ -150,6 +150,11 @@ class Analysis:
     def _table(self, cells: np.ndarray) -> pd.DataFrame:
         return pd.DataFrame(cells, pd.Index(self.strategies, name="strategy"), self.strategies, copy=True)
 
+    def _start(self, given: Any) -> np.ndarray:
+        return (
+            lively_start(self._payoffs.advantages) if given is None else parse_start(given, self.strategies)
+        )
+
     def _time(self, given: object) -> float:
         if given is None:
             return natural_time(self._payoffs.advantages, self._evolution.mutation)
@@ -165,7 +170,7 @@ class Analysis:
         )
         total = parse_number(agents, "agents", minimum=2, maximum=_limits.AGENTS.most)
         rounds = _runs.rounds_in(self._time(time), strength)
-        counts = _runs.head_counts(parse_start(start, self.strategies), total)
+        counts = _runs.head_counts(self._start(start), total)
         return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
 
 

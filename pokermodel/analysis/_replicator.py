@@ -17,7 +17,14 @@ def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np
 
 def natural_time(payoffs: np.ndarray, mutation: float = 0) -> float:
     """Long enough for most games to settle, or to go once round a cycle."""
-    return float(f"{24 / (_pace(payoffs, mutation) or 1):.2g}")
+    return float(f"{32 / (_pace(payoffs, mutation) or 1):.2g}")
+
+
+def lively_start(payoffs: np.ndarray) -> np.ndarray:
+    """Of the mixes that give one strategy three times each other's share, the one that changes fastest."""
+    mixes = _as_shares(1 + 2 * np.eye(len(payoffs)))
+    speeds = abs(velocity(payoffs, mixes)).sum(axis=1)
+    return mixes[np.argmax(speeds >= 0.999 * speeds.max())]
 
 
 def trajectory(payoffs: np.ndarray, start: np.ndarray, times: np.ndarray, mutation: float = 0) -> np.ndarray:

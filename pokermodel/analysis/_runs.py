@@ -15,6 +15,7 @@ from pokermodel.experiments._simulate import Progress, simulate
 from pokermodel.population._scenario import Scenario
 
 _RECORDED = 120  # About how many rounds of a run are kept.
+_POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
 _MATRIX_STEP = 0.2  # The selection, times the largest gap between payoffs.
 
 
@@ -27,7 +28,7 @@ def usual_selection(payoffs: Payoffs, mutation: float) -> float:
     """Weak enough to follow the replicator roughly, and strong enough to be seen through the drift."""
     if payoffs.measured:
         plan = payoffs.measured.plan
-        selection = plan.rules.unit / plan.rules.most_lost(plan.stack)
+        selection = _POKER_STEP * plan.rules.unit / plan.rules.most_lost(plan.stack)
     else:
         selection = _MATRIX_STEP / (np.ptp(payoffs.values) or 1)
     return float(f"{min(selection, _MATRIX_STEP / mutation) if mutation else selection:.2g}")

@@ -12,11 +12,8 @@ from pokermodel._names import choose
 
 
 def parse_start(given: Any, names: Sequence[str]) -> np.ndarray:
-    """Shares, from weights in order (a list, or text like `5, 3, 2`) or by name.
-
-    With None, the first strategy has three times the weight of each other: an even mix is often at rest.
-    """
-    weights: Any = [3] + [1] * (len(names) - 1) if given is None else given
+    """Shares, from weights in order (a list, or text like `5, 3, 2`) or by name."""
+    weights = given
     if isinstance(given, str):
         weights = re.split(r"\s*[,;:]\s*|\s+", given.strip())
     elif isinstance(given, Mapping):

@@ -96,7 +96,7 @@ def _lines(analysis: Analysis, path: pd.DataFrame | None, runs: pd.DataFrame | N
     colours = alt.Scale(domain=shown, range=[_LINES[kind] for kind in shown])
     return chart.mark_line().encode(
         stroke=alt.Stroke("kind:N", scale=colours, title=None, legend=alt.Legend(orient="top-left")),
-        strokeWidth=alt.StrokeWidth("width:Q", scale=None),
+        size=alt.Size("width:Q", scale=None),
         detail="line:N",
         order="step:Q",
     )

@@ -12,13 +12,11 @@ from pokermodel.charts._evolution import mix_at, path_chart, simplex_chart
 from pokermodel.dashboard import _parts as ui
 from pokermodel.dashboard._links import live_link
 
-_LIVE_AGENTS = 2_500
-
 
 @solara.component
 def Flow(analysis: Analysis) -> solara.Element:
     names, is_poker, router = analysis.strategies, analysis.hands_won is not None, solara.use_router()
-    start, set_start = solara.use_state(_as_text(parse_start(None, names)))
+    start, set_start = solara.use_state(_as_text(analysis._start(None)))
     asked = [analysis._evolution.mutation, start]
 
     def simulate(report: ui.Report) -> Any:
@@ -35,7 +33,7 @@ def Flow(analysis: Analysis) -> solara.Element:
     triangle, lines = solara.use_memo(draw, [*asked, runs is None])
 
     def watch(mix: object) -> None:
-        router.push(live_link(analysis.scenario(mix, agents=_LIVE_AGENTS), play=True))
+        router.push(live_link(analysis.scenario(mix), play=True))
 
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:

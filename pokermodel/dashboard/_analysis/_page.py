@@ -110,7 +110,7 @@ def _poker_fields(question: Question, change: Change) -> Child:
             game=value("game"),
             least=2,
             most=most,
-            help=f"Two to {most}. Three are drawn as a triangle.",
+            help=f"From 2 to {most}. Three are drawn as a triangle.",
         ),
         field("game"),
         field("buy_in_bb"),

@@ -37,7 +37,9 @@ def panels(found: Findings) -> list[Child]:
         )
 
     def side_by_side(*names: str) -> Child:
-        return ui.Grid(*map(panel, names), least=220 + 80 * len(analysis.strategies))
+        return ui.tag(
+            "div", *map(panel, names), classes="tables", style=f"--count: {len(analysis.strategies)}"
+        )
 
     export = ui.Download("Export as JSON", "analysis.json", lambda: json.dumps(analysis.to_dict(), indent=1))
     return [
@@ -45,7 +47,7 @@ def panels(found: Findings) -> list[Child]:
         Flow(analysis).key(str(id(analysis._payoffs))),
         side_by_side("payoffs", "hands_won"),
         panel("equilibria"),
-        side_by_side("invasion", "fixation"),
+        side_by_side("fixation", "invasion"),
         panel("long_run"),
         panel("rest_points"),
         ui.Row(ui.Text(terms(analysis), muted=True), export),
