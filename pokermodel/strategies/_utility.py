@@ -67,6 +67,7 @@ class Utility(Strategy):
     def act(self, view: View) -> Action:
         root = self.nodes[0]
         self.prospects.look(view)
+        self.reserve = float(view.bankroll - view.stack)
         describe(view, root.position)
         if self.learn:
             self.recall(view)
@@ -121,16 +122,19 @@ class Utility(Strategy):
 
     def explain(self, view: View, action: Action) -> Explanation:
         root = self.nodes[0]
-        names = {option: self._name(view, option) for option in Option if root.values[option] != BARRED}
-        values = {name: root.values[option] for option, name in names.items()}
-        best = names[Option(self.choice)]
-        second = max((name for name in values if name != best), key=values.__getitem__)
-        return Explanation(
-            f"With a {self.perceived_equity:.0%} chance of winning, its best action is {best}, "
-            f"worth {values[best]:.4f}; next comes {second}, worth {values[second]:.4f}.",
-            {"chance of winning": self.perceived_equity}
-            | {f"value of {name}": values[name] for name in values},
-        )
+        best = self._name(view, Option(self.choice))
+        values = {
+            self._name(view, option): root.values[option]
+            for option in Option
+            if root.values[option] != BARRED or option in (self.choice, Option.FOLD)
+        }
+        text = f"With a {self.perceived_equity:.0%} chance of winning, its best action is {best}"
+        text += f", worth {values[best]:.4f}"
+        if others := [name for name in values if name != best]:
+            second = max(others, key=values.__getitem__)
+            text += f"; next comes {second}, worth {values[second]:.4f}"
+        numbers = {f"value of {name}": value for name, value in values.items()}
+        return Explanation(f"{text}.", {"chance of winning": self.perceived_equity} | numbers)
 
     def _name(self, view: View, option: Option) -> str:
         if option == Option.CALL:

@@ -166,3 +166,11 @@ def test_a_users_own_function_plugs_in_as_python_and_compiled():
         for kind in (_Linear, fast, "utility")
     ]
     assert chips[0] == chips[1] != chips[2]
+
+
+def test_the_bank_is_the_whole_bankroll():
+    view = position("AsAd", game="push-fold")
+    assert decide(bot(MEND), view) == FOLD  # Even aces are not worth a one in seven chance of ruin.
+    view._reserve = 900
+    assert decide(bot(MEND), view) == 100
+    assert values(MEND, view)["fold"] == pytest.approx(math.log(999))
