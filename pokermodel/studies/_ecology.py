@@ -15,7 +15,7 @@ _HABITATS = {f"{game}, {seats} seats": (game, seats) for game in ("limit", "no-l
 
 
 def _run(setup: Setup) -> Iterator[Finding]:
-    players, runs, rounds = setup.size((FIELD, 30, 5_000), quick=(FIELD[:4], 3, 200))
+    players, runs, rounds = setup.size((FIELD, 16, 3_000), quick=(FIELD[:4], 3, 200))
     yield (
         f"{_EACH} agents of each of {len(players)} strategies start with 500 big blinds, bring at most 50 to "
         f"a hand, never change strategy, and leave when broke. Each habitat has {runs} runs of {rounds:,} "

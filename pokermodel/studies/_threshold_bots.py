@@ -82,7 +82,7 @@ class _Experiment(NamedTuple):
         rows = [
             [
                 name,
-                *(Estimate.of(runs[name]).text("+.3f"), f"{source.gain / _HANDS:+.2f}"),
+                *(Estimate.of(runs[name].round(12)).text("+.3f"), f"{source.gain / _HANDS:+.2f}"),
                 *(f"{wins[name]:.1%}", f"{source.wins / _HANDS:.1%}"),
                 *(f"{showdowns[name]:.1%}", f"{source.showdowns / _HANDS:.1%}"),
             ]
@@ -100,7 +100,9 @@ class _Experiment(NamedTuple):
         return Table(title, header, rows)
 
 
-def _play(setup: Setup, label: str, published: Mapping[str, _Published], warm_up: int = 0) -> _Experiment:
+def _play(
+    setup: Setup, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
+) -> _Experiment:
     result = match(
         *(name for name, source in published.items() for _ in range(source.seats)),
         game="limit",
@@ -108,7 +110,7 @@ def _play(setup: Setup, label: str, published: Mapping[str, _Published], warm_up
         big_bet=2,
         seed=setup.seed,
         hands=_HANDS,
-        sessions=_runs(setup),
+        sessions=runs,
         warm_up=warm_up,
         duplicate=False,
         workers=setup.workers,
@@ -117,20 +119,18 @@ def _play(setup: Setup, label: str, published: Mapping[str, _Published], warm_up
     return _Experiment(result, published)
 
 
-def _runs(setup: Setup) -> int:
-    return setup.size(400, quick=12)
-
-
 def _run(setup: Setup) -> Iterator[Finding]:
+    runs, close_runs = setup.size((400, 4_000), quick=(12, 12))
     yield (
-        f"Each table plays {_runs(setup):,} runs of {_HANDS:,} hands of limit, with every bet one big blind "
-        "and no duplicate deals. The source plays one to five runs and does not give its blinds, so its "
+        f"Each table plays {runs:,} runs of {_HANDS:,} hands of limit, with every bet one big blind and no "
+        f"duplicate deals. The six medium players, whose results lie close, play {close_runs:,} runs. "
+        "The source plays one to five runs and does not give its blinds, so its "
         "chips a hand compare with our big blinds only in sign and order. Tables give the mean for one seat."
     )
-    yield from _four_basic(_play(setup, "four basic", _FOUR_BASIC))
-    yield from _against_basic(_play(setup, "medium against basic", _AGAINST_BASIC))
-    yield from _six_medium(_play(setup, "six medium", _SIX_MEDIUM))
-    yield from _nine(_play(setup, "a table of nine", _NINE, _WARM_UP))
+    yield from _four_basic(_play(setup, "four basic", _FOUR_BASIC, runs))
+    yield from _against_basic(_play(setup, "medium against basic", _AGAINST_BASIC, runs))
+    yield from _six_medium(_play(setup, "six medium", _SIX_MEDIUM, close_runs))
+    yield from _nine(_play(setup, "a table of nine", _NINE, runs, _WARM_UP))
     yield from judge_mend(setup, REGRESSION, "advanced")
 
 
@@ -141,7 +141,7 @@ def _four_basic(experiment: _Experiment) -> Iterator[Finding]:
         "big blinds a hand of the one farthest from zero",
         Estimate.of(runs[runs.mean().abs().idxmax()]),
         near(0, 0.05),
-        published="−5.9 to +7.0 chips in single runs",
+        published="-5.9 to +7.0 chips in single runs",
     )
     yield experiment.table("Four basic players")
 
@@ -176,7 +176,7 @@ def _six_medium(experiment: _Experiment) -> Iterator[Finding]:
         "low aversion's lead over medium aversion, in big blinds a hand",
         Estimate.of(runs[_LOW] - runs[_MIDDLE]),
         below(0),
-        published="−1.8 chips",
+        published="-1.8 chips",
     )
     yield experiment.table("Six medium players, two at each aversion")
 
