@@ -17,7 +17,7 @@ FIELD = (
     *("bayesian", "bayesian(style_node=true)", "medium(aversion=low)", "medium(aversion=high)"),
     *("rational", "bluffer", "wheel-spin-random", "always-call"),
 )
-_RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise", "bayesian")
+_RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise")
 _UNTUNED_SEEDS = 20_260  # The mends were tuned on seeds under 1,000.
 
 
