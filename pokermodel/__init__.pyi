@@ -6,6 +6,7 @@ from .cards._equity import equity as equity
 __version__: str
 from .experiments._league import league as league
 from .experiments._match import match as match
+from .experiments._round_records import round_records as round_records
 from .experiments._simulate import simulate as simulate
 from .experiments._sweeps._results import load_results as load_results
 from .game._records import HandRecord as HandRecord

@@ -50,6 +50,11 @@ SWEEP_CELLS = Limit(100_000, "cells in a sweep")
 MATCH_HANDS = Limit(10**12, "hands in a match or league")
 MATCH_CHIPS = Limit(10**18, "chips that could change hands in one match")
 SESSIONS = Limit(1_000_000, "sessions in a match or league")
+WRITTEN_HANDS = Limit(10_000_000, "hands of a match to write to a file")
+PAGE_MATCH_HANDS = Limit(20_000_000, "hands in a match on the dashboard")
+PAGE_WRITTEN_HANDS = Limit(1_000, "hands in a download from the match page")
+DRAWN_DECISIONS = Limit(1_000, "decisions in a hand drawn on the dashboard")
+SEATED_HANDS = Limit(5_000, "hands in one game against the bots")
 LEAGUE_PLAYERS = Limit(100, "strategies in a league")
 
 # Hand histories

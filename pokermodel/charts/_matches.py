@@ -1,6 +1,8 @@
 """Matches and leagues."""
 
 import altair as alt
+import numpy as np
+import pandas as pd
 
 from pokermodel.charts._colours import strategy_colour
 from pokermodel.charts._theme import MUTED, Chart, inline
@@ -19,18 +21,28 @@ def match_chart(result: MatchResult | LeagueResult) -> Chart:
 
 
 def winnings_chart(result: MatchResult) -> alt.LayerChart:
-    unit = result._plan.unit
-    hands = alt.Axis(format=",d", tickCount=5, tickMinStep=1, grid=False)
-    base = alt.Chart(inline(result.running)).encode(
+    return _running(result.running, list(result.players.index), result._plan.unit).properties(height=300)
+
+
+def sitting_chart(totals: np.ndarray, names: list[str]) -> alt.LayerChart:
+    """From the chips won so far, by hand and player."""
+    frame = pd.DataFrame(totals, columns=names).rename_axis(index="hand", columns="name").stack()
+    return _running(frame.reset_index(name="winnings"), names, "chips").properties(height=170)
+
+
+def _running(frame: pd.DataFrame, names: list[str], unit: str) -> alt.LayerChart:
+    hands = alt.Axis(format=",d", tickCount=min(5, int(frame["hand"].max())), tickMinStep=1, grid=False)
+    base = alt.Chart(inline(frame)).encode(
         x=alt.X("hand:Q", title="Hand", axis=hands, scale=alt.Scale(nice=False)),
-        color=strategy_colour(result.players.index, "name"),
+        color=strategy_colour(names, "name"),
     )
     height = alt.Y("winnings:Q", title=f"Winnings, in {unit}", axis=alt.Axis(format=",~r", tickCount=6))
-    tooltip = ["name:N", alt.Tooltip("hand:Q", format=",d"), alt.Tooltip("winnings:Q", format="+,.1f")]
-    band = base.mark_area(opacity=0.16).encode(y="low:Q", y2="high:Q")
-    lines = base.mark_line().encode(y=height, tooltip=tooltip)
+    tooltip = ["name:N", alt.Tooltip("hand:Q", format=",d"), alt.Tooltip("winnings:Q", format="+,.1~f")]
     level = alt.Chart({"values": [{}]}).mark_rule(color=MUTED).encode(y=alt.datum(0))
-    return alt.LayerChart(layer=[band, level, lines], width=560, height=320)
+    layers = [base.mark_line().encode(y=height, tooltip=tooltip), level]
+    if "low" in frame:
+        layers.insert(0, base.mark_area(opacity=0.16).encode(y="low:Q", y2="high:Q"))
+    return alt.LayerChart(layer=layers, width=560)
 
 
 def league_chart(result: LeagueResult) -> alt.LayerChart:

@@ -1,18 +1,27 @@
 """`pokermodel match`."""
 
+import math
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pokermodel import _limits
+from pokermodel._errors import InputError
 from pokermodel._writing import check_target
 from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
 from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
-from pokermodel.experiments._match_plan import DEFAULT_HANDS, MATCH_SETTINGS
+from pokermodel.experiments._match_plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
 
 if TYPE_CHECKING:
     from pokermodel.experiments._league import LeagueResult
     from pokermodel.experiments._match_result import MatchResult
+    from pokermodel.game._records import HandRecord
+
+
+def _count(name: str) -> Any:
+    return typer.Option(metavar="N", help=MATCH_OPTIONS[name].help)
 
 
 @with_settings(MATCH_SETTINGS)
@@ -21,22 +30,19 @@ def match(
         list[str] | None,
         typer.Argument(metavar="STRATEGY...", help="Two to nine, like rational 'bluffer(probability=0.3)'."),
     ] = None,
-    hands: Annotated[
-        str, typer.Option(metavar="N", help="Hands in a session, rounded up to whole rotations of the seats.")
-    ] = str(DEFAULT_HANDS),
-    sessions: Annotated[
-        str, typer.Option(metavar="N", help="Times to play, each with new cards and no memory.")
-    ] = "1",
-    warm_up: Annotated[
-        str, typer.Option(metavar="N", help="Hands before each session that teach but are not counted.")
-    ] = "0",
-    duplicate: Annotated[bool, typer.Option(help="Play each deal again with the seats rotated.")] = True,
+    hands: Annotated[str, _count("hands")] = str(DEFAULT_HANDS),
+    sessions: Annotated[str, _count("sessions")] = "1",
+    warm_up: Annotated[str, _count("warm_up")] = "0",
+    duplicate: Annotated[bool, typer.Option(help=MATCH_OPTIONS["duplicate"].help)] = True,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Play every pair heads-up, and print a league table.")
     ] = False,
     workers: WorkersFlag = None,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw the winnings to .png, .svg or .html.")
+    ] = None,
+    phh: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the counted hands to a .phhs file.")
     ] = None,
     as_json: JsonFlag = False,
     plugin: PluginFlag = None,
@@ -45,10 +51,13 @@ def match(
     """Seat strategies at one table, and measure what each wins."""
     if plot:
         check_target(plot, (".png", ".svg", ".html"))
+    counts = {"hands": hands, "sessions": sessions, "warm_up": warm_up}
+    if phh:
+        _check_histories(phh, strategies or [], settings, counts, round_robin)
 
     import pokermodel
 
-    options: dict[str, Any] = {"hands": hands, "sessions": sessions, "warm_up": warm_up, **settings}
+    options: dict[str, Any] = counts | settings
     play = pokermodel.league if round_robin else pokermodel.match
     with progress_bar("Hands") as progress:
         result = play(strategies or [], duplicate=duplicate, workers=workers, progress=progress, **options)
@@ -59,10 +68,39 @@ def match(
 
         save_chart(match_chart(result), plot)
         print_message(f"Wrote {plot}")
+    if phh:
+        _write_histories(phh, list(result.matches.values()) if hasattr(result, "matches") else [result])
     if as_json:
         print_json(result.to_dict())
     else:
         _print_result(result)
+
+
+def _check_histories(
+    path: Path, names: list[str], settings: dict[str, Any], counts: dict[str, str], round_robin: bool
+) -> None:
+    check_target(path, (".phhs",))
+    plan = plan_match(names[:2] if round_robin else names, settings, **counts)
+    if not plan.rules.holdem:
+        raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.game}.")
+    matches = math.comb(len(names), 2) if round_robin else 1
+    _limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, mend="Play fewer, or leave out --phh.")
+
+
+def _write_histories(path: Path, results: list["MatchResult"]) -> None:
+    from pokermodel.game.histories._writer import write_hands
+
+    sessions = [(result, number) for result in results for number in range(len(result.sessions))]
+    hands = (hand for result, number in sessions for hand in result.records(session=number))
+    with progress_bar("Writing") as progress:
+
+        def counted() -> Iterator["HandRecord"]:
+            for done, hand in enumerate(hands):
+                progress(done, len(sessions) * results[0].hands)
+                yield hand
+
+        write_hands(path, counted())
+    print_message(f"Wrote {path}")
 
 
 def _print_result(result: "MatchResult | LeagueResult") -> None:

@@ -23,6 +23,8 @@ PAGES = (
     Page("analysis", "Analysis", "_analysis"),
 
     # Hands and matches
+    Page("table", "Table", "_table"),
+    Page("match", "Match", "_match"),
     Page("hands", "Hands", "_hands"),
 
     # Decisions

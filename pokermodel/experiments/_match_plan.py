@@ -7,7 +7,7 @@ from typing import Any
 
 from pokermodel import _limits
 from pokermodel._errors import InputError
-from pokermodel._settings import Setting, match_keys, parse_number
+from pokermodel._settings import Setting, match_keys, parameter
 from pokermodel.game._rules import GAMES, Rules, Stakes
 from pokermodel.population._scenario import Scenario, parse_setting
 from pokermodel.strategies._registry import check_plays, parse_strategy
@@ -16,7 +16,23 @@ from pokermodel.strategies._strategy import Strategy
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
 MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
 DEFAULT_HANDS = 10_000
-_DUPLICATE = Setting("duplicate", bool, True, "", None, None, (), optional=False)
+_MOST_HANDS = _limits.MATCH_HANDS.most
+_OPTIONS = {
+    "hands": parameter(
+        DEFAULT_HANDS,
+        "Hands in a session, rounded up to whole rotations of the seats.",
+        minimum=1,
+        maximum=_MOST_HANDS,
+    ),
+    "sessions": parameter(
+        1, "Times to play, each with new cards and no memory.", minimum=1, maximum=_limits.SESSIONS.most
+    ),
+    "warm_up": parameter(
+        0, "Hands before each session that teach but are not counted.", minimum=0, maximum=_MOST_HANDS
+    ),
+    "duplicate": parameter(True, "Play each deal again with the seats rotated."),
+}
+MATCH_OPTIONS = {name: Setting.of(name, type(field.default), field) for name, field in _OPTIONS.items()}
 
 
 @dataclass(frozen=True)
@@ -100,17 +116,17 @@ def plan_match(
     for strategy in players:
         check_plays(strategy, game, seats)
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
-    rules, most_hands = scenario._rules_by_round()[0], _limits.MATCH_HANDS.most
+    rules = scenario._rules_by_round()[0]
     plan = MatchPlan(
         strategies=players,
         game=game,
         rules=rules,
         stack=min(scenario.stack, scenario._buy_in(rules)),
         seed=scenario.seed or 0,
-        rotations=-(-parse_number(hands, "hands", minimum=1, maximum=most_hands) // seats),
-        warm_up_rotations=-(-parse_number(warm_up, "warm_up", minimum=0, maximum=most_hands) // seats),
-        sessions=parse_number(sessions, "sessions", minimum=1, maximum=_limits.SESSIONS.most),
-        duplicate=_DUPLICATE.parse(duplicate),
+        rotations=-(-MATCH_OPTIONS["hands"].parse(hands) // seats),
+        warm_up_rotations=-(-MATCH_OPTIONS["warm_up"].parse(warm_up) // seats),
+        sessions=MATCH_OPTIONS["sessions"].parse(sessions),
+        duplicate=MATCH_OPTIONS["duplicate"].parse(duplicate),
     )
     _limits.MATCH_HANDS.check(plan.hands_dealt)
     _limits.MATCH_CHIPS.check(

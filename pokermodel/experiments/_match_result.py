@@ -11,7 +11,7 @@ from pokermodel._settings import parse_number
 from pokermodel.experiments._intervals import half_width
 from pokermodel.experiments._match_dealer import Dealer, marks_of
 from pokermodel.experiments._match_plan import MatchPlan
-from pokermodel.strategies._recording import HandRecord
+from pokermodel.game._records import HandRecord
 
 
 class MatchResult:
@@ -90,7 +90,8 @@ class MatchResult:
         variance = self._squares / np.where(samples > 1, samples - 1, np.nan)
         return np.sqrt(variance / samples) / (self._plan.seats * self._plan.rules.unit)
 
-    def _records(self, start: int, stop: int | None, session: int) -> Iterator[HandRecord]:
+    def records(self, start: int = 0, stop: int | None = None, *, session: int = 0) -> Iterator[HandRecord]:
+        """A session's hands from `start` up to `stop`, counting from 0. They are dealt again, not stored."""
         start = parse_number(start, "start", minimum=0, maximum=self.hands - 1)
         stop = self.hands if stop is None else min(parse_number(stop, "stop", minimum=start + 1), self.hands)
         session = parse_number(session, "session", minimum=0, maximum=self._plan.sessions - 1)

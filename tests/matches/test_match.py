@@ -37,7 +37,7 @@ class _Timid(Strategy):
 
 
 def records(result, session=0):
-    return list(result._records(0, None, session))
+    return list(result.records(session=session))
 
 
 def gains(hands):
@@ -159,7 +159,7 @@ def test_plain_python_and_compiled_loops_agree():
 
 def test_a_stretch_of_hands_is_dealt_again():
     result = match(_Timid, "rational", "bluffer", hands=30, warm_up=4, seed=1)
-    stretch = [(hand.players, hand.decisions) for hand in result._records(4, 11, 0)]
+    stretch = [(hand.players, hand.decisions) for hand in result.records(4, 11)]
     assert stretch == [(hand.players, hand.decisions) for hand in records(result)[4:11]]
 
 

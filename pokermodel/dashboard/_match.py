@@ -1,0 +1,130 @@
+"""The match page: running winnings with their band, or a league table."""
+
+import math
+import shlex
+
+import solara
+
+from pokermodel import _limits
+from pokermodel._settings import spell
+from pokermodel._writing import table_bytes
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.charts._matches import league_chart, winnings_chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._match_setup import (
+    Field,
+    GameField,
+    NewCardsButton,
+    PlayersField,
+    Setup,
+    StakeFields,
+    check_size,
+    use_setup,
+)
+from pokermodel.dashboard._parts._jobs import Report
+from pokermodel.dashboard._parts._tab import save_file
+from pokermodel.experiments._league import LeagueResult, league
+from pokermodel.experiments._match import play_matches
+from pokermodel.experiments._match_dealer import Dealer
+from pokermodel.experiments._match_result import MatchResult, describe
+from pokermodel.experiments._match_text import cross_table, standings
+from pokermodel.game._rules import GAMES, MOST_SEATS
+from pokermodel.game.histories._writer import hand_text
+
+_DEFAULT = Setup(("rational", "bluffer"), {"seed": 1})
+_FORMATS = {False: "One table", True: "Round robin"}
+
+
+@solara.component
+def Page() -> solara.Element:
+    setup, set_setup, problem = use_setup(_DEFAULT, "round_robin")
+    round_robin, set_round_robin = solara.use_state(ui.use_query().get("round_robin") in ("1", "true"))
+    job = ui.use_result(lambda report: (setup, _play(setup, round_robin, report)), [setup, round_robin])
+    most = MOST_SEATS if round_robin else GAMES[setup["game"]].most_seats
+    hands_help = f"In each session. Up to {_limits.PAGE_MATCH_HANDS.most:,} in all."
+    controls = [
+        PlayersField("Players", setup, set_setup, least=2, most=most),
+        ui.Choice(
+            "Format", round_robin, set_round_robin, _FORMATS, help="All together, or every pair alone."
+        ),
+        GameField(setup, set_setup, most=most if round_robin else None),
+        Field("hands", setup, set_setup, help=hands_help),
+        Field("duplicate", setup, set_setup),
+        ui.Details("Sessions", *(Field(name, setup, set_setup) for name in ("sessions", "warm_up", "seed"))),
+        StakeFields(setup, set_setup),
+        ui.Row(NewCardsButton(setup, set_setup)),
+    ]
+    results = [problem, ui.JobStatus(job, "Dealing hands"), _Results(*job.result) if job.result else None]
+    return ui.Workbench("Match", "Who wins, and is it more than luck?", controls=controls, results=results)
+
+
+def _play(setup: Setup, round_robin: bool, report: Report) -> MatchResult | LeagueResult:
+    if round_robin:
+        check_size(setup.plan(setup.players[:2]).hands_dealt * math.comb(len(setup.players), 2))
+        return league(setup.players, workers=1, progress=report, **setup.given)
+    check_size((plan := setup.plan()).hands_dealt)
+    return play_matches([plan], 1, report)[0]
+
+
+@solara.component
+def _Results(setup: Setup, result: MatchResult | LeagueResult) -> solara.Element:
+    writing = ui.use_job()
+    is_league = isinstance(result, LeagueResult)
+    figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
+    repeat = ui.Details(
+        "Repeat it",
+        ui.CopyBox("Link", setup.link("/match", **({"round_robin": 1} if is_league else {}))),
+        ui.CopyBox("Command", _command(setup) + " --round-robin" * is_league),
+    )
+    if isinstance(result, LeagueResult):
+        return ui.Stack(*_league_panels(result), ui.Row(figures), repeat)
+    count = min(result.hands, _limits.PAGE_WRITTEN_HANDS.most)
+    hands = ui.Button(
+        f"First {count:,} hands",
+        lambda: writing.start(lambda report: _save_hands(result, count, report)),
+        icon="download",
+        disabled=not result._plan.rules.holdem,
+        help="Hold'em hand histories, in PHH.",
+    )
+    watch = setup.change(duplicate=setup["duplicate"]).link("/table")
+    actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, hands)
+    return ui.Stack(*_match_panels(result), actions, ui.JobStatus(writing, "Writing hands"), repeat)
+
+
+def _match_panels(result: MatchResult) -> list[solara.Element]:
+    mean = f"The mean of {len(result.sessions):,} sessions. " * (len(result.sessions) > 1)
+    band = f"{mean}Each band is a 95% confidence interval: while it holds zero, the result could be luck."
+    table = ui.Table(*standings(result), colours=strategy_colours(result.players.index))
+    return [
+        ui.Panel("Running winnings", ui.Chart(winnings_chart(result), "Running winnings"), help=band),
+        ui.Panel("Result", table, help=f"{describe(result._plan)}. ± gives the 95% confidence interval."),
+    ]
+
+
+def _league_panels(result: LeagueResult) -> list[solara.Element]:
+    table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
+    terms = f"Each pair: {describe(result._plan)}. A match is drawn when its 95% interval holds zero."
+    chart = ui.Chart(league_chart(result), "Mean winnings")
+    pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
+    return [
+        ui.Panel("Mean winnings", chart, help="Against all the others, with 95% confidence intervals."),
+        ui.Panel("League table", table, help=terms),
+        ui.Panel("Pair by pair", ui.Table(*cross_table(result)), help=pairs),
+    ]
+
+
+def _save_hands(result: MatchResult, count: int, report: Report) -> None:
+    texts: list[str] = []
+    for number, hand in enumerate(
+        Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
+    ):
+        texts.append(hand_text(hand, number))
+    save_file("match.phhs", "".join(texts))
+
+
+def _command(setup: Setup) -> str:
+    flags = [f"--{name.replace('_', '-')}={spell(value)}" for name, value in setup.given.items()]
+    flags = [flag for flag in flags if not flag.startswith("--duplicate")]
+    return shlex.join(
+        ["pokermodel", "match", *setup.players, *flags, *([] if setup["duplicate"] else ["--no-duplicate"])]
+    )

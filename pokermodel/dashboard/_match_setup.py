@@ -1,0 +1,127 @@
+"""Who plays and for what: the controls and links that the match and table pages share."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import solara
+
+from pokermodel import _limits
+from pokermodel._dice import draw_seed
+from pokermodel._errors import InputError
+from pokermodel._settings import match_keys, spell
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._editors import ScenarioField, SettingField, StrategyList, playable
+from pokermodel.dashboard._parts._layout import Child
+from pokermodel.experiments._match_plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
+from pokermodel.game._rules import GAMES, KUHN_GAMES, MOST_SEATS
+from pokermodel.population._scenario import SETTINGS
+from pokermodel.strategies._registry import parse_strategy
+
+_KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
+_HOLDEM_STAKES = ("small_blind", "big_blind", "ante", "buy_in_bb", "stack")
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The players, and the arguments of `match` that were set."""
+
+    players: tuple[str, ...]
+    given: Mapping[str, Any]
+
+    def __getitem__(self, name: str) -> Any:
+        return self.given.get(name, _KNOWN[name].default)
+
+    def change(self, **values: Any) -> "Setup":
+        return replace(self, given={**self.given, **values})
+
+    def plan(self, players: Sequence[str] = (), **changes: Any) -> MatchPlan:
+        given = {**self.given, **changes}
+        options = {name: given.pop(name) for name in MATCH_OPTIONS if name in given}
+        return plan_match(players or self.players, given, **options)
+
+    def link(self, path: str, **more: object) -> str:
+        given = {name: spell(value) for name, value in self.given.items()}
+        return ui.link(path, players=";".join(self.players), **given | more)
+
+    def linked(self, query: Mapping[str, str]) -> "Setup":
+        """What a link such as `?players=rational;bluffer&game=limit` asks for."""
+        query = match_keys(query, ["players", *_KNOWN], "setting")
+        if "players" not in query:
+            return self.change(**_parsed(query))
+        labels = query.pop("players").split(";")
+        if len(labels) > MOST_SEATS:
+            raise InputError(f"A link names at most {MOST_SEATS} players, not {len(labels)}.")
+        return Setup(tuple(repr(parse_strategy(label)) for label in labels), {"seed": 1} | _parsed(query))
+
+
+OnSetup = Callable[[Setup], object]
+
+
+def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
+    return {name: _KNOWN[name].parse(value) for name, value in query.items()}
+
+
+def use_setup(default: Setup, *own: str) -> tuple[Setup, OnSetup, Child]:
+    """A hook: the setup in the address, and a note if that is unreadable. `own` are the page's own keys."""
+    query = {name: value for name, value in ui.use_query().items() if name not in ("lesson", *own)}
+
+    def read() -> tuple[Setup, str]:
+        try:
+            return _seeded(default.linked(query)), ""
+        except InputError as error:
+            return default, f"This link cannot be opened. {error}"
+
+    first, problem = solara.use_memo(read, [query])
+    setup, set_setup = solara.use_state(first)
+    solara.use_effect(lambda: set_setup(first), [query])
+    note = ui.Note(problem if setup == first else "", kind="error")
+    return setup, lambda new: set_setup(_seeded(new)), note
+
+
+def _seeded(setup: Setup) -> Setup:
+    return setup.change(seed=draw_seed()) if setup["seed"] is None else setup
+
+
+def check_size(hands: int) -> None:
+    _limits.PAGE_MATCH_HANDS.check(hands, mend="The command line and Python take more.")
+
+
+def GameField(setup: Setup, on_setup: OnSetup, *, most: int | None = None, others: int = 0) -> solara.Element:
+    """Changing the game replaces those who cannot play it. `others` are the seats that are not listed."""
+
+    def change(game: str) -> None:
+        able = playable(game, 2)
+        seated = setup.players[: most or GAMES[game].most_seats - others]
+        spare = iter([name for name in able if name not in seated][::-1] + able * MOST_SEATS)
+        players = tuple(label if parse_strategy(label).name in able else next(spare) for label in seated)
+        if players != setup.players:
+            ui.notify(f"The players have changed, to suit {game}.")
+        on_setup(replace(setup.change(game=game), players=players))
+
+    return ScenarioField("game", setup["game"], change)
+
+
+def PlayersField(label: str, setup: Setup, on_setup: OnSetup, **options: Any) -> solara.Element:
+    def change(players: list[str]) -> None:
+        on_setup(replace(setup, players=tuple(players)))
+
+    return StrategyList(label, setup.players, change, game=setup["game"], repeats=True, **options)
+
+
+def Field(name: str, setup: Setup, on_setup: OnSetup, **options: Any) -> solara.Element:
+    field = SettingField(
+        _KNOWN[name], setup[name], lambda value: on_setup(setup.change(**{name: value})), **options
+    )
+    return field.key(name)
+
+
+def StakeFields(setup: Setup, on_setup: OnSetup) -> solara.Element:
+    """Those that apply to the game."""
+    sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
+    names = ("deck",) if setup["game"] in KUHN_GAMES else (*_HOLDEM_STAKES, *sizes)
+    return ui.Details("Stakes", *(Field(name, setup, on_setup) for name in (*names, "rake")))
+
+
+def NewCardsButton(setup: Setup, on_setup: OnSetup) -> solara.Element:
+    return ui.Button("New cards", lambda: on_setup(setup.change(seed=None)), icon="dice", help="Draw a seed.")

@@ -1,0 +1,149 @@
+"""A hand as the browser draws it: its seats, and a frame for each step. Nothing else is sent."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pokermodel import _limits
+from pokermodel.cards._cards import card_text
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.game._actions import Kind
+from pokermodel.game._deck import board_size_on
+from pokermodel.game._records import Decision, Explanation, HandRecord
+from pokermodel.game._rules import Street, kuhn_card_text
+from pokermodel.game.histories._story import _deed, _holding
+
+Json = dict[str, Any]
+_LONGEST_NAME = 80
+_MOST_FIGURES = 60
+
+
+def scene(
+    hand: HandRecord, names: Sequence[str] = (), *, person: int | None = None, finished: bool = True
+) -> Json:
+    """`names` and `person` go by agent. Until it is finished, only the person's own cards are given."""
+    _limits.DRAWN_DECISIONS.check(len(hand.decisions), mend="Download the hand to read it.")
+    if not finished:
+        hand = _as_seen_by(hand, person)
+    labels = [(names[p.agent] if names else p.strategy)[:_LONGEST_NAME] for p in hand.players]
+    colours, agents = strategy_colours(names or labels), [player.agent for player in hand.players]
+    seats = [
+        {
+            "name": label,
+            "colour": colours[names[player.agent] if names else label],
+            "cards": _faces(hand, player.cards),
+            "secret": person not in (None, player.agent),
+        }
+        for label, player in zip(labels, hand.players, strict=True)
+    ]
+    table = _Table(hand, labels, None if person is None else agents.index(person))
+    frames = [*table.frames(), *([table.result()] if finished else [])]
+    return {
+        "seats": seats,
+        "nearest": agents.index(min(agents)),
+        "board": list(map(card_text, hand.board)),
+        "holdem": hand.rules.holdem,
+        "frames": frames,
+        "finished": finished,
+    }
+
+
+def _as_seen_by(hand: HandRecord, person: int | None) -> HandRecord:
+    players = tuple(
+        player if player.agent == person else replace(player, cards=()) for player in hand.players
+    )
+    decisions = tuple(replace(each, equity=math.nan, explanation=Explanation("")) for each in hand.decisions)
+    return replace(hand, players=players, decisions=decisions)
+
+
+def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
+    if hand.rules.holdem:
+        return [*map(card_text, cards), "??", "??"][:2]
+    return [kuhn_card_text(cards[0], hand.rules.deck) if cards else "??"]
+
+
+class _Table:
+    """Moves the chips of a recorded hand, and describes the table after each step."""
+
+    def __init__(self, hand: HandRecord, names: list[str], own_seat: int | None) -> None:
+        self.hand, self.names, self.own_seat = hand, names, own_seat
+        self.bets = [player.blind for player in hand.players]
+        self.paid = [player.ante + player.blind for player in hand.players]
+        self.notes, self.folded, self.board = [""] * len(names), set[int](), 0
+
+    def frames(self) -> Iterator[Json]:
+        hand = self.hand
+        yield self._frame("Preflop" if hand.rules.holdem else "The deal", heading=True)
+        for street in Street:
+            if len(hand.board) < board_size_on(street):
+                return
+            if street > Street.PREFLOP:
+                self._sweep()
+                self.board = board_size_on(street)
+                yield self._frame(street.name.title(), heading=True)
+            yield from (self._decide(each) for each in hand.decisions if each.street == street)
+
+    def result(self) -> Json:
+        self._sweep()
+        players, winners = self.hand.players, []
+        for seat, player in enumerate(players):
+            holding = _holding(self.hand, player)
+            self.notes[seat], self.paid[seat] = holding or self.notes[seat], -player.gain
+            if player.gain > 0:
+                deed = self._said_of(seat, f"wins {self._money(player.gain)}")
+                winners.append(f"{self.names[seat]} {deed}" + (f" ({holding})" if holding else ""))
+        frame = self._frame(", and ".join(winners) or "Nobody gains", heading=True)
+        for seat, player in zip(frame["seats"], players, strict=True):
+            seat["gain"] = f"{self.hand.amount(player.gain):+,}".replace("-", "−") if player.gain else ""
+        return frame | {"pot": ""}
+
+    def _decide(self, decision: Decision) -> Json:
+        seat, player = decision.seat, self.hand.players[decision.seat]
+        deed = self._said_of(seat, _deed(self.hand, decision, any(self.bets)))
+        self.bets[seat], self.paid[seat] = decision.bet, self.paid[seat] + decision.paid
+        self.folded |= {seat} if decision.kind == Kind.FOLD else set()
+        all_in = self.paid[seat] == player.stack
+        self.notes[seat] = "all-in" if all_in else deed
+        price = f"{self._money(decision.call)} to call" if decision.call else "Nothing to call"
+        why = _why(decision.explanation) | {"price": f"{price}, {self._money(decision.pot)} in the pot"}
+        return self._frame(f"{self.names[seat]} {deed}{', all-in' * all_in}", actor=seat, why=why)
+
+    def _said_of(self, seat: int, deed: str) -> str:
+        verb, space, rest = deed.partition(" ")
+        return verb.removesuffix("s") + space + rest if seat == self.own_seat else deed
+
+    def _sweep(self) -> None:
+        self.bets = [0] * len(self.bets)
+        self.notes = ["all-in" if note == "all-in" else "" for note in self.notes]
+
+    def _money(self, chips: int) -> str:
+        return f"{self.hand.amount(chips):,}"
+
+    def _frame(self, text: str, **more: Any) -> Json:
+        seats = [
+            {
+                "stack": "∞" if player.unlimited else self._money(player.stack - self.paid[seat]),
+                "bet": self._money(self.bets[seat]) if self.bets[seat] else "",
+                "note": self.notes[seat],
+                "folded": seat in self.folded,
+            }
+            for seat, player in enumerate(self.hand.players)
+        ]
+        return {"text": text, "seats": seats, "pot": self._money(sum(self.paid)), "board": self.board, **more}
+
+
+def _why(explanation: Explanation) -> Json:
+    numbers, beliefs = (list(part.items())[:_MOST_FIGURES] for part in explanation[1:])
+    return {
+        "text": str(explanation.text),
+        "numbers": [[str(name), _figure(value)] for name, value in numbers],
+        "beliefs": [[str(name), float(value)] for name, value in beliefs if math.isfinite(value)],
+    }
+
+
+def _figure(value: Any) -> str:
+    """A user's strategy may give anything as a number."""
+    if not isinstance(value, float):
+        return str(value)
+    return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}").replace("-", "−")

@@ -1,0 +1,115 @@
+"""Take a seat: a person against the bots."""
+
+import secrets
+from dataclasses import asdict, dataclass, field, replace
+
+import numpy as np
+import solara
+
+from pokermodel._settings import parse_number
+from pokermodel.charts._colours import strategy_colours
+from pokermodel.charts._matches import sitting_chart
+from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard._match_setup import GameField, PlayersField, Setup, StakeFields
+from pokermodel.dashboard._parts._jobs import Report
+from pokermodel.dashboard._table._drawing import DrawnTable
+from pokermodel.dashboard._table._scene import Json, scene
+from pokermodel.dashboard._table._shared import Mode
+from pokermodel.experiments._sitting import PERSON, Sitting
+from pokermodel.game._actions import CALL, FOLD
+from pokermodel.game._rules import GAMES
+from pokermodel.game.histories._writer import hand_text
+
+
+@dataclass(eq=False)
+class _Game:
+    setup: Setup
+    sitting: Sitting
+    name: str = field(default_factory=lambda: secrets.token_hex(4))
+
+
+@dataclass
+class _Kept:
+    """The tab's game, which waits while the visitor looks at another page."""
+
+    game: _Game | None = None
+
+
+def use_seat(watched: Setup, *, is_shown: bool) -> Mode:
+    kept, job = ui.per_tab(_Kept), ui.use_job()
+    chosen, set_setup = solara.use_state(kept.game.setup if kept.game else None)
+    setup = chosen or replace(watched, players=watched.players[: max(len(watched.players) - 1, 1)])
+    most = GAMES[setup["game"]].most_seats - 1
+
+    def sit_down(report: Report) -> None:
+        sitting = Sitting(setup.plan(["always-call", *setup.players]))
+        report(1, 1)
+        kept.game = _Game(setup, sitting)
+
+    def start() -> None:
+        set_setup(setup)
+        job.start(sit_down)
+
+    solara.use_effect(lambda: start() if is_shown and not kept.game else None, [is_shown])
+    game = kept.game
+    changed = game is not None and game.setup != setup
+    controls = [
+        PlayersField("Opponents", setup, set_setup, most=most, badge="needs New game" if changed else ""),
+        GameField(setup, set_setup, others=1),
+        StakeFields(setup, set_setup),
+        ui.Row(ui.Button("New game", start, kind="primary" if changed else "plain", icon="reset")),
+        ui.Text("Stacks are restored for every hand. Bots that learn will learn about you.", muted=True),
+    ]
+    return [*controls], [ui.JobStatus(job, "Seating the bots"), _Playing(game) if game else None]
+
+
+@solara.component
+def _Playing(game: _Game) -> solara.Element:
+    _, redraw = solara.use_state(0)
+    sitting = game.sitting
+    identity = f"{game.name} {sitting.number}"
+    seen = scene(sitting.hand, sitting.names, person=PERSON, finished=sitting.turn is None)
+
+    def move(asked: Json) -> None:
+        if (asked.get("identity"), asked.get("frames")) != (identity, len(seen["frames"])):
+            return  # A second click on a button that has been answered.
+        if asked["kind"] == "deal":
+            sitting.deal()
+        elif asked["kind"] == "raise":
+            sitting.act(parse_number(asked["amount"], "The raise", minimum=1))
+        else:
+            sitting.act(FOLD if asked["kind"] == "fold" else CALL)
+        redraw(lambda count: count + 1)
+
+    title = f"Hand {sitting.number:,} · {sitting.plan.game}"
+    turn = asdict(sitting.turn) if sitting.turn else None
+    return ui.Stack(
+        DrawnTable(title, identity, seen, turn=turn, on_move=move), _Winnings(game, len(sitting.finished))
+    )
+
+
+@solara.component
+def _Winnings(game: _Game, count: int) -> solara.Element:
+    sitting, names = game.sitting, game.sitting.names
+    if not count:
+        return ui.Stack()
+    gains = [[p.gain for p in sorted(hand.players, key=lambda p: p.agent)] for hand in sitting.finished]
+    totals = np.cumsum([[0] * len(names), *gains], axis=0)
+    rows = [
+        [name, f"{chips:+,}", f"{chips / count / sitting.plan.rules.unit:+,.2f}"]
+        for name, chips in zip(names, totals[-1], strict=True)
+    ]
+    download = ui.Download(
+        "Download the hands",
+        "my-hands.phhs",
+        lambda: "".join(hand_text(hand, number) for number, hand in enumerate(sitting.finished, 1)),
+        disabled=not sitting.plan.rules.holdem,
+        help="The finished hold'em hands, in PHH.",
+    )
+    table = ui.Table(
+        ["player", "chips", f"{sitting.plan.unit} a hand"], rows, colours=strategy_colours(names)
+    )
+    return ui.Grid(
+        ui.Panel("Winnings", table, ui.Row(download), help=f"After {count:,} hand{'s' * (count > 1)}."),
+        ui.Panel("Running winnings", ui.Chart(sitting_chart(totals, names), "Running winnings")),
+    )

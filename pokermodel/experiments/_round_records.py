@@ -1,0 +1,33 @@
+"""The hands of a population's round, written down after the event."""
+
+import numpy as np
+
+from pokermodel._errors import InputError
+from pokermodel._settings import parse_number
+from pokermodel.game._records import HandRecord
+from pokermodel.population._model import PokerModel
+from pokermodel.population._replay import Replay
+
+
+def round_records(model: PokerModel, round: int | None = None) -> list[HandRecord]:
+    """Every hand of a round that a model has played: by default, its last.
+
+    Nothing was stored, so the run is played again from its seed.
+
+    >>> model = PokerModel(population={"rational": 3, "bluffer": 3}, seed=1)
+    >>> model.step()
+    >>> len(round_records(model))
+    3
+    """
+    if not model.round:
+        raise InputError("The model has played no round yet. Call its step() first.")
+    round = parse_number(model.round if round is None else round, "round", minimum=1, maximum=model.round)
+    replay = Replay(model._run)
+    hands = replay.hands(round)
+    again, live = replay.go_to(model.round).rows, model._run.rows
+    if not all(np.array_equal(again[column], live[column]) for column in ("stack", "alive")):
+        raise InputError(
+            "This run does not repeat from its seed, so its hands cannot be dealt again. "
+            "Its agents were changed from outside, or a strategy takes chance from outside view.random()."
+        )
+    return hands

@@ -1,0 +1,117 @@
+"""A person at a table of strategies.
+
+The engine never waits. A hand stops when the person has no answer ready, and is dealt again from its key
+with one answer more.
+"""
+
+import secrets
+from dataclasses import dataclass
+
+from pokermodel import _limits
+from pokermodel._dice import subkey
+from pokermodel._errors import InputError
+from pokermodel.experiments._match_plan import MatchPlan, player_names
+from pokermodel.game._actions import Action
+from pokermodel.game._betting import clear_table, nearest_legal
+from pokermodel.game._records import Explanation, HandRecord
+from pokermodel.game._rules import GAMES
+from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies._recording import Recorder
+from pokermodel.strategies._strategy import Strategy
+from pokermodel.strategies._table import play_one_hand, seat_player
+from pokermodel.strategies._view import View
+
+PERSON = 0  # The person's number among the players.
+
+
+class _Waiting(BaseException):
+    """Stops a hand at the person's turn. An Exception would be blamed on a strategy."""
+
+
+class _Person(Strategy):
+    name = "you"
+    games = tuple(GAMES)
+    answers: list[Action]
+    turns: int = 0
+
+    def act(self, view: View) -> Action:
+        if self.turns == len(self.answers):
+            raise _Waiting
+        self.turns += 1
+        return self.answers[self.turns - 1]
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        text = f"Against random cards your equity was {view.equity:.0%}, at pot odds of {view.pot_odds:.0%}."
+        return Explanation(text, super().explain(view, action).numbers)
+
+
+@dataclass(frozen=True)
+class Turn:
+    """What the person may do. The raises are 0 where there is none."""
+
+    can_call: bool
+    call: int
+    pot: int
+    bet: int  # The person's chips on this street.
+    min_raise: int
+    max_raise: int
+
+
+class Sitting:
+    """Hand after hand, with the person in place of the plan's first strategy. The button moves each hand.
+
+    `hand` holds everyone's cards, and `turn` is None once it is over.
+    """
+
+    hand: HandRecord
+    turn: Turn | None = None
+
+    def __init__(self, plan: MatchPlan) -> None:
+        self.plan, self.finished = plan, list[HandRecord]()
+        self.names = player_names(["You", *map(repr, plan.strategies[1:])])
+        self._key = secrets.randbits(
+            63
+        )  # Not the plan's seed: that is shown, and short enough to search for.
+        self._lineup = Lineup([_Person(), *plan.strategies[1:]], plan.rules, plan.seats)
+        self._answers = vars(self._lineup.strategies[PERSON])["answers"] = list[Action]()
+        self._recorder = Recorder(self._lineup)
+        self.deal()
+
+    @property
+    def number(self) -> int:
+        """Of the hand on the table, from 1."""
+        return len(self.finished) + (self.turn is not None)
+
+    def deal(self) -> None:
+        """Start the next hand, unless this one is unfinished."""
+        if self.turn is None:
+            _limits.SEATED_HANDS.check(len(self.finished) + 1, mend="Download them, and start a new game.")
+            self._answers.clear()
+            self._memories = [(memory, memory.copy()) for memory in self._lineup.memories.values()]
+            self._play()
+
+    def act(self, action: Action) -> None:
+        if self.turn is None or nearest_legal(self._lineup.table.hand, action) != action:
+            raise InputError("That action is not allowed here.")
+        self._answers.append(action)
+        self._play()
+
+    def _play(self) -> None:
+        table, number, seats = self._lineup.table, len(self.finished), self.plan.seats
+        for memory, at_the_deal in self._memories:
+            memory[:] = at_the_deal
+        clear_table(table.hand)
+        for seat in range(seats):
+            player = (seat + number + 1) % seats
+            seat_player(table, player, player, self.plan.stack)
+        try:
+            with self._recorder.watching() as hands:
+                self._lineup.run(play_one_hand, table, subkey(self._key, number))
+        except _Waiting:
+            hand = table.hand
+            bet = hand.players[hand.actor].bet
+            self.hand = self._recorder.so_far()
+            self.turn = Turn(hand.can_call, hand.call, hand.pot, bet, hand.min_raise, hand.max_raise)
+        else:
+            self.hand, self.turn = hands[0], None
+            self.finished.append(self.hand)
