@@ -1,7 +1,6 @@
 """Matches and leagues."""
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 from pokermodel.charts._colours import strategy_colour
@@ -24,7 +23,7 @@ def winnings_chart(result: MatchResult) -> alt.LayerChart:
     return _running(result.running, list(result.players.index), result._plan.unit).properties(height=300)
 
 
-def sitting_chart(totals: np.ndarray, names: list[str]) -> alt.LayerChart:
+def sitting_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
     """From the chips won so far, by hand and player."""
     frame = pd.DataFrame(totals, columns=names).rename_axis(index="hand", columns="name").stack()
     return _running(frame.reset_index(name="winnings"), names, "chips").properties(height=170)

@@ -19,6 +19,7 @@ from pokermodel.dashboard._match_setup import (
     Setup,
     StakeFields,
     check_size,
+    use_linked,
     use_setup,
 )
 from pokermodel.dashboard._parts._jobs import Report
@@ -38,7 +39,7 @@ _FORMATS = {False: "One table", True: "Round robin"}
 @solara.component
 def Page() -> solara.Element:
     setup, set_setup, problem = use_setup(_DEFAULT, "round_robin")
-    round_robin, set_round_robin = solara.use_state(ui.use_query().get("round_robin") in ("1", "true"))
+    round_robin, set_round_robin = use_linked(ui.use_query().get("round_robin") in ("1", "true"))
     job = ui.use_result(lambda report: (setup, _play(setup, round_robin, report)), [setup, round_robin])
     most = MOST_SEATS if round_robin else GAMES[setup["game"]].most_seats
     hands_help = f"In each session. Up to {_limits.PAGE_MATCH_HANDS.most:,} in all."
@@ -60,9 +61,9 @@ def Page() -> solara.Element:
 
 def _play(setup: Setup, round_robin: bool, report: Report) -> MatchResult | LeagueResult:
     if round_robin:
-        check_size(setup.plan(setup.players[:2]).hands_dealt * math.comb(len(setup.players), 2))
+        check_size(setup.plan(setup.players[:2]), math.comb(len(setup.players), 2))
         return league(setup.players, workers=1, progress=report, **setup.given)
-    check_size((plan := setup.plan()).hands_dealt)
+    check_size(plan := setup.plan())
     return play_matches([plan], 1, report)[0]
 
 

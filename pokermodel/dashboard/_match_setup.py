@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, TypeVar
 
 import solara
 
@@ -18,6 +18,7 @@ from pokermodel.game._rules import GAMES, KUHN_GAMES, MOST_SEATS
 from pokermodel.population._scenario import SETTINGS
 from pokermodel.strategies._registry import parse_strategy
 
+T = TypeVar("T")
 _KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
 _HOLDEM_STAKES = ("small_blind", "big_blind", "ante", "buy_in_bb", "stack")
 
@@ -73,18 +74,26 @@ def use_setup(default: Setup, *own: str) -> tuple[Setup, OnSetup, Child]:
             return default, f"This link cannot be opened. {error}"
 
     first, problem = solara.use_memo(read, [query])
-    setup, set_setup = solara.use_state(first)
-    solara.use_effect(lambda: set_setup(first), [query])
+    setup, set_setup = use_linked(first)
     note = ui.Note(problem if setup == first else "", kind="error")
     return setup, lambda new: set_setup(_seeded(new)), note
+
+
+def use_linked(first: T) -> tuple[T, Callable[[T], None]]:
+    """State that starts from the address, and starts again when a link changes that."""
+    value, set_value = solara.use_state(first)
+    solara.use_effect(lambda: set_value(first), [first])
+    return value, set_value
 
 
 def _seeded(setup: Setup) -> Setup:
     return setup.change(seed=draw_seed()) if setup["seed"] is None else setup
 
 
-def check_size(hands: int) -> None:
-    _limits.PAGE_MATCH_HANDS.check(hands, mend="The command line and Python take more.")
+def check_size(plan: MatchPlan, matches: int = 1) -> None:
+    mend = "The command line and Python take more."
+    _limits.PAGE_MATCH_HANDS.check(matches * plan.hands_dealt, mend=mend)
+    _limits.PAGE_SESSIONS.check(matches * plan.sessions, mend=mend)
 
 
 def GameField(setup: Setup, on_setup: OnSetup, *, most: int | None = None, others: int = 0) -> solara.Element:

@@ -68,6 +68,7 @@ class Sitting:
 
     def __init__(self, plan: MatchPlan) -> None:
         self.plan, self.finished = plan, list[HandRecord]()
+        self.totals = [[0] * plan.seats]  # Chips won so far, by hand and player.
         self.names = player_names(["You", *map(repr, plan.strategies[1:])])
         self._key = secrets.randbits(
             63
@@ -115,3 +116,5 @@ class Sitting:
         else:
             self.hand, self.turn = hands[0], None
             self.finished.append(self.hand)
+            gains = {player.agent: player.gain for player in self.hand.players}
+            self.totals.append([total + gains[agent] for agent, total in enumerate(self.totals[-1])])

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pokermodel import match
+from pokermodel import match, read_hands
 
 
 def test_json_is_the_python_result(cli):
@@ -72,9 +72,24 @@ def test_a_plugin_plays_and_the_winnings_are_drawn(cli, tmp_path):
         ("rational bluffer --stack 1", "below the big blind"),
         ("rational bluffer --workers 0", "workers"),
         ("rational bluffer --plot out.txt", ".png"),
+        ("rational bluffer --phh out.phh", ".phhs"),
+        ("rational bluffer --phh out.phhs --hands 1e9", "leave out --phh"),
+        ("always-call always-call --game kuhn --phh out.phhs", "cannot write kuhn"),
     ],
 )
 def test_bad_input_gets_a_line(cli, arguments, words):
     done = cli("match", *arguments.split())
     assert (done.code, done.out) == (2, "")
     assert words in done.err and done.err.count("\n") == 1
+
+
+def test_written_hands_replay_to_the_same_chips(cli, tmp_path):
+    players, file = ["rational", "bluffer", "always-call"], tmp_path / "match.phhs"
+    done = cli(
+        "match", *players, "--game", "no-limit", "--hands", 15, "--sessions", 2, "--phh", file, "--json"
+    )
+    hands = read_hands(file)
+    chips = [sum(p.gain for hand in hands for p in hand.players if p.strategy == name) for name in players]
+    assert len(hands) == 30 and chips == [player["chips"] for player in json.loads(done.out)["players"]]
+    cli("match", *players, "--round-robin", "--hands", 4, "--phh", file)
+    assert len(read_hands(file)) == 12

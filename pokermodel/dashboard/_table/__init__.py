@@ -3,7 +3,7 @@
 import solara
 
 from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._match_setup import Setup, use_setup
+from pokermodel.dashboard._match_setup import Setup, use_linked, use_setup
 from pokermodel.dashboard._table._seat import use_seat
 from pokermodel.dashboard._table._uploaded import use_uploaded
 from pokermodel.dashboard._table._watch import use_watch
@@ -17,7 +17,7 @@ _DEFAULT = Setup(
 @solara.component
 def Page() -> solara.Element:
     asked = ui.use_query().get("mode", "")
-    mode, set_mode = solara.use_state(asked if asked in _MODES else "watch")
+    mode, set_mode = use_linked(asked if asked in _MODES else "watch")
     setup, set_setup, problem = use_setup(_DEFAULT, "mode", "hand")
     modes = {
         "watch": use_watch(setup, set_setup),

@@ -14,11 +14,14 @@ def DrawnTable(
     scene: Json,
     *,
     turn: Json | None = None,
+    tally: str = "",
     on_move: Callable[[Json], object] | None = None,
 ) -> solara.Element:
     """A new `identity` starts from the first frame. With `on_move`, a person plays and frames run by."""
-    state = {**scene, "title": title, "identity": identity, "turn": turn, "live": on_move is not None}
-    return _DrawnTable(scene=state, event_move=on_move or str)
+    play = {"turn": turn, "tally": tally, "live": on_move is not None}
+    return _DrawnTable(
+        scene={**scene, **play, "title": title, "identity": identity}, event_move=on_move or str
+    )
 
 
 @solara.component_vue("table.vue", vuetify=False)

@@ -3,7 +3,6 @@
 import secrets
 from dataclasses import asdict, dataclass, field, replace
 
-import numpy as np
 import solara
 
 from pokermodel._settings import parse_number
@@ -38,8 +37,8 @@ class _Kept:
 def use_seat(watched: Setup, *, is_shown: bool) -> Mode:
     kept, job = ui.per_tab(_Kept), ui.use_job()
     chosen, set_setup = solara.use_state(kept.game.setup if kept.game else None)
-    setup = chosen or replace(watched, players=watched.players[: max(len(watched.players) - 1, 1)])
-    most = GAMES[setup["game"]].most_seats - 1
+    most = GAMES[(chosen or watched)["game"]].most_seats - 1
+    setup = chosen or replace(watched, players=watched.players[:most])
 
     def sit_down(report: Report) -> None:
         sitting = Sitting(setup.plan(["always-call", *setup.players]))
@@ -83,9 +82,9 @@ def _Playing(game: _Game) -> solara.Element:
 
     title = f"Hand {sitting.number:,} · {sitting.plan.game}"
     turn = asdict(sitting.turn) if sitting.turn else None
-    return ui.Stack(
-        DrawnTable(title, identity, seen, turn=turn, on_move=move), _Winnings(game, len(sitting.finished))
-    )
+    tally = f"Your winnings: {sitting.totals[-1][PERSON]:+,}".replace("-", "−") if sitting.finished else ""
+    table = DrawnTable(title, identity, seen, turn=turn, tally=tally, on_move=move)
+    return ui.Stack(table, _Winnings(game, len(sitting.finished)))
 
 
 @solara.component
@@ -93,11 +92,9 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
     sitting, names = game.sitting, game.sitting.names
     if not count:
         return ui.Stack()
-    gains = [[p.gain for p in sorted(hand.players, key=lambda p: p.agent)] for hand in sitting.finished]
-    totals = np.cumsum([[0] * len(names), *gains], axis=0)
     rows = [
         [name, f"{chips:+,}", f"{chips / count / sitting.plan.rules.unit:+,.2f}"]
-        for name, chips in zip(names, totals[-1], strict=True)
+        for name, chips in zip(names, sitting.totals[-1], strict=True)
     ]
     download = ui.Download(
         "Download the hands",
@@ -111,5 +108,5 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
     )
     return ui.Grid(
         ui.Panel("Winnings", table, ui.Row(download), help=f"After {count:,} hand{'s' * (count > 1)}."),
-        ui.Panel("Running winnings", ui.Chart(sitting_chart(totals, names), "Running winnings")),
+        ui.Panel("Running winnings", ui.Chart(sitting_chart(sitting.totals, names), "Running winnings")),
     )

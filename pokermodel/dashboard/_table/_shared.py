@@ -1,5 +1,6 @@
 """What the modes of the table page share."""
 
+import secrets
 from collections.abc import Callable
 
 import solara
@@ -37,7 +38,8 @@ def HandDownload(hand: HandRecord | None) -> solara.Element:
 
 @solara.component
 def FinishedHand(title: str, hand: HandRecord, names: list[str]) -> solara.Element:
+    identity = solara.use_memo(secrets.token_hex, [hand])
     try:
-        return DrawnTable(title, str(id(hand)), scene(hand, names))
+        return DrawnTable(title, identity, scene(hand, names))
     except InputError as error:
         return ui.Stack(ui.Note(str(error), kind="error"))

@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-import solara
-
 from pokermodel._errors import InputError
 from pokermodel._settings import parse_number
 from pokermodel.dashboard import _parts as ui
@@ -16,6 +14,7 @@ from pokermodel.dashboard._match_setup import (
     Setup,
     StakeFields,
     check_size,
+    use_linked,
 )
 from pokermodel.dashboard._parts._jobs import Report
 from pokermodel.dashboard._table._shared import FinishedHand, HandChooser, HandDownload, Mode
@@ -27,7 +26,7 @@ _LAST_HAND = 1_000_000
 
 
 def use_watch(setup: Setup, on_setup: OnSetup) -> Mode:
-    number, set_number = solara.use_state(_asked_hand(ui.use_query().get("hand", "1")))
+    number, set_number = use_linked(_asked_hand(ui.use_query().get("hand", "1")))
     job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number])
     controls = [
         PlayersField("Players", setup, on_setup, least=2, most=GAMES[setup["game"]].most_seats),
@@ -54,6 +53,6 @@ def _asked_hand(text: str) -> int:
 def _deal(setup: Setup, number: int, report: Report) -> tuple[str, HandRecord, list[str]]:
     """The earlier hands are played too, so that the players remember them."""
     plan = setup.plan(hands=number, sessions=1)
-    check_size(plan.hands_dealt)
+    check_size(plan)
     (hand,) = Dealer(plan, lambda _: report(0, 0)).hands(0, number - 1, number)
     return f"Hand {number:,} · {plan.game}", hand, plan.names

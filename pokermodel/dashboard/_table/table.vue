@@ -1,7 +1,7 @@
 <template>
   <div class="poker" @keydown="onKey">
     <section class="panel" aria-label="The table">
-      <header><h2>{{ scene.title }}</h2></header>
+      <header class="row spread"><h2>{{ scene.title }}</h2><span class="muted">{{ tally }}</span></header>
       <div class="stage-frame">
         <div class="stage" :class="{ crowded: scene.seats.length > 6 }" tabindex="0" role="group"
              aria-label="The table. The arrow keys step through the hand.">
@@ -68,7 +68,12 @@
         <p v-if="frame.why" class="muted">{{ frame.why.price }}</p>
       </header>
       <p v-if="!isOpen" class="muted">The bots' cards and reasons are shown when the hand is over.</p>
-      <p v-else-if="!frame.why" class="muted">Choose an action below, or step with the arrow keys.</p>
+      <div v-else-if="at === last && explained.length" class="review" tabindex="0">
+        <p v-for="(step, n) in explained" :key="n" :style="{ '--colour': scene.seats[step.actor].colour }">
+          <b>{{ step.text }}.</b> {{ step.why.text }}
+        </p>
+      </div>
+      <p v-else-if="!frame.why" class="muted">Press Play, or choose an action from the list.</p>
       <template v-else>
         <p v-if="frame.why.text">{{ frame.why.text }}</p>
         <dl v-if="frame.why.numbers.length">
@@ -97,7 +102,7 @@
 
 <script>
 module.exports = {
-  data: () => ({ step: 0, caughtUp: false, playing: false, amount: 0, identity: null }),
+  data: () => ({ step: 0, caughtUp: false, playing: false, amount: 0, identity: null, tally: "" }),
   computed: {
     last: ({ scene }) => scene.frames.length - 1,
     at: ({ step, last }) => Math.min(step, last),
@@ -106,6 +111,7 @@ module.exports = {
     acting: ({ scene, frame, turn }) => (turn ? scene.nearest : frame.actor),
     isOpen: ({ scene, caughtUp }) => !scene.live || (scene.finished && caughtUp),
     told: ({ scene, isOpen, at }) => (isOpen ? scene.frames : scene.frames.slice(0, at + 1)),
+    explained: ({ scene }) => scene.frames.filter((step) => step.why?.text),
     turn: ({ scene, caughtUp }) => (caughtUp ? scene.turn : null),
     likeliest: ({ frame }) => Math.max(1e-9, ...frame.why.beliefs.map(([, chance]) => chance)),
     isLegal: ({ amount, turn }) => Number.isInteger(amount) && amount >= turn.min_raise && amount <= turn.max_raise,
@@ -131,6 +137,11 @@ module.exports = {
     },
   },
   watch: {
+    async at() {
+      await this.$nextTick();
+      const [list, step] = [".story ol", ".story [aria-current]"].map((part) => this.$el.querySelector(part));
+      list.scrollTop = step.offsetTop - list.clientHeight / 2;
+    },
     scene: {
       immediate: true,
       handler(scene) {
@@ -162,6 +173,7 @@ module.exports = {
       if (this.scene.live && matchMedia("(prefers-reduced-motion: reduce)").matches) this.step = this.last;
       this.playing = this.at < this.last;
       this.caughtUp = !this.playing;
+      if (this.caughtUp) this.tally = this.scene.tally;
       if (this.playing) this.timer = setTimeout(() => (this.step++, this.run(pace, pace)), wait);
     },
     answer(kind) {

@@ -1,0 +1,98 @@
+import re
+import tomllib
+
+from playwright.sync_api import expect
+
+from pokermodel import match
+from pokermodel.game.histories._writer import hand_text
+from tests.browser.conftest import downloaded
+
+HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}"
+UPLOAD = f"""
+[1]
+variant = "NT"
+antes = [0, 0]
+blinds_or_straddles = [0.25, 0.50]
+min_bet = 0.50
+starting_stacks = [20, 30.25]
+players = ["{HOSTILE}", "Button"]
+actions = ["d dh p1 ????", "d dh p2 AsKs", "p2 cbr 1.75", "p1 f"]
+[2]
+variant = "NT"
+antes = [0, 0]
+blinds_or_straddles = [1, 2]
+min_bet = 2
+starting_stacks = [20, 20]
+actions = ["d dh p1 ????", "d dh p2 ????", "p2 cbr 3"]
+"""
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
+    first, second = match("bayesian", "always-call", game="limit", hands=2, seed=3).records()
+    page.goto("/table?players=bayesian;always-call&game=limit&seed=3")
+    reasons = page.get_by_role("region", name="Reasoning")
+    press(page, "Step")
+    expect(reasons).to_contain_text(first.decisions[0].explanation.text)
+    page.locator(".story").get_by_role("button", name="bayesian").first.click()
+    own = next(each for each in first.decisions if first.players[each.seat].agent == 0)
+    beliefs = [f"{chance:.1%}" for chance in own.explanation.beliefs.values()]
+    expect(reasons.locator(".beliefs b")).to_have_text(beliefs)
+    page.keyboard.press("End")
+    expect(page.locator(".plate b")).to_have_text([str(stack) for stack in first.stacks])
+    press(page, "Next hand")
+    expect(page.get_by_role("heading", name="Hand 2")).to_be_visible()
+    expect(reasons.get_by_role("heading")).to_have_text("Preflop")
+    assert downloaded(page, lambda: press(page, "Download this hand")) == (
+        "hand.phh",
+        hand_text(second).encode(),
+    )
+
+    page.get_by_label("From a file").check()
+    file = {"name": "mine.phhs", "mimeType": "text/plain", "buffer": UPLOAD.encode("utf-16")}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.locator(".seat .who")).to_have_text([HOSTILE, "Button"])
+    page.get_by_role("button", name="Button wins 0.50").click()
+    expect(page.locator(".plate b")).to_have_text(["19.50", "30.75"])
+    press(page, "Next hand")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("section 2.*p2 cbr 3.*at least 4"))
+
+
+def test_a_person_plays_and_is_sent_no_hidden_cards(page):
+    frames = []
+    page.on("websocket", lambda socket: socket.on("framereceived", lambda frame: frames.append(frame)))
+    page.emulate_media(reduced_motion="reduce")
+    page.goto("/table?mode=seat&players=always-call&game=no-limit")
+    moves = page.get_by_role("group", name="Your move")
+    expect(moves.locator(".row").first.get_by_role("button")).to_have_text(["Fold", "Call 1", "Raise to 4"])
+    page.get_by_label("Chips to raise to").fill("3")
+    expect(moves.get_by_role("button", name="Raise to")).to_be_disabled()
+    page.get_by_label("Chips to raise to").fill("10")
+    press(page, "Raise to 10")
+    sent = []  # What had reached the browser at the person's turn on the flop, turn and river.
+    for cards in (3, 4, 5):
+        expect(page.get_by_role("group", name="Board").get_by_role("img")).to_have_count(cards)
+        expect(page.get_by_role("img", name="a hidden card")).to_have_count(2)
+        sent.append("".join(f if isinstance(f, str) else f.decode(errors="replace") for f in frames))
+        press(page, "Check")
+
+    expect(page.get_by_role("region", name="Reasoning")).to_contain_text("It will always call")
+    expect(page.get_by_role("img", name="a hidden card")).to_have_count(0)
+    _, content = downloaded(page, lambda: press(page, "Download the hands"))
+    hand = tomllib.loads(content.decode())["1"]
+    dealt = re.findall("..", "".join(action.split()[-1] for action in hand["actions"] if action[0] == "d"))
+    own, board = dealt[2:4], dealt[4:]
+    for text, size in zip(sent, (3, 4, 5), strict=True):
+        assert set(re.findall(r'"([2-9TJQKA][cdhs])"', text)) == {*own, *board[:size]}
+        assert "It will always" not in text and "equity" not in text
+        assert not re.search(r"(?<![\w.-])\d{10,}(?![\w-])", text), "A number long enough to be the key"
+    expect(
+        page.get_by_text(f"Your winnings: {hand['finishing_stacks'][1] - 100:+}".replace("-", "−"))
+    ).to_be_visible()
+
+    press(page, "Next hand")
+    expect(moves.locator(".row").first.get_by_role("button")).to_have_text(["Fold", "Check", "Raise to 4"])
+    assert downloaded(page, lambda: press(page, "Download the hands"))[1] == content
