@@ -1,6 +1,7 @@
 """A hand as the browser draws it: its seats, and a frame for each step. Nothing else is sent."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -88,10 +89,10 @@ class _Table:
         self._sweep()
         players, winners = self.hand.players, []
         for seat, player in enumerate(players):
-            holding = _holding(self.hand, player)
+            holding = _holding(self.hand, seat)
             self.notes[seat], self.paid[seat] = holding or self.notes[seat], -player.gain
             if player.gain > 0:
-                deed = self._said_of(seat, f"wins {self._money(player.gain)}")
+                deed = self._said_of(seat, f"wins {self.hand.amount(player.gain)}")
                 winners.append(f"{self.names[seat]} {deed}" + (f" ({holding})" if holding else ""))
         frame = self._frame(", and ".join(winners) or "Nobody gains", heading=True)
         for seat, player in zip(frame["seats"], players, strict=True):
@@ -110,6 +111,8 @@ class _Table:
         return self._frame(f"{self.names[seat]} {deed}{', all-in' * all_in}", actor=seat, why=why)
 
     def _said_of(self, seat: int, deed: str) -> str:
+        """With commas in its amount, and "call" for "calls" where it is said of the person."""
+        deed = re.sub(r"(?<= )\d+", lambda digits: f"{int(digits[0]):,}", deed)
         verb, space, rest = deed.partition(" ")
         return verb.removesuffix("s") + space + rest if seat == self.own_seat else deed
 
