@@ -25,8 +25,10 @@ def winnings_chart(result: MatchResult) -> alt.LayerChart:
 
 def sitting_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
     """From the chips won so far, by hand and player."""
-    frame = pd.DataFrame(totals, columns=names).rename_axis(index="hand", columns="name").stack()
-    return _running(frame.reset_index(name="winnings"), names, "chips").properties(height=170)
+    rows = [(hand, *pair) for hand, row in enumerate(totals) for pair in zip(names, row, strict=True)]
+    return _running(pd.DataFrame(rows, columns=["hand", "name", "winnings"]), names, "chips").properties(
+        height=170
+    )
 
 
 def _running(frame: pd.DataFrame, names: list[str], unit: str) -> alt.LayerChart:

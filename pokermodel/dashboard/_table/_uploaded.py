@@ -41,7 +41,7 @@ def use_uploaded() -> Mode:
         FinishedHand(title, hand, []) if hand else ui.Note(title, kind="error"),
         None if file else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
     ]
-    return controls, results
+    return [*controls], results
 
 
 def _read(file: _File | None, number: int) -> tuple[str, HandRecord | None]:
