@@ -4,6 +4,7 @@ Blinds are 1/2 and stacks 200. Each player picks evenly among the moves that are
 (only against a bet), a check or call, a raise of the pot, and all-in. This is OpenSpiel's `fcpa` betting.
 """
 
+import functools
 import random
 from collections.abc import Callable
 
@@ -34,8 +35,12 @@ def our_engine(seats: int) -> Engine:
     """The loop of `pokermodel.match`, with its scoring, and new cards for every hand."""
     settings = {"game": "no-limit", "buy_in_bb": STACK // 2, "seed": 1}
 
+    @functools.cache
+    def dealer_of(hands: int) -> Dealer:
+        return Dealer(plan_match([_RandomMoves] * seats, settings, hands=hands, duplicate=False))
+
     def play(hands: int, count: bool) -> int:
-        dealer = Dealer(plan_match([_RandomMoves] * seats, settings, hands=hands, duplicate=False))
+        dealer = dealer_of(hands)
         if count:
             return sum(len(hand.decisions) for hand in dealer.hands(0, 0, hands))
         dealer.play(0)

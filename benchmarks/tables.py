@@ -13,7 +13,7 @@ def _table(seats: int, title: str) -> list[Line]:
     engines = {
         "pokermodel": (our_engine(seats), 2_400_000 // seats, 3_000),
         "OpenSpiel": (openspiel_engine(seats), 24_000 // seats, 3_000),
-        "pokerkit": (pokerkit_engine(seats), 300 // seats, 300),
+        "pokerkit": (pokerkit_engine(seats), 300 // seats, 3_000 // seats),
     }
     measured = rates({name: stint(engine, hands) for name, (engine, hands, _) in engines.items()})
     lines = []
