@@ -14,6 +14,7 @@ NAMES: tuple[str, ...] = (
     "luck",
 
     # Bots
+    "deception",
 
     # Decisions
     "plan-ahead",

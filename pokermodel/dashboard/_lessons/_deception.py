@@ -9,7 +9,8 @@ PLAYERS = (
     "bayesian(bluffing=revised, sandbagging=true)",
     "bayesian(style_node=true)",
 )
-_QUERY = {"players": ";".join(PLAYERS), "game": "limit", "hands": 10_000, "round_robin": "true"}
+# The page plays as it opens, so it starts with too few hands to give the answer away.
+_QUERY = {"players": ";".join(PLAYERS), "game": "limit", "hands": 10, "round_robin": "true"}
 
 LESSON = Lesson(
     title="Bluffing and sandbagging",
@@ -25,6 +26,6 @@ LESSON = Lesson(
         called: each loses on its own. The `style_node` player first learns when this opponent folds and
         when it bets, and beats honest play by about 0.3.
     """,
-    instruction="Every pair plays 10,000 hands. Read the ranking.",
+    instruction="Ten hands decide nothing. Set Hands to 10000.",
     page=f"/match?{urlencode(_QUERY)}",
 )
