@@ -124,7 +124,7 @@ def test_a_killed_worker_is_replaced(files, no_charts, capsys):
 
 def test_a_run_that_kills_its_workers_is_reported(files, no_charts):
     with pytest.raises(StrategyError, match=r"1 of 2 runs failed(.|\n)*Its worker died"):
-        sweep(Scenario(**SCENARIO), files / "out", over={"waiter.mood": [0, 3]}, runs=1, workers=2)
+        sweep(Scenario(**SCENARIO), files / "out", over={"waiter.mood": [0, 3]}, runs=1, workers=1)
     with pytest.warns(UserWarning):
         assert set(load_results(files / "out")["waiter.mood"]) == {0}
 
@@ -151,7 +151,10 @@ def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, inline):
 
 SCRIPT = """
 from pokermodel import InputError, PokerAgent, Scenario, load_results, simulate, sweep
+from pokermodel.charts import _sweep_report
 from pokermodel.strategies import *
+
+_sweep_report._charts = lambda grid, summary: []
 
 GOOD = {"a", "b", "c", "d"}
 LEAST = 0.5
