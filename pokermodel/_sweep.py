@@ -17,6 +17,7 @@ from pokermodel.experiments._sweeps._grid import Grid
 from pokermodel.experiments._sweeps._results import read_part
 from pokermodel.experiments._sweeps._running import fill, gather_code
 from pokermodel.experiments._sweeps._summary import Summary
+from pokermodel.experiments._sweeps._upgrades import check_same_results
 from pokermodel.population._scenario import Scenario, as_scenario
 
 KEPT = "The finished runs are kept, and the same command continues from them."
@@ -89,6 +90,7 @@ def run_sweep(
         raise InputError("workers counts local processes, and scheduler uses a cluster's. Give only one.")
     where = parse_workers(workers) if scheduler is None else str(scheduler)
     folder, (code, digests) = Folder(out), gather_code(grid)
+    check_same_results(folder, grid, digests)
     with folder.writing(grid, digests) as grid:
         try:
             failures = fill(folder, grid, code, where, progress or (lambda done, total: None), _notify)

@@ -73,11 +73,26 @@ def test_a_different_sweep_is_refused_and_left_untouched(inline, tmp_path, chang
     assert snapshot(tmp_path) == before
 
 
-def test_a_changed_model_is_noticed(inline, tmp_path, monkeypatch):
-    sweep(SMALL, tmp_path, runs=1)
-    monkeypatch.setattr(_running, "model_digest", lambda: "another")
-    with pytest.raises(InputError, match="different code for the model"):
-        sweep(SMALL, tmp_path, runs=2)
+@pytest.fixture
+def older(tmp_path, monkeypatch):
+    """The sample folder, as a release with other sources finds it."""
+    monkeypatch.setattr(_running, "model_digest", lambda: "a later release")
+    return shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "older")
+
+
+def test_a_folder_of_version_1_still_continues(inline, older, tmp_path):
+    extended = load_results(sweep(SAMPLE, older, runs=5))
+    assert_frame_equal(extended, load_results(sweep(SAMPLE, tmp_path / "new", runs=5)), check_exact=True)
+    assert Folder(older).manifest().code == {"the model": "a later release"}
+
+
+def test_a_model_that_gives_other_results_is_refused(inline, older):
+    (part,) = older.glob("results/cell-00003-runs-0-*")
+    pd.read_parquet(part).eval("chips = chips + 1").to_parquet(part)
+    before = snapshot(older)
+    with pytest.raises(InputError, match=r"run 0 of buy_in_bb = none.* now gives other results"):
+        sweep(SAMPLE, older, runs=5)
+    assert snapshot(older) == before
 
 
 def test_code_may_change_while_there_are_no_results(inline, tmp_path, monkeypatch):

@@ -19,6 +19,8 @@ from pokermodel.experiments._sweeps._axes import Axis
 from pokermodel.experiments._sweeps._grid import Grid
 
 FORMAT = 1
+# The digests that a new release may change. `check_same_results` decides whether that matters.
+MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
 _PART = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
 _DRAFTS = "." + "[0-9a-f]" * 12 + ".part"
@@ -79,11 +81,12 @@ class Folder:
         grid = grid.seeded(old.grid.settings.get("seed"))
         if difference := _difference(_identity(old.grid), _identity(grid)):
             raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
-        changed = [name for name in {**old.code, **code} if old.code.get(name) != code.get(name)]
+        own = [name for name in {**old.code, **code} if name not in (MODEL, NETWORKX)]
+        changed = [name for name in own if old.code.get(name) != code.get(name)]
         if changed and self.has_results:
             raise InputError(
                 f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
-                f"Restore that code (pokermodel {old.versions.get('pokermodel')}), or name another folder."
+                "Restore that code, or name another folder."
             )
         return Grid(grid.settings, grid.axes, max(grid.runs, old.grid.runs), grid.every)
 
@@ -113,7 +116,7 @@ class Folder:
         versions |= {name: version(name) for name in _LIBRARIES}
         if self.has_results:
             old = self.manifest()
-            if old.grid.runs == grid.runs:
+            if (old.grid.runs, old.code) == (grid.runs, code):
                 return
             versions = old.versions
         stored = {"format": FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}

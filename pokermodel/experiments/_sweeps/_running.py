@@ -8,7 +8,7 @@ from pokermodel.experiments._simulate import Progress
 from pokermodel.experiments._sweeps._dask import DaskPool
 from pokermodel.experiments._sweeps._digests import model_digest
 from pokermodel.experiments._sweeps._dispatch import Dispatcher, Failure
-from pokermodel.experiments._sweeps._folder import Folder
+from pokermodel.experiments._sweeps._folder import MODEL, NETWORKX, Folder
 from pokermodel.experiments._sweeps._grid import Grid
 from pokermodel.experiments._sweeps._pools import LocalPool, Pool
 from pokermodel.experiments._sweeps._user_code import UserCode, pack
@@ -19,11 +19,11 @@ from pokermodel.strategies._strategy import Strategy
 def gather_code(grid: Grid) -> tuple[UserCode, dict[str, str]]:
     """What workers need of the user's code, and a digest of all the code that decides the results."""
     kinds: dict[type[Strategy], None] = {}
-    digests = {"the model": model_digest()}
+    digests = {MODEL: model_digest()}
     for cell in grid.cells():
         kinds |= dict.fromkeys(map(type, cell.scenario._strategies()))
-        if cell.scenario.seating in ("small-world", "scale-free") and "NetworkX" not in digests:
-            digests["NetworkX"] = version("networkx")  # It draws these graphs.
+        if cell.scenario.seating in ("small-world", "scale-free") and NETWORKX not in digests:
+            digests[NETWORKX] = version("networkx")  # It draws these graphs.
     code, own = pack(kinds)
     return code, digests | own
 

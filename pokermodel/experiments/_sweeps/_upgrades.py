@@ -1,0 +1,32 @@
+"""Continuing a sweep that another release began."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from pokermodel._errors import InputError
+from pokermodel.experiments._simulate import simulate_runs
+from pokermodel.experiments._sweeps._folder import Folder
+from pokermodel.experiments._sweeps._grid import Grid, describe
+from pokermodel.experiments._sweeps._results import read_part
+from pokermodel.population._world import OUTCOMES
+
+_COMPARED = ["round", *OUTCOMES]
+
+
+def check_same_results(folder: Folder, grid: Grid, code: Mapping[str, str]) -> None:
+    """If the model's code has changed, play each cell's first stored run again, and refuse any difference."""
+    grid = folder.admit(grid, code)
+    if not folder.has_results or (old := folder.manifest()).code == code:
+        return
+    firsts = {part.cell: part for part in reversed(folder.parts(grid))}
+    for part in sorted(firsts.values()):
+        cell, stored = grid.cell(part.cell), read_part(folder, part)
+        stored = stored[stored["run"] == part.start]
+        again = simulate_runs(cell.scenario, [part.start], grid.every)
+        if not all(np.array_equal(stored[name], again[name]) for name in _COMPARED):
+            raise InputError(
+                f"{folder.path} was begun with different code for the model, and run {part.start} of "
+                f"{describe(cell.point)} now gives other results. "
+                f"Continue it with pokermodel {old.versions.get('pokermodel')}, or name another folder."
+            )
