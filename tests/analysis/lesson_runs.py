@@ -37,4 +37,5 @@ if __name__ == "__main__":
     for name in ("cycle", "lattice"):
         result = play(name, 500)
         print(f"{name}: chased {result.chased.mean():.1%}, alike {result.alike.mean():.1%}")
+        print(f"alike if shuffled {np.square(result.shares[:, -1]).sum(axis=1).mean():.1%}")
         print(np.column_stack([ROUNDS, 100 * result.shares.mean(axis=0)]).round(1))

@@ -20,6 +20,8 @@ NAMES: tuple[str, ...] = (
     "plan-ahead",
 
     # Evolution
+    "cycle",
+    "lattice",
 
 )  # fmt: skip
 
