@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from pokermodel.charts._wealth import wealth_chart
 from pokermodel.population._scenario import Scenario
 from pokermodel.studies._bot_matches import FIELD
 from pokermodel.studies._claims import Claim, Estimate, above
-from pokermodel.studies._populations import final, play, shares_chart
+from pokermodel.studies._populations import final, play
 from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
 
 _EACH = 6
@@ -38,7 +39,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
         "Share of agents that survive", {name: final(f, "alive") / _EACH for name, f in frames.items()}
     )
     yield _table("Share of the chips at the end", wealth)
-    yield Figure("ecology", "Shares of the living", shares_chart(frames, columns=2))
+    yield Figure("ecology", "Mean share of the chips", wealth_chart(frames))
 
 
 def _table(title: str, outcomes: Mapping[str, pd.DataFrame]) -> Table:

@@ -67,10 +67,10 @@ def _run(setup: Setup) -> Iterator[Finding]:
 def _watch(setup: Setup, variant: str, game: str, hands: int) -> _Conduct:
     progress = setup.stage(f"{variant}, {game}")
     result = match(variant, *_OTHERS, game=game, hands=hands, seed=setup.seed, progress=progress)
-    rows = pd.DataFrame(map(_summary, result._records(0, None, 0)))
+    rows = pd.DataFrame(map(_summary, result.records()))
     # The hands of a rotation share their cards, so each rotation is one sample.
     rotations = rows.groupby(np.arange(len(rows)) // (len(_OTHERS) + 1)).mean()
-    return _Conduct(**{name: Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
+    return _Conduct(**{str(name): Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
 
 
 def _summary(hand: HandRecord) -> dict[str, float]:

@@ -136,7 +136,7 @@ def test_each_context_has_its_own_number():
 def test_contexts_hold_the_mean_strength_of_shown_hands_and_nothing_else():
     players = ("advanced", "advanced(noise=0.2)", "medium(aversion=low)", "basic")
     seen = {}
-    for hand in match(*players, game="limit", hands=120, seed=3)._records(0, None, 0):
+    for hand in match(*players, game="limit", hands=120, seed=3).records():
         left = len(players)
         for move in hand.decisions:
             if hand.players[move.seat].showed:
