@@ -55,8 +55,13 @@ def prefetch(_: Any, span: Any, index: Any) -> Any:
         flag = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_writing, keep_close, as_data = flag(1), flag(3), flag(1)
-        builder.call(function, [locate(context, builder, span, *values), for_writing, keep_close, as_data])
+        for_reading, keep_close, as_data = flag(0), flag(3), flag(1)
+        if isinstance(span, types.Array):
+            data = context.make_array(span)(context, builder, values[0]).data
+            place = builder.bitcast(builder.gep(data, values[1:]), cgutils.voidptr_t)
+        else:
+            place = locate(context, builder, span, *values)
+        builder.call(function, [place, for_reading, keep_close, as_data])
         return context.get_dummy_value()
 
     return types.none(span, types.int64), emit

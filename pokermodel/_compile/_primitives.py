@@ -33,8 +33,8 @@ def copy_bytes(target: Struct, source: Struct, size: int) -> None:
     ctypes.memmove(ctypes.addressof(target), ctypes.addressof(source), max(size, LEAST_COPY))
 
 
-def prefetch(span: Span[T], index: int) -> None:
-    """Tell the processor that an item will be needed soon."""
+def prefetch(span: Any, index: int) -> None:
+    """Tell the processor that an item of a span or flat NumPy array will be needed soon."""
 
 
 def call_c(address: int, first: Struct, second: Struct) -> int:

@@ -1,6 +1,7 @@
 """Records with named fields that Python and compiled code read alike."""
 
 import ctypes
+import functools
 import inspect
 from collections.abc import Iterator
 from enum import Enum, IntEnum, auto
@@ -112,7 +113,7 @@ def _pointer_property(stored: str, field: Field) -> property:
     def set_(self: "Struct", items: Any) -> None:
         if isinstance(items, ctypes.Array):
             setattr(self, stored, _SpanStorage(ctypes.addressof(items), len(items)))
-        elif items.dtype == field.element and items.flags.c_contiguous:
+        elif items.dtype == dtype_of(field.element) and items.flags.c_contiguous:
             setattr(self, stored, _SpanStorage(items.ctypes.data, items.nbytes // size))
         else:
             raise TypeError(f"a Span needs a contiguous array of {field.element.__name__}")
@@ -160,8 +161,32 @@ else:
         _writable: ClassVar[bool] = False
 
 
+@functools.cache
+def dtype_of(element: Any) -> "np.dtype[Any]":
+    """NumPy's own conversion from ctypes would leave out the fields that a record inherits."""
+    import numpy as np
+
+    if issubclass(element, ctypes.Array):
+        return np.dtype((dtype_of(element._type_), element._length_))
+    if not isinstance(element, StructClass):
+        return np.dtype(element)
+    fields = element._layout
+    if any(field.shape in (Shape.SPAN, Shape.REF) for field in fields.values()):
+        raise TypeError(f"{element.__name__} points to other memory, so it cannot be kept in an array")
+    formats, offsets = zip(
+        *((dtype_of(field.element), field.offset) for field in fields.values()), strict=True
+    )
+    layout: Any = {
+        "names": list(fields),
+        "formats": formats,
+        "offsets": offsets,
+        "itemsize": ctypes.sizeof(element),
+    }
+    return np.dtype(layout, align=True)
+
+
 def records(kind: type[Struct], shape: int | tuple[int, ...]) -> "np.ndarray[Any, Any]":
     """A NumPy array of zeroed records, with a named column for each field."""
     import numpy as np
 
-    return np.zeros(shape, dtype=np.dtype(kind))
+    return np.zeros(shape, dtype=dtype_of(kind))

@@ -5,11 +5,10 @@ It takes six table look-ups and no branch. `_build_evaluator.py` explains the ta
 
 from enum import IntEnum
 
+from pokermodel._compile import prefetch
 from pokermodel.cards._build_evaluator import BUCKET_BITS, FLUSH_SHIFT, SLOT_BITS
-from pokermodel.cards._cards import card_mask, suit_ranks
+from pokermodel.cards._cards import suit_ranks
 from pokermodel.cards._data import load_tables
-
-__all__ = ["Category", "card_mask", "category", "evaluate", "flush_value", "key_of", "rank_value", "suit_key"]
 
 _TABLES = load_tables("evaluator")
 _SUIT_KEYS, _OFFSETS, _VALUES = _TABLES["suit_keys"], _TABLES["offsets"], _TABLES["values"]
@@ -50,9 +49,18 @@ def key_of(mask: int) -> int:
     )
 
 
+def _slot(key: int) -> int:
+    return ((key >> BUCKET_BITS) + int(_OFFSETS[key & _BUCKET_MASK])) & _SLOT_MASK
+
+
 def rank_value(key: int) -> int:
     """The value of a hand if suits did not count."""
-    return int(_VALUES[((key >> BUCKET_BITS) + int(_OFFSETS[key & _BUCKET_MASK])) & _SLOT_MASK])
+    return int(_VALUES[_slot(key)])
+
+
+def expect(key: int) -> None:
+    """Start fetching a value that will be needed soon. The table is too large for the nearest cache."""
+    prefetch(_VALUES, _slot(key))
 
 
 def flush_value(key: int) -> int:
@@ -60,10 +68,13 @@ def flush_value(key: int) -> int:
     return key >> FLUSH_SHIFT
 
 
+def value_of(key: int) -> int:
+    return max(flush_value(key), rank_value(key))
+
+
 def evaluate(mask: int) -> int:
     """The value of a set of five to seven cards, which is not checked. The higher value wins."""
-    key = key_of(mask)
-    return max(flush_value(key), rank_value(key))
+    return value_of(key_of(mask))
 
 
 def category(value: int) -> Category:

@@ -3,7 +3,7 @@
 from pokermodel._compile import Array, Struct, array
 from pokermodel._dice import Dice
 from pokermodel.cards._cards import DECK_SIZE, card_mask
-from pokermodel.cards._evaluator import evaluate
+from pokermodel.cards._evaluator import expect, key_of, value_of
 from pokermodel.game._hand import NO_CARD, Hand
 from pokermodel.game._rules import MOST_SEATS, Street
 
@@ -18,7 +18,8 @@ class Deck(Struct):
     cards: Array[int] = array(DECK_SIZE)
     hole: Array[Array[int]] = array(MOST_SEATS, 2)
     board: Array[int] = array(FULL_BOARD)
-    values: Array[int] = array(MOST_SEATS)  # What each seat would show down.
+    keys: Array[int] = array(MOST_SEATS)  # The evaluator's key for each seat's seven cards.
+    values: Array[int] = array(MOST_SEATS)  # What each live player showed down.
 
     def draw(self, size: int) -> int:
         """One step of a Fisher–Yates shuffle, so that only the cards in use cost anything."""
@@ -39,8 +40,7 @@ def shuffle(deck: Deck, hand: Hand, key: int) -> None:
         deck.cards[card] = card
     if not hand.rules.holdem:
         for seat in range(hand.seats):
-            deck.hole[seat][0] = deck.values[seat] = deck.draw(hand.rules.deck)
-            deck.hole[seat][1] = NO_CARD
+            deck.hole[seat][0], deck.hole[seat][1] = deck.draw(hand.rules.deck), NO_CARD
         return
     for seat in range(hand.seats):
         deck.hole[seat][0], deck.hole[seat][1] = deck.draw(DECK_SIZE), deck.draw(DECK_SIZE)
@@ -49,7 +49,8 @@ def shuffle(deck: Deck, hand: Hand, key: int) -> None:
         deck.board[index] = deck.draw(DECK_SIZE)
         board += card_mask(deck.board[index])
     for seat in range(hand.seats):
-        deck.values[seat] = evaluate(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
+        deck.keys[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
+        expect(deck.keys[seat])
 
 
 def board_size_on(street: int) -> int:
@@ -71,10 +72,11 @@ def board_mask(hand: Hand, size: int) -> int:
 
 
 def show_down(deck: Deck, hand: Hand) -> None:
-    """Complete the board, and turn the live players' cards up."""
+    """Complete the board, turn the live players' cards up, and set their `values`."""
     if hand.rules.holdem:
         deal_board(deck, hand, FULL_BOARD)
     for seat in range(hand.seats):
         player = hand.players[seat]
         if not player.folded:
             player.shown[0], player.shown[1] = deck.hole[seat][0], deck.hole[seat][1]
+            deck.values[seat] = value_of(deck.keys[seat]) if hand.rules.holdem else player.shown[0]

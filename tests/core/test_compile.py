@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from pokermodel import Scenario, simulate
-from pokermodel._compile import Span, Struct, compiled
+from pokermodel._compile import Span, Struct, compiled, records
 from pokermodel._compile._fingerprint import fingerprint
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
 
@@ -105,3 +105,16 @@ def test_a_span_shares_memory_with_its_array_and_refuses_another_type():
     assert numbers.tolist() == [0, 4, 8]
     with pytest.raises(TypeError, match="contiguous array of c_double"):
         Holder(numbers=np.arange(3))
+
+
+def test_an_array_of_records_has_their_inherited_fields():
+    class Base(Struct):
+        first: int
+
+    class Derived(Base):
+        second: float
+
+    table = records(Derived, 2)
+    table[1] = (3, 0.5)
+    record = Derived.from_buffer(table, table.itemsize)
+    assert (record.first, record.second) == (3, 0.5)
