@@ -25,7 +25,8 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server():
-    with serving() as server:
+    """`pokermodel serve`, with the gallery of shared parts as one more page."""
+    with serving(["-m", "tests.browser.gallery"]) as server:
         yield server
 
 

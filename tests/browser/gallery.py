@@ -26,7 +26,9 @@ def count_slowly(report):
 
 
 def runs_in_memory():
-    return sum(type(each).__name__ == "Track" for each in gc.get_objects())
+    """Those of one seed, which no other test uses."""
+    tracks = [each for each in gc.get_objects() if type(each).__name__ == "Track"]
+    return sum(track.run.scenario.seed == 987654 for track in tracks)
 
 
 def bars(height):

@@ -4,28 +4,24 @@ import pytest
 from playwright.sync_api import expect
 
 from pokermodel import _limits
-from tests.browser.conftest import downloaded
-from tests.browser.driving import SCREEN, serving, watch
+from tests.browser.conftest import PATIENCE, downloaded
+from tests.browser.driving import SCREEN, watch
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 
 
-@pytest.fixture(scope="module")
-def gallery():
-    with serving(["-m", "tests.browser.gallery"]) as server:
-        yield server
-
-
 @pytest.fixture
-def page(browser, gallery):
-    with browser.new_context(base_url=gallery.url, viewport=SCREEN) as context:
-        problems = watch(context, gallery.url)
+def page(browser, server):
+    """As the usual page, but some parts here fail on purpose, and so write to the server's log."""
+    with browser.new_context(base_url=server.url, viewport=SCREEN) as context:
+        problems = watch(context, server.url)
+        context.set_default_timeout(PATIENCE)
         page = context.new_page()
         page.heard = []
         page.on(
             "websocket", lambda socket: socket.on("framereceived", lambda text: page.heard.append(str(text)))
         )
-        page.goto("/gallery", timeout=90_000)
+        page.goto("/gallery")
         yield page
         assert problems == []
 
@@ -81,7 +77,7 @@ def test_fields_charts_and_files(page, tmp_path):
     expect(page.locator("dialog")).to_have_count(0)
 
 
-def test_no_traceback_reaches_the_browser(page, gallery):
+def test_no_traceback_reaches_the_browser(page, server):
     press(page, "Refuse")
     expect(page.get_by_role("alert")).to_have_text(f"Unknown {HOSTILE}")
     press(page, "Crash")
@@ -91,7 +87,7 @@ def test_no_traceback_reaches_the_browser(page, gallery):
     page.get_by_label("Call").check()
     expect(page.locator("output")).to_have_text("call")
     assert not [text for text in page.heard if "a secret" in text or "Traceback" in text]
-    assert "a secret" in gallery.log.read_text()
+    assert "a secret" in server.log.read_text()
 
 
 def ask(page, button):
@@ -114,7 +110,7 @@ def test_a_job_stops_on_cancel_and_a_closed_tab_is_stopped_and_freed(page):
     assert comes_to_rest()
 
     other = page.context.new_page()
-    other.goto("/")
+    other.goto("/?seed=987654")
     expect(other.get_by_text("100 alive")).to_be_visible()
     other.get_by_role("link", name="Gallery").click()
     press(other, "Count")

@@ -1,19 +1,38 @@
 """Is it luck? The same scenario, dealt many times."""
 
 import json
+from collections.abc import Callable
+from functools import partial
+
+import solara
 
 from pokermodel import _limits
 from pokermodel.charts._runs import summarise
-from pokermodel.dashboard._live._session import Luck
+from pokermodel.dashboard._live._session import Luck, Session
 from pokermodel.dashboard._live._track import CHARTED
-from pokermodel.dashboard._parts import Report
+from pokermodel.dashboard._parts import Button, Report, Row, Select
+from pokermodel.dashboard._parts._jobs import Work
 from pokermodel.experiments._simulate import simulate
 from pokermodel.population._scenario import Scenario
 
 _POINTS = 60
 
 
-def many_runs(scenario: Scenario, runs: int, report: Report) -> Luck:
+@solara.component
+def LuckButton(session: Session, start: Callable[[Work], None]) -> solara.Element:
+    runs, set_runs = solara.use_state(100)
+
+    def ask() -> None:
+        start(partial(_many_runs, session.scenario, runs))
+
+    return Row(
+        Button("Is it luck?", ask, icon="dice", help="Deal this scenario many times, and draw the spread"),
+        Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
+        classes="split",
+    )
+
+
+def _many_runs(scenario: Scenario, runs: int, report: Report) -> Luck:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
     _limits.LUCK_HANDS.check(hands, mend="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(

@@ -23,7 +23,7 @@ module.exports = {
     async draw() {
       const { number, spec, data } = this.frame;
       await this.plot.show(spec, JSON.parse(data));
-      if (!this.plot.closed) this.drawn(number);
+      if (!this.plot.closed && !pm.leaving) this.drawn(number);
     },
   },
 };

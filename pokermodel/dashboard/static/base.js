@@ -32,6 +32,9 @@ document.addEventListener("click", (event) => {
   solara.router.push(link.getAttribute("href"));
 });
 
+// Solara hangs up as the page is left, and nothing may be sent after that.
+addEventListener("beforeunload", () => (pm.leaving = true));
+
 // Light and dark
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");

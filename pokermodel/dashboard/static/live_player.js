@@ -51,7 +51,7 @@ pm.Player = class {
 
   tick() {
     this.ticking = null;
-    if (this.closed) return;
+    if (this.closed || pm.leaving) return;
     const now = performance.now();
     if (this.playing) {
       // Time lost to a slow model or a hidden tab is not made up.

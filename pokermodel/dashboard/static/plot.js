@@ -81,6 +81,7 @@ pm.Plot = class {
     const legend = this.fill ? { disable: true } : narrow;
     const element = document.createElement("div");
     const { view, finalize } = await this.vega(element, this.spec(), this.fill ? "canvas" : "svg", legend);
+    view.cleanThreshold = 50; // Or Vega holds on to the last 10,000 marks that each layer dropped.
     this.finalize?.();
     this.box.replaceChildren(element);
     Object.assign(this, { view, finalize });
