@@ -58,7 +58,13 @@ class Dealer:
         """A session with fresh memory, once its warm-up is over."""
         plan, key = self.plan, run_key(self.plan.seed, number)
         warm_up, counted = (
-            Session(seats=plan.seats, stack=plan.stack, duplicate=plan.duplicate, key=subkey(key, stream))
+            Session(
+                seats=plan.seats,
+                stack=plan.stack,
+                reserve=plan.reserve,
+                duplicate=plan.duplicate,
+                key=subkey(key, stream),
+            )
             for stream in (_WARM_UP_STREAM, _COUNTED_STREAM)
         )
         self.lineup.forget()

@@ -26,6 +26,7 @@ class Session(Struct):
 
     seats: int
     stack: int
+    reserve: int
     duplicate: bool
     key: int
     played: int  # Rotations.
@@ -63,7 +64,7 @@ def _seat_players(table: Table, session: Session, turn: int) -> None:
     clear_table(table.hand)
     for place in range(turn, turn + session.seats):
         player = session.order[place if place < session.seats else place - session.seats]
-        seat_player(table, player, player, session.stack)
+        seat_player(table, player, player, session.stack, session.reserve)
 
 
 def _score_hand(table: Table, session: Session) -> None:

@@ -43,6 +43,7 @@ class MatchPlan:
     game: str
     rules: Rules
     stack: int  # What every player brings to every hand.
+    reserve: int  # The rest of its bankroll, which the buy-in keeps off the table.
     seed: int
     rotations: int
     warm_up_rotations: int
@@ -117,11 +118,13 @@ def plan_match(
         check_plays(strategy, game, seats)
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
     rules = scenario._rules_by_round()[0]
+    brought = min(scenario.stack, scenario._buy_in(rules))
     plan = MatchPlan(
         strategies=players,
         game=game,
         rules=rules,
-        stack=min(scenario.stack, scenario._buy_in(rules)),
+        stack=brought,
+        reserve=scenario.stack - brought,
         seed=scenario.seed or 0,
         rotations=-(-MATCH_OPTIONS["hands"].parse(hands) // seats),
         warm_up_rotations=-(-MATCH_OPTIONS["warm_up"].parse(warm_up) // seats),

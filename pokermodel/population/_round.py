@@ -97,7 +97,7 @@ def collect_winnings(world: World) -> bool:
         row.last_round, row.strategy, row.winner = world.now.round, seat.strategy, winner
         row.cards[0], row.cards[1] = seat.sight.cards[0], seat.sight.cards[1]
         row.in_pot, row.last_action = player.put, player.last
-        row.perceived_equity, row.bluffing = seat.mind.perceived_equity, seat.mind.bluffing
+        row.perceived_equity, row.bluffing = seat.mind.perceived_equity, seat.mind.is_bluffing
         row.represented_rank = seat.mind.represented_rank
         anyone_broke |= world.is_broke(row)
     world.now.ledger.raked += hand.raked

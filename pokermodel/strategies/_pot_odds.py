@@ -41,7 +41,7 @@ class _PotOddsPlayer(Strategy):
         return Explanation(f"{self.source_of_equity()} {equity:.0%}: {verdict}.", numbers)
 
     def source_of_equity(self) -> str:
-        if self.bluffing:
+        if self.is_bluffing:
             return f"It plays as if it held {rank_name(self.represented_rank)}, worth"
         return "Its cards' equity is"
 
@@ -66,14 +66,14 @@ class Bluffer(_PotOddsPlayer):
 
     def deal(self, view: View) -> None:
         if view.random() < self.probability:
-            self.bluffing, self.represented_rank = True, self.aggression
+            self.is_bluffing, self.represented_rank = True, self.aggression
 
     def act(self, view: View) -> Action:
         self.perceived_equity = (
-            equity_of_rank(self.aggression, view.opponents + 1) if self.bluffing else view.equity
+            equity_of_rank(self.aggression, view.opponents + 1) if self.is_bluffing else view.equity
         )
         action = pot_odds_action(view, self.perceived_equity)
-        if action == FOLD and self.bluffing and pot_odds_action(view, view.equity) != FOLD:
+        if action == FOLD and self.is_bluffing and pot_odds_action(view, view.equity) != FOLD:
             return CALL
         return action
 

@@ -57,7 +57,7 @@ class PythonPlayer:
 def _report(strategy: Strategy, report: Report) -> None:
     report.perceived_equity = strategy.perceived_equity
     report.represented_rank = strategy.represented_rank
-    report.bluffing = strategy.bluffing
+    report.is_bluffing = strategy.is_bluffing
 
 
 def as_action(strategy: Strategy, answer: object) -> int:

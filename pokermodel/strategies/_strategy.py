@@ -37,7 +37,7 @@ class Strategy:
     # What the strategy may tell of itself. Its agent shows these after the hand.
     perceived_equity: float = math.nan
     represented_rank: int = 0  # 0 stands for its real hand.
-    bluffing: bool = False
+    is_bluffing: bool = False
 
     def prepare(self, rules: Rules) -> None:
         """Work out tables before play, and again when the blinds change. Always plain Python."""

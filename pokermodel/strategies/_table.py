@@ -27,7 +27,7 @@ class Report(Struct):
 
     perceived_equity: float
     represented_rank: int
-    bluffing: bool
+    is_bluffing: bool
     begun: bool  # Whether a Python strategy has made its copy for this hand.
 
 

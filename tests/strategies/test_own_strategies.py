@@ -3,7 +3,7 @@
 import pandas as pd
 import pytest
 
-from pokermodel import InputError, PokerAgent, PokerModel, StrategyError, simulate
+from pokermodel import InputError, PokerAgent, PokerModel, StrategyError, match, simulate
 from pokermodel.strategies import (
     CALL,
     FOLD,
@@ -198,3 +198,16 @@ def test_an_installed_package_adds_strategies_through_its_entry_point(cli, tmp_p
     _import_installed.cache_clear()
     done = cli("list")
     assert "tight-caller" in done.out and "Skipped the strategies in no_such_module" in done.err
+
+
+def test_the_bankroll_includes_what_the_buy_in_keeps_off_the_table():
+    reserves = set()
+
+    class Banker(Strategy):
+        def act(self, view):
+            reserves.add(view.bankroll - view.stack)
+            return FOLD
+
+    match(Banker, Banker, hands=2)
+    PokerModel(population={Banker: 2}).step()
+    assert reserves == {1000 - 100}

@@ -13,7 +13,7 @@ from pokermodel.game._actions import Kind
 from pokermodel.game._deck import board_size_on
 from pokermodel.game._records import Decision, Explanation, HandRecord
 from pokermodel.game._rules import Street, kuhn_card_text
-from pokermodel.game.histories._story import _deed, _holding
+from pokermodel.game.histories._story import describe_decision, describe_holding
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
@@ -89,7 +89,7 @@ class _Table:
         self._sweep()
         players, winners = self.hand.players, []
         for seat, player in enumerate(players):
-            holding = _holding(self.hand, seat)
+            holding = describe_holding(self.hand, seat)
             self.notes[seat], self.paid[seat] = holding or self.notes[seat], -player.gain
             if player.gain > 0:
                 deed = self._said_of(seat, f"wins {self.hand.amount(player.gain)}")
@@ -101,7 +101,7 @@ class _Table:
 
     def _decide(self, decision: Decision) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
-        deed = self._said_of(seat, _deed(self.hand, decision, any(self.bets)))
+        deed = self._said_of(seat, describe_decision(self.hand, decision, any(self.bets)))
         self.bets[seat], self.paid[seat] = decision.bet, self.paid[seat] + decision.paid
         self.folded |= {seat} if decision.kind == Kind.FOLD else set()
         all_in = self.paid[seat] == player.stack

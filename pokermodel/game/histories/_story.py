@@ -29,7 +29,7 @@ def story(hand: HandRecord) -> str:
         events = _forced_bets(hand) if street == Street.PREFLOP else []
         opened = street == Street.PREFLOP and any(player.blind for player in hand.players)
         for decision in (decision for decision in hand.decisions if decision.street == street):
-            events.append((decision.seat, _deed(hand, decision, opened)))
+            events.append((decision.seat, describe_decision(hand, decision, opened)))
             opened |= decision.kind == Kind.RAISE
         lines += [f"  {names[seat]:{width}}  {event}" for seat, event in events]
     return "\n".join(line.rstrip() for line in [*lines, "", *_results(hand, names)])
@@ -51,7 +51,7 @@ def _forced_bets(hand: HandRecord) -> list[tuple[int, str]]:
     return antes + [(seat, f"posts {hand.amount(player.blind)}") for seat, player in seats if player.blind]
 
 
-def _deed(hand: HandRecord, decision: Decision, opened: bool) -> str:
+def describe_decision(hand: HandRecord, decision: Decision, opened: bool) -> str:
     if decision.kind == Kind.RAISE:
         return f"{'raises to' if opened else 'bets'} {hand.amount(decision.bet)}"
     if decision.kind == Kind.CALL:
@@ -64,7 +64,7 @@ def _results(hand: HandRecord, names: list[str]) -> list[str]:
     for seat, player in enumerate(hand.players):
         start, end = ("inf", "inf") if player.unlimited else (hand.amount(player.stack), hand.stacks[seat])
         amounts = str(start), f"{hand.gains[seat]:+}", str(end)
-        rows.append((f"  {names[seat]}", _cards(player.cards), *amounts, _holding(hand, seat)))
+        rows.append((f"  {names[seat]}", _cards(player.cards), *amounts, describe_holding(hand, seat)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>><", widths, strict=True))
@@ -72,7 +72,7 @@ def _results(hand: HandRecord, names: list[str]) -> list[str]:
     ]
 
 
-def _holding(hand: HandRecord, seat: int) -> str:
+def describe_holding(hand: HandRecord, seat: int) -> str:
     player, folded = hand.players[seat], hand.folded()
     if seat in folded or len(folded) == len(hand.players) - 1 or len(hand.board) < FULL_BOARD:
         return ""

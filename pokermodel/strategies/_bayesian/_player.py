@@ -43,7 +43,7 @@ from pokermodel.strategies._view import View
 class Bayesian(Strategy):
     """Infers its chance of winning from a Bayesian network, and learns what each opponent's bets mean."""
 
-    bluffing: Bluffing = parameter(Bluffing.CLASSIC, "When it bluffs.")  # type: ignore[assignment]
+    bluffing: Bluffing = parameter(Bluffing.CLASSIC, "When it bluffs.")
     sandbagging: bool = parameter(False, "Whether it plays strong hands slowly.")
     style_node: bool = parameter(
         False, "Choose to bluff or sandbag by expected winnings, in place of the rules for both."
@@ -63,7 +63,6 @@ class Bayesian(Strategy):
 
     memory: Span[Habits]
     tables: Span[Tables]
-    bluff_rule: int = 0
     bluff_start: int = 0  # The move of the hand at which its bluff began.
     reader: Reader
     network: Network
@@ -73,9 +72,6 @@ class Bayesian(Strategy):
 
     def prepare(self, rules: Rules) -> None:
         self.tables = load_network(linked=self.linked)
-        # In play, `bluffing` is the flag that every strategy shows, so the parameter moves aside.
-        self.bluff_rule = int(self._given.get("bluffing", Bluffing.CLASSIC))
-        self.bluffing = False  # type: ignore[assignment]
 
     def act(self, view: View) -> Action:
         reasons, board = self.reasons, visible_board(view, view.street)
@@ -88,7 +84,7 @@ class Bayesian(Strategy):
         self.perceived_equity = reasons.real.outcome.share
         choice = self.normal_choice(view)
         choice = self.by_style_node(view, choice) if self.style_node else self.by_rules(view, choice)
-        self.bluffing = reasons.style == Style.BLUFF  # type: ignore[assignment]
+        self.is_bluffing = reasons.style == Style.BLUFF
         if choice == RAISES and view.can_raise:
             return raise_to(self.raise_amount(view))
         return FOLD if choice == FOLDS else CALL
@@ -134,9 +130,9 @@ class Bayesian(Strategy):
         reasons, win = self.reasons, self.reasons.real.outcome.win
         bluffs, reasons.gave_up = reasons.style == Style.BLUFF, False
         if bluffs:
-            reasons.gave_up = view.random() < chance_to_give_up(self.bluff_rule, view, self.bluff_start)
+            reasons.gave_up = view.random() < chance_to_give_up(self.bluffing, view, self.bluff_start)
             bluffs = not reasons.gave_up
-        elif view.random() < chance_to_start_bluff(self.bluff_rule, view.street, win):
+        elif view.random() < chance_to_start_bluff(self.bluffing, view.street, win):
             bluffs, self.bluff_start = True, len(view.moves)
         if bluffs:
             reasons.style = Style.BLUFF

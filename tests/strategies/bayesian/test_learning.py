@@ -81,12 +81,12 @@ def styled(cards, habits, actions=TO_RIVER):
 
 def test_the_style_node_bluffs_only_an_opponent_who_folds():
     bot, action, said = styled("7h3d", opponent(if_checked_to=CALLS, if_raised=FOLDS))
-    assert (action, bot.bluffing) == (4, True)
+    assert (action, bot.is_bluffing) == (4, True)
     assert said.numbers["chips from bluffing"] == pytest.approx(4)
     assert said.numbers["chips from normal play"] == pytest.approx(4 * bot.perceived_equity)
 
     bot, action, said = styled("7h3d", opponent(if_checked_to=CALLS, if_raised=CALLS))
-    assert (action, bot.bluffing) == (CALL, False)
+    assert (action, bot.is_bluffing) == (CALL, False)
     assert said.numbers["chips from bluffing"] == pytest.approx(12 * bot.perceived_equity - 4)
 
 
@@ -105,7 +105,7 @@ def test_the_style_node_gains_nothing_by_bluffing_an_opponent_who_folds_anyway()
 
 def test_a_raise_with_the_better_hand_is_not_called_a_bluff():
     bot, action, said = styled("KdQh", opponent(if_checked_to=CALLS, if_raised=CALLS), [*TO_RIVER, 4])
-    assert (action, bot.bluffing) == (8, False)
+    assert (action, bot.is_bluffing) == (8, False)
     assert "raising for value" in said.text
 
 

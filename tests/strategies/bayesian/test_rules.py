@@ -54,7 +54,7 @@ def test_the_chance_to_start_a_bluff(bluffing, chances):
         for roll in (max(chance - 1e-9, 0), chance):
             bot = player(bluffing=bluffing)
             bot.act(rolling(limit(WEAK, actions, WET_BOARD), roll))
-            assert bot.bluffing == (roll < chance)
+            assert bot.is_bluffing == (roll < chance)
 
 
 @pytest.mark.parametrize(("street", "bound"), [(1, 0.3), (2, 0.4), (3, 0.5)])
@@ -64,7 +64,7 @@ def test_only_revised_keeps_its_bluffs_for_weak_hands(street, bound):
     for bluffing in ("classic", "revised"):
         bot = player(bluffing=bluffing)
         bot.act(rolling(limit(STRONG, STREETS[street], BOARD), 0))
-        assert bot.bluffing == (bluffing == "classic")
+        assert bot.is_bluffing == (bluffing == "classic")
 
 
 def test_a_bluff_plays_as_the_likeliest_better_type_and_lasts_for_the_hand():
@@ -76,7 +76,7 @@ def test_a_bluff_plays_as_the_likeliest_better_type_and_lasts_for_the_hand():
     assert bot.perceived_equity == honest.perceived_equity
     assert "as if it held a pair of nines or lower" in bot.explain(view, action).text
     bot.act(rolling(limit("Ah3d", [*TO_FLOP, 2, CALL], BOARD), 0.99))
-    assert bot.bluffing
+    assert bot.is_bluffing
 
 
 def test_nothing_is_above_a_straight_flush():
@@ -97,10 +97,10 @@ def test_nothing_is_above_a_straight_flush():
 def test_revised_gives_up_a_resisted_bluff_on_the_river(bluffing, since, roll, goes_on):
     bot = player(bluffing=bluffing)
     bot.act(rolling(limit(WEAK, TO_FLOP, WET_BOARD), 0))
-    assert bot.bluffing
+    assert bot.is_bluffing
     view = rolling(limit(WEAK, [*TO_FLOP, *since], WET_BOARD), roll)
     text = bot.explain(view, bot.act(view)).text
-    assert bot.bluffing == goes_on == ("gives up" not in text)
+    assert bot.is_bluffing == goes_on == ("gives up" not in text)
 
 
 @pytest.mark.parametrize(
