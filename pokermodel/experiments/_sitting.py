@@ -104,7 +104,7 @@ class Sitting:
         clear_table(table.hand)
         for seat in range(seats):
             player = (seat + number + 1) % seats
-            seat_player(table, player, player, self.plan.stack)
+            seat_player(table, player, player, self.plan.stack, self.plan.reserve)
         try:
             with self._recorder.watching() as hands:
                 self._lineup.run(play_one_hand, table, subkey(self._key, number))

@@ -154,6 +154,10 @@ def test_a_request_past_a_limit_is_refused_before_any_large_allocation(tmp_path)
         ["run", "--rounds", "1000000000", "--out", "out.csv"],
         ["run", "--runs", "10000000", "--out", "out.csv"],
         *([command, str(huge)] for command in ("run", "replay", "decide")),
+        ["sweep", str(huge), "--out", "folder"],
+        ["analyze", "--matrix", str(huge)],
+        ["match", "rational", "bluffer", "--sessions", "1000000000"],
+        ["decide", "kuhn", "--deck", "13", "--form", "normal"],
     ]
     program = f"""
 import resource
