@@ -2,8 +2,6 @@ from ._errors import InputError as InputError
 from ._errors import StrategyError as StrategyError
 from ._sweep import sweep as sweep
 from .cards._equity import equity as equity
-
-__version__: str
 from .experiments._league import league as league
 from .experiments._match import match as match
 from .experiments._round_records import round_records as round_records
@@ -18,3 +16,5 @@ from .population._agents import UrnAgent as UrnAgent
 from .population._model import PokerModel as PokerModel
 from .population._scenario import Scenario as Scenario
 from .population._scheduler import TableScheduler as TableScheduler
+
+__version__: str

@@ -95,10 +95,9 @@ def _Ranges(play: PushFoldPlay) -> solara.Element:
     charts = solara.use_memo(
         lambda: [range_chart(chances, title, size=480) for title, chances in play.ranges().items()], [play]
     )
+    verb = "loses" if play.value < -1e-9 else "wins"
     return ui.Stack(
-        ui.Text(
-            f"The small blind {'loses' if play.value < -1e-9 else 'wins'} {abs(play.value):.4f} big blinds a hand."
-        ),
+        ui.Text(f"The small blind {verb} {abs(play.value):.4f} big blinds a hand."),
         ui.Grid(
             ui.Chart(charts[0], "Pushing range", fit=False),
             ui.Chart(charts[1], "Calling range", fit=False),
