@@ -22,7 +22,7 @@ def play(page, address, last):
 
 
 def dashboard(page):
-    play(page, "/?seed=3&rounds=130", 130)
+    play(page, "/?seed=3&rounds=150", 150)
     press(page, "Is it luck?")
     page.get_by_text("The mean of").wait_for()
 

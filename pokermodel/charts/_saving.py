@@ -15,6 +15,8 @@ from pokermodel.charts._bundle import vega_bundle
 from pokermodel.charts._theme import Chart, chart_spec, theme
 
 CHART_SUFFIXES = (".png", ".svg", ".html")
+# vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
+_FONT = "Liberation Sans, Arial, sans-serif"
 
 _PAGE = """<!doctype html>
 <html lang="en">
@@ -61,7 +63,7 @@ def chart_html(chart: Chart) -> str:
 
 def _themed(chart: Chart) -> dict[str, Any]:
     spec = chart_spec(chart)
-    config = theme()
+    config = theme() | {"font": _FONT}
     for name, own in spec.get("config", {}).items():
         config[name] = {**config.get(name, {}), **own} if isinstance(own, Mapping) else own
     return {"padding": 12, **spec, "config": config}
