@@ -63,7 +63,7 @@ def chart_html(chart: Chart) -> str:
 
 def _themed(chart: Chart) -> dict[str, Any]:
     spec = chart_spec(chart)
-    config = theme() | {"font": _FONT}
+    config: dict[str, Any] = theme() | {"font": _FONT}
     for name, own in spec.get("config", {}).items():
         config[name] = {**config.get(name, {}), **own} if isinstance(own, Mapping) else own
     return {"padding": 12, **spec, "config": config}
