@@ -16,6 +16,7 @@ from pokermodel.studies._claims import Claim, Estimate, above, below, equal
 from pokermodel.studies._study import Finding, Setup, Study, Table
 
 _OTHERS = ("medium", "basic", "always-call")
+_JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.
 _VARIANTS = ("utility", "utility(learn=true)", "utility(function=log-wealth)", LOG_WEALTH)
 # Chance of winning, pot and bank, from the state that should please most to the one that should least.
 _STATES = {
@@ -37,14 +38,15 @@ class _Conduct(NamedTuple):
 
 
 def _run(setup: Setup) -> Iterator[Finding]:
-    hands = setup.size(4_000, quick=120)
+    hands, judged_hands = setup.size((4_000, 40_000), quick=(120, 120))
     yield (
         f"Each variant plays {hands:,} duplicate hands at a table of four with {', '.join(_OTHERS)}, on "
-        "stacks of 50 big blinds. The source describes its agent only in words, so the tests are ours."
+        "stacks of 50 big blinds from a bankroll of 500. The claims are judged on the original in no-limit, "
+        f"which plays {judged_hands:,}. The source describes its agent only in words, so the tests are ours."
     )
     tables = [("utility", "limit"), *((variant, "no-limit") for variant in _VARIANTS)]
-    conduct = {table: _watch(setup, *table, hands) for table in tables}
-    yield from _vices(conduct["utility", "no-limit"])
+    conduct = {table: _watch(setup, *table, judged_hands if table == _JUDGED else hands) for table in tables}
+    yield from _vices(conduct[_JUDGED])
     yield Table(
         "How each variant plays",
         ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
