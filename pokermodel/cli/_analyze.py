@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from pokermodel._errors import InputError, quote
 from pokermodel._writing import check_target
 from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS
 from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
@@ -36,7 +37,9 @@ def analyze(
     hands: Annotated[str | None, _flag("N", f"Hands for each pair.  [default: {DEFAULT_HANDS}]")] = None,
     warm_up: Annotated[str | None, _flag("N", "Hands before those, that teach but are not counted.")] = None,
     mutation: Annotated[str, _option("mutation", "X")] = str(OPTIONS["mutation"].default),
-    start: Annotated[str | None, _flag("SHARES", "Follow the replicator from a mix, like 5,3,2.")] = None,
+    start: Annotated[
+        str | None, _flag("SHARES", "Follow the replicator from a mix, like 5,3,2 or hawk=9,dove=1.")
+    ] = None,
     time: Annotated[str | None, _flag("X", "How long to follow it.  [default: to suit the payoffs]")] = None,
     agents: Annotated[str, _option("agents", "N")] = str(OPTIONS["agents"].default),
     selection: Annotated[str, _option("selection", "X")] = str(OPTIONS["selection"].default),
@@ -51,6 +54,8 @@ def analyze(
     **settings: Any,
 ) -> None:
     """Work out how strategies evolve: payoffs, equilibria, invasion and fixation."""
+    if files := [name for name in strategies or () if name.lower().endswith((".csv", ".tsv", ".xlsx"))]:
+        raise InputError(f"{quote(files[0])} is a file, not a strategy. Put --matrix before it.")
     if plot:
         check_target(plot, (".png", ".svg", ".html"))
 

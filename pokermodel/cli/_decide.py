@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._errors import InputError
+from pokermodel._errors import InputError, quote
 from pokermodel._names import normalise
+from pokermodel._settings import parse_number
 from pokermodel._writing import check_target
 from pokermodel.cli._options import PluginFlag
 from pokermodel.cli._output import JsonFlag
@@ -18,6 +19,7 @@ _POKER_OPTIONS = {
     "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
     "river": ("seat", "game", "counts", "hand", "board", "pot", "bet", "against", "history"),
 }
+_NUMBERS = ("hands", "seed", "deck", "seat", "pot", "bet")
 
 
 def _text(metavar: str, description: str, *flags: str) -> Any:
@@ -30,10 +32,11 @@ def decide(
         typer.Argument(metavar="FILE|kuhn|river", help="A CSV or xlsx table, a tree file, kuhn or river."),
     ],
     criterion: Annotated[
-        str | None,
+        list[str] | None,
         _text(
             "NAME",
-            "Only maximax, maximin, laplace, hurwicz, minimax-regret, bernoulli or hodges-lehmann.",
+            "Only maximax, maximin, laplace, hurwicz, minimax-regret, bernoulli or hodges-lehmann. "
+            "It may be repeated.",
         ),
     ] = None,
     form: Annotated[str | None, _text("normal|extensive", "How to solve a tree. Both by default.")] = None,
@@ -50,18 +53,18 @@ def decide(
     against: Annotated[
         str | None, _text("NAME", "Count the prior from this strategy (kuhn) or player (river).")
     ] = None,
-    hands: Annotated[int | None, _text("N", "kuhn --against: how many hands to play: 1000.")] = None,
-    seed: Annotated[int | None, _text("N", "kuhn --against: decides the cards. Drawn by default.")] = None,
+    hands: Annotated[str | None, _text("N", "kuhn --against: how many hands to play: 1000.")] = None,
+    seed: Annotated[str | None, _text("N", "kuhn --against: decides the cards. Drawn by default.")] = None,
     history: Annotated[Path | None, _text("FILE", "river --against: the hands, as .phh or .phhs.")] = None,
-    deck: Annotated[int | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
-    seat: Annotated[int | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
+    deck: Annotated[str | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
+    seat: Annotated[str | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
     game: Annotated[
         str | None, _text("NAME", "Poker: the betting of kuhn-two-raises (the default) or kuhn.")
     ] = None,
     hand: Annotated[str | None, _text("CARDS", "river: your two cards, like AdQc.")] = None,
     board: Annotated[str | None, _text("CARDS", "river: the five shared cards.")] = None,
-    pot: Annotated[int | None, _text("CHIPS", "river: the pot so far: 2.")] = None,
-    bet: Annotated[int | None, _text("CHIPS", "river: the size of a raise: 1.")] = None,
+    pot: Annotated[str | None, _text("CHIPS", "river: the pot so far: 2.")] = None,
+    bet: Annotated[str | None, _text("CHIPS", "river: the size of a raise: 1.")] = None,
     drop_dominated: Annotated[
         bool, typer.Option("--drop-dominated", help="Remove a table's equivalent and dominated acts first.")
     ] = False,
@@ -82,6 +85,8 @@ def decide(
 
     if out:
         check_target(out, (".csv", ".parquet"))
+        if out.exists() and Path(problem).exists() and out.samefile(problem):
+            raise InputError(f"Cannot write {out}: it is the table being read. Give --out another name.")
     options: dict[str, Any] = {
         "seat": seat,
         "game": game,
@@ -97,8 +102,7 @@ def decide(
         if not isinstance(chosen, Table):
             raise InputError("--drop-dominated is for tables, and this is a tree.")
         chosen = chosen.without_dominated()
-    criteria, forms = CRITERIA if criterion is None else [criterion], FORMS if form is None else [form]
-    found = compare(chosen, criteria, forms, alpha, lambda_)
+    found = compare(chosen, criterion or CRITERIA, FORMS if form is None else [form], alpha, lambda_)
     text = report.as_json(found) if as_json else report.sheets(found, working=working)
     report.save(found, out, plot)
     report.print_all(found, text)
@@ -115,7 +119,10 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem"
     if kind in _POKER_OPTIONS:
         from pokermodel.cli._decide_poker import poker_tree
 
-        return poker_tree(kind, prior, **options)
+        numbers = {flag: parse_number(options[flag], flag) for flag in _NUMBERS if flag in options}
+        return poker_tree(kind, prior, **options | numbers)
     from pokermodel.decisions._files import read_problem
 
+    if name.isalpha() and not Path(name).exists():
+        raise InputError(f"There is no file {quote(name)}. Name a table or tree file, kuhn or river.")
     return read_problem(name) if prior is None else read_problem(name).with_prior(prior)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from pokermodel._settings import parse_number
 from pokermodel.cli._output import JsonFlag, print_json, print_table
 
 
@@ -15,19 +16,21 @@ def equity(
     ],
     board: Annotated[str, typer.Option(metavar="CARDS", help="Three to five cards, such as Ah7d2c.")] = "",
     players: Annotated[
-        int | None, typer.Option(help="Players in all, 2 to 9. Those without a hand get random cards.")
+        str | None,
+        typer.Option(metavar="N", help="Players in all, 2 to 9. Those without a hand get random cards."),
     ] = None,
     samples: Annotated[
-        int | None, typer.Option(help="Deals to draw when there are too many to count.")
+        str | None, typer.Option(metavar="N", help="Deals to draw when there are too many to count.")
     ] = None,
-    seed: Annotated[int | None, typer.Option(help="Repeats a sampled result.")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="N", help="Repeats a sampled result.")] = None,
     json: JsonFlag = False,
 ) -> None:
     """Work out hands' chances of winning at a showdown."""
     from pokermodel.cards import _equity
 
-    samples = _equity.DEFAULT_SAMPLES if samples is None else samples
-    result = _equity.equity(*hands, board=board, players=players, samples=samples, seed=seed)
+    given = {"players": players, "samples": samples, "seed": seed}
+    numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}
+    result = _equity.equity(*hands, board=board, **numbers)
     if json:
         print_json(asdict(result))
         return

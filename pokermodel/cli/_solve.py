@@ -23,8 +23,11 @@ _STACK_BB = 10
 def solve(
     game: Annotated[str, typer.Argument(metavar="GAME", help="push-fold, kuhn or kuhn-two-raises.")],
     stack_bb: Annotated[
-        float, typer.Option(metavar="X", help="Push-fold: the shorter stack, in big blinds.")
-    ] = _STACK_BB,
+        str | None,
+        typer.Option(
+            metavar="X", help=f"Push-fold: the shorter stack, in big blinds.  [default: {_STACK_BB}]"
+        ),
+    ] = None,
     strategy: Annotated[
         str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
     ] = None,
@@ -42,12 +45,13 @@ def solve(
     if game == "push-fold":
         if "deck" in settings:
             raise InputError("--deck is only for the Kuhn games.")
-        _solve_push_fold(stack_bb, strategy, plot, json, settings)
+        stack = _STACK_BB if stack_bb is None else parse_number(stack_bb, "stack_bb", whole=False)
+        _solve_push_fold(stack, strategy, plot, json, settings)
         return
     from pokermodel.cli._solve_kuhn import solve_kuhn
 
     deck = parse_number(settings.pop("deck", 3), "deck")
-    if stray := [*settings, *["plot"] * bool(plot), *["stack_bb"] * (stack_bb != _STACK_BB)]:
+    if stray := [*settings, *["plot"] * bool(plot), *["stack_bb"] * (stack_bb is not None)]:
         raise InputError(f"--{stray[0].replace('_', '-')} is only for push-fold.")
     solve_kuhn(game, deck, strategy, json)
 

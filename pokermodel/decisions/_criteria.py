@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 
 from pokermodel._errors import InputError, quote
 from pokermodel._exact import Number, exact
-from pokermodel._names import choose
+from pokermodel._names import choose, normalise
 
 HALF = Fraction(1, 2)
 
@@ -58,6 +58,8 @@ class Criterion:
 
     @classmethod
     def checked(cls, name: str, alpha: Number = HALF, lambda_: Number = HALF) -> Self:
+        if normalise(str(name)) == "minimax":  # The nearest spelling, maximax, is the opposite of both.
+            raise InputError("The criterion 'minimax' has two meanings. Choose maximin or minimax-regret.")
         return cls(choose(name, RULES, "criterion"), _weight(alpha, "alpha"), _weight(lambda_, "lambda"))
 
     @property

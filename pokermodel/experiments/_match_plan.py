@@ -9,6 +9,7 @@ from pokermodel import _limits
 from pokermodel._errors import InputError
 from pokermodel._settings import Setting, match_keys, parameter
 from pokermodel.game._rules import GAMES, Rules, Stakes
+from pokermodel.population._mix import split_items
 from pokermodel.population._scenario import Scenario, parse_setting
 from pokermodel.strategies._registry import check_plays, parse_strategy
 from pokermodel.strategies._strategy import Strategy
@@ -96,7 +97,9 @@ def parse_players(given: Sequence[object]) -> tuple[Strategy, ...]:
     if len(given) == 1 and isinstance(given[0], list | tuple):
         given = given[0]
     if len(given) < 2:
-        raise InputError(f"Name at least two strategies, not {len(given)}. One may be named twice.")
+        joined = any(isinstance(text, str) and split_items(text)[1:] for text in given)
+        mend = "Give each as an argument of its own." if joined else "One may be named twice."
+        raise InputError(f"Name at least two strategies, not {len(given)}. {mend}")
     return tuple(map(parse_strategy, given))
 
 

@@ -14,7 +14,7 @@ _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 def parse_population(given: object) -> dict[str, int]:
     """Each strategy's label and count. A strategy with no agents can still be learned."""
     if isinstance(given, str):
-        pairs: list[tuple[object, object]] = [_split(item) for item in _ITEM.findall(given) if item.strip()]
+        pairs: list[tuple[object, object]] = [_split(item) for item in split_items(given)]
     elif isinstance(given, Mapping):
         pairs = list(given.items())
     else:
@@ -32,6 +32,11 @@ def parse_population(given: object) -> dict[str, int]:
         raise InputError(f"The population needs at least 2 agents, not {total}.")
     _limits.AGENTS.check(total)
     return counts
+
+
+def split_items(text: str) -> list[str]:
+    """The parts of a list of strategies. A comma between brackets belongs to a strategy's parameters."""
+    return [item for item in _ITEM.findall(text) if item.strip()]
 
 
 def _split(item: str) -> tuple[str, str]:

@@ -85,3 +85,12 @@ def test_a_point_of_the_simplex_is_a_mix():
     assert mix_at(0.5, 3**0.5 / 6) == approx([1 / 3] * 3)
     assert mix_at(1, 0) == approx([0, 0, 1])
     assert mix_at(0, 0.8) is None
+
+
+def test_a_start_may_name_its_strategies():
+    names = ["bluffer(probability=0.3, aggression=10)", "Dove"]
+    analysis = analyze(matrix=pd.DataFrame(HAWK_DOVE, index=names, columns=names))
+    assert list(analysis.trajectory(f"dove=25%, {names[0]}=3/4", time=1).iloc[0]) == approx([0.75, 0.25])
+    for start, words in {"dove=1,DOVE=2": "twice", "dove=1,3": "has no share"}.items():
+        with pytest.raises(InputError, match=words):
+            analysis.trajectory(start)

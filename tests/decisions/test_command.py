@@ -103,3 +103,35 @@ def test_bad_input_exits_2(cli, arguments, message):
     code, out, err = cli("decide", *arguments)
     assert (code, out) == (2, "")
     assert message in err
+
+
+def test_the_scores_never_replace_the_table_that_they_come_from(cli, tmp_path):
+    table = tmp_path / "mine.csv"
+    table.write_bytes(TABLE.read_bytes())
+    finished = cli("decide", table, "--out", tmp_path / ".." / tmp_path.name / "mine.csv")
+    assert (finished.code, table.read_bytes()) == (2, TABLE.read_bytes())
+    assert "being read" in finished.err
+
+
+def test_every_criterion_that_is_named_is_solved(cli):
+    report = answer(cli, TABLE, "--criterion", "maximin", "--criterion", "laplace")
+    assert [solution["criterion"] for solution in report["solutions"]] == ["maximin", "laplace"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        ("decide kuhn --criterion minimax", "maximin or minimax-regret"),
+        ("decide khun", "kuhn or river"),
+        ("decide kuhn --deck five", "deck must be a whole number, not 'five'"),
+        ("equity AA --samples 10,000", "without a comma"),
+        ("solve push-fold --stack-bb 7,5", "without a comma"),
+        ("solve kuhn --stack-bb 10", "only for push-fold"),
+        ("analyze hawks.csv", "--matrix"),
+        ("match rational,bluffer", "an argument of its own"),
+    ],
+)
+def test_a_common_slip_is_named_in_one_line(cli, command, words):
+    finished = cli(*command.split())
+    assert (finished.code, finished.out, finished.err.count("\n")) == (2, "", 1)
+    assert words in finished.err

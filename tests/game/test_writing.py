@@ -139,3 +139,9 @@ def test_a_summary_must_agree_with_the_hand_as_played():
     antes = [hand.fields["antes"][0] + 1, *hand.fields["antes"][1:]]
     with pytest.raises(InputError, match="different stacks"):
         read_hand({**hand.fields, "antes": antes}, "x")
+
+
+def test_one_hand_is_written_without_a_list(tmp_path):
+    hand = read_hands(SAMPLE)[0]
+    write_hands(tmp_path / "one.phh", hand)
+    assert [again.stacks for again in read_hands(tmp_path / "one.phh")] == [hand.stacks]

@@ -29,12 +29,12 @@ _NUMBERS = re.compile(r"\[\n((?: +[-\d.inf]+,\n)+)\]")  # A list that reads bett
 _NOTE = "PHH cannot express this betting. The antes hold each player's whole stake; see _played_actions."
 
 
-def write_hands(path: str | PathLike[str], hands: Iterable[HandRecord]) -> None:
+def write_hands(path: str | PathLike[str], hands: HandRecord | Iterable[HandRecord]) -> None:
     """Write hold'em hands to a .phhs file, numbered from 1, or one hand to a .phh file."""
     check_target(path, SUFFIXES)
     single, count = Path(path).suffix.lower() == ".phh", 0
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
-        for count, hand in enumerate(hands, 1):
+        for count, hand in enumerate([hands] if isinstance(hands, HandRecord) else hands, 1):
             if single and count > 1:
                 raise InputError(f"Cannot write {path}: a .phh file holds one hand. End its name with .phhs.")
             file.write(hand_text(hand, None if single else count))
