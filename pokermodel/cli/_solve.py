@@ -64,15 +64,15 @@ def _solve_push_fold(
     if plot:
         check_target(plot, (".png", ".svg", ".html"))
     play = solve_push_fold(stack_bb, strategy=strategy, **blinds)
-    if json:
-        print_json(asdict(play))
-    else:
-        _print_play(play, strategy or "The equilibrium")
     if plot:
         from pokermodel.charts import push_fold_chart, save_chart
 
         save_chart(push_fold_chart(play), plot)
         print_message(f"Wrote {plot}")
+    if json:
+        print_json(asdict(play))
+    else:
+        _print_play(play, strategy or "The equilibrium")
 
 
 def _print_play(play: "PushFoldPlay", name: str) -> None:
