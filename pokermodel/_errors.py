@@ -14,7 +14,7 @@ class StrategyError(RuntimeError):
 def quote(value: object) -> str:
     """A user's value as a message shows it: on one line, and short."""
     try:
-        text = repr(value)
+        text = " ".join(line.strip() for line in repr(value).splitlines())
     except ValueError:  # Python refuses to print an integer of thousands of digits.
         return "a huge number"
     return text if len(text) <= _LONGEST_QUOTE else text[: _LONGEST_QUOTE - 1] + "…"

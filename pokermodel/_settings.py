@@ -131,6 +131,8 @@ def _as_number(value: Any) -> Any:
         return None
     with suppress(ValueError, ArithmeticError):
         if math.isfinite(float(value)):
+            if isinstance(value, numbers.Integral):
+                return int(value)  # A large NumPy integer would be floored through a float.
             return Decimal(value.strip()) if isinstance(value, str) else value
     return None
 

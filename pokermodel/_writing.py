@@ -28,6 +28,12 @@ def check_target(path: str | PathLike[str], suffixes: tuple[str, ...]) -> None:
         raise InputError(f"Cannot write {path}: it is a folder.")
     if not path.parent.is_dir():
         raise InputError(f"Cannot write {path}: the folder {path.parent} does not exist.")
+    _check_writable(Path(os.path.realpath(path)).parent, path)
+
+
+def _check_writable(folder: Path, path: str | PathLike[str]) -> None:
+    if not os.access(folder, os.W_OK):
+        raise InputError(f"Cannot write {path}: the folder is read-only.")
 
 
 def make_folder(path: str | PathLike[str]) -> Path:
@@ -37,6 +43,7 @@ def make_folder(path: str | PathLike[str]) -> Path:
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise InputError(f"Cannot make the folder {path}: {reason}.") from None
+    _check_writable(Path(path), path)
     return Path(path)
 
 

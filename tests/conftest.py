@@ -6,7 +6,6 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
-from pokermodel.strategies._registry import PLUGIN_FILES
 from pokermodel.strategies._strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
@@ -44,8 +43,7 @@ def cli(capsys):
 @pytest.fixture(autouse=True)
 def forget_strategies():
     """A strategy that a test defines or loads is unknown to the next test."""
-    known, files = dict(DEFINED), list(PLUGIN_FILES)
+    known = dict(DEFINED)
     yield
     DEFINED.clear()
     DEFINED.update(known)
-    PLUGIN_FILES[:] = files

@@ -5,6 +5,7 @@ follows the names that a function uses, through other functions, records, consta
 """
 
 import ctypes
+import functools
 import hashlib
 import inspect
 import sys
@@ -18,6 +19,7 @@ import numpy as np
 from ._entry import Entry
 from ._structs import Struct, StructClass
 
+_CACHED: Any = type(functools.cache(print))
 # Numba has its own versions of what it supports from these.
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
 
@@ -58,7 +60,7 @@ def fingerprint(*values: object) -> str:
 
 def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[object]:
     """What identifies a value. Of a module, only the attributes among `names` count."""
-    if isinstance(value, Entry):
+    if isinstance(value, Entry | _CACHED):
         value = value.__wrapped__
     value = getattr(value, "py_func", value) if callable(value) else value  # A user's own @njit.
     if isinstance(value, StructClass) or (isinstance(value, FunctionType) and is_ours(value)):

@@ -6,7 +6,9 @@ from typing import Any
 
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
+from numba.extending import intrinsic
 
 from . import _lowering, _primitives
 from ._cache import DiskCache
@@ -16,6 +18,7 @@ from ._intrinsics import INTRINSICS
 from ._structs import Struct
 from ._types import Access, struct_type
 
+NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _dispatchers: dict[tuple[str, bool], Any] = {}
 
 
@@ -37,10 +40,26 @@ def hook_address(
     """Compile a hook. A `guarded` one has its indices checked, and cannot change its second record."""
     accesses = (Access.CHECKED, Access.READ_ONLY) if guarded else (Access.TRUSTED, Access.TRUSTED)
     arguments = (struct_type(first, accesses[0]), struct_type(second, accesses[1]))
-    dispatcher = entry_dispatcher(function)
+    is_users = not str(function.__module__).startswith("pokermodel.")
+    dispatcher = entry_dispatcher(_answering(function) if answers and is_users else function)
     dispatcher.compile((types.int64 if answers else types.none)(*arguments))
     result = dispatcher.overloads[arguments]
     return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+@intrinsic
+def _whole_answer(_: Any, answer: Any) -> Any:
+    """Numba would turn True or 0.5 into a whole number, and so into an action that nobody meant."""
+    if not isinstance(answer, types.Integer):
+        raise TypingError(NO_WHOLE_ANSWER)
+    return types.int64(types.int64), lambda context, builder, signature, values: values[0]
+
+
+def _answering(function: Callable[..., Any]) -> Callable[..., Any]:
+    def answering(first: Struct, second: Struct) -> Any:
+        return _whole_answer(function(first, second))
+
+    return answering
 
 
 def inner_dispatcher(function: Callable[..., Any]) -> Any:

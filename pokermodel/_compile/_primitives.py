@@ -3,7 +3,7 @@
 import ctypes
 from typing import Any, TypeVar
 
-from ._structs import Array, Span, Struct
+from ._structs import Array, Span, Struct, items_of
 
 T = TypeVar("T")
 C_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
@@ -25,7 +25,7 @@ def wrapping_multiply(first: int, second: int) -> int:
 def part(span: Array[T], start: int, length: int) -> Span[T]:
     """A stretch of a span, sharing its memory."""
     items: Any = span
-    return (items._type_ * length).from_buffer(items, start * ctypes.sizeof(items._type_))
+    return items_of(items._type_, length).from_buffer(items, start * ctypes.sizeof(items._type_))
 
 
 def copy_bytes(target: Struct, source: Struct, size: int) -> None:

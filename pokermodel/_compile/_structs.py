@@ -73,6 +73,13 @@ class _SpanStorage(ctypes.Structure):
     _fields_ = (("address", ctypes.c_int64), ("length", ctypes.c_int64))
 
 
+@functools.cache
+def items_of(element: Any, length: int) -> Any:
+    """A ctypes array type that prints as a list."""
+    members = {"_type_": element, "_length_": length, "__repr__": lambda items: repr(list(items))}
+    return type("Array", (ctypes.Array,), members)
+
+
 def describe(annotation: Any, default: Any = None) -> Field:
     """The field that an annotation declares."""
     origin, arguments = get_origin(annotation), get_args(annotation)
@@ -83,7 +90,7 @@ def describe(annotation: Any, default: Any = None) -> Field:
     if origin is Array:
         if not isinstance(default, Lengths) or not default:
             raise TypeError("an Array needs its length, as in `counts: Array[int] = array(4)`")
-        return Field(Shape.ARRAY, describe(arguments[0], Lengths(default[1:])).element * default[0])
+        return Field(Shape.ARRAY, items_of(describe(arguments[0], Lengths(default[1:])).element, default[0]))
     if isinstance(annotation, StructClass):
         return Field(Shape.VALUE, annotation)
     if annotation is bool or annotation is float:
@@ -159,6 +166,11 @@ else:
 
         # A record that stays writable when it is reached through a read-only one.
         _writable: ClassVar[bool] = False
+
+        def __repr__(self) -> str:
+            held = (name for name, field in self._layout.items() if field.shape in (Shape.VALUE, Shape.ARRAY))
+            shown = (f"{name}={getattr(self, name)!r}" for name in held if not name.startswith("_"))
+            return f"{type(self).__name__}({', '.join(shown)})"
 
 
 @functools.cache

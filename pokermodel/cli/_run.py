@@ -50,15 +50,17 @@ def run(
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
     with progress_bar("Runs") as progress:
         frame = simulate(scenario, runs, workers=workers, every=every, progress=progress)
-    _print_summary(frame, scenario.rounds, runs)
-    if plot:
-        from pokermodel.charts import run_chart, save_chart
+    try:  # Files come first, since printing to a closed pipe ends the command.
+        if out:
+            write_file(out, table_bytes(frame, out.suffix))
+        if plot:
+            from pokermodel.charts import run_chart, save_chart
 
-        save_chart(run_chart(frame), plot)
-        print_message(f"Wrote {plot}")
-    if out:
-        write_file(out, table_bytes(frame, out.suffix))
-        print_message(f"Wrote {out}")
+            save_chart(run_chart(frame), plot)
+    finally:
+        _print_summary(frame, scenario.rounds, runs)
+    for written in filter(None, (out, plot)):
+        print_message(f"Wrote {written}")
 
 
 def _open(file: str | None, settings: dict[str, Any]) -> Scenario:

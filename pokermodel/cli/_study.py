@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -12,6 +12,9 @@ from pokermodel.cli._options import WorkersFlag
 from pokermodel.cli._output import print_message, print_table, progress_bar
 from pokermodel.population._scenario import parse_setting
 from pokermodel.studies._registry import STUDIES, load_study, study_name
+
+if TYPE_CHECKING:
+    from pokermodel.studies._report import Report
 
 
 def study(
@@ -31,7 +34,7 @@ def study(
 
     from pokermodel.experiments._simulate import parse_workers
     from pokermodel.studies._report import Report
-    from pokermodel.studies._study import Setup, Table
+    from pokermodel.studies._study import Setup
 
     chosen, bars = load_study(name), ExitStack()
 
@@ -43,12 +46,20 @@ def study(
     folder = make_folder(out or f"study-{name}")
     with bars:
         report = Report(name, chosen, setup, list(chosen.run(setup)))
-    print(chosen.title)
+    try:  # Files come first, since printing to a closed pipe ends the command.
+        report.write(folder)
+    finally:
+        _print_report(chosen.title, report)
+    print_message(f"Wrote {folder / 'report.html'}, with results.md and the figures beside it")
+
+
+def _print_report(title: str, report: "Report") -> None:
+    from pokermodel.studies._study import Table
+
+    print(title)
     for block in report.blocks():
         if isinstance(block, Table):
             print(f"\n{block.title}")
             print_table(block.header, block.rows, block.text_columns)
         elif isinstance(block, str):
             print(f"\n{block}")
-    report.write(folder)
-    print_message(f"Wrote {folder / 'report.html'}, with results.md and the figures beside it")

@@ -40,8 +40,9 @@ def simulate(
     >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
     (45, 7)
     """
-    scenario = as_scenario(scenario, settings)._seeded()
+    scenario = as_scenario(scenario, settings, ("runs", "workers", "every", "progress", "compiled"))._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=_limits.RUNS.most)
+    every = parse_number(every, "every", minimum=1)
     frame = simulate_runs(scenario, range(runs), every, parse_workers(workers), progress, compiled=compiled)
     frame.attrs["seed"] = scenario.seed
     return frame

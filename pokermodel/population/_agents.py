@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import mesa
 
+from pokermodel._errors import InputError
 from pokermodel.cards._cards import cards_text
 from pokermodel.cards._preflop import hand_rank, rank_name
 from pokermodel.game._actions import Action, Kind
@@ -37,6 +38,7 @@ class PokerAgent(mesa.Agent):
     """
 
     games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
+    _strategy: ClassVar[type[Strategy]]
     model: "PokerModel"
     _last_row: Any = None
 
@@ -49,7 +51,9 @@ class PokerAgent(mesa.Agent):
     alive = _field("alive", "False once it has died or been replaced.")
 
     def __init__(self, model: "PokerModel") -> None:
-        self._index: int = model._vacancy
+        if (index := getattr(model, "_vacancy", None)) is None:
+            raise InputError("A PokerModel makes its own agents. List the class in its population instead.")
+        self._index: int = index
         super().__init__(model)
         self.unique_id = self._row["unique_id"].item()
 
@@ -108,7 +112,7 @@ class PokerAgent(mesa.Agent):
     def represented_hand(self) -> str | None:
         """The class that it pretended to hold, such as "AA", or else its real hand."""
         rank = self._row["represented_rank"]
-        return rank_name(rank) if rank else self.hand
+        return rank_name(rank) if 1 <= rank <= 169 else self.hand
 
     @property
     def last_action(self) -> str | None:

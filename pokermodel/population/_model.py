@@ -5,12 +5,14 @@ from typing import Any
 import mesa
 import numpy as np
 
+from pokermodel._dice import LARGEST_SEED
 from pokermodel._errors import InputError
 from pokermodel.population._agents import ConfidenceAgent, PokerAgent, UrnAgent
 from pokermodel.population._collector import CensusCollector
 from pokermodel.population._run import Host, Run, agent_classes, parse_run_index
 from pokermodel.population._scenario import Scenario, as_scenario
 from pokermodel.population._scheduler import TableScheduler
+from pokermodel.strategies._python_players import failure
 
 
 class PokerModel(mesa.Model):
@@ -30,14 +32,19 @@ class PokerModel(mesa.Model):
         scenario: Scenario | None = None,
         *,
         run: int = 0,
-        rng: int | None = None,
+        rng: int | np.random.Generator | np.random.SeedSequence | None = None,
         agent_data: bool = False,
         compiled: bool = True,
         **settings: Any,
     ) -> None:
-        if rng is not None and settings.setdefault("seed", rng) != rng:
-            raise InputError("seed and rng are two names for one thing. Give only one.")
-        self._run = Run(as_scenario(scenario, settings), parse_run_index(run), compiled=compiled)
+        if isinstance(rng, np.random.Generator | np.random.SeedSequence):
+            rng = int(np.random.default_rng(rng).integers(LARGEST_SEED))
+        if rng is not None:
+            if settings.get("seed") not in (None, rng):
+                raise InputError("seed and rng are two names for one thing. Give only one.")
+            settings["seed"] = rng
+        scenario = as_scenario(scenario, settings, ("run", "rng", "agent_data", "compiled"))
+        self._run = Run(scenario, parse_run_index(run), compiled=compiled)
         super().__init__(rng=self.settings.seed)
         self.scheduler = TableScheduler(self)
         self._add_agents()
@@ -70,6 +77,14 @@ class PokerModel(mesa.Model):
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)
 
+    def _do_step(self) -> None:
+        """Mesa 3.5 books the next step only if this one returns. After an error, `step` would do nothing."""
+        try:
+            super()._do_step()
+        except BaseException:
+            self._default_schedule._schedule_next(self.time + 1)
+            raise
+
     def _close_round(self) -> None:
         self.datacollector.collect(self)
         self.running = self._run.now.round < self.settings.rounds and not self._run.over
@@ -86,8 +101,15 @@ class PokerModel(mesa.Model):
     def _new_agent(self, index: int, kind: type[PokerAgent] | None = None) -> PokerAgent:
         if self._own_classes and kind is None:
             kind = self._own_classes.get(int(self._run.rows["lead"][index]))
-        self._vacancy = index
-        agent = (kind or (UrnAgent if self._run.rule.draws else ConfidenceAgent))(self)
+        self._vacancy: int | None = index
+        try:
+            agent = (kind or (UrnAgent if self._run.rule.draws else ConfidenceAgent))(self)
+        except Exception as error:
+            if kind is None:
+                raise
+            raise failure(kind._strategy.name, error) from error
+        finally:
+            self._vacancy = None
         getattr(mesa.Agent, "_ids", {}).pop(self, None)  # Mesa 3.3 would keep every model alive through this.
         return agent
 
@@ -112,7 +134,7 @@ class PokerModel(mesa.Model):
     def _step_own_agents(self) -> None:
         self._follow_turnover()
         own = tuple(self._own_classes.values())
-        self.agents.select(lambda agent: isinstance(agent, own)).do("step")
+        self.agents.select(lambda agent: isinstance(agent, own)).do(_step_agent)
 
     def _agent_as(self, kind: type[PokerAgent], index: int) -> PokerAgent:
         """The agent itself; or, if it has only learned this class's way to play, a stand-in of that class."""
@@ -123,3 +145,10 @@ class PokerModel(mesa.Model):
             self._stand_ins[kind, agent.unique_id] = stand_in = self._new_agent(index, kind)
             self.deregister_agent(stand_in)
         return self._stand_ins[kind, agent.unique_id]
+
+
+def _step_agent(agent: PokerAgent) -> None:
+    try:
+        agent.step()
+    except Exception as error:
+        raise failure(agent._strategy.name, error) from error

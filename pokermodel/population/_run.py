@@ -172,12 +172,12 @@ class Run:
         orders.stop, rounds, began = stop, stop - self.now.round, time.perf_counter()
         self._broken = True
         self.lineup.run(play_rounds, self._world, orders)
-        self._broken = False
         if self.host:
             if rounds > 0:
                 self.host.after_round()
         elif rounds == self._slice and time.perf_counter() - began < _SLICE_SECONDS / 4:
             self._slice *= 4
+        self._broken = False
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""

@@ -204,10 +204,17 @@ def parse_setting(name: str, value: object) -> Any:
     return _PARSERS.get(name, SETTINGS[name].parse)(value)
 
 
-def as_scenario(scenario: Scenario | None, settings: Mapping[str, Any]) -> Scenario:
-    """What functions that take a scenario, settings or both are asked to run."""
+def as_scenario(
+    scenario: Scenario | None, settings: Mapping[str, Any], options: tuple[str, ...] = ()
+) -> Scenario:
+    """What a function that takes a scenario, settings or both is asked to run. A typo may mean an option."""
+    match_keys(settings, [*SETTINGS, *options], "setting")
     if scenario is None:
         return Scenario(**settings)
     if not isinstance(scenario, Scenario):
-        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. Give other settings by name.")
+        is_name = isinstance(scenario, str | PathLike)
+        mend = (
+            "Use Scenario.load(file) or Scenario.preset(name)" if is_name else "Give other settings by name"
+        )
+        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {mend}.")
     return scenario.replace(**settings)

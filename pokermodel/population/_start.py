@@ -6,7 +6,7 @@ from pokermodel.population._scenario import Scenario
 
 def start_run(scenario: Scenario, index: int = 0, *, compiled: bool = True, reuse: Run | None = None) -> Run:
     """A run at round 0. `reuse` is a finished run of the same scenario, whose arrays may be used again."""
-    if reuse is not None and reuse.host is None:
+    if reuse is not None and reuse.lineup.reusable:
         reuse.restart(index)
         return reuse
     if not agent_classes(scenario):

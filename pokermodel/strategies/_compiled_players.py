@@ -36,6 +36,13 @@ class CompiledPlayer:
     def refresh(self) -> None:
         """Take the prototype's fields as the start of every hand."""
         record = self._record()
+        for name, value in vars(self._prototype).items():
+            constant = vars(self._record).get(name)
+            if isinstance(constant, int | float) and constant != value:
+                raise TypeError(
+                    f"{name} is compiled as a constant, so declare its type to set it: "
+                    f"`{name}: {type(value).__name__} = {constant}`"
+                )
         for name in record._layout:
             if hasattr(self._prototype, name):
                 setattr(record, name, getattr(self._prototype, name))
@@ -88,10 +95,16 @@ def _record_of(kind: type[Strategy]) -> type[Struct]:
 
 def _cause(error: Exception) -> str:
     """The gist of Numba's long report: its first complaint, and the line that it is about."""
+    from pokermodel._compile._jit import NO_WHOLE_ANSWER
+
+    if NO_WHOLE_ANSWER in str(error):
+        return "`act` must return FOLD, CALL or raise_to(chips), on every path."
     text = re.sub(r"\x1b\[[\d;]*m|_[0-9a-f]{12,}|checked ", "", str(error))
     lines = [line.strip() for line in text.splitlines()]
     complaint = next(
         (line for line in lines if line and not line.startswith("Failed in")), type(error).__name__
     )
+    if field := re.match(r"Cannot resolve setattr: \(\w+\)\.(\w+)", complaint):
+        complaint += f". Declare the field with its type, as in `{field[1]}: float = 0.0`"
     place = re.search(r'File "(.*)", line (\d+)', text)
     return complaint[:200] + (f" ({place[1]}, line {place[2]})" if place else "")

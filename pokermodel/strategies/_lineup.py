@@ -14,7 +14,7 @@ from pokermodel.game._rules import Rules
 from pokermodel.strategies._compiled_players import CompiledPlayer
 from pokermodel.strategies._fields import hooks_of, memory_record, zeroed_fields
 from pokermodel.strategies._python_players import PythonPlayer, failure
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.strategies._strategy import Strategy, is_built_in
 from pokermodel.strategies._table import Entrant, Table
 
 
@@ -54,6 +54,11 @@ class Lineup:
     @property
     def all_compiled(self) -> bool:
         return all(isinstance(player, CompiledPlayer) for player in self._players)
+
+    @property
+    def reusable(self) -> bool:
+        """Whether `forget` wipes all that was learned. Plain Python can keep more, as in a list."""
+        return all(strategy._compilable or is_built_in(type(strategy)) for strategy in self.strategies)
 
     def set_rules(self, rules: Rules) -> None:
         self.table.hand.rules = rules

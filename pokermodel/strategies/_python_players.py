@@ -5,6 +5,7 @@ import operator
 import os
 import traceback
 from collections.abc import Callable
+from enum import Enum
 from pathlib import Path
 
 from pokermodel._compile import Hooks
@@ -61,7 +62,7 @@ def _report(strategy: Strategy, report: Report) -> None:
 
 
 def as_action(strategy: Strategy, answer: object) -> int:
-    if isinstance(answer, bool) or not hasattr(answer, "__index__"):
+    if isinstance(answer, bool | Enum) or not hasattr(answer, "__index__"):
         raise StrategyError(
             f"The strategy {strategy!r} answered {quote(answer)}. "
             "`act` must return FOLD, CALL or raise_to(chips)."
@@ -70,9 +71,10 @@ def as_action(strategy: Strategy, answer: object) -> int:
     return raise_to(action) if action > CALL else max(action, FOLD)
 
 
-def failure(strategy: Strategy, error: Exception) -> StrategyError:
+def failure(strategy: Strategy | str, error: Exception) -> StrategyError:
     """An exception in a strategy, with its name and, where Python knows it, the line."""
+    label = strategy if isinstance(strategy, str) else repr(strategy)
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
     place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-    return StrategyError(f"The strategy {strategy!r} failed: {type(error).__name__}: {error}{place}")
+    return StrategyError(f"The strategy {label} failed: {type(error).__name__}: {error}{place}")

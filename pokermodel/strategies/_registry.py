@@ -4,25 +4,26 @@ import functools
 import hashlib
 import importlib
 import importlib.util
+import inspect
 import pkgutil
 import re
 import sys
 import traceback
+from collections.abc import Mapping
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from pokermodel._errors import InputError, quote
 from pokermodel._names import choose
 from pokermodel._reading import read_text
 from pokermodel._settings import match_keys
+from pokermodel.strategies._python_players import failure
 from pokermodel.strategies._strategy import DEFINED, Strategy, register
 
 ENTRY_POINT_GROUP = "pokermodel.strategies"
 _CALL = re.compile(r"([^()=,]+)(?:\(([^()]*)\))?")
-
-# The files that `load_plugin` has run. Worker processes load the same ones.
-PLUGIN_FILES: list[Path] = []
 
 
 def import_built_ins() -> None:
@@ -67,10 +68,10 @@ def parse_strategy(given: object) -> Strategy:
             raise InputError(
                 f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`."
             )
-        given = given()
+        given = _create(given, {})
     if isinstance(given, Strategy):
         register(type(given))
-        return given
+        return _as_it_stands(given)
     if not isinstance(given, str) or not (call := _CALL.fullmatch(given.strip())):
         raise InputError(f"Cannot read the strategy {quote(given)}. Write it like bluffer(probability=0.3).")
     kind, parameters = strategy_class(call[1].strip()), {}
@@ -81,7 +82,55 @@ def parse_strategy(given: object) -> Strategy:
                 f"Cannot read {quote(item)} in {quote(given)}. Give each parameter once, as name=value."
             )
         parameters[name] = value.strip("'\"")
-    return kind(**match_keys(parameters, kind._settings, f"{kind.name} parameter"))
+    _check_class(kind)  # First, or an argument of __init__ would be called an unknown parameter.
+    return _create(kind, match_keys(parameters, kind._settings, f"{kind.name} parameter"))
+
+
+def _create(kind: type[Strategy], parameters: Mapping[str, Any]) -> Strategy:
+    _check_class(kind)
+    try:
+        strategy = kind(**parameters)
+    except InputError:
+        raise
+    except Exception as error:
+        raise failure(kind.name, error) from error
+    if parameters.keys() - strategy._given.keys():
+        raise _init_hides_parameters(kind)
+    return strategy
+
+
+def _as_it_stands(strategy: Strategy) -> Strategy:
+    """A copy whose label also has the parameters that were assigned after it was made."""
+    kind, given = type(strategy), dict(strategy._given)
+    made = _create(kind, given)
+    assigned = {name: getattr(strategy, name) for name in kind._settings}
+    changed = {name: value for name, value in assigned.items() if value != getattr(made, name)}
+    return _create(kind, given | changed) if changed else made
+
+
+def _check_class(kind: type[Strategy]) -> None:
+    """Every run makes its strategies anew from their labels, so a label must say everything."""
+    if kind.__init__ is not Strategy.__init__:
+        _, *arguments = inspect.signature(kind.__init__).parameters.values()
+        for argument in arguments:
+            if argument.kind not in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
+                raise InputError(
+                    f"{kind.name} takes {argument.name} through __init__ or @dataclass, and runs lose it. "
+                    f"Use only a declaration in the class, as in `{argument.name}: float = parameter(0.5)`."
+                )
+        if kind._settings and not any(argument.kind == argument.VAR_KEYWORD for argument in arguments):
+            raise _init_hides_parameters(kind)
+    if kind.__repr__ is not Strategy.__repr__:
+        raise InputError(
+            f"{kind.name} has a __repr__ of its own, which hides its label. Remove it, and set `name`."
+        )
+
+
+def _init_hides_parameters(kind: type[Strategy]) -> InputError:
+    return InputError(
+        f"{kind.name} has parameters, so its __init__ must take **parameters "
+        "and call super().__init__(**parameters)."
+    )
 
 
 def check_plays(strategy: Strategy, game: str, seats: int) -> None:
@@ -99,13 +148,12 @@ def summary(kind: type[Strategy]) -> str:
 def load_plugin(path: str | PathLike[str]) -> None:
     """Run a Python file of strategies. Only the person who starts the program may name one."""
     file = Path(path).resolve()
-    if file in PLUGIN_FILES:
-        return
     source = read_text(path)
     name = f"pokermodel_plugin_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
     module = sys.modules[name] = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
     module.__file__, before = str(file), dict(DEFINED)
-    sys.path.append(str(file.parent))
+    if str(file.parent) not in sys.path:
+        sys.path.append(str(file.parent))
     try:
         exec(
             compile(source, str(file), "exec"), vars(module)
@@ -116,4 +164,3 @@ def load_plugin(path: str | PathLike[str]) -> None:
         raise InputError(f"{place}: {type(error).__name__}: {error}") from error
     if before == DEFINED:
         raise InputError(f"{path} defines no strategy. It needs a subclass of Strategy with an `act`.")
-    PLUGIN_FILES.append(file)

@@ -4,6 +4,7 @@ import inspect
 import math
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, ClassVar, TypeVar
 
@@ -80,6 +81,9 @@ class Strategy:
             if isinstance(value, FieldInfo):
                 cls._settings[name] = Setting.of(name, annotations.get(name, type(value.default)), value)
                 setattr(cls, name, value.default)
+            elif rule := cls._settings.get(name):  # A subclass's new default.
+                cls._settings[name] = replace(rule, default=rule.parse(value))
+                setattr(cls, name, cls._settings[name].default)
         games = (cls.games,) if isinstance(cls.games, str) else cls.games
         cls.games = tuple(choose(game, GAMES, "game") for game in games)
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", cls.__name__.lstrip("_"))
@@ -90,7 +94,7 @@ class Strategy:
     def __repr__(self) -> str:
         """The text that names this strategy in a population, and labels its results."""
         given = ", ".join(f"{name}={spell(value)}" for name, value in self._given.items())
-        return f"{self.name}({given})" if given else self.name
+        return f"{type(self).name}({given})" if given else type(self).name
 
 
 def is_built_in(kind: type[Strategy]) -> bool:

@@ -147,6 +147,10 @@ class View(Struct):
         """A number from 0 up to 1. Use no other source of chance, so that runs repeat."""
         return self._notes.dice.random()
 
+    def __repr__(self) -> str:
+        names = ("seat", "cards", "board", "equity", "call", "pot", "stack", "min_raise", "max_raise")
+        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+
 
 def detached(view: View) -> View:
     """A copy that plain Python can keep or scribble on without touching the hand."""

@@ -10,6 +10,7 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel._compile import Span, Struct, compiled, records
 from pokermodel._compile._fingerprint import fingerprint
+from pokermodel.population._round import World, play_rounds
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
 
 PROGRAM = """
@@ -118,3 +119,13 @@ def test_an_array_of_records_has_their_inherited_fields():
     table[1] = (3, 0.5)
     record = Derived.from_buffer(table, table.itemsize)
     assert (record.first, record.second) == (3, 0.5)
+
+
+def test_the_round_loop_has_one_fingerprint_in_every_process():
+    """Otherwise nothing is ever found in the cache, and every command compiles."""
+    code = (
+        "from pokermodel._compile._fingerprint import fingerprint;"
+        "from pokermodel.population._round import World, play_rounds; print(fingerprint(play_rounds, World))"
+    )
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert printed.strip() == fingerprint(play_rounds, World)

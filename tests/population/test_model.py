@@ -129,3 +129,20 @@ def test_progress_is_reported_and_can_cancel(workers):
 
     with pytest.raises(TimeoutError):
         simulate(rounds=10**9, every=10**9, reset_stacks=True, runs=2, workers=workers, progress=cancel)
+
+
+def test_results_are_written_though_the_pipe_is_closed(cli, tmp_path, monkeypatch):
+    def closed(*_):
+        raise BrokenPipeError
+
+    monkeypatch.setattr("pokermodel.cli._run._print_summary", closed)
+    with pytest.raises(BrokenPipeError):
+        cli("run", "--rounds", 2, "--runs", 1, "--out", tmp_path / "runs.csv")
+    assert (tmp_path / "runs.csv").read_text().startswith("run,round,")
+
+
+def test_a_read_only_folder_is_refused_before_the_runs(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("os.access", lambda *_, **__: False)  # Permissions do not bind root.
+    finished = cli("run", "--out", tmp_path / "runs.csv")
+    assert (finished.code, finished.out) == (2, "")
+    assert "read-only" in finished.err
