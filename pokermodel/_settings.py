@@ -112,7 +112,7 @@ def parse_number(
     maximum: float | None = None,
 ) -> Any:
     """A number within its range, or an error that quotes the value."""
-    number = _as_number(value)
+    number = _as_number(value if whole else _divided(value))
     if number is None or (whole and number != math.floor(number)):
         comma = isinstance(value, str) and re.search(r"\d,\d", value)
         mend = " Write it without a comma." if comma else ""
@@ -123,6 +123,15 @@ def parse_number(
     if number > (most := _LARGEST if maximum is None else maximum):
         raise InputError(f"{name} must be at most {most:,}, not {shown}.")
     return int(number) if whole else float(number)
+
+
+def _divided(value: object) -> object:
+    """What text such as `5%` or `1/3` comes to. Anything else is left as it is."""
+    if isinstance(value, str) and re.search("[%/]", value):
+        top, _, bottom = re.sub(r"%\s*$", "/100", value).partition("/")
+        with suppress(ArithmeticError):
+            return Decimal(top.strip()) / Decimal(bottom.strip())
+    return value
 
 
 def _as_number(value: Any) -> Any:

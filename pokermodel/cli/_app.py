@@ -1,9 +1,11 @@
 """The list of commands, and the one place where errors become exit codes."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from typing import Any
 
 import typer
 
@@ -24,6 +26,7 @@ COMMANDS: tuple[str, ...] = (
     "analyze",
     "solve",
 )  # fmt: skip
+_UsageError: Any = typer.BadParameter.__base__  # Click's, or Typer's own copy of it. Typer exports neither.
 
 
 def build_app() -> typer.Typer:
@@ -45,7 +48,16 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
     try:
-        build_app()(args=arguments, prog_name="pokermodel")
+        code = build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader has gone. Without this, Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(1)
+    except _UsageError as error:
+        command = error.ctx.command_path if error.ctx else "pokermodel"
+        print(f"Error: {error.format_message()}\nSee `{command} --help`.", file=sys.stderr)
+        sys.exit(2)
     except (InputError, StrategyError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+    sys.exit(code or 0)

@@ -36,6 +36,9 @@ def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str
             raise InputError("the file holds no settings.")
         if "sweep" in map(normalise, table):
             raise InputError("this is a sweep file. Run it with `pokermodel sweep`.")
+        for key in ("runs", "every"):
+            if key in map(normalise, table):
+                raise InputError(f"{key} belongs to a sweep file. For one scenario, pass --{key} instead.")
         overridden = set(map(normalise, overrides or ()))
         kept = {
             key: value for key, value in without_format(table).items() if normalise(key) not in overridden

@@ -133,11 +133,10 @@ def test_progress_is_reported_and_can_cancel(workers):
 
 def test_results_are_written_though_the_pipe_is_closed(cli, tmp_path, monkeypatch):
     def closed(*_):
-        raise BrokenPipeError
+        raise SystemExit(1)  # As Rich does.
 
     monkeypatch.setattr("pokermodel.cli._run._print_summary", closed)
-    with pytest.raises(BrokenPipeError):
-        cli("run", "--rounds", 2, "--runs", 1, "--out", tmp_path / "runs.csv")
+    assert cli("run", "--rounds", 2, "--runs", 1, "--out", tmp_path / "runs.csv").code == 1
     assert (tmp_path / "runs.csv").read_text().startswith("run,round,")
 
 

@@ -175,3 +175,22 @@ for command in {commands!r}:
     )
     assert done.stdout.split() == ["2"] * len(commands), done.stderr
     assert done.stderr.count("and the limit is") == len(commands), done.stderr
+
+
+def test_a_share_may_be_a_percentage_or_a_fraction():
+    assert Scenario(rake=" 5 % ", mutation="1/20") == Scenario(rake=0.05, mutation=0.05)
+    for given in ({"rake": "1/0"}, {"rake": "1/2/3"}, {"rake": "%"}, {"small_blind": "2/2"}):
+        with pytest.raises(InputError, match="number, not"):
+            Scenario(**given)
+
+
+def test_a_misspelt_flag_takes_two_lines(cli):
+    finished = cli("run", "--round", 3)
+    first, second = finished.err.splitlines()
+    assert (finished.code, second) == (2, "See `pokermodel run --help`.")
+    assert "--rounds" in first
+
+
+def test_runs_in_a_scenario_file_is_not_taken_for_a_misspelt_rounds(cli, tmp_path):
+    (tmp_path / "a.toml").write_text("runs = 3")
+    assert "pass --runs" in cli("run", tmp_path / "a.toml").err
