@@ -174,14 +174,14 @@ for command in {commands!r}:
         [sys.executable, "-c", program], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
     assert done.stdout.split() == ["2"] * len(commands), done.stderr
-    assert done.stderr.count("and the limit is") == len(commands), done.stderr
+    assert sum(map(done.stderr.count, ("and the limit is", "at most"))) == len(commands), done.stderr
 
 
 def test_a_share_may_be_a_percentage_or_a_fraction():
     assert Scenario(rake=" 5 % ", mutation="1/20") == Scenario(rake=0.05, mutation=0.05)
-    for given in ({"rake": "1/0"}, {"rake": "1/2/3"}, {"rake": "%"}, {"small_blind": "2/2"}):
+    for wrong in ({"rake": "1/0"}, {"rake": "1/2/3"}, {"rake": "%"}, {"small_blind": "2/2"}):
         with pytest.raises(InputError, match="number, not"):
-            Scenario(**given)
+            Scenario(**wrong)
 
 
 def test_a_misspelt_flag_takes_two_lines(cli):
