@@ -5,8 +5,6 @@ import pytest
 
 from pokermodel.charts import _sweep_report
 from pokermodel.experiments._sweeps import _running
-from pokermodel.strategies import _registry
-from pokermodel.strategies._strategy import DEFINED
 
 SAMPLES = Path(__file__).parent.parent / "samples"
 SAMPLE = SAMPLES / "sweep-v1.toml"
@@ -36,15 +34,6 @@ def no_charts(monkeypatch):
 def inline(monkeypatch, no_charts):
     """Spare the seconds that a worker takes to start, where the test is about something else."""
     monkeypatch.setattr(_running, "LocalPool", InlinePool)
-
-
-@pytest.fixture(autouse=True)
-def _forget_plugins():
-    before, files = dict(DEFINED), list(_registry.PLUGIN_FILES)
-    yield
-    DEFINED.clear()
-    DEFINED.update(before)
-    _registry.PLUGIN_FILES[:] = files
 
 
 def snapshot(folder):
