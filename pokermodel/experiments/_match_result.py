@@ -111,8 +111,11 @@ def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
 
 
 def terms_of(plan: MatchPlan) -> dict[str, Any]:
-    names = ("game", "hands", "sessions", "warm_up", "duplicate", "stack", "seed")
-    return {name: getattr(plan, name) for name in names} | {"unit_chips": plan.rules.unit}
+    names = ("game", "hands", "sessions", "warm_up", "duplicate", "seed")
+    return {name: getattr(plan, name) for name in names} | {
+        "buy_in": plan.stack,
+        "unit_chips": plan.rules.unit,
+    }
 
 
 def describe(plan: MatchPlan) -> str:

@@ -48,7 +48,8 @@ def strict_page(browser, server):
         problems = watch(context, server.url)
         yield context.new_page()
         assert problems == []
-        assert "Traceback" not in (log := server.log.read_text()[logged:]), log
+        log = server.log.read_text()[logged:]
+        assert "Traceback" not in log and "rules-of-hooks" not in log, log
 
 
 def pytest_itemcollected(item):

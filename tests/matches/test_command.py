@@ -10,7 +10,7 @@ def test_json_is_the_python_result(cli):
     result = json.loads(done.out)
     assert result == match("rational", "bluffer(probability=0.3)", game="limit", seed=4).to_dict()
     assert [player["name"] for player in result["players"]] == ["rational", "bluffer(probability=0.3)"]
-    assert (result["hands"], result["stack"], done.err) == (10_000, 100, "")
+    assert (result["hands"], result["buy_in"], done.err) == (10_000, 100, "")
 
 
 def test_one_rotation_is_rounded_up_and_has_no_error(cli):

@@ -146,7 +146,7 @@ def _Results(shown: Results) -> solara.Element:
     def watch(cell: int) -> None:
         router.push(live_link(grid.cell(int(cell)).scenario, play=True))
 
-    title = MEASURES[outcome].title
+    chart, title = solara.use_memo(draw, [shown, outcome, strategy]), MEASURES[outcome].title
     runs = " to ".join(f"{count:,}" for count in sorted({summary["runs"].min(), summary["runs"].max()}))
     what = (
         f"for {strategy}, over {runs} runs. Click a cell"
@@ -156,9 +156,7 @@ def _Results(shown: Results) -> solara.Element:
     cells = {cell: describe(grid.point(cell)) for cell in range(len(grid))}
     return ui.Panel(
         f"{title} at the last round",
-        ui.Chart(
-            solara.use_memo(draw, [shown, outcome, strategy]), title, on_click=lambda row: watch(row["cell"])
-        ),
+        ui.Chart(chart, title, on_click=lambda row: watch(row["cell"])),
         ui.Grid(
             ui.Choice("Outcome", outcome, set_outcome, {name: name.capitalize() for name in MEASURES}),
             ui.Select("Strategy", strategy, set_chosen, strategies) if is_map else None,
