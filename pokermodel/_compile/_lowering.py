@@ -106,9 +106,6 @@ def install(dispatcher_of: Callable[[Any], Any]) -> None:
 
     @lower_getattr_generic(StructType)
     def get(context: Any, builder: Any, record: StructType, value: Any, name: str) -> Any:
-        if record.access is Access.TRUSTED:
-            # The engine loops over a few seats or strategies, where vectors cost more than they save.
-            builder.function.attributes.add("noimplicitfloat")
         if (place := _place(record, name)) is None:
             member = members(record.kind)[name]
             if isinstance(member, property):

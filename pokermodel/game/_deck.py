@@ -14,20 +14,21 @@ class Deck(Struct):
     """Cards come off in an order fixed by the key: two to each seat in turn, then the board."""
 
     dice: Dice
-    dealt: int
+    order: Array[int] = array(2 * MOST_SEATS + FULL_BOARD)
     cards: Array[int] = array(DECK_SIZE)
     hole: Array[Array[int]] = array(MOST_SEATS, 2)
-    board: Array[int] = array(FULL_BOARD)
     keys: Array[int] = array(MOST_SEATS)  # The evaluator's key for each seat's seven cards.
     values: Array[int] = array(MOST_SEATS)  # What each live player showed down.
 
-    def draw(self, size: int) -> int:
-        """One step of a Fisher–Yates shuffle, so that only the cards in use cost anything."""
-        position = self.dealt + self.dice.below(size - self.dealt)
-        card = self.cards[position]
-        self.cards[position] = self.cards[self.dealt]
-        self.dealt += 1
-        return card
+    def draw(self, count: int, size: int) -> None:
+        """Fill `order` by the first steps of a Fisher–Yates shuffle, so only the cards in use cost anything."""
+        for drawn in range(count):  # Choosing all the places first lets the processor overlap the draws.
+            self.order[drawn] = drawn + self.dice.below(size - drawn)
+        for card in range(DECK_SIZE):
+            self.cards[card] = card
+        for drawn in range(count):
+            place = self.order[drawn]
+            self.order[drawn], self.cards[place] = self.cards[place], self.cards[drawn]
 
 
 def shuffle(deck: Deck, hand: Hand, key: int) -> None:
@@ -35,21 +36,21 @@ def shuffle(deck: Deck, hand: Hand, key: int) -> None:
 
     In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD.
     """
-    deck.dice.key, deck.dealt = key, 0
-    for card in range(DECK_SIZE):
-        deck.cards[card] = card
-    if not hand.rules.holdem:
+    deck.dice.key, holdem = key, hand.rules.holdem
+    deck.draw(2 * hand.seats + FULL_BOARD if holdem else hand.seats, hand.rules.deck)
+    if not holdem:
         for seat in range(hand.seats):
-            deck.hole[seat][0], deck.hole[seat][1] = deck.draw(hand.rules.deck), NO_CARD
+            deck.hole[seat][0], deck.hole[seat][1] = deck.order[seat], NO_CARD
         return
-    for seat in range(hand.seats):
-        deck.hole[seat][0], deck.hole[seat][1] = deck.draw(DECK_SIZE), deck.draw(DECK_SIZE)
     board = 0
     for index in range(FULL_BOARD):
-        deck.board[index] = deck.draw(DECK_SIZE)
-        board += card_mask(deck.board[index])
+        board += card_mask(deck.order[2 * hand.seats + index])
     for seat in range(hand.seats):
-        deck.keys[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
+        first, second = deck.hole[seat][0], deck.hole[seat][1] = (
+            deck.order[2 * seat],
+            deck.order[2 * seat + 1],
+        )
+        deck.keys[seat] = key_of(board + card_mask(first) + card_mask(second))
         expect(deck.keys[seat])
 
 
@@ -59,7 +60,7 @@ def board_size_on(street: int) -> int:
 
 def deal_board(deck: Deck, hand: Hand, size: int) -> None:
     for index in range(size):
-        hand.board[index] = deck.board[index]
+        hand.board[index] = deck.order[2 * hand.seats + index]
     hand.board_size = size
 
 
