@@ -24,6 +24,8 @@ COUNT_FRAMES = """() => {
     window.drawn = 0;
     pm.LiveView.prototype.write = function (frame) { drawn += 1; write.call(this, frame); };
 }"""
+# Chromium gives a tab that is behind another about one animation frame a second.
+AS_IF_IN_FRONT = "() => { window.requestAnimationFrame = (then) => setTimeout(then, 16); }"
 # In a real class each laptop does its own drawing, so this leaves the machine to the server.
 SKIP_DRAWING = "() => { pm.Plot.prototype.show = pm.Crowd.prototype.draw = () => {}; }"
 
@@ -82,9 +84,10 @@ def one_tab(context, server):
     play(page, 30)
     yield Line("From round 10,000", str(pace([page], server)), target="15 frames/s")
     heaps.append(heap(page))
-    page.wait_for_timeout(3000 * SECONDS)
-    heaps.append(heap(page))
-    what = f"Browser's script memory: early, at round 10,000, {3 * SECONDS} s later"
+    for _ in range(3):
+        page.wait_for_timeout(3000 * SECONDS)
+        heaps.append(heap(page))
+    what = f"Browser's script memory: early, at round 10,000, and then every {3 * SECONDS} s"
     yield Line(what, ", ".join(heaps), target="level")
     page.close(run_before_unload=True)
 
@@ -100,6 +103,7 @@ def a_class(context, server):
     for page in pages:
         page.evaluate("() => { window.drawing = [pm.Plot.prototype.show, pm.Crowd.prototype.draw]; }")
         page.evaluate(SKIP_DRAWING)
+        page.evaluate(AS_IF_IN_FRONT)
     for page in pages:
         play(page, 15)
     yield Line(f"{TABS} tabs at 15 rounds/s, not drawing: the slowest", str(pace(pages, server)))

@@ -21,7 +21,7 @@ class Deck(Struct):
     values: Array[int] = array(MOST_SEATS)  # What each live player showed down.
 
     def draw(self, count: int, size: int) -> None:
-        """Fill `order` by the first steps of a Fisher–Yates shuffle, so only the cards in use cost anything."""
+        """Fill `order` by the first steps of a Fisher–Yates shuffle: only the cards in use cost anything."""
         for drawn in range(count):  # Choosing all the places first lets the processor overlap the draws.
             self.order[drawn] = drawn + self.dice.below(size - drawn)
         for card in range(DECK_SIZE):
