@@ -8,8 +8,9 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from ._primitives import LEAST_COPY
-from ._spans import WORD, locate, make_span
+from ._spans import WORD, locate, make_span, offset
 
+_CACHE_LINE = 64  # Bytes.
 INTRINSICS: dict[str, Any] = {}
 
 
@@ -58,10 +59,12 @@ def prefetch(_: Any, span: Any, index: Any) -> Any:
         for_reading, keep_close, as_data = flag(0), flag(3), flag(1)
         if isinstance(span, types.Array):
             data = context.make_array(span)(context, builder, values[0]).data
-            place = builder.bitcast(builder.gep(data, values[1:]), cgutils.voidptr_t)
+            places = [builder.bitcast(builder.gep(data, values[1:]), cgutils.voidptr_t)]
         else:
-            place = locate(context, builder, span, *values)
-        builder.call(function, [place, for_reading, keep_close, as_data])
+            start, last = locate(context, builder, span, *values), span.item.size - 1
+            places = [offset(builder, start, byte) for byte in (*range(0, last, _CACHE_LINE), last)]
+        for place in places:
+            builder.call(function, [place, for_reading, keep_close, as_data])
         return context.get_dummy_value()
 
     return types.none(span, types.int64), emit
