@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pokermodel._errors import InputError, quote
-from pokermodel._writing import check_target
+from pokermodel._writing import CHART_SUFFIXES, check_target
 from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS
 from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
 from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
@@ -57,7 +57,7 @@ def analyze(
     if files := [name for name in strategies or () if name.lower().endswith((".csv", ".tsv", ".xlsx"))]:
         raise InputError(f"{quote(files[0])} is a file, not a strategy. Put --matrix before it.")
     if plot:
-        check_target(plot, (".png", ".svg", ".html"))
+        check_target(plot, CHART_SUFFIXES)
 
     from pokermodel._settings import parse_number
     from pokermodel.analysis import _analysis

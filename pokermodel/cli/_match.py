@@ -9,7 +9,7 @@ import typer
 
 from pokermodel import _limits
 from pokermodel._errors import InputError
-from pokermodel._writing import check_target
+from pokermodel._writing import CHART_SUFFIXES, check_target
 from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
 from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments._match_plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
@@ -50,7 +50,7 @@ def match(
 ) -> None:
     """Seat strategies at one table, and measure what each wins."""
     if plot:
-        check_target(plot, (".png", ".svg", ".html"))
+        check_target(plot, CHART_SUFFIXES)
     counts = {"hands": hands, "sessions": sessions, "warm_up": warm_up}
     if phh:
         _check_histories(phh, strategies or [], settings, counts, round_robin)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel._writing import CHART_SUFFIXES, TABLE_SUFFIXES, check_target, table_bytes, write_file
 from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
 from pokermodel.cli._output import print_message, print_table, progress_bar
 from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
@@ -40,7 +40,7 @@ def run(
     if out:
         check_target(out, TABLE_SUFFIXES)
     if plot:
-        check_target(plot, (".png", ".svg", ".html"))
+        check_target(plot, CHART_SUFFIXES)
     if LEARNING_RULES[scenario.learning].even_start:
         print_message(MIX_IS_IGNORED)
 

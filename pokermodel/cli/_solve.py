@@ -9,7 +9,7 @@ import typer
 from pokermodel._errors import InputError
 from pokermodel._names import choose
 from pokermodel._settings import parse_number
-from pokermodel._writing import check_target
+from pokermodel._writing import CHART_SUFFIXES, check_target
 from pokermodel.cli._options import PluginFlag, with_settings
 from pokermodel.cli._output import JsonFlag, print_json, print_message
 
@@ -62,7 +62,7 @@ def _solve_push_fold(
     from pokermodel.analysis._push_fold import solve_push_fold
 
     if plot:
-        check_target(plot, (".png", ".svg", ".html"))
+        check_target(plot, CHART_SUFFIXES)
     play = solve_push_fold(stack_bb, strategy=strategy, **blinds)
     if plot:
         from pokermodel.charts import push_fold_chart, save_chart
