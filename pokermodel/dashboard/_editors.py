@@ -71,19 +71,6 @@ def playable(game: str, seats: int) -> list[str]:
     return sorted(name for name, kind in kinds.items() if game in kind.games and seats <= kind.most_seats)
 
 
-def StrategyPicker(
-    label: str, value: str, on_value: OnValue, *, game: str = "preflop", seats: int = 2
-) -> solara.Element:
-    """One strategy with its parameters, as a label such as `bluffer(probability=0.3)`."""
-    kind = type(parse_strategy(value))
-    choice = ui.Select(
-        label, kind.name, on_value, playable(game, seats), help=summary(kind), placeholder=kind.name
-    )
-    return ui.Stack(
-        choice, ui.Details("Parameters", *_parameters(value, on_value)) if kind._settings else None
-    )
-
-
 def StrategyList(
     label: str,
     values: Sequence[str],

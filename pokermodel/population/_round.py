@@ -81,7 +81,6 @@ def play_tables(world: World, key: int) -> bool:
         play_hand(table, table_key)
         anyone_broke |= collect_winnings(world)
         start = end
-    world.now.hands += world.now.table_count
     return anyone_broke
 
 

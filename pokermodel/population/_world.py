@@ -69,7 +69,6 @@ class Progress(Struct):
     alive: int
     last_id: int
     busts: int
-    hands: int
     table_count: int
     ledger: Ledger
 
