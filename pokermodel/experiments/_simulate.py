@@ -133,7 +133,8 @@ class _Batch:
 
     def _work(self, run: Run | None, between: Callable[[], None]) -> None:
         for place in self._waiting:
-            run = start_run(self._scenario, self._runs[place], compiled=self._compiled, reuse=run)
+            if run is None or run.index != self._runs[place]:
+                run = start_run(self._scenario, self._runs[place], compiled=self._compiled, reuse=run)
             self.tallies[place] = run.play_to(self._marks, between)
             with self._lock:
                 self._done += 1
