@@ -1,0 +1,170 @@
+"""What a release promises: its names, arguments, flags, routes and some seeded results.
+
+`python -m tests.released.recording` writes them for this version. Do that once, at a release.
+"""
+
+import contextlib
+import inspect
+import io
+import json
+import re
+import subprocess
+import sys
+import typing
+from importlib import import_module
+from pathlib import Path
+
+import pokermodel
+from pokermodel import PokerModel, Scenario, equity, league, match, simulate
+from pokermodel.analysis import kuhn_payoff, solve_push_fold
+from pokermodel.cli import main
+from pokermodel.strategies import View
+
+FOLDER = Path(__file__).parent
+PACKAGES = ["", ".analysis", ".cards", ".charts", ".cli", ".decisions", ".strategies"]
+
+
+def is_ours(thing):
+    return str(getattr(thing, "__module__", "")).startswith("pokermodel")
+
+
+def arguments(function):
+    """Each argument's name, kind and, where it is a plain value, default."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    described = []
+    for parameter in parameters:
+        default = parameter.default
+        shown = repr(default) if isinstance(default, int | float | str | None) else "..."
+        described.append([parameter.name, parameter.kind.name, None if default is parameter.empty else shown])
+    return described
+
+
+def members(kind):
+    ours = [base for base in kind.__mro__ if is_ours(base)]
+    names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
+    return sorted(name for name in names if not name.startswith("_") and not name.endswith("__"))
+
+
+def public_things():
+    """What each `__all__` lists, and the records and results that those hand to users."""
+    for package in PACKAGES:
+        module = import_module(f"pokermodel{package}")
+        yield from ((f"pokermodel{package}.{name}", getattr(module, name)) for name in module.__all__)
+    for giver in (
+        View.rules.fget,
+        View.players.fget,
+        View.moves.fget,
+        match,
+        league,
+        equity,
+        solve_push_fold,
+    ):
+        given = typing.get_type_hints(giver)["return"]
+        yield f"what {giver.__name__} gives", (*typing.get_args(given), given)[0]
+
+
+def names():
+    """Every public name, with its arguments."""
+    found = {}
+    for path, thing in public_things():
+        found[path] = arguments(thing) if is_ours(thing) and path.startswith("pokermodel") else []
+        for member in members(thing) if inspect.isclass(thing) else []:
+            method = getattr(thing, member, None)
+            found[f"{path}.{member}"] = arguments(method) if inspect.isroutine(method) else []
+    return found
+
+
+def printed(*command):
+    with contextlib.redirect_stdout(io.StringIO()) as output, contextlib.suppress(SystemExit):
+        main(list(command))
+    return output.getvalue()
+
+
+def routes():
+    """In a process of their own, because importing the server changes Solara."""
+    code = "import server; print(*(route.path for route in server.routes))"
+    return subprocess.check_output([sys.executable, "-c", code], cwd=FOLDER.parents[1], text=True).split()
+
+
+def words():
+    """What people type: commands and flags, routes, settings, and the names in `pokermodel list`."""
+    found = [f"route {path}" for path in routes()] + [f"setting {name}" for name in Scenario.model_fields]
+    for name in re.findall(r"^  ([a-z]+)  ", printed("--help").partition("Commands:")[2], re.MULTILINE):
+        options = re.findall(r"^  (-\S+(?: / \S+)?)", printed(name, "--help"), re.MULTILINE)
+        found += [f"command {name} {flag}" for option in options for flag in re.findall(r"-[\w-]+", option)]
+    for line in printed("list").splitlines():
+        if line[:1].isupper():
+            heading = line.strip()
+        elif listed := re.match(r"  (\S+)", line):
+            found.append(entry := f"{heading} {listed[1]}")
+        elif parameter := re.match(r" +(\w+=\S+) \(", line):
+            found.append(f"{entry} {parameter[1]}")
+    return sorted(found)
+
+
+def last_round(**settings):
+    frame = simulate(runs=2, **{"rounds": 30, "seed": 7, "stack": 150} | settings)
+    last = frame[frame["round"] == frame["round"].max()]
+    return [last["share"].round(9).tolist(), *(last[name].tolist() for name in ("alive", "deaths", "chips"))]
+
+
+def stepped():
+    model = PokerModel(seed=7, run=2, stack=150, learning="urn-complete", on_broke="replace")
+    for _ in range(20):
+        model.step()
+    return [[agent.unique_id, agent.stack, agent.strategy, agent.hand] for agent in model.agents][::7]
+
+
+def winnings(*players, **options):
+    result = match(*players, hands=240, seed=7, **options)
+    return result.players["bb_per_hand"].round(9).tolist()
+
+
+def league_table():
+    result = league("rational", "bluffer", "always-call", hands=200, seed=7)
+    return result.players["bb_per_hand"].round(9).to_dict()
+
+
+RULES = [
+    *("none", "weighted-complete", "weighted-incomplete", "urn-complete", "urn-incomplete", "imitation"),
+    *("roth-erev-unweighted", "roth-erev-wins", "roth-erev-holistic", "roth-erev-recency"),
+]
+RESULTS = {
+    **{f"learning {rule}": lambda rule=rule: last_round(learning=rule) for rule in RULES},
+    "rebuy": lambda: last_round(on_broke="rebuy", seats=6, ante=1),
+    "replace on a lattice": lambda: last_round(on_broke="replace", seating="lattice", mutation=0.05),
+    "by stakes": lambda: last_round(seating="stakes"),
+    "push-fold": lambda: last_round(game="push-fold", population="equilibrium=20, threshold=20"),
+    "kuhn": lambda: last_round(game="kuhn", population="equilibrium=20, always-call=20"),
+    "model": stepped,
+    "preflop match": lambda: winnings("rational", "bluffer"),
+    "no-limit match": lambda: winnings("always-raise", "always-call", "basic", game="no-limit"),
+    **{
+        f"{bot} in limit": lambda bot=bot: winnings(bot, "always-call", game="limit", duplicate=False)
+        for bot in ["medium", "advanced", "utility", "bayesian"]
+    },
+    "league": league_table,
+    "kuhn payoff": lambda: str(kuhn_payoff("equilibrium", "always-call")),
+    "push-fold value": lambda: round(solve_push_fold(10).value, 6),
+    "equity": lambda: [round(hand.equity, 9) for hand in equity("AsKs", "QQ").hands],
+}
+
+if __name__ == "__main__":
+    record = {"names": names(), "words": words(), "results": {name: run() for name, run in RESULTS.items()}}
+    parts = [
+        f'"{part}": '
+        + (
+            "{\n"
+            + ",\n".join(f"{json.dumps(key)}: {json.dumps(value)}" for key, value in held.items())
+            + "\n}"
+            if isinstance(held, dict)
+            else json.dumps(held, indent=0)
+        )
+        for part, held in record.items()
+    ]
+    (FOLDER / f"{pokermodel.__version__}.json").write_text(
+        "{\n" + ",\n".join(parts) + "\n}\n", encoding="utf-8"
+    )

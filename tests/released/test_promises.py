@@ -1,0 +1,49 @@
+"""A program written against any release keeps working, and its seeds give the same results."""
+
+import json
+
+import pytest
+
+from tests.released.recording import FOLDER, RESULTS, names, words
+
+RELEASES = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in sorted(FOLDER.glob("*.json"))}
+BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
+CATCH_ALLS = ("VAR_POSITIONAL", "VAR_KEYWORD")
+
+
+def broken_calls(then, now):
+    """The ways in which a call that suited the old arguments could fail, or mean something else."""
+    old, new = ({name: (kind, default) for name, kind, default in given} for given in (then, now))
+    old_order, new_order = ([name for name, kind, _ in given if kind in BY_POSITION] for given in (then, now))
+    if new_order[: len(old_order)] != old_order:
+        yield "the order changed"
+    for name, (kind, default) in old.items():
+        if kind in CATCH_ALLS:
+            if kind not in {kind for kind, _ in new.values()}:
+                yield f"*{name} is gone"
+        elif name not in new:
+            yield f"{name} is gone"
+        elif default is not None and new[name][1] != default:
+            yield f"{name} has another default"
+    for name, (kind, default) in new.items():
+        if name not in old and default is None and kind not in CATCH_ALLS:
+            yield f"{name} is now required"
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_names_and_their_arguments_remain(release):
+    then, now = RELEASES[release]["names"], names()
+    assert then.keys() - now.keys() == set()
+    assert [f"{name}: {fault}" for name in then for fault in broken_calls(then[name], now[name])] == []
+
+
+@pytest.mark.parametrize("release", RELEASES)
+def test_commands_flags_routes_and_listed_names_remain(release):
+    assert set(RELEASES[release]["words"]) - set(words()) == set()
+
+
+@pytest.mark.parametrize(
+    ("release", "name"), [(release, name) for release in RELEASES for name in RELEASES[release]["results"]]
+)
+def test_a_seed_gives_the_released_result(release, name):
+    assert RESULTS[name]() == RELEASES[release]["results"][name]
