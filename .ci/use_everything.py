@@ -8,7 +8,7 @@ import urllib.request
 from importlib.resources import files
 from pathlib import Path
 
-from pokermodel.cli._app import COMMANDS
+from pokermodel.cli.app import COMMANDS
 
 PROGRAM = str(Path(sys.executable).with_name("pokermodel"))
 CHECKOUT = Path(__file__).parent.parent

@@ -3,8 +3,8 @@
 import sys
 from pathlib import Path
 
-from pokermodel._names import choose
-from tests.browser.driving import PHONE, SCREEN, chromium, serving
+from pokermodel.base.names import choose
+from tests.dashboard.browser.driving import PHONE, SCREEN, chromium, serving
 
 
 def press(page, name):

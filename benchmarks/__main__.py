@@ -5,7 +5,7 @@ import pkgutil
 import sys
 from pathlib import Path
 
-from pokermodel._names import choose
+from pokermodel.base.names import choose
 
 
 def main() -> None:

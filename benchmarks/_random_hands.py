@@ -11,8 +11,8 @@ from collections.abc import Callable
 import pokerkit
 import pyspiel
 
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.experiments._match_plan import plan_match
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import CALL, FOLD, Action, Strategy, View, compilable, raise_to
 
 STACK = 200
@@ -84,25 +84,25 @@ def openspiel_engine(seats: int) -> Engine:
 
 def pokerkit_engine(seats: int) -> Engine:
     game = pokerkit.NoLimitTexasHoldem(tuple(pokerkit.Automation), True, 0, (1, 2), 2)
-    dice = random.Random(1)
+    rng = random.Random(1)
 
     def play(hands: int, count: bool) -> int:
         decisions = 0
         for _ in range(hands):
             state = game(STACK, seats)
             while state.status:
-                _move_at_random(state, dice)
+                _move_at_random(state, rng)
                 decisions += 1
         return decisions
 
     return play
 
 
-def _move_at_random(state: pokerkit.State, dice: random.Random) -> None:
+def _move_at_random(state: pokerkit.State, rng: random.Random) -> None:
     call, most = state.checking_or_calling_amount, state.max_completion_betting_or_raising_to_amount
     pot_raise = max(state.bets) + call + state.total_pot_amount
     raises = [] if most is None else [most, pot_raise] if pot_raise < most else [most]
-    move = dice.choice([CALL, *raises, *([FOLD] if call else [])])
+    move = rng.choice([CALL, *raises, *([FOLD] if call else [])])
     if move == FOLD:
         state.fold()
     elif move == CALL:

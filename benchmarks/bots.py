@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from benchmarks._random_hands import pokerkit_engine, stint
 from benchmarks._timing import Line, Stint, against, rates
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.experiments._match_plan import plan_match
-from pokermodel.strategies._registry import strategy_classes
-from pokermodel.strategies._strategy import is_built_in
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.strategies.registry import strategy_classes
+from pokermodel.strategies.strategy import is_built_in
 
 _STINT_SECONDS = 0.1
 _THRESHOLD_GAME = {"game": "limit", "big_bet": 2}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import psutil
 
 from benchmarks._timing import Line
-from tests.browser.driving import SCREEN, chromium, serving, watch
+from tests.dashboard.browser.driving import SCREEN, chromium, serving, watch
 
 SECONDS = 8
 TABS = 30

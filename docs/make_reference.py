@@ -5,11 +5,11 @@ from pathlib import Path
 
 from typer.testing import CliRunner
 
-from pokermodel import _limits
-from pokermodel.cli._app import COMMANDS, build_app
-from pokermodel.cli._catalogue import allowed_values, catalogue
-from pokermodel.cli._options import default_text
-from pokermodel.population._scenario import SETTINGS
+from pokermodel.base import limits
+from pokermodel.cli.app import COMMANDS, build_app
+from pokermodel.cli.catalogue import allowed_values, catalogue
+from pokermodel.cli.options import default_text
+from pokermodel.population.scenario.scenario import SETTINGS
 
 FOLDER = Path(__file__).parent / "reference"
 NOTICE = "<!-- Made from the code by `python -m docs.make_reference`. -->"
@@ -42,7 +42,7 @@ def catalogue_page() -> list[str]:
 
 
 def limits_page() -> list[str]:
-    limits = [limit for limit in vars(_limits).values() if isinstance(limit, _limits.Limit)]
+    listed = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     return [
         "# Limits",
         "A request past a limit is refused before any large allocation, with a message that gives it.\n"
@@ -50,7 +50,7 @@ def limits_page() -> list[str]:
         "and `view.moves` holds only the first moves of a longer hand.",
         "Chips are 64-bit integers. The limit on chips that could enter a run counts a new stack for every "
         "agent in\nevery round wherever stacks are refilled, so no sum of chips can overflow.",
-        table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in limits]),
+        table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in listed]),
     ]
 
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
-from pokermodel.strategies._strategy import DEFINED
+from pokermodel.strategies.strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)  # Subprocesses test this checkout too.

@@ -1,10 +1,10 @@
 """Set positions, for testing what a strategy does in them."""
 
-from pokermodel.cards._cards import parse_cards
-from pokermodel.game._betting import clear_table, next_street, post_blinds, sit, take_action
-from pokermodel.game._deck import board_size_on
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.cards.cards import parse_cards
+from pokermodel.game.betting import clear_table, next_street, post_blinds, sit, take_action
+from pokermodel.game.deck import board_size_on
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import View
 
 
@@ -25,7 +25,7 @@ def position(cards, actions=(), *, board="", game="preflop", stacks=(100, 100), 
     hand.board_size = board_size_on(hand.street)
     hand.board[: hand.board_size] = parse_cards(board)[: hand.board_size]
     view = View(seat=hand.actor, cards=parse_cards(cards))
-    view._hand, view._notes.dice.key = hand, key
+    view._hand, view._notes.rng.key = hand, key
     return view
 
 

@@ -6,16 +6,18 @@ reached through a `Hook`, so one round loop serves every mix, and a hook may as 
 Numba is imported only when something is first compiled or loaded from the cache.
 """
 
-from ._entry import cache_folder, compiled
-from ._hooks import Hook, Hooks, call
-from ._primitives import copy_bytes, part, prefetch, wrapping_add, wrapping_multiply
-from ._structs import Array, Ref, Span, Struct, array, records
+from pokermodel._compile.entry import cache_folder, compiled
+from pokermodel._compile.hooks import Hook, Hooks, call
+from pokermodel._compile.primitives import copy_bytes, part, prefetch
+from pokermodel._compile.rng import Rng
+from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
 
 __all__ = [
     "Array",
     "Hook",
     "Hooks",
     "Ref",
+    "Rng",
     "Span",
     "Struct",
     "array",
@@ -26,6 +28,4 @@ __all__ = [
     "part",
     "prefetch",
     "records",
-    "wrapping_add",
-    "wrapping_multiply",
 ]

@@ -12,11 +12,10 @@ import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
 
-from pokermodel._errors import InputError
-from pokermodel._writing import write_file
-
-from ._entry import cache_folder
-from ._fingerprint import fingerprint
+from pokermodel._compile.entry import cache_folder
+from pokermodel._compile.fingerprint import fingerprint
+from pokermodel.base.errors import InputError
+from pokermodel.files.writing import write_file
 
 _UNUSED_SECONDS = 60 * 24 * 3600
 

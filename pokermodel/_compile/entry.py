@@ -23,7 +23,7 @@ class Entry:
     def dispatcher(self) -> Callable[..., Any]:
         if compiling_is_off():
             return self.__wrapped__
-        from ._jit import entry_dispatcher
+        from pokermodel._compile.jit import entry_dispatcher
 
         return entry_dispatcher(self.__wrapped__)
 

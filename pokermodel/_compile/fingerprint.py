@@ -16,8 +16,8 @@ from typing import Any
 
 import numpy as np
 
-from ._entry import Entry
-from ._structs import Struct, StructClass
+from pokermodel._compile.entry import Entry
+from pokermodel._compile.structs import Struct, StructClass
 
 _CACHED: Any = type(functools.cache(print))
 # Numba has its own versions of what it supports from these.

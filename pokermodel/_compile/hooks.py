@@ -5,9 +5,9 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from ._entry import compiling_is_off
-from ._primitives import C_HOOK, call_c, call_compiled
-from ._structs import Struct
+from pokermodel._compile.entry import compiling_is_off
+from pokermodel._compile.primitives import C_HOOK, call_c, call_compiled
+from pokermodel._compile.structs import Struct
 
 
 class Hook(Struct):
@@ -35,7 +35,7 @@ def call(hook: Hook, first: Struct, second: Struct) -> int:
 
 @functools.cache
 def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct]) -> int:
-    from ._jit import hook_address
+    from pokermodel._compile.jit import hook_address
 
     return hook_address(function, first, second)
 

@@ -1,4 +1,4 @@
-"""The machine-code twins of `_primitives`."""
+"""The machine-code twins of `primitives`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,8 +7,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from ._primitives import LEAST_COPY
-from ._spans import WORD, locate, make_span, offset
+from pokermodel._compile.primitives import LEAST_COPY
+from pokermodel._compile.spans import WORD, locate, make_span, offset
 
 _CACHE_LINE = 64  # Bytes.
 INTRINSICS: dict[str, Any] = {}

@@ -10,13 +10,14 @@ from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic
 
-from . import _lowering, _primitives
-from ._cache import DiskCache
-from ._entry import Entry
-from ._fingerprint import fingerprint, is_ours, names_in
-from ._intrinsics import INTRINSICS
-from ._structs import Struct
-from ._types import Access, struct_type
+from pokermodel._compile import lowering, primitives
+from pokermodel._compile.cache import DiskCache
+from pokermodel._compile.entry import Entry
+from pokermodel._compile.fingerprint import fingerprint, is_ours, names_in
+from pokermodel._compile.intrinsics import INTRINSICS
+from pokermodel._compile.structs import Struct
+from pokermodel._compile.types import Access, struct_type
+from pokermodel.base import wrapping
 
 NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _dispatchers: dict[tuple[str, bool], Any] = {}
@@ -133,7 +134,8 @@ def _translate(value: Any, names: list[str]) -> Any:
         module = ModuleType(value.__name__)
         vars(module).update(_translate_all(vars(value), names))
         return module
-    return INTRINSICS[value.__name__] if value.__module__ == _primitives.__name__ else inner_dispatcher(value)
+    has_twin = value.__module__ in (primitives.__name__, wrapping.__name__)
+    return INTRINSICS[value.__name__] if has_twin else inner_dispatcher(value)
 
 
-_lowering.install(inner_dispatcher)
+lowering.install(inner_dispatcher)

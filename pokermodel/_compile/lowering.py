@@ -17,10 +17,10 @@ from numba.extending import (
     unbox,
 )
 
-from ._fingerprint import members
-from ._spans import load, offset, store, tagged
-from ._structs import Shape, Struct
-from ._types import Access, Item, StructType, field_type, item_of, struct_type
+from pokermodel._compile.fingerprint import members
+from pokermodel._compile.spans import load, offset, store, tagged
+from pokermodel._compile.structs import Shape, Struct
+from pokermodel._compile.types import Access, Item, StructType, field_type, item_of, struct_type
 
 _argument_type: Any = functools.cache(struct_type)
 typeof_impl.register(Struct)(lambda record, _: _argument_type(type(record)))

@@ -1,25 +1,13 @@
-"""The few operations that Python and machine code spell differently. `_intrinsics` has their twins."""
+"""The few operations that Python and machine code spell differently. `intrinsics` has their twins."""
 
 import ctypes
 from typing import Any, TypeVar
 
-from ._structs import Array, Span, Struct, items_of
+from pokermodel._compile.structs import Array, Span, Struct, items_of
 
 T = TypeVar("T")
 C_HOOK = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, ctypes.c_void_p)
 LEAST_COPY = 64
-_HALF = 1 << 63
-_MASK = (1 << 64) - 1
-
-
-def wrapping_add(first: int, second: int) -> int:
-    """The sum as a signed 64-bit integer."""
-    return ((first + second + _HALF) & _MASK) - _HALF
-
-
-def wrapping_multiply(first: int, second: int) -> int:
-    """The product as a signed 64-bit integer."""
-    return ((first * second + _HALF) & _MASK) - _HALF
 
 
 def part(span: Array[T], start: int, length: int) -> Span[T]:

@@ -9,7 +9,7 @@ from numba.core.imputils import RefType, iternext_impl
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin
 
-from ._types import Access, Item, SpanIteratorType, SpanType, StructType
+from pokermodel._compile.types import Access, Item, SpanIteratorType, SpanType, StructType
 
 WORD = ir.IntType(64)
 

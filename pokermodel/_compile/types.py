@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from numba.core import types
 from numba.extending import models, register_model
 
-from ._fingerprint import fingerprint
-from ._structs import Field, Shape, Struct, StructClass
+from pokermodel._compile.fingerprint import fingerprint
+from pokermodel._compile.structs import Field, Shape, Struct, StructClass
 
 _NUMBERS = {ctypes.c_int64: types.int64, ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
 

@@ -6,24 +6,24 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._settings import match_keys, parse_number
-from pokermodel.analysis import _doubt, _runs
-from pokermodel.analysis._findings import RestPoint, describe_mutation, describe_rest
-from pokermodel.analysis._fixation import log_fixation, long_run_shares
-from pokermodel.analysis._invasion import cycles, invasions
-from pokermodel.analysis._matrices import given_payoffs
-from pokermodel.analysis._measuring import measure_payoffs
-from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
-from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.analysis._replicator import lively_start, natural_time, trajectory
-from pokermodel.analysis._rest_points import continua, find_rest_points
-from pokermodel.analysis._starts import parse_start
-from pokermodel.experiments._match_plan import MATCH_SETTINGS
-from pokermodel.experiments._match_result import terms_of
-from pokermodel.experiments._simulate import Progress
-from pokermodel.population._scenario import Scenario
+from pokermodel.analysis import finite_runs, uncertainty
+from pokermodel.analysis.findings import RestPoint, describe_mutation, describe_rest
+from pokermodel.analysis.fixation import log_fixation, long_run_shares
+from pokermodel.analysis.invasion import cycles, invasions
+from pokermodel.analysis.matrices import given_payoffs
+from pokermodel.analysis.measuring import measure_payoffs
+from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.analysis.replicator import lively_start, natural_time, trajectory
+from pokermodel.analysis.rest_points import continua, find_rest_points
+from pokermodel.analysis.starts import parse_start
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS
+from pokermodel.experiments.matches.result import terms_of
+from pokermodel.experiments.simulate import Progress
+from pokermodel.population.scenario.scenario import Scenario
 
 RUN_AGENTS = 9_000
 _USUAL_ROUNDS = 1_000  # The most that a run takes, unless a time is given.
@@ -48,9 +48,12 @@ class Analysis:
 
         tables = np.concatenate([payoffs.values[None], payoffs.plausible])
         logs = log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
-        self.fixation, self._fixation_ends = self._table(np.exp(logs[0])), _doubt.interval(np.exp(logs[1:]))
+        self.fixation, self._fixation_ends = (
+            self._table(np.exp(logs[0])),
+            uncertainty.interval(np.exp(logs[1:])),
+        )
         shares = long_run_shares(logs)
-        low, high = _doubt.interval(shares[1:])
+        low, high = uncertainty.interval(shares[1:])
         self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)
 
         self._rests = find_rest_points(payoffs.exact)
@@ -74,7 +77,7 @@ class Analysis:
     def possible_equilibria(self) -> list[list[str]]:
         """The strategies of each further equilibrium that the payoffs' errors allow."""
         tables, found = self._payoffs.plausible, {point.support for point in self._nash}
-        likely = _doubt.likely_equilibria(tables) if len(tables) > 1 else []
+        likely = uncertainty.likely_equilibria(tables) if len(tables) > 1 else []
         return [[self.strategies[at] for at in used] for used in likely if frozenset(used) not in found]
 
     def trajectory(self, start: Any = None, time: float | None = None) -> pd.DataFrame:
@@ -96,7 +99,7 @@ class Analysis:
         selection: float | None = None,
     ) -> Scenario:
         """A population of these strategies that imitates, from this mix, for this much replicator time."""
-        return _runs.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
+        return finite_runs.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
 
     def runs(
         self,
@@ -111,13 +114,13 @@ class Analysis:
     ) -> pd.DataFrame:
         """Runs of `scenario`, as `run, round, time, strategy, share`. A matrix's agents earn mean payoffs."""
         counts, rounds, selection, mutation = self._plan_run(start, time, agents, selection)
-        runs = parse_number(runs, "runs", minimum=1, maximum=_limits.RUNS.most)
-        marks, shares = _runs.imitate(
+        runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
+        marks, shares = finite_runs.imitate(
             self._payoffs, counts, rounds, selection, mutation, runs=runs, workers=workers, progress=progress
         )
         index = pd.MultiIndex.from_product([range(runs), marks, self.strategies])
         frame = index.to_frame(index=False, name=["run", "round", "strategy"]).assign(share=shares.ravel())
-        frame.insert(2, "time", frame["round"] * _runs.round_time(selection))
+        frame.insert(2, "time", frame["round"] * finite_runs.round_time(selection))
         frame.attrs |= {"agents": int(counts.sum()), "selection": selection}
         return frame
 
@@ -166,11 +169,13 @@ class Analysis:
         """The agents of each strategy, the rounds, the selection and the replicator's mutation rate."""
         mutation, usual = self._evolution.mutation, selection is None
         strength = (
-            _runs.usual_selection(self._payoffs, mutation) if usual else _above_zero(selection, "selection")
+            finite_runs.usual_selection(self._payoffs, mutation)
+            if usual
+            else _above_zero(selection, "selection")
         )
-        total = parse_number(agents, "agents", minimum=2, maximum=_limits.AGENTS.most)
-        rounds = _runs.rounds_in(self._time(time), strength)
-        counts = _runs.head_counts(self._start(start), total)
+        total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
+        rounds = finite_runs.rounds_in(self._time(time), strength)
+        counts = finite_runs.head_counts(self._start(start), total)
         return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
 
 

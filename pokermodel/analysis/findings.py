@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.analysis import _doubt
-from pokermodel.analysis._mutation import mutation_rest_points
-from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.analysis._rest_points import Rest
-from pokermodel.analysis._stability import Stability, stability
+from pokermodel.analysis import uncertainty
+from pokermodel.analysis.mutation import mutation_rest_points
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.analysis.rest_points import Rest
+from pokermodel.analysis.stability import Stability, stability
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +40,7 @@ class RestPoint:
 def describe_rest(payoffs: Payoffs, point: Rest) -> RestPoint:
     verdict, support, tables = stability(payoffs.exact, point), sorted(point.support), payoffs.plausible
     exact = dict(zip(payoffs.names, point.shares, strict=True))
-    ranges = _doubt.share_ranges(tables, support) if point.nash and len(tables) > 1 else None
+    ranges = uncertainty.share_ranges(tables, support) if point.nash and len(tables) > 1 else None
     intervals = None
     if ranges is not None:
         intervals = {
@@ -50,7 +50,7 @@ def describe_rest(payoffs: Payoffs, point: Rest) -> RestPoint:
         shares={name: float(share) for name, share in exact.items()},
         stability=verdict,
         nash=point.nash,
-        open=_doubt.is_open(tables, support, point.nash, verdict),
+        open=uncertainty.is_open(tables, support, point.nash, verdict),
         exact=None if payoffs.measured else exact,
         intervals=intervals,
     )
@@ -63,7 +63,7 @@ def describe_mutation(payoffs: Payoffs, mutation: float, equilibria: list[RestPo
             shares=dict(zip(payoffs.names, shares.tolist(), strict=True)),
             stability=verdict,
             nash=bool(np.isclose(hints, shares, rtol=0, atol=1e-12).all(axis=1).any()),
-            open=_doubt.is_open_with_mutation(payoffs.plausible, mutation, shares, verdict),
+            open=uncertainty.is_open_with_mutation(payoffs.plausible, mutation, shares, verdict),
         )
         for shares, verdict in mutation_rest_points(payoffs.advantages, mutation, hints)
     ]

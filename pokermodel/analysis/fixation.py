@@ -8,7 +8,7 @@ import itertools
 import numpy as np
 from scipy.special import logsumexp
 
-from pokermodel._errors import InputError
+from pokermodel.base.errors import InputError
 
 
 def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:

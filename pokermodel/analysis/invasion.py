@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 
-from pokermodel.analysis._payoffs import Payoffs
+from pokermodel.analysis.payoffs import Payoffs
 
 STDERRS_IN_95 = 1.96
 

@@ -2,9 +2,9 @@
 
 from fractions import Fraction
 
-from pokermodel._errors import InputError, quote
-from pokermodel.decisions._kuhn import exploitability, first_seat_payoff, payoff
-from pokermodel.strategies._kuhn_policies import kuhn_policy
+from pokermodel.base.errors import InputError, quote
+from pokermodel.solving.kuhn import exploitability, first_seat_payoff, payoff
+from pokermodel.table.probes.kuhn import kuhn_policy
 
 
 def kuhn_payoff(

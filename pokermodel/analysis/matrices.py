@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import exact
-from pokermodel._grids import Grid, read_grid
-from pokermodel._names import normalise
-from pokermodel.analysis._payoffs import Payoffs
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import normalise
+from pokermodel.files.exact import exact
+from pokermodel.files.grids import Grid, read_grid
 
 
 def given_payoffs(matrix: Any) -> Payoffs:
@@ -29,7 +29,7 @@ def grid_payoffs(grid: Grid, place: str) -> Payoffs:
             f"{place}: the matrix is {rows} by {columns}. "
             "Give a row and a column for each of at least two strategies."
         )
-    _limits.ANALYSED_STRATEGIES.check(rows, place)
+    limits.ANALYSED_STRATEGIES.check(rows, place)
     spell = str if set(grid.rows) == set(grid.columns) else normalise
     unused = {spell(name): at for at, name in enumerate(grid.columns)}
     order = []
@@ -55,7 +55,7 @@ def _as_grid(matrix: Any) -> Grid:
             names = columns = [f"s{number + 1}" for number in range(len(rows))]
     except TypeError:
         raise InputError(f"matrix must be a file's path or rows of numbers, not {quote(matrix)}.") from None
-    _limits.ANALYSED_STRATEGIES.check(len(rows), "matrix")
+    limits.ANALYSED_STRATEGIES.check(len(rows), "matrix")
     cells = []
     for name, row in zip(names, rows, strict=True):
         place = f"matrix, row {quote(name)}"

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel import _limits
-from pokermodel._settings import match_keys, parse_number
-from pokermodel.analysis._payoffs import Measurement, Payoffs
-from pokermodel.experiments._league import plan_pairs
-from pokermodel.experiments._match import play_matches
-from pokermodel.experiments._match_plan import MATCH_SETTINGS, parse_players, player_names
-from pokermodel.experiments._simulate import Progress
+from pokermodel.analysis.payoffs import Measurement, Payoffs
+from pokermodel.base import limits
+from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.experiments.matches.league import plan_pairs
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS, parse_players, player_names
+from pokermodel.experiments.simulate import Progress
 
 FEWEST_HANDS = 100  # Below this, a standard error says too little.
 
@@ -29,7 +29,7 @@ def measure_payoffs(
 ) -> Payoffs:
     players, settings = parse_players(strategies), match_keys(settings, MATCH_SETTINGS, "game setting")
     count = len(players)
-    _limits.ANALYSED_STRATEGIES.check(count)
+    limits.ANALYSED_STRATEGIES.check(count)
     pairs = list(itertools.combinations_with_replacement(range(count), 2))
     terms, plans = plan_pairs(
         [(players[row], players[column]) for row, column in pairs],

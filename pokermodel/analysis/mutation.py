@@ -3,8 +3,8 @@
 import numpy as np
 from scipy.optimize import root
 
-from pokermodel.analysis._replicator import natural_time, trajectory, velocity
-from pokermodel.analysis._stability import Stability, along_simplex
+from pokermodel.analysis.replicator import natural_time, trajectory, velocity
+from pokermodel.analysis.stability import Stability, along_simplex
 
 _RANDOM_STARTS = 200
 _APART = 1e-5  # Roots that are closer than this are one.

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._settings import Setting
-from pokermodel.population._scenario import SETTINGS
+from pokermodel.base import limits
+from pokermodel.base.settings import Setting
+from pokermodel.population.scenario.scenario import SETTINGS
 
 DEFAULT_HANDS = 100_000
 
@@ -28,7 +28,7 @@ OPTIONS = {
     setting.name: setting
     for setting in (
         _option("mutation", "Replicator: the rate of change to a random strategy.", 0, 1000),
-        _option("agents", "Fixation: the size of the population.", 2, _limits.FIXATION_AGENTS.most),
+        _option("agents", "Fixation: the size of the population.", 2, limits.FIXATION_AGENTS.most),
         _option("selection", "Fixation: how much a unit of payoff counts.", 0, 1000),
         _option(
             "process",

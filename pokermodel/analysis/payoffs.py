@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.experiments._match_plan import MatchPlan
+from pokermodel.experiments.matches.plan import MatchPlan
 
 _DRAWS = 200
 

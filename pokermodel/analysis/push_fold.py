@@ -2,16 +2,16 @@
 
 import math
 
-from pokermodel._errors import InputError
-from pokermodel._limits import PUSH_FOLD_STACK
-from pokermodel._settings import parse_number
-from pokermodel.analysis._push_fold_probe import probe
-from pokermodel.game._push_fold import PushFoldPlay, PushFoldStakes, assess, equilibrium_play
-from pokermodel.game._rules import GAMES, Stakes
-from pokermodel.population._blinds import check_blinds
-from pokermodel.population._scenario import parse_setting
-from pokermodel.strategies._registry import parse_strategy
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.base.errors import InputError
+from pokermodel.base.limits import PUSH_FOLD_STACK
+from pokermodel.base.settings import parse_number
+from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.population.scenario.blinds import check_blinds
+from pokermodel.population.scenario.scenario import parse_setting
+from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, assess, equilibrium_play
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.table.probes.push_fold import probe
 
 _USUAL = Stakes()
 _LEAST_STACK = 0.001

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from scipy.integrate import solve_ivp
 
-from pokermodel import _limits
+from pokermodel.base import limits
 
 
 def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np.ndarray:
@@ -30,7 +30,7 @@ def lively_start(payoffs: np.ndarray) -> np.ndarray:
 def trajectory(payoffs: np.ndarray, start: np.ndarray, times: np.ndarray, mutation: float = 0) -> np.ndarray:
     """The mix at each of the rising `times`, from `start` at time 0."""
     pace = _pace(payoffs, mutation) or 1
-    _limits.REPLICATOR_TIME.check(math.ceil(min(times[-1] * pace, 1e31)), mend="Shorten the time.")
+    limits.REPLICATOR_TIME.check(math.ceil(min(times[-1] * pace, 1e31)), mend="Shorten the time.")
     payoffs, times, mutation = payoffs / pace, times * pace, mutation / pace
     options = {"t_span": (0, times[-1]), "t_eval": times, "rtol": 1e-11}
     if mutation:

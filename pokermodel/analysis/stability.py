@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from pokermodel.analysis._rest_points import Rest, supports
+from pokermodel.analysis.rest_points import Rest, supports
 
 Stability = Literal["stable", "neutral", "unstable", "undecided"]
 TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs concerned.

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import exact
-from pokermodel._names import choose
-from pokermodel.population._mix import split_items
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.files.exact import exact
+from pokermodel.population.scenario.mix import split_items
 
 
 def parse_start(given: Any, names: Sequence[str]) -> np.ndarray:

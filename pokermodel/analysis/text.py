@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokermodel._exact import show
-from pokermodel.analysis._analysis import Analysis
-from pokermodel.analysis._findings import RestPoint
-from pokermodel.analysis._invasion import STDERRS_IN_95
-from pokermodel.experiments._match_result import describe
+from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.findings import RestPoint
+from pokermodel.analysis.invasion import STDERRS_IN_95
+from pokermodel.experiments.matches.result import describe
+from pokermodel.files.exact import show
 
 _MOST_LISTED = 5
 _MOST_POINTS = 40

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokermodel.analysis._mutation import nearest_rest
-from pokermodel.analysis._rest_points import supports
-from pokermodel.analysis._stability import TOLERANCE, Stability, inner_rates
+from pokermodel.analysis.mutation import nearest_rest
+from pokermodel.analysis.rest_points import supports
+from pokermodel.analysis.stability import TOLERANCE, Stability, inner_rates
 
 SETTLED = 0.95  # A finding stands if it holds in this share of the tables.
 

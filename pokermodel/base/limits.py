@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pokermodel._errors import InputError
+from pokermodel.base.errors import InputError
 
 
 class Limit(NamedTuple):

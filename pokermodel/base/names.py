@@ -4,7 +4,7 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from pokermodel._errors import InputError, quote
+from pokermodel.base.errors import InputError, quote
 
 _MOST_LISTED = 12
 

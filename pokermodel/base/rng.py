@@ -6,7 +6,7 @@ parts by `subkey`, so no draw depends on the order in which the others were made
 
 import secrets
 
-from pokermodel._compile import Struct, wrapping_add, wrapping_multiply
+from pokermodel.base.wrapping import wrapping_add, wrapping_multiply
 
 LARGEST_SEED = 2**63 - 1
 _STEP = 0x9E3779B97F4A7C15 - 2**64
@@ -32,18 +32,11 @@ def run_key(seed: int, run: int) -> int:
     return subkey(subkey(seed, 0), run)
 
 
-class Dice(Struct):
-    """A stream of random numbers. Set `key` to start one."""
+def fraction(key: int) -> float:
+    """The key's number from 0 up to 1."""
+    return ((subkey(key, 0) >> 11) & (2**53 - 1)) * _FRACTION
 
-    _writable = True
-    key: int
 
-    def random(self) -> float:
-        """A number from 0 up to 1."""
-        bits = subkey(self.key, 0)
-        self.key = wrapping_add(self.key, _STEP)
-        return ((bits >> 11) & (2**53 - 1)) * _FRACTION
-
-    def below(self, count: int) -> int:
-        """A whole number from 0 to `count - 1`."""
-        return int(self.random() * count)
+def next_key(key: int) -> int:
+    """The key of the next number in a stream."""
+    return wrapping_add(key, _STEP)

@@ -18,8 +18,8 @@ from typing import Any, get_args
 from pydantic import Field
 from pydantic.fields import FieldInfo
 
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose, normalise
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose, normalise
 
 _TRUTHS = {
     "true": True,

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pokermodel._compile import compiled
-from pokermodel._errors import InputError, quote
-from pokermodel.cards._cards import DECK_SIZE, card_count, card_mask
-from pokermodel.cards._evaluator import evaluate
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import DECK_SIZE, card_count, card_mask
+from pokermodel.cards.evaluator import evaluate
 
 # Padded with empty sets, so that a byte can be looked up before it is known to be a card.
 _BYTE = np.uint64(255)

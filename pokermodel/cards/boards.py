@@ -6,7 +6,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards._cards import ALL_RANKS, DECK_SIZE, FULL_DECK, LANE_BITS, card_mask, cards_in
+from pokermodel.cards.cards import ALL_RANKS, DECK_SIZE, FULL_DECK, LANE_BITS, card_mask, cards_in
 
 Masks = NDArray[np.int64]
 SuitOrder = tuple[int, ...]

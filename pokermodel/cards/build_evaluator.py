@@ -11,8 +11,8 @@ from itertools import combinations, combinations_with_replacement
 
 import numpy as np
 
-from pokermodel.cards._cards import ALL_RANKS
-from pokermodel.cards._data import Tables, save_tables
+from pokermodel.cards.cards import ALL_RANKS
+from pokermodel.cards.stored_tables import Tables, save_tables
 
 BUCKET_BITS = 14
 SLOT_BITS = 17

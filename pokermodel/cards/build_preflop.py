@@ -4,15 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards._boards import Masks, distinct_sets, draw_card, every_set
-from pokermodel.cards._cards import (
-    CLASS_COUNT,
-    HOLDING_CLASSES,
-    HOLDING_MASKS,
-)
-from pokermodel.cards._data import save_tables
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.cards._matchups import CLASS_EXAMPLES, holdings_apart, renamed_holdings
+from pokermodel.cards.boards import Masks, distinct_sets, draw_card, every_set
+from pokermodel.cards.cards import CLASS_COUNT, HOLDING_CLASSES, HOLDING_MASKS
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.cards.matchups import CLASS_EXAMPLES, holdings_apart, renamed_holdings
+from pokermodel.cards.stored_tables import save_tables
 
 _MEMBERS = np.eye(CLASS_COUNT)[HOLDING_CLASSES]
 _BOARDS_AT_ONCE = 1024

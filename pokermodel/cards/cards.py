@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from pokermodel._errors import InputError, quote
+from pokermodel.base.errors import InputError, quote
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"

@@ -5,13 +5,13 @@ from numbers import Integral
 
 import numpy as np
 
-from pokermodel._dice import draw_seed
-from pokermodel._errors import InputError, quote
-from pokermodel._limits import EQUITY_SAMPLES
-from pokermodel.cards._cards import card_text, cards_in, cards_text, mask_of, parse_cards
-from pokermodel.cards._preflop import MOST_PLAYERS
-from pokermodel.cards._ranges import RANDOM, Range, parse_ranges
-from pokermodel.cards._showdowns import count_showdowns, sample_showdowns
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.limits import EQUITY_SAMPLES
+from pokermodel.base.rng import draw_seed
+from pokermodel.cards.cards import card_text, cards_in, cards_text, mask_of, parse_cards
+from pokermodel.cards.preflop import MOST_PLAYERS
+from pokermodel.cards.ranges import RANDOM, Range, parse_ranges
+from pokermodel.cards.showdowns import count_showdowns, sample_showdowns
 
 DEFAULT_SAMPLES = 4_000_000
 _BATCHES = 200  # The spread between batches gives the error.

@@ -1,14 +1,14 @@
 """The value of the best five among five to seven cards: from 1 (7-5-4-3-2) to 7,462 (a royal flush).
 
-It takes six table look-ups and no branch. `_build_evaluator.py` explains the tables.
+It takes six table look-ups and no branch. `build_evaluator.py` explains the tables.
 """
 
 from enum import IntEnum
 
 from pokermodel._compile import prefetch
-from pokermodel.cards._build_evaluator import BUCKET_BITS, FLUSH_SHIFT, SLOT_BITS
-from pokermodel.cards._cards import suit_ranks
-from pokermodel.cards._data import load_tables
+from pokermodel.cards.build_evaluator import BUCKET_BITS, FLUSH_SHIFT, SLOT_BITS
+from pokermodel.cards.cards import suit_ranks
+from pokermodel.cards.stored_tables import load_tables
 
 _TABLES = load_tables("evaluator")
 _SUIT_KEYS, _OFFSETS, _VALUES = _TABLES["suit_keys"], _TABLES["offsets"], _TABLES["values"]

@@ -6,9 +6,9 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards._boards import SUIT_ORDERS, rename_suits
-from pokermodel.cards._cards import HOLDING_CLASSES, HOLDING_MASKS
-from pokermodel.cards._data import load_tables
+from pokermodel.cards.boards import SUIT_ORDERS, rename_suits
+from pokermodel.cards.cards import HOLDING_CLASSES, HOLDING_MASKS
+from pokermodel.cards.stored_tables import load_tables
 
 BOARDS_A_MATCHUP = comb(48, 5)
 CLASS_EXAMPLES = np.unique(HOLDING_CLASSES, return_index=True)[1]

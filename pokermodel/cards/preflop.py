@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from pokermodel.cards._cards import CLASS_COUNT, CLASS_NAMES, hand_class
-from pokermodel.cards._data import load_tables
-from pokermodel.cards._matchups import BOARDS_A_MATCHUP
+from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, hand_class
+from pokermodel.cards.matchups import BOARDS_A_MATCHUP
+from pokermodel.cards.stored_tables import load_tables
 
 MOST_PLAYERS = 9
 _HEADS_UP, _MULTIWAY = load_tables("heads_up"), load_tables("multiway")

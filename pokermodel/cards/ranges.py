@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pokermodel._errors import InputError, quote
-from pokermodel.cards._boards import Masks
-from pokermodel.cards._cards import (
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.boards import Masks
+from pokermodel.cards.cards import (
     CLASS_NAMES,
     HOLDING_CLASSES,
     HOLDING_MASKS,

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards._boards import SUIT_ORDERS, Masks, distinct_sets, draw_card, every_set, rename_suits
-from pokermodel.cards._cards import FULL_DECK, HOLDING_MASKS, card_count
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.cards._matchups import BOARDS_A_MATCHUP, holding_wins, holdings_apart
-from pokermodel.cards._ranges import RANDOM, Range
+from pokermodel.cards.boards import SUIT_ORDERS, Masks, distinct_sets, draw_card, every_set, rename_suits
+from pokermodel.cards.cards import FULL_DECK, HOLDING_MASKS, card_count
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.cards.matchups import BOARDS_A_MATCHUP, holding_wins, holdings_apart
+from pokermodel.cards.ranges import RANDOM, Range
 
 Tally = NDArray[np.int64]
 

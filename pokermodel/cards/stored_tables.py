@@ -1,4 +1,4 @@
-"""Tables that are slow to build, kept in the package. `python -m pokermodel._regenerate` makes them."""
+"""Tables that are slow to build, kept in the package. `python -m pokermodel.cli.regenerate` makes them."""
 
 import io
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel._writing import write_file
+from pokermodel.files.writing import write_file
 
 Tables = dict[str, NDArray[Any]]
 _FOLDER = Path(__file__).parent / "data"

@@ -4,8 +4,8 @@ Holdings of the same two ranks differ only in which of their cards are of the bo
 pairs of ranks stand for the thousand holdings.
 """
 
-from pokermodel.cards._cards import FULL_DECK, LANE_BITS, card_count, suit_ranks
-from pokermodel.cards._evaluator import evaluate, flush_value, key_of, rank_value, suit_key
+from pokermodel.cards.cards import FULL_DECK, LANE_BITS, card_count, suit_ranks
+from pokermodel.cards.evaluator import evaluate, flush_value, key_of, rank_value, suit_key
 
 _DEUCES = sum(1 << LANE_BITS * suit for suit in range(4))
 

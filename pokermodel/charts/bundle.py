@@ -7,8 +7,8 @@ from importlib.metadata import version
 import vl_convert
 
 from pokermodel._compile import cache_folder
-from pokermodel._errors import InputError
-from pokermodel._writing import write_file
+from pokermodel.base.errors import InputError
+from pokermodel.files.writing import write_file
 
 
 @cache

@@ -7,7 +7,7 @@ from typing import Any
 
 import altair as alt
 
-from pokermodel._names import normalise
+from pokermodel.base.names import normalise
 
 # The first three are Okabe and Ito's. Each later one was chosen to lie far from those before it, to normal
 # vision and to the three kinds of colour blindness at once, and to show on both the light and the dark page.

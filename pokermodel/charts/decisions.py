@@ -5,13 +5,13 @@ from typing import Any
 
 import altair as alt
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._exact import show
-from pokermodel.charts._theme import GAIN, LOSS, MUTED, Chart
-from pokermodel.decisions._solving import Solution
-from pokermodel.decisions._trees import Chance, Node, Path, Tree, walk, with_shared_priors
-from pokermodel.decisions._working import Comparison
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart
+from pokermodel.decisions.deciding import Solution
+from pokermodel.decisions.trees import Chance, Node, Path, Tree, walk, with_shared_priors
+from pokermodel.decisions.working import Comparison
+from pokermodel.files.exact import show
 
 _KEPT, _ONLY_HERE, _DROPPED = "kept", "kept in this form only", "dropped"
 _BRANCH_COLOURS = {_KEPT: GAIN, _ONLY_HERE: LOSS, _DROPPED: MUTED}
@@ -23,7 +23,7 @@ def comparison_chart(found: Comparison) -> Chart:
     tree = found.problem
     if not isinstance(tree, Tree):
         return scores_chart(list(found.solutions.values()))
-    _limits.DRAWN_NODES.check(tree._size * len(found.solutions), mend="Draw one criterion, or one form.")
+    limits.DRAWN_NODES.check(tree._size * len(found.solutions), mend="Draw one criterion, or one form.")
     rows = []
     for name in found.criteria:
         pair = [solution for solution in found.solutions.values() if solution.criterion == name]
@@ -40,7 +40,7 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
 
     Squares are decisions, and circles are chance nodes.
     """
-    _limits.DRAWN_NODES.check(tree._size)
+    limits.DRAWN_NODES.check(tree._size)
     nodes = _laid_out(with_shared_priors(tree), solution, other)
     lines = [
         {"branch": index, "order": order, "x": x, "y": y, "status": node["status"]}
@@ -133,7 +133,7 @@ def scores_chart(solutions: Sequence[Solution]) -> Chart:
     """The score of each act, or of each plan of a normal form, under each criterion, with the best filled."""
     if not solutions or not all(solution.scores for solution in solutions):
         raise InputError("Give solutions of a table or of a normal form: only they score every choice.")
-    _limits.DRAWN_NODES.check(sum(len(solution.scores) for solution in solutions))
+    limits.DRAWN_NODES.check(sum(len(solution.scores) for solution in solutions))
     cells = [
         {
             "criterion": solution.criterion,

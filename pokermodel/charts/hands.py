@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import altair as alt
 import pandas as pd
 
-from pokermodel._errors import InputError, quote
-from pokermodel.cards._cards import CLASS_NAMES
-from pokermodel.cards._preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR, MOST_PLAYERS
-from pokermodel.charts._theme import inline
-from pokermodel.game._push_fold import PushFoldPlay
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import CLASS_NAMES
+from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR, MOST_PLAYERS
+from pokermodel.charts.theme import inline
+from pokermodel.solving.push_fold import PushFoldPlay
 
 # The cells have colours of their own, so the same ink reads on a light page and a dark one.
 _INK, _PAPER = "#1b2420", "#f1f0ea"

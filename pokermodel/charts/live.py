@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts._runs import PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
-from pokermodel.charts._theme import MUTED
+from pokermodel.charts.runs import PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
+from pokermodel.charts.theme import MUTED
 
 
 def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:

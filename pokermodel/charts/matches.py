@@ -3,10 +3,10 @@
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts._colours import strategy_colour
-from pokermodel.charts._theme import MUTED, Chart, inline
-from pokermodel.experiments._league import LeagueResult
-from pokermodel.experiments._match_result import MatchResult
+from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.theme import MUTED, Chart, inline
+from pokermodel.experiments.matches.league import LeagueResult
+from pokermodel.experiments.matches.result import MatchResult
 
 
 def match_chart(result: MatchResult | LeagueResult) -> Chart:

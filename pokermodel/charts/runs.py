@@ -7,11 +7,11 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose
-from pokermodel.charts._colours import strategy_colour
-from pokermodel.charts._theme import Chart, inline
-from pokermodel.experiments._intervals import half_width
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.theme import Chart, inline
+from pokermodel.experiments.intervals import half_width
 
 _MOST_ROUNDS_DRAWN = 400
 PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".

@@ -10,9 +10,9 @@ from typing import Any
 
 import vl_convert
 
-from pokermodel._writing import CHART_SUFFIXES, check_target, write_file
-from pokermodel.charts._bundle import vega_bundle
-from pokermodel.charts._theme import Chart, chart_spec, theme
+from pokermodel.charts.bundle import vega_bundle
+from pokermodel.charts.theme import Chart, chart_spec, theme
+from pokermodel.files.writing import CHART_SUFFIXES, check_target, write_file
 
 # vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
 _FONT = "Liberation Sans, Arial, sans-serif"

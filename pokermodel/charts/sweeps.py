@@ -6,11 +6,11 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from pokermodel._settings import spell
-from pokermodel.charts._colours import strategy_colour
-from pokermodel.charts._runs import MEASURES
-from pokermodel.charts._theme import Chart, inline
-from pokermodel.experiments._sweeps._axes import Axis
+from pokermodel.base.settings import spell
+from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.theme import Chart, inline
+from pokermodel.experiments.sweeps.axes import Axis
 
 _UPRIGHT_CHARACTERS = 60
 

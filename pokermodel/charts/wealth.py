@@ -5,8 +5,8 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts._colours import strategy_colour
-from pokermodel.charts._theme import Chart, inline
+from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.theme import Chart, inline
 
 
 def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:

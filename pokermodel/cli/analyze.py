@@ -5,17 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._errors import InputError, quote
-from pokermodel._writing import CHART_SUFFIXES, check_target
-from pokermodel.analysis._options import DEFAULT_HANDS, OPTIONS
-from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
-from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
-from pokermodel.experiments._match_plan import MATCH_SETTINGS
+from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS
+from pokermodel.files.writing import CHART_SUFFIXES, check_target
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from pokermodel.analysis._analysis import Analysis
+    from pokermodel.analysis.analysis import Analysis
 
 _PRINTED_TIMES = 10
 
@@ -59,14 +59,14 @@ def analyze(
     if plot:
         check_target(plot, CHART_SUFFIXES)
 
-    from pokermodel._settings import parse_number
-    from pokermodel.analysis import _analysis
+    from pokermodel.analysis.analysis import analyze as run_analysis
+    from pokermodel.base.settings import parse_number
 
     count = parse_number(runs, "runs", minimum=0)
     settings |= {"hands": hands, "warm_up": warm_up, "mutation": mutation, "agents": agents}
     settings |= {"selection": selection, "process": process, "matrix": matrix, "workers": workers}
     with progress_bar("Hands") as progress:
-        analysis = _analysis.analyze(*strategies or (), progress=progress, **settings)
+        analysis = run_analysis(*strategies or (), progress=progress, **settings)
     course: dict[str, Any] = {"start": start, "time": time}
     path = analysis.trajectory(**course) if start is not None or time is not None else None
     if plot:
@@ -84,7 +84,7 @@ def analyze(
 
 
 def _print_analysis(analysis: "Analysis", path: "pd.DataFrame | None") -> None:
-    from pokermodel.analysis._text import doubts, sections, terms
+    from pokermodel.analysis.text import doubts, sections, terms
 
     for line in filter(None, [terms(analysis), doubts(analysis)]):
         print(line, end="\n\n")

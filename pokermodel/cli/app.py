@@ -9,9 +9,9 @@ from typing import Any
 
 import typer
 
-from pokermodel._errors import InputError, StrategyError
+from pokermodel.base.errors import InputError, StrategyError
 
-# Each command is the function of that name in the module `_<name>`. The modules import
+# Each command is the function of its name in the module of its name. The modules import
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
 COMMANDS: tuple[str, ...] = (
     "serve",
@@ -36,10 +36,10 @@ def build_app() -> typer.Typer:
     def pokermodel(context: typer.Context) -> None:
         """A laboratory for the evolution of poker strategies. With no command, it opens the dashboard."""
         if context.invoked_subcommand is None:
-            import_module("pokermodel.cli._serve").serve()
+            import_module("pokermodel.cli.serve").serve()
 
     for name in COMMANDS:
-        app.command(name)(getattr(import_module(f"pokermodel.cli._{name}"), name))
+        app.command(name)(getattr(import_module(f"pokermodel.cli.{name}"), name))
     return app
 
 

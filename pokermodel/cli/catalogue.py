@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from pokermodel._settings import Setting, spell
-from pokermodel.game._rules import GAMES, HOLDEM_GAMES
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._networks import SEATINGS
-from pokermodel.population._scenario_files import presets
-from pokermodel.strategies._registry import strategy_classes, summary
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.base.settings import Setting, spell
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.strategies.registry import strategy_classes, summary
+from pokermodel.strategies.strategy import Strategy
 
 
 class Entry(NamedTuple):

@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._errors import InputError, quote
-from pokermodel._names import normalise
-from pokermodel._settings import parse_number
-from pokermodel._writing import check_target
-from pokermodel.cli._options import PluginFlag
-from pokermodel.cli._output import JsonFlag
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import normalise
+from pokermodel.base.settings import parse_number
+from pokermodel.cli.options import PluginFlag
+from pokermodel.cli.output import JsonFlag
+from pokermodel.files.writing import check_target
 
 if TYPE_CHECKING:
-    from pokermodel.decisions._solving import Problem
+    from pokermodel.decisions.deciding import Problem
 
 _POKER_OPTIONS = {
     "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
@@ -77,11 +77,11 @@ def decide(
     as_json: JsonFlag = False,
 ) -> None:
     """Choose by seven decision criteria, in a table or a tree."""
-    from pokermodel.cli import _decide_report as report
-    from pokermodel.decisions._criteria import CRITERIA
-    from pokermodel.decisions._solving import FORMS
-    from pokermodel.decisions._tables import Table
-    from pokermodel.decisions._working import compare
+    from pokermodel.cli import decide_report as report
+    from pokermodel.decisions.criteria import CRITERIA
+    from pokermodel.decisions.deciding import FORMS
+    from pokermodel.decisions.tables import Table
+    from pokermodel.decisions.working import compare
 
     if out:
         check_target(out, (".csv", ".parquet"))
@@ -117,11 +117,11 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem"
         if kind not in users:
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
     if kind in _POKER_OPTIONS:
-        from pokermodel.cli._decide_poker import poker_tree
+        from pokermodel.cli.decide_poker import poker_tree
 
         numbers = {flag: parse_number(options[flag], flag) for flag in _NUMBERS if flag in options}
         return poker_tree(kind, prior, **options | numbers)
-    from pokermodel.decisions._files import read_problem
+    from pokermodel.decisions.reading import read_problem
 
     if name.isalpha() and not Path(name).exists():
         raise InputError(f"There is no file {quote(name)}. Name a table or tree file, kuhn or river.")

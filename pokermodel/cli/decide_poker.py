@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Any
 
-from pokermodel._dice import draw_seed
-from pokermodel._errors import InputError
-from pokermodel.cli._output import print_message
-from pokermodel.decisions._checks import Prior
-from pokermodel.decisions._poker_trees import counted_prior, kuhn_tree, prior_from_counts, river_tree
-from pokermodel.decisions._trees import Tree
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import draw_seed
+from pokermodel.cli.output import print_message
+from pokermodel.decisions.checks import Prior
+from pokermodel.decisions.poker_trees import counted_prior, kuhn_tree, prior_from_counts, river_tree
+from pokermodel.decisions.trees import Tree
 
 _HANDS = 1000
 
@@ -34,15 +34,15 @@ def poker_tree(
 
 
 def _played(strategy: str, hands: int = _HANDS, seed: int | None = None, **game: Any) -> Prior:
-    from pokermodel.experiments._replies import moves_seen
+    from pokermodel.experiments.replies import moves_seen
 
     seed = draw_seed() if seed is None else seed
     return _counted(moves_seen(strategy, hands, seed, **game), f"hands, with seed {seed}")
 
 
 def _recorded(player: str, history: Path | None, seat: int) -> Prior:
-    from pokermodel.experiments._replies import river_moves
-    from pokermodel.game.histories._reader import read_hands
+    from pokermodel.experiments.replies import river_moves
+    from pokermodel.game.histories.reader import read_hands
 
     if history is None:
         raise InputError(

@@ -5,13 +5,20 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._writing import table_bytes, write_file
-from pokermodel.cli._output import print_json, print_message, print_table
-from pokermodel.decisions import _working
-from pokermodel.decisions._solving import Solution
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._working import Comparison, Sheet
+from pokermodel.base import limits
+from pokermodel.cli.output import print_json, print_message, print_table
+from pokermodel.decisions.deciding import Solution
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.working import (
+    Comparison,
+    Sheet,
+    answers,
+    disputes,
+    dominance,
+    score_frame,
+    working_sheets,
+)
+from pokermodel.files.writing import table_bytes, write_file
 
 _LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
 _SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on request.
@@ -21,12 +28,12 @@ def sheets(found: Comparison, *, working: bool) -> list[Sheet]:
     """The working, and then the answers, which so stay on the screen."""
     problem = found.problem
     is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
-    shown = list(_working.working(found)) if working or is_small else []
+    shown = list(working_sheets(found)) if working or is_small else []
     if isinstance(problem, Table):
-        shown += [_working.dominance(problem)] if len(problem.acts) <= _limits.COMPARED_ACTS.most else []
-        return [*shown, _working.answers(found, len(problem.acts))]
+        shown += [dominance(problem)] if len(problem.acts) <= limits.COMPARED_ACTS.most else []
+        return [*shown, answers(found, len(problem.acts))]
     most = _LISTED_ALONE if len(found.criteria) == 1 else _LISTED_SIDE_BY_SIDE
-    return [*shown, _working.answers(found, most), _working.disputes(found)]
+    return [*shown, answers(found, most), disputes(found)]
 
 
 def as_json(found: Comparison) -> dict[str, Any]:
@@ -45,7 +52,7 @@ def as_json(found: Comparison) -> dict[str, Any]:
     if isinstance(table := found.problem, Table):
         report["states"] = table.states
         report["regrets"] = {act: list(map(float, row)) for act, row in table.regrets().items()}
-        if len(table.acts) <= _limits.COMPARED_ACTS.most:
+        if len(table.acts) <= limits.COMPARED_ACTS.most:
             report["dominated"] = [dominated._asdict() for dominated in table.dominated()]
     return report
 
@@ -74,12 +81,12 @@ def _scores_json(scores: Mapping[str, Fraction]) -> dict[str, Any]:
 
 def save(found: Comparison, out: Path | None, plot: Path | None) -> None:
     if plot:
-        from pokermodel.charts._decisions import comparison_chart
-        from pokermodel.charts._saving import save_chart
+        from pokermodel.charts.decisions import comparison_chart
+        from pokermodel.charts.saving import save_chart
 
         save_chart(comparison_chart(found), plot)
     if out:
-        write_file(out, table_bytes(_working.score_frame(found), out.suffix))
+        write_file(out, table_bytes(score_frame(found), out.suffix))
 
 
 def print_all(found: Comparison, report: list[Sheet] | dict[str, Any]) -> None:

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pokermodel._settings import parse_number
-from pokermodel.cli._output import JsonFlag, print_json, print_table
+from pokermodel.base.settings import parse_number
+from pokermodel.cli.output import JsonFlag, print_json, print_table
 
 
 def equity(
@@ -26,11 +26,11 @@ def equity(
     json: JsonFlag = False,
 ) -> None:
     """Work out hands' chances of winning at a showdown."""
-    from pokermodel.cards import _equity
+    from pokermodel.cards import equity_calculator
 
     given = {"players": players, "samples": samples, "seed": seed}
     numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}
-    result = _equity.equity(*hands, board=board, **numbers)
+    result = equity_calculator.equity(*hands, board=board, **numbers)
     if json:
         print_json(asdict(result))
         return

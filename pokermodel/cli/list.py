@@ -3,8 +3,8 @@
 import shutil
 import textwrap
 
-from pokermodel.cli._catalogue import catalogue
-from pokermodel.cli._options import PluginFlag
+from pokermodel.cli.catalogue import catalogue
+from pokermodel.cli.options import PluginFlag
 
 _INDENT = 26
 

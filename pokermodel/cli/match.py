@@ -7,17 +7,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._writing import CHART_SUFFIXES, check_target
-from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
-from pokermodel.cli._output import JsonFlag, print_json, print_message, print_table, progress_bar
-from pokermodel.experiments._match_plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
+from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
+from pokermodel.files.writing import CHART_SUFFIXES, check_target
 
 if TYPE_CHECKING:
-    from pokermodel.experiments._league import LeagueResult
-    from pokermodel.experiments._match_result import MatchResult
-    from pokermodel.game._records import HandRecord
+    from pokermodel.experiments.matches.league import LeagueResult
+    from pokermodel.experiments.matches.result import MatchResult
+    from pokermodel.game.records import HandRecord
 
 
 def _count(name: str) -> Any:
@@ -84,11 +84,11 @@ def _check_histories(
     if not plan.rules.holdem:
         raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.game}.")
     matches = math.comb(len(names), 2) if round_robin else 1
-    _limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, mend="Play fewer, or leave out --phh.")
+    limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, mend="Play fewer, or leave out --phh.")
 
 
 def _write_histories(path: Path, results: list["MatchResult"]) -> None:
-    from pokermodel.game.histories._writer import write_hands
+    from pokermodel.game.histories.writer import write_hands
 
     sessions = [(result, number) for result in results for number in range(len(result.sessions))]
     hands = (hand for result, number in sessions for hand in result.records(session=number))
@@ -104,9 +104,9 @@ def _write_histories(path: Path, results: list["MatchResult"]) -> None:
 
 
 def _print_result(result: "MatchResult | LeagueResult") -> None:
-    from pokermodel.experiments._league import LeagueResult
-    from pokermodel.experiments._match_result import describe
-    from pokermodel.experiments._match_text import cross_table, standings
+    from pokermodel.experiments.matches.league import LeagueResult
+    from pokermodel.experiments.matches.result import describe
+    from pokermodel.experiments.matches.text import cross_table, standings
 
     print(f"{'Each pair: ' if isinstance(result, LeagueResult) else ''}{describe(result._plan)}\n")
     print_table(*standings(result))

@@ -8,10 +8,10 @@ from typing import Annotated, Any
 
 import typer
 
-from pokermodel._settings import Setting, spell
-from pokermodel.population._mix import population_text
-from pokermodel.population._scenario import SETTINGS
-from pokermodel.strategies._registry import load_plugin
+from pokermodel.base.settings import Setting, spell
+from pokermodel.population.scenario.mix import population_text
+from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies.registry import load_plugin
 
 Command = Callable[..., None]
 

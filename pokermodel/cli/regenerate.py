@@ -1,20 +1,20 @@
-"""Makes the package's stored data again: `python -m pokermodel._regenerate [NAME ...]`."""
+"""Makes the package's stored data again: `python -m pokermodel.cli.regenerate [NAME ...]`."""
 
 import sys
 import time
 from collections.abc import Sequence
 from pkgutil import resolve_name
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
 
 # Each is imported only when its turn comes, so it may use the data of those above it.
 GENERATORS = {
-    "evaluator": "pokermodel.cards._build_evaluator:regenerate",
-    "heads-up": "pokermodel.cards._build_preflop:regenerate_heads_up",
-    "multiway": "pokermodel.cards._build_preflop:regenerate_multiway",
-    "bayesian": "pokermodel.strategies._bayesian._build_tables:regenerate",
-    "push-fold": "pokermodel.game._build_push_fold:regenerate",
+    "evaluator": "pokermodel.cards.build_evaluator:regenerate",
+    "heads-up": "pokermodel.cards.build_preflop:regenerate_heads_up",
+    "multiway": "pokermodel.cards.build_preflop:regenerate_multiway",
+    "bayesian": "pokermodel.strategies.bots.bayesian.build_tables:regenerate",
+    "push-fold": "pokermodel.solving.build_push_fold:regenerate",
 }
 
 

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokermodel._errors import InputError, quote
-from pokermodel.cli._output import JsonFlag, print_json, print_message
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cli.output import JsonFlag, print_json, print_message
 
 if TYPE_CHECKING:
-    from pokermodel.game._records import HandRecord
+    from pokermodel.game.records import HandRecord
 
 
 def replay(
@@ -28,8 +28,8 @@ def replay(
     json: JsonFlag = False,
 ) -> None:
     """Replay PHH hand histories, checking every action."""
-    from pokermodel.game.histories._reader import place_of
-    from pokermodel.game.histories._story import stacks_text, story
+    from pokermodel.game.histories.reader import place_of
+    from pokermodel.game.histories.story import stacks_text, story
 
     played = failed = 0
     for file in files:
@@ -53,8 +53,8 @@ def replay(
 
 def _hands(file: str, wanted: str | None) -> Iterator[tuple["HandRecord | InputError", bool]]:
     """Each hand or error, and whether it is the only one."""
-    from pokermodel._reading import read_bytes
-    from pokermodel.game.histories._reader import each_hand, section_name, sections
+    from pokermodel.files.reading import read_bytes
+    from pokermodel.game.histories.reader import each_hand, section_name, sections
 
     try:
         tables = sections(read_bytes(file), file)

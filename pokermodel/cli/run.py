@@ -5,12 +5,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._writing import CHART_SUFFIXES, TABLE_SUFFIXES, check_target, table_bytes, write_file
-from pokermodel.cli._options import PluginFlag, WorkersFlag, with_settings
-from pokermodel.cli._output import print_message, print_table, progress_bar
-from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
-from pokermodel.population._scenario import Scenario
-from pokermodel.population._scenario_files import load, preset_path
+from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.files.writing import CHART_SUFFIXES, TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel.learning.registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.population.scenario.files import load, preset_path
+from pokermodel.population.scenario.scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,7 +44,7 @@ def run(
     if LEARNING_RULES[scenario.learning].even_start:
         print_message(MIX_IS_IGNORED)
 
-    from pokermodel.experiments._simulate import simulate
+    from pokermodel.experiments.simulate import simulate
 
     if not (out or plot) and every > 0:
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
@@ -72,7 +72,7 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
 
 
 def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
-    from pokermodel.experiments._intervals import mean_intervals
+    from pokermodel.experiments.intervals import mean_intervals
 
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]

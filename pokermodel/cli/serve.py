@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from pokermodel.cli._options import PluginFlag
-from pokermodel.cli._output import print_message
+from pokermodel.cli.options import PluginFlag
+from pokermodel.cli.output import print_message
 
 
 def serve(
@@ -15,6 +15,6 @@ def serve(
     plugin: PluginFlag = None,
 ) -> None:
     """Open the dashboard. `pokermodel` alone does the same."""
-    from pokermodel.dashboard import _serving
+    from pokermodel.dashboard.server import serving
 
-    _serving.serve(host, port, open_browser=open_browser, say=print_message)
+    serving.serve(host, port, open_browser=open_browser, say=print_message)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose
-from pokermodel._settings import parse_number
-from pokermodel._writing import CHART_SUFFIXES, check_target
-from pokermodel.cli._options import PluginFlag, with_settings
-from pokermodel.cli._output import JsonFlag, print_json, print_message
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.base.settings import parse_number
+from pokermodel.cli.options import PluginFlag, with_settings
+from pokermodel.cli.output import JsonFlag, print_json, print_message
+from pokermodel.files.writing import CHART_SUFFIXES, check_target
 
 if TYPE_CHECKING:
-    from pokermodel.game._push_fold import PushFoldPlay
+    from pokermodel.solving.push_fold import PushFoldPlay
 
 _STACK_BB = 10
 
@@ -39,7 +39,7 @@ def solve(
     **settings: Any,
 ) -> None:
     """Find a small game's equilibrium, or how exploitable a strategy is."""
-    from pokermodel.game._rules import KUHN_GAMES
+    from pokermodel.game.rules import KUHN_GAMES
 
     game = choose(game, ["push-fold", *KUHN_GAMES], "game to solve")
     if game == "push-fold":
@@ -48,7 +48,7 @@ def solve(
         stack = _STACK_BB if stack_bb is None else parse_number(stack_bb, "stack_bb", whole=False)
         _solve_push_fold(stack, strategy, plot, json, settings)
         return
-    from pokermodel.cli._solve_kuhn import solve_kuhn
+    from pokermodel.cli.solve_kuhn import solve_kuhn
 
     deck = parse_number(settings.pop("deck", 3), "deck")
     if stray := [*settings, *["plot"] * bool(plot), *["stack_bb"] * (stack_bb is not None)]:
@@ -59,7 +59,7 @@ def solve(
 def _solve_push_fold(
     stack_bb: float, strategy: str | None, plot: Path | None, json: bool, blinds: dict[str, Any]
 ) -> None:
-    from pokermodel.analysis._push_fold import solve_push_fold
+    from pokermodel.analysis.push_fold import solve_push_fold
 
     if plot:
         check_target(plot, CHART_SUFFIXES)

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from pokermodel._errors import InputError
-from pokermodel.cli._output import print_json, print_message, print_table
-from pokermodel.decisions._kuhn import Policy, exploitability, first_seat_payoff, payoff, policy_rows
-from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.strategies._kuhn_policies import kuhn_policy
-from pokermodel.strategies._registry import strategy_classes
+from pokermodel.base.errors import InputError
+from pokermodel.cli.output import print_json, print_message, print_table
+from pokermodel.solving.kuhn import Policy, exploitability, first_seat_payoff, payoff, policy_rows
+from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.strategies.registry import strategy_classes
+from pokermodel.table.probes.kuhn import kuhn_policy
 
 
 def solve_kuhn(game: str, deck: int, strategy: str | None, json: bool) -> None:

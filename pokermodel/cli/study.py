@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokermodel._writing import make_folder
-from pokermodel.cli._options import WorkersFlag
-from pokermodel.cli._output import print_message, print_table, progress_bar
-from pokermodel.population._scenario import parse_setting
-from pokermodel.studies._registry import STUDIES, load_study, study_name
+from pokermodel.cli.options import WorkersFlag
+from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.files.writing import make_folder
+from pokermodel.population.scenario.scenario import parse_setting
+from pokermodel.studies.registry import STUDIES, load_study, study_name
 
 if TYPE_CHECKING:
-    from pokermodel.studies._report import Report
+    from pokermodel.studies.report import Report
 
 
 def study(
@@ -32,9 +32,9 @@ def study(
         return
     name = study_name(name)
 
-    from pokermodel.experiments._simulate import parse_workers
-    from pokermodel.studies._report import Report
-    from pokermodel.studies._study import Setup
+    from pokermodel.experiments.simulate import parse_workers
+    from pokermodel.studies.report import Report
+    from pokermodel.studies.study import Setup
 
     chosen, bars = load_study(name), ExitStack()
 
@@ -54,7 +54,7 @@ def study(
 
 
 def _print_report(title: str, report: "Report") -> None:
-    from pokermodel.studies._study import Table
+    from pokermodel.studies.study import Table
 
     print(title)
     for block in report.blocks():

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokermodel._errors import InputError
-from pokermodel.cli._options import PluginFlag, WorkersFlag
-from pokermodel.cli._output import print_message, print_table, progress_bar
-from pokermodel.learning._registry import MIX_IS_IGNORED
+from pokermodel.base.errors import InputError
+from pokermodel.cli.options import PluginFlag, WorkersFlag
+from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.learning.registry import MIX_IS_IGNORED
 
 if TYPE_CHECKING:
-    from pokermodel.experiments._sweeps._grid import Grid
+    from pokermodel.experiments.sweeps.grid import Grid
 
 _MOST_ROWS_PRINTED = 60
 _LOG_SECONDS = 10
@@ -39,7 +39,7 @@ def sweep(
     if out is None and not dry_run:
         raise InputError("Name a folder for the results, with --out DIR.")
 
-    from pokermodel._sweep import KEPT, open_grid, run_sweep
+    from pokermodel.reports.sweep import KEPT, open_grid, run_sweep
 
     grid = open_grid(file, None, runs, None)
     if grid.ignores_mix:
@@ -55,7 +55,7 @@ def sweep(
         print_message(f"Stopped. {KEPT}")
         raise typer.Exit(130) from None
 
-    from pokermodel.charts._sweep_report import summary_table
+    from pokermodel.reports.sweep_page import summary_table
 
     seed = finished.grid.settings.get("seed", "swept")
     print(f"The last round's means ± their 95% confidence intervals (seed {seed})\n")
@@ -76,8 +76,8 @@ def _size_text(grid: "Grid") -> str:
 
 
 def _done_text(grid: "Grid", out: Path) -> str:
-    from pokermodel.experiments._sweeps._folder import Folder
-    from pokermodel.experiments._sweeps._running import gather_code
+    from pokermodel.experiments.sweeps.folder import Folder
+    from pokermodel.experiments.sweeps.running import gather_code
 
     folder = Folder(out)
     missing = folder.missing(folder.admit(grid, gather_code(grid)[1]))

@@ -4,11 +4,11 @@ from importlib import import_module
 
 import solara
 
-from pokermodel.dashboard._compiling import CompilingNote
-from pokermodel.dashboard._lessons._banner import LessonBanner
-from pokermodel.dashboard._pages import PAGES
-from pokermodel.dashboard._parts import Boundary, tag, use_query
-from pokermodel.dashboard._parts._tab import Bridge
+from pokermodel.dashboard.pages.lessons.banner import LessonBanner
+from pokermodel.dashboard.pages.registry import PAGES
+from pokermodel.dashboard.widgets import Boundary, tag, use_query
+from pokermodel.dashboard.widgets.compiling import CompilingNote
+from pokermodel.dashboard.widgets.tab import Bridge
 
 
 @solara.component_vue("navigation.vue", vuetify=False)
@@ -16,8 +16,8 @@ def _Navigation(pages: list[dict[str, str]], current: str) -> None: ...
 
 
 @solara.component
-def _Content(module: str) -> solara.Element:
-    return import_module(f"pokermodel.dashboard.{module}").Page()
+def _Content(folder: str) -> solara.Element:
+    return import_module(f"pokermodel.dashboard.pages.{folder}.page").Page()
 
 
 @solara.component
@@ -28,7 +28,7 @@ def Frame() -> solara.Element:
     links = [{"href": f"/{each.path}", "title": each.title} for each in PAGES]
     content = [
         Boundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
-        Boundary(_Content(page.module)).key(f"page {page.path}"),
+        Boundary(_Content(page.folder)).key(f"page {page.path}"),
     ]
     return tag(
         "div",

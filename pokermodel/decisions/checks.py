@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Any, TypeAlias
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import Number, exact, show
-from pokermodel._names import choose
-from pokermodel._sheets import tidy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.files.exact import Number, exact, show
+from pokermodel.files.sheets import tidy
 
 Prior: TypeAlias = Sequence[Number] | Mapping[str, Number] | str
 
@@ -20,7 +20,7 @@ def checked_names(given: Iterable[object], kind: str) -> tuple[str, ...]:
     names = tuple(tidy(str(name)) for name in as_list(given, f"The {kind}s"))
     if not names or not all(names):
         raise InputError(f"Give at least one {kind}, and a name to each.")
-    _limits.NAME_LENGTH.check(max(map(len, names)))
+    limits.NAME_LENGTH.check(max(map(len, names)))
     name, times = Counter(names).most_common(1)[0]
     if times > 1:
         raise InputError(f"Two {kind}s are named {quote(name)}. Rename one.")
@@ -87,5 +87,5 @@ def common_denominator(denominators: Iterable[int]) -> int:
     common = 1
     for denominator in set(denominators):
         common = math.lcm(common, denominator)
-        _limits.DENOMINATOR_DIGITS.check(int(math.log10(common)) + 1, mend="Round the numbers.")
+        limits.DENOMINATOR_DIGITS.check(int(math.log10(common)) + 1, mend="Round the numbers.")
     return common

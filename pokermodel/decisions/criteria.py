@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import Number, exact
-from pokermodel._names import choose, normalise
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose, normalise
+from pokermodel.files.exact import Number, exact
 
 HALF = Fraction(1, 2)
 

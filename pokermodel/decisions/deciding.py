@@ -7,15 +7,15 @@ from fractions import Fraction
 from functools import cached_property
 from typing import TypeAlias
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import Number
-from pokermodel._names import choose
-from pokermodel.decisions import _plans
-from pokermodel.decisions._criteria import HALF, Criterion
-from pokermodel.decisions._states import State, joint_states
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._trees import Chance, Decision, Path, Tree, count_plans, walk, with_shared_priors
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.decisions import plans
+from pokermodel.decisions.criteria import HALF, Criterion
+from pokermodel.decisions.states import State, joint_states
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Chance, Decision, Path, Tree, count_plans, walk, with_shared_priors
+from pokermodel.files.exact import Number
 
 Problem: TypeAlias = Table | Tree
 FORMS = ("normal", "extensive")
@@ -33,7 +33,7 @@ class Step:
 
     def table(self) -> Table:
         """The plans that survive below the node, over the node's joint states."""
-        return _plans.table_over(self._surviving, joint_states(self._whole))
+        return plans.table_over(self._surviving, joint_states(self._whole))
 
 
 @dataclass(frozen=True)
@@ -57,12 +57,12 @@ class Solution:
     @cached_property
     def best(self) -> tuple[str, ...]:
         """Every best act or plan, or only the first ones where `count` is past the limits on plans."""
-        return self._first(_limits.PLANS.most if self._trees else self.count)
+        return self._first(limits.PLANS.most if self._trees else self.count)
 
     def _first(self, most: int) -> tuple[str, ...]:
         if self._trees is None:
             return _highest(self.scores)[:most]
-        return tuple(plan.name for plan in _plans.plans(*self._trees, most))
+        return tuple(plan.name for plan in plans.plans(*self._trees, most))
 
 
 def decide(
@@ -114,21 +114,21 @@ def _states(tree: Tree, criterion: Criterion) -> Sequence[State]:
 
 
 def _normal_form(tree: Tree, criterion: Criterion) -> Solution:
-    _plans.check_plan_count(tree)
-    parts = _plans.leaf_summaries(tree, _states(tree, criterion))
-    plans = list(_plans.plans(tree))
-    found = map(criterion.score, _plans.summaries(tree, (), parts, every=True))
-    scores = dict(zip(_plans.unique_names(plans), found, strict=True))
+    plans.check_plan_count(tree)
+    parts = plans.leaf_summaries(tree, _states(tree, criterion))
+    every_plan = list(plans.plans(tree))
+    found = map(criterion.score, plans.summaries(tree, (), parts, every=True))
+    scores = dict(zip(plans.unique_names(every_plan), found, strict=True))
     best = set(_highest(scores))
-    taken = Counter(path for plan in plans if plan.name in best for path in plan.choices)
+    taken = Counter(path for plan in every_plan if plan.name in best for path in plan.choices)
     return Solution(criterion.name, "normal", max(scores.values()), len(best), scores, _shares(taken))
 
 
 def _extensive_form(tree: Tree, criterion: Criterion) -> Solution:
     steps: list[Step] = []
     left = _pruned(tree, (), criterion, steps)
-    parts = _plans.leaf_summaries(tree, _states(tree, criterion))
-    value = max(map(criterion.score, _plans.summaries(left, (), parts, every=False)))
+    parts = plans.leaf_summaries(tree, _states(tree, criterion))
+    value = max(map(criterion.score, plans.summaries(left, (), parts, every=False)))
     taken = {
         (*path, action): count_plans(below)
         for path, node in walk(left)
@@ -148,9 +148,9 @@ def _pruned(tree: Tree, path: Path, criterion: Criterion, steps: list[Step]) -> 
     if isinstance(tree, Chance):
         return Chance(branches, prior=tree.prior)
     surviving = Decision(branches)
-    parts = _plans.leaf_summaries(surviving, _states(tree, criterion))
+    parts = plans.leaf_summaries(surviving, _states(tree, criterion))
     scores = {
-        action: max(map(criterion.score, _plans.summaries(below, (action,), parts, every=False)))
+        action: max(map(criterion.score, plans.summaries(below, (action,), parts, every=False)))
         for action, below in branches.items()
     }
     steps.append(Step(path, scores, _highest(scores), tree, surviving))

@@ -12,12 +12,12 @@ from functools import reduce
 from itertools import chain, islice, product
 from typing import NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel.decisions._criteria import Summary
-from pokermodel.decisions._states import State, joint_states
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._trees import Chance, Decision, Node, Path, Tree, walk, with_shared_priors
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.decisions.criteria import Summary
+from pokermodel.decisions.states import State, joint_states
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Chance, Decision, Node, Path, Tree, walk, with_shared_priors
 
 _ZERO = Fraction(0)
 
@@ -36,8 +36,8 @@ class Leaf(NamedTuple):
 
 def check_plan_count(tree: Tree) -> None:
     mend = "Use the extensive form, which does not list them."
-    _limits.PLANS.check(tree.plan_count, mend=mend)
-    _limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), mend=mend)
+    limits.PLANS.check(tree.plan_count, mend=mend)
+    limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), mend=mend)
 
 
 def _most_choices(node: Node) -> int:
@@ -48,11 +48,11 @@ def _most_choices(node: Node) -> int:
     return 1 + max(below) if isinstance(node, Decision) else sum(below)
 
 
-def plans(tree: Tree, named_like: Tree | None = None, most: int = _limits.PLANS.most) -> list[Plan]:
+def plans(tree: Tree, named_like: Tree | None = None, most: int = limits.PLANS.most) -> list[Plan]:
     """The plans, with the first branch's action changing slowest, as far as the limits allow."""
     decisions = ((path, node) for path, node in walk(named_like or tree) if isinstance(node, Decision))
     spaced = any(" " in name for path, node in decisions for name in (*path, *node.branches))
-    most = min(most, _limits.TREE_CELLS.most // max(_most_choices(tree), 1))
+    most = min(most, limits.TREE_CELLS.most // max(_most_choices(tree), 1))
     found = islice(_plans(tree, (), ", " if spaced else " ", most), most)
     return [Plan(name or "no choice", choices) for name, choices in found]
 
@@ -104,7 +104,7 @@ def leaves(tree: Tree, states: Sequence[State]) -> Iterator[Leaf]:
 def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, Summary]:
     """Each leaf's part in the summary of a plan. Without states, means and regrets are zero."""
     found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
-    _limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
+    limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
     ceilings: dict[int, int] = {}  # For each state, the place in `found` of its best reward.
     summaries = {}
     for rank, (path, reward, chance, among) in enumerate(found):
@@ -163,7 +163,7 @@ def tabulate(tree: Tree) -> Table:
 
 def table_over(tree: Tree, states: Sequence[State]) -> Table:
     check_plan_count(tree)
-    _limits.TREE_CELLS.check(tree.plan_count * len(states))
+    limits.TREE_CELLS.check(tree.plan_count * len(states))
     parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in leaves(tree, states)}
     rows = (tuple(map(row.__getitem__, range(len(states)))) for row in _rows(tree, (), parts))
     chances = tuple(state.chance for state in states if state.chance is not None)

@@ -9,11 +9,13 @@ from fractions import Fraction
 from numbers import Integral
 from typing import NamedTuple
 
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose, normalise
-from pokermodel.cards._cards import mask_of, parse_cards
-from pokermodel.cards._strength import strength_counts
-from pokermodel.decisions._betting_tree import (
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose, normalise
+from pokermodel.cards.cards import mask_of, parse_cards
+from pokermodel.cards.strength import strength_counts
+from pokermodel.decisions.checks import Prior, as_list, checked_prior, in_order, split_prior
+from pokermodel.decisions.trees import Chance, Decision, Node, Tree
+from pokermodel.solving.betting_tree import (
     ACTIONS,
     End,
     Turn,
@@ -22,8 +24,6 @@ from pokermodel.decisions._betting_tree import (
     kuhn_betting,
     kuhn_rules,
 )
-from pokermodel.decisions._checks import Prior, as_list, checked_prior, in_order, split_prior
-from pokermodel.decisions._trees import Chance, Decision, Node, Tree
 
 THESIS_GAME = "kuhn-two-raises"
 REPLIES = ("raise", "check", "fold")  # The opponent's first move. Facing a bet, its check is a call.

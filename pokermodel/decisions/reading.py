@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import exact
-from pokermodel._grids import parse_grid
-from pokermodel._names import normalise
-from pokermodel._reading import decode, read_bytes
-from pokermodel._sheets import is_workbook, tidy
-from pokermodel.decisions._solving import Problem
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._trees import Chance, Decision, Tree
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import normalise
+from pokermodel.decisions.deciding import Problem
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Chance, Decision, Tree
+from pokermodel.files.exact import exact
+from pokermodel.files.grids import parse_grid
+from pokermodel.files.reading import decode, read_bytes
+from pokermodel.files.sheets import is_workbook, tidy
 
 TREE_VERSION = 1
 _PRIOR_ROW = re.compile(r"(priors?|(prior-)?probabilit(y|ies))-?:?")
@@ -91,8 +91,8 @@ def parse_tree(text: str, place: str) -> Tree:
             stack.pop()
         _adopt(stack[-1], branch)
         stack.append(branch)
-        _limits.TREE_DEPTH.check(len(stack) - 1, where)
-        _limits.TREE_NODES.check(nodes := nodes + 1, where)
+        limits.TREE_DEPTH.check(len(stack) - 1, where)
+        limits.TREE_NODES.check(nodes := nodes + 1, where)
     if not root.below:
         raise InputError(f"{place}: there is no tree here. Write lines like 'do stay home = 5'.")
     return _node(root)

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel.decisions._trees import Chance, Events, Node, Tree
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.decisions.trees import Chance, Events, Node, Tree
 
 _MEND = "Only laplace, minimax-regret and the tree's table need them."
 
@@ -36,8 +36,8 @@ def joint_states(tree: Tree) -> list[State]:
         for event in reversed(open_nodes[0].branches):
             waiting.append(_given(event, state, open_nodes))
             work += len(open_nodes) + len(state.happens)
-            _limits.TREE_CELLS.check(work, mend=_MEND)
-        _limits.JOINT_STATES.check(len(states) + len(waiting), mend=_MEND)
+            limits.TREE_CELLS.check(work, mend=_MEND)
+        limits.JOINT_STATES.check(len(states) + len(waiting), mend=_MEND)
     return states
 
 

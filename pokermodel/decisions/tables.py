@@ -6,12 +6,12 @@ from functools import cached_property
 from operator import mul, sub
 from typing import NamedTuple, Self
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import Number, exact
-from pokermodel._names import choose
-from pokermodel.decisions._checks import Prior, as_list, checked_names, checked_prior, common_denominator
-from pokermodel.decisions._criteria import Summary
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.decisions.checks import Prior, as_list, checked_names, checked_prior, common_denominator
+from pokermodel.decisions.criteria import Summary
+from pokermodel.files.exact import Number, exact
 
 DOMINANCE = ("equivalent", "weak", "strong")
 Row = tuple[Fraction, ...]
@@ -55,7 +55,7 @@ class Table:
                 listed if isinstance(first, Mapping) else [f"state {at + 1}" for at in range(len(listed))]
             )
         self.states = checked_names(states, "state")
-        _limits.GRID_CELLS.check(len(names) * len(self.states))
+        limits.GRID_CELLS.check(len(names) * len(self.states))
         self.acts = {name: self._row(name, row) for name, row in zip(names, acts.values(), strict=True)}
         self.prior = None if prior is None else checked_prior(prior, self.states)
         common_denominator(utility.denominator for row in self.acts.values() for utility in row)
@@ -100,7 +100,7 @@ class Table:
 
     def dominated(self) -> list[Dominated]:
         """The acts that can be dropped. Of equivalent acts, the first stays."""
-        _limits.COMPARED_ACTS.check(len(self.acts))
+        limits.COMPARED_ACTS.check(len(self.acts))
         return list(self._dominated())
 
     def without_dominated(self, *, kinds: Sequence[str] = DOMINANCE) -> Self:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
 from typing import TypeAlias
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import Number, exact
-from pokermodel._names import choose
-from pokermodel.decisions._checks import Prior, checked_names, checked_prior, common_denominator, split_prior
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.decisions.checks import Prior, checked_names, checked_prior, common_denominator, split_prior
+from pokermodel.files.exact import Number, exact
 
 Path: TypeAlias = tuple[str, ...]  # The names of the branches that lead from the root to a node.
 Events: TypeAlias = frozenset[str]
@@ -35,8 +35,8 @@ class Tree:
         self.has_prior = all(below.has_prior for below in subtrees)
         self._depth: int = 1 + max((below._depth for below in subtrees), default=0)
         self._size: int = 1 + len(self.branches) + sum(below._size - 1 for below in subtrees)
-        _limits.TREE_DEPTH.check(self._depth)
-        _limits.TREE_NODES.check(self._size)
+        limits.TREE_DEPTH.check(self._depth)
+        limits.TREE_NODES.check(self._size)
         self._events_below: set[Events] = set().union(*(below._events_below for below in subtrees))
         self._denominator: int = common_denominator(
             below._denominator if isinstance(below, Tree) else below.denominator

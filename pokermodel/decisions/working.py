@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING, NamedTuple
 
-from pokermodel._errors import InputError
-from pokermodel._exact import Number, show
-from pokermodel._names import choose
-from pokermodel.decisions._criteria import CRITERIA, HALF, Criterion
-from pokermodel.decisions._plans import tabulate
-from pokermodel.decisions._solving import FORMS, Problem, Solution, decide, disagreements
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._trees import Path
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.decisions.criteria import CRITERIA, HALF, Criterion
+from pokermodel.decisions.deciding import FORMS, Problem, Solution, decide, disagreements
+from pokermodel.decisions.plans import tabulate
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Path
+from pokermodel.files.exact import Number, show
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -154,7 +154,7 @@ def dominance(table: Table, kind: str = "act") -> Sheet:
     return Sheet("Dominance", [kind, "is", "this one"], rows, 3)
 
 
-def working(found: Comparison) -> Iterator[Sheet]:
+def working_sheets(found: Comparison) -> Iterator[Sheet]:
     """All the working behind the solutions."""
     kind = "act" if isinstance(found.problem, Table) else "plan"
     if tabled := [solution for solution in found.solutions.values() if solution.scores]:

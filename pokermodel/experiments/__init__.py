@@ -1,1 +1,1 @@
-"""Many runs, sweeps, matches and studies. Their public names are exported by `pokermodel` itself."""
+"""Many runs, sweeps and matches. Their public names are exported by `pokermodel` itself."""

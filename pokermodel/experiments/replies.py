@@ -2,26 +2,26 @@
 
 from collections.abc import Sequence
 
-from pokermodel import _limits
-from pokermodel._dice import LARGEST_SEED, run_key, subkey
-from pokermodel._names import choose
-from pokermodel._settings import parse_number
-from pokermodel.decisions._betting_tree import DEEP_STACK, kuhn_game, kuhn_rules
-from pokermodel.decisions._poker_trees import THESIS_GAME
-from pokermodel.game._actions import Kind
-from pokermodel.game._betting import clear_table
-from pokermodel.game._records import HandRecord
-from pokermodel.game._rules import Street
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._registry import check_plays, parse_strategy
-from pokermodel.strategies._table import play_one_hand, seat_player
+from pokermodel.base import limits
+from pokermodel.base.names import choose
+from pokermodel.base.rng import LARGEST_SEED, run_key, subkey
+from pokermodel.base.settings import parse_number
+from pokermodel.decisions.poker_trees import THESIS_GAME
+from pokermodel.game.actions import Kind
+from pokermodel.game.betting import clear_table
+from pokermodel.game.records import HandRecord
+from pokermodel.game.rules import Street
+from pokermodel.solving.betting_tree import DEEP_STACK, kuhn_game, kuhn_rules
+from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
 
 
 def moves_seen(
     opponent: object, hands: int, seed: int, *, game: str = THESIS_GAME, deck: int = 3, seat: int = 1
 ) -> list[tuple[str, ...]]:
     """The opponent's moves in each hand, against a player in this seat (1 or 2) who moves at random."""
-    _limits.COUNTED_HANDS.check(parse_number(hands, "hands", minimum=1))
+    limits.COUNTED_HANDS.check(parse_number(hands, "hands", minimum=1))
     key = run_key(parse_number(seed, "seed", minimum=0, maximum=LARGEST_SEED), 0)
     rules = kuhn_rules(game, deck)
     players = [parse_strategy("wheel-spin-random"), parse_strategy(opponent)]

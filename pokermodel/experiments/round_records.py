@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from pokermodel._errors import InputError
-from pokermodel._settings import parse_number
-from pokermodel.game._records import HandRecord
-from pokermodel.population._model import PokerModel
-from pokermodel.population._replay import Replay
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parse_number
+from pokermodel.game.records import HandRecord
+from pokermodel.population.model import PokerModel
+from pokermodel.population.replay import Replay
 
 
 def round_records(model: PokerModel, round: int | None = None) -> list[HandRecord]:

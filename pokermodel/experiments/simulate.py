@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel import _limits
 from pokermodel._compile import records
-from pokermodel._settings import parse_number
-from pokermodel.population._run import Run
-from pokermodel.population._scenario import Scenario, as_scenario
-from pokermodel.population._start import start_run
-from pokermodel.population._world import OUTCOMES, Tally
+from pokermodel.base import limits
+from pokermodel.base.settings import parse_number
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.scenario import Scenario, as_scenario
+from pokermodel.population.start import start_run
+from pokermodel.population.world import OUTCOMES, Tally
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -41,7 +41,7 @@ def simulate(
     (45, 7)
     """
     scenario = as_scenario(scenario, settings, ("runs", "workers", "every", "progress", "compiled"))._seeded()
-    runs = parse_number(runs, "runs", minimum=1, maximum=_limits.RUNS.most)
+    runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
     every = parse_number(every, "every", minimum=1)
     frame = simulate_runs(scenario, range(runs), every, parse_workers(workers), progress, compiled=compiled)
     frame.attrs["seed"] = scenario.seed
@@ -52,7 +52,7 @@ def parse_workers(workers: object) -> int:
     """How many workers to use: by default, one for each core that this process may run on."""
     if workers is None:
         return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return parse_number(workers, "workers", minimum=1, maximum=_limits.WORKERS.most)
+    return parse_number(workers, "workers", minimum=1, maximum=limits.WORKERS.most)
 
 
 def rows_per_run(scenario: Scenario, every: object) -> int:
@@ -74,7 +74,7 @@ def simulate_runs(
     compiled: bool = True,
 ) -> pd.DataFrame:
     """The runs of these numbers, of a scenario that has its seed."""
-    _limits.ROWS.check(
+    limits.ROWS.check(
         len(runs) * rows_per_run(scenario, every), mend="Raise `every`, to record fewer rounds."
     )
     marks = recorded_rounds(scenario, every)

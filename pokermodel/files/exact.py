@@ -8,8 +8,8 @@ from fractions import Fraction
 from numbers import Rational, Real
 from typing import TypeAlias
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
 
 Number: TypeAlias = int | float | str | Decimal | Fraction
 
@@ -35,8 +35,8 @@ def exact(value: object, place: str, mark: str | None = "") -> Fraction:
         raise InputError(f"{place}: {quote(value)} is not a number.")
     if isinstance(value, Real):
         number = Fraction(value) if isinstance(value, Rational) else _meant_by(float(value), place)
-        if max(abs(number.numerator), number.denominator) >= 10**_limits.NUMBER_DIGITS.most:
-            _limits.NUMBER_DIGITS.check(_limits.NUMBER_DIGITS.most + 1, place)
+        if max(abs(number.numerator), number.denominator) >= 10**limits.NUMBER_DIGITS.most:
+            limits.NUMBER_DIGITS.check(limits.NUMBER_DIGITS.most + 1, place)
         return Fraction(int(number.numerator), int(number.denominator))  # NumPy's integers would overflow.
     found = readings(str(value), place)
     if not found:
@@ -54,9 +54,9 @@ def exact(value: object, place: str, mark: str | None = "") -> Fraction:
 
 def readings(text: str, place: str) -> dict[str, Fraction]:
     """What a text means under each decimal mark that gives it a meaning."""
-    if len(text := text.strip()) > _limits.NUMBER_DIGITS.most:
+    if len(text := text.strip()) > limits.NUMBER_DIGITS.most:
         if re.fullmatch(r"[\d.,/+-]+", text):
-            _limits.NUMBER_DIGITS.check(len(text), place)
+            limits.NUMBER_DIGITS.check(len(text), place)
         return {}
     sign, body = _sign_and_body(text)
     if ratio := _RATIO.fullmatch(body):
@@ -69,7 +69,7 @@ def readings(text: str, place: str) -> dict[str, Fraction]:
         if parts := pattern.fullmatch(body):
             digits = re.sub(r"\D", "", parts["whole"]) + (parts["part"] or "")
             power = int(parts["power"] or 0) - len(parts["part"] or "")
-            _limits.NUMBER_DIGITS.check(max(len(digits) + power, -power), place)
+            limits.NUMBER_DIGITS.check(max(len(digits) + power, -power), place)
             found[mark] = sign * int(digits) * Fraction(10) ** power
     return found
 

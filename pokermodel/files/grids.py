@@ -12,11 +12,11 @@ from itertools import pairwise
 from os import PathLike
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._exact import exact, readings
-from pokermodel._reading import read_bytes
-from pokermodel._sheets import Line, Sheet, is_number, read_sheet
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.files.exact import exact, readings
+from pokermodel.files.reading import read_bytes
+from pokermodel.files.sheets import Line, Sheet, is_number, read_sheet
 
 # A first cell that shows its row to be the header, even where the columns are named by numbers.
 _CORNER = re.compile(
@@ -149,7 +149,7 @@ def _names(cells: Iterable[tuple[int, Any]], kind: str, place: str) -> tuple[str
     names: dict[str, None] = {}
     for number, cell in cells:
         name, where = re.sub(r"^'(?=[=+\-@])", "", str(cell)), f"{place}, line {number}"
-        _limits.NAME_LENGTH.check(len(name), where)
+        limits.NAME_LENGTH.check(len(name), where)
         if not name:
             raise InputError(f"{where}: the name of {kind} {len(names) + 1} is empty. Give it one.")
         if name in names:

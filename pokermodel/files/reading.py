@@ -8,8 +8,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -23,12 +23,12 @@ _TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n]
 def read_bytes(path: str | PathLike[str]) -> bytes:
     """A file's content, if it is within the size limit."""
     try:
-        _limits.FILE_BYTES.check(Path(path).stat().st_size, str(path))
+        limits.FILE_BYTES.check(Path(path).stat().st_size, str(path))
         with Path(path).open("rb") as file:
-            data = file.read(_limits.FILE_BYTES.most + 1)  # A pipe has no size to check first.
+            data = file.read(limits.FILE_BYTES.most + 1)  # A pipe has no size to check first.
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-    _limits.FILE_BYTES.check(len(data), str(path))
+    limits.FILE_BYTES.check(len(data), str(path))
     return data
 
 
@@ -39,7 +39,7 @@ def read_text(path: str | PathLike[str]) -> str:
 
 def decode(data: bytes, place: str) -> str:
     """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
-    _limits.FILE_BYTES.check(len(data), place)
+    limits.FILE_BYTES.check(len(data), place)
     for encoding in _likely_encodings(data):
         try:
             text = data.decode(encoding)
@@ -64,10 +64,10 @@ def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float)
     """TOML as a dict. A syntax error is named with its line."""
     depth, bare = 0, _TOML_TEXT.sub("", text)
     for dotted_key in re.finditer(r"\.[\w \t.-]*", bare):
-        _limits.NESTING.check(dotted_key[0].count("."), place)
+        limits.NESTING.check(dotted_key[0].count("."), place)
     for bracket in re.finditer(r"[\[\]{}]", bare):
         depth += 1 if bracket[0] in "[{" else -1
-        _limits.NESTING.check(depth, place)
+        limits.NESTING.check(depth, place)
     try:
         return tomllib.loads(text.replace("\u00a0", " "), parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:

@@ -9,10 +9,10 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._exact import readings
-from pokermodel._reading import decode
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.files.exact import readings
+from pokermodel.files.reading import decode
 
 _DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff]")
@@ -43,9 +43,9 @@ def read_sheet(data: bytes, place: str) -> Sheet:
         text, delimiter = text[hint.end() :], hint[1]
     else:
         delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
-    _limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
+    limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
     if delimiter == " ":
-        _limits.GRID_CELLS.check(sum(1 for _ in re.finditer(" +", text)), place)
+        limits.GRID_CELLS.check(sum(1 for _ in re.finditer(" +", text)), place)
     try:
         return Sheet(_lines(_split(text, delimiter), place), delimiter)
     except csv.Error as error:
@@ -89,7 +89,7 @@ def _lines(rows: Iterable[Iterable[Any]], place: str) -> list[Line]:
     for number, row in enumerate(rows, 1):
         cells = [tidy(cell) if isinstance(cell, str) else "" if cell is None else cell for cell in row]
         seen += max(len(cells), 1)
-        _limits.GRID_CELLS.check(seen, place)
+        limits.GRID_CELLS.check(seen, place)
         while cells and cells[-1] == "":
             cells.pop()
         if cells:
@@ -103,7 +103,7 @@ def _workbook_lines(data: bytes, place: str) -> list[Line]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
-            _limits.WORKBOOK_BYTES.check(sum(part.file_size for part in archive.infolist()), place)
+            limits.WORKBOOK_BYTES.check(sum(part.file_size for part in archive.infolist()), place)
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             sheets: list[Any] = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
             found = []

@@ -9,7 +9,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pokermodel._errors import InputError
+from pokermodel.base.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

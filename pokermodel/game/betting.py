@@ -1,12 +1,12 @@
 """Betting: whose turn it is, what is legal, and what an action does.
 
 A hand goes: `sit` each player, `post_blinds`, `take_action` while there is an actor, `next_street`
-while `has_next_street`, and then `_pots.settle`.
+while `has_next_street`, and then `pots.settle`.
 """
 
-from pokermodel.game._actions import CALL, FOLD, Action, Kind
-from pokermodel.game._hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
-from pokermodel.game._rules import Sizing, Street
+from pokermodel.game.actions import CALL, FOLD, Action, Kind
+from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
+from pokermodel.game.rules import Sizing, Street
 
 
 def clear_table(hand: Hand) -> None:

@@ -1,11 +1,10 @@
 """The cards of a hand, which only the dealer sees."""
 
-from pokermodel._compile import Array, Struct, array
-from pokermodel._dice import Dice
-from pokermodel.cards._cards import DECK_SIZE, card_mask
-from pokermodel.cards._evaluator import expect, key_of, value_of
-from pokermodel.game._hand import NO_CARD, Hand
-from pokermodel.game._rules import MOST_SEATS, Street
+from pokermodel._compile import Array, Rng, Struct, array
+from pokermodel.cards.cards import DECK_SIZE, card_mask
+from pokermodel.cards.evaluator import expect, key_of, value_of
+from pokermodel.game.hand import NO_CARD, Hand
+from pokermodel.game.rules import MOST_SEATS, Street
 
 FULL_BOARD = 5
 
@@ -13,7 +12,7 @@ FULL_BOARD = 5
 class Deck(Struct):
     """Cards come off in an order fixed by the key: two to each seat in turn, then the board."""
 
-    dice: Dice
+    rng: Rng
     order: Array[int] = array(2 * MOST_SEATS + FULL_BOARD)
     cards: Array[int] = array(DECK_SIZE)
     hole: Array[Array[int]] = array(MOST_SEATS, 2)
@@ -23,7 +22,7 @@ class Deck(Struct):
     def draw(self, count: int, size: int) -> None:
         """Fill `order` by the first steps of a Fisher–Yates shuffle: only the cards in use cost anything."""
         for drawn in range(count):  # Choosing all the places first lets the processor overlap the draws.
-            self.order[drawn] = drawn + self.dice.below(size - drawn)
+            self.order[drawn] = drawn + self.rng.below(size - drawn)
         for card in range(DECK_SIZE):
             self.cards[card] = card
         for drawn in range(count):
@@ -36,7 +35,7 @@ def shuffle(deck: Deck, hand: Hand, key: int) -> None:
 
     In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD.
     """
-    deck.dice.key, holdem = key, hand.rules.holdem
+    deck.rng.key, holdem = key, hand.rules.holdem
     deck.draw(2 * hand.seats + FULL_BOARD if holdem else hand.seats, hand.rules.deck)
     if not holdem:
         for seat in range(hand.seats):

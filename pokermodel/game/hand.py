@@ -1,14 +1,14 @@
 """The public state of a hand: what everyone at the table can see."""
 
-from pokermodel import _limits
 from pokermodel._compile import Array, Struct, array
-from pokermodel.game._actions import Kind
-from pokermodel.game._rules import MOST_SEATS, Rules, Street
+from pokermodel.base import limits
+from pokermodel.game.actions import Kind
+from pokermodel.game.rules import MOST_SEATS, Rules, Street
 
 NO_CARD = -1
 NOBODY = -1
 NOT_YET = -1
-LOGGED_MOVES = _limits.LOGGED_MOVES.most
+LOGGED_MOVES = limits.LOGGED_MOVES.most
 
 
 class Player(Struct):
@@ -43,7 +43,7 @@ class Move(Struct):
 
 
 class Hand(Struct):
-    """A hand in progress. `_betting` and `_pots` move it on."""
+    """A hand in progress. `betting` and `pots` move it on."""
 
     rules: Rules
     seats: int

@@ -1,7 +1,7 @@
 """Paying out: the main pot, side pots, ties, odd chips and the rake."""
 
 from pokermodel._compile import Array
-from pokermodel.game._hand import Hand
+from pokermodel.game.hand import Hand
 
 _NO_CEILING = 2**63 - 1
 

@@ -7,10 +7,10 @@ from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from pokermodel.game._actions import CALL, Action, Kind
-from pokermodel.game._betting import kind_of
-from pokermodel.game._hand import Hand
-from pokermodel.game._rules import Rules, Street
+from pokermodel.game.actions import CALL, Action, Kind
+from pokermodel.game.betting import kind_of
+from pokermodel.game.hand import Hand
+from pokermodel.game.rules import Rules, Street
 
 
 class Explanation(NamedTuple):

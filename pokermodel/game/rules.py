@@ -4,9 +4,9 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from pokermodel import _limits
 from pokermodel._compile import Struct
-from pokermodel.cards._cards import DECK_SIZE
+from pokermodel.base import limits
+from pokermodel.cards.cards import DECK_SIZE
 
 MOST_SEATS = 9
 
@@ -91,7 +91,7 @@ def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
         sizing=sizing,
         small_bet=least,
         big_bet=least,
-        cap=_limits.STREET_RAISES.most,
+        cap=limits.STREET_RAISES.most,
         rake=stakes.rake,
     )
 

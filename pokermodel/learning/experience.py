@@ -1,7 +1,6 @@
 """What a learning rule is given."""
 
-from pokermodel._compile import Span, Struct
-from pokermodel._dice import Dice
+from pokermodel._compile import Rng, Span, Struct
 
 NO_WINNER = -1
 
@@ -10,7 +9,7 @@ class Lesson(Struct):
     """One agent's hand, just played. A rule changes `weights`, which has an entry for each strategy."""
 
     weights: Span[float]
-    dice: Dice
+    rng: Rng
     used: int
     winner: int  # The strategy of the table's largest gain, or NO_WINNER.
     gain: int
@@ -21,7 +20,7 @@ class Lesson(Struct):
     def another_strategy(self) -> int:
         """One drawn evenly from those that it did not use, or the only one."""
         count = len(self.weights)
-        return (self.used + 1 + self.dice.below(count - 1)) % count
+        return (self.used + 1 + self.rng.below(count - 1)) % count
 
 
 class Tuning(Struct):

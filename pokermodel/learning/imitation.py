@@ -2,7 +2,7 @@
 
 import math
 
-from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.learning.experience import Lesson, Tuning
 
 
 def fermi(advantage: float) -> float:
@@ -13,9 +13,9 @@ def fermi(advantage: float) -> float:
 def imitate(lesson: Lesson, tuning: Tuning) -> None:
     """An agent compares its latest winnings with another's, and tends to copy whoever did better."""
     adopted = lesson.used
-    if lesson.dice.random() < fermi(tuning.selection * (lesson.peer_gain - lesson.gain) / tuning.unit):
+    if lesson.rng.random() < fermi(tuning.selection * (lesson.peer_gain - lesson.gain) / tuning.unit):
         adopted = lesson.peer_used
-    if lesson.dice.random() < tuning.mutation:
-        adopted = lesson.dice.below(len(lesson.weights))
+    if lesson.rng.random() < tuning.mutation:
+        adopted = lesson.rng.below(len(lesson.weights))
     lesson.weights[lesson.used] = 0.0
     lesson.weights[adopted] = 1.0

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pokermodel.learning import _imitation, _roth_erev, _urns, _weighted
-from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.learning import imitation, roth_erev, urns, weighted
+from pokermodel.learning.experience import Lesson, Tuning
 
 MIX_IS_IGNORED = (
     "Under Roth–Erev rules every agent starts with the same weight on all strategies, "
@@ -32,13 +32,13 @@ def _nothing(lesson: Lesson, tuning: Tuning) -> None:
 
 LEARNING_RULES = {
     "none": Rule(_nothing),
-    "weighted-complete": Rule(_weighted.weighted_complete),
-    "weighted-incomplete": Rule(_weighted.weighted_incomplete),
-    "urn-complete": Rule(_urns.urn_complete, draws=True),
-    "urn-incomplete": Rule(_urns.urn_incomplete, draws=True),
-    "roth-erev-unweighted": Rule(_roth_erev.unweighted, draws=True, even_start=lambda most, count: 1),
-    "roth-erev-wins": Rule(_roth_erev.wins, draws=True, even_start=lambda most, count: most / count),
-    "roth-erev-holistic": Rule(_roth_erev.holistic, draws=True, even_start=lambda most, count: most),
-    "roth-erev-recency": Rule(_roth_erev.recency, draws=True, even_start=lambda most, count: most),
-    "imitation": Rule(_imitation.imitate, compares=True),
+    "weighted-complete": Rule(weighted.weighted_complete),
+    "weighted-incomplete": Rule(weighted.weighted_incomplete),
+    "urn-complete": Rule(urns.urn_complete, draws=True),
+    "urn-incomplete": Rule(urns.urn_incomplete, draws=True),
+    "roth-erev-unweighted": Rule(roth_erev.unweighted, draws=True, even_start=lambda most, count: 1),
+    "roth-erev-wins": Rule(roth_erev.wins, draws=True, even_start=lambda most, count: most / count),
+    "roth-erev-holistic": Rule(roth_erev.holistic, draws=True, even_start=lambda most, count: most),
+    "roth-erev-recency": Rule(roth_erev.recency, draws=True, even_start=lambda most, count: most),
+    "imitation": Rule(imitation.imitate, compares=True),
 }

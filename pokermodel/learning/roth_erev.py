@@ -1,6 +1,6 @@
 """Roth–Erev reinforcement, in the four forms of Foote, Gooyabadi and Addleman (2023)."""
 
-from pokermodel.learning._lesson import Lesson, Tuning
+from pokermodel.learning.experience import Lesson, Tuning
 
 
 def unweighted(lesson: Lesson, tuning: Tuning) -> None:

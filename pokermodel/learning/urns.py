@@ -1,6 +1,6 @@
 """Pólya urns: an agent plays a marble drawn from its urn, and adds one after each hand."""
 
-from pokermodel.learning._lesson import NO_WINNER, Lesson, Tuning
+from pokermodel.learning.experience import NO_WINNER, Lesson, Tuning
 
 
 def urn_complete(lesson: Lesson, tuning: Tuning) -> None:

@@ -1,6 +1,6 @@
 """Losing costs confidence, in proportion to the share of the stack that was lost."""
 
-from pokermodel.learning._lesson import NO_WINNER, Lesson, Tuning
+from pokermodel.learning.experience import NO_WINNER, Lesson, Tuning
 
 
 def _withdraw_confidence(lesson: Lesson) -> float:

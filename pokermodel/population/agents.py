@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import mesa
 
-from pokermodel._errors import InputError
-from pokermodel.cards._cards import cards_text
-from pokermodel.cards._preflop import hand_rank, rank_name
-from pokermodel.game._actions import Action, Kind
-from pokermodel.game._hand import NO_CARD
-from pokermodel.game._rules import HOLDEM_GAMES, kuhn_card_text
-from pokermodel.strategies._strategy import Strategy
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import cards_text
+from pokermodel.cards.preflop import hand_rank, rank_name
+from pokermodel.game.actions import Action, Kind
+from pokermodel.game.hand import NO_CARD
+from pokermodel.game.rules import HOLDEM_GAMES, kuhn_card_text
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.view import View
 
 if TYPE_CHECKING:
-    from pokermodel.population._model import PokerModel
+    from pokermodel.population.model import PokerModel
 
 
 class _AgentsOwnPlay(Strategy):

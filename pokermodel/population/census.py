@@ -1,7 +1,7 @@
 """Counting the population by strategy."""
 
 from pokermodel._compile import Span, part
-from pokermodel.population._world import Tally, World
+from pokermodel.population.world import Tally, World
 
 
 def take_census(world: World, tallies: Span[Tally]) -> None:

@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 import mesa
 
-from pokermodel.population._world import OUTCOMES
+from pokermodel.population.world import OUTCOMES
 
 if TYPE_CHECKING:
-    from pokermodel.population._model import PokerModel
+    from pokermodel.population.model import PokerModel
 
 _AGENT_COLUMNS = (
     "stack",

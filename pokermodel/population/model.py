@@ -5,14 +5,14 @@ from typing import Any
 import mesa
 import numpy as np
 
-from pokermodel._dice import LARGEST_SEED
-from pokermodel._errors import InputError
-from pokermodel.population._agents import ConfidenceAgent, PokerAgent, UrnAgent
-from pokermodel.population._collector import CensusCollector
-from pokermodel.population._run import Host, Run, agent_classes, parse_run_index
-from pokermodel.population._scenario import Scenario, as_scenario
-from pokermodel.population._scheduler import TableScheduler
-from pokermodel.strategies._python_players import failure
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import LARGEST_SEED
+from pokermodel.population.agents import ConfidenceAgent, PokerAgent, UrnAgent
+from pokermodel.population.collector import CensusCollector
+from pokermodel.population.run import Host, Run, agent_classes, parse_run_index
+from pokermodel.population.scenario.scenario import Scenario, as_scenario
+from pokermodel.population.scheduler import TableScheduler
+from pokermodel.strategies.failures import failure
 
 
 class PokerModel(mesa.Model):

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pokermodel.population._run import Run
-from pokermodel.population._start import start_run
-from pokermodel.strategies._recording import HandRecord, Recorder
-from pokermodel.strategies._table import EVERYONE
+from pokermodel.population.run import Run
+from pokermodel.population.start import start_run
+from pokermodel.table.dealer import EVERYONE
+from pokermodel.table.recording import HandRecord, Recorder
 
 
 class LastHand(NamedTuple):

@@ -1,13 +1,13 @@
 """A round: seat the living, play a hand at each table, learn, and deal with the broke."""
 
 from pokermodel._compile import Span, Struct, call, compiled, part, prefetch
-from pokermodel._dice import subkey
-from pokermodel.game._betting import clear_table
-from pokermodel.learning._lesson import NO_WINNER
-from pokermodel.population._census import take_census
-from pokermodel.population._minds import choose_strategies, learn_from_hands
-from pokermodel.population._world import Stream, Tally, World
-from pokermodel.strategies._table import DEALER_STREAM, play_hand, seat_player
+from pokermodel.base.rng import subkey
+from pokermodel.game.betting import clear_table
+from pokermodel.learning.experience import NO_WINNER
+from pokermodel.population.census import take_census
+from pokermodel.population.weights import choose_strategies, learn_from_hands
+from pokermodel.population.world import Stream, Tally, World
+from pokermodel.table.dealer import DEALER_STREAM, play_hand, seat_player
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
 
@@ -43,16 +43,16 @@ def play_round(world: World, new_blinds: bool) -> None:
     if world.reset_stacks:
         restore_stacks(world)
     elif new_blinds:
-        world.dice.key = subkey(subkey(key, Stream.BIRTHS), 0)
-        call(world.on_broke, world, world.dice)
-    world.dice.key = subkey(key, Stream.SEATING)
-    call(world.seat_agents, world, world.dice)
+        world.rng.key = subkey(subkey(key, Stream.BIRTHS), 0)
+        call(world.on_broke, world, world.rng)
+    world.rng.key = subkey(key, Stream.SEATING)
+    call(world.seat_agents, world, world.rng)
     choose_strategies(world, subkey(key, Stream.CHOICES))
     anyone_broke = play_tables(world, subkey(key, Stream.TABLES))
     learn_from_hands(world, subkey(key, Stream.LEARNING))
     if anyone_broke:
-        world.dice.key = subkey(subkey(key, Stream.BIRTHS), 1)
-        call(world.on_broke, world, world.dice)
+        world.rng.key = subkey(subkey(key, Stream.BIRTHS), 1)
+        call(world.on_broke, world, world.rng)
 
 
 def restore_stacks(world: World) -> None:
@@ -70,7 +70,7 @@ def play_tables(world: World, key: int) -> bool:
     table, start, anyone_broke = world.table, 0, False
     for number in range(world.now.table_count):
         end, table_key = world.table_ends[number], subkey(key, number)
-        world.dice.key = subkey(table_key, DEALER_STREAM)
+        world.rng.key = subkey(table_key, DEALER_STREAM)
         clear_table(table.hand)
         for place in range(start, end):
             agent, coming = world.seated[place], world.seated[min(place + _LOOKAHEAD, world.now.alive - 1)]
@@ -110,7 +110,7 @@ def winning_strategy(world: World) -> int:
         gain, strategy = table.hand.players[position].gain, table.seats[position].strategy
         if (gain == best) & (gain > 0):
             ties += 1
-            winner = strategy if world.dice.below(ties) == 0 else winner
+            winner = strategy if world.rng.below(ties) == 0 else winner
         winner, ties = (strategy if gain > best else winner), (1 if gain > best else ties)
         best = max(best, gain)
     return winner

@@ -6,21 +6,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel import _limits
-from pokermodel._compile import records
-from pokermodel._dice import Dice, run_key, subkey
-from pokermodel._errors import StrategyError
-from pokermodel._settings import parse_number
-from pokermodel.learning._lesson import Lesson, Tuning
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._blinds import BlindLevel
-from pokermodel.population._networks import adjacency, network_edges
-from pokermodel.population._round import Orders, play_rounds
-from pokermodel.population._scenario import Scenario
-from pokermodel.population._seating import seat_at_random, seat_by_stakes, seat_on_network
-from pokermodel.population._turnover import ON_BROKE, populate
-from pokermodel.population._world import Memory, Progress, Row, Tally, World
-from pokermodel.strategies._lineup import Lineup
+from pokermodel._compile import Rng, records
+from pokermodel.base import limits
+from pokermodel.base.errors import StrategyError
+from pokermodel.base.rng import run_key, subkey
+from pokermodel.base.settings import parse_number
+from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.round import Orders, play_rounds
+from pokermodel.population.scenario.blinds import BlindLevel
+from pokermodel.population.scenario.networks import adjacency, network_edges
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
+from pokermodel.population.turnover import ON_BROKE, populate
+from pokermodel.population.world import Memory, Progress, Row, Tally, World
+from pokermodel.table.lineup import Lineup
 
 _SLICE_SECONDS = 0.05  # Compiled code cannot be interrupted, so it is given work in slices.
 
@@ -79,9 +79,9 @@ class Run:
             table_ends=self._table_ends,
         )
         off_network = seat_by_stakes if scenario.seating == "stakes" else seat_at_random
-        hooks.bind(world.seat_agents, seat_on_network if scenario._on_network else off_network, World, Dice)
+        hooks.bind(world.seat_agents, seat_on_network if scenario._on_network else off_network, World, Rng)
         hooks.bind(world.learn, self.rule.learn, Lesson, Tuning)
-        hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Dice)
+        hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Rng)
         return world
 
     def attach(self, host: Host | None) -> None:
@@ -225,7 +225,7 @@ class Run:
 
 
 def parse_run_index(index: object) -> int:
-    return parse_number(index, "run", minimum=0, maximum=_limits.RUNS.most)
+    return parse_number(index, "run", minimum=0, maximum=limits.RUNS.most)
 
 
 def agent_classes(scenario: Scenario) -> dict[int, Any]:

@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pokermodel.population._agents import PokerAgent
-    from pokermodel.population._model import PokerModel
+    from pokermodel.population.agents import PokerAgent
+    from pokermodel.population.model import PokerModel
 
 
 class TableScheduler:
@@ -14,7 +14,7 @@ class TableScheduler:
         self.model = model
 
     def step(self) -> None:
-        """Play one round. The compiled loop in `_round.py` seats, deals, learns and buries in one call."""
+        """Play one round. The compiled loop in `round.py` seats, deals, learns and buries in one call."""
         self.model._run.advance(1)
 
     @property

@@ -1,7 +1,7 @@
 """Starting a run of any scenario, without Mesa where that is possible."""
 
-from pokermodel.population._run import Run, agent_classes
-from pokermodel.population._scenario import Scenario
+from pokermodel.population.run import Run, agent_classes
+from pokermodel.population.scenario.scenario import Scenario
 
 
 def start_run(scenario: Scenario, index: int = 0, *, compiled: bool = True, reuse: Run | None = None) -> Run:
@@ -11,6 +11,6 @@ def start_run(scenario: Scenario, index: int = 0, *, compiled: bool = True, reus
         return reuse
     if not agent_classes(scenario):
         return Run(scenario, index, compiled=compiled)
-    from pokermodel.population._model import PokerModel  # A user's agents need a model to live in.
+    from pokermodel.population.model import PokerModel
 
     return PokerModel(scenario, run=index, compiled=compiled)._run

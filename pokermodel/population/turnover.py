@@ -4,10 +4,9 @@ import math
 
 import numpy as np
 
-from pokermodel._compile import compiled, part
-from pokermodel._dice import Dice
-from pokermodel.game._actions import Kind
-from pokermodel.population._world import Row, World
+from pokermodel._compile import Rng, compiled, part
+from pokermodel.game.actions import Kind
+from pokermodel.population.world import Row, World
 
 
 @compiled
@@ -20,7 +19,7 @@ def populate(world: World) -> None:
     world.now.alive = len(world.rows)
 
 
-def die(world: World, dice: Dice) -> None:
+def die(world: World, rng: Rng) -> None:
     survivors = 0
     for agent in part(world.living, 0, world.now.alive):
         row = world.rows[agent]
@@ -33,7 +32,7 @@ def die(world: World, dice: Dice) -> None:
     world.now.alive = survivors
 
 
-def rebuy(world: World, dice: Dice) -> None:
+def rebuy(world: World, rng: Rng) -> None:
     for agent in part(world.living, 0, world.now.alive):
         row = world.rows[agent]
         if world.is_broke(row):
@@ -41,7 +40,7 @@ def rebuy(world: World, dice: Dice) -> None:
             _give_stack(world, row)
 
 
-def replace(world: World, dice: Dice) -> None:
+def replace(world: World, rng: Rng) -> None:
     """A newborn takes the place, with the weights of a survivor drawn in proportion to chips."""
     living, chips = part(world.living, 0, world.now.alive), 0
     chips_up_to = np.empty(len(living), np.int64)
@@ -54,10 +53,10 @@ def replace(world: World, dice: Dice) -> None:
         if not world.is_broke(row):
             continue
         _go_broke(world, row)
-        if dice.random() < world.tuning.mutation:
-            _start_afresh(world, agent, dice.below(world.strategy_count))
+        if rng.random() < world.tuning.mutation:
+            _start_afresh(world, agent, rng.below(world.strategy_count))
         elif chips:  # With no survivor at all, the newborn has only its predecessor to take after.
-            chip = min(dice.below(chips), chips - 1)
+            chip = min(rng.below(chips), chips - 1)
             _inherit(world, agent, living[int(np.searchsorted(chips_up_to, chip, side="right"))])
         _begin_life(world, row)
         _be_forgotten(world, agent)

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 
-from pokermodel.game._rules import GAMES, Stakes
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._networks import SEATINGS
-from pokermodel.population._run import Run
-from pokermodel.population._scenario import SETTINGS, Scenario
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._registry import strategy_classes
-from pokermodel.strategies._strategy import is_built_in
+from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.strategies.registry import strategy_classes
+from pokermodel.strategies.strategy import is_built_in
+from pokermodel.table.lineup import Lineup
 
 
 def warm_up() -> Iterator[str]:

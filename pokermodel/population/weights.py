@@ -1,8 +1,8 @@
 """Agents' weights: choosing a strategy from them, and updating them by the learning rule."""
 
-from pokermodel._compile import Span, call, part
-from pokermodel._dice import Dice, subkey
-from pokermodel.population._world import World
+from pokermodel._compile import Rng, Span, call, part
+from pokermodel.base.rng import subkey
+from pokermodel.population.world import World
 
 
 def choose_strategies(world: World, key: int) -> None:
@@ -10,8 +10,8 @@ def choose_strategies(world: World, key: int) -> None:
         row = world.rows[agent]
         row.choice = row.lead
         if world.draws and row.total_weight > 0:
-            world.dice.key = subkey(key, agent)
-            row.choice = _weight_at(world.weights_of(agent), world.dice.random() * row.total_weight)
+            world.rng.key = subkey(key, agent)
+            row.choice = _weight_at(world.weights_of(agent), world.rng.random() * row.total_weight)
 
 
 def _weight_at(weights: Span[float], mark: float) -> int:
@@ -31,17 +31,17 @@ def learn_from_hands(world: World, key: int) -> None:
         if row.last_round != world.now.round or world.is_broke(row):
             continue
         row.hands_survived += 1
-        lesson.weights, lesson.dice.key = world.weights_of(agent), subkey(key, agent)
+        lesson.weights, lesson.rng.key = world.weights_of(agent), subkey(key, agent)
         lesson.used, lesson.winner = row.strategy, row.winner
         lesson.gain, lesson.stack_before = row.gain, row.previous_stack
         if world.compares:
-            peer = world.rows[_draw_peer(world, agent, lesson.dice)]
+            peer = world.rows[_draw_peer(world, agent, lesson.rng)]
             lesson.peer_used, lesson.peer_gain = peer.strategy, peer.gain
         call(world.learn, lesson, world.tuning)
-        _update_lead(world, agent, lesson.dice)
+        _update_lead(world, agent, lesson.rng)
 
 
-def _update_lead(world: World, agent: int, dice: Dice) -> None:
+def _update_lead(world: World, agent: int, rng: Rng) -> None:
     """The lead changes only when it is overtaken, and then by a draw among the heaviest."""
     row, weights = world.rows[agent], world.weights_of(agent)
     total = heaviest = 0.0
@@ -54,13 +54,13 @@ def _update_lead(world: World, agent: int, dice: Dice) -> None:
         for strategy in range(len(weights)):
             if weights[strategy] == heaviest:
                 ties += 1
-                row.lead = strategy if dice.below(ties) == 0 else row.lead
+                row.lead = strategy if rng.below(ties) == 0 else row.lead
 
 
-def _draw_peer(world: World, agent: int, dice: Dice) -> int:
+def _draw_peer(world: World, agent: int, rng: Rng) -> int:
     """Another agent who began the round alive: on a network, a neighbour. One who played always has one."""
     pool = world.neighbours_of(agent) if len(world.links) else part(world.living, 0, world.now.alive)
     while True:
-        peer = pool[dice.below(len(pool))]
+        peer = pool[rng.below(len(pool))]
         if peer != agent and world.rows[peer].alive:
             return peer

@@ -2,11 +2,10 @@
 
 from enum import IntEnum
 
-from pokermodel._compile import Array, Hook, Ref, Span, Struct, array, part
-from pokermodel._dice import Dice
-from pokermodel.game._actions import Kind
-from pokermodel.learning._lesson import Lesson, Tuning
-from pokermodel.strategies._table import Table
+from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, part
+from pokermodel.game.actions import Kind
+from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.table.dealer import Table
 
 
 class Stream(IntEnum):
@@ -99,7 +98,7 @@ class World(Struct):
     learn: Hook
     on_broke: Hook
     table: Ref[Table]
-    dice: Dice
+    rng: Rng
     lesson: Lesson
 
     rows: Span[Row]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-from pokermodel.charts._saving import scripts_html
+from pokermodel.charts.saving import scripts_html
 
 _STYLE = """
 body { font: 16px/1.5 Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif; color: #1b2420;

@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pokermodel._errors import InputError, StrategyError
-from pokermodel._writing import table_bytes, write_file
-from pokermodel.experiments._simulate import Progress, parse_workers
-from pokermodel.experiments._sweeps._dispatch import Failure, describe_runs
-from pokermodel.experiments._sweeps._folder import Folder
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.experiments._sweeps._results import read_part
-from pokermodel.experiments._sweeps._running import fill, gather_code
-from pokermodel.experiments._sweeps._summary import Summary
-from pokermodel.experiments._sweeps._upgrades import check_same_results
-from pokermodel.population._scenario import Scenario, as_scenario
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.experiments.simulate import Progress, parse_workers
+from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
+from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.results import read_part
+from pokermodel.experiments.sweeps.running import fill, gather_code
+from pokermodel.experiments.sweeps.summary import Summary
+from pokermodel.experiments.sweeps.upgrades import check_same_results
+from pokermodel.files.writing import table_bytes, write_file
+from pokermodel.population.scenario.scenario import Scenario, as_scenario
 
 KEPT = "The finished runs are kept, and the same command continues from them."
 
@@ -117,7 +117,7 @@ def _write_failures(folder: Folder, grid: Grid, failures: list[Failure]) -> None
 
 
 def _write_report(folder: Folder, grid: Grid) -> pd.DataFrame:
-    from pokermodel.charts._sweep_report import sweep_report
+    from pokermodel.reports.sweep_page import sweep_report
 
     summary = Summary(grid)
     for part in folder.parts(grid):

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pokermodel._settings import spell
-from pokermodel.charts._report import heading_html, paragraph_html, report_html, table_html
-from pokermodel.charts._runs import MEASURES
-from pokermodel.charts._saving import chart_html
-from pokermodel.charts._sweeps import sweep_heat_map, sweep_lines
-from pokermodel.experiments._sweeps._folder import Manifest
-from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.base.settings import spell
+from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.saving import chart_html
+from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
+from pokermodel.experiments.sweeps.folder import Manifest
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
 
 _MOST_PANELS = 24
 _MOST_POINTS = 10_000

@@ -6,15 +6,15 @@ from functools import cache
 from numbers import Integral
 from typing import NamedTuple, TypeAlias
 
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose
-from pokermodel.cards._cards import RANKS
-from pokermodel.game import _betting
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._deck import Deck
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._pots import settle
-from pokermodel.game._rules import GAMES, KUHN_GAMES, Rules, Stakes
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.cards.cards import RANKS
+from pokermodel.game import betting
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.deck import Deck
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.pots import settle
+from pokermodel.game.rules import GAMES, KUHN_GAMES, Rules, Stakes
 
 History: TypeAlias = tuple[str, ...]  # The moves so far: raise, check, call or fold.
 
@@ -62,17 +62,17 @@ def card_names(deck: int) -> str:
 
 def play_out(hand: Hand, history: History) -> None:
     """Start a hand between two deep stacks, and make these moves."""
-    _betting.clear_table(hand)
+    betting.clear_table(hand)
     for seat in range(2):
-        _betting.sit(hand, seat, DEEP_STACK)
-    _betting.post_blinds(hand)
+        betting.sit(hand, seat, DEEP_STACK)
+    betting.post_blinds(hand)
     for move in history:
-        _betting.take_action(hand, _betting.nearest_legal(hand, ACTIONS[move]))
+        betting.take_action(hand, betting.nearest_legal(hand, ACTIONS[move]))
 
 
 def move_name(hand: Hand, action: Action) -> str:
     """What comes of the actor's asking for this action."""
-    return _betting.kind_of(hand, _betting.nearest_legal(hand, action)).name.lower()
+    return betting.kind_of(hand, betting.nearest_legal(hand, action)).name.lower()
 
 
 def betting_tree(rules: Rules) -> Turn:

@@ -6,8 +6,8 @@ loses by folding. The grid holds the usual blinds at every half big blind up to 
 
 import numpy as np
 
-from pokermodel.cards._data import save_tables
-from pokermodel.game._push_fold import PushFoldStakes, equilibrium_chances
+from pokermodel.cards.stored_tables import save_tables
+from pokermodel.solving.push_fold import PushFoldStakes, equilibrium_chances
 
 BLIND_STEPS = 8
 EVEN_UP_TO = 50

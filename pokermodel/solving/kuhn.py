@@ -1,16 +1,11 @@
-"""Exact results for the Kuhn games: payoffs, best responses, and the play that a criterion gives."""
+"""Exact results for the Kuhn games: payoffs and best responses."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
-from pokermodel._exact import Number
-from pokermodel.decisions._betting_tree import End, History, Turn, card_names, kuhn_betting, turns
-from pokermodel.decisions._checks import Prior
-from pokermodel.decisions._criteria import HALF
-from pokermodel.decisions._poker_trees import kuhn_tree
-from pokermodel.decisions._solving import decide
+from pokermodel.solving.betting_tree import End, History, Turn, card_names, kuhn_betting, turns
 
 Situation: TypeAlias = tuple[int, History]  # A player's card, from 0 up, and the moves so far.
 
@@ -74,32 +69,6 @@ def plain_chances(turn: Turn, card: int, deck: int) -> dict[str, Fraction]:
     """Play where there is nothing to decide: stay in with the upper half of the deck, and otherwise fold."""
     chosen = turn.nearest("call") if 2 * card >= deck - 1 else "fold"
     return {move: Fraction(move == chosen) for move in turn.moves}
-
-
-def criterion_policy(
-    criterion: str,
-    game: str,
-    deck: int,
-    *,
-    form: str,
-    prior: Prior | None = None,
-    alpha: Number = HALF,
-    lambda_: Number = HALF,
-) -> Policy:
-    """Draw evenly among a criterion's best plans for each seat.
-
-    A player recalls its own moves, so drawing each move by its share of the best plans comes to the same.
-    """
-    trees = (kuhn_tree(deck=deck, seat=seat, game=game, prior=prior) for seat in (1, 2))
-    kept = [decide(tree, criterion, form=form, alpha=alpha, lambda_=lambda_).kept for tree in trees]
-    chances = {}
-    for turn in turns(kuhn_betting(game)):
-        for card, name in enumerate(card_names(deck)):
-            shares = {
-                move: kept[turn.seat].get((name, *turn.history, move), Fraction()) for move in turn.moves
-            }
-            chances[card, turn.history] = shares if any(shares.values()) else plain_chances(turn, card, deck)
-    return Policy(game, deck, chances)
 
 
 def policy_rows(policy: Policy) -> list[tuple[int, str, str, Mapping[str, Fraction]]]:

@@ -12,15 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.decisions._betting_tree import End, History, Turn, kuhn_betting, kuhn_rules, turns
-from pokermodel.decisions._kuhn import (
-    Policy,
-    Situation,
-    exploitability,
-    first_seat_payoff,
-    gain,
-    plain_chances,
-)
+from pokermodel.solving.betting_tree import End, History, Turn, kuhn_betting, kuhn_rules, turns
+from pokermodel.solving.kuhn import Policy, Situation, exploitability, first_seat_payoff, gain, plain_chances
 
 Floats = NDArray[np.float64]
 _LARGEST_DENOMINATOR = 100_000

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards._cards import CLASS_COUNT, CLASS_NAMES, CLASS_SIZES, HOLDING_CLASSES
-from pokermodel.cards._matchups import holding_equity, holdings_apart
-from pokermodel.cards._preflop import MATCHUP_EQUITY, MATCHUP_PAIRS
+from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, CLASS_SIZES, HOLDING_CLASSES
+from pokermodel.cards.matchups import holding_equity, holdings_apart
+from pokermodel.cards.preflop import MATCHUP_EQUITY, MATCHUP_PAIRS
 
 Chances = NDArray[np.float64]
 

@@ -1,7 +1,7 @@
-"""The push-fold equilibrium at any stakes, from the grid of `_build_push_fold.py`."""
+"""The push-fold equilibrium at any stakes, from the grid of `build_push_fold.py`."""
 
-from pokermodel.cards._data import load_tables
-from pokermodel.game._build_push_fold import BLIND_STEPS, CERTAIN, DEEP_STEPS, EVEN_STEPS, EVEN_UP_TO
+from pokermodel.cards.stored_tables import load_tables
+from pokermodel.solving.build_push_fold import BLIND_STEPS, CERTAIN, DEEP_STEPS, EVEN_STEPS, EVEN_UP_TO
 
 _CHANCES = load_tables("push_fold")["chances"]  # [small blind, stack, calling, class]
 

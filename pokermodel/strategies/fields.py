@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pokermodel._compile import Span, Struct
-from pokermodel._compile._structs import Lengths, describe, is_class_variable
-from pokermodel._errors import StrategyError
-from pokermodel.strategies._strategy import Strategy
+from pokermodel._compile.structs import Lengths, describe, is_class_variable
+from pokermodel.base.errors import StrategyError
+from pokermodel.strategies.strategy import Strategy
 
 T = TypeVar("T")
 _HOOKS = ("deal", "act", "observe")

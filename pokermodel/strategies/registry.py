@@ -15,21 +15,21 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose
-from pokermodel._reading import read_text
-from pokermodel._settings import match_keys
-from pokermodel.strategies._python_players import failure
-from pokermodel.strategies._strategy import DEFINED, Strategy, register
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.base.settings import match_keys
+from pokermodel.files.reading import read_text
+from pokermodel.strategies.failures import failure
+from pokermodel.strategies.strategy import DEFINED, Strategy, register
 
 ENTRY_POINT_GROUP = "pokermodel.strategies"
 _CALL = re.compile(r"([^()=,]+)(?:\(([^()]*)\))?")
 
 
 def import_built_ins() -> None:
-    """Every module in this folder is imported, so a new strategy needs no registration."""
-    for module in pkgutil.iter_modules([str(Path(__file__).parent)]):
-        importlib.import_module(f"{__package__}.{module.name}")
+    """Every module in `bots/` is imported, so a new strategy needs no registration."""
+    for module in pkgutil.walk_packages([str(Path(__file__).with_name("bots"))], f"{__package__}.bots."):
+        importlib.import_module(module.name)
 
 
 @functools.cache

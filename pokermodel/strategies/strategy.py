@@ -10,15 +10,15 @@ from typing import Any, ClassVar, TypeVar
 
 from pydantic.fields import FieldInfo
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose, normalise
-from pokermodel._settings import Setting, match_keys, spell
-from pokermodel.game._actions import Action
-from pokermodel.game._records import Explanation
-from pokermodel.game._rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose, normalise
+from pokermodel.base.settings import Setting, match_keys, spell
+from pokermodel.game.actions import Action
+from pokermodel.game.records import Explanation
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules
+from pokermodel.strategies.view import View
 
-# Every strategy that has been defined, by name. `_registry` makes sure that they all have been.
+# Every strategy that has been defined, by name. `registry` makes sure that they all have been.
 DEFINED: dict[str, type["Strategy"]] = {}
 
 

@@ -1,13 +1,12 @@
 """All that one player may see. Nothing here leads to the deck, or to cards that were not shown."""
 
-from pokermodel._compile import Array, Ref, Span, Struct, array, compiled, part
-from pokermodel._dice import Dice
-from pokermodel.cards._cards import card_mask
-from pokermodel.cards._preflop import hand_rank, preflop_equity
-from pokermodel.cards._strength import hand_strength
-from pokermodel.game._deck import board_mask
-from pokermodel.game._hand import Hand, Move, Player
-from pokermodel.game._rules import Rules, Street
+from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, compiled, part
+from pokermodel.cards.cards import card_mask
+from pokermodel.cards.preflop import hand_rank, preflop_equity
+from pokermodel.cards.strength import hand_strength
+from pokermodel.game.deck import board_mask
+from pokermodel.game.hand import Hand, Move, Player
+from pokermodel.game.rules import Rules, Street
 
 _hand_strength = compiled(hand_strength)  # Fast for plain Python strategies too.
 
@@ -16,7 +15,7 @@ class Notes(Struct):
     """The part of a view that changes when it is used."""
 
     _writable = True
-    dice: Dice
+    rng: Rng
     strength: float
     strength_board: int  # The size of the board that `strength` was worked out for.
 
@@ -145,7 +144,7 @@ class View(Struct):
 
     def random(self) -> float:
         """A number from 0 up to 1. Use no other source of chance, so that runs repeat."""
-        return self._notes.dice.random()
+        return self._notes.rng.random()
 
     def __repr__(self) -> str:
         names = ("seat", "cards", "board", "equity", "call", "pot", "stack", "min_raise", "max_raise")

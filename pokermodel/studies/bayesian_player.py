@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.experiments._match import play_matches
-from pokermodel.experiments._match_plan import plan_match
-from pokermodel.experiments._match_result import MatchResult
-from pokermodel.game._rules import Street
-from pokermodel.studies._calibration import by_tenths, calibration_error, forecasts
-from pokermodel.studies._claims import Claim, Estimate, above, below, near
-from pokermodel.studies._study import Finding, Setup, Study, Table
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.game.rules import Street
+from pokermodel.studies.calibration import by_tenths, calibration_error, forecasts
+from pokermodel.studies.claims import Claim, Estimate, above, below, near
+from pokermodel.studies.study import Finding, Setup, Study, Table
 
 _CLASSIC = "bayesian"
 _REVISED = "bayesian(bluffing=revised, sandbagging=true)"

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from pokermodel._dice import LARGEST_SEED
-from pokermodel.experiments._match import match, play_matches
-from pokermodel.experiments._match_plan import plan_match
-from pokermodel.experiments._match_result import MatchResult
-from pokermodel.studies._claims import Claim, Estimate, above
-from pokermodel.studies._study import Finding, Setup, Table
+from pokermodel.base.rng import LARGEST_SEED
+from pokermodel.experiments.matches.match import match, play_matches
+from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.studies.claims import Claim, Estimate, above
+from pokermodel.studies.study import Finding, Setup, Table
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"

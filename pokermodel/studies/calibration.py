@@ -3,16 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from pokermodel._dice import run_key, subkey
-from pokermodel.cards._cards import mask_of
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.experiments._simulate import Progress
-from pokermodel.game._betting import clear_table
-from pokermodel.game._deck import FULL_BOARD, deal_board
-from pokermodel.game._rules import GAMES, Stakes
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._registry import parse_strategy
-from pokermodel.strategies._table import Table, play_one_hand, seat_player
+from pokermodel.base.rng import run_key, subkey
+from pokermodel.cards.cards import mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.experiments.simulate import Progress
+from pokermodel.game.betting import clear_table
+from pokermodel.game.deck import FULL_BOARD, deal_board
+from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.table.dealer import Table, play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
 
 _STACK = 100
 

@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokermodel.experiments._intervals import half_width
+from pokermodel.experiments.intervals import half_width
 
 VERDICT_RULE = (
     "Brackets hold 95% confidence intervals. A claim holds if the whole interval meets its test, "

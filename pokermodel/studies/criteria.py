@@ -3,18 +3,19 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
-from pokermodel.cards._cards import mask_of, parse_cards
-from pokermodel.cards._strength import strength_counts
-from pokermodel.decisions._criteria import CRITERIA
-from pokermodel.decisions._kuhn import criterion_policy, exploitability, payoff
-from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.decisions._poker_trees import THESIS_GAME, kuhn_tree, river_tree
-from pokermodel.decisions._solving import FORMS, decide
-from pokermodel.decisions._thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
-from pokermodel.population._scenario import Scenario
-from pokermodel.studies._claims import Claim, Estimate, above, equal
-from pokermodel.studies._populations import final, play, shares_chart
-from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+from pokermodel.cards.cards import mask_of, parse_cards
+from pokermodel.cards.strength import strength_counts
+from pokermodel.decisions.criteria import CRITERIA
+from pokermodel.decisions.deciding import FORMS, decide
+from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.decisions.poker_trees import THESIS_GAME, kuhn_tree, river_tree
+from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.solving.kuhn import exploitability, payoff
+from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.studies.claims import Claim, Estimate, above, equal
+from pokermodel.studies.populations import final, play, shares_chart
+from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
 
 _BLIND_TO_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")

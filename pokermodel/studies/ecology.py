@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from pokermodel.charts._wealth import wealth_chart
-from pokermodel.population._scenario import Scenario
-from pokermodel.studies._bot_matches import FIELD
-from pokermodel.studies._claims import Claim, Estimate, above
-from pokermodel.studies._populations import final, play
-from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+from pokermodel.charts.wealth import wealth_chart
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.studies.bot_matches import FIELD
+from pokermodel.studies.claims import Claim, Estimate, above
+from pokermodel.studies.populations import final, play
+from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
 
 _EACH = 6
 _HABITATS = {f"{game}, {seats} seats": (game, seats) for game in ("limit", "no-limit") for seats in (2, 6)}

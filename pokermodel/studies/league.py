@@ -3,11 +3,11 @@
 import math
 from collections.abc import Iterator
 
-from pokermodel.charts._matches import league_chart
-from pokermodel.experiments._league import LeagueResult, league
-from pokermodel.studies._bot_matches import FIELD
-from pokermodel.studies._claims import Claim, Estimate, above
-from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+from pokermodel.charts.matches import league_chart
+from pokermodel.experiments.matches.league import LeagueResult, league
+from pokermodel.studies.bot_matches import FIELD
+from pokermodel.studies.claims import Claim, Estimate, above
+from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
 
 
 def _run(setup: Setup) -> Iterator[Finding]:

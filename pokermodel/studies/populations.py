@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts._runs import band_of, over_rounds, summarise
-from pokermodel.charts._theme import Chart, inline
-from pokermodel.experiments._simulate import simulate
-from pokermodel.population._scenario import Scenario
-from pokermodel.studies._study import Setup
+from pokermodel.charts.runs import band_of, over_rounds, summarise
+from pokermodel.charts.theme import Chart, inline
+from pokermodel.experiments.simulate import simulate
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.studies.study import Setup
 
 _POINTS = 50
 

@@ -1,12 +1,12 @@
-"""The list of studies. The study `some-name` is the module `_some_name`."""
+"""The list of studies. The study `some-name` is the module `some_name`."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from pokermodel._names import choose
+from pokermodel.base.names import choose
 
 if TYPE_CHECKING:
-    from pokermodel.studies._study import Study
+    from pokermodel.studies.study import Study
 
 STUDIES = {
     # Populations
@@ -31,4 +31,4 @@ def study_name(given: str) -> str:
 
 
 def load_study(name: str) -> "Study":
-    return import_module(f"{__package__}._{study_name(name).replace('-', '_')}").STUDY
+    return import_module(f"{__package__}.{study_name(name).replace('-', '_')}").STUDY

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pokermodel import __version__
-from pokermodel._writing import write_file
-from pokermodel.charts._report import heading_html, paragraph_html, report_html, table_html
-from pokermodel.charts._saving import chart_bytes, chart_html
-from pokermodel.studies._claims import VERDICT_RULE, Claim
-from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+from pokermodel.charts.saving import chart_bytes, chart_html
+from pokermodel.files.writing import write_file
+from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
+from pokermodel.studies.claims import VERDICT_RULE, Claim
+from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
 
 
 class Report(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from pokermodel.population._scenario import Scenario
-from pokermodel.studies._claims import Claim, Estimate, above, below
-from pokermodel.studies._populations import final, play, shares_chart
-from pokermodel.studies._study import Figure, Finding, Setup, Study, Table
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.studies.claims import Claim, Estimate, above, below
+from pokermodel.studies.populations import final, play, shares_chart
+from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
 
 _AGENTS = 300
 _RANDOM = "one-choice-random(low=0.2923, high=0.8493)"

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from pokermodel.charts._theme import Chart
-from pokermodel.experiments._simulate import Progress
-from pokermodel.studies._claims import Claim
+from pokermodel.charts.theme import Chart
+from pokermodel.experiments.simulate import Progress
+from pokermodel.studies.claims import Claim
 
 T = TypeVar("T")
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from pokermodel.experiments._match import match
-from pokermodel.experiments._match_result import MatchResult
-from pokermodel.studies._bot_matches import REGRESSION, judge_mend
-from pokermodel.studies._claims import Claim, Estimate, above, below, near
-from pokermodel.studies._study import Finding, Setup, Study, Table
+from pokermodel.experiments.matches.match import match
+from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.studies.bot_matches import REGRESSION, judge_mend
+from pokermodel.studies.claims import Claim, Estimate, above, below, near
+from pokermodel.studies.study import Finding, Setup, Study, Table
 
 _HANDS, _WARM_UP, _NOISE = 1_000, 2_000, 0.1
 _AVERSIONS = ("high", "medium", "low")

@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pokermodel.experiments._match import match
-from pokermodel.game._actions import Kind
-from pokermodel.game._records import HandRecord
-from pokermodel.strategies._utility import log_pot, log_wealth
-from pokermodel.studies._bot_matches import LOG_WEALTH, judge_mend, winnings
-from pokermodel.studies._claims import Claim, Estimate, above, below, equal
-from pokermodel.studies._study import Finding, Setup, Study, Table
+from pokermodel.experiments.matches.match import match
+from pokermodel.game.actions import Kind
+from pokermodel.game.records import HandRecord
+from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
+from pokermodel.studies.bot_matches import LOG_WEALTH, judge_mend, winnings
+from pokermodel.studies.claims import Claim, Estimate, above, below, equal
+from pokermodel.studies.study import Finding, Setup, Study, Table
 
 _OTHERS = ("medium", "basic", "always-call")
 _JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.

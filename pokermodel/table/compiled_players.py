@@ -5,14 +5,14 @@ import re
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
-from pokermodel import _limits
 from pokermodel._compile import Struct
-from pokermodel._compile._structs import Lengths, Shape, StructClass
-from pokermodel._errors import StrategyError
-from pokermodel.strategies._fields import fresh_copy, hooks_of, once_per_class, own_fields
-from pokermodel.strategies._strategy import Strategy, is_built_in
-from pokermodel.strategies._table import Entrant, Mind, Report
-from pokermodel.strategies._view import View
+from pokermodel._compile.structs import Lengths, Shape, StructClass
+from pokermodel.base import limits
+from pokermodel.base.errors import StrategyError
+from pokermodel.strategies.fields import fresh_copy, hooks_of, once_per_class, own_fields
+from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.strategies.view import View
+from pokermodel.table.dealer import Entrant, Mind, Report
 
 _PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
 
@@ -59,11 +59,11 @@ class CompiledPlayer:
 
 
 def _compile(kind: type[Strategy]) -> _Code:
-    from pokermodel._compile._jit import hook_address
+    from pokermodel._compile.jit import hook_address
 
     try:
         record = _record_of(kind)
-        _limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
+        limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
         addresses = {
             name: hook_address(getattr(kind, name), record, View, guarded=True, answers=name == "act")
             for name in hooks_of(kind)
@@ -95,7 +95,7 @@ def _record_of(kind: type[Strategy]) -> type[Struct]:
 
 def _cause(error: Exception) -> str:
     """The gist of Numba's long report: its first complaint, and the line that it is about."""
-    from pokermodel._compile._jit import NO_WHOLE_ANSWER
+    from pokermodel._compile.jit import NO_WHOLE_ANSWER
 
     if NO_WHOLE_ANSWER in str(error):
         return "`act` must return FOLD, CALL or raise_to(chips), on every path."

@@ -1,21 +1,14 @@
 """The one loop that plays a hand, for every game, strategy, population and match."""
 
-from pokermodel import _limits
 from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
-from pokermodel._dice import subkey
-from pokermodel.game._betting import (
-    has_next_street,
-    nearest_legal,
-    next_street,
-    post_blinds,
-    sit,
-    take_action,
-)
-from pokermodel.game._deck import Deck, board_size_on, deal_board, show_down, shuffle
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._pots import settle
-from pokermodel.game._rules import MOST_SEATS
-from pokermodel.strategies._view import View
+from pokermodel.base import limits
+from pokermodel.base.rng import subkey
+from pokermodel.game.betting import has_next_street, nearest_legal, next_street, post_blinds, sit, take_action
+from pokermodel.game.deck import Deck, board_size_on, deal_board, show_down, shuffle
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.pots import settle
+from pokermodel.game.rules import MOST_SEATS
+from pokermodel.strategies.view import View
 
 EVERYONE = -2
 # The streams of a table's key. Seat n's strategy has stream STRATEGY_STREAM + n.
@@ -34,7 +27,7 @@ class Report(Struct):
 class Mind(Report):
     """Room for any compiled strategy's `self`."""
 
-    scratch: Array[int] = array(_limits.SCRATCH_BYTES.most // 8)
+    scratch: Array[int] = array(limits.SCRATCH_BYTES.most // 8)
 
 
 class Entrant(Struct):
@@ -114,7 +107,7 @@ def _hand_over_cards(table: Table, position: int, key: int) -> None:
     seat = table.seats[position]
     entrant, view = table.entrants[seat.strategy], seat.sight
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
-    view._notes.dice.key, view._notes.strength_board = key, 0
+    view._notes.rng.key, view._notes.strength_board = key, 0
     copy_bytes(seat.mind, entrant.fresh, entrant.size)
     if entrant.deal.address:
         table.busy = seat.strategy

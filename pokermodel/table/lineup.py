@@ -6,16 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel import _limits
 from pokermodel._compile import Hooks, Struct, records
-from pokermodel._errors import InputError, StrategyError
-from pokermodel.game._hand import NOBODY
-from pokermodel.game._rules import Rules
-from pokermodel.strategies._compiled_players import CompiledPlayer
-from pokermodel.strategies._fields import hooks_of, memory_record, zeroed_fields
-from pokermodel.strategies._python_players import PythonPlayer, failure
-from pokermodel.strategies._strategy import Strategy, is_built_in
-from pokermodel.strategies._table import Entrant, Table
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.rules import Rules
+from pokermodel.strategies.failures import failure
+from pokermodel.strategies.fields import hooks_of, memory_record, zeroed_fields
+from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.table.compiled_players import CompiledPlayer
+from pokermodel.table.dealer import Entrant, Table
+from pokermodel.table.python_players import PythonPlayer
 
 
 class Lineup:
@@ -102,5 +103,5 @@ def _memory_records(strategies: Sequence[Strategy]) -> list[type[Struct]]:
 
 
 def _allocate_memories(strategies: Sequence[Strategy], agents: int) -> dict[type[Struct], np.ndarray]:
-    _limits.RUN_BYTES.check(agents * memory_bytes(strategies))
+    limits.RUN_BYTES.check(agents * memory_bytes(strategies))
     return {record: records(record, agents) for record in _memory_records(strategies)}

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from pokermodel.game._betting import big_blind_seat
-from pokermodel.game._hand import NO_CARD, NOBODY, Hand
-from pokermodel.game._records import Decision, Explanation, HandRecord, PlayerRecord, decision_of
-from pokermodel.game._rules import Rules
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._table import EVERYONE
-from pokermodel.strategies._view import detached
+from pokermodel.game.betting import big_blind_seat
+from pokermodel.game.hand import NO_CARD, NOBODY, Hand
+from pokermodel.game.records import Decision, Explanation, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.rules import Rules
+from pokermodel.strategies.view import detached
+from pokermodel.table.dealer import EVERYONE
+from pokermodel.table.lineup import Lineup
 
 
 class Recorder:

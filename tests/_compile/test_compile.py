@@ -9,8 +9,8 @@ import pytest
 
 from pokermodel import Scenario, simulate
 from pokermodel._compile import Span, Struct, compiled, records
-from pokermodel._compile._fingerprint import fingerprint
-from pokermodel.population._round import World, play_rounds
+from pokermodel._compile.fingerprint import fingerprint
+from pokermodel.population.round import World, play_rounds
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
 
 PROGRAM = """
@@ -124,8 +124,8 @@ def test_an_array_of_records_has_their_inherited_fields():
 def test_the_round_loop_has_one_fingerprint_in_every_process():
     """Otherwise nothing is ever found in the cache, and every command compiles."""
     code = (
-        "from pokermodel._compile._fingerprint import fingerprint;"
-        "from pokermodel.population._round import World, play_rounds; print(fingerprint(play_rounds, World))"
+        "from pokermodel._compile.fingerprint import fingerprint;"
+        "from pokermodel.population.round import World, play_rounds; print(fingerprint(play_rounds, World))"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed.strip() == fingerprint(play_rounds, World)

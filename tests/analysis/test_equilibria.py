@@ -10,7 +10,7 @@ from pytest import approx
 from scipy.optimize import nnls
 
 from pokermodel.analysis import analyze
-from pokermodel.analysis._replicator import velocity
+from pokermodel.analysis.replicator import velocity
 
 RPS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
 tied_games = st.integers(2, 4).flatmap(
@@ -98,10 +98,10 @@ def test_in_games_full_of_ties_all_that_is_listed_is_at_rest_and_no_equilibrium_
 
 @pytest.mark.parametrize("seed", range(6))
 def test_paths_return_to_stable_points_and_leave_unstable_ones(seed):
-    dice = np.random.default_rng(seed)
-    analysis = analyze(matrix=dice.normal(size=(3, 3)))
+    rng = np.random.default_rng(seed)
+    analysis = analyze(matrix=rng.normal(size=(3, 3)))
     for point, mix in zip(analysis.rest_points, mixes(analysis.rest_points), strict=True):
-        path = analysis.trajectory(mix + 1e-4 * dice.random(3), 400).to_numpy()
+        path = analysis.trajectory(mix + 1e-4 * rng.random(3), 400).to_numpy()
         assert (abs(path - mix).max() < 1e-3) == point.stable
 
 

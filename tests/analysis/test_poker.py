@@ -4,7 +4,7 @@ from pytest import approx
 
 from pokermodel import InputError
 from pokermodel.analysis import analyze, kuhn_payoff
-from pokermodel.analysis._text import doubts
+from pokermodel.analysis.text import doubts
 
 BASELINES = ("always-fold", "always-call", "always-raise")
 

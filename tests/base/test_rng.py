@@ -1,8 +1,8 @@
 import numpy as np
 from scipy import stats
 
-from pokermodel._compile import compiled
-from pokermodel._dice import Dice, run_key, subkey
+from pokermodel._compile import Rng, compiled
+from pokermodel.base.rng import run_key, subkey
 
 
 def test_subkeys_are_the_published_splitmix64_sequence():
@@ -16,5 +16,5 @@ def test_compiled_keys_equal_pythons_at_the_extremes():
 
 
 def test_first_draws_of_neighbouring_runs_are_uniform():
-    draws = [Dice(key=subkey(run_key(seed, run), 1)).below(52) for seed in range(50) for run in range(100)]
+    draws = [Rng(key=subkey(run_key(seed, run), 1)).below(52) for seed in range(50) for run in range(100)]
     assert stats.chisquare(np.bincount(draws)).pvalue > 0.001

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel.cards import card_text, parse_cards
-from pokermodel.cards._cards import (
+from pokermodel.cards.cards import (
     CLASS_NAMES,
     CLASS_SIZES,
     card_count,

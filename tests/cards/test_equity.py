@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from phevaluator import evaluate_cards
 
 from pokermodel import InputError, equity
-from pokermodel.cards import _equity, parse_cards
-from pokermodel.cards._cards import cards_in
-from pokermodel.cards._ranges import parse_ranges
+from pokermodel.cards import equity_calculator, parse_cards
+from pokermodel.cards.cards import cards_in
+from pokermodel.cards.ranges import parse_ranges
 
 
 def by_brute_force(hands, board):
@@ -66,7 +66,7 @@ def test_the_largest_heads_up_cases_are_exact():
 def test_sampling_is_unbiased_and_its_error_is_honest(monkeypatch):
     hands, board = ["AK", "random", "AQs", "KQ"], "Ks7s2d9h"  # Each class blocks the others.
     truth = np.array([hand.equity for hand in equity(*hands, board=board).hands])
-    monkeypatch.setattr(_equity, "count_showdowns", lambda *_: None)
+    monkeypatch.setattr(equity_calculator, "count_showdowns", lambda *_: None)
     results = [equity(*hands, board=board, samples=20_000, seed=seed).hands for seed in range(60)]
     errors = (np.array([[hand.equity for hand in result] for result in results]) - truth) / [
         [hand.stderr for hand in result] for result in results

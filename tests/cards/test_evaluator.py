@@ -8,12 +8,12 @@ from phevaluator import evaluate_cards
 
 from pokermodel import InputError
 from pokermodel._compile import compiled
-from pokermodel.cards import Category, _build_evaluator, category, evaluate_hands, parse_cards
-from pokermodel.cards._boards import every_set
-from pokermodel.cards._cards import mask_of
-from pokermodel.cards._data import load_tables
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.cards._strength import hand_strength, strength_counts
+from pokermodel.cards import Category, build_evaluator, category, evaluate_hands, parse_cards
+from pokermodel.cards.boards import every_set
+from pokermodel.cards.cards import mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.cards.stored_tables import load_tables
+from pokermodel.cards.strength import hand_strength, strength_counts
 
 COUNTS = {
     Category.STRAIGHT_FLUSH: {5: 40, 7: 41_584},
@@ -78,7 +78,7 @@ def test_showdowns_that_other_engines_got_wrong():
 
 
 def test_the_stored_tables_are_what_the_builder_makes():
-    np.testing.assert_equal(load_tables("evaluator"), _build_evaluator.build())
+    np.testing.assert_equal(load_tables("evaluator"), build_evaluator.build())
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from pokermodel.cards import equity, parse_cards
-from pokermodel.cards._boards import every_set
-from pokermodel.cards._cards import CLASS_NAMES, CLASS_SIZES, FULL_DECK
-from pokermodel.cards._preflop import (
+from pokermodel.cards.boards import every_set
+from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES, FULL_DECK
+from pokermodel.cards.preflop import (
     CLASS_EQUITY,
     CLASS_STDERR,
     MATCHUP_EQUITY,
@@ -14,8 +14,8 @@ from pokermodel.cards._preflop import (
     preflop_equity,
     rank_name,
 )
-from pokermodel.cards._ranges import parse_ranges
-from pokermodel.cards._showdowns import _count
+from pokermodel.cards.ranges import parse_ranges
+from pokermodel.cards.showdowns import _count
 
 AGAINST_ONE = {
     "AsAd": 0.852037,

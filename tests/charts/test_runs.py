@@ -5,7 +5,7 @@ from scipy import stats
 
 from pokermodel import InputError
 from pokermodel.charts import run_chart, save_chart
-from pokermodel.charts._runs import summarise
+from pokermodel.charts.runs import summarise
 
 
 def table(runs, rounds, strategies=("rational", "bluffer")):

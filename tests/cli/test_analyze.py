@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -8,9 +7,10 @@ from pytest import approx
 
 from pokermodel import InputError
 from pokermodel.analysis import analyze
-from pokermodel.charts._evolution import mix_at
+from pokermodel.charts.evolution import mix_at
+from tests.conftest import ROOT
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "rock-paper-scissors.csv"
+SAMPLE = ROOT / "tests" / "samples" / "rock-paper-scissors.csv"
 HAWK_DOVE = [[-1, 2.5], [0, 1]]
 
 

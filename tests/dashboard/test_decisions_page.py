@@ -5,7 +5,7 @@ from fractions import Fraction as F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pokermodel.dashboard._decisions._question import Question, posed, uploaded, with_chance
+from pokermodel.dashboard.pages.decisions.question import Question, posed, uploaded, with_chance
 from pokermodel.decisions import Table, decide, kuhn_tree
 
 

@@ -3,14 +3,14 @@ import threading
 import time
 from types import SimpleNamespace
 
-from pokermodel.dashboard import _serving
-from pokermodel.dashboard._parts._turns import Turns
+from pokermodel.dashboard.server import serving
+from pokermodel.dashboard.widgets.turns import Turns
 
 
 def test_the_bare_command_serves_on_loopback_whatever_host_is_set(cli, monkeypatch):
     calls = []
     monkeypatch.setenv("HOST", "0.0.0.0")
-    monkeypatch.setattr(_serving, "serve", lambda host, port, **options: calls.append((host, port)))
+    monkeypatch.setattr(serving, "serve", lambda host, port, **options: calls.append((host, port)))
     assert cli().code == 0
     assert calls == [("127.0.0.1", 8765)]
 
@@ -27,9 +27,9 @@ def test_a_class_is_given_the_network_address(monkeypatch):
     cards = [
         SimpleNamespace(family=socket.AF_INET, address=address) for address in ("127.0.0.1", "192.0.2.7")
     ]
-    monkeypatch.setattr(_serving.psutil, "net_if_addrs", lambda: {"any": cards})
-    assert _serving.addresses("0.0.0.0", 80) == ["http://127.0.0.1:80", "http://192.0.2.7:80"]
-    assert _serving.addresses("::1", 80) == ["http://[::1]:80"]
+    monkeypatch.setattr(serving.psutil, "net_if_addrs", lambda: {"any": cards})
+    assert serving.addresses("0.0.0.0", 80) == ["http://127.0.0.1:80", "http://192.0.2.7:80"]
+    assert serving.addresses("::1", 80) == ["http://[::1]:80"]
 
 
 def test_jobs_take_turns_and_one_that_never_yields_blocks_nobody():

@@ -1,24 +1,23 @@
 """The main page's state, without a browser."""
 
-from pathlib import Path
-
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel import InputError, Scenario, simulate
-from pokermodel.dashboard._links import live_link
-from pokermodel.dashboard._live._biography import Biographer
-from pokermodel.dashboard._live._crowd import marks, seating_plan
-from pokermodel.dashboard._live._opening import open_address
-from pokermodel.dashboard._live._session import Session
-from pokermodel.dashboard._live._sharing import python_code
-from pokermodel.dashboard._live._track import Track
-from pokermodel.population._scenario import SETTINGS
-from pokermodel.population._scenario_files import presets
+from pokermodel.dashboard.pages.population.biography import Biographer
+from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
+from pokermodel.dashboard.pages.population.opening import open_address
+from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.sharing import python_code
+from pokermodel.dashboard.pages.population.track import Track
+from pokermodel.dashboard.widgets.links import live_link
+from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.scenario import SETTINGS
+from tests.conftest import ROOT
 
-SAMPLES = Path(__file__).parents[1] / "samples"
+SAMPLES = ROOT / "tests" / "samples"
 PATIENT = 600  # Seconds for a frame, so that it always reaches its round.
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from pokermodel import InputError
 from pokermodel.decisions import CRITERIA, FORMS, counted_prior, decide, kuhn_tree, river_tree, tabulate
-from pokermodel.decisions._thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
+from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 
 
 @pytest.mark.parametrize("opponent", OPPONENTS)

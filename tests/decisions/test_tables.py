@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel.decisions import CRITERIA, Table, decide
-from pokermodel.decisions._files import parse_problem
+from pokermodel.decisions.reading import parse_problem
 
 A1, A2 = [25, 10, 12, 15, 40], [26, 7, 15, 18, 35]
 THESIS = Table({"a1": A1, "a2": A2, "a3": [13, 25, 37, 14, 35]}, prior=[0.2, 0.2, 0.3, 0.1, 0.2])

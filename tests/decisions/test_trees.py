@@ -1,5 +1,4 @@
 from fractions import Fraction as F
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -7,9 +6,10 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel.decisions import CRITERIA, FORMS, Chance, Decision, decide, read_problem, tabulate
-from pokermodel.decisions._files import parse_problem
+from pokermodel.decisions.reading import parse_problem
+from tests.conftest import ROOT
 
-SAMPLE = Path(__file__).parents[1] / "samples" / "tree-v1.tree"
+SAMPLE = ROOT / "tests" / "samples" / "tree-v1.tree"
 PARTY = read_problem(SAMPLE)
 
 

@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from pokermodel import InputError
-from pokermodel._reading import decode, parse_toml, read_text
-from pokermodel._writing import replacing, table_bytes, write_file
+from pokermodel.files.reading import decode, parse_toml, read_text
+from pokermodel.files.writing import replacing, table_bytes, write_file
 
 
 @pytest.mark.parametrize(

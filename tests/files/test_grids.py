@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel import InputError
-from pokermodel._exact import exact, show
-from pokermodel._grids import Grid, parse_grid
+from pokermodel.files.exact import exact, show
+from pokermodel.files.grids import Grid, parse_grid
 
 CLEAN = Grid(("café", "b"), ("wet", "dry"), ((F(3, 2), F(-2)), (F(1, 4), F(1200))))
 TEXT = "act,wet,dry\ncafé,1.5,-2\nb,0.25,1200\n"

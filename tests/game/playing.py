@@ -1,9 +1,9 @@
 """Driving the engine by hand, in plain Python."""
 
-from pokermodel.cards._cards import mask_of, parse_cards
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.game._actions import CALL, FOLD
-from pokermodel.game._betting import (
+from pokermodel.cards.cards import mask_of, parse_cards
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.betting import (
     clear_table,
     has_next_street,
     nearest_legal,
@@ -12,10 +12,10 @@ from pokermodel.game._betting import (
     sit,
     take_action,
 )
-from pokermodel.game._deck import Deck
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._pots import settle
-from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.game.deck import Deck
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.pots import settle
+from pokermodel.game.rules import GAMES, Stakes
 
 
 def start(stacks, game="no-limit", **stakes):

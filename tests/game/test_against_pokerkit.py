@@ -6,11 +6,11 @@ from collections import Counter
 import pytest
 from pokerkit import Automation, FixedLimitTexasHoldem, HandHistory, Mode, NoLimitTexasHoldem
 
-from pokermodel.cards._cards import cards_text, mask_of
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.game._actions import CALL, FOLD
-from pokermodel.game._betting import big_blind_seat, has_next_street, next_street, take_action
-from pokermodel.game._hand import NOBODY
+from pokermodel.cards.cards import cards_text, mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.betting import big_blind_seat, has_next_street, next_street, take_action
+from pokermodel.game.hand import NOBODY
 from tests.game.playing import act, pay_out, random_action, random_stacks, start
 
 pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")

@@ -2,10 +2,10 @@
 
 import pytest
 
-from pokermodel.game._actions import CALL, FOLD, raise_to
-from pokermodel.game._betting import nearest_legal
-from pokermodel.game._hand import NOBODY
-from pokermodel.game._rules import Street
+from pokermodel.game.actions import CALL, FOLD, raise_to
+from pokermodel.game.betting import nearest_legal
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.rules import Street
 from tests.game.playing import act, options, pay_out, start, values_of
 
 

@@ -5,10 +5,10 @@ from fractions import Fraction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pokermodel.game._actions import CALL, FOLD
-from pokermodel.game._betting import has_next_street, nearest_legal, next_street, take_action
-from pokermodel.game._hand import NOBODY
-from pokermodel.game._rules import GAMES
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.betting import has_next_street, nearest_legal, next_street, take_action
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.rules import GAMES
 from tests.game.playing import pay_out, start
 
 STAKES = st.fixed_dictionaries(

@@ -7,9 +7,10 @@ import pytest
 from scipy import stats
 
 from pokermodel import PokerModel
-from pokermodel._dice import Dice, subkey
-from pokermodel.learning._lesson import Lesson, Tuning
-from pokermodel.learning._registry import LEARNING_RULES
+from pokermodel._compile import Rng
+from pokermodel.base.rng import subkey
+from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.learning.registry import LEARNING_RULES
 
 TUNING = Tuning(most_lost=100, unit=2, recency=0.1, selection=0.5)
 
@@ -18,7 +19,7 @@ def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, tuning=TUNING, **hand):
     """Weights after using strategy 0 with a stack of 200. If it lost, strategy 2 won."""
     weights = np.array(weights, float)
     lesson = Lesson(
-        weights=weights, dice=Dice(key=key), winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **hand
+        weights=weights, rng=Rng(key=key), winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **hand
     )
     LEARNING_RULES[rule].learn(lesson, tuning)
     return weights.tolist()

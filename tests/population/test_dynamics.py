@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pokermodel import ConfidenceAgent, PokerModel, Scenario, simulate
-from pokermodel.game._rules import GAMES, HOLDEM_GAMES
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._networks import SEATINGS, network_edges
-from pokermodel.population._replay import Replay
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.replay import Replay
+from pokermodel.population.scenario.networks import SEATINGS, network_edges
 
 FIVE = list(Scenario().population)
 

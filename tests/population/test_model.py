@@ -11,8 +11,8 @@ import pandas as pd
 import pytest
 
 from pokermodel import ConfidenceAgent, InputError, PokerModel, Scenario, TableScheduler, UrnAgent, simulate
-from pokermodel.cards._cards import parse_cards
-from pokermodel.cards._preflop import hand_rank, preflop_equity
+from pokermodel.cards.cards import parse_cards
+from pokermodel.cards.preflop import hand_rank, preflop_equity
 
 
 def data(model):
@@ -135,7 +135,7 @@ def test_results_are_written_though_the_pipe_is_closed(cli, tmp_path, monkeypatc
     def closed(*_):
         raise SystemExit(1)  # As Rich does.
 
-    monkeypatch.setattr("pokermodel.cli._run._print_summary", closed)
+    monkeypatch.setattr("pokermodel.cli.run._print_summary", closed)
     assert cli("run", "--rounds", 2, "--runs", 1, "--out", tmp_path / "runs.csv").code == 1
     assert (tmp_path / "runs.csv").read_text().startswith("run,round,")
 

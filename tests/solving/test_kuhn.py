@@ -3,10 +3,11 @@ from fractions import Fraction as F
 import pytest
 
 from pokermodel.decisions import decide, kuhn_tree
-from pokermodel.decisions._betting_tree import DECKS, kuhn_betting, turns
-from pokermodel.decisions._kuhn import Policy, criterion_policy, exploitability, first_seat_payoff, payoff
-from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.game._rules import KUHN_GAMES
+from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.game.rules import KUHN_GAMES
+from pokermodel.solving.betting_tree import DECKS, kuhn_betting, turns
+from pokermodel.solving.kuhn import Policy, exploitability, first_seat_payoff, payoff
+from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 
 
 def blind(game, wishes, deck=3):

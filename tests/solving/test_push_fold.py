@@ -8,14 +8,14 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError, StrategyError, equity
 from pokermodel._compile import compiled
-from pokermodel._dice import subkey
 from pokermodel.analysis import solve_push_fold
-from pokermodel.game._betting import clear_table
-from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.base.rng import subkey
+from pokermodel.game.betting import clear_table
+from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, strategy_class
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._strategy import DEFINED
-from pokermodel.strategies._table import play_one_hand, seat_player
+from pokermodel.strategies.strategy import DEFINED
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
 from tests.positions import decide, position
 
 

@@ -4,16 +4,16 @@ import math
 
 import pytest
 
-from pokermodel._dice import subkey
-from pokermodel.game._actions import Kind
-from pokermodel.game._betting import clear_table
-from pokermodel.game._rules import GAMES, Stakes
+from pokermodel.base.rng import subkey
+from pokermodel.game.actions import Kind
+from pokermodel.game.betting import clear_table
+from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import CALL, FOLD, Strategy, strategy_class
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._recording import Recorder
-from pokermodel.strategies._registry import strategy_classes, summary
-from pokermodel.strategies._strategy import is_built_in
-from pokermodel.strategies._table import play_one_hand, seat_player
+from pokermodel.strategies.registry import strategy_classes, summary
+from pokermodel.strategies.strategy import is_built_in
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.recording import Recorder
 
 BUILT_IN = [kind for kind in strategy_classes().values() if is_built_in(kind)]
 STACKS = (40, 7, 100, 23, 3, 60, 15, 100, 31)
@@ -112,7 +112,7 @@ def test_a_view_is_the_same_whatever_the_hidden_cards():
     class _Spy(Strategy):
         def act(self, view):
             if view.seat == 1:
-                view._notes.dice.key = 0
+                view._notes.rng.key = 0
                 seen.append((tuple(view.cards), bytes(view._notes), bytes(view._hand)))
             return FOLD if view.seat == 1 else CALL
 

@@ -1,8 +1,8 @@
-from pokermodel.charts._theme import chart_spec
-from pokermodel.studies._claims import Claim
-from pokermodel.studies._registry import load_study
-from pokermodel.studies._report import Report
-from pokermodel.studies._study import Figure, Setup
+from pokermodel.charts.theme import chart_spec
+from pokermodel.studies.claims import Claim
+from pokermodel.studies.registry import load_study
+from pokermodel.studies.report import Report
+from pokermodel.studies.study import Figure, Setup
 
 
 def quick_claims(name):

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pokermodel.studies._bayesian_player import _SOURCE_RATES, _summary
+from pokermodel.studies.bayesian_player import _SOURCE_RATES, _summary
 from tests.studies.running import quick_claims
 
 

@@ -3,10 +3,10 @@ import math
 import pytest
 from scipy import stats
 
-from pokermodel.studies._claims import Claim, Estimate, above, below, between, equal, near
-from pokermodel.studies._registry import STUDIES, load_study
-from pokermodel.studies._report import Report
-from pokermodel.studies._study import Setup, Study, Table
+from pokermodel.studies.claims import Claim, Estimate, above, below, between, equal, near
+from pokermodel.studies.registry import STUDIES, load_study
+from pokermodel.studies.report import Report
+from pokermodel.studies.study import Setup, Study, Table
 from tests.studies.running import quick_claims
 
 

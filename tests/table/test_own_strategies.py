@@ -186,7 +186,7 @@ def test_a_bad_plugin_is_named(cli, tmp_path, text, message):
 
 
 def test_an_installed_package_adds_strategies_through_its_entry_point(cli, tmp_path, monkeypatch):
-    from pokermodel.strategies._registry import _import_installed
+    from pokermodel.strategies.registry import _import_installed
 
     (tmp_path / "tight_package.py").write_text(PLUGIN)
     (info := tmp_path / "tight_package-1.0.dist-info").mkdir()

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 
 class Page(NamedTuple):
-    """`module`, in this package, has a component named `Page`. It is imported on the first visit."""
+    """`page.py` in its `folder` has a component named `Page`, which is imported on the first visit."""
 
     path: str
     title: str
-    module: str
+    folder: str
 
     @property
     def tab_title(self) -> str:
@@ -16,18 +16,18 @@ class Page(NamedTuple):
 
 
 PAGES = (
-    Page("", "Population", "_live"),
-    Page("lessons", "Lessons", "_lessons._page"),
+    Page("", "Population", "population"),
+    Page("lessons", "Lessons", "lessons"),
     # Experiments and analysis
-    Page("sweep", "Sweep", "_sweep"),
-    Page("analysis", "Analysis", "_analysis"),
+    Page("sweep", "Sweep", "sweep"),
+    Page("analysis", "Analysis", "analysis"),
 
     # Hands and matches
-    Page("table", "Table", "_table"),
-    Page("match", "Match", "_match"),
-    Page("hands", "Hands", "_hands"),
+    Page("table", "Table", "table"),
+    Page("match", "Match", "match"),
+    Page("hands", "Hands", "hands"),
 
     # Decisions
-    Page("decisions", "Decisions", "_decisions"),
+    Page("decisions", "Decisions", "decisions"),
 
 )  # fmt: skip

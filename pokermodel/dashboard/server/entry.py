@@ -2,9 +2,9 @@
 
 import solara
 
-from pokermodel.dashboard._frame import Frame
-from pokermodel.dashboard._pages import PAGES
-from pokermodel.dashboard._site import take_over_server
+from pokermodel.dashboard.frame import Frame
+from pokermodel.dashboard.pages.registry import PAGES
+from pokermodel.dashboard.server.site import take_over_server
 
 
 @solara.component

@@ -11,10 +11,10 @@ from solara.server import server, settings
 from starlette.requests import Request
 from starlette.responses import Response
 
-from pokermodel.charts._bundle import vega_bundle
-from pokermodel.charts._theme import theme
+from pokermodel.charts.bundle import vega_bundle
+from pokermodel.charts.theme import theme
 
-STATIC = Path(__file__).parent / "static"
+FOLDER = Path(__file__).parent
 _OFFLINE_ASSETS = settings.assets.proxy_cache_dir
 
 
@@ -43,8 +43,8 @@ class File:
 
 
 def _joined(pattern: str) -> bytes:
-    """Every such file in static/, so that a page adds its styles or scripts by adding a file."""
-    paths = sorted(STATIC.glob(pattern), key=lambda path: (not path.name.startswith("base"), path.name))
+    """Every such file of the widgets and then of the pages, so that a page only has to add a file."""
+    paths = [path for part in ("widgets", "pages") for path in sorted((FOLDER.parent / part).rglob(pattern))]
     return b"\n".join(path.read_bytes() for path in paths)
 
 
@@ -64,7 +64,7 @@ _WIDGETS = _OFFLINE_ASSETS / "@widgetti/solara-vuetify-app@10.1.1/dist/solara-vu
 FILES = {
     "all.css": File(lambda: _joined("*.css")),
     "all.js": File(_scripts),
-    "icon.svg": File((STATIC / "icon.svg").read_bytes),
+    "icon.svg": File((FOLDER / "icon.svg").read_bytes),
     "widgets.js": File(_WIDGETS.read_bytes),
     "require.js": File((_OFFLINE_ASSETS / "requirejs@2.3.6/require.js").read_bytes),
     "solara.js": File((server.solara_static / "main-vuetify.js").read_bytes),

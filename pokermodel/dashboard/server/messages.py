@@ -14,7 +14,7 @@ from ipyvue.VueTemplateWidget import Events
 from solara.server import patch
 from solara.server.starlette import WebsocketWrapper
 
-from pokermodel.dashboard._parts import explain_error, notify
+from pokermodel.dashboard.widgets import explain_error, notify
 
 _NO_EVENTS = SimpleNamespace(trigger=lambda *_: None, register=lambda *_: None)
 

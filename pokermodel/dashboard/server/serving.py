@@ -12,7 +12,7 @@ from contextlib import suppress
 import psutil
 import uvicorn
 
-from pokermodel._errors import InputError, quote
+from pokermodel.base.errors import InputError, quote
 
 
 def serve(host: str, port: int, *, open_browser: bool, say: Callable[[str], None]) -> None:
@@ -24,7 +24,7 @@ def serve(host: str, port: int, *, open_browser: bool, say: Callable[[str], None
             say(f"A class on this network can join at {address}")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
-        os.environ["SOLARA_APP"] = "pokermodel.dashboard._entry"
+        os.environ["SOLARA_APP"] = "pokermodel.dashboard.server.entry"
         os.environ["SOLARA_TELEMETRY_MIXPANEL_ENABLE"] = "False"
         config = uvicorn.Config(
             "solara.server.starlette:app",

@@ -14,11 +14,11 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import BaseRoute, Route, WebSocketRoute
 
-from pokermodel import _limits
-from pokermodel.dashboard._compiling import compile_everything
-from pokermodel.dashboard._files import FILES, STATIC
-from pokermodel.dashboard._messages import adjust_messaging
-from pokermodel.dashboard._pages import PAGES
+from pokermodel.base import limits
+from pokermodel.dashboard.pages.registry import PAGES
+from pokermodel.dashboard.server.files import FILES, FOLDER
+from pokermodel.dashboard.server.messages import adjust_messaging
+from pokermodel.dashboard.widgets.compiling import compile_everything
 
 _TAB_LIFETIME = "30s"  # How long a tab that lost its connection may take to come back.
 _SECONDS_UNTIL_FREED = 3
@@ -56,10 +56,10 @@ def _routes() -> list[BaseRoute]:
 
 
 def _page(request: Request) -> Response:
-    if len(kernel_context.contexts) >= (most := _limits.TABS.most):
+    if len(kernel_context.contexts) >= (most := limits.TABS.most):
         return PlainTextResponse(f"This server is full, with {most} tabs open. Try again soon.", 503)
     response = HTMLResponse(
-        (STATIC / "index.html").read_bytes(), headers={"Content-Security-Policy": _POLICY}
+        (FOLDER / "index.html").read_bytes(), headers={"Content-Security-Policy": _POLICY}
     )
     if server.COOKIE_KEY_SESSION_ID not in request.cookies:
         response.set_cookie(server.COOKIE_KEY_SESSION_ID, secrets.token_hex(16), httponly=True)

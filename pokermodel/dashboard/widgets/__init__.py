@@ -1,11 +1,19 @@
 """The parts that pages are made of. Text given to any of them stays text."""
 
-from ._buttons import Button, CopyBox, Dialog, Download, Menu, Upload
-from ._chart import Chart
-from ._errors import Boundary, explain_error
-from ._fields import Checkbox, Choice, NumberField, Select, Slider, TextArea, TextField
-from ._jobs import Job, JobStatus, Report, use_job, use_result
-from ._layout import (
+from pokermodel.dashboard.widgets.buttons import Button, CopyBox, Dialog, Download, Menu, Upload
+from pokermodel.dashboard.widgets.chart import Chart
+from pokermodel.dashboard.widgets.errors import Boundary, explain_error
+from pokermodel.dashboard.widgets.fields import (
+    Checkbox,
+    Choice,
+    NumberField,
+    Select,
+    Slider,
+    TextArea,
+    TextField,
+)
+from pokermodel.dashboard.widgets.jobs import Job, JobStatus, Report, use_job, use_result
+from pokermodel.dashboard.widgets.layout import (
     Cards,
     Details,
     Grid,
@@ -23,7 +31,7 @@ from ._layout import (
     Workbench,
     tag,
 )
-from ._tab import link, notify, per_tab, save_file, use_query
+from pokermodel.dashboard.widgets.tab import link, notify, per_tab, save_file, use_query
 
 __all__ = [
     "Boundary",

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 import solara
 
-from pokermodel import _limits
-from pokermodel.dashboard._parts._layout import Child, Stack
-from pokermodel.dashboard._parts._tab import save_file
+from pokermodel.base import limits
+from pokermodel.dashboard.widgets.layout import Child, Stack
+from pokermodel.dashboard.widgets.tab import save_file
 
 Kind = Literal["plain", "primary", "quiet"]
 
@@ -22,7 +22,7 @@ def Button(
     disabled: bool = False,
     help: str = "",
 ) -> solara.Element:
-    """`icon` is a name in static/base.js. An InputError from `on_click` is shown as a passing message."""
+    """`icon` is a name in base.js. An InputError from `on_click` is shown as a passing message."""
     looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
     return _Button(label=label, help=help, **looks, event_press=lambda _: on_click())
 
@@ -37,10 +37,10 @@ def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str =
 
     def receive(file: dict[str, Any], buffers: tuple[bytes, ...] = ()) -> None:
         name, content = str(file["name"])[:200], b"".join(buffers)
-        _limits.UPLOAD_BYTES.check(max(int(file["size"]), len(content)), name)
+        limits.UPLOAD_BYTES.check(max(int(file["size"]), len(content)), name)
         on_file(name, content)
 
-    return _Upload(label=label, accept=accept, most=_limits.UPLOAD_BYTES.most, event_receive=receive)
+    return _Upload(label=label, accept=accept, most=limits.UPLOAD_BYTES.most, event_receive=receive)
 
 
 def Menu(label: str, actions: Mapping[str, Callable[[], object]], *, icon: str = "") -> solara.Element:

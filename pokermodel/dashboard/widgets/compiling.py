@@ -4,8 +4,8 @@ import threading
 
 import solara
 
-from pokermodel.dashboard._parts import Note, tag
-from pokermodel.population._warm_up import warm_up
+from pokermodel.dashboard.widgets import Note, tag
+from pokermodel.population.warm_up import warm_up
 
 PLAYABLE, _complete = threading.Event(), threading.Event()
 

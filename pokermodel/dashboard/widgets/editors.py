@@ -5,19 +5,19 @@ from typing import Any
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel._settings import Setting, spell
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._parts._fields import OnValue
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.game._rules import GAMES
-from pokermodel.learning._registry import LEARNING_RULES, MIX_IS_IGNORED
-from pokermodel.population._blinds import schedule_text
-from pokermodel.population._mix import parse_population
-from pokermodel.population._networks import SEATINGS
-from pokermodel.population._scenario import SETTINGS, parse_setting
-from pokermodel.strategies._registry import parse_strategy, strategy_classes, summary
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import Setting, spell
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.fields import OnValue
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.game.rules import GAMES
+from pokermodel.learning.registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.population.scenario.blinds import schedule_text
+from pokermodel.population.scenario.mix import parse_population
+from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.registry import parse_strategy, strategy_classes, summary
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
 _CHOICE_HELP = {

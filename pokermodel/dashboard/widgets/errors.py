@@ -4,9 +4,9 @@ import logging
 
 import solara
 
-from pokermodel._errors import InputError, StrategyError
-from pokermodel.dashboard._parts._buttons import Button
-from pokermodel.dashboard._parts._layout import Note, Row, Sheet
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.dashboard.widgets.buttons import Button
+from pokermodel.dashboard.widgets.layout import Note, Row, Sheet
 
 _log = logging.getLogger("pokermodel.dashboard")
 

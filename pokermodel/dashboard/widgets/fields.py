@@ -10,9 +10,9 @@ from typing import Any
 
 import solara
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._settings import parse_number, spell
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parse_number, spell
 
 OnValue = Callable[[Any], object]
 Options = Mapping[Any, str] | Iterable[Any]
@@ -99,7 +99,7 @@ def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[st
 
     def receive(text: object) -> None:
         try:
-            _limits.FIELD_LENGTH.check(len(str(text)), label)
+            limits.FIELD_LENGTH.check(len(str(text)), label)
             on_text(str(text))
             set_refused("")
         except InputError as error:

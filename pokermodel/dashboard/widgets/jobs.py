@@ -8,11 +8,11 @@ from typing import Any, Protocol, cast
 
 import solara
 
-from pokermodel.dashboard._parts._buttons import Button
-from pokermodel.dashboard._parts._errors import explain_error
-from pokermodel.dashboard._parts._layout import Child, Note, tag
-from pokermodel.dashboard._parts._tab import is_connected
-from pokermodel.dashboard._parts._turns import TURNS
+from pokermodel.dashboard.widgets.buttons import Button
+from pokermodel.dashboard.widgets.errors import explain_error
+from pokermodel.dashboard.widgets.layout import Child, Note, tag
+from pokermodel.dashboard.widgets.tab import is_connected
+from pokermodel.dashboard.widgets.turns import TURNS
 
 _SECONDS_BETWEEN_UPDATES = 0.25
 

@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel.dashboard._parts import link
-from pokermodel.population._mix import population_text
-from pokermodel.population._networks import Graph
-from pokermodel.population._scenario import SETTINGS, Scenario
-from pokermodel.population._scenario_files import FORMAT, without_format
-from pokermodel.strategies._lineup import memory_bytes
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard.widgets import link
+from pokermodel.population.scenario.files import FORMAT, without_format
+from pokermodel.population.scenario.mix import population_text
+from pokermodel.population.scenario.networks import Graph
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.table.lineup import memory_bytes
 
 
 def same(one: Any, other: Any) -> bool:
@@ -32,7 +32,7 @@ def live_link(scenario: Scenario, *, play: bool = False) -> str:
     if "population" in settings:
         settings["population"] = population_text(scenario.population)
     address = link("/", format=FORMAT, **settings, **({"play": 1} if play else {}))
-    _limits.LINK_LENGTH.check(len(address), mend="Share the scenario file.")
+    limits.LINK_LENGTH.check(len(address), mend="Share the scenario file.")
     return address
 
 
@@ -43,11 +43,11 @@ def linked_scenario(query: Mapping[str, str], base: Scenario) -> Scenario:
 
 def check_watchable(scenario: Scenario) -> None:
     mend = "The command line and Python take more."
-    _limits.LIVE_AGENTS.check(scenario._agents, mend=mend)
-    _limits.LIVE_STRATEGIES.check(len(scenario.population), mend=mend)
-    _limits.LIVE_ROUNDS.check(scenario.rounds, mend=mend)
-    _limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), mend=mend)
+    limits.LIVE_AGENTS.check(scenario._agents, mend=mend)
+    limits.LIVE_STRATEGIES.check(len(scenario.population), mend=mend)
+    limits.LIVE_ROUNDS.check(scenario.rounds, mend=mend)
+    limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), mend=mend)
     if isinstance(scenario.seating, Graph):
-        _limits.LIVE_EDGES.check(len(scenario.seating.edges), mend=mend)
+        limits.LIVE_EDGES.check(len(scenario.seating.edges), mend=mend)
     elif scenario._on_network:
-        _limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, mend=mend)
+        limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, mend=mend)

@@ -6,17 +6,17 @@ from typing import Any, TypeVar
 
 import solara
 
-from pokermodel import _limits
-from pokermodel._dice import draw_seed
-from pokermodel._errors import InputError
-from pokermodel._settings import match_keys, spell
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._editors import ScenarioField, SettingField, StrategyList, playable
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.experiments._match_plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
-from pokermodel.game._rules import GAMES, KUHN_GAMES, MOST_SEATS
-from pokermodel.population._scenario import SETTINGS
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import draw_seed
+from pokermodel.base.settings import match_keys, spell
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
+from pokermodel.game.rules import GAMES, KUHN_GAMES, MOST_SEATS
+from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies.registry import parse_strategy
 
 T = TypeVar("T")
 _KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
@@ -92,8 +92,8 @@ def _seeded(setup: Setup) -> Setup:
 
 def check_size(plan: MatchPlan, matches: int = 1) -> None:
     mend = "The command line and Python take more."
-    _limits.PAGE_MATCH_HANDS.check(matches * plan.hands_dealt, mend=mend)
-    _limits.PAGE_SESSIONS.check(matches * plan.sessions, mend=mend)
+    limits.PAGE_MATCH_HANDS.check(matches * plan.hands_dealt, mend=mend)
+    limits.PAGE_SESSIONS.check(matches * plan.sessions, mend=mend)
 
 
 def GameField(setup: Setup, on_setup: OnSetup, *, most: int | None = None, others: int = 0) -> solara.Element:

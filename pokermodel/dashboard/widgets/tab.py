@@ -49,7 +49,7 @@ def Bridge() -> solara.Element:
 
 
 def call_browser(function: str, *arguments: object, data: bytes | None = None) -> None:
-    """Call `pm.<function>(*arguments, data)`, from a script in static/."""
+    """Call `pm.<function>(*arguments, data)`, from a script of the widgets or pages."""
     if bridge := _values().get("bridge"):
         bridge.send({"method": "call", "args": [function, arguments]}, None if data is None else [data])
 

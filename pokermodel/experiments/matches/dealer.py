@@ -9,12 +9,12 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 import numpy as np
 
 from pokermodel._compile import records
-from pokermodel._dice import run_key, subkey
-from pokermodel.experiments._match_loop import Score, Session, play_rotations
-from pokermodel.experiments._match_plan import MatchPlan
-from pokermodel.game._records import HandRecord
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._recording import Recorder
+from pokermodel.base.rng import run_key, subkey
+from pokermodel.experiments.matches.loop import Score, Session, play_rotations
+from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.game.records import HandRecord
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.recording import Recorder
 
 Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
 _WARM_UP_STREAM, _COUNTED_STREAM = range(2)

@@ -7,19 +7,19 @@ with one answer more.
 import secrets
 from dataclasses import dataclass
 
-from pokermodel import _limits
-from pokermodel._dice import subkey
-from pokermodel._errors import InputError
-from pokermodel.experiments._match_plan import MatchPlan, player_names
-from pokermodel.game._actions import Action
-from pokermodel.game._betting import clear_table, nearest_legal
-from pokermodel.game._records import Explanation, HandRecord
-from pokermodel.game._rules import GAMES
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._recording import Recorder
-from pokermodel.strategies._strategy import Strategy
-from pokermodel.strategies._table import play_one_hand, seat_player
-from pokermodel.strategies._view import View
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import subkey
+from pokermodel.experiments.matches.plan import MatchPlan, player_names
+from pokermodel.game.actions import Action
+from pokermodel.game.betting import clear_table, nearest_legal
+from pokermodel.game.records import Explanation, HandRecord
+from pokermodel.game.rules import GAMES
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.view import View
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.recording import Recorder
 
 PERSON = 0  # The person's number among the players.
 
@@ -86,7 +86,7 @@ class Sitting:
     def deal(self) -> None:
         """Start the next hand, unless this one is unfinished."""
         if self.turn is None:
-            _limits.SEATED_HANDS.check(len(self.finished) + 1, mend="Download them, and start a new game.")
+            limits.SEATED_HANDS.check(len(self.finished) + 1, mend="Download them, and start a new game.")
             self._answers.clear()
             self._memories = [(memory, memory.copy()) for memory in self._lineup.memories.values()]
             self._play()

@@ -9,19 +9,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel import _limits
-from pokermodel._dice import subkey
-from pokermodel.experiments._intervals import half_width
-from pokermodel.experiments._match import play_matches
-from pokermodel.experiments._match_plan import (
+from pokermodel.base import limits
+from pokermodel.base.rng import subkey
+from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import (
     DEFAULT_HANDS,
     MatchPlan,
     parse_players,
     plan_match,
     player_names,
 )
-from pokermodel.experiments._match_result import MatchResult, describe, plain_rows, terms_of
-from pokermodel.experiments._simulate import Progress
+from pokermodel.experiments.matches.result import MatchResult, describe, plain_rows, terms_of
+from pokermodel.experiments.simulate import Progress
 
 
 class LeagueResult:
@@ -92,7 +92,7 @@ def league(
     'always-fold'
     """
     players = parse_players(strategies)
-    _limits.LEAGUE_PLAYERS.check(len(players))
+    limits.LEAGUE_PLAYERS.check(len(players))
     options = {"hands": hands, "sessions": sessions, "warm_up": warm_up, "duplicate": duplicate}
     first, plans = plan_pairs(itertools.combinations(players, 2), settings, **options)
     names = player_names(map(repr, players))
@@ -106,7 +106,7 @@ def plan_pairs(
     """The terms that all pairs play on, with the seed that repeats them all, and a plan for each pair."""
     plans = [plan_match(pair, settings, **options) for pair in pairs]
     first = plans[0]
-    _limits.MATCH_HANDS.check(len(plans) * first.hands_dealt)
-    _limits.SESSIONS.check(len(plans) * first.sessions)
+    limits.MATCH_HANDS.check(len(plans) * first.hands_dealt)
+    limits.SESSIONS.check(len(plans) * first.sessions)
     # Each pair has cards of its own, so that the errors of a player's matches are independent.
     return first, [replace(plan, seed=subkey(first.seed, place) % 10**15) for place, plan in enumerate(plans)]

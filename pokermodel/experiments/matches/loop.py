@@ -1,10 +1,10 @@
 """The compiled loop of a match: rotations of the players through the seats, and their scores."""
 
-from pokermodel._compile import Array, Span, Struct, array, compiled
-from pokermodel._dice import Dice, subkey
-from pokermodel.game._betting import clear_table
-from pokermodel.game._rules import MOST_SEATS
-from pokermodel.strategies._table import Table, play_one_hand, seat_player
+from pokermodel._compile import Array, Rng, Span, Struct, array, compiled
+from pokermodel.base.rng import subkey
+from pokermodel.game.betting import clear_table
+from pokermodel.game.rules import MOST_SEATS
+from pokermodel.table.dealer import Table, play_one_hand, seat_player
 
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.
 
@@ -30,7 +30,7 @@ class Session(Struct):
     duplicate: bool
     key: int
     played: int  # Rotations.
-    dice: Dice
+    rng: Rng
     order: Array[int] = array(MOST_SEATS)
     gains: Array[int] = array(MOST_SEATS)
     scores: Array[Score] = array(MOST_SEATS)
@@ -53,9 +53,9 @@ def play_rotations(table: Table, session: Session, count: int) -> None:
 
 def _draw_order(session: Session, key: int) -> None:
     """Shuffle who sits beside whom, since it pays to sit behind some players."""
-    session.dice.key = key
+    session.rng.key = key
     for player in range(session.seats):
-        place = session.dice.below(player + 1) if session.seats > 2 else player
+        place = session.rng.below(player + 1) if session.seats > 2 else player
         session.order[player] = session.order[place]
         session.order[place] = player
 

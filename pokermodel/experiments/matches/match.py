@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pokermodel.experiments._match_dealer import Sessions
-from pokermodel.experiments._match_plan import DEFAULT_HANDS, MatchPlan, plan_match
-from pokermodel.experiments._match_result import MatchResult
-from pokermodel.experiments._simulate import Progress, parse_workers
+from pokermodel.experiments.matches.dealer import Sessions
+from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MatchPlan, plan_match
+from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.experiments.simulate import Progress, parse_workers
 
 
 def match(

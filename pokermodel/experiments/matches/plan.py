@@ -5,19 +5,19 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._settings import Setting, match_keys, parameter
-from pokermodel.game._rules import GAMES, Rules, Stakes
-from pokermodel.population._mix import split_items
-from pokermodel.population._scenario import Scenario, parse_setting
-from pokermodel.strategies._registry import check_plays, parse_strategy
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import Setting, match_keys, parameter
+from pokermodel.game.rules import GAMES, Rules, Stakes
+from pokermodel.population.scenario.mix import split_items
+from pokermodel.population.scenario.scenario import Scenario, parse_setting
+from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.strategies.strategy import Strategy
 
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
 MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
 DEFAULT_HANDS = 10_000
-_MOST_HANDS = _limits.MATCH_HANDS.most
+_MOST_HANDS = limits.MATCH_HANDS.most
 _OPTIONS = {
     "hands": parameter(
         DEFAULT_HANDS,
@@ -26,7 +26,7 @@ _OPTIONS = {
         maximum=_MOST_HANDS,
     ),
     "sessions": parameter(
-        1, "Times to play, each with new cards and no memory.", minimum=1, maximum=_limits.SESSIONS.most
+        1, "Times to play, each with new cards and no memory.", minimum=1, maximum=limits.SESSIONS.most
     ),
     "warm_up": parameter(
         0, "Hands before each session that teach but are not counted.", minimum=0, maximum=_MOST_HANDS
@@ -134,8 +134,8 @@ def plan_match(
         sessions=MATCH_OPTIONS["sessions"].parse(sessions),
         duplicate=MATCH_OPTIONS["duplicate"].parse(duplicate),
     )
-    _limits.MATCH_HANDS.check(plan.hands_dealt)
-    _limits.MATCH_CHIPS.check(
+    limits.MATCH_HANDS.check(plan.hands_dealt)
+    limits.MATCH_CHIPS.check(
         plan.hands_dealt * seats * rules.most_lost(plan.stack), mend="Lower the stakes or play fewer hands."
     )
     return plan

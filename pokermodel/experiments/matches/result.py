@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel._settings import parse_number
-from pokermodel.experiments._intervals import half_width
-from pokermodel.experiments._match_dealer import Dealer, marks_of
-from pokermodel.experiments._match_plan import MatchPlan
-from pokermodel.game._records import HandRecord
+from pokermodel.base.settings import parse_number
+from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.matches.dealer import Dealer, marks_of
+from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.game.records import HandRecord
 
 
 class MatchResult:

@@ -4,8 +4,8 @@ import math
 
 import pandas as pd
 
-from pokermodel.experiments._league import LeagueResult
-from pokermodel.experiments._match_result import MatchResult
+from pokermodel.experiments.matches.league import LeagueResult
+from pokermodel.experiments.matches.result import MatchResult
 
 Rows = tuple[list[str], list[list[str]]]
 _COUNTS = {

@@ -4,15 +4,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose, normalise
-from pokermodel._settings import parse_number, spell
-from pokermodel.population._blinds import schedule_text
-from pokermodel.population._mix import parse_population, population_text
-from pokermodel.population._networks import Graph
-from pokermodel.population._scenario import SETTINGS, parse_setting
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose, normalise
+from pokermodel.base.settings import parse_number, spell
+from pokermodel.population.scenario.blinds import schedule_text
+from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.networks import Graph
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.registry import parse_strategy
 
 
 class Axis(NamedTuple):
@@ -72,8 +72,8 @@ def _flatten(over: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, l
                 "A fixed setting goes above the [sweep] line."
             )
         else:
-            listed = list(islice(values, _limits.SWEEP_CELLS.most + 1))
-            _limits.SWEEP_CELLS.check(len(listed), name)
+            listed = list(islice(values, limits.SWEEP_CELLS.most + 1))
+            limits.SWEEP_CELLS.check(len(listed), name)
             if not listed:
                 raise InputError(f"The swept name {quote(name)} has no values. List some, or remove it.")
             yield name, listed

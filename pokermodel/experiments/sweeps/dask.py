@@ -5,7 +5,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any
 
-from pokermodel._errors import InputError, quote
+from pokermodel.base.errors import InputError, quote
 
 _CONNECT_SECONDS = 10
 _ROLL_CALL_SECONDS = 0.5

@@ -7,10 +7,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import FunctionType
 
-from pokermodel._compile._fingerprint import _pieces
+from pokermodel._compile.fingerprint import _pieces
 
 _PACKAGE = Path(__file__).parents[2]
-_MODEL = ("_dice.py", "cards/**/*", "decisions/*", "game/*", "learning/*", "population/*", "strategies/**/*")
+# These only use the model. Every other folder counts as part of it, so that a new one cannot be missed.
+_OUTSIDE_THE_MODEL = {"analysis", "charts", "cli", "dashboard", "experiments", "reports", "studies"}
 
 
 def digest(pieces: Iterable[str | bytes]) -> str:
@@ -23,11 +24,13 @@ def digest(pieces: Iterable[str | bytes]) -> str:
 @functools.cache
 def model_digest() -> str:
     """Of the model's sources and tables. A release that changes only other parts keeps it."""
-    files = {file for pattern in _MODEL for file in _PACKAGE.glob(pattern)}
-    kept = [
-        file for file in files if file.is_file() and "__pycache__" not in file.parts and file.name[0] != "."
-    ]
-    return digest(sorted(digest([file.read_bytes().replace(b"\r\n", b"\n")]) for file in kept))
+    return digest(sorted(digest([file.read_bytes().replace(b"\r\n", b"\n")]) for file in model_files()))
+
+
+def model_files() -> list[Path]:
+    folders = [folder for folder in _PACKAGE.iterdir() if folder.name not in _OUTSIDE_THE_MODEL]
+    files = [file for folder in folders if folder.is_dir() for file in folder.rglob("*") if file.is_file()]
+    return [file for file in files if "__pycache__" not in file.parts and file.name[0] != "."]
 
 
 def class_digest(kind: type) -> str:

@@ -6,16 +6,16 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
-from pokermodel._errors import InputError
-from pokermodel._writing import write_file
-from pokermodel.experiments._simulate import Progress, rows_per_run
-from pokermodel.experiments._sweeps._digests import model_digest
-from pokermodel.experiments._sweeps._folder import Folder, Part
-from pokermodel.experiments._sweeps._grid import Grid, describe
-from pokermodel.experiments._sweeps._pools import Pool
-from pokermodel.experiments._sweeps._results import stored_point
-from pokermodel.experiments._sweeps._task import Answer, Task, work
-from pokermodel.experiments._sweeps._user_code import UserCode
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.simulate import Progress, rows_per_run
+from pokermodel.experiments.sweeps.digests import model_digest
+from pokermodel.experiments.sweeps.folder import Folder, Part
+from pokermodel.experiments.sweeps.grid import Grid, describe
+from pokermodel.experiments.sweeps.pools import Pool
+from pokermodel.experiments.sweeps.results import stored_point
+from pokermodel.experiments.sweeps.task import Answer, Task, work
+from pokermodel.experiments.sweeps.user_code import UserCode
+from pokermodel.files.writing import write_file
 
 _TASK_ROWS = 200_000
 _TASK_RUNS = 1_000

@@ -13,10 +13,10 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from pokermodel import __version__
-from pokermodel._errors import InputError, quote
-from pokermodel._writing import make_folder, write_file
-from pokermodel.experiments._sweeps._axes import Axis
-from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.base.errors import InputError, quote
+from pokermodel.experiments.sweeps.axes import Axis
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.files.writing import make_folder, write_file
 
 FORMAT = 1
 # The digests that a new release may change. `check_same_results` decides whether that matters.

@@ -8,18 +8,18 @@ from typing import Any, NamedTuple, Self
 
 import tomli_w
 
-from pokermodel import _limits
-from pokermodel._dice import draw_seed
-from pokermodel._errors import InputError
-from pokermodel._reading import parse_toml, read_text
-from pokermodel._settings import match_keys, parse_number, spell
-from pokermodel.experiments._simulate import rows_per_run
-from pokermodel.experiments._sweeps._axes import Axis, named_by, parse_axes, plain_setting, split_name
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._mix import parse_population, population_text
-from pokermodel.population._scenario import SETTINGS, Scenario
-from pokermodel.population._scenario_files import FORMAT, without_format
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import draw_seed
+from pokermodel.base.settings import match_keys, parse_number, spell
+from pokermodel.experiments.simulate import rows_per_run
+from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain_setting, split_name
+from pokermodel.files.reading import parse_toml, read_text
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.scenario.files import FORMAT, without_format
+from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.strategies.registry import parse_strategy
 
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}}
 
@@ -58,9 +58,9 @@ class Grid:
         axes = parse_axes(given["sweep"], settings["population"])
         for axis in axes:
             settings.pop(axis.name, None)
-        runs = parse_number(given["runs"], "runs", minimum=1, maximum=_limits.RUNS.most)
+        runs = parse_number(given["runs"], "runs", minimum=1, maximum=limits.RUNS.most)
         grid = cls(settings, axes, runs, parse_number(given["every"], "every", minimum=1))
-        _limits.SWEEP_CELLS.check(len(grid), mend="Sweep fewer values.")
+        limits.SWEEP_CELLS.check(len(grid), mend="Sweep fewer values.")
         return grid
 
     @classmethod
@@ -131,7 +131,7 @@ class Grid:
         rows = hands = 0
         for *_, scenario, _ in self.cells():
             per_run = rows_per_run(scenario, self.every)
-            _limits.ROWS.check(per_run, mend="Raise `every`, to record fewer rounds.")
+            limits.ROWS.check(per_run, mend="Raise `every`, to record fewer rounds.")
             rows += per_run
             hands += scenario.rounds * -(-scenario._agents // scenario.seats)
         return Size(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)

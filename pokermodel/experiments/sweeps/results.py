@@ -8,14 +8,14 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._settings import spell
-from pokermodel.experiments._simulate import tidy_frame
-from pokermodel.experiments._sweeps._axes import Axis
-from pokermodel.experiments._sweeps._folder import Folder, Part
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.population._world import OUTCOMES, Tally
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import spell
+from pokermodel.experiments.simulate import tidy_frame
+from pokermodel.experiments.sweeps.axes import Axis
+from pokermodel.experiments.sweeps.folder import Folder, Part
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.population.world import OUTCOMES, Tally
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 
@@ -67,7 +67,7 @@ def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd
     parts = source.parts(grid)
     if not last_round:
         rows = sum(_rows(source, part) for part in parts)
-        _limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
+        limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
     frames = [read_part(source, part, last_round=last_round) for part in parts]
     frame = pd.concat(frames or [tidy_frame(np.zeros(0, np.dtype(Tally)), [], [0], [""])], ignore_index=True)
     places = np.array([grid.places(part.cell) for part in parts], np.int64).reshape(

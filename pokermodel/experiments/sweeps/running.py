@@ -4,16 +4,16 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from importlib.metadata import version
 
-from pokermodel.experiments._simulate import Progress
-from pokermodel.experiments._sweeps._dask import DaskPool
-from pokermodel.experiments._sweeps._digests import model_digest
-from pokermodel.experiments._sweeps._dispatch import Dispatcher, Failure
-from pokermodel.experiments._sweeps._folder import MODEL, NETWORKX, Folder
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.experiments._sweeps._pools import LocalPool, Pool
-from pokermodel.experiments._sweeps._user_code import UserCode, pack
-from pokermodel.population._start import start_run
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.experiments.simulate import Progress
+from pokermodel.experiments.sweeps.dask import DaskPool
+from pokermodel.experiments.sweeps.digests import model_digest
+from pokermodel.experiments.sweeps.dispatch import Dispatcher, Failure
+from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, Folder
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.pools import LocalPool, Pool
+from pokermodel.experiments.sweeps.user_code import UserCode, pack
+from pokermodel.population.start import start_run
+from pokermodel.strategies.strategy import Strategy
 
 
 def gather_code(grid: Grid) -> tuple[UserCode, dict[str, str]]:

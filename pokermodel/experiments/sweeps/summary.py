@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pokermodel.experiments._intervals import half_width
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.population._world import OUTCOMES
+from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.population.world import OUTCOMES
 
 
 class _Moments(NamedTuple):

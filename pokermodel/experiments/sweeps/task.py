@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel._errors import InputError, StrategyError
-from pokermodel.experiments._simulate import recorded_rounds, tidy_frame
-from pokermodel.experiments._sweeps._digests import model_digest
-from pokermodel.experiments._sweeps._results import part_bytes
-from pokermodel.experiments._sweeps._user_code import UserCode, install
-from pokermodel.population._run import Run
-from pokermodel.population._scenario import Scenario
-from pokermodel.population._start import start_run
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.experiments.simulate import recorded_rounds, tidy_frame
+from pokermodel.experiments.sweeps.digests import model_digest
+from pokermodel.experiments.sweeps.results import part_bytes
+from pokermodel.experiments.sweeps.user_code import UserCode, install
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.start import start_run
 
 _SECONDS = 2.0  # A worker reports back this often, so a stop loses little.
 _registry_lock = threading.Lock()  # The threads of a Dask worker share one registry of strategies.

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from pokermodel._errors import InputError
-from pokermodel.experiments._simulate import simulate_runs
-from pokermodel.experiments._sweeps._folder import Folder
-from pokermodel.experiments._sweeps._grid import Grid, describe
-from pokermodel.experiments._sweeps._results import read_part
-from pokermodel.population._world import OUTCOMES
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.simulate import simulate_runs
+from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.grid import Grid, describe
+from pokermodel.experiments.sweeps.results import read_part
+from pokermodel.population.world import OUTCOMES
 
 _COMPARED = ["round", *OUTCOMES]
 

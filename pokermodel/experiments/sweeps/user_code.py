@@ -22,13 +22,13 @@ from typing import Any, NamedTuple
 
 import cloudpickle
 
-from pokermodel._compile._fingerprint import members
-from pokermodel._compile._structs import StructClass, array
-from pokermodel._errors import InputError
-from pokermodel._reading import read_text
-from pokermodel.experiments._sweeps._digests import class_digest, digest
-from pokermodel.strategies._registry import parse_strategy
-from pokermodel.strategies._strategy import Strategy, is_built_in
+from pokermodel._compile.fingerprint import members
+from pokermodel._compile.structs import StructClass, array
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.sweeps.digests import class_digest, digest
+from pokermodel.files.reading import read_text
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import Strategy, is_built_in
 
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 

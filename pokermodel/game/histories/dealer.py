@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from pokermodel._errors import InputError, quote
-from pokermodel.cards._cards import card_text, cards_text, mask_of
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.game._actions import CALL, FOLD, Action
-from pokermodel.game._betting import (
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import card_text, cards_text, mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.betting import (
     clear_table,
     has_next_street,
     next_street,
@@ -15,13 +15,13 @@ from pokermodel.game._betting import (
     sit,
     take_action,
 )
-from pokermodel.game._deck import FULL_BOARD, Deck
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._pots import settle
-from pokermodel.game._records import Decision, HandRecord, PlayerRecord, decision_of
-from pokermodel.game._rules import MOST_SEATS, Sizing
-from pokermodel.game.histories._notation import Step
-from pokermodel.game.histories._setup import UNLIMITED, Setup, at_action
+from pokermodel.game.deck import FULL_BOARD, Deck
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.histories.notation import Step
+from pokermodel.game.histories.setup import UNLIMITED, Setup, at_action
+from pokermodel.game.pots import settle
+from pokermodel.game.records import Decision, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.rules import MOST_SEATS, Sizing
 
 _HOLE = 2
 _FLOP = 3

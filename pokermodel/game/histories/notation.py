@@ -4,9 +4,9 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel.cards._cards import parse_cards, plain_spelling
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import parse_cards, plain_spelling
 
 VERSION = 1  # Of the fields that we add, whose names start with an underscore.
 STANDARD_CAP = 4  # PHH has no field for it: a limit street has four bets or raises, blinds aside.
@@ -65,9 +65,9 @@ def _with_cards(step: Step, words: list[str]) -> Step:
 
 def check_amount(amount: Decimal, what: str) -> Decimal:
     """Refuse a finite amount that is too large or too fine to count in whole chips."""
-    if amount.copy_abs() > _limits.CHIPS.most:
-        raise InputError(f"{what} is too large: the limit is {_limits.CHIPS.most:,}.")
-    _limits.AMOUNT_PLACES.check(decimal_places(amount), what)
+    if amount.copy_abs() > limits.CHIPS.most:
+        raise InputError(f"{what} is too large: the limit is {limits.CHIPS.most:,}.")
+    limits.AMOUNT_PLACES.check(decimal_places(amount), what)
     return amount
 
 

@@ -6,11 +6,11 @@ from decimal import Decimal
 from os import PathLike
 from typing import Any
 
-from pokermodel._errors import InputError, quote
-from pokermodel._reading import decode, parse_toml, read_bytes
-from pokermodel.game._records import HandRecord
-from pokermodel.game.histories._dealer import replay
-from pokermodel.game.histories._setup import plain_key, plain_keys, read_setup
+from pokermodel.base.errors import InputError, quote
+from pokermodel.files.reading import decode, parse_toml, read_bytes
+from pokermodel.game.histories.dealer import replay
+from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
+from pokermodel.game.records import HandRecord
 
 Section = int | str | None
 _PLAYED = "_played_"

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose, normalise
-from pokermodel.game._rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules, Sizing, Stakes
-from pokermodel.game.histories._notation import (
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose, normalise
+from pokermodel.game.histories.notation import (
     STANDARD_CAP,
     VERSION,
     Step,
@@ -19,8 +18,9 @@ from pokermodel.game.histories._notation import (
     decimal_places,
     parse_step,
 )
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules, Sizing, Stakes
 
-UNLIMITED = _limits.CHIPS.most  # Stands for a stack of `inf`. Nine of them fit in 64 bits.
+UNLIMITED = limits.CHIPS.most  # Stands for a stack of `inf`. Nine of them fit in 64 bits.
 _VARIANTS = {"NT": "no-limit", "FT": "limit"}
 _CENTS = 2
 
@@ -165,7 +165,7 @@ def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, Step]]:
     actions = _required(fields, "actions")
     if not isinstance(actions, list):
         raise InputError(f"actions must be a list, not {quote(actions)}.")
-    _limits.HAND_ACTIONS.check(len(actions))
+    limits.HAND_ACTIONS.check(len(actions))
     steps = []
     for number, text in enumerate(actions, 1):
         with at_action(number, text):
@@ -179,7 +179,7 @@ def _chip(amounts: list[Decimal]) -> Decimal:
     places = max(map(decimal_places, amounts))
     chip = Decimal(1).scaleb(-max(places, _CENTS)) if places else Decimal(1)
     largest = max(abs(amount) for amount in amounts if amount.is_finite())
-    _limits.HAND_CHIPS.check(int(largest / chip))
+    limits.HAND_CHIPS.check(int(largest / chip))
     return chip
 
 
@@ -190,9 +190,9 @@ def _rules(
     stakes = Stakes(small, big or sizes[0], min(antes), cap=STANDARD_CAP)
     if "_pokermodel" in fields:
         cap, rake = fields.get("_cap", STANDARD_CAP), fields.get("_rake", 0)
-        if type(cap) is not int or not 1 <= cap <= _limits.STREET_RAISES.most:
+        if type(cap) is not int or not 1 <= cap <= limits.STREET_RAISES.most:
             raise InputError(
-                f"_cap is {quote(cap)}. It counts bets, from 1 to {_limits.STREET_RAISES.most:,}."
+                f"_cap is {quote(cap)}. It counts bets, from 1 to {limits.STREET_RAISES.most:,}."
             )
         if type(rake) not in (int, Decimal) or rake != rake or not 0 <= rake <= 1:
             raise InputError("_rake must be a share of the pot, from 0 to 1.")

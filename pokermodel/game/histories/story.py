@@ -1,11 +1,11 @@
 """A hand as text for people."""
 
-from pokermodel.cards._cards import card_text, mask_of
-from pokermodel.cards._evaluator import category, evaluate
-from pokermodel.game._actions import Kind
-from pokermodel.game._deck import FULL_BOARD, board_size_on
-from pokermodel.game._records import Decision, HandRecord, PlayerRecord
-from pokermodel.game._rules import Street
+from pokermodel.cards.cards import card_text, mask_of
+from pokermodel.cards.evaluator import category, evaluate
+from pokermodel.game.actions import Kind
+from pokermodel.game.deck import FULL_BOARD, board_size_on
+from pokermodel.game.records import Decision, HandRecord, PlayerRecord
+from pokermodel.game.rules import Street
 
 _LONGEST_NAME = 60
 

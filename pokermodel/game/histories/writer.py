@@ -8,14 +8,14 @@ from typing import Any
 
 import tomli_w
 
-from pokermodel._errors import InputError, quote
-from pokermodel._writing import check_target, replacing
-from pokermodel.cards._cards import cards_text
-from pokermodel.game._actions import Kind
-from pokermodel.game._deck import board_size_on
-from pokermodel.game._records import Decision, HandRecord
-from pokermodel.game._rules import Sizing, Street
-from pokermodel.game.histories._notation import STANDARD_CAP, VERSION
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import cards_text
+from pokermodel.files.writing import check_target, replacing
+from pokermodel.game.actions import Kind
+from pokermodel.game.deck import board_size_on
+from pokermodel.game.histories.notation import STANDARD_CAP, VERSION
+from pokermodel.game.records import Decision, HandRecord
+from pokermodel.game.rules import Sizing, Street
 
 SUFFIXES = (".phhs", ".phh")
 _GAMES = {

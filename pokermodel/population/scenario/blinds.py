@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._settings import match_keys, parse_number
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.settings import match_keys, parse_number
 
 
 class BlindLevel(NamedTuple):
@@ -34,7 +34,7 @@ def parse_schedule(given: object) -> tuple[BlindLevel, ...]:
         given = [_with_round(*pair) for pair in given.items()]
     if not isinstance(given, list | tuple | None):
         raise _unreadable(given)
-    _limits.BLIND_LEVELS.check(len(given or ()))
+    limits.BLIND_LEVELS.check(len(given or ()))
     levels = sorted(map(_parse_level, given or ()), key=lambda level: level.round)
     for level, following in itertools.pairwise(levels):
         if level.round == following.round:
@@ -64,10 +64,10 @@ def _parse_level(given: Any) -> BlindLevel:
     start, small, big, ante = (*values, None)[:4]
     try:
         level = BlindLevel(
-            parse_number(start, "round", minimum=1, maximum=_limits.ROUNDS.most),
-            parse_number(small, "small_blind", minimum=0, maximum=_limits.STACK.most),
-            parse_number(big, "big_blind", minimum=1, maximum=_limits.STACK.most),
-            None if ante is None else parse_number(ante, "ante", minimum=0, maximum=_limits.STACK.most),
+            parse_number(start, "round", minimum=1, maximum=limits.ROUNDS.most),
+            parse_number(small, "small_blind", minimum=0, maximum=limits.STACK.most),
+            parse_number(big, "big_blind", minimum=1, maximum=limits.STACK.most),
+            None if ante is None else parse_number(ante, "ante", minimum=0, maximum=limits.STACK.most),
         )
         check_blinds(level.small_blind, level.big_blind)
     except InputError as error:

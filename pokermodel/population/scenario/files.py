@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 import tomli_w
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose, normalise
-from pokermodel._reading import parse_toml, read_text
-from pokermodel._settings import parse_number
-from pokermodel._writing import write_file
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose, normalise
+from pokermodel.base.settings import parse_number
+from pokermodel.files.reading import parse_toml, read_text
+from pokermodel.files.writing import write_file
 
 T = TypeVar("T")
 FORMAT = 1

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._settings import parse_number
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.settings import parse_number
+from pokermodel.strategies.registry import parse_strategy
 
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 
@@ -21,7 +21,7 @@ def parse_population(given: object) -> dict[str, int]:
         raise InputError(
             f"population must be a dict or text like 'rational=50,bluffer=50', not {quote(given)}."
         )
-    _limits.STRATEGIES.check(len(pairs))
+    limits.STRATEGIES.check(len(pairs))
     counts: dict[str, int] = {}
     for strategy, count in pairs:
         label = repr(parse_strategy(strategy))
@@ -30,7 +30,7 @@ def parse_population(given: object) -> dict[str, int]:
         counts[label] = parse_number(count, f"The count of {label}", minimum=0)
     if (total := sum(counts.values())) < 2:
         raise InputError(f"The population needs at least 2 agents, not {total}.")
-    _limits.AGENTS.check(total)
+    limits.AGENTS.check(total)
     return counts
 
 

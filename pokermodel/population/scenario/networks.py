@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel import _limits
-from pokermodel._errors import InputError, quote
-from pokermodel._names import choose
-from pokermodel._settings import match_keys, parse_number
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.base.settings import match_keys, parse_number
 
 NETWORKS = {
     "lattice": "A square grid that wraps round at its edges.",
@@ -49,7 +49,7 @@ def parse_seating(given: Any) -> str | Graph:
     nodes, edges = parse_number(table.get("nodes"), "seating's nodes", minimum=2), table.get("edges")
     if not isinstance(edges, list | tuple):
         raise InputError(f"seating's edges must be a list of pairs, not {quote(edges)}.")
-    _limits.EDGES.check(len(edges))
+    limits.EDGES.check(len(edges))
     pairs = set()
     for edge in edges:
         if not isinstance(edge, list | tuple) or len(edge) != 2:

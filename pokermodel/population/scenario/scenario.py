@@ -6,21 +6,21 @@ from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
-from pokermodel import _limits
-from pokermodel._dice import LARGEST_SEED, draw_seed
-from pokermodel._errors import InputError
-from pokermodel._settings import Setting, match_keys, parameter
-from pokermodel.game._rules import GAMES, MOST_SEATS, Rules, Stakes
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population import _scenario_files
-from pokermodel.population._blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
-from pokermodel.population._mix import parse_population
-from pokermodel.population._networks import NETWORKS, SEATINGS, Graph, parse_seating
-from pokermodel.strategies._lineup import memory_bytes
-from pokermodel.strategies._registry import check_plays, parse_strategy
-from pokermodel.strategies._strategy import Strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.rng import LARGEST_SEED, draw_seed
+from pokermodel.base.settings import Setting, match_keys, parameter
+from pokermodel.game.rules import GAMES, MOST_SEATS, Rules, Stakes
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.scenario import files
+from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
+from pokermodel.population.scenario.mix import parse_population
+from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
+from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.table.lineup import memory_bytes
 
-_CHIPS = _limits.STACK.most
+_CHIPS = limits.STACK.most
 _FIVE = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
 
 
@@ -60,7 +60,7 @@ class Scenario(BaseModel):
     reset_stacks: bool = parameter(False, "Restore every stack before each hand, so nobody goes broke.")
     seating: str | Graph = parameter("random", "Who can meet whom.", choices=SEATINGS)
     rounds: int = parameter(
-        500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=_limits.ROUNDS.most
+        500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=limits.ROUNDS.most
     )
     seed: int | None = parameter(
         None, "Decides every card and draw; none draws one and reports it.", minimum=0, maximum=LARGEST_SEED
@@ -86,7 +86,7 @@ class Scenario(BaseModel):
         None, "Limit: the bet on the last two streets; none is two big blinds.", minimum=1, maximum=_CHIPS
     )
     cap: int = parameter(
-        4, "Limit: bets and raises on a street.", minimum=1, maximum=_limits.STREET_RAISES.most
+        4, "Limit: bets and raises on a street.", minimum=1, maximum=limits.STREET_RAISES.most
     )
     deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
 
@@ -98,7 +98,7 @@ class Scenario(BaseModel):
         strategies = self._strategies()
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
-        _limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
+        limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
         self._check_chips(self.rounds)
 
     def replace(self, /, **changes: Any) -> Self:
@@ -120,16 +120,16 @@ class Scenario(BaseModel):
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Open a scenario file."""
-        return _scenario_files.load(cls, path)
+        return files.load(cls, path)
 
     @classmethod
     def preset(cls, name: str) -> Self:
         """One of the ready scenarios that `pokermodel list` shows."""
-        return cls.load(_scenario_files.preset_path(name))
+        return cls.load(files.preset_path(name))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a scenario file, with every setting spelt out."""
-        _scenario_files.save(self.to_dict(), path)
+        files.save(self.to_dict(), path)
 
     def _seeded(self) -> Self:
         return self if self.seed is not None else self.model_copy(update={"seed": draw_seed()})
@@ -162,7 +162,7 @@ class Scenario(BaseModel):
 
     def _buy_in(self, rules: Rules) -> int:
         """The most chips that an agent brings to a hand. It always covers the blind and ante."""
-        return _limits.CHIPS.most if self.buy_in_bb is None else max(self.buy_in_bb * rules.unit, rules.entry)
+        return limits.CHIPS.most if self.buy_in_bb is None else max(self.buy_in_bb * rules.unit, rules.entry)
 
     def _check_stakes(self) -> None:
         check_blinds(self.small_blind, self.big_blind)
@@ -187,12 +187,12 @@ class Scenario(BaseModel):
             if self.neighbours % 2 or (self.seating == "lattice" and self.neighbours not in (4, 8)):
                 allowed = "4 or 8" if self.seating == "lattice" else "even"
                 raise InputError(f"neighbours must be {allowed} for {self.seating}, not {self.neighbours}.")
-            _limits.EDGES.check(self._agents * self.neighbours // 2)
+            limits.EDGES.check(self._agents * self.neighbours // 2)
 
     def _check_chips(self, rounds: int) -> None:
         """Bound every sum of chips, by the most that could have entered the run by then."""
         stacks = self._agents * (rounds + 1 if self._refills else 1)
-        _limits.CHIPS.check(stacks * self.stack, mend="Lower the stack.")
+        limits.CHIPS.check(stacks * self.stack, mend="Lower the stack.")
 
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}

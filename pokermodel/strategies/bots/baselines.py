@@ -1,9 +1,9 @@
 """Players that always do the same thing, to measure others against."""
 
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._rules import GAMES
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.rules import GAMES
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 class _Baseline(Strategy):

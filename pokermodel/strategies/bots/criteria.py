@@ -8,16 +8,16 @@ from functools import lru_cache
 from typing import Any, ClassVar
 
 from pokermodel._compile import Span
-from pokermodel._errors import InputError
-from pokermodel._settings import parameter, spell
-from pokermodel.decisions._betting_tree import kuhn_game
-from pokermodel.decisions._kuhn import criterion_policy
-from pokermodel.decisions._poker_trees import prior_from_counts
-from pokermodel.game._actions import Action
-from pokermodel.game._rules import KUHN_GAMES, Rules
-from pokermodel.strategies._kuhn_play import chance_table, kuhn_action, kuhn_explanation
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parameter, spell
+from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.decisions.poker_trees import prior_from_counts
+from pokermodel.game.actions import Action
+from pokermodel.game.rules import KUHN_GAMES, Rules
+from pokermodel.solving.betting_tree import kuhn_game
+from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_explanation
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 class Form(IntEnum):

@@ -1,17 +1,17 @@
 """The strategy that no opponent can beat in the long run, in the games that are small enough to solve."""
 
 from pokermodel._compile import Span
-from pokermodel.cards._cards import hand_class
-from pokermodel.cards._preflop import rank_name
-from pokermodel.decisions._betting_tree import kuhn_game
-from pokermodel.decisions._kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._betting import big_blind_seat
-from pokermodel.game._push_fold_table import all_in_chance
-from pokermodel.game._rules import KUHN_GAMES, Rules
-from pokermodel.strategies._kuhn_play import chance_table, kuhn_action, kuhn_explanation
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.cards.cards import hand_class
+from pokermodel.cards.preflop import rank_name
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.betting import big_blind_seat
+from pokermodel.game.rules import KUHN_GAMES, Rules
+from pokermodel.solving.betting_tree import kuhn_game
+from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.solving.push_fold_table import all_in_chance
+from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_explanation
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 @compilable

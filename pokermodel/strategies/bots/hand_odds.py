@@ -10,13 +10,13 @@ import math
 import numpy as np
 
 from pokermodel._compile import Array, Struct, array, compiled
-from pokermodel.cards._cards import CLASS_SIZES, DECK_SIZE, card_mask, hand_class
-from pokermodel.cards._evaluator import Category, category, evaluate
-from pokermodel.cards._preflop import CLASS_RANKS, RANKED_CLASSES, preflop_equity
-from pokermodel.cards._strength import hand_strength
-from pokermodel.game._deck import board_size_on
-from pokermodel.game._rules import MOST_SEATS, Street
-from pokermodel.strategies._view import View
+from pokermodel.cards.cards import CLASS_SIZES, DECK_SIZE, card_mask, hand_class
+from pokermodel.cards.evaluator import Category, category, evaluate
+from pokermodel.cards.preflop import CLASS_RANKS, RANKED_CLASSES, preflop_equity
+from pokermodel.cards.strength import hand_strength
+from pokermodel.game.deck import board_size_on
+from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.strategies.view import View
 
 _SIZES = np.array(CLASS_SIZES)[RANKED_CLASSES]
 _PREFLOP_STANDINGS = (1 - (np.cumsum(_SIZES) - _SIZES / 2) / _SIZES.sum())[CLASS_RANKS - 1]

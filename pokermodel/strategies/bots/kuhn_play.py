@@ -5,11 +5,11 @@ from typing import Any
 import numpy as np
 
 from pokermodel._compile import Span
-from pokermodel.decisions._betting_tree import card_names
-from pokermodel.decisions._kuhn import Policy
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.strategies._strategy import Explanation
-from pokermodel.strategies._view import View
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.solving.betting_tree import card_names
+from pokermodel.solving.kuhn import Policy
+from pokermodel.strategies.strategy import Explanation
+from pokermodel.strategies.view import View
 
 _COUNTS = 3  # A turn follows 0, 1 or 2 moves, of which 0, 1 or 2 were raises. That tells the turns apart.
 

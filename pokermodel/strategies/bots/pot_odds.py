@@ -1,13 +1,13 @@
 """The five strategies of Foote, Gooyabadi and Addleman (Games 14(6):73, 2023), and their rule."""
 
-from pokermodel._errors import InputError
-from pokermodel._settings import parameter
-from pokermodel.cards._cards import CLASS_COUNT
-from pokermodel.cards._preflop import equity_of_rank, rank_name
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._rules import GAMES
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parameter
+from pokermodel.cards.cards import CLASS_COUNT
+from pokermodel.cards.preflop import equity_of_rank, rank_name
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.rules import GAMES
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 def pot_odds_action(view: View, equity: float) -> Action:

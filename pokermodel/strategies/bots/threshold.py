@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from pokermodel._settings import parameter
-from pokermodel.cards._cards import CLASS_SIZES
-from pokermodel.cards._preflop import RANKED_CLASSES, rank_name
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._rules import Street
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.settings import parameter
+from pokermodel.cards.cards import CLASS_SIZES
+from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.rules import Street
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 # The share of all holdings that have a given rank or a better one.
 _SHARE_UP_TO = np.cumsum([0, *CLASS_SIZES[RANKED_CLASSES]]) / CLASS_SIZES.sum()

@@ -10,8 +10,8 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, TypeVar
 
-from pokermodel import _limits
-from pokermodel._exact import exact
+from pokermodel.base import limits
+from pokermodel.files.exact import exact
 
 T = TypeVar("T")
 
@@ -31,7 +31,7 @@ class _Run:
         low, high = self.ranges[index]
         if not low < bound < high:
             return bound >= high
-        _limits.RANDOM_BRANCHES.check(len(self.answers))
+        limits.RANDOM_BRANCHES.check(len(self.answers))
         below = self.script[len(self.answers)] if len(self.answers) < len(self.script) else True
         self.answers.append(below)
         self.ranges[index] = (low, bound) if below else (bound, high)
@@ -104,7 +104,7 @@ def outcomes(function: Callable[[Callable[[], Any]], T]) -> Iterator[tuple[T, Fr
     scripts: list[list[bool]] = [[]]
     runs = 0
     while scripts:
-        _limits.RANDOM_BRANCHES.check(runs := runs + 1)
+        limits.RANDOM_BRANCHES.check(runs := runs + 1)
         run = _Run(scripts.pop())
         result = function(run.draw)
         scripts += [[*run.answers[:turn], False] for turn in range(len(run.script), len(run.answers))]

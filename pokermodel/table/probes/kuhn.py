@@ -6,8 +6,10 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
-from pokermodel._errors import InputError
-from pokermodel.decisions._betting_tree import (
+from pokermodel.base.errors import InputError
+from pokermodel.game.hand import NO_CARD, Hand
+from pokermodel.game.rules import Rules
+from pokermodel.solving.betting_tree import (
     Turn,
     kuhn_betting,
     kuhn_game,
@@ -16,16 +18,14 @@ from pokermodel.decisions._betting_tree import (
     play_out,
     turns,
 )
-from pokermodel.decisions._kuhn import Policy, plain_chances
-from pokermodel.game._hand import NO_CARD, Hand
-from pokermodel.game._rules import Rules
-from pokermodel.strategies._draws import outcomes
-from pokermodel.strategies._fields import fresh_copy, memory_record
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._python_players import as_action, failure
-from pokermodel.strategies._registry import check_plays, parse_strategy
-from pokermodel.strategies._strategy import Strategy
-from pokermodel.strategies._view import View
+from pokermodel.solving.kuhn import Policy, plain_chances
+from pokermodel.strategies.failures import as_action, failure
+from pokermodel.strategies.fields import fresh_copy, memory_record
+from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.view import View
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.probes.draws import outcomes
 
 _INSTEAD = "Measure it in a match instead."
 

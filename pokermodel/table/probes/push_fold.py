@@ -12,20 +12,20 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._errors import InputError, StrategyError
-from pokermodel.cards._cards import HOLDINGS
-from pokermodel.game._actions import CALL
-from pokermodel.game._betting import clear_table, nearest_legal, post_blinds, sit, take_action
-from pokermodel.game._hand import NOBODY, Hand
-from pokermodel.game._push_fold import Chances
-from pokermodel.game._rules import Rules
-from pokermodel.strategies._draws import outcomes
-from pokermodel.strategies._fields import fresh_copy, memory_record
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._python_players import as_action, failure
-from pokermodel.strategies._registry import check_plays
-from pokermodel.strategies._strategy import Strategy
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.cards.cards import HOLDINGS
+from pokermodel.game.actions import CALL
+from pokermodel.game.betting import clear_table, nearest_legal, post_blinds, sit, take_action
+from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.rules import Rules
+from pokermodel.solving.push_fold import Chances
+from pokermodel.strategies.failures import as_action, failure
+from pokermodel.strategies.fields import fresh_copy, memory_record
+from pokermodel.strategies.registry import check_plays
+from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.view import View
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.probes.draws import outcomes
 
 _INSTEAD = "Measure it in a match instead."
 _MOST_BRANCHES = 32

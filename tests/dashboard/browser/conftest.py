@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driving import SCREEN, NoChromiumError, chromium, serving, watch
+from tests.dashboard.browser.driving import SCREEN, NoChromiumError, chromium, serving, watch
 
 # Milliseconds. The first test to need a model may wait for it to compile.
 PATIENCE = 1000 * int(os.environ.get("POKERMODEL_TEST_WAIT", "90"))
@@ -26,7 +26,7 @@ def browser():
 @pytest.fixture(scope="session")
 def server():
     """`pokermodel serve`, with the gallery of shared parts as one more page."""
-    with serving(["-m", "tests.browser.gallery"]) as server:
+    with serving(["-m", "tests.dashboard.browser.gallery"]) as server:
         yield server
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from playwright.sync_api import sync_playwright
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 SERVE = ("-m", "pokermodel", "serve", "--port", "0", "--no-open")
 SCREEN = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}

@@ -1,4 +1,4 @@
-"""The dashboard with one more page, which shows every shared part: `python -m tests.browser.gallery`."""
+"""The dashboard with a page of every widget: `python -m tests.dashboard.browser.gallery`."""
 
 import gc
 import sys
@@ -9,10 +9,10 @@ import pandas as pd
 import solara
 
 from pokermodel import InputError
-from pokermodel.charts._colours import strategy_colour
+from pokermodel.charts.colours import strategy_colour
 from pokermodel.cli import main
-from pokermodel.dashboard import _pages
-from pokermodel.dashboard import _parts as ui
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages import registry
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 ticks = []
@@ -88,6 +88,6 @@ def Page():
 
 
 if __name__ == "__main__":
-    sys.modules["pokermodel.dashboard._gallery"] = sys.modules[__name__]
-    _pages.PAGES += (_pages.Page("gallery", "Gallery", "_gallery"),)
+    sys.modules["pokermodel.dashboard.pages.gallery.page"] = sys.modules[__name__]
+    registry.PAGES += (registry.Page("gallery", "Gallery", "gallery"),)
     main(["serve", "--port", "0", "--no-open"])

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.conftest import downloaded
+from tests.dashboard.browser.conftest import downloaded
 
 
 def panel(page, name):

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.conftest import downloaded
+from tests.dashboard.browser.conftest import downloaded
 
 
 def best(page, criterion):

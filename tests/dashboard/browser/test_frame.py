@@ -6,10 +6,10 @@ import socket
 from playwright.sync_api import expect
 
 from pokermodel.charts import run_chart, save_chart
-from pokermodel.dashboard._pages import PAGES
-from tests.browser.conftest import strict_page
-from tests.browser.driving import PHONE, serving
+from pokermodel.dashboard.pages.registry import PAGES
 from tests.charts.test_runs import table
+from tests.dashboard.browser.conftest import strict_page
+from tests.dashboard.browser.driving import PHONE, serving
 
 
 def test_every_page_opens_and_fits_a_phone(page):

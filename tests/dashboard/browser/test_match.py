@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from pokermodel import match
-from pokermodel.experiments._match_text import standings
-from tests.browser.conftest import downloaded
+from pokermodel.experiments.matches.text import standings
+from tests.dashboard.browser.conftest import downloaded
 
 
 def test_a_match_its_hands_and_a_league(page):

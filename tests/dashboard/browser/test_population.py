@@ -7,8 +7,8 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from pokermodel import PokerModel, Scenario, simulate
-from tests.browser.conftest import downloaded
-from tests.browser.driving import SCREEN
+from tests.dashboard.browser.conftest import downloaded
+from tests.dashboard.browser.driving import SCREEN
 
 
 def press(page, name):

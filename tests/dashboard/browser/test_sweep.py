@@ -5,8 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pokermodel import load_results, sweep
-from tests.browser.conftest import downloaded
-from tests.sweeps.conftest import inline, no_charts  # noqa: F401
+from tests.dashboard.browser.conftest import downloaded
 
 pytestmark = pytest.mark.browser
 

@@ -4,8 +4,8 @@ import tomllib
 from playwright.sync_api import expect
 
 from pokermodel import match
-from pokermodel.game.histories._writer import hand_text
-from tests.browser.conftest import downloaded
+from pokermodel.game.histories.writer import hand_text
+from tests.dashboard.browser.conftest import downloaded
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}"
 UPLOAD = f"""

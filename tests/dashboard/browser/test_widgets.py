@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from pokermodel import _limits
-from tests.browser.conftest import PATIENCE, downloaded
-from tests.browser.driving import SCREEN, watch
+from pokermodel.base import limits
+from tests.dashboard.browser.conftest import PATIENCE, downloaded
+from tests.dashboard.browser.driving import SCREEN, watch
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 
@@ -65,7 +65,7 @@ def test_fields_charts_and_files(page, tmp_path):
     for size, shown in [
         (0, "has 0 bytes"),
         (9, "has 9 bytes"),
-        (_limits.UPLOAD_BYTES.most + 1, "Too many bytes"),
+        (limits.UPLOAD_BYTES.most + 1, "Too many bytes"),
     ]:
         (tmp_path / "a.txt").write_bytes(bytes(size))
         page.get_by_label("Open").set_input_files(tmp_path / "a.txt")

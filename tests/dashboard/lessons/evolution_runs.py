@@ -1,12 +1,15 @@
-"""The runs behind the two lessons. `python -m tests.analysis.lesson_runs` prints their figures for 500."""
+"""The runs behind the two lessons.
+
+`python -m tests.dashboard.lessons.evolution_runs` prints their figures for 500.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from pokermodel import Scenario
-from pokermodel.population._networks import network_edges
-from pokermodel.population._start import start_run
+from pokermodel.population.scenario.networks import network_edges
+from pokermodel.population.start import start_run
 
 ROUNDS = np.arange(0, 601, 25)
 STEALER, CALLER, MANIAC = range(3)

@@ -3,7 +3,7 @@
 from pytest import approx
 
 from pokermodel import league, match
-from pokermodel.dashboard._lessons._deception import PLAYERS
+from pokermodel.dashboard.pages.lessons.texts.deception import PLAYERS
 
 HONEST, FIXED, CALCULATING = PLAYERS
 TERMS = {"game": "limit", "hands": 10_000, "seed": 2024, "workers": 1}

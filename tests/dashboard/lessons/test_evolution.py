@@ -5,8 +5,8 @@ from pytest import approx
 
 from pokermodel import Scenario
 from pokermodel.analysis import analyze
-from pokermodel.dashboard._lessons import lesson_named
-from tests.analysis.lesson_runs import CALLER, MANIAC, ROUNDS, STEALER, play
+from pokermodel.dashboard.pages.lessons.registry import lesson_named
+from tests.dashboard.lessons.evolution_runs import CALLER, MANIAC, ROUNDS, STEALER, play
 
 RUNS = 10
 

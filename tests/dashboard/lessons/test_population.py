@@ -5,11 +5,11 @@ import pytest
 from pytest import approx
 
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard._lessons import NAMES, lesson_named
-from pokermodel.dashboard._links import check_watchable
-from pokermodel.dashboard._pages import PAGES
-from pokermodel.population._run import Run
-from pokermodel.population._scenario_files import presets
+from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.pages.registry import PAGES
+from pokermodel.dashboard.widgets.links import check_watchable
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.files import presets
 
 
 def ending(name, **changes):

@@ -10,12 +10,12 @@ from scipy import stats
 
 from pokermodel import InputError, StrategyError, league, match
 from pokermodel._compile import Span, Struct
-from pokermodel.cards._cards import mask_of
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.experiments._match import play_matches
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.experiments._match_plan import plan_match
-from pokermodel.game._rules import GAMES
+from pokermodel.cards.cards import mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.game.rules import GAMES
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 
 from pokermodel import InputError, PokerModel, match, read_hands, round_records, write_hands
-from pokermodel.dashboard._table._scene import scene
-from pokermodel.experiments._match_plan import plan_match
-from pokermodel.experiments._sitting import PERSON, Sitting
-from pokermodel.game._actions import CALL, FOLD
-from pokermodel.game._rules import GAMES
+from pokermodel.dashboard.pages.table.scene import scene
+from pokermodel.experiments.matches.human_game import PERSON, Sitting
+from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.rules import GAMES
 
 
 def sitting(*bots, **settings):

@@ -1,12 +1,12 @@
 from concurrent.futures import Future
-from pathlib import Path
 
 import pytest
 
-from pokermodel.charts import _sweep_report
-from pokermodel.experiments._sweeps import _running
+from pokermodel.experiments.sweeps import running
+from pokermodel.reports import sweep_page
+from tests.conftest import ROOT
 
-SAMPLES = Path(__file__).parent.parent / "samples"
+SAMPLES = ROOT / "tests" / "samples"
 SAMPLE = SAMPLES / "sweep-v1.toml"
 
 
@@ -27,13 +27,13 @@ class InlinePool:
 
 @pytest.fixture
 def no_charts(monkeypatch):
-    monkeypatch.setattr(_sweep_report, "_charts", lambda grid, summary: [])
+    monkeypatch.setattr(sweep_page, "_charts", lambda grid, summary: [])
 
 
 @pytest.fixture
 def inline(monkeypatch, no_charts):
     """Spare the seconds that a worker takes to start, where the test is about something else."""
-    monkeypatch.setattr(_running, "LocalPool", InlinePool)
+    monkeypatch.setattr(running, "LocalPool", InlinePool)
 
 
 def snapshot(folder):

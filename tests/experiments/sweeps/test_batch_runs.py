@@ -3,7 +3,7 @@ import importlib
 import pytest
 
 from pokermodel import load_results, simulate, sweep
-from pokermodel.experiments._sweeps._grid import Grid
+from pokermodel.experiments.sweeps.grid import Grid
 from tests.conftest import ROOT
 
 FOLDER = ROOT / "batch_runs"

@@ -2,6 +2,8 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
 from itertools import pairwise
 
 import pandas as pd
@@ -11,12 +13,14 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, simulate, sweep
-from pokermodel.experiments._intervals import mean_intervals
-from pokermodel.experiments._sweeps import _running
-from pokermodel.experiments._sweeps._folder import Folder
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.experiments._sweeps._summary import Summary
-from tests.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
+from pokermodel.experiments.intervals import mean_intervals
+from pokermodel.experiments.sweeps import running
+from pokermodel.experiments.sweeps.digests import model_files
+from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.summary import Summary
+from tests.conftest import ROOT
+from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
 
 SMALL = Scenario(population="rational=6, bluffer=6", rounds=10, seed=1)
 OVER = {"learning": ["none", "urn-complete"], "rake": [0, 0.1]}
@@ -76,7 +80,7 @@ def test_a_different_sweep_is_refused_and_left_untouched(inline, tmp_path, chang
 @pytest.fixture
 def older(tmp_path, monkeypatch):
     """The sample folder, as a release with other sources finds it."""
-    monkeypatch.setattr(_running, "model_digest", lambda: "a later release")
+    monkeypatch.setattr(running, "model_digest", lambda: "a later release")
     return shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "older")
 
 
@@ -97,7 +101,7 @@ def test_a_model_that_gives_other_results_is_refused(inline, older):
 
 def test_code_may_change_while_there_are_no_results(inline, tmp_path, monkeypatch):
     shutil.rmtree(sweep(SMALL, tmp_path, runs=1) / "results")
-    monkeypatch.setattr(_running, "model_digest", lambda: "mended")
+    monkeypatch.setattr(running, "model_digest", lambda: "mended")
     assert Folder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "mended"}
 
 
@@ -176,7 +180,7 @@ def test_the_running_summary_equals_one_made_at_once(cuts):
 
 
 def test_the_command_prints_a_table_and_writes_a_report(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr(_running, "LocalPool", InlinePool)
+    monkeypatch.setattr(running, "LocalPool", InlinePool)
     finished = cli("sweep", SAMPLE, "--out", tmp_path, "--runs", 2)
     assert finished.code == 0
     assert "(seed 7)" in finished.out
@@ -184,3 +188,11 @@ def test_the_command_prints_a_table_and_writes_a_report(cli, tmp_path, monkeypat
     assert report.count('<div class="chart">') == 6
     assert "<script src" not in report
     assert set(pd.read_csv(tmp_path / "summary.csv")["runs"]) == {2}
+
+
+def test_the_model_digest_covers_every_package_that_a_run_imports():
+    code = "import pokermodel, sys; pokermodel.PokerModel().step(); print(*sys.modules)"
+    names = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    used = {name.split(".")[1] for name in names if name.startswith("pokermodel.")}
+    covered = {file.relative_to(ROOT / "pokermodel").parts[0] for file in model_files()}
+    assert {"table", "population"} <= used <= covered

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 from pokermodel import InputError, Scenario
-from pokermodel.experiments._sweeps._grid import Grid
-from tests.sweeps.conftest import SAMPLE
+from pokermodel.experiments.sweeps.grid import Grid
+from tests.experiments.sweeps.conftest import SAMPLE
 
 
 def test_cells_vary_settings_counts_and_parameters():

@@ -12,9 +12,9 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, Scenario, StrategyError, load_results, simulate, sweep
-from pokermodel.experiments._sweeps import _dask, _running
+from pokermodel.experiments.sweeps import dask, running
 from pokermodel.strategies import load_plugin
-from tests.sweeps.conftest import InlinePool, snapshot
+from tests.experiments.sweeps.conftest import InlinePool, snapshot
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -107,7 +107,7 @@ def test_a_stopped_sweep_leaves_no_worker_and_continues(files, no_charts, monkey
     with pytest.warns(UserWarning, match="8 of its 16"):
         load_results(files / "out")
     (files / "hold").unlink()
-    monkeypatch.setattr(_running, "LocalPool", InlinePool)
+    monkeypatch.setattr(running, "LocalPool", InlinePool)
     assert_whole(sweep(files / "sweep.toml", files / "out", workers=3))
 
 
@@ -240,7 +240,7 @@ def test_a_dask_cluster_survives_a_killed_worker(files, cluster, no_charts, caps
     assert_whole(sweep(files / "sweep.toml", files / "out", scheduler=address, progress=kill_one))
     assert sum(worker.poll() is None for worker in workers) == 1
 
-    monkeypatch.setattr(_dask, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(dask, "_CONNECT_SECONDS", 1)
     with pytest.raises(InputError, match="Dask scheduler"):
         sweep(Scenario(), files / "lost", scheduler=address, progress=lambda done, total: scheduler.kill())
 

@@ -14,11 +14,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import InputError
-from pokermodel.game.histories._reader import each_hand, sections
-from pokermodel.game.histories._story import stacks_text, story
-from pokermodel.game.histories._writer import hand_text
+from pokermodel.game.histories.reader import each_hand, sections
+from pokermodel.game.histories.story import stacks_text, story
+from pokermodel.game.histories.writer import hand_text
+from tests.conftest import ROOT
 
-ROOT = Path(__file__).resolve().parents[2]
 PUBLIC = ROOT.parent / "shared" / "hands"
 needs_public_hands = pytest.mark.skipif(not PUBLIC.is_dir(), reason="The public hands are absent.")
 

@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 import tomli_w
 
-from pokermodel import InputError, _limits, read_hands, write_hands
-from pokermodel.game.histories._reader import read_hand, sections
+from pokermodel import InputError, read_hands, write_hands
+from pokermodel.base import limits
+from pokermodel.game.histories.reader import read_hand, sections
 
 DEAL = "d dh p1 AsAd; d dh p2 KsKd; d dh p3 7h2c"
 HIDDEN = "d dh p1 ????; d dh p2 ????; d dh p3 ????"
@@ -230,7 +231,7 @@ def test_unreadable_files(cli, tmp_path, text, message):
 
 def test_size_limits(cli, tmp_path):
     with (tmp_path / "big.phhs").open("wb") as file:
-        file.truncate(_limits.FILE_BYTES.most + 1)
+        file.truncate(limits.FILE_BYTES.most + 1)
     assert "Too many bytes" in cli("replay", tmp_path / "big.phhs").err
     with pytest.raises(InputError, match="Too many actions"):
-        read_hand(table("") | {"actions": [""] * (_limits.HAND_ACTIONS.most + 1)}, "x")
+        read_hand(table("") | {"actions": [""] * (limits.HAND_ACTIONS.most + 1)}, "x")

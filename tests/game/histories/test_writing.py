@@ -3,24 +3,24 @@
 import random
 import tomllib
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from pokerkit import HandHistory
 
 from pokermodel import InputError, read_hands, write_hands
-from pokermodel.game._betting import clear_table
-from pokermodel.game._rules import GAMES, HOLDEM_GAMES, Stakes
-from pokermodel.game.histories._reader import read_hand, sections
-from pokermodel.game.histories._writer import hand_text
+from pokermodel.game.betting import clear_table
+from pokermodel.game.histories.reader import read_hand, sections
+from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Stakes
 from pokermodel.strategies import Strategy
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._recording import Recorder
-from pokermodel.strategies._table import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
+from pokermodel.table.recording import Recorder
+from tests.conftest import ROOT
 from tests.game.playing import random_action, random_stacks
 
 pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this player to fold")
-SAMPLE = Path(__file__).parent.parent / "samples" / "hands-v1.phhs"
+SAMPLE = ROOT / "tests" / "samples" / "hands-v1.phhs"
 
 
 class _Wild(Strategy):

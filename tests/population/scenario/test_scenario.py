@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import InputError, PokerModel, Scenario, simulate
-from pokermodel.population._scenario import SETTINGS
-from pokermodel.population._scenario_files import presets
+from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.scenario import SETTINGS
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "tests/samples/scenario-1.toml"

@@ -1,10 +1,10 @@
 """Bots outside a match: in a set position with a memory, or watching fixed opponents."""
 
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.experiments._match_plan import plan_match
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies._fields import fresh_copy, memory_record, zeroed_fields
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.strategies.fields import fresh_copy, memory_record, zeroed_fields
+from pokermodel.strategies.registry import parse_strategy
 
 TO_FLOP = (CALL, CALL)
 

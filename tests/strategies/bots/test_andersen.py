@@ -7,15 +7,15 @@ import pytest
 from phevaluator import evaluate_cards
 
 from pokermodel import match
-from pokermodel.cards._cards import HOLDINGS, mask_of, parse_cards
-from pokermodel.game._actions import Kind
-from pokermodel.game._hand import Move
+from pokermodel.cards.cards import HOLDINGS, mask_of, parse_cards
+from pokermodel.game.actions import Kind
+from pokermodel.game.hand import Move
 from pokermodel.strategies import CALL, FOLD, View, compilable, strategy_class
-from pokermodel.strategies._contexts import CONTEXTS, context_of, odds_level
-from pokermodel.strategies._prospects import Prospects, count_outs, logistic, standing
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.strategies.bots.andersen.contexts import CONTEXTS, context_of, odds_level
+from pokermodel.strategies.bots.hand_odds import Prospects, count_outs, logistic, standing
+from pokermodel.strategies.registry import parse_strategy
 from tests.positions import decide, position
-from tests.strategies.bots import TO_FLOP, bot, memory_after, word
+from tests.strategies.bots.seated import TO_FLOP, bot, memory_after, word
 
 REGRESSION = "advanced(model=regression)"
 

@@ -7,9 +7,9 @@ import pytest
 from pokermodel import InputError, Scenario, simulate
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
-from pokermodel.decisions._kuhn import criterion_policy
+from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
-from pokermodel.strategies._kuhn_policies import kuhn_policy
+from pokermodel.table.probes.kuhn import kuhn_policy
 
 GAME = "kuhn-two-raises"
 
@@ -75,10 +75,10 @@ def test_strategies_without_a_fixed_policy_are_refused():
             return CALL if view.random() ** 2 < 0.5 else FOLD
 
     class _Unseeded(_Moody):
-        dice = random.Random(1)
+        rng = random.Random(1)
 
         def act(self, view):
-            return self.dice.choice([CALL, FOLD])
+            return self.rng.choice([CALL, FOLD])
 
     for kind, cause in ((_Remembers, "remembers"), (_Squares, "Cannot follow"), (_Unseeded, "other than")):
         with pytest.raises(InputError, match=cause):

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from pokermodel._dice import subkey
+from pokermodel.base.rng import subkey
 from pokermodel.strategies import CALL, FOLD, pot_odds_action, raise_to, strategy_class
 from tests.positions import decide, position
 

@@ -6,13 +6,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import match
-from pokermodel._errors import InputError
-from pokermodel.game._rules import Street
+from pokermodel.base.errors import InputError
+from pokermodel.game.rules import Street
 from pokermodel.strategies import CALL, FOLD, compilable, strategy_class
-from pokermodel.strategies._habits import Response
-from pokermodel.strategies._utility import log_pot, log_wealth
+from pokermodel.strategies.bots.utility.habits import Response
+from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
 from tests.positions import decide, position
-from tests.strategies.bots import bot, memory_after, word
+from tests.strategies.bots.seated import bot, memory_after, word
 
 MEND = "utility(function=log-wealth, learn=true)"
 BOARD = "Kh7h2c9sJd"

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import solara
 
-from pokermodel.analysis._analysis import Analysis
-from pokermodel.analysis._runs import head_counts
-from pokermodel.analysis._starts import parse_start
-from pokermodel.charts._evolution import mix_at, path_chart, simplex_chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._links import live_link
+from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.finite_runs import head_counts
+from pokermodel.analysis.starts import parse_start
+from pokermodel.charts.evolution import mix_at, path_chart, simplex_chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.links import live_link
 
 
 @solara.component

@@ -7,17 +7,17 @@ from typing import Any
 
 import solara
 
-from pokermodel import _limits
-from pokermodel.analysis._analysis import Analysis
-from pokermodel.analysis._measuring import FEWEST_HANDS
-from pokermodel.analysis._options import OPTIONS, Evolution
-from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._analysis._question import EXAMPLES, Question, matrix_text
-from pokermodel.dashboard._analysis._results import Findings, findings, panels
-from pokermodel.dashboard._editors import ScenarioField, SettingField, StrategyList
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.population._scenario import SETTINGS
+from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.measuring import FEWEST_HANDS
+from pokermodel.analysis.options import OPTIONS, Evolution
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.base import limits
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.analysis.question import EXAMPLES, Question, matrix_text
+from pokermodel.dashboard.pages.analysis.results import Findings, findings, panels
+from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.population.scenario.scenario import SETTINGS
 
 Change = Callable[..., None]
 _STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
@@ -80,7 +80,7 @@ def Page() -> solara.Element:
 
 
 def _matrix_fields(question: Question, change: Change) -> Child:
-    help = f"What each row earns against each column, for up to {_limits.PAGE_ANALYSED.most} strategies."
+    help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
     return ui.Stack(
         ui.TextArea("The matrix", question.matrix, lambda text: change(matrix=text), rows=6, help=help),
         ui.Upload(
@@ -101,7 +101,7 @@ def _poker_fields(question: Question, change: Change) -> Child:
     def field(name: str) -> Child:
         return ScenarioField(name, value(name), partial(put, name))
 
-    most, most_hands = _limits.PAGE_ANALYSED.most, _limits.PAGE_PAIR_HANDS.most
+    most, most_hands = limits.PAGE_ANALYSED.most, limits.PAGE_PAIR_HANDS.most
     return ui.Stack(
         StrategyList(
             "Strategies",

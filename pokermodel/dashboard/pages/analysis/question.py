@@ -5,15 +5,15 @@ import io
 from dataclasses import dataclass, field
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._exact import show
-from pokermodel._grids import parse_grid
-from pokermodel.analysis._matrices import grid_payoffs
-from pokermodel.analysis._measuring import measure_payoffs
-from pokermodel.analysis._options import DEFAULT_HANDS
-from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.experiments._simulate import Progress
-from pokermodel.population._scenario import Scenario
+from pokermodel.analysis.matrices import grid_payoffs
+from pokermodel.analysis.measuring import measure_payoffs
+from pokermodel.analysis.options import DEFAULT_HANDS
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.base import limits
+from pokermodel.experiments.simulate import Progress
+from pokermodel.files.exact import show
+from pokermodel.files.grids import parse_grid
+from pokermodel.population.scenario.scenario import Scenario
 
 _ROCK_PAPER_SCISSORS = "strategy,rock,paper,scissors\nrock,0,-1,2\npaper,2,0,-1\nscissors,-1,2,0"
 
@@ -58,5 +58,5 @@ def matrix_text(name: str, content: bytes) -> str:
 
 def _matrix(place: str, content: bytes) -> Payoffs:
     grid = parse_grid(content, place)
-    _limits.PAGE_ANALYSED.check(len(grid.rows), place, "The command line takes more.")
+    limits.PAGE_ANALYSED.check(len(grid.rows), place, "The command line takes more.")
     return grid_payoffs(grid, place)

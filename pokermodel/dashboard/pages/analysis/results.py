@@ -3,12 +3,12 @@
 import json
 from dataclasses import dataclass
 
-from pokermodel.analysis._analysis import Analysis
-from pokermodel.analysis._text import Section, doubts, sections, terms
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._analysis._flow import Flow
-from pokermodel.dashboard._parts._layout import Child
+from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.text import Section, doubts, sections, terms
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.analysis.flow import Flow
+from pokermodel.dashboard.widgets.layout import Child
 
 
 @dataclass(frozen=True, eq=False)

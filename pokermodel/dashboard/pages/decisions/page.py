@@ -8,10 +8,9 @@ from typing import Any
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel._exact import exact
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._decisions._question import (
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.decisions.question import (
     KINDS,
     Chances,
     Question,
@@ -21,12 +20,13 @@ from pokermodel.dashboard._decisions._question import (
     uploaded,
     with_chance,
 )
-from pokermodel.dashboard._decisions._results import answer, panels
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.decisions._betting_tree import DECKS
-from pokermodel.decisions._criteria import CRITERIA, RULES
-from pokermodel.decisions._poker_trees import REPLIES, prior_from_counts
-from pokermodel.decisions._solving import Problem
+from pokermodel.dashboard.pages.decisions.results import answer, panels
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.decisions.criteria import CRITERIA, RULES
+from pokermodel.decisions.deciding import Problem
+from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
+from pokermodel.files.exact import exact
+from pokermodel.solving.betting_tree import DECKS
 
 Change = Callable[..., None]
 _MOST_SLIDERS = 12

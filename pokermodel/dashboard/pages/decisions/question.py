@@ -9,19 +9,19 @@ from fractions import Fraction
 from importlib.resources import files
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._exact import show
-from pokermodel._names import choose
-from pokermodel._reading import decode
-from pokermodel._writing import spreadsheet_text
-from pokermodel.decisions._criteria import CRITERIA
-from pokermodel.decisions._files import parse_problem, parse_table, parse_tree
-from pokermodel.decisions._poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
-from pokermodel.decisions._solving import Problem
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._trees import event_sets, with_shared_priors
-from pokermodel.decisions._working import utilities
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.decisions.criteria import CRITERIA
+from pokermodel.decisions.deciding import Problem
+from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
+from pokermodel.decisions.reading import parse_problem, parse_table, parse_tree
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import event_sets, with_shared_priors
+from pokermodel.decisions.working import utilities
+from pokermodel.files.exact import show
+from pokermodel.files.reading import decode
+from pokermodel.files.writing import spreadsheet_text
 
 KINDS = {"table": "A table", "tree": "A tree", "kuhn": "Kuhn poker", "river": "A hold'em river"}
 Chances = dict[str, Fraction]
@@ -74,7 +74,7 @@ def uploaded(name: str, content: bytes) -> dict[str, Any]:
         rows = [sheet.header, *sheet.rows]
         csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
         kind, text = "table", lines.getvalue()
-    _limits.FIELD_LENGTH.check(len(text), name, "Use `pokermodel decide` for it.")
+    limits.FIELD_LENGTH.check(len(text), name, "Use `pokermodel decide` for it.")
     return {"kind": kind, kind: text, "moved": {}}
 
 
@@ -112,7 +112,7 @@ def _as_written(question: Question) -> Problem:
 
 def _drawable(problem: Problem) -> Problem:
     size = len(problem.acts) * max(len(problem.states), 7) if isinstance(problem, Table) else problem._size
-    _limits.DRAWN_NODES.check(size, mend="Use `pokermodel decide` for it.")
+    limits.DRAWN_NODES.check(size, mend="Use `pokermodel decide` for it.")
     return problem
 
 

@@ -3,18 +3,18 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from pokermodel import _limits
-from pokermodel._writing import table_bytes
-from pokermodel.charts._decisions import scores_chart, tree_chart, weight_chart
-from pokermodel.charts._theme import Chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._decisions._question import Question
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.decisions import _working
-from pokermodel.decisions._criteria import CRITERIA
-from pokermodel.decisions._solving import FORMS, Problem, decide
-from pokermodel.decisions._tables import Table
-from pokermodel.decisions._working import Comparison, Sheet
+from pokermodel.base import limits
+from pokermodel.charts.decisions import scores_chart, tree_chart, weight_chart
+from pokermodel.charts.theme import Chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.decisions.question import Question
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.decisions import working
+from pokermodel.decisions.criteria import CRITERIA
+from pokermodel.decisions.deciding import FORMS, Problem, decide
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.working import Comparison, Sheet
+from pokermodel.files.writing import table_bytes
 
 _LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
 
@@ -30,19 +30,19 @@ class Answer(NamedTuple):
 
 
 def answer(problem: Problem, question: Question, report: Callable[[int, int], None]) -> Answer:
-    is_large = not isinstance(problem, Table) and problem.plan_count > _limits.PAGE_PLANS.most
+    is_large = not isinstance(problem, Table) and problem.plan_count > limits.PAGE_PLANS.most
     forms = FORMS[1:] if is_large else FORMS
-    found = _working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
+    found = working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
     notes = list(dict.fromkeys(found.refusals.values()))
     if is_large:
-        notes.append(f"This page leaves out a normal form of over {_limits.PAGE_PLANS.most:,} plans.")
+        notes.append(f"This page leaves out a normal form of over {limits.PAGE_PLANS.most:,} plans.")
     if isinstance(problem, Table):
-        sheets = [_working.answers(found, _LISTED), _working.regrets(problem), _working.dominance(problem)]
+        sheets = [working.answers(found, _LISTED), working.regrets(problem), working.dominance(problem)]
     else:
-        sheets = [_working.answers(found, _LISTED), _working.disputes(found)]
-        sheets += [_working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
+        sheets = [working.answers(found, _LISTED), working.disputes(found)]
+        sheets += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
         if problem.plan_count <= _MOST_SCORED:
-            sheets.append(_working.scores(found.in_form("normal"), "plan"))
+            sheets.append(working.scores(found.in_form("normal"), "plan"))
     return Answer(found, question.criterion, dict(_charts(found, question)), sheets, notes)
 
 
@@ -63,7 +63,7 @@ def _charts(found: Comparison, question: Question) -> Iterator[tuple[str, Chart]
 def panels(shown: Answer) -> list[Child]:
     found = shown.found
     export = ui.Download(
-        "Export the scores", "scores.csv", lambda: table_bytes(_working.score_frame(found), ".csv")
+        "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
     )
     everything, *working = shown.sheets
     marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.criterion]

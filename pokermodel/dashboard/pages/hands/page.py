@@ -2,12 +2,12 @@
 
 import solara
 
-from pokermodel.cards._equity import Equities, equity
-from pokermodel.cards._preflop import MOST_PLAYERS
-from pokermodel.cards._ranges import split_hands
-from pokermodel.charts._hands import range_chart, starting_hands_chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.game._push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
+from pokermodel.cards.equity_calculator import Equities, equity
+from pokermodel.cards.preflop import MOST_PLAYERS
+from pokermodel.cards.ranges import split_hands
+from pokermodel.charts.hands import range_chart, starting_hands_chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
 
 _SAMPLES = 1_000_000
 

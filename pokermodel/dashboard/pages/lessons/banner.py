@@ -2,10 +2,10 @@
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel._names import choose
-from pokermodel.dashboard._lessons import NAMES, lesson_named
-from pokermodel.dashboard._parts import Button, Choice, Link, Note, Prose, Row, Text, tag
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.widgets import Button, Choice, Link, Note, Prose, Row, Text, tag
 
 
 @solara.component

@@ -2,8 +2,8 @@
 
 import solara
 
-from pokermodel.dashboard._lessons import NAMES, lesson_named
-from pokermodel.dashboard._parts import Grid, Prose, Sheet, tag
+from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.widgets import Grid, Prose, Sheet, tag
 
 
 @solara.component

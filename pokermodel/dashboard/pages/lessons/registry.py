@@ -1,10 +1,10 @@
-"""Lessons: a question to predict, something to run, and a short explanation."""
+"""The lessons, in the order in which they are listed."""
 
 from importlib import import_module
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
-# Each is the module `_<name>`, with underscores for dashes, and holds a `LESSON`.
+# Each is the module `texts/<name>.py`, with underscores for dashes, and holds a `LESSON`.
 NAMES: tuple[str, ...] = (
     # The population
     "death-alone",
@@ -27,4 +27,4 @@ NAMES: tuple[str, ...] = (
 
 
 def lesson_named(name: str) -> Lesson:
-    return import_module(f"{__name__}._{name.replace('-', '_')}").LESSON
+    return import_module(f"{__package__}.texts.{name.replace('-', '_')}").LESSON

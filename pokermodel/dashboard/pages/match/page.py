@@ -5,13 +5,13 @@ import shlex
 
 import solara
 
-from pokermodel import _limits
-from pokermodel._settings import spell
-from pokermodel._writing import table_bytes
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.charts._matches import league_chart, winnings_chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._match_setup import (
+from pokermodel.base import limits
+from pokermodel.base.settings import spell
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.charts.matches import league_chart, winnings_chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.match_setup import (
     Field,
     GameField,
     NewCardsButton,
@@ -22,15 +22,15 @@ from pokermodel.dashboard._match_setup import (
     use_linked,
     use_setup,
 )
-from pokermodel.dashboard._parts._jobs import Report
-from pokermodel.dashboard._parts._tab import save_file
-from pokermodel.experiments._league import LeagueResult, league
-from pokermodel.experiments._match import play_matches
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.experiments._match_result import MatchResult, describe
-from pokermodel.experiments._match_text import cross_table, standings
-from pokermodel.game._rules import GAMES, MOST_SEATS
-from pokermodel.game.histories._writer import hand_text
+from pokermodel.dashboard.widgets.tab import save_file
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.league import LeagueResult, league
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.result import MatchResult, describe
+from pokermodel.experiments.matches.text import cross_table, standings
+from pokermodel.files.writing import table_bytes
+from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.rules import GAMES, MOST_SEATS
 
 _DEFAULT = Setup(("rational", "bluffer"), {"seed": 1})
 _FORMATS = {False: "One table", True: "Round robin"}
@@ -42,7 +42,7 @@ def Page() -> solara.Element:
     round_robin, set_round_robin = use_linked(ui.use_query().get("round_robin") in ("1", "true"))
     job = ui.use_result(lambda report: (setup, _play(setup, round_robin, report)), [setup, round_robin])
     most = MOST_SEATS if round_robin else GAMES[setup["game"]].most_seats
-    hands_help = f"In each session. Up to {_limits.PAGE_MATCH_HANDS.most:,} in all."
+    hands_help = f"In each session. Up to {limits.PAGE_MATCH_HANDS.most:,} in all."
     controls = [
         PlayersField("Players", setup, set_setup, least=2, most=most),
         ui.Choice(
@@ -79,7 +79,7 @@ def _Results(setup: Setup, result: MatchResult | LeagueResult) -> solara.Element
     )
     if isinstance(result, LeagueResult):
         return ui.Stack(*_league_panels(result), ui.Row(figures), repeat)
-    count = min(result.hands, _limits.PAGE_WRITTEN_HANDS.most)
+    count = min(result.hands, limits.PAGE_WRITTEN_HANDS.most)
     hands = ui.Button(
         f"First {count:,} hands",
         lambda: writing.start(lambda report: _save_hands(result, count, report)),

@@ -2,16 +2,16 @@
 
 import solara
 
-from pokermodel.cards._cards import card_text
-from pokermodel.charts._live import stack_chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._live._biography import Biographer, Biography
-from pokermodel.dashboard._live._session import Session
-from pokermodel.game._actions import Kind
-from pokermodel.game._rules import kuhn_card_text
-from pokermodel.learning._registry import LEARNING_RULES
-from pokermodel.population._replay import LastHand
-from pokermodel.strategies._recording import Decision, HandRecord, PlayerRecord
+from pokermodel.cards.cards import card_text
+from pokermodel.charts.live import stack_chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.biography import Biographer, Biography
+from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.game.actions import Kind
+from pokermodel.game.rules import kuhn_card_text
+from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.population.replay import LastHand
+from pokermodel.table.recording import Decision, HandRecord, PlayerRecord
 
 Colours = dict[str, str]
 _MOST_DECISIONS = 100

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel.dashboard._parts import Report
-from pokermodel.population._replay import LastHand, Replay
-from pokermodel.population._run import Run
+from pokermodel.dashboard.widgets import Report
+from pokermodel.population.replay import LastHand, Replay
+from pokermodel.population.run import Run
 
 _POINTS = 200
 

@@ -5,21 +5,21 @@ from typing import Any
 
 import solara
 
-from pokermodel import _limits
-from pokermodel._dice import draw_seed
-from pokermodel._reading import decode
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._editors import MixEditor, ScenarioField
-from pokermodel.dashboard._live._session import BLINDS, LIVE_SETTINGS, Session
-from pokermodel.dashboard._live._sharing import Share
-from pokermodel.game._rules import HOLDEM_GAMES
-from pokermodel.population import _scenario_files
-from pokermodel.population._scenario import SETTINGS, Scenario
+from pokermodel.base import limits
+from pokermodel.base.rng import draw_seed
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, Session
+from pokermodel.dashboard.pages.population.sharing import Share
+from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.files.reading import decode
+from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.population.scenario import files
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 _IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
 _CAPS = (
-    f"This page takes up to {_limits.LIVE_AGENTS.most:,} agents, {_limits.LIVE_STRATEGIES.most} strategies "
-    f"and {_limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
+    f"This page takes up to {limits.LIVE_AGENTS.most:,} agents, {limits.LIVE_STRATEGIES.most} strategies "
+    f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
     "and the others after a Reset."
 )
 
@@ -41,7 +41,7 @@ def Controls(session: Session) -> solara.Element:
         partial(session.set, "population"),
         **{name: typed[name] for name in ("game", "seats", "learning")},
         colours=session.colours(*typed["population"]),
-        most=_limits.LIVE_STRATEGIES.most,
+        most=limits.LIVE_STRATEGIES.most,
         **marks("population"),
     )
     new_seed = ui.Button("New seed", lambda: session.set("seed", draw_seed()), icon="dice", icon_only=True)
@@ -68,10 +68,10 @@ def Controls(session: Session) -> solara.Element:
 @solara.component
 def _Files(session: Session) -> solara.Element:
     sharing, set_sharing = solara.use_state(False)
-    presets = solara.use_memo(_scenario_files.presets, [])
+    presets = solara.use_memo(files.presets, [])
 
     def open_file(name: str, content: bytes) -> None:
-        session.open(_scenario_files.loads(Scenario, decode(content, name), name))
+        session.open(files.loads(Scenario, decode(content, name), name))
         ui.notify(f"Opened {name}.")
 
     def open_preset(name: str) -> None:

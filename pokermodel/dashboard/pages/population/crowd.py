@@ -5,8 +5,8 @@ from typing import Any
 import networkx as nx
 import numpy as np
 
-from pokermodel.population._networks import lattice_width
-from pokermodel.population._run import Run
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.networks import lattice_width
 
 _MOST_UNTANGLED = 400  # A force layout of more agents would take seconds.
 _MOST_EDGES_DRAWN = 20_000

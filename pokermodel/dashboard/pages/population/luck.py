@@ -6,14 +6,14 @@ from functools import partial
 
 import solara
 
-from pokermodel import _limits
-from pokermodel.charts._runs import summarise
-from pokermodel.dashboard._live._session import Luck, Session
-from pokermodel.dashboard._live._track import CHARTED
-from pokermodel.dashboard._parts import Button, Report, Row, Select
-from pokermodel.dashboard._parts._jobs import Work
-from pokermodel.experiments._simulate import simulate
-from pokermodel.population._scenario import Scenario
+from pokermodel.base import limits
+from pokermodel.charts.runs import summarise
+from pokermodel.dashboard.pages.population.session import Luck, Session
+from pokermodel.dashboard.pages.population.track import CHARTED
+from pokermodel.dashboard.widgets import Button, Report, Row, Select
+from pokermodel.dashboard.widgets.jobs import Work
+from pokermodel.experiments.simulate import simulate
+from pokermodel.population.scenario.scenario import Scenario
 
 _POINTS = 60
 
@@ -34,7 +34,7 @@ def LuckButton(session: Session, start: Callable[[Work], None]) -> solara.Elemen
 
 def _many_runs(scenario: Scenario, runs: int, report: Report) -> Luck:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
-    _limits.LUCK_HANDS.check(hands, mend="Lower the rounds or the population, or use `pokermodel run`.")
+    limits.LUCK_HANDS.check(hands, mend="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
     )

@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import solara
 
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._editors import label_of, setting_text
-from pokermodel.dashboard._live._session import Session, differences
-from pokermodel.dashboard._parts._layout import Child
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.session import Session, differences
+from pokermodel.dashboard.widgets.editors import label_of, setting_text
+from pokermodel.dashboard.widgets.layout import Child
 
 _LONGEST_NOTE = 110
 

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlencode
 
-from pokermodel._errors import InputError, quote
-from pokermodel.dashboard._lessons import NAMES, lesson_named
-from pokermodel.dashboard._links import linked_scenario, live_link
-from pokermodel.dashboard._live._session import Session, differences
-from pokermodel.population._scenario import Scenario
+from pokermodel.base.errors import InputError, quote
+from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.pages.population.session import Session, differences
+from pokermodel.dashboard.widgets.links import linked_scenario, live_link
+from pokermodel.population.scenario.scenario import Scenario
 
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
 

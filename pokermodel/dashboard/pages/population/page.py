@@ -4,15 +4,15 @@ from collections.abc import Callable
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._live._agent import AgentDialog
-from pokermodel.dashboard._live._controls import Controls
-from pokermodel.dashboard._live._luck import LuckButton
-from pokermodel.dashboard._live._notes import notes_on
-from pokermodel.dashboard._live._opening import address_of, open_address
-from pokermodel.dashboard._live._session import Session
-from pokermodel.dashboard._live._stage import Stage
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.agent import AgentDialog
+from pokermodel.dashboard.pages.population.controls import Controls
+from pokermodel.dashboard.pages.population.luck import LuckButton
+from pokermodel.dashboard.pages.population.notes import notes_on
+from pokermodel.dashboard.pages.population.opening import address_of, open_address
+from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.stage import Stage
 
 
 @solara.component

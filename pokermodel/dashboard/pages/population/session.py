@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.dashboard._links import check_watchable, same
-from pokermodel.dashboard._live._track import Track
-from pokermodel.population._scenario import SETTINGS, Scenario
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.dashboard.pages.population.track import Track
+from pokermodel.dashboard.widgets.links import check_watchable, same
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 BLINDS = ("small_blind", "big_blind", "ante")
 LIVE_SETTINGS = (*BLINDS, "rounds")  # The others wait for a Reset, once play has begun.
@@ -133,8 +133,8 @@ class Session:
         if rounds and not self.round and self.problem:
             raise InputError(*self.problem.values())
         if rounds and self.round == self.scenario.rounds and not track.run.over:
-            _limits.LIVE_ROUNDS.check(self.round + 1)
-            self._set_rounds(min(max(2 * self.round, 100), _limits.LIVE_ROUNDS.most))
+            limits.LIVE_ROUNDS.check(self.round + 1)
+            self._set_rounds(min(max(2 * self.round, 100), limits.LIVE_ROUNDS.most))
         track.advance(min(self.round + rounds, self.scenario.rounds), seconds)
         if pinned := self.pinned:
             pinned.advance(self.round, seconds)

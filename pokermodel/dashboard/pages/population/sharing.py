@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel._writing import table_bytes
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._links import changed_settings, live_link
-from pokermodel.dashboard._live._session import Session
-from pokermodel.population import _scenario_files
-from pokermodel.population._scenario import Scenario
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.widgets.links import changed_settings, live_link
+from pokermodel.files.writing import table_bytes
+from pokermodel.population.scenario import files
+from pokermodel.population.scenario.scenario import Scenario
 
 
 def python_code(scenario: Scenario) -> str:
@@ -33,7 +33,7 @@ def Share(session: Session, on_close: Callable[[], None]) -> solara.Element:
         link,
         ui.CopyBox("Python", python_code(scenario)),
         ui.Row(
-            ui.Download("Save scenario", "scenario.toml", lambda: _scenario_files.dumps(scenario.to_dict())),
+            ui.Download("Save scenario", "scenario.toml", lambda: files.dumps(scenario.to_dict())),
             ui.Download("Download data", "run.csv", lambda: table_bytes(session.track.table(), ".csv")),
         ),
         on_close=on_close,

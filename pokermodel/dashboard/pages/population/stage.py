@@ -10,17 +10,17 @@ from typing import Any
 
 import solara
 
-from pokermodel.charts._live import live_chart
-from pokermodel.charts._runs import MEASURES
-from pokermodel.charts._theme import chart_spec
-from pokermodel.dashboard._compiling import PLAYABLE
-from pokermodel.dashboard._live._crowd import marks, seating_plan
-from pokermodel.dashboard._live._session import Session
-from pokermodel.dashboard._live._track import CHARTED
-from pokermodel.dashboard._parts import explain_error
-from pokermodel.dashboard._parts._tab import call_browser
-from pokermodel.dashboard._parts._turns import TURNS
-from pokermodel.population._blinds import schedule_text
+from pokermodel.charts.live import live_chart
+from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.theme import chart_spec
+from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
+from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.track import CHARTED
+from pokermodel.dashboard.widgets import explain_error
+from pokermodel.dashboard.widgets.compiling import PLAYABLE
+from pokermodel.dashboard.widgets.tab import call_browser
+from pokermodel.dashboard.widgets.turns import TURNS
+from pokermodel.population.scenario.blinds import schedule_text
 
 _SECONDS_A_FRAME = 0.03
 _MOST_BLIND_MARKS = 40

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel.experiments._simulate import tidy_frame
-from pokermodel.population._scenario import Scenario
-from pokermodel.population._start import start_run
+from pokermodel.experiments.simulate import tidy_frame
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.start import start_run
 
 CHARTED = ("share", "deaths", "chips")
 _MOST_KEPT = 2048

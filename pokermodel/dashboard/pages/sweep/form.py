@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._settings import Setting, spell
-from pokermodel.cards._cards import CLASS_COUNT
-from pokermodel.dashboard._links import check_watchable
-from pokermodel.dashboard._parts._jobs import Report
-from pokermodel.experiments._simulate import simulate_runs
-from pokermodel.experiments._sweeps._axes import parameter_names, split_name
-from pokermodel.experiments._sweeps._grid import Grid
-from pokermodel.experiments._sweeps._summary import Summary
-from pokermodel.population._scenario import SETTINGS
-from pokermodel.strategies._registry import parse_strategy
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import Setting, spell
+from pokermodel.cards.cards import CLASS_COUNT
+from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.links import check_watchable
+from pokermodel.experiments.simulate import simulate_runs
+from pokermodel.experiments.sweeps.axes import parameter_names, split_name
+from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.summary import Summary
+from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies.registry import parse_strategy
 
 _MEND = "Save the sweep file, and run it with `pokermodel sweep`."
 
@@ -96,8 +96,8 @@ def _likely_values(setting: Setting | None) -> Sequence[object]:
 
 
 def check_playable(grid: Grid) -> None:
-    _limits.LIVE_CELLS.check(len(grid), mend=_MEND)
-    _limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, mend=_MEND)
+    limits.LIVE_CELLS.check(len(grid), mend=_MEND)
+    limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, mend=_MEND)
     for cell in grid.cells():
         check_watchable(cell.scenario)
 

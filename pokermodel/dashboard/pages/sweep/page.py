@@ -5,21 +5,30 @@ from typing import Any
 
 import solara
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel._writing import table_bytes
-from pokermodel.charts._runs import MEASURES
-from pokermodel.charts._sweeps import sweep_heat_map, sweep_lines
-from pokermodel.charts._theme import Chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._editors import MixEditor, ScenarioField
-from pokermodel.dashboard._links import live_link
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.dashboard._sweep import _form
-from pokermodel.dashboard._sweep._form import Form, Results, Swept
-from pokermodel.experiments._sweeps._grid import describe
-from pokermodel.learning._registry import MIX_IS_IGNORED
-from pokermodel.population._scenario import SETTINGS
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
+from pokermodel.charts.theme import Chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.sweep.form import (
+    Form,
+    Results,
+    Swept,
+    check_playable,
+    first_form,
+    play,
+    setting_of,
+    suggest,
+    sweepable,
+)
+from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.dashboard.widgets.links import live_link
+from pokermodel.experiments.sweeps.grid import describe
+from pokermodel.files.writing import table_bytes
+from pokermodel.learning.registry import MIX_IS_IGNORED
+from pokermodel.population.scenario.scenario import SETTINGS
 
 _LEAD = "Vary one or two things, and see who is ahead at the end."
 _MOST_RUNS = 10_000
@@ -29,7 +38,7 @@ class _Kept:
     """What the page shows again when the visitor comes back from watching a cell."""
 
     def __init__(self) -> None:
-        self.form = _form.first_form()
+        self.form = first_form()
         self.results: Results | None = None
 
 
@@ -43,14 +52,14 @@ def Page() -> solara.Element:
 
     def start() -> None:
         grid = form.grid().seeded()
-        _form.check_playable(grid)
-        job.start(lambda report: _form.play(grid, report))
+        check_playable(grid)
+        job.start(lambda report: play(grid, report))
 
     def change(**fields: Any) -> None:
         set_form(form._replace(**fields))
 
-    names = _form.sweepable(form.settings["population"])
-    runs_help = f"In each cell. This page deals up to {_limits.LIVE_SWEEP_HANDS.most:,} hands in all."
+    names = sweepable(form.settings["population"])
+    runs_help = f"In each cell. This page deals up to {limits.LIVE_SWEEP_HANDS.most:,} hands in all."
     controls = [
         *_swept("Vary", "Values", form.first, lambda new: change(first=new), {name: name for name in names}),
         *_swept(
@@ -84,7 +93,7 @@ def Page() -> solara.Element:
 def _check(form: Form) -> tuple[str, str, bool]:
     """The sweep's size in words, what is wrong with it, and whether a rule ignores its mix."""
     try:
-        _form.check_playable(grid := form.grid())
+        check_playable(grid := form.grid())
     except InputError as error:
         return "", str(error), False
     return f"{len(grid):,} cells of {grid.runs:,} runs each.", "", grid.ignores_mix
@@ -93,12 +102,12 @@ def _check(form: Form) -> tuple[str, str, bool]:
 def _swept(
     label: str, values_label: str, swept: Swept, on_swept: Callable[[Swept], None], names: dict[str, str]
 ) -> list[Child]:
-    setting = _form.setting_of(swept.name)
+    setting = setting_of(swept.name)
     about = setting.help if setting else "How many agents start with this strategy."
     choice = ui.Select(
         label,
         swept.name,
-        lambda name: on_swept(_form.suggest(name)),
+        lambda name: on_swept(suggest(name)),
         names,
         help=about if swept.name else "A second name makes a heat map.",
         placeholder=swept.name,

@@ -5,7 +5,7 @@ from typing import Any
 
 import solara
 
-from pokermodel.dashboard._table._scene import Json
+from pokermodel.dashboard.pages.table.scene import Json
 
 
 def DrawnTable(

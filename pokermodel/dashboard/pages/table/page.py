@@ -2,11 +2,11 @@
 
 import solara
 
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._match_setup import Setup, use_linked, use_setup
-from pokermodel.dashboard._table._seat import use_seat
-from pokermodel.dashboard._table._uploaded import use_uploaded
-from pokermodel.dashboard._table._watch import use_watch
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.seat import use_seat
+from pokermodel.dashboard.pages.table.uploaded import use_uploaded
+from pokermodel.dashboard.pages.table.watch import use_watch
+from pokermodel.dashboard.widgets.match_setup import Setup, use_linked, use_setup
 
 _MODES = {"watch": "Watch", "seat": "Take a seat", "file": "From a file"}
 _DEFAULT = Setup(

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from pokermodel import _limits
-from pokermodel.cards._cards import card_text
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.game._actions import Kind
-from pokermodel.game._deck import board_size_on
-from pokermodel.game._records import Decision, Explanation, HandRecord
-from pokermodel.game._rules import Street, kuhn_card_text
-from pokermodel.game.histories._story import describe_decision, describe_holding
+from pokermodel.base import limits
+from pokermodel.cards.cards import card_text
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.game.actions import Kind
+from pokermodel.game.deck import board_size_on
+from pokermodel.game.histories.story import describe_decision, describe_holding
+from pokermodel.game.records import Decision, Explanation, HandRecord
+from pokermodel.game.rules import Street, kuhn_card_text
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
@@ -24,7 +24,7 @@ def scene(
     hand: HandRecord, names: Sequence[str] = (), *, person: int | None = None, finished: bool = True
 ) -> Json:
     """`names` and `person` go by agent. Until it is finished, only the person's own cards are given."""
-    _limits.DRAWN_DECISIONS.check(len(hand.decisions), mend="Download the hand to read it.")
+    limits.DRAWN_DECISIONS.check(len(hand.decisions), mend="Download the hand to read it.")
     if not finished:
         hand = _as_seen_by(hand, person)
     labels = [(names[p.agent] if names else p.strategy)[:_LONGEST_NAME] for p in hand.players]

@@ -5,19 +5,19 @@ from dataclasses import asdict, dataclass, field, replace
 
 import solara
 
-from pokermodel._settings import parse_number
-from pokermodel.charts._colours import strategy_colours
-from pokermodel.charts._matches import sitting_chart
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._match_setup import GameField, PlayersField, Setup, StakeFields
-from pokermodel.dashboard._parts._jobs import Report
-from pokermodel.dashboard._table._drawing import DrawnTable
-from pokermodel.dashboard._table._scene import Json, scene
-from pokermodel.dashboard._table._shared import Mode
-from pokermodel.experiments._sitting import PERSON, Sitting
-from pokermodel.game._actions import CALL, FOLD
-from pokermodel.game._rules import GAMES
-from pokermodel.game.histories._writer import hand_text
+from pokermodel.base.settings import parse_number
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.charts.matches import sitting_chart
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.drawing import DrawnTable
+from pokermodel.dashboard.pages.table.scene import Json, scene
+from pokermodel.dashboard.pages.table.shared import Mode
+from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.match_setup import GameField, PlayersField, Setup, StakeFields
+from pokermodel.experiments.matches.human_game import PERSON, Sitting
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.rules import GAMES
 
 
 @dataclass(eq=False)

@@ -5,13 +5,13 @@ from collections.abc import Callable
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._parts._layout import Child
-from pokermodel.dashboard._table._drawing import DrawnTable
-from pokermodel.dashboard._table._scene import scene
-from pokermodel.game._records import HandRecord
-from pokermodel.game.histories._writer import hand_text
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.drawing import DrawnTable
+from pokermodel.dashboard.pages.table.scene import scene
+from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.records import HandRecord
 
 Mode = tuple[list[Child], list[Child]]  # Its controls, and its results.
 

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import solara
 
-from pokermodel._errors import InputError
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._table._shared import FinishedHand, HandChooser, HandDownload, Mode
-from pokermodel.game._records import HandRecord
-from pokermodel.game.histories._reader import Section, place_of, read_hand, sections
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
+from pokermodel.game.histories.reader import Section, place_of, read_hand, sections
+from pokermodel.game.records import HandRecord
 
 _INVITATION = (
     "Open a hand history in PHH: a `.phh` file of one hand, or a `.phhs` file of many. "

@@ -2,10 +2,12 @@
 
 from contextlib import suppress
 
-from pokermodel._errors import InputError
-from pokermodel._settings import parse_number
-from pokermodel.dashboard import _parts as ui
-from pokermodel.dashboard._match_setup import (
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parse_number
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
+from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.match_setup import (
     Field,
     GameField,
     NewCardsButton,
@@ -16,11 +18,9 @@ from pokermodel.dashboard._match_setup import (
     check_size,
     use_linked,
 )
-from pokermodel.dashboard._parts._jobs import Report
-from pokermodel.dashboard._table._shared import FinishedHand, HandChooser, HandDownload, Mode
-from pokermodel.experiments._match_dealer import Dealer
-from pokermodel.game._records import HandRecord
-from pokermodel.game._rules import GAMES
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.game.records import HandRecord
+from pokermodel.game.rules import GAMES
 
 _LAST_HAND = 1_000_000
 

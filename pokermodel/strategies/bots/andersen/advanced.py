@@ -4,22 +4,22 @@ import math
 from enum import IntEnum
 
 from pokermodel._compile import Array, Span, Struct, array
-from pokermodel._settings import parameter
-from pokermodel.cards._preflop import preflop_equity
-from pokermodel.game._actions import CALL, FOLD, Action
-from pokermodel.game._hand import NO_CARD
-from pokermodel.game._rules import MOST_SEATS, Street
-from pokermodel.strategies._contexts import CONTEXTS, Context, context_of
-from pokermodel.strategies._medium import (
+from pokermodel.base.settings import parameter
+from pokermodel.cards.preflop import preflop_equity
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.hand import NO_CARD
+from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.strategies.bots.andersen.contexts import CONTEXTS, Context, context_of
+from pokermodel.strategies.bots.andersen.medium import (
     MEDIUM_THRESHOLDS,
     Aversion,
     threshold_action,
     threshold_verdict,
 )
-from pokermodel.strategies._prospects import Prospects, board_on, logistic, standing
-from pokermodel.strategies._regression import Betting, Regression
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.strategies.bots.andersen.regression import Betting, Regression
+from pokermodel.strategies.bots.hand_odds import Prospects, board_on, logistic, standing
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 # The shares of its opponents that it must beat to raise and to call, by aversion.
 THRESHOLDS = ((0.65, 0.35), (0.80, 0.50), (0.50, 0.20))

@@ -1,13 +1,13 @@
 """The simplest player of A. C. Andersen (IT3105 project report, 2011)."""
 
-from pokermodel._settings import spell
-from pokermodel.cards._cards import card_mask
-from pokermodel.cards._evaluator import Category, category, evaluate
-from pokermodel.game._actions import CALL, FOLD, Action
-from pokermodel.game._rules import Street
-from pokermodel.strategies._medium import least_raise, threshold_action
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.settings import spell
+from pokermodel.cards.cards import card_mask
+from pokermodel.cards.evaluator import Category, category, evaluate
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.andersen.medium import least_raise, threshold_action
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 def visible_cards(view: View) -> int:

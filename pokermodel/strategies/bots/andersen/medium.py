@@ -2,10 +2,10 @@
 
 from enum import IntEnum
 
-from pokermodel._settings import parameter
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.settings import parameter
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 class Aversion(IntEnum):

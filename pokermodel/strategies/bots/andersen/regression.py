@@ -4,10 +4,10 @@ import math
 from enum import IntEnum
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.game._actions import Kind
-from pokermodel.game._hand import Move
-from pokermodel.game._rules import Street
-from pokermodel.strategies._prospects import logistic
+from pokermodel.game.actions import Kind
+from pokermodel.game.hand import Move
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.hand_odds import logistic
 
 
 class Sign(IntEnum):

@@ -4,13 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards._boards import draw_card
-from pokermodel.cards._cards import card_count
-from pokermodel.cards._data import save_tables
-from pokermodel.cards._evaluator import evaluate
-from pokermodel.game._deck import board_size_on
-from pokermodel.game._rules import Street
-from pokermodel.strategies._bayesian._hand_types import LOOKS, TYPES, board_look, hand_type
+from pokermodel.cards.boards import draw_card
+from pokermodel.cards.cards import card_count
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.cards.stored_tables import save_tables
+from pokermodel.game.deck import board_size_on
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.bayesian.hand_types import LOOKS, TYPES, board_look, hand_type
 
 DEALS = 20_000_000
 STREETS = len(Street)

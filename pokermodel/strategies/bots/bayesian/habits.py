@@ -1,14 +1,14 @@
 """The action tables: what each opponent does with each type of hand, and how that is learned."""
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.cards._cards import card_mask
-from pokermodel.game._actions import Kind
-from pokermodel.game._deck import board_mask, board_size_on
-from pokermodel.game._hand import NO_CARD, Move
-from pokermodel.strategies._bayesian._build_tables import STREETS
-from pokermodel.strategies._bayesian._hand_types import TYPES, board_look, hand_type
-from pokermodel.strategies._bayesian._network import Network, infer_types
-from pokermodel.strategies._bayesian._tables import (
+from pokermodel.cards.cards import card_mask
+from pokermodel.game.actions import Kind
+from pokermodel.game.deck import board_mask, board_size_on
+from pokermodel.game.hand import NO_CARD, Move
+from pokermodel.strategies.bots.bayesian.build_tables import STREETS
+from pokermodel.strategies.bots.bayesian.hand_types import TYPES, board_look, hand_type
+from pokermodel.strategies.bots.bayesian.network import Network, infer_types
+from pokermodel.strategies.bots.bayesian.tables import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,
@@ -19,7 +19,7 @@ from pokermodel.strategies._bayesian._tables import (
     ActionTable,
     Tables,
 )
-from pokermodel.strategies._view import View
+from pokermodel.strategies.view import View
 
 PRIOR_WEIGHT = 4.0
 

@@ -1,7 +1,7 @@
 """The states of the card nodes: the 17 types of hand, and the looks of a board."""
 
-from pokermodel.cards._cards import card_count, suit_ranks
-from pokermodel.cards._evaluator import Category, category, evaluate
+from pokermodel.cards.cards import card_count, suit_ranks
+from pokermodel.cards.evaluator import Category, category, evaluate
 
 _BANDS = ("nine or lower", "ten or jack", "queen", "king", "ace")
 TYPE_NAMES = (

@@ -1,11 +1,11 @@
 """The Monash Bayesian Poker Player (Korb, Nicholson and Jitnah), as R. Elsaadi's report changes it."""
 
 from pokermodel._compile import Span
-from pokermodel._settings import parameter
-from pokermodel.cards._cards import card_mask
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._rules import Rules
-from pokermodel.strategies._bayesian._habits import (
+from pokermodel.base.settings import parameter
+from pokermodel.cards.cards import card_mask
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.rules import Rules
+from pokermodel.strategies.bots.bayesian.habits import (
     PRIOR_WEIGHT,
     Habits,
     Reader,
@@ -13,11 +13,11 @@ from pokermodel.strategies._bayesian._habits import (
     learn,
     visible_board,
 )
-from pokermodel.strategies._bayesian._hand_types import TYPES, board_look, hand_type
-from pokermodel.strategies._bayesian._network import Network, add_opponent, dot, infer_types
-from pokermodel.strategies._bayesian._reasons import Reading, Reasons, explanation
-from pokermodel.strategies._bayesian._style_node import Outlook, value_of_calling, value_of_raising
-from pokermodel.strategies._bayesian._styles import (
+from pokermodel.strategies.bots.bayesian.hand_types import TYPES, board_look, hand_type
+from pokermodel.strategies.bots.bayesian.network import Network, add_opponent, dot, infer_types
+from pokermodel.strategies.bots.bayesian.reasons import Reading, Reasons, explanation
+from pokermodel.strategies.bots.bayesian.style_node import Outlook, value_of_calling, value_of_raising
+from pokermodel.strategies.bots.bayesian.styles import (
     SANDBAG_ABOVE,
     Bluffing,
     Style,
@@ -26,7 +26,7 @@ from pokermodel.strategies._bayesian._styles import (
     sandbagged,
     type_to_represent,
 )
-from pokermodel.strategies._bayesian._tables import (
+from pokermodel.strategies.bots.bayesian.tables import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,
@@ -35,8 +35,8 @@ from pokermodel.strategies._bayesian._tables import (
     Tables,
     load_network,
 )
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 
 @compilable

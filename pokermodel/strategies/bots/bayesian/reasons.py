@@ -1,12 +1,12 @@
 """What a decision leaves behind, and how that is put into words."""
 
 from pokermodel._compile import Struct
-from pokermodel.game._actions import CALL, FOLD, Action
-from pokermodel.strategies._bayesian._hand_types import TYPE_NAMES
-from pokermodel.strategies._bayesian._network import Network, Outcome
-from pokermodel.strategies._bayesian._styles import SANDBAG_ABOVE, Style
-from pokermodel.strategies._strategy import Explanation
-from pokermodel.strategies._view import View
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
+from pokermodel.strategies.bots.bayesian.network import Network, Outcome
+from pokermodel.strategies.bots.bayesian.styles import SANDBAG_ABOVE, Style
+from pokermodel.strategies.strategy import Explanation
+from pokermodel.strategies.view import View
 
 
 class Reading(Struct):

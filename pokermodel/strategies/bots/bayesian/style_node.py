@@ -5,9 +5,9 @@ other opponents are taken to match every bet.
 """
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.strategies._bayesian._hand_types import TYPES
-from pokermodel.strategies._bayesian._network import dot
-from pokermodel.strategies._bayesian._tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
+from pokermodel.strategies.bots.bayesian.hand_types import TYPES
+from pokermodel.strategies.bots.bayesian.network import dot
+from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
 
 
 class Outlook(Struct):

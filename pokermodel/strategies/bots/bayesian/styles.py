@@ -3,11 +3,11 @@
 from enum import IntEnum
 
 from pokermodel._compile import Array
-from pokermodel.game._actions import Kind
-from pokermodel.game._rules import Street
-from pokermodel.strategies._bayesian._hand_types import TYPES
-from pokermodel.strategies._bayesian._tables import CALLS, RAISES
-from pokermodel.strategies._view import View
+from pokermodel.game.actions import Kind
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.bayesian.hand_types import TYPES
+from pokermodel.strategies.bots.bayesian.tables import CALLS, RAISES
+from pokermodel.strategies.view import View
 
 CLASSIC_CHANCES = (0.0, 0.03, 0.07, 0.15)
 REVISED_CHANCES = (0.0, 0.18, 0.24, 0.30)

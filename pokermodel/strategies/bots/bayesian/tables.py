@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import Array, Struct, array, records
-from pokermodel.cards._data import load_tables
-from pokermodel.game._rules import Street
-from pokermodel.strategies._bayesian._build_tables import DRAW, STREETS, WIN
-from pokermodel.strategies._bayesian._hand_types import LOOKS, TYPES
+from pokermodel.cards.stored_tables import load_tables
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.bayesian.build_tables import DRAW, STREETS, WIN
+from pokermodel.strategies.bots.bayesian.hand_types import LOOKS, TYPES
 
 UNSEEN = TYPES  # In place of our current type: the tables over all deals.
 # The states of the action node. A check counts as a call, and a bet as a raise.

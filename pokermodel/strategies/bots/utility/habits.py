@@ -3,11 +3,11 @@
 import math
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.game._actions import Kind
-from pokermodel.game._hand import NO_CARD, Move
-from pokermodel.game._rules import Street
-from pokermodel.strategies._prospects import board_on, logistic, standing
-from pokermodel.strategies._view import View
+from pokermodel.game.actions import Kind
+from pokermodel.game.hand import NO_CARD, Move
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.hand_odds import board_on, logistic, standing
+from pokermodel.strategies.view import View
 
 # What a stranger is taken to do at each price, and how many decisions that guess is worth.
 _STRANGER_FOLDS = (0.01, 0.25, 0.45, 0.7)

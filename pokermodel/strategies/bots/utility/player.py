@@ -4,15 +4,23 @@ import math
 from enum import IntEnum
 
 from pokermodel._compile import Array, Span, array
-from pokermodel._errors import InputError
-from pokermodel._settings import parameter
-from pokermodel.game._actions import CALL, FOLD, Action, raise_to
-from pokermodel.game._rules import Street
-from pokermodel.strategies._habits import PRICES, Habits, Response
-from pokermodel.strategies._prospects import Prospects
-from pokermodel.strategies._search import BARRED, OPTIONS, Node, Option, Position, raise_size, search
-from pokermodel.strategies._strategy import Explanation, Strategy, compilable
-from pokermodel.strategies._view import View
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parameter
+from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.hand_odds import Prospects
+from pokermodel.strategies.bots.utility.habits import PRICES, Habits, Response
+from pokermodel.strategies.bots.utility.search import (
+    BARRED,
+    OPTIONS,
+    Node,
+    Option,
+    Position,
+    raise_size,
+    search,
+)
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.view import View
 
 _DEEPEST = 4
 _MOST_BLINDS = 5

@@ -5,11 +5,11 @@ from enum import IntEnum
 from typing import TYPE_CHECKING
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.game._rules import Rules, Sizing
-from pokermodel.strategies._habits import hint, price_of
+from pokermodel.game.rules import Rules, Sizing
+from pokermodel.strategies.bots.utility.habits import hint, price_of
 
 if TYPE_CHECKING:
-    from pokermodel.strategies._utility import Utility
+    from pokermodel.strategies.bots.utility.player import Utility
 
 
 class Option(IntEnum):

@@ -4,10 +4,10 @@ import numpy as np
 
 from pokermodel._compile import records
 from pokermodel.strategies import CALL
-from pokermodel.strategies._bayesian import Bayesian
-from pokermodel.strategies._bayesian._habits import Habits
-from pokermodel.strategies._fields import fresh_copy
-from pokermodel.strategies._lineup import Lineup
+from pokermodel.strategies.bots.bayesian import Bayesian
+from pokermodel.strategies.bots.bayesian.habits import Habits
+from pokermodel.strategies.fields import fresh_copy
+from pokermodel.table.lineup import Lineup
 from tests.positions import position
 
 # Checked all the way. The big blind acts first after the flop.

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 
 from pokermodel import match
-from pokermodel._dice import subkey
-from pokermodel.game._betting import clear_table
+from pokermodel.base.rng import subkey
+from pokermodel.game.betting import clear_table
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies._bayesian._habits import Habits
-from pokermodel.strategies._bayesian._hand_types import TYPE_NAMES
-from pokermodel.strategies._bayesian._tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
-from pokermodel.strategies._lineup import Lineup
-from pokermodel.strategies._registry import parse_strategy
-from pokermodel.strategies._table import play_one_hand, seat_player
-from tests.strategies.bayesian.seated import TO_FLOP, TO_RIVER, habits_of, limit, player
+from pokermodel.strategies.bots.bayesian.habits import Habits
+from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
+from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.lineup import Lineup
+from tests.strategies.bots.bayesian.seated import TO_FLOP, TO_RIVER, habits_of, limit, player
 
 BOARD = "Ks9d4cJh2s"
 

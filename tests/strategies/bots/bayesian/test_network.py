@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pokermodel.cards._cards import card_text, mask_of, parse_cards
-from pokermodel.cards._data import load_tables
+from pokermodel.cards.cards import card_text, mask_of, parse_cards
+from pokermodel.cards.stored_tables import load_tables
 from pokermodel.strategies import CALL
-from pokermodel.strategies._bayesian._build_tables import DEALS, LOSE, WIN, count_deals
-from pokermodel.strategies._bayesian._hand_types import TYPE_NAMES, board_look, hand_type
-from pokermodel.strategies._bayesian._tables import (
+from pokermodel.strategies.bots.bayesian.build_tables import DEALS, LOSE, WIN, count_deals
+from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES, board_look, hand_type
+from pokermodel.strategies.bots.bayesian.tables import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,
@@ -23,8 +23,8 @@ from pokermodel.strategies._bayesian._tables import (
     Tables,
     load_network,
 )
-from pokermodel.studies._calibration import by_tenths, calibration_error, forecasts
-from tests.strategies.bayesian.seated import TO_FLOP, habits_of, limit, player
+from pokermodel.studies.calibration import by_tenths, calibration_error, forecasts
+from tests.strategies.bots.bayesian.seated import TO_FLOP, habits_of, limit, player
 
 
 def cards(text):

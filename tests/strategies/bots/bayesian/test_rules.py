@@ -3,10 +3,10 @@
 import pytest
 
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies._bayesian._hand_types import TYPE_NAMES
-from pokermodel.strategies._bayesian._styles import Bluffing, chance_to_start_bluff, type_to_represent
-from pokermodel.strategies._bayesian._tables import CALLS, RAISES
-from tests.strategies.bayesian.seated import TO_FLOP, TO_RIVER, TO_TURN, limit, player, rolling
+from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
+from pokermodel.strategies.bots.bayesian.styles import Bluffing, chance_to_start_bluff, type_to_represent
+from pokermodel.strategies.bots.bayesian.tables import CALLS, RAISES
+from tests.strategies.bots.bayesian.seated import TO_FLOP, TO_RIVER, TO_TURN, limit, player, rolling
 
 BOARD, WET_BOARD = "Ks9d4cJh2s", "9s8s6sJh4s"
 WEAK, STRONG = "7h3d", "KdKh"

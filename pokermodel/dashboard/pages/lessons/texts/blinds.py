@@ -1,6 +1,6 @@
 """Higher stakes speed selection up, and make it noisier."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="What the blinds do",

@@ -1,6 +1,6 @@
 """Rock, paper, scissors, played with cards."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Poker's rock, paper, scissors",

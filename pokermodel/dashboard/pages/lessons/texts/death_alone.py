@@ -1,6 +1,6 @@
 """Selection without learning is slow."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Death alone",

@@ -2,7 +2,7 @@
 
 from urllib.parse import urlencode
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 PLAYERS = (
     "bayesian(bluffing=off)",

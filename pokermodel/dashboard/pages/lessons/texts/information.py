@@ -1,6 +1,6 @@
 """What it is worth to know what beat you."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Knowing what beat you",

@@ -1,6 +1,6 @@
 """The same strategies fare otherwise when agents meet only their neighbours."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="What a lattice changes",

@@ -1,6 +1,6 @@
 """In a small population, the worse strategy often wins."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Luck in small populations",

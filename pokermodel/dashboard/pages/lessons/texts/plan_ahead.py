@@ -1,4 +1,4 @@
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Would you fold the best card?",

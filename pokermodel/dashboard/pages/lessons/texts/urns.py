@@ -1,6 +1,6 @@
 """Learning from hands won is not learning from chips won."""
 
-from pokermodel.dashboard._lessons._lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
     title="Why urns teach bluffing",

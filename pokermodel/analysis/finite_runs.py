@@ -8,11 +8,11 @@ import math
 import numpy as np
 from scipy.special import expit
 
-from pokermodel import _limits
-from pokermodel._errors import InputError
-from pokermodel.analysis._payoffs import Payoffs
-from pokermodel.experiments._simulate import Progress, simulate
-from pokermodel.population._scenario import Scenario
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.simulate import Progress, simulate
+from pokermodel.population.scenario.scenario import Scenario
 
 _RECORDED = 120  # About how many rounds of a run are kept.
 _POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
@@ -80,15 +80,15 @@ def imitate(
         scenario = imitation_scenario(payoffs, counts, rounds, selection, mutation)
         frame = simulate(scenario, runs, every=every, workers=workers, progress=progress)
         return marks, frame["share"].to_numpy().reshape(runs, len(marks), -1)
-    _limits.MATRIX_ROUNDS.check(rounds * runs, mend="Shorten the time, or raise the selection.")
-    dice, history = np.random.default_rng(0), [np.tile(counts, (runs, 1))]
+    limits.MATRIX_ROUNDS.check(rounds * runs, mend="Shorten the time, or raise the selection.")
+    rng, history = np.random.default_rng(0), [np.tile(counts, (runs, 1))]
     for _ in range(rounds):
-        history.append(_matrix_round(payoffs.advantages, history[-1], selection, mutation, dice))
+        history.append(_matrix_round(payoffs.advantages, history[-1], selection, mutation, rng))
     return marks, np.stack(history, axis=1)[:, marks] / counts.sum()
 
 
 def _matrix_round(
-    payoffs: np.ndarray, counts: np.ndarray, selection: float, mutation: float, dice: np.random.Generator
+    payoffs: np.ndarray, counts: np.ndarray, selection: float, mutation: float, rng: np.random.Generator
 ) -> np.ndarray:
     """The model's rule, with mean payoffs for winnings. `counts` has a row for each run."""
     shares, stay = counts / counts.sum(axis=1, keepdims=True), np.eye(len(payoffs))
@@ -96,4 +96,4 @@ def _matrix_round(
     copies = shares[:, None] * expit(selection * (earned[:, None] - earned[..., None]))
     moves = copies + stay * (1 - copies.sum(axis=2, keepdims=True))
     strays = min(1, mutation * round_time(selection))
-    return dice.multinomial(counts, np.clip(moves * (1 - strays) + strays / len(payoffs), 0, 1)).sum(axis=1)
+    return rng.multinomial(counts, np.clip(moves * (1 - strays) + strays / len(payoffs), 0, 1)).sum(axis=1)

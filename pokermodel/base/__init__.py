@@ -1,0 +1,1 @@
+"""What every package needs: errors, limits, names, settings and keyed random numbers."""

@@ -1,0 +1,1 @@
+"""Lessons: a question to predict, something to run, and a short explanation."""

@@ -1,0 +1,1 @@
+"""Strategies at one table: matches, leagues, and a game against a person."""

@@ -1,0 +1,1 @@
+"""Experiments with their HTML reports. This package joins `experiments` to `charts`."""

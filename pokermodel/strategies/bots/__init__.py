@@ -1,0 +1,1 @@
+"""The built-in strategies: a module or folder for each family."""

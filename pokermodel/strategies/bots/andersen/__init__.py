@@ -1,0 +1,1 @@
+"""The basic, medium and advanced players of A. C. Andersen (IT3105 project report, 2011)."""

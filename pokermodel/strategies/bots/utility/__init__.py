@@ -1,0 +1,1 @@
+"""The utility agent of Banister, Kumar and Shouler (2008)."""

@@ -1,0 +1,1 @@
+"""Finding the chance of each action that a strategy takes, by asking it."""
