@@ -11,7 +11,7 @@ import platformdirs
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Entry:
+class EntryPoint:
     """A function that is compiled, or loaded from the cache, when it is first called."""
 
     __wrapped__: Callable[..., Any]
@@ -36,7 +36,7 @@ class Entry:
 
 def compiled(function: F) -> F:
     """Compile a function, and the plain functions that it calls. It runs without the GIL."""
-    return cast(F, Entry(function))
+    return cast(F, EntryPoint(function))
 
 
 def compiling_is_off() -> bool:

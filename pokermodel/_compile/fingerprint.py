@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._compile.entry import Entry
+from pokermodel._compile.entry import EntryPoint
 from pokermodel._compile.structs import Struct, StructClass
 
 _CACHED: Any = type(functools.cache(print))
@@ -60,7 +60,7 @@ def fingerprint(*values: object) -> str:
 
 def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[object]:
     """What identifies a value. Of a module, only the attributes among `names` count."""
-    if isinstance(value, Entry | _CACHED):
+    if isinstance(value, EntryPoint | _CACHED):
         value = value.__wrapped__
     value = getattr(value, "py_func", value) if callable(value) else value  # A user's own @njit.
     if isinstance(value, StructClass) or (isinstance(value, FunctionType) and is_ours(value)):

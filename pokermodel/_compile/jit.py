@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 
 from pokermodel._compile import lowering, primitives
 from pokermodel._compile.cache import DiskCache
-from pokermodel._compile.entry import Entry
+from pokermodel._compile.entry import EntryPoint
 from pokermodel._compile.fingerprint import fingerprint, is_ours, names_in
 from pokermodel._compile.intrinsics import INTRINSICS
 from pokermodel._compile.structs import Struct
@@ -126,7 +126,7 @@ def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any
 
 
 def _translate(value: Any, names: list[str]) -> Any:
-    if isinstance(value, Entry):
+    if isinstance(value, EntryPoint):
         return value.dispatcher
     if not is_ours(value):
         return value

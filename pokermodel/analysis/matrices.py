@@ -12,7 +12,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.files.exact import exact
-from pokermodel.files.grids import Grid, read_grid
+from pokermodel.files.grids import NumberGrid, read_grid
 
 
 def given_payoffs(matrix: Any) -> Payoffs:
@@ -21,7 +21,7 @@ def given_payoffs(matrix: Any) -> Payoffs:
     return grid_payoffs(_as_grid(matrix), "matrix")
 
 
-def grid_payoffs(grid: Grid, place: str) -> Payoffs:
+def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
     """The columns are matched to the rows by name, so they may come in any order."""
     rows, columns = len(grid.rows), len(grid.columns)
     if rows != columns or rows < 2:
@@ -43,7 +43,7 @@ def grid_payoffs(grid: Grid, place: str) -> Payoffs:
     return Payoffs(grid.rows, np.array(grid.cells, object)[:, order])
 
 
-def _as_grid(matrix: Any) -> Grid:
+def _as_grid(matrix: Any) -> NumberGrid:
     try:
         if isinstance(matrix, pd.DataFrame):
             names, columns, rows = list(matrix.index), list(matrix.columns), matrix.to_numpy().tolist()
@@ -62,7 +62,7 @@ def _as_grid(matrix: Any) -> Grid:
         if len(row) != len(columns):
             raise InputError(f"{place}: give {len(columns)} payoffs, one for each row, not {len(row)}.")
         cells.append(tuple(exact(cell, place) for cell in row))
-    return Grid(tuple(map(str, names)), tuple(map(str, columns)), tuple(cells))
+    return NumberGrid(tuple(map(str, names)), tuple(map(str, columns)), tuple(cells))
 
 
 def _cells(row: Any, names: list[Any]) -> list[Any]:

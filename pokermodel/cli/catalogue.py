@@ -11,29 +11,29 @@ from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import Strategy
 
 
-class Entry(NamedTuple):
+class CatalogueEntry(NamedTuple):
     name: str
     help: str
     details: tuple[str, ...] = ()
 
 
-def catalogue() -> dict[str, list[Entry]]:
+def catalogue() -> dict[str, list[CatalogueEntry]]:
     return {
         "Strategies": [_strategy_entry(kind) for kind in strategy_classes().values()],
-        "Games": [Entry(name, game.help) for name, game in GAMES.items()],
-        "Learning rules": [Entry(name, rule.help) for name, rule in LEARNING_RULES.items()],
-        "Seatings": [Entry(*seating) for seating in SEATINGS.items()],
-        "Presets": [Entry(*preset) for preset in presets().items()],
+        "Games": [CatalogueEntry(name, game.help) for name, game in GAMES.items()],
+        "Learning rules": [CatalogueEntry(name, rule.help) for name, rule in LEARNING_RULES.items()],
+        "Seatings": [CatalogueEntry(*seating) for seating in SEATINGS.items()],
+        "Presets": [CatalogueEntry(*preset) for preset in presets().items()],
     }
 
 
-def _strategy_entry(kind: type[Strategy]) -> Entry:
+def _strategy_entry(kind: type[Strategy]) -> CatalogueEntry:
     games = {tuple(GAMES): "every game", HOLDEM_GAMES: "hold'em"}.get(kind.games, ", ".join(kind.games))
     details = (
         f"{setting.name}={spell(setting.default)} ({allowed_values(setting)}): {setting.help}"
         for setting in kind._settings.values()
     )
-    return Entry(kind.name, f"{summary(kind)} Games: {games}.".strip(), tuple(details))
+    return CatalogueEntry(kind.name, f"{summary(kind)} Games: {games}.".strip(), tuple(details))
 
 
 def allowed_values(setting: Setting) -> str:

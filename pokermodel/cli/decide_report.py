@@ -11,7 +11,7 @@ from pokermodel.decisions.deciding import Solution
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.working import (
     Comparison,
-    Sheet,
+    TextTable,
     answers,
     disputes,
     dominance,
@@ -24,7 +24,7 @@ _LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
 _SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on request.
 
 
-def sheets(found: Comparison, *, working: bool) -> list[Sheet]:
+def sheets(found: Comparison, *, working: bool) -> list[TextTable]:
     """The working, and then the answers, which so stay on the screen."""
     problem = found.problem
     is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
@@ -89,7 +89,7 @@ def save(found: Comparison, out: Path | None, plot: Path | None) -> None:
         write_file(out, table_bytes(score_frame(found), out.suffix))
 
 
-def print_all(found: Comparison, report: list[Sheet] | dict[str, Any]) -> None:
+def print_all(found: Comparison, report: list[TextTable] | dict[str, Any]) -> None:
     if isinstance(report, dict):
         print_json(report)
     else:

@@ -14,7 +14,7 @@ from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.studies.registry import STUDIES, load_study, study_name
 
 if TYPE_CHECKING:
-    from pokermodel.studies.report import Report
+    from pokermodel.studies.report import StudyReport
 
 
 def study(
@@ -33,8 +33,8 @@ def study(
     name = study_name(name)
 
     from pokermodel.experiments.simulate import parse_workers
-    from pokermodel.studies.report import Report
-    from pokermodel.studies.study import Setup
+    from pokermodel.studies.report import StudyReport
+    from pokermodel.studies.study import StudyOptions
 
     chosen, bars = load_study(name), ExitStack()
 
@@ -42,10 +42,10 @@ def study(
         bars.close()
         return bars.enter_context(progress_bar(label))
 
-    setup = Setup(quick, parse_setting("seed", seed), parse_workers(workers), stage)
+    setup = StudyOptions(quick, parse_setting("seed", seed), parse_workers(workers), stage)
     folder = make_folder(out or f"study-{name}")
     with bars:
-        report = Report(name, chosen, setup, list(chosen.run(setup)))
+        report = StudyReport(name, chosen, setup, list(chosen.run(setup)))
     try:  # Files come first, since printing to a closed pipe ends the command.
         report.write(folder)
     finally:
@@ -53,12 +53,12 @@ def study(
     print_message(f"Wrote {folder / 'report.html'}, with results.md and the figures beside it")
 
 
-def _print_report(title: str, report: "Report") -> None:
-    from pokermodel.studies.study import Table
+def _print_report(title: str, report: "StudyReport") -> None:
+    from pokermodel.studies.study import ResultTable
 
     print(title)
     for block in report.blocks():
-        if isinstance(block, Table):
+        if isinstance(block, ResultTable):
             print(f"\n{block.title}")
             print_table(block.header, block.rows, block.text_columns)
         elif isinstance(block, str):

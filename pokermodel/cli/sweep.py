@@ -14,7 +14,7 @@ from pokermodel.cli.output import print_message, print_table, progress_bar
 from pokermodel.learning.registry import MIX_IS_IGNORED
 
 if TYPE_CHECKING:
-    from pokermodel.experiments.sweeps.grid import Grid
+    from pokermodel.experiments.sweeps.grid import SweepGrid
 
 _MOST_ROWS_PRINTED = 60
 _LOG_SECONDS = 10
@@ -66,7 +66,7 @@ def sweep(
     finished.raise_failures()
 
 
-def _size_text(grid: "Grid") -> str:
+def _size_text(grid: "SweepGrid") -> str:
     size = grid.size()
     shape = " × ".join(f"{len(axis.values):,} {axis.name}" for axis in grid.axes) or "nothing swept"
     return (
@@ -75,7 +75,7 @@ def _size_text(grid: "Grid") -> str:
     )
 
 
-def _done_text(grid: "Grid", out: Path) -> str:
+def _done_text(grid: "SweepGrid", out: Path) -> str:
     from pokermodel.experiments.sweeps.folder import Folder
     from pokermodel.experiments.sweeps.running import gather_code
 

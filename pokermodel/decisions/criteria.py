@@ -12,7 +12,7 @@ from pokermodel.files.exact import Number, exact
 HALF = Fraction(1, 2)
 
 
-class Summary(NamedTuple):
+class ActSummary(NamedTuple):
     """All that any criterion asks about an act."""
 
     worst: Fraction
@@ -22,24 +22,24 @@ class Summary(NamedTuple):
     expected: Fraction  # Zero where there is no prior.
 
 
-class Rule(NamedTuple):
+class ScoringRule(NamedTuple):
     meaning: str
-    score: Callable[[Summary, "Criterion"], Fraction]
+    score: Callable[[ActSummary, "Criterion"], Fraction]
     needs_prior: bool = False
     needs_states: bool = False  # In a tree, the others can do without listing the joint states.
 
 
 RULES = {
-    "maximax": Rule("its best utility", lambda act, _: act.best),
-    "maximin": Rule("its worst utility", lambda act, _: act.worst),
-    "laplace": Rule("its mean utility", lambda act, _: act.mean, needs_states=True),
-    "hurwicz": Rule(
+    "maximax": ScoringRule("its best utility", lambda act, _: act.best),
+    "maximin": ScoringRule("its worst utility", lambda act, _: act.worst),
+    "laplace": ScoringRule("its mean utility", lambda act, _: act.mean, needs_states=True),
+    "hurwicz": ScoringRule(
         "α × worst + (1 − α) × best",
         lambda act, given: given.alpha * act.worst + (1 - given.alpha) * act.best,
     ),
-    "minimax-regret": Rule("minus its largest regret", lambda act, _: -act.regret, needs_states=True),
-    "bernoulli": Rule("its expected utility", lambda act, _: act.expected, needs_prior=True),
-    "hodges-lehmann": Rule(
+    "minimax-regret": ScoringRule("minus its largest regret", lambda act, _: -act.regret, needs_states=True),
+    "bernoulli": ScoringRule("its expected utility", lambda act, _: act.expected, needs_prior=True),
+    "hodges-lehmann": ScoringRule(
         "λ × expected + (1 − λ) × worst",
         lambda act, given: given.lambda_ * act.expected + (1 - given.lambda_) * act.worst,
         needs_prior=True,
@@ -63,10 +63,10 @@ class Criterion:
         return cls(choose(name, RULES, "criterion"), _weight(alpha, "alpha"), _weight(lambda_, "lambda"))
 
     @property
-    def rule(self) -> Rule:
+    def rule(self) -> ScoringRule:
         return RULES[self.name]
 
-    def score(self, act: Summary) -> Fraction:
+    def score(self, act: ActSummary) -> Fraction:
         return self.rule.score(act, self)
 
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.decisions.criteria import Summary
+from pokermodel.decisions.criteria import ActSummary
 from pokermodel.decisions.states import State, joint_states
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import Chance, Decision, Node, Path, Tree, walk, with_shared_priors
@@ -101,7 +101,7 @@ def leaves(tree: Tree, states: Sequence[State]) -> Iterator[Leaf]:
             yield Leaf(path, node, chance, among)
 
 
-def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, Summary]:
+def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, ActSummary]:
     """Each leaf's part in the summary of a plan. Without states, means and regrets are zero."""
     found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
     limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
@@ -110,11 +110,11 @@ def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, Summary]:
     for rank, (path, reward, chance, among) in enumerate(found):
         top = min((ceilings.setdefault(index, rank) for index in among), default=rank)
         mean = reward * len(among) / max(len(states), 1)
-        summaries[path] = Summary(reward, reward, mean, found[top].reward - reward, reward * chance)
+        summaries[path] = ActSummary(reward, reward, mean, found[top].reward - reward, reward * chance)
     return summaries
 
 
-def summaries(node: Node, path: Path, parts: dict[Path, Summary], *, every: bool) -> list[Summary]:
+def summaries(node: Node, path: Path, parts: dict[Path, ActSummary], *, every: bool) -> list[ActSummary]:
     """The summary of every plan, in order; or else few summaries, among which each criterion's best is."""
     if not isinstance(node, Tree):
         return [parts[path]]
@@ -126,8 +126,8 @@ def summaries(node: Node, path: Path, parts: dict[Path, Summary], *, every: bool
     return reduce(lambda left, right: thin(_joined(*pair) for pair in product(left, right)), below)
 
 
-def _joined(one: Summary, other: Summary) -> Summary:
-    return Summary(
+def _joined(one: ActSummary, other: ActSummary) -> ActSummary:
+    return ActSummary(
         worst=min(one.worst, other.worst),
         best=max(one.best, other.best),
         mean=one.mean + other.mean,
@@ -136,12 +136,12 @@ def _joined(one: Summary, other: Summary) -> Summary:
     )
 
 
-def _thinned(found: Iterable[Summary]) -> list[Summary]:
+def _thinned(found: Iterable[ActSummary]) -> list[ActSummary]:
     """For each worst reward, the most that each other fact can be: no criterion weighs two of those."""
-    kept: dict[Fraction, Summary] = {}
+    kept: dict[Fraction, ActSummary] = {}
     for new in found:
         old = kept.setdefault(new.worst, new)
-        kept[new.worst] = Summary(
+        kept[new.worst] = ActSummary(
             worst=new.worst,
             best=max(old.best, new.best),
             mean=max(old.mean, new.mean),

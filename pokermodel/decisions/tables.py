@@ -10,7 +10,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.decisions.checks import Prior, as_list, checked_names, checked_prior, common_denominator
-from pokermodel.decisions.criteria import Summary
+from pokermodel.decisions.criteria import ActSummary
 from pokermodel.files.exact import Number, exact
 
 DOMINANCE = ("equivalent", "weak", "strong")
@@ -139,11 +139,11 @@ class Table:
         return [[u.numerator * (scale // u.denominator) for u in row] for row in rows], scale
 
     @cached_property
-    def _summaries(self) -> dict[str, Summary]:
+    def _summaries(self) -> dict[str, ActSummary]:
         rows, scale = self._whole_numbers
         ceiling = [max(column) for column in zip(*rows, strict=True)]
         return {
-            act: Summary(
+            act: ActSummary(
                 worst=Fraction(min(row), scale),
                 best=Fraction(max(row), scale),
                 mean=Fraction(sum(row), scale * len(row)),

@@ -21,7 +21,7 @@ BEST_MARK = "*"
 _DOMINANCE = {"equivalent": "equivalent to", "weak": "weakly dominated by", "strong": "strongly dominated by"}
 
 
-class Sheet(NamedTuple):
+class TextTable(NamedTuple):
     title: str
     header: Sequence[str]
     rows: list[list[str]]
@@ -83,7 +83,7 @@ def place_name(path: Path) -> str:
     return " › ".join(path) or "the start"
 
 
-def answers(found: Comparison, most: int) -> Sheet:
+def answers(found: Comparison, most: int) -> TextTable:
     """The best choices under each criterion, at most `most` of them each."""
     is_table = isinstance(found.problem, Table)
     rows = []
@@ -98,20 +98,20 @@ def answers(found: Comparison, most: int) -> Sheet:
             elif (name, form) in found.refusals:
                 rows.append([*lead, "(not solved)", ""])
     header = ["criterion", "best acts", "score"] if is_table else ["criterion", "form", "best plans", "score"]
-    return Sheet("Best choices", header, rows, len(header) - 1)
+    return TextTable("Best choices", header, rows, len(header) - 1)
 
 
-def scores(solutions: Sequence[Solution], kind: str) -> Sheet:
+def scores(solutions: Sequence[Solution], kind: str) -> TextTable:
     """Every act's or plan's score under each criterion, with the best marked."""
     rows = [
         [name, *(_marked(solution.scores[name], solution.value) for solution in solutions)]
         for name in solutions[0].scores
     ]
     header = [kind, *(solution.criterion for solution in solutions)]
-    return Sheet(f"Scores ({BEST_MARK} is best)", header, rows)
+    return TextTable(f"Scores ({BEST_MARK} is best)", header, rows)
 
 
-def disputes(found: Comparison) -> Sheet:
+def disputes(found: Comparison) -> TextTable:
     rows = []
     for name in CRITERIA:
         disputed = found.disputed(name)
@@ -122,39 +122,39 @@ def disputes(found: Comparison) -> Sheet:
                 rows.append([name, form, "\n".join(map(place_name, sorted(paths)))])
         if not disputed:
             rows.append([name, "extensive", "the same actions, in more combinations"])
-    return Sheet("Where the two forms disagree", ["criterion", "only this form", "takes"], rows, 3)
+    return TextTable("Where the two forms disagree", ["criterion", "only this form", "takes"], rows, 3)
 
 
 def _is_first(path: Path, disputed: Mapping[Path, str]) -> bool:
     return not any(path[:end] in disputed for end in range(len(path)))
 
 
-def steps(solution: Solution) -> Sheet:
+def steps(solution: Solution) -> TextTable:
     rows = [
         [place_name(step.path) if index == 0 else "", action, _marked(score, step.scores[step.kept[0]])]
         for step in solution.steps
         for index, (action, score) in enumerate(step.scores.items())
     ]
     title = f"From the leaves up, by {solution.criterion} ({BEST_MARK} is kept)"
-    return Sheet(title, ["decision after", "action", "best score"], rows, 2)
+    return TextTable(title, ["decision after", "action", "best score"], rows, 2)
 
 
-def utilities(table: Table, kind: str = "act") -> Sheet:
+def utilities(table: Table, kind: str = "act") -> TextTable:
     rows = _rows({**table.acts, **({"prior": table.prior} if table.prior else {})})
-    return Sheet("Utilities", [kind, *table.states], rows)
+    return TextTable("Utilities", [kind, *table.states], rows)
 
 
-def regrets(table: Table, kind: str = "act") -> Sheet:
+def regrets(table: Table, kind: str = "act") -> TextTable:
     rows = _rows({act: (*row, max(row)) for act, row in table.regrets().items()})
-    return Sheet("Regrets", [kind, *table.states, "largest"], rows)
+    return TextTable("Regrets", [kind, *table.states, "largest"], rows)
 
 
-def dominance(table: Table, kind: str = "act") -> Sheet:
+def dominance(table: Table, kind: str = "act") -> TextTable:
     rows = [[found.act, _DOMINANCE[found.kind], found.by] for found in table.dominated()]
-    return Sheet("Dominance", [kind, "is", "this one"], rows, 3)
+    return TextTable("Dominance", [kind, "is", "this one"], rows, 3)
 
 
-def working_sheets(found: Comparison) -> Iterator[Sheet]:
+def working_sheets(found: Comparison) -> Iterator[TextTable]:
     """All the working behind the solutions."""
     kind = "act" if isinstance(found.problem, Table) else "plan"
     if tabled := [solution for solution in found.solutions.values() if solution.scores]:

@@ -15,7 +15,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
-from pokermodel.population.world import OUTCOMES, Tally
+from pokermodel.population.world import OUTCOMES, CensusRow
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -86,7 +86,7 @@ def simulate_runs(
 def tidy_frame(
     tallies: np.ndarray, runs: Sequence[int], rounds: Sequence[int] | np.ndarray, labels: list[str]
 ) -> pd.DataFrame:
-    """The table of results, from `Tally[run, round, strategy]`."""
+    """The table of results, from `CensusRow[run, round, strategy]`."""
     columns = {
         "run": np.repeat(np.asarray(runs, np.int64), len(rounds) * len(labels)),
         "round": np.tile(np.repeat(rounds, len(labels)), len(runs)),
@@ -100,7 +100,7 @@ class _Batch:
 
     def __init__(self, scenario: Scenario, runs: Sequence[int], marks: np.ndarray, compiled: bool) -> None:
         self._scenario, self._runs, self._marks, self._compiled = scenario, runs, marks, compiled
-        self.tallies = records(Tally, (len(runs), len(marks), len(scenario.population)))
+        self.tallies = records(CensusRow, (len(runs), len(marks), len(scenario.population)))
         self._waiting, self._done = iter(range(len(runs))), 0
         self._lock, self._cancelled = threading.Lock(), threading.Event()
 

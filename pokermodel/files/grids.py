@@ -28,7 +28,7 @@ _NOTE = re.compile(r"(source|note)s?:", re.IGNORECASE)
 _USUAL_MARKS = {";": ",", "\t": None}
 
 
-class Grid(NamedTuple):
+class NumberGrid(NamedTuple):
     """Named rows and columns, and `cells[row][column]`."""
 
     rows: tuple[str, ...]
@@ -36,12 +36,12 @@ class Grid(NamedTuple):
     cells: tuple[tuple[Fraction, ...], ...]
 
 
-def read_grid(path: str | PathLike[str]) -> Grid:
+def read_grid(path: str | PathLike[str]) -> NumberGrid:
     """The grid in a CSV, TSV or xlsx file."""
     return parse_grid(read_bytes(path), str(path))
 
 
-def parse_grid(data: bytes, place: str) -> Grid:
+def parse_grid(data: bytes, place: str) -> NumberGrid:
     """The grid in a file's or an upload's content. Messages call it `place`."""
     sheet = read_sheet(data, place)
     header, *body = _without_remarks(_table_lines(_without_margins(sheet.lines), place))
@@ -60,7 +60,7 @@ def parse_grid(data: bytes, place: str) -> Grid:
         cells.append(
             tuple(_number(cell, f"{where} {quote(c)}", mark) for c, cell in zip(columns, padded, strict=True))
         )
-    return _without_total(Grid(rows, columns, tuple(cells)))
+    return _without_total(NumberGrid(rows, columns, tuple(cells)))
 
 
 def _without_margins(lines: list[Line]) -> list[Line]:
@@ -184,9 +184,9 @@ def _number(cell: object, place: str, mark: str | None) -> Fraction:
     return exact(cell, place, mark)
 
 
-def _without_total(grid: Grid) -> Grid:
+def _without_total(grid: NumberGrid) -> NumberGrid:
     """The grid without a last row that is called Total and is the sum of the others."""
     named = len(grid.rows) > 2 and grid.rows[-1].casefold().rstrip(":") in ("total", "totals", "sum")
     if named and all(sum(column[:-1]) == column[-1] for column in zip(*grid.cells, strict=True)):
-        return Grid(grid.rows[:-1], grid.columns, grid.cells[:-1])
+        return NumberGrid(grid.rows[:-1], grid.columns, grid.cells[:-1])
     return grid

@@ -25,7 +25,7 @@ _UNEXPLAINED = Explanation("")
 
 
 @dataclass(frozen=True)
-class Decision:
+class DecisionRecord:
     """One action, the position that it was taken in, and the strategy's reasons."""
 
     seat: int
@@ -41,12 +41,14 @@ class Decision:
 
 def decision_of(
     hand: Hand, action: Action, equity: float = math.nan, explanation: Explanation = _UNEXPLAINED
-) -> Decision:
+) -> DecisionRecord:
     """The record of a legal action that the actor is about to take."""
     bet = hand.players[hand.actor].bet
     paid = action - bet if action > CALL else hand.call * (action == CALL)
     street, kind = Street(hand.street), kind_of(hand, action)
-    return Decision(hand.actor, street, kind, paid, bet + paid, hand.call, hand.pot, equity, explanation)
+    return DecisionRecord(
+        hand.actor, street, kind, paid, bet + paid, hand.call, hand.pot, equity, explanation
+    )
 
 
 @dataclass(frozen=True)
@@ -74,7 +76,7 @@ class HandRecord:
     rules: Rules
     players: tuple[PlayerRecord, ...]
     board: tuple[int, ...]
-    decisions: tuple[Decision, ...]
+    decisions: tuple[DecisionRecord, ...]
     chip: Decimal = Decimal(1)
     section: int | str | None = None  # Its table in a .phhs file.
     fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.

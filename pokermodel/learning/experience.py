@@ -5,7 +5,7 @@ from pokermodel._compile import Rng, Span, Struct
 NO_WINNER = -1
 
 
-class Lesson(Struct):
+class Experience(Struct):
     """One agent's hand, just played. A rule changes `weights`, which has an entry for each strategy."""
 
     weights: Span[float]

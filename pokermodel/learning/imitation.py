@@ -2,7 +2,7 @@
 
 import math
 
-from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.learning.experience import Experience, Tuning
 
 
 def fermi(advantage: float) -> float:
@@ -10,12 +10,14 @@ def fermi(advantage: float) -> float:
     return 0.5 + 0.5 * math.tanh(advantage / 2)
 
 
-def imitate(lesson: Lesson, tuning: Tuning) -> None:
+def imitate(experience: Experience, tuning: Tuning) -> None:
     """An agent compares its latest winnings with another's, and tends to copy whoever did better."""
-    adopted = lesson.used
-    if lesson.rng.random() < fermi(tuning.selection * (lesson.peer_gain - lesson.gain) / tuning.unit):
-        adopted = lesson.peer_used
-    if lesson.rng.random() < tuning.mutation:
-        adopted = lesson.rng.below(len(lesson.weights))
-    lesson.weights[lesson.used] = 0.0
-    lesson.weights[adopted] = 1.0
+    adopted = experience.used
+    if experience.rng.random() < fermi(
+        tuning.selection * (experience.peer_gain - experience.gain) / tuning.unit
+    ):
+        adopted = experience.peer_used
+    if experience.rng.random() < tuning.mutation:
+        adopted = experience.rng.below(len(experience.weights))
+    experience.weights[experience.used] = 0.0
+    experience.weights[adopted] = 1.0

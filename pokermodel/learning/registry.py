@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pokermodel.learning import imitation, roth_erev, urns, weighted
-from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.learning.experience import Experience, Tuning
 
 MIX_IS_IGNORED = (
     "Under Roth–Erev rules every agent starts with the same weight on all strategies, "
@@ -12,12 +12,12 @@ MIX_IS_IGNORED = (
 )
 
 
-class Rule(NamedTuple):
+class LearningRule(NamedTuple):
     """How weights start, how they are played, and how they change."""
 
-    learn: Callable[[Lesson, Tuning], None]
+    learn: Callable[[Experience, Tuning], None]
     draws: bool = False  # Play a strategy drawn in proportion to weight, not the heaviest.
-    compares: bool = False  # The lesson needs a peer.
+    compares: bool = False  # The experience needs a peer.
     # The starting weight on every strategy, from M and their number. Otherwise 1 on the agent's own.
     even_start: Callable[[int, int], float] | None = None
 
@@ -26,19 +26,19 @@ class Rule(NamedTuple):
         return self.learn.__doc__ or ""
 
 
-def _nothing(lesson: Lesson, tuning: Tuning) -> None:
+def _nothing(experience: Experience, tuning: Tuning) -> None:
     """Nobody learns: only death changes the population."""
 
 
 LEARNING_RULES = {
-    "none": Rule(_nothing),
-    "weighted-complete": Rule(weighted.weighted_complete),
-    "weighted-incomplete": Rule(weighted.weighted_incomplete),
-    "urn-complete": Rule(urns.urn_complete, draws=True),
-    "urn-incomplete": Rule(urns.urn_incomplete, draws=True),
-    "roth-erev-unweighted": Rule(roth_erev.unweighted, draws=True, even_start=lambda most, count: 1),
-    "roth-erev-wins": Rule(roth_erev.wins, draws=True, even_start=lambda most, count: most / count),
-    "roth-erev-holistic": Rule(roth_erev.holistic, draws=True, even_start=lambda most, count: most),
-    "roth-erev-recency": Rule(roth_erev.recency, draws=True, even_start=lambda most, count: most),
-    "imitation": Rule(imitation.imitate, compares=True),
+    "none": LearningRule(_nothing),
+    "weighted-complete": LearningRule(weighted.weighted_complete),
+    "weighted-incomplete": LearningRule(weighted.weighted_incomplete),
+    "urn-complete": LearningRule(urns.urn_complete, draws=True),
+    "urn-incomplete": LearningRule(urns.urn_incomplete, draws=True),
+    "roth-erev-unweighted": LearningRule(roth_erev.unweighted, draws=True, even_start=lambda most, count: 1),
+    "roth-erev-wins": LearningRule(roth_erev.wins, draws=True, even_start=lambda most, count: most / count),
+    "roth-erev-holistic": LearningRule(roth_erev.holistic, draws=True, even_start=lambda most, count: most),
+    "roth-erev-recency": LearningRule(roth_erev.recency, draws=True, even_start=lambda most, count: most),
+    "imitation": LearningRule(imitation.imitate, compares=True),
 }

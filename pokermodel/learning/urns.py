@@ -1,17 +1,17 @@
 """Pólya urns: an agent plays a marble drawn from its urn, and adds one after each hand."""
 
-from pokermodel.learning.experience import NO_WINNER, Lesson, Tuning
+from pokermodel.learning.experience import NO_WINNER, Experience, Tuning
 
 
-def urn_complete(lesson: Lesson, tuning: Tuning) -> None:
+def urn_complete(experience: Experience, tuning: Tuning) -> None:
     """Winner and loser each add a marble of the winner's strategy."""
-    if lesson.gain != 0 and lesson.winner != NO_WINNER:
-        lesson.weights[lesson.winner] += 1
+    if experience.gain != 0 and experience.winner != NO_WINNER:
+        experience.weights[experience.winner] += 1
 
 
-def urn_incomplete(lesson: Lesson, tuning: Tuning) -> None:
+def urn_incomplete(experience: Experience, tuning: Tuning) -> None:
     """The winner adds a marble of the strategy it used, and the loser one of another."""
-    if lesson.gain > 0:
-        lesson.weights[lesson.used] += 1
-    elif lesson.gain < 0 and len(lesson.weights) > 1:
-        lesson.weights[lesson.another_strategy()] += 1
+    if experience.gain > 0:
+        experience.weights[experience.used] += 1
+    elif experience.gain < 0 and len(experience.weights) > 1:
+        experience.weights[experience.another_strategy()] += 1

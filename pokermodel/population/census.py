@@ -1,10 +1,10 @@
 """Counting the population by strategy."""
 
 from pokermodel._compile import Span, part
-from pokermodel.population.world import Tally, World
+from pokermodel.population.world import CensusRow, World
 
 
-def take_census(world: World, tallies: Span[Tally]) -> None:
+def take_census(world: World, tallies: Span[CensusRow]) -> None:
     for strategy in range(len(tallies)):
         tally = tallies[strategy]
         tally.share, tally.alive, tally.deaths, tally.chips = 0.0, 0, world.deaths[strategy], 0

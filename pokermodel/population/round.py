@@ -6,7 +6,7 @@ from pokermodel.game.betting import clear_table
 from pokermodel.learning.experience import NO_WINNER
 from pokermodel.population.census import take_census
 from pokermodel.population.weights import choose_strategies, learn_from_hands
-from pokermodel.population.world import Stream, Tally, World
+from pokermodel.population.world import CensusRow, Stream, World
 from pokermodel.table.dealer import DEALER_STREAM, play_hand, seat_player
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
@@ -18,7 +18,7 @@ class Orders(Struct):
     stop: int
     new_blinds: bool  # The next round's blinds are new, so some agents may no longer afford them.
     marks: Span[int]
-    tallies: Span[Tally]
+    tallies: Span[CensusRow]
     taken: int
 
 
@@ -96,8 +96,8 @@ def collect_winnings(world: World) -> bool:
         row.last_round, row.strategy, row.winner = world.now.round, seat.strategy, winner
         row.cards[0], row.cards[1] = seat.sight.cards[0], seat.sight.cards[1]
         row.in_pot, row.last_action = player.put, player.last
-        row.perceived_equity, row.bluffing = seat.mind.perceived_equity, seat.mind.is_bluffing
-        row.represented_rank = seat.mind.represented_rank
+        row.perceived_equity, row.bluffing = seat.state.perceived_equity, seat.state.is_bluffing
+        row.represented_rank = seat.state.represented_rank
         anyone_broke |= world.is_broke(row)
     world.now.ledger.raked += hand.raked
     return anyone_broke

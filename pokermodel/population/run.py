@@ -11,7 +11,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
-from pokermodel.learning.experience import Lesson, Tuning
+from pokermodel.learning.experience import Experience, Tuning
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.round import Orders, play_rounds
 from pokermodel.population.scenario.blinds import BlindLevel
@@ -19,7 +19,7 @@ from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
 from pokermodel.population.turnover import ON_BROKE, populate
-from pokermodel.population.world import Memory, Progress, Row, Tally, World
+from pokermodel.population.world import CensusRow, Memory, Progress, Row, World
 from pokermodel.table.lineup import Lineup
 
 _SLICE_SECONDS = 0.05  # Compiled code cannot be interrupted, so it is given work in slices.
@@ -49,7 +49,7 @@ class Run:
         self._world = self._build_world()
         self.now = self._world.now
         self._slice = 1
-        self._mark, self._present = np.zeros(1, np.int64), records(Tally, len(self.labels))
+        self._mark, self._present = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
         self._plain_orders, self._census_orders = Orders(), Orders(marks=self._mark, tallies=self._present)
         self.restart(index)
 
@@ -80,7 +80,7 @@ class Run:
         )
         off_network = seat_by_stakes if scenario.seating == "stakes" else seat_at_random
         hooks.bind(world.seat_agents, seat_on_network if scenario._on_network else off_network, World, Rng)
-        hooks.bind(world.learn, self.rule.learn, Lesson, Tuning)
+        hooks.bind(world.learn, self.rule.learn, Experience, Tuning)
         hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Rng)
         return world
 
@@ -130,7 +130,7 @@ class Run:
         self._play(self._plain_orders, self.now.round + rounds, None)
 
     def census(self) -> np.ndarray:
-        """A `Tally` for each strategy, as things stand. The next call reuses the array."""
+        """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
         self._census_orders.taken = 0
         self.lineup.hooks.run(play_rounds, self._world, self._census_orders)
         return self._present
@@ -138,12 +138,12 @@ class Run:
     def play_to(
         self, marks: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None
     ) -> np.ndarray:
-        """Play on to each of these rounds, in rising order, and return its census: `Tally[mark, strategy]`.
+        """Play to each of these rounds in turn, and return a `CensusRow` by mark and strategy.
 
         `between` is called about twenty times a second, and may raise to stop.
         """
         marks = np.ascontiguousarray(marks, np.int64)
-        tallies = records(Tally, (len(marks), len(self.labels)))
+        tallies = records(CensusRow, (len(marks), len(self.labels)))
         self._play(Orders(marks=marks, tallies=tallies), int(marks[-1]), between)
         return tallies
 

@@ -4,8 +4,8 @@ from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, part
 from pokermodel.game.actions import Kind
-from pokermodel.learning.experience import Lesson, Tuning
-from pokermodel.table.dealer import Table
+from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.table.dealer import PokerTable
 
 
 class Stream(IntEnum):
@@ -41,7 +41,7 @@ class Row(Struct):
     alive: bool
 
 
-class Tally(Struct):
+class CensusRow(Struct):
     """One strategy's line of results."""
 
     share: float
@@ -50,7 +50,7 @@ class Tally(Struct):
     chips: int
 
 
-OUTCOMES = tuple(Tally._layout)
+OUTCOMES = tuple(CensusRow._layout)
 
 
 class Ledger(Struct):
@@ -97,9 +97,9 @@ class World(Struct):
     seat_agents: Hook
     learn: Hook
     on_broke: Hook
-    table: Ref[Table]
+    table: Ref[PokerTable]
     rng: Rng
-    lesson: Lesson
+    experience: Experience
 
     rows: Span[Row]
     weights: Span[float]

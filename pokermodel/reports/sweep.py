@@ -12,10 +12,10 @@ from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress, parse_workers
 from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
 from pokermodel.experiments.sweeps.folder import Folder
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.results import read_part
 from pokermodel.experiments.sweeps.running import fill, gather_code
-from pokermodel.experiments.sweeps.summary import Summary
+from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.sweeps.upgrades import check_same_results
 from pokermodel.files.writing import table_bytes, write_file
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
@@ -54,19 +54,21 @@ def sweep(
     return finished.folder
 
 
-def open_grid(scenario: Scenario | str | PathLike[str], over: object, runs: object, every: object) -> Grid:
+def open_grid(
+    scenario: Scenario | str | PathLike[str], over: object, runs: object, every: object
+) -> SweepGrid:
     options = {"sweep": over, "runs": runs, "every": every}
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(scenario, str | PathLike):
-        return Grid.load(scenario, given)
-    grid = Grid.parse(as_scenario(scenario, {}).to_dict() | given)
+        return SweepGrid.load(scenario, given)
+    grid = SweepGrid.parse(as_scenario(scenario, {}).to_dict() | given)
     grid.size()
     return grid
 
 
 class Finished(NamedTuple):
     folder: Path
-    grid: Grid
+    grid: SweepGrid
     summary: pd.DataFrame
     failures: list[Failure]
 
@@ -80,7 +82,7 @@ class Finished(NamedTuple):
 
 
 def run_sweep(
-    grid: Grid,
+    grid: SweepGrid,
     out: str | PathLike[str],
     workers: int | None,
     scheduler: str | None,
@@ -106,7 +108,7 @@ def _notify(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _write_failures(folder: Folder, grid: Grid, failures: list[Failure]) -> None:
+def _write_failures(folder: Folder, grid: SweepGrid, failures: list[Failure]) -> None:
     rows = [
         {**grid.point(part.cell), "run": run, "error": error} for part, error in failures for run in part.runs
     ]
@@ -116,10 +118,10 @@ def _write_failures(folder: Folder, grid: Grid, failures: list[Failure]) -> None
         (folder.path / "failures.csv").unlink(missing_ok=True)
 
 
-def _write_report(folder: Folder, grid: Grid) -> pd.DataFrame:
+def _write_report(folder: Folder, grid: SweepGrid) -> pd.DataFrame:
     from pokermodel.reports.sweep_page import sweep_report
 
-    summary = Summary(grid)
+    summary = SweepSummary(grid)
     for part in folder.parts(grid):
         summary.add(part.cell, read_part(folder, part, last_round=True))
     table = summary.table()

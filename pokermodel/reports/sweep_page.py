@@ -9,7 +9,7 @@ from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.saving import chart_html
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
 from pokermodel.experiments.sweeps.folder import Manifest
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
 
 _MOST_PANELS = 24
@@ -38,7 +38,7 @@ def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
     return report_html(f"Sweep of {', '.join(dict(grid.axes)) or 'one scenario'}", parts)
 
 
-def summary_table(grid: Grid, summary: pd.DataFrame) -> tuple[list[str], list[tuple[str, ...]], int]:
+def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], list[tuple[str, ...]], int]:
     """The header and rows of a table for people, and how many of its columns are text."""
     keys = [*dict(grid.axes), "strategy", "runs"]
     columns = [list(map(spell, summary[key])) for key in keys]
@@ -50,7 +50,7 @@ def summary_table(grid: Grid, summary: pd.DataFrame) -> tuple[list[str], list[tu
     return [*keys, *_STYLES], list(zip(*columns, strict=True)), len(keys) - 1
 
 
-def _charts(grid: Grid, summary: pd.DataFrame) -> Iterator[str]:
+def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
     if summary.empty:
         return
     along = max(
@@ -73,7 +73,7 @@ def _charts(grid: Grid, summary: pd.DataFrame) -> Iterator[str]:
             yield from _heat_maps(grid, summary)
 
 
-def _heat_maps(grid: Grid, summary: pd.DataFrame) -> Iterator[str]:
+def _heat_maps(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
     across, up = grid.axes
     for strategy in summary["strategy"].unique()[: min(_MOST_PANELS, 5 * _MOST_POINTS // len(grid))]:
         yield heading_html(f"Share of {strategy}")

@@ -11,7 +11,7 @@ from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.game.rules import Street
 from pokermodel.studies.calibration import by_tenths, calibration_error, forecasts
 from pokermodel.studies.claims import Claim, Estimate, above, below, near
-from pokermodel.studies.study import Finding, Setup, Study, Table
+from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
 _CLASSIC = "bayesian"
 _REVISED = "bayesian(bluffing=revised, sandbagging=true)"
@@ -40,7 +40,7 @@ _SOURCE_HANDS = ((481.25, 579.5), (476.0, 577.85))
 _SOURCE_RATES = np.array(_SOURCE_WINNINGS) / _HANDS
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     yield (
         "Heads-up limit with blinds of 5 and 10, so a big blind is the source's small bet. Winnings are in "
         "big blinds a hand. Every session starts with no memory of the opponent."
@@ -51,7 +51,9 @@ def _run(setup: Setup) -> Iterator[Finding]:
     yield from _calibration(setup)
 
 
-def _play(setup: Setup, label: str, pairs: Sequence[tuple[str, str]], **terms: Any) -> list[MatchResult]:
+def _play(
+    setup: StudyOptions, label: str, pairs: Sequence[tuple[str, str]], **terms: Any
+) -> list[MatchResult]:
     settings = {"game": "limit", "small_blind": 5, "big_blind": 10, "seed": setup.seed}
     plans = [plan_match(pair, settings, **terms) for pair in pairs]
     return play_matches(plans, setup.workers, setup.stage(label))
@@ -61,7 +63,7 @@ def _by_session(result: MatchResult) -> Estimate:
     return Estimate.of(result.sessions.iloc[:, 0])
 
 
-def _as_the_source_did(setup: Setup) -> Iterator[Finding]:
+def _as_the_source_did(setup: StudyOptions) -> Iterator[Finding]:
     pairs = [(_CLASSIC, _CLASSIC), (_REVISED, _CLASSIC)]
     results = _play(setup, "the source's test", pairs, hands=_HANDS, sessions=_SESSIONS, duplicate=False)
     size = f"{_SESSIONS} sessions of {_HANDS:,} hands, not duplicate"
@@ -87,7 +89,7 @@ def _as_the_source_did(setup: Setup) -> Iterator[Finding]:
         ours = _summary(result.sessions.iloc[:, 0], player.wins / _SESSIONS, player.showdowns / _SESSIONS)
         rows.append([name, "ours", *ours])
     header = ["player", "figures", "sessions won", "winnings", "deviation", "t", "hands won", "showdowns"]
-    yield Table(f"Against classic, on {size}", header, rows, text_columns=2)
+    yield ResultTable(f"Against classic, on {size}", header, rows, text_columns=2)
 
 
 def _summary(sessions: Any, hands_won: float, showdowns: float) -> list[str]:
@@ -102,7 +104,7 @@ def _summary(sessions: Any, hands_won: float, showdowns: float) -> list[str]:
     ]
 
 
-def _with_enough_hands(setup: Setup) -> Iterator[Finding]:
+def _with_enough_hands(setup: StudyOptions) -> Iterator[Finding]:
     sessions, hands = setup.size((200, _HANDS), quick=(4, 200))
     pairs = [(style, opponent) for style in _STYLES for opponent in _OPPONENTS]
     results = dict(zip(pairs, _play(setup, "each style", pairs, hands=hands, sessions=sessions), strict=True))
@@ -117,10 +119,10 @@ def _with_enough_hands(setup: Setup) -> Iterator[Finding]:
         [style, *(_by_session(results[style, rival]).text(".2f") for rival in _OPPONENTS)]
         for style in _STYLES
     ]
-    yield Table(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
+    yield ResultTable(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
 
 
-def _the_mend(setup: Setup) -> Iterator[Finding]:
+def _the_mend(setup: StudyOptions) -> Iterator[Finding]:
     hands = setup.size(40_000, quick=4000)
     pairs = [(_MENDED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
     for (winner, loser), result in zip(pairs, _play(setup, "the mend", pairs, hands=hands), strict=True):
@@ -129,7 +131,7 @@ def _the_mend(setup: Setup) -> Iterator[Finding]:
         yield Claim(f"{winner} beats {loser}", f"winnings, {hands:,} duplicate hands", estimate, above(0))
 
 
-def _calibration(setup: Setup) -> Iterator[Finding]:
+def _calibration(setup: StudyOptions) -> Iterator[Finding]:
     hands = setup.size(100_000, quick=500)
     cases = {
         "against always-call": (_HONEST, "always-call"),
@@ -138,7 +140,7 @@ def _calibration(setup: Setup) -> Iterator[Finding]:
         "against medium, linked=false": ("bayesian(bluffing=off, linked=false)", "medium"),
     }
     found = {name: forecasts(*pair, hands, setup.seed, setup.stage(name)) for name, pair in cases.items()}
-    yield Table(
+    yield ResultTable(
         f"The mean error of its forecast share of showdowns, over {hands:,} hands",
         ["case", *(street.name.lower() for street in Street)],
         [
@@ -147,7 +149,7 @@ def _calibration(setup: Setup) -> Iterator[Finding]:
         ],
     )
     tenths = by_tenths(found["against always-call"])
-    yield Table(
+    yield ResultTable(
         "Forecast and result against always-call, by tenths",
         ["forecast", "result", "decisions"],
         [[f"{mean:.3f}", f"{result:.3f}", f"{count:,.0f}"] for mean, result, count in tenths.to_numpy()],

@@ -7,7 +7,7 @@ from pokermodel.experiments.matches.match import match, play_matches
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.studies.claims import Claim, Estimate, above
-from pokermodel.studies.study import Finding, Setup, Table
+from pokermodel.studies.study import Finding, ResultTable, StudyOptions
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"
@@ -27,7 +27,7 @@ def winnings(result: MatchResult, player: int = 0) -> Estimate:
     return Estimate(row["bb_per_hand"], row["low"], row["high"])
 
 
-def judge_mend(setup: Setup, mend: str, original: str) -> Iterator[Finding]:
+def judge_mend(setup: StudyOptions, mend: str, original: str) -> Iterator[Finding]:
     """Whether a mend beats its original, and how both fare against others."""
     hands, rivals = setup.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
     seed = (_UNTUNED_SEEDS + setup.seed) % LARGEST_SEED
@@ -48,7 +48,7 @@ def judge_mend(setup: Setup, mend: str, original: str) -> Iterator[Finding]:
         for player, game in columns
     ]
     results = iter(play_matches(plans, setup.workers, setup.stage("against others")))
-    yield Table(
+    yield ResultTable(
         f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
         ["opponent", *(f"{'mend' if player == mend else 'original'}, {game}" for player, game in columns)],
         [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],

@@ -11,7 +11,7 @@ from pokermodel.game.betting import clear_table
 from pokermodel.game.deck import FULL_BOARD, deal_board
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies.registry import parse_strategy
-from pokermodel.table.dealer import Table, play_one_hand, seat_player
+from pokermodel.table.dealer import PokerTable, play_one_hand, seat_player
 from pokermodel.table.lineup import Lineup
 
 _STACK = 100
@@ -31,7 +31,7 @@ def forecasts(
 
     def listen(*_: int) -> None:
         if hand.actor == seat:
-            said.append((hand.street, table.seats[seat].mind.perceived_equity))
+            said.append((hand.street, table.seats[seat].state.perceived_equity))
 
     lineup.hooks.bind_python(table.witness, listen)
     table.watched = 0
@@ -49,7 +49,7 @@ def forecasts(
     return pd.DataFrame(rows, columns=["street", "forecast", "result"])
 
 
-def _showdown_share(table: Table, seat: int) -> float:
+def _showdown_share(table: PokerTable, seat: int) -> float:
     deal_board(table.deck, table.hand, FULL_BOARD)
     ours, theirs = (evaluate(mask_of([*table.deck.hole[n], *table.hand.board])) for n in (seat, 1 - seat))
     return (1 + np.sign(ours - theirs)) / 2

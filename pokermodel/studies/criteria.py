@@ -15,7 +15,7 @@ from pokermodel.solving.kuhn import exploitability, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 from pokermodel.studies.claims import Claim, Estimate, above, equal
 from pokermodel.studies.populations import final, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 _BLIND_TO_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
@@ -24,7 +24,7 @@ _LEARNING = ("weighted-complete", "imitation")
 _AGENTS, _STACK = 20, 30
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     yield (
         "All but the populations is exact. The game is kuhn-two-raises, α and λ are 1/2, and the prior "
         "gives the opponent's raise, check and fold a third each, unless a claim says otherwise. Plans are "
@@ -77,7 +77,7 @@ def _by_card(name: str, deck: int) -> dict[str, str]:
     return {card: " or ".join(decide(tree, name, form="extensive").best) for card, tree in hands}  # type: ignore[arg-type]
 
 
-def _five_cards() -> Iterator[Claim | Table]:
+def _five_cards() -> Iterator[Claim | ResultTable]:
     three, five = ({name: _by_card(name, deck) for name in CRITERIA} for deck in (3, 5))
     guesses = {
         "the king and the 9 are played like the king and the jack of three": (CRITERIA, {"K": "K", "9": "J"}),
@@ -96,10 +96,10 @@ def _five_cards() -> Iterator[Claim | Table]:
         "hodges-lehmann checks with both. It is still bolder with the queen, with which it calls a raise.",
     )
     rows = [[name, *five[name].values()] for name in CRITERIA]
-    yield Table("Five cards: the first seat, in the extensive form", ["criterion", *"KQJT9"], rows, 6)
+    yield ResultTable("Five cards: the first seat, in the extensive form", ["criterion", *"KQJT9"], rows, 6)
 
 
-def _rivers() -> Table:
+def _rivers() -> ResultTable:
     rows = []
     for hand in _HANDS:
         tree = river_tree(hand, _BOARD)
@@ -107,10 +107,10 @@ def _rivers() -> Table:
         plans = (" or ".join(decide(tree, name, form="extensive").best) for name in CRITERIA)
         rows.append([hand, f"{counts[0] / sum(counts):.0%}", *plans])
     title = f"A river on {_BOARD}: the first seat, in the extensive form"
-    return Table(title, ["hand", "wins", *CRITERIA], rows, 2 + len(CRITERIA))
+    return ResultTable(title, ["hand", "wins", *CRITERIA], rows, 2 + len(CRITERIA))
 
 
-def _payoffs(deck: int, form: str) -> Table:
+def _payoffs(deck: int, form: str) -> ResultTable:
     policies = {name: criterion_policy(name, THESIS_GAME, deck, form=form) for name in CRITERIA}
     rivals = {**policies, "equilibrium": kuhn_equilibrium(THESIS_GAME, deck).policy}
     rows = [
@@ -122,10 +122,10 @@ def _payoffs(deck: int, form: str) -> Table:
         for name, own in policies.items()
     ]
     title = f"Chips a hand that the row wins from the column: {deck} cards, {form} form"
-    return Table(title, ["criterion", *rivals, "exploitability"], rows)
+    return ResultTable(title, ["criterion", *rivals, "exploitability"], rows)
 
 
-def _populations(setup: Setup) -> Iterator[Finding]:
+def _populations(setup: StudyOptions) -> Iterator[Finding]:
     runs, rounds = setup.size((200, 2000), quick=(4, 300))
     yield (
         f"A population has {_AGENTS} agents for each criterion, with {_STACK} chips each, and is run {runs} "
@@ -148,7 +148,7 @@ def _populations(setup: Setup) -> Iterator[Finding]:
         lead = Estimate.of(share[first] - share[second])
         yield Claim(f"{first} wins: {label}", f"lead in share over {second}", lead, above(0))
     rows = [[label, *(f"{share[name].mean():.2f}" for name in CRITERIA)] for label, share in shares.items()]
-    yield Table("Mean final shares", ["population", *CRITERIA], rows)
+    yield ResultTable("Mean final shares", ["population", *CRITERIA], rows)
     yield Figure("criteria-shares", "Which criteria survive", shares_chart(frames))
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.studies.claims import Claim, Estimate, above
 from pokermodel.studies.populations import final, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 _DYNAMICS = ("none", "weighted-complete", "weighted-incomplete", "urn-complete", "urn-incomplete")
 _STAKES = {
@@ -16,7 +16,7 @@ _STAKES = {
 }
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     runs, rounds = setup.size((500, 500), quick=(6, 40))
     yield (
         f"The default scenario, {runs} runs of {rounds} rounds under each dynamic. The source prints no "
@@ -32,7 +32,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
         }
         for rule, frame in frames.items():
             yield _winner(final(frame), f"{rule}, {words}")
-        yield Table(
+        yield ResultTable(
             f"Final shares {words}",
             ["learning", *Scenario().population, "agents alive"],
             [[rule, *_outcomes(frame)] for rule, frame in frames.items()],

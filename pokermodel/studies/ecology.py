@@ -9,13 +9,13 @@ from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.studies.bot_matches import FIELD
 from pokermodel.studies.claims import Claim, Estimate, above
 from pokermodel.studies.populations import final, play
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 _EACH = 6
 _HABITATS = {f"{game}, {seats} seats": (game, seats) for game in ("limit", "no-limit") for seats in (2, 6)}
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     players, runs, rounds = setup.size((FIELD, 16, 3_000), quick=(FIELD[:4], 3, 200))
     yield (
         f"{_EACH} agents of each of {len(players)} strategies start with 500 big blinds, bring at most 50 to "
@@ -42,12 +42,12 @@ def _run(setup: Setup) -> Iterator[Finding]:
     yield Figure("ecology", "Mean share of the chips", wealth_chart(frames))
 
 
-def _table(title: str, outcomes: Mapping[str, pd.DataFrame]) -> Table:
+def _table(title: str, outcomes: Mapping[str, pd.DataFrame]) -> ResultTable:
     best_first = pd.concat(outcomes.values()).mean().sort_values(ascending=False, kind="stable").index
     rows = [
         [name, *(Estimate.of(runs[name]).text(".2f") for runs in outcomes.values())] for name in best_first
     ]
-    return Table(title, ["strategy", *outcomes], rows)
+    return ResultTable(title, ["strategy", *outcomes], rows)
 
 
 STUDY = Study("An ecology of bots", "our own experiment.", _run)

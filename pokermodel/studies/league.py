@@ -7,10 +7,10 @@ from pokermodel.charts.matches import league_chart
 from pokermodel.experiments.matches.league import LeagueResult, league
 from pokermodel.studies.bot_matches import FIELD
 from pokermodel.studies.claims import Claim, Estimate, above
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     players, hands, sessions = setup.size((FIELD, 10_000, 4), quick=(FIELD[:4], 1_000, 1))
     yield (
         f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
@@ -42,7 +42,7 @@ def _champion(result: LeagueResult, game: str) -> Claim:
     return Claim(f"{first} wins most in {game}", f"lead over {second}, in big blinds a hand", lead, above(0))
 
 
-def _standings(result: LeagueResult, game: str) -> Table:
+def _standings(result: LeagueResult, game: str) -> ResultTable:
     rows = [
         [
             f"{place}. {name}",
@@ -51,17 +51,17 @@ def _standings(result: LeagueResult, game: str) -> Table:
         ]
         for place, (name, row) in enumerate(result.players.iterrows(), 1)
     ]
-    return Table(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)
+    return ResultTable(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)
 
 
-def _cross_table(result: LeagueResult, game: str) -> Table:
+def _cross_table(result: LeagueResult, game: str) -> ResultTable:
     names = list(result.players.index)
     rows = [
         [place, *("" if name == rival else f"{result.payoffs[rival][name]:+.2f}" for rival in names)]
         for place, name in enumerate(names, 1)
     ]
     title = f"Big blinds a hand that each row wins from each column in {game}, by place"
-    return Table(title, ["place", *map(str, range(1, len(names) + 1))], rows)
+    return ResultTable(title, ["place", *map(str, range(1, len(names) + 1))], rows)
 
 
 STUDY = Study("A league of bots", "our own experiment, after Axelrod's tournaments.", _run)

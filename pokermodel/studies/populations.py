@@ -9,12 +9,12 @@ from pokermodel.charts.runs import band_of, over_rounds, summarise
 from pokermodel.charts.theme import Chart, inline
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.study import Setup
+from pokermodel.studies.study import StudyOptions
 
 _POINTS = 50
 
 
-def play(setup: Setup, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
+def play(setup: StudyOptions, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
     """Runs with the study's seed, recorded often enough to draw."""
     every = max(scenario.rounds // _POINTS, 1)
     progress = setup.stage(label)

@@ -9,16 +9,16 @@ from pokermodel.charts.saving import chart_bytes, chart_html
 from pokermodel.files.writing import write_file
 from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
 from pokermodel.studies.claims import VERDICT_RULE, Claim
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 
-class Report(NamedTuple):
+class StudyReport(NamedTuple):
     name: str
     study: Study
-    setup: Setup
+    setup: StudyOptions
     findings: Sequence[Finding]
 
-    def blocks(self) -> Iterator[Table | Figure | str]:
+    def blocks(self) -> Iterator[ResultTable | Figure | str]:
         """The report in reading order: method, claims and their notes, then tables and figures."""
         quick = " --quick" if self.setup.quick else ""
         yield f"Source: {self.study.source}"
@@ -31,7 +31,7 @@ class Report(NamedTuple):
             yield claims_table(claims)
             yield VERDICT_RULE
             yield from (f"Claim {n}: {claim.note}" for n, claim in enumerate(claims, 1) if claim.note)
-        yield from (finding for finding in self.findings if isinstance(finding, Table | Figure))
+        yield from (finding for finding in self.findings if isinstance(finding, ResultTable | Figure))
 
     def markdown(self) -> str:
         return "\n\n".join([f"# {self.study.title}", *map(_markdown, self.blocks())]) + "\n"
@@ -49,7 +49,7 @@ class Report(NamedTuple):
             write_file(folder / name, content)
 
 
-def claims_table(claims: Sequence[Claim]) -> Table:
+def claims_table(claims: Sequence[Claim]) -> ResultTable:
     columns = {
         "#": [str(number) for number in range(1, len(claims) + 1)],
         "Claim": [claim.text for claim in claims],
@@ -60,10 +60,10 @@ def claims_table(claims: Sequence[Claim]) -> Table:
         "Verdict": [claim.verdict.value for claim in claims],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
-    return Table("Claims", list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
+    return ResultTable("Claims", list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
 
 
-def _markdown(block: Table | Figure | str) -> str:
+def _markdown(block: ResultTable | Figure | str) -> str:
     if isinstance(block, str):
         return block
     if isinstance(block, Figure):
@@ -76,7 +76,7 @@ def _markdown(block: Table | Figure | str) -> str:
     return f"## {block.title}\n\n" + "\n".join(lines)
 
 
-def _html(block: Table | Figure | str) -> str:
+def _html(block: ResultTable | Figure | str) -> str:
     if isinstance(block, str):
         return paragraph_html(block)
     if isinstance(block, Figure):

@@ -7,7 +7,7 @@ import pandas as pd
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.studies.claims import Claim, Estimate, above, below
 from pokermodel.studies.populations import final, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, Setup, Study, Table
+from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 _AGENTS = 300
 _RANDOM = "one-choice-random(low=0.2923, high=0.8493)"
@@ -18,7 +18,7 @@ _FIELDS = {
 _COUNTS_LOSSES = {"unweighted": False, "wins": False, "holistic": True, "recency": True}
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     runs, rounds = setup.size((100, 10_000), quick=(4, 100))
     yield (
         f"{_AGENTS} agents, blinds of 100/200, stacks of 10,000 reset every hand, and {runs} runs of "
@@ -39,7 +39,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
             [rule, *(Estimate.of(last[label]).text() for label in strategies)]
             for rule, last in shares.items()
         ]
-        yield Table(f"Final shares {words}", ["rule", *strategies], rows)
+        yield ResultTable(f"Final shares {words}", ["rule", *strategies], rows)
         yield Figure(f"roth-erev-{name}", f"Shares {words}", shares_chart(frames, columns=2))
 
 

@@ -10,7 +10,7 @@ from pokermodel.studies.claims import Claim
 T = TypeVar("T")
 
 
-class Setup(NamedTuple):
+class StudyOptions(NamedTuple):
     """How to run a study. `stage(label)` names the work that starts, and gives its progress callback."""
 
     quick: bool = False
@@ -22,7 +22,7 @@ class Setup(NamedTuple):
         return quick if self.quick else full
 
 
-class Table(NamedTuple):
+class ResultTable(NamedTuple):
     """Cells are shown as they are, so format numbers first. The first `text_columns` align left."""
 
     title: str
@@ -40,10 +40,10 @@ class Figure(NamedTuple):
 
 
 # A str is a paragraph on the method, shown before the claims.
-Finding = Claim | Table | Figure | str
+Finding = Claim | ResultTable | Figure | str
 
 
 class Study(NamedTuple):
     title: str
     source: str
-    run: Callable[[Setup], Iterator[Finding]]
+    run: Callable[[StudyOptions], Iterator[Finding]]

@@ -10,7 +10,7 @@ from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.studies.bot_matches import REGRESSION, judge_mend
 from pokermodel.studies.claims import Claim, Estimate, above, below, near
-from pokermodel.studies.study import Finding, Setup, Study, Table
+from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
 _HANDS, _WARM_UP, _NOISE = 1_000, 2_000, 0.1
 _AVERSIONS = ("high", "medium", "low")
@@ -77,7 +77,7 @@ class _Experiment(NamedTuple):
     def hands(self) -> int:
         return self.result.hands * len(self.result.sessions)
 
-    def table(self, title: str) -> Table:
+    def table(self, title: str) -> ResultTable:
         runs, wins, showdowns = self.runs, self.rate("wins"), self.rate("showdowns")
         rows = [
             [
@@ -97,11 +97,11 @@ class _Experiment(NamedTuple):
             "showdowns",
             "source",
         ]
-        return Table(title, header, rows)
+        return ResultTable(title, header, rows)
 
 
 def _play(
-    setup: Setup, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
+    setup: StudyOptions, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
 ) -> _Experiment:
     result = match(
         *(name for name, source in published.items() for _ in range(source.seats)),
@@ -119,7 +119,7 @@ def _play(
     return _Experiment(result, published)
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     runs, close_runs = setup.size((400, 4_000), quick=(12, 12))
     yield (
         f"Each table plays {runs:,} runs of {_HANDS:,} hands of limit, with every bet one big blind and no "

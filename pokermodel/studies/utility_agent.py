@@ -13,7 +13,7 @@ from pokermodel.game.records import HandRecord
 from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
 from pokermodel.studies.bot_matches import LOG_WEALTH, judge_mend, winnings
 from pokermodel.studies.claims import Claim, Estimate, above, below, equal
-from pokermodel.studies.study import Finding, Setup, Study, Table
+from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
 _OTHERS = ("medium", "basic", "always-call")
 _JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.
@@ -37,7 +37,7 @@ class _Conduct(NamedTuple):
     gain: Estimate
 
 
-def _run(setup: Setup) -> Iterator[Finding]:
+def _run(setup: StudyOptions) -> Iterator[Finding]:
     hands, judged_hands = setup.size((4_000, 40_000), quick=(120, 120))
     yield (
         f"Each variant plays {hands:,} duplicate hands at a table of four with {', '.join(_OTHERS)}, on "
@@ -47,7 +47,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
     tables = [("utility", "limit"), *((variant, "no-limit") for variant in _VARIANTS)]
     conduct = {table: _watch(setup, *table, judged_hands if table == _JUDGED else hands) for table in tables}
     yield from _vices(conduct[_JUDGED])
-    yield Table(
+    yield ResultTable(
         "How each variant plays",
         ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
         [
@@ -58,7 +58,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
     )
     yield _ordering("log-pot fails", log_pot, met=False)
     yield _ordering("log-wealth meets", log_wealth, met=True)
-    yield Table(
+    yield ResultTable(
         "The utility of four states",
         ["state", "chance", "pot", "bank", "log-pot", "log-wealth"],
         [[name, *at, f"{log_pot(*at):.3f}", f"{log_wealth(*at):.3f}"] for name, at in _STATES.items()],
@@ -66,7 +66,7 @@ def _run(setup: Setup) -> Iterator[Finding]:
     yield from judge_mend(setup, LOG_WEALTH, "utility")
 
 
-def _watch(setup: Setup, variant: str, game: str, hands: int) -> _Conduct:
+def _watch(setup: StudyOptions, variant: str, game: str, hands: int) -> _Conduct:
     progress = setup.stage(f"{variant}, {game}")
     result = match(variant, *_OTHERS, game=game, hands=hands, seed=setup.seed, progress=progress)
     rows = pd.DataFrame(map(_summary, result.records()))

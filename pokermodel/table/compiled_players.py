@@ -12,7 +12,7 @@ from pokermodel.base.errors import StrategyError
 from pokermodel.strategies.fields import fresh_copy, hooks_of, once_per_class, own_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.strategies.view import View
-from pokermodel.table.dealer import Entrant, Mind, Report
+from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
 
 _PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
 
@@ -25,7 +25,7 @@ class _Code(NamedTuple):
 class CompiledPlayer:
     """A strategy that plays as machine code."""
 
-    def __init__(self, prototype: Strategy, entrant: Entrant) -> None:
+    def __init__(self, prototype: Strategy, entrant: StrategyHooks) -> None:
         kind = type(prototype)
         self._prototype, self._entrant = prototype, entrant
         # A user's code is looked at anew each time, since a notebook may have changed what it refers to.
@@ -49,9 +49,9 @@ class CompiledPlayer:
         self._entrant.size = ctypes.sizeof(record)
         ctypes.memmove(ctypes.byref(self._entrant.fresh), bytes(record), self._entrant.size)
 
-    def current(self, mind: Mind, seat: int) -> Strategy:
+    def current(self, state: StrategyState, seat: int) -> Strategy:
         """A Python copy of the strategy as it stands in a hand."""
-        record, copy = self._record.from_buffer_copy(mind), fresh_copy(self._prototype)
+        record, copy = self._record.from_buffer_copy(state), fresh_copy(self._prototype)
         for name, field in record._layout.items():
             if field.shape is not Shape.SPAN and name not in copy._settings:
                 setattr(copy, name, getattr(record, name))
@@ -85,12 +85,12 @@ def _record_of(kind: type[Strategy]) -> type[Struct]:
     for name in dir(kind):
         member = getattr(kind, name)
         is_code = isinstance(member, FunctionType | property | int | float) and name not in fields
-        is_own = not name.startswith("__") and name not in _PYTHON_ONLY and name not in Report._layout
+        is_own = not name.startswith("__") and name not in _PYTHON_ONLY and name not in SelfReport._layout
         if isinstance(member, Lengths) or (
             is_code and is_own and member is not getattr(Strategy, name, None)
         ):
             namespace[name] = member
-    return cast(type[Struct], StructClass(kind.__name__, (Report,), namespace))
+    return cast(type[Struct], StructClass(kind.__name__, (SelfReport,), namespace))
 
 
 def _cause(error: Exception) -> str:

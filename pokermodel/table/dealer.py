@@ -15,7 +15,7 @@ EVERYONE = -2
 CARD_STREAM, DEALER_STREAM, STRATEGY_STREAM = range(3)
 
 
-class Report(Struct):
+class SelfReport(Struct):
     """The fields that every strategy has."""
 
     perceived_equity: float
@@ -24,13 +24,13 @@ class Report(Struct):
     begun: bool  # Whether a Python strategy has made its copy for this hand.
 
 
-class Mind(Report):
+class StrategyState(SelfReport):
     """Room for any compiled strategy's `self`."""
 
     scratch: Array[int] = array(limits.SCRATCH_BYTES.most // 8)
 
 
-class Entrant(Struct):
+class StrategyHooks(Struct):
     """A strategy, as the table calls it."""
 
     deal: Hook
@@ -38,19 +38,19 @@ class Entrant(Struct):
     observe: Hook
     memory_kind: int  # Strategies that share their memory share this number.
     size: int
-    fresh: Mind  # Its first `size` bytes are the strategy at the start of a hand.
+    fresh: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.
 
 
 class Seat(Struct):
     strategy: int
     sight: View  # Numba takes any attribute named "view" for an array method.
-    mind: Mind
+    state: StrategyState
 
 
-class Table(Struct):
+class PokerTable(Struct):
     """The dealer's workspace. A run plays all its hands, one after another, at one of these."""
 
-    entrants: Span[Entrant]
+    entrants: Span[StrategyHooks]
     anyone_observes: bool
     busy: int  # The strategy last called, to blame for an exception.
     witness: Hook  # Called at each decision, and at the end, of hands that `watched` is dealt into.
@@ -61,14 +61,14 @@ class Table(Struct):
     seats: Array[Seat] = array(MOST_SEATS)
 
 
-def seat_player(table: Table, agent: int, strategy: int, stack: int, reserve: int = 0) -> None:
+def seat_player(table: PokerTable, agent: int, strategy: int, stack: int, reserve: int = 0) -> None:
     """After `clear_table(table.hand)`, seat the players from the button's left to the button."""
     seat = table.seats[table.hand.seats]
     seat.strategy, seat.sight._reserve = strategy, reserve
     sit(table.hand, agent, stack)
 
 
-def play_hand(table: Table, key: int) -> None:
+def play_hand(table: PokerTable, key: int) -> None:
     """Play out the hand that this key deals. Each player's `gain` then holds the result."""
     hand, watching = table.hand, _is_watched(table)
     post_blinds(hand)
@@ -95,7 +95,7 @@ def play_hand(table: Table, key: int) -> None:
 play_one_hand = compiled(play_hand)
 
 
-def _is_watched(table: Table) -> bool:
+def _is_watched(table: PokerTable) -> bool:
     watching = table.watched == EVERYONE
     if table.watched >= 0:
         for position in range(table.hand.seats):
@@ -103,27 +103,27 @@ def _is_watched(table: Table) -> bool:
     return watching
 
 
-def _hand_over_cards(table: Table, position: int, key: int) -> None:
+def _hand_over_cards(table: PokerTable, position: int, key: int) -> None:
     seat = table.seats[position]
     entrant, view = table.entrants[seat.strategy], seat.sight
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
     view._notes.rng.key, view._notes.strength_board = key, 0
-    copy_bytes(seat.mind, entrant.fresh, entrant.size)
+    copy_bytes(seat.state, entrant.fresh, entrant.size)
     if entrant.deal.address:
         table.busy = seat.strategy
-        call(entrant.deal, seat.mind, view)
+        call(entrant.deal, seat.state, view)
 
 
-def _take_turn(table: Table, watching: bool) -> None:
+def _take_turn(table: PokerTable, watching: bool) -> None:
     seat = table.seats[table.hand.actor]
     table.busy = seat.strategy
-    table.action = nearest_legal(table.hand, call(table.entrants[seat.strategy].act, seat.mind, seat.sight))
+    table.action = nearest_legal(table.hand, call(table.entrants[seat.strategy].act, seat.state, seat.sight))
     if watching:
         call(table.witness, table, table.hand)
     take_action(table.hand, table.action)
 
 
-def _let_observe(table: Table) -> None:
+def _let_observe(table: PokerTable) -> None:
     for position in range(table.hand.seats):
         seat = table.seats[position]
         entrant = table.entrants[seat.strategy]
@@ -134,4 +134,4 @@ def _let_observe(table: Table) -> None:
                 if other.observe.address and other.memory_kind == entrant.memory_kind:
                     seat.sight.first_observer = False
             table.busy = seat.strategy
-            call(entrant.observe, seat.mind, seat.sight)
+            call(entrant.observe, seat.state, seat.sight)

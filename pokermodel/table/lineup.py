@@ -15,12 +15,12 @@ from pokermodel.strategies.failures import failure
 from pokermodel.strategies.fields import hooks_of, memory_record, zeroed_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.table.compiled_players import CompiledPlayer
-from pokermodel.table.dealer import Entrant, Table
+from pokermodel.table.dealer import PokerTable, StrategyHooks
 from pokermodel.table.python_players import PythonPlayer
 
 
 class Lineup:
-    """Owns a `Table`, the strategies that can sit at it, and their memory of `agents` agents.
+    """Owns a `PokerTable`, the strategies that can sit at it, and their memory of `agents` agents.
 
     Strategies are known to the table by their place in the list. One thread at a time may use it.
     """
@@ -30,15 +30,15 @@ class Lineup:
     ) -> None:
         self.hooks = Hooks(compiled=compiled)
         self.strategies = [type(strategy)(**strategy._given) for strategy in strategies]
-        self.table = Table(watched=NOBODY)
-        self.table.entrants = self._entrants = (Entrant * len(strategies))()
+        self.table = PokerTable(watched=NOBODY)
+        self.table.entrants = self._entrants = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
             seat.sight._hand, seat.sight.seat = self.table.hand, position
         self.memories = _allocate_memories(self.strategies, agents)
         self._players = [self._enter(*pair) for pair in zip(self.strategies, self._entrants, strict=True)]
         self.set_rules(rules)
 
-    def _enter(self, strategy: Strategy, entrant: Entrant) -> CompiledPlayer | PythonPlayer:
+    def _enter(self, strategy: Strategy, entrant: StrategyHooks) -> CompiledPlayer | PythonPlayer:
         kind = type(strategy)
         self.table.anyone_observes |= "observe" in hooks_of(kind)
         for name, zero in zeroed_fields(kind).items():
@@ -80,7 +80,7 @@ class Lineup:
     def seated(self, position: int) -> Strategy:
         """The strategy in a seat, as it stands in the present hand."""
         seat = self.table.seats[position]
-        return self._players[seat.strategy].current(seat.mind, position)
+        return self._players[seat.strategy].current(seat.state, position)
 
     def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""

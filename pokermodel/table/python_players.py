@@ -8,13 +8,13 @@ from pokermodel.strategies.failures import as_action, failure
 from pokermodel.strategies.fields import fresh_copy, hooks_of
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View, detached
-from pokermodel.table.dealer import Entrant, Mind, Report
+from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
 
 
 class PythonPlayer:
     """A strategy that plays as plain Python."""
 
-    def __init__(self, prototype: Strategy, entrant: Entrant, hooks: Hooks) -> None:
+    def __init__(self, prototype: Strategy, entrant: StrategyHooks, hooks: Hooks) -> None:
         self._prototype, self._entrant = prototype, entrant
         self._seated: dict[int, Strategy] = {}
         for name in hooks_of(type(prototype)):
@@ -22,17 +22,17 @@ class PythonPlayer:
 
     def refresh(self) -> None:
         """Take the prototype's fields as the start of every hand."""
-        self._entrant.size = ctypes.sizeof(Report)
+        self._entrant.size = ctypes.sizeof(SelfReport)
         _report(self._prototype, self._entrant.fresh)
 
-    def current(self, mind: Mind, seat: int) -> Strategy:
+    def current(self, state: StrategyState, seat: int) -> Strategy:
         return self._seated[seat]
 
     def _hook(self, name: str) -> Callable[[int, int], int]:
         prototype, seated = self._prototype, self._seated
 
-        def step(mind_address: int, view_address: int) -> int:
-            report, view = Report.from_address(mind_address), View.from_address(view_address)
+        def step(state_address: int, view_address: int) -> int:
+            report, view = SelfReport.from_address(state_address), View.from_address(view_address)
             if not report.begun:
                 seated[view.seat], report.begun = fresh_copy(prototype), True
             strategy, seen = seated[view.seat], detached(view)
@@ -47,7 +47,7 @@ class PythonPlayer:
         return step
 
 
-def _report(strategy: Strategy, report: Report) -> None:
+def _report(strategy: Strategy, report: SelfReport) -> None:
     report.perceived_equity = strategy.perceived_equity
     report.represented_rank = strategy.represented_rank
     report.is_bluffing = strategy.is_bluffing

@@ -6,7 +6,7 @@ from typing import Any
 
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NO_CARD, NOBODY, Hand
-from pokermodel.game.records import Decision, Explanation, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.view import detached
 from pokermodel.table.dealer import EVERYONE
@@ -19,7 +19,7 @@ class Recorder:
     def __init__(self, lineup: Lineup) -> None:
         self._lineup = lineup
         self._hands: list[HandRecord] = []
-        self._decisions: list[Decision] = []
+        self._decisions: list[DecisionRecord] = []
         lineup.hooks.bind_python(lineup.table.witness, self._witness)
 
     @contextmanager
@@ -58,7 +58,7 @@ class Recorder:
         else:
             self._decisions.append(self._decision())
 
-    def _decision(self) -> Decision:
+    def _decision(self) -> DecisionRecord:
         table = self._lineup.table
         hand, action = table.hand, table.action
         view = detached(table.seats[hand.actor].sight)

@@ -5,7 +5,7 @@ from fractions import Fraction as F
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pokermodel.dashboard.pages.decisions.question import Question, posed, uploaded, with_chance
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed, uploaded, with_chance
 from pokermodel.decisions import Table, decide, kuhn_tree
 
 
@@ -17,7 +17,7 @@ def test_moving_one_chance_leaves_a_prior(weights, percent):
 
 
 def test_an_upload_comes_back_from_the_editor_unchanged():
-    table, _ = posed(Question(**uploaded("t.csv", b';10;20\n"-a, b";1/3;1,125\n=c;0;2')))
+    table, _ = posed(DecisionQuestion(**uploaded("t.csv", b';10;20\n"-a, b";1/3;1,125\n=c;0;2')))
     assert table == Table({"-a, b": ["1/3", 1.125], "=c": [0, 2]}, states=["10", "20"], prior=[0.5, 0.5])
 
 

@@ -9,7 +9,7 @@ from pokermodel import InputError, Scenario, simulate
 from pokermodel.dashboard.pages.population.biography import Biographer
 from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
 from pokermodel.dashboard.pages.population.opening import open_address
-from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.sharing import python_code
 from pokermodel.dashboard.pages.population.track import Track
 from pokermodel.dashboard.widgets.links import live_link
@@ -22,7 +22,7 @@ PATIENT = 600  # Seconds for a frame, so that it always reaches its round.
 
 
 def opened(search):
-    session = Session()
+    session = LiveSession()
     open_address(session, search)
     return session
 
@@ -75,7 +75,7 @@ def test_play_past_the_last_round_lengthens_the_run():
 
 
 def test_a_pinned_run_keeps_pace_on_the_same_seed():
-    session = Session()
+    session = LiveSession()
     session.advance(5, PATIENT)
     session.pin()
     session.set("learning", "none")

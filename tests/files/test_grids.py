@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel.files.exact import exact, show
-from pokermodel.files.grids import Grid, parse_grid
+from pokermodel.files.grids import NumberGrid, parse_grid
 
-CLEAN = Grid(("café", "b"), ("wet", "dry"), ((F(3, 2), F(-2)), (F(1, 4), F(1200))))
+CLEAN = NumberGrid(("café", "b"), ("wet", "dry"), ((F(3, 2), F(-2)), (F(1, 4), F(1200))))
 TEXT = "act,wet,dry\ncafé,1.5,-2\nb,0.25,1200\n"
 
 
@@ -61,7 +61,7 @@ def test_a_workbook_with_notes_first():
 @pytest.mark.parametrize("corner", ["", "order\\demand", "Act", "order"])
 def test_numbers_can_be_names(corner):
     grid = parse_grid(f"Title\n{corner},10,20\n10,5,5\n20,0,10".encode(), "t")
-    assert grid == Grid(("10", "20"), ("10", "20"), ((5, 5), (0, 10)))
+    assert grid == NumberGrid(("10", "20"), ("10", "20"), ((5, 5), (0, 10)))
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,14 @@
 from pokermodel.charts.theme import chart_spec
 from pokermodel.studies.claims import Claim
 from pokermodel.studies.registry import load_study
-from pokermodel.studies.report import Report
-from pokermodel.studies.study import Figure, Setup
+from pokermodel.studies.report import StudyReport
+from pokermodel.studies.study import Figure, StudyOptions
 
 
 def quick_claims(name):
     """Run a study small, check that its report can be made, and return its claims."""
-    study, setup = load_study(name), Setup(quick=True)
-    report = Report(name, study, setup, list(study.run(setup)))
+    study, setup = load_study(name), StudyOptions(quick=True)
+    report = StudyReport(name, study, setup, list(study.run(setup)))
     assert report.markdown().startswith(f"# {study.title}")
     figures = [finding for finding in report.findings if isinstance(finding, Figure)]
     assert len({figure.name for figure in figures}) == len(figures)

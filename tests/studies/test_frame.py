@@ -5,8 +5,8 @@ from scipy import stats
 
 from pokermodel.studies.claims import Claim, Estimate, above, below, between, equal, near
 from pokermodel.studies.registry import STUDIES, load_study
-from pokermodel.studies.report import Report
-from pokermodel.studies.study import Setup, Study, Table
+from pokermodel.studies.report import StudyReport
+from pokermodel.studies.study import ResultTable, Study, StudyOptions
 from tests.studies.running import quick_claims
 
 
@@ -36,7 +36,9 @@ def test_the_verdict_follows_from_the_interval(result, expected, verdict):
 
 
 def test_text_stays_text_in_a_report():
-    report = Report("x", Study("T", "S", iter), Setup(), [Table("t", ["a"], [["<img src=x>|"]])])
+    report = StudyReport(
+        "x", Study("T", "S", iter), StudyOptions(), [ResultTable("t", ["a"], [["<img src=x>|"]])]
+    )
     assert "&lt;img src=x&gt;|" in report.html()
     assert r"| <img src=x>\| |" in report.markdown()
 

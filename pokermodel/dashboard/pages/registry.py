@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 
-class Page(NamedTuple):
+class PageEntry(NamedTuple):
     """`page.py` in its `folder` has a component named `Page`, which is imported on the first visit."""
 
     path: str
@@ -16,18 +16,18 @@ class Page(NamedTuple):
 
 
 PAGES = (
-    Page("", "Population", "population"),
-    Page("lessons", "Lessons", "lessons"),
+    PageEntry("", "Population", "population"),
+    PageEntry("lessons", "Lessons", "lessons"),
     # Experiments and analysis
-    Page("sweep", "Sweep", "sweep"),
-    Page("analysis", "Analysis", "analysis"),
+    PageEntry("sweep", "Sweep", "sweep"),
+    PageEntry("analysis", "Analysis", "analysis"),
 
     # Hands and matches
-    Page("table", "Table", "table"),
-    Page("match", "Match", "match"),
-    Page("hands", "Hands", "hands"),
+    PageEntry("table", "Table", "table"),
+    PageEntry("match", "Match", "match"),
+    PageEntry("hands", "Hands", "hands"),
 
     # Decisions
-    Page("decisions", "Decisions", "decisions"),
+    PageEntry("decisions", "Decisions", "decisions"),
 
 )  # fmt: skip

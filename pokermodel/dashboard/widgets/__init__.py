@@ -12,7 +12,7 @@ from pokermodel.dashboard.widgets.fields import (
     TextArea,
     TextField,
 )
-from pokermodel.dashboard.widgets.jobs import Job, JobStatus, Report, use_job, use_result
+from pokermodel.dashboard.widgets.jobs import Job, JobStatus, ProgressReporter, use_job, use_result
 from pokermodel.dashboard.widgets.layout import (
     Cards,
     Details,
@@ -52,8 +52,8 @@ __all__ = [
     "Note",
     "NumberField",
     "Panel",
+    "ProgressReporter",
     "Prose",
-    "Report",
     "Row",
     "Select",
     "Sheet",

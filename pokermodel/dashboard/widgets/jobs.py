@@ -17,14 +17,14 @@ from pokermodel.dashboard.widgets.turns import TURNS
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 
-class Report(Protocol):
+class ProgressReporter(Protocol):
     """Work calls this several times a second. Here a job waits its turn, and a cancelled one ends."""
 
     def __call__(self, done: int, total: int, partial: Any = None) -> None:
         """`partial`, or a function that makes it, becomes the job's `result` for now."""
 
 
-Work = Callable[[Report], Any]
+Work = Callable[[ProgressReporter], Any]
 
 
 class _Cancelled(BaseException):

@@ -24,7 +24,7 @@ _HOLDEM_STAKES = ("small_blind", "big_blind", "ante", "buy_in_bb", "stack")
 
 
 @dataclass(frozen=True)
-class Setup:
+class MatchSetup:
     """The players, and the arguments of `match` that were set."""
 
     players: tuple[str, ...]
@@ -33,7 +33,7 @@ class Setup:
     def __getitem__(self, name: str) -> Any:
         return self.given.get(name, _KNOWN[name].default)
 
-    def change(self, **values: Any) -> "Setup":
+    def change(self, **values: Any) -> "MatchSetup":
         return replace(self, given={**self.given, **values})
 
     def plan(self, players: Sequence[str] = (), **changes: Any) -> MatchPlan:
@@ -45,7 +45,7 @@ class Setup:
         given = {name: spell(value) for name, value in self.given.items()}
         return ui.link(path, players=";".join(self.players), **given | more)
 
-    def linked(self, query: Mapping[str, str]) -> "Setup":
+    def linked(self, query: Mapping[str, str]) -> "MatchSetup":
         """What a link such as `?players=rational;bluffer&game=limit` asks for."""
         query = match_keys(query, ["players", *_KNOWN], "setting")
         if "players" not in query:
@@ -53,21 +53,23 @@ class Setup:
         labels = query.pop("players").split(";")
         if len(labels) > MOST_SEATS:
             raise InputError(f"A link names at most {MOST_SEATS} players, not {len(labels)}.")
-        return Setup(tuple(repr(parse_strategy(label)) for label in labels), {"seed": 1} | _parsed(query))
+        return MatchSetup(
+            tuple(repr(parse_strategy(label)) for label in labels), {"seed": 1} | _parsed(query)
+        )
 
 
-OnSetup = Callable[[Setup], object]
+OnSetup = Callable[[MatchSetup], object]
 
 
 def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
     return {name: _KNOWN[name].parse(value) for name, value in query.items()}
 
 
-def use_setup(default: Setup, *own: str) -> tuple[Setup, OnSetup, Child]:
+def use_setup(default: MatchSetup, *own: str) -> tuple[MatchSetup, OnSetup, Child]:
     """A hook: the setup in the address, and a note if that is unreadable. `own` are the page's own keys."""
     query = {name: value for name, value in ui.use_query().items() if name not in ("lesson", *own)}
 
-    def read() -> tuple[Setup, str]:
+    def read() -> tuple[MatchSetup, str]:
         try:
             return _seeded(default.linked(query)), ""
         except InputError as error:
@@ -86,7 +88,7 @@ def use_linked(first: T) -> tuple[T, Callable[[T], None]]:
     return value, set_value
 
 
-def _seeded(setup: Setup) -> Setup:
+def _seeded(setup: MatchSetup) -> MatchSetup:
     return setup.change(seed=draw_seed()) if setup["seed"] is None else setup
 
 
@@ -96,7 +98,9 @@ def check_size(plan: MatchPlan, matches: int = 1) -> None:
     limits.PAGE_SESSIONS.check(matches * plan.sessions, mend=mend)
 
 
-def GameField(setup: Setup, on_setup: OnSetup, *, most: int | None = None, others: int = 0) -> solara.Element:
+def GameField(
+    setup: MatchSetup, on_setup: OnSetup, *, most: int | None = None, others: int = 0
+) -> solara.Element:
     """Changing the game replaces those who cannot play it. `others` are the seats that are not listed."""
 
     def change(game: str) -> None:
@@ -111,26 +115,26 @@ def GameField(setup: Setup, on_setup: OnSetup, *, most: int | None = None, other
     return ScenarioField("game", setup["game"], change)
 
 
-def PlayersField(label: str, setup: Setup, on_setup: OnSetup, **options: Any) -> solara.Element:
+def PlayersField(label: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
     def change(players: list[str]) -> None:
         on_setup(replace(setup, players=tuple(players)))
 
     return StrategyList(label, setup.players, change, game=setup["game"], repeats=True, **options)
 
 
-def Field(name: str, setup: Setup, on_setup: OnSetup, **options: Any) -> solara.Element:
+def Field(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
     field = SettingField(
         _KNOWN[name], setup[name], lambda value: on_setup(setup.change(**{name: value})), **options
     )
     return field.key(name)
 
 
-def StakeFields(setup: Setup, on_setup: OnSetup) -> solara.Element:
+def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
     """Those that apply to the game."""
     sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
     names = ("deck",) if setup["game"] in KUHN_GAMES else (*_HOLDEM_STAKES, *sizes)
     return ui.Details("Stakes", *(Field(name, setup, on_setup) for name in (*names, "rake")))
 
 
-def NewCardsButton(setup: Setup, on_setup: OnSetup) -> solara.Element:
+def NewCardsButton(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
     return ui.Button("New cards", lambda: on_setup(setup.change(seed=None)), icon="dice", help="Draw a seed.")

@@ -46,7 +46,7 @@ class _Person(Strategy):
 
 
 @dataclass(frozen=True)
-class Turn:
+class HumanTurn:
     """What the person may do. The raises are 0 where there is none."""
 
     can_call: bool
@@ -57,14 +57,14 @@ class Turn:
     max_raise: int
 
 
-class Sitting:
+class HumanGame:
     """Hand after hand, with the person in place of the plan's first strategy. The button moves each hand.
 
     `hand` holds everyone's cards, and `turn` is None once it is over.
     """
 
     hand: HandRecord
-    turn: Turn | None = None
+    turn: HumanTurn | None = None
 
     def __init__(self, plan: MatchPlan) -> None:
         self.plan, self.finished = plan, list[HandRecord]()
@@ -112,7 +112,7 @@ class Sitting:
             hand = table.hand
             bet = hand.players[hand.actor].bet
             self.hand = self._recorder.so_far()
-            self.turn = Turn(hand.can_call, hand.call, hand.pot, bet, hand.min_raise, hand.max_raise)
+            self.turn = HumanTurn(hand.can_call, hand.call, hand.pot, bet, hand.min_raise, hand.max_raise)
         else:
             self.hand, self.turn = hands[0], None
             self.finished.append(self.hand)

@@ -4,7 +4,7 @@ from pokermodel._compile import Array, Rng, Span, Struct, array, compiled
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
 from pokermodel.game.rules import MOST_SEATS
-from pokermodel.table.dealer import Table, play_one_hand, seat_player
+from pokermodel.table.dealer import PokerTable, play_one_hand, seat_player
 
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.
 
@@ -40,7 +40,7 @@ class Session(Struct):
 
 
 @compiled
-def play_rotations(table: Table, session: Session, count: int) -> None:
+def play_rotations(table: PokerTable, session: Session, count: int) -> None:
     for _ in range(count):
         key = subkey(session.key, session.played)
         _draw_order(session, subkey(key, _SEATING_STREAM))
@@ -60,14 +60,14 @@ def _draw_order(session: Session, key: int) -> None:
         session.order[place] = player
 
 
-def _seat_players(table: Table, session: Session, turn: int) -> None:
+def _seat_players(table: PokerTable, session: Session, turn: int) -> None:
     clear_table(table.hand)
     for place in range(turn, turn + session.seats):
         player = session.order[place if place < session.seats else place - session.seats]
         seat_player(table, player, player, session.stack, session.reserve)
 
 
-def _score_hand(table: Table, session: Session) -> None:
+def _score_hand(table: PokerTable, session: Session) -> None:
     """Stacks are equal, so there is one pot: it is won alone or shared."""
     hand, values = table.hand, table.deck.values
     best, winners = 0, 0

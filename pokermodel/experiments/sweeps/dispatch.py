@@ -10,10 +10,10 @@ from pokermodel.base.errors import InputError
 from pokermodel.experiments.simulate import Progress, rows_per_run
 from pokermodel.experiments.sweeps.digests import model_digest
 from pokermodel.experiments.sweeps.folder import Folder, Part
-from pokermodel.experiments.sweeps.grid import Grid, describe
+from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.pools import Pool
 from pokermodel.experiments.sweeps.results import stored_point
-from pokermodel.experiments.sweeps.task import Answer, Task, work
+from pokermodel.experiments.sweeps.task import Task, TaskResult, work
 from pokermodel.experiments.sweeps.user_code import UserCode
 from pokermodel.files.writing import write_file
 
@@ -31,10 +31,12 @@ class Failure(NamedTuple):
 class Dispatcher:
     """When a worker dies, its runs are tried again one by one. A run that kills a second one has failed."""
 
-    def __init__(self, grid: Grid, folder: Folder, code: UserCode, notify: Callable[[str], None]) -> None:
+    def __init__(
+        self, grid: SweepGrid, folder: Folder, code: UserCode, notify: Callable[[str], None]
+    ) -> None:
         self._grid, self._folder, self._code, self._notify = grid, folder, code, notify
         self._waiting = deque(folder.missing(grid))
-        self._under_way: dict[Future[Answer], Part] = {}
+        self._under_way: dict[Future[TaskResult], Part] = {}
         self._suspects: set[Part] = set()
         self._lethal: Counter[int] = Counter()
         self._troubled_cells: set[int] = set()
@@ -70,7 +72,7 @@ class Dispatcher:
         )
         self._under_way[pool.submit(work, task)] = part
 
-    def _collect(self, pool: Pool, future: Future[Answer]) -> None:
+    def _collect(self, pool: Pool, future: Future[TaskResult]) -> None:
         part = self._under_way.pop(future)
         try:
             answer = future.result()
@@ -116,6 +118,6 @@ def _cut(part: Part, count: int) -> tuple[Part, Part]:
     return part._replace(stop=middle), part._replace(start=middle)
 
 
-def describe_runs(grid: Grid, part: Part) -> str:
+def describe_runs(grid: SweepGrid, part: Part) -> str:
     runs = f"runs {part.start} to {part.stop - 1}" if part.runs[1:] else f"run {part.start}"
     return f"{runs} of {describe(grid.point(part.cell))}"

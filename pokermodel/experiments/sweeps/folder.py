@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 from pokermodel import __version__
 from pokermodel.base.errors import InputError, quote
 from pokermodel.experiments.sweeps.axes import Axis
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.writing import make_folder, write_file
 
 FORMAT = 1
@@ -42,7 +42,7 @@ class Part(NamedTuple):
 class Manifest(NamedTuple):
     """`code` has a digest of each body of code that decides the results."""
 
-    grid: Grid
+    grid: SweepGrid
     code: dict[str, str]
     versions: dict[str, str]
 
@@ -61,7 +61,7 @@ class Folder:
             stored = json.loads(file.read_bytes())
             if stored["format"] <= FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
-                grid = Grid(dict(stored["scenario"]), axes, int(stored["runs"]), int(stored["every"]))
+                grid = SweepGrid(dict(stored["scenario"]), axes, int(stored["runs"]), int(stored["every"]))
                 return Manifest(grid, dict(stored["code"]), dict(stored["versions"]))
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
@@ -71,7 +71,7 @@ class Folder:
             raise InputError(f"{file} is damaged, or was not written by pokermodel.") from None
         raise InputError(f"{self.path} is in format {stored['format']}, from a newer pokermodel. Upgrade it.")
 
-    def admit(self, grid: Grid, code: Mapping[str, str]) -> Grid:
+    def admit(self, grid: SweepGrid, code: Mapping[str, str]) -> SweepGrid:
         """The sweep as it would go on here, with the folder's seed and runs. This changes nothing."""
         if not (self.path / _MANIFEST).exists():
             if self.path.is_dir() and any(file.name[0] != "." for file in self.path.glob("*")):
@@ -88,10 +88,10 @@ class Folder:
                 f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
                 "Restore that code, or name another folder."
             )
-        return Grid(grid.settings, grid.axes, max(grid.runs, old.grid.runs), grid.every)
+        return SweepGrid(grid.settings, grid.axes, max(grid.runs, old.grid.runs), grid.every)
 
     @contextmanager
-    def writing(self, grid: Grid, code: Mapping[str, str]) -> Iterator[Grid]:
+    def writing(self, grid: SweepGrid, code: Mapping[str, str]) -> Iterator[SweepGrid]:
         """Hold the folder for one sweep. The system frees the lock however the process ends."""
         self.admit(grid, code)  # Before the lock, whose file would be a change to someone else's folder.
         lock = FileLock(make_folder(self.path) / ".lock", timeout=0)
@@ -111,7 +111,7 @@ class Folder:
         finally:
             lock.release()
 
-    def _record(self, grid: Grid, code: Mapping[str, str]) -> None:
+    def _record(self, grid: SweepGrid, code: Mapping[str, str]) -> None:
         versions = {"pokermodel": __version__, "python": platform.python_version()}
         versions |= {name: version(name) for name in _LIBRARIES}
         if self.has_results:
@@ -126,7 +126,7 @@ class Folder:
     def file(self, part: Part) -> Path:
         return self.path / "results" / f"cell-{part.cell:05}-runs-{part.start}-{part.stop - 1}.parquet"
 
-    def parts(self, grid: Grid) -> list[Part]:
+    def parts(self, grid: SweepGrid) -> list[Part]:
         """The parts that are written, in order."""
         names = (_PART.fullmatch(file.name) for file in self.path.glob("results/*.parquet"))
         parts = sorted(Part(int(name[1]), int(name[2]), int(name[3]) + 1) for name in names if name)
@@ -136,7 +136,7 @@ class Folder:
                 raise InputError(f"{self.file(part)} repeats runs, or is of another sweep. Move it away.")
         return parts
 
-    def missing(self, grid: Grid) -> list[Part]:
+    def missing(self, grid: SweepGrid) -> list[Part]:
         """The runs that are still to do."""
         gaps, reached = [], [0] * len(grid)
         for part in self.parts(grid):
@@ -146,7 +146,7 @@ class Folder:
         return sorted(gap for gap in gaps if gap.runs)
 
 
-def _identity(grid: Grid) -> dict[str, Any]:
+def _identity(grid: SweepGrid) -> dict[str, Any]:
     """All that must stay the same for a sweep to go on."""
     names = ", ".join(axis.name for axis in grid.axes)
     return {"list of swept names": names, "every": grid.every, **grid.settings, **dict(grid.axes)}

@@ -41,7 +41,7 @@ class Size(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Grid:
+class SweepGrid:
     """`settings` holds every setting that is not swept, as plain data. Cells count up with the last axis."""
 
     settings: dict[str, Any]

@@ -14,8 +14,8 @@ from pokermodel.base.settings import spell
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.folder import Folder, Part
-from pokermodel.experiments.sweeps.grid import Grid
-from pokermodel.population.world import OUTCOMES, Tally
+from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.population.world import OUTCOMES, CensusRow
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 
@@ -25,7 +25,7 @@ def _is_mixed(axis: Axis) -> bool:
     return len(set(map(type, axis.labels))) > 1
 
 
-def stored_point(grid: Grid, cell: int) -> dict[str, object]:
+def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
     """A cell's swept values for Parquet, whose columns have one type each."""
     point = grid.point(cell)
     return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
@@ -69,7 +69,9 @@ def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd
         rows = sum(_rows(source, part) for part in parts)
         limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
     frames = [read_part(source, part, last_round=last_round) for part in parts]
-    frame = pd.concat(frames or [tidy_frame(np.zeros(0, np.dtype(Tally)), [], [0], [""])], ignore_index=True)
+    frame = pd.concat(
+        frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""])], ignore_index=True
+    )
     places = np.array([grid.places(part.cell) for part in parts], np.int64).reshape(
         len(parts), len(grid.axes)
     )

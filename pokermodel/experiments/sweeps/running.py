@@ -9,14 +9,14 @@ from pokermodel.experiments.sweeps.dask import DaskPool
 from pokermodel.experiments.sweeps.digests import model_digest
 from pokermodel.experiments.sweeps.dispatch import Dispatcher, Failure
 from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, Folder
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.pools import LocalPool, Pool
 from pokermodel.experiments.sweeps.user_code import UserCode, pack
 from pokermodel.population.start import start_run
 from pokermodel.strategies.strategy import Strategy
 
 
-def gather_code(grid: Grid) -> tuple[UserCode, dict[str, str]]:
+def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
     """What workers need of the user's code, and a digest of all the code that decides the results."""
     kinds: dict[type[Strategy], None] = {}
     digests = {MODEL: model_digest()}
@@ -30,7 +30,7 @@ def gather_code(grid: Grid) -> tuple[UserCode, dict[str, str]]:
 
 def fill(
     folder: Folder,
-    grid: Grid,
+    grid: SweepGrid,
     code: UserCode,
     workers: int | str,
     progress: Progress,
@@ -46,7 +46,7 @@ def fill(
     return sorted(dispatcher.failures)
 
 
-def _compile(grid: Grid) -> None:
+def _compile(grid: SweepGrid) -> None:
     """Fill the cache here, or every worker would compile the same code."""
     seen: set[object] = set()
     for *_, scenario, _ in grid.cells():

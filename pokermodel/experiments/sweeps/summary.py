@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.experiments.intervals import half_width
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.population.world import OUTCOMES
 
 
@@ -19,8 +19,8 @@ class _Moments(NamedTuple):
     squares: np.ndarray
 
 
-class Summary:
-    def __init__(self, grid: Grid) -> None:
+class SweepSummary:
+    def __init__(self, grid: SweepGrid) -> None:
         self.grid = grid
         self._cells: dict[int, _Moments] = {}
 

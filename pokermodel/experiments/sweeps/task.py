@@ -29,7 +29,7 @@ class Task(NamedTuple):
     model: str
 
 
-class Answer(NamedTuple):
+class TaskResult(NamedTuple):
     """The first `done` runs are in `parquet`, and the next `failed` met `error`. The rest were not tried."""
 
     done: int
@@ -38,7 +38,7 @@ class Answer(NamedTuple):
     error: str = ""
 
 
-def work(task: Task) -> Answer:
+def work(task: Task) -> TaskResult:
     """Play runs in order until they are done, one fails, or time is up."""
     if task.model != model_digest():
         raise InputError("its pokermodel differs from the one that started the sweep")
@@ -62,6 +62,6 @@ def work(task: Task) -> Answer:
         if failed or time.monotonic() > deadline:
             break
     if not tallies:
-        return Answer(0, b"", failed, message)
+        return TaskResult(0, b"", failed, message)
     frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies)
-    return Answer(len(tallies), part_bytes(frame.assign(**task.point)), failed, message)
+    return TaskResult(len(tallies), part_bytes(frame.assign(**task.point)), failed, message)

@@ -7,14 +7,14 @@ import numpy as np
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.folder import Folder
-from pokermodel.experiments.sweeps.grid import Grid, describe
+from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.results import read_part
 from pokermodel.population.world import OUTCOMES
 
 _COMPARED = ["round", *OUTCOMES]
 
 
-def check_same_results(folder: Folder, grid: Grid, code: Mapping[str, str]) -> None:
+def check_same_results(folder: Folder, grid: SweepGrid, code: Mapping[str, str]) -> None:
     """If the model's code has changed, play each cell's first stored run again, and refuse any difference."""
     grid = folder.admit(grid, code)
     if not folder.has_results or (old := folder.manifest()).code == code:

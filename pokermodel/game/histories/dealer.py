@@ -17,17 +17,17 @@ from pokermodel.game.betting import (
 )
 from pokermodel.game.deck import FULL_BOARD, Deck
 from pokermodel.game.hand import NOBODY, Hand
-from pokermodel.game.histories.notation import Step
-from pokermodel.game.histories.setup import UNLIMITED, Setup, at_action
+from pokermodel.game.histories.notation import PhhAction
+from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
 from pokermodel.game.pots import settle
-from pokermodel.game.records import Decision, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import MOST_SEATS, Sizing
 
 _HOLE = 2
 _FLOP = 3
 
 
-def replay(setup: Setup) -> HandRecord:
+def replay(setup: HandSetup) -> HandRecord:
     """The finished hand, or an InputError that names the action at fault."""
     dealer = _Dealer(setup)
     for number, text, step in setup.steps:
@@ -40,7 +40,7 @@ def replay(setup: Setup) -> HandRecord:
 
 
 class _Dealer:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: HandSetup) -> None:
         self.setup, self.hand = setup, Hand(rules=setup.rules)
         self.seats = range(len(setup.stacks))
         clear_table(self.hand)
@@ -54,7 +54,7 @@ class _Dealer:
         self.shown: dict[int, set[int]] = {}
         self.mucked: list[int] = []
         self.acted: set[int] = set()  # On this street.
-        self.decisions: list[Decision] = []
+        self.decisions: list[DecisionRecord] = []
 
     def _post_antes(self) -> list[int]:
         owed = [min(ante, player.stack) for ante, player in zip(self.setup.antes, self.players, strict=True)]
@@ -80,7 +80,7 @@ class _Dealer:
             self.hand.raises = 0
         return [player.bet for player in self.players]
 
-    def play(self, step: Step) -> None:
+    def play(self, step: PhhAction) -> None:
         if step.seat not in self.seats:
             raise InputError(f"there are only {len(self.seats)} players.")
         if step.verb == "dh":
@@ -119,14 +119,14 @@ class _Dealer:
             if card in self.board or any(card in hole for hole in self.holes):
                 raise InputError(f"the card {card_text(card)} appears twice in the hand.")
 
-    def _deal_hole(self, step: Step) -> None:
+    def _deal_hole(self, step: PhhAction) -> None:
         if self.dealt[step.seat] + step.size > _HOLE:
             raise InputError(f"p{step.seat + 1} would have more than two cards.")
         self._check_unseen(step.cards)
         self.dealt[step.seat] += step.size
         self.holes[step.seat] += step.cards
 
-    def _deal_board(self, step: Step) -> None:
+    def _deal_board(self, step: PhhAction) -> None:
         if self.hand.actor != NOBODY or self.hand.live == 1 or len(self.board) == FULL_BOARD:
             raise self._refuse()
         if step.size != (1 if self.board else _FLOP):
@@ -139,7 +139,7 @@ class _Dealer:
         if has_next_street(self.hand):
             next_street(self.hand)
 
-    def _bet(self, step: Step) -> None:
+    def _bet(self, step: PhhAction) -> None:
         hand, player = self.hand, self.players[step.seat]
         if step.seat == hand.actor:
             action = self._action(step)
@@ -152,7 +152,7 @@ class _Dealer:
         # What is left is a check by a player who has nothing to decide, whom the engine passes over.
         self.acted.add(step.seat)
 
-    def _action(self, step: Step) -> Action:
+    def _action(self, step: PhhAction) -> Action:
         hand, name, chip = self.hand, f"p{step.seat + 1}", self.setup.chip
         if step.verb == "f":
             return FOLD
@@ -181,7 +181,7 @@ class _Dealer:
             return "nobody could call"
         return "a short all-in does not reopen the betting"
 
-    def _show(self, step: Step) -> None:
+    def _show(self, step: PhhAction) -> None:
         hand, seat, hole = self.hand, step.seat, self.holes[step.seat]
         if hand.actor != NOBODY or (has_next_street(hand) and hand.able > 1):
             raise InputError(f"the betting is not over: {self.awaited()}.")

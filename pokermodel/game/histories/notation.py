@@ -15,7 +15,7 @@ _AMOUNT = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?(e[+-]?\d{1,4})?|\.\d+
 _PLAYER = re.compile(r"p[1-9]\d{0,2}", re.ASCII)
 
 
-class Step(NamedTuple):
+class PhhAction(NamedTuple):
     """An action of the dealer (dh, db) or of a player (f, cc, cbr, sm)."""
 
     verb: str
@@ -25,7 +25,7 @@ class Step(NamedTuple):
     size: int = 0  # out of this many.
 
 
-def parse_step(text: object) -> Step | None:
+def parse_step(text: object) -> PhhAction | None:
     """An action, or None for one that is empty or only a comment. `sm -` has the verb "sm -"."""
     if not isinstance(text, str):
         raise InputError("an action is text in quotes, such as 'p1 cc'.")
@@ -33,19 +33,19 @@ def parse_step(text: object) -> Step | None:
         case []:
             return None
         case ["d", "dh", player, *cards] if cards:
-            return _with_cards(Step("dh", _seat(player)), cards)
+            return _with_cards(PhhAction("dh", _seat(player)), cards)
         case ["d", "db", *cards] if cards:
-            return _with_cards(Step("db"), cards)
+            return _with_cards(PhhAction("db"), cards)
         case [player, "f" | "cc" as verb]:
-            return Step(verb, _seat(player))
+            return PhhAction(verb, _seat(player))
         case [player, "cbr", amount]:
             if not _AMOUNT.fullmatch(amount):
                 raise InputError(f"{quote(amount)} is not an amount. Write it like 250 or 2.50.")
-            return Step("cbr", _seat(player), check_amount(Decimal(amount.replace(",", "")), "the bet"))
+            return PhhAction("cbr", _seat(player), check_amount(Decimal(amount.replace(",", "")), "the bet"))
         case [player, "sm", "-"]:
-            return Step("sm -", _seat(player))
+            return PhhAction("sm -", _seat(player))
         case [player, "sm", *cards]:
-            return _with_cards(Step("sm", _seat(player)), cards)
+            return _with_cards(PhhAction("sm", _seat(player)), cards)
     raise InputError("not a hold'em action. Those are d dh, d db, f, cc, cbr AMOUNT and sm.")
 
 
@@ -55,7 +55,7 @@ def _seat(word: str) -> int:
     return int(word[1:]) - 1
 
 
-def _with_cards(step: Step, words: list[str]) -> Step:
+def _with_cards(step: PhhAction, words: list[str]) -> PhhAction:
     text = plain_spelling("".join(words))
     if words and not text:
         raise InputError("the cards are missing.")

@@ -13,7 +13,7 @@ from pokermodel.base.names import choose, normalise
 from pokermodel.game.histories.notation import (
     STANDARD_CAP,
     VERSION,
-    Step,
+    PhhAction,
     check_amount,
     decimal_places,
     parse_step,
@@ -26,7 +26,7 @@ _CENTS = 2
 
 
 @dataclass(frozen=True)
-class Setup:
+class HandSetup:
     """All that is needed to play a hand again. Lists are in the order of the seats."""
 
     rules: Rules
@@ -39,7 +39,7 @@ class Setup:
     antes: list[int]
     trims_antes: bool
     blinds: list[int]  # A negative one is a newcomer's post, which does not move the first turn.
-    steps: list[tuple[int, str, Step]]  # Each with its number and text.
+    steps: list[tuple[int, str, PhhAction]]  # Each with its number and text.
 
 
 @contextmanager
@@ -65,7 +65,7 @@ def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
     return fields
 
 
-def read_setup(fields: Mapping[str, Any]) -> Setup:
+def read_setup(fields: Mapping[str, Any]) -> HandSetup:
     game = _game(fields)
     stacks = _amounts(fields, "starting_stacks", None, unlimited=True)
     seats = len(stacks)
@@ -85,7 +85,7 @@ def read_setup(fields: Mapping[str, Any]) -> Setup:
     def chips(amounts: Iterable[Decimal]) -> list[int]:
         return [int(amount / chip) for amount in amounts]
 
-    return Setup(
+    return HandSetup(
         rules=_rules(fields, game, chips(antes), chips(blinds), chips(sizes)),
         ours="_pokermodel" in fields,
         chip=chip,
@@ -161,7 +161,7 @@ def _bet_size(fields: Mapping[str, Any], key: str) -> Decimal:
     return size
 
 
-def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, Step]]:
+def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, PhhAction]]:
     actions = _required(fields, "actions")
     if not isinstance(actions, list):
         raise InputError(f"actions must be a list, not {quote(actions)}.")

@@ -4,7 +4,7 @@ from pokermodel.cards.cards import card_text, mask_of
 from pokermodel.cards.evaluator import category, evaluate
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import FULL_BOARD, board_size_on
-from pokermodel.game.records import Decision, HandRecord, PlayerRecord
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
 from pokermodel.game.rules import Street
 
 _LONGEST_NAME = 60
@@ -51,7 +51,7 @@ def _forced_bets(hand: HandRecord) -> list[tuple[int, str]]:
     return antes + [(seat, f"posts {hand.amount(player.blind)}") for seat, player in seats if player.blind]
 
 
-def describe_decision(hand: HandRecord, decision: Decision, opened: bool) -> str:
+def describe_decision(hand: HandRecord, decision: DecisionRecord, opened: bool) -> str:
     if decision.kind == Kind.RAISE:
         return f"{'raises to' if opened else 'bets'} {hand.amount(decision.bet)}"
     if decision.kind == Kind.CALL:

@@ -14,7 +14,7 @@ from pokermodel.files.writing import check_target, replacing
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.histories.notation import STANDARD_CAP, VERSION
-from pokermodel.game.records import Decision, HandRecord
+from pokermodel.game.records import DecisionRecord, HandRecord
 from pokermodel.game.rules import Sizing, Street
 
 SUFFIXES = (".phhs", ".phh")
@@ -105,7 +105,7 @@ def _is_standard(hand: HandRecord) -> bool:
     return True
 
 
-def _on(hand: HandRecord, street: Street) -> list[Decision]:
+def _on(hand: HandRecord, street: Street) -> list[DecisionRecord]:
     return [decision for decision in hand.decisions if decision.street == street]
 
 

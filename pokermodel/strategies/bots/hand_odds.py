@@ -62,7 +62,7 @@ def count_outs(hole: int, board: int, street: int) -> int:
     return outs
 
 
-class Prospects(Struct):
+class HandOdds(Struct):
     """What a player's own cards are worth on this street."""
 
     street: Street

@@ -89,5 +89,5 @@ def Page():
 
 if __name__ == "__main__":
     sys.modules["pokermodel.dashboard.pages.gallery.page"] = sys.modules[__name__]
-    registry.PAGES += (registry.Page("gallery", "Gallery", "gallery"),)
+    registry.PAGES += (registry.PageEntry("gallery", "Gallery", "gallery"),)
     main(["serve", "--port", "0", "--no-open"])

@@ -7,14 +7,14 @@ import pytest
 
 from pokermodel import InputError, PokerModel, match, read_hands, round_records, write_hands
 from pokermodel.dashboard.pages.table.scene import scene
-from pokermodel.experiments.matches.human_game import PERSON, Sitting
+from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.rules import GAMES
 
 
 def sitting(*bots, **settings):
-    return Sitting(plan_match(["always-call", *bots], settings))
+    return HumanGame(plan_match(["always-call", *bots], settings))
 
 
 def test_any_round_of_a_model_can_be_written(tmp_path):

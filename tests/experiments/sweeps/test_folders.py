@@ -17,8 +17,8 @@ from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.digests import model_files
 from pokermodel.experiments.sweeps.folder import Folder
-from pokermodel.experiments.sweeps.grid import Grid
-from pokermodel.experiments.sweeps.summary import Summary
+from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.summary import SweepSummary
 from tests.conftest import ROOT
 from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
 
@@ -154,7 +154,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
     assert set(frame["buy_in_bb"]) == {50, "none"}
     assert set(frame["strategy"]) == {"rational", "bluffer(aggression=10)"}
     assert (frame.query("round == 0")["chips"] == 6000).all()
-    assert Folder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == Grid.load(SAMPLE).axes
+    assert Folder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
 
     manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
@@ -172,7 +172,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
 @given(st.sets(st.integers(1, 11), max_size=4))
 def test_the_running_summary_equals_one_made_at_once(cuts):
     last = simulate(SMALL, 12, every=10, workers=1).query("round == 10")
-    summary, edges = Summary(Grid.parse({})), [0, *sorted(cuts), 12]
+    summary, edges = SweepSummary(SweepGrid.parse({})), [0, *sorted(cuts), 12]
     for start, stop in pairwise(edges):
         summary.add(0, last[last["run"].between(start, stop - 1)])
     expected = mean_intervals(last, ["strategy"], "chips")[["mean", "low", "high"]].to_numpy()

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from pokermodel import InputError, Scenario
-from pokermodel.experiments.sweeps.grid import Grid
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from tests.experiments.sweeps.conftest import SAMPLE
 
 
@@ -13,7 +13,9 @@ def test_cells_vary_settings_counts_and_parameters():
         "population": {"Rational": range(5, 7)},
         "bluffer.aggression": ["9"],
     }
-    grid = Grid.parse({"population": "rational=1, bluffer(probability=0.5, aggression=2)=3", "sweep": over})
+    grid = SweepGrid.parse(
+        {"population": "rational=1, bluffer(probability=0.5, aggression=2)=3", "sweep": over}
+    )
     cell = grid.cell(2)
     assert len(grid) == 4
     assert cell.point == {"big_blind": 4, "population.rational": 5, "bluffer.aggression": 9}
@@ -25,7 +27,7 @@ def test_cells_vary_settings_counts_and_parameters():
 
 def test_a_parameter_reaches_every_mix_that_has_its_strategy():
     mixes = ["rational=2", {"bluffer(probability=0.1)": 1, "bluffer": 1}]
-    grid = Grid.parse({"sweep": {"population": mixes, "bluffer.probability": [0.7]}})
+    grid = SweepGrid.parse({"sweep": {"population": mixes, "bluffer.probability": [0.7]}})
     assert [list(cell.scenario.population) for cell in grid.cells()] == [
         ["rational"],
         ["bluffer(probability=0.1)", "bluffer(probability=0.7)"],
@@ -38,9 +40,9 @@ def test_a_saved_sweep_opens_the_same(tmp_path):
         "blind_schedule": ["", "5: 2/4"],
         "bluffer.probability": [1],
     }
-    grid = Grid.parse({"sweep": over})
+    grid = SweepGrid.parse({"sweep": over})
     (tmp_path / "s.toml").write_text(grid.dumps())
-    assert Grid.load(tmp_path / "s.toml") == grid
+    assert SweepGrid.load(tmp_path / "s.toml") == grid
     assert grid.point(2) == {"seating": "graph 2", "blind_schedule": "none", "bluffer.probability": 1}
 
 
@@ -48,7 +50,7 @@ def test_a_saved_sweep_opens_the_same(tmp_path):
 def test_files_are_read_as_windows_saves_them(tmp_path, encoding):
     text = SAMPLE.read_text().upper().replace("\n", "\r\n")
     (tmp_path / "s.toml").write_bytes(text.encode(encoding))
-    assert Grid.load(tmp_path / "s.toml") == Grid.load(SAMPLE)
+    assert SweepGrid.load(tmp_path / "s.toml") == SweepGrid.load(SAMPLE)
 
 
 @pytest.mark.parametrize(
@@ -89,7 +91,7 @@ def test_a_bad_file_is_refused_before_anything_is_written(cli, tmp_path, text, w
 
 def test_a_huge_range_is_refused_without_being_listed():
     with pytest.raises(InputError, match="Too many cells"):
-        Grid.parse({"sweep": {"stack": range(10**15)}})
+        SweepGrid.parse({"sweep": {"stack": range(10**15)}})
 
 
 def test_a_dry_run_gives_the_size_and_writes_nothing(cli, tmp_path):

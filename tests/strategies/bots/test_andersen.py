@@ -12,7 +12,7 @@ from pokermodel.game.actions import Kind
 from pokermodel.game.hand import Move
 from pokermodel.strategies import CALL, FOLD, View, compilable, strategy_class
 from pokermodel.strategies.bots.andersen.contexts import CONTEXTS, context_of, odds_level
-from pokermodel.strategies.bots.hand_odds import Prospects, count_outs, logistic, standing
+from pokermodel.strategies.bots.hand_odds import HandOdds, count_outs, logistic, standing
 from pokermodel.strategies.registry import parse_strategy
 from tests.positions import decide, position
 from tests.strategies.bots.seated import TO_FLOP, bot, memory_after, word
@@ -211,7 +211,7 @@ def test_a_lead_is_the_best_of_several_hands():
     ours = evaluate_cards(*board, *hole)
     theirs = np.array([evaluate_cards(*board, *pair) for pair in combinations(rest, 2)])
     best_of_three = np.random.default_rng(1).choice(theirs, (40_000, 3)).min(axis=1)
-    prospects = Prospects()
+    prospects = HandOdds()
     prospects.look(position("9d8d", [CALL] * 6, board="Kh7h2c9sJd", game="limit"))
     share = np.mean(ours < best_of_three) + np.mean(ours == best_of_three) / 2
     assert prospects.chance(1, math.log(3)) == pytest.approx(share, abs=0.01)

@@ -19,7 +19,7 @@ def Flow(analysis: Analysis) -> solara.Element:
     start, set_start = solara.use_state(_as_text(analysis._start(None)))
     asked = [analysis._evolution.mutation, start]
 
-    def simulate(report: ui.Report) -> Any:
+    def simulate(report: ui.ProgressReporter) -> Any:
         return asked, analysis.runs(start, workers=1, progress=report)
 
     job = ui.use_result(simulate, asked)

@@ -13,7 +13,7 @@ from pokermodel.analysis.options import OPTIONS, Evolution
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.analysis.question import EXAMPLES, Question, matrix_text
+from pokermodel.dashboard.pages.analysis.question import EXAMPLES, AnalysisQuestion, matrix_text
 from pokermodel.dashboard.pages.analysis.results import Findings, findings, panels
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
 from pokermodel.dashboard.widgets.layout import Child
@@ -46,7 +46,7 @@ def Page() -> solara.Element:
 
     measured: dict[str, Payoffs] = solara.use_memo(dict, [question])
 
-    def work(report: ui.Report) -> Findings:
+    def work(report: ui.ProgressReporter) -> Findings:
         if not measured:
             measured["payoffs"] = question.payoffs(report)
         return findings(Analysis(measured["payoffs"], evolution))
@@ -79,7 +79,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
 
-def _matrix_fields(question: Question, change: Change) -> Child:
+def _matrix_fields(question: AnalysisQuestion, change: Change) -> Child:
     help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
     return ui.Stack(
         ui.TextArea("The matrix", question.matrix, lambda text: change(matrix=text), rows=6, help=help),
@@ -91,7 +91,7 @@ def _matrix_fields(question: Question, change: Change) -> Child:
     )
 
 
-def _poker_fields(question: Question, change: Change) -> Child:
+def _poker_fields(question: AnalysisQuestion, change: Change) -> Child:
     def value(name: str) -> Any:
         return question.settings.get(name, SETTINGS[name].default)
 

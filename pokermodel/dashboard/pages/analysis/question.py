@@ -19,7 +19,7 @@ _ROCK_PAPER_SCISSORS = "strategy,rock,paper,scissors\nrock,0,-1,2\npaper,2,0,-1\
 
 
 @dataclass(frozen=True)
-class Question:
+class AnalysisQuestion:
     """Strategies in a game or, if `is_matrix`, the text of a matrix."""
 
     strategies: tuple[str, ...] = ("rational", "bluffer", "wheel-spin-random")
@@ -34,17 +34,17 @@ class Question:
         return measure_payoffs(self.strategies, self.settings, hands=self.hands, workers=1, progress=progress)
 
 
-def _from_preset(name: str) -> Question:
+def _from_preset(name: str) -> AnalysisQuestion:
     scenario = Scenario.preset(name)
     settings = {setting: getattr(scenario, setting) for setting in ("game", "buy_in_bb", "seed")}
-    return Question(tuple(scenario.population), settings)
+    return AnalysisQuestion(tuple(scenario.population), settings)
 
 
 EXAMPLES = {
     "A cycle in push-fold": _from_preset("cycle"),
-    "Pot-odds players": Question(),
-    "Rock, paper, scissors": Question(is_matrix=True),
-    "Hawks and doves": Question(is_matrix=True, matrix="strategy,hawk,dove\nhawk,-2,2\ndove,0,1"),
+    "Pot-odds players": AnalysisQuestion(),
+    "Rock, paper, scissors": AnalysisQuestion(is_matrix=True),
+    "Hawks and doves": AnalysisQuestion(is_matrix=True, matrix="strategy,hawk,dove\nhawk,-2,2\ndove,0,1"),
 }
 
 

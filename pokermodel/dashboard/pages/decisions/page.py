@@ -13,7 +13,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.decisions.question import (
     KINDS,
     Chances,
-    Question,
+    DecisionQuestion,
     from_query,
     percent,
     posed,
@@ -75,7 +75,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Decisions", lead, controls=controls, results=results)
 
 
-def _tried(question: Question) -> tuple[Problem | None, list[Chances], str]:
+def _tried(question: DecisionQuestion) -> tuple[Problem | None, list[Chances], str]:
     try:
         return *posed(question), ""
     except InputError as error:
@@ -86,7 +86,7 @@ def _setter(change: Change, name: str) -> Callable[[Any], None]:
     return lambda value: change(**{name: value})
 
 
-def _editor(question: Question, change: Change) -> Child:
+def _editor(question: DecisionQuestion, change: Change) -> Child:
     kind, text = question.kind, getattr(question, question.kind)
     helps = {
         "table": "A row for each act and a column for each state. Paste cells from a spreadsheet, or type.",
@@ -108,7 +108,7 @@ def _editor(question: Question, change: Change) -> Child:
     return ui.Panel("", area, buttons, classes="decision-editor")
 
 
-def _prior_fields(question: Question, sets: list[Chances], change: Change) -> list[Child]:
+def _prior_fields(question: DecisionQuestion, sets: list[Chances], change: Change) -> list[Child]:
     def move(chances: Chances, event: str, value: float) -> None:
         chance = Fraction(round(100 * exact(value, event)), 100)
         change(moved=question.moved | with_chance(chances, event, chance))
@@ -135,7 +135,7 @@ def _prior_fields(question: Question, sets: list[Chances], change: Change) -> li
     return [*sliders, counted if question.is_poker else None]
 
 
-def _poker_fields(question: Question, change: Change) -> list[Child]:
+def _poker_fields(question: DecisionQuestion, change: Change) -> list[Child]:
     def field(part: Callable[..., Child], label: str, name: str, *more: Any, **options: Any) -> Child:
         return part(label, getattr(question, name), _setter(change, name), *more, **options)
 

@@ -32,7 +32,7 @@ def _example(name: str) -> str:
 
 
 @dataclass(frozen=True)
-class Question:
+class DecisionQuestion:
     kind: str = "table"
     table: str = _example("thesis.csv")
     tree: str = _example("party.tree")
@@ -54,9 +54,9 @@ class Question:
         return self.kind in ("kuhn", "river")
 
 
-def from_query(query: Mapping[str, str]) -> Question:
+def from_query(query: Mapping[str, str]) -> DecisionQuestion:
     """A link can choose the kind of problem and the criterion."""
-    question = Question()
+    question = DecisionQuestion()
     with suppress(InputError):
         question = replace(question, kind=choose(query.get("problem", ""), KINDS, "problem"))
     with suppress(InputError):
@@ -78,7 +78,7 @@ def uploaded(name: str, content: bytes) -> dict[str, Any]:
     return {"kind": kind, kind: text, "moved": {}}
 
 
-def posed(question: Question) -> tuple[Problem, list[Chances]]:
+def posed(question: DecisionQuestion) -> tuple[Problem, list[Chances]]:
     """The problem, and the sets of chances that the user may move. Where none are given, they are even."""
     problem = _drawable(_as_written(question))
     if isinstance(problem, Table):
@@ -99,7 +99,7 @@ def posed(question: Question) -> tuple[Problem, list[Chances]]:
     return problem, sets
 
 
-def _as_written(question: Question) -> Problem:
+def _as_written(question: DecisionQuestion) -> Problem:
     if question.kind == "table":
         return parse_table(question.table.encode(), "The table")
     if question.kind == "tree":

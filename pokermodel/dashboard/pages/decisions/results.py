@@ -7,29 +7,29 @@ from pokermodel.base import limits
 from pokermodel.charts.decisions import scores_chart, tree_chart, weight_chart
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.decisions.question import Question
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.decisions import working
 from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import FORMS, Problem, decide
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.working import Comparison, Sheet
+from pokermodel.decisions.working import Comparison, TextTable
 from pokermodel.files.writing import table_bytes
 
 _LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
 
 
-class Answer(NamedTuple):
+class Solved(NamedTuple):
     """All that is slow to make, so that a job can make it."""
 
     found: Comparison
     criterion: str
     charts: dict[str, Chart]
-    sheets: list[Sheet]
+    sheets: list[TextTable]
     notes: list[str]
 
 
-def answer(problem: Problem, question: Question, report: Callable[[int, int], None]) -> Answer:
+def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, int], None]) -> Solved:
     is_large = not isinstance(problem, Table) and problem.plan_count > limits.PAGE_PLANS.most
     forms = FORMS[1:] if is_large else FORMS
     found = working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
@@ -43,10 +43,10 @@ def answer(problem: Problem, question: Question, report: Callable[[int, int], No
         sheets += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
         if problem.plan_count <= _MOST_SCORED:
             sheets.append(working.scores(found.in_form("normal"), "plan"))
-    return Answer(found, question.criterion, dict(_charts(found, question)), sheets, notes)
+    return Solved(found, question.criterion, dict(_charts(found, question)), sheets, notes)
 
 
-def _charts(found: Comparison, question: Question) -> Iterator[tuple[str, Chart]]:
+def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str, Chart]]:
     problem, name = found.problem, question.criterion
     if isinstance(problem, Table):
         yield "Scores", scores_chart(found.in_form("normal")).properties(title="")
@@ -60,7 +60,7 @@ def _charts(found: Comparison, question: Question) -> Iterator[tuple[str, Chart]
             yield f"{form.capitalize()} form", chart.properties(title="")
 
 
-def panels(shown: Answer) -> list[Child]:
+def panels(shown: Solved) -> list[Child]:
     found = shown.found
     export = ui.Download(
         "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
@@ -86,14 +86,14 @@ def panels(shown: Answer) -> list[Child]:
     ]
 
 
-def _tree_panel(shown: Answer, title: str) -> Child:
+def _tree_panel(shown: Solved, title: str) -> Child:
     solution = shown.found.solutions[shown.criterion, title.split()[0].lower()]
     verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
     chart = ui.Chart(shown.charts[title], title, fit=False)
     return ui.Panel(title, chart, help=f"{shown.criterion} keeps {verdict}.")
 
 
-def _sheet_panel(sheet: Sheet) -> Child:
+def _sheet_panel(sheet: TextTable) -> Child:
     table = ui.Table(sheet.header, sheet.rows, text_columns=sheet.text_columns)
     return (
         ui.Panel("", ui.Details(sheet.title, table))

@@ -10,13 +10,13 @@ from pokermodel.base.settings import spell
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.charts.matches import league_chart, winnings_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     Field,
     GameField,
+    MatchSetup,
     NewCardsButton,
     PlayersField,
-    Setup,
     StakeFields,
     check_size,
     use_linked,
@@ -32,7 +32,7 @@ from pokermodel.files.writing import table_bytes
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.rules import GAMES, MOST_SEATS
 
-_DEFAULT = Setup(("rational", "bluffer"), {"seed": 1})
+_DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
 _FORMATS = {False: "One table", True: "Round robin"}
 
 
@@ -59,7 +59,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Match", "Who wins, and is it more than luck?", controls=controls, results=results)
 
 
-def _play(setup: Setup, round_robin: bool, report: Report) -> MatchResult | LeagueResult:
+def _play(setup: MatchSetup, round_robin: bool, report: ProgressReporter) -> MatchResult | LeagueResult:
     if round_robin:
         check_size(setup.plan(setup.players[:2]), math.comb(len(setup.players), 2))
         return league(setup.players, workers=1, progress=report, **setup.given)
@@ -68,7 +68,7 @@ def _play(setup: Setup, round_robin: bool, report: Report) -> MatchResult | Leag
 
 
 @solara.component
-def _Results(setup: Setup, result: MatchResult | LeagueResult) -> solara.Element:
+def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.Element:
     writing = ui.use_job()
     is_league = isinstance(result, LeagueResult)
     figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
@@ -114,7 +114,7 @@ def _league_panels(result: LeagueResult) -> list[solara.Element]:
     ]
 
 
-def _save_hands(result: MatchResult, count: int, report: Report) -> None:
+def _save_hands(result: MatchResult, count: int, report: ProgressReporter) -> None:
     texts: list[str] = []
     for number, hand in enumerate(
         Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
@@ -123,7 +123,7 @@ def _save_hands(result: MatchResult, count: int, report: Report) -> None:
     save_file("match.phhs", "".join(texts))
 
 
-def _command(setup: Setup) -> str:
+def _command(setup: MatchSetup) -> str:
     flags = [f"--{name.replace('_', '-')}={spell(value)}" for name, value in setup.given.items()]
     flags = [flag for flag in flags if not flag.startswith("--duplicate")]
     return shlex.join(

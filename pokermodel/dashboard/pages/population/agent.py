@@ -6,19 +6,19 @@ from pokermodel.cards.cards import card_text
 from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.biography import Biographer, Biography
-from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.actions import Kind
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
 from pokermodel.game.rules import kuhn_card_text
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.replay import LastHand
-from pokermodel.table.recording import Decision, HandRecord, PlayerRecord
 
 Colours = dict[str, str]
 _MOST_DECISIONS = 100
 
 
 @solara.component
-def AgentDialog(session: Session, agent: int, now: int) -> solara.Element:
+def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     scenario, rows = session.scenario, session.track.run.rows
     biographer = solara.use_memo(lambda: Biographer(session.track.run), [])
     job = ui.use_result(lambda report: biographer.tell(agent, report), [agent, now])
@@ -96,7 +96,9 @@ def _seat(player: PlayerRecord, is_own: bool, hand: HandRecord) -> solara.Elemen
     return ui.tag("figure", cards, ui.tag("span", name), ui.tag("b", f"{player.gain:+,}".replace("-", "−")))
 
 
-def _decision(decision: Decision, hand: HandRecord, own: PlayerRecord, colours: Colours) -> solara.Element:
+def _decision(
+    decision: DecisionRecord, hand: HandRecord, own: PlayerRecord, colours: Colours
+) -> solara.Element:
     player = hand.players[decision.seat]
     deed = {
         Kind.FOLD: "folds",

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel.dashboard.widgets import Report
+from pokermodel.dashboard.widgets import ProgressReporter
 from pokermodel.population.replay import LastHand, Replay
 from pokermodel.population.run import Run
 
@@ -29,7 +29,7 @@ class Biographer:
         self._subject = 0
         self._stacks: dict[int, int] = {}
 
-    def tell(self, agent: int, report: Report) -> Biography:
+    def tell(self, agent: int, report: ProgressReporter) -> Biography:
         with self._lock:
             replay = self._replay = self._replay or Replay(self._live)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()

@@ -8,7 +8,7 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.rng import draw_seed
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, Session
+from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
 from pokermodel.dashboard.pages.population.sharing import Share
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
 from pokermodel.files.reading import decode
@@ -24,7 +24,7 @@ _CAPS = (
 )
 
 
-def Controls(session: Session) -> solara.Element:
+def Controls(session: LiveSession) -> solara.Element:
     waiting, typed = session.waiting, session.typed
 
     def marks(name: str) -> dict[str, Any]:
@@ -66,7 +66,7 @@ def Controls(session: Session) -> solara.Element:
 
 
 @solara.component
-def _Files(session: Session) -> solara.Element:
+def _Files(session: LiveSession) -> solara.Element:
     sharing, set_sharing = solara.use_state(False)
     presets = solara.use_memo(files.presets, [])
 

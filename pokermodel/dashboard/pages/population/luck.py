@@ -8,9 +8,9 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.charts.runs import summarise
-from pokermodel.dashboard.pages.population.session import Luck, Session
+from pokermodel.dashboard.pages.population.session import LiveSession, Luck
 from pokermodel.dashboard.pages.population.track import CHARTED
-from pokermodel.dashboard.widgets import Button, Report, Row, Select
+from pokermodel.dashboard.widgets import Button, ProgressReporter, Row, Select
 from pokermodel.dashboard.widgets.jobs import Work
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
@@ -19,7 +19,7 @@ _POINTS = 60
 
 
 @solara.component
-def LuckButton(session: Session, start: Callable[[Work], None]) -> solara.Element:
+def LuckButton(session: LiveSession, start: Callable[[Work], None]) -> solara.Element:
     runs, set_runs = solara.use_state(100)
 
     def ask() -> None:
@@ -32,7 +32,7 @@ def LuckButton(session: Session, start: Callable[[Work], None]) -> solara.Elemen
     )
 
 
-def _many_runs(scenario: Scenario, runs: int, report: Report) -> Luck:
+def _many_runs(scenario: Scenario, runs: int, report: ProgressReporter) -> Luck:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
     limits.LUCK_HANDS.check(hands, mend="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(

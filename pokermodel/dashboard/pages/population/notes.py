@@ -5,14 +5,14 @@ from collections.abc import Callable
 import solara
 
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.session import Session, differences
+from pokermodel.dashboard.pages.population.session import LiveSession, differences
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
 from pokermodel.dashboard.widgets.layout import Child
 
 _LONGEST_NOTE = 110
 
 
-def notes_on(session: Session) -> list[Child]:
+def notes_on(session: LiveSession) -> list[Child]:
     return [note(session) for note in (_luck_key, _pin_key, _blinds_key, _reset_note)]
 
 
@@ -23,14 +23,14 @@ def _key(kind: str, text: str, action: str, remove: Callable[[], None]) -> solar
     return ui.tag("div", ui.tag("span", short, title=text[:2000]), button, classes=f"overlay {kind}")
 
 
-def _luck_key(session: Session) -> Child:
+def _luck_key(session: LiveSession) -> Child:
     if not (luck := session.fitting_luck):
         return None
     text = f"The mean of {luck.runs} runs, and where 95% of them lie"
     return _key("luck", text, "Hide the band", lambda: session.show_luck(None))
 
 
-def _pin_key(session: Session) -> Child:
+def _pin_key(session: LiveSession) -> Child:
     if not (pinned := session.pinned_scenario):
         return None
     names = [name for name in differences(pinned, session.scenario) if name != "rounds"]
@@ -41,7 +41,7 @@ def _pin_key(session: Session) -> Child:
     return _key("pinned", text, "Unpin", lambda: session.pin_scenario(None))
 
 
-def _blinds_key(session: Session) -> Child:
+def _blinds_key(session: LiveSession) -> Child:
     if not (schedule := session.typed["blind_schedule"]):
         return None
     text = f"Blinds change at round {setting_text('blind_schedule', schedule)}"
@@ -50,6 +50,6 @@ def _blinds_key(session: Session) -> Child:
     return _key("blinds", text, "Clear the blind changes", lambda: session.set("blind_schedule", ()))
 
 
-def _reset_note(session: Session) -> Child:
+def _reset_note(session: LiveSession) -> Child:
     names = ", ".join(label_of(name).lower() for name in session.waiting)
     return ui.Note(f"Press Reset to start again with the new {names}." if names else "", kind="warning")

@@ -5,21 +5,21 @@ from urllib.parse import parse_qsl, urlencode
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
-from pokermodel.dashboard.pages.population.session import Session, differences
+from pokermodel.dashboard.pages.population.session import LiveSession, differences
 from pokermodel.dashboard.widgets.links import linked_scenario, live_link
 from pokermodel.population.scenario.scenario import Scenario
 
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
 
 
-def address_of(session: Session, lesson: str) -> str:
+def address_of(session: LiveSession, lesson: str) -> str:
     """The address that a reload or a bookmark needs to come back to this run."""
     with suppress(InputError):
         return live_link(session.scenario) + (f"&{urlencode({'lesson': lesson})}" if lesson else "")
     return "/"
 
 
-def open_address(session: Session, search: str) -> None:
+def open_address(session: LiveSession, search: str) -> None:
     """An address that names nothing, or the run that is showing, leaves the session as it is."""
     query = _read(search)
     name, play = query.pop("lesson", ""), query.pop("play", "0") not in ("0", "false")

@@ -11,13 +11,13 @@ from pokermodel.dashboard.pages.population.controls import Controls
 from pokermodel.dashboard.pages.population.luck import LuckButton
 from pokermodel.dashboard.pages.population.notes import notes_on
 from pokermodel.dashboard.pages.population.opening import address_of, open_address
-from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import Stage
 
 
 @solara.component
 def Page() -> solara.Element:
-    session = ui.per_tab(Session)
+    session = ui.per_tab(LiveSession)
     search = solara.use_router().search or ""
     lesson = ui.use_query().get("lesson", "")
     bad_link = solara.use_memo(lambda: _follow_link(session, search), [search])
@@ -41,7 +41,7 @@ def Page() -> solara.Element:
     )
 
 
-def _follow_link(session: Session, search: str) -> str:
+def _follow_link(session: LiveSession, search: str) -> str:
     """Returns what is wrong with the link, if anything."""
     try:
         open_address(session, search)
@@ -50,7 +50,7 @@ def _follow_link(session: Session, search: str) -> str:
     return ""
 
 
-def _use_changes(session: Session) -> None:
+def _use_changes(session: LiveSession) -> None:
     """Draw the page again whenever the session changes."""
     _, set_revision = solara.use_state(0)
 

@@ -27,7 +27,7 @@ def differences(one: Scenario, other: Scenario) -> list[str]:
     return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]
 
 
-class Session:
+class LiveSession:
     """Runs are built when the browser first asks for a frame, since that may have to compile."""
 
     def __init__(self) -> None:

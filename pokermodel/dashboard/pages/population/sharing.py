@@ -6,7 +6,7 @@ import solara
 
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.links import changed_settings, live_link
 from pokermodel.files.writing import table_bytes
 from pokermodel.population.scenario import files
@@ -20,7 +20,7 @@ def python_code(scenario: Scenario) -> str:
     return f"{imports}\n\nscenario = Scenario(\n{settings})\nframe = simulate(scenario)\n"
 
 
-def Share(session: Session, on_close: Callable[[], None]) -> solara.Element:
+def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
     scenario = session.scenario
     try:
         link: solara.Element | str | None = ui.CopyBox("Link", live_link(scenario))

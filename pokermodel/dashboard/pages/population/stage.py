@@ -14,7 +14,7 @@ from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
-from pokermodel.dashboard.pages.population.session import Session
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.track import CHARTED
 from pokermodel.dashboard.widgets import explain_error
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
@@ -31,7 +31,7 @@ _HELP = {
 }
 
 
-def Stage(session: Session, address: str, tools: solara.Element, notes: solara.Element) -> solara.Element:
+def Stage(session: LiveSession, address: str, tools: solara.Element, notes: solara.Element) -> solara.Element:
     scenario, colours, luck = session.scenario, session.colours(), session.fitting_luck
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
@@ -66,7 +66,7 @@ def _charts(labels: tuple[str, ...]) -> list[dict[str, str]]:
     ]
 
 
-def _answer(session: Session, request: dict[str, Any]) -> None:
+def _answer(session: LiveSession, request: dict[str, Any]) -> None:
     if not PLAYABLE.wait(0.2):  # Compiling here would keep this tab from its other pages.
         call_browser("liveFrame", json.dumps({"compiling": True}))
         return
@@ -82,7 +82,7 @@ def _answer(session: Session, request: dict[str, Any]) -> None:
     call_browser("liveFrame", json.dumps(frame), data=data)
 
 
-def _frame(session: Session, request: dict[str, Any]) -> dict[str, Any]:
+def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
     track, pinned = session.track, session.pinned
     is_new = not request["live"] or request["live"][0] != track.serial
     play, session.wants_play = session.wants_play, False

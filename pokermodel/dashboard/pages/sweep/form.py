@@ -11,12 +11,12 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
 from pokermodel.cards.cards import CLASS_COUNT
-from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.axes import parameter_names, split_name
-from pokermodel.experiments.sweeps.grid import Grid
-from pokermodel.experiments.sweeps.summary import Summary
+from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 
@@ -30,17 +30,17 @@ class Swept(NamedTuple):
     values: str = ""
 
 
-class Form(NamedTuple):
+class SweepForm(NamedTuple):
     settings: Mapping[str, Any]
     first: Swept
     second: Swept
     runs: int
 
-    def grid(self) -> Grid:
+    def grid(self) -> SweepGrid:
         if self.first.name == self.second.name:
             raise InputError(f"{self.first.name} is swept twice. Choose another second name, or none.")
         over = {name: _split(text) for name, text in (self.first, self.second) if name}
-        return Grid.parse({**self.settings, "runs": self.runs, "sweep": over})
+        return SweepGrid.parse({**self.settings, "runs": self.runs, "sweep": over})
 
 
 def _split(text: str) -> list[str]:
@@ -51,14 +51,14 @@ def _split(text: str) -> list[str]:
 
 @dataclass(frozen=True, eq=False)  # Solara compares what it draws, and cannot compare tables.
 class Results:
-    grid: Grid
+    grid: SweepGrid
     summary: pd.DataFrame
 
 
-def first_form() -> Form:
+def first_form() -> SweepForm:
     settings = {name: setting.default for name, setting in SETTINGS.items()}
     settings |= {"population": {"rational": 50, "bluffer": 50}, "rounds": 200, "seed": 1}
-    return Form(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
+    return SweepForm(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
 
 
 def sweepable(population: Mapping[str, int]) -> list[str]:
@@ -95,16 +95,16 @@ def _likely_values(setting: Setting | None) -> Sequence[object]:
     return [value for value in doubled if value <= (setting.maximum or value)]
 
 
-def check_playable(grid: Grid) -> None:
+def check_playable(grid: SweepGrid) -> None:
     limits.LIVE_CELLS.check(len(grid), mend=_MEND)
     limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, mend=_MEND)
     for cell in grid.cells():
         check_watchable(cell.scenario)
 
 
-def play(grid: Grid, report: Report) -> Results:
+def play(grid: SweepGrid, report: ProgressReporter) -> Results:
     """Each pass over the cells doubles their runs, so the whole picture comes soon and then sharpens."""
-    summary, cells, done = Summary(grid), list(grid.cells()), 0
+    summary, cells, done = SweepSummary(grid), list(grid.cells()), 0
 
     def results() -> Results:
         return Results(grid, summary.table())

@@ -12,8 +12,8 @@ from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.sweep.form import (
-    Form,
     Results,
+    SweepForm,
     Swept,
     check_playable,
     first_form,
@@ -34,7 +34,7 @@ _LEAD = "Vary one or two things, and see who is ahead at the end."
 _MOST_RUNS = 10_000
 
 
-class _Kept:
+class _SweepState:
     """What the page shows again when the visitor comes back from watching a cell."""
 
     def __init__(self) -> None:
@@ -44,7 +44,7 @@ class _Kept:
 
 @solara.component
 def Page() -> solara.Element:
-    kept = ui.per_tab(_Kept)
+    kept = ui.per_tab(_SweepState)
     form, set_form = solara.use_state(kept.form)
     job = ui.use_job()
     kept.form, kept.results = form, job.result or kept.results
@@ -90,7 +90,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
 
-def _check(form: Form) -> tuple[str, str, bool]:
+def _check(form: SweepForm) -> tuple[str, str, bool]:
     """The sweep's size in words, what is wrong with it, and whether a rule ignores its mix."""
     try:
         check_playable(grid := form.grid())
@@ -122,7 +122,7 @@ def _swept(
     return [choice, values if swept.name else None]
 
 
-def _scenario_fields(form: Form, on_settings: Callable[[dict[str, Any]], None]) -> list[Child]:
+def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], None]) -> list[Child]:
     settings = form.settings
 
     def setter(name: str) -> Callable[[Any], None]:

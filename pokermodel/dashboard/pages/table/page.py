@@ -6,10 +6,10 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.seat import use_seat
 from pokermodel.dashboard.pages.table.uploaded import use_uploaded
 from pokermodel.dashboard.pages.table.watch import use_watch
-from pokermodel.dashboard.widgets.match_setup import Setup, use_linked, use_setup
+from pokermodel.dashboard.widgets.match_setup import MatchSetup, use_linked, use_setup
 
 _MODES = {"watch": "Watch", "seat": "Take a seat", "file": "From a file"}
-_DEFAULT = Setup(
+_DEFAULT = MatchSetup(
     ("bayesian", "medium", "rational", "bluffer"), {"game": "limit", "duplicate": False, "seed": 1}
 )
 

@@ -12,7 +12,7 @@ from pokermodel.charts.colours import strategy_colours
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.histories.story import describe_decision, describe_holding
-from pokermodel.game.records import Decision, Explanation, HandRecord
+from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
 from pokermodel.game.rules import Street, kuhn_card_text
 
 Json = dict[str, Any]
@@ -99,7 +99,7 @@ class _Table:
             seat["gain"] = f"{self.hand.amount(player.gain):+,}".replace("-", "−") if player.gain else ""
         return frame | {"pot": ""}
 
-    def _decide(self, decision: Decision) -> Json:
+    def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
         deed = self._said_of(seat, describe_decision(self.hand, decision, any(self.bets)))
         self.bets[seat], self.paid[seat] = decision.bet, self.paid[seat] + decision.paid

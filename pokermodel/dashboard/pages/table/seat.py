@@ -12,9 +12,9 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.drawing import DrawnTable
 from pokermodel.dashboard.pages.table.scene import Json, scene
 from pokermodel.dashboard.pages.table.shared import Mode
-from pokermodel.dashboard.widgets.jobs import Report
-from pokermodel.dashboard.widgets.match_setup import GameField, PlayersField, Setup, StakeFields
-from pokermodel.experiments.matches.human_game import PERSON, Sitting
+from pokermodel.dashboard.widgets.jobs import ProgressReporter
+from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, PlayersField, StakeFields
+from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.rules import GAMES
@@ -22,26 +22,26 @@ from pokermodel.game.rules import GAMES
 
 @dataclass(eq=False)
 class _Game:
-    setup: Setup
-    sitting: Sitting
+    setup: MatchSetup
+    sitting: HumanGame
     name: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
 @dataclass
-class _Kept:
+class _SeatState:
     """The tab's game, which waits while the visitor looks at another page."""
 
     game: _Game | None = None
 
 
-def use_seat(watched: Setup, *, is_shown: bool) -> Mode:
-    kept, job = ui.per_tab(_Kept), ui.use_job()
+def use_seat(watched: MatchSetup, *, is_shown: bool) -> Mode:
+    kept, job = ui.per_tab(_SeatState), ui.use_job()
     chosen, set_setup = solara.use_state(kept.game.setup if kept.game else None)
     most = GAMES[(chosen or watched)["game"]].most_seats - 1
     setup = chosen or replace(watched, players=watched.players[:most])
 
-    def sit_down(report: Report) -> None:
-        sitting = Sitting(setup.plan(["always-call", *setup.players]))
+    def sit_down(report: ProgressReporter) -> None:
+        sitting = HumanGame(setup.plan(["always-call", *setup.players]))
         report(1, 1)
         kept.game = _Game(setup, sitting)
 

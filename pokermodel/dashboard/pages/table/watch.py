@@ -6,14 +6,14 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
-from pokermodel.dashboard.widgets.jobs import Report
+from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     Field,
     GameField,
+    MatchSetup,
     NewCardsButton,
     OnSetup,
     PlayersField,
-    Setup,
     StakeFields,
     check_size,
     use_linked,
@@ -25,7 +25,7 @@ from pokermodel.game.rules import GAMES
 _LAST_HAND = 1_000_000
 
 
-def use_watch(setup: Setup, on_setup: OnSetup) -> Mode:
+def use_watch(setup: MatchSetup, on_setup: OnSetup) -> Mode:
     number, set_number = use_linked(_asked_hand(ui.use_query().get("hand", "1")))
     job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number])
     controls = [
@@ -50,7 +50,7 @@ def _asked_hand(text: str) -> int:
     return 1
 
 
-def _deal(setup: Setup, number: int, report: Report) -> tuple[str, HandRecord, list[str]]:
+def _deal(setup: MatchSetup, number: int, report: ProgressReporter) -> tuple[str, HandRecord, list[str]]:
     """The earlier hands are played too, so that the players remember them."""
     plan = setup.plan(hands=number, sessions=1)
     check_size(plan)

@@ -17,7 +17,7 @@ from pokermodel.strategies.bots.andersen.medium import (
     threshold_verdict,
 )
 from pokermodel.strategies.bots.andersen.regression import Betting, Regression
-from pokermodel.strategies.bots.hand_odds import Prospects, board_on, logistic, standing
+from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
 
@@ -49,7 +49,7 @@ class Advanced(Strategy):
 
     memory: Span[Showings]
     betting: Betting
-    prospects: Prospects
+    prospects: HandOdds
     # The last decision: the strength predicted for each seat, and a score against two thresholds.
     predicted: Array[float] = array(MOST_SEATS)
     informed: bool = False

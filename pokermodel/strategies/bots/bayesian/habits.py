@@ -33,7 +33,7 @@ class Tally(Struct):
     expected: Array[Array[Array[float]]] = array(STREETS, 3, 3)
 
 
-class Habits(Struct):
+class ActionTables(Struct):
     shown: Tally  # The hands that it showed.
     every: (
         Tally  # All its hands. An action with unseen cards is shared among the types that it may have held.
@@ -107,7 +107,9 @@ def enter_actions(
             fits[kind] /= best
 
 
-def learn(habits: Habits, view: View, seat: int, network: Network, reader: Reader, tables: Tables) -> None:
+def learn(
+    habits: ActionTables, view: View, seat: int, network: Network, reader: Reader, tables: Tables
+) -> None:
     """Count a player's moves once the hand is over, from what everyone at the table saw."""
     cards = view.players[seat].shown
     if cards[0] == NO_CARD:

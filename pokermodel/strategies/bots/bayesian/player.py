@@ -7,7 +7,7 @@ from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.bots.bayesian.habits import (
     PRIOR_WEIGHT,
-    Habits,
+    ActionTables,
     Reader,
     enter_actions,
     learn,
@@ -61,7 +61,7 @@ class Bayesian(Strategy):
     )
     linked: bool = parameter(True, "Whether its current type bears on every card node. This calibrates it.")
 
-    memory: Span[Habits]
+    memory: Span[ActionTables]
     tables: Span[Tables]
     bluff_start: int = 0  # The move of the hand at which its bluff began.
     reader: Reader

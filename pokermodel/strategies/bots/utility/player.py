@@ -8,7 +8,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Street
-from pokermodel.strategies.bots.hand_odds import Prospects
+from pokermodel.strategies.bots.hand_odds import HandOdds
 from pokermodel.strategies.bots.utility.habits import PRICES, Habits, Response
 from pokermodel.strategies.bots.utility.search import (
     BARRED,
@@ -52,7 +52,7 @@ class Utility(Strategy):
     most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
 
     memory: Span[Habits]
-    prospects: Prospects
+    prospects: HandOdds
     nodes: Array[Node] = array(_DEEPEST + 1)
     responses: Array[Array[Response]] = array(len(Street), PRICES)  # Of the average opponent still in.
     response: Response

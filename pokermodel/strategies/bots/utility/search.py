@@ -23,7 +23,7 @@ class Option(IntEnum):
     ALL_IN = 5
 
 
-class Outcome(IntEnum):
+class Response(IntEnum):
     """What the opponents who have to answer then do. Only a learning player foresees a raise."""
 
     ALL_FOLD = 0
@@ -32,7 +32,7 @@ class Outcome(IntEnum):
     RAISE = 3
 
 
-OPTIONS, OUTCOMES = len(Option), len(Outcome)
+OPTIONS, OUTCOMES = len(Option), len(Response)
 BARRED = -math.inf  # The value of an option that is not open.
 _SUREST = 0.999  # No opponent is ever certain to fold.
 
@@ -118,16 +118,16 @@ def foresee(player: "Utility", node: Node, rules: Rules) -> None:
     if node.raise_by > 0:
         node.answering = here.opponents - here.all_in
         node.price = min(node.raise_by, here.reach) + here.owed * here.waiting / node.answering
-    node.call_hint = node.raise_hint = chances[Outcome.RAISE] = 0.0
+    node.call_hint = node.raise_hint = chances[Response.RAISE] = 0.0
     if node.answering == 0 or (node.price == 0 and not player.learn):
-        chances[Outcome.ALL_FOLD], chances[Outcome.SOME_FOLD], chances[Outcome.ALL_CALL] = 0.0, 0.0, 1.0
+        chances[Response.ALL_FOLD], chances[Response.SOME_FOLD], chances[Response.ALL_CALL] = 0.0, 0.0, 1.0
     elif player.learn:
         _foresee_from_habits(player, node, rules)
     else:
         several = node.answering > 1
-        chances[Outcome.ALL_FOLD] = player.all_fold
-        chances[Outcome.SOME_FOLD] = player.some_fold if several else 0.0
-        chances[Outcome.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
+        chances[Response.ALL_FOLD] = player.all_fold
+        chances[Response.SOME_FOLD] = player.some_fold if several else 0.0
+        chances[Response.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
 
 
 def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
@@ -144,9 +144,9 @@ def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
         all_fold *= folds
         all_call *= 1 - folds - raises
         no_raise *= 1 - raises
-    chances[Outcome.ALL_FOLD], chances[Outcome.ALL_CALL] = all_fold, all_call
-    chances[Outcome.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
-    chances[Outcome.RAISE] = 1 - no_raise
+    chances[Response.ALL_FOLD], chances[Response.ALL_CALL] = all_fold, all_call
+    chances[Response.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
+    chances[Response.RAISE] = 1 - no_raise
     node.raise_hint = player.candour * hint(response.folds, response.raises, True)
     node.call_hint = player.candour * hint(response.folds, raises, False)
 
@@ -154,15 +154,15 @@ def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
 def play_out(node: Node, outcome: int, rules: Rules, after: Position) -> None:
     """Picture the player's next turn, after the node's option and this outcome."""
     here, staying = node.position, node.answering
-    if outcome != Outcome.ALL_CALL:
-        staying = 0 if outcome == Outcome.ALL_FOLD else (staying + 1) // 2
+    if outcome != Response.ALL_CALL:
+        staying = 0 if outcome == Response.ALL_FOLD else (staying + 1) // 2
     raised = min(node.raise_by, here.reach)
     after.opponents, after.all_in = here.opponents - node.answering + staying, here.all_in
     after.pot = here.pot + here.call + raised + staying * node.price
     after.stack, after.reach = here.stack - here.call - raised, here.reach - raised
     after.street, after.bets, after.call = here.street, here.bets + int(raised > 0), 0.0
     after.waiting, after.owed, after.lead = 0, 0.0, here.lead
-    if outcome == Outcome.RAISE:
+    if outcome == Response.RAISE:
         size = float(rules.bet_size(here.street)) if rules.sizing == Sizing.FIXED else after.pot / 2
         after.call = min(size, after.stack, after.reach)
         after.pot += staying * after.call

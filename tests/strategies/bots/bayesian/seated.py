@@ -5,7 +5,7 @@ import numpy as np
 from pokermodel._compile import records
 from pokermodel.strategies import CALL
 from pokermodel.strategies.bots.bayesian import Bayesian
-from pokermodel.strategies.bots.bayesian.habits import Habits
+from pokermodel.strategies.bots.bayesian.habits import ActionTables
 from pokermodel.strategies.fields import fresh_copy
 from pokermodel.table.lineup import Lineup
 from tests.positions import position
@@ -26,7 +26,7 @@ def player(*, habits=None, **parameters):
     """Ready for a hand. It has the same record of every opponent, and never blurs unless told to."""
     lineup = Lineup([_Plain(**{"blur": 0, **parameters})], limit("AsAh").rules, 9)
     if habits is not None:
-        lineup.memories[Habits][:] = habits
+        lineup.memories[ActionTables][:] = habits
     bot = fresh_copy(lineup.strategies[0])
     bot.lineup = lineup  # It owns the memory.
     return bot
@@ -34,7 +34,7 @@ def player(*, habits=None, **parameters):
 
 def habits_of(counts):
     """The record of a player who has shown these counts, by street, cue, type and action."""
-    habits = records(Habits, 1)[0]
+    habits = records(ActionTables, 1)[0]
     for tally in (habits["shown"], habits["every"]):
         tally["by_type"]["cells"] = np.broadcast_to(counts, (4, 3, 17, 3))
     return habits

@@ -7,7 +7,7 @@ from pokermodel import match
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies.bots.bayesian.habits import Habits
+from pokermodel.strategies.bots.bayesian.habits import ActionTables
 from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
 from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
 from pokermodel.strategies.registry import parse_strategy
@@ -26,7 +26,7 @@ def habits_after(hands, *names):
         for agent in np.roll(range(len(names)), deal).tolist():
             seat_player(lineup.table, agent, agent, 100)
         lineup.run(play_one_hand, lineup.table, subkey(11, deal))
-    return lineup.memories[Habits].copy()
+    return lineup.memories[ActionTables].copy()
 
 
 def after_two_bets(habits):
