@@ -11,6 +11,6 @@ def start_run(scenario: Scenario, index: int = 0, *, compiled: bool = True, reus
         return reuse
     if not agent_classes(scenario):
         return Run(scenario, index, compiled=compiled)
-    from pokermodel.population.model import PokerModel
+    from pokermodel.population.model import PokerModel  # A user's agents need a model to live in.
 
     return PokerModel(scenario, run=index, compiled=compiled)._run

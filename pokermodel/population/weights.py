@@ -25,20 +25,20 @@ def _weight_at(weights: Span[float], mark: float) -> int:
 
 def learn_from_hands(world: World, key: int) -> None:
     """Everyone who played this round and survived it learns, all from the round as it was played."""
-    lesson = world.lesson
+    experience = world.experience
     for agent in part(world.living, 0, world.now.alive):
         row = world.rows[agent]
         if row.last_round != world.now.round or world.is_broke(row):
             continue
         row.hands_survived += 1
-        lesson.weights, lesson.rng.key = world.weights_of(agent), subkey(key, agent)
-        lesson.used, lesson.winner = row.strategy, row.winner
-        lesson.gain, lesson.stack_before = row.gain, row.previous_stack
+        experience.weights, experience.rng.key = world.weights_of(agent), subkey(key, agent)
+        experience.used, experience.winner = row.strategy, row.winner
+        experience.gain, experience.stack_before = row.gain, row.previous_stack
         if world.compares:
-            peer = world.rows[_draw_peer(world, agent, lesson.rng)]
-            lesson.peer_used, lesson.peer_gain = peer.strategy, peer.gain
-        call(world.learn, lesson, world.tuning)
-        _update_lead(world, agent, lesson.rng)
+            peer = world.rows[_draw_peer(world, agent, experience.rng)]
+            experience.peer_used, experience.peer_gain = peer.strategy, peer.gain
+        call(world.learn, experience, world.tuning)
+        _update_lead(world, agent, experience.rng)
 
 
 def _update_lead(world: World, agent: int, rng: Rng) -> None:

@@ -68,8 +68,8 @@ def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
 def read_setup(fields: Mapping[str, Any]) -> HandSetup:
     game = _game(fields)
     stacks = _amounts(fields, "starting_stacks", None, unlimited=True)
-    seats = len(stacks)
-    if not 2 <= seats <= (most := GAMES[game].most_seats):
+    seats, most = len(stacks), GAMES[game].most_seats
+    if not 2 <= seats <= most:
         raise InputError(f"unsupported: starting_stacks has {seats} players, and a table seats 2 to {most}.")
     if min(stacks) == 0:
         raise InputError("starting_stacks has a player with no chips.")

@@ -151,10 +151,10 @@ def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, inline):
 
 SCRIPT = """
 from pokermodel import InputError, PokerAgent, Scenario, load_results, simulate, sweep
-from pokermodel.charts import _sweep_report
+from pokermodel.reports import sweep_page
 from pokermodel.strategies import *
 
-_sweep_report._charts = lambda grid, summary: []
+sweep_page._charts = lambda grid, summary: []
 
 GOOD = {"a", "b", "c", "d"}
 LEAST = 0.5

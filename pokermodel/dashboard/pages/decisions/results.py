@@ -65,7 +65,7 @@ def panels(shown: Solved) -> list[Child]:
     export = ui.Download(
         "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
     )
-    everything, *working = shown.sheets
+    everything, *details = shown.sheets
     marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.criterion]
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
@@ -82,7 +82,7 @@ def panels(shown: Solved) -> list[Child]:
         ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
         *drawn,
         ui.Panel("All seven criteria", table, ui.Row(export)),
-        *(_sheet_panel(sheet) for sheet in working if sheet.rows),
+        *(_sheet_panel(sheet) for sheet in details if sheet.rows),
     ]
 
 

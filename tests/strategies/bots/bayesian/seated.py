@@ -4,8 +4,8 @@ import numpy as np
 
 from pokermodel._compile import records
 from pokermodel.strategies import CALL
-from pokermodel.strategies.bots.bayesian import Bayesian
 from pokermodel.strategies.bots.bayesian.habits import ActionTables
+from pokermodel.strategies.bots.bayesian.player import Bayesian
 from pokermodel.strategies.fields import fresh_copy
 from pokermodel.table.lineup import Lineup
 from tests.positions import position
