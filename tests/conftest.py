@@ -22,7 +22,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-class Finished(NamedTuple):
+class FinishedSweep(NamedTuple):
     code: int
     out: str
     err: str
@@ -35,7 +35,7 @@ def cli(capsys):
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return Finished(stop.value.code or 0, *capsys.readouterr())
+        return FinishedSweep(stop.value.code or 0, *capsys.readouterr())
 
     return run
 

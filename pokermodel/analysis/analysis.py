@@ -14,7 +14,7 @@ from pokermodel.analysis.matrices import given_payoffs
 from pokermodel.analysis.measuring import measure_payoffs
 from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
 from pokermodel.analysis.payoffs import Payoffs
-from pokermodel.analysis.replicator import lively_start, natural_time, trajectory
+from pokermodel.analysis.replicator import fastest_start, natural_time, trajectory
 from pokermodel.analysis.rest_points import continua, find_rest_points
 from pokermodel.analysis.starts import parse_start
 from pokermodel.base import limits
@@ -56,8 +56,8 @@ class Analysis:
         low, high = uncertainty.interval(shares[1:])
         self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)
 
-        self._rests = find_rest_points(payoffs.exact)
-        self._nash = [point for point in self._rests if point.nash]
+        self._exact_points = find_rest_points(payoffs.exact)
+        self._nash = [point for point in self._exact_points if point.nash]
         self.equilibria = [describe_rest(payoffs, point) for point in self._nash]
         self.equilibrium_continua = continua(self._nash)
 
@@ -66,12 +66,12 @@ class Analysis:
         """With mutation, those that a numerical search finds. Without it, all of them."""
         if self._evolution.mutation:
             return describe_mutation(self._payoffs, self._evolution.mutation, self.equilibria)
-        return [describe_rest(self._payoffs, point) for point in self._rests]
+        return [describe_rest(self._payoffs, point) for point in self._exact_points]
 
     @cached_property
     def rest_continua(self) -> list[list[int]]:
         """Groups of places in `rest_points`. Every blend of a group's points is at rest too."""
-        return [] if self._evolution.mutation else continua(self._rests)
+        return [] if self._evolution.mutation else continua(self._exact_points)
 
     @cached_property
     def possible_equilibria(self) -> list[list[str]]:
@@ -155,7 +155,7 @@ class Analysis:
 
     def _start(self, given: Any) -> np.ndarray:
         return (
-            lively_start(self._payoffs.advantages) if given is None else parse_start(given, self.strategies)
+            fastest_start(self._payoffs.advantages) if given is None else parse_start(given, self.strategies)
         )
 
     def _time(self, given: object) -> float:
@@ -175,7 +175,7 @@ class Analysis:
         )
         total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
         rounds = finite_runs.rounds_in(self._time(time), strength)
-        counts = finite_runs.head_counts(self._start(start), total)
+        counts = finite_runs.agent_counts(self._start(start), total)
         return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from pokermodel.analysis import uncertainty
 from pokermodel.analysis.mutation import mutation_rest_points
 from pokermodel.analysis.payoffs import Payoffs
-from pokermodel.analysis.rest_points import Rest
+from pokermodel.analysis.rest_points import ExactRestPoint
 from pokermodel.analysis.stability import Stability, stability
 
 
@@ -37,7 +37,7 @@ class RestPoint:
         return vars(self) | {"stable": self.stable, "exact": fractions}
 
 
-def describe_rest(payoffs: Payoffs, point: Rest) -> RestPoint:
+def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:
     verdict, support, tables = stability(payoffs.exact, point), sorted(point.support), payoffs.plausible
     exact = dict(zip(payoffs.names, point.shares, strict=True))
     ranges = uncertainty.share_ranges(tables, support) if point.nash and len(tables) > 1 else None

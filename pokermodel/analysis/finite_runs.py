@@ -38,7 +38,7 @@ def rounds_in(time: float, selection: float) -> int:
     return max(1, round(min(time / round_time(selection), 1e31)))
 
 
-def head_counts(shares: np.ndarray, agents: int) -> np.ndarray:
+def agent_counts(shares: np.ndarray, agents: int) -> np.ndarray:
     """Whole numbers of agents, as near the shares as can be."""
     return np.diff(np.rint(np.append(0, shares.cumsum()) * agents)).astype(int)
 
@@ -80,7 +80,7 @@ def imitate(
         scenario = imitation_scenario(payoffs, counts, rounds, selection, mutation)
         frame = simulate(scenario, runs, every=every, workers=workers, progress=progress)
         return marks, frame["share"].to_numpy().reshape(runs, len(marks), -1)
-    limits.MATRIX_ROUNDS.check(rounds * runs, mend="Shorten the time, or raise the selection.")
+    limits.MATRIX_ROUNDS.check(rounds * runs, advice="Shorten the time, or raise the selection.")
     rng, history = np.random.default_rng(0), [np.tile(counts, (runs, 1))]
     for _ in range(rounds):
         history.append(_matrix_round(payoffs.advantages, history[-1], selection, mutation, rng))

@@ -20,7 +20,7 @@ def natural_time(payoffs: np.ndarray, mutation: float = 0) -> float:
     return float(f"{32 / (_pace(payoffs, mutation) or 1):.2g}")
 
 
-def lively_start(payoffs: np.ndarray) -> np.ndarray:
+def fastest_start(payoffs: np.ndarray) -> np.ndarray:
     """Of the mixes that give one strategy three times each other's share, the one that changes fastest."""
     mixes = _as_shares(1 + 2 * np.eye(len(payoffs)))
     speeds = abs(velocity(payoffs, mixes)).sum(axis=1)
@@ -30,7 +30,7 @@ def lively_start(payoffs: np.ndarray) -> np.ndarray:
 def trajectory(payoffs: np.ndarray, start: np.ndarray, times: np.ndarray, mutation: float = 0) -> np.ndarray:
     """The mix at each of the rising `times`, from `start` at time 0."""
     pace = _pace(payoffs, mutation) or 1
-    limits.REPLICATOR_TIME.check(math.ceil(min(times[-1] * pace, 1e31)), mend="Shorten the time.")
+    limits.REPLICATOR_TIME.check(math.ceil(min(times[-1] * pace, 1e31)), advice="Shorten the time.")
     payoffs, times, mutation = payoffs / pace, times * pace, mutation / pace
     options = {"t_span": (0, times[-1]), "t_eval": times, "rtol": 1e-11}
     if mutation:

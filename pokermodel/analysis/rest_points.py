@@ -15,14 +15,14 @@ import numpy as np
 Equation = list[int]  # The coefficients of the shares, and then the right-hand side.
 
 
-class Rest(NamedTuple):
+class ExactRestPoint(NamedTuple):
     shares: tuple[Fraction, ...]
     support: frozenset[int]
-    level: frozenset[int]  # The strategies that earn exactly the mean, whether in use or not.
+    earning_mean: frozenset[int]  # The strategies that earn exactly the mean, whether in use or not.
     nash: bool
 
 
-def find_rest_points(payoffs: np.ndarray) -> list[Rest]:
+def find_rest_points(payoffs: np.ndarray) -> list[ExactRestPoint]:
     """The lone rest points and the corners of continua, those with fewer strategies first."""
     scale = math.lcm(*(cell.denominator for cell in payoffs.flat))
     table = [[int(cell * scale) for cell in row] for row in payoffs]
@@ -39,13 +39,13 @@ def supports(count: int) -> Iterator[tuple[int, ...]]:
         yield from itertools.combinations(range(count), size)
 
 
-def continua(points: Sequence[Rest]) -> list[list[int]]:
+def continua(points: Sequence[ExactRestPoint]) -> list[list[int]]:
     """The largest groups of these points whose every blend is at rest too, by their places in the list."""
     # Each such group is all the points that use only, and level all of, some set of strategies.
-    tied = [place for place, point in enumerate(points) if point.level != point.support]
+    tied = [place for place, point in enumerate(points) if point.earning_mean != point.support]
     groups: dict[frozenset[int], set[int]] = {}
     for place in tied:
-        spare = sorted(points[place].level - points[place].support)
+        spare = sorted(points[place].earning_mean - points[place].support)
         for extra in ((), *supports(len(spare))):
             groups.setdefault(points[place].support.union(spare[at] for at in extra), set()).add(place)
     largest: list[set[int]] = []
@@ -58,14 +58,14 @@ def continua(points: Sequence[Rest]) -> list[list[int]]:
 def _balanced_mixes(table: list[list[int]], support: tuple[int, ...]) -> Iterator[tuple[Fraction, ...]]:
     """Where these strategies earn the same. If that is more than a point, where outsiders draw level too."""
 
-    def level(row: int) -> Equation:
+    def tie(row: int) -> Equation:
         return [table[row][column] - table[support[0]][column] for column in support] + [0]
 
     size = len(support)
-    system = _reduce([[1] * (size + 1), *map(level, support[1:])])
+    system = _reduce([[1] * (size + 1), *map(tie, support[1:])])
     if system is None:
         return
-    outsiders = [level(row) for row in range(len(table)) if row not in support]
+    outsiders = [tie(row) for row in range(len(table)) if row not in support]
     for extra in itertools.combinations(filter(any, outsiders), size - len(system)):
         solved = _reduce([*system, *extra]) if extra else system
         if solved and len(solved) == size:
@@ -92,14 +92,14 @@ def _reduce(rows: list[Equation]) -> list[Equation] | None:
     return None if any(row[-1] for row in rows[rank:]) else rows[:rank]
 
 
-def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> Rest:
+def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> ExactRestPoint:
     scale = math.lcm(*(share.denominator for share in mix.values()))
     weights = {column: int(share * scale) for column, share in mix.items()}
     earnings = [sum(row[column] * weight for column, weight in weights.items()) for row in table]
     mean = earnings[next(iter(mix))]
-    return Rest(
+    return ExactRestPoint(
         shares=tuple(mix.get(strategy, Fraction(0)) for strategy in range(len(table))),
         support=frozenset(mix),
-        level=frozenset(strategy for strategy, earned in enumerate(earnings) if earned == mean),
+        earning_mean=frozenset(strategy for strategy, earned in enumerate(earnings) if earned == mean),
         nash=max(earnings) == mean,
     )

@@ -4,17 +4,17 @@ from typing import Literal
 
 import numpy as np
 
-from pokermodel.analysis.rest_points import Rest, supports
+from pokermodel.analysis.rest_points import ExactRestPoint, supports
 
 Stability = Literal["stable", "neutral", "unstable", "undecided"]
 TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs concerned.
 
 
-def stability(payoffs: np.ndarray, point: Rest) -> Stability:
+def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
     """From exact payoffs. Strategies that earn less than the mean die out, so only the level ones count."""
     if not point.nash:
         return "unstable"
-    used, spare = sorted(point.support), sorted(point.level - point.support)
+    used, spare = sorted(point.support), sorted(point.earning_mean - point.support)
     block = payoffs[np.ix_(used + spare, used + spare)]
     block = block - block[0]
     scaled = (block / (abs(block).max() or 1)).astype(float)

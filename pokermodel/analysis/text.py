@@ -40,7 +40,7 @@ def terms(analysis: Analysis) -> str:
     return f"Each pair: {describe(measured.plan)}" if measured else ""
 
 
-def doubts(analysis: Analysis) -> str:
+def uncertainty_note(analysis: Analysis) -> str:
     """What the payoffs' errors leave open, or nothing."""
     names, verdicts, chances = analysis.strategies, analysis.invasion.to_numpy(), analysis._fixation_ends
     pairs = np.argwhere(np.triu((verdicts == "open") | (verdicts.T == "open")))
@@ -49,7 +49,7 @@ def doubts(analysis: Analysis) -> str:
         "who invades whom, between " + _listed([f"{names[a]} and {names[b]}" for a, b in pairs]): len(pairs),
         "which mixes are equilibria, or how stable they are": equilibria,
         "the rest points marked open": any(point.open for point in analysis.rest_points),
-        "the fixation chances marked ?": _straddles(chances, analysis).any(),
+        "the fixation chances marked ?": _may_equal_drift(chances, analysis).any(),
     }
     if not any(matters.values()):
         return ""
@@ -108,7 +108,7 @@ def rest_points(analysis: Analysis) -> Section:
 
 def fixation(analysis: Analysis) -> Section:
     _, agents, selection, process = analysis._evolution
-    chances, unsure = analysis.fixation.to_numpy(), _straddles(analysis._fixation_ends, analysis)
+    chances, unsure = analysis.fixation.to_numpy(), _may_equal_drift(analysis._fixation_ends, analysis)
     help = (
         f"The chance that one of the row takes over from the column, among {agents:,} agents "
         f"({process.capitalize()} process, selection {selection:g}). Drift alone gives {1 / agents:.4g}."
@@ -131,7 +131,7 @@ def long_run(analysis: Analysis) -> Section:
     return Section("Long run", help, ["strategy", "share", *(["95% interval"] if measured else [])], rows)
 
 
-def _straddles(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
+def _may_equal_drift(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
     drift = 1 / analysis._evolution.agents
     return (ends[0] < drift * (1 - 1e-9)) & (ends[1] > drift * (1 + 1e-9))
 

@@ -12,7 +12,7 @@ from pokermodel.analysis.stability import TOLERANCE, Stability, inner_rates
 SETTLED = 0.95  # A finding stands if it holds in this share of the tables.
 
 
-class _Redrawn(NamedTuple):
+class _Resampled(NamedTuple):
     """The mix at which some strategies earn the same, with an entry for each table."""
 
     shares: np.ndarray
@@ -24,7 +24,7 @@ def is_open(tables: np.ndarray, support: Sequence[int], nash: bool, verdict: Sta
     """Whether a rest point may be missing, or of another kind."""
     if len(tables) == 1:
         return False
-    again = _redraw(tables, support)
+    again = _resample(tables, support)
     holds = again.exists & (again.nash == nash)
     if nash and holds.any():
         blocks = tables[np.ix_(holds, support, support)] / abs(tables).max()
@@ -45,21 +45,21 @@ def is_open_with_mutation(
 
 def share_ranges(tables: np.ndarray, support: Sequence[int]) -> np.ndarray | None:
     """The 95% interval of each share of a rest point, as `[strategy, end]`, where it exists."""
-    again = _redraw(tables, support)
+    again = _resample(tables, support)
     return interval(again.shares[again.exists]).T if again.exists.any() else None
 
 
 def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
     """The supports that hold an equilibrium in too many of the tables to be ruled out."""
     every = supports(tables.shape[1])
-    return [support for support in every if _redraw(tables, support).nash.mean() > 1 - SETTLED]
+    return [support for support in every if _resample(tables, support).nash.mean() > 1 - SETTLED]
 
 
 def interval(draws: np.ndarray) -> np.ndarray:
     return np.quantile(draws, [0.025, 0.975], axis=0)
 
 
-def _redraw(tables: np.ndarray, support: Sequence[int]) -> _Redrawn:
+def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
     against = tables[:, :, support] / abs(tables).max()
     gaps = against - against[:, support[:1]]
     systems = gaps[:, support]
@@ -68,4 +68,4 @@ def _redraw(tables: np.ndarray, support: Sequence[int]) -> _Redrawn:
     systems[~solvable] = np.eye(len(support))
     shares = np.linalg.solve(systems, np.eye(len(support))[0])
     exists = solvable & (shares > 0).all(axis=1)
-    return _Redrawn(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= TOLERANCE))
+    return _Resampled(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= TOLERANCE))

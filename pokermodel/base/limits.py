@@ -11,11 +11,11 @@ class Limit(NamedTuple):
     most: int
     what: str
 
-    def check(self, amount: int, place: str = "", mend: str = "") -> None:
+    def check(self, amount: int, place: str = "", advice: str = "") -> None:
         """Refuse an amount past the limit. Call it before anything is allocated."""
         if amount > self.most:
             shown = f"{amount:,}" if amount < 10**30 else "more than 10^30"
-            message = f"Too many {self.what}: {shown}, and the limit is {self.most:,}. {mend}".strip()
+            message = f"Too many {self.what}: {shown}, and the limit is {self.most:,}. {advice}".strip()
             raise InputError(f"{place}: {message}" if place else message)
 
 

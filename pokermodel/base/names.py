@@ -21,9 +21,9 @@ def choose(name: object, known: Iterable[str], kind: str) -> str:
     if wanted in spellings:
         return spellings[wanted]
     if close := difflib.get_close_matches(wanted[:100], spellings, n=1):
-        mend = f"Did you mean {spellings[close[0]]!r}?"
+        advice = f"Did you mean {spellings[close[0]]!r}?"
     elif names := list(spellings.values()):
-        mend = f"Choose from {', '.join(names[:_MOST_LISTED])}{', …' if names[_MOST_LISTED:] else '.'}"
+        advice = f"Choose from {', '.join(names[:_MOST_LISTED])}{', …' if names[_MOST_LISTED:] else '.'}"
     else:
-        mend = "There is none to set."
-    raise InputError(f"Unknown {kind} {quote(name)}. {mend}")
+        advice = "There is none to set."
+    raise InputError(f"Unknown {kind} {quote(name)}. {advice}")

@@ -115,8 +115,8 @@ def parse_number(
     number = _as_number(value if whole else _divided(value))
     if number is None or (whole and number != math.floor(number)):
         comma = isinstance(value, str) and re.search(r"\d,\d", value)
-        mend = " Write it without a comma." if comma else ""
-        raise InputError(f"{name} must be a {'whole ' if whole else ''}number, not {quote(value)}.{mend}")
+        advice = " Write it without a comma." if comma else ""
+        raise InputError(f"{name} must be a {'whole ' if whole else ''}number, not {quote(value)}.{advice}")
     shown = quote(int(number) if whole else float(number)).removesuffix(".0")
     if number < (least := -_LARGEST if minimum is None else minimum):
         raise InputError(f"{name} must be at least {least:,}, not {shown}.")

@@ -9,7 +9,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart
 from pokermodel.decisions.deciding import Solution
-from pokermodel.decisions.trees import Chance, Node, Path, Tree, walk, with_shared_priors
+from pokermodel.decisions.trees import Chance, Node, Tree, TreePath, walk, with_shared_priors
 from pokermodel.decisions.working import Comparison
 from pokermodel.files.exact import show
 
@@ -23,7 +23,7 @@ def comparison_chart(found: Comparison) -> Chart:
     tree = found.problem
     if not isinstance(tree, Tree):
         return scores_chart(list(found.solutions.values()))
-    limits.DRAWN_NODES.check(tree._size * len(found.solutions), mend="Draw one criterion, or one form.")
+    limits.DRAWN_NODES.check(tree._size * len(found.solutions), advice="Draw one criterion, or one form.")
     rows = []
     for name in found.criteria:
         pair = [solution for solution in found.solutions.values() if solution.criterion == name]
@@ -89,7 +89,7 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
 
 def _laid_out(tree: Tree, solution: Solution, other: Solution | None) -> list[dict[str, Any]]:
     """Each node's place in pixels, its labels and its status: leaves on rows, and parents between them."""
-    nodes: dict[Path, Node] = dict(walk(tree))
+    nodes: dict[TreePath, Node] = dict(walk(tree))
     labels = {path: _label(path, nodes[path[:-1]]) for path in nodes if path}
     lefts = [0.0]
     for depth in range(1, tree._depth + 1):
@@ -100,7 +100,7 @@ def _laid_out(tree: Tree, solution: Solution, other: Solution | None) -> list[di
         if isinstance(node, Tree):
             below = [tops[*path, name] for name in node.branches]
             tops[path] = (below[0] + below[-1]) / 2
-    statuses: dict[Path, str] = {(): _KEPT}
+    statuses: dict[TreePath, str] = {(): _KEPT}
     for path in labels:
         statuses[path] = statuses[path[:-1]]
         if not isinstance(nodes[path[:-1]], Chance):
@@ -121,7 +121,7 @@ def _laid_out(tree: Tree, solution: Solution, other: Solution | None) -> list[di
     ]
 
 
-def _label(path: Path, parent: Node) -> str:
+def _label(path: TreePath, parent: Node) -> str:
     name = path[-1] if len(path[-1]) <= _LONGEST_LABEL else path[-1][: _LONGEST_LABEL - 1] + "…"
     if not (isinstance(parent, Chance) and parent.prior):
         return name

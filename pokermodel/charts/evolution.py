@@ -189,10 +189,10 @@ def analysis_chart(
         _payoff_tiles(analysis).properties(title="Payoffs"),
         path_chart(path, runs).properties(title=title),
     ]
-    sheet: Any = alt.vconcat(*charts, spacing=28).resolve_scale(color="independent")
+    column: Any = alt.vconcat(*charts, spacing=28).resolve_scale(color="independent")
     if len(analysis.strategies) != 3:
-        return sheet
+        return column
     simplex = simplex_chart(analysis, path=path, runs=runs, size=560).properties(title="The flow")
-    return alt.hconcat(simplex, sheet, spacing=36).resolve_scale(
+    return alt.hconcat(simplex, column, spacing=36).resolve_scale(
         color="independent", stroke="independent", shape="independent"
     )

@@ -23,7 +23,7 @@ def winnings_chart(result: MatchResult) -> alt.LayerChart:
     return _running(result.running, list(result.players.index), result._plan.unit).properties(height=300)
 
 
-def sitting_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
+def human_game_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
     """From the chips won so far, by hand and player."""
     rows = [(hand, *pair) for hand, row in enumerate(totals) for pair in zip(names, row, strict=True)]
     return _running(pd.DataFrame(rows, columns=["hand", "name", "winnings"]), names, "chips").properties(

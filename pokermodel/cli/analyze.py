@@ -84,9 +84,9 @@ def analyze(
 
 
 def _print_analysis(analysis: "Analysis", path: "pd.DataFrame | None") -> None:
-    from pokermodel.analysis.text import doubts, sections, terms
+    from pokermodel.analysis.text import sections, terms, uncertainty_note
 
-    for line in filter(None, [terms(analysis), doubts(analysis)]):
+    for line in filter(None, [terms(analysis), uncertainty_note(analysis)]):
         print(line, end="\n\n")
     for section in sections(analysis).values():
         print(f"{section.title}. {section.help}")

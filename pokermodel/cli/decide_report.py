@@ -16,7 +16,7 @@ from pokermodel.decisions.working import (
     disputes,
     dominance,
     score_frame,
-    working_sheets,
+    working_tables,
 )
 from pokermodel.files.writing import table_bytes, write_file
 
@@ -28,7 +28,7 @@ def sheets(found: Comparison, *, working: bool) -> list[TextTable]:
     """The working, and then the answers, which so stay on the screen."""
     problem = found.problem
     is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
-    shown = list(working_sheets(found)) if working or is_small else []
+    shown = list(working_tables(found)) if working or is_small else []
     if isinstance(problem, Table):
         shown += [dominance(problem)] if len(problem.acts) <= limits.COMPARED_ACTS.most else []
         return [*shown, answers(found, len(problem.acts))]

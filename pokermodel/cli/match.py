@@ -84,7 +84,7 @@ def _check_histories(
     if not plan.rules.holdem:
         raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.game}.")
     matches = math.comb(len(names), 2) if round_robin else 1
-    limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, mend="Play fewer, or leave out --phh.")
+    limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, advice="Play fewer, or leave out --phh.")
 
 
 def _write_histories(path: Path, results: list["MatchResult"]) -> None:

@@ -76,10 +76,10 @@ def _size_text(grid: "SweepGrid") -> str:
 
 
 def _done_text(grid: "SweepGrid", out: Path) -> str:
-    from pokermodel.experiments.sweeps.folder import Folder
+    from pokermodel.experiments.sweeps.folder import SweepFolder
     from pokermodel.experiments.sweeps.running import gather_code
 
-    folder = Folder(out)
+    folder = SweepFolder(out)
     missing = folder.missing(folder.admit(grid, gather_code(grid)[1]))
     return f"\n{sum(len(part.runs) for part in missing):,} runs are still to do in {out}."
 

@@ -6,7 +6,7 @@ import solara
 
 from pokermodel.dashboard.pages.lessons.banner import LessonBanner
 from pokermodel.dashboard.pages.registry import PAGES
-from pokermodel.dashboard.widgets import Boundary, tag, use_query
+from pokermodel.dashboard.widgets import ErrorBoundary, tag, use_query
 from pokermodel.dashboard.widgets.compiling import CompilingNote
 from pokermodel.dashboard.widgets.tab import Bridge
 
@@ -27,8 +27,8 @@ def Frame() -> solara.Element:
     page = next((page for page in PAGES if page.path == path), PAGES[0])
     links = [{"href": f"/{each.path}", "title": each.title} for each in PAGES]
     content = [
-        Boundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
-        Boundary(_Content(page.folder)).key(f"page {page.path}"),
+        ErrorBoundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
+        ErrorBoundary(_Content(page.folder)).key(f"page {page.path}"),
     ]
     return tag(
         "div",

@@ -76,9 +76,9 @@ def checked_prior(prior: Prior, names: Sequence[str]) -> tuple[Fraction, ...]:
     total = sum(chances, Fraction())
     if total != 1:
         near = abs(total - 1) <= Fraction(1, 50)
-        mend = "Write thirds and the like as 1/3." if near else "Write chances like 0.25, 1/4 or 25%."
+        advice = "Write thirds and the like as 1/3." if near else "Write chances like 0.25, 1/4 or 25%."
         shown = show(total) if total.denominator < 10**6 else repr(float(total))
-        raise InputError(f"The prior sums to {shown}, not 1. {mend}")
+        raise InputError(f"The prior sums to {shown}, not 1. {advice}")
     return tuple(chances)
 
 
@@ -87,5 +87,5 @@ def common_denominator(denominators: Iterable[int]) -> int:
     common = 1
     for denominator in set(denominators):
         common = math.lcm(common, denominator)
-        limits.DENOMINATOR_DIGITS.check(int(math.log10(common)) + 1, mend="Round the numbers.")
+        limits.DENOMINATOR_DIGITS.check(int(math.log10(common)) + 1, advice="Round the numbers.")
     return common

@@ -12,9 +12,9 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.decisions import plans
 from pokermodel.decisions.criteria import HALF, Criterion
-from pokermodel.decisions.states import State, joint_states
+from pokermodel.decisions.states import JointState, joint_states
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Chance, Decision, Path, Tree, count_plans, walk, with_shared_priors
+from pokermodel.decisions.trees import Chance, Decision, Tree, TreePath, count_plans, walk, with_shared_priors
 from pokermodel.files.exact import Number
 
 Problem: TypeAlias = Table | Tree
@@ -25,7 +25,7 @@ FORMS = ("normal", "extensive")
 class Step:
     """The working at one decision node: for each action, the score of the best plan that begins with it."""
 
-    path: Path
+    path: TreePath
     scores: dict[str, Fraction]
     kept: tuple[str, ...]
     _whole: Tree = field(repr=False)
@@ -50,7 +50,7 @@ class Solution:
     value: Fraction
     count: int
     scores: dict[str, Fraction] = field(repr=False)
-    kept: dict[Path, Fraction] = field(repr=False)
+    kept: dict[TreePath, Fraction] = field(repr=False)
     steps: tuple[Step, ...] = field(default=(), repr=False)
     _trees: tuple[Tree, Tree] | None = field(default=None, repr=False)
 
@@ -86,12 +86,12 @@ def decide(
     if isinstance(problem, Table):
         scores = {act: chosen.score(summary) for act, summary in problem._summaries.items()}
         best = _highest(scores)
-        kept: dict[Path, Fraction] = {(act,): Fraction(1, len(best)) for act in best}
+        kept: dict[TreePath, Fraction] = {(act,): Fraction(1, len(best)) for act in best}
         return Solution(chosen.name, form, scores[best[0]], len(best), scores, kept)
     return _normal_form(problem, chosen) if form == "normal" else _extensive_form(problem, chosen)
 
 
-def disagreements(normal: Solution, extensive: Solution) -> dict[Path, str]:
+def disagreements(normal: Solution, extensive: Solution) -> dict[TreePath, str]:
     """The actions that only one of the two forms takes, each with the name of that form."""
     pairs = ((normal, extensive), (extensive, normal))
     return {path: one.form for one, other in pairs for path in one.kept if path not in other.kept}
@@ -109,7 +109,7 @@ def _highest(scores: dict[str, Fraction]) -> tuple[str, ...]:
     return tuple(name for name, score in scores.items() if score == top)
 
 
-def _states(tree: Tree, criterion: Criterion) -> Sequence[State]:
+def _states(tree: Tree, criterion: Criterion) -> Sequence[JointState]:
     return joint_states(tree) if criterion.rule.needs_states else ()
 
 
@@ -139,7 +139,7 @@ def _extensive_form(tree: Tree, criterion: Criterion) -> Solution:
     return Solution(criterion.name, "extensive", value, left.plan_count, {}, shares, (*steps,), (left, tree))
 
 
-def _pruned(tree: Tree, path: Path, criterion: Criterion, steps: list[Step]) -> Tree:
+def _pruned(tree: Tree, path: TreePath, criterion: Criterion, steps: list[Step]) -> Tree:
     """What is left of a tree after backward induction. The working is added to `steps`."""
     branches = {
         name: _pruned(below, (*path, name), criterion, steps) if isinstance(below, Tree) else below
@@ -157,8 +157,8 @@ def _pruned(tree: Tree, path: Path, criterion: Criterion, steps: list[Step]) -> 
     return Decision({action: branches[action] for action in steps[-1].kept})
 
 
-def _shares(taken: dict[Path, int]) -> dict[Path, Fraction]:
-    at_node: Counter[Path] = Counter()
+def _shares(taken: dict[TreePath, int]) -> dict[TreePath, Fraction]:
+    at_node: Counter[TreePath] = Counter()
     for path, times in taken.items():
         at_node[path[:-1]] += times
     return {path: Fraction(times, at_node[path[:-1]]) for path, times in taken.items()}

@@ -15,29 +15,29 @@ from typing import NamedTuple
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.decisions.criteria import ActSummary
-from pokermodel.decisions.states import State, joint_states
+from pokermodel.decisions.states import JointState, joint_states
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Chance, Decision, Node, Path, Tree, walk, with_shared_priors
+from pokermodel.decisions.trees import Chance, Decision, Node, Tree, TreePath, walk, with_shared_priors
 
 _ZERO = Fraction(0)
 
 
 class Plan(NamedTuple):
     name: str
-    choices: tuple[Path, ...]  # The path to the end of each action that it takes.
+    choices: tuple[TreePath, ...]  # The path to the end of each action that it takes.
 
 
 class Leaf(NamedTuple):
-    path: Path
+    path: TreePath
     reward: Fraction
     chance: Fraction  # Of getting here, for a plan that heads here.
     states: Sequence[int]
 
 
 def check_plan_count(tree: Tree) -> None:
-    mend = "Use the extensive form, which does not list them."
-    limits.PLANS.check(tree.plan_count, mend=mend)
-    limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), mend=mend)
+    advice = "Use the extensive form, which does not list them."
+    limits.PLANS.check(tree.plan_count, advice=advice)
+    limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), advice=advice)
 
 
 def _most_choices(node: Node) -> int:
@@ -57,7 +57,7 @@ def plans(tree: Tree, named_like: Tree | None = None, most: int = limits.PLANS.m
     return [Plan(name or "no choice", choices) for name, choices in found]
 
 
-def _plans(node: Node, path: Path, gap: str, most: int) -> Iterator[Plan]:
+def _plans(node: Node, path: TreePath, gap: str, most: int) -> Iterator[Plan]:
     if isinstance(node, Decision):
         for action, below in node.branches.items():
             here = (*path, action)
@@ -83,7 +83,7 @@ def _has_choice(node: Node) -> bool:
     return any(isinstance(below, Decision) for _, below in walk(node))
 
 
-def leaves(tree: Tree, states: Sequence[State]) -> Iterator[Leaf]:
+def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
     """Each reward, with the states in which a plan that heads there gets it."""
     waiting: list[tuple[Node, Leaf]] = [(tree, Leaf((), _ZERO, Fraction(1), range(len(states))))]
     while waiting:
@@ -101,7 +101,7 @@ def leaves(tree: Tree, states: Sequence[State]) -> Iterator[Leaf]:
             yield Leaf(path, node, chance, among)
 
 
-def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, ActSummary]:
+def leaf_summaries(tree: Tree, states: Sequence[JointState]) -> dict[TreePath, ActSummary]:
     """Each leaf's part in the summary of a plan. Without states, means and regrets are zero."""
     found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
     limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
@@ -114,16 +114,18 @@ def leaf_summaries(tree: Tree, states: Sequence[State]) -> dict[Path, ActSummary
     return summaries
 
 
-def summaries(node: Node, path: Path, parts: dict[Path, ActSummary], *, every: bool) -> list[ActSummary]:
+def summaries(
+    node: Node, path: TreePath, parts: dict[TreePath, ActSummary], *, every: bool
+) -> list[ActSummary]:
     """The summary of every plan, in order; or else few summaries, among which each criterion's best is."""
     if not isinstance(node, Tree):
         return [parts[path]]
-    thin = list if every else _thinned
+    reduced = list if every else _upper_bounds
     below = [summaries(child, (*path, name), parts, every=every) for name, child in node.branches.items()]
     if isinstance(node, Decision):
-        return thin(chain.from_iterable(below))
+        return reduced(chain.from_iterable(below))
     below.sort(key=lambda found: len(found) > 1)  # Join the parts that every plan shares only once.
-    return reduce(lambda left, right: thin(_joined(*pair) for pair in product(left, right)), below)
+    return reduce(lambda left, right: reduced(_joined(*pair) for pair in product(left, right)), below)
 
 
 def _joined(one: ActSummary, other: ActSummary) -> ActSummary:
@@ -136,7 +138,7 @@ def _joined(one: ActSummary, other: ActSummary) -> ActSummary:
     )
 
 
-def _thinned(found: Iterable[ActSummary]) -> list[ActSummary]:
+def _upper_bounds(found: Iterable[ActSummary]) -> list[ActSummary]:
     """For each worst reward, the most that each other fact can be: no criterion weighs two of those."""
     kept: dict[Fraction, ActSummary] = {}
     for new in found:
@@ -161,7 +163,7 @@ def tabulate(tree: Tree) -> Table:
     return table_over(tree, joint_states(tree))
 
 
-def table_over(tree: Tree, states: Sequence[State]) -> Table:
+def table_over(tree: Tree, states: Sequence[JointState]) -> Table:
     check_plan_count(tree)
     limits.TREE_CELLS.check(tree.plan_count * len(states))
     parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in leaves(tree, states)}
@@ -172,7 +174,9 @@ def table_over(tree: Tree, states: Sequence[State]) -> Table:
     return Table._unchecked(acts, tuple(state.name for state in states), prior)
 
 
-def _rows(node: Node, path: Path, parts: dict[Path, dict[int, Fraction]]) -> Iterator[dict[int, Fraction]]:
+def _rows(
+    node: Node, path: TreePath, parts: dict[TreePath, dict[int, Fraction]]
+) -> Iterator[dict[int, Fraction]]:
     if not isinstance(node, Tree):
         yield parts[path]
         return

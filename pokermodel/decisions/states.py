@@ -8,10 +8,10 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.decisions.trees import Chance, Events, Node, Tree
 
-_MEND = "Only laplace, minimax-regret and the tree's table need them."
+_ADVICE = "Only laplace, minimax-regret and the tree's table need them."
 
 
-class State(NamedTuple):
+class JointState(NamedTuple):
     """Which event of each set happens. The chance is None unless the nodes that share them agree on it."""
 
     happens: dict[Events, str]
@@ -22,10 +22,10 @@ class State(NamedTuple):
         return ", ".join(self.happens.values()) or "always"
 
 
-def joint_states(tree: Tree) -> list[State]:
+def joint_states(tree: Tree) -> list[JointState]:
     """Split on one set of events at a time, until no plan can meet a chance node that is still open."""
-    states: list[State] = []
-    waiting = [(State({}, Fraction(1)), list(_first_chance_nodes([tree])))]
+    states: list[JointState] = []
+    waiting = [(JointState({}, Fraction(1)), list(_first_chance_nodes([tree])))]
     work = 0
     while waiting:
         state, open_nodes = waiting.pop()
@@ -36,12 +36,12 @@ def joint_states(tree: Tree) -> list[State]:
         for event in reversed(open_nodes[0].branches):
             waiting.append(_given(event, state, open_nodes))
             work += len(open_nodes) + len(state.happens)
-            limits.TREE_CELLS.check(work, mend=_MEND)
-        limits.JOINT_STATES.check(len(states) + len(waiting), mend=_MEND)
+            limits.TREE_CELLS.check(work, advice=_ADVICE)
+        limits.JOINT_STATES.check(len(states) + len(waiting), advice=_ADVICE)
     return states
 
 
-def _given(event: str, state: State, open_nodes: list[Chance]) -> tuple[State, list[Chance]]:
+def _given(event: str, state: JointState, open_nodes: list[Chance]) -> tuple[JointState, list[Chance]]:
     """The state once an event of the first open node has happened, and the nodes that are open then."""
     first = open_nodes[0]
     happens = {**state.happens, first.events: event}
@@ -55,7 +55,7 @@ def _given(event: str, state: State, open_nodes: list[Chance]) -> tuple[State, l
         if node.prior != first.prior and node.events == first.events:
             chance = None
         waiting.extend(reversed(list(_first_chance_nodes([node.branches[happens[node.events]]]))))
-    return State(happens, chance), still_open
+    return JointState(happens, chance), still_open
 
 
 def _first_chance_nodes(nodes: Iterable[Node]) -> Iterator[Chance]:
@@ -66,7 +66,7 @@ def _first_chance_nodes(nodes: Iterable[Node]) -> Iterator[Chance]:
             yield from _first_chance_nodes(node.branches.values())
 
 
-def _check_overlap(node: Chance, state: State) -> None:
+def _check_overlap(node: Chance, state: JointState) -> None:
     for events in state.happens:
         if shared := events & node.events:
             raise InputError(

@@ -14,7 +14,7 @@ from pokermodel.decisions.criteria import ActSummary
 from pokermodel.files.exact import Number, exact
 
 DOMINANCE = ("equivalent", "weak", "strong")
-Row = tuple[Fraction, ...]
+Utilities = tuple[Fraction, ...]
 
 
 class Dominated(NamedTuple):
@@ -34,9 +34,9 @@ class Table:
     ['4', '0']
     """
 
-    acts: dict[str, Row]
+    acts: dict[str, Utilities]
     states: tuple[str, ...]
-    prior: Row | None
+    prior: Utilities | None
 
     def __init__(
         self,
@@ -60,7 +60,7 @@ class Table:
         self.prior = None if prior is None else checked_prior(prior, self.states)
         common_denominator(utility.denominator for row in self.acts.values() for utility in row)
 
-    def _row(self, act: str, given: Iterable[Number]) -> Row:
+    def _row(self, act: str, given: Iterable[Number]) -> Utilities:
         row = as_list(given, f"The utilities of {quote(act)}")
         if isinstance(given, Mapping):
             if set(given) != set(self.states):
@@ -72,7 +72,7 @@ class Table:
         return tuple(exact(cell, f"{place} {quote(s)}") for s, cell in zip(self.states, row, strict=True))
 
     @classmethod
-    def _unchecked(cls, acts: dict[str, Row], states: tuple[str, ...], prior: Row | None) -> Self:
+    def _unchecked(cls, acts: dict[str, Utilities], states: tuple[str, ...], prior: Utilities | None) -> Self:
         table = cls.__new__(cls)
         table.acts, table.states, table.prior = acts, states, prior
         return table
@@ -93,7 +93,7 @@ class Table:
         """The same table under another prior."""
         return self._unchecked(dict(self.acts), self.states, checked_prior(prior, self.states))
 
-    def regrets(self) -> dict[str, Row]:
+    def regrets(self) -> dict[str, Utilities]:
         """How far each act falls short of the best utility of each state."""
         ceiling = [max(column) for column in zip(*self.acts.values(), strict=True)]
         return {act: tuple(map(sub, ceiling, row)) for act, row in self.acts.items()}

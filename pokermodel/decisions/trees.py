@@ -12,7 +12,7 @@ from pokermodel.base.names import choose
 from pokermodel.decisions.checks import Prior, checked_names, checked_prior, common_denominator, split_prior
 from pokermodel.files.exact import Number, exact
 
-Path: TypeAlias = tuple[str, ...]  # The names of the branches that lead from the root to a node.
+TreePath: TypeAlias = tuple[str, ...]  # The names of the branches that lead from the root to a node.
 Events: TypeAlias = frozenset[str]
 Node: TypeAlias = "Tree | Fraction"
 
@@ -67,7 +67,7 @@ class Tree:
         if loose := named.keys() - set().union(*whole):
             others = next(node.events for node in sets if node.events & loose) - named.keys()
             raise InputError(f"The prior leaves out {quote(min(others))}. Give it a number.")
-        return _repriced(self, lambda node: named if node.events in whole else node.prior)
+        return _with_priors(self, lambda node: named if node.events in whole else node.prior)
 
 
 class Decision(Tree):
@@ -110,7 +110,7 @@ def count_plans(node: Node) -> int:
     return node.plan_count if isinstance(node, Tree) else 1
 
 
-def walk(node: Node, path: Path = ()) -> Iterator[tuple[Path, Node]]:
+def walk(node: Node, path: TreePath = ()) -> Iterator[tuple[TreePath, Node]]:
     """Every node and reward with its path, each before what lies below it."""
     waiting = [(path, node)]
     while waiting:
@@ -138,12 +138,12 @@ def with_shared_priors(tree: Tree) -> Tree:
         if isinstance(node, Chance) and node.prior:
             stated[node.events].add(frozenset(node.prior.items()))
     agreed = {events: dict(priors.pop()) for events, priors in stated.items() if len(priors) == 1}
-    return _repriced(tree, lambda node: node.prior or agreed.get(node.events)) if agreed else tree
+    return _with_priors(tree, lambda node: node.prior or agreed.get(node.events)) if agreed else tree
 
 
-def _repriced(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | None]) -> Tree:
+def _with_priors(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | None]) -> Tree:
     branches = {
-        name: _repriced(below, prior_of) if isinstance(below, Tree) else below
+        name: _with_priors(below, prior_of) if isinstance(below, Tree) else below
         for name, below in tree.branches.items()
     }
     if not isinstance(tree, Chance):

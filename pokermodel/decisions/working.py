@@ -11,7 +11,7 @@ from pokermodel.decisions.criteria import CRITERIA, HALF, Criterion
 from pokermodel.decisions.deciding import FORMS, Problem, Solution, decide, disagreements
 from pokermodel.decisions.plans import tabulate
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Path
+from pokermodel.decisions.trees import TreePath
 from pokermodel.files.exact import Number, show
 
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ class Comparison:
     def in_form(self, form: str) -> list[Solution]:
         return [solution for solution in self.solutions.values() if solution.form == form]
 
-    def disputed(self, criterion: str) -> dict[Path, str] | None:
+    def disputed(self, criterion: str) -> dict[TreePath, str] | None:
         """The actions that only one form takes, or None unless both forms were solved."""
         normal, extensive = (self.solutions.get((criterion, form)) for form in FORMS)
         return disagreements(normal, extensive) if normal and extensive else None
@@ -79,7 +79,7 @@ def compare(
     return Comparison(problem, solutions, refusals)
 
 
-def place_name(path: Path) -> str:
+def place_name(path: TreePath) -> str:
     return " › ".join(path) or "the start"
 
 
@@ -125,7 +125,7 @@ def disputes(found: Comparison) -> TextTable:
     return TextTable("Where the two forms disagree", ["criterion", "only this form", "takes"], rows, 3)
 
 
-def _is_first(path: Path, disputed: Mapping[Path, str]) -> bool:
+def _is_first(path: TreePath, disputed: Mapping[TreePath, str]) -> bool:
     return not any(path[:end] in disputed for end in range(len(path)))
 
 
@@ -154,7 +154,7 @@ def dominance(table: Table, kind: str = "act") -> TextTable:
     return TextTable("Dominance", [kind, "is", "this one"], rows, 3)
 
 
-def working_sheets(found: Comparison) -> Iterator[TextTable]:
+def working_tables(found: Comparison) -> Iterator[TextTable]:
     """All the working behind the solutions."""
     kind = "act" if isinstance(found.problem, Table) else "plan"
     if tabled := [solution for solution in found.solutions.values() if solution.scores]:

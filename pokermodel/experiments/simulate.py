@@ -75,7 +75,7 @@ def simulate_runs(
 ) -> pd.DataFrame:
     """The runs of these numbers, of a scenario that has its seed."""
     limits.ROWS.check(
-        len(runs) * rows_per_run(scenario, every), mend="Raise `every`, to record fewer rounds."
+        len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
     )
     marks = recorded_rounds(scenario, every)
     batch = _Batch(scenario, runs, marks, compiled)

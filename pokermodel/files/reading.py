@@ -71,5 +71,5 @@ def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float)
     try:
         return tomllib.loads(text.replace("\u00a0", " "), parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
-        mend = " Use straight quotes, not curly ones." if re.search("[“”‘’]", text) else ""
-        raise InputError(f"{place}: not valid TOML: {error}.{mend}") from None
+        advice = " Use straight quotes, not curly ones." if re.search("[“”‘’]", text) else ""
+        raise InputError(f"{place}: not valid TOML: {error}.{advice}") from None

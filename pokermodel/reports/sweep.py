@@ -11,9 +11,9 @@ import pandas as pd
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress, parse_workers
 from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
-from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.sweeps.results import read_part
+from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.running import fill, gather_code
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.sweeps.upgrades import check_same_results
@@ -66,7 +66,7 @@ def open_grid(
     return grid
 
 
-class Finished(NamedTuple):
+class FinishedSweep(NamedTuple):
     folder: Path
     grid: SweepGrid
     summary: pd.DataFrame
@@ -74,10 +74,13 @@ class Finished(NamedTuple):
 
     def raise_failures(self) -> None:
         if self.failures:
-            count, (part, error) = sum(len(failure.part.runs) for failure in self.failures), self.failures[0]
+            count, (chunk, error) = (
+                sum(len(failure.chunk.runs) for failure in self.failures),
+                self.failures[0],
+            )
             raise StrategyError(
                 f"{count:,} of {len(self.grid) * self.grid.runs:,} runs failed, and the others are kept. "
-                f"See {self.folder / 'failures.csv'}.\nFirst, {describe_runs(self.grid, part)}: {error}"
+                f"See {self.folder / 'failures.csv'}.\nFirst, {describe_runs(self.grid, chunk)}: {error}"
             )
 
 
@@ -87,17 +90,17 @@ def run_sweep(
     workers: int | None,
     scheduler: str | None,
     progress: Progress | None,
-) -> Finished:
+) -> FinishedSweep:
     if scheduler is not None and workers is not None:
         raise InputError("workers counts local processes, and scheduler uses a cluster's. Give only one.")
     where = parse_workers(workers) if scheduler is None else str(scheduler)
-    folder, (code, digests) = Folder(out), gather_code(grid)
+    folder, (code, digests) = SweepFolder(out), gather_code(grid)
     check_same_results(folder, grid, digests)
     with folder.writing(grid, digests) as grid:
         try:
             failures = fill(folder, grid, code, where, progress or (lambda done, total: None), _notify)
             _write_failures(folder, grid, failures)
-            return Finished(folder.path, grid, _write_report(folder, grid), failures)
+            return FinishedSweep(folder.path, grid, _write_report(folder, grid), failures)
         except InputError as error:
             if not folder.has_results:
                 raise
@@ -108,9 +111,11 @@ def _notify(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _write_failures(folder: Folder, grid: SweepGrid, failures: list[Failure]) -> None:
+def _write_failures(folder: SweepFolder, grid: SweepGrid, failures: list[Failure]) -> None:
     rows = [
-        {**grid.point(part.cell), "run": run, "error": error} for part, error in failures for run in part.runs
+        {**grid.point(chunk.cell), "run": run, "error": error}
+        for chunk, error in failures
+        for run in chunk.runs
     ]
     if rows:
         write_file(folder.path / "failures.csv", table_bytes(pd.DataFrame(rows), ".csv"))
@@ -118,12 +123,12 @@ def _write_failures(folder: Folder, grid: SweepGrid, failures: list[Failure]) ->
         (folder.path / "failures.csv").unlink(missing_ok=True)
 
 
-def _write_report(folder: Folder, grid: SweepGrid) -> pd.DataFrame:
+def _write_report(folder: SweepFolder, grid: SweepGrid) -> pd.DataFrame:
     from pokermodel.reports.sweep_page import sweep_report
 
     summary = SweepSummary(grid)
-    for part in folder.parts(grid):
-        summary.add(part.cell, read_part(folder, part, last_round=True))
+    for chunk in folder.chunks(grid):
+        summary.add(chunk.cell, read_chunk(folder, chunk, last_round=True))
     table = summary.table()
     write_file(folder.path / "summary.csv", table_bytes(table, ".csv"))
     write_file(folder.path / "report.html", sweep_report(folder.manifest(), table))

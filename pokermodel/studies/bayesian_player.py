@@ -15,7 +15,7 @@ from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
 _CLASSIC = "bayesian"
 _REVISED = "bayesian(bluffing=revised, sandbagging=true)"
-_MENDED = "bayesian(style_node=true)"
+_IMPROVED = "bayesian(style_node=true)"
 _HONEST = "bayesian(bluffing=off)"
 _STYLES = (
     _HONEST,
@@ -23,7 +23,7 @@ _STYLES = (
     "bayesian(bluffing=revised)",
     "bayesian(bluffing=off, sandbagging=true)",
     _REVISED,
-    _MENDED,
+    _IMPROVED,
 )
 _OPPONENTS = (_CLASSIC, "always-call", "always-raise", "basic", "medium")
 _SESSIONS, _HANDS = 20, 1000
@@ -40,32 +40,32 @@ _SOURCE_HANDS = ((481.25, 579.5), (476.0, 577.85))
 _SOURCE_RATES = np.array(_SOURCE_WINNINGS) / _HANDS
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
+def _run(options: StudyOptions) -> Iterator[Finding]:
     yield (
         "Heads-up limit with blinds of 5 and 10, so a big blind is the source's small bet. Winnings are in "
         "big blinds a hand. Every session starts with no memory of the opponent."
     )
-    yield from _as_the_source_did(setup)
-    yield from _with_enough_hands(setup)
-    yield from _the_mend(setup)
-    yield from _calibration(setup)
+    yield from _as_the_source_did(options)
+    yield from _with_enough_hands(options)
+    yield from _improved_bot(options)
+    yield from _calibration(options)
 
 
 def _play(
-    setup: StudyOptions, label: str, pairs: Sequence[tuple[str, str]], **terms: Any
+    options: StudyOptions, label: str, pairs: Sequence[tuple[str, str]], **terms: Any
 ) -> list[MatchResult]:
-    settings = {"game": "limit", "small_blind": 5, "big_blind": 10, "seed": setup.seed}
+    settings = {"game": "limit", "small_blind": 5, "big_blind": 10, "seed": options.seed}
     plans = [plan_match(pair, settings, **terms) for pair in pairs]
-    return play_matches(plans, setup.workers, setup.stage(label))
+    return play_matches(plans, options.workers, options.stage(label))
 
 
 def _by_session(result: MatchResult) -> Estimate:
     return Estimate.of(result.sessions.iloc[:, 0])
 
 
-def _as_the_source_did(setup: StudyOptions) -> Iterator[Finding]:
+def _as_the_source_did(options: StudyOptions) -> Iterator[Finding]:
     pairs = [(_CLASSIC, _CLASSIC), (_REVISED, _CLASSIC)]
-    results = _play(setup, "the source's test", pairs, hands=_HANDS, sessions=_SESSIONS, duplicate=False)
+    results = _play(options, "the source's test", pairs, hands=_HANDS, sessions=_SESSIONS, duplicate=False)
     size = f"{_SESSIONS} sessions of {_HANDS:,} hands, not duplicate"
     yield Claim(
         "Classic comes out level with itself",
@@ -104,10 +104,12 @@ def _summary(sessions: Any, hands_won: float, showdowns: float) -> list[str]:
     ]
 
 
-def _with_enough_hands(setup: StudyOptions) -> Iterator[Finding]:
-    sessions, hands = setup.size((200, _HANDS), quick=(4, 200))
+def _with_enough_hands(options: StudyOptions) -> Iterator[Finding]:
+    sessions, hands = options.size((200, _HANDS), quick=(4, 200))
     pairs = [(style, opponent) for style in _STYLES for opponent in _OPPONENTS]
-    results = dict(zip(pairs, _play(setup, "each style", pairs, hands=hands, sessions=sessions), strict=True))
+    results = dict(
+        zip(pairs, _play(options, "each style", pairs, hands=hands, sessions=sessions), strict=True)
+    )
     size = f"{sessions} sessions of {hands:,} duplicate hands"
     yield Claim(
         "Revised with sandbagging is no better than classic",
@@ -122,24 +124,24 @@ def _with_enough_hands(setup: StudyOptions) -> Iterator[Finding]:
     yield ResultTable(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
 
 
-def _the_mend(setup: StudyOptions) -> Iterator[Finding]:
-    hands = setup.size(40_000, quick=4000)
-    pairs = [(_MENDED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
-    for (winner, loser), result in zip(pairs, _play(setup, "the mend", pairs, hands=hands), strict=True):
+def _improved_bot(options: StudyOptions) -> Iterator[Finding]:
+    hands = options.size(40_000, quick=4000)
+    pairs = [(_IMPROVED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
+    for (winner, loser), result in zip(pairs, _play(options, "the mend", pairs, hands=hands), strict=True):
         player = result.players.iloc[0]
         estimate = Estimate.from_stderr(player.bb_per_hand, player.stderr, hands // 2)
         yield Claim(f"{winner} beats {loser}", f"winnings, {hands:,} duplicate hands", estimate, above(0))
 
 
-def _calibration(setup: StudyOptions) -> Iterator[Finding]:
-    hands = setup.size(100_000, quick=500)
+def _calibration(options: StudyOptions) -> Iterator[Finding]:
+    hands = options.size(100_000, quick=500)
     cases = {
         "against always-call": (_HONEST, "always-call"),
         "against always-call, linked=false": ("bayesian(bluffing=off, linked=false)", "always-call"),
         "against medium": (_HONEST, "medium"),
         "against medium, linked=false": ("bayesian(bluffing=off, linked=false)", "medium"),
     }
-    found = {name: forecasts(*pair, hands, setup.seed, setup.stage(name)) for name, pair in cases.items()}
+    found = {name: forecasts(*pair, hands, options.seed, options.stage(name)) for name, pair in cases.items()}
     yield ResultTable(
         f"The mean error of its forecast share of showdowns, over {hands:,} hands",
         ["case", *(street.name.lower() for street in Street)],

@@ -27,29 +27,32 @@ def winnings(result: MatchResult, player: int = 0) -> Estimate:
     return Estimate(row["bb_per_hand"], row["low"], row["high"])
 
 
-def judge_mend(setup: StudyOptions, mend: str, original: str) -> Iterator[Finding]:
+def compare_with_original(options: StudyOptions, improved: str, original: str) -> Iterator[Finding]:
     """Whether a mend beats its original, and how both fare against others."""
-    hands, rivals = setup.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
-    seed = (_UNTUNED_SEEDS + setup.seed) % LARGEST_SEED
-    duel = match(mend, original, game="limit", hands=hands, seed=seed, progress=setup.stage("the mend"))
+    hands, rivals = options.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
+    seed = (_UNTUNED_SEEDS + options.seed) % LARGEST_SEED
+    duel = match(improved, original, game="limit", hands=hands, seed=seed, progress=options.stage("the mend"))
     mean, stderr = duel.players.iloc[0][["bb_per_hand", "stderr"]]
     yield Claim(
-        f"{mend} beats {original}",
+        f"{improved} beats {original}",
         f"its lead in standard errors, over {hands:,} duplicate hands of heads-up limit (seed {seed})",
         Estimate.exact(mean / stderr),
         above(3),
         published="proposed, not built",
         shown=f"{mean / stderr:.1f} ({mean:+.3f} big blinds a hand)",
     )
-    columns = [(player, game) for game in ("limit", "no-limit") for player in (original, mend)]
+    columns = [(player, game) for game in ("limit", "no-limit") for player in (original, improved)]
     plans = [
         plan_match([player, rival], {"game": game, "seed": seed}, hands=hands)
         for rival in rivals
         for player, game in columns
     ]
-    results = iter(play_matches(plans, setup.workers, setup.stage("against others")))
+    results = iter(play_matches(plans, options.workers, options.stage("against others")))
     yield ResultTable(
         f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
-        ["opponent", *(f"{'mend' if player == mend else 'original'}, {game}" for player, game in columns)],
+        [
+            "opponent",
+            *(f"{'mend' if player == improved else 'original'}, {game}" for player, game in columns),
+        ],
         [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],
     )

@@ -17,14 +17,14 @@ from pokermodel.studies.claims import Claim, Estimate, above, equal
 from pokermodel.studies.populations import final, play, shares_chart
 from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
-_BLIND_TO_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
+_IGNORE_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
 _CONTESTS = ((3, "extensive"), (3, "normal"), (5, "extensive"))
 _LEARNING = ("weighted-complete", "imitation")
 _AGENTS, _STACK = 20, 30
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
+def _run(options: StudyOptions) -> Iterator[Finding]:
     yield (
         "All but the populations is exact. The game is kuhn-two-raises, α and λ are 1/2, and the prior "
         "gives the opponent's raise, check and fold a third each, unless a claim says otherwise. Plans are "
@@ -34,7 +34,7 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
     yield from _five_cards()
     yield _rivers()
     yield from (_payoffs(deck, form) for deck, form in _CONTESTS)
-    yield from _populations(setup)
+    yield from _populations(options)
 
 
 def _same(text: str, measure: str, found: str, published: str) -> Claim:
@@ -83,13 +83,13 @@ def _five_cards() -> Iterator[Claim | ResultTable]:
         "the king and the 9 are played like the king and the jack of three": (CRITERIA, {"K": "K", "9": "J"}),
         "the jack is played like the queen of three": (CRITERIA, {"J": "Q"}),
         "the four criteria that ignore odds play the queen and the 10 like the queen of three": (
-            _BLIND_TO_ODDS,
+            _IGNORE_ODDS,
             {"Q": "Q", "T": "Q"},
         ),
     }
     for guess, (names, alike) in guesses.items():
         yield _guess(guess, [all(five[n][new] == three[n][old] for new, old in alike.items()) for n in names])
-    others = [five[name] for name in CRITERIA if name not in _BLIND_TO_ODDS]
+    others = [five[name] for name in CRITERIA if name not in _IGNORE_ODDS]
     yield _guess(
         "the other three raise with the queen and check with the 10",
         [plans["Q"].startswith("raise") and plans["T"].startswith("check") for plans in others],
@@ -125,8 +125,8 @@ def _payoffs(deck: int, form: str) -> ResultTable:
     return ResultTable(title, ["criterion", *rivals, "exploitability"], rows)
 
 
-def _populations(setup: StudyOptions) -> Iterator[Finding]:
-    runs, rounds = setup.size((200, 2000), quick=(4, 300))
+def _populations(options: StudyOptions) -> Iterator[Finding]:
+    runs, rounds = options.size((200, 2000), quick=(4, 300))
     yield (
         f"A population has {_AGENTS} agents for each criterion, with {_STACK} chips each, and is run {runs} "
         f"times for {rounds:,} rounds. Without learning, an agent dies when it is broke. With learning, "
@@ -140,7 +140,7 @@ def _populations(setup: StudyOptions) -> Iterator[Finding]:
         for deck, form in _CONTESTS:
             population = {f"{name}(form={form})": _AGENTS for name in CRITERIA}
             scenario = base.replace(population=population, game=THESIS_GAME, deck=deck, rounds=rounds)
-            frame = play(setup, label := f"{deck} cards, {form}, {way}", scenario, runs)
+            frame = play(options, label := f"{deck} cards, {form}, {way}", scenario, runs)
             frames[label] = frame.assign(strategy=frame["strategy"].astype(str).str.partition("(")[0])
     shares = {label: final(frame) for label, frame in frames.items()}
     for label, share in shares.items():

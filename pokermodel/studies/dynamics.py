@@ -16,8 +16,8 @@ _STAKES = {
 }
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    runs, rounds = setup.size((500, 500), quick=(6, 40))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    runs, rounds = options.size((500, 500), quick=(6, 40))
     yield (
         f"The default scenario, {runs} runs of {rounds} rounds under each dynamic. The source prints no "
         "results for these, so each claim is ours: it names the strategy with the largest mean share at the "
@@ -26,7 +26,7 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
     for name, (words, buy_in) in _STAKES.items():
         frames = {
             rule: play(
-                setup, f"{rule}, {name}", Scenario(learning=rule, buy_in_bb=buy_in, rounds=rounds), runs
+                options, f"{rule}, {name}", Scenario(learning=rule, buy_in_bb=buy_in, rounds=rounds), runs
             )
             for rule in _DYNAMICS
         }

@@ -15,8 +15,8 @@ _EACH = 6
 _HABITATS = {f"{game}, {seats} seats": (game, seats) for game in ("limit", "no-limit") for seats in (2, 6)}
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    players, runs, rounds = setup.size((FIELD, 16, 3_000), quick=(FIELD[:4], 3, 200))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    players, runs, rounds = options.size((FIELD, 16, 3_000), quick=(FIELD[:4], 3, 200))
     yield (
         f"{_EACH} agents of each of {len(players)} strategies start with 500 big blinds, bring at most 50 to "
         f"a hand, never change strategy, and leave when broke. Each habitat has {runs} runs of {rounds:,} "
@@ -24,7 +24,7 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
     )
     base = Scenario(population=dict.fromkeys(players, _EACH), learning="none", rounds=rounds)
     frames = {
-        habitat: play(setup, habitat, base.replace(game=game, seats=seats), runs)
+        habitat: play(options, habitat, base.replace(game=game, seats=seats), runs)
         for habitat, (game, seats) in _HABITATS.items()
     }
     chips = {habitat: final(frame, "chips") for habitat, frame in frames.items()}

@@ -10,8 +10,8 @@ from pokermodel.studies.claims import Claim, Estimate, above
 from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    players, hands, sessions = setup.size((FIELD, 10_000, 4), quick=(FIELD[:4], 1_000, 1))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    players, hands, sessions = options.size((FIELD, 10_000, 4), quick=(FIELD[:4], 1_000, 1))
     yield (
         f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
         f"after every {hands:,}. The claims are ours: each names a leader, and tests its lead."
@@ -22,9 +22,9 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
             game=game,
             hands=hands,
             sessions=sessions,
-            seed=setup.seed,
-            workers=setup.workers,
-            progress=setup.stage(game),
+            seed=options.seed,
+            workers=options.workers,
+            progress=options.stage(game),
         )
         yield _champion(result, game)
         yield _standings(result, game)

@@ -14,11 +14,13 @@ from pokermodel.studies.study import StudyOptions
 _POINTS = 50
 
 
-def play(setup: StudyOptions, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
+def play(options: StudyOptions, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
     """Runs with the study's seed, recorded often enough to draw."""
     every = max(scenario.rounds // _POINTS, 1)
-    progress = setup.stage(label)
-    return simulate(scenario, runs, workers=setup.workers, every=every, progress=progress, seed=setup.seed)
+    progress = options.stage(label)
+    return simulate(
+        scenario, runs, workers=options.workers, every=every, progress=progress, seed=options.seed
+    )
 
 
 def final(frame: pd.DataFrame, outcome: str = "share") -> pd.DataFrame:

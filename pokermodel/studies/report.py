@@ -15,14 +15,14 @@ from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyO
 class StudyReport(NamedTuple):
     name: str
     study: Study
-    setup: StudyOptions
+    options: StudyOptions
     findings: Sequence[Finding]
 
     def blocks(self) -> Iterator[ResultTable | Figure | str]:
         """The report in reading order: method, claims and their notes, then tables and figures."""
-        quick = " --quick" if self.setup.quick else ""
+        quick = " --quick" if self.options.quick else ""
         yield f"Source: {self.study.source}"
-        command = f"pokermodel study {self.name} --seed {self.setup.seed}{quick}"
+        command = f"pokermodel study {self.name} --seed {self.options.seed}{quick}"
         yield f"Made by version {__version__}, with: {command}"
         if quick:
             yield "This is a quick run, too small to rely on."

@@ -18,8 +18,8 @@ _FIELDS = {
 _COUNTS_LOSSES = {"unweighted": False, "wins": False, "holistic": True, "recency": True}
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    runs, rounds = setup.size((100, 10_000), quick=(4, 100))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    runs, rounds = options.size((100, 10_000), quick=(4, 100))
     yield (
         f"{_AGENTS} agents, blinds of 100/200, stacks of 10,000 reset every hand, and {runs} runs of "
         f"{rounds:,} rounds. Random play draws its equity from 0.2923 to 0.8493, as the authors' code does. "
@@ -30,7 +30,7 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
     for name, (words, strategies) in _FIELDS.items():
         field = paper.replace(population=dict.fromkeys(strategies, _AGENTS // len(strategies)))
         frames = {
-            rule: play(setup, f"{rule}, {words}", field.replace(learning=f"roth-erev-{rule}"), runs)
+            rule: play(options, f"{rule}, {words}", field.replace(learning=f"roth-erev-{rule}"), runs)
             for rule in _COUNTS_LOSSES
         }
         shares = {rule: final(frame) for rule, frame in frames.items()}

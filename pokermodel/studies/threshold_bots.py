@@ -8,7 +8,7 @@ import pandas as pd
 
 from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.studies.bot_matches import REGRESSION, judge_mend
+from pokermodel.studies.bot_matches import REGRESSION, compare_with_original
 from pokermodel.studies.claims import Claim, Estimate, above, below, near
 from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
@@ -101,37 +101,37 @@ class _Experiment(NamedTuple):
 
 
 def _play(
-    setup: StudyOptions, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
+    options: StudyOptions, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
 ) -> _Experiment:
     result = match(
         *(name for name, source in published.items() for _ in range(source.seats)),
         game="limit",
         big_blind=2,
         big_bet=2,
-        seed=setup.seed,
+        seed=options.seed,
         hands=_HANDS,
         sessions=runs,
         warm_up=warm_up,
         duplicate=False,
-        workers=setup.workers,
-        progress=setup.stage(label),
+        workers=options.workers,
+        progress=options.stage(label),
     )
     return _Experiment(result, published)
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    runs, close_runs = setup.size((400, 4_000), quick=(12, 12))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    runs, close_runs = options.size((400, 4_000), quick=(12, 12))
     yield (
         f"Each table plays {runs:,} runs of {_HANDS:,} hands of limit, with every bet one big blind and no "
         f"duplicate deals. The six medium players, whose results lie close, play {close_runs:,} runs. "
         "The source plays one to five runs and does not give its blinds, so its "
         "chips a hand compare with our big blinds only in sign and order. Tables give the mean for one seat."
     )
-    yield from _four_basic(_play(setup, "four basic", _FOUR_BASIC, runs))
-    yield from _against_basic(_play(setup, "medium against basic", _AGAINST_BASIC, runs))
-    yield from _six_medium(_play(setup, "six medium", _SIX_MEDIUM, close_runs))
-    yield from _nine(_play(setup, "a table of nine", _NINE, runs, _WARM_UP))
-    yield from judge_mend(setup, REGRESSION, "advanced")
+    yield from _four_basic(_play(options, "four basic", _FOUR_BASIC, runs))
+    yield from _against_basic(_play(options, "medium against basic", _AGAINST_BASIC, runs))
+    yield from _six_medium(_play(options, "six medium", _SIX_MEDIUM, close_runs))
+    yield from _nine(_play(options, "a table of nine", _NINE, runs, _WARM_UP))
+    yield from compare_with_original(options, REGRESSION, "advanced")
 
 
 def _four_basic(experiment: _Experiment) -> Iterator[Finding]:

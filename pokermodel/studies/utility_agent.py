@@ -11,7 +11,7 @@ from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
-from pokermodel.studies.bot_matches import LOG_WEALTH, judge_mend, winnings
+from pokermodel.studies.bot_matches import LOG_WEALTH, compare_with_original, winnings
 from pokermodel.studies.claims import Claim, Estimate, above, below, equal
 from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
 
@@ -27,7 +27,7 @@ _STATES = {
 }
 
 
-class _Conduct(NamedTuple):
+class _Behaviour(NamedTuple):
     """Shares of hands, but for the last two, which are in big blinds a hand."""
 
     folded: Estimate
@@ -37,22 +37,24 @@ class _Conduct(NamedTuple):
     gain: Estimate
 
 
-def _run(setup: StudyOptions) -> Iterator[Finding]:
-    hands, judged_hands = setup.size((4_000, 40_000), quick=(120, 120))
+def _run(options: StudyOptions) -> Iterator[Finding]:
+    hands, judged_hands = options.size((4_000, 40_000), quick=(120, 120))
     yield (
         f"Each variant plays {hands:,} duplicate hands at a table of four with {', '.join(_OTHERS)}, on "
         "stacks of 50 big blinds from a bankroll of 500. The claims are judged on the original in no-limit, "
         f"which plays {judged_hands:,}. The source describes its agent only in words, so the tests are ours."
     )
     tables = [("utility", "limit"), *((variant, "no-limit") for variant in _VARIANTS)]
-    conduct = {table: _watch(setup, *table, judged_hands if table == _JUDGED else hands) for table in tables}
-    yield from _vices(conduct[_JUDGED])
+    behaviour = {
+        table: _watch(options, *table, judged_hands if table == _JUDGED else hands) for table in tables
+    }
+    yield from _reported_faults(behaviour[_JUDGED])
     yield ResultTable(
         "How each variant plays",
         ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
         [
             [*table, *(f"{share.value:.1%}" for share in seen[:3]), seen.gain.text("+.2f")]
-            for table, seen in conduct.items()
+            for table, seen in behaviour.items()
         ],
         text_columns=2,
     )
@@ -63,16 +65,16 @@ def _run(setup: StudyOptions) -> Iterator[Finding]:
         ["state", "chance", "pot", "bank", "log-pot", "log-wealth"],
         [[name, *at, f"{log_pot(*at):.3f}", f"{log_wealth(*at):.3f}"] for name, at in _STATES.items()],
     )
-    yield from judge_mend(setup, LOG_WEALTH, "utility")
+    yield from compare_with_original(options, LOG_WEALTH, "utility")
 
 
-def _watch(setup: StudyOptions, variant: str, game: str, hands: int) -> _Conduct:
-    progress = setup.stage(f"{variant}, {game}")
-    result = match(variant, *_OTHERS, game=game, hands=hands, seed=setup.seed, progress=progress)
+def _watch(options: StudyOptions, variant: str, game: str, hands: int) -> _Behaviour:
+    progress = options.stage(f"{variant}, {game}")
+    result = match(variant, *_OTHERS, game=game, hands=hands, seed=options.seed, progress=progress)
     rows = pd.DataFrame(map(_summary, result.records()))
     # The hands of a rotation share their cards, so each rotation is one sample.
     rotations = rows.groupby(np.arange(len(rows)) // (len(_OTHERS) + 1)).mean()
-    return _Conduct(**{str(name): Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
+    return _Behaviour(**{str(name): Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
 
 
 def _summary(hand: HandRecord) -> dict[str, float]:
@@ -87,7 +89,7 @@ def _summary(hand: HandRecord) -> dict[str, float]:
     }
 
 
-def _vices(seen: _Conduct) -> Iterator[Claim]:
+def _reported_faults(seen: _Behaviour) -> Iterator[Claim]:
     yield Claim(
         "utility almost never folds", "share of hands folded", seen.folded, below(0.05), "plays every hand"
     )

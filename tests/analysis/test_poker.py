@@ -4,7 +4,7 @@ from pytest import approx
 
 from pokermodel import InputError
 from pokermodel.analysis import analyze, kuhn_payoff
-from pokermodel.analysis.text import doubts
+from pokermodel.analysis.text import uncertainty_note
 
 BASELINES = ("always-fold", "always-call", "always-raise")
 
@@ -23,14 +23,19 @@ def test_the_bluffer_wins_the_hands_and_loses_the_chips():
     assert analysis.hands_won.loc["bluffer", "rational"] > 0.6
     assert analysis.invasion.loc["rational", "bluffer"] == "yes"
     (point,) = analysis.equilibria
-    assert (point.shares["rational"], point.stable, point.open, doubts(analysis)) == (1, True, False, "")
+    assert (point.shares["rational"], point.stable, point.open, uncertainty_note(analysis)) == (
+        1,
+        True,
+        False,
+        "",
+    )
 
 
 def test_a_close_match_is_left_open():
     analysis = analyze("bluffer(probability=0.5)", "bluffer(probability=0.52)", hands=2000, seed=1)
     assert analysis.invasion.iloc[0, 1] == "open"
     assert analysis.equilibria[0].open and len(analysis.possible_equilibria) == 1
-    assert "leave open: who invades whom" in doubts(analysis)
+    assert "leave open: who invades whom" in uncertainty_note(analysis)
 
 
 def test_a_strategy_ties_exactly_with_itself():

@@ -44,7 +44,9 @@ class File:
 
 def _joined(pattern: str) -> bytes:
     """Every such file of the widgets and then of the pages, so that a page only has to add a file."""
-    paths = [path for part in ("widgets", "pages") for path in sorted((FOLDER.parent / part).rglob(pattern))]
+    paths = [
+        path for folder in ("widgets", "pages") for path in sorted((FOLDER.parent / folder).rglob(pattern))
+    ]
     return b"\n".join(path.read_bytes() for path in paths)
 
 

@@ -37,10 +37,14 @@ def take_over_server() -> None:
     logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
     solara.lab.on_kernel_start(lambda: _tab_closed.set)
     gc.freeze()  # The libraries are here to stay, and collections are quicker without them.
-    chores: list[Callable[[], object]] = [FILES["vega.js"].packed, compile_everything, _free_closed_tabs]
+    startup_tasks: list[Callable[[], object]] = [
+        FILES["vega.js"].packed,
+        compile_everything,
+        _free_closed_tabs,
+    ]
     with kernel_context.without_context():
-        for chore in chores:
-            threading.Thread(target=chore, daemon=True).start()
+        for task in startup_tasks:
+            threading.Thread(target=task, daemon=True).start()
 
 
 def _routes() -> list[BaseRoute]:

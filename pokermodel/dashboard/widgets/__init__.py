@@ -2,7 +2,7 @@
 
 from pokermodel.dashboard.widgets.buttons import Button, CopyBox, Dialog, Download, Menu, Upload
 from pokermodel.dashboard.widgets.chart import Chart
-from pokermodel.dashboard.widgets.errors import Boundary, explain_error
+from pokermodel.dashboard.widgets.errors import ErrorBoundary, explain_error
 from pokermodel.dashboard.widgets.fields import (
     Checkbox,
     Choice,
@@ -15,14 +15,14 @@ from pokermodel.dashboard.widgets.fields import (
 from pokermodel.dashboard.widgets.jobs import Job, JobStatus, ProgressReporter, use_job, use_result
 from pokermodel.dashboard.widgets.layout import (
     Cards,
+    ColumnPage,
+    Columns,
     Details,
-    Grid,
     Link,
     Note,
     Panel,
     Prose,
     Row,
-    Sheet,
     Stack,
     Stat,
     Swatch,
@@ -34,17 +34,18 @@ from pokermodel.dashboard.widgets.layout import (
 from pokermodel.dashboard.widgets.tab import link, notify, per_tab, save_file, use_query
 
 __all__ = [
-    "Boundary",
     "Button",
     "Cards",
     "Chart",
     "Checkbox",
     "Choice",
+    "ColumnPage",
+    "Columns",
     "CopyBox",
     "Details",
     "Dialog",
     "Download",
-    "Grid",
+    "ErrorBoundary",
     "Job",
     "JobStatus",
     "Link",
@@ -56,7 +57,6 @@ __all__ = [
     "Prose",
     "Row",
     "Select",
-    "Sheet",
     "Slider",
     "Stack",
     "Stat",

@@ -9,14 +9,14 @@ from pokermodel.base import limits
 from pokermodel.dashboard.widgets.layout import Child, Stack
 from pokermodel.dashboard.widgets.tab import save_file
 
-Kind = Literal["plain", "primary", "quiet"]
+ButtonKind = Literal["plain", "primary", "quiet"]
 
 
 def Button(
     label: str,
     on_click: Callable[[], object],
     *,
-    kind: Kind = "plain",
+    kind: ButtonKind = "plain",
     icon: str = "",
     icon_only: bool = False,
     disabled: bool = False,

@@ -27,7 +27,7 @@ def Chart(
         on_click: Gets the row of data behind the mark that was clicked.
         on_point: Gets the x and y of a click, in the units of the axes.
     """
-    latest = solara.use_memo(lambda: split_data(theme.chart_spec(chart)), [_Same(chart)])
+    latest = solara.use_memo(lambda: split_data(theme.chart_spec(chart)), [_ByIdentity(chart)])
     drawn, set_drawn = solara.use_state(0)
     sent = solara.use_ref((1, latest))
     if sent.current[0] == drawn and sent.current[1] != latest:  # One frame is on its way at a time.
@@ -44,14 +44,14 @@ def Chart(
     )
 
 
-class _Same:
+class _ByIdentity:
     """Compares charts by identity, since Altair cannot compare the tables inside them."""
 
     def __init__(self, chart: theme.Chart) -> None:
         self.chart = chart
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Same) and other.chart is self.chart
+        return isinstance(other, _ByIdentity) and other.chart is self.chart
 
 
 def split_data(spec: dict[str, Any]) -> tuple[str, str]:

@@ -6,7 +6,7 @@ import solara
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.dashboard.widgets.buttons import Button
-from pokermodel.dashboard.widgets.layout import Note, Row, Sheet
+from pokermodel.dashboard.widgets.layout import ColumnPage, Note, Row
 
 _log = logging.getLogger("pokermodel.dashboard")
 
@@ -20,10 +20,10 @@ def explain_error(error: BaseException) -> str:
 
 
 @solara.component
-def Boundary(child: solara.Element) -> solara.Element:
+def ErrorBoundary(child: solara.Element) -> solara.Element:
     """Shows a message in place of a child that fails to draw."""
     error, try_again = solara.use_exception()
     message = solara.use_memo(lambda: error and explain_error(error), [error])
     if message:
-        return Sheet(Note(message, kind="error"), Row(Button("Try again", try_again)))
+        return ColumnPage(Note(message, kind="error"), Row(Button("Try again", try_again)))
     return child

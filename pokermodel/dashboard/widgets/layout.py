@@ -38,9 +38,9 @@ def Row(*children: Child, classes: str = "") -> solara.Element:
     return tag("div", *children, classes=f"row {classes}")
 
 
-def Grid(*children: Child, least: int = 340) -> solara.Element:
+def Columns(*children: Child, least: int = 340) -> solara.Element:
     """As many equal columns of at least `least` pixels as fit."""
-    return tag("div", *children, classes="grid", style=f"--least: {least}px")
+    return tag("div", *children, classes="columns", style=f"--least: {least}px")
 
 
 def Panel(title: str, *children: Child, help: str = "", classes: str = "") -> solara.Element:
@@ -49,9 +49,9 @@ def Panel(title: str, *children: Child, help: str = "", classes: str = "") -> so
     return tag("section", heading, *children, classes=f"panel {classes}", aria_label=title or None)
 
 
-def Sheet(*children: Child, title: str = "", lead: str = "") -> solara.Element:
+def ColumnPage(*children: Child, title: str = "", lead: str = "") -> solara.Element:
     """A page of one column."""
-    return tag("div", _heading(title, lead), *children, classes="sheet stack")
+    return tag("div", _heading(title, lead), *children, classes="column-page stack")
 
 
 def Workbench(

@@ -32,7 +32,7 @@ def live_link(scenario: Scenario, *, play: bool = False) -> str:
     if "population" in settings:
         settings["population"] = population_text(scenario.population)
     address = link("/", format=FORMAT, **settings, **({"play": 1} if play else {}))
-    limits.LINK_LENGTH.check(len(address), mend="Share the scenario file.")
+    limits.LINK_LENGTH.check(len(address), advice="Share the scenario file.")
     return address
 
 
@@ -42,12 +42,12 @@ def linked_scenario(query: Mapping[str, str], base: Scenario) -> Scenario:
 
 
 def check_watchable(scenario: Scenario) -> None:
-    mend = "The command line and Python take more."
-    limits.LIVE_AGENTS.check(scenario._agents, mend=mend)
-    limits.LIVE_STRATEGIES.check(len(scenario.population), mend=mend)
-    limits.LIVE_ROUNDS.check(scenario.rounds, mend=mend)
-    limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), mend=mend)
+    advice = "The command line and Python take more."
+    limits.LIVE_AGENTS.check(scenario._agents, advice=advice)
+    limits.LIVE_STRATEGIES.check(len(scenario.population), advice=advice)
+    limits.LIVE_ROUNDS.check(scenario.rounds, advice=advice)
+    limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), advice=advice)
     if isinstance(scenario.seating, Graph):
-        limits.LIVE_EDGES.check(len(scenario.seating.edges), mend=mend)
+        limits.LIVE_EDGES.check(len(scenario.seating.edges), advice=advice)
     elif scenario._on_network:
-        limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, mend=mend)
+        limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, advice=advice)

@@ -93,9 +93,9 @@ def _seeded(setup: MatchSetup) -> MatchSetup:
 
 
 def check_size(plan: MatchPlan, matches: int = 1) -> None:
-    mend = "The command line and Python take more."
-    limits.PAGE_MATCH_HANDS.check(matches * plan.hands_dealt, mend=mend)
-    limits.PAGE_SESSIONS.check(matches * plan.sessions, mend=mend)
+    advice = "The command line and Python take more."
+    limits.PAGE_MATCH_HANDS.check(matches * plan.hands_dealt, advice=advice)
+    limits.PAGE_SESSIONS.check(matches * plan.sessions, advice=advice)
 
 
 def GameField(
@@ -122,7 +122,7 @@ def PlayersField(label: str, setup: MatchSetup, on_setup: OnSetup, **options: An
     return StrategyList(label, setup.players, change, game=setup["game"], repeats=True, **options)
 
 
-def Field(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
+def MatchField(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
     field = SettingField(
         _KNOWN[name], setup[name], lambda value: on_setup(setup.change(**{name: value})), **options
     )
@@ -133,7 +133,7 @@ def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
     """Those that apply to the game."""
     sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
     names = ("deck",) if setup["game"] in KUHN_GAMES else (*_HOLDEM_STAKES, *sizes)
-    return ui.Details("Stakes", *(Field(name, setup, on_setup) for name in (*names, "rake")))
+    return ui.Details("Stakes", *(MatchField(name, setup, on_setup) for name in (*names, "rake")))
 
 
 def NewCardsButton(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:

@@ -86,7 +86,7 @@ class HumanGame:
     def deal(self) -> None:
         """Start the next hand, unless this one is unfinished."""
         if self.turn is None:
-            limits.SEATED_HANDS.check(len(self.finished) + 1, mend="Download them, and start a new game.")
+            limits.SEATED_HANDS.check(len(self.finished) + 1, advice="Download them, and start a new game.")
             self._answers.clear()
             self._memories = [(memory, memory.copy()) for memory in self._lineup.memories.values()]
             self._play()

@@ -98,8 +98,8 @@ def parse_players(given: Sequence[object]) -> tuple[Strategy, ...]:
         given = given[0]
     if len(given) < 2:
         joined = any(isinstance(text, str) and split_items(text)[1:] for text in given)
-        mend = "Give each as an argument of its own." if joined else "One may be named twice."
-        raise InputError(f"Name at least two strategies, not {len(given)}. {mend}")
+        advice = "Give each as an argument of its own." if joined else "One may be named twice."
+        raise InputError(f"Name at least two strategies, not {len(given)}. {advice}")
     return tuple(map(parse_strategy, given))
 
 
@@ -136,6 +136,6 @@ def plan_match(
     )
     limits.MATCH_HANDS.check(plan.hands_dealt)
     limits.MATCH_CHIPS.check(
-        plan.hands_dealt * seats * rules.most_lost(plan.stack), mend="Lower the stakes or play fewer hands."
+        plan.hands_dealt * seats * rules.most_lost(plan.stack), advice="Lower the stakes or play fewer hands."
     )
     return plan

@@ -94,10 +94,10 @@ def _parse_axis(given: str, values: list[Any], strategies: list[str]) -> Axis:
         name = _setting_name(own, strategies)
         axis = Axis(name, [plain_setting(name, value) for value in values])
     elif owner == "population":
-        name = f"population.{_member(own, strategies)}"
+        name = f"population.{_population_label(own, strategies)}"
         axis = Axis(name, [parse_number(value, name, minimum=0) for value in values])
     else:
-        strategy = parse_strategy(label := _member(owner, strategies))
+        strategy = parse_strategy(label := _population_label(owner, strategies))
         setting = strategy._settings[choose(own, strategy._settings, f"{strategy.name} parameter")]
         parsed = map(setting.parse, values)
         plain = [value if type(value) in (bool, int, float) else spell(value) for value in parsed]
@@ -122,7 +122,7 @@ def named_by(wanted: str, strategies: Collection[str]) -> list[str]:
     return [wanted] if wanted in strategies else [s for s in strategies if s.partition("(")[0] == wanted]
 
 
-def _member(given: str, strategies: list[str]) -> str:
+def _population_label(given: str, strategies: list[str]) -> str:
     wanted = repr(parse_strategy(given))
     if not named_by(wanted, strategies):
         raise InputError(f"{wanted} is swept, but is not in the population. Add it there.")

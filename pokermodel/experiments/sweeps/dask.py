@@ -8,7 +8,7 @@ from typing import Any
 from pokermodel.base.errors import InputError, quote
 
 _CONNECT_SECONDS = 10
-_ROLL_CALL_SECONDS = 0.5
+_POLL_SECONDS = 0.5
 
 
 class DaskPool:
@@ -31,15 +31,15 @@ class DaskPool:
         self._executor = self._client.get_executor(pure=False)
         self._address, self._notify = address, notify
         self._threads: dict[str, int] | None = None
-        self._next_roll_call = 0.0
+        self._next_poll = 0.0
 
     def slots(self) -> int:
-        if time.monotonic() > self._next_roll_call:
-            self._call_roll()
-            self._next_roll_call = time.monotonic() + _ROLL_CALL_SECONDS
+        if time.monotonic() > self._next_poll:
+            self._poll_workers()
+            self._next_poll = time.monotonic() + _POLL_SECONDS
         return 2 * sum((self._threads or {}).values())  # One waiting behind each hides the network's delay.
 
-    def _call_roll(self) -> None:
+    def _poll_workers(self) -> None:
         try:
             present = self._client.sync(self._client.scheduler.ncores, callback_timeout=6 * _CONNECT_SECONDS)
         except Exception:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.simulate import Progress, rows_per_run
 from pokermodel.experiments.sweeps.digests import model_digest
-from pokermodel.experiments.sweeps.folder import Folder, Part
+from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.pools import Pool
 from pokermodel.experiments.sweeps.results import stored_point
@@ -19,12 +19,12 @@ from pokermodel.files.writing import write_file
 
 _TASK_ROWS = 200_000
 _TASK_RUNS = 1_000
-_LETHAL_RUNS = 3  # A cell is given up when so many of its runs have killed their workers.
+_MOST_FATAL_RUNS = 3  # A cell is given up when so many of its runs have killed their workers.
 _TICK_SECONDS = 0.2
 
 
 class Failure(NamedTuple):
-    part: Part
+    chunk: Chunk
     error: str
 
 
@@ -32,15 +32,15 @@ class Dispatcher:
     """When a worker dies, its runs are tried again one by one. A run that kills a second one has failed."""
 
     def __init__(
-        self, grid: SweepGrid, folder: Folder, code: UserCode, notify: Callable[[str], None]
+        self, grid: SweepGrid, folder: SweepFolder, code: UserCode, notify: Callable[[str], None]
     ) -> None:
         self._grid, self._folder, self._code, self._notify = grid, folder, code, notify
         self._waiting = deque(folder.missing(grid))
-        self._under_way: dict[Future[TaskResult], Part] = {}
-        self._suspects: set[Part] = set()
-        self._lethal: Counter[int] = Counter()
-        self._troubled_cells: set[int] = set()
-        self.left = sum(len(part.runs) for part in self._waiting)
+        self._under_way: dict[Future[TaskResult], Chunk] = {}
+        self._retried: set[Chunk] = set()
+        self._fatal_runs: Counter[int] = Counter()
+        self._failed_cells: set[int] = set()
+        self.left = sum(len(chunk.runs) for chunk in self._waiting)
         self.failures: list[Failure] = []
 
     def run(self, pool: Pool, progress: Progress) -> None:
@@ -57,32 +57,32 @@ class Dispatcher:
         progress(total, total)
 
     def _submit(self, pool: Pool, slots: int) -> None:
-        part = self._waiting.popleft()
-        if self._lethal[part.cell] >= _LETHAL_RUNS:
-            self._fail(part, f"Not tried, since {_LETHAL_RUNS} runs of this cell killed their workers.")
+        chunk = self._waiting.popleft()
+        if self._fatal_runs[chunk.cell] >= _MOST_FATAL_RUNS:
+            self._fail(chunk, f"Not tried, since {_MOST_FATAL_RUNS} runs of this cell killed their workers.")
             return
-        cell, every = self._grid.cell(part.cell), self._grid.every
+        cell, every = self._grid.cell(chunk.cell), self._grid.every
         fair_share = self.left // (2 * slots)  # Tasks shrink towards the end, so workers finish together.
         size = max(1, min(_TASK_RUNS, _TASK_ROWS // rows_per_run(cell.scenario, every), fair_share))
-        part, rest = _cut(part, size)
+        chunk, rest = _cut(chunk, size)
         self._put_back(rest)
-        point = stored_point(self._grid, part.cell)
+        point = stored_point(self._grid, chunk.cell)
         task = Task(
-            cell.scenario.to_dict(), part.runs, every, cell.strategies, point, self._code, model_digest()
+            cell.scenario.to_dict(), chunk.runs, every, cell.strategies, point, self._code, model_digest()
         )
-        self._under_way[pool.submit(work, task)] = part
+        self._under_way[pool.submit(work, task)] = chunk
 
     def _collect(self, pool: Pool, future: Future[TaskResult]) -> None:
-        part = self._under_way.pop(future)
+        chunk = self._under_way.pop(future)
         try:
             answer = future.result()
         except pool.death:
-            self._mourn(part)
+            self._retry_or_fail(chunk)
             return
         except Exception as error:
             cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
             raise InputError(f"A worker could not take its task: {cause.rstrip('.: ')}.") from error
-        done, rest = _cut(part, answer.done)
+        done, rest = _cut(chunk, answer.done)
         failed, rest = _cut(rest, answer.failed)
         if done.runs:
             write_file(self._folder.file(done), answer.parquet)
@@ -91,33 +91,33 @@ class Dispatcher:
             self._fail(failed, answer.error)
         self._put_back(rest)
 
-    def _mourn(self, part: Part) -> None:
-        if part in self._suspects:
-            self._lethal[part.cell] += 1
-            self._fail(part, "Its worker died, twice. It may have run out of memory, or crashed.")
+    def _retry_or_fail(self, chunk: Chunk) -> None:
+        if chunk in self._retried:
+            self._fatal_runs[chunk.cell] += 1
+            self._fail(chunk, "Its worker died, twice. It may have run out of memory, or crashed.")
             return
-        self._notify(f"A worker died during {describe_runs(self._grid, part)}. Trying again.")
-        singles = [Part(part.cell, run, run + 1) for run in reversed(part.runs)]
-        self._suspects.update(singles)
+        self._notify(f"A worker died during {describe_runs(self._grid, chunk)}. Trying again.")
+        singles = [Chunk(chunk.cell, run, run + 1) for run in reversed(chunk.runs)]
+        self._retried.update(singles)
         self._waiting.extendleft(singles)
 
-    def _fail(self, part: Part, error: str) -> None:
-        if part.cell not in self._troubled_cells:
-            self._troubled_cells.add(part.cell)
-            self._notify(f"Failed in {describe_runs(self._grid, part)}: {error}")
-        self.failures.append(Failure(part, error))
-        self.left -= len(part.runs)
+    def _fail(self, chunk: Chunk, error: str) -> None:
+        if chunk.cell not in self._failed_cells:
+            self._failed_cells.add(chunk.cell)
+            self._notify(f"Failed in {describe_runs(self._grid, chunk)}: {error}")
+        self.failures.append(Failure(chunk, error))
+        self.left -= len(chunk.runs)
 
-    def _put_back(self, part: Part) -> None:
-        if part.runs:
-            self._waiting.appendleft(part)
-
-
-def _cut(part: Part, count: int) -> tuple[Part, Part]:
-    middle = min(part.start + count, part.stop)
-    return part._replace(stop=middle), part._replace(start=middle)
+    def _put_back(self, chunk: Chunk) -> None:
+        if chunk.runs:
+            self._waiting.appendleft(chunk)
 
 
-def describe_runs(grid: SweepGrid, part: Part) -> str:
-    runs = f"runs {part.start} to {part.stop - 1}" if part.runs[1:] else f"run {part.start}"
-    return f"{runs} of {describe(grid.point(part.cell))}"
+def _cut(chunk: Chunk, count: int) -> tuple[Chunk, Chunk]:
+    middle = min(chunk.start + count, chunk.stop)
+    return chunk._replace(stop=middle), chunk._replace(start=middle)
+
+
+def describe_runs(grid: SweepGrid, chunk: Chunk) -> str:
+    runs = f"runs {chunk.start} to {chunk.stop - 1}" if chunk.runs[1:] else f"run {chunk.start}"
+    return f"{runs} of {describe(grid.point(chunk.cell))}"

@@ -22,12 +22,12 @@ FORMAT = 1
 # The digests that a new release may change. `check_same_results` decides whether that matters.
 MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
-_PART = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
+_CHUNK_FILE = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
 _DRAFTS = "." + "[0-9a-f]" * 12 + ".part"
 _LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
 
 
-class Part(NamedTuple):
+class Chunk(NamedTuple):
     """The runs from `start` up to `stop` of one cell."""
 
     cell: int
@@ -47,7 +47,7 @@ class Manifest(NamedTuple):
     versions: dict[str, str]
 
 
-class Folder:
+class SweepFolder:
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
 
@@ -123,26 +123,26 @@ class Folder:
         stored |= {"sweep": dict(grid.axes), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 
-    def file(self, part: Part) -> Path:
-        return self.path / "results" / f"cell-{part.cell:05}-runs-{part.start}-{part.stop - 1}.parquet"
+    def file(self, chunk: Chunk) -> Path:
+        return self.path / "results" / f"cell-{chunk.cell:05}-runs-{chunk.start}-{chunk.stop - 1}.parquet"
 
-    def parts(self, grid: SweepGrid) -> list[Part]:
+    def chunks(self, grid: SweepGrid) -> list[Chunk]:
         """The parts that are written, in order."""
-        names = (_PART.fullmatch(file.name) for file in self.path.glob("results/*.parquet"))
-        parts = sorted(Part(int(name[1]), int(name[2]), int(name[3]) + 1) for name in names if name)
-        for before, part in zip([Part(-1, 0, 0), *parts], parts, strict=False):
-            overlaps = before.cell == part.cell and before.stop > part.start
-            if overlaps or part.cell >= len(grid) or not part.start < part.stop <= grid.runs:
-                raise InputError(f"{self.file(part)} repeats runs, or is of another sweep. Move it away.")
-        return parts
+        names = (_CHUNK_FILE.fullmatch(file.name) for file in self.path.glob("results/*.parquet"))
+        chunks = sorted(Chunk(int(name[1]), int(name[2]), int(name[3]) + 1) for name in names if name)
+        for before, chunk in zip([Chunk(-1, 0, 0), *chunks], chunks, strict=False):
+            overlaps = before.cell == chunk.cell and before.stop > chunk.start
+            if overlaps or chunk.cell >= len(grid) or not chunk.start < chunk.stop <= grid.runs:
+                raise InputError(f"{self.file(chunk)} repeats runs, or is of another sweep. Move it away.")
+        return chunks
 
-    def missing(self, grid: SweepGrid) -> list[Part]:
+    def missing(self, grid: SweepGrid) -> list[Chunk]:
         """The runs that are still to do."""
         gaps, reached = [], [0] * len(grid)
-        for part in self.parts(grid):
-            gaps.append(Part(part.cell, reached[part.cell], part.start))
-            reached[part.cell] = part.stop
-        gaps += [Part(cell, start, grid.runs) for cell, start in enumerate(reached)]
+        for chunk in self.chunks(grid):
+            gaps.append(Chunk(chunk.cell, reached[chunk.cell], chunk.start))
+            reached[chunk.cell] = chunk.stop
+        gaps += [Chunk(cell, start, grid.runs) for cell, start in enumerate(reached)]
         return sorted(gap for gap in gaps if gap.runs)
 
 

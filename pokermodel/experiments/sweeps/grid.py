@@ -33,7 +33,7 @@ class Cell(NamedTuple):
     strategies: list[str]
 
 
-class Size(NamedTuple):
+class SweepSize(NamedTuple):
     cells: int
     runs: int
     rows: int
@@ -60,7 +60,7 @@ class SweepGrid:
             settings.pop(axis.name, None)
         runs = parse_number(given["runs"], "runs", minimum=1, maximum=limits.RUNS.most)
         grid = cls(settings, axes, runs, parse_number(given["every"], "every", minimum=1))
-        limits.SWEEP_CELLS.check(len(grid), mend="Sweep fewer values.")
+        limits.SWEEP_CELLS.check(len(grid), advice="Sweep fewer values.")
         return grid
 
     @classmethod
@@ -126,15 +126,15 @@ class SweepGrid:
     def cells(self) -> Iterator[Cell]:
         return map(self.cell, range(len(self)))
 
-    def size(self) -> Size:
+    def size(self) -> SweepSize:
         """Finding the size checks every cell."""
         rows = hands = 0
         for *_, scenario, _ in self.cells():
             per_run = rows_per_run(scenario, self.every)
-            limits.ROWS.check(per_run, mend="Raise `every`, to record fewer rounds.")
+            limits.ROWS.check(per_run, advice="Raise `every`, to record fewer rounds.")
             rows += per_run
             hands += scenario.rounds * -(-scenario._agents // scenario.seats)
-        return Size(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
+        return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
 
 
 def describe(point: Mapping[str, Any]) -> str:

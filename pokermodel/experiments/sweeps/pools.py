@@ -49,8 +49,8 @@ class LocalPool:
             except BrokenProcessPool:
                 del self._latest[executor]
                 executor.shutdown()
-        with _deaf_to_interrupts():
-            executor = ProcessPoolExecutor(1, initializer=_follow, initargs=(os.getpid(),))
+        with _interrupts_blocked():
+            executor = ProcessPoolExecutor(1, initializer=_exit_with_parent, initargs=(os.getpid(),))
             self._latest[executor] = future = executor.submit(function, task)
         return future
 
@@ -60,7 +60,7 @@ class LocalPool:
 
 
 @contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
+def _interrupts_blocked() -> Iterator[None]:
     """A process started meanwhile inherits the mask, so Ctrl-C cannot make it print a traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
@@ -72,7 +72,7 @@ def _deaf_to_interrupts() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _follow(parent: int) -> None:
+def _exit_with_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
 
     def watch() -> None:

@@ -13,7 +13,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import spell
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
-from pokermodel.experiments.sweeps.folder import Folder, Part
+from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.population.world import OUTCOMES, CensusRow
 
@@ -31,29 +31,29 @@ def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
     return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
 
 
-def part_bytes(frame: pd.DataFrame) -> bytes:
+def chunk_bytes(frame: pd.DataFrame) -> bytes:
     return frame.to_parquet(index=False, compression="zstd")
 
 
-def read_part(folder: Folder, part: Part, *, last_round: bool = False) -> pd.DataFrame:
-    file = folder.file(part)
+def read_chunk(folder: SweepFolder, chunk: Chunk, *, last_round: bool = False) -> pd.DataFrame:
+    file = folder.file(chunk)
     try:
         with pq.ParquetFile(file) as stored:
             frame = stored.read(_COLUMNS, use_threads=False).to_pandas()[_COLUMNS]
     except (OSError, KeyError, pa.ArrowException):
-        raise _damaged(folder, part) from None
+        raise _damaged(folder, chunk) from None
     return frame[frame["round"] == frame["round"].max()] if last_round else frame
 
 
-def _rows(folder: Folder, part: Part) -> int:
+def _rows(folder: SweepFolder, chunk: Chunk) -> int:
     try:
-        return pq.read_metadata(folder.file(part)).num_rows
+        return pq.read_metadata(folder.file(chunk)).num_rows
     except (OSError, pa.ArrowException):
-        raise _damaged(folder, part) from None
+        raise _damaged(folder, chunk) from None
 
 
-def _damaged(folder: Folder, part: Part) -> InputError:
-    return InputError(f"Cannot read {folder.file(part)}. Delete it, and run the sweep again to replace it.")
+def _damaged(folder: SweepFolder, chunk: Chunk) -> InputError:
+    return InputError(f"Cannot read {folder.file(chunk)}. Delete it, and run the sweep again to replace it.")
 
 
 def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd.DataFrame:
@@ -62,25 +62,25 @@ def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd
     Rows are in order of cell, run and round, and `attrs["seed"]` is the seed. `last_round` keeps only
     each run's last round. An unfinished sweep gives what it has, with a warning.
     """
-    source = Folder(folder)
+    source = SweepFolder(folder)
     grid = source.manifest().grid
-    parts = source.parts(grid)
+    chunks = source.chunks(grid)
     if not last_round:
-        rows = sum(_rows(source, part) for part in parts)
+        rows = sum(_rows(source, chunk) for chunk in chunks)
         limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
-    frames = [read_part(source, part, last_round=last_round) for part in parts]
+    frames = [read_chunk(source, chunk, last_round=last_round) for chunk in chunks]
     frame = pd.concat(
         frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""])], ignore_index=True
     )
-    places = np.array([grid.places(part.cell) for part in parts], np.int64).reshape(
-        len(parts), len(grid.axes)
+    places = np.array([grid.places(chunk.cell) for chunk in chunks], np.int64).reshape(
+        len(chunks), len(grid.axes)
     )
     for axis, place in zip(grid.axes, places.T, strict=True):
         codes = np.repeat(place, [len(piece) for piece in frames])
         labels = pd.Index(axis.labels)
         frame[axis.name] = pd.Categorical.from_codes(codes, labels) if _is_mixed(axis) else labels.take(codes)
     frame.attrs["seed"] = grid.settings.get("seed")
-    if (done := sum(len(part.runs) for part in parts)) < len(grid) * grid.runs:
+    if (done := sum(len(chunk.runs) for chunk in chunks)) < len(grid) * grid.runs:
         message = (
             f"{folder} has {done:,} of its {len(grid) * grid.runs:,} runs. Run the sweep again for the rest."
         )

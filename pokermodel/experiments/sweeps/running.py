@@ -8,7 +8,7 @@ from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.sweeps.dask import DaskPool
 from pokermodel.experiments.sweeps.digests import model_digest
 from pokermodel.experiments.sweeps.dispatch import Dispatcher, Failure
-from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, Folder
+from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.pools import LocalPool, Pool
 from pokermodel.experiments.sweeps.user_code import UserCode, pack
@@ -29,7 +29,7 @@ def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
 
 
 def fill(
-    folder: Folder,
+    folder: SweepFolder,
     grid: SweepGrid,
     code: UserCode,
     workers: int | str,

@@ -6,27 +6,27 @@ import numpy as np
 
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.simulate import simulate_runs
-from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
-from pokermodel.experiments.sweeps.results import read_part
+from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.population.world import OUTCOMES
 
 _COMPARED = ["round", *OUTCOMES]
 
 
-def check_same_results(folder: Folder, grid: SweepGrid, code: Mapping[str, str]) -> None:
+def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, str]) -> None:
     """If the model's code has changed, play each cell's first stored run again, and refuse any difference."""
     grid = folder.admit(grid, code)
     if not folder.has_results or (old := folder.manifest()).code == code:
         return
-    firsts = {part.cell: part for part in reversed(folder.parts(grid))}
-    for part in sorted(firsts.values()):
-        cell, stored = grid.cell(part.cell), read_part(folder, part)
-        stored = stored[stored["run"] == part.start]
-        again = simulate_runs(cell.scenario, [part.start], grid.every)
+    firsts = {chunk.cell: chunk for chunk in reversed(folder.chunks(grid))}
+    for chunk in sorted(firsts.values()):
+        cell, stored = grid.cell(chunk.cell), read_chunk(folder, chunk)
+        stored = stored[stored["run"] == chunk.start]
+        again = simulate_runs(cell.scenario, [chunk.start], grid.every)
         if not all(np.array_equal(stored[name], again[name]) for name in _COMPARED):
             raise InputError(
-                f"{folder.path} was begun with different code for the model, and run {part.start} of "
+                f"{folder.path} was begun with different code for the model, and run {chunk.start} of "
                 f"{describe(cell.point)} now gives other results. "
                 f"Continue it with pokermodel {old.versions.get('pokermodel')}, or name another folder."
             )

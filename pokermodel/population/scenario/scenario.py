@@ -192,7 +192,7 @@ class Scenario(BaseModel):
     def _check_chips(self, rounds: int) -> None:
         """Bound every sum of chips, by the most that could have entered the run by then."""
         stacks = self._agents * (rounds + 1 if self._refills else 1)
-        limits.CHIPS.check(stacks * self.stack, mend="Lower the stack.")
+        limits.CHIPS.check(stacks * self.stack, advice="Lower the stack.")
 
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
@@ -213,8 +213,8 @@ def as_scenario(
         return Scenario(**settings)
     if not isinstance(scenario, Scenario):
         is_name = isinstance(scenario, str | PathLike)
-        mend = (
+        advice = (
             "Use Scenario.load(file) or Scenario.preset(name)" if is_name else "Give other settings by name"
         )
-        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {mend}.")
+        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {advice}.")
     return scenario.replace(**settings)

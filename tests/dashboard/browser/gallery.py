@@ -79,7 +79,7 @@ def Page():
         ui.JobStatus(job, "Counting"),
         ui.Panel("Bars", ui.Chart(bars(wins), "Bars", on_click=lambda row: say(f"clicked {row['wins']}"))),
         ui.Panel("Said", ui.tag("output", said), ui.Cards("AsTh9d2c??K"), ui.Prose("**Bold** `code`"), table),
-        ui.Boundary(Broken()) if broken else None,
+        ui.ErrorBoundary(Broken()) if broken else None,
         ui.Dialog("Share", ui.CopyBox("Link", "/gallery"), on_close=lambda: set_sharing(False))
         if sharing
         else None,

@@ -16,7 +16,7 @@ from pokermodel import InputError, PokerModel, Scenario, load_results, simulate,
 from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.digests import model_files
-from pokermodel.experiments.sweeps.folder import Folder
+from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from tests.conftest import ROOT
@@ -87,7 +87,7 @@ def older(tmp_path, monkeypatch):
 def test_a_folder_of_version_1_still_continues(inline, older, tmp_path):
     extended = load_results(sweep(SAMPLE, older, runs=5))
     assert_frame_equal(extended, load_results(sweep(SAMPLE, tmp_path / "new", runs=5)), check_exact=True)
-    assert Folder(older).manifest().code == {"the model": "a later release"}
+    assert SweepFolder(older).manifest().code == {"the model": "a later release"}
 
 
 def test_a_model_that_gives_other_results_is_refused(inline, older):
@@ -102,7 +102,7 @@ def test_a_model_that_gives_other_results_is_refused(inline, older):
 def test_code_may_change_while_there_are_no_results(inline, tmp_path, monkeypatch):
     shutil.rmtree(sweep(SMALL, tmp_path, runs=1) / "results")
     monkeypatch.setattr(running, "model_digest", lambda: "mended")
-    assert Folder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "mended"}
+    assert SweepFolder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "mended"}
 
 
 def test_other_folders_and_files_are_refused(tmp_path):
@@ -154,7 +154,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
     assert set(frame["buy_in_bb"]) == {50, "none"}
     assert set(frame["strategy"]) == {"rational", "bluffer(aggression=10)"}
     assert (frame.query("round == 0")["chips"] == 6000).all()
-    assert Folder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
+    assert SweepFolder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
 
     manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))

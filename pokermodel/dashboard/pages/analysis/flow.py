@@ -6,7 +6,7 @@ import numpy as np
 import solara
 
 from pokermodel.analysis.analysis import Analysis
-from pokermodel.analysis.finite_runs import head_counts
+from pokermodel.analysis.finite_runs import agent_counts
 from pokermodel.analysis.starts import parse_start
 from pokermodel.charts.evolution import mix_at, path_chart, simplex_chart
 from pokermodel.dashboard import widgets as ui
@@ -66,8 +66,8 @@ def Flow(analysis: Analysis) -> solara.Element:
         help=f"Each point is a mix, and the arrows show how it changes. Click {click}.",
         classes="simplex",
     )
-    return ui.Grid(flow, over_time, least=420)
+    return ui.Columns(flow, over_time, least=420)
 
 
 def _as_text(shares: np.ndarray) -> str:
-    return ", ".join(map(str, head_counts(shares, 100)))
+    return ", ".join(map(str, agent_counts(shares, 100)))

@@ -14,7 +14,7 @@ from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.analysis.question import EXAMPLES, AnalysisQuestion, matrix_text
-from pokermodel.dashboard.pages.analysis.results import Findings, findings, panels
+from pokermodel.dashboard.pages.analysis.results import AnalysisResults, analysis_results, panels
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.population.scenario.scenario import SETTINGS
@@ -46,10 +46,10 @@ def Page() -> solara.Element:
 
     measured: dict[str, Payoffs] = solara.use_memo(dict, [question])
 
-    def work(report: ui.ProgressReporter) -> Findings:
+    def work(report: ui.ProgressReporter) -> AnalysisResults:
         if not measured:
             measured["payoffs"] = question.payoffs(report)
-        return findings(Analysis(measured["payoffs"], evolution))
+        return analysis_results(Analysis(measured["payoffs"], evolution))
 
     job = ui.use_result(work, [question, evolution])
     example = next((name for name, known in EXAMPLES.items() if known == question), None)

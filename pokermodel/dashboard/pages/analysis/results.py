@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from pokermodel.analysis.analysis import Analysis
-from pokermodel.analysis.text import Section, doubts, sections, terms
+from pokermodel.analysis.text import Section, sections, terms, uncertainty_note
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.analysis.flow import Flow
@@ -12,18 +12,18 @@ from pokermodel.dashboard.widgets.layout import Child
 
 
 @dataclass(frozen=True, eq=False)
-class Findings:
+class AnalysisResults:
     analysis: Analysis
     sections: dict[str, Section]
-    doubts: str
+    uncertainty_note: str
 
 
-def findings(analysis: Analysis) -> Findings:
+def analysis_results(analysis: Analysis) -> AnalysisResults:
     """The slow part, for a job to do."""
-    return Findings(analysis, sections(analysis), doubts(analysis))
+    return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
 
 
-def panels(found: Findings) -> list[Child]:
+def panels(found: AnalysisResults) -> list[Child]:
     analysis = found.analysis
     colours = strategy_colours(analysis.strategies)
     colours |= {f"{number} {name}": colours[name] for number, name in enumerate(analysis.strategies, 1)}
@@ -43,7 +43,7 @@ def panels(found: Findings) -> list[Child]:
 
     export = ui.Download("Export as JSON", "analysis.json", lambda: json.dumps(analysis.to_dict(), indent=1))
     return [
-        ui.Note(found.doubts, kind="warning"),
+        ui.Note(found.uncertainty_note, kind="warning"),
         Flow(analysis).key(str(id(analysis._payoffs))),
         side_by_side("payoffs", "hands_won"),
         panel("equilibria"),

@@ -41,7 +41,7 @@ def Page() -> solara.Element:
     def change(**changes: Any) -> None:
         set_question(lambda old: replace(old, **changes))
 
-    problem, sets, fault = solara.use_memo(lambda: _tried(question), [question])
+    problem, sets, error_text = solara.use_memo(lambda: _problem_or_error(question), [question])
     job = ui.use_result(lambda report: problem and answer(problem, question, report), [question])
     rule = RULES[question.criterion]
     controls = [
@@ -67,15 +67,15 @@ def Page() -> solara.Element:
     ]
     results = [
         _editor(question, change) if question.kind in ("table", "tree") else None,
-        ui.Panel("", ui.Grid(*_poker_fields(question, change), least=260)) if question.is_poker else None,
-        ui.Note(fault or job.error, kind="error"),
-        ui.Stack(*panels(job.result), classes="criteria-results") if job.result and not fault else None,
+        ui.Panel("", ui.Columns(*_poker_fields(question, change), least=260)) if question.is_poker else None,
+        ui.Note(error_text or job.error, kind="error"),
+        ui.Stack(*panels(job.result), classes="criteria-results") if job.result and not error_text else None,
     ]
     lead = "Seven ways to choose when you do not know what will happen."
     return ui.Workbench("Decisions", lead, controls=controls, results=results)
 
 
-def _tried(question: DecisionQuestion) -> tuple[Problem | None, list[Chances], str]:
+def _problem_or_error(question: DecisionQuestion) -> tuple[Problem | None, list[Chances], str]:
     try:
         return *posed(question), ""
     except InputError as error:
@@ -136,8 +136,8 @@ def _prior_fields(question: DecisionQuestion, sets: list[Chances], change: Chang
 
 
 def _poker_fields(question: DecisionQuestion, change: Change) -> list[Child]:
-    def field(part: Callable[..., Child], label: str, name: str, *more: Any, **options: Any) -> Child:
-        return part(label, getattr(question, name), _setter(change, name), *more, **options)
+    def field(widget: Callable[..., Child], label: str, name: str, *more: Any, **options: Any) -> Child:
+        return widget(label, getattr(question, name), _setter(change, name), *more, **options)
 
     games = {"kuhn-two-raises": "Two raises", "kuhn": "One bet"}
     fields = [

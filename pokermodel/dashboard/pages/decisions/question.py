@@ -70,8 +70,8 @@ def uploaded(name: str, content: bytes) -> dict[str, Any]:
     if not isinstance(problem, Table):
         kind, text = "tree", decode(content, name)
     else:
-        sheet, lines = utilities(problem), io.StringIO()
-        rows = [sheet.header, *sheet.rows]
+        text_table, lines = utilities(problem), io.StringIO()
+        rows = [text_table.header, *text_table.rows]
         csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
         kind, text = "table", lines.getvalue()
     limits.FIELD_LENGTH.check(len(text), name, "Use `pokermodel decide` for it.")
@@ -112,7 +112,7 @@ def _as_written(question: DecisionQuestion) -> Problem:
 
 def _drawable(problem: Problem) -> Problem:
     size = len(problem.acts) * max(len(problem.states), 7) if isinstance(problem, Table) else problem._size
-    limits.DRAWN_NODES.check(size, mend="Use `pokermodel decide` for it.")
+    limits.DRAWN_NODES.check(size, advice="Use `pokermodel decide` for it.")
     return problem
 
 

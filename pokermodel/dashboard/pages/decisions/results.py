@@ -25,7 +25,7 @@ class Solved(NamedTuple):
     found: Comparison
     criterion: str
     charts: dict[str, Chart]
-    sheets: list[TextTable]
+    tables: list[TextTable]
     notes: list[str]
 
 
@@ -37,13 +37,13 @@ def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, 
     if is_large:
         notes.append(f"This page leaves out a normal form of over {limits.PAGE_PLANS.most:,} plans.")
     if isinstance(problem, Table):
-        sheets = [working.answers(found, _LISTED), working.regrets(problem), working.dominance(problem)]
+        tables = [working.answers(found, _LISTED), working.regrets(problem), working.dominance(problem)]
     else:
-        sheets = [working.answers(found, _LISTED), working.disputes(found)]
-        sheets += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
+        tables = [working.answers(found, _LISTED), working.disputes(found)]
+        tables += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
         if problem.plan_count <= _MOST_SCORED:
-            sheets.append(working.scores(found.in_form("normal"), "plan"))
-    return Solved(found, question.criterion, dict(_charts(found, question)), sheets, notes)
+            tables.append(working.scores(found.in_form("normal"), "plan"))
+    return Solved(found, question.criterion, dict(_charts(found, question)), tables, notes)
 
 
 def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str, Chart]]:
@@ -65,7 +65,7 @@ def panels(shown: Solved) -> list[Child]:
     export = ui.Download(
         "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
     )
-    everything, *details = shown.sheets
+    everything, *details = shown.tables
     marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.criterion]
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
@@ -74,15 +74,15 @@ def panels(shown: Solved) -> list[Child]:
             ui.Panel(
                 "Scores", ui.Chart(scores, "Scores", fit=False), help="Blue marks each criterion's best."
             ),
-            ui.Grid(*(ui.Panel(title, ui.Chart(chart, title)) for title, chart in weights)),
+            ui.Columns(*(ui.Panel(title, ui.Chart(chart, title)) for title, chart in weights)),
         ]
     else:
-        drawn = [ui.Grid(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
+        drawn = [ui.Columns(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
     return [
         ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
         *drawn,
         ui.Panel("All seven criteria", table, ui.Row(export)),
-        *(_sheet_panel(sheet) for sheet in details if sheet.rows),
+        *(_table_panel(text_table) for text_table in details if text_table.rows),
     ]
 
 
@@ -93,10 +93,10 @@ def _tree_panel(shown: Solved, title: str) -> Child:
     return ui.Panel(title, chart, help=f"{shown.criterion} keeps {verdict}.")
 
 
-def _sheet_panel(sheet: TextTable) -> Child:
-    table = ui.Table(sheet.header, sheet.rows, text_columns=sheet.text_columns)
+def _table_panel(text_table: TextTable) -> Child:
+    table = ui.Table(text_table.header, text_table.rows, text_columns=text_table.text_columns)
     return (
-        ui.Panel("", ui.Details(sheet.title, table))
-        if len(sheet.rows) > _MOST_UNFOLDED
-        else ui.Panel(sheet.title, table)
+        ui.Panel("", ui.Details(text_table.title, table))
+        if len(text_table.rows) > _MOST_UNFOLDED
+        else ui.Panel(text_table.title, table)
     )

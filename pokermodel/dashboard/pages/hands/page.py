@@ -14,7 +14,7 @@ _SAMPLES = 1_000_000
 
 @solara.component
 def Page() -> solara.Element:
-    return ui.Sheet(
+    return ui.ColumnPage(
         _Equities(),
         _PushFold(),
         title="Starting hands",
@@ -53,7 +53,7 @@ def _Equities() -> solara.Element:
         _answer(job.result) if job.result else None,
         ui.JobStatus(job, "Dealing"),
     )
-    return ui.Grid(heat_map, calculator, least=440)
+    return ui.Columns(heat_map, calculator, least=440)
 
 
 def _calculate(text: str, board: str, players: int) -> Equities:
@@ -98,7 +98,7 @@ def _Ranges(play: PushFoldPlay) -> solara.Element:
     verb = "loses" if play.value < -1e-9 else "wins"
     return ui.Stack(
         ui.Text(f"The small blind {verb} {abs(play.value):.4f} big blinds a hand."),
-        ui.Grid(
+        ui.Columns(
             ui.Chart(charts[0], "Pushing range", fit=False),
             ui.Chart(charts[1], "Calling range", fit=False),
             least=400,

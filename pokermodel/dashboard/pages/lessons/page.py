@@ -3,13 +3,13 @@
 import solara
 
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
-from pokermodel.dashboard.widgets import Grid, Prose, Sheet, tag
+from pokermodel.dashboard.widgets import ColumnPage, Columns, Prose, tag
 
 
 @solara.component
 def Page() -> solara.Element:
-    return Sheet(
-        Grid(*(_card(number, name) for number, name in enumerate(NAMES, 1)), least=300),
+    return ColumnPage(
+        Columns(*(_card(number, name) for number, name in enumerate(NAMES, 1)), least=300),
         title="Lessons",
         lead="Each takes about five minutes. Predict what will happen, watch it happen, and then read why.",
     )

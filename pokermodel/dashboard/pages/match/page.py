@@ -12,8 +12,8 @@ from pokermodel.charts.matches import league_chart, winnings_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
-    Field,
     GameField,
+    MatchField,
     MatchSetup,
     NewCardsButton,
     PlayersField,
@@ -49,9 +49,11 @@ def Page() -> solara.Element:
             "Format", round_robin, set_round_robin, _FORMATS, help="All together, or every pair alone."
         ),
         GameField(setup, set_setup, most=most if round_robin else None),
-        Field("hands", setup, set_setup, help=hands_help),
-        Field("duplicate", setup, set_setup),
-        ui.Details("Sessions", *(Field(name, setup, set_setup) for name in ("sessions", "warm_up", "seed"))),
+        MatchField("hands", setup, set_setup, help=hands_help),
+        MatchField("duplicate", setup, set_setup),
+        ui.Details(
+            "Sessions", *(MatchField(name, setup, set_setup) for name in ("sessions", "warm_up", "seed"))
+        ),
         StakeFields(setup, set_setup),
         ui.Row(NewCardsButton(setup, set_setup)),
     ]

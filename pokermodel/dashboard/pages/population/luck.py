@@ -34,7 +34,7 @@ def LuckButton(session: LiveSession, start: Callable[[Work], None]) -> solara.El
 
 def _many_runs(scenario: Scenario, runs: int, report: ProgressReporter) -> Luck:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
-    limits.LUCK_HANDS.check(hands, mend="Lower the rounds or the population, or use `pokermodel run`.")
+    limits.LUCK_HANDS.check(hands, advice="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
     )

@@ -20,7 +20,7 @@ from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 
-_MEND = "Save the sweep file, and run it with `pokermodel sweep`."
+_ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
 
 
 class Swept(NamedTuple):
@@ -96,8 +96,8 @@ def _likely_values(setting: Setting | None) -> Sequence[object]:
 
 
 def check_playable(grid: SweepGrid) -> None:
-    limits.LIVE_CELLS.check(len(grid), mend=_MEND)
-    limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, mend=_MEND)
+    limits.LIVE_CELLS.check(len(grid), advice=_ADVICE)
+    limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, advice=_ADVICE)
     for cell in grid.cells():
         check_watchable(cell.scenario)
 

@@ -166,7 +166,7 @@ def _Results(shown: Results) -> solara.Element:
     return ui.Panel(
         f"{title} at the last round",
         ui.Chart(chart, title, on_click=lambda row: watch(row["cell"])),
-        ui.Grid(
+        ui.Columns(
             ui.Choice("Outcome", outcome, set_outcome, {name: name.capitalize() for name in MEASURES}),
             ui.Select("Strategy", strategy, set_chosen, strategies) if is_map else None,
             ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),

@@ -24,7 +24,7 @@ def scene(
     hand: HandRecord, names: Sequence[str] = (), *, person: int | None = None, finished: bool = True
 ) -> Json:
     """`names` and `person` go by agent. Until it is finished, only the person's own cards are given."""
-    limits.DRAWN_DECISIONS.check(len(hand.decisions), mend="Download the hand to read it.")
+    limits.DRAWN_DECISIONS.check(len(hand.decisions), advice="Download the hand to read it.")
     if not finished:
         hand = _as_seen_by(hand, person)
     labels = [(names[p.agent] if names else p.strategy)[:_LONGEST_NAME] for p in hand.players]
@@ -38,7 +38,7 @@ def scene(
         }
         for label, player in zip(labels, hand.players, strict=True)
     ]
-    table = _Table(hand, labels, None if person is None else agents.index(person))
+    table = _Replay(hand, labels, None if person is None else agents.index(person))
     frames = [*table.frames(), *([table.result()] if finished else [])]
     return {
         "seats": seats,
@@ -64,7 +64,7 @@ def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
     return [kuhn_card_text(cards[0], hand.rules.deck) if cards else "??"]
 
 
-class _Table:
+class _Replay:
     """Moves the chips of a recorded hand, and describes the table after each step."""
 
     def __init__(self, hand: HandRecord, names: list[str], own_seat: int | None) -> None:
@@ -80,20 +80,20 @@ class _Table:
             if len(hand.board) < board_size_on(street):
                 return
             if street > Street.PREFLOP:
-                self._sweep()
+                self._collect_bets()
                 self.board = board_size_on(street)
                 yield self._frame(street.name.title(), heading=True)
             yield from (self._decide(each) for each in hand.decisions if each.street == street)
 
     def result(self) -> Json:
-        self._sweep()
+        self._collect_bets()
         players, winners = self.hand.players, []
         for seat, player in enumerate(players):
             holding = describe_holding(self.hand, seat)
             self.notes[seat], self.paid[seat] = holding or self.notes[seat], -player.gain
             if player.gain > 0:
-                deed = self._said_of(seat, f"wins {self.hand.amount(player.gain)}")
-                winners.append(f"{self.names[seat]} {deed}" + (f" ({holding})" if holding else ""))
+                action = self._phrase(seat, f"wins {self.hand.amount(player.gain)}")
+                winners.append(f"{self.names[seat]} {action}" + (f" ({holding})" if holding else ""))
         frame = self._frame(", and ".join(winners) or "Nobody gains", heading=True)
         for seat, player in zip(frame["seats"], players, strict=True):
             seat["gain"] = f"{self.hand.amount(player.gain):+,}".replace("-", "−") if player.gain else ""
@@ -101,22 +101,22 @@ class _Table:
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
-        deed = self._said_of(seat, describe_decision(self.hand, decision, any(self.bets)))
+        action = self._phrase(seat, describe_decision(self.hand, decision, any(self.bets)))
         self.bets[seat], self.paid[seat] = decision.bet, self.paid[seat] + decision.paid
         self.folded |= {seat} if decision.kind == Kind.FOLD else set()
         all_in = self.paid[seat] == player.stack
-        self.notes[seat] = "all-in" if all_in else deed
+        self.notes[seat] = "all-in" if all_in else action
         price = f"{self._money(decision.call)} to call" if decision.call else "Nothing to call"
         why = _why(decision.explanation) | {"price": f"{price}, {self._money(decision.pot)} in the pot"}
-        return self._frame(f"{self.names[seat]} {deed}{', all-in' * all_in}", actor=seat, why=why)
+        return self._frame(f"{self.names[seat]} {action}{', all-in' * all_in}", actor=seat, why=why)
 
-    def _said_of(self, seat: int, deed: str) -> str:
+    def _phrase(self, seat: int, action: str) -> str:
         """With commas in its amount, and "call" for "calls" where it is said of the person."""
-        deed = re.sub(r"(?<= )\d+", lambda digits: f"{int(digits[0]):,}", deed)
-        verb, space, rest = deed.partition(" ")
-        return verb.removesuffix("s") + space + rest if seat == self.own_seat else deed
+        action = re.sub(r"(?<= )\d+", lambda digits: f"{int(digits[0]):,}", action)
+        verb, space, rest = action.partition(" ")
+        return verb.removesuffix("s") + space + rest if seat == self.own_seat else action
 
-    def _sweep(self) -> None:
+    def _collect_bets(self) -> None:
         self.bets = [0] * len(self.bets)
         self.notes = ["all-in" if note == "all-in" else "" for note in self.notes]
 

@@ -7,7 +7,7 @@ import solara
 
 from pokermodel.base.settings import parse_number
 from pokermodel.charts.colours import strategy_colours
-from pokermodel.charts.matches import sitting_chart
+from pokermodel.charts.matches import human_game_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.drawing import DrawnTable
 from pokermodel.dashboard.pages.table.scene import Json, scene
@@ -23,7 +23,7 @@ from pokermodel.game.rules import GAMES
 @dataclass(eq=False)
 class _Game:
     setup: MatchSetup
-    sitting: HumanGame
+    human_game: HumanGame
     name: str = field(default_factory=lambda: secrets.token_hex(4))
 
 
@@ -40,14 +40,14 @@ def use_seat(watched: MatchSetup, *, is_shown: bool) -> Mode:
     most = GAMES[(chosen or watched)["game"]].most_seats - 1
     setup = chosen or replace(watched, players=watched.players[:most])
 
-    def sit_down(report: ProgressReporter) -> None:
-        sitting = HumanGame(setup.plan(["always-call", *setup.players]))
+    def start_game(report: ProgressReporter) -> None:
+        human_game = HumanGame(setup.plan(["always-call", *setup.players]))
         report(1, 1)
-        kept.game = _Game(setup, sitting)
+        kept.game = _Game(setup, human_game)
 
     def start() -> None:
         set_setup(setup)
-        job.start(sit_down)
+        job.start(start_game)
 
     solara.use_effect(lambda: start() if is_shown and not kept.game else None, [is_shown])
     game = kept.game
@@ -65,48 +65,52 @@ def use_seat(watched: MatchSetup, *, is_shown: bool) -> Mode:
 @solara.component
 def _Playing(game: _Game) -> solara.Element:
     _, redraw = solara.use_state(0)
-    sitting = game.sitting
-    identity = f"{game.name} {sitting.number}"
-    seen = scene(sitting.hand, sitting.names, person=PERSON, finished=sitting.turn is None)
+    human_game = game.human_game
+    identity = f"{game.name} {human_game.number}"
+    seen = scene(human_game.hand, human_game.names, person=PERSON, finished=human_game.turn is None)
 
     def move(asked: Json) -> None:
         if (asked.get("identity"), asked.get("frames")) != (identity, len(seen["frames"])):
             return  # A second click on a button that has been answered.
         if asked["kind"] == "deal":
-            sitting.deal()
+            human_game.deal()
         elif asked["kind"] == "raise":
-            sitting.act(parse_number(asked["amount"], "The raise", minimum=1))
+            human_game.act(parse_number(asked["amount"], "The raise", minimum=1))
         else:
-            sitting.act(FOLD if asked["kind"] == "fold" else CALL)
+            human_game.act(FOLD if asked["kind"] == "fold" else CALL)
         redraw(lambda count: count + 1)
 
-    title = f"Hand {sitting.number:,} · {sitting.plan.game}"
-    turn = asdict(sitting.turn) if sitting.turn else None
-    tally = f"Your winnings: {sitting.totals[-1][PERSON]:+,}".replace("-", "−") if sitting.finished else ""
+    title = f"Hand {human_game.number:,} · {human_game.plan.game}"
+    turn = asdict(human_game.turn) if human_game.turn else None
+    tally = (
+        f"Your winnings: {human_game.totals[-1][PERSON]:+,}".replace("-", "−") if human_game.finished else ""
+    )
     table = DrawnTable(title, identity, seen, turn=turn, tally=tally, on_move=move)
-    return ui.Stack(table, _Winnings(game, len(sitting.finished)))
+    return ui.Stack(table, _Winnings(game, len(human_game.finished)))
 
 
 @solara.component
 def _Winnings(game: _Game, count: int) -> solara.Element:
-    sitting, names = game.sitting, game.sitting.names
+    human_game, names = game.human_game, game.human_game.names
     if not count:
         return ui.Stack()
     rows = [
-        [name, f"{chips:+,}", f"{chips / count / sitting.plan.rules.unit:+,.2f}"]
-        for name, chips in zip(names, sitting.totals[-1], strict=True)
+        [name, f"{chips:+,}", f"{chips / count / human_game.plan.rules.unit:+,.2f}"]
+        for name, chips in zip(names, human_game.totals[-1], strict=True)
     ]
     download = ui.Download(
         "Download the hands",
         "my-hands.phhs",
-        lambda: "".join(hand_text(hand, number) for number, hand in enumerate(sitting.finished, 1)),
-        disabled=not sitting.plan.rules.holdem,
+        lambda: "".join(hand_text(hand, number) for number, hand in enumerate(human_game.finished, 1)),
+        disabled=not human_game.plan.rules.holdem,
         help="The finished hold'em hands, in PHH.",
     )
     table = ui.Table(
-        ["player", "chips", f"{sitting.plan.unit} a hand"], rows, colours=strategy_colours(names)
+        ["player", "chips", f"{human_game.plan.unit} a hand"], rows, colours=strategy_colours(names)
     )
-    return ui.Grid(
+    return ui.Columns(
         ui.Panel("Winnings", table, ui.Row(download), help=f"After {count:,} hand{'s' * (count > 1)}."),
-        ui.Panel("Running winnings", ui.Chart(sitting_chart(sitting.totals, names), "Running winnings")),
+        ui.Panel(
+            "Running winnings", ui.Chart(human_game_chart(human_game.totals, names), "Running winnings")
+        ),
     )

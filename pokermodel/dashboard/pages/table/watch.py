@@ -8,8 +8,8 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
-    Field,
     GameField,
+    MatchField,
     MatchSetup,
     NewCardsButton,
     OnSetup,
@@ -36,7 +36,7 @@ def use_watch(setup: MatchSetup, on_setup: OnSetup) -> Mode:
         StakeFields(setup, on_setup),
         ui.Details(
             "The deal",
-            *(Field(name, setup, on_setup) for name in ("duplicate", "warm_up", "seed")),
+            *(MatchField(name, setup, on_setup) for name in ("duplicate", "warm_up", "seed")),
             ui.Row(NewCardsButton(setup, on_setup)),
             ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
         ),
