@@ -1,7 +1,7 @@
 """Set positions, for testing what a strategy does in them."""
 
 from pokermodel.cards.cards import parse_cards
-from pokermodel.game.betting import clear_table, next_street, post_blinds, sit, take_action
+from pokermodel.game.betting import next_street, post_blinds, seat_stacks, take_action
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.rules import GAMES, Stakes
@@ -14,9 +14,7 @@ def position(cards, actions=(), *, board="", game="preflop", stacks=(100, 100), 
     Streets follow one another as the actions complete them, each showing its part of the board.
     """
     hand = Hand(rules=GAMES[game].rules(Stakes(**stakes)))
-    clear_table(hand)
-    for agent, stack in enumerate(stacks):
-        sit(hand, agent, stack)
+    seat_stacks(hand, stacks)
     post_blinds(hand)
     for action in actions:
         take_action(hand, action)
@@ -25,7 +23,7 @@ def position(cards, actions=(), *, board="", game="preflop", stacks=(100, 100), 
     hand.board_size = board_size_on(hand.street)
     hand.board[: hand.board_size] = parse_cards(board)[: hand.board_size]
     view = View(seat=hand.actor, cards=parse_cards(cards))
-    view._hand, view._notes.rng.key = hand, key
+    view._hand, view._scratch.rng.key = hand, key
     return view
 
 

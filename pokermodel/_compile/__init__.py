@@ -7,7 +7,7 @@ Numba is imported only when something is first compiled or loaded from the cache
 """
 
 from pokermodel._compile.entry import cache_folder, compiled
-from pokermodel._compile.hooks import Hook, Hooks, call
+from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch
 from pokermodel._compile.rng import Rng
 from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
@@ -15,7 +15,7 @@ from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
 __all__ = [
     "Array",
     "Hook",
-    "Hooks",
+    "HookRunner",
     "Ref",
     "Rng",
     "Span",

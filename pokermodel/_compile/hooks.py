@@ -19,7 +19,7 @@ class Hook(Struct):
 
 
 class PythonHookFailed(Exception):
-    """Unwinds compiled code after a Python hook has raised. `Hooks.run` raises the real exception."""
+    """Unwinds compiled code after a Python hook has raised. `HookRunner.run` raises the real exception."""
 
 
 def call(hook: Hook, first: Struct, second: Struct) -> int:
@@ -40,7 +40,7 @@ def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type
     return hook_address(function, first, second)
 
 
-class Hooks:
+class HookRunner:
     """Binds the hooks of one run, keeps them alive, and runs the code that calls them."""
 
     def __init__(self, *, compiled: bool) -> None:

@@ -8,12 +8,11 @@ from pokermodel.base.rng import LARGEST_SEED, run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.decisions.poker_trees import THESIS_GAME
 from pokermodel.game.actions import Kind
-from pokermodel.game.betting import clear_table
 from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import Street
 from pokermodel.solving.betting_tree import DEEP_STACK, kuhn_game, kuhn_rules
 from pokermodel.strategies.registry import check_plays, parse_strategy
-from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 
 
@@ -29,9 +28,7 @@ def moves_seen(
     lineup = Lineup(players if seat == 1 else players[::-1], rules, 2)
     table, seen = lineup.table, []
     for deal in range(hands):
-        clear_table(table.hand)
-        for position in range(2):
-            seat_player(table, position, position, DEEP_STACK)
+        seat_players(table, (0, 1), DEEP_STACK)
         lineup.run(play_one_hand, table, subkey(key, deal))
         moves = (table.hand.moves[index] for index in range(table.hand.move_count))
         seen.append(tuple(Kind(move.kind).name.lower() for move in moves if move.seat != seat - 1))

@@ -1,12 +1,21 @@
 """Betting: whose turn it is, what is legal, and what an action does.
 
-A hand goes: `sit` each player, `post_blinds`, `take_action` while there is an actor, `next_street`
+A hand goes: `seat_stacks`, `post_blinds`, `take_action` while there is an actor, `next_street`
 while `has_next_street`, and then `pots.settle`.
 """
+
+from collections.abc import Iterable
 
 from pokermodel.game.actions import CALL, FOLD, Action, Kind
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
 from pokermodel.game.rules import Sizing, Street
+
+
+def seat_stacks(hand: Hand, stacks: Iterable[int]) -> None:
+    """Clear the table, and seat agents 0, 1, ... with these stacks, from the button's left to the button."""
+    clear_table(hand)
+    for agent, stack in enumerate(stacks):
+        sit(hand, agent, stack)
 
 
 def clear_table(hand: Hand) -> None:

@@ -94,7 +94,7 @@ def collect_winnings(world: World) -> bool:
         row.previous_stack, row.gain = row.stack, player.gain
         row.stack += row.gain
         row.last_round, row.strategy, row.winner = world.now.round, seat.strategy, winner
-        row.cards[0], row.cards[1] = seat.sight.cards[0], seat.sight.cards[1]
+        row.cards[0], row.cards[1] = seat.player_view.cards[0], seat.player_view.cards[1]
         row.in_pot, row.last_action = player.put, player.last
         row.perceived_equity, row.bluffing = seat.state.perceived_equity, seat.state.is_bluffing
         row.represented_rank = seat.state.represented_rank

@@ -62,9 +62,7 @@ def card_names(deck: int) -> str:
 
 def play_out(hand: Hand, history: History) -> None:
     """Start a hand between two deep stacks, and make these moves."""
-    betting.clear_table(hand)
-    for seat in range(2):
-        betting.sit(hand, seat, DEEP_STACK)
+    betting.seat_stacks(hand, [DEEP_STACK, DEEP_STACK])
     betting.post_blinds(hand)
     for move in history:
         betting.take_action(hand, betting.nearest_legal(hand, ACTIONS[move]))

@@ -1,4 +1,4 @@
-"""What a strategy declares: its hooks, its fields, and its memory."""
+"""What a strategy declares: its methods, its fields, and its memory."""
 
 import functools
 from collections.abc import Callable
@@ -10,15 +10,16 @@ from pokermodel.base.errors import StrategyError
 from pokermodel.strategies.strategy import Strategy
 
 T = TypeVar("T")
-_HOOKS = ("deal", "act", "observe")
+_CALLED_BY_THE_TABLE = ("deal", "act", "observe")
 
 
 def once_per_class(function: Callable[[type[Strategy]], T]) -> Callable[[type[Strategy]], T]:
     return functools.cache(function)  # type: ignore[return-value]
 
 
-def hooks_of(kind: type[Strategy]) -> list[str]:
-    return [name for name in _HOOKS if getattr(kind, name) is not getattr(Strategy, name)]
+def overridden_methods(kind: type[Strategy]) -> list[str]:
+    """Those of `deal`, `act` and `observe` that it defines. The table calls no others."""
+    return [name for name in _CALLED_BY_THE_TABLE if getattr(kind, name) is not getattr(Strategy, name)]
 
 
 @once_per_class

@@ -11,8 +11,8 @@ from pokermodel.game.rules import Rules, Street
 _hand_strength = compiled(hand_strength)  # Fast for plain Python strategies too.
 
 
-class Notes(Struct):
-    """The part of a view that changes when it is used."""
+class ViewScratch(Struct):
+    """The only part of a view that a strategy changes: its random numbers, and its cached hand strength."""
 
     _writable = True
     rng: Rng
@@ -24,7 +24,7 @@ class View(Struct):
     """The hand as one player sees it. `call`, `pot` and the raises describe its turn in `act`."""
 
     _hand: Ref[Hand]
-    _notes: Notes
+    _scratch: ViewScratch
     _reserve: int
     seat: int
     cards: Array[int] = array(2)
@@ -37,18 +37,18 @@ class View(Struct):
 
     def equity_against(self, opponents: int) -> float:
         """The same for any number of opponents: from a table before the flop, and hand strength after it."""
-        hand, notes = self._hand, self._notes
+        hand, scratch = self._hand, self._scratch
         if not hand.rules.holdem:
             return self.cards[0] / (hand.rules.deck - 1)
         if hand.board_size == 0:
             return preflop_equity(self.cards[0], self.cards[1], opponents + 1)
-        if notes.strength_board != hand.board_size:
+        if scratch.strength_board != hand.board_size:
             hole = card_mask(self.cards[0]) + card_mask(self.cards[1])
-            notes.strength = _hand_strength(hole, board_mask(hand, hand.board_size))
-            notes.strength_board = hand.board_size
+            scratch.strength = _hand_strength(hole, board_mask(hand, hand.board_size))
+            scratch.strength_board = hand.board_size
         equity = 1.0
         for _ in range(opponents):  # `**` rounds differently when compiled.
-            equity *= notes.strength
+            equity *= scratch.strength
         return equity
 
     @property
@@ -144,7 +144,7 @@ class View(Struct):
 
     def random(self) -> float:
         """A number from 0 up to 1. Use no other source of chance, so that runs repeat."""
-        return self._notes.rng.random()
+        return self._scratch.rng.random()
 
     def __repr__(self) -> str:
         names = ("seat", "cards", "board", "equity", "call", "pot", "stack", "min_raise", "max_raise")
@@ -152,7 +152,7 @@ class View(Struct):
 
 
 def detached(view: View) -> View:
-    """A copy that plain Python can keep or scribble on without touching the hand."""
+    """A copy that plain Python can keep or change without touching the hand."""
     copy = View.from_buffer_copy(view)
     copy._hand = Hand.from_buffer_copy(view._hand)
     return copy

@@ -7,11 +7,10 @@ from pokermodel.base.rng import run_key, subkey
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.experiments.simulate import Progress
-from pokermodel.game.betting import clear_table
 from pokermodel.game.deck import FULL_BOARD, deal_board
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies.registry import parse_strategy
-from pokermodel.table.dealer import PokerTable, play_one_hand, seat_player
+from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 
 _STACK = 100
@@ -33,13 +32,11 @@ def forecasts(
         if hand.actor == seat:
             said.append((hand.street, table.seats[seat].state.perceived_equity))
 
-    lineup.hooks.bind_python(table.witness, listen)
+    lineup.hooks.bind_python(table.watcher, listen)
     table.watched = 0
     for deal in range(hands):
         seat = deal % 2
-        clear_table(hand)
-        for agent in (seat, 1 - seat):
-            seat_player(table, agent, agent, _STACK)
+        seat_players(table, (0, 1), _STACK, first=seat)
         lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
         result = _showdown_share(table, seat)
         rows += [(street, forecast, result) for street, forecast in said]

@@ -9,7 +9,7 @@ from pokermodel._compile import Struct
 from pokermodel._compile.structs import Lengths, Shape, StructClass
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
-from pokermodel.strategies.fields import fresh_copy, hooks_of, once_per_class, own_fields
+from pokermodel.strategies.fields import fresh_copy, once_per_class, overridden_methods, own_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.strategies.view import View
 from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
@@ -25,13 +25,13 @@ class _Code(NamedTuple):
 class CompiledPlayer:
     """A strategy that plays as machine code."""
 
-    def __init__(self, prototype: Strategy, entrant: StrategyHooks) -> None:
+    def __init__(self, prototype: Strategy, hooks: StrategyHooks) -> None:
         kind = type(prototype)
-        self._prototype, self._entrant = prototype, entrant
+        self._prototype, self._hooks = prototype, hooks
         # A user's code is looked at anew each time, since a notebook may have changed what it refers to.
         self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
         for name, address in addresses.items():
-            getattr(entrant, name).address = address
+            getattr(hooks, name).address = address
 
     def refresh(self) -> None:
         """Take the prototype's fields as the start of every hand."""
@@ -46,8 +46,8 @@ class CompiledPlayer:
         for name in record._layout:
             if hasattr(self._prototype, name):
                 setattr(record, name, getattr(self._prototype, name))
-        self._entrant.size = ctypes.sizeof(record)
-        ctypes.memmove(ctypes.byref(self._entrant.fresh), bytes(record), self._entrant.size)
+        self._hooks.size = ctypes.sizeof(record)
+        ctypes.memmove(ctypes.byref(self._hooks.initial_state), bytes(record), self._hooks.size)
 
     def current(self, state: StrategyState, seat: int) -> Strategy:
         """A Python copy of the strategy as it stands in a hand."""
@@ -66,7 +66,7 @@ def _compile(kind: type[Strategy]) -> _Code:
         limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
         addresses = {
             name: hook_address(getattr(kind, name), record, View, guarded=True, answers=name == "act")
-            for name in hooks_of(kind)
+            for name in overridden_methods(kind)
         }
     except Exception as error:
         raise StrategyError(

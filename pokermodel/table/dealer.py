@@ -1,9 +1,19 @@
 """The one loop that plays a hand, for every game, strategy, population and match."""
 
+from collections.abc import Sequence
+
 from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
 from pokermodel.base import limits
 from pokermodel.base.rng import subkey
-from pokermodel.game.betting import has_next_street, nearest_legal, next_street, post_blinds, sit, take_action
+from pokermodel.game.betting import (
+    clear_table,
+    has_next_street,
+    nearest_legal,
+    next_street,
+    post_blinds,
+    sit,
+    take_action,
+)
 from pokermodel.game.deck import Deck, board_size_on, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.pots import settle
@@ -21,7 +31,7 @@ class SelfReport(Struct):
     perceived_equity: float
     represented_rank: int
     is_bluffing: bool
-    begun: bool  # Whether a Python strategy has made its copy for this hand.
+    has_copy: bool  # Whether a Python strategy has made its copy for this hand.
 
 
 class StrategyState(SelfReport):
@@ -38,33 +48,47 @@ class StrategyHooks(Struct):
     observe: Hook
     memory_kind: int  # Strategies that share their memory share this number.
     size: int
-    fresh: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.
+    initial_state: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.
 
 
 class Seat(Struct):
     strategy: int
-    sight: View  # Numba takes any attribute named "view" for an array method.
+    player_view: View  # Numba takes any attribute named "view" for an array method.
     state: StrategyState
 
 
 class PokerTable(Struct):
     """The dealer's workspace. A run plays all its hands, one after another, at one of these."""
 
-    entrants: Span[StrategyHooks]
+    strategies: Span[StrategyHooks]
     anyone_observes: bool
-    busy: int  # The strategy last called, to blame for an exception.
-    witness: Hook  # Called at each decision, and at the end, of hands that `watched` is dealt into.
+    last_called: int  # The strategy last called, to blame for an exception.
+    watcher: Hook  # Called at each decision, and at the end, of hands that `watched` is dealt into.
     watched: int  # An agent, EVERYONE or NOBODY.
-    action: int  # The decision that the witness is called for.
+    action: int  # The decision that the watcher is called for.
     hand: Hand
     deck: Deck
     seats: Array[Seat] = array(MOST_SEATS)
 
 
+def seat_players(
+    table: PokerTable, players: Sequence[int] | Span[int], stack: int, reserve: int = 0, first: int = 0
+) -> None:
+    """Clear the table and seat these players with equal stacks. Player n is agent n, with strategy n.
+
+    `players[first]` sits left of the button, and the rest follow in order, round to the start of the list.
+    """
+    clear_table(table.hand)
+    count = len(players)
+    for place in range(first, first + count):
+        player = players[place if place < count else place - count]
+        seat_player(table, player, player, stack, reserve)
+
+
 def seat_player(table: PokerTable, agent: int, strategy: int, stack: int, reserve: int = 0) -> None:
-    """After `clear_table(table.hand)`, seat the players from the button's left to the button."""
+    """Seat one more agent, with any strategy and stack, left of the last. `clear_table` comes first."""
     seat = table.seats[table.hand.seats]
-    seat.strategy, seat.sight._reserve = strategy, reserve
+    seat.strategy, seat.player_view._reserve = strategy, reserve
     sit(table.hand, agent, stack)
 
 
@@ -87,7 +111,7 @@ def play_hand(table: PokerTable, key: int) -> None:
         show_down(table.deck, hand)
     settle(hand, table.deck.values)
     if watching:
-        call(table.witness, table, hand)
+        call(table.watcher, table, hand)
     if table.anyone_observes:
         _let_observe(table)
 
@@ -105,33 +129,35 @@ def _is_watched(table: PokerTable) -> bool:
 
 def _hand_over_cards(table: PokerTable, position: int, key: int) -> None:
     seat = table.seats[position]
-    entrant, view = table.entrants[seat.strategy], seat.sight
+    hooks, view = table.strategies[seat.strategy], seat.player_view
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
-    view._notes.rng.key, view._notes.strength_board = key, 0
-    copy_bytes(seat.state, entrant.fresh, entrant.size)
-    if entrant.deal.address:
-        table.busy = seat.strategy
-        call(entrant.deal, seat.state, view)
+    view._scratch.rng.key, view._scratch.strength_board = key, 0
+    copy_bytes(seat.state, hooks.initial_state, hooks.size)
+    if hooks.deal.address:
+        table.last_called = seat.strategy
+        call(hooks.deal, seat.state, view)
 
 
 def _take_turn(table: PokerTable, watching: bool) -> None:
     seat = table.seats[table.hand.actor]
-    table.busy = seat.strategy
-    table.action = nearest_legal(table.hand, call(table.entrants[seat.strategy].act, seat.state, seat.sight))
+    table.last_called = seat.strategy
+    table.action = nearest_legal(
+        table.hand, call(table.strategies[seat.strategy].act, seat.state, seat.player_view)
+    )
     if watching:
-        call(table.witness, table, table.hand)
+        call(table.watcher, table, table.hand)
     take_action(table.hand, table.action)
 
 
 def _let_observe(table: PokerTable) -> None:
     for position in range(table.hand.seats):
         seat = table.seats[position]
-        entrant = table.entrants[seat.strategy]
-        if entrant.observe.address:
-            seat.sight.first_observer = True
+        hooks = table.strategies[seat.strategy]
+        if hooks.observe.address:
+            seat.player_view.first_observer = True
             for earlier in range(position):
-                other = table.entrants[table.seats[earlier].strategy]
-                if other.observe.address and other.memory_kind == entrant.memory_kind:
-                    seat.sight.first_observer = False
-            table.busy = seat.strategy
-            call(entrant.observe, seat.state, seat.sight)
+                other = table.strategies[table.seats[earlier].strategy]
+                if other.observe.address and other.memory_kind == hooks.memory_kind:
+                    seat.player_view.first_observer = False
+            table.last_called = seat.strategy
+            call(hooks.observe, seat.state, seat.player_view)

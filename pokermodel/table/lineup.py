@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._compile import Hooks, Struct, records
+from pokermodel._compile import HookRunner, Struct, records
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import failure
-from pokermodel.strategies.fields import hooks_of, memory_record, zeroed_fields
+from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.table.compiled_players import CompiledPlayer
 from pokermodel.table.dealer import PokerTable, StrategyHooks
@@ -28,29 +28,31 @@ class Lineup:
     def __init__(
         self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True
     ) -> None:
-        self.hooks = Hooks(compiled=compiled)
+        self.hooks = HookRunner(compiled=compiled)
         self.strategies = [type(strategy)(**strategy._given) for strategy in strategies]
         self.table = PokerTable(watched=NOBODY)
-        self.table.entrants = self._entrants = (StrategyHooks * len(strategies))()
+        self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
-            seat.sight._hand, seat.sight.seat = self.table.hand, position
+            seat.player_view._hand, seat.player_view.seat = self.table.hand, position
         self.memories = _allocate_memories(self.strategies, agents)
-        self._players = [self._enter(*pair) for pair in zip(self.strategies, self._entrants, strict=True)]
+        self._players = [
+            self._enter(*pair) for pair in zip(self.strategies, self._strategy_hooks, strict=True)
+        ]
         self.set_rules(rules)
 
-    def _enter(self, strategy: Strategy, entrant: StrategyHooks) -> CompiledPlayer | PythonPlayer:
+    def _enter(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
         kind = type(strategy)
-        self.table.anyone_observes |= "observe" in hooks_of(kind)
+        self.table.anyone_observes |= "observe" in overridden_methods(kind)
         for name, zero in zeroed_fields(kind).items():
             vars(strategy).setdefault(name, zero())
         record = memory_record(kind)
-        entrant.memory_kind = id(record or kind)
+        hooks.memory_kind = id(record or kind)
         if record:
             memory = self.memories[record]
             vars(strategy)["memory"] = (record * len(memory)).from_address(memory.ctypes.data)
         if kind._compilable and self.hooks.compiled:
-            return CompiledPlayer(strategy, entrant)
-        return PythonPlayer(strategy, entrant, self.hooks)
+            return CompiledPlayer(strategy, hooks)
+        return PythonPlayer(strategy, hooks, self.hooks)
 
     @property
     def all_compiled(self) -> bool:
@@ -84,13 +86,13 @@ class Lineup:
 
     def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""
-        self.table.busy = NOBODY
+        self.table.last_called = NOBODY
         try:
             return self.hooks.run(entry, *arguments)
         except Exception as error:
-            if isinstance(error, StrategyError) or self.table.busy == NOBODY:
+            if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise
-            raise failure(self.strategies[self.table.busy], error) from error
+            raise failure(self.strategies[self.table.last_called], error) from error
 
 
 def memory_bytes(strategies: Sequence[Strategy]) -> int:

@@ -3,9 +3,9 @@
 import ctypes
 from collections.abc import Callable
 
-from pokermodel._compile import Hooks
+from pokermodel._compile import HookRunner
 from pokermodel.strategies.failures import as_action, failure
-from pokermodel.strategies.fields import fresh_copy, hooks_of
+from pokermodel.strategies.fields import fresh_copy, overridden_methods
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View, detached
 from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
@@ -14,16 +14,16 @@ from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
 class PythonPlayer:
     """A strategy that plays as plain Python."""
 
-    def __init__(self, prototype: Strategy, entrant: StrategyHooks, hooks: Hooks) -> None:
-        self._prototype, self._entrant = prototype, entrant
+    def __init__(self, prototype: Strategy, hooks: StrategyHooks, runner: HookRunner) -> None:
+        self._prototype, self._hooks = prototype, hooks
         self._seated: dict[int, Strategy] = {}
-        for name in hooks_of(type(prototype)):
-            hooks.bind_python(getattr(entrant, name), self._hook(name))
+        for name in overridden_methods(type(prototype)):
+            runner.bind_python(getattr(hooks, name), self._hook(name))
 
     def refresh(self) -> None:
         """Take the prototype's fields as the start of every hand."""
-        self._entrant.size = ctypes.sizeof(SelfReport)
-        _report(self._prototype, self._entrant.fresh)
+        self._hooks.size = ctypes.sizeof(SelfReport)
+        _report(self._prototype, self._hooks.initial_state)
 
     def current(self, state: StrategyState, seat: int) -> Strategy:
         return self._seated[seat]
@@ -33,15 +33,15 @@ class PythonPlayer:
 
         def step(state_address: int, view_address: int) -> int:
             report, view = SelfReport.from_address(state_address), View.from_address(view_address)
-            if not report.begun:
-                seated[view.seat], report.begun = fresh_copy(prototype), True
+            if not report.has_copy:
+                seated[view.seat], report.has_copy = fresh_copy(prototype), True
             strategy, seen = seated[view.seat], detached(view)
             try:
                 answer = getattr(strategy, name)(seen)
                 _report(strategy, report)
             except Exception as error:
                 raise failure(prototype, error) from error
-            view._notes = seen._notes
+            view._scratch = seen._scratch
             return as_action(prototype, answer) if name == "act" else 0
 
         return step

@@ -14,13 +14,13 @@ from pokermodel.table.lineup import Lineup
 
 
 class Recorder:
-    """The table's witness. Make one for a lineup, and play hands inside `watching`."""
+    """The table's watcher. Make one for a lineup, and play hands inside `watching`."""
 
     def __init__(self, lineup: Lineup) -> None:
         self._lineup = lineup
         self._hands: list[HandRecord] = []
         self._decisions: list[DecisionRecord] = []
-        lineup.hooks.bind_python(lineup.table.witness, self._witness)
+        lineup.hooks.bind_python(lineup.table.watcher, self._watcher)
 
     @contextmanager
     def watching(self, agent: int = EVERYONE) -> Iterator[list[HandRecord]]:
@@ -51,7 +51,7 @@ class Recorder:
         board = tuple(hand.board)[: hand.board_size]
         return HandRecord(Rules.from_buffer_copy(hand.rules), players, board, tuple(self._decisions))
 
-    def _witness(self, *_: int) -> None:
+    def _watcher(self, *_: int) -> None:
         if self._lineup.table.hand.actor == NOBODY:
             self._hands.append(self.so_far())
             self._decisions = []
@@ -61,7 +61,7 @@ class Recorder:
     def _decision(self) -> DecisionRecord:
         table = self._lineup.table
         hand, action = table.hand, table.action
-        view = detached(table.seats[hand.actor].sight)
+        view = detached(table.seats[hand.actor].player_view)
         explanation = self._lineup.seated(hand.actor).explain(view, action)
         if not isinstance(explanation, Explanation):
             explanation = Explanation(str(explanation))

@@ -4,12 +4,11 @@ from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.betting import (
-    clear_table,
     has_next_street,
     nearest_legal,
     next_street,
     post_blinds,
-    sit,
+    seat_stacks,
     take_action,
 )
 from pokermodel.game.deck import Deck
@@ -20,9 +19,7 @@ from pokermodel.game.rules import GAMES, Stakes
 
 def start(stacks, game="no-limit", **stakes):
     hand = Hand(rules=GAMES[game].rules(Stakes(**stakes)))
-    clear_table(hand)
-    for agent, stack in enumerate(stacks):
-        sit(hand, agent, stack)
+    seat_stacks(hand, stacks)
     post_blinds(hand)
     return hand
 

@@ -10,11 +10,10 @@ from pokermodel import InputError, StrategyError, equity
 from pokermodel._compile import compiled
 from pokermodel.analysis import solve_push_fold
 from pokermodel.base.rng import subkey
-from pokermodel.game.betting import clear_table
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, strategy_class
 from pokermodel.strategies.strategy import DEFINED
-from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 from tests.positions import decide, position
 
@@ -71,9 +70,7 @@ def test_the_equilibrium_strategy_goes_by_the_shorter_stack():
 def small_blinds_gains(table, hands):
     gains = np.zeros(hands)
     for deal in range(hands):
-        clear_table(table.hand)
-        for agent in range(2):
-            seat_player(table, agent, 0, 12)
+        seat_players(table, (0, 1), 12)
         play_one_hand(table, subkey(1, deal))
         gains[deal] = table.hand.players[1].gain
     return gains

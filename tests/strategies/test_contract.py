@@ -11,7 +11,7 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import CALL, FOLD, Strategy, strategy_class
 from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import is_built_in
-from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_player, seat_players
 from pokermodel.table.lineup import Lineup
 from pokermodel.table.recording import Recorder
 
@@ -112,18 +112,16 @@ def test_a_view_is_the_same_whatever_the_hidden_cards():
     class _Spy(Strategy):
         def act(self, view):
             if view.seat == 1:
-                view._notes.rng.key = 0
-                seen.append((tuple(view.cards), bytes(view._notes), bytes(view._hand)))
+                view._scratch.rng.key = 0
+                seen.append((tuple(view.cards), bytes(view._scratch), bytes(view._hand)))
             return FOLD if view.seat == 1 else CALL
 
-    worlds, lineup = {}, Lineup([_Spy()], GAMES["no-limit"].rules(Stakes()), 2)
+    worlds, lineup = {}, Lineup([_Spy(), _Spy()], GAMES["no-limit"].rules(Stakes()), 2)
     for deal in range(3000):
-        clear_table(lineup.table.hand)
-        for agent in range(2):
-            seat_player(lineup.table, agent, 0, 100)
+        seat_players(lineup.table, (0, 1), 100)
         lineup.run(play_one_hand, lineup.table, deal)
         if deal:  # The first hand starts from a blank table.
             worlds.setdefault(seen[-1][0], []).append((tuple(lineup.table.deck.hole[0]), seen[-1]))
     repeats = [same for same in worlds.values() if len({hidden for hidden, _ in same}) > 1]
     assert len(repeats) > 100
-    assert all(len({sight for _, sight in same}) == 1 for same in repeats)
+    assert all(len({shown for _, shown in same}) == 1 for same in repeats)

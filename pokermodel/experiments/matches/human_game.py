@@ -12,12 +12,12 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.experiments.matches.plan import MatchPlan, player_names
 from pokermodel.game.actions import Action
-from pokermodel.game.betting import clear_table, nearest_legal
+from pokermodel.game.betting import nearest_legal
 from pokermodel.game.records import Explanation, HandRecord
 from pokermodel.game.rules import GAMES
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
-from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 from pokermodel.table.recording import Recorder
 
@@ -70,9 +70,8 @@ class HumanGame:
         self.plan, self.finished = plan, list[HandRecord]()
         self.totals = [[0] * plan.seats]  # Chips won so far, by hand and player.
         self.names = player_names(["You", *map(repr, plan.strategies[1:])])
-        self._key = secrets.randbits(
-            63
-        )  # Not the plan's seed: that is shown, and short enough to search for.
+        # The cards do not follow from the plan's seed, which the person can see or could guess.
+        self._key = secrets.randbits(63)
         self._lineup = Lineup([_Person(), *plan.strategies[1:]], plan.rules, plan.seats)
         self._answers = vars(self._lineup.strategies[PERSON])["answers"] = list[Action]()
         self._recorder = Recorder(self._lineup)
@@ -80,7 +79,7 @@ class HumanGame:
 
     @property
     def number(self) -> int:
-        """Of the hand on the table, from 1."""
+        """The number of the hand on the table, counting from 1."""
         return len(self.finished) + (self.turn is not None)
 
     def deal(self) -> None:
@@ -101,10 +100,7 @@ class HumanGame:
         table, number, seats = self._lineup.table, len(self.finished), self.plan.seats
         for memory, at_the_deal in self._memories:
             memory[:] = at_the_deal
-        clear_table(table.hand)
-        for seat in range(seats):
-            player = (seat + number + 1) % seats
-            seat_player(table, player, player, self.plan.stack, self.plan.reserve)
+        seat_players(table, range(seats), self.plan.stack, self.plan.reserve, first=(number + 1) % seats)
         try:
             with self._recorder.watching() as hands:
                 self._lineup.run(play_one_hand, table, subkey(self._key, number))

@@ -1,10 +1,9 @@
 """The compiled loop of a match: rotations of the players through the seats, and their scores."""
 
-from pokermodel._compile import Array, Rng, Span, Struct, array, compiled
+from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, part
 from pokermodel.base.rng import subkey
-from pokermodel.game.betting import clear_table
 from pokermodel.game.rules import MOST_SEATS
-from pokermodel.table.dealer import PokerTable, play_one_hand, seat_player
+from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
 
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.
 
@@ -45,7 +44,7 @@ def play_rotations(table: PokerTable, session: Session, count: int) -> None:
         key = subkey(session.key, session.played)
         _draw_order(session, subkey(key, _SEATING_STREAM))
         for turn in range(session.seats):
-            _seat_players(table, session, turn)
+            seat_players(table, part(session.order, 0, session.seats), session.stack, session.reserve, turn)
             play_one_hand(table, subkey(key, 0 if session.duplicate else turn))
             _score_hand(table, session)
         _score_rotation(session)
@@ -58,13 +57,6 @@ def _draw_order(session: Session, key: int) -> None:
         place = session.rng.below(player + 1) if session.seats > 2 else player
         session.order[player] = session.order[place]
         session.order[place] = player
-
-
-def _seat_players(table: PokerTable, session: Session, turn: int) -> None:
-    clear_table(table.hand)
-    for place in range(turn, turn + session.seats):
-        player = session.order[place if place < session.seats else place - session.seats]
-        seat_player(table, player, player, session.stack, session.reserve)
 
 
 def _score_hand(table: PokerTable, session: Session) -> None:

@@ -7,12 +7,11 @@ from pokermodel.cards.cards import card_text, cards_text, mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.betting import (
-    clear_table,
     has_next_street,
     next_street,
     open_street,
     pay,
-    sit,
+    seat_stacks,
     take_action,
 )
 from pokermodel.game.deck import FULL_BOARD, Deck
@@ -43,9 +42,7 @@ class _Dealer:
     def __init__(self, setup: HandSetup) -> None:
         self.setup, self.hand = setup, Hand(rules=setup.rules)
         self.seats = range(len(setup.stacks))
-        clear_table(self.hand)
-        for seat, stack in enumerate(setup.stacks):
-            sit(self.hand, seat, stack or UNLIMITED)
+        seat_stacks(self.hand, [stack or UNLIMITED for stack in setup.stacks])
         self.players = list(self.hand.players)[: self.hand.seats]
         self.antes, self.blinds = self._post_antes(), self._post_blinds()
         self.dealt = [0 for _ in self.seats]

@@ -15,7 +15,7 @@ import numpy as np
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.cards.cards import HOLDINGS
 from pokermodel.game.actions import CALL
-from pokermodel.game.betting import clear_table, nearest_legal, post_blinds, sit, take_action
+from pokermodel.game.betting import nearest_legal, post_blinds, seat_stacks, take_action
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.rules import Rules
 from pokermodel.solving.push_fold import Chances
@@ -125,9 +125,7 @@ def probe(strategy: Strategy, rules: Rules, stack: int) -> tuple[Chances, Chance
         raise InputError(f"{strategy.name} remembers its opponents, so it has no fixed ranges. {_INSTEAD}")
     (prepared,) = Lineup([strategy], rules, 2, compiled=False).strategies
     dealt = Hand(rules=rules)
-    clear_table(dealt)
-    for agent in range(2):
-        sit(dealt, agent, stack)
+    seat_stacks(dealt, [stack, stack])
     post_blinds(dealt)
     pushed = Hand.from_buffer_copy(dealt)
     if dealt.actor != NOBODY:

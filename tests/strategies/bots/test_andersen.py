@@ -211,9 +211,9 @@ def test_a_lead_is_the_best_of_several_hands():
     ours = evaluate_cards(*board, *hole)
     theirs = np.array([evaluate_cards(*board, *pair) for pair in combinations(rest, 2)])
     best_of_three = np.random.default_rng(1).choice(theirs, (40_000, 3)).min(axis=1)
-    prospects = HandOdds()
-    prospects.look(position("9d8d", [CALL] * 6, board="Kh7h2c9sJd", game="limit"))
+    hand_odds = HandOdds()
+    hand_odds.look(position("9d8d", [CALL] * 6, board="Kh7h2c9sJd", game="limit"))
     share = np.mean(ours < best_of_three) + np.mean(ours == best_of_three) / 2
-    assert prospects.chance(1, math.log(3)) == pytest.approx(share, abs=0.01)
+    assert hand_odds.chance(1, math.log(3)) == pytest.approx(share, abs=0.01)
     assert logistic(math.log(3)) == pytest.approx(3 / 4)
     assert np.mean([standing(first, second, 0) for first, second in HOLDINGS]) == pytest.approx(0.5)

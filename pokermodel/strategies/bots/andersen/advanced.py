@@ -49,7 +49,7 @@ class Advanced(Strategy):
 
     memory: Span[Showings]
     betting: Betting
-    prospects: HandOdds
+    hand_odds: HandOdds
     # The last decision: the strength predicted for each seat, and a score against two thresholds.
     predicted: Array[float] = array(MOST_SEATS)
     informed: bool = False
@@ -104,8 +104,8 @@ class Advanced(Strategy):
                 lead = self.lead_of(view, seat)
                 self.predicted[seat] = logistic(lead)
                 random_hands += math.exp(lead)
-        self.prospects.look(view)
-        chance = self.prospects.chance(view.opponents, math.log(random_hands / view.opponents))
+        self.hand_odds.look(view)
+        chance = self.hand_odds.chance(view.opponents, math.log(random_hands / view.opponents))
         self.informed, self.score, self.perceived_equity = True, chance, chance
         odds = view.pot_odds if view.can_call else (view.stack / (2 * (view.stack + view.bet)))
         self.to_call = odds * self.to_call / _USUAL_CALL

@@ -52,7 +52,7 @@ class Utility(Strategy):
     most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
 
     memory: Span[Habits]
-    prospects: HandOdds
+    hand_odds: HandOdds
     nodes: Array[Node] = array(_DEEPEST + 1)
     responses: Array[Array[Response]] = array(len(Street), PRICES)  # Of the average opponent still in.
     response: Response
@@ -74,7 +74,7 @@ class Utility(Strategy):
 
     def act(self, view: View) -> Action:
         root = self.nodes[0]
-        self.prospects.look(view)
+        self.hand_odds.look(view)
         self.reserve = float(view.bankroll - view.stack)
         describe(view, root.position)
         if self.learn:
@@ -93,8 +93,8 @@ class Utility(Strategy):
 
     def chance_in(self, position: Position) -> float:
         if self.learn:
-            return self.prospects.chance(position.opponents, position.lead)
-        return self.prospects.equity[position.opponents]
+            return self.hand_odds.chance(position.opponents, position.lead)
+        return self.hand_odds.equity[position.opponents]
 
     def worth(self, position: Position, folding: bool) -> float:
         """The utility of a position that is searched no further."""

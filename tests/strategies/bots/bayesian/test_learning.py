@@ -5,13 +5,12 @@ import pytest
 
 from pokermodel import match
 from pokermodel.base.rng import subkey
-from pokermodel.game.betting import clear_table
 from pokermodel.strategies import CALL, FOLD
 from pokermodel.strategies.bots.bayesian.habits import ActionTables
 from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
 from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
 from pokermodel.strategies.registry import parse_strategy
-from pokermodel.table.dealer import play_one_hand, seat_player
+from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 from tests.strategies.bots.bayesian.seated import TO_FLOP, TO_RIVER, habits_of, limit, player
 
@@ -22,9 +21,7 @@ def habits_after(hands, *names):
     """The record of each player, after they have played together."""
     lineup = Lineup([parse_strategy(name) for name in names], limit("AsAh").rules, len(names))
     for deal in range(hands):
-        clear_table(lineup.table.hand)
-        for agent in np.roll(range(len(names)), deal).tolist():
-            seat_player(lineup.table, agent, agent, 100)
+        seat_players(lineup.table, np.roll(range(len(names)), deal).tolist(), 100)
         lineup.run(play_one_hand, lineup.table, subkey(11, deal))
     return lineup.memories[ActionTables].copy()
 
