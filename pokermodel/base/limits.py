@@ -27,6 +27,10 @@ WORKBOOK_BYTES = Limit(32 * 2**20, "bytes in an unpacked xlsx file")
 NUMBER_DIGITS = Limit(100, "digits in an exact number")
 NAME_LENGTH = Limit(500, "characters in the name of a row, column or branch")
 
+# Games
+SEATS = Limit(9, "players at a table")  # The stored preflop equities go no further.
+MOST_SEATS = SEATS.most
+
 # Scenarios and runs
 AGENTS = Limit(10_000_000, "agents")
 STRATEGIES = Limit(1_000, "strategies in a population")

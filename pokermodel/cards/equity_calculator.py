@@ -6,10 +6,9 @@ from numbers import Integral
 import numpy as np
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.limits import EQUITY_SAMPLES
+from pokermodel.base.limits import EQUITY_SAMPLES, MOST_SEATS
 from pokermodel.base.rng import draw_seed
 from pokermodel.cards.cards import card_text, cards_in, cards_text, mask_of, parse_cards
-from pokermodel.cards.preflop import MOST_PLAYERS
 from pokermodel.cards.ranges import RANDOM, Range, parse_ranges
 from pokermodel.cards.showdowns import count_showdowns, sample_showdowns
 
@@ -81,8 +80,8 @@ def _seat(named: list[Range], players: int | None) -> list[Range]:
     if not named:
         raise InputError("Name at least one hand, such as AsKd or QQ.")
     count = max(len(named), 2) if players is None else _whole("players", players, 2)
-    if count > MOST_PLAYERS:
-        raise InputError(f"A table seats at most {MOST_PLAYERS} players, not {quote(count)}.")
+    if count > MOST_SEATS:
+        raise InputError(f"A table seats at most {MOST_SEATS} players, not {quote(count)}.")
     if count < len(named):
         raise InputError(f"There are {len(named)} hands but {count} players. players counts everyone.")
     return named + [RANDOM] * (count - len(named))

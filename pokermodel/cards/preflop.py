@@ -6,7 +6,6 @@ from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, hand_class
 from pokermodel.cards.matchups import BOARDS_A_MATCHUP
 from pokermodel.cards.stored_tables import load_tables
 
-MOST_PLAYERS = 9
 _HEADS_UP, _MULTIWAY = load_tables("heads_up"), load_tables("multiway")
 
 # By [class, opposing class], all exact: the ways to deal both hands, and the first one's equity.

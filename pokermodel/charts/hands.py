@@ -6,8 +6,9 @@ import altair as alt
 import pandas as pd
 
 from pokermodel.base.errors import InputError, quote
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_NAMES
-from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR, MOST_PLAYERS
+from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR
 from pokermodel.charts.theme import inline
 from pokermodel.solving.push_fold import PushFoldPlay
 
@@ -38,8 +39,8 @@ def _grid(cells: pd.DataFrame, colour: alt.Color, tips: list[alt.Tooltip], size:
 
 def starting_hands_chart(players: int = 2, *, size: int = 520) -> alt.LayerChart:
     """Each starting hand's equity against random hands, coloured by how it compares with an equal share."""
-    if not isinstance(players, int) or not 2 <= players <= MOST_PLAYERS:
-        raise InputError(f"players must be a whole number from 2 to {MOST_PLAYERS}, not {quote(players)}.")
+    if not isinstance(players, int) or not 2 <= players <= MOST_SEATS:
+        raise InputError(f"players must be a whole number from 2 to {MOST_SEATS}, not {quote(players)}.")
     equity = CLASS_EQUITY[players]
     notes = [f"{100 * share:.1f}" for share in equity]
     cells = _cells(equity=equity, stderr=CLASS_STDERR[players], rank=CLASS_RANKS, note=notes)

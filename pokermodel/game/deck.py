@@ -1,10 +1,11 @@
 """The cards of a hand, which only the dealer sees."""
 
 from pokermodel._compile import Array, Rng, Struct, array
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE, card_mask
 from pokermodel.cards.evaluator import expect, key_of, value_of
 from pokermodel.game.hand import NO_CARD, Hand
-from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.game.rules import Street
 
 FULL_BOARD = 5
 

@@ -2,8 +2,9 @@
 
 from pokermodel._compile import Array, Struct, array
 from pokermodel.base import limits
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.game.actions import Kind
-from pokermodel.game.rules import MOST_SEATS, Rules, Street
+from pokermodel.game.rules import Rules, Street
 
 NO_CARD = -1
 NOBODY = -1

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from pokermodel._compile import Struct
 from pokermodel.base import limits
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE
-
-MOST_SEATS = 9
 
 
 class Street(IntEnum):

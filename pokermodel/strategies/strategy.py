@@ -11,11 +11,12 @@ from typing import Any, ClassVar, TypeVar
 from pydantic.fields import FieldInfo
 
 from pokermodel.base.errors import InputError
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import Setting, match_keys, spell
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules
 from pokermodel.strategies.view import View
 
 # Every strategy that has been defined, by name. `registry` makes sure that they all have been.

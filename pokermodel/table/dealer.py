@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
 from pokermodel.base import limits
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import (
     clear_table,
@@ -17,7 +18,6 @@ from pokermodel.game.betting import (
 from pokermodel.game.deck import Deck, board_size_on, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.pots import settle
-from pokermodel.game.rules import MOST_SEATS
 from pokermodel.strategies.view import View
 
 EVERYONE = -2

@@ -78,7 +78,7 @@ def small_blinds_gains(table, hands):
 
 @pytest.mark.parametrize("strategy", [strategy_class("equilibrium")(), strategy_class("threshold")(call=0.1)])
 def test_real_hands_earn_the_calculated_value(strategy):
-    lineup = Lineup([strategy], GAMES["push-fold"].rules(Stakes(ante=1)), 2)
+    lineup = Lineup([strategy, strategy], GAMES["push-fold"].rules(Stakes(ante=1)), 2)
     gains = lineup.run(small_blinds_gains, lineup.table, 1_000_000) / 2
     assert gains.mean() == pytest.approx(
         solve_push_fold(6, strategy=strategy, ante=1).value, abs=gains.std() / 250

@@ -8,13 +8,14 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, spell
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
-from pokermodel.game.rules import GAMES, KUHN_GAMES, MOST_SEATS
+from pokermodel.game.rules import GAMES, KUHN_GAMES
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 

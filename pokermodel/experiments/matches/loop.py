@@ -1,8 +1,8 @@
 """The compiled loop of a match: rotations of the players through the seats, and their scores."""
 
 from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, part
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
-from pokermodel.game.rules import MOST_SEATS
 from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
 
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from pokermodel.base.errors import InputError, quote
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import card_text, cards_text, mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.actions import CALL, FOLD, Action
@@ -20,7 +21,7 @@ from pokermodel.game.histories.notation import PhhAction
 from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
 from pokermodel.game.pots import settle
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
-from pokermodel.game.rules import MOST_SEATS, Sizing
+from pokermodel.game.rules import Sizing
 
 _HOLE = 2
 _FLOP = 3

@@ -9,6 +9,7 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.names import choose, normalise
 from pokermodel.game.histories.notation import (
     STANDARD_CAP,
@@ -18,7 +19,7 @@ from pokermodel.game.histories.notation import (
     decimal_places,
     parse_step,
 )
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, MOST_SEATS, Rules, Sizing, Stakes
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules, Sizing, Stakes
 
 UNLIMITED = limits.CHIPS.most  # Stands for a stack of `inf`. Nine of them fit in 64 bits.
 _VARIANTS = {"NT": "no-limit", "FT": "limit"}

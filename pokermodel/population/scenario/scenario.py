@@ -8,9 +8,10 @@ from pydantic import BaseModel, ConfigDict
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import LARGEST_SEED, draw_seed
 from pokermodel.base.settings import Setting, match_keys, parameter
-from pokermodel.game.rules import GAMES, MOST_SEATS, Rules, Stakes
+from pokermodel.game.rules import GAMES, Rules, Stakes
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text

@@ -10,12 +10,13 @@ import math
 import numpy as np
 
 from pokermodel._compile import Array, Struct, array, compiled
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_SIZES, DECK_SIZE, card_mask, hand_class
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.preflop import CLASS_RANKS, RANKED_CLASSES, preflop_equity
 from pokermodel.cards.strength import hand_strength
 from pokermodel.game.deck import board_size_on
-from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.game.rules import Street
 from pokermodel.strategies.view import View
 
 _SIZES = np.array(CLASS_SIZES)[RANKED_CLASSES]

@@ -2,8 +2,8 @@
 
 import solara
 
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.equity_calculator import Equities, equity
-from pokermodel.cards.preflop import MOST_PLAYERS
 from pokermodel.cards.ranges import split_hands
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
@@ -40,7 +40,7 @@ def _Equities() -> solara.Element:
             "Players",
             players,
             set_players,
-            range(2, MOST_PLAYERS + 1),
+            range(2, MOST_SEATS + 1),
             help="For the chart and the calculator. Players without a hand below get random cards.",
         ),
         ui.TextField(

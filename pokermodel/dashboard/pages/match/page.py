@@ -6,6 +6,7 @@ import shlex
 import solara
 
 from pokermodel.base import limits
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import spell
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.charts.matches import league_chart, winnings_chart
@@ -30,7 +31,7 @@ from pokermodel.experiments.matches.result import MatchResult, describe
 from pokermodel.experiments.matches.text import cross_table, standings
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.rules import GAMES, MOST_SEATS
+from pokermodel.game.rules import GAMES
 
 _DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
 _FORMATS = {False: "One table", True: "Round robin"}

@@ -4,11 +4,12 @@ import math
 from enum import IntEnum
 
 from pokermodel._compile import Array, Span, Struct, array
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parameter
 from pokermodel.cards.preflop import preflop_equity
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.hand import NO_CARD
-from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.andersen.contexts import CONTEXTS, Context, context_of
 from pokermodel.strategies.bots.andersen.medium import (
     MEDIUM_THRESHOLDS,

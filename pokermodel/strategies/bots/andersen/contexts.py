@@ -1,9 +1,10 @@
 """Andersen's model of an opponent: the mean strength that it has shown in each context."""
 
 from pokermodel._compile import Struct
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.game.actions import Kind
 from pokermodel.game.hand import Move
-from pokermodel.game.rules import MOST_SEATS, Street
+from pokermodel.game.rules import Street
 
 _STREETS, _LEVELS, _TABLE_SIZES = len(Street), 4, MOST_SEATS - 1
 CONTEXTS = 2 * _STREETS * _LEVELS * _TABLE_SIZES
