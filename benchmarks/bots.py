@@ -20,7 +20,7 @@ HOMES = {
     "utility": {"game": "no-limit"},
     "bayesian": {"game": "limit", "small_blind": 5, "big_blind": 10},
 }
-MENDS = {
+IMPROVEMENTS = {
     "advanced": "(model=regression)",
     "utility": "(function=log-wealth, learn=true)",
     "bayesian": "(style_node=true)",
@@ -41,7 +41,7 @@ def _stints() -> Iterator[tuple[str, Stint]]:
     for name, kind in strategy_classes().items():
         if is_built_in(kind):
             home = HOMES.get(name, {"game": kind.games[0]})
-            for label in dict.fromkeys([name, name + MENDS.get(name, "")]):
+            for label in dict.fromkeys([name, name + IMPROVEMENTS.get(name, "")]):
                 yield f"`{label}`, {home['game']}", _self_play(label, home)
 
 

@@ -1,4 +1,4 @@
-"""Everything that follows from a table of payoffs."""
+"""`analyze` and its result, `Analysis`: equilibria, invasion, fixation and dynamics from payoffs."""
 
 from functools import cached_property
 from typing import Any

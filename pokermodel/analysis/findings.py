@@ -1,4 +1,4 @@
-"""Rest points and equilibria as users get them: named, classed, and with their doubts."""
+"""The public `RestPoint`: a rest point with its strategies' names, its stability and its uncertainty."""
 
 from dataclasses import dataclass
 from fractions import Fraction

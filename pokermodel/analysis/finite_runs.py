@@ -25,7 +25,7 @@ def round_time(selection: float) -> float:
 
 
 def usual_selection(payoffs: Payoffs, mutation: float) -> float:
-    """Weak enough to follow the replicator roughly, and strong enough to be seen through the drift."""
+    """The default selection strength: weak enough to follow the replicator, yet not swamped by drift."""
     if payoffs.measured:
         plan = payoffs.measured.plan
         selection = _POKER_STEP * plan.rules.unit / plan.rules.most_lost(plan.stack)
@@ -39,7 +39,7 @@ def rounds_in(time: float, selection: float) -> int:
 
 
 def agent_counts(shares: np.ndarray, agents: int) -> np.ndarray:
-    """Whole numbers of agents, as near the shares as can be."""
+    """Round shares to whole numbers of agents that add up to `agents`."""
     return np.diff(np.rint(np.append(0, shares.cumsum()) * agents)).astype(int)
 
 
@@ -73,7 +73,7 @@ def imitate(
     workers: int | None,
     progress: Progress | None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rounds that were recorded, and `shares[run, round, strategy]`."""
+    """Simulate runs of imitation. Return the recorded rounds and `shares[run, round, strategy]`."""
     every = math.ceil(rounds / _RECORDED)
     marks = np.append(np.arange(0, rounds, every), rounds)
     if payoffs.measured:
@@ -90,7 +90,7 @@ def imitate(
 def _matrix_round(
     payoffs: np.ndarray, counts: np.ndarray, selection: float, mutation: float, rng: np.random.Generator
 ) -> np.ndarray:
-    """The model's rule, with mean payoffs for winnings. `counts` has a row for each run."""
+    """One round of imitation in which agents earn their mean payoffs. `counts` has a row for each run."""
     shares, stay = counts / counts.sum(axis=1, keepdims=True), np.eye(len(payoffs))
     earned = shares @ payoffs.T
     copies = shares[:, None] * expit(selection * (earned[:, None] - earned[..., None]))

@@ -1,6 +1,6 @@
-"""Finite populations: whether one mutant takes over, and who rules in the long run if mutants are rare.
+"""Fixation probabilities in a finite population, and the long-run shares when mutation is rare.
 
-Chances are kept as logarithms, since strong selection makes some too small for a float.
+Probabilities are kept as logarithms, since strong selection makes some too small for a float.
 """
 
 import itertools
@@ -12,12 +12,12 @@ from pokermodel.base.errors import InputError
 
 
 def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:
-    """For each table, by `[table, mutant, resident]`. A strategy among its own kind has 1/agents."""
+    """Log fixation probabilities, indexed by `[table, mutant, resident]`. The diagonal is log(1/agents)."""
     mutants = np.arange(1, agents)
     logs = np.full(tables.shape, -np.log(agents))
     for one, other in itertools.combinations(range(tables.shape[1]), 2):
         pair = tables[:, [one, other]]
-        # Each meets everyone but itself.
+        # The chance that an opponent is a mutant, for a mutant and for a resident. Nobody plays itself.
         kin = np.stack([mutants - 1, mutants]) / (agents - 1)
         earned = pair[..., other, None] + (pair[..., one] - pair[..., other])[..., None] * kin
         fitness = _log_fitness(earned, selection, process)

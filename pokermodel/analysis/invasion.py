@@ -1,4 +1,4 @@
-"""Who can invade whom, in a large population."""
+"""Whether a rare mutant strategy can invade a resident one, in a large population."""
 
 import itertools
 
@@ -28,7 +28,7 @@ def _compare(payoffs: Payoffs, mutant: int, resident: int, against: int) -> str:
 
 
 def cycles(verdicts: np.ndarray) -> list[tuple[int, ...]]:
-    """Each three strategies of which the first displaces the second, that the third, and that the first."""
+    """The rock-paper-scissors triples (a, b, c), in which a displaces b, b displaces c, and c displaces a."""
     displaces = (verdicts == "yes") & (verdicts.T == "no")
     return [
         trio

@@ -1,4 +1,4 @@
-"""Payoffs from hands: a heads-up duplicate match for each pair, and for each strategy against itself."""
+"""Measuring a payoff matrix by a heads-up duplicate match for each pair, self-play included."""
 
 import itertools
 from collections.abc import Mapping, Sequence

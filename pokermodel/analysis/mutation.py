@@ -1,4 +1,4 @@
-"""Rest points under mutation. No formula gives them, so they are sought from many starts."""
+"""Finding rest points under mutation. There is no formula, so a root finder is run from many starts."""
 
 import numpy as np
 from scipy.optimize import root
@@ -14,7 +14,10 @@ _FLAT = 1e-12
 def mutation_rest_points(
     payoffs: np.ndarray, mutation: float, hints: np.ndarray
 ) -> list[tuple[np.ndarray, Stability]]:
-    """`hints` are the equilibria without mutation, near which a low rate leaves the rest points."""
+    """The rest points found, each with its stability.
+
+    `hints` are the equilibria without mutation. They make good starts, since a low rate moves them little.
+    """
     count = len(payoffs)
     even, time = np.full(count, 1 / count), np.array([natural_time(payoffs, mutation)])
     scattered = np.random.default_rng(0).dirichlet(np.full(count, 0.5), _RANDOM_STARTS)

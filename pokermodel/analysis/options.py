@@ -1,4 +1,4 @@
-"""The options of an analysis, described once. The command line and the dashboard make theirs from these."""
+"""The options of an analysis. The command's flags and the dashboard's controls are made from them."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ DEFAULT_HANDS = 100_000
 
 
 class Evolution(NamedTuple):
+    """The parameters of the replicator equation (`mutation`) and of fixation (the others)."""
+
     mutation: float = 0.0
     agents: int = 100
     selection: float = SETTINGS["selection"].default

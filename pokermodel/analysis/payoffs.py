@@ -1,4 +1,4 @@
-"""The table that every analysis starts from: what each row earns against each column."""
+"""The payoff matrix that every analysis starts from: what each row earns against each column."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,7 +14,7 @@ _DRAWS = 200
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """What is known of payoffs that come from hands played."""
+    """How payoffs were measured from played hands, and their standard errors."""
 
     plan: MatchPlan  # The terms on which every pair played.
     settings: dict[str, Any]  # The scenario's settings that decide the game.
@@ -25,7 +25,7 @@ class Measurement:
 @dataclass(frozen=True, eq=False)
 class Payoffs:
     names: tuple[str, ...]
-    exact: np.ndarray  # Of Fractions, so that a tie is a tie.
+    exact: np.ndarray  # Holds Fractions, so that rounding cannot hide a tie.
     measured: Measurement | None = None
 
     @cached_property
@@ -34,7 +34,7 @@ class Payoffs:
 
     @cached_property
     def advantages(self) -> np.ndarray:
-        """Each payoff less the resident's against itself. The replicator cannot tell them from payoffs."""
+        """The payoffs minus each column's diagonal entry, which leaves the replicator's flow unchanged."""
         return (self.exact - self.exact.diagonal()).astype(float)
 
     @property
@@ -43,7 +43,7 @@ class Payoffs:
 
     @cached_property
     def plausible(self) -> np.ndarray:
-        """Tables that the errors allow, as `[draw, row, column]`. Where there are none, the table alone."""
+        """Payoff tables drawn from the sampling errors, as `[draw, row, column]`. One table if exact."""
         if not self.stderrs.any():
             return self.values[None]
         noise = np.random.default_rng(0).standard_normal((_DRAWS // 2, *self.exact.shape))

@@ -16,12 +16,12 @@ def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np
 
 
 def natural_time(payoffs: np.ndarray, mutation: float = 0) -> float:
-    """Long enough for most games to settle, or to go once round a cycle."""
+    """The default length of a trajectory: enough for most games to settle or to complete one cycle."""
     return float(f"{32 / (_pace(payoffs, mutation) or 1):.2g}")
 
 
 def fastest_start(payoffs: np.ndarray) -> np.ndarray:
-    """Of the mixes that give one strategy three times each other's share, the one that changes fastest."""
+    """The default start: of the mixes where one strategy has triple weight, the fastest-changing one."""
     mixes = _as_shares(1 + 2 * np.eye(len(payoffs)))
     speeds = abs(velocity(payoffs, mixes)).sum(axis=1)
     return mixes[np.argmax(speeds >= 0.999 * speeds.max())]

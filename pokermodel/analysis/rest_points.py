@@ -40,8 +40,8 @@ def supports(count: int) -> Iterator[tuple[int, ...]]:
 
 
 def continua(points: Sequence[ExactRestPoint]) -> list[list[int]]:
-    """The largest groups of these points whose every blend is at rest too, by their places in the list."""
-    # Each such group is all the points that use only, and level all of, some set of strategies.
+    """The maximal groups of points whose every mixture is also a rest point, as indices into `points`."""
+    # A group belongs to a set of strategies: its points use no others, and all of the set earn the mean.
     tied = [place for place, point in enumerate(points) if point.earning_mean != point.support]
     groups: dict[frozenset[int], set[int]] = {}
     for place in tied:
@@ -56,7 +56,10 @@ def continua(points: Sequence[ExactRestPoint]) -> list[list[int]]:
 
 
 def _balanced_mixes(table: list[list[int]], support: tuple[int, ...]) -> Iterator[tuple[Fraction, ...]]:
-    """Where these strategies earn the same. If that is more than a point, where outsiders draw level too."""
+    """The mixes of `support` at which its strategies all earn the same.
+
+    If those form a continuum, yield its corners: the mixes at which enough other strategies tie as well.
+    """
 
     def tie(row: int) -> Equation:
         return [table[row][column] - table[support[0]][column] for column in support] + [0]

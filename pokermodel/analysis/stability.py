@@ -1,4 +1,4 @@
-"""Whether the replicator returns to a rest point. docs/reference/evolution.md gives the tests."""
+"""Classifying the stability of a rest point. docs/reference/evolution.md explains the tests."""
 
 from typing import Literal
 
@@ -11,7 +11,7 @@ TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs con
 
 
 def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
-    """From exact payoffs. Strategies that earn less than the mean die out, so only the level ones count."""
+    """Classify a rest point from exact payoffs. Strategies that earn less than the mean can be ignored."""
     if not point.nash:
         return "unstable"
     used, spare = sorted(point.support), sorted(point.earning_mean - point.support)
@@ -36,12 +36,12 @@ def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
 
 
 def inner_rates(payoffs: np.ndarray, shares: np.ndarray) -> np.ndarray:
-    """The replicator's eigenvalues at a rest point that uses every strategy. It takes stacks of them too."""
+    """The replicator's eigenvalues at a rest point that uses every strategy. Arrays may be batched."""
     return np.linalg.eigvals(along_simplex(shares[..., None] * (payoffs - shares[..., None, :] @ payoffs)))
 
 
 def along_simplex(jacobian: np.ndarray) -> np.ndarray:
-    """A Jacobian in terms of all shares but the first, which makes up the rest."""
+    """Restrict a Jacobian to the simplex, by writing the first share as 1 minus the others."""
     return jacobian[..., 1:, 1:] - jacobian[..., 1:, :1]
 
 

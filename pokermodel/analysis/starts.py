@@ -1,4 +1,4 @@
-"""Reading a starting mix."""
+"""Parsing the mix of strategies from which a trajectory or a simulated run starts."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""An analysis as tables and sentences for people, on the command line and the dashboard alike."""
+"""Formatting an analysis as tables and sentences, for both the command line and the dashboard."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -36,12 +36,13 @@ def sections(analysis: Analysis) -> dict[str, Section]:
 
 
 def terms(analysis: Analysis) -> str:
+    """A sentence on the matches that measured the payoffs, or "" if they were given as a matrix."""
     measured = analysis._payoffs.measured
     return f"Each pair: {describe(measured.plan)}" if measured else ""
 
 
 def uncertainty_note(analysis: Analysis) -> str:
-    """What the payoffs' errors leave open, or nothing."""
+    """A sentence that lists the results which sampling error leaves undecided, or "" if none."""
     names, verdicts, chances = analysis.strategies, analysis.invasion.to_numpy(), analysis._fixation_ends
     pairs = np.argwhere(np.triu((verdicts == "open") | (verdicts.T == "open")))
     equilibria = any(point.open for point in analysis.equilibria) or analysis.possible_equilibria
@@ -132,12 +133,13 @@ def long_run(analysis: Analysis) -> Section:
 
 
 def _may_equal_drift(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
+    """Whether each fixation probability's interval contains the neutral value, 1/agents."""
     drift = 1 / analysis._evolution.agents
     return (ends[0] < drift * (1 - 1e-9)) & (ends[1] > drift * (1 + 1e-9))
 
 
 def _square(analysis: Analysis, title: str, help: str, cell: Callable[[int, int], str]) -> Section:
-    """Columns go by the numbers of the rows, since names can be long."""
+    """A table with a row and a column for each strategy. Columns are numbered, since names can be long."""
     places = range(len(analysis.strategies))
     rows = [
         [f"{row + 1} {name}", *(cell(row, column) for column in places)]

@@ -1,4 +1,7 @@
-"""What the payoffs' errors leave open: each finding is sought again in every plausible table."""
+"""How sampling error in measured payoffs affects the results.
+
+Each result is recomputed on many payoff tables drawn from the errors (`Payoffs.plausible`).
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +12,7 @@ from pokermodel.analysis.mutation import nearest_rest
 from pokermodel.analysis.rest_points import supports
 from pokermodel.analysis.stability import TOLERANCE, Stability, inner_rates
 
-SETTLED = 0.95  # A finding stands if it holds in this share of the tables.
+SETTLED = 0.95  # A result is settled if it holds in this share of the tables, and otherwise open.
 
 
 class _Resampled(NamedTuple):
@@ -21,7 +24,7 @@ class _Resampled(NamedTuple):
 
 
 def is_open(tables: np.ndarray, support: Sequence[int], nash: bool, verdict: Stability) -> bool:
-    """Whether a rest point may be missing, or of another kind."""
+    """Whether sampling error allows a rest point not to exist, or to be of another kind."""
     if len(tables) == 1:
         return False
     again = _resample(tables, support)
@@ -50,7 +53,7 @@ def share_ranges(tables: np.ndarray, support: Sequence[int]) -> np.ndarray | Non
 
 
 def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
-    """The supports that hold an equilibrium in too many of the tables to be ruled out."""
+    """The supports that have an equilibrium in more than 5% of the tables."""
     every = supports(tables.shape[1])
     return [support for support in every if _resample(tables, support).nash.mean() > 1 - SETTLED]
 
@@ -63,7 +66,7 @@ def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
     against = tables[:, :, support] / abs(tables).max()
     gaps = against - against[:, support[:1]]
     systems = gaps[:, support]
-    systems[:, 0] = 1  # The first strategy's gap to itself gives way to the sum of the shares.
+    systems[:, 0] = 1  # The first equation is 0 = 0, so replace it with: the shares sum to 1.
     solvable = np.linalg.det(systems) != 0
     systems[~solvable] = np.eye(len(support))
     shares = np.linalg.solve(systems, np.eye(len(support))[0])

@@ -1,10 +1,10 @@
-"""The two errors that users are meant to read."""
+"""The two exceptions whose messages are shown to users, without a traceback."""
 
 _LONGEST_QUOTE = 60
 
 
 class InputError(ValueError):
-    """Bad input. The message names the value, its place and the mend, in a line or two."""
+    """Bad input. In a line or two, the message names the value, where it was given and what to do."""
 
 
 class StrategyError(RuntimeError):
@@ -12,7 +12,7 @@ class StrategyError(RuntimeError):
 
 
 def quote(value: object) -> str:
-    """A user's value as a message shows it: on one line, and short."""
+    """A user's value, shortened to one line for an error message."""
     try:
         text = " ".join(line.strip() for line in repr(value).splitlines())
     except ValueError:  # Python refuses to print an integer of thousands of digits.

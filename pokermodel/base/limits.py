@@ -1,4 +1,4 @@
-"""Every limit on size. The table in docs/reference/limits.md is made from this file."""
+"""The size limits on all input. The table in docs/reference/limits.md is generated from this file."""
 
 from typing import NamedTuple
 
@@ -6,13 +6,16 @@ from pokermodel.base.errors import InputError
 
 
 class Limit(NamedTuple):
-    """The most there may be of something."""
+    """An upper limit, with the words that an error message uses for what it counts."""
 
     most: int
     what: str
 
     def check(self, amount: int, place: str = "", advice: str = "") -> None:
-        """Refuse an amount past the limit. Call it before anything is allocated."""
+        """Raise an InputError if `amount` is over the limit. Call it before anything is allocated.
+
+        The message starts with `place`, such as a file's name, and ends with `advice` on what to do.
+        """
         if amount > self.most:
             shown = f"{amount:,}" if amount < 10**30 else "more than 10^30"
             message = f"Too many {self.what}: {shown}, and the limit is {self.most:,}. {advice}".strip()

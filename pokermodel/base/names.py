@@ -1,4 +1,4 @@
-"""Matching the names that people type."""
+"""Matching typed names to known ones, whatever their case or separators, and suggesting near misses."""
 
 import difflib
 import re
@@ -10,7 +10,7 @@ _MOST_LISTED = 12
 
 
 def normalise(name: str) -> str:
-    """One spelling for any case, and for spaces, dashes and underscores alike."""
+    """The name in lower case, with one dash for each run of spaces, dashes and underscores."""
     return re.sub(r"[\s_\-–]+", "-", name.strip().casefold())
 
 

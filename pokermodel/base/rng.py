@@ -21,7 +21,7 @@ def draw_seed() -> int:
 
 
 def subkey(key: int, index: int) -> int:
-    """The key of a numbered part: of a run within a seed, a round within a run, and so on."""
+    """Derive a numbered child key: a run's from the seed's, a round's from the run's, and so on."""
     bits = wrapping_add(key, wrapping_multiply(index + 1, _STEP))
     bits = wrapping_multiply(bits ^ ((bits >> 30) & (2**34 - 1)), _FIRST_MIXER)
     bits = wrapping_multiply(bits ^ ((bits >> 27) & (2**37 - 1)), _SECOND_MIXER)
@@ -33,7 +33,7 @@ def run_key(seed: int, run: int) -> int:
 
 
 def fraction(key: int) -> float:
-    """The key's number from 0 up to 1."""
+    """The uniform random number in [0, 1) that a key stands for."""
     return ((subkey(key, 0) >> 11) & (2**53 - 1)) * _FRACTION
 
 

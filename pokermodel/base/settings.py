@@ -62,6 +62,7 @@ class Setting:
 
     @classmethod
     def of(cls, name: str, annotation: Any, field: FieldInfo) -> "Setting":
+        """The setting that a pydantic field declares."""
         kinds = get_args(annotation) if isinstance(annotation, UnionType) else (annotation,)
         minimum, maximum = (
             next((getattr(rule, bound) for rule in field.metadata if hasattr(rule, bound)), None)
@@ -73,7 +74,7 @@ class Setting:
         return cls(name, kinds[0], field.default, help, minimum, maximum, tuple(choices), NoneType in kinds)
 
     def parse(self, value: object) -> Any:
-        """The value that a user means, whether it comes as a Python value or as text."""
+        """Check a Python value or text from a user, and convert it to this setting's type."""
         if self.optional and (value is None or (isinstance(value, str) and normalise(value) == "none")):
             return None
         if self.choices:
@@ -126,7 +127,7 @@ def parse_number(
 
 
 def _divided(value: object) -> object:
-    """What text such as `5%` or `1/3` comes to. Anything else is left as it is."""
+    """The value of text such as `5%` or `1/3`. Anything else is returned unchanged."""
     if isinstance(value, str) and re.search("[%/]", value):
         top, _, bottom = re.sub(r"%\s*$", "/100", value).partition("/")
         with suppress(ArithmeticError):
@@ -135,7 +136,7 @@ def _divided(value: object) -> object:
 
 
 def _as_number(value: Any) -> Any:
-    """A finite number of sane size, exactly, or None."""
+    """The value as a number, without rounding, or None if it is not a number within a float's range."""
     if isinstance(value, bool) or not isinstance(value, str | numbers.Real | Decimal):
         return None
     with suppress(ValueError, ArithmeticError):

@@ -1,4 +1,7 @@
-"""Arithmetic that wraps round at 64 bits, as machine code does. `_compile/intrinsics.py` has the twins."""
+"""Integer arithmetic that wraps round at 64 bits, so that plain Python agrees with compiled code.
+
+The compiled versions of these functions are in `_compile/intrinsics.py`.
+"""
 
 _HALF = 1 << 63
 _MASK = (1 << 64) - 1

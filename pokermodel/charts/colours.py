@@ -1,4 +1,4 @@
-"""One colour a strategy, everywhere."""
+"""Giving each strategy a colour, the same in every chart and on every page."""
 
 import colorsys
 import itertools

@@ -1,4 +1,4 @@
-"""The simplex with its flow, the replicator's path, and a whole analysis on one sheet."""
+"""Charts of an analysis: the flow on the simplex, the replicator's path, and the payoff matrix."""
 
 import itertools
 import math
@@ -20,7 +20,7 @@ _X, _Y = (-0.04, 1.04), (-0.09, 0.95)
 _ARROWS_A_SIDE = 17
 _MARKS = {"stable": "circle", "neutral": "diamond", "unstable": "cross", "undecided": "square"}
 _LINES = {"replicator": ACCENT, "simulated runs": "#c98f0a", "at rest": LOSS}
-_INK = "#1b2420"  # On tiles, which have colours of their own.
+_INK = "#1b2420"  # Text on the payoff tiles, which look the same in both themes.
 
 
 def mix_at(x: float, y: float) -> np.ndarray | None:

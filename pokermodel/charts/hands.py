@@ -59,7 +59,7 @@ def starting_hands_chart(players: int = 2, *, size: int = 520) -> alt.LayerChart
 
 
 def range_chart(chances: dict[str, float], title: str, *, size: int = 420) -> alt.LayerChart:
-    """The hands with which something is done, and how often where that is not always."""
+    """A range on the 13×13 chart. Hands that are played only some of the time show how often."""
     ordered = [chances[name] for name in CLASS_NAMES]
     notes = [f"{chance:.0%}" if 0 < chance < 1 else "" for chance in ordered]
     scale = alt.Scale(domain=[0, 1], range=[_PAPER, _PLAYED], interpolate="rgb")

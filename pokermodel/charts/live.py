@@ -1,4 +1,4 @@
-"""A run in progress. The page fills the chart's named tables, and sets the ends of its axes."""
+"""Charts of a run in progress. The dashboard streams in their data, and sets the ends of their axes."""
 
 from collections.abc import Mapping, Sequence
 

@@ -1,4 +1,4 @@
-"""Matches and leagues."""
+"""Charts of a match's running winnings and of a league's standings."""
 
 import altair as alt
 import pandas as pd
@@ -24,7 +24,7 @@ def winnings_chart(result: MatchResult) -> alt.LayerChart:
 
 
 def human_game_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
-    """From the chips won so far, by hand and player."""
+    """Running winnings in a game against the bots, from `totals[hand][player]` in chips."""
     rows = [(hand, *pair) for hand, row in enumerate(totals) for pair in zip(names, row, strict=True)]
     return _running(pd.DataFrame(rows, columns=["hand", "name", "winnings"]), names, "chips").properties(
         height=170

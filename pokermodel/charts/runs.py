@@ -1,4 +1,4 @@
-"""Runs over time, from the tidy table `run, round, strategy, share, alive, deaths, chips`."""
+"""Charts of runs over time, from the tidy table `run, round, strategy, share, alive, deaths, chips`."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple

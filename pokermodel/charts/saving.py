@@ -1,4 +1,4 @@
-"""Charts as files."""
+"""Saving charts as PNG, SVG or self-contained HTML."""
 
 import html
 import json

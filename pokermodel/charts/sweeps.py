@@ -1,4 +1,4 @@
-"""Outcomes against swept names, from a sweep's summary. Every mark's row has the number of its `cell`."""
+"""Line charts and heat maps of a sweep's summary. Each mark's data include the number of its `cell`."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -1,4 +1,7 @@
-"""The look of every chart. Charts carry no `configure_*` of their own, so that they can be combined."""
+"""The colours, fonts and data helpers that all charts share.
+
+The theme is applied when a chart is drawn. Charts do not call `configure_*`, so they can be combined.
+"""
 
 import json
 import threading

@@ -1,4 +1,4 @@
-"""Who holds the chips, for more strategies than lines can tell apart."""
+"""A stacked area chart of each strategy's share of the chips, which stays readable with many strategies."""
 
 from collections.abc import Mapping
 

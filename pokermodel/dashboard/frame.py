@@ -1,4 +1,4 @@
-"""What every page sits in: the navigation bar, the lesson in hand, and a net for errors."""
+"""The frame round every page: the navigation bar, the current lesson's banner, and error boundaries."""
 
 from importlib import import_module
 

@@ -1,4 +1,4 @@
-"""The seven criteria. Each scores an act from a few facts about its utilities, and the highest score wins."""
+"""The seven decision criteria. Each scores an act from a summary of its utilities; the highest wins."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ HALF = Fraction(1, 2)
 
 
 class ActSummary(NamedTuple):
-    """All that any criterion asks about an act."""
+    """The statistics of an act's utilities from which every criterion computes its score."""
 
     worst: Fraction
     best: Fraction
@@ -50,7 +50,7 @@ CRITERIA = tuple(RULES)
 
 @dataclass(frozen=True)
 class Criterion:
-    """A rule with its parameters."""
+    """A scoring rule, chosen by name, with its parameters α and λ."""
 
     name: str
     alpha: Fraction

@@ -23,7 +23,10 @@ FORMS = ("normal", "extensive")
 
 @dataclass(frozen=True)
 class Step:
-    """The working at one decision node: for each action, the score of the best plan that begins with it."""
+    """One decision node in backward induction.
+
+    Each action has the score of the best plan that starts with it.
+    """
 
     path: TreePath
     scores: dict[str, Fraction]
@@ -140,7 +143,7 @@ def _extensive_form(tree: Tree, criterion: Criterion) -> Solution:
 
 
 def _pruned(tree: Tree, path: TreePath, criterion: Criterion, steps: list[Step]) -> Tree:
-    """What is left of a tree after backward induction. The working is added to `steps`."""
+    """The tree with only the actions that backward induction keeps. Each decision is appended to `steps`."""
     branches = {
         name: _pruned(below, (*path, name), criterion, steps) if isinstance(below, Tree) else below
         for name, below in tree.branches.items()

@@ -1,4 +1,4 @@
-"""The play that a criterion gives in a Kuhn game."""
+"""Turning a criterion's best plans into a policy that can play Kuhn poker."""
 
 from fractions import Fraction
 

@@ -1,7 +1,7 @@
-"""A tree's plans: their names, their rewards in each state, and what the criteria ask about them.
+"""Listing a tree's plans, and computing their rewards and summaries.
 
-A plan picks one action at every decision node that it can reach. Its branches at a chance node cover
-separate states, so its summary is put together from those of its leaves, without writing out a table.
+A plan picks one action at every decision node that it can reach. The branches of a chance node cover separate
+states, so a plan's summary can be combined from those of its leaves, with no table of rewards.
 """
 
 import math
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
 class Leaf(NamedTuple):
     path: TreePath
     reward: Fraction
-    chance: Fraction  # Of getting here, for a plan that heads here.
+    chance: Fraction  # The probability of this leaf, for a plan that takes the actions on its path.
     states: Sequence[int]
 
 
@@ -84,7 +84,7 @@ def _has_choice(node: Node) -> bool:
 
 
 def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
-    """Each reward, with the states in which a plan that heads there gets it."""
+    """Each leaf of the tree, with the states in which a plan that chooses its path reaches it."""
     waiting: list[tuple[Node, Leaf]] = [(tree, Leaf((), _ZERO, Fraction(1), range(len(states))))]
     while waiting:
         node, (path, _, chance, among) = waiting.pop()
@@ -102,7 +102,7 @@ def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
 
 
 def leaf_summaries(tree: Tree, states: Sequence[JointState]) -> dict[TreePath, ActSummary]:
-    """Each leaf's part in the summary of a plan. Without states, means and regrets are zero."""
+    """What each leaf contributes to a plan's summary. Without states, means and regrets are zero."""
     found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
     limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
     ceilings: dict[int, int] = {}  # For each state, the place in `found` of its best reward.
@@ -117,7 +117,7 @@ def leaf_summaries(tree: Tree, states: Sequence[JointState]) -> dict[TreePath, A
 def summaries(
     node: Node, path: TreePath, parts: dict[TreePath, ActSummary], *, every: bool
 ) -> list[ActSummary]:
-    """The summary of every plan, in order; or else few summaries, among which each criterion's best is."""
+    """With `every`, each plan's summary, in order. Otherwise a shorter list with the same best scores."""
     if not isinstance(node, Tree):
         return [parts[path]]
     reduced = list if every else _upper_bounds
@@ -139,7 +139,10 @@ def _joined(one: ActSummary, other: ActSummary) -> ActSummary:
 
 
 def _upper_bounds(found: Iterable[ActSummary]) -> list[ActSummary]:
-    """For each worst reward, the most that each other fact can be: no criterion weighs two of those."""
+    """Merge the summaries that share a worst reward, keeping the best value of each other field.
+
+    No criterion combines two of those other fields, so every criterion's highest score is unchanged.
+    """
     kept: dict[Fraction, ActSummary] = {}
     for new in found:
         old = kept.setdefault(new.worst, new)

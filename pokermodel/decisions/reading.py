@@ -33,7 +33,7 @@ def read_problem(path: str | PathLike[str]) -> Problem:
 
 
 def parse_problem(data: bytes, place: str) -> Problem:
-    """The same for an upload. The name's ending says what it is, or else its first lines do."""
+    """The table or tree in a file's content. The suffix of `place` says which, or else the content does."""
     if is_workbook(data) or place.lower().endswith((".csv", ".tsv")):
         return parse_table(data, place)
     text = decode(data, place)

@@ -1,4 +1,4 @@
-"""The joint states of a tree: the fewest cases that settle the reward of every plan."""
+"""The joint states of a tree: the combinations of chance events that form its normal form's columns."""
 
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
@@ -12,7 +12,10 @@ _ADVICE = "Only laplace, minimax-regret and the tree's table need them."
 
 
 class JointState(NamedTuple):
-    """Which event of each set happens. The chance is None unless the nodes that share them agree on it."""
+    """The event that happens in each set of events, and the probability of them all.
+
+    `chance` is None if a prior is missing, or if chance nodes with the same events have different priors.
+    """
 
     happens: dict[Events, str]
     chance: Fraction | None
@@ -23,7 +26,7 @@ class JointState(NamedTuple):
 
 
 def joint_states(tree: Tree) -> list[JointState]:
-    """Split on one set of events at a time, until no plan can meet a chance node that is still open."""
+    """List the states by splitting on one set of events at a time, until every plan's reward is fixed."""
     states: list[JointState] = []
     waiting = [(JointState({}, Fraction(1)), list(_first_chance_nodes([tree])))]
     work = 0
@@ -42,7 +45,10 @@ def joint_states(tree: Tree) -> list[JointState]:
 
 
 def _given(event: str, state: JointState, open_nodes: list[Chance]) -> tuple[JointState, list[Chance]]:
-    """The state once an event of the first open node has happened, and the nodes that are open then."""
+    """Extend a state by one event of the first unresolved chance node.
+
+    Also return the nodes left to resolve.
+    """
     first = open_nodes[0]
     happens = {**state.happens, first.events: event}
     chance = state.chance * first.prior[event] if state.chance is not None and first.prior else None

@@ -1,4 +1,7 @@
-"""Kuhn poker as Vieira da Costa Cunha (2022) numbers it, with answers recomputed from its payoffs."""
+"""The plan numbers, opponents and answers for Kuhn poker in Vieira da Costa Cunha's thesis (2022).
+
+The answers were recomputed from the payoffs that it gives.
+"""
 
 from fractions import Fraction
 from itertools import product

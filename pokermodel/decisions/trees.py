@@ -18,7 +18,7 @@ Node: TypeAlias = "Tree | Fraction"
 
 
 class Tree:
-    """What the two kinds of node share. A node is built from its leaves up, and is not changed after."""
+    """The base class of `Decision` and `Chance`. A tree is built from its leaves up, and never modified."""
 
     branches: dict[str, Node]
     plan_count: int
@@ -111,7 +111,7 @@ def count_plans(node: Node) -> int:
 
 
 def walk(node: Node, path: TreePath = ()) -> Iterator[tuple[TreePath, Node]]:
-    """Every node and reward with its path, each before what lies below it."""
+    """Every node and reward with its path, depth first and parents before children."""
     waiting = [(path, node)]
     while waiting:
         path, node = waiting.pop()
@@ -130,7 +130,7 @@ def event_sets(tree: Tree) -> list[Chance]:
 
 
 def with_shared_priors(tree: Tree) -> Tree:
-    """The tree where a chance node without a prior has the one on which its namesakes agree."""
+    """Give each chance node that lacks a prior the one that nodes with the same events agree on."""
     if tree.has_prior:
         return tree
     stated = defaultdict(set)

@@ -1,4 +1,4 @@
-"""The criteria side by side, and their working, as sheets of text for a terminal, a page or a file."""
+"""Comparing the criteria on one problem, and laying out their answers and calculations as text tables."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -63,7 +63,7 @@ def compare(
     lambda_: Number = HALF,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
-    """Solve a problem in every way asked for. It is an error only if none of them can be done."""
+    """Solve a problem under each criterion and form. Raise an InputError only if all of them fail."""
     names = [Criterion.checked(name, alpha, lambda_).name for name in criteria]
     forms = [choose(form, FORMS, "form") for form in forms]
     solutions, refusals = {}, {}
@@ -155,7 +155,7 @@ def dominance(table: Table, kind: str = "act") -> TextTable:
 
 
 def working_tables(found: Comparison) -> Iterator[TextTable]:
-    """All the working behind the solutions."""
+    """The tables that show how the solutions were calculated."""
     kind = "act" if isinstance(found.problem, Table) else "plan"
     if tabled := [solution for solution in found.solutions.values() if solution.scores]:
         table = found.problem if isinstance(found.problem, Table) else tabulate(found.problem)
@@ -184,7 +184,7 @@ def _rows(numbers: Mapping[str, Sequence[Fraction]]) -> list[list[str]]:
 
 
 def _score(score: Fraction) -> str:
-    """The exact score, and its size where that is hard to see."""
+    """The exact score, followed by a decimal approximation if it is an awkward fraction."""
     text = show(score)
     return f"{text} ≈ {float(score):.4g}" if "/" in text and score.denominator >= 100 else text
 

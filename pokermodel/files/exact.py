@@ -1,4 +1,4 @@
-"""Exact numbers, from Python values and from text as people and spreadsheets write it."""
+"""Parsing numbers into exact fractions, from Python values or from text such as 1/3, 25% and 1.234,5."""
 
 import math
 import re
@@ -53,7 +53,7 @@ def exact(value: object, place: str, mark: str | None = "") -> Fraction:
 
 
 def readings(text: str, place: str) -> dict[str, Fraction]:
-    """What a text means under each decimal mark that gives it a meaning."""
+    """The text's value under each decimal mark (point or comma) with which it is a valid number."""
     if len(text := text.strip()) > limits.NUMBER_DIGITS.most:
         if re.fullmatch(r"[\d.,/+-]+", text):
             limits.NUMBER_DIGITS.check(len(text), place)
@@ -92,7 +92,7 @@ def _sign_and_body(text: str) -> tuple[Fraction, str]:
 
 
 def _meant_by(value: float, place: str) -> Fraction:
-    """The number that a float stands for: 0.1 + 0.2 is 3/10, and 1 / 3 is a third."""
+    """The fraction that a float was probably meant to be: 0.1 + 0.2 gives 3/10, and 1 / 3 gives 1/3."""
     if not math.isfinite(value):
         raise InputError(f"{place}: {value} is not a finite number.")
     if value.is_integer():
@@ -105,7 +105,7 @@ def _meant_by(value: float, place: str) -> Fraction:
 
 
 def show(number: Fraction) -> str:
-    """A number for people, without loss: a short decimal where there is one, and otherwise a fraction."""
+    """Format a number exactly: as a short decimal if there is one, and otherwise as a fraction."""
     for places in range(7):
         if (scaled := number * 10**places).denominator == 1:
             return f"{Decimal(f'{scaled.numerator}e-{places}'):f}"

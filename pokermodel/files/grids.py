@@ -1,6 +1,6 @@
-"""The one reader of a labelled grid of exact numbers: a decision table, or a payoff matrix.
+"""Reading a table of numbers with named rows and columns: a decision table, or a payoff matrix.
 
-docs/reference/decision-files.md lists the forms that it accepts.
+docs/reference/decision-files.md lists the forms that are accepted.
 """
 
 import datetime
@@ -159,7 +159,7 @@ def _names(cells: Iterable[tuple[int, Any]], kind: str, place: str) -> tuple[str
 
 
 def _decimal_mark(sheet: Sheet) -> str | None:
-    """The decimal mark that the plain cases show, or failing those the one that goes with the delimiter."""
+    """The decimal mark that the unambiguous cells use, or else the usual one for the delimiter."""
     marks: set[str] = set()
     for cell in {cell for line in sheet.lines for cell in line.cells[1:] if isinstance(cell, str)}:
         if re.search("[.,]", cell) and is_number(cell):

@@ -1,4 +1,4 @@
-"""Reading users' files as people and Windows save them. Every reader starts here."""
+"""Reading users' text and TOML files, in any common encoding and with any line ends."""
 
 import codecs
 import re

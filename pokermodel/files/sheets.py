@@ -1,4 +1,4 @@
-"""The cells of a CSV, TSV or xlsx file, before anything is made of them."""
+"""Reading the raw cells of a CSV, TSV or xlsx file. `grids` turns them into a table of numbers."""
 
 import csv
 import io
@@ -33,7 +33,7 @@ class Sheet(NamedTuple):
 
 
 def read_sheet(data: bytes, place: str) -> Sheet:
-    """The rows of a file, whose kind is told from its content."""
+    """The rows of a file. Its format is detected from its content, not from its name."""
     if data.startswith(_OLD_EXCEL):
         raise InputError(f"{place}: this is an old or locked Excel file. Save it as .xlsx or .csv.")
     if is_workbook(data):

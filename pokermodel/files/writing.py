@@ -1,4 +1,4 @@
-"""Writing results so that no file is left half-written, and text stays text."""
+"""Writing files atomically, and escaping table cells that a spreadsheet would run as formulas."""
 
 import os
 import re
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"[+-]?\d+(\.\d+|/\d+)?")
 
 
 def check_target(path: str | PathLike[str], suffixes: tuple[str, ...]) -> None:
-    """Refuse an output path before the work is done, not after."""
+    """Check that a file can be written at `path`, so that a bad path fails before any long work."""
     path = Path(path)
     if path.suffix.lower() not in suffixes:
         raise InputError(f"Cannot write {path}: end its name with {' or '.join(suffixes)}.")

@@ -1,1 +1,1 @@
-"""Experiments with their HTML reports. This package joins `experiments` to `charts`."""
+"""Self-contained HTML reports, and `sweep`, which writes one. They join `experiments` to `charts`."""

@@ -1,4 +1,4 @@
-"""A page of text, tables and charts that opens with no network. All text is escaped."""
+"""Building an HTML page of text, tables and charts that needs no network. All text is escaped."""
 
 from collections.abc import Iterable, Sequence
 from html import escape

@@ -1,4 +1,4 @@
-"""A sweep with its report. It joins `experiments` to `charts`, so it belongs to neither."""
+"""The public `sweep` function: it runs a sweep, and then writes its summary and its HTML report."""
 
 import sys
 from collections.abc import Iterable, Mapping

@@ -1,1 +1,1 @@
-"""Published experiments, run again. `pokermodel study` is their interface."""
+"""Reproductions of published experiments, and a few of our own. `pokermodel study` runs them."""

@@ -127,7 +127,9 @@ def _with_enough_hands(options: StudyOptions) -> Iterator[Finding]:
 def _improved_bot(options: StudyOptions) -> Iterator[Finding]:
     hands = options.size(40_000, quick=4000)
     pairs = [(_IMPROVED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
-    for (winner, loser), result in zip(pairs, _play(options, "the mend", pairs, hands=hands), strict=True):
+    for (winner, loser), result in zip(
+        pairs, _play(options, "the improved bot", pairs, hands=hands), strict=True
+    ):
         player = result.players.iloc[0]
         estimate = Estimate.from_stderr(player.bb_per_hand, player.stderr, hands // 2)
         yield Claim(f"{winner} beats {loser}", f"winnings, {hands:,} duplicate hands", estimate, above(0))

@@ -1,4 +1,4 @@
-"""What the studies of bots share."""
+"""Helpers for the studies of bots: the list of players, and comparing an improved bot with its original."""
 
 from collections.abc import Iterator
 
@@ -11,14 +11,14 @@ from pokermodel.studies.study import Finding, ResultTable, StudyOptions
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"
-# Every bot, each mend, and players to measure them by.
+# Every bot, its improved version, and simple players to compare them with.
 FIELD = (
     *("medium", "basic", "advanced", REGRESSION, "utility", LOG_WEALTH),
     *("bayesian", "bayesian(style_node=true)", "medium(aversion=low)", "medium(aversion=high)"),
     *("rational", "bluffer", "wheel-spin-random", "always-call"),
 )
 _RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise")
-_UNTUNED_SEEDS = 20_260  # The mends were tuned on seeds under 1,000.
+_UNTUNED_SEEDS = 20_260  # The improved bots were tuned on seeds under 1,000.
 
 
 def winnings(result: MatchResult, player: int = 0) -> Estimate:
@@ -28,10 +28,12 @@ def winnings(result: MatchResult, player: int = 0) -> Estimate:
 
 
 def compare_with_original(options: StudyOptions, improved: str, original: str) -> Iterator[Finding]:
-    """Whether a mend beats its original, and how both fare against others."""
+    """Test whether an improved bot beats its original, and tabulate both against other players."""
     hands, rivals = options.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
     seed = (_UNTUNED_SEEDS + options.seed) % LARGEST_SEED
-    duel = match(improved, original, game="limit", hands=hands, seed=seed, progress=options.stage("the mend"))
+    duel = match(
+        improved, original, game="limit", hands=hands, seed=seed, progress=options.stage("the improved bot")
+    )
     mean, stderr = duel.players.iloc[0][["bb_per_hand", "stderr"]]
     yield Claim(
         f"{improved} beats {original}",
@@ -52,7 +54,7 @@ def compare_with_original(options: StudyOptions, improved: str, original: str) -
         f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
         [
             "opponent",
-            *(f"{'mend' if player == improved else 'original'}, {game}" for player, game in columns),
+            *(f"{'improved' if player == improved else 'original'}, {game}" for player, game in columns),
         ],
         [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],
     )

@@ -1,4 +1,4 @@
-"""A claim, our estimate, and the one rule that gives the verdict."""
+"""A study's claims: an estimate with its confidence interval, a test, and the verdict that follows."""
 
 import math
 from enum import StrEnum

@@ -1,4 +1,4 @@
-"""The thesis's answers for Kuhn poker, and the three questions that it leaves open."""
+"""A study of decision criteria in Kuhn poker: Vieira da Costa Cunha's answers, and three open questions."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -52,7 +52,7 @@ def _guess(text: str, agree: Sequence[bool], note: str = "") -> Claim:
 
 
 def _numbers(numbers: Iterable[int]) -> str:
-    """Like 1–4, 8, 9."""
+    """Format whole numbers with ranges, like "1–4, 8, 9"."""
     groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     runs = ([str(number) for _, number in run] for _, run in groups)
     return ", ".join(f"{run[0]}–{run[-1]}" if run[2:] else ", ".join(run) for run in runs)

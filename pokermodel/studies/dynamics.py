@@ -1,4 +1,4 @@
-"""The five dynamics of the paper's supplement, which prints no results for them."""
+"""A study of the five dynamics in the supplement to Foote and others (2023), which gives no results."""
 
 from collections.abc import Iterator
 

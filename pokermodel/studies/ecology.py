@@ -1,4 +1,4 @@
-"""Who survives when all the bots share one population."""
+"""A study of which strategies survive when all the bots share one population."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""Every bot against every other, heads-up."""
+"""A study in which every bot plays every other, heads-up."""
 
 import math
 from collections.abc import Iterator

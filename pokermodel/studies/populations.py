@@ -1,4 +1,4 @@
-"""What the studies of populations share."""
+"""Helpers for the studies that simulate populations: running scenarios, and reading and charting shares."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ _POINTS = 50
 
 
 def play(options: StudyOptions, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
-    """Runs with the study's seed, recorded often enough to draw."""
+    """Simulate a scenario with the study's seed, recording about 50 rounds of each run for the charts."""
     every = max(scenario.rounds // _POINTS, 1)
     progress = options.stage(label)
     return simulate(

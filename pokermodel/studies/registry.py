@@ -15,7 +15,7 @@ STUDIES = {
 
     # Bots
     "threshold-bots": "Whether the medium player beats both the basic and the advanced one.",
-    "utility-agent": "How the utility agent errs, and whether its mends help.",
+    "utility-agent": "How the utility agent errs, and whether its proposed improvements help.",
     "league": "Every bot against every other, heads-up.",
     "ecology": "Who survives when all the bots share one population.",
     "bayesian-player": "Whether more bluffing and sandbagging help the Bayesian player.",

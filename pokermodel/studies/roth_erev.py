@@ -1,4 +1,4 @@
-"""The paper's experiment: rational against random play, under four Roth–Erev rules."""
+"""The experiment of Foote and others (2023): rational against random play, under four Roth–Erev rules."""
 
 from collections.abc import Iterator
 

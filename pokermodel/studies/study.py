@@ -1,4 +1,4 @@
-"""What a study is given, and what it yields."""
+"""The types that define a study: its options, and the claims, tables and figures that it yields."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeVar

@@ -1,4 +1,4 @@
-"""What Banister, Kumar and Shouler saw their utility agent do, and whether their mends help."""
+"""A study of Banister, Kumar and Shouler's utility agent: its reported faults, and their improvements."""
 
 import itertools
 from collections.abc import Callable, Iterator
@@ -28,7 +28,7 @@ _STATES = {
 
 
 class _Behaviour(NamedTuple):
-    """Shares of hands, but for the last two, which are in big blinds a hand."""
+    """How a bot played. The first three fields are shares of hands, and the gains are big blinds a hand."""
 
     folded: Estimate
     raised: Estimate

@@ -7,10 +7,10 @@ from tests.studies.running import quick_claims
 
 def test_the_claims_hold():
     claims = quick_claims("bayesian-player")
-    level, on_the_sources_test, _, *mend = claims
+    level, on_the_sources_test, _, *improved = claims
     assert level.result.low < 0 < level.result.high
     assert on_the_sources_test.result.value < 0
-    assert [claim.verdict for claim in mend] == ["holds"] * 3
+    assert [claim.verdict for claim in improved] == ["holds"] * 3
 
 
 def test_the_sources_sessions_give_its_own_totals():

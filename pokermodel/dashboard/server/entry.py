@@ -1,4 +1,4 @@
-"""What Solara loads. Importing this module turns Solara's server into ours."""
+"""The app module that Solara loads. Importing it configures the server, and defines the routes."""
 
 import solara
 

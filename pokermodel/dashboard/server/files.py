@@ -1,4 +1,4 @@
-"""Every file that the server hands out. Nothing else on the disk has an address."""
+"""The static files that the server serves. No other file on the disk can be requested."""
 
 import gzip
 import hashlib
@@ -19,7 +19,7 @@ _OFFLINE_ASSETS = settings.assets.proxy_cache_dir
 
 
 class File:
-    """Made and compressed once, since a whole class asks for it in the same minute."""
+    """A static file. It is built and compressed only once, since a whole class may ask for it together."""
 
     def __init__(self, read: Callable[[], bytes]) -> None:
         self._read = read
@@ -43,7 +43,7 @@ class File:
 
 
 def _joined(pattern: str) -> bytes:
-    """Every such file of the widgets and then of the pages, so that a page only has to add a file."""
+    """Concatenate the widgets' and then the pages' files that match, so a new one needs no registering."""
     paths = [
         path for folder in ("widgets", "pages") for path in sorted((FOLDER.parent / folder).rglob(pattern))
     ]

@@ -1,6 +1,6 @@
-"""Changes to how Solara carries messages, for safety and for a class of thirty on one server.
+"""Patches to Solara's messaging, for safety and so that one server can keep up with a class of thirty.
 
-They reach into Solara and ipyvue, which is one reason why pyproject.toml fixes their versions.
+They depend on internals of Solara and ipyvue, which is one reason why pyproject.toml pins their versions.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-"""Starting the server, and saying where it is."""
+"""Starting the dashboard's server, and printing the addresses at which it can be reached."""
 
 import errno
 import ipaddress

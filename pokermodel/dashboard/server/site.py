@@ -1,4 +1,4 @@
-"""Solara's server, made safe to open to a class: no outside request, no traceback, no file but our own."""
+"""Configuring Solara's server for a classroom: it makes no outside request, and serves only our files."""
 
 import gc
 import logging
@@ -36,7 +36,7 @@ def take_over_server() -> None:
     adjust_messaging()
     logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
     solara.lab.on_kernel_start(lambda: _tab_closed.set)
-    gc.freeze()  # The libraries are here to stay, and collections are quicker without them.
+    gc.freeze()  # The imported libraries are never freed, so let garbage collection skip them.
     startup_tasks: list[Callable[[], object]] = [
         FILES["vega.js"].packed,
         compile_everything,

@@ -1,4 +1,4 @@
-"""The parts that pages are made of. Text given to any of them stays text."""
+"""The widgets that pages are made of. They show any text as plain text, never as HTML."""
 
 from pokermodel.dashboard.widgets.buttons import Button, CopyBox, Dialog, Download, Menu, Upload
 from pokermodel.dashboard.widgets.chart import Chart

@@ -1,4 +1,4 @@
-"""Buttons, menus, dialogs, and files going in and out."""
+"""Buttons, menus, dialogs, uploads and downloads."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Literal
@@ -22,7 +22,7 @@ def Button(
     disabled: bool = False,
     help: str = "",
 ) -> solara.Element:
-    """`icon` is a name in base.js. An InputError from `on_click` is shown as a passing message."""
+    """`icon` is a name in base.js. An InputError from `on_click` is shown as a notification."""
     looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
     return _Button(label=label, help=help, **looks, event_press=lambda _: on_click())
 

@@ -30,7 +30,7 @@ def Chart(
     latest = solara.use_memo(lambda: split_data(theme.chart_spec(chart)), [_ByIdentity(chart)])
     drawn, set_drawn = solara.use_state(0)
     sent = solara.use_ref((1, latest))
-    if sent.current[0] == drawn and sent.current[1] != latest:  # One frame is on its way at a time.
+    if sent.current[0] == drawn and sent.current[1] != latest:  # Send only once the last is drawn.
         sent.current = (drawn + 1, latest)
     number, (spec, data) = sent.current
     return _Chart(

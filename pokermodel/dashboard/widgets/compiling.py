@@ -1,4 +1,4 @@
-"""Compiling everything as the server starts, and saying so on the page until it is done."""
+"""Compiling the model and the strategies when the server starts, with a note on the page meanwhile."""
 
 import threading
 

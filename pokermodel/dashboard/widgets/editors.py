@@ -1,4 +1,4 @@
-"""Controls made from the descriptions of settings and strategies, so that none is listed twice."""
+"""Editors for settings, strategies and populations, generated from their `Setting` descriptions."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -120,7 +120,7 @@ def StrategyList(
 
 
 def _unlisted(name: str, labels: Sequence[str]) -> str:
-    """A label for one more of a strategy. If it is listed already, a parameter is spelt out to change."""
+    """An unused label for a strategy: its name, or else its name with a default parameter written out."""
     spelt = (
         f"{name}({key}={spell(rule.default)})" for key, rule in strategy_classes()[name]._settings.items()
     )

@@ -12,7 +12,7 @@ _log = logging.getLogger("pokermodel.dashboard")
 
 
 def explain_error(error: BaseException) -> str:
-    """The message for the page. What is not the visitor's to mend goes to the server's terminal."""
+    """The message to show a visitor. An unexpected error is logged, and gets a general message."""
     if isinstance(error, InputError | StrategyError):
         return str(error)
     _log.error("A dashboard page failed.", exc_info=error)

@@ -54,7 +54,7 @@ module.exports = {
     send() {
       clearTimeout(this.pause);
       this.typing = false;
-      // A dragged slider keeps one value on its way at a time, so that a slow page never falls behind it.
+      // A dragged slider sends a value only when the last was answered, so a slow page never falls behind.
       this.again = this.waiting && this.kind === "slider";
       this.waiting = true;
       if (!this.again) this.receive(String(this.draft));

@@ -1,4 +1,4 @@
-"""Background work, with progress and cancel. It stops with its page, and takes turns with other tabs."""
+"""Background jobs, with progress and cancel. A job stops when its page closes, and shares the cores."""
 
 import threading
 import time
@@ -18,7 +18,7 @@ _SECONDS_BETWEEN_UPDATES = 0.25
 
 
 class ProgressReporter(Protocol):
-    """Work calls this several times a second. Here a job waits its turn, and a cancelled one ends."""
+    """A job calls this several times a second. The call waits for a core, and raises if cancelled."""
 
     def __call__(self, done: int, total: int, partial: Any = None) -> None:
         """`partial`, or a function that makes it, becomes the job's `result` for now."""
@@ -42,7 +42,7 @@ class _Progress:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Job(_Progress):
-    """How the work stands. `start(work)` cancels any earlier work; `cancel()` keeps the partial result."""
+    """A job's state. `start(work)` cancels any earlier work; `cancel()` keeps the partial result."""
 
     start: Callable[[Work], None]
     cancel: Callable[[], None]

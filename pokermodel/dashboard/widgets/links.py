@@ -1,4 +1,4 @@
-"""Scenarios as addresses, and the sizes that a visitor may ask to watch."""
+"""Turning scenarios into links and back, and checking that one is small enough to watch live."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""Who plays and for what: the controls and links that the match and table pages share."""
+"""The players and stakes of a match: the controls and links that the match and table pages share."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -131,7 +131,7 @@ def MatchField(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) 
 
 
 def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
-    """Those that apply to the game."""
+    """The fields for the stakes that apply to the chosen game."""
     sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
     names = ("deck",) if setup["game"] in KUHN_GAMES else (*_HOLDEM_STAKES, *sizes)
     return ui.Details("Stakes", *(MatchField(name, setup, on_setup) for name in (*names, "rake")))

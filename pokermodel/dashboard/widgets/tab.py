@@ -1,4 +1,4 @@
-"""The browser tab that the running code serves: its own values, its address, its messages and downloads."""
+"""Access to the current browser tab: its own state, its address, notifications and downloads."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ def _values() -> dict[Any, Any]:
 
 
 def per_tab(make: Callable[[], T]) -> T:
-    """What `make` returned when this tab first asked. It outlives a change of page, and goes with the tab."""
+    """The tab's own result of `make()`, made on first use. It survives page changes until the tab closes."""
     if make not in _values():
         _values()[make] = make()
     return _values()[make]
@@ -42,7 +42,7 @@ def _Bridge() -> None: ...
 
 @solara.component
 def Bridge() -> solara.Element:
-    """Carries `call_browser` to the tab. The frame holds the only one."""
+    """The hidden widget through which `call_browser` reaches the tab. The frame draws the only one."""
     element = _Bridge()
     solara.use_effect(lambda: _values().update(bridge=solara.get_widget(element)), [])
     return element
@@ -55,7 +55,7 @@ def call_browser(function: str, *arguments: object, data: bytes | None = None) -
 
 
 def notify(text: str, *, error: bool = False) -> None:
-    """Show a passing message."""
+    """Show a notification that disappears by itself."""
     call_browser("notify", text, error)
 
 

@@ -9,7 +9,7 @@ _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no long
 
 
 class Turns:
-    """Lets so many threads work at once, and the rest in the order that they asked."""
+    """Lets `at_once` threads work at a time. The others wait, and go in the order in which they asked."""
 
     def __init__(self, at_once: int) -> None:
         self._at_once = at_once

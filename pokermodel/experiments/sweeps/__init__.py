@@ -1,1 +1,1 @@
-"""Sweeps: a grid of scenarios, run by workers into a folder that survives any stop."""
+"""Sweeps: a grid of scenarios, run by workers into a folder from which a stopped sweep can resume."""

@@ -35,7 +35,7 @@ class Axis(NamedTuple):
 
 
 def plain_setting(name: str, given: object) -> Any:
-    """A setting's value, checked, and in the one spelling that folders store."""
+    """Check a setting's value, and convert it to the plain form that sweep.json stores."""
     value = parse_setting(name, given)
     if name == "population":
         return population_text(value)

@@ -12,7 +12,7 @@ _POLL_SECONDS = 0.5
 
 
 class DaskPool:
-    """Dask itself gives a lost worker's tasks to others, until one task has killed several."""
+    """A `Pool` on a Dask cluster. Dask itself retries a lost worker's task, until it has killed several."""
 
     def __init__(self, address: str, notify: Callable[[str], None]) -> None:
         try:
@@ -37,7 +37,7 @@ class DaskPool:
         if time.monotonic() > self._next_poll:
             self._poll_workers()
             self._next_poll = time.monotonic() + _POLL_SECONDS
-        return 2 * sum((self._threads or {}).values())  # One waiting behind each hides the network's delay.
+        return 2 * sum((self._threads or {}).values())  # A queued task per thread hides the network's delay.
 
     def _poll_workers(self) -> None:
         try:

@@ -1,4 +1,4 @@
-"""Digests of the code that decides results, so that a sweep never mixes the runs of two versions."""
+"""Hashes of the code that decides results, so that a sweep never mixes the runs of two versions."""
 
 import functools
 import hashlib
@@ -23,7 +23,7 @@ def digest(pieces: Iterable[str | bytes]) -> str:
 
 @functools.cache
 def model_digest() -> str:
-    """Of the model's sources and tables. A release that changes only other parts keeps it."""
+    """A hash of the model's source and data files. Changes to other packages do not affect it."""
     return digest(sorted(digest([file.read_bytes().replace(b"\r\n", b"\n")]) for file in model_files()))
 
 
@@ -34,7 +34,7 @@ def model_files() -> list[Path]:
 
 
 def class_digest(kind: type) -> str:
-    """Of a class with no file of its own: its members, and the functions and constants that they use."""
+    """A hash of a class with no source file: its members, and the functions and constants they use."""
     members = {
         name: getattr(member, "__func__", member)
         for name, member in sorted(vars(kind).items())
@@ -44,7 +44,7 @@ def class_digest(kind: type) -> str:
 
 
 def _stable_text(piece: object) -> str | bytes:
-    """The same in every process, where a set's order and an object's address are not."""
+    """A repr that is the same in every process: sets are sorted, and memory addresses removed."""
     if isinstance(piece, bytes):
         return piece
     return re.sub(

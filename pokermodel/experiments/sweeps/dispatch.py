@@ -1,4 +1,4 @@
-"""Sharing the missing runs out among workers, and keeping what comes back."""
+"""Sending a sweep's missing runs to workers, saving their results, and retrying when a worker dies."""
 
 import time
 from collections import Counter, deque
@@ -29,7 +29,10 @@ class Failure(NamedTuple):
 
 
 class Dispatcher:
-    """When a worker dies, its runs are tried again one by one. A run that kills a second one has failed."""
+    """Keeps the workers busy until every run is saved or has failed.
+
+    When a worker dies, its runs are retried one at a time. A run whose worker dies again has failed.
+    """
 
     def __init__(
         self, grid: SweepGrid, folder: SweepFolder, code: UserCode, notify: Callable[[str], None]

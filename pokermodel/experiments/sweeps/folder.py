@@ -1,4 +1,7 @@
-"""A sweep's folder. Each file appears whole or not at all, so those present record its progress."""
+"""A sweep's folder: its manifest, and a Parquet file for each chunk of runs.
+
+Files are written atomically, so the files that exist are the record of the sweep's progress.
+"""
 
 import json
 import platform
@@ -40,7 +43,7 @@ class Chunk(NamedTuple):
 
 
 class Manifest(NamedTuple):
-    """`code` has a digest of each body of code that decides the results."""
+    """The content of sweep.json. `code` has a hash of each body of code that decides the results."""
 
     grid: SweepGrid
     code: dict[str, str]
@@ -72,7 +75,10 @@ class SweepFolder:
         raise InputError(f"{self.path} is in format {stored['format']}, from a newer pokermodel. Upgrade it.")
 
     def admit(self, grid: SweepGrid, code: Mapping[str, str]) -> SweepGrid:
-        """The sweep as it would go on here, with the folder's seed and runs. This changes nothing."""
+        """Check that this sweep may be written here, and return it with the folder's seed and runs.
+
+        Nothing on disk is changed.
+        """
         if not (self.path / _MANIFEST).exists():
             if self.path.is_dir() and any(file.name[0] != "." for file in self.path.glob("*")):
                 raise InputError(f"{self.path} holds other files, and no sweep. Name a new or empty folder.")
@@ -92,8 +98,8 @@ class SweepFolder:
 
     @contextmanager
     def writing(self, grid: SweepGrid, code: Mapping[str, str]) -> Iterator[SweepGrid]:
-        """Hold the folder for one sweep. The system frees the lock however the process ends."""
-        self.admit(grid, code)  # Before the lock, whose file would be a change to someone else's folder.
+        """Lock the folder for one sweep. The operating system frees the lock however the process ends."""
+        self.admit(grid, code)  # Check first, so that no lock file is left in an unrelated folder.
         lock = FileLock(make_folder(self.path) / ".lock", timeout=0)
         try:
             lock.acquire()
@@ -127,7 +133,7 @@ class SweepFolder:
         return self.path / "results" / f"cell-{chunk.cell:05}-runs-{chunk.start}-{chunk.stop - 1}.parquet"
 
     def chunks(self, grid: SweepGrid) -> list[Chunk]:
-        """The parts that are written, in order."""
+        """The chunks that are on disk, in order."""
         names = (_CHUNK_FILE.fullmatch(file.name) for file in self.path.glob("results/*.parquet"))
         chunks = sorted(Chunk(int(name[1]), int(name[2]), int(name[3]) + 1) for name in names if name)
         for before, chunk in zip([Chunk(-1, 0, 0), *chunks], chunks, strict=False):
@@ -147,7 +153,7 @@ class SweepFolder:
 
 
 def _identity(grid: SweepGrid) -> dict[str, Any]:
-    """All that must stay the same for a sweep to go on."""
+    """The settings that must not change if a sweep is to be continued."""
     names = ", ".join(axis.name for axis in grid.axes)
     return {"list of swept names": names, "every": grid.every, **grid.settings, **dict(grid.axes)}
 

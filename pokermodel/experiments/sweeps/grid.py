@@ -25,7 +25,7 @@ _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}}
 
 
 class Cell(NamedTuple):
-    """One combination. `strategies` label its results: the population's, without swept parameters."""
+    """One combination of swept values. `strategies` are its results' labels, which omit swept parameters."""
 
     number: int
     point: dict[str, Any]
@@ -42,7 +42,10 @@ class SweepSize(NamedTuple):
 
 @dataclass(frozen=True)
 class SweepGrid:
-    """`settings` holds every setting that is not swept, as plain data. Cells count up with the last axis."""
+    """A sweep's definition. `settings` holds every setting that is not swept, as plain data.
+
+    Cells are numbered with the last axis changing fastest.
+    """
 
     settings: dict[str, Any]
     axes: list[Axis]
@@ -85,7 +88,7 @@ class SweepGrid:
         return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
 
     def seeded(self, seed: int | None = None) -> Self:
-        """With this seed or a new one, unless it has its own."""
+        """The grid with a seed: its own if it has one, or else `seed`, or else a fresh one."""
         if "none" in dict(self.axes).get("seed", ()):
             raise InputError("A swept seed must be a number, not none.")
         if self.settings.get("seed") != "none":
@@ -101,7 +104,7 @@ class SweepGrid:
         return math.prod(len(axis.values) for axis in self.axes)
 
     def places(self, number: int) -> list[int]:
-        """Where a cell lies along each axis."""
+        """A cell's index along each axis."""
         places: list[int] = []
         for axis in reversed(self.axes):
             number, place = divmod(number, len(axis.values))
@@ -127,7 +130,7 @@ class SweepGrid:
         return map(self.cell, range(len(self)))
 
     def size(self) -> SweepSize:
-        """Finding the size checks every cell."""
+        """Count the cells, runs, rows and hands. This builds every cell, so an invalid one raises here."""
         rows = hands = 0
         for *_, scenario, _ in self.cells():
             per_run = rows_per_run(scenario, self.every)

@@ -1,4 +1,4 @@
-"""Workers on this machine. This module is light, as a new worker imports it first."""
+"""The `Pool` interface, and a pool of local processes. Keep imports light: each new worker loads this."""
 
 import os
 import signal
@@ -14,7 +14,7 @@ from loky import BrokenProcessPool, ProcessPoolExecutor
 
 
 class Pool(Protocol):
-    """`death` is what a task's future raises if its worker died."""
+    """Workers that take tasks. `death` is the exception that a task's future raises if its worker died."""
 
     death: type[Exception]
 
@@ -61,7 +61,7 @@ class LocalPool:
 
 @contextmanager
 def _interrupts_blocked() -> Iterator[None]:
-    """A process started meanwhile inherits the mask, so Ctrl-C cannot make it print a traceback."""
+    """Block Ctrl-C. A process started meanwhile inherits the block, so it prints no traceback."""
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
@@ -73,7 +73,7 @@ def _interrupts_blocked() -> Iterator[None]:
 
 
 def _exit_with_parent(parent: int) -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    """Make a worker ignore Ctrl-C, and exit when its parent process ends, even if that is killed."""
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):

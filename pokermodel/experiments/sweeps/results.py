@@ -1,4 +1,4 @@
-"""Results as Parquet, and back."""
+"""Writing a sweep's results as Parquet, and loading them again."""
 
 import warnings
 from os import PathLike
@@ -21,7 +21,7 @@ _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 
 
 def _is_mixed(axis: Axis) -> bool:
-    """As with `buy_in_bb = [50, "none"]`."""
+    """Whether an axis has values of several types, as `buy_in_bb = [50, "none"]` does."""
     return len(set(map(type, axis.labels))) > 1
 
 

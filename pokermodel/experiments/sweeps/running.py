@@ -1,4 +1,4 @@
-"""A sweep from start to finish, short of its report."""
+"""Running a sweep: gather the user's code, compile the model, and play the runs that are missing."""
 
 from collections.abc import Callable
 from contextlib import closing, suppress
@@ -47,7 +47,7 @@ def fill(
 
 
 def _compile(grid: SweepGrid) -> None:
-    """Fill the cache here, or every worker would compile the same code."""
+    """Compile into the disk cache before the workers start, so that they do not all compile the same code."""
     seen: set[object] = set()
     for *_, scenario, _ in grid.cells():
         parts = {

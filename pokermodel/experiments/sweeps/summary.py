@@ -1,4 +1,4 @@
-"""The last round's means and intervals, kept up to date as runs arrive without keeping the runs."""
+"""A sweep's summary: the last round's means and intervals, updated as runs arrive without storing them."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""What a worker does."""
+"""The task that a sweep sends to a worker: play some runs of one cell, and return them as Parquet."""
 
 import threading
 import time

@@ -1,4 +1,4 @@
-"""Continuing a sweep that another release began."""
+"""Checking that a sweep begun by another release can be continued with the same results."""
 
 from collections.abc import Mapping
 

@@ -25,7 +25,7 @@ def browser():
 
 @pytest.fixture(scope="session")
 def server():
-    """`pokermodel serve`, with the gallery of shared parts as one more page."""
+    """`pokermodel serve`, with the gallery of widgets as one more page."""
     with serving(["-m", "tests.dashboard.browser.gallery"]) as server:
         yield server
 

@@ -58,7 +58,7 @@ def Page():
         ui.Slider("Wins, roughly", wins, set_wins, most=10, step=1, help="The same value."),
         ui.Select("Word", said, say, ["fold", HOSTILE], placeholder="Choose"),
         ui.Choice("Action", said, say, {"fold": "Fold", "call": "Call"}),
-        ui.Checkbox("Broken", broken, set_broken, help="Draws a part that fails."),
+        ui.Checkbox("Broken", broken, set_broken, help="Draws a widget that fails."),
         ui.Details("More", ui.TextArea("Notes", said, say, rows=3)),
         ui.Row(
             ui.Button("Count", lambda: job.start(count_slowly), kind="primary", icon="play"),
@@ -84,7 +84,7 @@ def Page():
         if sharing
         else None,
     ]
-    return ui.Workbench("Gallery", "Every shared part.", controls=controls, results=results)
+    return ui.Workbench("Gallery", "Every widget.", controls=controls, results=results)
 
 
 if __name__ == "__main__":

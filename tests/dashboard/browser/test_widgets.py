@@ -1,4 +1,4 @@
-"""The shared parts, on a page of their own."""
+"""The widgets, on a page of their own."""
 
 import pytest
 from playwright.sync_api import expect
@@ -12,7 +12,7 @@ HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 
 @pytest.fixture
 def page(browser, server):
-    """As the usual page, but some parts here fail on purpose, and so write to the server's log."""
+    """As the usual page, but some widgets here fail on purpose, and so write to the server's log."""
     with browser.new_context(base_url=server.url, viewport=SCREEN) as context:
         problems = watch(context, server.url)
         context.set_default_timeout(PATIENCE)

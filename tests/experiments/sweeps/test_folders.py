@@ -101,8 +101,8 @@ def test_a_model_that_gives_other_results_is_refused(inline, older):
 
 def test_code_may_change_while_there_are_no_results(inline, tmp_path, monkeypatch):
     shutil.rmtree(sweep(SMALL, tmp_path, runs=1) / "results")
-    monkeypatch.setattr(running, "model_digest", lambda: "mended")
-    assert SweepFolder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "mended"}
+    monkeypatch.setattr(running, "model_digest", lambda: "changed")
+    assert SweepFolder(sweep(SMALL, tmp_path, runs=1)).manifest().code == {"the model": "changed"}
 
 
 def test_other_folders_and_files_are_refused(tmp_path):
@@ -135,7 +135,7 @@ def test_a_full_disk_spoils_nothing(inline, cli, tmp_path, monkeypatch, writes):
     )
 
 
-def test_a_damaged_or_repeated_part_is_named(inline, tmp_path):
+def test_a_damaged_or_repeated_chunk_is_named(inline, tmp_path):
     whole = load_results(sweep(SAMPLE, tmp_path))
     part = min(tmp_path.glob("results/*"))
     part.write_bytes(part.read_bytes()[:100])

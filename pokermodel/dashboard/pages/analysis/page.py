@@ -1,4 +1,4 @@
-"""The page's controls."""
+"""The analysis page: controls for the strategies or the matrix, and for the evolutionary options."""
 
 from collections.abc import Callable
 from dataclasses import replace

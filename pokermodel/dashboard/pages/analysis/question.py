@@ -1,4 +1,4 @@
-"""What the page is asked to analyse."""
+"""The state of the analysis page's controls, and its examples."""
 
 import csv
 import io

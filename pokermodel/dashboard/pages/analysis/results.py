@@ -1,4 +1,4 @@
-"""The page's tables."""
+"""The analysis page's results: the flow chart and the tables."""
 
 import json
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class AnalysisResults:
 
 
 def analysis_results(analysis: Analysis) -> AnalysisResults:
-    """The slow part, for a job to do."""
+    """Make the tables' text. This is slow, so call it from a background job."""
     return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
 
 

@@ -1,4 +1,4 @@
-"""The page's controls."""
+"""The decisions page: controls for the problem, the criterion and the prior."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""What the page's controls hold, and the problem that this stands for."""
+"""The state of the decisions page's controls, and the table or tree that is built from it."""
 
 import csv
 import io
@@ -121,7 +121,7 @@ def _even(count: int) -> list[Fraction]:
 
 
 def with_chance(chances: Chances, event: str, chance: Fraction) -> Chances:
-    """One chance set anew. The others share the rest as before, in whole percents, so that the sum is 1."""
+    """Set one chance, and rescale the others in whole percents so that the sum is still 1."""
     others = {name: old for name, old in chances.items() if name != event}
     weights = others if any(others.values()) else dict.fromkeys(others, Fraction(1))
     moved, left, weight_left = {event: chance}, 1 - chance, sum(weights.values())

@@ -1,4 +1,4 @@
-"""Solving what the page asks, and showing it."""
+"""Solving the decisions page's problem, and showing the results as charts and tables."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -20,7 +20,7 @@ _LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
 
 
 class Solved(NamedTuple):
-    """All that is slow to make, so that a job can make it."""
+    """The solutions, charts and tables. They are slow to make, so a background job makes them."""
 
     found: Comparison
     criterion: str

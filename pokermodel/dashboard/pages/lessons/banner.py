@@ -1,4 +1,4 @@
-"""The lesson in hand, above the page that it uses: predict, run, explain."""
+"""The banner that shows the current lesson above a page, in three steps: predict, run, explain."""
 
 import solara
 

@@ -1,4 +1,4 @@
-"""What a lesson is made of."""
+"""The `Lesson` record: a question, its choices and answer, an explanation, and what to run."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""A sweep as the page's controls hold it, and playing it within the server."""
+"""The sweep page's form, its suggested values, and running its sweep inside the server's process."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -44,7 +44,10 @@ class SweepForm(NamedTuple):
 
 
 def _split(text: str) -> list[str]:
-    """Where there are semicolons, or commas with spaces, a comma between digits is left to be refused."""
+    """Split typed values at commas or semicolons.
+
+    If they are separated by ";" or ", ", then "1,000" stays one value, and is later refused as a number.
+    """
     separator = r";|,(?!\d)|(?<!\d)," if re.search(r";|,\s", text) else ","
     return [value.strip() for value in re.split(separator, text) if value.strip()]
 
@@ -68,7 +71,7 @@ def sweepable(population: Mapping[str, int]) -> list[str]:
 
 
 def setting_of(name: str) -> Setting | None:
-    """What describes a swept name. A strategy's count has nothing."""
+    """The `Setting` behind a swept name, or None for a strategy's count."""
     owner, own = split_name(name)
     if not owner:
         return SETTINGS.get(own)
@@ -76,7 +79,7 @@ def setting_of(name: str) -> Setting | None:
 
 
 def suggest(name: str) -> Swept:
-    """Some values to start from."""
+    """Suggest values for a name that has just been chosen."""
     return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name)))) if name else "")
 
 
@@ -103,7 +106,7 @@ def check_playable(grid: SweepGrid) -> None:
 
 
 def play(grid: SweepGrid, report: ProgressReporter) -> Results:
-    """Each pass over the cells doubles their runs, so the whole picture comes soon and then sharpens."""
+    """Run the sweep in passes that double each cell's runs, so a rough chart comes soon and then improves."""
     summary, cells, done = SweepSummary(grid), list(grid.cells()), 0
 
     def results() -> Results:

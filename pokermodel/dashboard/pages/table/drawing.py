@@ -1,4 +1,4 @@
-"""The drawn table. The browser steps through a scene by itself, so that stepping never waits."""
+"""The poker table widget. It gets a whole scene at once, so stepping needs no call to the server."""
 
 from collections.abc import Callable
 from typing import Any
@@ -17,7 +17,10 @@ def DrawnTable(
     tally: str = "",
     on_move: Callable[[Json], object] | None = None,
 ) -> solara.Element:
-    """A new `identity` starts from the first frame. With `on_move`, a person plays and frames run by."""
+    """Draw a scene, from its first frame whenever `identity` changes.
+
+    With `on_move`, a person is playing, and the frames advance by themselves.
+    """
     play = {"turn": turn, "tally": tally, "live": on_move is not None}
     return _DrawnTable(
         scene={**scene, **play, "title": title, "identity": identity}, event_move=on_move or str

@@ -1,4 +1,4 @@
-"""A hand as the browser draws it: its seats, and a frame for each step. Nothing else is sent."""
+"""Turning a hand into a scene for the browser: its seats, and a frame for each step."""
 
 import math
 import re
@@ -23,7 +23,10 @@ _MOST_FIGURES = 60
 def scene(
     hand: HandRecord, names: Sequence[str] = (), *, person: int | None = None, finished: bool = True
 ) -> Json:
-    """`names` and `person` go by agent. Until it is finished, only the person's own cards are given."""
+    """The scene of a hand. `names` is indexed by agent, and `person` is the agent that a person plays.
+
+    Until the hand is `finished`, the other players' cards and explanations are left out.
+    """
     limits.DRAWN_DECISIONS.check(len(hand.decisions), advice="Download the hand to read it.")
     if not finished:
         hand = _as_seen_by(hand, person)
@@ -111,7 +114,7 @@ class _Replay:
         return self._frame(f"{self.names[seat]} {action}{', all-in' * all_in}", actor=seat, why=why)
 
     def _phrase(self, seat: int, action: str) -> str:
-        """With commas in its amount, and "call" for "calls" where it is said of the person."""
+        """Add thousands separators to an action's words, and write "You call" rather than "You calls"."""
         action = re.sub(r"(?<= )\d+", lambda digits: f"{int(digits[0]):,}", action)
         verb, space, rest = action.partition(" ")
         return verb.removesuffix("s") + space + rest if seat == self.own_seat else action

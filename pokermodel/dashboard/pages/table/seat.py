@@ -71,7 +71,7 @@ def _Playing(game: _Game) -> solara.Element:
 
     def move(asked: Json) -> None:
         if (asked.get("identity"), asked.get("frames")) != (identity, len(seen["frames"])):
-            return  # A second click on a button that has been answered.
+            return  # Ignore a second click on a button whose first click was handled.
         if asked["kind"] == "deal":
             human_game.deal()
         elif asked["kind"] == "raise":

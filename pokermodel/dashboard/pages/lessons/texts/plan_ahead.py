@@ -1,3 +1,5 @@
+"""Planning before the deal and deciding with the card in hand can give different answers."""
+
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 LESSON = Lesson(
