@@ -1,4 +1,4 @@
-"""`pokermodel analyze`."""
+"""`pokermodel analyze`: how a set of strategies, or a payoff matrix, would evolve."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -7,10 +7,9 @@ import typer
 
 from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS
 from pokermodel.base.errors import InputError, quote
-from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
-from pokermodel.files.writing import CHART_SUFFIXES, check_target
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -44,9 +43,7 @@ def analyze(
     agents: Annotated[str, _option("agents", "N")] = str(OPTIONS["agents"].default),
     selection: Annotated[str, _option("selection", "X")] = str(OPTIONS["selection"].default),
     process: Annotated[str, _option("process", "fermi|moran")] = OPTIONS["process"].default,
-    plot: Annotated[
-        Path | None, _flag("FILE", "Draw the payoffs and the flow to .png, .svg or .html.")
-    ] = None,
+    plot: Annotated[Path | None, plot_option("Draw the payoffs and the flow")] = None,
     runs: Annotated[str, _flag("N", "Simulated runs to draw over the plot.")] = "3",
     workers: WorkersFlag = None,
     as_json: JsonFlag = False,
@@ -56,8 +53,6 @@ def analyze(
     """Work out how strategies evolve: payoffs, equilibria, invasion and fixation."""
     if files := [name for name in strategies or () if name.lower().endswith((".csv", ".tsv", ".xlsx"))]:
         raise InputError(f"{quote(files[0])} is a file, not a strategy. Put --matrix before it.")
-    if plot:
-        check_target(plot, CHART_SUFFIXES)
 
     from pokermodel.analysis.analysis import analyze as run_analysis
     from pokermodel.base.settings import parse_number

@@ -8,7 +8,7 @@ import typer
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag
+from pokermodel.cli.options import PluginFlag, plot_option
 from pokermodel.cli.output import JsonFlag
 from pokermodel.files.writing import check_target
 
@@ -72,7 +72,7 @@ def decide(
         bool, typer.Option("--working", help="Show the working for a tree or a large table.")
     ] = False,
     out: Annotated[Path | None, _text("FILE", "Write every score to a .csv or .parquet file.")] = None,
-    plot: Annotated[Path | None, _text("FILE", "Draw the scores or the tree as .png, .svg or .html.")] = None,
+    plot: Annotated[Path | None, plot_option("Draw the scores or the tree")] = None,
     plugin: PluginFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
@@ -104,7 +104,7 @@ def decide(
         chosen = chosen.without_dominated()
     found = compare(chosen, criterion or CRITERIA, FORMS if form is None else [form], alpha, lambda_)
     text = report.as_json(found) if as_json else report.sheets(found, working=working)
-    report.save(found, out, plot)
+    report.write_files(found, out, plot)
     report.print_all(found, text)
 
 

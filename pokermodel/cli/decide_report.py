@@ -25,7 +25,7 @@ _SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on reque
 
 
 def sheets(found: Comparison, *, working: bool) -> list[TextTable]:
-    """The working, and then the answers, which so stay on the screen."""
+    """The tables to print. The answers come after the working, so that they stay on the screen."""
     problem = found.problem
     is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
     shown = list(working_tables(found)) if working or is_small else []
@@ -79,7 +79,7 @@ def _scores_json(scores: Mapping[str, Fraction]) -> dict[str, Any]:
     }
 
 
-def save(found: Comparison, out: Path | None, plot: Path | None) -> None:
+def write_files(found: Comparison, out: Path | None, plot: Path | None) -> None:
     if plot:
         from pokermodel.charts.decisions import comparison_chart
         from pokermodel.charts.saving import save_chart

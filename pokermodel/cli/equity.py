@@ -1,4 +1,4 @@
-"""`pokermodel equity`"""
+"""`pokermodel equity`: hands' chances at a showdown."""
 
 from dataclasses import asdict
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`pokermodel list`."""
+"""`pokermodel list`: the strategies, games, learning rules, seatings and presets."""
 
 import shutil
 import textwrap

@@ -1,4 +1,4 @@
-"""`pokermodel match`."""
+"""`pokermodel match`: strategies at one table, or in a round robin."""
 
 import math
 from collections.abc import Iterator
@@ -9,10 +9,10 @@ import typer
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
-from pokermodel.files.writing import CHART_SUFFIXES, check_target
+from pokermodel.files.writing import check_target
 
 if TYPE_CHECKING:
     from pokermodel.experiments.matches.league import LeagueResult
@@ -38,9 +38,7 @@ def match(
         bool, typer.Option("--round-robin", help="Play every pair heads-up, and print a league table.")
     ] = False,
     workers: WorkersFlag = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the winnings to .png, .svg or .html.")
-    ] = None,
+    plot: Annotated[Path | None, plot_option("Draw the winnings")] = None,
     phh: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the counted hands to a .phhs file.")
     ] = None,
@@ -49,8 +47,6 @@ def match(
     **settings: Any,
 ) -> None:
     """Seat strategies at one table, and measure what each wins."""
-    if plot:
-        check_target(plot, CHART_SUFFIXES)
     counts = {"hands": hands, "sessions": sessions, "warm_up": warm_up}
     if phh:
         _check_histories(phh, strategies or [], settings, counts, round_robin)

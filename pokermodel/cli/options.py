@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from pokermodel.base.settings import Setting, spell
+from pokermodel.files.writing import CHART_SUFFIXES, check_target
 from pokermodel.population.scenario.mix import population_text
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import load_plugin
@@ -27,6 +28,18 @@ PluginFlag = Annotated[
     typer.Option(metavar="FILE", callback=_load_plugins, help="A Python file with your own strategies."),
 ]
 WorkersFlag = Annotated[int | None, typer.Option(metavar="N", help="Cores to use.  [default: all]")]
+
+
+def _check_plot(file: Path | None) -> Path | None:
+    if file:
+        check_target(file, CHART_SUFFIXES)
+    return file
+
+
+def plot_option(draws: str) -> Any:
+    """The `--plot` flag, whose help starts with `draws`. A bad file is refused before the command runs."""
+    formats = f"{', '.join(CHART_SUFFIXES[:-1])} or {CHART_SUFFIXES[-1]}"
+    return typer.Option(metavar="FILE", callback=_check_plot, help=f"{draws} to {formats}.")
 
 
 def with_settings(names: Iterable[str] = SETTINGS) -> Callable[[Command], Command]:

@@ -1,13 +1,13 @@
-"""`pokermodel run`."""
+"""`pokermodel run`: many runs of one scenario."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from pokermodel.cli.options import PluginFlag, WorkersFlag, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import print_message, print_table, progress_bar
-from pokermodel.files.writing import CHART_SUFFIXES, TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
 from pokermodel.learning.registry import LEARNING_RULES, MIX_IS_IGNORED
 from pokermodel.population.scenario.files import load, preset_path
 from pokermodel.population.scenario.scenario import Scenario
@@ -29,9 +29,7 @@ def run(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the results to .csv or .parquet.")
     ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw them to .png, .svg or .html.")
-    ] = None,
+    plot: Annotated[Path | None, plot_option("Draw them")] = None,
     plugin: PluginFlag = None,
     **settings: Any,
 ) -> None:
@@ -39,8 +37,6 @@ def run(
     scenario = _open(file, settings)
     if out:
         check_target(out, TABLE_SUFFIXES)
-    if plot:
-        check_target(plot, CHART_SUFFIXES)
     if LEARNING_RULES[scenario.learning].even_start:
         print_message(MIX_IS_IGNORED)
 

@@ -1,4 +1,4 @@
-"""`pokermodel solve`."""
+"""`pokermodel solve`: equilibria and exploitability in the small games."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -9,9 +9,8 @@ import typer
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag, with_settings
+from pokermodel.cli.options import PluginFlag, plot_option, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message
-from pokermodel.files.writing import CHART_SUFFIXES, check_target
 
 if TYPE_CHECKING:
     from pokermodel.solving.push_fold import PushFoldPlay
@@ -31,9 +30,7 @@ def solve(
     strategy: Annotated[
         str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
     ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Push-fold: draw the ranges to .png, .svg or .html.")
-    ] = None,
+    plot: Annotated[Path | None, plot_option("Push-fold: draw the ranges")] = None,
     json: JsonFlag = False,
     plugin: PluginFlag = None,
     **settings: Any,
@@ -61,8 +58,6 @@ def _solve_push_fold(
 ) -> None:
     from pokermodel.analysis.push_fold import solve_push_fold
 
-    if plot:
-        check_target(plot, CHART_SUFFIXES)
     play = solve_push_fold(stack_bb, strategy=strategy, **blinds)
     if plot:
         from pokermodel.charts import push_fold_chart, save_chart

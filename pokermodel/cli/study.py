@@ -1,4 +1,4 @@
-"""`pokermodel study`."""
+"""`pokermodel study`: a published experiment, run again."""
 
 from collections.abc import Callable
 from contextlib import ExitStack

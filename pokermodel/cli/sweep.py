@@ -1,4 +1,4 @@
-"""`pokermodel sweep`."""
+"""`pokermodel sweep`: a grid of scenarios, saved in a folder."""
 
 import sys
 import time
