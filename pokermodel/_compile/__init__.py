@@ -2,11 +2,12 @@
 
 The rules of the game are ordinary functions over `Struct` records. `compiled` marks an entry point,
 and whatever it calls is compiled with it. Strategies and learning rules are compiled on their own and
-reached through a `Hook`, so one round loop serves every mix, and a hook may as well be plain Python.
-Numba is imported only when something is first compiled or loaded from the cache.
+called through a `Hook`, which is a function pointer. So one compiled round serves every mix of strategies,
+and can call plain Python too. Numba is imported only when something is first compiled or loaded.
 """
 
-from pokermodel._compile.entry import cache_folder, compiled
+from pokermodel._compile.decorator import compiled
+from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch
 from pokermodel._compile.rng import Rng

@@ -1,14 +1,12 @@
-"""Marking the entry points of compiled code."""
+"""The functions through which Python enters compiled code, and the settings that govern compiling."""
 
 import functools
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import platformdirs
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 class EntryPoint:
@@ -16,27 +14,19 @@ class EntryPoint:
 
     __wrapped__: Callable[..., Any]
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], compiler: Callable[[Any], Callable[..., Any]]) -> None:
         functools.update_wrapper(self, function)
+        self._compiler = compiler
 
     @functools.cached_property
     def dispatcher(self) -> Callable[..., Any]:
-        if compiling_is_off():
-            return self.__wrapped__
-        from pokermodel._compile.jit import entry_dispatcher
-
-        return entry_dispatcher(self.__wrapped__)
+        return self.__wrapped__ if compiling_is_off() else self._compiler(self.__wrapped__)
 
     def __call__(self, *arguments: Any) -> Any:
         return self.dispatcher(*arguments)
 
     def __reduce__(self) -> str:
         return self.__wrapped__.__qualname__
-
-
-def compiled(function: F) -> F:
-    """Compile a function, and the plain functions that it calls. It runs without the GIL."""
-    return cast(F, EntryPoint(function))
 
 
 def compiling_is_off() -> bool:

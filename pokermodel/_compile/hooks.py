@@ -1,4 +1,7 @@
-"""Functions of two records that compiled code calls by address, whether they are compiled or not."""
+"""Hooks: function pointers through which compiled code calls a strategy, a learning rule or plain Python.
+
+Every such function takes two records, such as a strategy's `self` and its view.
+"""
 
 import ctypes
 import functools
@@ -25,7 +28,7 @@ class PythonHookFailed(Exception):
 def call(hook: Hook, first: Struct, second: Struct) -> int:
     if not hook.in_python:
         return call_compiled(hook.address, first, second)
-    # ctypes swallows exceptions, so success has to be reported: silence is failure.
+    # ctypes swallows exceptions, so a callback sets `answered` to show that it did not raise.
     hook.answered = False
     answer = call_c(hook.address, first, second)
     if not hook.answered:
@@ -75,10 +78,10 @@ class HookRunner:
         hook.address, hook.in_python = ctypes.cast(callback, ctypes.c_void_p).value or 0, True
 
     def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a `compiled` entry point, in the way that these hooks were bound for."""
+        """Call a `compiled` entry point, or its plain Python if this run is not compiled."""
         try:
             return (entry if self.compiled else entry.__wrapped__)(*arguments)  # type: ignore[attr-defined]
         except PythonHookFailed:
-            # Only Ctrl-C can strike a callback outside its `try`.
+            # With no error kept, it was Ctrl-C, which alone can arrive outside the callback's `try`.
             error = self._errors.pop() if self._errors else KeyboardInterrupt()
         raise error

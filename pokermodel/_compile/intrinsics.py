@@ -1,4 +1,4 @@
-"""The machine-code twins of `primitives`."""
+"""The machine-code version of each function in `primitives` and `base.wrapping`."""
 
 from collections.abc import Callable
 from typing import Any

@@ -1,4 +1,4 @@
-"""Turning plain functions into Numba's, without touching the originals."""
+"""Compiling copies of plain functions with Numba, so that the originals still run as Python."""
 
 from collections.abc import Callable
 from types import CellType, FunctionType, ModuleType
@@ -69,7 +69,7 @@ def inner_dispatcher(function: Callable[..., Any]) -> Any:
 
 
 class _Dispatcher(CPUDispatcher):
-    """Compiles a copy of a function, in whose globals each function is a dispatcher in its turn."""
+    """Compiles a copy of a function, with each function that it calls replaced by a compiled one."""
 
     def __init__(self, function: Any, digest: str, *, entry: bool) -> None:
         namespace = {"__name__": function.__module__, "__builtins__": function.__builtins__}
@@ -134,8 +134,8 @@ def _translate(value: Any, names: list[str]) -> Any:
         module = ModuleType(value.__name__)
         vars(module).update(_translate_all(vars(value), names))
         return module
-    has_twin = value.__module__ in (primitives.__name__, wrapping.__name__)
-    return INTRINSICS[value.__name__] if has_twin else inner_dispatcher(value)
+    has_intrinsic = value.__module__ in (primitives.__name__, wrapping.__name__)
+    return INTRINSICS[value.__name__] if has_intrinsic else inner_dispatcher(value)
 
 
-lowering.install(inner_dispatcher)
+lowering.register_attributes(inner_dispatcher)

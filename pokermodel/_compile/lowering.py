@@ -63,7 +63,7 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
         store(context, builder, pointer, item, given, values[1], name)
 
 
-def install(dispatcher_of: Callable[[Any], Any]) -> None:
+def register_attributes(dispatcher_of: Callable[[Any], Any]) -> None:
     """Register attribute access. Methods and properties are compiled by `dispatcher_of`."""
 
     def call_type(typing: Any, function: Any, arguments: tuple[Any, ...], keywords: Any) -> Any:

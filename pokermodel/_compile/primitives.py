@@ -1,4 +1,4 @@
-"""The few operations that Python and machine code spell differently. `intrinsics` has their twins."""
+"""The few operations that cannot be compiled from their Python. `intrinsics` has their machine code."""
 
 import ctypes
 from typing import Any, TypeVar

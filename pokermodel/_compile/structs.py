@@ -34,7 +34,7 @@ class Array(Generic[T]):
 
 
 class Span(Array[T]):
-    """A field that shows a NumPy array, flattened. Whoever assigns the array keeps it alive."""
+    """A field that points to a NumPy array, seen as flat. Whoever assigns the array keeps it alive."""
 
     if TYPE_CHECKING:
 
@@ -80,17 +80,17 @@ def items_of(element: Any, length: int) -> Any:
     return type("Array", (ctypes.Array,), members)
 
 
-def describe(annotation: Any, default: Any = None) -> Field:
+def field_of(annotation: Any, default: Any = None) -> Field:
     """The field that an annotation declares."""
     origin, arguments = get_origin(annotation), get_args(annotation)
     if origin is Annotated:
         return Field(Shape.REF, arguments[0])
     if origin is Span:
-        return Field(Shape.SPAN, describe(arguments[0]).element)
+        return Field(Shape.SPAN, field_of(arguments[0]).element)
     if origin is Array:
         if not isinstance(default, Lengths) or not default:
             raise TypeError("an Array needs its length, as in `counts: Array[int] = array(4)`")
-        return Field(Shape.ARRAY, items_of(describe(arguments[0], Lengths(default[1:])).element, default[0]))
+        return Field(Shape.ARRAY, items_of(field_of(arguments[0], Lengths(default[1:])).element, default[0]))
     if isinstance(annotation, StructClass):
         return Field(Shape.VALUE, annotation)
     if annotation is bool or annotation is float:
@@ -137,7 +137,7 @@ class StructClass(_StructureClass):
     def __init__(cls, name: str, bases: tuple[type, ...], namespace: dict[str, Any]) -> None:
         super().__init__(name, bases, namespace)
         own = {
-            field: describe(annotation, namespace.get(field))
+            field: field_of(annotation, namespace.get(field))
             for field, annotation in inspect.get_annotations(cls, eval_str=True).items()
             if not is_class_variable(annotation)
         }

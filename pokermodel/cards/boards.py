@@ -1,4 +1,4 @@
-"""Dealing from a deck of masks: at random, or in every way."""
+"""Dealing boards as card masks: one at random, or every possible one."""
 
 from itertools import permutations
 from math import comb
@@ -40,7 +40,7 @@ def rename_suits(masks: Masks, order: SuitOrder) -> Masks:
 
 
 def distinct_sets(masks: Masks, orders: tuple[SuitOrder, ...] = SUIT_ORDERS) -> tuple[Masks, Masks]:
-    """One set of each kind that a group of suit renamings makes alike, and how many it stands for."""
+    """Of sets that differ only by these renamings of the suits, one of each kind, and its count."""
     unchanged = np.zeros(len(masks), np.int64)
     for order in orders:
         renamed = rename_suits(masks, order)

@@ -28,8 +28,8 @@ def _rank_sets(size: int) -> list[Ranks]:
     return [ranks for ranks in every if all(ranks[i] != ranks[i + 4] for i in range(size - 4))]
 
 
-def _merit(ranks: Ranks, flush: bool) -> tuple[Ranks, Ranks]:
-    """What five cards sort by: the sizes of their groups of one rank, then those ranks."""
+def _sort_key(ranks: Ranks, flush: bool) -> tuple[Ranks, Ranks]:
+    """What hands of five cards are ranked by: the sizes of their groups of one rank, then those ranks."""
     groups = sorted(((size, rank) for rank, size in Counter(ranks).items()), reverse=True)
     shape, order = zip(*groups, strict=True)
     if ranks == _WHEEL:
@@ -49,7 +49,7 @@ def _values(flush: bool) -> dict[Ranks, int]:
     """The value of the best five among any five to seven ranks, all of one suit or without a flush."""
     hands = [(ranks, False) for ranks in _rank_sets(5)]
     hands += [(ranks, True) for ranks in combinations(range(13), 5)]
-    hands.sort(key=lambda hand: _merit(*hand))
+    hands.sort(key=lambda hand: _sort_key(*hand))
     values = {ranks: value for value, (ranks, suited) in enumerate(hands, 1) if suited == flush}
     for size in _HAND_SIZES[1:]:
         for ranks in combinations(range(13), size) if flush else _rank_sets(size):

@@ -77,7 +77,7 @@ def regenerate_heads_up() -> None:
         alike = boards[weights == weight]
         for start in range(0, len(alike), _BOARDS_AT_ONCE):
             _add_wins(alike[start : start + _BOARDS_AT_ONCE], weight, counted)
-    # A board stood for its renamings, so its wins are spread over the renamings of the holdings.
+    # Each board counted for all that differ only in suits, so spread its wins over those suits.
     renamings = renamed_holdings()
     apart = holdings_apart()
     wins = apart * sum(counted[np.ix_(renamed, renamed)] for renamed in renamings) // len(renamings)

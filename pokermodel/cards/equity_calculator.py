@@ -75,7 +75,7 @@ def _whole(name: str, value: object, least: int) -> int:
     return int(value)
 
 
-def _seat(named: list[Range], players: int | None) -> list[Range]:
+def _all_ranges(named: list[Range], players: int | None) -> list[Range]:
     """The named hands, then the random opponents."""
     if not named:
         raise InputError("Name at least one hand, such as AsKd or QQ.")
@@ -122,7 +122,7 @@ def equity(
     board_cards = _parse_board(board)
     board_mask = mask_of(board_cards)
     named = parse_ranges(hands)
-    ranges = _seat(named, players)
+    ranges = _all_ranges(named, players)
     _refuse_repeats(ranges, board_mask)
     samples = _whole("samples", samples, _FEWEST_SAMPLES)
     EQUITY_SAMPLES.check(samples)

@@ -58,7 +58,7 @@ def rank_value(key: int) -> int:
     return int(_VALUES[_slot(key)])
 
 
-def expect(key: int) -> None:
+def prefetch_value(key: int) -> None:
     """Start fetching a value that will be needed soon. The table is too large for the nearest cache."""
     prefetch(_VALUES, _slot(key))
 

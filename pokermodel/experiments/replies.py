@@ -1,4 +1,4 @@
-"""An opponent's moves in hands played or recorded, from which a prior about it is counted."""
+"""Collecting an opponent's moves from simulated or recorded hands, to estimate a prior about it."""
 
 from collections.abc import Sequence
 

@@ -3,7 +3,7 @@
 from pokermodel._compile import Array, Rng, Struct, array
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE, card_mask
-from pokermodel.cards.evaluator import expect, key_of, value_of
+from pokermodel.cards.evaluator import key_of, prefetch_value, value_of
 from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.rules import Street
 
@@ -32,7 +32,7 @@ class Deck(Struct):
 
 
 def shuffle(deck: Deck, hand: Hand, key: int) -> None:
-    """Settle every card of the hand at once. The look-ups for the showdown then overlap with the betting.
+    """Choose all the hand's cards now, so the showdown's table look-ups can load during the betting.
 
     In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD.
     """
@@ -51,7 +51,7 @@ def shuffle(deck: Deck, hand: Hand, key: int) -> None:
             deck.order[2 * seat + 1],
         )
         deck.keys[seat] = key_of(board + card_mask(first) + card_mask(second))
-        expect(deck.keys[seat])
+        prefetch_value(deck.keys[seat])
 
 
 def board_size_on(street: int) -> int:

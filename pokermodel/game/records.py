@@ -1,4 +1,4 @@
-"""A hand written down, whether it was simulated or read from a file."""
+"""The record of a hand and its decisions, whether it was simulated or read from a file."""
 
 import math
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""A game is a set of rules given to the one engine."""
+"""The games. Each is a `Rules` record of cards, streets and bet sizes, which the betting engine reads."""
 
 from collections.abc import Callable
 from enum import IntEnum

@@ -1,4 +1,4 @@
-"""Every way that one round of heads-up betting can go, found by playing it out in the engine."""
+"""The game tree of one round of heads-up betting, found by playing every line in the engine."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -24,7 +24,7 @@ DEEP_STACK = 10**15
 
 
 class End(NamedTuple):
-    """What the first player gains if its cards are the better, as good, and the worse."""
+    """A leaf of the tree: what the first player gains if its cards win, tie and lose."""
 
     win: Fraction
     tie: Fraction
@@ -40,7 +40,7 @@ class Turn(NamedTuple):
     moves: dict[str, "Turn | End"]
 
     def nearest(self, move: str) -> str:
-        """The move that a player makes who wants this one."""
+        """The legal move that is nearest to this one."""
         return move if move in self.moves else "call" if "call" in self.moves else "check"
 
 
@@ -60,7 +60,7 @@ def card_names(deck: int) -> str:
     return RANKS if deck == len(RANKS) else RANKS[-deck - 1 : -1]
 
 
-def play_out(hand: Hand, history: History) -> None:
+def play_from_start(hand: Hand, history: History) -> None:
     """Start a hand between two deep stacks, and make these moves."""
     betting.seat_stacks(hand, [DEEP_STACK, DEEP_STACK])
     betting.post_blinds(hand)
@@ -69,7 +69,7 @@ def play_out(hand: Hand, history: History) -> None:
 
 
 def move_name(hand: Hand, action: Action) -> str:
-    """What comes of the actor's asking for this action."""
+    """The name of the legal move that the player to act gets when it asks for this action."""
     return betting.kind_of(hand, betting.nearest_legal(hand, action)).name.lower()
 
 
@@ -83,19 +83,19 @@ def kuhn_betting(game: str) -> Turn:
 
 
 def _turn(hand: Hand, history: History) -> Turn:
-    play_out(hand, history)
+    play_from_start(hand, history)
     seat, moves = hand.actor, dict.fromkeys([move_name(hand, action) for action in ACTIONS.values()])
     return Turn(history, seat, {move: _after(hand, (*history, move)) for move in moves})
 
 
 def _after(hand: Hand, history: History) -> Turn | End:
-    play_out(hand, history)
+    play_from_start(hand, history)
     if hand.actor != NOBODY:
         return _turn(hand, history)
     gains, deck = [], Deck()
     for strength in (2, 1, 0):
         deck.values[0], deck.values[1] = strength, 1
-        play_out(hand, history)
+        play_from_start(hand, history)
         settle(hand, deck.values)
         gains.append(Fraction(hand.players[0].gain))
     return End(*gains)

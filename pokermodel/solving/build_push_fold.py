@@ -12,7 +12,7 @@ from pokermodel.solving.push_fold import PushFoldStakes, equilibrium_chances
 BLIND_STEPS = 8
 EVEN_UP_TO = 50
 EVEN_STEPS = 2 * (EVEN_UP_TO - 1)
-DEEP_STEPS = 40  # Even in 1 / stack, out to a stack without end.
+DEEP_STEPS = 40  # Evenly spaced in 1 / stack, up to infinity.
 CERTAIN = 32_000  # A chance of 1, as stored.
 _ENDLESS = 10_000  # From about 1,000 big blinds, only aces play.
 

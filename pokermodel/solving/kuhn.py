@@ -66,7 +66,7 @@ def exploitability(policy: Policy) -> Fraction:
 
 
 def plain_chances(turn: Turn, card: int, deck: int) -> dict[str, Fraction]:
-    """Play where there is nothing to decide: stay in with the upper half of the deck, and otherwise fold."""
+    """The default where any move would do: stay in with the upper half of the deck, and otherwise fold."""
     chosen = turn.nearest("call") if 2 * card >= deck - 1 else "fold"
     return {move: Fraction(move == chosen) for move in turn.moves}
 

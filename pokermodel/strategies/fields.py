@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from pokermodel._compile import Span, Struct
-from pokermodel._compile.structs import Lengths, describe, is_class_variable
+from pokermodel._compile.structs import Lengths, field_of, is_class_variable
 from pokermodel.base.errors import StrategyError
 from pokermodel.strategies.strategy import Strategy
 
@@ -52,7 +52,7 @@ def zeroed_fields(kind: type[Strategy]) -> dict[str, Any]:
         default = getattr(kind, name, None)
         is_record = isinstance(hint, type) and issubclass(hint, Struct)
         if isinstance(default, Lengths) or (default is None and (is_record or hint in (int, float, bool))):
-            found[name] = hint if hint in (int, float, bool) else describe(hint, default).element
+            found[name] = hint if hint in (int, float, bool) else field_of(hint, default).element
     return found
 
 

@@ -36,7 +36,7 @@ class Strategy:
     _compilable: ClassVar[bool] = False
     _given: Mapping[str, Any] = MappingProxyType({})
 
-    # What the strategy may tell of itself. Its agent shows these after the hand.
+    # What the strategy may report about its own play. Its agent shows these after the hand.
     perceived_equity: float = math.nan
     represented_rank: int = 0  # 0 stands for its real hand.
     is_bluffing: bool = False

@@ -1,4 +1,4 @@
-"""Whether a strategy wins as often as it thinks that it will."""
+"""Calibration: comparing a strategy's estimates of its equity with how often it wins."""
 
 import numpy as np
 import pandas as pd
@@ -26,21 +26,21 @@ def forecasts(
     lineup = Lineup([parse_strategy(strategy), parse_strategy(opponent)], GAMES["limit"].rules(Stakes()), 2)
     table, hand = lineup.table, lineup.table.hand
     rows: list[tuple[int, float, float]] = []
-    said: list[tuple[int, float]] = []
+    estimates: list[tuple[int, float]] = []
 
-    def listen(*_: int) -> None:
+    def note_estimate(*_: int) -> None:
         if hand.actor == seat:
-            said.append((hand.street, table.seats[seat].state.perceived_equity))
+            estimates.append((hand.street, table.seats[seat].state.perceived_equity))
 
-    lineup.hooks.bind_python(table.watcher, listen)
+    lineup.hooks.bind_python(table.watcher, note_estimate)
     table.watched = 0
     for deal in range(hands):
         seat = deal % 2
         seat_players(table, (0, 1), _STACK, first=seat)
         lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
         result = _showdown_share(table, seat)
-        rows += [(street, forecast, result) for street, forecast in said]
-        said.clear()
+        rows += [(street, forecast, result) for street, forecast in estimates]
+        estimates.clear()
         if deal % 1000 == 999:
             progress(deal + 1, hands)
     return pd.DataFrame(rows, columns=["street", "forecast", "result"])

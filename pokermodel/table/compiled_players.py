@@ -1,4 +1,4 @@
-"""Seating a compilable strategy: its `self` becomes a record, and its methods become hooks."""
+"""Seating a compilable strategy: its `self` becomes a record, and its methods are compiled."""
 
 import ctypes
 import re
@@ -33,8 +33,8 @@ class CompiledPlayer:
         for name, address in addresses.items():
             getattr(hooks, name).address = address
 
-    def refresh(self) -> None:
-        """Take the prototype's fields as the start of every hand."""
+    def set_initial_state(self) -> None:
+        """Have every hand start from the prototype's present fields."""
         record = self._record()
         for name, value in vars(self._prototype).items():
             constant = vars(self._record).get(name)

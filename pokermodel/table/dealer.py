@@ -26,7 +26,7 @@ CARD_STREAM, DEALER_STREAM, STRATEGY_STREAM = range(3)
 
 
 class SelfReport(Struct):
-    """The fields that every strategy has."""
+    """What every strategy may report about its own play. Its state starts with these fields."""
 
     perceived_equity: float
     represented_rank: int
@@ -41,7 +41,7 @@ class StrategyState(SelfReport):
 
 
 class StrategyHooks(Struct):
-    """A strategy, as the table calls it."""
+    """Pointers to a strategy's methods, and the state in which it starts each hand."""
 
     deal: Hook
     act: Hook
@@ -58,7 +58,7 @@ class Seat(Struct):
 
 
 class PokerTable(Struct):
-    """The dealer's workspace. A run plays all its hands, one after another, at one of these."""
+    """Everything needed to play a hand. A run plays all its hands, one after another, at one of these."""
 
     strategies: Span[StrategyHooks]
     anyone_observes: bool
@@ -98,7 +98,7 @@ def play_hand(table: PokerTable, key: int) -> None:
     post_blinds(hand)
     shuffle(table.deck, hand, subkey(key, CARD_STREAM))
     for position in range(hand.seats):
-        _hand_over_cards(table, position, subkey(key, STRATEGY_STREAM + position))
+        _deal_hole_cards(table, position, subkey(key, STRATEGY_STREAM + position))
     while True:
         if hand.actor != NOBODY:
             _take_turn(table, watching)
@@ -113,7 +113,7 @@ def play_hand(table: PokerTable, key: int) -> None:
     if watching:
         call(table.watcher, table, hand)
     if table.anyone_observes:
-        _let_observe(table)
+        _call_observers(table)
 
 
 play_one_hand = compiled(play_hand)
@@ -127,7 +127,7 @@ def _is_watched(table: PokerTable) -> bool:
     return watching
 
 
-def _hand_over_cards(table: PokerTable, position: int, key: int) -> None:
+def _deal_hole_cards(table: PokerTable, position: int, key: int) -> None:
     seat = table.seats[position]
     hooks, view = table.strategies[seat.strategy], seat.player_view
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
@@ -149,7 +149,7 @@ def _take_turn(table: PokerTable, watching: bool) -> None:
     take_action(table.hand, table.action)
 
 
-def _let_observe(table: PokerTable) -> None:
+def _call_observers(table: PokerTable) -> None:
     for position in range(table.hand.seats):
         seat = table.seats[position]
         hooks = table.strategies[seat.strategy]

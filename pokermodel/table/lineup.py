@@ -36,11 +36,11 @@ class Lineup:
             seat.player_view._hand, seat.player_view.seat = self.table.hand, position
         self.memories = _allocate_memories(self.strategies, agents)
         self._players = [
-            self._enter(*pair) for pair in zip(self.strategies, self._strategy_hooks, strict=True)
+            self._make_player(*pair) for pair in zip(self.strategies, self._strategy_hooks, strict=True)
         ]
         self.set_rules(rules)
 
-    def _enter(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
+    def _make_player(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
         kind = type(strategy)
         self.table.anyone_observes |= "observe" in overridden_methods(kind)
         for name, zero in zeroed_fields(kind).items():
@@ -68,7 +68,7 @@ class Lineup:
         for strategy, player in zip(self.strategies, self._players, strict=True):
             try:
                 strategy.prepare(Rules.from_buffer_copy(rules))
-                player.refresh()
+                player.set_initial_state()
             except InputError as error:
                 raise InputError(f"{strategy!r}: {error}") from None
             except Exception as error:

@@ -1,4 +1,4 @@
-"""Seating a plain Python strategy: the compiled table calls back for each of its steps."""
+"""Seating a plain Python strategy: the compiled table calls back into Python for each method."""
 
 import ctypes
 from collections.abc import Callable
@@ -20,8 +20,8 @@ class PythonPlayer:
         for name in overridden_methods(type(prototype)):
             runner.bind_python(getattr(hooks, name), self._hook(name))
 
-    def refresh(self) -> None:
-        """Take the prototype's fields as the start of every hand."""
+    def set_initial_state(self) -> None:
+        """Have every hand start from the prototype's present fields."""
         self._hooks.size = ctypes.sizeof(SelfReport)
         _report(self._prototype, self._hooks.initial_state)
 

@@ -14,13 +14,13 @@ from pokermodel.table.lineup import Lineup
 
 
 class Recorder:
-    """The table's watcher. Make one for a lineup, and play hands inside `watching`."""
+    """Records the hands played at a table. Make one for a lineup, and play hands inside `watching`."""
 
     def __init__(self, lineup: Lineup) -> None:
         self._lineup = lineup
         self._hands: list[HandRecord] = []
         self._decisions: list[DecisionRecord] = []
-        lineup.hooks.bind_python(lineup.table.watcher, self._watcher)
+        lineup.hooks.bind_python(lineup.table.watcher, self._record)
 
     @contextmanager
     def watching(self, agent: int = EVERYONE) -> Iterator[list[HandRecord]]:
@@ -51,7 +51,7 @@ class Recorder:
         board = tuple(hand.board)[: hand.board_size]
         return HandRecord(Rules.from_buffer_copy(hand.rules), players, board, tuple(self._decisions))
 
-    def _watcher(self, *_: int) -> None:
+    def _record(self, *_: int) -> None:
         if self._lineup.table.hand.actor == NOBODY:
             self._hands.append(self.so_far())
             self._decisions = []

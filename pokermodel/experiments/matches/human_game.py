@@ -1,7 +1,7 @@
-"""A person at a table of strategies.
+"""A game in which a person plays against strategies.
 
-The engine never waits. A hand stops when the person has no answer ready, and is dealt again from its key
-with one answer more.
+The engine cannot pause, so a hand is abandoned when it is the person's turn. Once the person has acted,
+the same cards are dealt again and the hand is replayed, with that action added.
 """
 
 import secrets

@@ -1,4 +1,4 @@
-"""All against all, heads-up."""
+"""`league`: a round robin of heads-up matches, and its league table."""
 
 import itertools
 from collections.abc import Iterable, Mapping, Sequence

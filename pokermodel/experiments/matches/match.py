@@ -1,4 +1,4 @@
-"""Strategies at one table."""
+"""`match`: playing strategies against each other at one table, to measure what each wins."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -27,7 +27,7 @@ _HOLE = 2
 _FLOP = 3
 
 
-def replay(setup: HandSetup) -> HandRecord:
+def play_actions(setup: HandSetup) -> HandRecord:
     """The finished hand, or an InputError that names the action at fault."""
     dealer = _Dealer(setup)
     for number, text, step in setup.steps:

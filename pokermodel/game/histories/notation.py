@@ -1,4 +1,4 @@
-"""The words of PHH: amounts, cards and actions."""
+"""How PHH writes amounts, cards and actions."""
 
 import re
 from decimal import Decimal

@@ -8,7 +8,7 @@ from typing import Any
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.files.reading import decode, parse_toml, read_bytes
-from pokermodel.game.histories.dealer import replay
+from pokermodel.game.histories.dealer import play_actions
 from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
 from pokermodel.game.records import HandRecord
 
@@ -70,7 +70,7 @@ def read_hand(table: object, place: str, section: Section = None) -> HandRecord:
         if not isinstance(table, dict):
             raise InputError("this field is outside any hand. Put it under a heading such as [1].")
         fields = plain_keys(table)
-        record = _as_played(fields) if _PLAYED + "actions" in fields else replay(read_setup(fields))
+        record = _as_played(fields) if _PLAYED + "actions" in fields else play_actions(read_setup(fields))
     except InputError as error:
         raise InputError(f"{place_of(place, section)}: {error}") from None
     return replace(record, section=section, fields=fields)
@@ -79,9 +79,9 @@ def read_hand(table: object, place: str, section: Section = None) -> HandRecord:
 def _as_played(fields: Mapping[str, Any]) -> HandRecord:
     """A hand that the writer gave twice: as it was played, and as a summary in the standard fields."""
     played = {key.removeprefix(_PLAYED): value for key, value in fields.items() if key.startswith(_PLAYED)}
-    summary = replay(read_setup({**fields, "_game": "no-limit"}))
+    summary = play_actions(read_setup({**fields, "_game": "no-limit"}))
     try:
-        record = replay(read_setup({**fields, **played}))
+        record = play_actions(read_setup({**fields, **played}))
     except InputError as error:
         raise InputError(f"as played: {error}") from None
     if summary.gains != record.gains:

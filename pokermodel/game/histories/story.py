@@ -1,4 +1,4 @@
-"""A hand as text for people."""
+"""Describing a recorded hand in words, action by action."""
 
 from pokermodel.cards.cards import card_text, mask_of
 from pokermodel.cards.evaluator import category, evaluate

@@ -68,7 +68,7 @@ class HandOdds(Struct):
 
     street: Street
     equity: Array[float] = array(MOST_SEATS)  # Against this many random hands, as `View.equity` has it.
-    luck: float  # The chance that the cards to come turn a hand round.
+    luck: float  # The chance that the cards to come change who is ahead.
     draw: float  # The chance of winning by a straight or flush that is still to come.
 
     def look(self, view: View) -> None:

@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 class _Run:
-    """One run of the function: it follows a script of answers, and notes the turnings that it passes."""
+    """One run of the function: it follows a script of answers, and notes the branches that it passes."""
 
     def __init__(self, script: list[bool]) -> None:
         self.script, self.answers = script, list[bool]()

@@ -1,4 +1,4 @@
-"""Reading off exactly how a strategy plays a Kuhn game, by putting it in every situation."""
+"""Finding a strategy's exact policy in a Kuhn game, by asking it in every situation."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -15,7 +15,7 @@ from pokermodel.solving.betting_tree import (
     kuhn_game,
     kuhn_rules,
     move_name,
-    play_out,
+    play_from_start,
     turns,
 )
 from pokermodel.solving.kuhn import Policy, plain_chances
@@ -67,10 +67,10 @@ def _move(prototype: Strategy, rules: Rules, card: int, turn: Turn, random: Call
     strategy, hand, view = fresh_copy(prototype), Hand(rules=rules), View(seat=turn.seat)
     view._hand, view.cards[0], view.cards[1] = hand, card, NO_CARD
     vars(view)["random"] = random
-    play_out(hand, ())
+    play_from_start(hand, ())
     strategy.deal(view)
     for length in range(turn.seat, len(turn.history) + 1, 2):
-        play_out(hand, turn.history[:length])
+        play_from_start(hand, turn.history[:length])
         move = move_name(hand, as_action(strategy, strategy.act(view)))
         if turn.history[length:] and move != turn.history[length]:
             return None

@@ -1,4 +1,4 @@
-"""The opponent-modelling player of A. C. Andersen (IT3105 project report, 2011), and its proposed mend."""
+"""The opponent-modelling player of A. C. Andersen (IT3105 project report, 2011), and its improved form."""
 
 import math
 from enum import IntEnum
@@ -32,8 +32,8 @@ class Model(IntEnum):
     REGRESSION = 1
 
 
-class Showings(Struct):
-    """What one agent's showdowns have taught. Both models learn from each, whoever is watching."""
+class ShowdownMemory(Struct):
+    """What has been learned from one agent's showdowns. Each showdown trains both opponent models."""
 
     contexts: Array[Context] = array(CONTEXTS)
     regressions: Array[Regression] = array(len(Street))
@@ -48,7 +48,7 @@ class Advanced(Strategy):
     min_samples: int = parameter(10, "The samples that a context needs to be trusted.", minimum=1)
     model: Model = parameter(Model.CONTEXTS, "How it predicts an opponent's strength.")
 
-    memory: Span[Showings]
+    memory: Span[ShowdownMemory]
     betting: Betting
     hand_odds: HandOdds
     # The last decision: the strength predicted for each seat, and a score against two thresholds.

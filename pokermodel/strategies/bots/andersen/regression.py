@@ -10,7 +10,7 @@ from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.hand_odds import logistic
 
 
-class Sign(IntEnum):
+class Feature(IntEnum):
     """The regression's inputs. All but the last two describe the present street."""
 
     CONSTANT = 0
@@ -23,8 +23,8 @@ class Sign(IntEnum):
     EARLIER_CALLS = 7
 
 
-_SIGNS = len(Sign)
-_STRANGER = (0.0, -0.4, 0.2, 0.7, 0.5, 0.4, 0.25, 0.15)  # The weights before any showdown, by sign.
+_FEATURES = len(Feature)
+_STRANGER = (0.0, -0.4, 0.2, 0.7, 0.5, 0.4, 0.25, 0.15)  # The weights before any showdown, by feature.
 _MOST = 3.0  # No input grows past this.
 _STEP, _STEADINESS = 0.3, 1.0
 
@@ -33,52 +33,52 @@ class Betting(Struct):
     """How one player has bet in a hand, as the regression's inputs."""
 
     street: int
-    signs: Array[float] = array(_SIGNS)
+    features: Array[float] = array(_FEATURES)
 
     def start(self) -> None:
-        for sign in range(_SIGNS):
-            self.signs[sign] = 0.0
-        self.street, self.signs[Sign.CONSTANT] = 0, 1.0
+        for feature in range(_FEATURES):
+            self.features[feature] = 0.0
+        self.street, self.features[Feature.CONSTANT] = 0, 1.0
 
     def reach(self, street: int) -> None:
         if street > self.street:
-            self.grow(Sign.EARLIER_RAISES, self.signs[Sign.RAISED] + self.signs[Sign.RERAISES])
-            self.grow(Sign.EARLIER_CALLS, self.signs[Sign.CALLED])
-            for sign in range(Sign.CHECKED.value, Sign.EARLIER_RAISES.value):
-                self.signs[sign] = 0.0
+            self.grow(Feature.EARLIER_RAISES, self.features[Feature.RAISED] + self.features[Feature.RERAISES])
+            self.grow(Feature.EARLIER_CALLS, self.features[Feature.CALLED])
+            for feature in range(Feature.CHECKED.value, Feature.EARLIER_RAISES.value):
+                self.features[feature] = 0.0
             self.street = street
 
     def add(self, move: Move) -> None:
         self.reach(move.street)
-        signs = self.signs
+        features = self.features
         if move.kind == Kind.RAISE:
-            if signs[Sign.RAISED] or (move.call and move.street != Street.PREFLOP):
-                self.grow(Sign.RERAISES, 1.0)
-            signs[Sign.RAISED], signs[Sign.CHECKED] = 1.0, 0.0
+            if features[Feature.RAISED] or (move.call and move.street != Street.PREFLOP):
+                self.grow(Feature.RERAISES, 1.0)
+            features[Feature.RAISED], features[Feature.CHECKED] = 1.0, 0.0
         else:
-            signs[Sign.CALLED if move.call else Sign.CHECKED] = 1.0
-        signs[Sign.SIZE] = max(signs[Sign.SIZE], min(math.log(1 + move.bet / move.pot), _MOST))
+            features[Feature.CALLED if move.call else Feature.CHECKED] = 1.0
+        features[Feature.SIZE] = max(features[Feature.SIZE], min(math.log(1 + move.bet / move.pot), _MOST))
 
-    def grow(self, sign: Sign, amount: float) -> None:
-        self.signs[sign] = min(self.signs[sign] + amount, _MOST)
+    def grow(self, feature: Feature, amount: float) -> None:
+        self.features[feature] = min(self.features[feature] + amount, _MOST)
 
 
 class Regression(Struct):
     """One opponent on one street. It learns by AdaGrad (Duchi, Hazan and Singer, 2011)."""
 
-    shifts: Array[float] = array(_SIGNS)  # How far each weight has moved from a stranger's.
-    squares: Array[float] = array(_SIGNS)  # The sum of each weight's squared gradients.
+    shifts: Array[float] = array(_FEATURES)  # How far each weight has moved from a stranger's.
+    squares: Array[float] = array(_FEATURES)  # The sum of each weight's squared gradients.
 
     def lead(self, betting: Betting) -> float:
         """The log-odds of the standing that it expects of a player who has bet like this."""
         total = 0.0
-        for sign in range(_SIGNS):
-            total += (_STRANGER[sign] + self.shifts[sign]) * betting.signs[sign]
+        for feature in range(_FEATURES):
+            total += (_STRANGER[feature] + self.shifts[feature]) * betting.features[feature]
         return total
 
     def learn(self, betting: Betting, standing: float) -> None:
         error = standing - logistic(self.lead(betting))
-        for sign in range(_SIGNS):
-            gradient = error * betting.signs[sign]
-            self.squares[sign] += gradient * gradient
-            self.shifts[sign] += _STEP * gradient / math.sqrt(_STEADINESS + self.squares[sign])
+        for feature in range(_FEATURES):
+            gradient = error * betting.features[feature]
+            self.squares[feature] += gradient * gradient
+            self.shifts[feature] += _STEP * gradient / math.sqrt(_STEADINESS + self.squares[feature])

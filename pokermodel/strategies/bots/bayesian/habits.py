@@ -41,7 +41,7 @@ class ActionTables(Struct):
 
 
 class Reader(Struct):
-    """Turns counts into chances."""
+    """Turns an agent's counts of actions into the chances of its action table."""
 
     prior_weight: float
     chances: Array[float] = array(TYPES)

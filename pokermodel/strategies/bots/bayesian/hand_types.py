@@ -1,4 +1,4 @@
-"""The states of the card nodes: the 17 types of hand, and the looks of a board."""
+"""The states of the card nodes: the 17 types of hand, and a board's texture, called its look."""
 
 from pokermodel.cards.cards import card_count, suit_ranks
 from pokermodel.cards.evaluator import Category, category, evaluate

@@ -1,4 +1,4 @@
-"""What a decision leaves behind, and how that is put into words."""
+"""Explaining the Bayesian player's decisions: the numbers that it keeps, and the sentences made from them."""
 
 from pokermodel._compile import Struct
 from pokermodel.game.actions import CALL, FOLD, Action

@@ -11,7 +11,7 @@ from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, 
 
 
 class Outlook(Struct):
-    """A decision, as the style node sees it."""
+    """The inputs from which the style node values a decision."""
 
     pot: int
     call: int

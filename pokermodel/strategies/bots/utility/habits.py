@@ -9,12 +9,12 @@ from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.hand_odds import board_on, logistic, standing
 from pokermodel.strategies.view import View
 
-# What a stranger is taken to do at each price, and how many decisions that guess is worth.
+# What an unknown opponent is taken to do at each price, and how many decisions that guess is worth.
 _STRANGER_FOLDS = (0.01, 0.25, 0.45, 0.7)
 _STRANGER_RAISES = (0.35, 0.15, 0.1, 0.05)
 _GUESS = 6.0
 PRICES = len(_STRANGER_FOLDS)
-_FADING = 0.6  # The share of what bets have told that is left after new cards.
+_FADING = 0.6  # The weight that a hint from an earlier street keeps, for each street since.
 _MOST_HINTS = 8.0
 _STRANGER_CANDOUR, _STEP = 0.8, 0.3
 

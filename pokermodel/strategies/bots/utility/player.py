@@ -1,4 +1,4 @@
-"""The utility agent of Banister, Kumar and Shouler (2008), and the mends that they propose."""
+"""The utility agent of Banister, Kumar and Shouler (2008), and the improvements that they propose."""
 
 import math
 from enum import IntEnum
@@ -11,7 +11,7 @@ from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.hand_odds import HandOdds
 from pokermodel.strategies.bots.utility.habits import PRICES, Habits, Response
 from pokermodel.strategies.bots.utility.search import (
-    BARRED,
+    ILLEGAL,
     OPTIONS,
     Node,
     Option,
@@ -76,7 +76,7 @@ class Utility(Strategy):
         root = self.nodes[0]
         self.hand_odds.look(view)
         self.reserve = float(view.bankroll - view.stack)
-        describe(view, root.position)
+        read_position(view, root.position)
         if self.learn:
             self.recall(view)
         else:
@@ -134,7 +134,7 @@ class Utility(Strategy):
         values = {
             self._name(view, option): root.values[option]
             for option in Option
-            if root.values[option] != BARRED or option in (self.choice, Option.FOLD)
+            if root.values[option] != ILLEGAL or option in (self.choice, Option.FOLD)
         }
         text = f"With a {self.perceived_equity:.0%} chance of winning, its best action is {best}"
         text += f", worth {values[best]:.4f}"
@@ -157,7 +157,7 @@ class Utility(Strategy):
             raise InputError(f"all_fold, some_fold and all_call must add up to 1, not {total:g}.")
 
 
-def describe(view: View, position: Position) -> None:
+def read_position(view: View, position: Position) -> None:
     """Set a position to the player's real turn."""
     bet = view.bet + view.call
     position.over, position.street, position.bets = False, view.street, view.raises

@@ -2,14 +2,11 @@
 
 import math
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from pokermodel._compile import Array, Struct, array
 from pokermodel.game.rules import Rules, Sizing
-from pokermodel.strategies.bots.utility.habits import hint, price_of
-
-if TYPE_CHECKING:
-    from pokermodel.strategies.bots.utility.player import Utility
+from pokermodel.strategies.bots.utility.habits import Response, hint, price_of
 
 
 class Option(IntEnum):
@@ -23,8 +20,8 @@ class Option(IntEnum):
     ALL_IN = 5
 
 
-class Response(IntEnum):
-    """What the opponents who have to answer then do. Only a learning player foresees a raise."""
+class Reply(IntEnum):
+    """What the opponents who have to answer then do. Only a learning player expects a raise."""
 
     ALL_FOLD = 0
     SOME_FOLD = 1
@@ -32,13 +29,13 @@ class Response(IntEnum):
     RAISE = 3
 
 
-OPTIONS, OUTCOMES = len(Option), len(Response)
-BARRED = -math.inf  # The value of an option that is not open.
+OPTIONS, OUTCOMES = len(Option), len(Reply)
+ILLEGAL = -math.inf  # The value of an option that the player does not have.
 _SUREST = 0.999  # No opponent is ever certain to fold.
 
 
 class Position(Struct):
-    """The player's turn, or the end of the hand, as the search pictures it."""
+    """The player's turn, or the end of the hand, in the simplified game that the search plays."""
 
     over: bool
     street: int
@@ -70,24 +67,44 @@ class Node(Struct):
     raise_hint: float
 
 
-def search(player: "Utility", rules: Rules, level: int) -> float:
+class Searcher(Protocol):
+    """What the search needs of the player. `Utility` describes each part."""
+
+    depth: int
+    learn: bool
+    all_fold: float
+    some_fold: float
+    all_call: float
+    most_bets: int
+    nodes: Array[Node]
+    responses: Array[Array[Response]]
+    candour: float
+    drawn_raise: float
+
+    @property
+    def true_expectation(self) -> bool: ...
+
+    def worth(self, position: Position, folding: bool) -> float: ...
+
+
+def search(player: Searcher, rules: Rules, level: int) -> float:
     """The value of the position in `player.nodes[level]`. Leaves each option's value in the node."""
     node = player.nodes[level]
     here = node.position
     if here.over or level == player.depth:
         return player.worth(here, False)
-    best = BARRED
+    best = ILLEGAL
     for option in range(OPTIONS):
-        node.raise_by, value = raise_size(player, here, option), BARRED
+        node.raise_by, value = raise_size(player, here, option), ILLEGAL
         one_too_many = node.raise_by > 0 and option != Option.ALL_IN and here.bets >= player.most_bets
         if option == Option.FOLD or one_too_many:
             value = player.worth(here, True)
         elif node.raise_by > 0 or (option == Option.CALL and here.can_call):
-            foresee(player, node, rules)
+            predict_replies(player, node, rules)
             value, outcomes = 0.0, 0
             for outcome in range(OUTCOMES):
                 if node.chances[outcome] > 0:
-                    play_out(node, outcome, rules, player.nodes[level + 1].position)
+                    next_position(node, outcome, rules, player.nodes[level + 1].position)
                     value += node.chances[outcome] * search(player, rules, level + 1)
                     outcomes += 1
             if not player.true_expectation:
@@ -97,8 +114,8 @@ def search(player: "Utility", rules: Rules, level: int) -> float:
     return best
 
 
-def raise_size(player: "Utility", here: Position, option: int) -> float:
-    """The chips that an option raises by: 0 if it is no raise, is not open, or repeats another."""
+def raise_size(player: Searcher, here: Position, option: int) -> float:
+    """The chips that an option raises by: 0 if it is no raise, is not allowed, or repeats another."""
     if option < Option.RAISE or here.least == 0:
         return 0.0
     all_in = here.stack - here.call
@@ -111,26 +128,26 @@ def raise_size(player: "Utility", here: Position, option: int) -> float:
     return size if player.learn and here.least < size < here.most else 0.0
 
 
-def foresee(player: "Utility", node: Node, rules: Rules) -> None:
+def predict_replies(player: Searcher, node: Node, rules: Rules) -> None:
     """Work out who answers the node's option, and the chance of each outcome."""
     here, chances = node.position, node.chances
     node.answering, node.price = here.waiting, here.owed
     if node.raise_by > 0:
         node.answering = here.opponents - here.all_in
         node.price = min(node.raise_by, here.reach) + here.owed * here.waiting / node.answering
-    node.call_hint = node.raise_hint = chances[Response.RAISE] = 0.0
+    node.call_hint = node.raise_hint = chances[Reply.RAISE] = 0.0
     if node.answering == 0 or (node.price == 0 and not player.learn):
-        chances[Response.ALL_FOLD], chances[Response.SOME_FOLD], chances[Response.ALL_CALL] = 0.0, 0.0, 1.0
+        chances[Reply.ALL_FOLD], chances[Reply.SOME_FOLD], chances[Reply.ALL_CALL] = 0.0, 0.0, 1.0
     elif player.learn:
-        _foresee_from_habits(player, node, rules)
+        _predict_from_habits(player, node, rules)
     else:
         several = node.answering > 1
-        chances[Response.ALL_FOLD] = player.all_fold
-        chances[Response.SOME_FOLD] = player.some_fold if several else 0.0
-        chances[Response.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
+        chances[Reply.ALL_FOLD] = player.all_fold
+        chances[Reply.SOME_FOLD] = player.some_fold if several else 0.0
+        chances[Reply.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
 
 
-def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
+def _predict_from_habits(player: Searcher, node: Node, rules: Rules) -> None:
     here, chances = node.position, node.chances
     pot = here.pot + here.call + min(node.raise_by, here.reach)
     response = player.responses[here.street][price_of(node.price, pot)]
@@ -144,25 +161,25 @@ def _foresee_from_habits(player: "Utility", node: Node, rules: Rules) -> None:
         all_fold *= folds
         all_call *= 1 - folds - raises
         no_raise *= 1 - raises
-    chances[Response.ALL_FOLD], chances[Response.ALL_CALL] = all_fold, all_call
-    chances[Response.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
-    chances[Response.RAISE] = 1 - no_raise
+    chances[Reply.ALL_FOLD], chances[Reply.ALL_CALL] = all_fold, all_call
+    chances[Reply.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
+    chances[Reply.RAISE] = 1 - no_raise
     node.raise_hint = player.candour * hint(response.folds, response.raises, True)
     node.call_hint = player.candour * hint(response.folds, raises, False)
 
 
-def play_out(node: Node, outcome: int, rules: Rules, after: Position) -> None:
-    """Picture the player's next turn, after the node's option and this outcome."""
+def next_position(node: Node, outcome: int, rules: Rules, after: Position) -> None:
+    """Set `after` to the player's next turn, following the node's option and this outcome."""
     here, staying = node.position, node.answering
-    if outcome != Response.ALL_CALL:
-        staying = 0 if outcome == Response.ALL_FOLD else (staying + 1) // 2
+    if outcome != Reply.ALL_CALL:
+        staying = 0 if outcome == Reply.ALL_FOLD else (staying + 1) // 2
     raised = min(node.raise_by, here.reach)
     after.opponents, after.all_in = here.opponents - node.answering + staying, here.all_in
     after.pot = here.pot + here.call + raised + staying * node.price
     after.stack, after.reach = here.stack - here.call - raised, here.reach - raised
     after.street, after.bets, after.call = here.street, here.bets + int(raised > 0), 0.0
     after.waiting, after.owed, after.lead = 0, 0.0, here.lead
-    if outcome == Response.RAISE:
+    if outcome == Reply.RAISE:
         size = float(rules.bet_size(here.street)) if rules.sizing == Sizing.FIXED else after.pot / 2
         after.call = min(size, after.stack, after.reach)
         after.pot += staying * after.call

@@ -1,0 +1,19 @@
+"""The `@compiled` decorator. It leaves importing Numba until the function is first called."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+from pokermodel._compile.entry import EntryPoint
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def compiled(function: F) -> F:
+    """Compile a function, and the plain functions that it calls. It runs without the GIL."""
+    return cast(F, EntryPoint(function, _compile))
+
+
+def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
+    from pokermodel._compile.jit import entry_dispatcher
+
+    return entry_dispatcher(function)
