@@ -11,7 +11,7 @@ from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, assess, equilibrium_play
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.table.probes.push_fold import probe
+from pokermodel.table.probes.push_fold import push_fold_chances
 
 _USUAL = Stakes()
 _LEAST_STACK = 0.001
@@ -47,5 +47,7 @@ def solve_push_fold(
             f"A strategy needs whole chips, and {stack_bb:g} big blinds are {stack:g}. "
             "Change the stack, or use larger blinds."
         )
-    push, call, exact = probe(parse_strategy(strategy), GAMES["push-fold"].rules(chips), round(stack))
+    push, call, exact = push_fold_chances(
+        parse_strategy(strategy), GAMES["push-fold"].rules(chips), round(stack)
+    )
     return assess(push, call, stakes, exact=exact)

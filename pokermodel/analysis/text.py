@@ -8,7 +8,7 @@ import numpy as np
 from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.findings import RestPoint
 from pokermodel.analysis.invasion import STDERRS_IN_95
-from pokermodel.experiments.matches.result import describe
+from pokermodel.experiments.matches.result import describe_match
 from pokermodel.files.exact import show
 
 _MOST_LISTED = 5
@@ -38,7 +38,7 @@ def sections(analysis: Analysis) -> dict[str, Section]:
 def terms(analysis: Analysis) -> str:
     """A sentence on the matches that measured the payoffs, or "" if they were given as a matrix."""
     measured = analysis._payoffs.measured
-    return f"Each pair: {describe(measured.plan)}" if measured else ""
+    return f"Each pair: {describe_match(measured.plan)}" if measured else ""
 
 
 def uncertainty_note(analysis: Analysis) -> str:

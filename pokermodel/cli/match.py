@@ -101,10 +101,10 @@ def _write_histories(path: Path, results: list["MatchResult"]) -> None:
 
 def _print_result(result: "MatchResult | LeagueResult") -> None:
     from pokermodel.experiments.matches.league import LeagueResult
-    from pokermodel.experiments.matches.result import describe
+    from pokermodel.experiments.matches.result import describe_match
     from pokermodel.experiments.matches.text import cross_table, standings
 
-    print(f"{'Each pair: ' if isinstance(result, LeagueResult) else ''}{describe(result._plan)}\n")
+    print(f"{'Each pair: ' if isinstance(result, LeagueResult) else ''}{describe_match(result._plan)}\n")
     print_table(*standings(result))
     if result.players["stderr"].notna().all():
         print("\n± gives the 95% confidence interval.")

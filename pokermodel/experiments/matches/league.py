@@ -20,7 +20,7 @@ from pokermodel.experiments.matches.plan import (
     plan_match,
     player_names,
 )
-from pokermodel.experiments.matches.result import MatchResult, describe, plain_rows, terms_of
+from pokermodel.experiments.matches.result import MatchResult, describe_match, plain_rows, terms_of
 from pokermodel.experiments.simulate import Progress
 
 
@@ -71,7 +71,7 @@ class LeagueResult:
         return {"players": plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
 
     def __repr__(self) -> str:
-        return f"Each pair: {describe(self._plan)}\n{self.players.to_string()}"
+        return f"Each pair: {describe_match(self._plan)}\n{self.players.to_string()}"
 
 
 def league(

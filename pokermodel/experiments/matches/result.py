@@ -102,7 +102,7 @@ class MatchResult:
         return {"players": plain_rows(self.players), **terms_of(self._plan)}
 
     def __repr__(self) -> str:
-        return f"{describe(self._plan)}\n{self.players.drop(columns='strategy').to_string()}"
+        return f"{describe_match(self._plan)}\n{self.players.drop(columns='strategy').to_string()}"
 
 
 def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
@@ -118,7 +118,7 @@ def terms_of(plan: MatchPlan) -> dict[str, Any]:
     }
 
 
-def describe(plan: MatchPlan) -> str:
+def describe_match(plan: MatchPlan) -> str:
     """What was played, in a line."""
     sessions = f"{plan.sessions:,} sessions of " if plan.sessions > 1 else ""
     warm_up = f" after {plan.warm_up:,} to warm up" if plan.warm_up else ""

@@ -118,7 +118,7 @@ def _share_of_range(holds: Callable[[float], bool]) -> float:
     return round(share, 10)
 
 
-def probe(strategy: Strategy, rules: Rules, stack: int) -> tuple[Chances, Chances, bool]:
+def push_fold_chances(strategy: Strategy, rules: Rules, stack: int) -> tuple[Chances, Chances, bool]:
     """Each holding's chances of pushing and of calling, and whether they are exact."""
     check_plays(strategy, "push-fold", 2)
     if memory_record(type(strategy)):

@@ -27,7 +27,7 @@ from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.league import LeagueResult, league
 from pokermodel.experiments.matches.match import play_matches
-from pokermodel.experiments.matches.result import MatchResult, describe
+from pokermodel.experiments.matches.result import MatchResult, describe_match
 from pokermodel.experiments.matches.text import cross_table, standings
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.histories.writer import hand_text
@@ -101,13 +101,15 @@ def _match_panels(result: MatchResult) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.players.index))
     return [
         ui.Panel("Running winnings", ui.Chart(winnings_chart(result), "Running winnings"), help=band),
-        ui.Panel("Result", table, help=f"{describe(result._plan)}. ± gives the 95% confidence interval."),
+        ui.Panel(
+            "Result", table, help=f"{describe_match(result._plan)}. ± gives the 95% confidence interval."
+        ),
     ]
 
 
 def _league_panels(result: LeagueResult) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
-    terms = f"Each pair: {describe(result._plan)}. A match is drawn when its 95% interval holds zero."
+    terms = f"Each pair: {describe_match(result._plan)}. A match is drawn when its 95% interval holds zero."
     chart = ui.Chart(league_chart(result), "Mean winnings")
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
