@@ -31,7 +31,7 @@ class SelfReport(Struct):
     perceived_equity: float
     represented_rank: int
     is_bluffing: bool
-    has_copy: bool  # Whether a Python strategy has made its copy for this hand.
+    begun: bool  # Whether a Python strategy has made its copy for this hand.
 
 
 class StrategyState(SelfReport):

@@ -33,8 +33,8 @@ class PythonPlayer:
 
         def step(state_address: int, view_address: int) -> int:
             report, view = SelfReport.from_address(state_address), View.from_address(view_address)
-            if not report.has_copy:
-                seated[view.seat], report.has_copy = fresh_copy(prototype), True
+            if not report.begun:
+                seated[view.seat], report.begun = fresh_copy(prototype), True
             strategy, seen = seated[view.seat], detached(view)
             try:
                 answer = getattr(strategy, name)(seen)
