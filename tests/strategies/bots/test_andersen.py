@@ -186,8 +186,8 @@ def test_the_regression_calls_by_the_pot_odds_and_takes_a_free_check():
 
 
 def test_the_regression_beats_contexts_by_three_standard_errors():
-    mend = match(REGRESSION, "advanced", game="limit", hands=40_000, seed=20_262).players.iloc[0]
-    assert mend.bb_per_hand > 3 * mend.stderr
+    improved = match(REGRESSION, "advanced", game="limit", hands=40_000, seed=20_262).players.iloc[0]
+    assert improved.bb_per_hand > 3 * improved.stderr
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
 from tests.positions import decide, position
 from tests.strategies.bots.seated import bot, memory_after, word
 
-MEND = "utility(function=log-wealth, learn=true)"
+IMPROVED = "utility(function=log-wealth, learn=true)"
 BOARD = "Kh7h2c9sJd"
 
 
@@ -108,7 +108,7 @@ def test_log_pot_goes_all_in_with_the_worst_hand_where_log_wealth_folds():
 
 
 def test_push_fold_offers_no_call_to_the_small_blind():
-    assert values(MEND, position("AsAd", game="push-fold")).keys() == {"fold", "all-in"}
+    assert values(IMPROVED, position("AsAd", game="push-fold")).keys() == {"fold", "all-in"}
 
 
 def test_outcome_chances_must_add_up():
@@ -122,32 +122,36 @@ def test_outcome_chances_must_add_up():
 )
 def test_it_learns_how_often_a_fixed_opponent_folds_and_raises(opponent, folds, raises):
     response = Response()
-    memory_after(MEND, opponent, hands=2_000)[1].predict(Street.PREFLOP, 1, response)
+    memory_after(IMPROVED, opponent, hands=2_000)[1].predict(Street.PREFLOP, 1, response)
     assert (response.folds, response.raises) == pytest.approx((folds, raises), abs=0.04)
 
 
 def test_it_learns_whose_bets_tell_of_their_cards():
-    honest, blind = (memory_after(MEND, rival, hands=6_000)[1] for rival in ("medium", "wheel-spin-random"))
+    honest, blind = (
+        memory_after(IMPROVED, rival, hands=6_000)[1] for rival in ("medium", "wheel-spin-random")
+    )
     assert honest.candour > 0.3
     assert blind.candour == pytest.approx(0, abs=0.15)
 
 
 def test_it_sizes_raises_by_value_and_never_bluffs_a_caller():
-    memory = memory_after(MEND, "always-call", hands=2_000, game="no-limit")
-    bets = [decide(bot(MEND, memory), river(cards, game="no-limit")) for cards in ("4s3d", "7s3d", "QsTs")]
+    memory = memory_after(IMPROVED, "always-call", hands=2_000, game="no-limit")
+    bets = [
+        decide(bot(IMPROVED, memory), river(cards, game="no-limit")) for cards in ("4s3d", "7s3d", "QsTs")
+    ]
     assert CALL == bets[0] < bets[1] < bets[2] == 98
 
 
 def test_it_bluffs_a_player_who_folds():
-    memory = memory_after(MEND, "always-call", hands=2)
+    memory = memory_after(IMPROVED, "always-call", hands=2)
     habit = memory[0].counts[Street.RIVER][2]
     habit.decisions, habit.folds = 100, 90
-    assert word(decide(bot(MEND, memory), river("4s3d", [CALL]))) == "raise"
+    assert word(decide(bot(IMPROVED, memory), river("4s3d", [CALL]))) == "raise"
 
 
-def test_the_mend_beats_the_original_by_three_standard_errors():
-    mend = match(MEND, "utility", game="limit", hands=40_000, seed=20_262).players.iloc[0]
-    assert mend.bb_per_hand > 3 * mend.stderr
+def test_the_improved_bot_beats_the_original_by_three_standard_errors():
+    improved = match(IMPROVED, "utility", game="limit", hands=40_000, seed=20_262).players.iloc[0]
+    assert improved.bb_per_hand > 3 * improved.stderr
 
 
 def test_a_users_own_function_plugs_in_as_python_and_compiled():
@@ -170,7 +174,7 @@ def test_a_users_own_function_plugs_in_as_python_and_compiled():
 
 def test_the_bank_is_the_whole_bankroll():
     view = position("AsAd", game="push-fold")
-    assert decide(bot(MEND), view) == FOLD  # Even aces are not worth a one in seven chance of ruin.
+    assert decide(bot(IMPROVED), view) == FOLD  # Even aces are not worth a one in seven chance of ruin.
     view._reserve = 900
-    assert decide(bot(MEND), view) == 100
-    assert values(MEND, view)["fold"] == pytest.approx(math.log(999))
+    assert decide(bot(IMPROVED), view) == 100
+    assert values(IMPROVED, view)["fold"] == pytest.approx(math.log(999))
