@@ -27,7 +27,7 @@ COUNT_FRAMES = """() => {
 # Chromium gives a tab that is behind another about one animation frame a second.
 AS_IF_IN_FRONT = "() => { window.requestAnimationFrame = (then) => setTimeout(then, 16); }"
 # In a real class each laptop does its own drawing, so this leaves the machine to the server.
-SKIP_DRAWING = "() => { pm.Plot.prototype.show = pm.Crowd.prototype.draw = () => {}; }"
+SKIP_DRAWING = "() => { pm.Plot.prototype.show = pm.AgentMap.prototype.draw = () => {}; }"
 
 
 class Pace(NamedTuple):
@@ -101,14 +101,14 @@ def a_class(context, server):
     memory = [megabytes(server)]
     pages = [open_tab(context, ENDLESS) for _ in range(TABS)]
     for page in pages:
-        page.evaluate("() => { window.drawing = [pm.Plot.prototype.show, pm.Crowd.prototype.draw]; }")
+        page.evaluate("() => { window.drawing = [pm.Plot.prototype.show, pm.AgentMap.prototype.draw]; }")
         page.evaluate(SKIP_DRAWING)
         page.evaluate(AS_IF_IN_FRONT)
     for page in pages:
         play(page, 15)
     yield Line(f"{TABS} tabs at 15 rounds/s, not drawing: the slowest", str(pace(pages, server)))
     for page in pages:
-        page.evaluate("() => { [pm.Plot.prototype.show, pm.Crowd.prototype.draw] = drawing; }")
+        page.evaluate("() => { [pm.Plot.prototype.show, pm.AgentMap.prototype.draw] = drawing; }")
     yield Line(f"{TABS} tabs, all drawn on this machine: the slowest", str(pace(pages, server)))
     memory.append(megabytes(server))
     for page in pages:

@@ -1,4 +1,4 @@
-"""The hands of a population's round, written down after the event."""
+"""The hands of a population's round, as hand records."""
 
 import numpy as np
 

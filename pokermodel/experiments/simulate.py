@@ -15,7 +15,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
-from pokermodel.population.world import OUTCOMES, CensusRow
+from pokermodel.population.state import OUTCOMES, CensusRow
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -77,14 +77,14 @@ def simulate_runs(
     limits.ROWS.check(
         len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
     )
-    marks = recorded_rounds(scenario, every)
-    batch = _Batch(scenario, runs, marks, compiled)
+    census_rounds = recorded_rounds(scenario, every)
+    batch = _Batch(scenario, runs, census_rounds, compiled)
     batch.play(workers, progress or (lambda done, total: None))
-    return tidy_frame(batch.tallies, runs, marks, list(scenario.population))
+    return tidy_frame(batch.censuses, runs, census_rounds, list(scenario.population))
 
 
 def tidy_frame(
-    tallies: np.ndarray, runs: Sequence[int], rounds: Sequence[int] | np.ndarray, labels: list[str]
+    censuses: np.ndarray, runs: Sequence[int], rounds: Sequence[int] | np.ndarray, labels: list[str]
 ) -> pd.DataFrame:
     """The table of results, from `CensusRow[run, round, strategy]`."""
     columns = {
@@ -92,15 +92,22 @@ def tidy_frame(
         "round": np.tile(np.repeat(rounds, len(labels)), len(runs)),
         "strategy": pd.Index(labels).take(np.tile(np.arange(len(labels)), len(runs) * len(rounds))),
     }
-    return pd.DataFrame(columns | {name: tallies[name].flatten() for name in OUTCOMES}, copy=False)
+    return pd.DataFrame(columns | {name: censuses[name].flatten() for name in OUTCOMES}, copy=False)
 
 
 class _Batch:
     """Runs shared out among threads. Compiled code holds no lock, so the threads use every core."""
 
-    def __init__(self, scenario: Scenario, runs: Sequence[int], marks: np.ndarray, compiled: bool) -> None:
-        self._scenario, self._runs, self._marks, self._compiled = scenario, runs, marks, compiled
-        self.tallies = records(CensusRow, (len(runs), len(marks), len(scenario.population)))
+    def __init__(
+        self, scenario: Scenario, runs: Sequence[int], census_rounds: np.ndarray, compiled: bool
+    ) -> None:
+        self._scenario, self._runs, self._census_rounds, self._compiled = (
+            scenario,
+            runs,
+            census_rounds,
+            compiled,
+        )
+        self.censuses = records(CensusRow, (len(runs), len(census_rounds), len(scenario.population)))
         self._waiting, self._done = iter(range(len(runs))), 0
         self._lock, self._cancelled = threading.Lock(), threading.Event()
 
@@ -135,7 +142,7 @@ class _Batch:
         for place in self._waiting:
             if run is None or run.index != self._runs[place]:
                 run = start_run(self._scenario, self._runs[place], compiled=self._compiled, reuse=run)
-            self.tallies[place] = run.play_to(self._marks, between)
+            self.censuses[place] = run.play_to(self._census_rounds, between)
             with self._lock:
                 self._done += 1
             between()

@@ -1,1 +1,1 @@
-"""How agents change their minds. Users choose a rule by name, so nothing here is public."""
+"""The learning rules. Users choose a rule by name, so nothing here is public."""

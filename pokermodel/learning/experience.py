@@ -23,7 +23,7 @@ class Experience(Struct):
         return (self.used + 1 + self.rng.below(count - 1)) % count
 
 
-class Tuning(Struct):
+class LearningParameters(Struct):
     """The scenario's numbers that rules depend on."""
 
     most_lost: int  # M, the most that can be lost in one hand.

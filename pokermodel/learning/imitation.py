@@ -2,7 +2,7 @@
 
 import math
 
-from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.learning.experience import Experience, LearningParameters
 
 
 def fermi(advantage: float) -> float:
@@ -10,14 +10,14 @@ def fermi(advantage: float) -> float:
     return 0.5 + 0.5 * math.tanh(advantage / 2)
 
 
-def imitate(experience: Experience, tuning: Tuning) -> None:
+def imitate(experience: Experience, parameters: LearningParameters) -> None:
     """An agent compares its latest winnings with another's, and tends to copy whoever did better."""
     adopted = experience.used
     if experience.rng.random() < fermi(
-        tuning.selection * (experience.peer_gain - experience.gain) / tuning.unit
+        parameters.selection * (experience.peer_gain - experience.gain) / parameters.unit
     ):
         adopted = experience.peer_used
-    if experience.rng.random() < tuning.mutation:
+    if experience.rng.random() < parameters.mutation:
         adopted = experience.rng.below(len(experience.weights))
     experience.weights[experience.used] = 0.0
     experience.weights[adopted] = 1.0

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from pokermodel.learning import imitation, roth_erev, urns, weighted
-from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.learning.experience import Experience, LearningParameters
 
 MIX_IS_IGNORED = (
     "Under Roth–Erev rules every agent starts with the same weight on all strategies, "
@@ -15,10 +15,11 @@ MIX_IS_IGNORED = (
 class LearningRule(NamedTuple):
     """How weights start, how they are played, and how they change."""
 
-    learn: Callable[[Experience, Tuning], None]
+    learn: Callable[[Experience, LearningParameters], None]
     draws: bool = False  # Play a strategy drawn in proportion to weight, not the heaviest.
     compares: bool = False  # The experience needs a peer.
-    # The starting weight on every strategy, from M and their number. Otherwise 1 on the agent's own.
+    # The starting weight on every strategy, from the most that one hand can lose and the number of
+    # strategies. With None, an agent starts with a weight of 1 on its own strategy alone.
     even_start: Callable[[int, int], float] | None = None
 
     @property
@@ -26,7 +27,7 @@ class LearningRule(NamedTuple):
         return self.learn.__doc__ or ""
 
 
-def _nothing(experience: Experience, tuning: Tuning) -> None:
+def _nothing(experience: Experience, parameters: LearningParameters) -> None:
     """Nobody learns: only death changes the population."""
 
 

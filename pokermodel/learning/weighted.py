@@ -1,6 +1,6 @@
 """Losing costs confidence, in proportion to the share of the stack that was lost."""
 
-from pokermodel.learning.experience import NO_WINNER, Experience, Tuning
+from pokermodel.learning.experience import NO_WINNER, Experience, LearningParameters
 
 
 def _withdraw_confidence(experience: Experience) -> float:
@@ -9,14 +9,14 @@ def _withdraw_confidence(experience: Experience) -> float:
     return lost
 
 
-def weighted_complete(experience: Experience, tuning: Tuning) -> None:
+def weighted_complete(experience: Experience, parameters: LearningParameters) -> None:
     """A loser moves confidence to the winner's strategy, in proportion to its loss."""
     if experience.gain < 0 and experience.winner != NO_WINNER and experience.winner != experience.used:
         lost = _withdraw_confidence(experience)
         experience.weights[experience.winner] += lost
 
 
-def weighted_incomplete(experience: Experience, tuning: Tuning) -> None:
+def weighted_incomplete(experience: Experience, parameters: LearningParameters) -> None:
     """A loser spreads confidence over all the other strategies, in proportion to its loss."""
     others = len(experience.weights) - 1
     if experience.gain < 0 and others:

@@ -1,32 +1,25 @@
-"""Mesa agents that read their own rows of a run's arrays."""
+"""The Mesa agents: one for each living player.
 
-from typing import TYPE_CHECKING, Any, ClassVar
+An agent has a stack of chips and a weight for each strategy. The compiled round keeps those in
+arrays, with a row for each agent, so the properties here read the agent's own row.
+"""
+
+from typing import Any, ClassVar
 
 import mesa
 
 from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import cards_text
 from pokermodel.cards.preflop import hand_rank, rank_name
-from pokermodel.game.actions import Action, Kind
+from pokermodel.game.actions import Kind
 from pokermodel.game.hand import NO_CARD
 from pokermodel.game.rules import HOLDEM_GAMES, kuhn_card_text
+from pokermodel.population.agent_strategy import strategy_for
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.strategies.view import View
-
-if TYPE_CHECKING:
-    from pokermodel.population.model import PokerModel
-
-
-class _AgentsOwnPlay(Strategy):
-    """The strategy that stands for a PokerAgent subclass in a population."""
-
-    agent_class: ClassVar[type["PokerAgent"]]
-
-    def act(self, view: View) -> Action:
-        return vars(self)["find_agent"](self.agent_class, view.players[view.seat].agent).act(view)
 
 
 def _field(name: str, doc: str) -> Any:
+    """A property that reads one field of the agent's `AgentRow`."""
     return property(lambda agent: agent._row[name].item(), doc=doc)
 
 
@@ -39,8 +32,8 @@ class PokerAgent(mesa.Agent):
 
     games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
     _strategy: ClassVar[type[Strategy]]
-    model: "PokerModel"
-    _last_row: Any = None
+    model: mesa.Model
+    _detached_row: Any = None  # Set once it has died and a newborn has taken its row.
 
     stack = _field("stack", "Its chips.")
     previous_stack = _field("previous_stack", "Its chips before its last hand.")
@@ -50,8 +43,8 @@ class PokerAgent(mesa.Agent):
     hands_survived = _field("hands_survived", "The hands that it has played without going broke.")
     alive = _field("alive", "False once it has died or been replaced.")
 
-    def __init__(self, model: "PokerModel") -> None:
-        if (index := getattr(model, "_vacancy", None)) is None:
+    def __init__(self, model: mesa.Model) -> None:
+        if not hasattr(model, "_roster") or (index := model._roster.row_to_fill) is None:
             raise InputError("A PokerModel makes its own agents. List the class in its population instead.")
         self._index: int = index
         super().__init__(model)
@@ -60,37 +53,29 @@ class PokerAgent(mesa.Agent):
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         if hasattr(cls, "act"):
-            members = {
-                "agent_class": cls,
-                "games": cls.games,
-                "__doc__": cls.__doc__,
-                "__module__": cls.__module__,
-            }
-            cls._strategy = type(cls.__name__, (_AgentsOwnPlay,), members)
+            cls._strategy = strategy_for(cls)
 
     @property
     def _row(self) -> Any:
-        return self.model._run.rows[self._index] if self._last_row is None else self._last_row
+        return self.model._run.rows[self._index] if self._detached_row is None else self._detached_row
 
     @property
     def strategy(self) -> str:
         """The strategy that it is most likely to play next."""
-        return self.model._run.labels[self._row["lead"]]
+        return self.model._run.labels[self._row["strategy"]]
 
     @property
     def strategy_used(self) -> str:
         """The strategy of its last hand; before the first, its own."""
-        return self.model._run.labels[self._row["strategy"]]
+        return self.model._run.labels[self._row["strategy_used"]]
 
     @property
     def weights(self) -> dict[str, float]:
         """Its confidence, marbles or weight for each strategy."""
+        if self._detached_row is not None:
+            return {}
         run = self.model._run
-        return (
-            dict(zip(run.labels, run.weights[self._index].tolist(), strict=True))
-            if self._last_row is None
-            else {}
-        )
+        return dict(zip(run.labels, run.weights[self._index].tolist(), strict=True))
 
     @property
     def hand(self) -> str | None:
@@ -123,13 +108,8 @@ class PokerAgent(mesa.Agent):
     def remove(self) -> None:
         """Leave the population, taking its chips along."""
         if self.alive:
-            self.model._retire(self._index)
+            self.model._roster.retire(self._index)
         super().remove()
-
-    def _make_way(self) -> None:
-        """Let go of a row that a newborn has taken over."""
-        self._last_row = self._row.copy()
-        self._last_row["alive"] = self._last_row["stack"] = 0
 
 
 class ConfidenceAgent(PokerAgent):

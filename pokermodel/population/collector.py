@@ -1,14 +1,11 @@
 """The model's DataCollector."""
 
 from itertools import chain
-from typing import TYPE_CHECKING
 
 import mesa
 
-from pokermodel.population.world import OUTCOMES
-
-if TYPE_CHECKING:
-    from pokermodel.population.model import PokerModel
+from pokermodel.population.run import Run
+from pokermodel.population.state import OUTCOMES
 
 _AGENT_COLUMNS = (
     "stack",
@@ -33,20 +30,29 @@ class CensusCollector(mesa.DataCollector):
     `collect` fills these columns from one census. Reporters that are added later go Mesa's usual way.
     """
 
-    def __init__(self, labels: list[str], *, agent_data: bool) -> None:
+    def __init__(self, run: Run, *, agent_data: bool) -> None:
         super().__init__(
             model_reporters={"round": "round"},
             agent_reporters={name: name for name in _AGENT_COLUMNS} if agent_data else None,
         )
+        self._run = run
         self.model_vars["alive"] = []
         self._columns = [
-            self.model_vars.setdefault(f"{outcome}_{label}", []) for label in labels for outcome in OUTCOMES
+            self.model_vars.setdefault(f"{outcome}_{label}", [])
+            for label in run.labels
+            for outcome in OUTCOMES
         ]
 
-    def collect(self, model: "PokerModel") -> None:
+    def collect(self, model: mesa.Model) -> None:
         super().collect(model)
-        self.model_vars["alive"].append(model._run.now.alive)
+        self.model_vars["alive"].append(self._run.now.alive)
         for column, value in zip(
-            self._columns, chain.from_iterable(model._run.census().tolist()), strict=True
+            self._columns, chain.from_iterable(self._run.census().tolist()), strict=True
         ):
             column.append(value)
+
+    def _clear(self) -> None:
+        """Forget the model's rows that have been collected so far."""
+        for column in self.model_vars.values():
+            column.clear()
+        getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.

@@ -1,21 +1,33 @@
-"""The Mesa model."""
+"""The Mesa model: a population of agents that plays poker, learns and goes broke.
+
+One step is one round, and a round has five phases, each a function in `round.py`:
+
+1. Seat: the living agents are put at tables.
+2. Choose: each picks a strategy, by the weights that it has learned.
+3. Play: every table plays one hand, and chips change owners.
+4. Learn: the learning rule updates each player's weights from its result.
+5. Remove the broke: whoever cannot pay for another hand dies, buys in again or is replaced.
+
+For speed, those phases are compiled and work on arrays, which a `Run` owns. Each agent in `agents.py`
+shows its own row of the arrays, and the `Roster` adds and removes agents as rows change owners.
+"""
 
 from typing import Any
 
-import mesa
 import numpy as np
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import LARGEST_SEED
-from pokermodel.population.agents import ConfidenceAgent, PokerAgent, UrnAgent
 from pokermodel.population.collector import CensusCollector
-from pokermodel.population.run import Host, Run, agent_classes, parse_run_index
+from pokermodel.population.custom_agents import CustomAgents
+from pokermodel.population.mesa_versions import MesaModel
+from pokermodel.population.roster import Roster
+from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.scheduler import TableScheduler
-from pokermodel.strategies.failures import failure
 
 
-class PokerModel(mesa.Model):
+class PokerModel(MesaModel):
     """A population of agents that plays poker, learns and goes broke. One step is one round.
 
     Give it a `Scenario`, a scenario's settings by name, or both. With `run=n` it repeats run n of
@@ -37,25 +49,33 @@ class PokerModel(mesa.Model):
         compiled: bool = True,
         **settings: Any,
     ) -> None:
-        if isinstance(rng, np.random.Generator | np.random.SeedSequence):
-            rng = int(np.random.default_rng(rng).integers(LARGEST_SEED))
         if rng is not None:
-            if settings.get("seed") not in (None, rng):
-                raise InputError("seed and rng are two names for one thing. Give only one.")
-            settings["seed"] = rng
+            settings["seed"] = _seed_from(rng, settings.get("seed"))
         scenario = as_scenario(scenario, settings, ("run", "rng", "agent_data", "compiled"))
         self._run = Run(scenario, parse_run_index(run), compiled=compiled)
         super().__init__(rng=self.settings.seed)
         self.scheduler = TableScheduler(self)
-        self._add_agents()
-        self.datacollector = CensusCollector(self._run.labels, agent_data=agent_data)
-        self._close_round()
+        self._roster = Roster(self, self._run)
+        self._update_agents()
+        if self._roster.custom_classes:
+            self._run.attach(CustomAgents(self, self._roster))
+        self.datacollector = CensusCollector(self._run, agent_data=agent_data)
+        self._collect()
 
     def step(self) -> None:
-        """Play a round, bring the agents up to date, and collect the data."""
+        """Play a round (seat, choose, play, learn, remove the broke), and record what came of it."""
         self.scheduler.step()
-        self._follow_turnover()
-        self._close_round()
+        self._update_agents()
+        self._collect()
+
+    def _update_agents(self) -> None:
+        """Make `agents` hold exactly the living."""
+        self._roster.update()
+
+    def _collect(self) -> None:
+        """Collect the data, and stop after the last round or when fewer than two agents are left."""
+        self.datacollector.collect(self)
+        self.running = not self._run.finished
 
     @property
     def settings(self) -> Scenario:
@@ -77,78 +97,11 @@ class PokerModel(mesa.Model):
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)
 
-    def _do_step(self) -> None:
-        """Mesa 3.5 books the next step only if this one returns. After an error, `step` would do nothing."""
-        try:
-            super()._do_step()
-        except BaseException:
-            self._default_schedule._schedule_next(self.time + 1)
-            raise
 
-    def _close_round(self) -> None:
-        self.datacollector.collect(self)
-        self.running = self._run.now.round < self.settings.rounds and not self._run.over
-
-    def _add_agents(self) -> None:
-        self._own_classes = agent_classes(self.settings)
-        self._stand_ins: dict[tuple[type, int], PokerAgent] = {}
-        self._busts_followed = 0
-        self._players = [self._new_agent(index) for index in range(len(self._run.rows))]
-        self._ids = self._run.rows["unique_id"].copy()
-        if self._own_classes:
-            self._run.attach(Host(self._agent_as, self._step_own_agents))
-
-    def _new_agent(self, index: int, kind: type[PokerAgent] | None = None) -> PokerAgent:
-        if self._own_classes and kind is None:
-            kind = self._own_classes.get(int(self._run.rows["lead"][index]))
-        self._vacancy: int | None = index
-        try:
-            agent = (kind or (UrnAgent if self._run.rule.draws else ConfidenceAgent))(self)
-        except Exception as error:
-            if kind is None:
-                raise
-            raise failure(kind._strategy.name, error) from error
-        finally:
-            self._vacancy = None
-        getattr(mesa.Agent, "_ids", {}).pop(self, None)  # Mesa 3.3 would keep every model alive through this.
-        return agent
-
-    def _follow_turnover(self) -> None:
-        """Remove the dead from `agents`, and add the newborn."""
-        run = self._run
-        if run.now.busts == self._busts_followed:
-            return
-        self._busts_followed, ids = run.now.busts, run.rows["unique_id"] * run.rows["alive"]
-        for index in np.flatnonzero(ids != self._ids).tolist():
-            gone = self._players[index]
-            if ids[index]:
-                gone._make_way()
-                self._players[index] = self._new_agent(index)
-            gone.remove()
-        self._ids = ids
-
-    def _retire(self, index: int) -> None:
-        self._run.retire(index)
-        self._ids[index] = 0
-
-    def _step_own_agents(self) -> None:
-        self._follow_turnover()
-        own = tuple(self._own_classes.values())
-        self.agents.select(lambda agent: isinstance(agent, own)).do(_step_agent)
-
-    def _agent_as(self, kind: type[PokerAgent], index: int) -> PokerAgent:
-        """The agent itself; or, if it has only learned this class's way to play, a stand-in of that class."""
-        agent = self._players[index]
-        if type(agent) is kind:
-            return agent
-        if (kind, agent.unique_id) not in self._stand_ins:
-            self._stand_ins[kind, agent.unique_id] = stand_in = self._new_agent(index, kind)
-            self.deregister_agent(stand_in)
-        return self._stand_ins[kind, agent.unique_id]
-
-
-def _step_agent(agent: PokerAgent) -> None:
-    try:
-        agent.step()
-    except Exception as error:
-        raise failure(agent._strategy.name, error) from error
+def _seed_from(rng: int | np.random.Generator | np.random.SeedSequence, seed: int | None) -> int:
+    """The seed that Mesa's `rng` argument stands for. It must agree with `seed`, if that is given too."""
+    if isinstance(rng, np.random.Generator | np.random.SeedSequence):
+        rng = int(np.random.default_rng(rng).integers(LARGEST_SEED))
+    if seed not in (None, rng):
+        raise InputError("seed and rng are two names for one thing. Give only one.")
+    return rng

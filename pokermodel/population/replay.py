@@ -1,4 +1,4 @@
-"""Looking back at a run. Nothing was stored: keyed randomness lets a second run deal the same hands again."""
+"""Looking back at a run. Its hands are not stored, so a second run with the same seed deals them again."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -20,7 +20,7 @@ class LastHand(NamedTuple):
 
 
 class Replay:
-    """A second run that trails a live one. Moving forward is cheap; going back starts it again."""
+    """A second run that repeats a live one. Moving forward is cheap; going back starts it again."""
 
     def __init__(self, live: Run) -> None:
         self._live = live
@@ -44,7 +44,7 @@ class Replay:
         """The hands of a round: all of them, or the one that an agent played."""
         run = self.go_to(round - 1, between)
         with self._recorder.watching(agent) as hands:
-            run.advance(1)
+            run.step()
         return hands
 
     def last_hand(self, agent: int, between: Callable[[], None] | None = None) -> LastHand | None:

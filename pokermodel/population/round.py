@@ -1,116 +1,138 @@
-"""A round: seat the living, play a hand at each table, learn, and deal with the broke."""
+"""One round, in five phases: seat, choose, play, learn, and remove the broke."""
 
-from pokermodel._compile import Span, Struct, call, compiled, part, prefetch
+from pokermodel._compile import call, compiled, part, prefetch
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
 from pokermodel.learning.experience import NO_WINNER
 from pokermodel.population.census import take_census
-from pokermodel.population.weights import choose_strategies, learn_from_hands
-from pokermodel.population.world import CensusRow, Stream, World
+from pokermodel.population.state import PlayRequest, RunState, Stream
+from pokermodel.population.turnover import restore_stacks
+from pokermodel.population.weights import draw_peer, strategy_at, update_strategy
 from pokermodel.table.dealer import DEALER_STREAM, play_hand, seat_player
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
 
 
-class Orders(Struct):
-    """What to do next: play up to `stop`, taking a census on reaching each of the `marks`."""
+def play_round(state: RunState, new_blinds: bool) -> None:
+    """Each phase has random numbers of its own, so a change to one does not disturb the others."""
+    state.now.round += 1
+    key = subkey(state.key, state.now.round)
+    if state.reset_stacks:
+        restore_stacks(state)
+    elif new_blinds:  # Some may be unable to pay them.
+        remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 0))
 
-    stop: int
-    new_blinds: bool  # The next round's blinds are new, so some agents may no longer afford them.
-    marks: Span[int]
-    tallies: Span[CensusRow]
-    taken: int
-
-
-@compiled
-def play_rounds(world: World, orders: Orders) -> None:
-    """Once fewer than two agents live, the marks that remain get the last values."""
-    count = world.strategy_count
-    while True:
-        over = world.now.alive < 2
-        while orders.taken < len(orders.marks) and (over or orders.marks[orders.taken] <= world.now.round):
-            take_census(world, part(orders.tallies, orders.taken * count, count))
-            orders.taken += 1
-        if over or world.now.round >= orders.stop:
-            return
-        play_round(world, orders.new_blinds)
-        orders.new_blinds = False
-
-
-def play_round(world: World, new_blinds: bool) -> None:
-    world.now.round += 1
-    key = subkey(world.key, world.now.round)
-    if world.reset_stacks:
-        restore_stacks(world)
-    elif new_blinds:
-        world.rng.key = subkey(subkey(key, Stream.BIRTHS), 0)
-        call(world.on_broke, world, world.rng)
-    world.rng.key = subkey(key, Stream.SEATING)
-    call(world.seat_agents, world, world.rng)
-    choose_strategies(world, subkey(key, Stream.CHOICES))
-    anyone_broke = play_tables(world, subkey(key, Stream.TABLES))
-    learn_from_hands(world, subkey(key, Stream.LEARNING))
+    seat_agents(state, subkey(key, Stream.SEATING))
+    choose_strategies(state, subkey(key, Stream.CHOICES))
+    anyone_broke = play_hands(state, subkey(key, Stream.TABLES))
+    learn(state, subkey(key, Stream.LEARNING))
     if anyone_broke:
-        world.rng.key = subkey(subkey(key, Stream.BIRTHS), 1)
-        call(world.on_broke, world, world.rng)
+        remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 1))
 
 
-def restore_stacks(world: World) -> None:
-    entered = left = 0
-    for agent in part(world.living, 0, world.now.alive):
-        row = world.rows[agent]
-        entered, left = entered + max(world.stack - row.stack, 0), left + max(row.stack - world.stack, 0)
-        row.stack = world.stack
-    world.now.ledger.entered += entered
-    world.now.ledger.left += left
+def seat_agents(state: RunState, key: int) -> None:
+    """Put the living at tables: at random, by stakes or on a network. The three ways are in `seating.py`."""
+    state.rng.key = key
+    call(state.seat_agents, state, state.rng)
 
 
-def play_tables(world: World, key: int) -> bool:
-    """Returns whether anyone went broke."""
-    table, start, anyone_broke = world.table, 0, False
-    for number in range(world.now.table_count):
-        end, table_key = world.table_ends[number], subkey(key, number)
-        world.rng.key = subkey(table_key, DEALER_STREAM)
+def choose_strategies(state: RunState, key: int) -> None:
+    """Each agent picks its heaviest strategy or, if the learning rule draws, one in proportion to weight."""
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        row.choice = row.strategy
+        if state.draws and row.total_weight > 0:
+            state.rng.key = subkey(key, agent)
+            row.choice = strategy_at(state.weights_of(agent), state.rng.random() * row.total_weight)
+
+
+def play_hands(state: RunState, key: int) -> bool:
+    """Play one hand at each table, with at most the buy-in at risk. Returns whether anyone went broke."""
+    table, start, anyone_broke = state.table, 0, False
+    for number in range(state.now.table_count):
+        end, table_key = state.table_ends[number], subkey(key, number)
+        state.rng.key = subkey(table_key, DEALER_STREAM)
         clear_table(table.hand)
         for place in range(start, end):
-            agent, coming = world.seated[place], world.seated[min(place + _LOOKAHEAD, world.now.alive - 1)]
-            prefetch(world.rows, coming)
-            row = world.rows[agent]
-            brought = min(row.stack, world.buy_in)
+            agent, coming = state.seated[place], state.seated[min(place + _LOOKAHEAD, state.now.alive - 1)]
+            prefetch(state.rows, coming)
+            row = state.rows[agent]
+            brought = min(row.stack, state.buy_in)
             seat_player(table, agent, row.choice, brought, row.stack - brought)
         play_hand(table, table_key)
-        anyone_broke |= collect_winnings(world)
+        anyone_broke |= collect_winnings(state)
         start = end
     return anyone_broke
 
 
-def collect_winnings(world: World) -> bool:
-    """Copy a finished hand into its players' rows. Returns whether any of them went broke."""
-    table, hand = world.table, world.table.hand
-    winner, anyone_broke = winning_strategy(world), False
+def learn(state: RunState, key: int) -> None:
+    """The learning rule updates the weights of everyone who played this round and is not broke."""
+    experience = state.experience
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        if row.last_round != state.now.round or state.is_broke(row):
+            continue
+        row.hands_survived += 1
+        experience.weights, experience.rng.key = state.weights_of(agent), subkey(key, agent)
+        experience.used, experience.winner = row.strategy_used, row.winner
+        experience.gain, experience.stack_before = row.gain, row.previous_stack
+        if state.compares:
+            peer = state.rows[draw_peer(state, agent, experience.rng)]
+            experience.peer_used, experience.peer_gain = peer.strategy_used, peer.gain
+        call(state.learn, experience, state.parameters)
+        update_strategy(state, agent, experience.rng)
+
+
+def remove_broke(state: RunState, key: int) -> None:
+    """Agents who cannot pay for a hand die, rebuy or are replaced. The three ways are in `turnover.py`."""
+    state.rng.key = key
+    call(state.on_broke, state, state.rng)
+
+
+def collect_winnings(state: RunState) -> bool:
+    """Add each player's gain to its stack, and record its hand. Returns whether any went broke."""
+    table, hand = state.table, state.table.hand
+    winner, anyone_broke = winning_strategy(state), False
     for position in range(hand.seats):
         player, seat = hand.players[position], table.seats[position]
-        row = world.rows[player.agent]
+        row = state.rows[player.agent]
         row.previous_stack, row.gain = row.stack, player.gain
         row.stack += row.gain
-        row.last_round, row.strategy, row.winner = world.now.round, seat.strategy, winner
+        row.last_round, row.strategy_used, row.winner = state.now.round, seat.strategy, winner
         row.cards[0], row.cards[1] = seat.player_view.cards[0], seat.player_view.cards[1]
         row.in_pot, row.last_action = player.put, player.last
         row.perceived_equity, row.bluffing = seat.state.perceived_equity, seat.state.is_bluffing
         row.represented_rank = seat.state.represented_rank
-        anyone_broke |= world.is_broke(row)
-    world.now.ledger.raked += hand.raked
+        anyone_broke |= state.is_broke(row)
+    state.now.ledger.raked += hand.raked
     return anyone_broke
 
 
-def winning_strategy(world: World) -> int:
+def winning_strategy(state: RunState) -> int:
     """The strategy of the largest gain, drawn evenly where there are several."""
-    table, winner, best, ties = world.table, NO_WINNER, 0, 1
+    table, winner, best, ties = state.table, NO_WINNER, 0, 1
     for position in range(table.hand.seats):
         gain, strategy = table.hand.players[position].gain, table.seats[position].strategy
         if (gain == best) & (gain > 0):
             ties += 1
-            winner = strategy if world.rng.below(ties) == 0 else winner
+            winner = strategy if state.rng.below(ties) == 0 else winner
         winner, ties = (strategy if gain > best else winner), (1 if gain > best else ties)
         best = max(best, gain)
     return winner
+
+
+@compiled
+def play_rounds(state: RunState, request: PlayRequest) -> None:
+    """The entry from Python. If fewer than two agents are left, the remaining censuses repeat the last."""
+    count = state.strategy_count
+    while True:
+        over = state.now.alive < 2
+        while request.censuses_taken < len(request.census_rounds) and (
+            over or request.census_rounds[request.censuses_taken] <= state.now.round
+        ):
+            take_census(state, part(request.censuses, request.censuses_taken * count, count))
+            request.censuses_taken += 1
+        if over or state.now.round >= request.last_round:
+            return
+        play_round(state, request.new_blinds)
+        request.new_blinds = False

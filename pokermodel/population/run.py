@@ -1,8 +1,7 @@
 """One run of a scenario: the owner of the arrays that the round loop updates."""
 
-import time
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -11,64 +10,70 @@ from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
-from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.base.slices import Slicer
+from pokermodel.learning.experience import Experience, LearningParameters
 from pokermodel.learning.registry import LEARNING_RULES
-from pokermodel.population.round import Orders, play_rounds
+from pokermodel.population.agent_strategy import agent_classes
+from pokermodel.population.round import play_rounds
 from pokermodel.population.scenario.blinds import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
+from pokermodel.population.state import AgentRow, CensusRow, Counters, OpponentMemory, PlayRequest, RunState
 from pokermodel.population.turnover import ON_BROKE, populate
-from pokermodel.population.world import CensusRow, Memory, Progress, Row, World
 from pokermodel.table.lineup import Lineup
 
-_SLICE_SECONDS = 0.05  # Compiled code cannot be interrupted, so it is given work in slices.
 
+class AgentCallbacks(Protocol):
+    """How a run reaches the agents of users' PokerAgent subclasses, which live in a model."""
 
-class Host(NamedTuple):
-    """The model's part in a run whose population has PokerAgent subclasses."""
+    def find_agent(self, kind: Any, index: int) -> Any:
+        """The object of this class that acts for the agent in this row."""
 
-    find_agent: Callable[[Any, int], Any]
-    after_round: Callable[[], None]
+    def after_round(self) -> None:
+        """Called at the end of every round."""
 
 
 class Run:
-    """A run without Mesa's objects. `rows` has a `Row` for each agent, and `weights` a row of weights."""
+    """A run without Mesa's objects. Each agent has an `AgentRow` in `rows`, and a row of `weights`."""
 
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         self.scenario = scenario = scenario._seeded()
         self.labels = list(scenario.population)
         self.rule = LEARNING_RULES[scenario.learning]
-        self.host: Host | None = None
+        self._callbacks: AgentCallbacks | None = None
         self._rules = scenario._rules_by_round()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
-        self.rows = records(Row, scenario._agents)
+        self.rows = records(AgentRow, scenario._agents)
         self.weights = np.zeros((scenario._agents, len(self.labels)))
         self._deaths = np.zeros(len(self.labels), np.int64)
         self._living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
-        self._world = self._build_world()
-        self.now = self._world.now
-        self._slice = 1
-        self._mark, self._present = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
-        self._plain_orders, self._census_orders = Orders(), Orders(marks=self._mark, tallies=self._present)
+        self._state = self._build_state()
+        self.now = self._state.now
+        self._slicer = Slicer()
+        self._round_zero, self._census = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
+        self._play_request = PlayRequest()
+        self._census_request = PlayRequest(census_rounds=self._round_zero, censuses=self._census)
         self.restart(index)
 
-    def _build_world(self) -> World:
+    def _build_state(self) -> RunState:
         scenario, hooks = self.scenario, self.lineup.hooks
-        self._memories = (Memory * len(self.lineup.memories))(
+        self._memories = (OpponentMemory * len(self.lineup.memories))(
             *(
-                Memory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
+                OpponentMemory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
                 for kept in self.lineup.memories.values()
             )
         )
-        world = World(
+        state = RunState(
             stack=scenario.stack,
             seats=scenario.seats,
             reset_stacks=scenario.reset_stacks,
             draws=self.rule.draws,
             compares=self.rule.compares,
             strategy_count=len(self.labels),
-            tuning=Tuning(recency=scenario.recency, selection=scenario.selection, mutation=scenario.mutation),
+            parameters=LearningParameters(
+                recency=scenario.recency, selection=scenario.selection, mutation=scenario.mutation
+            ),
             table=self.lineup.table,
             rows=self.rows,
             weights=self.weights,
@@ -79,105 +84,109 @@ class Run:
             table_ends=self._table_ends,
         )
         off_network = seat_by_stakes if scenario.seating == "stakes" else seat_at_random
-        hooks.bind(world.seat_agents, seat_on_network if scenario._on_network else off_network, World, Rng)
-        hooks.bind(world.learn, self.rule.learn, Experience, Tuning)
-        hooks.bind(world.on_broke, ON_BROKE[scenario.on_broke], World, Rng)
-        return world
+        hooks.bind(state.seat_agents, seat_on_network if scenario._on_network else off_network, RunState, Rng)
+        hooks.bind(state.learn, self.rule.learn, Experience, LearningParameters)
+        hooks.bind(state.on_broke, ON_BROKE[scenario.on_broke], RunState, Rng)
+        return state
 
-    def attach(self, host: Host | None) -> None:
-        self.host = host
-        for place in agent_classes(self.scenario) if host else ():
-            vars(self.lineup.strategies[place])["find_agent"] = host and host.find_agent
+    def attach(self, callbacks: AgentCallbacks | None) -> None:
+        """Let the strategies that stand for PokerAgent subclasses reach their agents."""
+        self._callbacks = callbacks
+        for place in agent_classes(self.scenario) if callbacks else ():
+            vars(self.lineup.strategies[place])["find_agent"] = callbacks and callbacks.find_agent
 
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
-        scenario, world = self.scenario, self._world
+        scenario, state = self.scenario, self._state
         self.index, self._broken = index, False
-        world.key, world.now = run_key(scenario.seed or 0, index), Progress()
+        state.key, state.now = run_key(scenario.seed or 0, index), Counters()
         self._use_rules(0)
         self._deaths.fill(0)
         self.lineup.forget()
         own = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self.edges = None
         if scenario._on_network:
-            seed = subkey(world.key, 0) % 2**32
+            seed = subkey(state.key, 0) % 2**32
             own = np.random.RandomState(seed).permutation(own)  # NumPy keeps this stream the same for ever.
             self.edges = network_edges(
                 scenario.seating, len(own), scenario.neighbours, scenario.rewiring, seed
             )
-            world.link_starts, world.links = self._adjacency = adjacency(self.edges, len(own))
-        self.rows["lead"] = own
-        self.lineup.hooks.run(populate, world)
+            state.link_starts, state.links = self._adjacency = adjacency(self.edges, len(own))
+        self.rows["strategy"] = own
+        self.lineup.hooks.run(populate, state)
 
     def _use_rules(self, start: int) -> None:
-        scenario, world, rules = self.scenario, self._world, self._rules[start]
+        """Put in force the blinds that begin at this round, and the numbers that follow from them."""
+        scenario, state, rules = self.scenario, self._state, self._rules[start]
         if bytes(rules) != bytes(self.lineup.table.hand.rules):
             self.lineup.set_rules(rules)
-        world.buy_in = at_risk = scenario._buy_in(rules)
+        state.buy_in = at_risk = scenario._buy_in(rules)
         if scenario.reset_stacks or scenario.buy_in_bb is None:
             at_risk = min(at_risk, scenario.stack)
-        world.tuning.most_lost, world.tuning.unit = rules.most_lost(at_risk), rules.unit
+        state.parameters.most_lost, state.parameters.unit = rules.most_lost(at_risk), rules.unit
         if self.rule.even_start:
-            world.starting_weight = self.rule.even_start(world.tuning.most_lost, len(self.labels))
+            state.starting_weight = self.rule.even_start(state.parameters.most_lost, len(self.labels))
 
     @property
     def over(self) -> bool:
         """Whether too few agents are left to play."""
         return self.now.alive < 2
 
-    def advance(self, rounds: int) -> None:
-        """Play so many more rounds."""
-        self._play(self._plain_orders, self.now.round + rounds, None)
+    @property
+    def finished(self) -> bool:
+        """Whether it is over, or has played the scenario's last round."""
+        return self.over or self.now.round >= self.scenario.rounds
 
-    def census(self) -> np.ndarray:
-        """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
-        self._census_orders.taken = 0
-        self.lineup.hooks.run(play_rounds, self._world, self._census_orders)
-        return self._present
+    def step(self, rounds: int = 1, request: PlayRequest | None = None) -> int:
+        """Play up to so many rounds in one compiled call, and return how many were played.
 
-    def play_to(
-        self, marks: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None
-    ) -> np.ndarray:
-        """Play to each of these rounds in turn, and return a `CensusRow` by mark and strategy.
-
-        `between` is called about twenty times a second, and may raise to stop.
+        It stops early where Python has work to do: at a change of blinds, or to step users' agents.
         """
-        marks = np.ascontiguousarray(marks, np.int64)
-        tallies = records(CensusRow, (len(marks), len(self.labels)))
-        self._play(Orders(marks=marks, tallies=tallies), int(marks[-1]), between)
-        return tallies
-
-    def _play(self, orders: Orders, last: int, between: Callable[[], None] | None) -> None:
         if self._broken:
             raise StrategyError(
                 f"This run was stopped in the middle of round {self.now.round}. Start a new one."
             )
+        request, first = request or self._play_request, self.now.round + 1
+        if rounds > 1:
+            until_changes = (start - first for start in self._rules if start > first)
+            rounds = 1 if self._callbacks else min([rounds, *until_changes])
+        request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
-        while True:
-            first = self.now.round + 1
-            orders.new_blinds = first <= last and first in self._rules
-            if orders.new_blinds:
-                self._use_rules(first)
-            stop = min(
-                [last, first + self._slice - 1, *(start - 1 for start in self._rules if start > first)]
-            )
-            self._play_slice(orders, stop)
-            if self.over or self.now.round >= last:
-                return
+        request.new_blinds = rounds > 0 and first in self._rules
+        if request.new_blinds:
+            self._use_rules(first)
+        self._broken = True  # It stays so if a strategy raises.
+        self.lineup.run(play_rounds, self._state, request)
+        if self._callbacks and rounds:
+            self._callbacks.after_round()
+        self._broken = False
+        return self.now.round + 1 - first
+
+    def play_to(
+        self, census_rounds: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None
+    ) -> np.ndarray:
+        """Play to each of these rounds in turn, and return a `CensusRow` by round and strategy.
+
+        `between` is called about twenty times a second, and may raise to stop.
+        """
+        census_rounds = np.ascontiguousarray(census_rounds, np.int64)
+        censuses = records(CensusRow, (len(census_rounds), len(self.labels)))
+        request, last = PlayRequest(census_rounds=census_rounds, censuses=censuses), int(census_rounds[-1])
+        if last <= self.now.round:
+            self.step(0, request)  # There is nothing to play, but the census is still wanted.
+        for _ in self._slicer.run(lambda rounds: self.step(rounds, request), last - self.now.round):
+            if self.over or self.now.round == last:
+                break
             if between:
                 between()
+        return censuses
 
-    def _play_slice(self, orders: Orders, stop: int) -> None:
-        orders.stop, rounds, began = stop, stop - self.now.round, time.perf_counter()
-        self._broken = True
-        self.lineup.run(play_rounds, self._world, orders)
-        if self.host:
-            if rounds > 0:
-                self.host.after_round()
-        elif rounds == self._slice and time.perf_counter() - began < _SLICE_SECONDS / 4:
-            self._slice *= 4
-        self._broken = False
+    def census(self) -> np.ndarray:
+        """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
+        self._census_request.censuses_taken = 0
+        self.lineup.hooks.run(play_rounds, self._state, self._census_request)
+        return self._census
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
@@ -203,22 +212,27 @@ class Run:
         own = [self.rows, self.weights, self._deaths, self._living, self._seated, self._table_ends]
         return [*own, *self.lineup.memories.values()]
 
+    @property
+    def nbytes(self) -> int:
+        """The memory that its arrays take."""
+        return sum(array.nbytes for array in self._arrays())
+
     def __getstate__(self) -> tuple[Any, ...]:
         """Addresses do not survive pickling, so a copy is built anew and given the same numbers."""
         return (
             self.scenario,
             self.index,
             self.lineup.hooks.compiled,
-            self.host,
+            self._callbacks,
             bytes(self.now),
             self._arrays(),
         )
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        scenario, index, compiled, host, now, arrays = state
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        scenario, index, compiled, callbacks, now, arrays = pickled
         Run.__init__(self, scenario, index, compiled=compiled)
-        self.attach(host)
-        self._world.now = Progress.from_buffer_copy(now)
+        self.attach(callbacks)
+        self._state.now = Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
@@ -226,9 +240,3 @@ class Run:
 
 def parse_run_index(index: object) -> int:
     return parse_number(index, "run", minimum=0, maximum=limits.RUNS.most)
-
-
-def agent_classes(scenario: Scenario) -> dict[int, Any]:
-    """The PokerAgent subclasses in the population, by their place in it."""
-    classes = (getattr(strategy, "agent_class", None) for strategy in scenario._strategies())
-    return {place: kind for place, kind in enumerate(classes) if kind}

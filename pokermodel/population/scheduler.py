@@ -1,24 +1,23 @@
 """The model's scheduler."""
 
-from typing import TYPE_CHECKING
+import mesa
 
-if TYPE_CHECKING:
-    from pokermodel.population.agents import PokerAgent
-    from pokermodel.population.model import PokerModel
+from pokermodel.population.agents import PokerAgent
 
 
 class TableScheduler:
     """Activates agents by table, not one by one: it seats the living, and plays a hand at every table."""
 
-    def __init__(self, model: "PokerModel") -> None:
+    def __init__(self, model: mesa.Model) -> None:
         self.model = model
 
     def step(self) -> None:
-        """Play one round. The compiled loop in `round.py` seats, deals, learns and buries in one call."""
-        self.model._run.advance(1)
+        """Play one round. Its five phases are in `round.py`, and run as one compiled call."""
+        self.model._run.step()
 
     @property
-    def tables(self) -> list[list["PokerAgent"]]:
+    def tables(self) -> list[list[PokerAgent]]:
         """Who sat at each table in the last round, from the button's left to the button."""
-        players = self.model._players
-        return [[players[index] for index in table] for table in self.model._run.tables()]
+        self.model._roster.update()
+        by_row = self.model._roster.by_row
+        return [[by_row[index] for index in table] for table in self.model._run.tables()]

@@ -1,6 +1,7 @@
 """Starting a run of any scenario, without Mesa where that is possible."""
 
-from pokermodel.population.run import Run, agent_classes
+from pokermodel.population.agent_strategy import agent_classes
+from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 
 
@@ -11,6 +12,7 @@ def start_run(scenario: Scenario, index: int = 0, *, compiled: bool = True, reus
         return reuse
     if not agent_classes(scenario):
         return Run(scenario, index, compiled=compiled)
-    from pokermodel.population.model import PokerModel  # A user's agents need a model to live in.
+    # A user's agents need a model. It is imported only now, because Mesa is slow to import.
+    from pokermodel.population.model import PokerModel
 
     return PokerModel(scenario, run=index, compiled=compiled)._run

@@ -4,12 +4,12 @@ from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, part
 from pokermodel.game.actions import Kind
-from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.learning.experience import Experience, LearningParameters
 from pokermodel.table.dealer import PokerTable
 
 
 class Stream(IntEnum):
-    """The independent streams of a round's key."""
+    """A round has an independent stream of random numbers for each of these uses."""
 
     SEATING = 0
     TABLES = 1
@@ -18,20 +18,20 @@ class Stream(IntEnum):
     CHOICES = 4
 
 
-class Row(Struct):
-    """One agent. The fields from `strategy` on describe its last hand."""
+class AgentRow(Struct):
+    """One agent. The fields from `strategy_used` on describe its last hand."""
 
     stack: int
-    lead: int  # The strategy that it is most likely to play, and is counted under.
+    strategy: int  # The strategy that it is most likely to play, and is counted under.
     choice: int  # The strategy that it has picked for this round.
     total_weight: float
     unique_id: int  # A newborn takes over the row, under a new id.
     hands_survived: int
     last_round: int  # 0 before its first hand.
-    strategy: int
+    strategy_used: int
     previous_stack: int
     gain: int
-    winner: int
+    winner: int  # The strategy that gained most at its table.
     in_pot: int
     cards: Array[int] = array(2)
     perceived_equity: float
@@ -61,38 +61,48 @@ class Ledger(Struct):
     raked: int
 
 
-class Progress(Struct):
+class Counters(Struct):
     """The numbers that change during a run."""
 
     round: int
     alive: int
-    last_id: int
-    busts: int
+    last_id: int  # The `unique_id` of the youngest agent.
+    busts: int  # How many times an agent has gone broke.
     table_count: int
     ledger: Ledger
 
 
-class Memory(Struct):
+class PlayRequest(Struct):
+    """Asks the compiled loop to play up to `last_round`, and to take a census at each of `census_rounds`."""
+
+    last_round: int
+    new_blinds: bool  # The next round's blinds are new, so some agents may no longer afford them.
+    census_rounds: Span[int]
+    censuses: Span[CensusRow]  # Filled in by the loop, with a row for each census round and strategy.
+    censuses_taken: int
+
+
+class OpponentMemory(Struct):
     """The records that one kind of strategy keeps, one for each agent."""
 
     bytes: Span[bool]
     record_size: int
 
 
-class World(Struct):
-    """A run. `Run` owns the arrays behind the spans."""
+class RunState(Struct):
+    """All that a round reads and changes. An agent is known by its row's index. `Run` owns the arrays."""
 
     key: int
-    now: Progress
+    now: Counters
     stack: int
     buy_in: int
     seats: int
     reset_stacks: bool
-    draws: bool
+    draws: bool  # This and the next are the learning rule's: see `LearningRule`.
     compares: bool
     starting_weight: float  # On every strategy; or 0 for a weight of 1 on the agent's own.
     strategy_count: int
-    tuning: Tuning
+    parameters: LearningParameters
 
     seat_agents: Hook
     learn: Hook
@@ -101,10 +111,10 @@ class World(Struct):
     rng: Rng
     experience: Experience
 
-    rows: Span[Row]
+    rows: Span[AgentRow]
     weights: Span[float]
     deaths: Span[int]
-    memories: Span[Memory]
+    memories: Span[OpponentMemory]
     living: Span[int]  # The first `now.alive` entries are the living agents, in order.
     seated: Span[int]  # This round's players, table after table,
     table_ends: Span[int]  # and where each table ends.
@@ -118,5 +128,5 @@ class World(Struct):
         start = self.link_starts[agent]
         return part(self.links, start, self.link_starts[agent + 1] - start)
 
-    def is_broke(self, row: Row) -> bool:
+    def is_broke(self, row: AgentRow) -> bool:
         return (row.stack < self.table.hand.rules.entry) & (not self.reset_stacks)

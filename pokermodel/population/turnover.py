@@ -6,100 +6,116 @@ import numpy as np
 
 from pokermodel._compile import Rng, compiled, part
 from pokermodel.game.actions import Kind
-from pokermodel.population.world import Row, World
+from pokermodel.population.state import AgentRow, RunState
 
 
 @compiled
-def populate(world: World) -> None:
-    """Bring every row to life, as an agent of its `lead` strategy."""
-    for agent in range(len(world.rows)):
-        _start_afresh(world, agent, world.rows[agent].lead)
-        _begin_life(world, world.rows[agent])
-        world.living[agent] = agent
-    world.now.alive = len(world.rows)
+def populate(state: RunState) -> None:
+    """Start an agent in every row. The caller has set each row's `strategy`."""
+    for agent in range(len(state.rows)):
+        _set_starting_weights(state, agent, state.rows[agent].strategy)
+        _begin_life(state, state.rows[agent])
+        state.living[agent] = agent
+    state.now.alive = len(state.rows)
 
 
-def die(world: World, rng: Rng) -> None:
+def restore_stacks(state: RunState) -> None:
+    """Give every living agent the starting stack again, for `reset_stacks`."""
+    entered = left = 0
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        entered, left = entered + max(state.stack - row.stack, 0), left + max(row.stack - state.stack, 0)
+        row.stack = state.stack
+    state.now.ledger.entered += entered
+    state.now.ledger.left += left
+
+
+def die(state: RunState, rng: Rng) -> None:
     survivors = 0
-    for agent in part(world.living, 0, world.now.alive):
-        row = world.rows[agent]
-        if world.is_broke(row):
-            _go_broke(world, row)
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        if state.is_broke(row):
+            _go_broke(state, row)
             row.alive = False
         else:
-            world.living[survivors] = agent
+            state.living[survivors] = agent
             survivors += 1
-    world.now.alive = survivors
+    state.now.alive = survivors
 
 
-def rebuy(world: World, rng: Rng) -> None:
-    for agent in part(world.living, 0, world.now.alive):
-        row = world.rows[agent]
-        if world.is_broke(row):
-            _go_broke(world, row)
-            _give_stack(world, row)
+def rebuy(state: RunState, rng: Rng) -> None:
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        if state.is_broke(row):
+            _go_broke(state, row)
+            _give_stack(state, row)
 
 
-def replace(world: World, rng: Rng) -> None:
+def replace(state: RunState, rng: Rng) -> None:
     """A newborn takes the place, with the weights of a survivor drawn in proportion to chips."""
-    living, chips = part(world.living, 0, world.now.alive), 0
+    living, chips = part(state.living, 0, state.now.alive), 0
     chips_up_to = np.empty(len(living), np.int64)
     for place in range(len(living)):
-        row = world.rows[living[place]]
-        chips += 0 if world.is_broke(row) else row.stack
+        row = state.rows[living[place]]
+        chips += 0 if state.is_broke(row) else row.stack
         chips_up_to[place] = chips
     for agent in living:
-        row = world.rows[agent]
-        if not world.is_broke(row):
+        row = state.rows[agent]
+        if not state.is_broke(row):
             continue
-        _go_broke(world, row)
-        if rng.random() < world.tuning.mutation:
-            _start_afresh(world, agent, rng.below(world.strategy_count))
-        elif chips:  # With no survivor at all, the newborn has only its predecessor to take after.
+        _go_broke(state, row)
+        if rng.random() < state.parameters.mutation:
+            _set_starting_weights(state, agent, rng.below(state.strategy_count))
+        elif chips:  # With no survivor at all, the newborn keeps the dead agent's weights.
             chip = min(rng.below(chips), chips - 1)
-            _inherit(world, agent, living[int(np.searchsorted(chips_up_to, chip, side="right"))])
-        _begin_life(world, row)
-        _be_forgotten(world, agent)
+            _inherit(state, agent, living[int(np.searchsorted(chips_up_to, chip, side="right"))])
+        _begin_life(state, row)
+        _erase_memories_of(state, agent)
 
 
-def _be_forgotten(world: World, agent: int) -> None:
-    """What strategies knew about the dead does not hold for the newborn."""
-    for memory in world.memories:
+def _erase_memories_of(state: RunState, agent: int) -> None:
+    """Erase what strategies remember about this row, because a new agent now has it."""
+    for memory in state.memories:
         for byte in range(agent * memory.record_size, (agent + 1) * memory.record_size):
             memory.bytes[byte] = False
 
 
-def _go_broke(world: World, row: Row) -> None:
-    world.deaths[row.strategy] += 1
-    world.now.busts += 1
-    world.now.ledger.left += row.stack
+def _go_broke(state: RunState, row: AgentRow) -> None:
+    state.deaths[row.strategy_used] += 1
+    state.now.busts += 1
+    state.now.ledger.left += row.stack
     row.stack = 0
 
 
-def _give_stack(world: World, row: Row) -> None:
-    row.stack = world.stack
-    world.now.ledger.entered += world.stack
+def _give_stack(state: RunState, row: AgentRow) -> None:
+    row.stack = state.stack
+    state.now.ledger.entered += state.stack
 
 
-def _inherit(world: World, agent: int, parent: int) -> None:
-    for strategy in range(world.strategy_count):
-        world.weights_of(agent)[strategy] = world.weights_of(parent)[strategy]
-    world.rows[agent].lead = world.rows[parent].lead
-    world.rows[agent].total_weight = world.rows[parent].total_weight
+def _inherit(state: RunState, agent: int, parent: int) -> None:
+    for strategy in range(state.strategy_count):
+        state.weights_of(agent)[strategy] = state.weights_of(parent)[strategy]
+    state.rows[agent].strategy = state.rows[parent].strategy
+    state.rows[agent].total_weight = state.rows[parent].total_weight
 
 
-def _start_afresh(world: World, agent: int, own: int) -> None:
-    row, weights = world.rows[agent], world.weights_of(agent)
-    row.lead, row.total_weight = own, 0.0
+def _set_starting_weights(state: RunState, agent: int, own: int) -> None:
+    row, weights = state.rows[agent], state.weights_of(agent)
+    row.strategy, row.total_weight = own, 0.0
     for strategy in range(len(weights)):
-        weights[strategy] = world.starting_weight if world.starting_weight else int(strategy == own)
+        weights[strategy] = state.starting_weight if state.starting_weight else int(strategy == own)
         row.total_weight += weights[strategy]
 
 
-def _begin_life(world: World, row: Row) -> None:
-    _give_stack(world, row)
-    world.now.last_id += 1
-    row.unique_id, row.alive, row.strategy, row.previous_stack = world.now.last_id, True, row.lead, row.stack
+def _begin_life(state: RunState, row: AgentRow) -> None:
+    _give_stack(state, row)
+    state.now.last_id += 1
+    row.unique_id, row.alive, row.strategy_used, row.previous_stack = (
+        state.now.last_id,
+        True,
+        row.strategy,
+        row.stack,
+    )
     row.hands_survived = row.last_round = row.gain = row.in_pot = row.represented_rank = 0
     row.perceived_equity, row.last_action, row.bluffing = math.nan, Kind.NONE, False
 

@@ -1,4 +1,4 @@
-"""Compiling ahead of need."""
+"""Compiling the built-in parts in advance, so that nobody waits for them later."""
 
 from collections.abc import Iterator
 
@@ -14,7 +14,7 @@ from pokermodel.table.lineup import Lineup
 
 def warm_up() -> Iterator[str]:
     """Compile or load every built-in part, the default scenario first. Yields each name when it is ready."""
-    Run(Scenario()).advance(1)
+    Run(Scenario()).step()
     yield "the default scenario"
     choices = {"learning": LEARNING_RULES, "on_broke": SETTINGS["on_broke"].choices, "seating": SEATINGS}
     for setting, names in choices.items():

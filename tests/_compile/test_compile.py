@@ -10,7 +10,7 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel._compile import Span, Struct, compiled, records
 from pokermodel._compile.fingerprint import fingerprint
-from pokermodel.population.round import World, play_rounds
+from pokermodel.population.round import RunState, play_rounds
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
 
 PROGRAM = """
@@ -125,7 +125,8 @@ def test_the_round_loop_has_one_fingerprint_in_every_process():
     """Otherwise nothing is ever found in the cache, and every command compiles."""
     code = (
         "from pokermodel._compile.fingerprint import fingerprint;"
-        "from pokermodel.population.round import World, play_rounds; print(fingerprint(play_rounds, World))"
+        "from pokermodel.population.round import RunState, play_rounds; "
+        "print(fingerprint(play_rounds, RunState))"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.strip() == fingerprint(play_rounds, World)
+    assert printed.strip() == fingerprint(play_rounds, RunState)

@@ -1,20 +1,24 @@
 """The main page's state, without a browser."""
 
+import gc
+import weakref
+
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pokermodel import InputError, Scenario, simulate
-from pokermodel.dashboard.pages.population.biography import Biographer
-from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
+from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
+from pokermodel.dashboard.pages.population.agent_history import AgentReplay
+from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
+from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.opening import open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.sharing import python_code
-from pokermodel.dashboard.pages.population.track import Track
 from pokermodel.dashboard.widgets.links import live_link
 from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies import CALL
 from tests.conftest import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -38,7 +42,7 @@ def test_the_python_repeats_a_run_whose_blinds_changed():
     session.advance(99, PATIENT)
     assert session.scenario.blind_schedule == ((21, 10, 20, None),)
     exec(python_code(session.scenario), program := {})
-    shown = session.track.table()
+    shown = session.history.table()
     pd.testing.assert_frame_equal(shown, program["frame"].head(len(shown)))
 
     session.reset()
@@ -48,22 +52,80 @@ def test_the_python_repeats_a_run_whose_blinds_changed():
 
 def test_a_long_run_is_thinned_and_the_browser_is_sent_only_what_it_lacks():
     scenario = Scenario(population="rational=3,bluffer=3", on_broke="rebuy", rounds=9001, seed=1)
-    track, seen, drawn = Track(scenario), None, []
+    history, seen, drawn = RunHistory(scenario), None, []
     truth = simulate(scenario).set_index(["round", "strategy"])
     for goal in [0, 1, 2, 128, 129, 130, 2048, 2049, 2050, 8999, 9000, 9001]:
-        track.advance(goal, PATIENT)
-        news = track.news(seen)
+        history.advance(goal, PATIENT)
+        points = history.new_points(seen)
         seen, drawn = (
-            news["seen"],
-            drawn[: news["keep"]] + list(zip(news["rounds"], news["chips"], strict=True)),
+            points["seen"],
+            drawn[: points["keep"]] + list(zip(points["rounds"], points["chips"], strict=True)),
         )
         assert len(drawn) <= 129
         assert [round for round, _ in drawn] == [*range(0, goal, seen[1]), goal]
         assert all(chips == list(truth["chips"][round]) for round, chips in drawn)
-    assert len(news["rounds"]) == 1
-    kept = track.table().set_index(["round", "strategy"])
+    assert len(points["rounds"]) == 1
+    kept = history.table().set_index(["round", "strategy"])
     assert len(kept) == 2 * (9000 // 8 + 2)
     pd.testing.assert_frame_equal(kept, truth.loc[kept.index])
+
+
+def living(model):
+    return sorted((agent.unique_id, agent.stack, agent.strategy, agent.hand) for agent in model.agents)
+
+
+@pytest.mark.parametrize("on_broke", ["die", "rebuy", "replace"])
+@pytest.mark.parametrize("frames", [[0, 1, 2, 30, 500], [40, 500]])
+def test_after_each_frame_the_page_has_the_model_that_stepping_gives(on_broke, frames):
+    session = opened(f"seed=1&stack=20&rounds=300&learning=urn-complete&on_broke={on_broke}")
+    shown, stepped = session.history.model, PokerModel(session.scenario)
+    assert isinstance(shown, PokerModel)
+    for rounds in frames:
+        session.advance(rounds, PATIENT)
+        for _ in range(rounds):
+            if stepped.running:
+                stepped.step()
+        assert (shown.round, shown.steps, shown.running) == (stepped.round, stepped.steps, stepped.running)
+        assert living(shown) == living(stepped) and shown.agent_types == stepped.agent_types
+        collected = stepped.datacollector.model_vars
+        assert shown.datacollector.model_vars == {name: column[-1:] for name, column in collected.items()}
+    assert not shown.running and shown._run.now.busts
+
+
+def test_the_pages_model_can_be_lengthened_and_stepped():
+    session = opened("seed=1&rounds=20")
+    session.advance(20, PATIENT)
+    session.set("rounds", 30)
+    model = session.history.model
+    assert model.running
+    model.step()
+    assert (model.round, model.steps, getattr(model, "time", 21)) == (21, 21, 21)
+
+
+def test_agents_of_a_users_class_are_stepped_in_every_round_of_a_frame():
+    class Counter(PokerAgent):
+        rounds = 0
+
+        def act(self, view):
+            return CALL
+
+        def step(self):
+            self.rounds += 1
+
+    history = RunHistory(Scenario(population={Counter: 4}, reset_stacks=True))
+    history.advance(25, PATIENT)
+    assert history.model.agents.get("rounds") == [25] * 4
+
+
+def test_large_models_make_no_agents_until_asked_and_do_not_pile_up():
+    scenario = Scenario(population="rational=40000")
+    gc.disable()
+    try:
+        models = [weakref.ref(RunHistory(scenario).model) for _ in range(15)]
+        assert models[0]() is None
+        assert not RunHistory(scenario).model._roster.by_row
+    finally:
+        gc.enable()
 
 
 def test_play_past_the_last_round_lengthens_the_run():
@@ -85,15 +147,15 @@ def test_a_pinned_run_keeps_pace_on_the_same_seed():
 
 
 @pytest.mark.parametrize("on_broke", ["die", "replace"])
-def test_a_biography_matches_what_happened(on_broke):
-    run = Track(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1)).run
-    past, biographer = [run.rows.copy()], Biographer(run)
+def test_an_agents_history_matches_what_happened(on_broke):
+    run = RunHistory(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1)).run
+    past, replay = [run.rows.copy()], AgentReplay(run)
     for _ in range(12):
-        run.advance(1)
+        run.step()
         past.append(run.rows.copy())
     assert run.now.busts
     for agent in range(0, 100, 9):
-        life, row = biographer.tell(agent, lambda *_: None), run.rows[agent]
+        life, row = replay.history_of(agent, lambda *_: None), run.rows[agent]
         own = {
             round: rows[agent]
             for round, rows in enumerate(past)
@@ -109,9 +171,9 @@ def test_a_biography_matches_what_happened(on_broke):
 @pytest.mark.parametrize("seating", ["small-world", "scale-free"])
 @pytest.mark.parametrize("agents", [2, 30, 500])
 def test_a_network_gives_each_agent_a_place_of_its_own(seating, agents):
-    run = Track(Scenario(population={"rational": agents}, seating=seating, seed=1)).run
+    run = RunHistory(Scenario(population={"rational": agents}, seating=seating, seed=1)).run
     plan = seating_plan(run)
-    assert len(set(map(tuple, plan["places"]))) == agents == len(marks(run)) // 2
+    assert len(set(map(tuple, plan["places"]))) == agents == len(agent_markers(run)) // 2
     assert plan["edges"] == run.edges.tolist()
 
 

@@ -9,19 +9,19 @@ from scipy import stats
 from pokermodel import PokerModel
 from pokermodel._compile import Rng
 from pokermodel.base.rng import subkey
-from pokermodel.learning.experience import Experience, Tuning
+from pokermodel.learning.experience import Experience, LearningParameters
 from pokermodel.learning.registry import LEARNING_RULES
 
-TUNING = Tuning(most_lost=100, unit=2, recency=0.1, selection=0.5)
+PARAMETERS = LearningParameters(most_lost=100, unit=2, recency=0.1, selection=0.5)
 
 
-def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, tuning=TUNING, **hand):
+def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, parameters=PARAMETERS, **hand):
     """Weights after using strategy 0 with a stack of 200. If it lost, strategy 2 won."""
     weights = np.array(weights, float)
     experience = Experience(
         weights=weights, rng=Rng(key=key), winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **hand
     )
-    LEARNING_RULES[rule].learn(experience, tuning)
+    LEARNING_RULES[rule].learn(experience, parameters)
     return weights.tolist()
 
 

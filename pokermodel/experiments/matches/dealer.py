@@ -1,7 +1,6 @@
 """Dealing the sessions of matches: in short slices that can be interrupted, and on all cores."""
 
 import threading
-import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
@@ -10,6 +9,7 @@ import numpy as np
 
 from pokermodel._compile import records
 from pokermodel.base.rng import run_key, subkey
+from pokermodel.base.slices import SLICE_SECONDS, Slicer
 from pokermodel.experiments.matches.loop import Score, Session, play_rotations
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.game.records import HandRecord
@@ -19,7 +19,6 @@ from pokermodel.table.recording import Recorder
 Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
 _WARM_UP_STREAM, _COUNTED_STREAM = range(2)
 _MOST_MARKS = 200
-_SLICE_SECONDS = 0.05
 _SESSIONS_AHEAD = 32  # For each worker. Results are taken in order, so they do not depend on the workers.
 
 
@@ -35,7 +34,7 @@ class Dealer:
     def __init__(self, plan: MatchPlan, dealt: Dealt = lambda hands: None, *, compiled: bool = True) -> None:
         self.plan, self._dealt = plan, dealt
         self.lineup = Lineup(plan.strategies, plan.rules, plan.seats, compiled=compiled)
-        self._marks, self._slice = marks_of(plan), 1
+        self._marks, self._slicer = marks_of(plan), Slicer()
         self.lineup.run(play_rotations, self.lineup.table, Session(), 0)
 
     def play(self, number: int) -> np.ndarray:
@@ -72,12 +71,11 @@ class Dealer:
         return counted
 
     def _advance(self, session: Session, rotations: int) -> None:
-        while rotations:
-            count, began = min(rotations, self._slice), time.perf_counter()
+        def play(count: int) -> int:
             self.lineup.run(play_rotations, self.lineup.table, session, count)
-            fitting = count * _SLICE_SECONDS / max(time.perf_counter() - began, 1e-6)
-            self._slice = max(1, min(int(fitting), 8 * self._slice, 2**24))
-            rotations -= count
+            return count
+
+        for count in self._slicer.run(play, rotations):
             self._dealt(count * self.plan.seats)
 
 
@@ -115,7 +113,7 @@ class Sessions:
                 pool.shutdown(cancel_futures=True)
 
     def _await(self, future: Future[tuple[int, np.ndarray]]) -> tuple[int, np.ndarray]:
-        while wait([future], _SLICE_SECONDS).not_done:
+        while wait([future], SLICE_SECONDS).not_done:
             self._count(0)
         self._count(0)
         return future.result()

@@ -15,7 +15,7 @@ from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.world import OUTCOMES, CensusRow
+from pokermodel.population.state import OUTCOMES, CensusRow
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.world import OUTCOMES
+from pokermodel.population.state import OUTCOMES
 
 
 class _Moments(NamedTuple):

@@ -9,7 +9,7 @@ from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.results import read_chunk
-from pokermodel.population.world import OUTCOMES
+from pokermodel.population.state import OUTCOMES
 
 _COMPARED = ["round", *OUTCOMES]
 

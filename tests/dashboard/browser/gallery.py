@@ -27,8 +27,8 @@ def count_slowly(report):
 
 def runs_in_memory():
     """Those of one seed, which no other test uses."""
-    tracks = [each for each in gc.get_objects() if type(each).__name__ == "Track"]
-    return sum(track.run.scenario.seed == 987654 for track in tracks)
+    histories = [each for each in gc.get_objects() if type(each).__name__ == "RunHistory"]
+    return sum(history.run.scenario.seed == 987654 for history in histories)
 
 
 def bars(height):

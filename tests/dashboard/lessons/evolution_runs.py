@@ -32,7 +32,7 @@ def play(preset, runs):
     for number in range(runs):
         run = start_run(scenario, number, reuse=run)
         shares.append(run.play_to(ROUNDS, lambda: None)["share"].copy())
-        alike.append(np.equal(*run.rows["lead"][links.T]).mean())
+        alike.append(np.equal(*run.rows["strategy"][links.T]).mean())
     return Runs(np.array(shares), np.array(alike))
 
 

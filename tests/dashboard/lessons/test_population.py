@@ -48,10 +48,10 @@ def test_urns():
             population="rational=1000,bluffer=1000", learning="none", reset_stacks=True, seating=pairs, seed=1
         )
     )
-    lead, gains = run.rows["lead"], []
+    lead, gains = run.rows["strategy"], []
     facing_rational = (lead == 1) & (lead[np.arange(2000) ^ 1] == 0)
     for _ in range(200):
-        run.advance(1)
+        run.step()
         gains.append(run.rows["gain"][facing_rational] / 2)
     assert np.mean(np.array(gains) > 0) == approx(2 / 3, abs=0.02)
     assert np.mean(gains) == approx(-3, abs=0.5)

@@ -1,11 +1,11 @@
-"""Inside one agent: what it believes, how its stack has gone, and its last hand with the reasons."""
+"""Inside one agent: its weights, how its stack has gone, and its last hand with the reasons."""
 
 import solara
 
 from pokermodel.cards.cards import card_text
 from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.biography import Biographer, Biography
+from pokermodel.dashboard.pages.population.agent_history import AgentHistory, AgentReplay
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
@@ -19,10 +19,10 @@ _MOST_DECISIONS = 100
 
 @solara.component
 def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
-    scenario, rows = session.scenario, session.track.run.rows
-    biographer = solara.use_memo(lambda: Biographer(session.track.run), [])
-    job = ui.use_result(lambda report: biographer.tell(agent, report), [agent, now])
-    life: Biography | None = job.result
+    scenario, rows = session.scenario, session.history.run.rows
+    replay = solara.use_memo(lambda: AgentReplay(session.history.run), [])
+    job = ui.use_result(lambda report: replay.history_of(agent, report), [agent, now])
+    history: AgentHistory | None = job.result
 
     def next_hand() -> None:
         session.advance(1, 1)
@@ -35,17 +35,20 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
         ui.JobStatus(job, "Dealing its life again"),
     )
     colours = {label: colour for label, colour in session.colours().items() if label in scenario.population}
-    body = life and ui.tag(
-        "div", _mind(life, colours, scenario.learning), _hand(life, colours), classes="agent"
+    body = history and ui.tag(
+        "div",
+        _weights_and_stack(history, colours, scenario.learning),
+        _hand(history, colours),
+        classes="agent",
     )
-    title = f"Agent {(life.row if life else rows[agent])['unique_id']}"
+    title = f"Agent {(history.row if history else rows[agent])['unique_id']}"
     return ui.Dialog(
         title, actions, body or ui.tag("div", classes="agent"), on_close=lambda: session.inspect(None)
     )
 
 
-def _mind(life: Biography, colours: Colours, learning: str) -> solara.Element:
-    row, lead = life.row, list(colours)[life.row["lead"]]
+def _weights_and_stack(history: AgentHistory, colours: Colours, learning: str) -> solara.Element:
+    row, strategy = history.row, list(colours)[history.row["strategy"]]
     is_urn = learning.startswith("urn")
     title = (
         "Its urn, in marbles"
@@ -55,8 +58,8 @@ def _mind(life: Biography, colours: Colours, learning: str) -> solara.Element:
         else "Its confidences"
     )
     bars = []
-    for (label, colour), weight in zip(colours.items(), life.weights, strict=True):
-        style = f"--colour: {colour}; --part: {weight / (life.weights.sum() or 1):.1%}"
+    for (label, colour), weight in zip(colours.items(), history.weights, strict=True):
+        style = f"--colour: {colour}; --part: {weight / (history.weights.sum() or 1):.1%}"
         figure = f"{weight:,.0f}" if is_urn or weight >= 100 else f"{weight:.2f}"
         bars += [ui.Swatch(label, colour), ui.tag("span", classes="bar", style=style), ui.tag("b", figure)]
     return ui.Stack(
@@ -67,12 +70,12 @@ def _mind(life: Biography, colours: Colours, learning: str) -> solara.Element:
         ui.tag("h3", title),
         ui.tag("div", *bars, classes="weights"),
         ui.tag("h3", "Its stack over time"),
-        ui.Chart(stack_chart(life.stacks, colours[lead]), f"Stack of agent {row['unique_id']}"),
+        ui.Chart(stack_chart(history.stacks, colours[strategy]), f"Stack of agent {row['unique_id']}"),
     )
 
 
-def _hand(life: Biography, colours: Colours) -> solara.Element:
-    if (last := life.last) is None:
+def _hand(history: AgentHistory, colours: Colours) -> solara.Element:
+    if (last := history.last) is None:
         return ui.Stack(ui.tag("h3", "Its last hand"), ui.Text("It has not played a hand yet.", muted=True))
     hand, own = last.hand, last.hand.players[last.seat]
     seats = [own, *(player for player in hand.players if player is not own)]
@@ -100,7 +103,7 @@ def _decision(
     decision: DecisionRecord, hand: HandRecord, own: PlayerRecord, colours: Colours
 ) -> solara.Element:
     player = hand.players[decision.seat]
-    deed = {
+    action = {
         Kind.FOLD: "folds",
         Kind.CHECK: "checks",
         Kind.CALL: f"calls {decision.paid:,}",
@@ -111,7 +114,7 @@ def _decision(
     price = f"{decision.call:,} to call, {decision.pot:,} in the pot"
     return ui.tag(
         "li",
-        ui.tag("b", f"{street}{'This agent' if player is own else player.strategy} {deed}. "),
+        ui.tag("b", f"{street}{'This agent' if player is own else player.strategy} {action}. "),
         decision.explanation.text,
         ui.tag("small", f"True equity {decision.equity:.0%} · pot odds {odds:.0%} · {price}"),
         classes="own" if player is own else "",

@@ -12,38 +12,38 @@ from pokermodel.population.run import Run
 _POINTS = 200
 
 
-class Biography(NamedTuple):
-    row: Any  # Its `Row`, now.
+class AgentHistory(NamedTuple):
+    row: Any  # Its `AgentRow`, now.
     weights: np.ndarray
     stacks: dict[int, int]  # By round.
     last: LastHand | None
 
 
-class Biographer:
-    """Follows one agent at a time. Asked about the same one later, it goes on from where it is."""
+class AgentReplay:
+    """Replays the run for one agent at a time. For the same agent again, it plays only new rounds."""
 
     def __init__(self, live: Run) -> None:
         self._live = live
         self._lock = threading.Lock()
         self._replay: Replay | None = None
-        self._subject = 0
+        self._unique_id = 0
         self._stacks: dict[int, int] = {}
 
-    def tell(self, agent: int, report: ProgressReporter) -> Biography:
+    def history_of(self, agent: int, report: ProgressReporter) -> AgentHistory:
         with self._lock:
             replay = self._replay = self._replay or Replay(self._live)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
             end = int(row["last_round"]) or self._live.now.round
-            if row["unique_id"] != self._subject:
-                self._subject, self._stacks = row["unique_id"], {}
+            if row["unique_id"] != self._unique_id:
+                self._unique_id, self._stacks = row["unique_id"], {}
 
             def between() -> None:
                 report(replay.run.now.round, end)
 
             for round in range(max(self._stacks, default=-1) + 1, end, end // _POINTS + 1):
                 then = replay.go_to(round, between).rows[agent]
-                if then["unique_id"] == self._subject:  # Before its birth, the row was another's.
+                if then["unique_id"] == self._unique_id:  # Before its birth, the row was another's.
                     self._stacks[round] = int(then["stack"])
                 between()
             self._stacks[end] = int(row["stack"])
-            return Biography(row, weights, dict(self._stacks), replay.last_hand(agent, between))
+            return AgentHistory(row, weights, dict(self._stacks), replay.last_hand(agent, between))

@@ -3,7 +3,7 @@
 const FADE = 900; // Milliseconds from a death until its mark is gone.
 const TURN = 2 * Math.PI;
 
-pm.Crowd = class {
+pm.AgentMap = class {
   constructor(canvas, onAgent) {
     Object.assign(this, { canvas, chosen: -1, deaths: new Map() });
     this.rearrange = () => this.plan && (this.arrange(), this.draw());

@@ -41,8 +41,8 @@ def _places(edges: np.ndarray, agents: int, *, by_degree: bool) -> np.ndarray:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def marks(run: Run) -> bytes:
+def agent_markers(run: Run) -> bytes:
     """Each agent's strategy, and then each one's radius from 1 to 255, or 0 if dead. Area shows chips."""
     stacks = run.rows["stack"]
     radii = 1 + 254 * np.sqrt(stacks / max(stacks.max(), 2 * run.scenario.stack))
-    return np.concatenate([run.rows["lead"], radii * run.rows["alive"]]).astype(np.uint8).tobytes()
+    return np.concatenate([run.rows["strategy"], radii * run.rows["alive"]]).astype(np.uint8).tobytes()

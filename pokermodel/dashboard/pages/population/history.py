@@ -1,54 +1,70 @@
-"""A run with its past, kept in bounded memory however long it goes on."""
+"""The main page's model and its past, kept in bounded memory however long it runs."""
 
+import gc
 import itertools
-import time
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pokermodel.base.slices import Slicer
+from pokermodel.dashboard.pages.population.live_model import LiveModel
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.start import start_run
 
 CHARTED = ("share", "deaths", "chips")
 _MOST_KEPT = 2048
 _MOST_DRAWN = 128
+_BYTES_BETWEEN_COLLECTIONS = 64 * 2**20
 _serials = itertools.count(1)
 
 
-class Track:
-    """Keeps a census of every `stride`th round. When it is full, it drops every other one."""
+class RunHistory:
+    """Plays a model, and keeps a census of every `stride`th round. When full, it drops every other one."""
+
+    _bytes_since_collection = 0
 
     def __init__(self, scenario: Scenario) -> None:
-        self.run = start_run(scenario)
+        self.model = LiveModel(scenario)
+        self.run = self.model._run  # The arrays behind the model, which the page draws from.
+        self._free_old_models()
         self.serial = next(_serials)
         self.stride = 1
         self.present = self.run.census().copy()
         self._kept = np.zeros((_MOST_KEPT + 1, len(self.present)), self.present.dtype)
         self._kept[0] = self.present
-        self._pace = 1.0  # Rounds a second, as last measured.
+        self._slicer = Slicer()
+
+    def _free_old_models(self) -> None:
+        """A Mesa model refers to itself, so one dropped at a Reset holds its arrays until a collection."""
+        RunHistory._bytes_since_collection += self.run.nbytes
+        if RunHistory._bytes_since_collection > _BYTES_BETWEEN_COLLECTIONS:
+            RunHistory._bytes_since_collection = 0
+            gc.collect()
 
     @property
     def round(self) -> int:
-        return self.run.now.round
+        return self.model.round
 
     def advance(self, goal: int, seconds: float) -> None:
         """Play towards a round, for no more than about so long."""
-        deadline = time.perf_counter() + seconds
-        while self.round < goal and not self.run.over and (began := time.perf_counter()) < deadline:
-            rounds = min(goal - self.round, max(1, int(self._pace * (deadline - began))))
-            self._play_to(self.round + rounds)
-            self._pace = rounds / (time.perf_counter() - began)
+        if self.run.over:
+            return
+        for _ in self._slicer.run(self._play, goal - self.round, seconds):
+            if self.run.over:
+                break
 
-    def _play_to(self, stop: int) -> None:
+    def _play(self, rounds: int) -> int:
+        """Play up to so many rounds, keep the censuses that are due, and return how many were played."""
+        start, stop = self.round, self.round + rounds
         while stop // self.stride > _MOST_KEPT:
             self._kept[: _MOST_KEPT // 2 + 1] = self._kept[::2]
             self.stride *= 2
         first, last = self.round // self.stride + 1, stop // self.stride
-        marks = [place * self.stride for place in range(first, last + 1)]
-        tallies = self.run.play_to(marks if stop in marks[-1:] else [*marks, stop])
-        self._kept[first : last + 1], self.present = tallies[: len(marks)], tallies[-1].copy()
+        due = [place * self.stride for place in range(first, last + 1)]
+        censuses = self.model.play_to(due if stop in due[-1:] else [*due, stop])
+        self._kept[first : last + 1], self.present = censuses[: len(due)], censuses[-1].copy()
+        return self.round - start
 
     def _since(self, start: int, step: int) -> tuple[list[int], np.ndarray]:
         """Every `step`th past round from `start` on, and then the present one."""
@@ -58,20 +74,20 @@ class Track:
 
     def table(self) -> pd.DataFrame:
         """The columns of `simulate`, for the rounds that are kept."""
-        rounds, tallies = self._since(0, self.stride)
-        return tidy_frame(tallies[None], [0], rounds, self.run.labels)
+        rounds, censuses = self._since(0, self.stride)
+        return tidy_frame(censuses[None], [0], rounds, self.run.labels)
 
-    def news(self, seen: Any) -> dict[str, Any]:
-        """The points to draw that a browser lacks. `seen` is what the last news gave it under that name."""
+    def new_points(self, seen: Any) -> dict[str, Any]:
+        """The chart points that a browser lacks. It passes back the `seen` entry of its last answer."""
         step = self.stride
         while self.round > step * _MOST_DRAWN:
             step *= 2
         keep = int(seen[2]) if seen and seen[:2] == [self.serial, step] else 0
-        rounds, tallies = self._since(keep * step, step)
+        rounds, censuses = self._since(keep * step, step)
         return {
             "seen": [self.serial, step, keep + len(rounds) - 1],
             "keep": keep,
             "labels": self.run.labels,
             "rounds": rounds,
-            **{measure: tallies[measure].round(4).tolist() for measure in CHARTED},
+            **{measure: censuses[measure].round(4).tolist() for measure in CHARTED},
         }

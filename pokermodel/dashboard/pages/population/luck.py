@@ -8,8 +8,8 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.charts.runs import summarise
+from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession, Luck
-from pokermodel.dashboard.pages.population.track import CHARTED
 from pokermodel.dashboard.widgets import Button, ProgressReporter, Row, Select
 from pokermodel.dashboard.widgets.jobs import Work
 from pokermodel.experiments.simulate import simulate

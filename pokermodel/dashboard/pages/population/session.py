@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.charts.colours import strategy_colours
-from pokermodel.dashboard.pages.population.track import Track
+from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.links import check_watchable, same
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
@@ -28,14 +28,14 @@ def differences(one: Scenario, other: Scenario) -> list[str]:
 
 
 class LiveSession:
-    """Runs are built when the browser first asks for a frame, since that may have to compile."""
+    """The page's state. Its model is built for the first frame, since that may have to compile."""
 
     def __init__(self) -> None:
         self.on_change: Callable[[], None] = lambda: None
         self.revision = 0
         self.luck: Luck | None = None
         self.pinned_scenario: Scenario | None = None
-        self._pinned: Track | None = None
+        self._pinned: RunHistory | None = None
         self.open(Scenario())
 
     def open(self, scenario: Scenario, *, play: bool = False) -> None:
@@ -47,7 +47,7 @@ class LiveSession:
         self.wants_play = play
         self.agent: int | None = None  # The row of the agent that is opened.
         self._typed_blinds: dict[str, int] = {}
-        self._track: Track | None = None
+        self._history: RunHistory | None = None
         self.changed()
 
     def reset(self) -> None:
@@ -58,13 +58,13 @@ class LiveSession:
         self.on_change()
 
     @property
-    def track(self) -> Track:
-        self._track = self._track or Track(self.scenario)
-        return self._track
+    def history(self) -> RunHistory:
+        self._history = self._history or RunHistory(self.scenario)
+        return self._history
 
     @property
     def round(self) -> int:
-        return self._track.round if self._track else 0
+        return self._history.round if self._history else 0
 
     # Settings
 
@@ -89,7 +89,7 @@ class LiveSession:
         return [name for name, value in self.scenario if self.round and not same(self.typed[name], value)]
 
     def set(self, name: str, value: Any) -> None:
-        """A value that clashes with another is kept, so that the other can be mended next."""
+        """A value that clashes with another is kept, so that the user can correct the other next."""
         try:
             if self.round and name in BLINDS:
                 self._typed_blinds[name] = value
@@ -104,8 +104,10 @@ class LiveSession:
 
     def _change_blinds(self) -> None:
         in_step = self.typed["blind_schedule"] == self.scenario.blind_schedule
-        self.track.run.set_blinds(self.shown("small_blind"), self.shown("big_blind"), self._ante_to_record())
-        self.scenario, self._typed_blinds = self.track.run.scenario, {}
+        self.history.model.set_blinds(
+            self.shown("small_blind"), self.shown("big_blind"), self._ante_to_record()
+        )
+        self.scenario, self._typed_blinds = self.history.model.settings, {}
         if in_step:
             self.typed["blind_schedule"] = self.scenario.blind_schedule
 
@@ -122,20 +124,21 @@ class LiveSession:
             self._set_rounds(self.typed["rounds"])
 
     def _set_rounds(self, rounds: int) -> None:
-        self.scenario = self.track.run.scenario = self.scenario.replace(rounds=rounds)
+        self.history.model.set_rounds(rounds)
+        self.scenario = self.history.model.settings
         self.typed["rounds"] = rounds
 
     # Play
 
     def advance(self, rounds: int, seconds: float) -> None:
         """Play up to so many rounds. Asked to go on from its last round, a run becomes twice as long."""
-        track, before = self.track, (self.scenario, self.shown("big_blind"), self.shown("small_blind"))
+        history, before = self.history, (self.scenario, self.shown("big_blind"), self.shown("small_blind"))
         if rounds and not self.round and self.problem:
             raise InputError(*self.problem.values())
-        if rounds and self.round == self.scenario.rounds and not track.run.over:
+        if rounds and self.round == self.scenario.rounds and not history.run.over:
             limits.LIVE_ROUNDS.check(self.round + 1)
             self._set_rounds(min(max(2 * self.round, 100), limits.LIVE_ROUNDS.most))
-        track.advance(min(self.round + rounds, self.scenario.rounds), seconds)
+        history.advance(min(self.round + rounds, self.scenario.rounds), seconds)
         if pinned := self.pinned:
             pinned.advance(self.round, seconds)
         if before != (self.scenario, self.shown("big_blind"), self.shown("small_blind")):
@@ -149,9 +152,9 @@ class LiveSession:
 
     def pin(self) -> None:
         """Keep this run as it stands, and go back to round 0 for another."""
-        scenario, track = self.scenario, self._track
+        scenario, history = self.scenario, self._history
         self.reset()
-        self.pinned_scenario, self._pinned = scenario, track
+        self.pinned_scenario, self._pinned = scenario, history
         self.changed()
 
     def pin_scenario(self, scenario: Scenario | None) -> None:
@@ -159,10 +162,10 @@ class LiveSession:
         self.changed()
 
     @property
-    def pinned(self) -> Track | None:
+    def pinned(self) -> RunHistory | None:
         """The pinned run plays on whenever the live one would pass it."""
         if self.pinned_scenario and not self._pinned:
-            self._pinned = Track(self.pinned_scenario)
+            self._pinned = RunHistory(self.pinned_scenario)
         return self._pinned
 
     def colours(self, *more: str) -> dict[str, str]:

@@ -34,7 +34,7 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
         ui.CopyBox("Python", python_code(scenario)),
         ui.Row(
             ui.Download("Save scenario", "scenario.toml", lambda: files.dumps(scenario.to_dict())),
-            ui.Download("Download data", "run.csv", lambda: table_bytes(session.track.table(), ".csv")),
+            ui.Download("Download data", "run.csv", lambda: table_bytes(session.history.table(), ".csv")),
         ),
         on_close=on_close,
     )

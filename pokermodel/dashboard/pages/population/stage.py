@@ -13,9 +13,9 @@ import solara
 from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.theme import chart_spec
-from pokermodel.dashboard.pages.population.crowd import marks, seating_plan
+from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
+from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.pages.population.track import CHARTED
 from pokermodel.dashboard.widgets import explain_error
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.tab import call_browser
@@ -74,7 +74,7 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
         if request["flatOut"]:
             TURNS.take()
         session.advance(max(int(request["rounds"]), 0), _SECONDS_A_FRAME)
-        frame, data = _frame(session, request), marks(session.track.run)
+        frame, data = _frame(session, request), agent_markers(session.history.run)
     except Exception as error:
         frame, data = {"error": explain_error(error)}, b""
     finally:
@@ -83,18 +83,18 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
 
 
 def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
-    track, pinned = session.track, session.pinned
-    is_new = not request["live"] or request["live"][0] != track.serial
+    history, pinned = session.history, session.pinned
+    is_new = not request["live"] or request["live"][0] != history.serial
     play, session.wants_play = session.wants_play, False
     return {
-        "round": track.round,
+        "round": history.round,
         "rounds": session.scenario.rounds,
-        "alive": track.run.now.alive,
+        "alive": history.run.now.alive,
         "play": play,
-        "plan": seating_plan(track.run) if is_new else None,
-        "live": track.news(request["live"]),
-        "pinned": pinned and pinned.news(request["pinned"]),
-        "behind": bool(pinned and pinned.round < track.round and not pinned.run.over),
+        "plan": seating_plan(history.run) if is_new else None,
+        "live": history.new_points(request["live"]),
+        "pinned": pinned and pinned.new_points(request["pinned"]),
+        "behind": bool(pinned and pinned.round < history.round and not pinned.run.over),
     }
 
 

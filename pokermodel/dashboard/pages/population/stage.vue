@@ -36,11 +36,11 @@
         </ul>
         <div class="plot" :data-measure="chart.measure"></div>
       </section>
-      <section class="panel crowd" aria-label="Agents">
+      <section class="panel agent-map" aria-label="Agents">
         <header><h2>Agents</h2><p class="muted"><span ref="stackShownBy">Size</span> shows stack. Click one.</p></header>
-        <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.crowd.download()"></pm-chart-menu>
+        <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.agentMap.download()"></pm-chart-menu>
         <div class="plot">
-          <canvas ref="crowd" tabindex="0" role="application"
+          <canvas ref="agentMap" tabindex="0" role="application"
                   aria-label="The agents. Arrow keys choose one, and Enter shows it."></canvas>
         </div>
       </section>

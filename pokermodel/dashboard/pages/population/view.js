@@ -10,14 +10,14 @@ function roundUp(value, steps = [1, 2, 5, 10]) {
 class Lines {
   rows = { share: [], deaths: [], chips: [] };
 
-  update(news) {
-    this.seen = news?.seen ?? null;
-    this.labels = news?.labels ?? [];
+  update(points) {
+    this.seen = points?.seen ?? null;
+    this.labels = points?.labels ?? [];
     for (const [measure, rows] of Object.entries(this.rows)) {
-      const fresh = (news?.rounds ?? []).flatMap((round, at) =>
-        this.labels.map((strategy, index) => ({ round, strategy, value: news[measure][at][index] })),
+      const fresh = (points?.rounds ?? []).flatMap((round, at) =>
+        this.labels.map((strategy, index) => ({ round, strategy, value: points[measure][at][index] })),
       );
-      this.rows[measure] = rows.slice(0, (news?.keep ?? 0) * this.labels.length).concat(fresh);
+      this.rows[measure] = rows.slice(0, (points?.keep ?? 0) * this.labels.length).concat(fresh);
     }
   }
 }
@@ -27,8 +27,8 @@ pm.LiveView = class {
   pinned = new Lines();
   plots = {};
 
-  constructor(root, { counter, standing, stackShownBy, crowd }, onAgent) {
-    Object.assign(this, { root, counter, standing, stackShownBy, crowd: new pm.Crowd(crowd, onAgent) });
+  constructor(root, { counter, standing, stackShownBy, agentMap }, onAgent) {
+    Object.assign(this, { root, counter, standing, stackShownBy, agentMap: new pm.AgentMap(agentMap, onAgent) });
     for (const box of root.querySelectorAll("[data-measure]")) {
       this.plots[box.dataset.measure] = new pm.Plot(box, { fill: true });
     }
@@ -43,7 +43,7 @@ pm.LiveView = class {
   }
 
   close() {
-    [...Object.values(this.plots), this.crowd].forEach((part) => part.close());
+    [...Object.values(this.plots), this.agentMap].forEach((part) => part.close());
   }
 
   async show(frame, marks) {
@@ -51,7 +51,7 @@ pm.LiveView = class {
     this.pinnedAt = String(frame.pinned?.rounds.at(-1));
     this.live.update(frame.live);
     if (pinnedMoved) this.pinned.update(frame.pinned);
-    this.crowd.show(frame.plan, marks, frame.live.labels, this.setup.colours);
+    this.agentMap.show(frame.plan, marks, frame.live.labels, this.setup.colours);
 
     const backdrop = Math.max(this.luck.share?.at(-1).round ?? 0, frame.pinned?.rounds.at(-1) ?? 0);
     const reach = Math.max(frame.round, backdrop, 1);
@@ -75,7 +75,7 @@ pm.LiveView = class {
   }
 
   write({ round, rounds, alive, live }) {
-    const shownBy = this.crowd.isPixels() ? "Shade" : "Size";
+    const shownBy = this.agentMap.isPixels() ? "Shade" : "Size";
     if (this.stackShownBy.textContent !== shownBy) this.stackShownBy.textContent = shownBy;
     const count = (number) => number.toLocaleString("en");
     this.counter.textContent = `Round ${round}`;
