@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from benchmarks._random_hands import pokerkit_engine, stint
-from benchmarks._timing import Line, Stint, against, rates
+from benchmarks.helpers.random_hands import pokerkit_engine, stint
+from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies.registry import strategy_classes

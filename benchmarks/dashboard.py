@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import psutil
 
-from benchmarks._timing import Line
+from benchmarks.helpers.timing import Line
 from tests.dashboard.browser.driving import SCREEN, chromium, serving, watch
 
 SECONDS = 8

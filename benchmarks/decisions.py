@@ -1,6 +1,6 @@
 """The extensive form of 13-card Kuhn poker, beside the normal form of 5 cards."""
 
-from benchmarks._timing import Line, against, rates
+from benchmarks.helpers.timing import Line, against, rates
 from pokermodel.decisions import CRITERIA, decide, kuhn_tree
 
 _BASELINE = "Kuhn, 5 cards, normal form"

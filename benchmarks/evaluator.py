@@ -4,7 +4,7 @@ import eval7
 import numpy as np
 from phevaluator import evaluate_cards
 
-from benchmarks._timing import Line, against, rates
+from benchmarks.helpers.timing import Line, against, rates
 from pokermodel.cards import card_text, evaluate_hands
 
 _HANDS = 1_000_000

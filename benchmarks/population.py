@@ -1,7 +1,7 @@
 """The population model beside a plain Mesa model of the same scenario, on one core."""
 
-from benchmarks._plain_mesa import PlainModel
-from benchmarks._timing import Line, Stint, against, rates
+from benchmarks.helpers.plain_mesa import PlainModel
+from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel import PokerModel, Scenario, simulate
 from pokermodel.strategies import strategy_class
 

@@ -2,7 +2,7 @@
 
 import tracemalloc
 
-from benchmarks._timing import Line, Stint, against, rates, rounded
+from benchmarks.helpers.timing import Line, Stint, against, rates, rounded
 from benchmarks.population import SCENARIO, STRATEGIES
 from pokermodel import Scenario, simulate
 

@@ -7,7 +7,7 @@ import sys
 import tempfile
 import time
 
-from benchmarks._timing import Line, Stint, against, rates, rounded
+from benchmarks.helpers.timing import Line, Stint, against, rates, rounded
 
 BASELINE = "import mesa"
 COMMANDS = {

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks._timing import Line, against, rates
+from benchmarks.helpers.timing import Line, against, rates
 
 _FILE = """
 seed = 1

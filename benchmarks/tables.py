@@ -1,7 +1,7 @@
 """Random no-limit hands on one core, against OpenSpiel's C++ rollouts, with pokerkit beside them."""
 
-from benchmarks._random_hands import openspiel_engine, our_engine, pokerkit_engine, stint
-from benchmarks._timing import Line, against, rates
+from benchmarks.helpers.random_hands import openspiel_engine, our_engine, pokerkit_engine, stint
+from benchmarks.helpers.timing import Line, against, rates
 
 
 def measure() -> list[Line]:

@@ -1,0 +1,1 @@
+"""What the benchmarks share: the timing method, and the rivals to time against."""
