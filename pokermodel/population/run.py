@@ -46,6 +46,7 @@ class Run:
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(AgentRow, scenario._agents)
         self.weights = np.zeros((scenario._agents, len(self.labels)))
+        self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self._deaths = np.zeros(len(self.labels), np.int64)
         self._living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
         self._state = self._build_state()
@@ -103,8 +104,7 @@ class Run:
         self._use_rules(0)
         self._deaths.fill(0)
         self.lineup.forget()
-        own = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
-        self.edges = None
+        own, self.edges = self._starting_strategies, None
         if scenario._on_network:
             seed = subkey(state.key, 0) % 2**32
             own = np.random.RandomState(seed).permutation(own)  # NumPy keeps this stream the same for ever.
@@ -147,9 +147,10 @@ class Run:
                 f"This run was stopped in the middle of round {self.now.round}. Start a new one."
             )
         request, first = request or self._play_request, self.now.round + 1
-        if rounds > 1:
-            until_changes = (start - first for start in self._rules if start > first)
-            rounds = 1 if self._callbacks else min([rounds, *until_changes])
+        if self._callbacks:
+            rounds = min(rounds, 1)
+        elif rounds > 1 and len(self._rules) > 1:
+            rounds = min([rounds, *(start - first for start in self._rules if start > first)])
         request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
