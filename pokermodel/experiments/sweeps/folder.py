@@ -18,6 +18,7 @@ from filelock import FileLock, Timeout
 from pokermodel import __version__
 from pokermodel.base.errors import InputError, quote
 from pokermodel.experiments.sweeps.axes import Axis
+from pokermodel.experiments.sweeps.digests import PICKLED
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.writing import make_folder, write_file
 
@@ -88,6 +89,8 @@ class SweepFolder:
         if difference := _difference(_identity(old.grid), _identity(grid)):
             raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
         own = [name for name in {**old.code, **code} if name not in (MODEL, NETWORKX)]
+        if old.code.get(MODEL) != code.get(MODEL):  # That alone changes these, so `upgrades.py` replays them.
+            own = [name for name in own if not code.get(name, "").startswith(PICKLED)]
         changed = [name for name in own if old.code.get(name) != code.get(name)]
         if changed and self.has_results:
             raise InputError(

@@ -25,7 +25,7 @@ import cloudpickle
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.sweeps.digests import class_digest, digest
+from pokermodel.experiments.sweeps.digests import PICKLED, class_digest, digest
 from pokermodel.files.reading import read_text
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, is_built_in
@@ -60,7 +60,8 @@ def pack(kinds: Iterable[type[Strategy]]) -> tuple[UserCode, dict[str, str]]:
         files = _users_sources(pickler.modules)
         homes = {base.__module__ for base in kind.__mro__} - {*files, "__main__"}
         texts = [*(source.text for source in files.values()), *map(_installed_text, homes)]
-        digests[f"the strategy {name}"] = digest(sorted([*texts, *map(class_digest, pickler.whole)]))
+        mark = PICKLED if pickler.whole else ""
+        digests[f"the strategy {name}"] = mark + digest(sorted([*texts, *map(class_digest, pickler.whole)]))
         sources |= files
     return UserCode(_Pickler(list(own.values())).output.getvalue(), sources), digests
 

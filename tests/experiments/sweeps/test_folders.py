@@ -19,6 +19,7 @@ from pokermodel.experiments.sweeps.digests import model_files
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
+from pokermodel.strategies import CALL, FOLD, Strategy
 from tests.conftest import ROOT
 from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
 
@@ -196,3 +197,25 @@ def test_the_model_digest_covers_every_package_that_a_run_imports():
     used = {name.split(".")[1] for name in names if name.startswith("pokermodel.")}
     covered = {file.relative_to(ROOT / "pokermodel").parts[0] for file in model_files()}
     assert {"table", "population"} <= used <= covered
+
+
+@pytest.mark.usefixtures("inline")
+def test_a_notebooks_class_continues_under_another_release_only_if_it_plays_as_before(tmp_path):
+    def begun_by_another_release(answer, runs):
+        class Local(Strategy):
+            def act(self, view):
+                return answer
+
+        sweep(
+            Scenario(population={Local: 4, "rational": 4}, rounds=5, seed=1), tmp_path, runs=runs, workers=1
+        )
+        stored = json.loads((tmp_path / "sweep.json").read_text())
+        (tmp_path / "sweep.json").write_text(
+            json.dumps(stored | {"code": dict.fromkeys(stored["code"], "0")})
+        )
+
+    begun_by_another_release(CALL, runs=1)
+    begun_by_another_release(CALL, runs=2)
+    assert set(load_results(tmp_path)["run"]) == {0, 1}
+    with pytest.raises(InputError, match="now gives other results"):
+        begun_by_another_release(FOLD, runs=3)
