@@ -50,9 +50,9 @@ def imitation_scenario(
     if not payoffs.measured:
         raise InputError("A matrix has no poker strategies to seat. Analyse strategies instead.")
     if any(" #" in name for name in payoffs.names):
-        raise InputError("A population cannot hold one strategy twice. List each once.")
+        raise InputError("A population cannot hold one strategy twice. Give each copy its own nickname.")
     return Scenario(
-        population=dict(zip(payoffs.names, counts.tolist(), strict=True)),
+        population=dict(zip(payoffs.measured.strategies, counts.tolist(), strict=True)),
         learning="imitation",
         reset_stacks=True,
         rounds=rounds,

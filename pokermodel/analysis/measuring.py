@@ -14,6 +14,7 @@ from pokermodel.experiments.matches.league import plan_pairs
 from pokermodel.experiments.matches.match import play_matches
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, parse_players, player_names
 from pokermodel.experiments.simulate import Progress
+from pokermodel.strategies.strategy import result_label
 
 FEWEST_HANDS = 100  # Below this, a standard error says too little.
 
@@ -49,5 +50,6 @@ def measure_payoffs(
         else:
             cells = [row, column], [column, row]
             exact[cells], stderrs[cells], won[cells] = rates, errors, shares
-    names = tuple(player_names(map(repr, players)))
-    return Payoffs(names, exact, Measurement(terms, settings | {"seed": terms.seed}, stderrs, won))
+    names = tuple(player_names(map(result_label, players)))
+    measured = Measurement(terms, tuple(map(repr, players)), settings | {"seed": terms.seed}, stderrs, won)
+    return Payoffs(names, exact, measured)

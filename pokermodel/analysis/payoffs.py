@@ -17,6 +17,7 @@ class Measurement:
     """How payoffs were measured from played hands, and their standard errors."""
 
     plan: MatchPlan  # The terms on which every pair played.
+    strategies: tuple[str, ...]  # As a population lists them.
     settings: dict[str, Any]  # The scenario's settings that decide the game.
     stderrs: np.ndarray
     hands_won: np.ndarray

@@ -37,6 +37,7 @@ MOST_SEATS = SEATS.most
 # Scenarios and runs
 AGENTS = Limit(10_000_000, "agents")
 STRATEGIES = Limit(1_000, "strategies in a population")
+NICKNAME_LENGTH = Limit(60, "characters in a nickname")
 STACK = Limit(10**12, "chips in a starting stack, blind or bet size")
 CHIPS = Limit(10**18, "chips that could enter one run")
 ROUNDS = Limit(10**9, "rounds")

@@ -80,7 +80,7 @@ def simulate_runs(
     census_rounds = recorded_rounds(scenario, every)
     batch = _Batch(scenario, runs, census_rounds, compiled)
     batch.play(workers, progress or (lambda done, total: None))
-    return tidy_frame(batch.censuses, runs, census_rounds, list(scenario.population))
+    return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels)
 
 
 def tidy_frame(

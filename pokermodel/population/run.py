@@ -39,7 +39,7 @@ class Run:
 
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         self.scenario = scenario = scenario._seeded()
-        self.labels = list(scenario.population)
+        self.labels = scenario._labels
         self.rule = LEARNING_RULES[scenario.learning]
         self._callbacks: AgentCallbacks | None = None
         self._rules = scenario._rules_by_round()

@@ -16,10 +16,11 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import choose
+from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
 from pokermodel.strategies.failures import failure
+from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.strategy import DEFINED, Strategy, register
 
 ENTRY_POINT_GROUP = "pokermodel.strategies"
@@ -60,7 +61,22 @@ def strategy_class(name: str) -> type[Strategy]:
 
 
 def parse_strategy(given: object) -> Strategy:
-    """From a class, an instance, or text such as `bluffer(probability=0.3)`. Text is never run."""
+    """From a class, an instance, or text such as `bluffer(probability=0.3) as sly`. Text is never run."""
+    nickname = given._nickname if isinstance(given, Strategy) else ""
+    # A class such as PlayAsUsual may be typed with spaces.
+    if isinstance(given, str) and normalise(given.partition("(")[0]) not in _names_with_as():
+        given, typed = split_nickname(given)
+        nickname = "" if typed is None else parse_nickname(typed)
+    strategy = _parse_definition(given)
+    strategy._nickname = nickname
+    return strategy
+
+
+def _names_with_as() -> list[str]:
+    return [name for name in strategy_classes() if "-as-" in name]
+
+
+def _parse_definition(given: object) -> Strategy:
     if isinstance(given, type):
         given = vars(given).get("_strategy", given)  # A PokerAgent subclass that has an `act`.
     if isinstance(given, type):

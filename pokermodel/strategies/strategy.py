@@ -35,6 +35,7 @@ class Strategy:
     _settings: ClassVar[dict[str, Setting]] = {}
     _compilable: ClassVar[bool] = False
     _given: Mapping[str, Any] = MappingProxyType({})
+    _nickname: str = ""
 
     # What the strategy may report about its own play. Its agent shows these after the hand.
     perceived_equity: float = math.nan
@@ -93,9 +94,26 @@ class Strategy:
             register(cls)
 
     def __repr__(self) -> str:
-        """The text that names this strategy in a population, and labels its results."""
-        given = ", ".join(f"{name}={spell(value)}" for name, value in self._given.items())
-        return f"{type(self).name}({given})" if given else type(self).name
+        """The text that names this strategy in a population, a file or a link."""
+        return f"{definition(self)} as {self._nickname}" if self._nickname else definition(self)
+
+
+def definition(strategy: Strategy) -> str:
+    """Its name, with the parameters that were given."""
+    given = ", ".join(f"{name}={spell(value)}" for name, value in strategy._given.items())
+    return f"{type(strategy).name}({given})" if given else type(strategy).name
+
+
+def result_label(strategy: Strategy) -> str:
+    """What results and charts call it."""
+    return strategy._nickname or definition(strategy)
+
+
+def remake(strategy: Strategy, parameters: Mapping[str, Any]) -> Strategy:
+    """A new strategy of the same class and nickname, with only these parameters."""
+    made = type(strategy)(**parameters)
+    made._nickname = strategy._nickname
+    return made
 
 
 def is_built_in(kind: type[Strategy]) -> bool:

@@ -13,7 +13,7 @@ from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
-from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.strategies.strategy import Strategy, is_built_in, remake
 from pokermodel.table.compiled_players import CompiledPlayer
 from pokermodel.table.dealer import PokerTable, StrategyHooks
 from pokermodel.table.python_players import PythonPlayer
@@ -29,7 +29,7 @@ class Lineup:
         self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True
     ) -> None:
         self.hooks = HookRunner(compiled=compiled)
-        self.strategies = [type(strategy)(**strategy._given) for strategy in strategies]
+        self.strategies = [remake(strategy, strategy._given) for strategy in strategies]
         self.table = PokerTable(watched=NOBODY)
         self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):

@@ -8,6 +8,7 @@ from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NO_CARD, NOBODY, Hand
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Rules
+from pokermodel.strategies.strategy import result_label
 from pokermodel.strategies.view import detached
 from pokermodel.table.dealer import EVERYONE
 from pokermodel.table.lineup import Lineup
@@ -39,7 +40,7 @@ class Recorder:
         players = tuple(
             PlayerRecord(
                 agent=player.agent,
-                strategy=repr(self._lineup.strategies[table.seats[seat].strategy]),
+                strategy=result_label(self._lineup.strategies[table.seats[seat].strategy]),
                 cards=tuple(card for card in table.deck.hole[seat] if card != NO_CARD),
                 stack=player.stack + player.put,
                 gain=player.gain,

@@ -17,7 +17,9 @@ from pokermodel.population.scenario.blinds import schedule_text
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import SEATINGS
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy, strategy_classes, summary
+from pokermodel.strategies.strategy import definition, remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
 _CHOICE_HELP = {
@@ -35,7 +37,7 @@ def label_of(name: str) -> str:
 def setting_text(name: str, value: Any) -> str:
     """A scenario's setting as its field shows it."""
     if name == "population":
-        return ", ".join(f"{count:,} {label}" for label, count in value.items())
+        return ", ".join(f"{count:,} {label_in(text)}" for text, count in value.items())
     return schedule_text(value) if name == "blind_schedule" else spell(value)
 
 
@@ -91,16 +93,19 @@ def StrategyList(
 
     def put(place: int, *new: str) -> None:
         others = [*values[:place], *values[place + 1 :]]
-        if not repeats and set(new) & set(others):
-            raise InputError(f"{new[0]} is already listed. Give it other parameters.")
+        if not repeats and new and label_in(new[0]) in map(label_in, others):
+            raise InputError(f"{label_in(new[0])} is already listed. Give it other parameters or a nickname.")
         on_values([*values[:place], *new, *values[place + 1 :]])
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        return _StrategyRow(value, dots[value], beside(value), lambda new: put(place, new), remove)
+        return _StrategyRow(value, dots[label_in(value)], beside(value), lambda new: put(place, new), remove)
 
-    dots = colours or strategy_colours(values)
-    fresh = {name if repeats else _unlisted(name, values): name for name in playable(game, seats)}
+    dots = colours or strategy_colours(map(label_in, values))
+    fresh = {
+        name if repeats else _unlisted(name, list(map(label_in, values))): name
+        for name in playable(game, seats)
+    }
     fresh.pop("", None)
     options = {"help": help, "error": error, "disabled": len(values) >= most, "hide_label": True}
     return ui.tag(
@@ -145,7 +150,9 @@ def MixEditor(
         def read(text: str) -> None:
             on_mix(parse_population({**mix, label: text}))
 
-        return ui.TextField(f"Count of {label}", str(mix[label]), read, numeric=True, hide_label=True)
+        return ui.TextField(
+            f"Count of {label_in(label)}", str(mix[label]), read, numeric=True, hide_label=True
+        )
 
     help = MIX_IS_IGNORED if LEARNING_RULES[learning].even_start else SETTINGS["population"].help
     title = f"Population of {sum(mix.values()):,}"
@@ -154,10 +161,10 @@ def MixEditor(
 
 @solara.component
 def _StrategyRow(
-    label: str, colour: str, beside: Child, on_label: OnValue, remove: Callable[[], None] | None
+    text: str, colour: str, beside: Child, on_text: OnValue, remove: Callable[[], None] | None
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
-    kind = type(parse_strategy(label))
+    label, kind = label_in(text), type(parse_strategy(text))
     small: dict[str, Any] = {"kind": "quiet", "icon_only": True}
     about = f"{'Parameters of' if kind._settings else 'About'} {label}"
     return ui.tag(
@@ -168,24 +175,27 @@ def _StrategyRow(
         ),
         beside,
         ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, **small),
-        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(label, on_label)) if is_open else None,
+        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(text, on_text)) if is_open else None,
         classes="strategy",
     )
 
 
-def _parameters(label: str, on_label: OnValue) -> list[solara.Element]:
-    strategy = parse_strategy(label)
+def _parameters(text: str, on_text: OnValue) -> list[solara.Element]:
+    strategy = parse_strategy(text)
     settings = strategy._settings
 
     def field(name: str) -> solara.Element:
         def change(value: object) -> None:
             given = {**strategy._given, name: value}
-            on_label(
-                repr(
-                    type(strategy)(**{key: new for key, new in given.items() if new != settings[key].default})
-                )
-            )
+            unusual = {key: new for key, new in given.items() if new != settings[key].default}
+            on_text(repr(remake(strategy, unusual)))
 
         return SettingField(settings[name], getattr(strategy, name), change)
 
-    return [field(name) for name in settings]
+    def rename(nickname: str) -> None:
+        plain = definition(strategy)
+        on_text(repr(parse_strategy(f"{plain} as {nickname}")) if nickname.strip() else plain)
+
+    help = f"What results call {definition(strategy)}."
+    nickname = ui.TextField("Nickname", strategy._nickname, rename, help=help, placeholder="none")
+    return [*map(field, settings), nickname]

@@ -15,7 +15,7 @@ from pokermodel.game.actions import Action
 from pokermodel.game.betting import nearest_legal
 from pokermodel.game.records import Explanation, HandRecord
 from pokermodel.game.rules import GAMES
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import View
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
@@ -69,7 +69,7 @@ class HumanGame:
     def __init__(self, plan: MatchPlan) -> None:
         self.plan, self.finished = plan, list[HandRecord]()
         self.totals = [[0] * plan.seats]  # Chips won so far, by hand and player.
-        self.names = player_names(["You", *map(repr, plan.strategies[1:])])
+        self.names = player_names(["You", *map(result_label, plan.strategies[1:])])
         # The cards do not follow from the plan's seed, which the person can see or could guess.
         self._key = secrets.randbits(63)
         self._lineup = Lineup([_Person(), *plan.strategies[1:]], plan.rules, plan.seats)

@@ -22,6 +22,7 @@ from pokermodel.experiments.matches.plan import (
 )
 from pokermodel.experiments.matches.result import MatchResult, describe_match, plain_rows, terms_of
 from pokermodel.experiments.simulate import Progress
+from pokermodel.strategies.strategy import result_label
 
 
 class LeagueResult:
@@ -95,7 +96,7 @@ def league(
     limits.LEAGUE_PLAYERS.check(len(players))
     options = {"hands": hands, "sessions": sessions, "warm_up": warm_up, "duplicate": duplicate}
     first, plans = plan_pairs(itertools.combinations(players, 2), settings, **options)
-    names = player_names(map(repr, players))
+    names = player_names(map(result_label, players))
     results = play_matches(plans, workers, progress)
     return LeagueResult(first, names, dict(zip(itertools.combinations(names, 2), results, strict=True)))
 

@@ -12,7 +12,7 @@ from pokermodel.game.rules import GAMES, Rules, Stakes
 from pokermodel.population.scenario.mix import split_items
 from pokermodel.population.scenario.scenario import Scenario, parse_setting
 from pokermodel.strategies.registry import check_plays, parse_strategy
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, result_label
 
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
 MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
@@ -70,7 +70,7 @@ class MatchPlan:
 
     @property
     def names(self) -> list[str]:
-        return player_names(map(repr, self.strategies))
+        return player_names(map(result_label, self.strategies))
 
     @property
     def unit(self) -> str:

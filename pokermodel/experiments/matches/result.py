@@ -12,6 +12,7 @@ from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.game.records import HandRecord
+from pokermodel.strategies.strategy import definition
 
 
 class MatchResult:
@@ -46,7 +47,7 @@ class MatchResult:
         mean, stderr = totals["chips"] / (hands * plan.rules.unit), self._stderr()[-1]
         margin = half_width(stderr, plan.rotations * plan.sessions)
         columns = {
-            "strategy": list(map(repr, plan.strategies)),
+            "strategy": list(map(definition, plan.strategies)),
             "bb_per_hand": mean,
             "stderr": stderr,
             "low": mean - margin,

@@ -12,7 +12,9 @@ from pokermodel.population.scenario.blinds import schedule_text
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
-from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.nicknames import label_in, split_nickname
+from pokermodel.strategies.registry import parse_strategy, strategy_classes
+from pokermodel.strategies.strategy import result_label
 
 
 class Axis(NamedTuple):
@@ -97,7 +99,8 @@ def _parse_axis(given: str, values: list[Any], strategies: list[str]) -> Axis:
         name = f"population.{_population_label(own, strategies)}"
         axis = Axis(name, [parse_number(value, name, minimum=0) for value in values])
     else:
-        strategy = parse_strategy(label := _population_label(owner, strategies))
+        label = _population_label(owner, strategies)
+        strategy = parse_strategy(named_by(label, strategies)[0])
         setting = strategy._settings[choose(own, strategy._settings, f"{strategy.name} parameter")]
         parsed = map(setting.parse, values)
         plain = [value if type(value) in (bool, int, float) else spell(value) for value in parsed]
@@ -107,7 +110,7 @@ def _parse_axis(given: str, values: list[Any], strategies: list[str]) -> Axis:
 
 
 def parameter_names(strategies: Iterable[str]) -> list[str]:
-    return [f"{label}.{name}" for label in strategies for name in parse_strategy(label)._settings]
+    return [f"{label_in(text)}.{name}" for text in strategies for name in parse_strategy(text)._settings]
 
 
 def _setting_name(given: str, strategies: list[str]) -> str:
@@ -118,12 +121,23 @@ def _setting_name(given: str, strategies: list[str]) -> str:
 
 
 def named_by(wanted: str, strategies: Collection[str]) -> list[str]:
-    """The strategy with this label, or else those of this name."""
-    return [wanted] if wanted in strategies else [s for s in strategies if s.partition("(")[0] == wanted]
+    """The strategy with this label, or else those of this definition, or else those of this name."""
+    definitions = {text: split_nickname(text)[0] for text in strategies}
+    return (
+        [text for text in strategies if label_in(text) == wanted]
+        or [text for text in strategies if definitions[text] == wanted]
+        or [text for text in strategies if definitions[text].partition("(")[0] == wanted]
+    )
 
 
 def _population_label(given: str, strategies: list[str]) -> str:
-    wanted = repr(parse_strategy(given))
+    nicknames = [nickname for _, nickname in map(split_nickname, strategies) if nickname]
+    if given in nicknames:
+        return given
+    is_name = "(" not in given and label_in(given) == given
+    if is_name and (name := choose(given, [*strategy_classes(), *nicknames], "strategy")) in nicknames:
+        return name
+    wanted = result_label(parse_strategy(given))
     if not named_by(wanted, strategies):
         raise InputError(f"{wanted} is swept, but is not in the population. Add it there.")
     return wanted

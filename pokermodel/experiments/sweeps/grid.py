@@ -19,7 +19,9 @@ from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.scenario.files import FORMAT, without_format
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import remake
 
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}}
 
@@ -152,11 +154,11 @@ def _vary(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[
         strategy = parse_strategy(label)
         swept = {own: value for (owner, own), value in parts.items() if owner == label}
         fixed = {name: value for name, value in strategy._given.items() if name not in swept}
-        varied = repr(type(strategy)(**fixed, **swept))
+        varied = repr(remake(strategy, fixed | swept))
         played.append(population_text({varied: parts.get(("population", label), count)}))
         rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
-        labels.append(f"{strategy.name}({rest})" if rest else strategy.name)
-    return ",".join(played), labels if len(set(labels)) == len(labels) else list(counts)
+        labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
+    return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
 
 
 def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
@@ -166,7 +168,8 @@ def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[st
         owner, own = split_name(name)
         labels = named_by(own if owner == "population" else owner, strategies)
         if labels[1:]:
-            raise InputError(f"{name} could mean {labels[0]} or {labels[1]}. Name one in full, in quotes.")
+            first, second = map(label_in, labels[:2])
+            raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
         for label in labels:
             key = (owner, label) if owner == "population" else (label, own)
             if key in found:

@@ -1,4 +1,4 @@
-"""Reading a population: a dict, or text such as `rational=50,bluffer(probability=0.3)=50`."""
+"""Reading a population: a dict, or text such as `rational=50,bluffer(probability=0.3) as sly=50`."""
 
 import re
 from collections.abc import Mapping
@@ -7,12 +7,13 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
 from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import result_label
 
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 
 
 def parse_population(given: object) -> dict[str, int]:
-    """Each strategy's label and count. A strategy with no agents can still be learned."""
+    """Each strategy's text and count. A strategy with no agents can still be learned."""
     if isinstance(given, str):
         pairs: list[tuple[object, object]] = [_split(item) for item in split_items(given)]
     elif isinstance(given, Mapping):
@@ -23,11 +24,16 @@ def parse_population(given: object) -> dict[str, int]:
         )
     limits.STRATEGIES.check(len(pairs))
     counts: dict[str, int] = {}
-    for strategy, count in pairs:
-        label = repr(parse_strategy(strategy))
-        if label in counts:
+    labels: set[str] = set()
+    for named, count in pairs:
+        strategy = parse_strategy(named)
+        text, label = repr(strategy), result_label(strategy)
+        if text in counts:
             raise InputError(f"{label} is in the population twice. List it once, with its whole count.")
-        counts[label] = parse_number(count, f"The count of {label}", minimum=0)
+        if label in labels:
+            raise InputError(f"Two strategies of the population are called {label}. Change a nickname.")
+        labels.add(label)
+        counts[text] = parse_number(count, f"The count of {label}", minimum=0)
     if (total := sum(counts.values())) < 2:
         raise InputError(f"The population needs at least 2 agents, not {total}.")
     limits.AGENTS.check(total)

@@ -17,6 +17,7 @@ from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
+from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.table.lineup import memory_bytes
@@ -138,6 +139,11 @@ class Scenario(BaseModel):
     @property
     def _agents(self) -> int:
         return sum(self.population.values())
+
+    @property
+    def _labels(self) -> list[str]:
+        """What results call each strategy of the population."""
+        return list(map(label_in, self.population))
 
     @property
     def _on_network(self) -> bool:

@@ -10,10 +10,10 @@ from pokermodel.analysis.measuring import measure_payoffs
 from pokermodel.analysis.options import DEFAULT_HANDS
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
+from pokermodel.dashboard.widgets.presets import shown_preset
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import show
 from pokermodel.files.grids import parse_grid
-from pokermodel.population.scenario.scenario import Scenario
 
 _ROCK_PAPER_SCISSORS = "strategy,rock,paper,scissors\nrock,0,-1,2\npaper,2,0,-1\nscissors,-1,2,0"
 
@@ -35,7 +35,7 @@ class AnalysisQuestion:
 
 
 def _from_preset(name: str) -> AnalysisQuestion:
-    scenario = Scenario.preset(name)
+    scenario = shown_preset(name)
     settings = {setting: getattr(scenario, setting) for setting in ("game", "buy_in_bb", "seed")}
     return AnalysisQuestion(tuple(scenario.population), settings)
 

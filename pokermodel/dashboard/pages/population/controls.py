@@ -11,10 +11,12 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
 from pokermodel.dashboard.pages.population.sharing import Share
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.dashboard.widgets.presets import shown_preset
 from pokermodel.files.reading import decode
 from pokermodel.game.rules import HOLDEM_GAMES
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.strategies.nicknames import label_in
 
 _IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
 _CAPS = (
@@ -40,7 +42,7 @@ def Controls(session: LiveSession) -> solara.Element:
         typed["population"],
         partial(session.set, "population"),
         **{name: typed[name] for name in ("game", "seats", "learning")},
-        colours=session.colours(*typed["population"]),
+        colours=session.colours(*map(label_in, typed["population"])),
         most=limits.LIVE_STRATEGIES.most,
         **marks("population"),
     )
@@ -75,7 +77,7 @@ def _Files(session: LiveSession) -> solara.Element:
         ui.notify(f"Opened {name}.")
 
     def open_preset(name: str) -> None:
-        session.open(Scenario.preset(name))
+        session.open(shown_preset(name))
         ui.notify(presets[name])
 
     return ui.Row(

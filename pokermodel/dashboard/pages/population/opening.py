@@ -7,6 +7,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
 from pokermodel.dashboard.pages.population.session import LiveSession, differences
 from pokermodel.dashboard.widgets.links import linked_scenario, live_link
+from pokermodel.dashboard.widgets.presets import shown_preset
 from pokermodel.population.scenario.scenario import Scenario
 
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
@@ -27,7 +28,7 @@ def open_address(session: LiveSession, search: str) -> None:
     preset = query.pop("preset", "") or (lesson.preset if lesson and "format" not in query else "")
     if not (query or preset):
         return
-    scenario = linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
+    scenario = linked_scenario(query, shown_preset(preset) if preset else Scenario())
     if play or preset or differences(scenario, session.scenario):
         session.open(scenario, play=play)
         against = lesson and lesson.against

@@ -170,8 +170,8 @@ class LiveSession:
 
     def colours(self, *more: str) -> dict[str, str]:
         """One colouring for the live and the pinned run, so that their lines can be told apart."""
-        pinned = self.pinned_scenario.population if self.pinned_scenario else ()
-        own = [*self.scenario.population, *pinned]
+        pinned = self.pinned_scenario._labels if self.pinned_scenario else ()
+        own = [*self.scenario._labels, *pinned]
         return strategy_colours([*own, *more]) | strategy_colours(own)
 
     def show_luck(self, luck: Luck | None) -> None:

@@ -14,10 +14,11 @@ from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.experiments.simulate import simulate_runs
-from pokermodel.experiments.sweeps.axes import parameter_names, split_name
+from pokermodel.experiments.sweeps.axes import named_by, parameter_names, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy
 
 _ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
@@ -65,22 +66,23 @@ def first_form() -> SweepForm:
 
 
 def sweepable(population: Mapping[str, int]) -> list[str]:
-    counts = [f"population.{label}" for label in population]
+    counts = [f"population.{label_in(text)}" for text in population]
     settings = [name for name in SETTINGS if name not in ("population", "blind_schedule")]
     return [*parameter_names(population), *counts, *settings]
 
 
-def setting_of(name: str) -> Setting | None:
+def setting_of(name: str, population: Mapping[str, int]) -> Setting | None:
     """The `Setting` behind a swept name, or None for a strategy's count."""
     owner, own = split_name(name)
     if not owner:
         return SETTINGS.get(own)
-    return None if owner == "population" else parse_strategy(owner)._settings[own]
+    owners = [] if owner == "population" else named_by(owner, population)
+    return parse_strategy(owners[0])._settings.get(own) if owners else None
 
 
-def suggest(name: str) -> Swept:
+def suggest(name: str, population: Mapping[str, int]) -> Swept:
     """Suggest values for a name that has just been chosen."""
-    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name)))) if name else "")
+    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name, population)))) if name else "")
 
 
 def _likely_values(setting: Setting | None) -> Sequence[object]:

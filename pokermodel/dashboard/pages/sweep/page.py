@@ -58,16 +58,17 @@ def Page() -> solara.Element:
     def change(**fields: Any) -> None:
         set_form(form._replace(**fields))
 
-    names = sweepable(form.settings["population"])
+    population = form.settings["population"]
     runs_help = f"In each cell. This page deals up to {limits.LIVE_SWEEP_HANDS.most:,} hands in all."
     controls = [
-        *_swept("Vary", "Values", form.first, lambda new: change(first=new), {name: name for name in names}),
+        *_swept("Vary", "Values", form.first, lambda new: change(first=new), population),
         *_swept(
             "Also vary",
             "Its values",
             form.second,
             lambda new: change(second=new),
-            {"": "none"} | {n: n for n in names},
+            population,
+            optional=True,
         ),
         ui.NumberField(
             "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
@@ -100,14 +101,21 @@ def _check(form: SweepForm) -> tuple[str, str, bool]:
 
 
 def _swept(
-    label: str, values_label: str, swept: Swept, on_swept: Callable[[Swept], None], names: dict[str, str]
+    label: str,
+    values_label: str,
+    swept: Swept,
+    on_swept: Callable[[Swept], None],
+    population: dict[str, int],
+    *,
+    optional: bool = False,
 ) -> list[Child]:
-    setting = setting_of(swept.name)
+    names = ({"": "none"} if optional else {}) | {name: name for name in sweepable(population)}
+    setting = setting_of(swept.name, population)
     about = setting.help if setting else "How many agents start with this strategy."
     choice = ui.Select(
         label,
         swept.name,
-        lambda name: on_swept(suggest(name)),
+        lambda name: on_swept(suggest(name, population)),
         names,
         help=about if swept.name else "A second name makes a heat map.",
         placeholder=swept.name,
