@@ -13,8 +13,11 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8765,
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in a browser.")] = True,
     plugin: PluginFlag = None,
+    root_path: Annotated[
+        str, typer.Option(help="The path under which a proxy shows it, such as /user/ann/proxy/8765.")
+    ] = "",
 ) -> None:
     """Open the dashboard. `pokermodel` alone does the same."""
     from pokermodel.dashboard.server import serving
 
-    serving.serve(host, port, open_browser=open_browser, say=print_message)
+    serving.serve(host, port, root_path=root_path, open_browser=open_browser, say=print_message)

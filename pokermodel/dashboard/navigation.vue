@@ -1,9 +1,9 @@
 <template>
   <header class="top">
     <button class="button primary skip" @click="skip">Skip to the page</button>
-    <a class="brand" href="/" data-route><img src="/static/icon.svg" alt=""><span>pokermodel</span></a>
+    <a class="brand" :href="$url('/')" data-route><img :src="$url('/static/icon.svg')" alt=""><span>pokermodel</span></a>
     <nav aria-label="Pages">
-      <a v-for="page in pages" :key="page.href" :href="page.href" data-route
+      <a v-for="page in pages" :key="page.href" :href="$url(page.href)" data-route
          :aria-current="page.href === current ? 'page' : null">{{ page.title }}</a>
     </nav>
     <button class="button quiet icon-only" aria-label="Switch between light and dark"

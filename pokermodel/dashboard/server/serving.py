@@ -13,17 +13,23 @@ import psutil
 import uvicorn
 
 from pokermodel.base.errors import InputError, quote
+from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
 
 
-def serve(host: str, port: int, *, open_browser: bool, say: Callable[[str], None]) -> None:
+def serve(
+    host: str, port: int, *, root_path: str = "", open_browser: bool, say: Callable[[str], None]
+) -> None:
     """Serve the dashboard until Ctrl-C. Port 0 takes any free one."""
+    root = clean_root_path(root_path)
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
-        own, *shared = addresses(*listener.getsockname()[:2])
+        bound = addresses(*listener.getsockname()[:2])
+        own, *shared = (f"{address}{root}/" if root else address for address in bound)
         say(f"The dashboard is at {own} (Ctrl-C stops it).")
         for address in shared:
             say(f"A class on this network can join at {address}")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
+        os.environ[ROOT_PATH_VARIABLE] = root
         os.environ["SOLARA_APP"] = "pokermodel.dashboard.server.entry"
         os.environ["SOLARA_TELEMETRY_MIXPANEL_ENABLE"] = "False"
         config = uvicorn.Config(

@@ -1,26 +1,28 @@
 """Configuring Solara's server for a classroom: it makes no outside request, and serves only our files."""
 
 import gc
-import logging
+import os
 import secrets
 import threading
 import time
 from collections.abc import Callable
+from functools import partial
+from urllib.parse import unquote
 
 import solara.lab
 import solara.server.starlette as solara_site
-from solara.server import kernel_context, server, settings
+from solara.server import kernel_context, server
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
-from starlette.routing import BaseRoute, Route, WebSocketRoute
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 
 from pokermodel.base import limits
 from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.server.files import FILES, FOLDER
-from pokermodel.dashboard.server.messages import adjust_messaging
+from pokermodel.dashboard.server.patches import patch_solara
+from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
 from pokermodel.dashboard.widgets.compiling import compile_everything
 
-_TAB_LIFETIME = "30s"  # How long a tab that lost its connection may take to come back.
 _SECONDS_UNTIL_FREED = 3
 # Vue and Vega compile templates and expressions in the browser, which needs `unsafe-eval`.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' ws: wss:"
@@ -29,12 +31,7 @@ _tab_closed = threading.Event()
 
 def take_over_server() -> None:
     """Called as the server starts, by `pokermodel serve` and `solara run server.py` alike."""
-    settings.telemetry.mixpanel_enable = False
-    settings.main.mode = "production"
-    settings.kernel.cull_timeout = _TAB_LIFETIME
-    solara_site.app.router.routes[:] = _routes()
-    adjust_messaging()
-    logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
+    patch_solara(_routes(clean_root_path(os.environ.get(ROOT_PATH_VARIABLE, ""))))
     solara.lab.on_kernel_start(lambda: _tab_closed.set)
     gc.freeze()  # The imported libraries are never freed, so let garbage collection skip them.
     startup_tasks: list[Callable[[], object]] = [
@@ -47,27 +44,35 @@ def take_over_server() -> None:
             threading.Thread(target=task, daemon=True).start()
 
 
-def _routes() -> list[BaseRoute]:
+def _routes(root: str) -> list[BaseRoute]:
     """Solara's own routes would fetch missing files from the internet, and serve folders beside the app."""
-    return [
-        *(Route(f"/{page.path}", _page) for page in PAGES),
+    index = partial(_page, root)
+    routes: list[BaseRoute] = [
+        *(Route(f"/{page.path}", index) for page in PAGES),
+        *(Route(f"/{page.path}/", partial(_drop_slash, page.path)) for page in PAGES if page.path),
         *(Route(f"/static/{name}", file.respond) for name, file in FILES.items()),
         Route("/readyz", solara_site.readyz),
         Route("/jupyter/api/kernels/{id}", solara_site.kernels),
         WebSocketRoute("/jupyter/api/kernels/{kernel_id}/{name}", solara_site.kernel_connection),
         Route("/_solara/api/close/{kernel_id}", solara_site.close, methods=["POST"]),
     ]
+    # Some proxies strip the prefix from a request and some leave it, so both forms are answered.
+    return [*routes, Route(unquote(root), index), Mount(unquote(root), routes=routes)] if root else routes
 
 
-def _page(request: Request) -> Response:
+def _page(root: str, request: Request) -> Response:
     if len(kernel_context.contexts) >= (most := limits.TABS.most):
         return PlainTextResponse(f"This server is full, with {most} tabs open. Try again soon.", 503)
-    response = HTMLResponse(
-        (FOLDER / "index.html").read_bytes(), headers={"Content-Security-Policy": _POLICY}
-    )
+    root = root or clean_root_path(request.scope["root_path"])  # From `solara run --root-path`.
+    html = (FOLDER / "index.html").read_text(encoding="utf-8").replace("$root", root)
+    response = HTMLResponse(html, headers={"Content-Security-Policy": _POLICY})
     if server.COOKIE_KEY_SESSION_ID not in request.cookies:
         response.set_cookie(server.COOKIE_KEY_SESSION_ID, secrets.token_hex(16), httponly=True)
     return response
+
+
+def _drop_slash(path: str, request: Request) -> Response:
+    return RedirectResponse(f"../{path}?{request.url.query}".removesuffix("?"))
 
 
 def _free_closed_tabs() -> None:

@@ -2,7 +2,8 @@
 
 pm.start = () => {
   // Solara's script expects these globals. KaTeX is not among its offline files, and no page needs it.
-  window.solara = { ...solara, rootPath: "", jupyterRootPath: "/jupyter", production: true, renderKatex() {} };
+  const paths = { rootPath: pm.root, jupyterRootPath: `${pm.root}/jupyter` };
+  window.solara = { ...solara, ...paths, production: true, renderKatex() {} };
   window.vuetifyThemes = {};
   window.inDarkMode = () => false;
   Vue.use(Vuetify);
@@ -13,7 +14,7 @@ pm.start = () => {
     data: { loading: true, connectionStatus: null, wasConnected: false, needsRefresh: false },
     template: `
       <div id="app">
-        <p v-if="loading" class="splash"><img src="/static/icon.svg" alt="">Shuffling…</p>
+        <p v-if="loading" class="splash"><img :src="$url('/static/icon.svg')" alt="">Shuffling…</p>
         <jupyter-widget-mount-point v-else mount-id="solara-main"><span></span></jupyter-widget-mount-point>
         <p v-if="needsRefresh || (wasConnected && connectionStatus !== 'connected')" class="offline" role="alert">
           {{ needsRefresh ? "This tab was away too long." : "The server is not answering. Trying again…" }}
@@ -21,7 +22,7 @@ pm.start = () => {
         </p>
       </div>`,
   });
-  requirejs.config({ baseUrl: "/static", waitSeconds: 0 });
+  requirejs.config({ baseUrl: pm.url("/static"), waitSeconds: 0 });
   solaraInit("solara-main");
 };
 
@@ -29,7 +30,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-route]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  solara.router.push(link.getAttribute("href"));
+  solara.router.push(pm.address(link));
 });
 
 // Solara hangs up as the page is left, and nothing may be sent after that.

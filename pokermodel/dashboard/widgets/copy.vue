@@ -15,7 +15,7 @@ module.exports = {
   data: () => ({ copied: false }),
   computed: {
     shown() {
-      return this.text.startsWith("/") ? location.origin + this.text : this.text;
+      return this.text.startsWith("/") ? pm.url(this.text) : this.text;
     },
   },
   methods: {

@@ -18,9 +18,14 @@ def tag(name: str, *children: Child, classes: str = "", style: str = "", **attri
         children=[child or "" for child in children],
         class_=classes or None,
         style_=style or None,
-        attributes={key.replace("_", "-"): value for key, value in attributes.items()},
+        attributes={key.replace("_", "-"): _relative(key, value) for key, value in attributes.items()},
         layout=None,
     )
+
+
+def _relative(attribute: str, value: Any) -> Any:
+    """An address such as `/lessons` starts at the dashboard's root, which may lie under a path prefix."""
+    return f".{value}" if attribute in ("href", "src") and value.startswith("/") else value
 
 
 @cache

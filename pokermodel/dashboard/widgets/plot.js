@@ -69,7 +69,7 @@ pm.Plot = class {
   }
 
   async vega(element, spec, renderer, legend) {
-    await import(`${location.origin}/static/vega.js`);
+    await import(pm.url("/static/vega.js"));
     const theme = pm.chartThemes[pm.theme()];
     const config = { ...theme, legend: { ...theme.legend, ...legend } };
     return vegaEmbed(element, spec, { config, renderer, actions: false, tooltip: { theme: "custom" } });

@@ -88,7 +88,7 @@ module.exports = {
     pause() { this.player.pause(); },
     step() { this.player.step(); },
     refresh() {
-      if (location.pathname === "/") history.replaceState(history.state, "", this.setup.address);
+      if (pm.isAt("/")) pm.replaceAddress(this.setup.address);
       this.view.configure(this.charts, this.setup, JSON.parse(this.luck), this.focus);
       this.player.refresh();
     },

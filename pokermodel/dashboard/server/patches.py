@@ -1,9 +1,10 @@
-"""Patches to Solara's messaging, for safety and so that one server can keep up with a class of thirty.
+"""Everything that we replace inside Solara and ipyvue. Check this file first when either has a new release.
 
-They depend on internals of Solara and ipyvue, which is one reason why pyproject.toml pins their versions.
+The patches make the server safe to share, quick enough for a class of thirty, and usable under a path prefix.
 """
 
 import asyncio
+import logging
 import sys
 from collections.abc import Awaitable, Callable
 from types import SimpleNamespace
@@ -11,15 +12,26 @@ from typing import Any
 
 import ipyvue
 from ipyvue.VueTemplateWidget import Events
-from solara.server import patch
-from solara.server.starlette import WebsocketWrapper
+from solara.server import patch, settings
+from solara.server.starlette import WebsocketWrapper, app
+from solara.widgets import Navigator
+from starlette.routing import BaseRoute
 
 from pokermodel.dashboard.widgets import explain_error, notify
 
+_TAB_LIFETIME = "30s"  # How long a tab that lost its connection may take to come back.
 _NO_EVENTS = SimpleNamespace(trigger=lambda *_: None, register=lambda *_: None)
 
 
-def adjust_messaging() -> None:
+def patch_solara(routes: list[BaseRoute]) -> None:
+    """Make Solara's server answer these routes and no others."""
+    settings.telemetry.mixpanel_enable = False
+    settings.main.mode = "production"
+    settings.kernel.cull_timeout = _TAB_LIFETIME
+    app.router.routes[:] = routes
+    app.router.redirect_slashes = False  # Its redirects name our own address, and not the proxy's.
+    Navigator.template_file = (__file__, "navigator.vue")  # type: ignore[assignment]
+    logging.getLogger("reacton").setLevel(logging.CRITICAL)  # It logs even the errors that a page handles.
     Events._handle_event = _handle_event
     # Solara makes a mock of IPython's events for every message, which takes longer than a frame of the model.
     patch.mock = SimpleNamespace(MagicMock=lambda: _NO_EVENTS)  # type: ignore[assignment]
