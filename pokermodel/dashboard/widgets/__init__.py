@@ -1,5 +1,7 @@
 """The widgets that pages are made of. They show any text as plain text, never as HTML."""
 
+from pokermodel.dashboard.widgets.address import use_address
+from pokermodel.dashboard.widgets.asking import confirm
 from pokermodel.dashboard.widgets.buttons import Button, CopyBox, Dialog, Download, Menu, Upload
 from pokermodel.dashboard.widgets.chart import Chart
 from pokermodel.dashboard.widgets.errors import ErrorBoundary, explain_error
@@ -12,7 +14,9 @@ from pokermodel.dashboard.widgets.fields import (
     TextArea,
     TextField,
 )
-from pokermodel.dashboard.widgets.jobs import Job, JobStatus, ProgressReporter, use_job, use_result
+from pokermodel.dashboard.widgets.job_views import JobResult, JobStatus
+from pokermodel.dashboard.widgets.jobs import Job, ProgressReporter, use_job, use_result
+from pokermodel.dashboard.widgets.kept import per_tab, use_kept
 from pokermodel.dashboard.widgets.layout import (
     Cards,
     ColumnPage,
@@ -31,7 +35,8 @@ from pokermodel.dashboard.widgets.layout import (
     Workbench,
     tag,
 )
-from pokermodel.dashboard.widgets.tab import link, notify, per_tab, save_file, use_query
+from pokermodel.dashboard.widgets.refusals import check_fields, clear_fields, use_refused
+from pokermodel.dashboard.widgets.tab import link, notify, save_file, use_query
 
 __all__ = [
     "Button",
@@ -47,6 +52,7 @@ __all__ = [
     "Download",
     "ErrorBoundary",
     "Job",
+    "JobResult",
     "JobStatus",
     "Link",
     "Menu",
@@ -67,13 +73,19 @@ __all__ = [
     "TextField",
     "Upload",
     "Workbench",
+    "check_fields",
+    "clear_fields",
+    "confirm",
     "explain_error",
     "link",
     "notify",
     "per_tab",
     "save_file",
     "tag",
+    "use_address",
     "use_job",
+    "use_kept",
     "use_query",
+    "use_refused",
     "use_result",
 ]

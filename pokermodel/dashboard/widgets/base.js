@@ -36,6 +36,18 @@ document.addEventListener("click", (event) => {
 // Solara hangs up as the page is left, and nothing may be sent after that.
 addEventListener("beforeunload", () => (pm.leaving = true));
 
+// The server keeps a tab's state under this name. It is stored only between two loads, because a duplicated tab
+// gets a copy of the storage, and must not share the state.
+pm.tabName = sessionStorage.getItem("pokermodel-tab") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+sessionStorage.removeItem("pokermodel-tab");
+addEventListener("pagehide", () => sessionStorage.setItem("pokermodel-tab", pm.tabName));
+
+// A page that the browser brings back from its own cache has lost its connection.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+// The second click of a double click. By then something else may be under the pointer.
+pm.isRepeat = (event) => event.detail > 1;
+
 // Light and dark
 
 const prefersDark = matchMedia("(prefers-color-scheme: dark)");
@@ -65,6 +77,16 @@ pm.notify = (text, isError) => {
   message.onclick = () => message.remove();
   document.getElementById("messages").replaceChildren(message);
   setTimeout(() => message.remove(), isError ? 15000 : 4000);
+};
+
+// Waits a moment, since browsers refuse to change the address as often as a dragged slider would.
+pm.showSearch = (key, path, search) => {
+  clearTimeout(pm.searchTimer);
+  pm.searchTimer = setTimeout(() => {
+    if (pm.leaving || !pm.isAt(path)) return;
+    pm.replaceAddress(path + search);
+    pm.onSearchShown(key, location.search.slice(1));
+  }, 150);
 };
 
 pm.saveFile = (name, content) => {

@@ -21,10 +21,17 @@ def Button(
     icon_only: bool = False,
     disabled: bool = False,
     help: str = "",
+    aim: str = "",
 ) -> solara.Element:
-    """`icon` is a name in base.js. An InputError from `on_click` is shown as a notification."""
+    """`icon` is a name in base.js. An InputError from `on_click` is shown as a notification.
+
+    Give an `aim` if pressing changes what the button acts on, as in `aim=f"{place} of {labels}"`. A press is
+    then dropped if the browser was showing another aim, or if it is the second of a double click.
+    """
     looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
-    return _Button(label=label, help=help, **looks, event_press=lambda _: on_click())
+    return _Button(
+        label=label, help=help, aim=aim, **looks, event_press=lambda seen: (seen or "") == aim and on_click()
+    )
 
 
 def Download(label: str, name: str, content: Callable[[], str | bytes], **options: Any) -> solara.Element:
@@ -60,7 +67,7 @@ def CopyBox(label: str, text: str) -> solara.Element:
 
 @solara.component_vue("button.vue", vuetify=False)
 def _Button(
-    label: str, help: str, kind: str, icon: str, icon_only: bool, disabled: bool, event_press: Any
+    label: str, help: str, aim: str, kind: str, icon: str, icon_only: bool, disabled: bool, event_press: Any
 ) -> None: ...
 
 

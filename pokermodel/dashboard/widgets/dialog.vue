@@ -1,5 +1,5 @@
 <template>
-  <dialog :aria-label="title" @close="dismiss()" @click.self="$el.close()">
+  <dialog :aria-label="title" @close="dismiss()" @click.self="isRepeat($event) || $el.close()">
     <div class="stack">
       <header>
         <h2>{{ title }}</h2>
@@ -12,6 +12,7 @@
 
 <script>
 module.exports = {
+  methods: { isRepeat: (event) => pm.isRepeat(event) },
   mounted() {
     this.$nextTick(() => this.$el.showModal());
   },

@@ -99,7 +99,8 @@ def StrategyList(
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        return _StrategyRow(value, dots[label_in(value)], beside(value), lambda new: put(place, new), remove)
+        colour, aim = dots[label_in(value)], f"{place} of {list(values)}"
+        return _StrategyRow(value, colour, beside(value), lambda new: put(place, new), remove, aim)
 
     dots = colours or strategy_colours(map(label_in, values))
     fresh = {
@@ -161,7 +162,7 @@ def MixEditor(
 
 @solara.component
 def _StrategyRow(
-    text: str, colour: str, beside: Child, on_text: OnValue, remove: Callable[[], None] | None
+    text: str, colour: str, beside: Child, on_text: OnValue, remove: Callable[[], None] | None, aim: str
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
     label, kind = label_in(text), type(parse_strategy(text))
@@ -174,7 +175,7 @@ def _StrategyRow(
             about, lambda: set_open(not is_open), icon="sliders" if kind._settings else "info", **small
         ),
         beside,
-        ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, **small),
+        ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, aim=aim, **small),
         ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(text, on_text)) if is_open else None,
         classes="strategy",
     )

@@ -2,7 +2,7 @@
 
 All take `(label, value, on_value)`, and the options `help`, `error`, `disabled`, `placeholder`, `badge`
 (a word beside the label) and `hide_label`. If `on_value` raises an InputError, the field shows it and keeps
-what was typed.
+what was typed, and `refusals.py` knows of it.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -13,6 +13,8 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number, spell
+from pokermodel.dashboard.widgets.kept import use_watched
+from pokermodel.dashboard.widgets.refusals import refusals, set_refusal
 
 OnValue = Callable[[Any], object]
 Options = Mapping[Any, str] | Iterable[Any]
@@ -93,17 +95,18 @@ def _one_of(
 
 @solara.component
 def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[str, Any]) -> solara.Element:
-    refused, set_refused = solara.use_state("")
+    field = solara.use_memo(object, [])
+    _, refused = use_watched(refusals()).get(field, ("", ""))
     answers, set_answers = solara.use_state(0)
-    solara.use_effect(lambda: set_refused(""), [value])
+    solara.use_effect(lambda: lambda: set_refusal(field), [label, value])
 
     def receive(text: object) -> None:
         try:
             limits.FIELD_LENGTH.check(len(str(text)), label)
             on_text(str(text))
-            set_refused("")
+            set_refusal(field)
         except InputError as error:
-            set_refused(str(error))
+            set_refusal(field, label, str(error))
         finally:
             set_answers(lambda count: count + 1)
 

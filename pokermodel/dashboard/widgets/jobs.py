@@ -1,16 +1,15 @@
-"""Background jobs, with progress and cancel. A job stops when its page closes, and shares the cores."""
+"""Background jobs, with progress and cancel. A job stops when its tab closes, and shares the cores."""
 
 import threading
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Protocol, cast
+from typing import Any, Protocol
 
 import solara
 
-from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.errors import explain_error
-from pokermodel.dashboard.widgets.layout import Child, Note, tag
+from pokermodel.dashboard.widgets.kept import Watched, current_tab, per_tab, use_watched
 from pokermodel.dashboard.widgets.tab import is_connected
 from pokermodel.dashboard.widgets.turns import TURNS
 
@@ -38,31 +37,34 @@ class _Progress:
     total: int = 0
     result: Any = None
     error: str = ""
+    unfinished: bool = False  # It was stopped before its end.
+    settings: Any = None  # Those that the result is for.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Job(_Progress):
     """A job's state. `start(work)` cancels any earlier work; `cancel()` keeps the partial result."""
 
+    stale: bool  # The result is for other settings than the page's.
     start: Callable[[Work], None]
     cancel: Callable[[], None]
+    again: Callable[[], None] | None = None
 
 
 class _Worker:
-    def __init__(self, progress: _Progress, show: Callable[[_Progress], None]) -> None:
+    def __init__(self, progress: Watched[_Progress], settings: Any) -> None:
         self.progress = progress
+        self.settings = settings
         self.stopped = threading.Event()
-        self._show = show
         self._shown_at = 0.0
 
     def start(self, work: Work) -> None:
-        self._show(self.progress)
         threading.Thread(target=self._run, args=[work], daemon=True).start()
 
     def _run(self, work: Work) -> None:
         try:
             self._wait_for_turn()
-            self._update(running=False, result=work(self._report))
+            self._update(running=False, result=work(self._report), settings=self.settings)
         except _Cancelled:
             pass
         except Exception as error:
@@ -73,7 +75,8 @@ class _Worker:
     def _report(self, done: int, total: int, partial: Any = None) -> None:
         if time.monotonic() - self._shown_at > _SECONDS_BETWEEN_UPDATES:
             result = partial() if callable(partial) else partial
-            self._update(done=done, total=total, result=self.progress.result if result is None else result)
+            so_far = {} if result is None else {"result": result, "settings": self.settings}
+            self._update(done=done, total=total, **so_far)
             self._shown_at = time.monotonic()
         self._wait_for_turn()
 
@@ -87,46 +90,80 @@ class _Worker:
 
     def _update(self, **changes: Any) -> None:
         if not self.stopped.is_set():
-            self.progress = replace(self.progress, **changes)
-            self._show(self.progress)
+            self.progress.set(replace(self.progress.value, **changes))
 
 
-def use_job(*, keep_result: bool = False) -> Job:
-    """A hook for one piece of work at a time. With `keep_result`, a result stays until the next is ready."""
-    _, redraw = solara.use_state(_Progress())
-    worker = solara.use_ref(cast(_Worker | None, None))
+class _Runner:
+    """Runs one piece of work at a time. `asked` holds the last one's settings, unless it is still owed."""
 
-    def stop() -> None:
-        if worker.current:
-            worker.current.stopped.set()
+    def __init__(self) -> None:
+        self.progress = Watched(_Progress())
+        self.asked: list[Any] = []
+        self._worker: _Worker | None = None
 
-    def start(work: Work) -> None:
-        stop()
-        kept = worker.current.progress.result if keep_result and worker.current else None
-        worker.current = _Worker(_Progress(running=True, result=kept), redraw)
-        worker.current.start(work)
+    def start(self, work: Work, settings: Any, keep_result: bool) -> None:
+        self._stop()
+        last = self.progress.value if keep_result else _Progress()
+        self.asked, self._worker = [settings], (worker := _Worker(self.progress, settings))
+        self.progress.set(_Progress(running=True, result=last.result, settings=last.settings))
+        worker.start(work)
 
-    def cancel() -> None:
-        stop()
-        if worker.current:
-            worker.current.progress = replace(worker.current.progress, running=False)
-            redraw(worker.current.progress)
+    def cancel(self) -> None:
+        self._stop()
+        self.progress.set(self.progress.value)
 
-    solara.use_effect(lambda: stop, [])
-    return Job(**vars(worker.current.progress if worker.current else _Progress()), start=start, cancel=cancel)
+    def abandon(self) -> None:
+        """Stop because nobody is left to see it."""
+        if self.progress.value.running:
+            self.asked = []
+        self._stop()
+
+    def _stop(self) -> None:
+        if self._worker:
+            self._worker.stopped.set()
+            self._worker = None
+        if self.progress.value.running:
+            self.progress.value = replace(self.progress.value, running=False, unfinished=True)
 
 
-def use_result(work: Work, dependencies: Sequence[object]) -> Job:
+def _use_runner(key: str) -> _Runner:
+    def kept_runner() -> _Runner:
+        current_tab().on_close.append((runner := _Runner()).abandon)
+        return runner
+
+    runner = solara.use_memo(lambda: per_tab(kept_runner, ("job", key)) if key else _Runner(), [key])
+    solara.use_effect(lambda: None if key else runner.abandon, [runner])
+    return runner
+
+
+def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> Job:
+    return Job(
+        **vars(progress),
+        stale=progress.result is not None and progress.settings != settings,
+        start=lambda work: runner.start(work, settings, keep_result),
+        cancel=runner.cancel,
+    )
+
+
+def use_job(key: str = "", *, settings: Any = None, keep_result: bool = False) -> Job:
+    """A hook for one piece of work at a time. Draw it with `JobStatus` and `JobResult`.
+
+        job = use_job("sweep", settings=form)
+        Button("Run", lambda: job.start(lambda report: play(form, report)))
+
+    Args:
+        key: Keeps the job for the tab: it goes on while another page is shown, and its result survives a
+            reload. Without a key it stops with its component. Closing or reloading the tab stops any job.
+        settings: What the work would be given now. The result is `stale` while they differ from its own.
+        keep_result: A result stays until the next is ready.
+    """
+    runner = _use_runner(key)
+    return _job(runner, use_watched(runner.progress), settings, keep_result)
+
+
+def use_result(work: Work, dependencies: Sequence[object], key: str = "") -> Job:
     """A job that starts by itself, and again when a dependency changes, keeping its last result meanwhile."""
-    job = use_job(keep_result=True)
-    solara.use_effect(lambda: job.start(work), list(dependencies))
-    return job
-
-
-def JobStatus(job: Job, doing: str = "Working") -> Child:
-    """A progress bar with Cancel while the job runs, its error if it failed, and otherwise nothing."""
-    if not job.running:
-        return Note(job.error, kind="error")
-    bar = tag("progress", aria_label=doing, value=job.done if job.total else None, max=job.total or 1)
-    words = f"{doing}: {job.done:,} of {job.total:,}" if job.total else f"{doing}…"
-    return tag("div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job")
+    runner, settings = _use_runner(key), list(dependencies)
+    job = _job(runner, use_watched(runner.progress), settings, keep_result=True)
+    solara.use_effect(lambda: job.start(work) if runner.asked != [settings] else None, [runner, *settings])
+    return replace(job, running=job.running or runner.asked != [settings], again=lambda: job.start(work))

@@ -1,24 +1,14 @@
-"""Access to the current browser tab: its own state, its address, notifications and downloads."""
+"""Access to the current browser tab: its address, notifications and downloads."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import solara
 from solara.server import kernel_context
 
-T = TypeVar("T")
-
-
-def _values() -> dict[Any, Any]:
-    return kernel_context.get_current_context().user_dicts.setdefault("pokermodel", {})
-
-
-def per_tab(make: Callable[[], T]) -> T:
-    """The tab's own result of `make()`, made on first use. It survives page changes until the tab closes."""
-    if make not in _values():
-        _values()[make] = make()
-    return _values()[make]
+from pokermodel.base import limits
+from pokermodel.dashboard.widgets.kept import connection_values, open_tab, per_tab
 
 
 def is_connected() -> bool:
@@ -36,21 +26,38 @@ def use_query() -> dict[str, str]:
     return dict(parse_qsl(solara.use_router().search or "", keep_blank_values=True))
 
 
+def searches_shown() -> dict[str, str]:
+    """For each page's key, what the browser last had after the `?`. It can lag behind the page's state."""
+    return per_tab(dict, "searches")
+
+
 @solara.component_vue("bridge.vue", vuetify=False)
-def _Bridge() -> None: ...
+def _Bridge(event_named: Any, event_search_shown: Any) -> None: ...
 
 
 @solara.component
-def Bridge() -> solara.Element:
-    """The hidden widget through which `call_browser` reaches the tab. The frame draws the only one."""
-    element = _Bridge()
-    solara.use_effect(lambda: _values().update(bridge=solara.get_widget(element)), [])
+def Bridge(on_open: Callable[[], object]) -> solara.Element:
+    """The hidden widget through which `call_browser` reaches the tab. The frame draws the only one.
+
+    `on_open` is called once the tab has given its name, and so has its state.
+    """
+
+    def named(name: object) -> None:
+        open_tab(str(name))
+        on_open()
+
+    def search_shown(shown: dict[str, str]) -> None:
+        if shown["key"] in searches_shown():
+            searches_shown()[shown["key"]] = str(shown["search"])[: limits.LINK_LENGTH.most]
+
+    element = _Bridge(event_named=named, event_search_shown=search_shown)
+    solara.use_effect(lambda: connection_values().update(bridge=solara.get_widget(element)), [])
     return element
 
 
 def call_browser(function: str, *arguments: object, data: bytes | None = None) -> None:
     """Call `pm.<function>(*arguments, data)`, from a script of the widgets or pages."""
-    if bridge := _values().get("bridge"):
+    if bridge := connection_values().get("bridge"):
         bridge.send({"method": "call", "args": [function, arguments]}, None if data is None else [data])
 
 

@@ -9,10 +9,12 @@ import pandas as pd
 import solara
 
 from pokermodel import InputError
+from pokermodel.base.settings import parse_number
 from pokermodel.charts.colours import strategy_colour
 from pokermodel.cli import main
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages import registry
+from pokermodel.dashboard.widgets.kept import TABS
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 ticks = []
@@ -29,6 +31,11 @@ def runs_in_memory():
     """Those of one seed, which no other test uses."""
     histories = [each for each in gc.get_objects() if type(each).__name__ == "RunHistory"]
     return sum(history.run.scenario.seed == 987654 for history in histories)
+
+
+def forget_closed_tabs():
+    for name in list(TABS._closed):
+        TABS._expire(name)
 
 
 def bars(height):
@@ -48,11 +55,23 @@ def Broken():
 
 @solara.component
 def Page():
-    wins, set_wins = solara.use_state(3)
+    wins, set_wins, note = ui.use_address(
+        "wins", 3, lambda query, _: parse_number(query.get("wins", ""), "wins"), lambda now: {"wins": now}
+    )
+    letters, set_letters = ui.use_kept("letters", "abc")
     said, say = solara.use_state("")
     broken, set_broken = solara.use_state(False)
     sharing, set_sharing = solara.use_state(False)
-    job = ui.use_job()
+    job = ui.use_job("count", settings=wins)
+
+    def count():
+        ui.check_fields()
+        job.start(count_slowly)
+
+    def reset():
+        set_letters("abc")
+        ui.clear_fields()
+
     controls = [
         ui.NumberField("Wins", wins, set_wins, least=0, most=5000, help="How long the first bar is."),
         ui.Slider("Wins, roughly", wins, set_wins, most=10, step=1, help="The same value."),
@@ -61,9 +80,12 @@ def Page():
         ui.Checkbox("Broken", broken, set_broken, help="Draws a widget that fails."),
         ui.Details("More", ui.TextArea("Notes", said, say, rows=3)),
         ui.Row(
-            ui.Button("Count", lambda: job.start(count_slowly), kind="primary", icon="play"),
+            ui.Button("Count", count, kind="primary", icon="play"),
             ui.Button("Ticks", lambda: say(f"{len(ticks)} ticks at {time.monotonic()}")),
             ui.Button("Runs", lambda: say(f"{runs_in_memory()} runs at {time.monotonic()}")),
+            ui.Button("Forget closed tabs", forget_closed_tabs),
+            ui.Button("Drop", lambda: set_letters(letters[1:]), aim=letters),
+            ui.Button("Reset", lambda: ui.confirm("All is lost.", "Start again", reset)),
             ui.Button("Refuse", lambda: fail(InputError(f"Unknown {HOSTILE}"))),
             ui.Button("Crash", lambda: fail(KeyError("a secret"))),
             ui.Button("Share", lambda: set_sharing(True)),
@@ -76,7 +98,9 @@ def Page():
         ["Name", "Wins"], [["rational", wins], [HOSTILE, 5]], colours={"rational": "blue"}, marked=[1]
     )
     results = [
+        note,
         ui.JobStatus(job, "Counting"),
+        ui.JobResult(job, ui.Text(f"Letters {letters}."), again=count),
         ui.Panel("Bars", ui.Chart(bars(wins), "Bars", on_click=lambda row: say(f"clicked {row['wins']}"))),
         ui.Panel("Said", ui.tag("output", said), ui.Cards("AsTh9d2c??K"), ui.Prose("**Bold** `code`"), table),
         ui.ErrorBoundary(Broken()) if broken else None,

@@ -72,7 +72,7 @@ def test_fields_charts_and_files(page, tmp_path):
         expect(page.get_by_text(shown).first).to_be_visible()
 
     press(page, "Share")
-    expect(page.get_by_role("textbox", name="Link")).to_have_text(page.url)
+    expect(page.get_by_role("textbox", name="Link")).to_have_text(page.url.split("?")[0])
     page.keyboard.press("Escape")
     expect(page.locator("dialog")).to_have_count(0)
 
@@ -118,4 +118,41 @@ def test_a_job_stops_on_cancel_and_a_closed_tab_is_stopped_and_freed(page):
     assert ask(page, "Runs") == 1
     other.close(run_before_unload=True)
     assert comes_to_rest()
-    assert any(ask(page, "Runs") == 0 or page.wait_for_timeout(1000) for _ in range(30))
+    assert any(press(page, "Forget closed tabs") or ask(page, "Runs") == 0 for _ in range(30))
+
+
+def test_work_is_kept_and_marked(page):
+    wins, mark = page.get_by_label("Wins", exact=True), page.locator(".outdated")
+    page.get_by_role("button", name="Drop").dblclick(delay=100)
+    press(page, "Count")
+    wins.fill("7")
+    page.get_by_role("link", name="Lessons").click()  # Before the address has caught up.
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+    page.go_back()
+    expect(wins).to_have_value("7")
+    page.wait_for_url("**/gallery?wins=7")
+    press(page, "Cancel")
+    expect(mark).to_contain_text("for other settings")
+    press(page, "Run again")
+    expect(page.get_by_text("of 10,000")).to_be_visible()
+    page.reload()
+    expect(mark).to_contain_text("Unfinished")
+    expect(page.get_by_text("Letters bc.")).to_be_visible()
+
+    with page.expect_popup() as opened:  # It gets a copy of the tab's storage.
+        page.evaluate("open(location.href)")
+    expect(opened.value.get_by_label("Wins", exact=True)).to_have_value("7")
+    expect(opened.value.get_by_text("Letters abc.")).to_be_visible()
+    opened.value.close()
+
+    wins.fill("many")
+    press(page, "Count")
+    expect(page.locator("#messages")).to_contain_text("Correct “Wins” first.")
+    expect(mark).to_contain_text("does not use what is typed in “Wins”")
+    page.get_by_role("button", name="Reset").dblclick(delay=100)
+    press(page, "Keep it")
+    expect(wins).to_have_value("many")
+    press(page, "Reset")
+    press(page, "Start again")
+    expect(wins).to_have_value("7")
+    expect(page.get_by_text("Letters abc.")).to_be_visible()
