@@ -98,6 +98,8 @@ PAGE_PAIR_HANDS = Limit(10_000_000, "hands for each pair in an analysis on the d
 
 # Dashboard
 TABS = Limit(200, "tabs open on one dashboard server")
+CLOSED_TABS = Limit(30, "closed tabs whose work a dashboard server keeps, in case they were only reloaded")
+CLOSED_TAB_MINUTES = Limit(15, "minutes for which a closed tab's work is kept")
 UPLOAD_BYTES = Limit(8 * 2**20, "bytes in a file uploaded to the dashboard")
 LINK_LENGTH = Limit(8_000, "characters in a link")
 LIVE_AGENTS = Limit(40_000, "agents on the dashboard")

@@ -12,6 +12,8 @@ from typing import Any, Generic, TypeVar
 import solara
 from solara.server import kernel_context
 
+from pokermodel.base import limits
+
 T = TypeVar("T")
 Setter = Callable[[T | Callable[[T], T]], None]
 
@@ -103,7 +105,7 @@ class Tabs:
         del self._tabs[name]
 
 
-TABS = Tabs(most_closed=30, seconds=15 * 60)
+TABS = Tabs(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most)
 
 
 def connection_values() -> dict[Any, Any]:
