@@ -2,7 +2,6 @@
 
 from pokermodel.cards.cards import parse_cards
 from pokermodel.game.betting import next_street, post_blinds, seat_stacks, take_action
-from pokermodel.game.deck import board_size_on
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import View
@@ -20,7 +19,7 @@ def position(cards, actions=(), *, board="", game="preflop", stacks=(100, 100), 
         take_action(hand, action)
         if hand.actor == NOBODY:
             next_street(hand)
-    hand.board_size = board_size_on(hand.street)
+    hand.board_size = hand.rules.board_sizes[hand.street]
     hand.board[: hand.board_size] = parse_cards(board)[: hand.board_size]
     view = View(seat=hand.actor, cards=parse_cards(cards))
     view._hand, view._scratch.rng.key = hand, key

@@ -7,7 +7,8 @@ from pokermodel.decisions.criteria import HALF
 from pokermodel.decisions.deciding import decide
 from pokermodel.decisions.poker_trees import kuhn_tree
 from pokermodel.files.exact import Number
-from pokermodel.solving.betting_tree import card_names, kuhn_betting, turns
+from pokermodel.game.small_decks import rank_names
+from pokermodel.solving.betting_tree import kuhn_betting, turns
 from pokermodel.solving.kuhn import Policy, plain_chances
 
 
@@ -29,7 +30,7 @@ def criterion_policy(
     kept = [decide(tree, criterion, form=form, alpha=alpha, lambda_=lambda_).kept for tree in trees]
     chances = {}
     for turn in turns(kuhn_betting(game)):
-        for card, name in enumerate(card_names(deck)):
+        for card, name in enumerate(rank_names(deck)):
             shares = {
                 move: kept[turn.seat].get((name, *turn.history, move), Fraction()) for move in turn.moves
             }

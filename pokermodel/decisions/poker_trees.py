@@ -15,12 +15,12 @@ from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.checks import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
+from pokermodel.game.small_decks import rank_names
 from pokermodel.solving.betting_tree import (
     ACTIONS,
     End,
     Turn,
     betting_tree,
-    card_names,
     kuhn_betting,
     kuhn_rules,
 )
@@ -52,7 +52,7 @@ def kuhn_tree(*, deck: int = 3, seat: int = 1, game: str = THESIS_GAME, prior: P
     >>> kuhn_tree().plan_count
     45
     """
-    cards = card_names(kuhn_rules(game, deck).deck)
+    cards = rank_names(kuhn_rules(game, deck).deck)
     betting, replies = kuhn_betting(game), _replies(prior)
     dealt = {}
     for own in reversed(range(len(cards))):

@@ -5,13 +5,14 @@ from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE, card_mask
 from pokermodel.cards.evaluator import key_of, prefetch_value, value_of
 from pokermodel.game.hand import NO_CARD, Hand
-from pokermodel.game.rules import Street
+from pokermodel.game.rules import Ranking, Street
+from pokermodel.game.small_decks import small_value
 
 FULL_BOARD = 5
 
 
 class Deck(Struct):
-    """Cards come off in an order fixed by the key: two to each seat in turn, then the board."""
+    """Cards come off in an order fixed by the key: to each seat in turn, then the board."""
 
     rng: Rng
     order: Array[int] = array(2 * MOST_SEATS + FULL_BOARD)
@@ -34,33 +35,32 @@ class Deck(Struct):
 def shuffle(deck: Deck, hand: Hand, key: int) -> None:
     """Choose all the hand's cards now, so the showdown's table look-ups can load during the betting.
 
-    In Kuhn poker a card is a number from 0 up, and the second card is NO_CARD.
+    A player who is dealt one card has NO_CARD for its second.
     """
-    deck.rng.key, holdem = key, hand.rules.holdem
-    deck.draw(2 * hand.seats + FULL_BOARD if holdem else hand.seats, hand.rules.deck)
-    if not holdem:
-        for seat in range(hand.seats):
-            deck.hole[seat][0], deck.hole[seat][1] = deck.order[seat], NO_CARD
-        return
-    board = 0
-    for index in range(FULL_BOARD):
-        board += card_mask(deck.order[2 * hand.seats + index])
+    deck.rng.key, rules = key, hand.rules
+    each = rules.hole_cards
+    dealt = each * hand.seats
+    deck.draw(dealt + rules.full_board, rules.deck)
     for seat in range(hand.seats):
-        first, second = deck.hole[seat][0], deck.hole[seat][1] = (
-            deck.order[2 * seat],
-            deck.order[2 * seat + 1],
-        )
-        deck.keys[seat] = key_of(board + card_mask(first) + card_mask(second))
-        prefetch_value(deck.keys[seat])
+        deck.hole[seat][0] = deck.order[each * seat]
+        deck.hole[seat][1] = deck.order[each * seat + 1] if each > 1 else NO_CARD
+    if rules.ranking == Ranking.BEST_FIVE:
+        board = 0
+        for index in range(FULL_BOARD):
+            board += card_mask(deck.order[dealt + index])
+        for seat in range(hand.seats):
+            deck.keys[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
+            prefetch_value(deck.keys[seat])
 
 
 def board_size_on(street: int) -> int:
+    """For code that knows only hold'em. The size in any game is in `Rules.board_sizes`."""
     return 0 if street == Street.PREFLOP else street + 2
 
 
 def deal_board(deck: Deck, hand: Hand, size: int) -> None:
     for index in range(size):
-        hand.board[index] = deck.order[2 * hand.seats + index]
+        hand.board[index] = deck.order[hand.rules.hole_cards * hand.seats + index]
     hand.board_size = size
 
 
@@ -74,10 +74,15 @@ def board_mask(hand: Hand, size: int) -> int:
 
 def show_down(deck: Deck, hand: Hand) -> None:
     """Complete the board, turn the live players' cards up, and set their `values`."""
-    if hand.rules.holdem:
-        deal_board(deck, hand, FULL_BOARD)
+    deal_board(deck, hand, hand.rules.full_board)
     for seat in range(hand.seats):
         player = hand.players[seat]
         if not player.folded:
             player.shown[0], player.shown[1] = deck.hole[seat][0], deck.hole[seat][1]
-            deck.values[seat] = value_of(deck.keys[seat]) if hand.rules.holdem else player.shown[0]
+            deck.values[seat] = _value(deck, hand, seat)
+
+
+def _value(deck: Deck, hand: Hand, seat: int) -> int:
+    if hand.rules.ranking == Ranking.BEST_FIVE:
+        return value_of(deck.keys[seat])
+    return small_value(deck.hole[seat][0], hand.board[0] if hand.board_size else NO_CARD, hand.rules)

@@ -4,10 +4,12 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
-from pokermodel._compile import Struct
+from pokermodel._compile import Array, Struct, array
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import DECK_SIZE
+from pokermodel.cards.cards import DECK_SIZE, SUITS
+
+HOLDEM_BOARD = (0, 3, 4, 5)  # Its size on each street.
 
 
 class Street(IntEnum):
@@ -28,21 +30,39 @@ class Sizing(IntEnum):
     ALL_IN = 3
 
 
+class Ranking(IntEnum):
+    """Which cards win a showdown."""
+
+    PAIR_THEN_HIGH = 0  # A pair with the board, and then the higher card.
+    BEST_FIVE = 1
+
+
 class Rules(Struct):
     """What the engine needs to know about a game and its stakes."""
 
-    holdem: bool  # Two cards each and a board of five. Otherwise one card each, and the highest wins.
     deck: int
+    suits: int
+    hole_cards: int
+    full_board: int  # The board cards at a showdown,
+    board_sizes: Array[int] = array(len(Street))  # and on each street.
+    ranking: Ranking
     streets: int
     small_blind: int
     big_blind: int
     ante: int
     sizing: Sizing
-    small_bet: int  # The least or fixed bet on the first two streets,
-    big_bet: int  # and on the last two.
+    small_bet: int  # The least or fixed bet on the early streets,
+    big_bet: int  # and on the later ones,
+    big_bet_street: int  # which start with this one.
     cap: int  # Bets and raises allowed on a street. The big blind counts as the first.
     first_turn_raises: bool  # Whether a player may raise only on its first turn.
     rake: float
+    usual_stack: int  # What players bring to their first hand, or 0 if that is not known.
+
+    @property
+    def holdem(self) -> bool:
+        """Whether the cards are those of Texas hold'em."""
+        return self.ranking == Ranking.BEST_FIVE
 
     @property
     def entry(self) -> int:
@@ -55,7 +75,7 @@ class Rules(Struct):
         return self.big_blind if self.big_blind else self.ante
 
     def bet_size(self, street: int) -> int:
-        return self.small_bet if street < Street.TURN else self.big_bet
+        return self.small_bet if street < self.big_bet_street else self.big_bet
 
     def most_lost(self, stack: int) -> int:
         """The most that a player who brings this stack can lose in one hand."""
@@ -81,8 +101,12 @@ class Stakes(NamedTuple):
 def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
     least = 1 if sizing == Sizing.ANY else stakes.big_blind
     return Rules(
-        holdem=True,
         deck=DECK_SIZE,
+        suits=len(SUITS),
+        hole_cards=2,
+        full_board=HOLDEM_BOARD[-1],
+        board_sizes=HOLDEM_BOARD,
+        ranking=Ranking.BEST_FIVE,
         streets=streets,
         small_blind=stakes.small_blind,
         big_blind=stakes.big_blind,
@@ -90,6 +114,7 @@ def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
         sizing=sizing,
         small_bet=least,
         big_bet=least,
+        big_bet_street=Street.TURN,
         cap=limits.STREET_RAISES.most,
         rake=stakes.rake,
     )
@@ -106,13 +131,35 @@ def _limit(stakes: Stakes) -> Rules:
 def _kuhn(stakes: Stakes, cap: int) -> Rules:
     return Rules(
         deck=stakes.deck,
+        suits=1,
+        hole_cards=1,
         streets=1,
         ante=1,
         sizing=Sizing.FIXED,
         small_bet=1,
         big_bet=1,
+        big_bet_street=Street.TURN,
         cap=cap,
         first_turn_raises=True,
+        rake=stakes.rake,
+    )
+
+
+def _leduc(stakes: Stakes) -> Rules:
+    """Southey and others, "Bayes' bluff: opponent modelling in poker" (2005)."""
+    return Rules(
+        deck=6,
+        suits=2,
+        hole_cards=1,
+        full_board=1,
+        board_sizes=(0, 1),
+        streets=2,
+        ante=1,
+        sizing=Sizing.FIXED,
+        small_bet=2,
+        big_bet=4,
+        big_bet_street=Street.FLOP,
+        cap=2,
         rake=stakes.rake,
     )
 
@@ -152,11 +199,11 @@ GAMES = {
         2,
         lambda stakes: _kuhn(stakes, cap=2),
     ),
+    "leduc": Game(
+        "One card each from two suits of J, Q and K, an ante of 1, and two rounds with a board card between.",
+        2,
+        _leduc,
+    ),
 }
 HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
-KUHN_GAMES = tuple(name for name in GAMES if name not in HOLDEM_GAMES)
-
-
-def kuhn_card_text(card: int, deck: int) -> str:
-    """A Kuhn deck runs down from the king, so three cards are J, Q and K. The ace is low."""
-    return "A23456789TJQK"[13 - deck + card]
+KUHN_GAMES = ("kuhn", "kuhn-two-raises")

@@ -9,11 +9,11 @@ from typing import Any, ClassVar
 import mesa
 
 from pokermodel.base.errors import InputError
-from pokermodel.cards.cards import cards_text
 from pokermodel.cards.preflop import hand_rank, rank_name
 from pokermodel.game.actions import Kind
 from pokermodel.game.hand import NO_CARD
-from pokermodel.game.rules import HOLDEM_GAMES, kuhn_card_text
+from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.game.small_decks import card_face
 from pokermodel.population.agent_strategy import strategy_for
 from pokermodel.strategies.strategy import Strategy
 
@@ -82,10 +82,11 @@ class PokerAgent(mesa.Agent):
         """Its cards, such as "AsKd"; None before its first hand."""
         if not self._row["last_round"]:
             return None
-        first, second = self._row["cards"].tolist()
-        if second == NO_CARD:
-            return kuhn_card_text(first, self.model.settings.deck)
-        return cards_text(sorted((first, second), reverse=True))
+        cards, rules = (
+            sorted(self._row["cards"].tolist(), reverse=True),
+            self.model._run.lineup.table.hand.rules,
+        )
+        return "".join(card_face(card, rules) for card in cards if card != NO_CARD)
 
     @property
     def rank(self) -> int | None:

@@ -55,11 +55,6 @@ def kuhn_game(rules: Rules) -> str:
     return next(game for game in KUHN_GAMES if kuhn_rules(game).cap == rules.cap)
 
 
-def card_names(deck: int) -> str:
-    """A Kuhn deck from its lowest card up. It ends at the king, unless it needs the ace too."""
-    return RANKS if deck == len(RANKS) else RANKS[-deck - 1 : -1]
-
-
 def play_from_start(hand: Hand, history: History) -> None:
     """Start a hand between two deep stacks, and make these moves."""
     betting.seat_stacks(hand, [DEEP_STACK, DEEP_STACK])

@@ -5,7 +5,8 @@ from fractions import Fraction
 from itertools import permutations
 from typing import NamedTuple, TypeAlias
 
-from pokermodel.solving.betting_tree import End, History, Turn, card_names, kuhn_betting, turns
+from pokermodel.game.small_decks import rank_names
+from pokermodel.solving.betting_tree import End, History, Turn, kuhn_betting, turns
 
 Situation: TypeAlias = tuple[int, History]  # A player's card, from 0 up, and the moves so far.
 
@@ -76,6 +77,6 @@ def policy_rows(policy: Policy) -> list[tuple[int, str, str, Mapping[str, Fracti
     return [
         (turn.seat + 1, ", ".join(turn.history), name, policy.chances[card, turn.history])
         for turn in sorted(turns(kuhn_betting(policy.game)), key=lambda turn: turn.seat)
-        for card, name in reversed(list(enumerate(card_names(policy.deck))))
+        for card, name in reversed(list(enumerate(rank_names(policy.deck))))
         if not turn.history[1:] or policy.chances[card, turn.history[:-2]][turn.history[-2]]
     ]

@@ -6,7 +6,8 @@ from pokermodel.cards.preflop import hand_rank, preflop_equity
 from pokermodel.cards.strength import hand_strength
 from pokermodel.game.deck import board_mask
 from pokermodel.game.hand import Hand, Move, Player
-from pokermodel.game.rules import Rules, Street
+from pokermodel.game.rules import Ranking, Rules, Street
+from pokermodel.game.small_decks import small_equity
 
 _hand_strength = compiled(hand_strength)  # Fast for plain Python strategies too.
 
@@ -38,8 +39,8 @@ class View(Struct):
     def equity_against(self, opponents: int) -> float:
         """The same for any number of opponents: from a table before the flop, and hand strength after it."""
         hand, scratch = self._hand, self._scratch
-        if not hand.rules.holdem:
-            return self.cards[0] / (hand.rules.deck - 1)
+        if hand.rules.ranking == Ranking.PAIR_THEN_HIGH:
+            return small_equity(self.cards[0], hand)
         if hand.board_size == 0:
             return preflop_equity(self.cards[0], self.cards[1], opponents + 1)
         if scratch.strength_board != hand.board_size:

@@ -15,7 +15,7 @@ from pokermodel.game.betting import (
     sit,
     take_action,
 )
-from pokermodel.game.deck import Deck, board_size_on, deal_board, show_down, shuffle
+from pokermodel.game.deck import Deck, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.pots import settle
 from pokermodel.strategies.view import View
@@ -104,7 +104,7 @@ def play_hand(table: PokerTable, key: int) -> None:
             _take_turn(table, watching)
         elif has_next_street(hand):
             next_street(hand)
-            deal_board(table.deck, hand, board_size_on(hand.street))
+            deal_board(table.deck, hand, hand.rules.board_sizes[hand.street])
         else:
             break
     if hand.live > 1:

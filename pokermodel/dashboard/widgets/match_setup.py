@@ -15,7 +15,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
-from pokermodel.game.rules import GAMES, KUHN_GAMES
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 
@@ -133,7 +133,8 @@ def MatchField(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) 
 def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
     """The fields for the stakes that apply to the chosen game."""
     sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
-    names = ("deck",) if setup["game"] in KUHN_GAMES else (*_HOLDEM_STAKES, *sizes)
+    deck = ("deck",) if setup["game"] in KUHN_GAMES else ()
+    names = (*_HOLDEM_STAKES, *sizes) if setup["game"] in HOLDEM_GAMES else deck
     return ui.Details("Stakes", *(MatchField(name, setup, on_setup) for name in (*names, "rake")))
 
 

@@ -54,7 +54,7 @@ def hand_text(hand: HandRecord, section: int | None = None) -> str:
 def _fields(hand: HandRecord) -> Mapping[str, Any]:
     rules, seats = hand.rules, len(hand.players)
     if not rules.holdem:
-        raise InputError("Hand histories are for hold'em, and this is a hand of Kuhn poker.")
+        raise InputError("Hand histories are for Texas hold'em, and this is a hand of Kuhn or Leduc poker.")
     limit = rules.sizing == Sizing.FIXED
     fixed = limit and rules.cap <= STANDARD_CAP
     played = {

@@ -6,7 +6,7 @@ import numpy as np
 
 from pokermodel._compile import Span
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.solving.betting_tree import card_names
+from pokermodel.game.small_decks import rank_names
 from pokermodel.solving.kuhn import Policy
 from pokermodel.strategies.strategy import Explanation
 from pokermodel.strategies.view import View
@@ -40,6 +40,6 @@ def kuhn_explanation(table: Span[float], view: View, source: str) -> Explanation
     raises, stays = float(table[slot]), float(table[slot + 1])
     chances = {"raise": raises, "call" if view.call else "check": stays - raises, "fold": 1 - stays}
     mix = " and ".join(f"{move} {chance:.0%}" for move, chance in chances.items() if chance > 0)
-    card = card_names(view.rules.deck)[view.cards[0]]
+    card = rank_names(view.rules.deck)[view.cards[0]]
     numbers = {f"chance to {move}": chance for move, chance in chances.items()}
     return Explanation(f"Holding {card} here, {source} says to {mix} of the time.", numbers)

@@ -9,7 +9,7 @@ from pokermodel.dashboard.pages.population.agent_history import AgentHistory, Ag
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
-from pokermodel.game.rules import kuhn_card_text
+from pokermodel.game.small_decks import card_face
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.replay import LastHand
 
@@ -92,8 +92,7 @@ def _hand(history: AgentHistory, colours: Colours) -> solara.Element:
 
 
 def _seat(player: PlayerRecord, is_own: bool, hand: HandRecord) -> solara.Element:
-    rules = hand.rules
-    faces = [card_text(card) if rules.holdem else kuhn_card_text(card, rules.deck) for card in player.cards]
+    faces = [card_face(card, hand.rules) for card in player.cards]
     cards = ui.Cards(faces, size="large" if len(hand.players) == 2 else "small")
     name = f"This agent, as {player.strategy}" if is_own else player.strategy
     return ui.tag("figure", cards, ui.tag("span", name), ui.tag("b", f"{player.gain:+,}".replace("-", "−")))
