@@ -207,3 +207,7 @@ GAMES = {
 }
 HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
 KUHN_GAMES = ("kuhn", "kuhn-two-raises")
+
+
+def kuhn_card_text(card: int, deck: int) -> str:
+    return "23456789TJQKA"[max(12 - deck, 0) + card]

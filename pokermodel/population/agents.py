@@ -82,10 +82,8 @@ class PokerAgent(mesa.Agent):
         """Its cards, such as "AsKd"; None before its first hand."""
         if not self._row["last_round"]:
             return None
-        cards, rules = (
-            sorted(self._row["cards"].tolist(), reverse=True),
-            self.model._run.lineup.table.hand.rules,
-        )
+        cards = sorted(self._row["cards"].tolist(), reverse=True)
+        rules = self.model._run.lineup.table.hand.rules
         return "".join(card_face(card, rules) for card in cards if card != NO_CARD)
 
     @property

@@ -25,7 +25,7 @@ def test_turns_options_and_payouts_are_open_spiel_s():
 
     lineup = Lineup([_Random(), _Random()], GAMES["leduc"].rules(Stakes()), 2)
     with Recorder(lineup).watching() as hands:
-        for deal in range(1500):
+        for deal in range(3000):
             seat_players(lineup.table, (0, 1), 50)
             lineup.run(play_one_hand, lineup.table, subkey(3, deal))
     offered = iter(offers)
@@ -50,9 +50,8 @@ def test_equity_is_the_chance_of_winning():
         games = ("leduc",)
 
         def act(self, view):
-            seen["".join(card_face(card, view.rules)[0] for card in (view.cards[0], *view.board))] = (
-                view.equity
-            )
+            ranks = (card_face(card, view.rules)[0] for card in (view.cards[0], *view.board))
+            seen["".join(ranks)] = view.equity
             return CALL
 
     match(_Caller, "always-call", game="leduc", hands=300, seed=1)

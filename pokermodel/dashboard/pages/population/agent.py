@@ -2,7 +2,6 @@
 
 import solara
 
-from pokermodel.cards.cards import card_text
 from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.agent_history import AgentHistory, AgentReplay
@@ -79,7 +78,8 @@ def _hand(history: AgentHistory, colours: Colours) -> solara.Element:
         return ui.Stack(ui.tag("h3", "Its last hand"), ui.Text("It has not played a hand yet.", muted=True))
     hand, own = last.hand, last.hand.players[last.seat]
     seats = [own, *(player for player in hand.players if player is not own)]
-    board = ui.tag("figure", ui.Cards(map(card_text, hand.board)), classes="board") if hand.board else None
+    faces = [card_face(card, hand.rules) for card in hand.board]
+    board = ui.tag("figure", ui.Cards(faces), classes="board") if faces else None
     decisions = [_decision(each, hand, own, colours) for each in hand.decisions[:_MOST_DECISIONS]]
     unlisted = len(hand.decisions) - _MOST_DECISIONS
     return ui.Stack(
