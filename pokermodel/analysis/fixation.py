@@ -10,6 +10,10 @@ from scipy.special import logsumexp
 
 from pokermodel.base.errors import InputError
 
+# Stands for the logarithm of 0. As a chance it is 0 too, but sums of it stay defined, so the long run is the
+# limit as a fitness falls to 0.
+_LOG_ZERO = -1e5
+
 
 def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:
     """Log fixation probabilities, indexed by `[table, mutant, resident]`. The diagonal is log(1/agents)."""
@@ -23,7 +27,11 @@ def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str
         fitness = _log_fitness(earned, selection, process)
         gaps = fitness[:, 1] - fitness[:, 0]
         for mutant, resident, steps in ((one, other, gaps), (other, one, -gaps[:, ::-1])):
-            logs[:, mutant, resident] = -np.logaddexp(0, logsumexp(steps.cumsum(axis=1), axis=1))
+            log = -np.logaddexp(0, logsumexp(steps.cumsum(axis=1), axis=1))
+            if process == "moran":  # A mutant cannot pass a count at which only residents breed.
+                is_barred = steps.max(axis=1) > -_LOG_ZERO / 2
+                log = np.where(is_barred & (log > _LOG_ZERO / 2), _LOG_ZERO, log)
+            logs[:, mutant, resident] = log
     return logs
 
 
@@ -31,12 +39,13 @@ def _log_fitness(earned: np.ndarray, selection: float, process: str) -> np.ndarr
     if process == "fermi":
         return selection * earned
     fitness = 1 - selection + selection * earned
-    if fitness.min() <= 0:
+    fitness[abs(fitness) <= 1e-12 * abs(1 - selection)] = 0  # Rounding must not decide the sign.
+    if fitness.min() < 0:
         raise InputError(
-            f"The Moran process needs fitness above 0, and 1 − selection + selection × payoff falls to "
-            f"{fitness.min():.3g}. Lower the selection, or use the fermi process."
+            "The Moran process needs fitness above 0 or equal to it, and 1 − selection + selection × payoff "
+            f"falls to {fitness.min():.3g}. Lower the selection, or use the fermi process."
         )
-    return np.log(fitness)
+    return np.log(fitness, out=np.full(fitness.shape, _LOG_ZERO), where=fitness > 0)
 
 
 def long_run_shares(logs: np.ndarray) -> np.ndarray:

@@ -9,16 +9,23 @@ import pandas as pd
 
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.base.names import normalise
 from pokermodel.files.exact import exact
-from pokermodel.files.grids import NumberGrid, read_grid
+from pokermodel.files.grids import NumberGrid, parse_grid
+from pokermodel.files.pairs import row_payoffs
+from pokermodel.files.reading import read_bytes
 
 
 def given_payoffs(matrix: Any) -> Payoffs:
     if isinstance(matrix, str | PathLike):
-        return grid_payoffs(read_grid(matrix), str(matrix))
-    return grid_payoffs(_as_grid(matrix), "matrix")
+        place, grid = str(matrix), parse_grid(read_bytes(matrix), str(matrix), is_game=True)
+    else:
+        place, grid = "matrix", _as_grid(matrix)
+    payoffs = grid_payoffs(grid, place)
+    for note in grid.notes:
+        warn(f"{place}: {note}")
+    return payoffs
 
 
 def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
@@ -40,7 +47,7 @@ def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
                 "Name the same strategies along the top and down the side."
             )
         order.append(unused.pop(spell(name)))
-    return Payoffs(grid.rows, np.array(grid.cells, object)[:, order])
+    return Payoffs(grid.rows, np.array(grid.cells, object)[:, order], notes=grid.notes)
 
 
 def _as_grid(matrix: Any) -> NumberGrid:
@@ -56,13 +63,14 @@ def _as_grid(matrix: Any) -> NumberGrid:
     except TypeError:
         raise InputError(f"matrix must be a file's path or rows of numbers, not {quote(matrix)}.") from None
     limits.ANALYSED_STRATEGIES.check(len(rows), "matrix")
-    cells = []
-    for name, row in zip(names, rows, strict=True):
-        place = f"matrix, row {quote(name)}"
+    places = [f"matrix, row {quote(name)}" for name in names]
+    for place, row in zip(places, rows, strict=True):
         if len(row) != len(columns):
             raise InputError(f"{place}: give {len(columns)} payoffs, one for each row, not {len(row)}.")
-        cells.append(tuple(exact(cell, place) for cell in row))
-    return NumberGrid(tuple(map(str, names)), tuple(map(str, columns)), tuple(cells))
+    labels = tuple(map(str, names)), tuple(map(str, columns))
+    written, note = row_payoffs(*labels, rows, "matrix")
+    cells = (tuple(exact(cell, place) for cell in row) for place, row in zip(places, written, strict=True))
+    return NumberGrid(*labels, tuple(cells), (note,) if note else ())
 
 
 def _cells(row: Any, names: list[Any]) -> list[Any]:

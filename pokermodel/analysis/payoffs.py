@@ -28,6 +28,7 @@ class Payoffs:
     names: tuple[str, ...]
     exact: np.ndarray  # Holds Fractions, so that rounding cannot hide a tie.
     measured: Measurement | None = None
+    notes: tuple[str, ...] = ()  # On how a given matrix was read.
 
     @cached_property
     def values(self) -> np.ndarray:

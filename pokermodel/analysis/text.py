@@ -36,9 +36,9 @@ def sections(analysis: Analysis) -> dict[str, Section]:
 
 
 def terms(analysis: Analysis) -> str:
-    """A sentence on the matches that measured the payoffs, or "" if they were given as a matrix."""
+    """A sentence on the matches that measured the payoffs, or any notes on how a matrix was read."""
     measured = analysis._payoffs.measured
-    return f"Each pair: {describe_match(measured.plan)}" if measured else ""
+    return f"Each pair: {describe_match(measured.plan)}" if measured else " ".join(analysis._payoffs.notes)
 
 
 def uncertainty_note(analysis: Analysis) -> str:

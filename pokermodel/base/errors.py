@@ -1,4 +1,7 @@
-"""The two exceptions whose messages are shown to users, without a traceback."""
+"""The exceptions and the warning whose messages are shown to users, without a traceback."""
+
+import sys
+import warnings
 
 _LONGEST_QUOTE = 60
 
@@ -9,6 +12,18 @@ class InputError(ValueError):
 
 class StrategyError(RuntimeError):
     """A strategy raised an exception, gave no action, or could not be compiled."""
+
+
+class InputWarning(UserWarning):
+    """Input that is accepted, but may not mean what the user thinks."""
+
+
+def warn(message: str) -> None:
+    """Give an `InputWarning`, at the line of the user's code that called into the package."""
+    frame, level = sys._getframe(), 1
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("pokermodel."):
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, InputWarning, stacklevel=level)
 
 
 def quote(value: object) -> str:

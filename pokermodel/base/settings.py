@@ -32,6 +32,8 @@ _TRUTHS = {
     "0": False,
 }
 _LARGEST = 2**63 - 1
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([,.'’ \u00a0\u202f])\d{3}(\1\d{3})*")
+POINT_OR_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}\.\d{3}")
 
 
 def parameter(
@@ -113,7 +115,7 @@ def parse_number(
     maximum: float | None = None,
 ) -> Any:
     """A number within its range, or an error that quotes the value."""
-    number = _as_number(value if whole else _divided(value))
+    number = _as_number(_ungrouped(value, name) if whole else _divided(value))
     if number is None or (whole and number != math.floor(number)):
         comma = isinstance(value, str) and re.search(r"\d,\d", value)
         advice = " Write it without a comma." if comma else ""
@@ -124,6 +126,19 @@ def parse_number(
     if number > (most := _LARGEST if maximum is None else maximum):
         raise InputError(f"{name} must be at most {most:,}, not {shown}.")
     return int(number) if whole else float(number)
+
+
+def _ungrouped(value: object, name: str) -> object:
+    """A whole number's text without its thousands separators. Anything else is returned unchanged."""
+    if not isinstance(value, str) or not (grouped := _THOUSANDS.fullmatch(text := value.strip())):
+        return value
+    digits = text.replace(grouped[1], "")
+    if POINT_OR_THOUSANDS.fullmatch(text):
+        raise InputError(
+            f"{name} must be a whole number, and {quote(value)} could be {float(text):g} or {digits}. "
+            "Write it without a point."
+        )
+    return digits
 
 
 def _divided(value: object) -> object:

@@ -81,7 +81,8 @@ def analyze(
 def _print_analysis(analysis: "Analysis", path: "pd.DataFrame | None") -> None:
     from pokermodel.analysis.text import sections, terms, uncertainty_note
 
-    for line in filter(None, [terms(analysis), uncertainty_note(analysis)]):
+    is_measured = analysis.hands_won is not None  # A matrix's notes have been given as warnings.
+    for line in filter(None, [terms(analysis), uncertainty_note(analysis)] if is_measured else []):
         print(line, end="\n\n")
     for section in sections(analysis).values():
         print(f"{section.title}. {section.help}")

@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.cli.output import plain_warnings
 
 # Each command is the function of its name in the module of its name. The modules import
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
@@ -48,7 +49,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
     try:
-        code = build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
+        with plain_warnings():
+            code = build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:  # The reader has gone. Without this, Python would complain again as it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -2,11 +2,14 @@
 
 import json
 import sys
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+
+from pokermodel.base.errors import InputWarning
 
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for programs.")]
 _UNWRAPPED = 10_000
@@ -18,6 +21,24 @@ def print_json(value: object) -> None:
 
 def print_message(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+@contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Print each warning for users once, as a line with no source code."""
+    shown: set[str] = set()
+    show_in_full = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if not issubclass(category, InputWarning):
+            show_in_full(message, category, *place, **more)
+        elif str(message) not in shown:
+            shown.add(str(message))
+            print_message(f"Warning: {message}")
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> None:

@@ -10,17 +10,14 @@ from os import PathLike
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import normalise
 from pokermodel.decisions.deciding import Problem
-from pokermodel.decisions.tables import Table
+from pokermodel.decisions.table_files import parse_table
 from pokermodel.decisions.trees import Chance, Decision, Tree
 from pokermodel.files.exact import exact
-from pokermodel.files.grids import parse_grid
 from pokermodel.files.reading import decode, read_bytes
 from pokermodel.files.sheets import is_workbook, tidy
 
 TREE_VERSION = 1
-_PRIOR_ROW = re.compile(r"(priors?|(prior-)?probabilit(y|ies))-?:?")
 _COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)")
 _VERSION = re.compile(r"version[ =:]*(\S+)", re.IGNORECASE)
 _BRANCH = re.compile(r"(do|if) ([^\[\]=]+)(?:\[([^\[\]]*)\] ?)?(?:=(.*))?", re.IGNORECASE)
@@ -36,24 +33,10 @@ def parse_problem(data: bytes, place: str) -> Problem:
     """The table or tree in a file's content. The suffix of `place` says which, or else the content does."""
     if is_workbook(data) or place.lower().endswith((".csv", ".tsv")):
         return parse_table(data, place)
-    text = decode(data, place)
+    text = decode(data, place, check_names=True)
     if place.lower().endswith(".tree") or re.search(r"(?im)^[ \t]*(do|if) .*=", text[:20_000]):
         return parse_tree(text, place)
     return parse_table(data, place)
-
-
-def parse_table(data: bytes, place: str) -> Table:
-    grid = parse_grid(data, place)
-    acts = dict(zip(grid.rows, grid.cells, strict=True))
-    priors = [acts.pop(name) for name in grid.rows if _PRIOR_ROW.fullmatch(normalise(name))]
-    with _at(place):
-        if len(priors) > 1:
-            raise InputError("There are two rows of priors. Keep one.")
-        if any(normalise(name) in ("prior", "probability") for name in grid.columns):
-            raise InputError(
-                "The prior is a column. Put acts in rows, states in columns, the prior in a row."
-            )
-        return Table(acts, states=grid.columns, prior=priors[0] if priors else None)
 
 
 @dataclass

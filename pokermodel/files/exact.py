@@ -15,6 +15,8 @@ Number: TypeAlias = int | float | str | Decimal | Fraction
 
 _DASHES = str.maketrans("−–—‒‑⁄’", "-----/'")
 _SIGNED = re.compile(r"(?P<sign>[+-]?) ?[$€£¥]? ?(?P<late>[+-]?)(?P<body>.*?) ?(?P<unit>[%$€£¥]?)")
+_MONEY = re.compile("[$€£¥]")
+_DOLLAR_THOUSANDS = re.compile(r"[$£¥][^.]*\d,\d{3}")
 _RATIO = re.compile(r"(?:(?P<whole>\d+) )?(?P<top>\d+) ?/ ?(?P<bottom>\d+)")
 _DECIMALS = {
     mark: re.compile(
@@ -29,7 +31,8 @@ def exact(value: object, place: str, mark: str | None = "") -> Fraction:
     """A value as a fraction.
 
     Text such as 1.234 or 1,234 has two readings. `mark` is the decimal mark that settles it, or None to
-    refuse both. By default, a point is a decimal point and such a comma is refused.
+    refuse both. By default, a point is a decimal point and such a comma is refused. Money seldom has three
+    decimals, so $1,500 is always 1500, and €1.500 is 1500 or refused.
     """
     if isinstance(value, bool) or not isinstance(value, Real | Decimal | str):
         raise InputError(f"{place}: {quote(value)} is not a number.")
@@ -43,13 +46,25 @@ def exact(value: object, place: str, mark: str | None = "") -> Fraction:
         raise InputError(f"{place}: {quote(value)} is not a number. Write it like 12, -0.5, 1/3 or 25%.")
     if len(set(found.values())) == 1:
         return next(iter(found.values()))
-    if mark is None or (not mark and "," in str(value)):
-        small, large = sorted(found.values(), key=abs)
+    if _DOLLAR_THOUSANDS.search(text := str(value)):
+        return found["."]
+    small, large = sorted(found.values(), key=abs)
+    is_odd_money = _MONEY.search(text) and found[mark or "."] == small and not re.search(r"[$£].*\.", text)
+    if mark is None or (not mark and "," in text) or is_odd_money:
         raise InputError(
             f"{place}: {quote(value)} could be {float(small):g} or {large}. "
             "Drop the thousands separator, or add a 0 to the decimals."
         )
     return found[mark or "."]
+
+
+def is_number(cell: object) -> bool:
+    if not isinstance(cell, str):
+        return isinstance(cell, Real | Decimal) and not isinstance(cell, bool)
+    try:
+        return bool(readings(cell, ""))
+    except InputError:  # Too long a number, which is refused later, with its place.
+        return True
 
 
 def readings(text: str, place: str) -> dict[str, Fraction]:

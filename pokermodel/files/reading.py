@@ -9,13 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
     (codecs.BOM_UTF32_BE, "utf-32"),
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# What other encodings look like when read as Windows-1252: a word of accents alone, or a sign inside a word.
+_GARBLED = re.compile(
+    r"\b[À-ÖØ-öø-ÿ]{2,}\b|[¡-ÿ]{4}|[a-z][ŽŠŒŸ‚ƒ„†‡ˆ‰]|[A-Za-z][³¹¿¾¼£¥][a-z]|Ã[¡-¿]|[‚ƒ][^\0-\x7f]"
 )
 _TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*""")
 
@@ -37,8 +41,11 @@ def read_text(path: str | PathLike[str]) -> str:
     return decode(read_bytes(path), str(path))
 
 
-def decode(data: bytes, place: str) -> str:
-    """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+def decode(data: bytes, place: str, *, check_names: bool = False) -> str:
+    """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends.
+
+    Almost any bytes are valid Windows-1252. `check_names` refuses those that make no Western words.
+    """
     limits.FILE_BYTES.check(len(data), place)
     for encoding in _likely_encodings(data):
         try:
@@ -46,8 +53,14 @@ def decode(data: bytes, place: str) -> str:
         except UnicodeDecodeError:
             continue
         if "\0" not in text:
+            if check_names and encoding == "cp1252" and (garbled := _GARBLED.search(text)):
+                line = len(text[: garbled.end()].splitlines())
+                raise InputError(
+                    f"{place}, line {line}: the encoding is unknown, so names would be garbled, like "
+                    f"{quote(garbled[0])}. Save the file as UTF-8 (in Excel, 'CSV UTF-8') or as .xlsx."
+                )
             return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    raise InputError(f"{place}: this is not a text file. Save it as UTF-8 text.")
+    raise InputError(f"{place}: this is not a text file, or its encoding is unknown. Save it as UTF-8 text.")
 
 
 def _likely_encodings(data: bytes) -> list[str]:
@@ -72,4 +85,6 @@ def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float)
         return tomllib.loads(text.replace("\u00a0", " "), parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
         advice = " Use straight quotes, not curly ones." if re.search("[“”‘’]", text) else ""
+        if number := re.search(r"(?m)= *(\d+(?:[,' ]\d+|\.\d{3}\.\d{3})+) *$", bare):
+            advice += f" Write {number[1]} with no thousands separator, and a point for decimals."
         raise InputError(f"{place}: not valid TOML: {error}.{advice}") from None

@@ -5,13 +5,15 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.files.exact import readings
+from pokermodel.files.exact import is_number
+from pokermodel.files.pairs import split_pair
 from pokermodel.files.reading import decode
 
 _DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
@@ -27,6 +29,13 @@ class Line(NamedTuple):
     cells: list[Any]
 
 
+@dataclass(frozen=True)
+class UnsavedFormula:
+    """A workbook's formula that no spreadsheet program has worked out."""
+
+    text: str
+
+
 class Sheet(NamedTuple):
     lines: list[Line]
     delimiter: str = ""
@@ -38,7 +47,7 @@ def read_sheet(data: bytes, place: str) -> Sheet:
         raise InputError(f"{place}: this is an old or locked Excel file. Save it as .xlsx or .csv.")
     if is_workbook(data):
         return Sheet(_workbook_lines(data, place))
-    text = decode(data, place)
+    text = decode(data, place, check_names=True)
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         text, delimiter = text[hint.end() :], hint[1]
     else:
@@ -56,13 +65,9 @@ def is_workbook(data: bytes) -> bool:
     return data.startswith((b"PK\x03\x04", _OLD_EXCEL))
 
 
-def is_number(cell: object) -> bool:
-    if not isinstance(cell, str):
-        return isinstance(cell, int | float) and not isinstance(cell, bool)
-    try:
-        return bool(readings(cell, ""))
-    except InputError:  # Too long a number, which is refused later, with its place.
-        return True
+def is_value(cell: object) -> bool:
+    """Whether a cell belongs in the body of a table, and so is not a name or a remark."""
+    return is_number(cell) or isinstance(cell, UnsavedFormula) or split_pair(cell) is not None
 
 
 def tidy(text: str) -> str:
@@ -71,17 +76,35 @@ def tidy(text: str) -> str:
 
 
 def _split(text: str, delimiter: str) -> Iterable[list[str]]:
-    return csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    return (_rejoin_pairs(row, delimiter) for row in rows) if "(" in text else rows
 
 
-def _fit(text: str, delimiter: str) -> tuple[bool, int]:
+def _rejoin_pairs(row: list[str], delimiter: str) -> list[str]:
+    """The row with each unquoted pair, such as (3,1), in one cell again."""
+    cells: list[str] = []
+    for cell in row:
+        if (
+            cells
+            and re.fullmatch(r"\([^()]*", cells[-1])
+            and split_pair(pair := cells[-1] + delimiter + cell)
+        ):
+            cells[-1] = pair
+        else:
+            cells.append(cell)
+    return cells
+
+
+def _fit(text: str, delimiter: str) -> tuple[bool, int, bool]:
     """How well a delimiter splits the start of a text into numbers. Spaces are the last resort."""
     try:
         rows = list(islice(filter(any, _split(text[:50_000], delimiter)), _SAMPLED_ROWS))
     except csv.Error:
-        return False, 0
-    numbers = sum(is_number(cell) for row in rows for cell in row[1:])
-    return numbers > 0 and delimiter != " ", numbers
+        return False, 0, False
+    counts = [sum(map(is_value, row[1:])) for row in rows]
+    first = next((at for at, count in enumerate(counts) if count), 0)
+    splits_header = first > 0 and len(rows[first - 1]) > 1
+    return any(counts) and delimiter != " ", sum(counts), splits_header
 
 
 def _lines(rows: Iterable[Iterable[Any]], place: str) -> list[Line]:
@@ -104,16 +127,39 @@ def _workbook_lines(data: bytes, place: str) -> list[Line]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive, warnings.catch_warnings(action="ignore"):
             limits.WORKBOOK_BYTES.check(sum(part.file_size for part in archive.infolist()), place)
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            book, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=saved, keep_links=False)
+                for saved in (True, False)
+            )
+            # Libraries that write workbooks ask for this, and some save 0 as every formula's value.
+            is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', _workbook_part(archive)))
             sheets: list[Any] = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
             found = []
             for sheet in sheets:
-                sheet.reset_dimensions()  # The stated size is often wrong.
-                found.append(_lines(sheet.iter_rows(values_only=True), place))
-                if any(is_number(cell) for line in found[-1][1:] for cell in line.cells[1:]):
+                found.append(_lines(_saved_rows(sheet, formulas[sheet.title], is_stale), place))
+                if any(is_value(cell) for line in found[-1][1:] for cell in line.cells[1:]):
                     return found[-1]
             return found[0]
     except InputError:
         raise
     except Exception:  # A damaged workbook fails in openpyxl, zipfile, zlib or the XML parser.
         raise InputError(f"{place}: cannot be read as a workbook. Save it again as .xlsx or .csv.") from None
+
+
+def _workbook_part(archive: zipfile.ZipFile) -> bytes:
+    return archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
+
+
+def _saved_rows(values: Any, formulas: Any, is_stale: bool) -> Iterator[list[Any]]:
+    """The rows of a sheet that was opened twice: once for its saved values, and once for its formulas."""
+
+    def content(saved: Any, typed: Any) -> Any:
+        is_missing = saved.data_type == "n" and (saved.value is None or (is_stale and saved.value == 0))
+        if typed.data_type == "f" and is_missing:
+            return UnsavedFormula(str(getattr(typed.value, "text", typed.value)))
+        return saved.value
+
+    for sheet in (values, formulas):
+        sheet.reset_dimensions()  # The stated size is often wrong.
+    for saved, typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
+        yield list(map(content, saved, typed))

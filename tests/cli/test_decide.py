@@ -124,7 +124,7 @@ def test_every_criterion_that_is_named_is_solved(cli):
         ("decide kuhn --criterion minimax", "maximin or minimax-regret"),
         ("decide khun", "kuhn or river"),
         ("decide kuhn --deck five", "deck must be a whole number, not 'five'"),
-        ("equity AA --samples 10,000", "without a comma"),
+        ("equity AA --samples 10,00", "without a comma"),
         ("solve push-fold --stack-bb 7,5", "without a comma"),
         ("solve kuhn --stack-bb 10", "only for push-fold"),
         ("analyze hawks.csv", "--matrix"),

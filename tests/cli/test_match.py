@@ -64,7 +64,7 @@ def test_a_plugin_plays_and_the_winnings_are_drawn(cli, tmp_path):
         ("rational rational rational --game push-fold", "at most 2"),
         ("rational rational --game kuhn", "cannot play kuhn"),
         ("rational bluffer --hands 0", "hands must be at least 1"),
-        ("rational bluffer --hands 1,000", "without a comma"),
+        ("rational bluffer --hands 1,5", "without a comma"),
         ("rational bluffer --hands 1e12 --sessions 2", "Too many hands"),
         ("rational bluffer --sessions -1", "sessions must be at least 1"),
         ("rational bluffer --warm-up x", "warm_up must be a whole number"),

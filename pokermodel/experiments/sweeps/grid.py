@@ -14,9 +14,9 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, parse_number, spell
 from pokermodel.experiments.simulate import rows_per_run
 from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain_setting, split_name
-from pokermodel.files.reading import parse_toml, read_text
+from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import LEARNING_RULES
-from pokermodel.population.scenario.files import FORMAT, without_format
+from pokermodel.population.scenario.files import FORMAT, misplaced, parse_settings, without_format
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 from pokermodel.strategies.nicknames import label_in
@@ -71,7 +71,7 @@ class SweepGrid:
     @classmethod
     def load(cls, path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> Self:
         """Open a sweep file, and check every cell."""
-        table = parse_toml(read_text(path), str(path))
+        table = parse_settings(read_text(path), str(path))
         try:
             if not table:
                 raise InputError("the file holds no settings.")
@@ -79,7 +79,7 @@ class SweepGrid:
             grid = cls.parse(given | dict(overrides or {}))
             grid.size()
         except InputError as error:
-            raise InputError(f"{path}: {error}") from None
+            raise InputError(f"{path}: {misplaced(table, SETTINGS) or error}") from None
         return grid
 
     def to_dict(self) -> dict[str, Any]:

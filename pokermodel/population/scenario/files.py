@@ -1,21 +1,47 @@
 """Scenario files, and the presets that come with the package."""
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
 
 import tomli_w
 
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.base.names import choose, normalise
-from pokermodel.base.settings import parse_number
+from pokermodel.base.settings import POINT_OR_THOUSANDS, parse_number
 from pokermodel.files.reading import parse_toml, read_text
 from pokermodel.files.writing import write_file
+from pokermodel.population.scenario.blinds import BlindLevel
 
 T = TypeVar("T")
 FORMAT = 1
 _PRESETS = Path(__file__).parent / "presets"
+
+
+def parse_settings(text: str, place: str) -> dict[str, Any]:
+    """The TOML of a scenario or sweep file. 5.000 stays text, so that a whole number can refuse it."""
+    table = parse_toml(text, place, lambda word: word if POINT_OR_THOUSANDS.fullmatch(word) else float(word))
+    for listed in re.findall(r"\[[\d\s,.]*\]", re.sub("#.*", "", text)):
+        if re.search(r",\s+\d", listed) and re.search(r"\d,\d", listed):
+            warn(
+                f"{place}: every comma in {quote(listed)} starts a new value. Write 1500 or 1.5 without one."
+            )
+    return table
+
+
+def misplaced(table: Mapping[str, Any], settings: Iterable[str]) -> str:
+    """If a setting was written below a heading such as [population], a message that says so."""
+    names = {*map(normalise, settings), "format", "runs", "every"}
+    for heading, inner in table.items():
+        if normalise(heading) in ("population", "seating", "blind-schedule"):
+            last = inner[-1] if isinstance(inner, list) and inner else inner
+            own = BlindLevel._fields if normalise(heading) == "blind-schedule" else ()
+            for key in last if isinstance(last, dict) else ():
+                if normalise(key) in names.difference(map(normalise, own)):
+                    return f"{key} is below [{heading}], so it is read as part of that. Move it to the top."
+    return ""
 
 
 def without_format(table: Mapping[str, Any]) -> dict[str, Any]:
@@ -30,7 +56,7 @@ def without_format(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str, Any] | None = None) -> T:
     """The scenario in the text of a file or upload. `build` is the Scenario class."""
-    table = parse_toml(text, place)
+    table = parse_settings(text, place)
     try:
         if not table:
             raise InputError("the file holds no settings.")
@@ -45,6 +71,8 @@ def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str
         }
         return build(**kept, **overrides or {})
     except InputError as error:
+        if cause := misplaced(table, getattr(build, "model_fields", ())):
+            raise InputError(f"{place}: {cause}") from None
         raise InputError(f"{place}{', with the flags given' if overrides else ''}: {error}") from None
 
 

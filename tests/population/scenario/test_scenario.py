@@ -33,7 +33,7 @@ BAD = [
     ({"population": "forgetful-random(low=0.9, high=0.1)=2"}, "low (0.9) is above high (0.1)."),
     ({"game": "kuhn"}, "rational cannot play kuhn."),
     ({"game": "push-fold", "seats": 3}, "push-fold is played with 2 seats, not 3."),
-    ({"rounds": "1,000"}, "rounds must be a whole number, not '1,000'. Write it without a comma."),
+    ({"rounds": "1,5"}, "rounds must be a whole number, not '1,5'. Write it without a comma."),
     ({"rake": "nan"}, "rake must be a number, not 'nan'."),
     ({"blind_schedule": "5: 9/3"}, "blind_schedule, at round 5: small_blind (9) is above big_blind (3)."),
     ({"blind_schedule": "5: 1/2000", "on_broke": "rebuy"}, "below the big blind (2,000) from round 5."),

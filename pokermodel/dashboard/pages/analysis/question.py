@@ -52,11 +52,12 @@ def matrix_text(name: str, content: bytes) -> str:
     """An uploaded matrix, as the editor shows it."""
     payoffs, text = _matrix(name, content), io.StringIO()
     rows = [[label, *map(show, row)] for label, row in zip(payoffs.names, payoffs.exact, strict=True)]
+    text.writelines(f"# {note}\n" for note in payoffs.notes)
     csv.writer(text, lineterminator="\n").writerows([["strategy", *payoffs.names], *rows])
     return text.getvalue()
 
 
 def _matrix(place: str, content: bytes) -> Payoffs:
-    grid = parse_grid(content, place)
+    grid = parse_grid(content, place, is_game=True)
     limits.PAGE_ANALYSED.check(len(grid.rows), place, "The command line takes more.")
     return grid_payoffs(grid, place)

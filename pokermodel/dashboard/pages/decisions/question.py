@@ -15,7 +15,8 @@ from pokermodel.base.names import choose
 from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import Problem
 from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
-from pokermodel.decisions.reading import parse_problem, parse_table, parse_tree
+from pokermodel.decisions.reading import parse_problem, parse_tree
+from pokermodel.decisions.table_files import parse_table
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import event_sets, with_shared_priors
 from pokermodel.decisions.working import utilities

@@ -1,0 +1,111 @@
+"""Reading a game that is written as textbooks do, with both players' payoffs in each cell: (3, 1)."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import normalise
+from pokermodel.files.exact import exact, is_number
+
+_SEPARATORS = ";|\\,:/ "  # The first that splits a cell in two counts, so "1,5; 2" and "1/2, 1" are pairs.
+_BRACKETS = ("()", "[]", "{}", "<>")
+_COMMA_NUMBER = re.compile(r"[^,]*\d,(\d{1,2}|\d{4,})")  # With three digits, it is a matter of thousands.
+_ONLY_SYMMETRIC = "Only symmetric games are analysed, where the second numbers mirror the first."
+
+Cells = Sequence[Sequence[Any]]
+
+
+class Reading(NamedTuple):
+    """The cells to read as numbers, and a sentence on how they were taken, if that needs saying."""
+
+    cells: Cells
+    note: str = ""
+
+
+def split_pair(cell: object) -> tuple[Any, Any] | None:
+    """The two numbers in a cell, if it can be read as a pair."""
+    if isinstance(cell, tuple | list):
+        return (cell[0], cell[1]) if len(cell) == 2 and all(map(is_number, cell)) else None
+    if not isinstance(cell, str):
+        return None
+    text = cell[1:-1] if _in_brackets(cell) else cell
+    for separator in _SEPARATORS:
+        parts = [part.strip() for part in text.strip().split(separator)]
+        if len(parts) == 2 and all(map(is_number, parts)) and not re.match(r"0\d", parts[1]):
+            return parts[0], parts[1]
+    return None
+
+
+def row_payoffs(
+    rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str, *, decimal_commas: bool = False
+) -> Reading:
+    """A matrix's cells, or the first of each pair if all are pairs of a symmetric game.
+
+    "3,2" is a pair or a decimal. If such cells do not mirror each other they are refused, unless
+    `decimal_commas` says that the file is of a kind that usually has them.
+    """
+    if not _all_pairs(cells):
+        return Reading(cells)
+    pairs, example = [[split_pair(cell) or () for cell in row] for row in cells], quote(cells[0][-1])
+    if _mirror(rows, columns, cells, place):
+        return Reading(
+            [[pair[0] for pair in row] for row in pairs],
+            f"Cells like {example} are read as pairs of payoffs, since the second numbers mirror the first. "
+            "The row's payoffs, which come first, are used.",
+        )
+    if _only_pairs(cells):
+        raise InputError(
+            f"{place}: cells like {example} are pairs of payoffs, but not of a symmetric game with the same "
+            f"strategies along the top and down the side. {_ONLY_SYMMETRIC}"
+        )
+    if not all(_COMMA_NUMBER.fullmatch(cell) for row in cells for cell in row):
+        return Reading(cells)
+    if decimal_commas:
+        return Reading(
+            cells, f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}"
+        )
+    raise InputError(
+        f"{place}: cells like {example} are pairs of payoffs, or have decimal commas. {_ONLY_SYMMETRIC} "
+        "These do not. If they are decimals, write them with points."
+    )
+
+
+def refuse_pairs(rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str) -> None:
+    """Refuse a game where a table of single numbers is expected."""
+    if _all_pairs(cells) and (_only_pairs(cells) or _mirror(rows, columns, cells, place)):
+        raise InputError(
+            f"{place}: cells like {quote(cells[0][-1])} look like pairs of payoffs. Give one number a cell, "
+            "like -3.1, or open a game with `pokermodel analyze --matrix`."
+        )
+
+
+def _in_brackets(cell: str) -> bool:
+    return cell[:1] + cell[-1:] in _BRACKETS
+
+
+def _all_pairs(cells: Cells) -> bool:
+    return any(cells) and all(split_pair(cell) for row in cells for cell in row)
+
+
+def _only_pairs(cells: Cells) -> bool:
+    """Whether the cells cannot well be single numbers. Accountants write a loss as (1,500)."""
+    flat = [cell for row in cells for cell in row]
+    if not all(map(is_number, flat)):
+        return True
+    return all(_in_brackets(cell) and not re.search(r",\d{3}\b", cell) for cell in flat)
+
+
+def _mirror(rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str) -> bool:
+    """Whether each player would earn the same in the other's place."""
+    spell = str if set(rows) == set(columns) else normalise
+    pairs = {
+        (spell(row), spell(column)): [exact(part, place) for part in split_pair(cell) or ()]
+        for row, line in zip(rows, cells, strict=True)
+        for column, cell in zip(columns, line, strict=True)
+    }
+    missing: list[Fraction] = []
+    return len(rows) > 1 and all(
+        pairs.get((column, row), missing)[::-1] == pair for (row, column), pair in pairs.items()
+    )
