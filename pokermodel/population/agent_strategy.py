@@ -4,6 +4,7 @@ from typing import Any, ClassVar
 
 from pokermodel.game.actions import Action
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 
@@ -14,6 +15,8 @@ class _AgentsOwnPlay(Strategy):
     agent_class: ClassVar[type]
 
     def act(self, view: View) -> Action:
+        if "find_agent" not in vars(self):
+            check_needs_no_model(self)
         return vars(self)["find_agent"](self.agent_class, view.players[view.seat].agent).act(view)
 
 

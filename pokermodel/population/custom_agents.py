@@ -4,7 +4,7 @@ import mesa
 
 from pokermodel.population.agents import PokerAgent
 from pokermodel.population.roster import Roster
-from pokermodel.strategies.failures import failure
+from pokermodel.strategies.failures import FAULTS, failure
 
 
 class CustomAgents:
@@ -38,5 +38,5 @@ class CustomAgents:
 def _step_agent(agent: PokerAgent) -> None:
     try:
         agent.step()
-    except Exception as error:
+    except FAULTS as error:
         raise failure(agent._strategy.name, error) from error

@@ -19,6 +19,7 @@ from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.sweeps.upgrades import check_same_results
 from pokermodel.files.writing import table_bytes, write_file
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
+from pokermodel.strategies.namesakes import KeptClasses
 
 KEPT = "The finished runs are kept, and the same command continues from them."
 
@@ -49,7 +50,8 @@ def sweep(
         scheduler: The address of a Dask scheduler, to use its workers instead.
         progress: Is called with the runs done and their total, and may raise to stop.
     """
-    finished = run_sweep(open_grid(scenario, over, runs, every), out, workers, scheduler, progress)
+    with (scenario._classes if isinstance(scenario, Scenario) else KeptClasses()).in_force():
+        finished = run_sweep(open_grid(scenario, over, runs, every), out, workers, scheduler, progress)
     finished.raise_failures()
     return finished.folder
 

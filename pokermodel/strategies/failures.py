@@ -3,13 +3,16 @@
 import operator
 import os
 import traceback
+from collections.abc import Iterable
 from enum import Enum
 from pathlib import Path
+from types import FrameType
 
-from pokermodel.base.errors import StrategyError, quote
+from pokermodel.base.errors import InputError, StrategyError, quote
 from pokermodel.game.actions import CALL, FOLD, raise_to
 from pokermodel.strategies.strategy import Strategy
 
+FAULTS = (Exception, SystemExit)  # All that a user's code can raise by mistake.
 _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 
 
@@ -23,10 +26,36 @@ def as_action(strategy: Strategy, answer: object) -> int:
     return raise_to(action) if action > CALL else max(action, FOLD)
 
 
-def failure(strategy: Strategy | str, error: Exception) -> StrategyError:
+def failure(strategy: Strategy | str, error: BaseException) -> StrategyError:
     """An exception in a strategy, with its name and, where Python knows it, the line."""
     label = strategy if isinstance(strategy, str) else repr(strategy)
+    return StrategyError(f"The strategy {label} failed: {locate_error(error)}")
+
+
+def describe_error(error: BaseException) -> str:
+    if isinstance(error, SystemExit):
+        return (
+            f"It called exit({'' if error.code is None else quote(error.code)}), which only a script may do."
+        )
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+
+
+def locate_error(error: BaseException) -> str:
+    """An exception in a user's code, and its line. No folder is named, since a visitor may read this."""
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if not frame.filename.startswith(_PACKAGE)]
-    place = f" ({theirs[-1].filename}, line {theirs[-1].lineno})" if theirs else ""
-    return StrategyError(f"The strategy {label} failed: {type(error).__name__}: {error}{place}")
+    theirs = [frame for frame in frames if not frame.filename.startswith((_PACKAGE, "<frozen"))]
+    text = describe_error(error)
+    for folder in sorted({Path(frame.filename).parent for frame in theirs}, reverse=True):
+        if folder.name:
+            text = text.replace(f"{folder}{os.sep}", "")
+    return text + (place(theirs[-1].filename, theirs[-1].lineno) if theirs else "")
+
+
+def place(file: str, line: object) -> str:
+    return f" ({Path(file).name}, line {line})"
+
+
+def strategy_in(frames: Iterable[tuple[FrameType, int]]) -> Strategy | None:
+    """The first strategy that has a method running in these frames."""
+    owners = (frame.f_locals.get("self") for frame, _ in frames)
+    return next((owner for owner in owners if isinstance(owner, Strategy)), None)

@@ -19,7 +19,8 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
-from pokermodel.strategies.failures import failure
+from pokermodel.strategies.failures import FAULTS, describe_error, failure
+from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.strategy import DEFINED, Strategy, register
 
@@ -38,7 +39,7 @@ def _import_installed() -> None:
     for entry in entry_points(group=ENTRY_POINT_GROUP):
         try:
             entry.load()
-        except Exception as error:  # One broken package must not stop every command.
+        except FAULTS as error:  # One broken package must not stop every command.
             print(
                 f"Skipped the strategies in {entry.value}: {type(error).__name__}: {error}", file=sys.stderr
             )
@@ -47,7 +48,7 @@ def _import_installed() -> None:
 def strategy_classes() -> dict[str, type[Strategy]]:
     """Every strategy, by name."""
     _import_installed()
-    return dict(DEFINED)
+    return DEFINED | kept_classes(Strategy)
 
 
 def strategy_class(name: str) -> type[Strategy]:
@@ -108,7 +109,7 @@ def _create(kind: type[Strategy], parameters: Mapping[str, Any]) -> Strategy:
         strategy = kind(**parameters)
     except InputError:
         raise
-    except Exception as error:
+    except FAULTS as error:
         raise failure(kind.name, error) from error
     if parameters.keys() - strategy._given.keys():
         raise _init_hides_parameters(kind)
@@ -156,6 +157,14 @@ def check_plays(strategy: Strategy, game: str, seats: int) -> None:
         raise InputError(f"{strategy.name} plays at most {strategy.most_seats} seats, not {seats}.")
 
 
+def check_needs_no_model(strategy: Strategy) -> None:
+    if hasattr(strategy, "agent_class"):
+        raise InputError(
+            f"{strategy.name} is a PokerAgent, which plays only in a population. "
+            "Subclass Strategy instead, to use it anywhere."
+        )
+
+
 def summary(kind: type[Strategy]) -> str:
     """The first paragraph of a strategy's docstring."""
     return " ".join((kind.__doc__ or "").split("\n\n")[0].split())
@@ -174,9 +183,9 @@ def load_plugin(path: str | PathLike[str]) -> None:
         exec(
             compile(source, str(file), "exec"), vars(module)
         )  # From the text: a stale .pyc could hide an edit.
-    except Exception as error:
+    except FAULTS as error:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         place = f"{path}, line {frames[-1].lineno}" if frames else path
-        raise InputError(f"{place}: {type(error).__name__}: {error}") from error
+        raise InputError(f"{place}: {describe_error(error)}") from error
     if before == DEFINED:
         raise InputError(f"{path} defines no strategy. It needs a subclass of Strategy with an `act`.")

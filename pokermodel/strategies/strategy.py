@@ -17,6 +17,7 @@ from pokermodel.base.settings import Setting, match_keys, spell
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules
+from pokermodel.strategies.namesakes import check_namesake
 from pokermodel.strategies.view import View
 
 # Every strategy that has been defined, by name. `registry` makes sure that they all have been.
@@ -124,8 +125,10 @@ def register(kind: type[Strategy]) -> None:
     """A user's later class takes the name from an earlier one, as when a notebook cell is run again."""
     if not re.fullmatch(r"\w[\w-]*", kind.name):
         raise InputError(f"The strategy name {kind.name!r} may hold only letters, digits and dashes.")
-    if DEFINED.get(kind.name, kind) is not kind and is_built_in(DEFINED[kind.name]):
-        raise InputError(f"{kind.name!r} is a built-in strategy. Give your class another name.")
+    if (earlier := DEFINED.get(kind.name, kind)) is not kind:
+        if is_built_in(earlier):
+            raise InputError(f"{kind.name!r} is a built-in strategy. Give your class another name.")
+        check_namesake(kind.name, earlier, getattr(kind, "agent_class", kind))
     DEFINED[kind.name] = kind
 
 

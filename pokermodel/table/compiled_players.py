@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, cast
 
@@ -9,6 +10,7 @@ from pokermodel._compile import Struct
 from pokermodel._compile.structs import Lengths, Shape, StructClass
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
+from pokermodel.strategies.failures import place
 from pokermodel.strategies.fields import fresh_copy, once_per_class, overridden_methods, own_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.strategies.view import View
@@ -106,5 +108,6 @@ def _cause(error: Exception) -> str:
     )
     if field := re.match(r"Cannot resolve setattr: \(\w+\)\.(\w+)", complaint):
         complaint += f". Declare the field with its type, as in `{field[1]}: float = 0.0`"
-    place = re.search(r'File "(.*)", line (\d+)', text)
-    return complaint[:200] + (f" ({place[1]}, line {place[2]})" if place else "")
+    if found := re.search(r'File "(.*)", line (\d+)', text):
+        return complaint.replace(found[1], Path(found[1]).name)[:200] + place(found[1], found[2])
+    return complaint[:200]

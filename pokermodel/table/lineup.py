@@ -11,7 +11,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.failures import failure
+from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.strategy import Strategy, is_built_in, remake
 from pokermodel.table.compiled_players import CompiledPlayer
@@ -71,7 +71,7 @@ class Lineup:
                 player.set_initial_state()
             except InputError as error:
                 raise InputError(f"{strategy!r}: {error}") from None
-            except Exception as error:
+            except FAULTS as error:
                 raise failure(strategy, error) from error
 
     def forget(self) -> None:
@@ -89,7 +89,7 @@ class Lineup:
         self.table.last_called = NOBODY
         try:
             return self.hooks.run(entry, *arguments)
-        except Exception as error:
+        except FAULTS as error:
             if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise
             raise failure(self.strategies[self.table.last_called], error) from error

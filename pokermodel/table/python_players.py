@@ -4,7 +4,7 @@ import ctypes
 from collections.abc import Callable
 
 from pokermodel._compile import HookRunner
-from pokermodel.strategies.failures import as_action, failure
+from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.fields import fresh_copy, overridden_methods
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View, detached
@@ -39,7 +39,7 @@ class PythonPlayer:
             try:
                 answer = getattr(strategy, name)(seen)
                 _report(strategy, report)
-            except Exception as error:
+            except FAULTS as error:
                 raise failure(prototype, error) from error
             view._scratch = seen._scratch
             return as_action(prototype, answer) if name == "act" else 0

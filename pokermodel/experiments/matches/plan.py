@@ -11,7 +11,7 @@ from pokermodel.base.settings import Setting, match_keys, parameter
 from pokermodel.game.rules import GAMES, Rules, Stakes
 from pokermodel.population.scenario.mix import split_items
 from pokermodel.population.scenario.scenario import Scenario, parse_setting
-from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
@@ -118,6 +118,7 @@ def plan_match(
     if seats > (most := GAMES[game].most_seats):
         raise InputError(f"{game} seats at most {most} players, not {seats}. A round robin takes more.")
     for strategy in players:
+        check_needs_no_model(strategy)
         check_plays(strategy, game, seats)
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
     rules = scenario._rules_by_round()[0]

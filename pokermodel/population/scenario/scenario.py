@@ -17,6 +17,7 @@ from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
+from pokermodel.strategies.namesakes import KeptClasses
 from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy
@@ -92,12 +93,15 @@ class Scenario(BaseModel):
     )
     deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
 
+    _classes: KeptClasses = KeptClasses()  # So that a namesake defined later does not change its result.
+
     def __init__(self, /, **settings: Any) -> None:
         given = match_keys(settings, SETTINGS, "setting")
         super().__init__(**{name: parse_setting(name, value) for name, value in given.items()})
         self._check_stakes()
         self._check_seating()
         strategies = self._strategies()
+        self._classes = KeptClasses(map(type, strategies))
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
         limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
@@ -106,7 +110,9 @@ class Scenario(BaseModel):
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
         given = {name: getattr(self, name) for name in self.model_fields_set}
-        return type(self)(**given | match_keys(changes, SETTINGS, "setting"))
+        changes = match_keys(changes, SETTINGS, "setting")
+        with (KeptClasses() if "population" in changes else self._classes).in_force():
+            return type(self)(**given | changes)
 
     def to_dict(self) -> dict[str, Any]:
         """Every setting as plain data for JSON or TOML. `Scenario(**that)` equals this scenario."""
@@ -154,7 +160,8 @@ class Scenario(BaseModel):
         return self.reset_stacks or self.on_broke != "die"
 
     def _strategies(self) -> list[Strategy]:
-        return [parse_strategy(label) for label in self.population]
+        with self._classes.in_force():
+            return [parse_strategy(label) for label in self.population]
 
     def _rules_by_round(self) -> dict[int, Rules]:
         """The game's rules from round 0, and from each round at which the blinds change."""

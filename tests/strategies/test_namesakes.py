@@ -1,0 +1,51 @@
+"""Two classes of one name never stand in for each other unnoticed."""
+
+import copy
+
+from pokermodel import PokerModel, Scenario, load_results, simulate, sweep
+from pokermodel.strategies import CALL, FOLD, Strategy, load_plugin, strategy_class
+
+FILE = "from pokermodel.strategies import *\nclass MyBot(Strategy):\n def act(self, view): return {}"
+
+
+def define(answer):
+    class MyBot(Strategy):
+        def act(self, view):
+            return answer
+
+    return MyBot
+
+
+def test_two_files_that_clash_are_both_named(cli, tmp_path):
+    (first := tmp_path / "first.py").write_text(FILE.format("CALL"))
+    (second := tmp_path / "second.py").write_text(FILE.format("FOLD"))
+    done = cli("list", "--plugin", first, "--plugin", second)
+    assert done.code == 2 and f"Both {first} and {second} define my-bot" in done.err
+    assert strategy_class("my-bot")().act(None) == CALL
+
+
+def test_a_notebook_may_define_a_class_again_even_a_plugins(tmp_path):
+    (file := tmp_path / "first.py").write_text(FILE.format("CALL"))
+    load_plugin(file)
+    for answer in (FOLD, CALL):
+        exec(FILE.format(answer), {"__name__": "notebook"})
+        assert strategy_class("my-bot")().act(None) == answer
+
+
+def test_a_scenario_keeps_its_classes(tmp_path):
+    def chips(scenario, **changes):
+        return simulate(scenario, compiled=False, **changes).chips.tolist()
+
+    def scenario_of(strategy):
+        return Scenario(population={strategy: 3, "rational": 3}, learning="none", rounds=5, seed=1)
+
+    scenario = scenario_of(define(CALL))
+    define(FOLD)
+    calls, folds = chips(scenario_of("always-call")), chips(scenario_of("always-fold"))
+    assert calls != folds
+    model = PokerModel(scenario, compiled=False)
+    for same in (scenario, scenario.replace(seed=1), copy.deepcopy(scenario), model.settings):
+        assert chips(same) == calls
+    assert load_results(sweep(scenario, tmp_path / "out", runs=1, workers=1)).chips.tolist() == calls
+    assert chips(scenario_of("my-bot")) == chips(scenario, population="my-bot=3, rational=3") == folds
+    assert scenario != scenario_of("my-bot")
