@@ -1,7 +1,7 @@
 """`pokermodel match`: strategies at one table, or in a round robin."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -65,7 +65,7 @@ def match(
         save_chart(match_chart(result), plot)
         print_message(f"Wrote {plot}")
     if phh:
-        _write_histories(phh, list(result.matches.values()) if hasattr(result, "matches") else [result])
+        _write_histories(phh, getattr(result, "matches", {tuple(result.players.index): result}))
     if as_json:
         print_json(result.to_dict())
     else:
@@ -83,16 +83,17 @@ def _check_histories(
     limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, advice="Play fewer, or leave out --phh.")
 
 
-def _write_histories(path: Path, results: list["MatchResult"]) -> None:
+def _write_histories(path: Path, results: Mapping[tuple[str, ...], "MatchResult"]) -> None:
     from pokermodel.game.histories.writer import write_hands
+    from pokermodel.game.records import with_names
 
-    sessions = [(result, number) for result in results for number in range(len(result.sessions))]
-    hands = (hand for result, number in sessions for hand in result.records(session=number))
+    sessions = [(names, result, n) for names, result in results.items() for n in range(len(result.sessions))]
+    hands = (with_names(hand, names) for names, result, n in sessions for hand in result.records(session=n))
     with progress_bar("Writing") as progress:
 
         def counted() -> Iterator["HandRecord"]:
             for done, hand in enumerate(hands):
-                progress(done, len(sessions) * results[0].hands)
+                progress(done, len(sessions) * sessions[0][1].hands)
                 yield hand
 
         write_hands(path, counted())
@@ -111,5 +112,5 @@ def _print_result(result: "MatchResult | LeagueResult") -> None:
     else:
         print("\nOne rotation of the seats is too few for a confidence interval.")
     if isinstance(result, LeagueResult):
-        print("A match is drawn when its interval holds zero.\n")
+        print("A match is drawn when its players' intervals overlap.\n")
         print_table(*cross_table(result))

@@ -1,8 +1,8 @@
 """The record of a hand and its decisions, whether it was simulated or read from a file."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -105,3 +105,8 @@ class HandRecord:
     def folded(self) -> set[int]:
         """The seats that folded."""
         return {decision.seat for decision in self.decisions if decision.kind == Kind.FOLD}
+
+
+def with_names(hand: HandRecord, names: Sequence[str]) -> HandRecord:
+    """The hand with each agent's own name in place of its strategy's, which two players may share."""
+    return replace(hand, players=tuple(replace(p, strategy=names[p.agent]) for p in hand.players))

@@ -93,3 +93,9 @@ def test_written_hands_replay_to_the_same_chips(cli, tmp_path):
     assert len(hands) == 30 and chips == [player["chips"] for player in json.loads(done.out)["players"]]
     cli("match", *players, "--round-robin", "--hands", 4, "--phh", file)
     assert len(read_hands(file)) == 12
+
+
+def test_two_copies_of_a_strategy_have_two_names_in_the_hands(cli, tmp_path):
+    cli("match", "rational", "rational", "--hands", 2, "--phh", file := tmp_path / "match.phhs")
+    names = [sorted(player.strategy for player in hand.players) for hand in read_hands(file)]
+    assert names == [["rational", "rational #2"]] * 2

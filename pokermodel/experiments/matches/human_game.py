@@ -13,7 +13,7 @@ from pokermodel.base.rng import subkey
 from pokermodel.experiments.matches.plan import MatchPlan, player_names
 from pokermodel.game.actions import Action
 from pokermodel.game.betting import nearest_legal
-from pokermodel.game.records import Explanation, HandRecord
+from pokermodel.game.records import Explanation, HandRecord, with_names
 from pokermodel.game.rules import GAMES
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import View
@@ -110,7 +110,7 @@ class HumanGame:
             self.hand = self._recorder.so_far()
             self.turn = HumanTurn(hand.can_call, hand.call, hand.pot, bet, hand.min_raise, hand.max_raise)
         else:
-            self.hand, self.turn = hands[0], None
+            self.hand, self.turn = with_names(hands[0], self.names), None
             self.finished.append(self.hand)
             gains = {player.agent: player.gain for player in self.hand.players}
             self.totals.append([total + gains[agent] for agent, total in enumerate(self.totals[-1])])

@@ -46,12 +46,13 @@ class LeagueResult:
 
     @cached_property
     def players(self) -> pd.DataFrame:
-        """The league table, best first. A match is drawn when its 95% interval holds zero."""
+        """The league table, best first. A match is drawn when its players' 95% intervals overlap."""
         opponents = len(self._names) - 1
         mean = self.payoffs.mean(axis=1)
         stderr = (self.stderrs**2).sum(axis=1, min_count=1) ** 0.5 / opponents
         margin = half_width(stderr, self._plan.rotations * self._plan.sessions)
-        won, lost = (self._grid("low") > 0).sum(axis=1), (self._grid("high") < 0).sum(axis=1)
+        beats = self._grid("low") > self._grid("high").to_numpy().T  # Not against zero: both pay the rake.
+        won, lost = beats.sum(axis=1), beats.sum(axis=0)
         columns = {"bb_per_hand": mean, "stderr": stderr, "low": mean - margin, "high": mean + margin}
         table = pd.DataFrame(columns | {"won": won, "drawn": opponents - won - lost, "lost": lost})
         return table.sort_values("bb_per_hand", ascending=False, kind="stable")

@@ -25,6 +25,7 @@ def pot_odds_action(view: View, equity: float) -> Action:
 class _PotOddsPlayer(Strategy):
     def explain(self, view: View, action: Action) -> Explanation:
         equity, odds = self.perceived_equity, view.pot_odds
+        verb = "raise" if view.raises else "bet"
         if equity < odds:
             verdict = f"less than the pot odds of {odds:.0%}"
             verdict += ", so it folds" if action == FOLD else ", but its real hand has the odds to call"
@@ -32,11 +33,11 @@ class _PotOddsPlayer(Strategy):
             verdict = "too little to go all-in, and it may not just call"
         elif action == CALL:
             verdict = f"enough for the pot odds of {odds:.0%}, but "
-            verdict += "not for a raise" if view.can_raise else "it may not raise"
+            verdict += f"not for a {verb}" if view.can_raise else f"it may not {verb}"
         elif equity >= 0.5:
-            verdict = "at least even, so it raises as much as it may"
+            verdict = f"at least even, so it {verb}s as much as it may"
         else:
-            verdict = f"more than the pot odds of {odds:.0%}, so it raises as far as the odds allow"
+            verdict = f"more than the pot odds of {odds:.0%}, so it {verb}s as far as the odds allow"
         numbers = {"perceived equity": equity, "true equity": view.equity, "pot odds": odds}
         return Explanation(f"{self.source_of_equity()} {equity:.0%}: {verdict}.", numbers)
 

@@ -206,3 +206,10 @@ def test_a_league_is_its_matches():
     again = match("bluffer", "rational", hands=20_000, seed=result.matches["bluffer", "rational"].seed)
     assert again.players.loc["bluffer", "bb_per_hand"] == result.payoffs.loc["bluffer", "rational"]
     assert len({pair.seed for pair in result.matches.values()}) == 6
+
+
+def test_under_a_rake_a_match_has_a_loser_only_if_it_has_a_winner():
+    result = league("always-call", "always-call", "always-fold", rake=0.9, hands=2000, seed=1)
+    assert (result.payoffs.iloc[0, 1] < 0) and (result.payoffs.iloc[1, 0] < 0)
+    assert result.players["won"].sum() == result.players["lost"].sum()
+    assert result.players.loc["always-call", "drawn"] == 1

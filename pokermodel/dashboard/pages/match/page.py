@@ -31,6 +31,7 @@ from pokermodel.experiments.matches.result import MatchResult, describe_match
 from pokermodel.experiments.matches.text import cross_table, standings
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.records import with_names
 from pokermodel.game.rules import GAMES
 
 _DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
@@ -109,7 +110,7 @@ def _match_panels(result: MatchResult) -> list[solara.Element]:
 
 def _league_panels(result: LeagueResult) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
-    terms = f"Each pair: {describe_match(result._plan)}. A match is drawn when its 95% interval holds zero."
+    terms = f"Each pair: {describe_match(result._plan)}. It is drawn if their 95% intervals overlap."
     chart = ui.Chart(league_chart(result), "Mean winnings")
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
@@ -124,7 +125,7 @@ def _save_hands(result: MatchResult, count: int, report: ProgressReporter) -> No
     for number, hand in enumerate(
         Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
     ):
-        texts.append(hand_text(hand, number))
+        texts.append(hand_text(with_names(hand, result._plan.names), number))
     save_file("match.phhs", "".join(texts))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.cards.cards import card_text
 from pokermodel.charts.colours import strategy_colours
+from pokermodel.dashboard.pages.table.pots import Pot, pots_of
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.histories.story import describe_decision, describe_holding
@@ -41,7 +42,7 @@ def scene(
         }
         for label, player in zip(labels, hand.players, strict=True)
     ]
-    table = _Replay(hand, labels, None if person is None else agents.index(person))
+    table = _Replay(hand, labels)
     frames = [*table.frames(), *([table.result()] if finished else [])]
     return {
         "seats": seats,
@@ -70,8 +71,8 @@ def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
 class _Replay:
     """Moves the chips of a recorded hand, and describes the table after each step."""
 
-    def __init__(self, hand: HandRecord, names: list[str], own_seat: int | None) -> None:
-        self.hand, self.names, self.own_seat = hand, names, own_seat
+    def __init__(self, hand: HandRecord, names: list[str]) -> None:
+        self.hand, self.names = hand, names
         self.bets = [player.blind for player in hand.players]
         self.paid = [player.ante + player.blind for player in hand.players]
         self.notes, self.folded, self.board = [""] * len(names), set[int](), 0
@@ -90,17 +91,38 @@ class _Replay:
 
     def result(self) -> Json:
         self._collect_bets()
-        players, winners = self.hand.players, []
+        players = self.hand.players
         for seat, player in enumerate(players):
-            holding = describe_holding(self.hand, seat)
-            self.notes[seat], self.paid[seat] = holding or self.notes[seat], -player.gain
-            if player.gain > 0:
-                action = self._phrase(seat, f"wins {self.hand.amount(player.gain)}")
-                winners.append(f"{self.names[seat]} {action}" + (f" ({holding})" if holding else ""))
-        frame = self._frame(", and ".join(winners) or "Nobody gains", heading=True)
+            self.notes[seat] = describe_holding(self.hand, seat) or self.notes[seat]
+            self.paid[seat] = -player.gain
+        frame = self._frame(self._outcome(), heading=True)
         for seat, player in zip(frame["seats"], players, strict=True):
             seat["gain"] = f"{self.hand.amount(player.gain):+,}".replace("-", "−") if player.gain else ""
         return frame | {"pot": ""}
+
+    def _outcome(self) -> str:
+        """A lone winner's gain, or else each pot and who takes it."""
+        pots, gains = pots_of(self.hand), [player.gain for player in self.hand.players]
+        if len(pots) == len(pots[0].winners) == 1 and max(gains) > 0:
+            parts = [self._award(pots[0], self._money(max(gains)))]
+        else:
+            kinds = ["the main pot", *["a side pot"] * len(pots)] if pots[1:] else ["the pot"]
+            parts = [
+                self._award(pot, f"{kind} of {self._money(pot.chips)}")
+                for pot, kind in zip(pots, kinds, strict=False)
+                if pot.winners
+            ]
+        return "; ".join(parts + [f"the rake takes {self._money(-sum(gains))}"] * (sum(gains) < 0))
+
+    def _award(self, pot: Pot, prize: str) -> str:
+        *others, last = (self.names[seat] for seat in pot.winners)
+        who = (
+            f"{', '.join(others)} and {last} split"
+            if others
+            else f"{last} {self._phrase(pot.winners[0], 'wins')}"
+        )
+        holding = describe_holding(self.hand, pot.winners[0])
+        return f"{who} {prize}" + (f" ({holding})" if holding else "")
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
@@ -117,7 +139,7 @@ class _Replay:
         """Add thousands separators to an action's words, and write "You call" rather than "You calls"."""
         action = re.sub(r"(?<= )\d+", lambda digits: f"{int(digits[0]):,}", action)
         verb, space, rest = action.partition(" ")
-        return verb.removesuffix("s") + space + rest if seat == self.own_seat else action
+        return verb.removesuffix("s") + space + rest if self.names[seat].casefold() == "you" else action
 
     def _collect_bets(self) -> None:
         self.bets = [0] * len(self.bets)

@@ -1,5 +1,5 @@
 <template>
-  <div class="poker" @keydown="onKey">
+  <div class="poker">
     <section class="panel" aria-label="The table">
       <header class="row spread"><h2>{{ scene.title }}</h2><span class="muted">{{ tally }}</span></header>
       <div class="stage-frame">
@@ -21,7 +21,7 @@
               <span class="cards"><pm-card v-for="(face, c) in seat.faces" :key="c + face" :face="face"></pm-card></span>
               <span class="plate" :title="seat.name">
                 <span class="who">{{ seat.name }}</span>
-                <span><b>{{ seat.stack }}</b> <em v-if="seat.gain">{{ seat.gain }}</em></span>
+                <span class="chips"><b>{{ seat.stack }}</b> <em v-if="seat.gain">{{ seat.gain }}</em></span>
                 <span v-if="n === seats.length - 1" class="dealer" title="The button">D</span>
               </span>
               <span v-if="seat.note" class="deed">{{ seat.note }}</span>
@@ -34,15 +34,15 @@
       <div v-if="scene.live && !(scene.finished && caughtUp)" class="moves" role="group" aria-label="Your move">
         <template v-if="turn">
           <div class="row">
-            <button class="button" @click="answer('fold')">Fold</button>
-            <button v-if="turn.can_call" class="button" @click="answer('call')">{{ turn.call ? `Call ${chips(turn.call)}` : "Check" }}</button>
-            <button v-if="turn.min_raise" class="button primary" :disabled="!isLegal" @click="answer('raise')">{{ raiseLabel }}</button>
+            <button class="button" @click="answer('fold', $event)">Fold</button>
+            <button v-if="turn.can_call" class="button" @click="answer('call', $event)">{{ turn.call ? `Call ${chips(turn.call)}` : "Check" }}</button>
+            <button v-if="turn.min_raise" class="button primary" :disabled="!isLegal" @click="answer('raise', $event)">{{ raiseLabel }}</button>
           </div>
           <div v-if="turn.max_raise > turn.min_raise" class="row sizes">
             <button v-for="(size, name) in sizes" :key="name" class="button quiet" @click="amount = size">{{ name }}</button>
             <input type="range" aria-label="Size of the raise" :min="turn.min_raise" :max="turn.max_raise" v-model.number="amount">
             <input type="number" aria-label="Chips to raise to" :min="turn.min_raise" :max="turn.max_raise"
-                   :aria-invalid="!isLegal" v-model.number="amount" @keydown.enter="isLegal && answer('raise')">
+                   :aria-invalid="!isLegal" v-model.number="amount" @keydown.enter="isLegal && answer('raise', $event)">
           </div>
         </template>
         <p v-else class="muted">The hand is being played…</p>
@@ -57,7 +57,7 @@
           <input type="range" aria-label="Step of the hand" min="0" :max="last" :value="at" :aria-valuetext="frame.text"
                  @input="go(Number($event.target.value))">
           <span class="muted">{{ at + 1 }} / {{ last + 1 }}</span>
-          <button v-if="scene.live" class="button primary" @click="answer('deal')">Next hand</button>
+          <button v-if="scene.live" class="button primary" @click="answer('deal', $event)">Next hand</button>
         </div>
       </div>
     </section>
@@ -153,7 +153,11 @@ module.exports = {
       },
     },
   },
+  mounted() {
+    addEventListener("keydown", this.onKey);
+  },
   beforeDestroy() {
+    removeEventListener("keydown", this.onKey);
     clearTimeout(this.timer);
   },
   methods: {
@@ -174,16 +178,24 @@ module.exports = {
       this.playing = this.at < this.last;
       this.caughtUp = !this.playing;
       if (this.caughtUp) this.tally = this.scene.tally;
+      if (this.caughtUp && this.scene.live && this.scene.finished) this.$nextTick(() => this.send("seen"));
       if (this.playing) this.timer = setTimeout(() => (this.step++, this.run(pace, pace)), wait);
     },
-    answer(kind) {
+    answer(kind, event) {
+      if (pm.isRepeat(event)) return;
       // The buttons are about to go, and the keyboard should stay at the table.
       this.$el.querySelector(".stage").focus({ preventScroll: true });
+      this.send(kind);
+    },
+    send(kind) {
       this.move({ kind, amount: this.amount, identity: this.scene.identity, frames: this.scene.frames.length });
     },
     onKey(event) {
-      const step = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, Home: 0, End: this.last }[event.key];
-      if (step === undefined || !this.isOpen || event.altKey || event.target.matches("input")) return;
+      // The arrows work wherever the focus is, but Home and End are left to scroll the rest of the page.
+      const ends = this.$el.contains(event.target) ? { Home: 0, End: this.last } : {};
+      const step = { ArrowLeft: this.at - 1, ArrowRight: this.at + 1, ...ends }[event.key];
+      const isTaken = event.target.closest("input:not([type=file], [type=checkbox]), select, textarea, dialog");
+      if (step === undefined || !this.isOpen || event.altKey || event.metaKey || isTaken) return;
       event.preventDefault();
       this.go(step);
     },

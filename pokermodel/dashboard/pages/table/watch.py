@@ -19,7 +19,7 @@ from pokermodel.dashboard.widgets.match_setup import (
     use_linked,
 )
 from pokermodel.experiments.matches.dealer import Dealer
-from pokermodel.game.records import HandRecord
+from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import GAMES
 
 _LAST_HAND = 1_000_000
@@ -55,4 +55,4 @@ def _deal(setup: MatchSetup, number: int, report: ProgressReporter) -> tuple[str
     plan = setup.plan(hands=number, sessions=1)
     check_size(plan)
     (hand,) = Dealer(plan, lambda _: report(0, 0)).hands(0, number - 1, number)
-    return f"Hand {number:,} · {plan.game}", hand, plan.names
+    return f"Hand {number:,} · {plan.game}", with_names(hand, plan.names), plan.names

@@ -35,7 +35,7 @@ class Basic(Strategy):
             return Explanation("Before the flop it folds, calls or raises at random.", {"chance": 1 / 3})
         held = category(evaluate(visible_cards(view)))
         return Explanation(
-            f"Its hand is {spell(held).replace('-', ' ')}. It raises with three of a kind or better, "
+            f"Its hand is {spell(held).replace('-', ' ')}. It bets or raises with three of a kind or better, "
             "stays in with one or two pair, and folds the rest.",
             {"category": int(held), "to raise": int(Category.THREE_OF_A_KIND), "to call": int(Category.PAIR)},
         )

@@ -32,11 +32,12 @@ def threshold_action(view: View, score: float, to_raise: float, to_call: float) 
 
 def threshold_verdict(view: View, score: float, to_raise: float, to_call: float) -> str:
     """`threshold_action` in words."""
+    verb = "raise" if view.raises else "bet"
     if score > to_raise:
-        outcome = "so it raises" if view.can_raise else "but it may not raise"
-        return f"above the {to_raise:.0%} it needs to raise, {outcome}"
+        outcome = f"so it {verb}s" if view.can_raise else f"but it may not {verb}"
+        return f"above the {to_raise:.0%} it needs to {verb}, {outcome}"
     if score > to_call:
-        return f"above the {to_call:.0%} it needs to stay in, but not the {to_raise:.0%} it needs to raise"
+        return f"above the {to_call:.0%} it needs to stay in, but not the {to_raise:.0%} it needs to {verb}"
     return f"not above the {to_call:.0%} it needs to stay in"
 
 

@@ -136,11 +136,12 @@ class Utility(Strategy):
             for option in Option
             if root.values[option] != ILLEGAL or option in (self.choice, Option.FOLD)
         }
-        text = f"With a {self.perceived_equity:.0%} chance of winning, its best action is {best}"
+        text = f"Its chance of winning is {self.perceived_equity:.0%}, and its best action is {best}"
         text += f", worth {values[best]:.4f}"
         if others := [name for name in values if name != best]:
             second = max(others, key=values.__getitem__)
             text += f"; next comes {second}, worth {values[second]:.4f}"
+        text = text if view.raises else text.replace("raise to", "bet")
         numbers = {f"value of {name}": value for name, value in values.items()}
         return Explanation(f"{text}.", {"chance of winning": self.perceived_equity} | numbers)
 

@@ -1,0 +1,80 @@
+"""What the table's last step says."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pokerkit import ChipsPushing, HandHistory
+
+from pokermodel import league
+from pokermodel.dashboard.pages.table.pots import pots_of
+from pokermodel.dashboard.pages.table.scene import scene
+from pokermodel.game.histories.reader import read_hand, sections
+
+ACES, OTHER_ACES, KINGS, OTHER_KINGS, QUEENS = HOLES = ["AsAh", "AdAc", "KsKh", "KdKc", "QsQh"]
+
+
+def all_in(stacks, holes, more=""):
+    """A hand in which everyone goes all-in. The third seat acts first, and has the most chips."""
+    order = [*range(4, len(stacks) + 1), 1, 2]
+    actions = [f"d dh p{seat} {hole}" for seat, hole in enumerate(holes, 1)]
+    actions += [f"p3 cbr {stacks[2]}", *(f"p{seat} cc" for seat in order)]
+    actions += [f"p{seat} sm {holes[seat - 1]}" for seat in [3, *order]] + [
+        "d db 2c7d9h",
+        "d db 3s",
+        "d db 4c",
+    ]
+    blinds = [1, 2] + [0] * (len(stacks) - 2)
+    return (
+        f"variant = 'NT'\nantes = {[0] * len(stacks)}\nblinds_or_straddles = {blinds}\nmin_bet = 2\n"
+        f"starting_stacks = {stacks}\nactions = {actions}\n{more}"
+    )
+
+
+def read(text):
+    ((section, table),) = sections(text.encode(), "a.phh")
+    return read_hand(table, "a.phh", section)
+
+
+@pytest.mark.parametrize(
+    ("stacks", "holes", "words"),
+    [
+        ([10, 30, 50], [KINGS, QUEENS, ACES], "C wins 40 (pair)"),
+        (
+            [10, 30, 50],
+            [ACES, KINGS, QUEENS],
+            "you win the main pot of 30 (pair); B wins a side pot of 40 (pair)",
+        ),
+        ([30, 30, 50], [ACES, QUEENS, OTHER_ACES], "you and C split the pot of 90 (pair)"),
+        (
+            [10, 30, 50],
+            [ACES, OTHER_ACES, KINGS],
+            "you and B split the main pot of 30 (pair); B wins a side pot of 40 (pair)",
+        ),
+    ],
+)
+def test_the_last_step_names_every_pot(stacks, holes, words):
+    assert scene(read(all_in(stacks, holes, "players = ['you', 'B', 'C']")))["frames"][-1]["text"] == words
+
+
+@settings(derandomize=True, max_examples=25, deadline=None)
+@given(st.lists(st.sampled_from([12, 24, 36, 60]), min_size=5, max_size=5), st.permutations(HOLES))
+def test_the_pots_are_those_that_pokerkit_pushes(stacks, holes):
+    text = all_in([*stacks[:2], 72, *stacks[3:]], holes)
+    *_, state = HandHistory.loads(text)
+    pushed = {}
+    for push in state.operations:
+        if isinstance(push, ChipsPushing):
+            winners = tuple(seat for seat, chips in enumerate(push.amounts) if chips)
+            pushed[winners] = pushed.get(winners, 0) + sum(push.amounts)
+    assert {pot.winners: pot.chips for pot in pots_of(read(text))} == pushed
+
+
+@pytest.mark.parametrize("game", ["no-limit", "preflop", "kuhn"])
+@pytest.mark.parametrize("rake", [0, 0.1, 1])
+def test_every_simulated_hand_has_its_outcome(game, rake):
+    result = league("wheel-spin-random", "always-call", game=game, rake=rake, hands=40, seed=1, workers=1)
+    for hand in result.matches["wheel-spin-random", "always-call"].records():
+        text = scene(hand)["frames"][-1]["text"]
+        assert ("rake" in text) == (sum(hand.gains) < 0)
+        assert ("wins" in text or "split" in text) == (rake < 1)
+        assert all(f"{p.strategy} wins" in text for p in hand.players if p.gain > 0)
