@@ -5,10 +5,11 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 
+from pokermodel import __version__
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.cli.output import plain_warnings
 
@@ -34,8 +35,14 @@ def build_app() -> typer.Typer:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
     @app.callback(invoke_without_command=True)
-    def pokermodel(context: typer.Context) -> None:
+    def pokermodel(
+        context: typer.Context,
+        version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    ) -> None:
         """A laboratory for the evolution of poker strategies. With no command, it opens the dashboard."""
+        if version:
+            print(f"pokermodel {__version__}")
+            raise typer.Exit
         if context.invoked_subcommand is None:
             import_module("pokermodel.cli.serve").serve()
 
