@@ -100,6 +100,7 @@ PAGE_PAIR_HANDS = Limit(10_000_000, "hands for each pair in an analysis on the d
 TABS = Limit(200, "tabs open on one dashboard server")
 CLOSED_TABS = Limit(30, "closed tabs whose work a dashboard server keeps, in case they were only reloaded")
 CLOSED_TAB_MINUTES = Limit(15, "minutes for which a closed tab's work is kept")
+ROOT_PATH_LENGTH = Limit(1_000, "characters in the dashboard's path prefix")
 UPLOAD_BYTES = Limit(8 * 2**20, "bytes in a file uploaded to the dashboard")
 LINK_LENGTH = Limit(8_000, "characters in a link")
 LIVE_AGENTS = Limit(40_000, "agents on the dashboard")

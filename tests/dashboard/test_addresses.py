@@ -60,7 +60,7 @@ def test_a_root_path_is_tidied(given, clean):
 
 @pytest.mark.parametrize(
     "path",
-    ["https://hub.example/a", "/a?b", "/a/../b", '/"><b>', "/{a}", "/%7Ba%7D", "/a b", "/5%"],
+    ["https://hub.example/a", "/a?b", "/a/../b", '/"><b>', "/{a}", "/%7Ba%7D", "/a b", "/5%", "/a" * 501],
 )
 def test_a_bad_root_path_is_refused_before_the_server_starts(cli, path):
     finished = cli("serve", "--port", 0, "--no-open", "--root-path", path)

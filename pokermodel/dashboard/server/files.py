@@ -7,15 +7,15 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from solara.server import server, settings
+from solara.server import server
 from starlette.requests import Request
 from starlette.responses import Response
 
 from pokermodel.charts.bundle import vega_bundle
 from pokermodel.charts.theme import theme
+from pokermodel.dashboard.server.third_party import extension, vendored
 
 FOLDER = Path(__file__).parent
-_OFFLINE_ASSETS = settings.assets.proxy_cache_dir
 
 
 class File:
@@ -55,22 +55,16 @@ def _scripts() -> bytes:
     return f"const pm = {{ chartThemes: {themes} }};\n".encode() + _joined("*.js")
 
 
-def _extension(name: str) -> bytes:
-    folders = [Path(settings.prefix, "share/jupyter/nbextensions"), *server.nbextensions_directories]
-    return next(folder / name for folder in folders if (folder / name).exists()).read_bytes()
-
-
 _KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
-_WIDGETS = _OFFLINE_ASSETS / "@widgetti/solara-vuetify-app@10.1.1/dist/solara-vuetify-app8.min.js"
 
 FILES = {
     "all.css": File(lambda: _joined("*.css")),
     "all.js": File(_scripts),
     "icon.svg": File((FOLDER / "icon.svg").read_bytes),
-    "widgets.js": File(_WIDGETS.read_bytes),
-    "require.js": File((_OFFLINE_ASSETS / "requirejs@2.3.6/require.js").read_bytes),
+    "widgets.js": File(vendored("widgets.js").read_bytes),
+    "require.js": File(vendored("require.js").read_bytes),
     "solara.js": File((server.solara_static / "main-vuetify.js").read_bytes),
-    "jupyter-vue.js": File(lambda: _extension("jupyter-vue/nodeps.js")),
-    "jupyter-vuetify.js": File(lambda: _extension("jupyter-vuetify/nodeps.js")),
+    "jupyter-vue.js": File(extension("ipyvue", "jupyter-vue").read_bytes),
+    "jupyter-vuetify.js": File(extension("ipyvuetify", "jupyter-vuetify").read_bytes),
     "vega.js": File(lambda: vega_bundle().encode()),
 }

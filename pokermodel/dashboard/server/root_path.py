@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote as percent_encode
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 
 ROOT_PATH_VARIABLE = "POKERMODEL_ROOT_PATH"  # Carries the flag to the app, which the server imports by name.
@@ -15,6 +16,7 @@ def clean_root_path(text: str) -> str:
     >>> clean_root_path("user/zoë/proxy/8765/")
     '/user/zo%C3%AB/proxy/8765'
     """
+    limits.ROOT_PATH_LENGTH.check(len(text), "--root-path")
     segments = [segment for segment in text.split("/") if segment]
     if not all(map(_SEGMENT.fullmatch, segments)):
         raise InputError(f"--root-path {quote(text)} is not a path such as /user/ann/proxy/8765.")

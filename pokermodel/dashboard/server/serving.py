@@ -14,6 +14,7 @@ import uvicorn
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
+from pokermodel.dashboard.server.third_party import vendored
 
 
 def serve(
@@ -21,6 +22,7 @@ def serve(
 ) -> None:
     """Serve the dashboard until Ctrl-C. Port 0 takes any free one."""
     root = clean_root_path(root_path)
+    vendored("widgets.js")  # Fail now, in one line, and not as the server starts.
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
         bound = addresses(*listener.getsockname()[:2])
         own, *shared = (f"{address}{root}/" if root else address for address in bound)
@@ -32,6 +34,7 @@ def serve(
         os.environ[ROOT_PATH_VARIABLE] = root
         os.environ["SOLARA_APP"] = "pokermodel.dashboard.server.entry"
         os.environ["SOLARA_TELEMETRY_MIXPANEL_ENABLE"] = "False"
+        os.environ["SOLARA_ASSETS_PROXY"] = "False"  # Or Solara makes a folder for its downloads.
         config = uvicorn.Config(
             "solara.server.starlette:app",
             loop="asyncio",
