@@ -2,8 +2,12 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 _LONGEST_QUOTE = 60
+_gathered: ContextVar[list[str]] = ContextVar("gathered")
 
 
 class InputError(ValueError):
@@ -20,10 +24,23 @@ class InputWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Give an `InputWarning`, at the line of the user's code that called into the package."""
+    if (gathered := _gathered.get(None)) is not None:
+        gathered.append(message)
+        return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith("pokermodel."):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, InputWarning, stacklevel=level)
+
+
+@contextmanager
+def gathered_warnings() -> Iterator[list[str]]:
+    """A list that takes this thread's messages from `warn`. Python's own way would catch every thread's."""
+    token = _gathered.set(gathered := [])
+    try:
+        yield gathered
+    finally:
+        _gathered.reset(token)
 
 
 def quote(value: object) -> str:

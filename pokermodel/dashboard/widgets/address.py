@@ -1,6 +1,6 @@
 """Page state that is written in the tab's address, so that the address opens what is on the screen."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 from urllib.parse import parse_qsl
 
@@ -8,10 +8,12 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
+from pokermodel.base.settings import match_keys, spell
 from pokermodel.dashboard.widgets.kept import Setter, Watched, per_tab, use_watched
 from pokermodel.dashboard.widgets.layout import Child, Note
 from pokermodel.dashboard.widgets.refusals import clear_fields
 from pokermodel.dashboard.widgets.tab import call_browser, link, searches_shown, use_query
+from pokermodel.population.scenario.files import FORMAT, without_format
 
 T = TypeVar("T")
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
@@ -38,6 +40,7 @@ def use_address(
         last = searches_shown().get(key)
         searches_shown()[key] = search
         try:
+            limits.LINK_LENGTH.check(len(search))
             query = read_query(search)
             query.pop("lesson", None)
             if query and search != last and link("", **query) != link("", **write(watched.value)):
@@ -60,6 +63,17 @@ def use_address(
     solara.use_effect(show, [search, written, problem])
     solara.use_effect(clear_fields, [search])
     return value, watched.set, Note(problem, kind="error") or Note("" if fits else _TOO_LONG)
+
+
+def changes(now: Mapping[str, object], first: Mapping[str, object]) -> dict[str, object]:
+    """A query of the values that are not as they were at first, after the version of the link's layout."""
+    changed = {name: spell(value) for name, value in now.items() if value != first.get(name)}
+    return {"format": FORMAT, **changed} if changed else {}
+
+
+def known_names(query: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
+    """A query without its version. A newer version or an unknown name is an InputError."""
+    return match_keys(without_format(query), names, "setting")
 
 
 def read_query(search: str) -> dict[str, str]:

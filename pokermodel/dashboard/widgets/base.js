@@ -38,7 +38,8 @@ addEventListener("beforeunload", () => (pm.leaving = true));
 
 // The server keeps a tab's state under this name. It is stored only between two loads, because a duplicated tab
 // gets a copy of the storage, and must not share the state.
-pm.tabName = sessionStorage.getItem("pokermodel-tab") ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+const newTabName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+pm.tabName = sessionStorage.getItem("pokermodel-tab") ?? newTabName();
 sessionStorage.removeItem("pokermodel-tab");
 addEventListener("pagehide", () => sessionStorage.setItem("pokermodel-tab", pm.tabName));
 
@@ -87,6 +88,11 @@ pm.showSearch = (key, path, search) => {
     pm.replaceAddress(path + search);
     pm.onSearchShown(key, location.search.slice(1));
   }, 150);
+};
+
+pm.startAfresh = () => {
+  pm.tabName = newTabName();
+  location.replace(location.pathname);
 };
 
 pm.saveFile = (name, content) => {

@@ -15,6 +15,7 @@ def Chart(
     label: str,
     *,
     fit: bool = True,
+    scroll: bool = False,
     on_click: Callable[[dict[str, Any]], object] | None = None,
     on_point: Callable[[float, float], object] | None = None,
 ) -> solara.Element:
@@ -24,6 +25,7 @@ def Chart(
         chart: A new chart that differs only in its data is cheap to draw.
         label: What a screen reader says, and the name and title of a download.
         fit: Stretch a single or layered chart to the page's width. Otherwise it keeps its shape.
+        scroll: Where it is too wide, scroll it sideways, rather than shrink it until it cannot be read.
         on_click: Gets the row of data behind the mark that was clicked.
         on_point: Gets the x and y of a click, in the units of the axes.
     """
@@ -36,6 +38,7 @@ def Chart(
     return _Chart(
         label=label,
         fit=fit,
+        scroll=scroll,
         frame={"number": number, "spec": spec, "data": data},
         clickable=bool(on_click or on_point),
         event_drawn=set_drawn,
@@ -68,6 +71,7 @@ def split_data(spec: dict[str, Any]) -> tuple[str, str]:
 def _Chart(
     label: str,
     fit: bool,
+    scroll: bool,
     frame: dict[str, Any],
     clickable: bool,
     event_drawn: Any,

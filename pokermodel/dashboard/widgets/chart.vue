@@ -1,6 +1,6 @@
 <template>
-  <figure class="chart" :class="{ clickable }" :aria-label="label">
-    <div ref="plot" class="plot"></div>
+  <figure class="chart" :class="{ clickable, scroll }" :aria-label="label">
+    <div ref="plot" class="plot" :tabindex="scroll ? 0 : null"></div>
     <pm-chart-menu :label="label" @pick="plot.download($event, label)"></pm-chart-menu>
   </figure>
 </template>

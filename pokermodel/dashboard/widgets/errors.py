@@ -5,8 +5,10 @@ import logging
 import solara
 
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.dashboard.widgets.asking import confirm
 from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.layout import ColumnPage, Note, Row
+from pokermodel.dashboard.widgets.tab import call_browser
 
 _log = logging.getLogger("pokermodel.dashboard")
 
@@ -25,5 +27,11 @@ def ErrorBoundary(child: solara.Element) -> solara.Element:
     error, try_again = solara.use_exception()
     message = solara.use_memo(lambda: error and explain_error(error), [error])
     if message:
-        return ColumnPage(Note(message, kind="error"), Row(Button("Try again", try_again)))
+        afresh = Button("Start afresh", _start_afresh)
+        return ColumnPage(Note(message, kind="error"), Row(Button("Try again", try_again), afresh))
     return child
+
+
+def _start_afresh() -> None:
+    """A reload would bring back the state that failed."""
+    confirm("All the work in this tab will be lost.", "Start afresh", lambda: call_browser("startAfresh"))

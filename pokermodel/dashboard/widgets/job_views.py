@@ -10,13 +10,18 @@ from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
 from pokermodel.dashboard.widgets.refusals import check_fields, use_refused
 
 
-def JobStatus(job: Job, doing: str = "Working") -> Child:
-    """A progress bar with Cancel while the job runs, its error if it failed, and otherwise nothing."""
+def JobStatus(job: Job, doing: str = "Working", *, floating: bool = False) -> Child:
+    """A progress bar with Cancel while the job runs, its error if it failed, and otherwise nothing.
+
+    A `floating` bar takes no room, so results that follow a slider do not jump.
+    """
     if not job.running:
         return Note(job.error, kind="error")
     bar = tag("progress", aria_label=doing, value=job.done if job.total else None, max=job.total or 1)
     words = f"{doing}: {job.done:,} of {job.total:,}" if job.total else f"{doing}…"
-    return tag("div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job")
+    return tag(
+        "div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job" + " floating" * floating
+    )
 
 
 def JobResult(
@@ -54,8 +59,6 @@ def _JobResult(
 def _doubt(job: Job) -> str:
     if job.running:
         return ""
-    if job.stale:
-        return "This result is for other settings."
-    if job.unfinished:
-        return "Unfinished: it was stopped" + (f" after {job.done:,} of {job.total:,}." if job.total else ".")
-    return ""
+    stopped = f" after {job.done:,} of {job.total:,}" if job.total else ""
+    unfinished = f"Unfinished: it was stopped{stopped}." if job.unfinished else ""
+    return f"This result is for other settings. {unfinished}".strip() if job.stale else unfinished

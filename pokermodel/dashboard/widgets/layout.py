@@ -127,10 +127,12 @@ def Table(
     text_columns: int = 1,
     colours: Mapping[str, str] | None = None,
     marked: Iterable[int | tuple[int, int]] = (),
+    stacked: bool = False,
 ) -> solara.Element:
     """The first `text_columns` align left. A cell named in `colours` gets its dot.
 
-    `marked` lists the rows, or (row, column) cells, that stand out.
+    `marked` lists the rows, or (row, column) cells, that stand out. On a phone, a `stacked` table has a line
+    for each cell.
     """
     stand_out = set(marked)
     cells = [
@@ -144,7 +146,7 @@ def Table(
         ]
         for r, row in enumerate(rows)
     ]
-    return _Table(header=list(header), rows=cells, text_columns=text_columns)
+    return _Table(header=list(header), rows=cells, text_columns=text_columns, stacked=stacked)
 
 
 @solara.component_vue("cards.vue", vuetify=False)
@@ -152,4 +154,4 @@ def _Cards(faces: list[str], size: str) -> None: ...
 
 
 @solara.component_vue("table.vue", vuetify=False)
-def _Table(header: list[str], rows: list[list[dict[str, Any]]], text_columns: int) -> None: ...
+def _Table(header: list[str], rows: list[list[dict[str, Any]]], text_columns: int, stacked: bool) -> None: ...

@@ -84,6 +84,7 @@ pm.Plot = class {
     view.cleanThreshold = 50; // Or Vega holds on to the last 10,000 marks that each layer dropped.
     this.finalize?.();
     this.box.replaceChildren(element);
+    element.style.setProperty("--drawn-width", `${element.querySelector("svg")?.getAttribute("width")}px`);
     Object.assign(this, { view, finalize });
     if (this.onClick) view.addEventListener("click", (event, item) => this.onClick(this.row(item), this.point(event)));
   }

@@ -16,7 +16,7 @@ def is_connected() -> bool:
     return kernel_context.PageStatus.CONNECTED in list(statuses.values())
 
 
-def link(path: str, **query: object) -> str:
+def link(path: str, /, **query: object) -> str:
     """An address within the dashboard."""
     return f"{path}?{urlencode(query, safe='(),=:/')}" if query else path
 
