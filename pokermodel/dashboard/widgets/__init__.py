@@ -2,7 +2,7 @@
 
 from pokermodel.dashboard.widgets.address import use_address
 from pokermodel.dashboard.widgets.asking import confirm
-from pokermodel.dashboard.widgets.buttons import Button, CopyBox, Dialog, Download, Menu, Upload
+from pokermodel.dashboard.widgets.buttons import Button, CommandBox, CopyBox, Dialog, Download, Menu, Upload
 from pokermodel.dashboard.widgets.chart import Chart
 from pokermodel.dashboard.widgets.errors import ErrorBoundary, explain_error
 from pokermodel.dashboard.widgets.fields import (
@@ -46,6 +46,7 @@ __all__ = [
     "Choice",
     "ColumnPage",
     "Columns",
+    "CommandBox",
     "CopyBox",
     "Details",
     "Dialog",

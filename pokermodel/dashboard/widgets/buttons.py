@@ -6,7 +6,9 @@ from typing import Any, Literal
 import solara
 
 from pokermodel.base import limits
-from pokermodel.dashboard.widgets.layout import Child, Stack
+from pokermodel.base.errors import InputError
+from pokermodel.base.shell import command_line
+from pokermodel.dashboard.widgets.layout import Child, Note, Stack
 from pokermodel.dashboard.widgets.tab import save_file
 
 ButtonKind = Literal["plain", "primary", "quiet"]
@@ -63,6 +65,14 @@ def Dialog(title: str, *children: Child, on_close: Callable[[], object]) -> sola
 def CopyBox(label: str, text: str) -> solara.Element:
     """Text with a button that copies it. A path such as `/?seed=1` is shown as a whole address."""
     return _CopyBox(label=label, text=text)
+
+
+def CommandBox(*arguments: str) -> Child:
+    """A `pokermodel` command to copy, quoted for any shell."""
+    try:
+        return CopyBox("Command", command_line(["pokermodel", *arguments]))
+    except InputError as error:
+        return Note(str(error), kind="warning")
 
 
 @solara.component_vue("button.vue", vuetify=False)

@@ -1,7 +1,6 @@
 """The match page: running winnings with their band, or a league table."""
 
 import math
-import shlex
 
 import solara
 
@@ -79,7 +78,7 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
     repeat = ui.Details(
         "Repeat it",
         ui.CopyBox("Link", setup.link("/match", **({"round_robin": 1} if is_league else {}))),
-        ui.CopyBox("Command", _command(setup) + " --round-robin" * is_league),
+        ui.CommandBox("match", *_arguments(setup), *["--round-robin"] * is_league),
     )
     if isinstance(result, LeagueResult):
         return ui.Stack(*_league_panels(result), ui.Row(figures), repeat)
@@ -129,9 +128,7 @@ def _save_hands(result: MatchResult, count: int, report: ProgressReporter) -> No
     save_file("match.phhs", "".join(texts))
 
 
-def _command(setup: MatchSetup) -> str:
+def _arguments(setup: MatchSetup) -> list[str]:
     flags = [f"--{name.replace('_', '-')}={spell(value)}" for name, value in setup.given.items()]
     flags = [flag for flag in flags if not flag.startswith("--duplicate")]
-    return shlex.join(
-        ["pokermodel", "match", *setup.players, *flags, *([] if setup["duplicate"] else ["--no-duplicate"])]
-    )
+    return [*setup.players, *flags, *([] if setup["duplicate"] else ["--no-duplicate"])]
