@@ -11,6 +11,7 @@ from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch
 from pokermodel._compile.rng import Rng
+from pokermodel._compile.stopping import Stopped, heed_stop, stop_when, stoppable_pool
 from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
 
 __all__ = [
@@ -20,13 +21,17 @@ __all__ = [
     "Ref",
     "Rng",
     "Span",
+    "Stopped",
     "Struct",
     "array",
     "cache_folder",
     "call",
     "compiled",
     "copy_bytes",
+    "heed_stop",
     "part",
     "prefetch",
     "records",
+    "stop_when",
+    "stoppable_pool",
 ]

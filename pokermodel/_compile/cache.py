@@ -1,6 +1,7 @@
 """Compiled code on disk, one file for each fingerprint and signature."""
 
 import functools
+import hashlib
 import pickle
 import sys
 import time
@@ -14,10 +15,10 @@ from numba.core import caching, compiler, serialize
 
 from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.fingerprint import fingerprint
-from pokermodel.base.errors import InputError
 from pokermodel.files.writing import write_file
 
 _UNUSED_SECONDS = 60 * 24 * 3600
+_CHECKSUM_BYTES = 32
 
 
 @functools.cache
@@ -25,6 +26,11 @@ def _toolchain() -> str:
     """Everything outside a function that its machine code depends on."""
     sources = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
     return fingerprint(sources, sys.version, numba.__version__, np.__version__, numba.config.BOUNDSCHECK)
+
+
+def _sealed(path: Path, code: bytes) -> bytes:
+    """Code with a checksum before it. Damaged machine code would still load, and then crash."""
+    return hashlib.sha256(path.name.encode() + code).digest() + code
 
 
 class DiskCache(caching.NullCache):
@@ -39,9 +45,12 @@ class DiskCache(caching.NullCache):
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
-        path = self._path(getattr(signature, "args", signature), context.codegen())
         try:
-            result = compiler.CompileResult._rebuild(context, *pickle.loads(path.read_bytes()))
+            path = self._path(getattr(signature, "args", signature), context.codegen())
+            stored = path.read_bytes()
+            if _sealed(path, code := stored[_CHECKSUM_BYTES:]) != stored:
+                return None
+            result = compiler.CompileResult._rebuild(context, *pickle.loads(code))
         except Exception:
             return None
         with suppress(OSError):
@@ -51,10 +60,10 @@ class DiskCache(caching.NullCache):
     def save_overload(self, signature: Any, result: Any) -> None:
         if result.library.has_dynamic_globals:  # It holds addresses that only this process knows.
             return
-        path = self._path(getattr(signature, "args", signature), result.library.codegen)
-        with suppress(OSError, InputError, pickle.PicklingError):
+        with suppress(Exception):
+            path = self._path(getattr(signature, "args", signature), result.library.codegen)
             path.parent.mkdir(parents=True, exist_ok=True)
-            write_file(path, serialize.dumps(result._reduce()))
+            write_file(path, _sealed(path, serialize.dumps(result._reduce())))
             for old in path.parent.glob("*.pickle"):
                 if old.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                     old.unlink()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 from pokermodel._compile.entry import EntryPoint
+from pokermodel._compile.versions import blaming_numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -14,6 +15,7 @@ def compiled(function: F) -> F:
 
 
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
-    from pokermodel._compile.jit import entry_dispatcher
+    with blaming_numba():
+        from pokermodel._compile.jit import entry_dispatcher
 
-    return entry_dispatcher(function)
+        return entry_dispatcher(function)

@@ -2,11 +2,14 @@
 
 import functools
 import os
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import platformdirs
+
+from pokermodel._compile.versions import UnsupportedNumba
 
 
 class EntryPoint:
@@ -23,6 +26,12 @@ class EntryPoint:
         return self.__wrapped__ if compiling_is_off() else self._compiler(self.__wrapped__)
 
     def __call__(self, *arguments: Any) -> Any:
+        """Where Numba cannot compile it, it runs as Python, since `compiled=False` must still work."""
+        try:
+            return self.dispatcher(*arguments)
+        except UnsupportedNumba as error:
+            warnings.warn(str(error), stacklevel=1)
+        self.dispatcher = self.__wrapped__
         return self.dispatcher(*arguments)
 
     def __reduce__(self) -> str:

@@ -8,6 +8,7 @@ import ctypes
 import functools
 import hashlib
 import inspect
+import secrets
 import sys
 from collections.abc import Iterator
 from enum import Enum
@@ -17,11 +18,14 @@ from typing import Any
 import numpy as np
 
 from pokermodel._compile.entry import EntryPoint
+from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct, StructClass
 
 _CACHED: Any = type(functools.cache(print))
 # Numba has its own versions of what it supports from these.
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+_THIS_PROCESS = secrets.token_hex()
+_opaque: dict[int, object] = {}  # Kept alive, so that no other object takes one's id.
 
 
 def is_ours(value: object) -> bool:
@@ -29,6 +33,22 @@ def is_ours(value: object) -> bool:
     if isinstance(value, ModuleType):
         return value.__name__.partition(".")[0] not in _KNOWN_TO_NUMBA
     return isinstance(value, FunctionType) and str(value.__module__).partition(".")[0] not in _KNOWN_TO_NUMBA
+
+
+def is_jitted(value: object) -> bool:
+    """Whether this is a user's own `@njit` function."""
+    return type(value).__name__ == "CPUDispatcher"
+
+
+def _is_opaque(value: Any) -> bool:
+    """Whether it may hold code that cannot be read from here, as `@vectorize` and `@jitclass` do."""
+    if isinstance(value, np.ufunc):
+        return getattr(np, value.__name__, None) is not value
+    home = type(value).__module__
+    if home.startswith("numba."):
+        is_a_type = home.startswith("numba.core.types")
+        return not (is_a_type or str(getattr(value, "__module__", "")).startswith("pokermodel."))
+    return not isinstance(value, Enum) and home.partition(".")[0] not in {*_KNOWN_TO_NUMBA, "pokermodel"}
 
 
 def names_in(code: CodeType) -> list[str]:
@@ -62,7 +82,12 @@ def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[obje
     """What identifies a value. Of a module, only the attributes among `names` count."""
     if isinstance(value, EntryPoint | _CACHED):
         value = value.__wrapped__
-    value = getattr(value, "py_func", value) if callable(value) else value  # A user's own @njit.
+    if is_jitted(value):
+        fixed = [] if value._can_compile else value.nopython_signatures
+        yield repr((value.targetoptions, value.locals, fixed))
+        value = value.py_func
+    if value is heed_stop:  # Its machine code is not made from its Python.
+        value = value.__name__
     if isinstance(value, StructClass) or (isinstance(value, FunctionType) and is_ours(value)):
         if id(value) in seen:
             yield seen[id(value)]
@@ -80,6 +105,9 @@ def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[obje
         inner_names = names_in(value.__code__) if isinstance(value, FunctionType) else names
         for item in parts:
             yield from _pieces(item, inner_names, seen)
+    elif _is_opaque(value):  # So code that uses it is compiled anew in each process.
+        _opaque[id(value)] = value
+        yield _THIS_PROCESS, id(value)
     elif isinstance(value, type | FunctionType | ModuleType):
         yield getattr(value, "__module__", None), value.__name__
     else:
@@ -105,6 +133,8 @@ def _parts(value: Any) -> list[Any] | None:
         return [value._type_, value._length_]
     if isinstance(value, type) and issubclass(value, Enum):
         return [value.__qualname__, *value]
+    if isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields"):
+        return [value.__qualname__, value._fields, value.__new__.__defaults__]
     if isinstance(value, dict):
         return list(value.items())
     if isinstance(value, frozenset):

@@ -10,7 +10,9 @@ from typing import Any
 
 from pokermodel._compile.entry import compiling_is_off
 from pokermodel._compile.primitives import C_HOOK, call_c, call_compiled
+from pokermodel._compile.stopping import run_stoppably
 from pokermodel._compile.structs import Struct
+from pokermodel._compile.versions import blaming_numba
 
 
 class Hook(Struct):
@@ -38,9 +40,14 @@ def call(hook: Hook, first: Struct, second: Struct) -> int:
 
 @functools.cache
 def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct]) -> int:
-    from pokermodel._compile.jit import hook_address
+    return compile_hook(function, first, second)
 
-    return hook_address(function, first, second)
+
+def compile_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct], **how: bool) -> int:
+    """The address of a function's machine code. `jit.hook_address` has the options."""
+    with blaming_numba():
+        from pokermodel._compile.jit import hook_address
+    return hook_address(function, first, second, **how)
 
 
 class HookRunner:
@@ -77,10 +84,14 @@ class HookRunner:
         self._callbacks.append(callback)
         hook.address, hook.in_python = ctypes.cast(callback, ctypes.c_void_p).value or 0, True
 
-    def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
+    def run(self, entry: Callable[..., Any], *arguments: Any, describe: Callable[[], str] = str) -> Any:
         """Call a `compiled` entry point, or its plain Python if this run is not compiled."""
+        function = entry.dispatcher if self.compiled else entry.__wrapped__  # type: ignore[attr-defined]
+        return run_stoppably(describe, self._raising_kept_errors, function, arguments)
+
+    def _raising_kept_errors(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         try:
-            return (entry if self.compiled else entry.__wrapped__)(*arguments)  # type: ignore[attr-defined]
+            return function(*arguments)
         except PythonHookFailed:
             # With no error kept, it was Ctrl-C, which alone can arrive outside the callback's `try`.
             error = self._errors.pop() if self._errors else KeyboardInterrupt()

@@ -1,17 +1,21 @@
-"""The machine-code version of each function in `primitives` and `base.wrapping`."""
+"""The machine-code version of each function in `primitives` and `base.wrapping`, and of `heed_stop`."""
 
+import ctypes
 from collections.abc import Callable
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
+from pokermodel._compile import stopping
 from pokermodel._compile.primitives import LEAST_COPY
 from pokermodel._compile.spans import WORD, locate, make_span, offset
 
 _CACHE_LINE = 64  # Bytes.
 INTRINSICS: dict[str, Any] = {}
+_BELL = "pokermodel_bell"  # Code refers to it by name, since its address differs in every process.
+binding.add_symbol(_BELL, ctypes.addressof(stopping.BELL))
 
 
 def _twin(typer: Callable[..., Any]) -> None:
@@ -68,6 +72,28 @@ def prefetch(_: Any, span: Any, index: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(span, types.int64), emit
+
+
+@_twin
+def heed_stop(_: Any) -> Any:
+    return types.none(), lambda context, builder, *_: emit_heed_stop(context, builder)
+
+
+def emit_heed_stop(context: Any, builder: Any) -> Any:
+    bell = builder.module.globals.get(_BELL) or ir.GlobalVariable(builder.module, WORD, _BELL)
+    ringing = builder.load_atomic(bell, "monotonic", align=8)
+    with cgutils.if_unlikely(builder, cgutils.is_true(builder, ringing)):
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        kind = ir.FunctionType(python.pyobj, [python.cstring])
+        load = cgutils.get_or_insert_function(builder.module, kind, "PyImport_AddModule")
+        module = builder.call(load, [context.insert_const_string(builder.module, stopping.__name__)])
+        answer = python.call_method(module, stopping.check_in.__name__)
+        python.decref(answer)
+        python.gil_release(lock)
+        with builder.if_then(cgutils.is_null(builder, answer)):
+            context.call_conv.return_exc(builder)
+    return context.get_dummy_value()
 
 
 @_twin

@@ -1,10 +1,11 @@
 """Compiling copies of plain functions with Numba, so that the originals still run as Python."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
-from numba.core import types
+from numba.core import compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
@@ -12,14 +13,16 @@ from numba.extending import intrinsic
 
 from pokermodel._compile import lowering, primitives
 from pokermodel._compile.cache import DiskCache
+from pokermodel._compile.checks import NO_WHOLE_ANSWER, CheckedCompiler
 from pokermodel._compile.entry import EntryPoint
-from pokermodel._compile.fingerprint import fingerprint, is_ours, names_in
+from pokermodel._compile.fingerprint import fingerprint, is_jitted, is_ours, names_in
 from pokermodel._compile.intrinsics import INTRINSICS
+from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct
 from pokermodel._compile.types import Access, struct_type
+from pokermodel._compile.versions import blaming_numba
 from pokermodel.base import wrapping
 
-NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _dispatchers: dict[tuple[str, bool], Any] = {}
 
 
@@ -41,11 +44,14 @@ def hook_address(
     """Compile a hook. A `guarded` one has its indices checked, and cannot change its second record."""
     accesses = (Access.CHECKED, Access.READ_ONLY) if guarded else (Access.TRUSTED, Access.TRUSTED)
     arguments = (struct_type(first, accesses[0]), struct_type(second, accesses[1]))
-    is_users = not str(function.__module__).startswith("pokermodel.")
-    dispatcher = entry_dispatcher(_answering(function) if answers and is_users else function)
+    dispatcher = entry_dispatcher(_answering(function) if answers and _is_users(function) else function)
     dispatcher.compile((types.int64 if answers else types.none)(*arguments))
     result = dispatcher.overloads[arguments]
     return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+def _is_users(function: Callable[..., Any]) -> bool:
+    return not str(function.__module__).startswith("pokermodel.")
 
 
 @intrinsic
@@ -60,6 +66,7 @@ def _answering(function: Callable[..., Any]) -> Callable[..., Any]:
     def answering(first: Struct, second: Struct) -> Any:
         return _whole_answer(function(first, second))
 
+    answering.__module__ = function.__module__  # So that a fault in it counts as the user's.
     return answering
 
 
@@ -71,7 +78,8 @@ def inner_dispatcher(function: Callable[..., Any]) -> Any:
 class _Dispatcher(CPUDispatcher):
     """Compiles a copy of a function, with each function that it calls replaced by a compiled one."""
 
-    def __init__(self, function: Any, digest: str, *, entry: bool) -> None:
+    def __init__(self, source: Any, digest: str, *, entry: bool) -> None:
+        function = source.py_func if is_jitted(source) else source
         namespace = {"__name__": function.__module__, "__builtins__": function.__builtins__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         copy = FunctionType(function.__code__, namespace, function.__name__, function.__defaults__, cells)
@@ -82,16 +90,21 @@ class _Dispatcher(CPUDispatcher):
             "nogil": True,
             "no_cfunc_wrapper": True,
             "no_cpython_wrapper": not entry,
-            "boundscheck": not str(function.__module__).startswith("pokermodel."),
+            "boundscheck": _is_users(function),
             "forceinline": not entry,
         }
-        super().__init__(copy, targetoptions=options)
+        if is_jitted(source):  # It keeps Numba's arithmetic, which it also has when Python calls it.
+            super().__init__(copy, source.locals, {"boundscheck": True} | _chosen(source.targetoptions))
+        else:
+            steps = CheckedCompiler if _is_users(function) else compiler.Compiler
+            super().__init__(copy, targetoptions=options, pipeline_class=steps)
         self._original, self._translated = function, False
+        self._is_engine = entry and not _is_users(function)
         if entry:
             self._cache = DiskCache(digest)
 
     def compile(self, signature: Any) -> Any:
-        with global_compiler_lock:
+        with global_compiler_lock, blaming_numba() if self._is_engine else nullcontext():
             if not self._translated:
                 self._translate_names()
                 self._translated = True
@@ -108,6 +121,20 @@ class _Dispatcher(CPUDispatcher):
         copy.__globals__.update(_translate_all(original.__globals__, names))
         for cell, source in zip(copy.__closure__ or (), original.__closure__ or (), strict=True):
             cell.cell_contents = _translate(source.cell_contents, names)
+
+
+def _chosen(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in options.items() if value is not None}
+
+
+def _copy_of_jitted(jitted: Any) -> Any:
+    """A user's `@njit` function froze its globals when it was first called, so it is compiled afresh."""
+    copy = inner_dispatcher(jitted)
+    if copy._can_compile and not jitted._can_compile:  # It was given its signatures.
+        for signature in jitted.nopython_signatures:
+            copy.compile(signature)
+        copy.disable_compile()
+    return copy
 
 
 def _dispatcher(function: Any, *, entry: bool) -> Any:
@@ -128,13 +155,15 @@ def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any
 def _translate(value: Any, names: list[str]) -> Any:
     if isinstance(value, EntryPoint):
         return value.dispatcher
+    if is_jitted(value):
+        return _copy_of_jitted(value)
     if not is_ours(value):
         return value
     if isinstance(value, ModuleType):
         module = ModuleType(value.__name__)
         vars(module).update(_translate_all(vars(value), names))
         return module
-    has_intrinsic = value.__module__ in (primitives.__name__, wrapping.__name__)
+    has_intrinsic = value is heed_stop or value.__module__ in (primitives.__name__, wrapping.__name__)
     return INTRINSICS[value.__name__] if has_intrinsic else inner_dispatcher(value)
 
 

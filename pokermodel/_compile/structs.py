@@ -3,7 +3,7 @@
 import ctypes
 import functools
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import Enum, IntEnum, auto
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Generic, NamedTuple, TypeVar, get_args, get_origin
 
@@ -34,7 +34,7 @@ class Array(Generic[T]):
 
 
 class Span(Array[T]):
-    """A field that points to a NumPy array, seen as flat. Whoever assigns the array keeps it alive."""
+    """A field that points to a NumPy array, seen as flat. The record keeps the array alive."""
 
     if TYPE_CHECKING:
 
@@ -69,14 +69,39 @@ class Field(NamedTuple):
         return ctypes.POINTER(self.element) if self.shape is Shape.REF else self.element
 
 
+class _Owner(ctypes.Structure):
+    """Sits at an array's address and holds the array. ctypes keeps alive whatever a field points to."""
+
+    _fields_ = ()
+
+
 class _SpanStorage(ctypes.Structure):
-    _fields_ = (("address", ctypes.c_int64), ("length", ctypes.c_int64))
+    _fields_ = (("start", ctypes.POINTER(_Owner)), ("length", ctypes.c_int64))
+
+
+def _span_of(items: object, address: int, length: int) -> _SpanStorage:
+    owner = _Owner.from_address(address)
+    owner.items = items
+    return _SpanStorage(ctypes.pointer(owner), length)
+
+
+def _refusing_overflow(store: Callable[[Any, Any, Any], None]) -> Callable[[Any, Any, Any], None]:
+    """ctypes would keep the lowest 64 bits of a larger number, and say nothing."""
+
+    def checked(self: Any, place: Any, value: Any) -> None:
+        if type(value) is int and not -(2**63) <= value < 2**63:
+            raise OverflowError("a whole number past 64 bits cannot be kept in a Struct or an Array")
+        store(self, place, value)
+
+    return checked
 
 
 @functools.cache
 def items_of(element: Any, length: int) -> Any:
     """A ctypes array type that prints as a list."""
     members = {"_type_": element, "_length_": length, "__repr__": lambda items: repr(list(items))}
+    if element is ctypes.c_int64:
+        members["__setitem__"] = _refusing_overflow(ctypes.Array.__setitem__)
     return type("Array", (ctypes.Array,), members)
 
 
@@ -115,13 +140,15 @@ def _pointer_property(stored: str, field: Field) -> property:
 
     def get(self: "Struct") -> Any:
         span = getattr(self, stored)
-        return (field.element * span.length).from_address(span.address)
+        items = (field.element * span.length).from_address(ctypes.c_int64.from_buffer(span).value)
+        items.record = self  # So that the array outlives this view of it.
+        return items
 
     def set_(self: "Struct", items: Any) -> None:
         if isinstance(items, ctypes.Array):
-            setattr(self, stored, _SpanStorage(ctypes.addressof(items), len(items)))
+            setattr(self, stored, _span_of(items, ctypes.addressof(items), len(items)))
         elif items.dtype == dtype_of(field.element) and items.flags.c_contiguous:
-            setattr(self, stored, _SpanStorage(items.ctypes.data, items.nbytes // size))
+            setattr(self, stored, _span_of(items, items.ctypes.data, items.nbytes // size))
         else:
             raise TypeError(f"a Span needs a contiguous array of {field.element.__name__}")
 
@@ -149,6 +176,8 @@ class StructClass(_StructureClass):
         cls._fields_ = [(stored[field], own[field].storage) for field in own]
         placed = {field: own[field]._replace(offset=getattr(cls, stored[field]).offset) for field in own}
         cls._layout = getattr(cls, "_layout", {}) | placed
+        if not cls.__module__.startswith("pokermodel."):
+            cls.__setattr__ = _refusing_overflow(ctypes.Structure.__setattr__)  # type: ignore[method-assign,assignment]
         for field in pointers:
             setattr(cls, field, _pointer_property(stored[field], own[field]))
 

@@ -18,7 +18,11 @@ def raise_to(chips: float) -> Action:
     """
     if chips >= _ALL_CHIPS:
         return _ALL_CHIPS
-    return int(chips) if chips >= 1 else 1
+    if chips >= 1:
+        return int(chips)
+    if chips < 1:
+        return 1
+    raise ValueError("raise_to was given NaN, which is not a number of chips")
 
 
 class Kind(IntEnum):

@@ -7,7 +7,9 @@ from types import FunctionType
 from typing import Any, NamedTuple, cast
 
 from pokermodel._compile import Struct
+from pokermodel._compile.hooks import compile_hook
 from pokermodel._compile.structs import Lengths, Shape, StructClass
+from pokermodel._compile.versions import UnsupportedNumba
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.strategies.failures import place
@@ -17,6 +19,7 @@ from pokermodel.strategies.view import View
 from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
 
 _PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
+_WIDER = {"int": int, "float": float}
 
 
 class _Code(NamedTuple):
@@ -61,29 +64,43 @@ class CompiledPlayer:
 
 
 def _compile(kind: type[Strategy]) -> _Code:
-    from pokermodel._compile.jit import hook_address
+    fields = dict(own_fields(kind))
+    while True:
+        try:
+            return _compile_with(kind, fields)
+        except UnsupportedNumba:
+            raise
+        except Exception as error:
+            # In Python, a field that is declared an int keeps a fraction all the same. So it must here.
+            narrow = re.search(rf"\b{kind.__name__}\.(\w+) cannot hold an? (float|int)", str(error))
+            if (
+                not narrow
+                or fields.get(narrow[1]) not in (bool, int)
+                or fields[narrow[1]] is _WIDER[narrow[2]]
+            ):
+                raise StrategyError(
+                    f"The strategy {kind.name} cannot be compiled: {_cause(error)}\n"
+                    "Mend that, or remove @compilable to run it as plain Python."
+                ) from error
+            fields[narrow[1]] = _WIDER[narrow[2]]
 
-    try:
-        record = _record_of(kind)
-        limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
-        addresses = {
-            name: hook_address(getattr(kind, name), record, View, guarded=True, answers=name == "act")
-            for name in overridden_methods(kind)
-        }
-    except Exception as error:
-        raise StrategyError(
-            f"The strategy {kind.name} cannot be compiled: {_cause(error)}\n"
-            "Mend that, or remove @compilable to run it as plain Python."
-        ) from error
+
+def _compile_with(kind: type[Strategy], fields: dict[str, Any]) -> _Code:
+    record = _record_of(kind, fields)
+    limits.SCRATCH_BYTES.check(ctypes.sizeof(record))
+    addresses = {
+        name: compile_hook(getattr(kind, name), record, View, guarded=True, answers=name == "act")
+        for name in overridden_methods(kind)
+    }
     return _Code(record, addresses)
 
 
 _compile_once = once_per_class(_compile)
 
 
-def _record_of(kind: type[Strategy]) -> type[Struct]:
-    fields = own_fields(kind)
+def _record_of(kind: type[Strategy], fields: dict[str, Any]) -> type[Struct]:
     namespace: dict[str, Any] = {"__annotations__": fields, "__module__": kind.__module__}
+    namespace["_object_fields"] = tuple(fields)
     for name in dir(kind):
         member = getattr(kind, name)
         is_code = isinstance(member, FunctionType | property | int | float) and name not in fields
@@ -97,7 +114,7 @@ def _record_of(kind: type[Strategy]) -> type[Struct]:
 
 def _cause(error: Exception) -> str:
     """The gist of Numba's long report: its first complaint, and the line that it is about."""
-    from pokermodel._compile.jit import NO_WHOLE_ANSWER
+    from pokermodel._compile.checks import NO_WHOLE_ANSWER
 
     if NO_WHOLE_ANSWER in str(error):
         return "`act` must return FOLD, CALL or raise_to(chips), on every path."

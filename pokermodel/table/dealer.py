@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes
+from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes, heed_stop
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
@@ -144,6 +144,7 @@ def _take_turn(table: PokerTable, watching: bool) -> None:
     table.action = nearest_legal(
         table.hand, call(table.strategies[seat.strategy].act, seat.state, seat.player_view)
     )
+    heed_stop()
     if watching:
         call(table.watcher, table, table.hand)
     take_action(table.hand, table.action)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pokermodel._compile import HookRunner, Struct, records
+from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.hand import NOBODY
@@ -67,7 +68,9 @@ class Lineup:
         self.table.hand.rules = rules
         for strategy, player in zip(self.strategies, self._players, strict=True):
             try:
-                strategy.prepare(Rules.from_buffer_copy(rules))
+                run_stoppably(
+                    f"the strategy {strategy!r}".__str__, strategy.prepare, Rules.from_buffer_copy(rules)
+                )
                 player.set_initial_state()
             except InputError as error:
                 raise InputError(f"{strategy!r}: {error}") from None
@@ -88,11 +91,15 @@ class Lineup:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""
         self.table.last_called = NOBODY
         try:
-            return self.hooks.run(entry, *arguments)
+            return self.hooks.run(entry, *arguments, describe=self._at_work)
         except FAULTS as error:
             if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise
             raise failure(self.strategies[self.table.last_called], error) from error
+
+    def _at_work(self) -> str:
+        place = self.table.last_called
+        return "" if place == NOBODY else f"the strategy {self.strategies[place]!r}"
 
 
 def memory_bytes(strategies: Sequence[Strategy]) -> int:
