@@ -2,13 +2,25 @@
 
 import sys
 
-from seeding import batch_run
+import mesa
+import pandas as pd
+
+from pokermodel import PokerModel
 
 
 def main(runs: int = 20, rounds: int = 200) -> None:
-    frame = batch_run({"learning": ["none", "weighted-complete", "urn-complete"]}, range(runs), rounds)
-    last = frame[frame["Step"] == rounds].set_index("learning").filter(like="share_")
-    print(last.groupby("learning", sort=False).mean().round(3).to_string())
+    rules = ["none", "weighted-complete", "urn-complete"]
+    parameters = {"learning": rules, "rounds": rounds, "seed": 1, "run": range(runs)}
+    last = pd.DataFrame(mesa.batch_run(PokerModel, parameters, max_steps=rounds, display_progress=False))
+    print(
+        last.set_index("learning")
+        .filter(like="share_")
+        .groupby(level=0)
+        .mean()
+        .loc[rules]
+        .round(3)
+        .to_string()
+    )
 
 
 if __name__ == "__main__":

@@ -4,18 +4,19 @@ import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pokermodel._compile import records
 from pokermodel.base import limits
 from pokermodel.base.settings import parse_number
+from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
-from pokermodel.population.state import OUTCOMES, CensusRow
+from pokermodel.population.state import OUTCOMES
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -28,6 +29,7 @@ def simulate(
     workers: int | None = None,
     every: int = 1,
     progress: Progress | None = None,
+    agent_class: type | None = None,
     compiled: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
@@ -36,14 +38,24 @@ def simulate(
     Its columns are `run, round, strategy, share, alive, deaths, chips`, and `attrs["seed"]` is the
     seed. Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
     last values. `progress(done, total)` is told of finished runs, and may raise to cancel.
+    `agent_class` is as in `PokerModel`.
 
     >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
     (45, 7)
     """
-    scenario = as_scenario(scenario, settings, ("runs", "workers", "every", "progress", "compiled"))._seeded()
+    options = ("runs", "workers", "every", "progress", "agent_class", "compiled")
+    scenario = with_agent_class(as_scenario(scenario, settings, options), agent_class)._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
     every = parse_number(every, "every", minimum=1)
-    frame = simulate_runs(scenario, range(runs), every, parse_workers(workers), progress, compiled=compiled)
+    frame = simulate_runs(
+        scenario,
+        range(runs),
+        every,
+        parse_workers(workers),
+        progress,
+        compiled=compiled,
+        agent_class=agent_class,
+    )
     frame.attrs["seed"] = scenario.seed
     return frame
 
@@ -72,13 +84,15 @@ def simulate_runs(
     progress: Progress | None = None,
     *,
     compiled: bool = True,
+    agent_class: type | None = None,
 ) -> pd.DataFrame:
     """The runs of these numbers, of a scenario that has its seed."""
     limits.ROWS.check(
         len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
     )
     census_rounds = recorded_rounds(scenario, every)
-    batch = _Batch(scenario, runs, census_rounds, compiled)
+    start = partial(start_run, scenario, compiled=compiled, agent_class=agent_class)
+    batch = _Batch(start, runs, census_rounds)
     batch.play(workers, progress or (lambda done, total: None))
     return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels)
 
@@ -98,16 +112,8 @@ def tidy_frame(
 class _Batch:
     """Runs shared out among threads. Compiled code holds no lock, so the threads use every core."""
 
-    def __init__(
-        self, scenario: Scenario, runs: Sequence[int], census_rounds: np.ndarray, compiled: bool
-    ) -> None:
-        self._scenario, self._runs, self._census_rounds, self._compiled = (
-            scenario,
-            runs,
-            census_rounds,
-            compiled,
-        )
-        self.censuses = records(CensusRow, (len(runs), len(census_rounds), len(scenario.population)))
+    def __init__(self, start: Callable[..., Run], runs: Sequence[int], census_rounds: np.ndarray) -> None:
+        self._start, self._runs, self._census_rounds = start, runs, census_rounds
         self._waiting, self._done = iter(range(len(runs))), 0
         self._lock, self._cancelled = threading.Lock(), threading.Event()
 
@@ -116,10 +122,11 @@ class _Batch:
             progress(self._done, len(self._runs))
 
         report()
-        first = start_run(self._scenario, self._runs[0], compiled=self._compiled)
-        first.census()  # Compile here, where Ctrl-C is heard.
+        first = self._start(self._runs[0])
+        census = first.census()  # This compiles, here where Ctrl-C is heard.
+        self.censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
         # Plain Python holds the interpreter's lock, so more threads would only slow it down.
-        workers = min(workers, len(self._runs)) if first.lineup.all_compiled else 1
+        workers = min(workers, len(self._runs)) if first.all_compiled else 1
         if workers == 1:
             self._work(first, report)
             return
@@ -141,7 +148,7 @@ class _Batch:
     def _work(self, run: Run | None, between: Callable[[], None]) -> None:
         for place in self._waiting:
             if run is None or run.index != self._runs[place]:
-                run = start_run(self._scenario, self._runs[place], compiled=self._compiled, reuse=run)
+                run = self._start(self._runs[place], reuse=run)
             self.censuses[place] = run.play_to(self._census_rounds, between)
             with self._lock:
                 self._done += 1

@@ -2,8 +2,10 @@
 
 from typing import Any, ClassVar
 
+from pokermodel.base.errors import StrategyError, warn
 from pokermodel.game.actions import Action
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.strategies.failures import failure, locate_error
 from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
@@ -29,6 +31,28 @@ def strategy_for(agent_class: Any) -> type[Strategy]:
         "__module__": agent_class.__module__,
     }
     return type(agent_class.__name__, (_AgentsOwnPlay,), members)
+
+
+def with_agent_class(scenario: Scenario, agent_class: Any) -> Scenario:
+    """The scenario to run with this `agent_class`. One that has an `act` plays it where it is listed."""
+    if "_strategy" not in getattr(agent_class, "__dict__", ()):
+        return scenario
+    if "population" not in scenario.model_fields_set:
+        return scenario.replace(population={agent_class: scenario._agents})
+    if not agent_classes(scenario):
+        name = agent_class.__name__
+        warn(
+            f"{name}.act is not used, because the population does not list {name}. "
+            f"To have agents play by it, add {name} to the population."
+        )
+    return scenario
+
+
+def agent_failure(agent_class: type, error: BaseException) -> StrategyError:
+    """An exception in a user's agent, with its name and the line."""
+    if strategy := vars(agent_class).get("_strategy"):
+        return failure(strategy.name, error)
+    return StrategyError(f"The agent {agent_class.__name__} failed: {locate_error(error)}")
 
 
 def agent_classes(scenario: Scenario) -> dict[int, Any]:

@@ -1,7 +1,7 @@
 """The Mesa agents: one for each living player.
 
 An agent has a stack of chips and a weight for each strategy. The compiled round keeps those in
-arrays, with a row for each agent, so the properties here read the agent's own row.
+arrays, with a row for each agent, so the attributes here read and write the agent's own row.
 """
 
 from typing import Any, ClassVar
@@ -14,20 +14,17 @@ from pokermodel.game.actions import Kind
 from pokermodel.game.hand import NO_CARD
 from pokermodel.game.rules import HOLDEM_GAMES
 from pokermodel.game.small_decks import card_face
+from pokermodel.population import edits
 from pokermodel.population.agent_strategy import strategy_for
+from pokermodel.population.attributes import Weights, WeightsByRule, field
 from pokermodel.strategies.strategy import Strategy
 
 
-def _field(name: str, doc: str) -> Any:
-    """A property that reads one field of the agent's `AgentRow`."""
-    return property(lambda agent: agent._row[name].item(), doc=doc)
-
-
 class PokerAgent(mesa.Agent):
-    """A player. The model makes them; what they show is read-only, and describes their last hand.
+    """A player. The model makes them. `stack` and the weights can be set; the rest describes the last hand.
 
-    A subclass with a method `act(self, view)` can be listed in a population like any strategy.
-    Its `step` is called after every round.
+    Pass a subclass as `agent_class`, and its `step` is called after every round. A subclass with a
+    method `act(self, view)` can also be listed in a population, like any strategy.
     """
 
     games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
@@ -35,20 +32,26 @@ class PokerAgent(mesa.Agent):
     model: mesa.Model
     _detached_row: Any = None  # Set once it has died and a newborn has taken its row.
 
-    stack = _field("stack", "Its chips.")
-    previous_stack = _field("previous_stack", "Its chips before its last hand.")
-    chips_in_pot = _field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
-    perceived_equity = _field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
-    bluffing = _field("bluffing", "Whether it was bluffing.")
-    hands_survived = _field("hands_survived", "The hands that it has played without going broke.")
-    alive = _field("alive", "False once it has died or been replaced.")
+    stack = field("stack", "Its chips.", edits.set_stack)
+    previous_stack = field("previous_stack", "Its chips before its last hand.")
+    chips_in_pot = field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
+    perceived_equity = field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
+    bluffing = field("bluffing", "Whether it was bluffing.")
+    hands_survived = field("hands_survived", "The hands that it has played without going broke.")
+    alive = field("alive", "False once it has died or been replaced.")
+    weights = Weights("Its confidence, marbles or weight for each strategy.")
+    confidence: Weights = WeightsByRule("Its weights, under a rule that plays the heaviest.")
+    urn: Weights = WeightsByRule("Its weights, under a rule that draws.", marbles=True)
 
     def __init__(self, model: mesa.Model) -> None:
-        if not hasattr(model, "_roster") or (index := model._roster.row_to_fill) is None:
-            raise InputError("A PokerModel makes its own agents. List the class in its population instead.")
-        self._index: int = index
+        if not hasattr(model, "_roster") or model._roster.being_made is None:
+            raise InputError(
+                "A PokerModel makes its own players. Pass the class as agent_class, or in the population."
+            )
+        self._index, parent, self._stands_in = model._roster.being_made
+        self.parent: PokerAgent | None = parent  # The agent whose weights it was born with.
+        model._roster.being_made = None
         super().__init__(model)
-        self.unique_id = self._row["unique_id"].item()
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -68,14 +71,6 @@ class PokerAgent(mesa.Agent):
     def strategy_used(self) -> str:
         """The strategy of its last hand; before the first, its own."""
         return self.model._run.labels[self._row["strategy_used"]]
-
-    @property
-    def weights(self) -> dict[str, float]:
-        """Its confidence, marbles or weight for each strategy."""
-        if self._detached_row is not None:
-            return {}
-        run = self.model._run
-        return dict(zip(run.labels, run.weights[self._index].tolist(), strict=True))
 
     @property
     def hand(self) -> str | None:
@@ -106,26 +101,17 @@ class PokerAgent(mesa.Agent):
 
     def remove(self) -> None:
         """Leave the population, taking its chips along."""
-        if self.alive:
-            self.model._roster.retire(self._index)
+        self.model._roster.retire(self)
         super().remove()
 
 
 class ConfidenceAgent(PokerAgent):
     """An agent that plays the strategy it has most confidence in."""
 
-    @property
-    def confidence(self) -> dict[str, float]:
-        """Its confidence in each strategy. They sum to 1."""
-        return self.weights
+    confidence = Weights("Its confidence in each strategy. The built-in rules keep the sum, at first 1.")
 
 
 class UrnAgent(PokerAgent):
     """An agent that draws its strategy from an urn."""
 
-    @property
-    def urn(self) -> dict[str, float]:
-        """Its marbles of each strategy; under a Roth–Erev rule, its weights."""
-        return {
-            label: int(weight) if weight.is_integer() else weight for label, weight in self.weights.items()
-        }
+    urn = Weights("Its marbles of each strategy; under a Roth–Erev rule, its weights.", marbles=True)

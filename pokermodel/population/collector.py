@@ -1,9 +1,15 @@
 """The model's DataCollector."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from itertools import chain
+from operator import attrgetter
+from typing import Any
 
 import mesa
 
+from pokermodel.base.errors import InputError, quote
+from pokermodel.population.agents import PokerAgent
 from pokermodel.population.run import Run
 from pokermodel.population.state import OUTCOMES
 
@@ -27,14 +33,16 @@ class CensusCollector(mesa.DataCollector):
     """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
 
     Calling and deep-copying a reporter for each column would take longer than the round itself, so
-    `collect` fills these columns from one census. Reporters that are added later go Mesa's usual way.
+    `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
     """
 
-    def __init__(self, run: Run, *, agent_data: bool) -> None:
+    def __init__(self, run: Run, model_reporters: object, agent_reporters: object, agent_data: bool) -> None:
+        agent_columns = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
         super().__init__(
-            model_reporters={"round": "round"},
-            agent_reporters={name: name for name in _AGENT_COLUMNS} if agent_data else None,
+            {"round": "round"}, {**agent_columns, **_reporters(agent_reporters, "agent_reporters")}
         )
+        for name, reporter in self.agent_reporters.items():
+            self.agent_reporters[name] = partial(_report, reporter)
         self._run = run
         self.model_vars["alive"] = []
         self._columns = [
@@ -42,6 +50,10 @@ class CensusCollector(mesa.DataCollector):
             for label in run.labels
             for outcome in OUTCOMES
         ]
+        for name, reporter in _reporters(model_reporters, "model_reporters").items():
+            if name in self.model_vars:
+                raise InputError(f"The data already have a column {name!r}. Give your reporter another name.")
+            self._new_model_reporter(name, reporter)
 
     def collect(self, model: mesa.Model) -> None:
         super().collect(model)
@@ -56,3 +68,28 @@ class CensusCollector(mesa.DataCollector):
         for column in self.model_vars.values():
             column.clear()
         getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.
+
+
+def _reporters(given: object, name: str) -> Mapping[str, Any]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"{name} must be a dict of columns, not {quote(given)}. For batch_run, put the dict in a list."
+        )
+    for column, reporter in given.items():
+        if not (callable(reporter) or isinstance(reporter, str | list)):
+            raise InputError(
+                f"The reporter {quote(column)} must be a function or a name, not {quote(reporter)}."
+            )
+    return given
+
+
+def _report(reporter: Callable[[mesa.Agent], Any], agent: mesa.Agent) -> Any:
+    """An agent that is no player may lack what a reporter asks for. It then reports None."""
+    try:
+        return reporter(agent)
+    except AttributeError:
+        if isinstance(agent, PokerAgent):
+            raise
+        return None

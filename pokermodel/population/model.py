@@ -12,26 +12,26 @@ For speed, those phases are compiled and work on arrays, which a `Run` owns. Eac
 shows its own row of the arrays, and the `Roster` adds and removes agents as rows change owners.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
-from pokermodel.base.errors import InputError
-from pokermodel.base.rng import LARGEST_SEED
+from pokermodel.population.agent_strategy import with_agent_class
+from pokermodel.population.agents import PokerAgent
 from pokermodel.population.collector import CensusCollector
 from pokermodel.population.custom_agents import CustomAgents
-from pokermodel.population.mesa_versions import MesaModel
+from pokermodel.population.mesa_methods import ModelOfRun, Seed, scenario_from
 from pokermodel.population.roster import Roster
 from pokermodel.population.run import Run, parse_run_index
-from pokermodel.population.scenario.scenario import Scenario, as_scenario
+from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.scheduler import TableScheduler
 
 
-class PokerModel(MesaModel):
+class PokerModel(ModelOfRun):
     """A population of agents that plays poker, learns and goes broke. One step is one round.
 
     Give it a `Scenario`, a scenario's settings by name, or both. With `run=n` it repeats run n of
-    `simulate`. `rng` is Mesa's name for the seed. `agent_data` collects a row for every agent too.
+    `simulate`. `rng` is Mesa's name for the seed. Every agent is an `agent_class`. The reporters add
+    columns, as in Mesa's `DataCollector`, and `agent_data` collects all that every agent shows.
 
     >>> model = PokerModel(population={"rational": 50, "bluffer": 50}, learning="urn-complete", seed=1)
     >>> model.step()
@@ -44,22 +44,22 @@ class PokerModel(MesaModel):
         scenario: Scenario | None = None,
         *,
         run: int = 0,
-        rng: int | np.random.Generator | np.random.SeedSequence | None = None,
+        rng: Seed | None = None,
+        agent_class: type[PokerAgent] | None = None,
+        model_reporters: Mapping[str, Any] | None = None,
+        agent_reporters: Mapping[str, Any] | None = None,
         agent_data: bool = False,
         compiled: bool = True,
-        **settings: Any,
+        **kwargs: Any,  # The settings. SolaraViz in Mesa 3.3 accepts them only under this name.
     ) -> None:
-        if rng is not None:
-            settings["seed"] = _seed_from(rng, settings.get("seed"))
-        scenario = as_scenario(scenario, settings, ("run", "rng", "agent_data", "compiled"))
-        self._run = Run(scenario, parse_run_index(run), compiled=compiled)
-        super().__init__(rng=self.settings.seed)
+        scenario = with_agent_class(scenario_from(scenario, rng, kwargs), agent_class)
+        super().__init__(Run(scenario, parse_run_index(run), compiled=compiled))
         self.scheduler = TableScheduler(self)
-        self._roster = Roster(self, self._run)
+        self.datacollector = CensusCollector(self._run, model_reporters, agent_reporters, agent_data)
+        self._roster = Roster(self, self._run, agent_class)
         self._update_agents()
         if self._roster.custom_classes:
             self._run.attach(CustomAgents(self, self._roster))
-        self.datacollector = CensusCollector(self._run, agent_data=agent_data)
         self._collect()
 
     def step(self) -> None:
@@ -75,7 +75,8 @@ class PokerModel(MesaModel):
     def _collect(self) -> None:
         """Collect the data, and stop after the last round or when fewer than two agents are left."""
         self.datacollector.collect(self)
-        self.running = not self._run.finished
+        if self._run.finished:
+            self.running = False
 
     @property
     def settings(self) -> Scenario:
@@ -96,12 +97,3 @@ class PokerModel(MesaModel):
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)
-
-
-def _seed_from(rng: int | np.random.Generator | np.random.SeedSequence, seed: int | None) -> int:
-    """The seed that Mesa's `rng` argument stands for. It must agree with `seed`, if that is given too."""
-    if isinstance(rng, np.random.Generator | np.random.SeedSequence):
-        rng = int(np.random.default_rng(rng).integers(LARGEST_SEED))
-    if seed not in (None, rng):
-        raise InputError("seed and rng are two names for one thing. Give only one.")
-    return rng

@@ -28,7 +28,9 @@ class Replay:
 
     def _start(self) -> None:
         live = self._live
-        self.run = start_run(live.scenario, live.index, compiled=live.lineup.hooks.compiled)
+        self.run = start_run(
+            live.scenario, live.index, compiled=live.lineup.hooks.compiled, agent_class=live.agent_class
+        )
         self._recorder = Recorder(self.run.lineup)
 
     def go_to(self, round: int, between: Callable[[], None] | None = None) -> Run:

@@ -1,65 +1,131 @@
 """Keeping a model's Mesa agents in step with the rows of its run, as agents die and are born."""
 
+from collections.abc import Callable
+from typing import Any
+
 import mesa
 import numpy as np
 
-from pokermodel.population.agent_strategy import agent_classes
+from pokermodel.base.errors import InputError, quote
+from pokermodel.population import edits
+from pokermodel.population.agent_strategy import agent_classes, agent_failure
 from pokermodel.population.agents import ConfidenceAgent, PokerAgent, UrnAgent
-from pokermodel.population.mesa_versions import drop_id_counter
 from pokermodel.population.run import Run
-from pokermodel.strategies.failures import failure
+from pokermodel.strategies.failures import FAULTS
 
 
 class Roster:
     """Makes and removes a model's agents. `by_row` has the latest agent of each row, living or dead."""
 
-    def __init__(self, model: mesa.Model, run: Run) -> None:
-        self._model, self._run = model, run
-        self.custom_classes = agent_classes(run.scenario)
+    def __init__(self, model: mesa.Model, run: Run, agent_class: type[PokerAgent] | None = None) -> None:
+        self._model, self._run, self.agent_class = model, run, agent_class
+        self._players = agent_classes(run.scenario)
+        if agent_class is not None:
+            _check_class(agent_class, list(self._players.values()))
+        self.custom_classes = {*self._players.values(), *filter(None, [agent_class])}
         self.by_row: list[PokerAgent] = []
-        self.row_to_fill: int | None = None  # Tells an agent that is being made which row is its own.
+        self.replaced: dict[int, PokerAgent] = {}  # By row, those whom the latest newborns replaced.
+        self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
+        self._by_id: dict[int, PokerAgent] = {}
+        self._started = self._making_stand_in = False
         self._busts_seen = 0
 
     def update(self) -> None:
         """Remove the dead from `model.agents`, and add the newborn. The first call adds everyone."""
         run = self._run
-        if not self.by_row:
-            self.by_row = [self.make_agent(index) for index in range(len(run.rows))]
-            self._ids = run.rows["unique_id"].copy()  # By row, with 0 for the dead.
+        if not self._started:
+            self._start()
         if run.now.busts == self._busts_seen:
             return
         self._busts_seen, ids = run.now.busts, run.rows["unique_id"] * run.rows["alive"]
-        for index in np.flatnonzero(ids != self._ids).tolist():
-            dead = self.by_row[index]
-            if ids[index]:
-                _detach(dead)
-                self.by_row[index] = self.make_agent(index)
-            dead.remove()
-        self._ids = ids
+        changed = np.flatnonzero(ids != self._ids).tolist()
+        dead, self._ids = [self.by_row[index] for index in changed], ids
+        self.replaced = {agent._index: agent for agent in dead if _is_replaced(agent)}
+        for index, agent in self.replaced.items():
+            agent._detached_row = run.take_departed(index)
+        for agent in dead:
+            agent.remove()
+        for index in sorted(self.replaced, key=lambda index: ids[index]):  # A parent comes before its child.
+            self._add(index)
+        for agent in dead:
+            del self._by_id[agent.unique_id]
 
-    def make_agent(self, index: int, custom: type[PokerAgent] | None = None) -> PokerAgent:
-        """An agent for a row: of the user's class if its strategy has one, or else a built-in one."""
-        if self.custom_classes and custom is None:
-            custom = self.custom_classes.get(int(self._run.rows["strategy"][index]))
-        self.row_to_fill = index
+    def _start(self) -> None:
+        run = self._run
+        self._started, self._busts_seen = True, run.now.busts
+        self._ids = run.rows["unique_id"] * run.rows["alive"]  # By row, with 0 for the dead.
+        run.departed["unique_id"] = 0
+        for index in range(len(run.rows)):
+            self._add(index)
+
+    def _add(self, index: int) -> None:
+        """Make the agent of a row: of its strategy's class if that has one, or else of the usual class."""
+        run = self._run
+        kind = self._players.get(int(run.rows["strategy"][index])) if self._players else None
+        agent = self._make(
+            kind or self.agent_class or (UrnAgent if run.rule.draws else ConfidenceAgent), index
+        )
+        self.by_row[index : index + 1] = [agent]
+        self._by_id[agent.unique_id] = agent
+        if not self._ids[index]:  # It died before anyone asked for it.
+            agent.remove()
+
+    def make_stand_in(self, kind: type[PokerAgent], index: int) -> PokerAgent:
+        """A second object for a row. Its `__init__` may set a stack or weights, but nobody is being born."""
+        self._making_stand_in = True
         try:
-            agent = (custom or (UrnAgent if self._run.rule.draws else ConfidenceAgent))(self._model)
-        except Exception as error:
-            if custom is None:
-                raise
-            raise failure(custom._strategy.name, error) from error
+            return self._make(kind, index)
         finally:
-            self.row_to_fill = None
-        drop_id_counter(self._model)
+            self._making_stand_in = False
+
+    def _make(self, kind: type[PokerAgent], index: int) -> PokerAgent:
+        parent = self._by_id.get(int(self._run.rows["parent_id"][index]))
+        self.being_made = index, parent, self._making_stand_in
+        try:
+            agent = kind(self._model)
+            if self.being_made:
+                raise TypeError("its __init__ must call super().__init__(model)")
+        except FAULTS as error:
+            raise agent_failure(kind, error) from error
+        finally:
+            self.being_made = None
         return agent
 
-    def retire(self, index: int) -> None:
-        """Take a living agent out of the run, because the user has removed it from the model."""
-        self._run.retire(index)
-        self._ids[index] = 0
+    def edit(self, agent: PokerAgent, change: Callable[..., None], *given: Any, **options: Any) -> None:
+        """Make one of the changes in `edits`, if this agent can be changed now."""
+        if self._making_stand_in:
+            return
+        if self._run.playing:
+            raise InputError("An agent cannot be changed during a hand. Do it in `step`.")
+        if not agent.alive:
+            raise InputError(f"Agent {agent.unique_id} is dead, and cannot be changed.")
+        change(self._run, agent._index, *given, **options)
+
+    def retire(self, agent: PokerAgent) -> None:
+        """Take an agent out of the run, if it is alive, because the user is removing it from the model."""
+        if agent.alive:
+            self.edit(agent, edits.retire)
+            self._ids[agent._index] = 0
+
+    def ancestors(self) -> list[PokerAgent]:
+        """Every parent, grandparent and so on that can still be reached, oldest first."""
+        found: dict[PokerAgent, None] = {}
+        for agent in (*self.by_row, *self.replaced.values()):
+            while isinstance(agent := getattr(agent, "parent", None), PokerAgent) and agent not in found:  # type: ignore[assignment]
+                found[agent] = None
+        return sorted(found, key=lambda agent: agent.unique_id)
 
 
-def _detach(dead: PokerAgent) -> None:
-    """Give a dead agent a copy of its row, marked as dead, because a newborn now uses the row itself."""
-    dead._detached_row = dead._row.copy()
-    dead._detached_row["alive"] = dead._detached_row["stack"] = 0
+def _is_replaced(agent: PokerAgent) -> bool:
+    return agent._row["unique_id"] != agent.unique_id
+
+
+def _check_class(agent_class: Any, players: list[type[PokerAgent]]) -> None:
+    if not (isinstance(agent_class, type) and issubclass(agent_class, PokerAgent)):
+        raise InputError(f"agent_class must be a subclass of PokerAgent, not {quote(agent_class)}.")
+    for kind in players:
+        if not issubclass(kind, agent_class):
+            raise InputError(
+                f"{kind.__name__} is in the population, so it must be a subclass of "
+                f"the agent_class, {agent_class.__name__}."
+            )

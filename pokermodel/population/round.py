@@ -13,14 +13,11 @@ from pokermodel.table.dealer import DEALER_STREAM, play_hand, seat_player
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
 
 
-def play_round(state: RunState, new_blinds: bool) -> None:
+def play_round(state: RunState) -> None:
     """Each phase has random numbers of its own, so a change to one does not disturb the others."""
+    prepare_stacks(state)
     state.now.round += 1
     key = subkey(state.key, state.now.round)
-    if state.reset_stacks:
-        restore_stacks(state)
-    elif new_blinds:  # Some may be unable to pay them.
-        remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 0))
 
     seat_agents(state, subkey(key, Stream.SEATING))
     choose_strategies(state, subkey(key, Stream.CHOICES))
@@ -28,6 +25,15 @@ def play_round(state: RunState, new_blinds: bool) -> None:
     learn(state, subkey(key, Stream.LEARNING))
     if anyone_broke:
         remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 1))
+
+
+def prepare_stacks(state: RunState) -> None:
+    """Before a round, restore the stacks, or remove those whom new blinds or a user have left broke."""
+    if state.reset_stacks:
+        restore_stacks(state)
+    elif state.now.may_be_broke:
+        remove_broke(state, subkey(subkey(subkey(state.key, state.now.round + 1), Stream.BIRTHS), 0))
+    state.now.may_be_broke = False
 
 
 def seat_agents(state: RunState, key: int) -> None:
@@ -134,5 +140,4 @@ def play_rounds(state: RunState, request: PlayRequest) -> None:
             request.censuses_taken += 1
         if over or state.now.round >= request.last_round:
             return
-        play_round(state, request.new_blinds)
-        request.new_blinds = False
+        play_round(state)

@@ -5,7 +5,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from pokermodel._compile import Rng, records
+from pokermodel._compile import Rng, compiled, records
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import run_key, subkey
@@ -14,7 +14,7 @@ from pokermodel.base.slices import Slicer
 from pokermodel.learning.experience import Experience, LearningParameters
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.agent_strategy import agent_classes
-from pokermodel.population.round import play_rounds
+from pokermodel.population.round import play_rounds, prepare_stacks
 from pokermodel.population.scenario.blinds import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
@@ -23,15 +23,26 @@ from pokermodel.population.state import AgentRow, CensusRow, Counters, OpponentM
 from pokermodel.population.turnover import ON_BROKE, populate
 from pokermodel.table.lineup import Lineup
 
+_prepare_stacks = compiled(prepare_stacks)
+
 
 class AgentCallbacks(Protocol):
     """How a run reaches the agents of users' PokerAgent subclasses, which live in a model."""
 
+    agent_class: Any
+
     def find_agent(self, kind: Any, index: int) -> Any:
         """The object of this class that acts for the agent in this row."""
 
+    def before_round(self, round: int) -> None:
+        """Called at the start of every round."""
+
     def after_round(self) -> None:
         """Called at the end of every round."""
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an agent has asked for the run to end."""
 
 
 class Run:
@@ -45,12 +56,13 @@ class Run:
         self._rules = scenario._rules_by_round()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(AgentRow, scenario._agents)
+        self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
         self.weights = np.zeros((scenario._agents, len(self.labels)))
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self._deaths = np.zeros(len(self.labels), np.int64)
-        self._living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
-        self._state = self._build_state()
-        self.now = self._state.now
+        self.living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
+        self.state = self._build_state()
+        self.now = self.state.now
         self._slicer = Slicer()
         self._round_zero, self._census = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
         self._play_request = PlayRequest()
@@ -77,10 +89,11 @@ class Run:
             ),
             table=self.lineup.table,
             rows=self.rows,
+            departed=self.departed,
             weights=self.weights,
             deaths=self._deaths,
             memories=self._memories,
-            living=self._living,
+            living=self.living,
             seated=self._seated,
             table_ends=self._table_ends,
         )
@@ -98,8 +111,8 @@ class Run:
 
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
-        scenario, state = self.scenario, self._state
-        self.index, self._broken = index, False
+        scenario, state = self.scenario, self.state
+        self.index, self._broken, self.playing = index, False, False
         state.key, state.now = run_key(scenario.seed or 0, index), Counters()
         self._use_rules(0)
         self._deaths.fill(0)
@@ -112,12 +125,12 @@ class Run:
                 scenario.seating, len(own), scenario.neighbours, scenario.rewiring, seed
             )
             state.link_starts, state.links = self._adjacency = adjacency(self.edges, len(own))
-        self.rows["strategy"] = own
+        self.rows["strategy"], self.rows["parent_id"] = own, 0
         self.lineup.hooks.run(populate, state)
 
     def _use_rules(self, start: int) -> None:
         """Put in force the blinds that begin at this round, and the numbers that follow from them."""
-        scenario, state, rules = self.scenario, self._state, self._rules[start]
+        scenario, state, rules = self.scenario, self.state, self._rules[start]
         if bytes(rules) != bytes(self.lineup.table.hand.rules):
             self.lineup.set_rules(rules)
         state.buy_in = at_risk = scenario._buy_in(rules)
@@ -126,6 +139,16 @@ class Run:
         state.parameters.most_lost, state.parameters.unit = rules.most_lost(at_risk), rules.unit
         if self.rule.even_start:
             state.starting_weight = self.rule.even_start(state.parameters.most_lost, len(self.labels))
+
+    @property
+    def agent_class(self) -> Any:
+        """The `agent_class` of the model that it belongs to, if any."""
+        return self._callbacks and self._callbacks.agent_class
+
+    @property
+    def all_compiled(self) -> bool:
+        """Whether it plays with no call to Python."""
+        return self.lineup.all_compiled and not self._callbacks
 
     @property
     def over(self) -> bool:
@@ -154,15 +177,32 @@ class Run:
         request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
-        request.new_blinds = rounds > 0 and first in self._rules
-        if request.new_blinds:
+        if rounds > 0 and first in self._rules:
             self._use_rules(first)
-        self._broken = True  # It stays so if a strategy raises.
-        self.lineup.run(play_rounds, self._state, request)
-        if self._callbacks and rounds:
-            self._callbacks.after_round()
+            self.now.may_be_broke = True
+        self._broken = True  # It stays so if a user's code raises.
+        if self._callbacks and rounds and not self.over:
+            self._play_with_agents(self._callbacks, request)
+        self._play(request)
         self._broken = False
         return self.now.round + 1 - first
+
+    def _play(self, request: PlayRequest) -> None:
+        self.playing = True
+        try:
+            self.lineup.run(play_rounds, self.state, request)
+        finally:
+            self.playing = False
+
+    def _play_with_agents(self, callbacks: AgentCallbacks, request: PlayRequest) -> None:
+        """Play a round, but leave its census until after the agents' `step`, which may change things."""
+        round, request.last_round = request.last_round, self.now.round
+        self._play(request)  # Any census that is due before it.
+        if self.now.may_be_broke:  # A newborn must exist before it is asked to act.
+            self.lineup.hooks.run(_prepare_stacks, self.state)
+        callbacks.before_round(round)
+        self._play(PlayRequest(last_round=round))
+        callbacks.after_round()
 
     def play_to(
         self, census_rounds: Sequence[int] | np.ndarray, between: Callable[[], None] | None = None
@@ -179,6 +219,9 @@ class Run:
         for _ in self._slicer.run(lambda rounds: self.step(rounds, request), last - self.now.round):
             if self.over or self.now.round == last:
                 break
+            if self._callbacks and self._callbacks.stopped:
+                censuses[request.censuses_taken :] = self.census()
+                break
             if between:
                 between()
         return censuses
@@ -186,7 +229,7 @@ class Run:
     def census(self) -> np.ndarray:
         """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
         self._census_request.censuses_taken = 0
-        self.lineup.hooks.run(play_rounds, self._state, self._census_request)
+        self.lineup.hooks.run(play_rounds, self.state, self._census_request)
         return self._census
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
@@ -202,15 +245,26 @@ class Run:
         """The rows that sat at each table in the last round, from the button's left to the button."""
         return np.split(self._seated, self._table_ends[: self.now.table_count])[:-1]
 
-    def retire(self, agent: int) -> None:
-        """Take a living agent out, with its chips."""
-        self.now.ledger.left += int(self.rows["stack"][agent])
-        self.rows["alive"][agent], self.rows["stack"][agent] = False, 0
-        self.now.alive -= 1
-        self._living[: self.now.alive] = np.flatnonzero(self.rows["alive"])
+    def reseed(self, seed: int) -> None:
+        """From the next round on, draw as this run of another seed does."""
+        self.state.key = run_key(seed, self.index)
+
+    def take_departed(self, agent: int) -> Any:
+        """The last state of the first agent to be replaced in this row since the last call."""
+        row = self.departed[agent].copy()
+        row["alive"], self.departed["unique_id"][agent] = False, 0
+        return row
 
     def _arrays(self) -> list[np.ndarray]:
-        own = [self.rows, self.weights, self._deaths, self._living, self._seated, self._table_ends]
+        own = [
+            self.rows,
+            self.departed,
+            self.weights,
+            self._deaths,
+            self.living,
+            self._seated,
+            self._table_ends,
+        ]
         return [*own, *self.lineup.memories.values()]
 
     @property
@@ -225,15 +279,16 @@ class Run:
             self.index,
             self.lineup.hooks.compiled,
             self._callbacks,
+            self.state.key,
             bytes(self.now),
             self._arrays(),
         )
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        scenario, index, compiled, callbacks, now, arrays = pickled
+        scenario, index, compiled, callbacks, key, now, arrays = pickled
         Run.__init__(self, scenario, index, compiled=compiled)
         self.attach(callbacks)
-        self._state.now = Counters.from_buffer_copy(now)
+        self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
         self._use_rules(max(start for start in self._rules if start <= self.now.round))

@@ -18,6 +18,10 @@ class TableScheduler:
     @property
     def tables(self) -> list[list[PokerAgent]]:
         """Who sat at each table in the last round, from the button's left to the button."""
-        self.model._roster.update()
-        by_row = self.model._roster.by_row
-        return [[by_row[index] for index in table] for table in self.model._run.tables()]
+        roster, run = self.model._roster, self.model._run
+        roster.update()
+        seated = dict(enumerate(roster.by_row))
+        for index, agent in roster.replaced.items():
+            if agent._row["last_round"] == run.now.round:
+                seated[index] = agent
+        return [[seated[index] for index in table] for table in run.tables()]

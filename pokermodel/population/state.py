@@ -16,6 +16,7 @@ class Stream(IntEnum):
     LEARNING = 2
     BIRTHS = 3
     CHOICES = 4
+    EDITS = 5
 
 
 class AgentRow(Struct):
@@ -26,6 +27,7 @@ class AgentRow(Struct):
     choice: int  # The strategy that it has picked for this round.
     total_weight: float
     unique_id: int  # A newborn takes over the row, under a new id.
+    parent_id: int  # 0 for a founder or a mutant.
     hands_survived: int
     last_round: int  # 0 before its first hand.
     strategy_used: int
@@ -69,6 +71,7 @@ class Counters(Struct):
     last_id: int  # The `unique_id` of the youngest agent.
     busts: int  # How many times an agent has gone broke.
     table_count: int
+    may_be_broke: bool  # The blinds or a stack were changed since the last round.
     ledger: Ledger
 
 
@@ -76,7 +79,6 @@ class PlayRequest(Struct):
     """Asks the compiled loop to play up to `last_round`, and to take a census at each of `census_rounds`."""
 
     last_round: int
-    new_blinds: bool  # The next round's blinds are new, so some agents may no longer afford them.
     census_rounds: Span[int]
     censuses: Span[CensusRow]  # Filled in by the loop, with a row for each census round and strategy.
     censuses_taken: int
@@ -112,6 +114,7 @@ class RunState(Struct):
     experience: Experience
 
     rows: Span[AgentRow]
+    departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.
     weights: Span[float]
     deaths: Span[int]
     memories: Span[OpponentMemory]

@@ -64,6 +64,9 @@ def replace(state: RunState, rng: Rng) -> None:
         if not state.is_broke(row):
             continue
         _go_broke(state, row)
+        if not state.departed[agent].unique_id:
+            state.departed[agent] = row
+        row.parent_id = 0
         if rng.random() < state.parameters.mutation:
             _set_starting_weights(state, agent, rng.below(state.strategy_count))
         elif chips:  # With no survivor at all, the newborn keeps the dead agent's weights.
@@ -95,6 +98,7 @@ def _give_stack(state: RunState, row: AgentRow) -> None:
 def _inherit(state: RunState, agent: int, parent: int) -> None:
     for strategy in range(state.strategy_count):
         state.weights_of(agent)[strategy] = state.weights_of(parent)[strategy]
+    state.rows[agent].parent_id = state.rows[parent].unique_id
     state.rows[agent].strategy = state.rows[parent].strategy
     state.rows[agent].total_weight = state.rows[parent].total_weight
 

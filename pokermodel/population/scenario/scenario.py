@@ -230,5 +230,7 @@ def as_scenario(
         advice = (
             "Use Scenario.load(file) or Scenario.preset(name)" if is_name else "Give other settings by name"
         )
+        if isinstance(scenario, tuple):  # As batch_run makes of a Scenario.
+            advice = "For batch_run, put the Scenario in a list"
         raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {advice}.")
     return scenario.replace(**settings)

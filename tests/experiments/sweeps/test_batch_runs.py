@@ -2,7 +2,7 @@ import importlib
 
 import pytest
 
-from pokermodel import load_results, simulate, sweep
+from pokermodel import load_results, sweep
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from tests.conftest import ROOT
 
@@ -19,16 +19,6 @@ def script(monkeypatch):
 def test_a_ready_sweep_runs(inline, tmp_path, file):
     last = load_results(sweep(file, tmp_path, runs=1), last_round=True)
     assert last["share"].sum() == pytest.approx(len(SweepGrid.load(file)))
-
-
-@pytest.mark.parametrize(
-    "settings", [{"population": "rational=9,bluffer=9"}, {"stack": 20, "population": "rational=1,bluffer=1"}]
-)
-def test_batch_run_gives_each_seed_its_own_whole_run(script, settings):
-    frame = script("seeding").batch_run(settings, [1, 2, 3], 30)
-    for seed in (1, 2, 3):
-        expected = simulate(rounds=30, seed=seed, **settings).query("strategy == 'bluffer'")
-        assert list(frame[frame["rng"] == seed]["chips_bluffer"]) == list(expected["chips"])
 
 
 def test_the_scripts_print_their_tables(script, capsys):

@@ -1,0 +1,122 @@
+"""How an agent's attributes read and write its row of the run's arrays."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NoReturn
+
+from pokermodel.base.errors import InputError
+from pokermodel.population import edits
+
+
+def field(name: str, doc: str, change: Callable[..., None] | None = None) -> Any:
+    """A property that reads one field of the agent's `AgentRow`. With `change`, it can be set too."""
+
+    def set_(agent: Any, value: object) -> None:
+        agent.model._roster.edit(agent, change, value)
+
+    return property(lambda agent: agent._row[name].item(), set_ if change else None, doc=doc)
+
+
+class AgentDict(dict[str, Any]):
+    """An agent's numbers as they were when it was asked. Setting an item also changes the agent."""
+
+    def __init__(self, items: Mapping[str, Any], agent: Any, attribute: "Numbers") -> None:
+        super().__init__(items)
+        self._agent, self._attribute = agent, attribute
+
+    def update(self, *given: Any, **named: Any) -> None:
+        self._attribute.write(self._agent, dict(*given, **named), keep_others=True)
+        super().update(self._attribute.read(self._agent))
+
+    def __setitem__(self, key: str, value: Any) -> None:
+        self.update({key: value})
+
+    def __ior__(self, given: Any) -> "AgentDict":  # type: ignore[override, misc]
+        self.update(given)
+        return self
+
+    def _refuse(self, *_: object) -> NoReturn:
+        raise InputError(
+            f"The keys of an agent's {self._attribute.name} are fixed. "
+            f"Set an item, or change a copy: dict(agent.{self._attribute.name})."
+        )
+
+    __delitem__ = pop = popitem = clear = setdefault = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy is a plain dict."""
+        return dict, (dict(self),)
+
+
+class Numbers:
+    """An attribute that shows some of an agent's numbers as a dict, and can be set whole or by item."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.owner, self.name = owner, name
+
+    def read(self, agent: Any) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
+        raise NotImplementedError
+
+    def is_free(self, agent: Any) -> bool:
+        """Whether this agent's class may use the name for an attribute of its own."""
+        return False
+
+    def __get__(self, agent: Any, owner: type | None = None) -> Any:
+        if agent is None:
+            return self
+        if self.name in vars(agent):
+            return vars(agent)[self.name]
+        return AgentDict({} if agent._detached_row is not None else self.read(agent), agent, self)
+
+    def __set__(self, agent: Any, given: object) -> None:
+        if self.is_free(agent):
+            vars(agent)[self.name] = given
+        else:
+            self.write(agent, given, keep_others=False)
+
+
+class Weights(Numbers):
+    """The weight of each strategy. `marbles` shows whole weights as integers."""
+
+    def __init__(self, doc: str, *, marbles: bool = False) -> None:
+        super().__init__(doc)
+        self._marbles = marbles
+
+    def read(self, agent: Any) -> dict[str, Any]:
+        run = agent.model._run
+        weights = run.weights[agent._index].tolist()
+        if self._marbles:
+            weights = [int(weight) if weight.is_integer() else weight for weight in weights]
+        return dict(zip(run.labels, weights, strict=True))
+
+    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
+        agent.model._roster.edit(agent, edits.set_weights, given, keep_others=keep_others)
+
+
+class WeightsByRule(Weights):
+    """`confidence` or `urn`, for a class that is used with any rule: the rule decides which it has."""
+
+    def is_free(self, agent: Any) -> bool:
+        return is_only_a_player(agent)
+
+    def _check(self, agent: Any) -> None:
+        if (name := "urn" if agent.model._run.rule.draws else "confidence") != self.name:
+            raise AttributeError(f"Under this learning rule an agent has `{name}`, not `{self.name}`.")
+
+    def read(self, agent: Any) -> dict[str, Any]:
+        self._check(agent)
+        return super().read(agent)
+
+    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
+        self._check(agent)
+        super().write(agent, given, keep_others=keep_others)
+
+
+def is_only_a_player(agent: Any) -> bool:
+    """Whether its class is in the model for its `act` alone. Such a class may have, say, a `confidence`."""
+    return hasattr(agent, "act") and agent.model._roster.agent_class is None
