@@ -132,7 +132,8 @@ def _improved_bot(options: StudyOptions) -> Iterator[Finding]:
     ):
         player = result.players.iloc[0]
         estimate = Estimate.from_stderr(player.bb_per_hand, player.stderr, hands // 2)
-        yield Claim(f"{winner} beats {loser}", f"winnings, {hands:,} duplicate hands", estimate, above(0))
+        measure = f"winnings, {hands:,} duplicate hands"
+        yield Claim(f"{winner} beats {loser}", measure, estimate, above(0), ours=True)
 
 
 def _calibration(options: StudyOptions) -> Iterator[Finding]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.experiments.matches.match import match, play_matches
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.experiments.matches.result import MatchResult
@@ -11,14 +10,15 @@ from pokermodel.studies.study import Finding, ResultTable, StudyOptions
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"
+STYLE_NODE = "bayesian(style_node=true)"
 # Every bot, its improved version, and simple players to compare them with.
 FIELD = (
     *("medium", "basic", "advanced", REGRESSION, "utility", LOG_WEALTH),
-    *("bayesian", "bayesian(style_node=true)", "medium(aversion=low)", "medium(aversion=high)"),
+    *("bayesian", STYLE_NODE, "medium(aversion=low)", "medium(aversion=high)"),
     *("rational", "bluffer", "wheel-spin-random", "always-call"),
 )
+QUICK_FIELD = ("medium", "basic", LOG_WEALTH, STYLE_NODE)
 _RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise")
-_UNTUNED_SEEDS = 20_260  # The improved bots were tuned on seeds under 1,000.
 
 
 def winnings(result: MatchResult, player: int = 0) -> Estimate:
@@ -30,7 +30,7 @@ def winnings(result: MatchResult, player: int = 0) -> Estimate:
 def compare_with_original(options: StudyOptions, improved: str, original: str) -> Iterator[Finding]:
     """Test whether an improved bot beats its original, and tabulate both against other players."""
     hands, rivals = options.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
-    seed = (_UNTUNED_SEEDS + options.seed) % LARGEST_SEED
+    seed = options.unseen().seed
     duel = match(
         improved, original, game="limit", hands=hands, seed=seed, progress=options.stage("the improved bot")
     )
@@ -40,8 +40,8 @@ def compare_with_original(options: StudyOptions, improved: str, original: str) -
         f"its lead in standard errors, over {hands:,} duplicate hands of heads-up limit (seed {seed})",
         Estimate.exact(mean / stderr),
         above(3),
-        published="proposed, not built",
         shown=f"{mean / stderr:.1f} ({mean:+.3f} big blinds a hand)",
+        ours=True,
     )
     columns = [(player, game) for game in ("limit", "no-limit") for player in (original, improved)]
     plans = [

@@ -37,6 +37,11 @@ class Estimate(NamedTuple):
         return cls.from_stderr(values.mean(), stderr, len(values))
 
     @classmethod
+    def of_shares(cls, samples: ArrayLike) -> Self:
+        """The mean of samples that lie between 0 and 1."""
+        return cls.of(samples).within(0, 1)
+
+    @classmethod
     def from_stderr(cls, value: float, stderr: float, samples: float = math.inf) -> Self:
         margin = float(half_width(stderr, min(samples, 1e12)))
         return cls(float(value), float(value) - margin, float(value) + margin)
@@ -44,6 +49,10 @@ class Estimate(NamedTuple):
     @classmethod
     def exact(cls, value: float) -> Self:
         return cls(float(value), float(value), float(value))
+
+    def within(self, least: float, most: float) -> Self:
+        """The interval without the values that the quantity cannot take."""
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
 
     def text(self, style: str = ".3f") -> str:
         if self.low == self.high or math.isnan(self.low):
@@ -89,7 +98,7 @@ def equal(value: float) -> Expected:
 
 
 class Claim(NamedTuple):
-    """What a source says, what we measure to test it, and what we find.
+    """What a source says, or we do if it is `ours`, what we measure to test it, and what we find.
 
     `style` formats the numbers, and `shown` replaces them, as for a fraction. `published` is the source's
     own figure. `note` explains a difference.
@@ -103,6 +112,7 @@ class Claim(NamedTuple):
     style: str = ".3f"
     shown: str = ""
     note: str = ""
+    ours: bool = False
 
     @property
     def verdict(self) -> Verdict:

@@ -13,8 +13,8 @@ from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.solving.kuhn import exploitability, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.studies.claims import Claim, Estimate, above, equal
-from pokermodel.studies.populations import final, play, shares_chart
+from pokermodel.studies.claims import Claim, Estimate, equal
+from pokermodel.studies.populations import final, leads, play, shares_chart
 from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
 _IGNORE_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
@@ -22,6 +22,7 @@ _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
 _CONTESTS = ((3, "extensive"), (3, "normal"), (5, "extensive"))
 _LEARNING = ("weighted-complete", "imitation")
 _AGENTS, _STACK = 20, 30
+_WINNER = "hodges-lehmann"  # It led every population in the runs of seed 1.
 
 
 def _run(options: StudyOptions) -> Iterator[Finding]:
@@ -126,12 +127,13 @@ def _payoffs(deck: int, form: str) -> ResultTable:
 
 
 def _populations(options: StudyOptions) -> Iterator[Finding]:
+    options = options.unseen()
     runs, rounds = options.size((200, 2000), quick=(4, 300))
     yield (
         f"A population has {_AGENTS} agents for each criterion, with {_STACK} chips each, and is run {runs} "
         f"times for {rounds:,} rounds. Without learning, an agent dies when it is broke. With learning, "
-        "stacks are restored before each hand. The thesis makes no prediction here, so each claim names the "
-        "criterion with the largest mean final share, and tests its lead over the next."
+        "stacks are restored before each hand. The thesis makes no prediction here, so the claims are ours. "
+        f"Their winner was chosen from other runs, and is tested on those of seed {options.seed}."
     )
     ways = {"no learning": Scenario(learning="none", stack=_STACK)}
     ways |= {rule: Scenario(learning=rule, stack=_STACK, reset_stacks=True) for rule in _LEARNING}
@@ -144,9 +146,7 @@ def _populations(options: StudyOptions) -> Iterator[Finding]:
             frames[label] = frame.assign(strategy=frame["strategy"].astype(str).str.partition("(")[0])
     shares = {label: final(frame) for label, frame in frames.items()}
     for label, share in shares.items():
-        first, second = share.mean().nlargest(2).index
-        lead = Estimate.of(share[first] - share[second])
-        yield Claim(f"{first} wins: {label}", f"lead in share over {second}", lead, above(0))
+        yield leads(_WINNER, share, f"{_WINNER} wins: {label}")
     rows = [[label, *(f"{share[name].mean():.2f}" for name in CRITERIA)] for label, share in shares.items()]
     yield ResultTable("Mean final shares", ["population", *CRITERIA], rows)
     yield Figure("criteria-shares", "Which criteria survive", shares_chart(frames))

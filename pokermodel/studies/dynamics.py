@@ -1,15 +1,23 @@
 """A study of the five dynamics in the supplement to Foote and others (2023), which gives no results."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
 
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.claims import Claim, Estimate, above
-from pokermodel.studies.populations import final, play, shares_chart
+from pokermodel.studies.claims import Estimate
+from pokermodel.studies.populations import final, leads, play, shares_chart
 from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
-_DYNAMICS = ("none", "weighted-complete", "weighted-incomplete", "urn-complete", "urn-incomplete")
+# The winner that we claim under each dynamic, at each of the stakes. They led the runs of seed 1.
+_WINNERS = {
+    "none": {"buy-in": "rational", "whole-stacks": "rational"},
+    "weighted-complete": {"buy-in": "rational", "whole-stacks": "rational"},
+    "weighted-incomplete": {"buy-in": "wheel-spin-random", "whole-stacks": "rational"},
+    "urn-complete": {"buy-in": "bluffer", "whole-stacks": "bluffer"},
+    "urn-incomplete": {"buy-in": "bluffer", "whole-stacks": "bluffer"},
+}
 _STAKES = {
     "buy-in": ("with a buy-in of 50 big blinds", 50),
     "whole-stacks": ("with whole stacks at risk", None),
@@ -17,21 +25,23 @@ _STAKES = {
 
 
 def _run(options: StudyOptions) -> Iterator[Finding]:
+    options = options.unseen()
     runs, rounds = options.size((500, 500), quick=(6, 40))
     yield (
         f"The default scenario, {runs} runs of {rounds} rounds under each dynamic. The source prints no "
-        "results for these, so each claim is ours: it names the strategy with the largest mean share at the "
-        "end, and tests its lead over the next. The figures shade the middle 95% of runs."
+        "results for these, so the claims are ours. Each names a winner that was chosen from other runs, and "
+        f"tests it on those of seed {options.seed}. The figures shade the middle 95% of runs."
     )
     for name, (words, buy_in) in _STAKES.items():
         frames = {
             rule: play(
                 options, f"{rule}, {name}", Scenario(learning=rule, buy_in_bb=buy_in, rounds=rounds), runs
             )
-            for rule in _DYNAMICS
+            for rule in _WINNERS
         }
         for rule, frame in frames.items():
-            yield _winner(final(frame), f"{rule}, {words}")
+            winner = _WINNERS[rule][name]
+            yield leads(winner, final(frame), f"{winner} wins under {rule}, {words}")
         yield ResultTable(
             f"Final shares {words}",
             ["learning", *Scenario().population, "agents alive"],
@@ -40,15 +50,9 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
         yield Figure(f"dynamics-{name}", f"Shares {words}", shares_chart(frames))
 
 
-def _winner(shares: pd.DataFrame, condition: str) -> Claim:
-    first, second = shares.mean().nlargest(2).index
-    lead = Estimate.of(shares[first] - shares[second])
-    return Claim(f"{first} wins under {condition}", f"lead in share over {second}", lead, above(0))
-
-
 def _outcomes(frame: pd.DataFrame) -> list[str]:
-    shares = [Estimate.of(share).text("z.2f") for _, share in final(frame).items()]
-    return [*shares, Estimate.of(final(frame, "alive").sum(axis=1)).text(".1f")]
+    shares = [Estimate.of_shares(share).text("z.2f") for _, share in final(frame).items()]
+    return [*shares, Estimate.of(final(frame, "alive").sum(axis=1)).within(0, math.inf).text(".1f")]
 
 
 STUDY = Study(

@@ -5,18 +5,23 @@ from collections.abc import Iterator
 
 from pokermodel.charts.matches import league_chart
 from pokermodel.experiments.matches.league import LeagueResult, league
-from pokermodel.studies.bot_matches import FIELD
+from pokermodel.studies.bot_matches import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
 from pokermodel.studies.claims import Claim, Estimate, above
 from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
 
+# The player that we claim wins most in each game. They were chosen from the hands of seed 1.
+_CHAMPIONS = {"limit": STYLE_NODE, "no-limit": LOG_WEALTH}
+
 
 def _run(options: StudyOptions) -> Iterator[Finding]:
-    players, hands, sessions = options.size((FIELD, 10_000, 4), quick=(FIELD[:4], 1_000, 1))
+    options = options.unseen()
+    players, hands, sessions = options.size((FIELD, 10_000, 4), quick=(QUICK_FIELD, 1_000, 1))
     yield (
         f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
-        f"after every {hands:,}. The claims are ours: each names a leader, and tests its lead."
+        f"after every {hands:,}. Each claim names a leader that was chosen from other hands, and tests it "
+        f"on those of seed {options.seed}."
     )
-    for game in ("limit", "no-limit"):
+    for game in _CHAMPIONS:
         result = league(
             *players,
             game=game,
@@ -33,13 +38,15 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
 
 
 def _champion(result: LeagueResult, game: str) -> Claim:
-    top = result.players.iloc[:2]
-    first, second = top.index
+    first = _CHAMPIONS[game]
+    second = result.players.index.drop(first)[0]
+    top = result.players.loc[[first, second]]
     # Their own match counts for one and against the other, so its error adds up.
     shared = result.stderrs[first][second] / (len(result.players) - 1)
     stderr = math.sqrt((top["stderr"] ** 2).sum() + 2 * shared**2)
     lead = Estimate.from_stderr(top["bb_per_hand"][first] - top["bb_per_hand"][second], stderr)
-    return Claim(f"{first} wins most in {game}", f"lead over {second}, in big blinds a hand", lead, above(0))
+    measure = f"lead over {second}, the best of the rest, in big blinds a hand"
+    return Claim(f"{first} wins most in {game}", measure, lead, above(0), ours=True)
 
 
 def _standings(result: LeagueResult, game: str) -> ResultTable:

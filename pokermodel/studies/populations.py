@@ -9,6 +9,7 @@ from pokermodel.charts.runs import band_of, over_rounds, summarise
 from pokermodel.charts.theme import Chart, inline
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.studies.claims import Claim, Estimate, above
 from pokermodel.studies.study import StudyOptions
 
 _POINTS = 50
@@ -27,6 +28,13 @@ def final(frame: pd.DataFrame, outcome: str = "share") -> pd.DataFrame:
     """The last round, with a row for each run and a column for each strategy."""
     last = frame[frame["round"] == frame["round"].max()]
     return last.pivot(index="run", columns="strategy", values=outcome)[last["strategy"].unique()]
+
+
+def leads(leader: str, shares: pd.DataFrame, text: str, measure: str = "share") -> Claim:
+    """Our claim that a strategy, named beforehand, has a larger mean share than every other."""
+    rival = shares.drop(columns=leader).mean().idxmax()
+    lead = Estimate.of(shares[leader] - shares[rival]).within(-1, 1)
+    return Claim(text, f"lead in {measure} over {rival}, the best of the rest", lead, above(0), ours=True)
 
 
 def shares_chart(frames: Mapping[str, pd.DataFrame], columns: int = 3) -> Chart:

@@ -1,6 +1,7 @@
 """A study's findings as HTML, Markdown and figures."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,9 @@ class StudyReport(NamedTuple):
             yield "This is a quick run, too small to rely on."
         yield from (finding for finding in self.findings if isinstance(finding, str))
         if claims := [finding for finding in self.findings if isinstance(finding, Claim)]:
-            yield claims_table(claims)
+            claims.sort(key=lambda claim: claim.ours)
+            for ours, group in groupby(enumerate(claims, 1), lambda pair: pair[1].ours):
+                yield _claims_table("Our own findings" if ours else "Published claims", dict(group))
             yield VERDICT_RULE
             yield from (f"Claim {n}: {claim.note}" for n, claim in enumerate(claims, 1) if claim.note)
         yield from (finding for finding in self.findings if isinstance(finding, ResultTable | Figure))
@@ -49,9 +52,10 @@ class StudyReport(NamedTuple):
             write_file(folder / name, content)
 
 
-def claims_table(claims: Sequence[Claim]) -> ResultTable:
+def _claims_table(title: str, numbered: Mapping[int, Claim]) -> ResultTable:
+    claims = numbered.values()
     columns = {
-        "#": [str(number) for number in range(1, len(claims) + 1)],
+        "#": list(map(str, numbered)),
         "Claim": [claim.text for claim in claims],
         "Measure": [claim.measure for claim in claims],
         "Test": [claim.expected.wording if claim.expected else "" for claim in claims],
@@ -60,7 +64,7 @@ def claims_table(claims: Sequence[Claim]) -> ResultTable:
         "Verdict": [claim.verdict.value for claim in claims],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
-    return ResultTable("Claims", list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
+    return ResultTable(title, list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
 
 
 def _markdown(block: ResultTable | Figure | str) -> str:

@@ -34,9 +34,9 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
             for rule in _COUNTS_LOSSES
         }
         shares = {rule: final(frame) for rule, frame in frames.items()}
-        yield from _claims(shares, words)
+        yield from (claim._replace(ours="bluffer" in strategies) for claim in _claims(shares, words))
         rows = [
-            [rule, *(Estimate.of(last[label]).text() for label in strategies)]
+            [rule, *(Estimate.of_shares(last[label]).text() for label in strategies)]
             for rule, last in shares.items()
         ]
         yield ResultTable(f"Final shares {words}", ["rule", *strategies], rows)
@@ -46,9 +46,9 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
 def _claims(shares: dict[str, pd.DataFrame], words: str) -> Iterator[Claim]:
     for rule, counts_losses in _COUNTS_LOSSES.items():
         verb, test = ("dominates", above(0.5)) if counts_losses else ("does not dominate", below(0.5))
-        share = Estimate.of(shares[rule]["rational"])
+        share = Estimate.of_shares(shares[rule]["rational"])
         yield Claim(f"Rational play {verb} under the {rule} rule, {words}", "its final share", share, test)
-    gain = Estimate.of(shares["holistic"]["rational"] - shares["wins"]["rational"])
+    gain = Estimate.of(shares["holistic"]["rational"] - shares["wins"]["rational"]).within(-1, 1)
     yield Claim(
         f"Counting losses helps rational play, {words}", "its share, holistic less wins", gain, above(0)
     )

@@ -1,13 +1,15 @@
 """The types that define a study: its options, and the claims, tables and figures that it yields."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
+from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.charts.theme import Chart
 from pokermodel.experiments.simulate import Progress
 from pokermodel.studies.claims import Claim
 
 T = TypeVar("T")
+_UNSEEN_SEEDS = 20_260  # Our bots were tuned, and our claims were chosen, on seeds under 1,000.
 
 
 class StudyOptions(NamedTuple):
@@ -20,6 +22,10 @@ class StudyOptions(NamedTuple):
 
     def size(self, full: T, *, quick: T) -> T:
         return quick if self.quick else full
+
+    def unseen(self) -> Self:
+        """These options with a seed that had no part in choosing what is tested."""
+        return self._replace(seed=(_UNSEEN_SEEDS + self.seed) % LARGEST_SEED)
 
 
 class ResultTable(NamedTuple):

@@ -74,7 +74,8 @@ def _watch(options: StudyOptions, variant: str, game: str, hands: int) -> _Behav
     rows = pd.DataFrame(map(_summary, result.records()))
     # The hands of a rotation share their cards, so each rotation is one sample.
     rotations = rows.groupby(np.arange(len(rows)) // (len(_OTHERS) + 1)).mean()
-    return _Behaviour(**{str(name): Estimate.of(rotations[name]) for name in rows}, gain=winnings(result))
+    shares = {name: Estimate.of_shares(rotations[name]) for name in ("folded", "raised", "all_in")}
+    return _Behaviour(**shares, all_in_gain=Estimate.of(rotations["all_in_gain"]), gain=winnings(result))
 
 
 def _summary(hand: HandRecord) -> dict[str, float]:

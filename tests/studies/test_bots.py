@@ -23,7 +23,7 @@ def test_utility_agent():
 
 
 @pytest.mark.parametrize(("name", "count"), [("league", 2), ("ecology", 4)])
-def test_basic_never_leads(name, count):
+def test_the_leaders_are_named_beforehand(name, count):
     claims = quick_claims(name)
     assert len(claims) == count
-    assert all(claim.result.value > 0 and not claim.text.startswith("basic") for claim in claims)
+    assert all(claim.ours and claim.text.startswith(("bayesian(", "utility(")) for claim in claims)

@@ -1,9 +1,11 @@
 import math
 
+import pandas as pd
 import pytest
 from scipy import stats
 
 from pokermodel.studies.claims import Claim, Estimate, above, below, between, equal, near
+from pokermodel.studies.populations import leads
 from pokermodel.studies.registry import STUDIES, load_study
 from pokermodel.studies.report import StudyReport
 from pokermodel.studies.study import ResultTable, Study, StudyOptions
@@ -60,8 +62,27 @@ def test_the_command_writes_a_report(cli, tmp_path):
     assert "<script src" not in (tmp_path / "new/report.html").read_text(encoding="utf-8")
 
 
-def test_dynamics_names_the_known_winners():
-    claims = [claim.text for claim in quick_claims("dynamics")]
+def test_dynamics_finds_the_known_winners():
+    claims = quick_claims("dynamics")
     assert len(claims) == 10
-    assert claims[1].startswith("rational wins under weighted-complete")
-    assert claims[3].startswith("bluffer wins under urn-complete")
+    assert claims[1].text.startswith("rational wins under weighted-complete")
+    assert claims[3].text.startswith("bluffer wins under urn-complete")
+    assert claims[3].verdict == "holds"
+
+
+def test_a_claim_of_a_leader_can_fail():
+    shares = pd.DataFrame({"a": [0.3, 0.31, 0.29], "b": [0.6, 0.59, 0.6], "c": [0.1, 0.1, 0.11]})
+    assert [leads(name, shares, "").verdict for name in "abc"] == ["fails", "holds", "fails"]
+    assert StudyOptions().unseen().seed > 1000
+
+
+def test_the_interval_of_a_share_stays_within_0_and_1():
+    assert Estimate.of_shares([0, 0, 1]) == pytest.approx((1 / 3, 0, 1))
+    assert Estimate.of_shares([0.5]).text() == "0.500"
+
+
+def test_our_findings_stand_apart_from_published_claims():
+    claims = [Claim("mine", "", Estimate.exact(1), ours=True), Claim("theirs", "", Estimate.exact(1))]
+    report = StudyReport("x", Study("T", "S", iter), StudyOptions(), claims)
+    tables = [(block.title, block.rows[0][:2]) for block in report.blocks() if isinstance(block, ResultTable)]
+    assert tables == [("Published claims", ("1", "theirs")), ("Our own findings", ("2", "mine"))]
