@@ -11,7 +11,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.charts.colours import strategy_colour
 from pokermodel.charts.theme import Chart, inline
-from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.intervals import half_width, interval_ends
 
 _MOST_ROUNDS_DRAWN = 400
 PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".
@@ -72,7 +72,7 @@ def summarise(
     for label, rows in frame.groupby("strategy", sort=False, observed=True):
         runs = rows.pivot(index="round", columns="run", values=measure).ffill()
         values = runs.reindex(rounds, method="ffill").to_numpy(float)
-        low, high = _band(values, band)
+        low, high = _band(values, band, measure)
         columns = {"round": rounds, "strategy": str(label), "value": values.mean(axis=1)}
         parts.append(pd.DataFrame({**columns, "low": low, "high": high}))
     return pd.concat(parts, ignore_index=True)
@@ -83,12 +83,12 @@ def _spread(rounds: np.ndarray, most: int) -> np.ndarray:
     return rounds[np.unique(np.linspace(0, len(rounds) - 1, most).round().astype(int))]
 
 
-def _band(values: np.ndarray, band: str) -> np.ndarray:
+def _band(values: np.ndarray, band: str, measure: str) -> np.ndarray:
     runs = values.shape[1]
     if band == "runs" or runs == 1:
         return np.quantile(values, [0.025, 0.975], axis=1)
     margin = half_width(values.std(axis=1, ddof=1) / np.sqrt(runs), runs)
-    return values.mean(axis=1) + np.array([-margin, margin])
+    return np.array(interval_ends(values.mean(axis=1), margin, measure))
 
 
 def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:

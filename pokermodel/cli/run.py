@@ -15,8 +15,6 @@ from pokermodel.population.scenario.scenario import Scenario
 if TYPE_CHECKING:
     import pandas as pd
 
-_FORMATS = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f"}
-
 
 @with_settings()
 def run(
@@ -68,16 +66,14 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
 
 
 def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
-    from pokermodel.experiments.intervals import mean_intervals
+    from pokermodel.experiments.intervals import interval_text, mean_intervals
+    from pokermodel.population.state import OUTCOMES
 
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]
-    for outcome, style in _FORMATS.items():
-        table = mean_intervals(last, ["strategy"], outcome)
-        pairs = zip(table["mean"], table["high"] - table["mean"], strict=True)
-        columns.append(
-            [f"{mean:{style}}" + (f" ± {margin:{style}}" if runs > 1 else "") for mean, margin in pairs]
-        )
+    for outcome in OUTCOMES:
+        intervals = mean_intervals(last, ["strategy"], outcome)[["mean", "low", "high"]].to_numpy().tolist()
+        columns.append([interval_text(mean, low, high, outcome) for mean, low, high in intervals])
     basis = f"the mean of {runs:,} runs ± its 95% confidence interval" if runs > 1 else "one run"
     print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
-    print_table(["strategy", *_FORMATS], zip(*columns, strict=True))
+    print_table(["strategy", *OUTCOMES], zip(*columns, strict=True))

@@ -1,9 +1,14 @@
 """Means with their 95% confidence intervals."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
+
+_RANGES = {"share": (0, 1), "alive": (0, math.inf), "deaths": (0, math.inf), "chips": (0, math.inf)}
+_STYLES = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f"}
 
 
 def half_width(stderr: Any, samples: Any) -> Any:
@@ -13,10 +18,30 @@ def half_width(stderr: Any, samples: Any) -> Any:
     return stderr * stdtrit(samples - 1, 0.975)
 
 
+def interval_ends(mean: Any, margin: Any, outcome: str) -> tuple[Any, Any]:
+    """The ends of an interval, cut to what the outcome can be. The true mean is never in the part cut off."""
+    least, most = _RANGES.get(outcome, (-math.inf, math.inf))
+    return np.clip(mean - margin, least, most), np.clip(mean + margin, least, most)
+
+
+def interval_text(mean: float, low: float, high: float, outcome: str) -> str:
+    """A mean ± its margin or, where the interval was cut and so is lopsided, with its ends.
+
+    >>> interval_text(0.5, 0.4, 0.6, "share"), interval_text(0.02, 0, 0.05, "share")
+    ('0.500 ± 0.100', '0.020 [0.000, 0.050]')
+    """
+    style = _STYLES[outcome]
+    if math.isnan(low):
+        return f"{mean:{style}}"
+    if low < high and (low in _RANGES[outcome] or high in _RANGES[outcome]):
+        return f"{mean:{style}} [{low:{style}}, {high:{style}}]"
+    return f"{mean:{style}} ± {high - mean:{style}}"
+
+
 def mean_intervals(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:
     """A row for each group, in order of appearance, with `mean`, `stderr`, `samples`, `low` and `high`."""
     table = frame.groupby(list(by), sort=False, observed=True, dropna=False)[column].agg(
         mean="mean", stderr="sem", samples="count"
     )
-    margin = half_width(table["stderr"], table["samples"])
-    return table.assign(low=table["mean"] - margin, high=table["mean"] + margin).reset_index()
+    low, high = interval_ends(table["mean"], half_width(table["stderr"], table["samples"]), column)
+    return table.assign(low=low, high=high).reset_index()

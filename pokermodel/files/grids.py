@@ -129,6 +129,9 @@ def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object]) -> Numb
     rows = [name for name in grid.rows if not is_aside(name)]
     width = count_data(grid.columns, [by_name[name] for name in rows if not summary_named(name)])
     height = count_data(rows, list(zip(*(by_name[name][:width] for name in rows), strict=True)))
+    if height == len(rows) and is_total(grid.rows[-1]):  # A spreadsheet's sum may take in the other rows too.
+        whole = count_data(grid.rows, list(zip(*(row[:width] for row in grid.cells), strict=True)))
+        height -= len(grid.rows) - whole
     kept = tuple(name for name in grid.rows if name not in rows[height:])
     notes = (*grid.notes, *summary_notes("column", grid.columns, width), *summary_notes("row", rows, height))
     cells = tuple(by_name[name][:width] for name in kept)

@@ -8,6 +8,7 @@ from pokermodel.base.settings import spell
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.saving import chart_html
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
+from pokermodel.experiments.intervals import interval_text
 from pokermodel.experiments.sweeps.folder import Manifest
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
@@ -15,7 +16,6 @@ from pokermodel.reports.page import heading_html, paragraph_html, report_html, t
 _MOST_PANELS = 24
 _MOST_POINTS = 10_000
 _MOST_ROWS = 1_000
-_STYLES = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f"}
 
 
 def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
@@ -42,12 +42,10 @@ def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], li
     """The header and rows of a table for people, and how many of its columns are text."""
     keys = [*dict(grid.axes), "strategy", "runs"]
     columns = [list(map(spell, summary[key])) for key in keys]
-    for name, style in _STYLES.items():
-        pairs = zip(summary[name], summary[f"{name}_high"] - summary[name], strict=True)
-        columns.append(
-            [f"{mean:{style}} ± {margin:{style}}".removesuffix(" ± nan") for mean, margin in pairs]
-        )
-    return [*keys, *_STYLES], list(zip(*columns, strict=True)), len(keys) - 1
+    for name in MEASURES:
+        intervals = summary[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
+        columns.append([interval_text(mean, low, high, name) for mean, low, high in intervals])
+    return [*keys, *MEASURES], list(zip(*columns, strict=True)), len(keys) - 1
 
 
 def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:

@@ -93,6 +93,7 @@ def test_decimals_and_fractions_are_not_pairs():
     "text",
     [
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5",
+        CROPS + "prior,0.5,0.5\nTotal,11.5,0.5",
         "act,wet,dry,Sum:\nrice,9,-3,6\nwheat,2,3,5\nTOTAL,11,0,11",
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5\nGrand total,11,0,\nprior,1/2,1/2,",
         "act,wet,dry,Total\nprior,50%,50%,100%\nrice,9,-3,6\nwheat,2,3,5\nTotal,11,0,11",

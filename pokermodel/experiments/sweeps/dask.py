@@ -1,8 +1,10 @@
 """Workers on a Dask cluster. Results come back through the scheduler, so no disk is shared."""
 
+import logging
 import time
-from collections.abc import Callable
-from concurrent.futures import Future
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
 from typing import Any
 
 from pokermodel.base.errors import InputError, quote
@@ -43,7 +45,7 @@ class DaskPool:
         try:
             present = self._client.sync(self._client.scheduler.ncores, callback_timeout=6 * _CONNECT_SECONDS)
         except Exception:
-            raise InputError(f"Lost the Dask scheduler at {self._address}.") from None
+            raise self._lost() from None
         for worker in (self._threads or {}).keys() - present.keys():
             self._notify(f"The worker {worker} died or left. Its runs go to the others.")
         if not present and self._threads != present:
@@ -55,3 +57,25 @@ class DaskPool:
 
     def close(self) -> None:
         self._client.close()
+
+    @contextmanager
+    def naming_a_loss(self) -> Iterator[None]:
+        """Report a lost scheduler in one line, whichever call meets it, and without Dask's own tracebacks."""
+
+        def is_connected(record: object = None) -> bool:
+            return bool(self._client.status == "running")
+
+        log = logging.getLogger("distributed.client")
+        log.addFilter(is_connected)
+        try:
+            yield
+        except Exception as error:
+            if is_connected() and not isinstance(error.__cause__, CancelledError):
+                raise
+            raise self._lost() from None
+        finally:
+            self.close()
+            log.removeFilter(is_connected)
+
+    def _lost(self) -> InputError:
+        return InputError(f"Lost the Dask scheduler at {self._address}.")

@@ -22,7 +22,8 @@ from pokermodel.experiments.sweeps.digests import PICKLED
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.writing import make_folder, write_file
 
-FORMAT = 1
+FORMAT = 2
+CHECKSUMS_SINCE = 2
 # The digests that a new release may change. `check_same_results` decides whether that matters.
 MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
@@ -49,6 +50,7 @@ class Manifest(NamedTuple):
     grid: SweepGrid
     code: dict[str, str]
     versions: dict[str, str]
+    format: int = FORMAT
 
 
 class SweepFolder:
@@ -66,7 +68,7 @@ class SweepFolder:
             if stored["format"] <= FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
                 grid = SweepGrid(dict(stored["scenario"]), axes, int(stored["runs"]), int(stored["every"]))
-                return Manifest(grid, dict(stored["code"]), dict(stored["versions"]))
+                return Manifest(grid, dict(stored["code"]), dict(stored["versions"]), stored["format"])
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
         except OSError as error:
@@ -123,12 +125,13 @@ class SweepFolder:
     def _record(self, grid: SweepGrid, code: Mapping[str, str]) -> None:
         versions = {"pokermodel": __version__, "python": platform.python_version()}
         versions |= {name: version(name) for name in _LIBRARIES}
+        format = FORMAT
         if self.has_results:
             old = self.manifest()
             if (old.grid.runs, old.code) == (grid.runs, code):
                 return
-            versions = old.versions
-        stored = {"format": FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
+            versions, format = old.versions, old.format  # Its older files stay as they are.
+        stored = {"format": format, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
         stored |= {"sweep": dict(grid.axes), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 

@@ -1,6 +1,8 @@
 """Writing a sweep's results as Parquet, and loading them again."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 import numpy as np
@@ -13,7 +15,8 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import spell
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
-from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder
+from pokermodel.experiments.sweeps.checksums import has_checksum, is_intact
+from pokermodel.experiments.sweeps.folder import CHECKSUMS_SINCE, Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.population.state import OUTCOMES, CensusRow
 
@@ -31,29 +34,36 @@ def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
     return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
 
 
-def chunk_bytes(frame: pd.DataFrame) -> bytes:
-    return frame.to_parquet(index=False, compression="zstd")
-
-
 def read_chunk(folder: SweepFolder, chunk: Chunk, *, last_round: bool = False) -> pd.DataFrame:
-    file = folder.file(chunk)
-    try:
-        with pq.ParquetFile(file) as stored:
-            frame = stored.read(_COLUMNS, use_threads=False).to_pandas()[_COLUMNS]
-    except (OSError, KeyError, pa.ArrowException):
-        raise _damaged(folder, chunk) from None
-    return frame[frame["round"] == frame["round"].max()] if last_round else frame
+    with _opened(folder, chunk) as stored:
+        frame = stored.read(_COLUMNS, use_threads=False).to_pandas()[_COLUMNS]
+        if not np.array_equal(frame["run"].unique(), chunk.runs):
+            raise ValueError("The file holds other runs than its name says.")
+        return frame[frame["round"] == frame["round"].max()] if last_round else frame
 
 
 def _rows(folder: SweepFolder, chunk: Chunk) -> int:
+    with _opened(folder, chunk) as stored:
+        return stored.metadata.num_rows
+
+
+@contextmanager
+def _opened(folder: SweepFolder, chunk: Chunk) -> Iterator[pq.ParquetFile]:
+    """A chunk's file, once its checksum is checked. Any failure in reading it is reported as damage."""
+    file = folder.file(chunk)
+    damaged = InputError(
+        f"Cannot read the damaged file {file}. Delete it, and run the sweep again to replace it."
+    )
     try:
-        return pq.read_metadata(folder.file(chunk)).num_rows
-    except (OSError, pa.ArrowException):
-        raise _damaged(folder, chunk) from None
-
-
-def _damaged(folder: SweepFolder, chunk: Chunk) -> InputError:
-    return InputError(f"Cannot read {folder.file(chunk)}. Delete it, and run the sweep again to replace it.")
+        data = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+    if not is_intact(data) and (has_checksum(data) or folder.manifest().format >= CHECKSUMS_SINCE):
+        raise damaged
+    try:
+        yield pq.ParquetFile(pa.BufferReader(data))
+    except Exception:  # Without a checksum, damage fails in Arrow, Thrift, JSON or pandas.
+        raise damaged from None
 
 
 def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd.DataFrame:

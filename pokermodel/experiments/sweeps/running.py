@@ -39,7 +39,7 @@ def fill(
     """Play the runs that the folder lacks. `workers` is their number, or a Dask scheduler's address."""
     dispatcher = Dispatcher(grid, folder, code, notify)
     pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, notify)
-    with closing(pool):
+    with pool.naming_a_loss() if isinstance(pool, DaskPool) else closing(pool):
         if dispatcher.left and isinstance(workers, int):
             _compile(grid)
         dispatcher.run(pool, progress)

@@ -8,8 +8,8 @@ import numpy as np
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import recorded_rounds, tidy_frame
+from pokermodel.experiments.sweeps.checksums import checked_parquet
 from pokermodel.experiments.sweeps.digests import model_digest
-from pokermodel.experiments.sweeps.results import chunk_bytes
 from pokermodel.experiments.sweeps.user_code import UserCode, install
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
@@ -64,4 +64,4 @@ def work(task: Task) -> TaskResult:
     if not tallies:
         return TaskResult(0, b"", failed, message)
     frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies)
-    return TaskResult(len(tallies), chunk_bytes(frame.assign(**task.point)), failed, message)
+    return TaskResult(len(tallies), checked_parquet(frame.assign(**task.point)), failed, message)

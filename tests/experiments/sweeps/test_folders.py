@@ -13,12 +13,15 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, simulate, sweep
+from pokermodel.charts.runs import summarise
 from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.digests import model_files
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.summary import SweepSummary
+from pokermodel.reports.sweep_page import summary_table
 from pokermodel.strategies import CALL, FOLD, Strategy
 from tests.conftest import ROOT
 from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
@@ -158,7 +161,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
     assert SweepFolder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
 
     manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
     with pytest.raises(InputError, match="newer pokermodel"):
         load_results(manifest.parent)
     manifest.write_text("[")
@@ -176,8 +179,43 @@ def test_the_running_summary_equals_one_made_at_once(cuts):
     summary, edges = SweepSummary(SweepGrid.parse({})), [0, *sorted(cuts), 12]
     for start, stop in pairwise(edges):
         summary.add(0, last[last["run"].between(start, stop - 1)])
-    expected = mean_intervals(last, ["strategy"], "chips")[["mean", "low", "high"]].to_numpy()
-    assert summary.table()[["chips", "chips_low", "chips_high"]].to_numpy() == pytest.approx(expected)
+    at_once = SweepSummary(summary.grid)
+    at_once.add(0, last.sort_values("run", ascending=False, kind="stable"))
+    assert_frame_equal(summary.table(), at_once.table(), check_exact=True)
+    for name in ("share", "chips"):
+        expected = mean_intervals(last, ["strategy"], name)[["mean", "low", "high"]].to_numpy()
+        assert summary.table()[[name, f"{name}_low", f"{name}_high"]].to_numpy() == pytest.approx(expected)
+
+
+def test_intervals_of_shares_stay_within_0_and_1():
+    last = simulate(SMALL, 3, every=10, workers=1).query("round == 10").assign(share=[0, 1, 0, 1, 1, 0])
+    summary = SweepSummary(SweepGrid.parse({}))
+    summary.add(0, last)
+    assert summary.table()[["share_low", "share_high"]].to_numpy().tolist() == [[0, 1]] * 2
+    assert summarise(last, "share", band="mean")[["low", "high"]].to_numpy().tolist() == [[0, 1]] * 2
+    assert summary_table(summary.grid, summary.table())[1][0][2] == "0.333 [0.000, 1.000]"
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_flipped_bit_is_named(tmp_path, version):
+    """Version 1 has no checksums, so there a flip may pass unseen, but it never gives a traceback."""
+    folder = SweepFolder(shutil.copytree(SAMPLES / f"sweep-folder-v{version}", tmp_path / "copy"))
+    chunk = folder.chunks(folder.manifest().grid)[0]
+    whole, unseen = folder.file(chunk).read_bytes(), 0
+    for place in range(0, len(whole), 41 if version == 1 else 13):
+        flipped = bytearray(whole)
+        flipped[place] ^= 1 << place % 8
+        folder.file(chunk).write_bytes(flipped)
+        try:
+            read_chunk(folder, chunk)
+            unseen += 1
+        except InputError as error:
+            assert f"{folder.file(chunk).name}. Delete it" in str(error)
+    assert version == 1 or unseen == 0
+
+
+def test_the_samples_of_both_versions_hold_the_same_results():
+    assert_frame_equal(*(load_results(SAMPLES / f"sweep-folder-v{version}") for version in (1, 2)))
 
 
 def test_the_command_prints_a_table_and_writes_a_report(cli, tmp_path, monkeypatch):

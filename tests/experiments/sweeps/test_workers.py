@@ -240,9 +240,15 @@ def test_a_dask_cluster_survives_a_killed_worker(files, cluster, no_charts, caps
     assert_whole(sweep(files / "sweep.toml", files / "out", scheduler=address, progress=kill_one))
     assert sum(worker.poll() is None for worker in workers) == 1
 
+    def kill_scheduler(done, total):
+        if done:
+            scheduler.kill()
+            scheduler.wait()
+
     monkeypatch.setattr(dask, "_CONNECT_SECONDS", 1)
-    with pytest.raises(InputError, match="Dask scheduler"):
-        sweep(Scenario(), files / "lost", scheduler=address, progress=lambda done, total: scheduler.kill())
+    with pytest.raises(InputError, match="Lost the Dask scheduler"):
+        sweep(Scenario(), files / "lost", scheduler=address, progress=kill_scheduler)
+    assert "Traceback" not in capsys.readouterr().err
 
 
 def test_an_empty_address_starts_no_cluster(tmp_path):

@@ -128,7 +128,8 @@ def test_run_writes_what_simulate_returns_and_flags_override_the_file(cli, tmp_p
     assert expected["round"].unique().tolist() == [0, 7, 14, 20]
     pd.testing.assert_frame_equal(read(out), expected)
     shares = expected.query("round == 20 and strategy == 'rational'").share
-    assert f"{shares.mean():.3f} ± {4.302653 * shares.sem():.3f}" in done.out and "seed 7" in done.out
+    assert f"{shares.mean():.3f} [{shares.mean() - 4.302653 * shares.sem():.3f}, 1.000]" in done.out
+    assert "seed 7" in done.out
 
 
 def test_run_plots(cli, tmp_path):
