@@ -67,7 +67,7 @@ class Tree:
         if loose := named.keys() - set().union(*whole):
             others = next(node.events for node in sets if node.events & loose) - named.keys()
             raise InputError(f"The prior leaves out {quote(min(others))}. Give it a number.")
-        return _with_priors(self, lambda node: named if node.events in whole else node.prior)
+        return with_priors(self, lambda node: named if node.events in whole else node.prior)
 
 
 class Decision(Tree):
@@ -138,12 +138,13 @@ def with_shared_priors(tree: Tree) -> Tree:
         if isinstance(node, Chance) and node.prior:
             stated[node.events].add(frozenset(node.prior.items()))
     agreed = {events: dict(priors.pop()) for events, priors in stated.items() if len(priors) == 1}
-    return _with_priors(tree, lambda node: node.prior or agreed.get(node.events)) if agreed else tree
+    return with_priors(tree, lambda node: node.prior or agreed.get(node.events)) if agreed else tree
 
 
-def _with_priors(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | None]) -> Tree:
+def with_priors(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | None]) -> Tree:
+    """The same tree, with the prior that `prior_of` gives for each chance node."""
     branches = {
-        name: _with_priors(below, prior_of) if isinstance(below, Tree) else below
+        name: with_priors(below, prior_of) if isinstance(below, Tree) else below
         for name, below in tree.branches.items()
     }
     if not isinstance(tree, Chance):
