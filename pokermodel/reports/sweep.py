@@ -65,6 +65,7 @@ def open_grid(
         return SweepGrid.load(scenario, given)
     grid = SweepGrid.parse(as_scenario(scenario, {}).to_dict() | given)
     grid.size()
+    grid.warn_of_ignored()
     return grid
 
 

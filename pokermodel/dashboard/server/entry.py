@@ -1,7 +1,10 @@
 """The app module that Solara loads. Importing it configures the server, and defines the routes."""
 
+import warnings
+
 import solara
 
+from pokermodel.base.errors import InputWarning
 from pokermodel.dashboard.frame import Frame
 from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.server.site import take_over_server
@@ -13,6 +16,7 @@ def _NoLayout(children: list[solara.Element]) -> solara.Element:
 
 
 take_over_server()
+warnings.simplefilter("ignore", InputWarning)  # What visitors set is no news for the server's log.
 
 routes = [
     solara.Route(

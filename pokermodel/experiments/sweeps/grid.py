@@ -1,7 +1,7 @@
 """What a sweep runs: a scenario for every combination of the swept values."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from typing import Any, NamedTuple, Self
@@ -17,6 +17,7 @@ from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.scenario.files import FORMAT, misplaced, parse_settings, without_format
+from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 from pokermodel.strategies.nicknames import label_in
@@ -78,6 +79,7 @@ class SweepGrid:
             given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
             grid = cls.parse(given | dict(overrides or {}))
             grid.size()
+            grid.warn_of_ignored(chosen_among(given))
         except InputError as error:
             raise InputError(f"{path}: {misplaced(table, SETTINGS) or error}") from None
         return grid
@@ -130,6 +132,16 @@ class SweepGrid:
 
     def cells(self) -> Iterator[Cell]:
         return map(self.cell, range(len(self)))
+
+    def warn_of_ignored(self, chosen: Iterable[str] = ()) -> None:
+        """Warn of each swept setting, and each chosen one that is not at its default, that no cell reads."""
+        changed = [
+            name
+            for name in chosen
+            if name in self.settings and self.settings[name] != plain_setting(name, SETTINGS[name].default)
+        ]
+        for name in [*changed, *dict(self.axes)]:
+            warn_if_ignored(name, (cell.scenario for cell in self.cells()))
 
     def size(self) -> SweepSize:
         """Count the cells, runs, rows and hands. This builds every cell, so an invalid one raises here."""

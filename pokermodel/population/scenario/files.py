@@ -14,6 +14,7 @@ from pokermodel.base.settings import POINT_OR_THOUSANDS, parse_number
 from pokermodel.files.reading import parse_toml, read_text
 from pokermodel.files.writing import write_file
 from pokermodel.population.scenario.blinds import BlindLevel
+from pokermodel.population.scenario.ignored import choosing, chosen_among
 
 T = TypeVar("T")
 FORMAT = 1
@@ -69,7 +70,9 @@ def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str
         kept = {
             key: value for key, value in without_format(table).items() if normalise(key) not in overridden
         }
-        return build(**kept, **overrides or {})
+        names = [normalise(key).replace("-", "_") for key in table]
+        with choosing(list(dict.fromkeys([*chosen_among(names), *(overrides or ())]))):
+            return build(**kept, **overrides or {})
     except InputError as error:
         if cause := misplaced(table, getattr(build, "model_fields", ())):
             raise InputError(f"{place}: {cause}") from None

@@ -15,6 +15,7 @@ from pokermodel.game.rules import GAMES, Rules, Stakes
 from pokermodel.learning.registry import LEARNING_RULES
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
+from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
 from pokermodel.strategies.namesakes import KeptClasses
@@ -106,12 +107,13 @@ class Scenario(BaseModel):
             check_plays(strategy, self.game, self.seats)
         limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
         self._check_chips(self.rounds)
+        warn_of_ignored(self, chosen_among(given))
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
         given = {name: getattr(self, name) for name in self.model_fields_set}
         changes = match_keys(changes, SETTINGS, "setting")
-        with (KeptClasses() if "population" in changes else self._classes).in_force():
+        with (KeptClasses() if "population" in changes else self._classes).in_force(), choosing(changes):
             return type(self)(**given | changes)
 
     def to_dict(self) -> dict[str, Any]:

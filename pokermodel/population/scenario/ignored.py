@@ -1,0 +1,87 @@
+"""Warning of a setting that nothing reads, such as `deck` in hold'em."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from pokermodel.base.errors import warn
+from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.population.scenario.networks import NETWORKS
+
+_chosen: ContextVar[Collection[str] | None] = ContextVar("chosen", default=None)
+
+
+def _game_without(stake: str) -> Callable[[Any], str]:
+    """A game ignores a stake if two values of it give the same rules, so a new game needs no entry here."""
+
+    def reason(scenario: Any) -> str:
+        probes: list[dict[str, Any]] = [{stake: 5}, {stake: 6}]
+        one, other = (bytes(GAMES[scenario.game].rules(Stakes(**probe))) for probe in probes)
+        return f"the game {scenario.game} does not use it" if one == other else ""
+
+    return reason
+
+
+def _only_with(setting: str, *values: str) -> Callable[[Any], str]:
+    words = f"it is only for {setting} = {' or '.join(values)}"
+    return lambda scenario: "" if getattr(scenario, setting) in values else words
+
+
+def _nobody_broke(scenario: Any) -> str:
+    return "with reset_stacks, nobody goes broke" if scenario.reset_stacks else ""
+
+
+def _nobody_mutates(scenario: Any) -> str:
+    if scenario.learning == "imitation":
+        return ""
+    if scenario.on_broke == "replace":
+        return _nobody_broke(scenario)
+    return "it is only for learning = imitation, or on_broke = replace"
+
+
+# For each setting that may be ignored: why a scenario ignores it, or "" if it does not.
+_REASONS: dict[str, Callable[[Any], str]] = {
+    **{stake: _game_without(stake) for stake in Stakes._fields},
+    "blind_schedule": _game_without("big_blind"),
+    "on_broke": _nobody_broke,
+    "mutation": _nobody_mutates,
+    "selection": _only_with("learning", "imitation"),
+    "recency": _only_with("learning", "roth-erev-recency"),
+    "neighbours": _only_with("seating", *NETWORKS),
+    "rewiring": _only_with("seating", "small-world"),
+}
+
+
+def chosen_among(given: Collection[str]) -> Collection[str]:
+    """The settings that a user chose. A saved file or a copy spells out all of them, and so chose none."""
+    if (chosen := _chosen.get()) is not None:
+        return chosen
+    return () if _REASONS.keys() <= set(given) else given
+
+
+@contextmanager
+def choosing(names: Collection[str]) -> Iterator[None]:
+    """Within this block, a new scenario warns only of these settings, since it inherits the rest."""
+    token = _chosen.set(names)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def warn_if_ignored(name: str, scenarios: Iterable[Any]) -> None:
+    """Warn if every one of the scenarios ignores this setting."""
+    reason = ""
+    for scenario in scenarios if name in _REASONS else ():
+        if not (reason := _REASONS[name](scenario)):
+            return
+    if reason:
+        warn(f"{name} has no effect: {reason}.")
+
+
+def warn_of_ignored(scenario: Any, names: Iterable[str]) -> None:
+    """Warn of each of these settings that is ignored, unless it has its default."""
+    for name in names:
+        if name in _REASONS and getattr(scenario, name) != type(scenario).model_fields[name].default:
+            warn_if_ignored(name, [scenario])
