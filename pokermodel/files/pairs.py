@@ -48,7 +48,10 @@ def row_payoffs(
     """
     if not _all_pairs(cells):
         return Reading(cells)
-    pairs, example = [[split_pair(cell) or () for cell in row] for row in cells], quote(cells[0][-1])
+    pairs = [[split_pair(cell) or () for cell in row] for row in cells]
+    example = quote(
+        max((cell for row in cells for cell in row), key=lambda cell: len(set(split_pair(cell) or ())))
+    )
     if _mirror(rows, columns, cells, place):
         return Reading(
             [[pair[0] for pair in row] for row in pairs],

@@ -209,6 +209,7 @@ def test_moran_allows_a_fitness_of_zero():
 @pytest.mark.parametrize("text", ["1,000", "1 000", "1'000", "1_000", "1e3", "1000.0"])
 def test_whole_numbers_may_have_thousands(text):
     assert Scenario(rounds=text).rounds == 1000
+    assert Scenario(population=f"rational={text},bluffer=200").population["rational"] == 1000
 
 
 @pytest.mark.parametrize("load", [Scenario.load, SweepGrid.load])

@@ -9,13 +9,15 @@ from pokermodel.base.settings import parse_number
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import result_label
 
+_THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\s*([,;\n]|$))")
 _ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 
 
 def parse_population(given: object) -> dict[str, int]:
     """Each strategy's text and count. A strategy with no agents can still be learned."""
     if isinstance(given, str):
-        pairs: list[tuple[object, object]] = [_split(item) for item in split_items(given)]
+        items = split_items(_THOUSANDS_COMMA.sub("_", given))
+        pairs: list[tuple[object, object]] = [_split(item) for item in items]
     elif isinstance(given, Mapping):
         pairs = list(given.items())
     else:
