@@ -1,8 +1,10 @@
 """The list of commands, and the one place where errors become exit codes."""
 
+import errno
 import io
 import os
 import sys
+import traceback
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Annotated, Any
@@ -10,8 +12,11 @@ from typing import Annotated, Any
 import typer
 
 from pokermodel import __version__
+from pokermodel._compile import Stopped
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.cli.interrupts import INTERRUPTED, prompt_interrupts
 from pokermodel.cli.output import plain_warnings
+from pokermodel.strategies.failures import failure, strategy_in
 
 # Each command is the function of its name in the module of its name. The modules import
 # pandas, Numba and the like inside their functions, so that `--help` stays quick.
@@ -28,6 +33,7 @@ COMMANDS: tuple[str, ...] = (
     "analyze",
     "solve",
 )  # fmt: skip
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _UsageError: Any = typer.BadParameter.__base__  # Click's, or Typer's own copy of it. Typer exports neither.
 
 
@@ -56,11 +62,17 @@ def main(arguments: Sequence[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
     try:
-        with plain_warnings():
-            code = build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
+        with prompt_interrupts(), plain_warnings():
+            code = _run_command(arguments)
         sys.stdout.flush()
-    except BrokenPipeError:  # The reader has gone. Without this, Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (KeyboardInterrupt, Stopped):
+        sys.exit(INTERRUPTED)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # A reader that has gone needs no message.
+            if error.errno not in _NO_ROOM:
+                raise
+            print(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        _drop_output()
         sys.exit(1)
     except _UsageError as error:
         command = error.ctx.command_path if error.ctx else "pokermodel"
@@ -70,3 +82,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
     sys.exit(code or 0)
+
+
+def _run_command(arguments: Sequence[str] | None) -> int | None:
+    try:
+        return build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
+    except SystemExit as stop:  # Away from a table too, a strategy's exit() must not pass for success.
+        if strategy := strategy_in(traceback.walk_tb(stop.__traceback__)):
+            raise failure(strategy, stop) from stop
+        raise
+
+
+def _drop_output() -> None:
+    """Without this, Python would try to write it again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

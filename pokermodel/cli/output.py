@@ -4,19 +4,42 @@ import json
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from typing import Annotated, Any
+from contextlib import contextmanager, redirect_stdout
+from typing import Annotated, Any, TextIO
 
 import typer
 
 from pokermodel.base.errors import InputWarning
 
-JsonFlag = Annotated[bool, typer.Option("--json", help="Print JSON for programs.")]
 _UNWRAPPED = 10_000
+_json_outputs: list[TextIO] = []
+
+
+@contextmanager
+def _only_json() -> Iterator[None]:
+    """Keep standard output for `print_json`. What a strategy prints goes to standard error."""
+    _json_outputs.append(sys.stdout)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _json_outputs.pop()
+
+
+def _reserve_output(context: typer.Context, wanted: bool) -> bool:
+    if wanted:
+        context.find_root().with_resource(_only_json())
+    return wanted
+
+
+# It is eager, so that it takes effect before any plugin is loaded.
+JsonFlag = Annotated[
+    bool, typer.Option("--json", callback=_reserve_output, is_eager=True, help="Print JSON for programs.")
+]
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False))
+    print(json.dumps(value, allow_nan=False), file=_json_outputs[-1] if _json_outputs else sys.stdout)
 
 
 def print_message(text: str) -> None:

@@ -51,8 +51,8 @@ def sweep(
     try:
         with progress_bar("Runs") as bar:
             finished = run_sweep(grid, out, workers, scheduler, bar if sys.stderr.isatty() else _Log())
-    except KeyboardInterrupt:
-        print_message(f"Stopped. {KEPT}")
+    except KeyboardInterrupt as interrupt:
+        print_message(" ".join(["Stopped.", KEPT, *getattr(interrupt, "__notes__", ())]))
         raise typer.Exit(130) from None
 
     from pokermodel.reports.sweep_page import summary_table

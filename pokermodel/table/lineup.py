@@ -14,6 +14,7 @@ from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
+from pokermodel.strategies.own_chance import warn_of_own_chance
 from pokermodel.strategies.strategy import Strategy, is_built_in, remake
 from pokermodel.table.compiled_players import CompiledPlayer
 from pokermodel.table.dealer import PokerTable, StrategyHooks
@@ -43,6 +44,8 @@ class Lineup:
 
     def _make_player(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
         kind = type(strategy)
+        if not is_built_in(kind):
+            warn_of_own_chance(getattr(kind, "agent_class", kind), f"The strategy {kind.name}")
         self.table.anyone_observes |= "observe" in overridden_methods(kind)
         for name, zero in zeroed_fields(kind).items():
             vars(strategy).setdefault(name, zero())

@@ -8,6 +8,7 @@ from typing import Any, Protocol
 
 import solara
 
+from pokermodel._compile import Stopped, stop_when
 from pokermodel.dashboard.widgets.errors import explain_error
 from pokermodel.dashboard.widgets.kept import Watched, current_tab, per_tab, use_watched
 from pokermodel.dashboard.widgets.tab import is_connected
@@ -24,10 +25,6 @@ class ProgressReporter(Protocol):
 
 
 Work = Callable[[ProgressReporter], Any]
-
-
-class _Cancelled(BaseException):
-    """Not an Exception, so that work which handles its own errors does not swallow it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +61,10 @@ class _Worker:
     def _run(self, work: Work) -> None:
         try:
             self._wait_for_turn()
-            self._update(running=False, result=work(self._report), settings=self.settings)
-        except _Cancelled:
+            with stop_when(self.stopped.is_set):
+                result = work(self._report)
+            self._update(running=False, result=result, settings=self.settings)
+        except Stopped:
             pass
         except Exception as error:
             self._update(running=False, result=None, error=explain_error(error))
@@ -85,7 +84,7 @@ class _Worker:
             TURNS.leave()
             self.stopped.wait(0.5)
         if self.stopped.is_set():
-            raise _Cancelled
+            raise Stopped
         TURNS.take()
 
     def _update(self, **changes: Any) -> None:

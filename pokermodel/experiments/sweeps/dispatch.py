@@ -47,6 +47,15 @@ class Dispatcher:
         self.failures: list[Failure] = []
 
     def run(self, pool: Pool, progress: Progress) -> None:
+        try:
+            self._dispatch(pool, progress)
+        except KeyboardInterrupt as interrupt:
+            cells = [self._grid.cell(chunk.cell) for chunk in self._under_way.values()]
+            if labels := dict.fromkeys(label for cell in cells for label in cell.scenario.population):
+                interrupt.add_note(f"At work: runs of {', '.join(labels)}.")
+            raise
+
+    def _dispatch(self, pool: Pool, progress: Progress) -> None:
         total = len(self._grid) * self._grid.runs
         while self.left:
             progress(total - self.left, total)
