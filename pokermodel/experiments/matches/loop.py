@@ -1,4 +1,8 @@
-"""The compiled loop of a match: rotations of the players through the seats, and their scores."""
+"""The compiled loop of a match: rotations of the players through the seats, and their scores.
+
+A duplicate match between players who remember is played at as many tables as there are seats. Each table
+plays one hand of every rotation, so nobody's memory holds a deal that is still to come.
+"""
 
 from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, part
 from pokermodel.base.limits import MOST_SEATS
@@ -20,6 +24,15 @@ class Score(Struct):
     squares: float
 
 
+class Outcome(Struct):
+    """How one hand went for a player."""
+
+    gain: int
+    won: bool
+    tied: bool
+    showed: bool
+
+
 class Session(Struct):
     """A session in progress. Player n is agent n and strategy n of the table."""
 
@@ -28,10 +41,10 @@ class Session(Struct):
     reserve: int
     duplicate: bool
     key: int
-    played: int  # Rotations.
+    played: int  # Rotations that have been scored.
     rng: Rng
     order: Array[int] = array(MOST_SEATS)
-    gains: Array[int] = array(MOST_SEATS)
+    outcomes: Span[Outcome]  # Of the hands since then, by rotation, hand and player.
     scores: Array[Score] = array(MOST_SEATS)
     marks: Span[int]  # After each of these rotations, the scores are copied to `history[mark, player]`.
     history: Span[Score]
@@ -39,15 +52,25 @@ class Session(Struct):
 
 
 @compiled
-def play_rotations(table: PokerTable, session: Session, count: int) -> None:
-    for _ in range(count):
-        key = subkey(session.key, session.played)
+def play_rotations(table: PokerTable, session: Session, count: int, place: int, tables: int) -> None:
+    """Play this table's part of the next rotations, and score them if it is the last table."""
+    seats = session.seats
+    for rotation in range(count):
+        key = subkey(session.key, session.played + rotation)
         _draw_order(session, subkey(key, _SEATING_STREAM))
-        for turn in range(session.seats):
-            seat_players(table, part(session.order, 0, session.seats), session.stack, session.reserve, turn)
+        first = 0 if tables == 1 else turn_at(place, session.played + rotation, tables)
+        for turn in range(first, seats if tables == 1 else first + 1):
+            seat_players(table, part(session.order, 0, seats), session.stack, session.reserve, turn)
             play_one_hand(table, subkey(key, 0 if session.duplicate else turn))
-            _score_hand(table, session)
-        _score_rotation(session)
+            _note_outcomes(table, session, (rotation * seats + turn) * seats)
+    if place == tables - 1:
+        for rotation in range(count):
+            _score_rotation(session, rotation * seats * seats)
+
+
+def turn_at(place: int, rotation: int, tables: int) -> int:
+    """Which hand of a rotation a table plays. It changes, so that the button moves at every table."""
+    return (place + rotation) % tables
 
 
 def _draw_order(session: Session, key: int) -> None:
@@ -59,7 +82,7 @@ def _draw_order(session: Session, key: int) -> None:
         session.order[place] = player
 
 
-def _score_hand(table: PokerTable, session: Session) -> None:
+def _note_outcomes(table: PokerTable, session: Session, start: int) -> None:
     """Stacks are equal, so there is one pot: it is won alone or shared."""
     hand, values = table.hand, table.deck.values
     best, winners = 0, 0
@@ -69,21 +92,26 @@ def _score_hand(table: PokerTable, session: Session) -> None:
         best = max(best, value)
     for seat in range(hand.seats):
         player = hand.players[seat]
-        score, stayed = session.scores[player.agent], int(not player.folded)
-        session.gains[player.agent] += player.gain
-        score.wins += stayed & int(values[seat] == best) & int(winners == 1)
-        score.ties += stayed & int(values[seat] == best) & int(winners > 1)
-        score.showdowns += stayed & int(hand.live > 1)
+        outcome, stayed = session.outcomes[start + player.agent], not player.folded
+        outcome.gain = player.gain
+        outcome.won = stayed & (values[seat] == best) & (winners == 1)
+        outcome.tied = stayed & (values[seat] == best) & (winners > 1)
+        outcome.showed = stayed & (hand.live > 1)
 
 
-def _score_rotation(session: Session) -> None:
+def _score_rotation(session: Session, start: int) -> None:
     for player in range(session.seats):
-        score, gain = session.scores[player], session.gains[player]
+        score, gain = session.scores[player], 0
+        for turn in range(session.seats):
+            outcome = session.outcomes[start + turn * session.seats + player]
+            gain += outcome.gain
+            score.wins += outcome.won
+            score.ties += outcome.tied
+            score.showdowns += outcome.showed
         if session.played == 0:
             score.first = gain
         score.chips += gain
         score.squares += float(gain - score.first) * float(gain - score.first)
-        session.gains[player] = 0
     session.played += 1
     mark = session.marks_passed
     if mark < len(session.marks) and session.marks[mark] == session.played:

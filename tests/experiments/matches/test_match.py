@@ -15,7 +15,7 @@ from pokermodel.cards.evaluator import evaluate
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.match import play_matches
 from pokermodel.experiments.matches.plan import plan_match
-from pokermodel.game.rules import GAMES
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 
 
@@ -121,7 +121,7 @@ def test_ties_in_a_checked_down_game_are_as_common_as_known():
 @pytest.mark.parametrize("game", GAMES)
 def test_a_folder_loses_its_forced_bets_with_no_error(game):
     folder = match("always-fold", "always-raise", game=game, hands=100, sessions=3).players.iloc[0]
-    assert (folder["bb_per_hand"], folder["stderr"]) == (-1 if "kuhn" in game else -0.75, 0)
+    assert (folder["bb_per_hand"], folder["stderr"]) == (-0.75 if game in HOLDEM_GAMES else -1, 0)
     assert (folder["losses"], folder["sessions_won"], folder["deviation"]) == (300, 0, 0)
     assert np.isnan(folder["t"])
 
@@ -147,7 +147,7 @@ def test_sessions_give_the_ordinary_t_whatever_the_workers():
 
 def test_warm_up_teaches_without_counting_and_sessions_forget():
     def chips(**options):
-        return match(_Timid, "always-fold", hands=20, **options).players["chips"].iloc[0]
+        return match(_Timid, "always-fold", hands=20, duplicate=False, **options).players["chips"].iloc[0]
 
     assert (chips(), chips(warm_up=10), chips(sessions=3)) == (15, 30, 45)
 

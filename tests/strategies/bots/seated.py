@@ -21,9 +21,11 @@ def bot(strategy, memory=None):
 
 def memory_after(*strategies, hands, **settings):
     """What the first strategy has learned of every player in a match."""
-    dealer = Dealer(plan_match(strategies, {"game": "limit", "seed": 3, **settings}, hands=hands))
+    dealer = Dealer(
+        plan_match(strategies, {"game": "limit", "seed": 3, **settings}, hands=hands, duplicate=False)
+    )
     dealer.play(0)
-    memory = dealer.lineup.strategies[0].memory
+    memory = dealer.lineups[0].strategies[0].memory
     return type(memory).from_buffer_copy(memory)
 
 

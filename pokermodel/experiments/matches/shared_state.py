@@ -1,0 +1,58 @@
+"""Noticing a strategy that keeps state outside its instances, where duplicate tables cannot part it."""
+
+import hashlib
+import pickle
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from types import FunctionType, ModuleType
+
+from pokermodel._compile.fingerprint import names_in
+from pokermodel.strategies.strategy import Strategy, is_built_in
+
+
+@contextmanager
+def warning_of_shared_state(strategies: Iterable[Strategy]) -> Iterator[None]:
+    """Warn if play changes a class attribute, or a variable outside the class that its methods use."""
+    kinds = dict.fromkeys(type(each) for each in strategies)
+    before = {kind: _digests(kind) for kind in kinds if not kind._compilable}
+    yield
+    for kind, digests in before.items():
+        if changed := [name for name, digest in _digests(kind).items() if digests.get(name) != digest]:
+            warnings.warn(
+                f"{kind.name} changed `{changed[0]}`, which all seat orders of a duplicate deal share. If it "
+                "plays by that, it has seen the cards before and the result is false. Keep what it learns "
+                "in a list or dict that `prepare` makes, or turn duplicate deals off.",
+                stacklevel=3,
+            )
+
+
+def _digests(kind: type[Strategy]) -> dict[str, bytes]:
+    digests, seen = {}, set[int]()
+    for base in kind.__mro__:
+        if base is not object and not is_built_in(base):
+            for name, value in _reached(base.__name__, base, base.__module__, seen):
+                with suppress(Exception):  # What cannot be pickled, such as an open file, goes unwatched.
+                    digests[name] = hashlib.sha256(pickle.dumps(value)).digest()
+    return digests
+
+
+def _reached(name: str, value: object, module: str, seen: set[int]) -> Iterator[tuple[str, object]]:
+    """The data that a value is, or that it uses if it is a class or a function of this module."""
+    value = value.fget if isinstance(value, property) else getattr(value, "__func__", value)
+    if not isinstance(value, type | FunctionType | ModuleType):
+        yield name, value
+    elif not isinstance(value, ModuleType) and value.__module__ == module and id(value) not in seen:
+        seen.add(id(value))
+        for inner, used in _used_by(value).items():
+            yield from _reached(inner, used, module, seen)
+
+
+def _used_by(code: type | FunctionType) -> dict[str, object]:
+    if isinstance(code, type):
+        return {f"{code.__name__}.{name}": value for name, value in vars(code).items() if name[:2] != "__"}
+    used = {name: code.__globals__[name] for name in names_in(code.__code__) if name in code.__globals__}
+    for name, cell in zip(code.__code__.co_freevars, code.__closure__ or (), strict=True):
+        with suppress(ValueError):  # The variable has no value yet.
+            used[name] = cell.cell_contents
+    return used | {f"{code.__name__}'s default arguments": code.__defaults__}
