@@ -1,24 +1,23 @@
 """All that one player may see. Nothing here leads to the deck, or to cards that were not shown."""
 
-from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, compiled, part
-from pokermodel.cards.cards import card_mask
+from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, part
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.preflop import hand_rank, preflop_equity
-from pokermodel.cards.strength import hand_strength
 from pokermodel.game.deck import board_mask
 from pokermodel.game.hand import Hand, Move, Player
-from pokermodel.game.rules import Ranking, Rules, Street
+from pokermodel.game.rules import Rules, Street
 from pokermodel.game.small_decks import small_equity
+from pokermodel.strategies.chances import Chances
 
-_hand_strength = compiled(hand_strength)  # Fast for plain Python strategies too.
+_OPPONENTS_RANGE = f"a player has from 0 to {MOST_SEATS - 1} opponents"
 
 
 class ViewScratch(Struct):
-    """The only part of a view that a strategy changes: its random numbers, and its cached hand strength."""
+    """The only part of a view that a strategy changes: its random numbers, and its cached chances."""
 
     _writable = True
     rng: Rng
-    strength: float
-    strength_board: int  # The size of the board that `strength` was worked out for.
+    chances: Chances
 
 
 class View(Struct):
@@ -33,28 +32,49 @@ class View(Struct):
 
     @property
     def equity(self) -> float:
-        """The chance that its cards win against random hands, for the opponents still in."""
+        """Its mean share of the pot at a showdown, if the opponents still in hold random cards."""
         return self.equity_against(self.opponents)
 
     def equity_against(self, opponents: int) -> float:
-        """The same for any number of opponents: from a table before the flop, and hand strength after it."""
-        hand, scratch = self._hand, self._scratch
-        if hand.rules.ranking == Ranking.PAIR_THEN_HIGH:
-            return small_equity(self.cards[0], hand)
-        if hand.board_size == 0:
+        """Its equity against 0 to 8 opponents, over all the cards to come."""
+        if self._on_holdem_board(opponents):
+            return self._chances().equity(opponents, self._hand.board_size)
+        return self._simple_equity(opponents)
+
+    @property
+    def strength(self) -> float:
+        """How its cards stand now against the opponents still in, whatever the cards to come may bring."""
+        return self.strength_against(self.opponents)
+
+    def strength_against(self, opponents: int) -> float:
+        """The share of holdings that it beats now, to the power of `opponents`. With no board, its equity."""
+        if self._on_holdem_board(opponents):
+            return self._chances().strength(opponents)
+        return self._simple_equity(opponents)
+
+    def _on_holdem_board(self, opponents: int) -> bool:
+        """Whether it faces anyone with hold'em's board showing. It refuses impossible numbers of them."""
+        if not 0 <= opponents | 0 < MOST_SEATS:  # `|` refuses a fraction, compiled or not.
+            raise ValueError(_OPPONENTS_RANGE)
+        return opponents > 0 and self._hand.board_size > 0 and self._hand.rules.holdem
+
+    def _simple_equity(self, opponents: int) -> float:
+        if self._hand.rules.holdem:
             return preflop_equity(self.cards[0], self.cards[1], opponents + 1)
-        if scratch.strength_board != hand.board_size:
-            hole = card_mask(self.cards[0]) + card_mask(self.cards[1])
-            scratch.strength = _hand_strength(hole, board_mask(hand, hand.board_size))
-            scratch.strength_board = hand.board_size
-        equity = 1.0
-        for _ in range(opponents):  # `**` rounds differently when compiled.
-            equity *= scratch.strength
-        return equity
+        if opponents > 1:
+            raise ValueError("this game has two players, so equity is against 0 or 1 opponents")
+        return small_equity(self.cards[0], self._hand) if opponents else 1.0
+
+    def _chances(self) -> Chances:
+        chances = self._scratch.chances
+        chances.look(self.cards[0], self.cards[1], board_mask(self._hand, self._hand.board_size))
+        return chances
 
     @property
     def rank(self) -> int:
         """Its hold'em cards' place among the starting hands, from 1 (AA) to 169."""
+        if not self._hand.rules.holdem:
+            raise ValueError("only hold'em hands have a rank, so use view.cards[0]")
         return hand_rank(self.cards[0], self.cards[1])
 
     @property
@@ -69,9 +89,9 @@ class View(Struct):
 
     @property
     def pot_odds(self) -> float:
-        """`call / (pot + call)`: the equity at which a call breaks even."""
+        """`call / (pot + call)`: the equity at which a call breaks even. A free check has 0."""
         hand = self._hand
-        return hand.call / (hand.pot + hand.call)
+        return hand.call / (hand.pot + hand.call) if hand.call else 0.0
 
     @property
     def stack(self) -> int:

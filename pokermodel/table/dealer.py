@@ -131,7 +131,7 @@ def _deal_hole_cards(table: PokerTable, position: int, key: int) -> None:
     seat = table.seats[position]
     hooks, view = table.strategies[seat.strategy], seat.player_view
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
-    view._scratch.rng.key, view._scratch.strength_board = key, 0
+    view._scratch.rng.key = key
     copy_bytes(seat.state, hooks.initial_state, hooks.size)
     if hooks.deal.address:
         table.last_called = seat.strategy

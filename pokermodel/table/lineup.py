@@ -12,6 +12,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
+from pokermodel.strategies.chances import TableSupply
 from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.own_chance import warn_of_own_chance
@@ -36,6 +37,8 @@ class Lineup:
         self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
             seat.player_view._hand, seat.player_view.seat = self.table.hand, position
+        has_flop = rules.holdem and rules.streets > 1
+        self._equities = TableSupply(s.player_view._scratch.chances for s in self.table.seats if has_flop)
         self.memories = _allocate_memories(self.strategies, agents)
         self._players = [
             self._make_player(*pair) for pair in zip(self.strategies, self._strategy_hooks, strict=True)
@@ -92,6 +95,7 @@ class Lineup:
 
     def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""
+        self._equities.refresh()
         self.table.last_called = NOBODY
         try:
             return self.hooks.run(entry, *arguments, describe=self._at_work)

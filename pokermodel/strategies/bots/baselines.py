@@ -11,6 +11,8 @@ class _Baseline(Strategy):
 
     def explain(self, view: View, action: Action) -> Explanation:
         text = f"It will {self.name.replace('-', ' ')} if it may, whatever its equity."
+        if action == FOLD and view.call == 0:
+            text += " A check is free, but it is a baseline that gives up every hand."
         return Explanation(text, super().explain(view, action).numbers)
 
 

@@ -67,19 +67,19 @@ class HandOdds(Struct):
     """What a player's own cards are worth on this street."""
 
     street: Street
-    equity: Array[float] = array(MOST_SEATS)  # Against this many random hands, as `View.equity` has it.
+    strength: Array[float] = array(MOST_SEATS)  # Against this many random hands, as `View.strength` has it.
     luck: float  # The chance that the cards to come change who is ahead.
     draw: float  # The chance of winning by a straight or flush that is still to come.
 
     def look(self, view: View) -> None:
-        if self.equity[0] > 0 and self.street == view.street:
+        if self.strength[0] > 0 and self.street == view.street:
             return
-        self.street, self.equity[0] = view.street, 1.0
+        self.street, self.strength[0] = view.street, 1.0
         first, second, board = view.cards[0], view.cards[1], board_on(view, view.street)
         strength = standing(first, second, board)
         for opponents in range(1, view.opponents + 1):
-            self.equity[opponents] = (
-                self.equity[opponents - 1] * strength
+            self.strength[opponents] = (
+                self.strength[opponents - 1] * strength
                 if board
                 else preflop_equity(first, second, opponents + 1)
             )
@@ -95,9 +95,9 @@ class HandOdds(Struct):
         if opponents == 0:
             return 1.0
         if self.street == Street.PREFLOP:
-            equity = self.equity[opponents]
+            equity = self.strength[opponents]
             return equity / (equity + (1 - equity) * math.exp(_PREFLOP_WEIGHT * lead))
-        strength = max(self.equity[1], _LEAST_STRENGTH)
+        strength = max(self.strength[1], _LEAST_STRENGTH)
         ahead = math.exp(opponents * math.exp(lead) * math.log(strength))
         stays_ahead = 1 / (1 + opponents * self.luck * (1.5 - strength))
         made = ahead * stays_ahead + (1 - ahead) * self.luck / math.sqrt(opponents)

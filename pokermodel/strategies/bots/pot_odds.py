@@ -1,17 +1,22 @@
 """The five strategies of Foote, Gooyabadi and Addleman (Games 14(6):73, 2023), and their rule."""
 
+import math
+
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import equity_of_rank, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import GAMES
+from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
 
 
 def pot_odds_action(view: View, equity: float) -> Action:
     """Fold without the odds to call. Otherwise put in the most whose odds stay favourable once matched."""
+    if math.isnan(equity):
+        raise ValueError("the equity given to pot_odds_action is not a number")
     if equity < view.pot_odds:
         return FOLD
     chips = view.stack
@@ -119,18 +124,22 @@ class WheelSpinRandom(Strategy):
     """Folds, calls or raises with equal chances, and raises by a random amount."""
 
     games = tuple(GAMES)
+    check_when_free: bool = free_check_parameter()
+    spin: int = 0
 
     def act(self, view: View) -> Action:
-        spin = int(view.random() * wheel_size(view))
-        if spin == 0:
-            return FOLD
-        if spin == 1 and view.can_call:
+        self.spin = int(view.random() * wheel_size(view))
+        if self.spin == 0:
+            return or_check(view, FOLD, self.check_when_free)
+        if self.spin == 1 and view.can_call:
             return CALL
         return raise_to(view.min_raise + int(view.random() * (view.max_raise - view.min_raise + 1)))
 
     def explain(self, view: View, action: Action) -> Explanation:
-        size = wheel_size(view)
-        return Explanation(f"It ignores its cards, and spun a wheel of {size} actions.", {"chance": 1 / size})
+        size, remark = wheel_size(view), free_check_remark(view, action, rule_folds=self.spin == 0)
+        return Explanation(
+            f"It ignores its cards, and spun a wheel of {size} actions.{remark}", {"chance": 1 / size}
+        )
 
 
 def wheel_size(view: View) -> int:

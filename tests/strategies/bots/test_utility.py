@@ -50,7 +50,7 @@ def test_the_bank_is_at_least_one_chip():
 
 def test_log_pot_averages_its_outcomes_and_values_a_fold_as_the_present_state():
     view = river("9d8d", seats=3)
-    one, two = view.equity_against(1), view.equity_against(2)
+    one, two = view.strength_against(1), view.strength_against(2)
     outcomes = [0.2 * math.log(10 / 94), 0.3 * one * math.log(14 / 94), 0.5 * two * math.log(18 / 94)]
     present = two * math.log(6 / 98)
     assert values("utility(all_fold=0.2, some_fold=0.3, all_call=0.5)", view) == pytest.approx(
@@ -60,7 +60,7 @@ def test_log_pot_averages_its_outcomes_and_values_a_fold_as_the_present_state():
 
 def test_log_wealth_is_a_true_expectation_and_a_fold_keeps_what_is_left():
     view = river("9d8d", [4])
-    win = view.equity
+    win = view.strength
     called = win * math.log(110) + (1 - win) * math.log(90)
     assert values("utility(function=log-wealth)", view) == pytest.approx(
         {
@@ -76,7 +76,7 @@ def test_a_state_is_worth_its_best_action_until_the_depth_limit():
         "KsKd", [CALL] * 5, board=BOARD, game="limit"
     )  # Last to act on the turn, with the best hand.
     shallow, deep, deeper = (values(f"utility(function=log-wealth, depth={n})", view) for n in (1, 2, 3))
-    assert view.equity == 1
+    assert view.strength == 1
     assert shallow["check"] == pytest.approx(math.log(102))
     assert deep["check"] == pytest.approx(0.1 * math.log(102) + 0.9 * math.log(106))
     assert deeper == deep  # The hand is over after the river.
@@ -163,7 +163,7 @@ def test_a_users_own_function_plugs_in_as_python_and_compiled():
 
     view = river("9d8d", [4])
     assert values(_Linear, view)["fold"] == 98
-    assert values(_Linear, view)["call"] == pytest.approx(94 + 12 * view.equity)
+    assert values(_Linear, view)["call"] == pytest.approx(94 + 12 * view.strength)
     fast = compilable(type("_Fast", (_Linear,), {}))
     chips = [
         match(kind, "medium", game="limit", hands=60, seed=1).players.chips.iloc[0]

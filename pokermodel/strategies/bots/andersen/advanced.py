@@ -18,6 +18,7 @@ from pokermodel.strategies.bots.andersen.medium import (
     threshold_verdict,
 )
 from pokermodel.strategies.bots.andersen.regression import Betting, Regression
+from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
@@ -47,6 +48,7 @@ class Advanced(Strategy):
     noise: float = parameter(0.0, "The most that chance moves the thresholds.", minimum=0, maximum=1)
     min_samples: int = parameter(10, "The samples that a context needs to be trusted.", minimum=1)
     model: Model = parameter(Model.CONTEXTS, "How it predicts an opponent's strength.")
+    check_when_free: bool = free_check_parameter()
 
     memory: Span[ShowdownMemory]
     betting: Betting
@@ -67,17 +69,12 @@ class Advanced(Strategy):
         else:
             self.judge_by_contexts(view, shift)
         action = threshold_action(view, self.score, self.to_raise, self.to_call)
-        if (
-            action == FOLD
-            and view.call == 0
-            and (view.street == Street.PREFLOP or self.model == Model.REGRESSION)
-        ):
-            return CALL
-        return action
+        checks = self.check_when_free or view.street == Street.PREFLOP or self.model == Model.REGRESSION
+        return or_check(view, action, checks)
 
     def judge_by_contexts(self, view: View, shift: float) -> None:
         """Score the share of opponents that it beats, or as `medium` does if it cannot read them all."""
-        self.perceived_equity = strength = view.equity
+        self.perceived_equity = strength = view.strength
         for seat in range(len(view.players)):
             self.predicted[seat] = math.nan
         for move in view.moves:
@@ -150,14 +147,13 @@ class Advanced(Strategy):
             showings.contexts[context_of(move)].add(strength)
 
     def explain(self, view: View, action: Action) -> Explanation:
-        numbers = {"strength": view.equity}
+        numbers = {"strength": view.strength}
         if self.model == Model.REGRESSION:
             text = f"From how its opponents have bet, its chance of winning is {self.score:.0%}"
             numbers |= {"chance of winning": self.score, "pot odds": view.pot_odds}
         elif self.informed:
-            text = (
-                f"Its strength of {view.equity:.0%} beats what it predicts for {self.score:.0%} of opponents"
-            )
+            text = f"Its strength of {view.strength:.0%} beats what it predicts for "
+            text += f"{self.score:.0%} of opponents"
             numbers["share beaten"] = self.score
         else:
             text = f"It cannot read every opponent yet, so it goes by its strength of {self.score:.0%}"
@@ -168,4 +164,5 @@ class Advanced(Strategy):
         for seat in range(len(view.players)):
             if not math.isnan(self.predicted[seat]):
                 numbers[f"predicted for seat {seat + 1}"] = self.predicted[seat]
-        return Explanation(f"{text}: {verdict}.", numbers)
+        remark = free_check_remark(view, action, rule_folds=action == FOLD)
+        return Explanation(f"{text}: {verdict}.{remark}", numbers)

@@ -4,6 +4,7 @@ from enum import IntEnum
 
 from pokermodel.base.settings import parameter
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
+from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
 
@@ -46,15 +47,19 @@ class Medium(Strategy):
     """Raises, calls or folds by two thresholds on its hand's strength."""
 
     aversion: Aversion = parameter(Aversion.MEDIUM, "Its aversion to risk, which sets the thresholds.")
+    check_when_free: bool = free_check_parameter()
 
     def act(self, view: View) -> Action:
         to_raise, to_call = MEDIUM_THRESHOLDS[int(self.aversion)]
-        self.perceived_equity = view.equity
-        return threshold_action(view, self.perceived_equity, to_raise, to_call)
+        self.perceived_equity = view.strength
+        action = threshold_action(view, self.perceived_equity, to_raise, to_call)
+        return or_check(view, action, self.check_when_free)
 
     def explain(self, view: View, action: Action) -> Explanation:
-        strength, (to_raise, to_call) = view.equity, MEDIUM_THRESHOLDS[self.aversion]
+        strength, (to_raise, to_call) = view.strength, MEDIUM_THRESHOLDS[self.aversion]
+        verdict = threshold_verdict(view, strength, to_raise, to_call)
+        remark = free_check_remark(view, action, rule_folds=strength <= to_call)
         return Explanation(
-            f"Its strength is {strength:.0%}: {threshold_verdict(view, strength, to_raise, to_call)}.",
+            f"Its strength is {strength:.0%}: {verdict}.{remark}",
             {"strength": strength, "to raise": to_raise, "to call": to_call},
         )

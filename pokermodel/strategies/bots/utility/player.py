@@ -8,6 +8,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Street
+from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.bots.hand_odds import HandOdds
 from pokermodel.strategies.bots.utility.habits import PRICES, Habits, Response
 from pokermodel.strategies.bots.utility.search import (
@@ -50,6 +51,7 @@ class Utility(Strategy):
     some_fold: float = parameter(0.4, "The chance that some fold.", minimum=0, maximum=1)
     all_call: float = parameter(0.5, "The chance that all call.", minimum=0, maximum=1)
     most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
+    check_when_free: bool = free_check_parameter()
 
     memory: Span[Habits]
     hand_odds: HandOdds
@@ -88,13 +90,13 @@ class Utility(Strategy):
             if root.values[option] > root.values[self.choice]:
                 self.choice = option
         if self.choice < Option.RAISE:
-            return FOLD if self.choice == Option.FOLD else CALL
+            return or_check(view, FOLD if self.choice == Option.FOLD else CALL, self.check_when_free)
         return raise_to(view.bet + view.call + int(raise_size(self, root.position, self.choice)))
 
     def chance_in(self, position: Position) -> float:
         if self.learn:
             return self.hand_odds.chance(position.opponents, position.lead)
-        return self.hand_odds.equity[position.opponents]
+        return self.hand_odds.strength[position.opponents]
 
     def worth(self, position: Position, folding: bool) -> float:
         """The utility of a position that is searched no further."""
@@ -136,14 +138,16 @@ class Utility(Strategy):
             for option in Option
             if root.values[option] != ILLEGAL or option in (self.choice, Option.FOLD)
         }
-        text = f"Its chance of winning is {self.perceived_equity:.0%}, and its best action is {best}"
+        belief = "chance of winning" if self.learn else "strength"
+        text = f"Its {belief} is {self.perceived_equity:.0%}, and its best action is {best}"
         text += f", worth {values[best]:.4f}"
         if others := [name for name in values if name != best]:
             second = max(others, key=values.__getitem__)
             text += f"; next comes {second}, worth {values[second]:.4f}"
         text = text if view.raises else text.replace("raise to", "bet")
         numbers = {f"value of {name}": value for name, value in values.items()}
-        return Explanation(f"{text}.", {"chance of winning": self.perceived_equity} | numbers)
+        remark = free_check_remark(view, action, rule_folds=self.choice == Option.FOLD)
+        return Explanation(f"{text}.{remark}", {belief: self.perceived_equity} | numbers)
 
     def _name(self, view: View, option: Option) -> str:
         if option == Option.CALL:
