@@ -3,13 +3,14 @@
 import os
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, wait
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
 from pokermodel.base.settings import parse_number
 from pokermodel.population.agent_strategy import with_agent_class
@@ -115,7 +116,7 @@ class _Batch:
     def __init__(self, start: Callable[..., Run], runs: Sequence[int], census_rounds: np.ndarray) -> None:
         self._start, self._runs, self._census_rounds = start, runs, census_rounds
         self._waiting, self._done = iter(range(len(runs))), 0
-        self._lock, self._cancelled = threading.Lock(), threading.Event()
+        self._lock = threading.Lock()
 
     def play(self, workers: int, progress: Progress) -> None:
         def report() -> None:
@@ -130,20 +131,13 @@ class _Batch:
         if workers == 1:
             self._work(first, report)
             return
-        with ThreadPoolExecutor(workers) as pool:
-            try:
-                pending = {pool.submit(self._work, None if n else first, self._check) for n in range(workers)}
-                while pending:
-                    finished, pending = wait(pending, _REPORT_SECONDS, FIRST_EXCEPTION)
-                    for future in finished:
-                        future.result()
-                    report()
-            finally:
-                self._cancelled.set()
-
-    def _check(self) -> None:
-        if self._cancelled.is_set():
-            raise CancelledError
+        with stoppable_pool(workers) as pool:
+            pending = {pool.submit(self._work, None if n else first, lambda: None) for n in range(workers)}
+            while pending:
+                finished, pending = wait(pending, _REPORT_SECONDS, FIRST_EXCEPTION)
+                for future in finished:
+                    future.result()
+                report()
 
     def _work(self, run: Run | None, between: Callable[[], None]) -> None:
         for place in self._waiting:

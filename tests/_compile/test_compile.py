@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import numba
 import numpy as np
 import pytest
 
@@ -24,10 +25,28 @@ def answer():
 print(answer(), sum(answer.dispatcher.stats.cache_hits.values()))
 """
 LIMIT = 0.0
+PLAIN = "def twice():\n    return 2 * NUMBER\n"
+VECTORIZED = """
+@numba.vectorize
+def times(x):
+    return x * NUMBER
+def twice():
+    return times(2)
+"""
+JITCLASS = """
+@numba.experimental.jitclass([])
+class Box:
+    def __init__(self):
+        pass
+    def twice(self):
+        return 2 * NUMBER
+def twice():
+    return Box().twice()
+"""
 
 
-def run_program(folder, number, cache):
-    (folder / "helper.py").write_text(f"NUMBER = {number}\ndef twice():\n    return 2 * NUMBER\n")
+def run_program(folder, number, cache, helper=PLAIN):
+    (folder / "helper.py").write_text(f"import numba\nNUMBER = {number}\n{helper}")
     (folder / "program.py").write_text(PROGRAM)
     environment = os.environ | {"POKERMODEL_CACHE": str(cache)}
     done = subprocess.run(
@@ -43,8 +62,38 @@ def test_the_cache_is_used_until_another_file_is_edited_or_the_cache_is_damaged(
     assert run_program(tmp_path, 1, cache) == ["2", "1"]
     assert run_program(tmp_path, 2, cache) == ["4", "0"]
     for file in cache.rglob("*.pickle"):
-        file.write_bytes(file.read_bytes()[:100])
+        code = file.read_bytes()
+        file.write_bytes(code[:400] + bytes(400) + code[800:])
     assert run_program(tmp_path, 2, cache) == ["4", "0"]
+
+
+@pytest.mark.parametrize("helper", [VECTORIZED, JITCLASS], ids=["vectorize", "jitclass"])
+def test_an_edit_to_a_helper_that_numba_wraps_is_noticed(tmp_path, helper):
+    assert [run_program(tmp_path, number, tmp_path / "cache", helper)[0] for number in (1, 2)] == ["2", "4"]
+
+
+def test_a_jitted_helper_is_not_frozen_and_keeps_its_signature(monkeypatch, tmp_path):
+    monkeypatch.setenv("POKERMODEL_CACHE", str(tmp_path))
+    limit, whole = numba.njit(lambda: LIMIT), numba.njit("int64(float64)")(lambda number: number)
+
+    def total():
+        return limit() + whole(2.5)
+
+    assert compiled(total)() == total() == 2
+    monkeypatch.setitem(globals(), "LIMIT", 1.0)
+    assert compiled(total)() == 3
+
+
+def test_a_numba_whose_internals_have_moved_gets_one_line_and_its_advice_works():
+    code = (
+        "import numba.core.caching, pokermodel.cli\n"
+        "del numba.core.caching.NullCache\n"
+        "print(len(pokermodel.simulate(rounds=1, compiled=False)))\n"
+        "pokermodel.cli.main(['run'])"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (2, "10\n")
+    assert done.stderr.count("\n") == 1 and "compiled=False" in done.stderr
 
 
 def test_a_cache_that_cannot_be_written_costs_only_a_compile(tmp_path):
