@@ -36,7 +36,8 @@ def warn(message: str) -> None:
 @contextmanager
 def gathered_warnings() -> Iterator[list[str]]:
     """A list that takes this thread's messages from `warn`. Python's own way would catch every thread's."""
-    token = _gathered.set(gathered := [])
+    gathered: list[str] = []
+    token = _gathered.set(gathered)
     try:
         yield gathered
     finally:

@@ -4,15 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from pokermodel.base.settings import spell
-from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.colours import strategy_colour, strategy_colours
 from pokermodel.charts.runs import MEASURES
-from pokermodel.charts.theme import Chart, inline
+from pokermodel.charts.theme import MUTED, Chart, inline
 from pokermodel.experiments.sweeps.axes import Axis
 
 _UPRIGHT_CHARACTERS = 60
+_LABELLED_COLUMNS, _LABELLED_ROWS = 8, 20  # More leave no room for a figure in each cell on a phone.
+_TIE, _CLEAR, _CLOSE, _INK = "(a tie)", "clear", "too close to call", "#1b2420"
+_FIGURES: dict[str, Any] = {"fontSize": 13, "fontWeight": 600, "cursor": "pointer"}
 
 
 def sweep_lines(
@@ -57,28 +61,62 @@ def sweep_lines(
 def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, strategy: str) -> Chart:
     """One strategy's mean in every cell of two swept names."""
     summary = summary[summary["strategy"] == strategy]
-    data = _rows(summary, outcome, [across, up])
-    data = data.assign(x=summary[across.name].map(spell), y=summary[up.name].map(spell))
-    columns, rows = (list(map(spell, axis.labels)) for axis in (across, up))
-    slant = 0 if len(columns) * max(map(len, columns)) < _UPRIGHT_CHARACTERS else -35
     shades = alt.Scale(scheme="viridis", domain=[0, 1] if outcome == "share" else alt.Undefined)
     legend = alt.Legend(format=MEASURES[outcome].axis_format)
     return (
-        alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 300), 420))
+        _tiles(_placed(summary, across, up, outcome), across, up)
         .mark_rect(cursor="pointer")
         .encode(
-            x=alt.X(
-                "x:N",
-                title=across.name,
-                scale=alt.Scale(domain=columns, paddingInner=0.02),
-                axis=_labels(slant),
-            ),
-            y=alt.Y(
-                "y:N", title=up.name, scale=alt.Scale(domain=rows[::-1], paddingInner=0.04), axis=_labels(0)
-            ),
-            color=alt.Color("mean:Q", title=outcome, scale=shades, legend=legend),
-            tooltip=_tooltip(outcome),
+            color=alt.Color("mean:Q", title=outcome, scale=shades, legend=legend), tooltip=_tooltip(outcome)
         )
+    )
+
+
+def sweep_leaders(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str) -> Chart:
+    """The strategy with the highest mean in every cell of two swept names.
+
+    A cell is pale if the leader's 95% interval meets another's, and grey if the highest means are equal.
+    """
+    rows = _placed(summary, across, up, outcome).sort_values("mean", ascending=False, kind="stable")
+    is_behind = rows.duplicated("cell")
+    data, rivals = rows[~is_behind].sort_values("cell"), rows[is_behind].groupby("cell")
+    next_mean, next_high = (data["cell"].map(rivals[name].max()) for name in ("mean", "high"))
+    is_clear, is_tie = next_mean.isna() | (data["low"] > next_high), np.isclose(data["mean"], next_mean)
+    data = data.assign(strategy=data["strategy"].mask(is_tie, _TIE), lead=np.where(is_clear, _CLEAR, _CLOSE))
+    colours = strategy_colours(summary["strategy"]) | ({_TIE: MUTED} if is_tie.any() else {})
+    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
+    strength = alt.Opacity(
+        "lead:N",
+        scale=alt.Scale(domain=[_CLEAR, _CLOSE], range=[1, 0.35]),
+        legend=alt.Legend(title="Lead", symbolType="square", symbolFillColor=MUTED, symbolStrokeWidth=0),
+    )
+    tiles = _tiles(data, across, up).encode(tooltip=[*_tooltip(outcome), alt.Tooltip("lead:N")])
+    colour = alt.Color("strategy:N", title="Leader", scale=scale, legend=alt.Legend(symbolType="square"))
+    layers = [tiles.mark_rect(cursor="pointer").encode(color=colour, opacity=strength)]
+    if len(across.values) <= _LABELLED_COLUMNS and len(up.values) <= _LABELLED_ROWS:
+        figures = alt.Text(
+            "mean:Q", format=".0%" if outcome == "share" else ".3~s" if outcome == "chips" else ",.1~f"
+        )
+        halo = tiles.mark_text(
+            stroke=_INK, strokeWidth=3, strokeJoin="round", opacity=0.6, aria=False, **_FIGURES
+        )
+        layers += [halo.encode(text=figures), tiles.mark_text(color="white", **_FIGURES).encode(text=figures)]
+    return alt.layer(*layers)
+
+
+def _placed(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str) -> pd.DataFrame:
+    places = {"x": summary[across.name].map(spell), "y": summary[up.name].map(spell)}
+    return _rows(summary, outcome, [across, up]).assign(**places)
+
+
+def _tiles(data: pd.DataFrame, across: Axis, up: Axis) -> alt.Chart:
+    columns, rows = (list(map(spell, axis.labels)) for axis in (across, up))
+    slant = 0 if len(columns) * max(map(len, columns)) < _UPRIGHT_CHARACTERS else -35
+    return alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 300), 420)).encode(
+        x=alt.X(
+            "x:N", title=across.name, scale=alt.Scale(domain=columns, paddingInner=0.02), axis=_labels(slant)
+        ),
+        y=alt.Y("y:N", title=up.name, scale=alt.Scale(domain=rows[::-1], paddingInner=0.04), axis=_labels(0)),
     )
 
 

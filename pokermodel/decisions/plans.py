@@ -12,6 +12,7 @@ from functools import reduce
 from itertools import chain, islice, product
 from typing import NamedTuple
 
+from pokermodel._compile import heed_stop
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.decisions.criteria import ActSummary
@@ -87,6 +88,7 @@ def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
     """Each leaf of the tree, with the states in which a plan that chooses its path reaches it."""
     waiting: list[tuple[Node, Leaf]] = [(tree, Leaf((), _ZERO, Fraction(1), range(len(states))))]
     while waiting:
+        heed_stop()
         node, (path, _, chance, among) = waiting.pop()
         if isinstance(node, Chance):
             split = defaultdict(list)
@@ -108,6 +110,7 @@ def leaf_summaries(tree: Tree, states: Sequence[JointState]) -> dict[TreePath, A
     ceilings: dict[int, int] = {}  # For each state, the place in `found` of its best reward.
     summaries = {}
     for rank, (path, reward, chance, among) in enumerate(found):
+        heed_stop()
         top = min((ceilings.setdefault(index, rank) for index in among), default=rank)
         mean = reward * len(among) / max(len(states), 1)
         summaries[path] = ActSummary(reward, reward, mean, found[top].reward - reward, reward * chance)

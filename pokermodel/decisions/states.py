@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from pokermodel._compile import heed_stop
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.decisions.trees import Chance, Events, Node, Tree
@@ -31,6 +32,7 @@ def joint_states(tree: Tree) -> list[JointState]:
     waiting = [(JointState({}, Fraction(1)), list(_first_chance_nodes([tree])))]
     work = 0
     while waiting:
+        heed_stop()
         state, open_nodes = waiting.pop()
         if not open_nodes:
             states.append(state)

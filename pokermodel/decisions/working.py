@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
+from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.decisions.criteria import CRITERIA, HALF, Criterion
@@ -71,7 +73,8 @@ def compare(
         progress(done, len(names))
         for form in forms[:1] if isinstance(problem, Table) else forms:
             try:
-                solutions[name, form] = decide(problem, name, form=form, alpha=alpha, lambda_=lambda_)
+                solve = partial(decide, problem, name, form=form, alpha=alpha, lambda_=lambda_)
+                solutions[name, form] = run_stoppably(lambda: "", solve)
             except InputError as error:
                 refusals[name, form] = str(error)
     if not solutions:

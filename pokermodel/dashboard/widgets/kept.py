@@ -41,11 +41,14 @@ def use_watched(watched: Watched[T]) -> T:
     def redraw() -> None:
         set_count(lambda count: count + 1)
 
-    def watch() -> Callable[[], object]:
+    def forget() -> None:
+        del watched._watchers[redraw]
+
+    def watch() -> Callable[[], None]:
         watched._watchers[redraw] = kernel_context.get_current_context()
         if watched.value is not value:
             redraw()
-        return lambda: watched._watchers.pop(redraw)
+        return forget
 
     solara.use_effect(watch, [watched])
     return value

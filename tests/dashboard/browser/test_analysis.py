@@ -31,6 +31,12 @@ def test_a_matrix_is_edited_and_uploaded_and_a_click_on_the_cycle_starts_a_live_
     page.locator("input[type=file]").set_input_files(
         {"name": "m.csv", "mimeType": "text/csv", "buffer": content}
     )
+    page.get_by_role("button", name="Replace it").click()
+    page.get_by_label("Starting mix").fill("1, 9")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile(r"matrix=.*start=1,\+9"))
+    page.reload()
+    expect(page.get_by_label("Starting mix")).to_have_value("1, 9")
     expect(panel(page, "Long run")).to_contain_text("<b>x")
     exported = downloaded(page, page.get_by_role("button", name="Export as JSON").click)[1]
     assert json.loads(exported)["payoffs"] == [[2, 2], [1.5, 1.5]]

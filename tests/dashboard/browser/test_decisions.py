@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.dashboard.browser.conftest import downloaded
@@ -15,6 +17,21 @@ def test_a_table_is_edited_uploaded_and_exported(page):
     page.get_by_role("slider", name="θ4").fill("1")
     expect(best(page, "bernoulli")).to_contain_text("a2")
 
+    page.get_by_label("The table").fill("act,x,y,z\na,9,0,0\nb,0,0,4")
+    for state, chance in {"x": "0.2", "y": "0.3", "z": "0.5"}.items():
+        page.get_by_role("slider", name=state, exact=True).fill(chance)
+    expect(page.locator(".controls .value")).to_have_text(["0.2", "0.5", "20%", "30%", "50%"])
+    page.get_by_label("The table").fill("act,x,y,z\na,9,0,0\nmine,0,0,7")
+    page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+    page.go_back()
+    expect(page).to_have_url(re.compile("mine"))
+    for tab in (page, page.context.new_page()):
+        tab.goto(page.url)
+        expect(best(tab, "bernoulli")).to_contain_text("mine3.5")
+    name, content = downloaded(page, page.get_by_role("button", name="Save").click)
+    assert (name, content) == ("table.csv", b"act,x,y,z\na,9,0,0\nmine,0,0,7\nprior,0.2,0.3,0.5\n")
+
     page.get_by_label("The table").fill("act,x,y\na,1,\nb,2,3")
     expect(page.get_by_role("alert")).to_contain_text("row 'a', column 'y': the cell is empty")
 
@@ -22,6 +39,7 @@ def test_a_table_is_edited_uploaded_and_exported(page):
     page.locator("input[type=file]").set_input_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": content}
     )
+    page.get_by_role("button", name="Replace it").click()
     expect(best(page, "bernoulli")).to_contain_text("=<img src=x>")
     expect(best(page, "bernoulli")).to_contain_text("1.875")
     assert (

@@ -33,3 +33,4 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     expect(ranges).to_contain_text("calls with 37.4% of hands")
     ranges.get_by_label("Stack").fill("20")
     expect(ranges).to_contain_text("pushes 40.2% of hands")
+    expect(page).to_have_url("/hands?format=1&players=9&hands=72o&stack=20")

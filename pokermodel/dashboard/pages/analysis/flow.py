@@ -1,5 +1,6 @@
 """The replicator's flow, with simulated runs over it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,22 +9,19 @@ import solara
 from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.finite_runs import agent_counts
 from pokermodel.analysis.starts import parse_start
+from pokermodel.base.errors import InputError
 from pokermodel.charts.evolution import mix_at, path_chart, simplex_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.links import live_link
 
 
 @solara.component
-def Flow(analysis: Analysis) -> solara.Element:
+def Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> solara.Element:
     names, is_poker, router = analysis.strategies, analysis.hands_won is not None, solara.use_router()
-    start, set_start = solara.use_state(_as_text(analysis._start(None)))
-    asked = [analysis._evolution.mutation, start]
-
-    def simulate(report: ui.ProgressReporter) -> Any:
-        return asked, analysis.runs(start, workers=1, progress=report)
-
-    job = ui.use_result(simulate, asked)
-    runs = job.result[1] if job.result and job.result[0] == asked else None
+    start = typed if _fits(typed, names) else _as_text(analysis._start(None))
+    asked = [analysis._payoffs, analysis._evolution.mutation, start]
+    job = ui.use_result(lambda report: analysis.runs(start, workers=1, progress=report), asked, "flow")
+    runs = None if job.stale else job.result
 
     def draw() -> tuple[Any, Any]:
         path = analysis.trajectory(start)
@@ -35,12 +33,17 @@ def Flow(analysis: Analysis) -> solara.Element:
     def watch(mix: object) -> None:
         router.push(live_link(analysis.scenario(mix), play=True))
 
+    def watch_typed() -> None:
+        ui.check_fields()
+        watch(start)
+
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:
             (watch if is_poker else set_start)(_as_text(mix))
 
     def read(text: str) -> None:
-        parse_start(text, names)
+        if text.strip():
+            parse_start(text, names)
         set_start(text)
 
     caption = "Thick lines are the replicator's path."
@@ -51,10 +54,9 @@ def Flow(analysis: Analysis) -> solara.Element:
         "Over time",
         ui.Chart(lines, "Shares over time"),
         ui.JobStatus(job, "Simulating runs"),
+        ui.Row(ui.Button("Simulate the runs", job.again)) if job.unfinished and job.again else None,
         ui.TextField("Starting mix", start, read, help="A weight for each strategy, in order."),
-        ui.Row(ui.Button("Watch a live run from it", lambda: watch(start), icon="play"))
-        if is_poker
-        else None,
+        ui.Row(ui.Button("Watch a live run from it", watch_typed, icon="play")) if is_poker else None,
         help=caption,
     )
     if triangle is None:
@@ -67,6 +69,15 @@ def Flow(analysis: Analysis) -> solara.Element:
         classes="simplex",
     )
     return ui.Columns(flow, over_time, least=420)
+
+
+def _fits(start: str, names: list[str]) -> bool:
+    """A mix that was typed for other strategies may not."""
+    try:
+        parse_start(start, names)
+    except InputError:
+        return False
+    return True
 
 
 def _as_text(shares: np.ndarray) -> str:

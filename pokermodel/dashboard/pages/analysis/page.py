@@ -13,51 +13,68 @@ from pokermodel.analysis.options import OPTIONS, Evolution
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.analysis.question import EXAMPLES, AnalysisQuestion, matrix_text
+from pokermodel.dashboard.pages.analysis.address import from_query, to_query
+from pokermodel.dashboard.pages.analysis.question import (
+    EXAMPLES,
+    FIRST_VIEW,
+    STAKES,
+    AnalysisQuestion,
+    AnalysisView,
+    example_of,
+    matrix_text,
+)
 from pokermodel.dashboard.pages.analysis.results import AnalysisResults, analysis_results, panels
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.population.scenario.scenario import SETTINGS
 
 Change = Callable[..., None]
-_STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
-
-
-def _last_asked() -> dict[str, Any]:
-    """Kept for the tab, so that the page is as it was on coming back from a live run."""
-    return {"question": next(iter(EXAMPLES.values())), "evolution": Evolution()}
+Replace = Callable[[AnalysisQuestion], None]
 
 
 @solara.component
 def Page() -> solara.Element:
-    kept = ui.per_tab(_last_asked)
-    question, set_question = solara.use_state(kept["question"])
-    evolution, set_evolution = solara.use_state(kept["evolution"])
-    kept.update(question=question, evolution=evolution)
+    view, set_view, link_note = ui.use_address("analysis", FIRST_VIEW, from_query, to_query)
+    on_disk, set_on_disk = ui.use_kept("analysis on disk", "")  # The matrix, as last opened or saved.
+    question, evolution, start = view
+    job = _use_analysis(question, evolution)
 
     def change(**changes: Any) -> None:
-        set_question(lambda old: replace(old, **changes))
+        set_view(lambda old: old._replace(question=replace(old.question, **changes)))
+
+    def put(new: AnalysisQuestion) -> None:
+        """Replace the matrix or the strategies, and leave the other as it is."""
+        old = replace(question, is_matrix=new.is_matrix)
+        merged = replace(old, matrix=new.matrix) if new.is_matrix else replace(new, matrix=old.matrix)
+
+        def go_on() -> None:
+            ui.clear_fields()
+            set_on_disk(new.matrix if new.is_matrix else on_disk)
+            set_view(AnalysisView(merged, evolution))
+
+        is_safe = example_of(old) or old.in_use in (on_disk, new.in_use, "")
+        loss = "Your matrix has not been saved." if new.is_matrix else "Your own line-up will be lost."
+        ui.confirm("" if is_safe else loss, "Replace it", go_on)
+
+    def save() -> None:
+        ui.check_fields()
+        ui.save_file("matrix.csv", matrix_text("The matrix", question.matrix.encode()))
+        set_on_disk(question.matrix)
+
+    def set_start(text: str) -> None:
+        set_view(lambda old: old._replace(start=text))
 
     def option(name: str) -> Child:
-        value = getattr(evolution, name)
-        return SettingField(
-            OPTIONS[name], value, lambda new: set_evolution(lambda old: old._replace(**{name: new}))
-        )
+        def set_option(value: Any) -> None:
+            set_view(lambda old: old._replace(evolution=old.evolution._replace(**{name: value})))
 
-    measured: dict[str, Payoffs] = solara.use_memo(dict, [question])
+        return SettingField(OPTIONS[name], getattr(evolution, name), set_option)
 
-    def work(report: ui.ProgressReporter) -> AnalysisResults:
-        if not measured:
-            measured["payoffs"] = question.payoffs(report)
-        return analysis_results(Analysis(measured["payoffs"], evolution))
-
-    job = ui.use_result(work, [question, evolution])
-    example = next((name for name, known in EXAMPLES.items() if known == question), None)
     controls = [
         ui.Select(
             "Example",
-            example,
-            lambda name: set_question(EXAMPLES[name]),
+            example_of(question),
+            lambda name: put(EXAMPLES[name]),
             list(EXAMPLES),
             placeholder="Your own",
             help="A place to start from.",
@@ -69,24 +86,43 @@ def Page() -> solara.Element:
             {False: "Hands", True: "A matrix"},
             help="Strategies play each other heads-up, or you give the numbers.",
         ),
-        _matrix_fields(question, change) if question.is_matrix else None,
+        _matrix_fields(question, change, put, save) if question.is_matrix else None,
         None if question.is_matrix else _poker_fields(question, change),
         option("mutation"),
         ui.Details("Fixation", *map(option, ("agents", "selection", "process"))),
     ]
-    results = [ui.JobStatus(job, "Playing hands"), *(panels(job.result) if job.result else [])]
+    shown = panels(job.result, start, set_start) if job.result else []
+    doing = "Analysing" if question.is_matrix else "Playing hands"
+    results = [link_note, ui.JobStatus(job, doing), ui.JobResult(job, *shown)]
     lead = "Why a population goes where it does: who beats whom, and what follows."
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
 
-def _matrix_fields(question: AnalysisQuestion, change: Change) -> Child:
+def _use_analysis(question: AnalysisQuestion, evolution: Evolution) -> ui.Job:
+    """The hands are not played again when only the options change."""
+    measured: list[tuple[object, Payoffs]] = ui.per_tab(list, "analysis payoffs")
+
+    def work(report: ui.ProgressReporter) -> AnalysisResults:
+        known = [payoffs for asked, payoffs in measured if asked == question.in_use]
+        payoffs = known[0] if known else question.payoffs(report)
+        measured[:] = [(question.in_use, payoffs)]
+        return analysis_results(Analysis(payoffs, evolution))
+
+    return ui.use_result(work, [question.in_use, evolution], "analysis")
+
+
+def _matrix_fields(
+    question: AnalysisQuestion, change: Change, put: Replace, save: Callable[[], None]
+) -> Child:
+    def receive(name: str, content: bytes) -> None:
+        put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
+
     help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
     return ui.Stack(
         ui.TextArea("The matrix", question.matrix, lambda text: change(matrix=text), rows=6, help=help),
-        ui.Upload(
-            "Upload a matrix",
-            lambda name, content: change(matrix=matrix_text(name, content)),
-            accept=".csv,.tsv,.xlsx,.txt",
+        ui.Row(
+            ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.txt"),
+            ui.Button("Save", save, icon="download"),
         ),
     )
 
@@ -96,7 +132,7 @@ def _poker_fields(question: AnalysisQuestion, change: Change) -> Child:
         return question.settings.get(name, SETTINGS[name].default)
 
     def put(name: str, new: object) -> None:
-        change(settings=question.settings | {name: new})
+        change(settings=question.with_settings(**{name: new}).settings)
 
     def field(name: str) -> Child:
         return ScenarioField(name, value(name), partial(put, name))
@@ -122,5 +158,5 @@ def _poker_fields(question: AnalysisQuestion, change: Change) -> Child:
             most=most_hands,
             help=f"For each pair, up to {most_hands:,}. Four times as many halve the errors.",
         ),
-        ui.Details("Stakes and seed", *map(field, _STAKES)),
+        ui.Details("Stakes and seed", *map(field, STAKES)),
     )

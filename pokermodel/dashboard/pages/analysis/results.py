@@ -1,6 +1,7 @@
 """The analysis page's results: the flow chart and the tables."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from pokermodel.analysis.analysis import Analysis
@@ -9,6 +10,8 @@ from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.analysis.flow import Flow
 from pokermodel.dashboard.widgets.layout import Child
+
+_LISTS_OF_MIXES = ("equilibria", "rest_points")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +26,7 @@ def analysis_results(analysis: Analysis) -> AnalysisResults:
     return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
 
 
-def panels(found: AnalysisResults) -> list[Child]:
+def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) -> list[Child]:
     analysis = found.analysis
     colours = strategy_colours(analysis.strategies)
     colours |= {f"{number} {name}": colours[name] for number, name in enumerate(analysis.strategies, 1)}
@@ -31,7 +34,7 @@ def panels(found: AnalysisResults) -> list[Child]:
     def panel(name: str) -> Child:
         if not (section := found.sections.get(name)):
             return None
-        table = ui.Table(section.header, section.rows, colours=colours)
+        table = ui.Table(section.header, section.rows, colours=colours, stacked=name in _LISTS_OF_MIXES)
         return ui.Panel(
             section.title, table, *(ui.Text(note, muted=True) for note in section.notes), help=section.help
         )
@@ -44,11 +47,12 @@ def panels(found: AnalysisResults) -> list[Child]:
     export = ui.Download("Export as JSON", "analysis.json", lambda: json.dumps(analysis.to_dict(), indent=1))
     return [
         ui.Note(found.uncertainty_note, kind="warning"),
-        Flow(analysis).key(str(id(analysis._payoffs))),
+        ui.Note(" ".join(analysis._payoffs.notes), kind="warning"),
+        Flow(analysis, start, on_start),
         side_by_side("payoffs", "hands_won"),
         panel("equilibria"),
         side_by_side("fixation", "invasion"),
         panel("long_run"),
         panel("rest_points"),
-        ui.Row(ui.Text(terms(analysis), muted=True), export),
+        ui.Row(ui.Text(terms(analysis), muted=True) if analysis._payoffs.measured else None, export),
     ]

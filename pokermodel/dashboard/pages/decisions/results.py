@@ -14,6 +14,7 @@ from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import FORMS, Problem, decide
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.working import Comparison, TextTable
+from pokermodel.files.exact import show
 from pokermodel.files.writing import table_bytes
 
 _LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
@@ -30,6 +31,8 @@ class Solved(NamedTuple):
 
 
 def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, int], None]) -> Solved:
+    if isinstance(problem, Table) and question.drop_dominated:
+        problem = problem.without_dominated()
     is_large = not isinstance(problem, Table) and problem.plan_count > limits.PAGE_PLANS.most
     forms = FORMS[1:] if is_large else FORMS
     found = working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
@@ -70,10 +73,9 @@ def panels(shown: Solved) -> list[Child]:
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
         (_, scores), *weights = shown.charts.items()
+        chart, help = ui.Chart(scores, "Scores", fit=False, scroll=True), "Blue marks each criterion's best."
         drawn = [
-            ui.Panel(
-                "Scores", ui.Chart(scores, "Scores", fit=False), help="Blue marks each criterion's best."
-            ),
+            ui.Panel("Scores", chart, _score_table(found), help=help, classes="scores"),
             ui.Columns(*(ui.Panel(title, ui.Chart(chart, title)) for title, chart in weights)),
         ]
     else:
@@ -86,10 +88,24 @@ def panels(shown: Solved) -> list[Child]:
     ]
 
 
+def _score_table(found: Comparison) -> Child:
+    """What a phone shows in place of the chart of scores."""
+    solutions = found.in_form("normal")
+    acts = list(solutions[0].scores)
+    rows = [[act, *(show(solution.scores[act]) for solution in solutions)] for act in acts]
+    best = [
+        (row, column)
+        for row, act in enumerate(acts)
+        for column, solution in enumerate(solutions, 1)
+        if solution.scores[act] == solution.value
+    ]
+    return ui.Table(["act", *(solution.criterion for solution in solutions)], rows, marked=best)
+
+
 def _tree_panel(shown: Solved, title: str) -> Child:
     solution = shown.found.solutions[shown.criterion, title.split()[0].lower()]
     verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
-    chart = ui.Chart(shown.charts[title], title, fit=False)
+    chart = ui.Chart(shown.charts[title], title, fit=False, scroll=True)
     return ui.Panel(title, chart, help=f"{shown.criterion} keeps {verdict}.")
 
 

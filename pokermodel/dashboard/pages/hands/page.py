@@ -1,56 +1,89 @@
 """The page of starting hands: their equities, a calculator, and the push-fold ranges."""
 
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
 import solara
 
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.settings import parse_number
 from pokermodel.cards.equity_calculator import Equities, equity
 from pokermodel.cards.ranges import split_hands
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.address import changes, known_names
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
 
-_SAMPLES = 1_000_000
+_SAMPLES, _DEEPEST_STACK = 1_000_000, 50
+
+
+class HandsQuestion(NamedTuple):
+    players: int = 2
+    hands: str = "AsKs QQ"
+    board: str = ""
+    stack: float = 10.0
+
+
+def from_query(query: dict[str, str], _: object) -> HandsQuestion:
+    given = HandsQuestion()._asdict() | known_names(query, HandsQuestion._fields)
+    players = parse_number(given["players"], "players", minimum=2, maximum=MOST_SEATS)
+    stack = parse_number(given["stack"], "stack", whole=False, minimum=1, maximum=_DEEPEST_STACK)
+    return HandsQuestion(players, given["hands"], given["board"], stack)
+
+
+def to_query(question: HandsQuestion) -> dict[str, object]:
+    return changes(question._asdict(), HandsQuestion()._asdict())
 
 
 @solara.component
 def Page() -> solara.Element:
+    question, set_question, link_note = ui.use_address("hands", HandsQuestion(), from_query, to_query)
+
+    def change(**values: Any) -> None:
+        set_question(lambda old: old._replace(**values))
+
     return ui.ColumnPage(
-        _Equities(),
-        _PushFold(),
+        link_note,
+        _Equities(question.players, question.hands, question.board, change),
+        _PushFold(question.stack, lambda stack: change(stack=stack)),
         title="Starting hands",
         lead="A hand's equity is its mean share of the pot, if everyone stays to the showdown.",
     )
 
 
 @solara.component
-def _Equities() -> solara.Element:
-    players, set_players = solara.use_state(2)
-    hands, set_hands = solara.use_state("AsKs QQ")
-    board, set_board = solara.use_state("")
+def _Equities(players: int, hands: str, board: str, change: Callable[..., None]) -> solara.Element:
     chart = solara.use_memo(lambda: starting_hands_chart(players, size=480), [players])
-    job = ui.use_result(lambda _: _calculate(hands, board, players), [hands, board, players])
+    job = ui.use_result(lambda _: _calculate(hands, board, players), [hands, board, players], "equities")
 
     heat_map = ui.Panel(
         "All 169 hands",
-        ui.Chart(chart, "Equity of starting hands", fit=False, on_click=lambda cell: set_hands(cell["hand"])),
+        ui.Chart(
+            chart, "Equity of starting hands", fit=False, on_click=lambda cell: change(hands=cell["hand"])
+        ),
     )
     calculator = ui.Panel(
         "Equity calculator",
         ui.Choice(
             "Players",
             players,
-            set_players,
+            lambda new: change(players=new),
             range(2, MOST_SEATS + 1),
             help="For the chart and the calculator. Players without a hand below get random cards.",
         ),
         ui.TextField(
             "Hands",
             hands,
-            set_hands,
+            lambda new: change(hands=new),
             help="Cards (AsKd), classes (QQ, AKs, AKo, AK) or random. Or click a hand on the chart.",
         ),
-        ui.TextField("Board", board, set_board, help="Three to five cards, such as Qs 7s 2d, or none."),
-        _answer(job.result) if job.result else None,
+        ui.TextField(
+            "Board",
+            board,
+            lambda new: change(board=new),
+            help="Three to five cards, such as Qs 7s 2d, or none.",
+        ),
+        ui.JobResult(job, _answer(job.result) if job.result else None),
         ui.JobStatus(job, "Dealing"),
     )
     return ui.Columns(heat_map, calculator, least=440)
@@ -70,9 +103,8 @@ def _answer(result: Equities) -> solara.Element:
 
 
 @solara.component
-def _PushFold() -> solara.Element:
-    stack, set_stack = solara.use_state(10.0)
-    job = ui.use_result(lambda _: equilibrium_play(PushFoldStakes(stack)), [stack])
+def _PushFold(stack: float, set_stack: Callable[[float], None]) -> solara.Element:
+    job = ui.use_result(lambda _: equilibrium_play(PushFoldStakes(stack)), [stack], "push-fold")
     return ui.Panel(
         "Push or fold",
         ui.Slider(
@@ -80,12 +112,13 @@ def _PushFold() -> solara.Element:
             stack,
             set_stack,
             least=1,
-            most=50,
+            most=_DEEPEST_STACK,
             step=0.5,
-            shown=f"{stack:g} big blinds",
+            shown=f"{stack:g} big blind{'s' * (stack != 1)}",
             help="The shorter of the two stacks, before the blinds are posted.",
         ),
-        _Ranges(job.result) if job.result else ui.JobStatus(job, "Solving"),
+        ui.JobResult(job, _Ranges(job.result) if job.result else None, fields={"Stack"}),
+        ui.JobStatus(job, "Solving", floating=bool(job.result)),
         help="Heads-up, the small blind goes all-in or folds. Neither player gains by leaving these ranges.",
     )
 

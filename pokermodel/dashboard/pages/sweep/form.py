@@ -9,18 +9,20 @@ import pandas as pd
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import Setting, spell
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.experiments.simulate import simulate_runs
-from pokermodel.experiments.sweeps.axes import named_by, parameter_names, split_name
+from pokermodel.experiments.sweeps.axes import named_by, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy
 
+MOST_RUNS = 10_000
 _ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
 
 
@@ -32,16 +34,54 @@ class Swept(NamedTuple):
 
 
 class SweepForm(NamedTuple):
+    """What to run, and the `outcome` and `strategy` to draw."""
+
     settings: Mapping[str, Any]
     first: Swept
     second: Swept
     runs: int
+    outcome: str = "share"
+    strategy: str = ""
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "SweepForm":
+        """The swept names follow their strategies, and are dropped with them.
+
+        An empty seed is drawn now, so that the form, its address and its file all have the one that is used.
+        """
+        old, new = self.settings["population"], settings["population"]
+        kept = [after for swept in (self.first, self.second) if (after := _followed(swept, old, new)).name]
+        first, second, *_ = (*(kept or [suggest(sweepable(new)[0], new)]), Swept())
+        seed = draw_seed() if settings["seed"] is None else settings["seed"]
+        return self._replace(settings={**settings, "seed": seed}, first=first, second=second)
 
     def grid(self) -> SweepGrid:
         if self.first.name == self.second.name:
-            raise InputError(f"{self.first.name} is swept twice. Choose another second name, or none.")
+            raise InputError(f"{self.first.name} is varied twice. Under “Also vary”, choose another or none.")
         over = {name: _split(text) for name, text in (self.first, self.second) if name}
         return SweepGrid.parse({**self.settings, "runs": self.runs, "sweep": over})
+
+
+def _followed(swept: Swept, old: Mapping[str, int], new: Mapping[str, int]) -> Swept:
+    """A swept name after an edit of the population, which adds, removes or changes one strategy."""
+    owner, own = split_name(swept.name)
+    if not owner:
+        return swept
+    renamed = dict(zip(old, new, strict=True)) if len(old) == len(new) else {text: text for text in new}
+    for text in named_by(own if owner == "population" else owner, old)[:1]:
+        if text in renamed:
+            name = _short_name(renamed[text], new)
+            return swept._replace(name=f"population.{name}" if owner == "population" else f"{name}.{own}")
+    return Swept()
+
+
+def _short_name(text: str, population: Mapping[str, int]) -> str:
+    """A strategy's label, without its parameters if it is the only one of its kind."""
+    name = label_in(text).partition("(")[0]
+    return name if named_by(name, population) == [text] else label_in(text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * int(count != 1)}"
 
 
 def _split(text: str) -> list[str]:
@@ -66,9 +106,11 @@ def first_form() -> SweepForm:
 
 
 def sweepable(population: Mapping[str, int]) -> list[str]:
-    counts = [f"population.{label_in(text)}" for text in population]
+    names = {text: _short_name(text, population) for text in population}
+    parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
+    counts = [f"population.{name}" for name in names.values()]
     settings = [name for name in SETTINGS if name not in ("population", "blind_schedule")]
-    return [*parameter_names(population), *counts, *settings]
+    return [*parameters, *counts, *settings]
 
 
 def setting_of(name: str, population: Mapping[str, int]) -> Setting | None:

@@ -7,56 +7,49 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.charts.runs import MEASURES
-from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
-from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.sweep.address import from_query, to_query
 from pokermodel.dashboard.pages.sweep.form import (
-    Results,
+    MOST_RUNS,
     SweepForm,
     Swept,
     check_playable,
+    counted,
     first_form,
     play,
     setting_of,
     suggest,
     sweepable,
 )
+from pokermodel.dashboard.pages.sweep.results import SweepResults
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
 from pokermodel.dashboard.widgets.layout import Child
-from pokermodel.dashboard.widgets.links import live_link
-from pokermodel.experiments.sweeps.grid import describe
-from pokermodel.files.writing import table_bytes
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.learning.registry import MIX_IS_IGNORED
 from pokermodel.population.scenario.scenario import SETTINGS
 
 _LEAD = "Vary one or two things, and see who is ahead at the end."
-_MOST_RUNS = 10_000
-
-
-class _SweepState:
-    """What the page shows again when the visitor comes back from watching a cell."""
-
-    def __init__(self) -> None:
-        self.form = first_form()
-        self.results: Results | None = None
 
 
 @solara.component
 def Page() -> solara.Element:
-    kept = ui.per_tab(_SweepState)
-    form, set_form = solara.use_state(kept.form)
-    job = ui.use_job()
-    kept.form, kept.results = form, job.result or kept.results
-    size, problem, ignores_mix = solara.use_memo(lambda: _check(form), [form])
+    form, set_form, link_note = ui.use_address("sweep", first_form(), from_query, to_query)
+    grid, problem = solara.use_memo(
+        lambda: _grid_or_error(form), [to_query(form._replace(outcome="", strategy=""))]
+    )
+    job = ui.use_job("sweep", settings=grid)
+
+    def checked_grid() -> SweepGrid:
+        ui.check_fields()
+        return form.grid().seeded()
 
     def start() -> None:
-        grid = form.grid().seeded()
-        check_playable(grid)
-        job.start(lambda report: play(grid, report))
+        check_playable(asked := checked_grid())
+        loss = "The sweep that is running will be lost." if job.running and job.result else ""
+        ui.confirm(loss, "Start again", lambda: job.start(lambda report: play(asked, report)))
 
     def change(**fields: Any) -> None:
-        set_form(form._replace(**fields))
+        set_form(lambda old: old._replace(**fields))
 
     population = form.settings["population"]
     runs_help = f"In each cell. This page deals up to {limits.LIVE_SWEEP_HANDS.most:,} hands in all."
@@ -71,33 +64,39 @@ def Page() -> solara.Element:
             optional=True,
         ),
         ui.NumberField(
-            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
+            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=MOST_RUNS, help=runs_help
         ),
         ui.Note(problem, kind="error"),
-        ui.Note(MIX_IS_IGNORED if ignores_mix else ""),
+        ui.Note(MIX_IS_IGNORED if grid and grid.ignores_mix else ""),
         ui.Row(
-            ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem)),
-            ui.Download("Sweep file", "sweep.toml", lambda: form.grid().dumps()),
+            ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem), aim="sweep"),
+            ui.Download("Sweep file", "sweep.toml", lambda: checked_grid().dumps()),
         ),
-        ui.Details("Scenario", *_scenario_fields(form, lambda settings: change(settings=settings))),
+        ui.Details("Scenario", *_scenario_fields(form, lambda new: set_form(form.with_settings(new)))),
     ]
-    shown = kept.results
-    results = [
-        ui.JobStatus(job, "Runs"),
-        _Results(shown)
-        if shown and len(shown.summary)
-        else ui.Panel("Results", ui.Text(f"{size} Press Run sweep, and the chart fills in.", muted=True)),
-    ]
+    if job.result and len(job.result.summary):
+        shown = SweepResults(job.result, form.outcome, form.strategy, change)
+    else:
+        shown = ui.Panel("Results", ui.Text(_invitation(grid, job.running), muted=True))
+    results = [link_note, ui.JobStatus(job, "Runs"), ui.JobResult(job, shown, again=start if grid else None)]
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
 
-def _check(form: SweepForm) -> tuple[str, str, bool]:
-    """The sweep's size in words, what is wrong with it, and whether a rule ignores its mix."""
+def _grid_or_error(form: SweepForm) -> tuple[SweepGrid | None, str]:
     try:
-        check_playable(grid := form.grid())
+        check_playable(grid := form.grid().seeded())
     except InputError as error:
-        return "", str(error), False
-    return f"{len(grid):,} cells of {grid.runs:,} runs each.", "", grid.ignores_mix
+        return None, str(error)
+    return grid, ""
+
+
+def _invitation(grid: SweepGrid | None, is_running: bool) -> str:
+    if is_running:
+        return "The chart fills in as the runs finish."
+    if grid is None:
+        return "Correct the settings, and press Run sweep."
+    size = f"{counted(len(grid), 'cell')} of {counted(grid.runs, 'run')}{' each' * (len(grid) > 1)}"
+    return f"{size}. Press Run sweep, and the chart fills in."
 
 
 def _swept(
@@ -138,48 +137,10 @@ def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], No
 
     def field(name: str) -> solara.Element:
         is_swept = name in (form.first.name, form.second.name)
-        return ScenarioField(name, settings[name], setter(name), disabled=is_swept, badge="swept" * is_swept)
+        options = {"disabled": is_swept, "badge": "swept" * is_swept}
+        # The key lets a refused value go when its field is swept, and can no longer be corrected.
+        return ScenarioField(name, settings[name], setter(name), **options).key(f"{name} {is_swept}")
 
     table = {name: settings[name] for name in ("game", "seats", "learning")}
     mix = MixEditor(settings["population"], setter("population"), **table)
     return [mix, *(field(name) for name in SETTINGS if name != "population")]
-
-
-@solara.component
-def _Results(shown: Results) -> solara.Element:
-    grid, summary = shown.grid, shown.summary
-    router = solara.use_router()
-    outcome, set_outcome = solara.use_state("share")
-    chosen, set_chosen = solara.use_state("")
-    strategies = list(summary["strategy"].unique())
-    strategy = chosen if chosen in strategies else strategies[0]
-    is_map = len(grid.axes) == 2
-
-    def draw() -> Chart:
-        if is_map:
-            return sweep_heat_map(summary, grid.axes[0], grid.axes[1], outcome, strategy)
-        return sweep_lines(summary, grid.axes[0], outcome)
-
-    def watch(cell: int) -> None:
-        router.push(live_link(grid.cell(int(cell)).scenario, play=True))
-
-    chart, title = solara.use_memo(draw, [shown, outcome, strategy]), MEASURES[outcome].title
-    runs = " to ".join(f"{count:,}" for count in sorted({summary["runs"].min(), summary["runs"].max()}))
-    what = (
-        f"for {strategy}, over {runs} runs. Click a cell"
-        if is_map
-        else f"of {runs} runs, with its 95% interval. Click a point"
-    )
-    cells = {cell: describe(grid.point(cell)) for cell in range(len(grid))}
-    return ui.Panel(
-        f"{title} at the last round",
-        ui.Chart(chart, title, on_click=lambda row: watch(row["cell"])),
-        ui.Columns(
-            ui.Choice("Outcome", outcome, set_outcome, {name: name.capitalize() for name in MEASURES}),
-            ui.Select("Strategy", strategy, set_chosen, strategies) if is_map else None,
-            ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),
-            least=240,
-        ),
-        ui.Row(ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv"))),
-        help=f"The mean {what} to watch its first run.",
-    )
