@@ -95,6 +95,7 @@ def read_downloaded() -> dict[str, bytes]:
         options = ["--quiet", "--no-input", "--no-deps", "--only-binary=:all:", "--retries=1"]
         command = [sys.executable, "-m", "pip", "download", *options, "--dest", folder, REQUIREMENT]
         if subprocess.run(command, check=False).returncode:
+            print(f"pip could not download {REQUIREMENT}, so the installer must provide it.", file=sys.stderr)
             return {}
         with zipfile.ZipFile(next(Path(folder).glob("*.whl"))) as wheel:
             return {name: wheel.read(path) for name, path in _choose(wheel.namelist()).items()}
