@@ -8,7 +8,9 @@ from phevaluator import evaluate_cards
 
 from pokermodel import match
 from pokermodel.cards.cards import HOLDINGS, mask_of, parse_cards
+from pokermodel.cards.strength import hand_strength
 from pokermodel.game.actions import Kind
+from pokermodel.game.deck import board_size_on
 from pokermodel.game.hand import Move
 from pokermodel.strategies import CALL, FOLD, View, compilable, strategy_class
 from pokermodel.strategies.bots.andersen.contexts import CONTEXTS, context_of, odds_level
@@ -26,7 +28,7 @@ def flop(cards, board, actions=(), **options):
 
 @pytest.fixture
 def strength(monkeypatch):
-    return lambda value: monkeypatch.setattr(View, "equity", value)
+    return lambda value: monkeypatch.setattr(View, "strength", value)
 
 
 def test_basic_acts_at_random_before_the_flop():
@@ -136,14 +138,18 @@ def test_each_context_has_its_own_number():
 def test_contexts_hold_the_mean_strength_of_shown_hands_and_nothing_else():
     players = ("advanced", "advanced(noise=0.2)", "medium(aversion=low)", "basic")
     seen = {}
-    for hand in match(*players, game="limit", hands=120, seed=3).records():
+    for hand in match(*players, game="limit", hands=120, seed=3, duplicate=False).records():
         left = len(players)
         for move in hand.decisions:
             if hand.players[move.seat].showed:
                 context = context_of(
                     Move(kind=move.kind, street=move.street, call=move.call, pot=move.pot, players=left)
                 )
-                seen.setdefault((hand.players[move.seat].agent, context), []).append(move.equity)
+                cards, board = hand.players[move.seat].cards, hand.board[: board_size_on(move.street)]
+                strength = (
+                    hand_strength(mask_of(cards), mask_of(board)) ** (left - 1) if board else move.equity
+                )
+                seen.setdefault((hand.players[move.seat].agent, context), []).append(strength)
             left -= move.kind == Kind.FOLD
     memory = memory_after(*players, hands=120)
     learned = {(a, n): c for a in range(4) for n, c in enumerate(memory[a].contexts) if c.samples}
