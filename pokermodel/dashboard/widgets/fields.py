@@ -2,7 +2,7 @@
 
 All take `(label, value, on_value)`, and the options `help`, `error`, `disabled`, `placeholder`, `badge`
 (a word beside the label) and `hide_label`. If `on_value` raises an InputError, the field shows it and keeps
-what was typed, and `refusals.py` knows of it.
+what was typed, and `refusals.py` knows of it. A field that is not typed in goes back to the value in use.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -97,6 +97,7 @@ def _one_of(
 def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[str, Any]) -> solara.Element:
     field = solara.use_memo(object, [])
     _, refused = use_watched(refusals()).get(field, ("", ""))
+    is_typed = kind in ("text", "area")
     answers, set_answers = solara.use_state(0)
     solara.use_effect(lambda: lambda: set_refusal(field), [label, value])
 
@@ -106,12 +107,12 @@ def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[st
             on_text(str(text))
             set_refusal(field)
         except InputError as error:
-            set_refusal(field, label, str(error))
+            set_refusal(field, label if is_typed else "", str(error))
         finally:
             set_answers(lambda count: count + 1)
 
     shown = {**options, "error": refused or options.get("error", "")}
-    state = {"value": value, "refused": bool(refused), "answers": answers}
+    state = {"value": value, "refused": is_typed and bool(refused), "answers": answers}
     return _FieldView(kind=kind, label=label, state=state, options=shown, event_receive=receive)
 
 

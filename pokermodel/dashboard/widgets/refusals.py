@@ -11,7 +11,7 @@ def refusals() -> Watched[Refusals]:
 
 
 def set_refusal(field: object, label: str = "", error: str = "") -> None:
-    """Without an error, the field is accepted."""
+    """Without an error, the field is accepted. Without a label, its error shows but blocks nothing."""
     if error or field in refusals().value:
         others = {other: why for other, why in refusals().value.items() if other is not field}
         refusals().set(others | ({field: (label, error)} if error else {}))
@@ -20,7 +20,8 @@ def set_refusal(field: object, label: str = "", error: str = "") -> None:
 def check_fields() -> None:
     """Raise an InputError if a field is refused. Call it first in an action that runs or saves the form."""
     for label, error in refusals().value.values():
-        raise InputError(f"Correct “{label}” first. {error}")
+        if label:
+            raise InputError(f"Correct “{label}” first. {error}")
 
 
 def clear_fields() -> None:
@@ -31,4 +32,4 @@ def clear_fields() -> None:
 
 def use_refused() -> list[str]:
     """The labels of the refused fields."""
-    return [label for label, _ in use_watched(refusals()).values()]
+    return [label for label, _ in use_watched(refusals()).values() if label]
