@@ -18,6 +18,7 @@ _PERHAPS_PRIOR = re.compile(
     r"|вероятность)(-of-.*|-?\(.*\))?-?:?"
 )
 _RESULT = re.compile(r"(e[mu]?v|eu|expected-(monetary-)?(value|utility|payoff)|maximin|maximax)(-?\(.*\))?")
+_ROUNDING = Fraction(1, 100)  # Rounded chances, such as 0.33 three times, still show what a row is.
 
 
 def parse_table(data: bytes, place: str) -> Table:
@@ -59,7 +60,10 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
     for name, row in rows.items():
         if min(row) < 0 or len(row) < 2:
             continue
-        are_chances, is_suggestive = _near(sum(row), 1), _PERHAPS_PRIOR.fullmatch(normalise(name))
+        are_chances, is_suggestive = (
+            abs(sum(row, Fraction()) - 1) <= _ROUNDING,
+            _PERHAPS_PRIOR.fullmatch(normalise(name)),
+        )
         if is_suggestive and are_chances and max(row) < 1:
             notes.append(f"The row {quote(name)} is read as the prior. If it is an act, rename it.")
             return name
@@ -71,8 +75,3 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
         if (are_chances and outside and max(row) < 1) or (is_suggestive and sum(row) in (1, 100)):
             notes.append(f"The row {quote(name)} is read as an act. If it is the prior, name it 'prior'.")
     return None
-
-
-def _near(total: Fraction | int, target: int) -> bool:
-    """Chances that were rounded, such as 0.33 three times, still show what a row is."""
-    return abs(total - target) <= Fraction(1, 100)

@@ -11,7 +11,7 @@ from pokermodel.files.exact import exact, is_number
 
 _SEPARATORS = ";|\\,:/ "  # The first that splits a cell in two counts, so "1,5; 2" and "1/2, 1" are pairs.
 _BRACKETS = ("()", "[]", "{}", "<>")
-_COMMA_NUMBER = re.compile(r"[^,]*\d,(\d{1,2}|\d{4,})")  # With three digits, it is a matter of thousands.
+_COMMA_NUMBER = re.compile(r"[^,]*\d,(\d{1,2}|\d{4,})\)?")  # Three digits may be thousands.
 _ONLY_SYMMETRIC = "Only symmetric games are analysed, where the second numbers mirror the first."
 
 Cells = Sequence[Sequence[Any]]
@@ -46,29 +46,33 @@ def row_payoffs(
     "3,2" is a pair or a decimal. If such cells do not mirror each other they are refused, unless
     `decimal_commas` says that the file is of a kind that usually has them.
     """
-    if not _all_pairs(cells):
+    found = [cell for row in cells for cell in row if split_pair(cell)]
+    if not found:
         return Reading(cells)
-    pairs = [[split_pair(cell) or () for cell in row] for row in cells]
-    example = quote(
-        max((cell for row in cells for cell in row), key=lambda cell: len(set(split_pair(cell) or ())))
-    )
-    if _mirror(rows, columns, cells, place):
+    telling = max(found, key=lambda cell: len(set(_as_pair(cell))))
+    example, is_whole = quote(telling), _all_pairs(cells)
+    if (is_whole or len(set(_as_pair(telling))) == 2) and _mirror(rows, columns, cells, place):
         return Reading(
-            [[pair[0] for pair in row] for row in pairs],
+            [[_as_pair(cell)[0] for cell in row] for row in cells],
             f"Cells like {example} are read as pairs of payoffs, since the second numbers mirror the first. "
             "The row's payoffs, which come first, are used.",
         )
+    as_decimals = Reading(
+        cells, f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}"
+    )
+    have_commas = all(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for cell in found)
+    if not is_whole:
+        is_doubtful = have_commas and (not decimal_commas or any(map(_in_brackets, found)))
+        return as_decimals if is_doubtful else Reading(cells)
     if _only_pairs(cells):
         raise InputError(
             f"{place}: cells like {example} are pairs of payoffs, but not of a symmetric game with the same "
             f"strategies along the top and down the side. {_ONLY_SYMMETRIC}"
         )
-    if not all(_COMMA_NUMBER.fullmatch(cell) for row in cells for cell in row):
+    if not have_commas:
         return Reading(cells)
     if decimal_commas:
-        return Reading(
-            cells, f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}"
-        )
+        return as_decimals
     raise InputError(
         f"{place}: cells like {example} are pairs of payoffs, or have decimal commas. {_ONLY_SYMMETRIC} "
         "These do not. If they are decimals, write them with points."
@@ -84,8 +88,17 @@ def refuse_pairs(rows: Sequence[str], columns: Sequence[str], cells: Cells, plac
         )
 
 
+def _as_pair(cell: object) -> tuple[Any, Any]:
+    """Where both players earn the same, people often write the number once."""
+    return split_pair(cell) or (cell, cell)
+
+
 def _in_brackets(cell: str) -> bool:
     return cell[:1] + cell[-1:] in _BRACKETS
+
+
+def _is_plain(cell: object) -> bool:
+    return is_number(cell) and not re.search(r"[.,]\d{3}", str(cell))
 
 
 def _all_pairs(cells: Cells) -> bool:
@@ -102,9 +115,11 @@ def _only_pairs(cells: Cells) -> bool:
 
 def _mirror(rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str) -> bool:
     """Whether each player would earn the same in the other's place."""
+    if not all(split_pair(cell) or _is_plain(cell) for row in cells for cell in row):
+        return False
     spell = str if set(rows) == set(columns) else normalise
     pairs = {
-        (spell(row), spell(column)): [exact(part, place) for part in split_pair(cell) or ()]
+        (spell(row), spell(column)): [exact(part, place, ".") for part in _as_pair(cell)]
         for row, line in zip(rows, cells, strict=True)
         for column, cell in zip(columns, line, strict=True)
     }

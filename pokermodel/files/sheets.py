@@ -51,7 +51,7 @@ def read_sheet(data: bytes, place: str) -> Sheet:
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         text, delimiter = text[hint.end() :], hint[1]
     else:
-        delimiter = max(_DELIMITERS, key=lambda candidate: _fit(text, candidate))
+        delimiter = _likely_delimiter(text)
     limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
     if delimiter == " ":
         limits.GRID_CELLS.check(sum(1 for _ in re.finditer(" +", text)), place)
@@ -76,7 +76,9 @@ def tidy(text: str) -> str:
 
 
 def _split(text: str, delimiter: str) -> Iterable[list[str]]:
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    rows: Iterable[list[str]] = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    if delimiter == "," and re.search("[$£]", text):
+        rows = map(_rejoin_dollars, rows)
     return (_rejoin_pairs(row, delimiter) for row in rows) if "(" in text else rows
 
 
@@ -93,6 +95,26 @@ def _rejoin_pairs(row: list[str], delimiter: str) -> list[str]:
         else:
             cells.append(cell)
     return cells
+
+
+def _rejoin_dollars(row: list[str]) -> list[str]:
+    """The row with each unquoted $200,000 in one cell again, if all its numbers then have a sign of money."""
+    cells: list[str] = []
+    for cell in row:
+        if cells and re.fullmatch(r"[-(]?[$£]-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\)?", f"{cells[-1]},{cell}"):
+            cells[-1] += f",{cell}"
+        else:
+            cells.append(cell)
+    is_bare = (is_number(cell) and cell != "0" and not re.search("[$£]", cell) for cell in cells[1:])
+    return row if any(is_bare) else cells
+
+
+def _likely_delimiter(text: str) -> str:
+    fits = {delimiter: _fit(text, delimiter) for delimiter in _DELIMITERS}
+    best = max(fits, key=fits.__getitem__)
+    (_, values, splits_header), (_, spaced_values, spaces_split_header) = fits[best], fits[" "]
+    are_inner_commas = best == "," and not splits_header and ", " not in text  # As in: rice $1,500 $900
+    return " " if are_inner_commas and spaces_split_header and spaced_values >= values else best
 
 
 def _fit(text: str, delimiter: str) -> tuple[bool, int, bool]:

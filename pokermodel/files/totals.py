@@ -35,7 +35,7 @@ def count_data(names: Sequence[str], lines: Sequence[Sequence[Fraction]]) -> int
     first = max((at + 1 for at, summary in enumerate(summaries) if summary is None), default=0)
     for count in range(max(first, 2), len(names)):
         if lines and all(
-            summary and abs(summary(line[:count]) - given) <= _ROUNDING * max(abs(given), 1)
+            summary and abs(summary(line[:count]) - given) <= _ROUNDING * max(abs(given), Fraction(1))
             for line in lines
             for summary, given in zip(summaries[count:], line[count:], strict=True)
         ):

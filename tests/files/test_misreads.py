@@ -81,6 +81,12 @@ def test_other_pairs_are_refused(form, delimiter, words):
         parse_grid(text.encode(), "t", is_game=True)
 
 
+def test_pairs_may_be_spaced_and_a_tie_written_once():
+    for text in ("s a b\na 0,0 3,1\nb 1,3 2,2", "s\ta\tb\na\t0\t(3,1)\nb\t(1,3)\t2"):
+        assert parse_grid(text.encode(), "t", is_game=True).cells == ((0, 3), (1, 2))
+    assert "decimal commas" in parse_grid(b"s;a;b\na;0;(3,1)\nb;(1,4);2", "t", is_game=True).notes[0]
+
+
 def test_decimals_and_fractions_are_not_pairs():
     grid = parse_grid(b"s;a;b\na;1,5;0,5\nb;2,5;1,0", "t", is_game=True)
     assert grid.cells == ((1.5, 0.5), (2.5, 1))
@@ -128,6 +134,8 @@ def test_a_row_that_may_be_the_prior_is_pointed_out():
 @pytest.mark.parametrize(
     "text",
     [
+        "act wet dry\nrice $1,500 $900\nwheat $200,000 -$3,000",
+        "crop,wet,dry\nrice,$1,500,$900\nwheat,$200,000,-$3,000",
         "act;wet;dry\nrice;$1,500;$900\nwheat;$200,000;-$3,000",
         "act\twet\tdry\nrice\t$1,500\t$900\nwheat\t$200,000\t($3,000)",
         'act,wet,dry\nrice,"£1,500",£900\nwheat,"£200,000","-£3,000"',
