@@ -15,6 +15,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
 
 from pokermodel._compile.intrinsics import emit_heed_stop
+from pokermodel._compile.recursion import emit_depth_check
 from pokermodel._compile.types import StructType
 
 NO_WHOLE_ANSWER = "the answer is not always a whole number"
@@ -43,11 +44,18 @@ def _quotient(_: int, top: int, bottom: int) -> None:
         raise OverflowError(_TOO_LARGE)
 
 
-def _whole_power(_: int, base: int, exponent: int) -> None:
+def _whole_power(_: int, base: int, exponent: int) -> int:
+    """This one also gives the result, since older Numbas round it to a float."""
     if exponent < 0:
         raise ValueError("a whole number to a negative power is a fraction. Make it a float, as in 2.0 ** n")
-    if exponent > 2**53 or (exponent > 1 and not -_END <= math.pow(base, exponent) < _END):
+    if abs(float(base)) <= 1:
+        exponent = min(exponent, 2 + exponent % 2)
+    if exponent > 1 and not -_END <= math.pow(base, exponent) < _END:
         raise OverflowError(_TOO_LARGE)
+    power = 1
+    for _ in range(exponent):
+        power *= base
+    return power
 
 
 def _right_shift(_: int, number: int, places: int) -> None:
@@ -71,7 +79,7 @@ def _math(result: float, first: float, last: float) -> None:
         raise OverflowError("math range error")
 
 
-_OF_WHOLE_NUMBERS: dict[Any, Callable[..., None]] = {
+_OF_WHOLE_NUMBERS: dict[Any, Callable[..., Any]] = {
     operator.neg: _change_of_sign,
     abs: _change_of_sign,
     operator.floordiv: _quotient,
@@ -84,7 +92,7 @@ _ROUNDING = (int, round, math.floor, math.ceil, math.trunc)
 _WHOLE = (types.int64, types.boolean)
 
 
-def _check_for(function: Any, result: Any, given: list[Any]) -> Callable[..., None] | None:
+def _check_for(function: Any, result: Any, given: list[Any]) -> Callable[..., Any] | None:
     """The check that follows an operation on numbers. It takes the result, and then the operands."""
     if result == types.int64 and all(kind in _WHOLE for kind in given):
         return _OF_WHOLE_NUMBERS.get(function)
@@ -129,6 +137,9 @@ class _CheckedLower(Lower):
         super().lower_inst(inst)
 
     def lower_expr(self, kind: Any, expr: Any) -> Any:
+        if expr.op == "call" and isinstance(self._kind(expr.func), types.RecursiveCall):
+            emit_heed_stop(self.context, self.builder)
+            emit_depth_check(self.context, self.builder)
         result = super().lower_expr(kind, expr)
         function, operands = self._operation(expr)
         given = [self._kind(operand) for operand in operands]
@@ -138,7 +149,7 @@ class _CheckedLower(Lower):
             if expr.op == "cast" and self.func_ir.func_id.func.__name__ == "act":
                 raise errors.TypingError(NO_WHOLE_ANSWER)
         if given and all(isinstance(each, types.Integer | types.Float | types.Boolean) for each in given):
-            self._check(function, types.unliteral(kind), result, operands)
+            return self._checked(function, types.unliteral(kind), result, operands)
         return result
 
     def _check_variables(self, inst: Any) -> None:
@@ -168,7 +179,7 @@ class _CheckedLower(Lower):
             return called.typing_key, list(expr.args)
         return None, []
 
-    def _check(self, function: Any, kind: Any, result: Any, operands: list[Any]) -> None:
+    def _checked(self, function: Any, kind: Any, result: Any, operands: list[Any]) -> Any:
         context, builder, given = self.context, self.builder, [self._kind(each) for each in operands]
 
         def values(wanted: Any) -> list[Any]:
@@ -184,8 +195,10 @@ class _CheckedLower(Lower):
             wanted = types.float64 if check is _to_whole else kind
             numbers = values(wanted)
             numbers = [numbers[0], numbers[-1]] if check is _math else numbers
-            signature = types.none(kind, *[wanted] * len(numbers))
-            context.compile_internal(builder, check, signature, [result, *numbers])
+            signature = (kind if check is _whole_power else types.none)(kind, *[wanted] * len(numbers))
+            answer = context.compile_internal(builder, check, signature, [result, *numbers])
+            return answer if check is _whole_power else result
+        return result
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

@@ -57,21 +57,19 @@ class _Interrupt:
 
 @contextmanager
 def prompt_interrupts() -> Iterator[None]:
-    if (
-        threading.current_thread() is not threading.main_thread()
-        or signal.getsignal(signal.SIGINT) is not signal.default_int_handler
-    ):
+    if threading.current_thread() is not threading.main_thread():
         yield
         return
     interrupt, (ours, pythons) = _Interrupt(), socket.socketpair()
     pythons.setblocking(False)
     threading.Thread(target=interrupt.listen, args=[ours], daemon=True).start()
     before = signal.set_wakeup_fd(pythons.fileno(), warn_on_full_buffer=False)
-    signal.signal(signal.SIGINT, interrupt.handle)
+    if (handler := signal.getsignal(signal.SIGINT)) is signal.default_int_handler:  # Else it is ignored.
+        signal.signal(signal.SIGINT, interrupt.handle)
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, signal.default_int_handler)
+        signal.signal(signal.SIGINT, handler)
         signal.set_wakeup_fd(before)
         pythons.close()
         interrupt.tell()

@@ -125,6 +125,8 @@ def _cause(error: Exception) -> str:
     )
     if field := re.match(r"Cannot resolve setattr: \(\w+\)\.(\w+)", complaint):
         complaint += f". Declare the field with its type, as in `{field[1]}: float = 0.0`"
+    if complaint.startswith("Cannot cast array"):
+        complaint = "Only `prepare` can give a Span its array"
     if found := re.search(r'File "(.*)", line (\d+)', text):
         return complaint.replace(found[1], Path(found[1]).name)[:200] + place(found[1], found[2])
     return complaint[:200]

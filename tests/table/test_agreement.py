@@ -10,7 +10,7 @@ from pokermodel import StrategyError, match
 from pokermodel._compile import compiled
 from pokermodel.strategies import CALL, FOLD, Array, Span, Strategy, Struct, array, compilable, raise_to
 
-WHOLE = [0, 1, -1, 2, -3, 62, 63, 64, 2**31, 2**32, 2**62, 2**63 - 1, -(2**63)]
+WHOLE = [0, 1, -1, 2, -3, 39, 62, 63, 64, 2**31, 2**32, 2**62, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, 0.5, 1.0, -1.0, -2.5, 3.0, 1e3, 1e19, 1e308, math.inf, -math.inf, math.nan]
 both_ways = pytest.mark.parametrize("mark", [compilable, lambda kind: kind], ids=["compiled", "plain"])
 
@@ -75,6 +75,19 @@ def test_a_variable_that_only_a_loop_sets_is_fine_if_the_loop_runs():
     assert compiled(last)(4) == last(4)
     with pytest.raises(UnboundLocalError, match="read before it is set"):
         compiled(last)(0)
+
+
+def factorial(number):
+    if number == 0:
+        return 1.0
+    return number * factorial(number - 1)
+
+
+def test_endless_recursion_is_an_error_and_not_a_crash():
+    fast = compiled(lambda number: factorial(number))
+    with pytest.raises(RecursionError):
+        fast(-1)
+    assert fast(150) == factorial(150)
 
 
 def winnings(strategy):

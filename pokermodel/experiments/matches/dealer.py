@@ -3,12 +3,12 @@
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, wait
 from contextlib import ExitStack
 
 import numpy as np
 
-from pokermodel._compile import records
+from pokermodel._compile import records, stoppable_pool
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.slices import SLICE_SECONDS, Slicer
 from pokermodel.experiments.matches.loop import Outcome, Score, Session, play_rotations, turn_at
@@ -126,7 +126,7 @@ class Sessions:
     def __init__(self, plans: Sequence[MatchPlan], progress: Callable[[int, int], None] | None) -> None:
         self._plans, self._progress = plans, progress
         self._done, self._total = 0, sum(plan.hands_dealt for plan in plans)
-        self._lock, self._cancelled, self._own = threading.Lock(), threading.Event(), threading.local()
+        self._lock, self._own = threading.Lock(), threading.local()
         self._caller = threading.current_thread()
 
     def play(self, workers: int, take: Callable[[int, np.ndarray], None]) -> None:
@@ -142,18 +142,14 @@ class Sessions:
                 for task in tasks:
                     take(*self._play(*task))
             return
-        with ThreadPoolExecutor(workers) as pool:
-            try:
-                ahead: deque[Future[tuple[int, np.ndarray]]] = deque()
-                for task in tasks:
-                    ahead.append(pool.submit(self._play, *task))
-                    if len(ahead) > _SESSIONS_AHEAD * workers:
-                        take(*self._await(ahead.popleft()))
-                while ahead:
+        with stoppable_pool(workers) as pool:
+            ahead: deque[Future[tuple[int, np.ndarray]]] = deque()
+            for task in tasks:
+                ahead.append(pool.submit(self._play, *task))
+                if len(ahead) > _SESSIONS_AHEAD * workers:
                     take(*self._await(ahead.popleft()))
-            finally:
-                self._cancelled.set()
-                pool.shutdown(cancel_futures=True)
+            while ahead:
+                take(*self._await(ahead.popleft()))
 
     def _await(self, future: Future[tuple[int, np.ndarray]]) -> tuple[int, np.ndarray]:
         while wait([future], SLICE_SECONDS).not_done:
@@ -172,7 +168,5 @@ class Sessions:
     def _count(self, hands: int) -> None:
         with self._lock:
             self._done += hands
-        if self._cancelled.is_set():
-            raise CancelledError
         if self._progress and threading.current_thread() is self._caller:
             self._progress(self._done, self._total)
