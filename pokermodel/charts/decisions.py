@@ -174,7 +174,7 @@ def weight_chart(at_zero: Solution, at_one: Solution, weight: float) -> Chart:
         for ends in sorted(leaders)
         for end in (0, 1)
     ]
-    x = alt.X("weight:Q", title=name, scale=alt.Scale(domain=[0, 1]))
+    x = alt.X("weight:Q", title=name, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5))
     return alt.layer(
         alt.Chart(alt.Data(values=lines))
         .mark_line(strokeWidth=2.5)

@@ -94,13 +94,14 @@ def sweep_leaders(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str) -
     colour = alt.Color("strategy:N", title="Leader", scale=scale, legend=alt.Legend(symbolType="square"))
     layers = [tiles.mark_rect(cursor="pointer").encode(color=colour, opacity=strength)]
     if len(across.values) <= _LABELLED_COLUMNS and len(up.values) <= _LABELLED_ROWS:
-        figures = alt.Text(
-            "mean:Q", format=".0%" if outcome == "share" else ".3~s" if outcome == "chips" else ",.1~f"
-        )
-        halo = tiles.mark_text(
-            stroke=_INK, strokeWidth=3, strokeJoin="round", opacity=0.6, aria=False, **_FIGURES
-        )
-        layers += [halo.encode(text=figures), tiles.mark_text(color="white", **_FIGURES).encode(text=figures)]
+        style = {"share": ".0%", "chips": ".3~s"}.get(outcome, ",.1~f")
+        figures, clear = tiles.encode(text=alt.Text("mean:Q", format=style)), alt.datum.lead == _CLEAR
+        halo: dict[str, Any] = {"stroke": _INK, "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.5}
+        layers += [
+            figures.transform_filter(clear).mark_text(aria=False, **halo, **_FIGURES),
+            figures.transform_filter(clear).mark_text(color="white", **_FIGURES),
+            figures.transform_filter(~clear).mark_text(**_FIGURES),
+        ]
     return alt.layer(*layers)
 
 

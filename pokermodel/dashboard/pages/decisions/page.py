@@ -43,6 +43,9 @@ def Page() -> solara.Element:
         field(ui.Slider, "α", "alpha", help="Hurwicz's weight on the worst case."),
         field(ui.Slider, "λ", "lambda_", help="Hodges and Lehmann's trust in the prior."),
         Prior(question, found.sets, set_question) if found else None,
+        ui.Row(ui.Button("Save the tree", lambda: _save(question), icon="download"))
+        if question.is_poker
+        else None,
     ]
     solved = ui.Stack(*panels(job.result), classes="criteria-results") if job.result else None
     results = [
@@ -124,4 +127,4 @@ def _poker_panel(question: DecisionQuestion, field: Callable[..., solara.Element
         field(ui.Choice, "Betting", "game", GAMES, help="A player may raise only on its first turn."),
         least=260,
     )
-    return ui.Panel("", fields, ui.Row(ui.Button("Save the tree", lambda: _save(question), icon="download")))
+    return ui.Panel("", fields)

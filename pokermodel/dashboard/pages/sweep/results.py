@@ -68,4 +68,4 @@ def _caption(shown: Results, strategy: str) -> str:
         return f"The mean of {runs}, with its 95% interval." if most > 1 else f"The result of {runs}."
     if strategy:
         return f"The mean for {strategy}, over {runs}."
-    return f"The highest mean of {runs}. A pale cell is too close to call: the top two 95% intervals overlap."
+    return f"The highest mean of {runs}. In a pale cell, the leader's 95% interval meets another's."
