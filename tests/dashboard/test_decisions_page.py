@@ -1,5 +1,6 @@
 """The parts of the dashboard page that need no browser."""
 
+import itertools
 from fractions import Fraction as F
 
 import pytest
@@ -54,7 +55,7 @@ def test_setting_each_chance_in_turn_gives_what_was_set(cuts, data):
 
 def test_a_slider_moves_only_the_nodes_that_it_shows():
     question = DecisionQuestion(kind="tree", tree=SHARED_NAMES)
-    assert [each.place for each in posed(question).sets] == ["drill", "dig"]
+    assert [each.paths for each in posed(question).sets] == [[("drill",)], [("dig",)]]
     solution = decide(posed(moved(question, 0, F(89, 100))).problem, "bernoulli")
     assert solution.scores == {"drill": F(89, 10), "dig": 8}
 
@@ -88,7 +89,8 @@ def test_a_huge_table_is_refused_before_its_numbers_are_read():
 def test_solving_stops_in_the_middle_of_a_criterion():
     lines = (f"do d{act}\n  if a{act % 14} = 1\n  if b{act % 14} = {act}" for act in range(280))
     question, started = DecisionQuestion(kind="tree", tree="\n".join(lines)), []
-    with pytest.raises(Stopped), stop_when(lambda: len(started) > 2):  # The third takes seconds.
+    asked = itertools.count()  # The third criterion takes seconds. Let it begin.
+    with pytest.raises(Stopped), stop_when(lambda: len(started) > 2 and next(asked) > 0):
         answer(posed(question).problem, question, lambda done, _: started.append(done))
     assert len(started) == 3
 

@@ -34,7 +34,8 @@ def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) 
     def panel(name: str) -> Child:
         if not (section := found.sections.get(name)):
             return None
-        table = ui.Table(section.header, section.rows, colours=colours, stacked=name in _LISTS_OF_MIXES)
+        rows = [[cell.replace("± ", "±\N{NO-BREAK SPACE}") for cell in row] for row in section.rows]
+        table = ui.Table(section.header, rows, colours=colours, stacked=name in _LISTS_OF_MIXES)
         return ui.Panel(
             section.title, table, *(ui.Text(note, muted=True) for note in section.notes), help=section.help
         )

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 from pokermodel.decisions.deciding import Problem
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Chance, walk, with_priors, with_shared_priors
-from pokermodel.decisions.working import place_name
+from pokermodel.decisions.trees import Chance, TreePath, walk, with_priors, with_shared_priors
 from pokermodel.files.exact import show
 
 Chances = dict[str, Fraction]
@@ -21,18 +20,18 @@ class ChanceSet(NamedTuple):
     """
 
     key: str
-    place: str
     chances: Chances
     written: Chances | None
+    paths: list[TreePath]  # To the nodes that share it.
 
 
-def chance_set(events: Iterable[str], written: Chances | None, moved: Moved, place: str = "") -> ChanceSet:
+def chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> ChanceSet:
     """The chances are those that were moved, or else those that are written, or else even."""
     names = list(events)
     key = ",".join(f"{name}={written[name]}" if written else name for name in sorted(names))
     given = moved[key] if set(moved.get(key, ())) == set(names) else written
     chances = {name: given[name] if given else Fraction(1, len(names)) for name in names}
-    return ChanceSet(key, place, chances, written)
+    return ChanceSet(key, chances, written, [])
 
 
 def with_moved(problem: Problem, moved: Moved) -> tuple[Problem, list[ChanceSet]]:
@@ -44,8 +43,8 @@ def with_moved(problem: Problem, moved: Moved) -> tuple[Problem, list[ChanceSet]
     tree, sets = with_shared_priors(problem), dict[str, ChanceSet]()
     for path, node in walk(tree):
         if isinstance(node, Chance):
-            found = chance_set(node.branches, node.prior, moved, place_name(path))
-            sets.setdefault(found.key, found)
+            found = chance_set(node.branches, node.prior, moved)
+            sets.setdefault(found.key, found).paths.append(path)
     whole = with_priors(tree, lambda node: chance_set(node.branches, node.prior, moved).chances)
     return whole, list(sets.values())
 

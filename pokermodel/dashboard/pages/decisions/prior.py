@@ -11,6 +11,8 @@ from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
 from pokermodel.dashboard.widgets.kept import Setter
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
+from pokermodel.decisions.trees import TreePath
+from pokermodel.decisions.working import place_name
 
 _MOST_SLIDERS = 12
 _REPLY_LABELS = {"raise": "Opponent raises", "check": "Opponent checks or calls", "fold": "Opponent folds"}
@@ -53,7 +55,7 @@ def Prior(
             )
             for event, chance in each.chances.items()
         ]
-        title = f"After {each.place}" if movable[1:] else ""
+        title = _where(each.paths) if movable[1:] else ""
         heading = ui.tag("h3", title, classes="muted") if title else None
         return ui.tag("div", heading, *fields, classes="stack", role="group", aria_label=title or None)
 
@@ -73,6 +75,11 @@ def Prior(
         ui.Row(ui.Button("Reset the prior", reset, icon="reset")) if moved else None,
         open=True,
     )
+
+
+def _where(paths: list[TreePath]) -> str:
+    first = f"After {place_name(paths[0])}" if paths[0] else "At the start"
+    return first + (f", and {len(paths) - 1:,} more like it" if paths[1:] else "")
 
 
 def _counted(text: str) -> Chances:
