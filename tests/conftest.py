@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
+from pokermodel.learning.rule import RULES
 from pokermodel.strategies.strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
@@ -42,8 +43,9 @@ def cli(capsys):
 
 @pytest.fixture(autouse=True)
 def forget_strategies():
-    """A strategy that a test defines or loads is unknown to the next test."""
-    known = dict(DEFINED)
+    """A strategy or rule that a test defines or loads is unknown to the next test."""
+    known = [(classes, dict(classes)) for classes in (DEFINED, RULES)]
     yield
-    DEFINED.clear()
-    DEFINED.update(known)
+    for classes, before in known:
+        classes.clear()
+        classes.update(before)

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from pokermodel.base.settings import Setting, spell
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import rule_classes
 from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import Strategy
 
@@ -21,7 +22,9 @@ def catalogue() -> dict[str, list[CatalogueEntry]]:
     return {
         "Strategies": [_strategy_entry(kind) for kind in strategy_classes().values()],
         "Games": [CatalogueEntry(name, game.help) for name, game in GAMES.items()],
-        "Learning rules": [CatalogueEntry(name, rule.help) for name, rule in LEARNING_RULES.items()],
+        "Learning rules": [
+            CatalogueEntry(name, summary(kind), _parameters(kind)) for name, kind in rule_classes().items()
+        ],
         "Seatings": [CatalogueEntry(*seating) for seating in SEATINGS.items()],
         "Presets": [CatalogueEntry(*preset) for preset in presets().items()],
     }
@@ -29,11 +32,14 @@ def catalogue() -> dict[str, list[CatalogueEntry]]:
 
 def _strategy_entry(kind: type[Strategy]) -> CatalogueEntry:
     games = {tuple(GAMES): "every game", HOLDEM_GAMES: "hold'em"}.get(kind.games, ", ".join(kind.games))
-    details = (
+    return CatalogueEntry(kind.name, f"{summary(kind)} Games: {games}.".strip(), _parameters(kind))
+
+
+def _parameters(kind: type[Component]) -> tuple[str, ...]:
+    return tuple(
         f"{setting.name}={spell(setting.default)} ({allowed_values(setting)}): {setting.help}"
         for setting in kind._settings.values()
     )
-    return CatalogueEntry(kind.name, f"{summary(kind)} Games: {games}.".strip(), tuple(details))
 
 
 def allowed_values(setting: Setting) -> str:

@@ -25,7 +25,9 @@ def _load_plugins(files: list[Path] | None) -> None:
 # Declaring `plugin: PluginFlag = None` is enough: the files are loaded before the command runs.
 PluginFlag = Annotated[
     list[Path] | None,
-    typer.Option(metavar="FILE", callback=_load_plugins, help="A Python file with your own strategies."),
+    typer.Option(
+        metavar="FILE", callback=_load_plugins, help="A Python file with your own strategies or rules."
+    ),
 ]
 WorkersFlag = Annotated[int | None, typer.Option(metavar="N", help="Cores to use.  [default: all]")]
 

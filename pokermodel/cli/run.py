@@ -8,7 +8,7 @@ import typer
 from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import print_message, print_table, progress_bar
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
-from pokermodel.learning.registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.files import load, preset_path
 from pokermodel.population.scenario.scenario import Scenario
 
@@ -35,7 +35,7 @@ def run(
     scenario = _open(file, settings)
     if out:
         check_target(out, TABLE_SUFFIXES)
-    if LEARNING_RULES[scenario.learning].even_start:
+    if ignores_mix(scenario.learning):
         print_message(MIX_IS_IGNORED)
 
     from pokermodel.experiments.simulate import simulate

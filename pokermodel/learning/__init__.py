@@ -1,1 +1,10 @@
-"""The learning rules. Users choose a rule by name, so nothing here is public."""
+"""Everything needed to write a learning rule. docs/how-to/learning-rules.md describes it."""
+
+from pokermodel._compile import Array, Span, array
+from pokermodel.base.settings import parameter
+from pokermodel.learning.experience import Experience
+from pokermodel.learning.registry import rule_class
+from pokermodel.learning.rule import LearningRule
+from pokermodel.strategies.strategy import compilable
+
+__all__ = ["Array", "Experience", "LearningRule", "Span", "array", "compilable", "parameter", "rule_class"]

@@ -2,32 +2,67 @@
 
 from pokermodel._compile import Rng, Span, Struct
 
-NO_WINNER = -1
+NO_WINNER = NO_PEER = -1
+
+
+class Changeable(Struct):
+    """The part of an experience that a rule may change."""
+
+    _writable = True
+    weights: Span[float]
+    chances: Span[float]
+    teachers: Span[int]  # Where parameters evolve: whom each agent has imitated in this round, or NO_PEER.
+    rng: Rng
 
 
 class Experience(Struct):
-    """One agent's hand, just played. A rule changes `weights`, which has an entry for each strategy."""
+    """One agent's hand, just played. A strategy is known by its place in the population."""
 
-    weights: Span[float]
-    rng: Rng
     used: int
-    winner: int  # The strategy of the table's largest gain, or NO_WINNER.
+    winner: int  # The strategy of the table's largest gain, or -1 if nobody gained.
     gain: int
     stack_before: int
-    peer_used: int  # For rules that compare: what another agent last played, and what that gained.
-    peer_gain: int
+    round: int
+
+    most_lost: int  # The most that can be lost in one hand.
+    big_blind: int  # In a game with no blinds, the ante.
+    recency: float  # These three are the scenario's settings.
+    selection: float
+    mutation: float
+
+    _agent: int
+    _peer: int
+    _peer_used: int
+    _peer_gain: int
+    _own: Changeable
+
+    def random(self) -> float:
+        """A number from 0 up to 1, which follows from the seed."""
+        return self._own.rng.random()
 
     def another_strategy(self) -> int:
         """One drawn evenly from those that it did not use, or the only one."""
-        count = len(self.weights)
-        return (self.used + 1 + self.rng.below(count - 1)) % count
+        count = len(self._own.weights)
+        return (self.used + 1 + self._own.rng.below(count - 1)) % count
 
+    @property
+    def peer_used(self) -> int:
+        """What another agent, drawn at random, last played. On a network it is a neighbour."""
+        self._check_peer()
+        return self._peer_used
 
-class LearningParameters(Struct):
-    """The scenario's numbers that rules depend on."""
+    @property
+    def peer_gain(self) -> int:
+        """What that gained."""
+        self._check_peer()
+        return self._peer_gain
 
-    most_lost: int  # M, the most that can be lost in one hand.
-    unit: int  # The big blind.
-    recency: float
-    selection: float
-    mutation: float
+    def imitate(self) -> None:
+        """Take the peer's values of any parameters that evolve."""
+        self._check_peer()
+        if len(self._own.teachers):
+            self._own.teachers[self._agent] = self._peer
+
+    def _check_peer(self) -> None:
+        if self._peer == NO_PEER:
+            raise ValueError("there is a peer only in `update`, and only if the rule sets `compares = True`")

@@ -1,45 +1,67 @@
-"""The learning rules, by name."""
+"""Finding learning rules by name: the built-in ones, installed packages', and those in users' files."""
 
-from collections.abc import Callable
-from typing import NamedTuple
+import inspect
+from importlib import import_module
 
-from pokermodel.learning import imitation, roth_erev, urns, weighted
-from pokermodel.learning.experience import Experience, LearningParameters
+from pokermodel.base.errors import InputError
+from pokermodel.base.names import choose
+from pokermodel.learning.rule import RULES, LearningRule, defines
+from pokermodel.strategies.namesakes import kept_classes
+from pokermodel.strategies.registry import import_installed, parse_component
 
 MIX_IS_IGNORED = (
-    "Under Roth–Erev rules every agent starts with the same weight on all strategies, "
+    "Under Roth–Erev rules and q-learning every agent starts with the same weight on all strategies, "
     "so only the population's total and its list of strategies matter."
 )
 
-
-class LearningRule(NamedTuple):
-    """How weights start, how they are played, and how they change."""
-
-    learn: Callable[[Experience, LearningParameters], None]
-    draws: bool = False  # Play a strategy drawn in proportion to weight, not the heaviest.
-    compares: bool = False  # The experience needs a peer.
-    # The starting weight on every strategy, from the most that one hand can lose and the number of
-    # strategies. With None, an agent starts with a weight of 1 on its own strategy alone.
-    even_start: Callable[[int, int], float] | None = None
-
-    @property
-    def help(self) -> str:
-        return self.learn.__doc__ or ""
+for _module in ("none", "weighted", "urns", "roth_erev", "imitation", "q_learning"):  # In the order shown.
+    import_module(f"{__package__}.rules.{_module}")
+BUILT_IN_RULES = tuple(RULES)
 
 
-def _nothing(experience: Experience, parameters: LearningParameters) -> None:
-    """Nobody learns: only death changes the population."""
+def rule_classes() -> dict[str, type[LearningRule]]:
+    """Every learning rule, by name."""
+    import_installed()
+    return RULES | kept_classes(LearningRule)
 
 
-LEARNING_RULES = {
-    "none": LearningRule(_nothing),
-    "weighted-complete": LearningRule(weighted.weighted_complete),
-    "weighted-incomplete": LearningRule(weighted.weighted_incomplete),
-    "urn-complete": LearningRule(urns.urn_complete, draws=True),
-    "urn-incomplete": LearningRule(urns.urn_incomplete, draws=True),
-    "roth-erev-unweighted": LearningRule(roth_erev.unweighted, draws=True, even_start=lambda most, count: 1),
-    "roth-erev-wins": LearningRule(roth_erev.wins, draws=True, even_start=lambda most, count: most / count),
-    "roth-erev-holistic": LearningRule(roth_erev.holistic, draws=True, even_start=lambda most, count: most),
-    "roth-erev-recency": LearningRule(roth_erev.recency, draws=True, even_start=lambda most, count: most),
-    "imitation": LearningRule(imitation.imitate, compares=True),
-}
+def rule_class(name: str) -> type[LearningRule]:
+    """The class of a learning rule, to subclass or to call with parameters.
+
+    >>> rule_class("Q learning")(rate=0.2)
+    q-learning(rate=0.2)
+    """
+    classes = rule_classes()
+    return classes[choose(name, classes, "learning")]
+
+
+def parse_rule(given: object) -> LearningRule:
+    """From a class, an instance, or text such as `q-learning(rate=0.2)`. Text is never run."""
+    kind = given if isinstance(given, type) else type(given)
+    if (kind is given or isinstance(given, LearningRule)) and not (
+        issubclass(kind, LearningRule) and defines(kind, "update")
+    ):
+        raise InputError(
+            f"{kind.__name__} is no learning rule. Subclass LearningRule, and give it an `update`."
+        )
+    rule = parse_component(
+        "none" if given is None else given, LearningRule, rule_class, "q-learning(rate=0.2)"
+    )
+    for method in ("start", "update", "choose"):
+        if defines(type(rule), method):
+            _check_arguments(rule, method)
+    return rule
+
+
+def _check_arguments(rule: LearningRule, method: str) -> None:
+    try:
+        inspect.signature(getattr(rule, method)).bind(None, None)
+    except TypeError:
+        wanted = ", ".join(inspect.signature(getattr(LearningRule, method)).parameters)
+        raise InputError(f"The learning rule {rule.name} must declare `def {method}({wanted})`.") from None
+
+
+def ignores_mix(learning: str) -> bool:
+    """Whether `MIX_IS_IGNORED` holds for this rule."""
+    kind = type(parse_rule(learning))
+    return vars(next(base for base in kind.__mro__ if "start" in vars(base))).get("_ignores_mix", False)

@@ -105,7 +105,7 @@ class WeightsByRule(Weights):
         return is_only_a_player(agent)
 
     def _check(self, agent: Any) -> None:
-        if (name := "urn" if agent.model._run.rule.draws else "confidence") != self.name:
+        if (name := "urn" if agent.model._run.learners.draws else "confidence") != self.name:
             raise AttributeError(f"Under this learning rule an agent has `{name}`, not `{self.name}`.")
 
     def read(self, agent: Any) -> dict[str, Any]:

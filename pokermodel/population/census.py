@@ -12,10 +12,10 @@ def take_census(state: RunState, census: Span[CensusRow]) -> None:
         row = state.rows[agent]
         census[row.strategy].alive += 1
         census[row.strategy].chips += row.stack
-        if state.draws and row.total_weight > 0:
-            weights, scale = state.weights_of(agent), 1 / row.total_weight
+        if state.learning.draws and row.total_weight > 0:
+            chances, scale = state.learning.chances_of(agent), 1 / row.total_weight
             for strategy in range(len(census)):
-                census[strategy].share += weights[strategy] * scale
+                census[strategy].share += chances[strategy] * scale
         else:
             census[row.strategy].share += 1
     for line in census:

@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 
+from pokermodel._compile import compiled
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.population.run import Run
 from pokermodel.population.state import Stream
-from pokermodel.population.weights import update_strategy
+from pokermodel.population.weights import weigh_again
+
+_weigh_again = compiled(weigh_again)
 
 
 def set_stack(run: Run, agent: int, given: object) -> None:
@@ -29,13 +32,13 @@ def set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> No
     weights = run.weights[agent].tolist() if keep_others else [0.0] * len(run.labels)
     for label, weight in match_keys(given, run.labels, "strategy").items():
         weights[run.labels.index(label)] = parse_number(
-            weight, f"The weight of {label}", whole=False, minimum=0
+            weight, f"The weight of {label}", whole=False, minimum=None if run.learners.chooses else 0
         )
-    if not (keep_others or any(weights)):
+    if not (keep_others or run.learners.chooses or any(weights)):
         raise InputError("The weights are all 0. Give at least one strategy a weight.")
-    run.weights[agent], state = weights, run.state
-    state.rng.key = subkey(subkey(subkey(state.key, run.now.round), Stream.EDITS), agent)
-    update_strategy(state, agent, state.rng)
+    run.weights[agent] = weights
+    key = subkey(subkey(subkey(run.state.key, run.now.round), Stream.EDITS), agent)
+    run.call(_weigh_again, agent, key)
 
 
 def retire(run: Run, agent: int) -> None:

@@ -63,7 +63,7 @@ class Roster:
         run = self._run
         kind = self._players.get(int(run.rows["strategy"][index])) if self._players else None
         agent = self._make(
-            kind or self.agent_class or (UrnAgent if run.rule.draws else ConfidenceAgent), index
+            kind or self.agent_class or (UrnAgent if run.learners.draws else ConfidenceAgent), index
         )
         self.by_row[index : index + 1] = [agent]
         self._by_id[agent.unique_id] = agent

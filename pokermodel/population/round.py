@@ -3,6 +3,7 @@
 from pokermodel._compile import call, compiled, part, prefetch
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
+from pokermodel.game.hand import NOBODY
 from pokermodel.learning.experience import NO_WINNER
 from pokermodel.population.census import take_census
 from pokermodel.population.state import PlayRequest, RunState, Stream
@@ -47,9 +48,9 @@ def choose_strategies(state: RunState, key: int) -> None:
     for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
         row.choice = row.strategy
-        if state.draws and row.total_weight > 0:
+        if state.learning.draws and row.total_weight > 0:
             state.rng.key = subkey(key, agent)
-            row.choice = strategy_at(state.weights_of(agent), state.rng.random() * row.total_weight)
+            row.choice = strategy_at(state.learning.chances_of(agent), state.rng.random() * row.total_weight)
 
 
 def play_hands(state: RunState, key: int) -> bool:
@@ -68,25 +69,26 @@ def play_hands(state: RunState, key: int) -> bool:
         play_hand(table, table_key)
         anyone_broke |= collect_winnings(state)
         start = end
+    table.last_called = NOBODY  # No strategy is to blame for what follows.
     return anyone_broke
 
 
 def learn(state: RunState, key: int) -> None:
     """The learning rule updates the weights of everyone who played this round and is not broke."""
-    experience = state.experience
+    learning, experience = state.learning, state.learning.experience
+    experience.round, learning.starting = state.now.round, False
     for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
         if row.last_round != state.now.round or state.is_broke(row):
             continue
         row.hands_survived += 1
-        experience.weights, experience.rng.key = state.weights_of(agent), subkey(key, agent)
+        rule = learning.turn_to(agent, subkey(key, agent))
         experience.used, experience.winner = row.strategy_used, row.winner
         experience.gain, experience.stack_before = row.gain, row.previous_stack
-        if state.compares:
-            peer = state.rows[draw_peer(state, agent, experience.rng)]
-            experience.peer_used, experience.peer_gain = peer.strategy_used, peer.gain
-        call(state.learn, experience, state.parameters)
-        update_strategy(state, agent, experience.rng)
+        if learning.compares:
+            draw_peer(state, agent)
+        call(learning.update, rule, experience)
+        update_strategy(state, agent)
 
 
 def remove_broke(state: RunState, key: int) -> None:

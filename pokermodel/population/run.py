@@ -11,8 +11,7 @@ from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
-from pokermodel.learning.experience import Experience, LearningParameters
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.learners import Learners
 from pokermodel.population.agent_strategy import agent_classes
 from pokermodel.population.round import play_rounds, prepare_stacks
 from pokermodel.population.scenario.blinds import BlindLevel
@@ -20,7 +19,8 @@ from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
 from pokermodel.population.state import AgentRow, CensusRow, Counters, OpponentMemory, PlayRequest, RunState
-from pokermodel.population.turnover import ON_BROKE, populate
+from pokermodel.population.turnover import ON_BROKE, populate, start_founders
+from pokermodel.strategies.failures import FAULTS
 from pokermodel.table.lineup import Lineup
 
 _prepare_stacks = compiled(prepare_stacks)
@@ -51,18 +51,19 @@ class Run:
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         self.scenario = scenario = scenario._seeded()
         self.labels = scenario._labels
-        self.rule = LEARNING_RULES[scenario.learning]
         self._callbacks: AgentCallbacks | None = None
         self._rules = scenario._rules_by_round()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(AgentRow, scenario._agents)
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
-        self.weights = np.zeros((scenario._agents, len(self.labels)))
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self._deaths = np.zeros(len(self.labels), np.int64)
         self.living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
         self.state = self._build_state()
-        self.now = self.state.now
+        self.learners = Learners(
+            scenario._rule(), self.state.learning, scenario._agents, len(self.labels), self.lineup.hooks
+        )
+        self.now, self.weights = self.state.now, self.learners.weights
         self._slicer = Slicer()
         self._round_zero, self._census = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
         self._play_request = PlayRequest()
@@ -81,25 +82,20 @@ class Run:
             stack=scenario.stack,
             seats=scenario.seats,
             reset_stacks=scenario.reset_stacks,
-            draws=self.rule.draws,
-            compares=self.rule.compares,
             strategy_count=len(self.labels),
-            parameters=LearningParameters(
-                recency=scenario.recency, selection=scenario.selection, mutation=scenario.mutation
-            ),
             table=self.lineup.table,
             rows=self.rows,
             departed=self.departed,
-            weights=self.weights,
             deaths=self._deaths,
             memories=self._memories,
             living=self.living,
             seated=self._seated,
             table_ends=self._table_ends,
         )
+        for name in ("recency", "selection", "mutation"):
+            setattr(state.learning.experience, name, getattr(scenario, name))
         off_network = seat_by_stakes if scenario.seating == "stakes" else seat_at_random
         hooks.bind(state.seat_agents, seat_on_network if scenario._on_network else off_network, RunState, Rng)
-        hooks.bind(state.learn, self.rule.learn, Experience, LearningParameters)
         hooks.bind(state.on_broke, ON_BROKE[scenario.on_broke], RunState, Rng)
         return state
 
@@ -126,7 +122,10 @@ class Run:
             )
             state.link_starts, state.links = self._adjacency = adjacency(self.edges, len(own))
         self.rows["strategy"], self.rows["parent_id"] = own, 0
-        self.lineup.hooks.run(populate, state)
+        self.weights.fill(0)
+        self.call(populate)
+        if self.learners.needs_starting:
+            self.call(start_founders)
 
     def _use_rules(self, start: int) -> None:
         """Put in force the blinds that begin at this round, and the numbers that follow from them."""
@@ -136,9 +135,8 @@ class Run:
         state.buy_in = at_risk = scenario._buy_in(rules)
         if scenario.reset_stacks or scenario.buy_in_bb is None:
             at_risk = min(at_risk, scenario.stack)
-        state.parameters.most_lost, state.parameters.unit = rules.most_lost(at_risk), rules.unit
-        if self.rule.even_start:
-            state.starting_weight = self.rule.even_start(state.parameters.most_lost, len(self.labels))
+        experience = state.learning.experience
+        experience.most_lost, experience.big_blind = rules.most_lost(at_risk), rules.unit
 
     @property
     def agent_class(self) -> Any:
@@ -148,7 +146,7 @@ class Run:
     @property
     def all_compiled(self) -> bool:
         """Whether it plays with no call to Python."""
-        return self.lineup.all_compiled and not self._callbacks
+        return self.lineup.all_compiled and self.learners.compiled and not self._callbacks
 
     @property
     def over(self) -> bool:
@@ -183,25 +181,30 @@ class Run:
         self._broken = True  # It stays so if a user's code raises.
         if self._callbacks and rounds and not self.over:
             self._play_with_agents(self._callbacks, request)
-        self._play(request)
+        self.call(play_rounds, request)
         self._broken = False
         return self.now.round + 1 - first
 
-    def _play(self, request: PlayRequest) -> None:
+    def call(self, entry: Callable[..., None], *arguments: Any) -> None:
+        """Call a `compiled` function of the state. An exception names the strategy or rule at fault."""
         self.playing = True
         try:
-            self.lineup.run(play_rounds, self.state, request)
+            self.lineup.run(entry, self.state, *arguments)
+        except FAULTS as error:
+            if not self.learners.may_have_raised(error):
+                raise
+            raise self.learners.blame(error, self.labels) from error
         finally:
             self.playing = False
 
     def _play_with_agents(self, callbacks: AgentCallbacks, request: PlayRequest) -> None:
         """Play a round, but leave its census until after the agents' `step`, which may change things."""
         round, request.last_round = request.last_round, self.now.round
-        self._play(request)  # Any census that is due before it.
+        self.call(play_rounds, request)  # Any census that is due before it.
         if self.now.may_be_broke:  # A newborn must exist before it is asked to act.
-            self.lineup.hooks.run(_prepare_stacks, self.state)
+            self.call(_prepare_stacks)
         callbacks.before_round(round)
-        self._play(PlayRequest(last_round=round))
+        self.call(play_rounds, PlayRequest(last_round=round))
         callbacks.after_round()
 
     def play_to(
@@ -259,7 +262,7 @@ class Run:
         own = [
             self.rows,
             self.departed,
-            self.weights,
+            *self.learners.arrays,
             self._deaths,
             self.living,
             self._seated,
@@ -282,15 +285,17 @@ class Run:
             self.state.key,
             bytes(self.now),
             self._arrays(),
+            self.learners.save_copies(),
         )
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        scenario, index, compiled, callbacks, key, now, arrays = pickled
+        scenario, index, compiled, callbacks, key, now, arrays, copies = pickled
         Run.__init__(self, scenario, index, compiled=compiled)
         self.attach(callbacks)
         self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
+        self.learners.load_copies(copies)
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
 
 

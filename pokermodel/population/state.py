@@ -4,7 +4,7 @@ from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, part
 from pokermodel.game.actions import Kind
-from pokermodel.learning.experience import Experience, LearningParameters
+from pokermodel.learning.state import Learning
 from pokermodel.table.dealer import PokerTable
 
 
@@ -25,7 +25,7 @@ class AgentRow(Struct):
     stack: int
     strategy: int  # The strategy that it is most likely to play, and is counted under.
     choice: int  # The strategy that it has picked for this round.
-    total_weight: float
+    total_weight: float  # Of its chances, which are its weights unless the rule chooses.
     unique_id: int  # A newborn takes over the row, under a new id.
     parent_id: int  # 0 for a founder or a mutant.
     hands_survived: int
@@ -100,22 +100,16 @@ class RunState(Struct):
     buy_in: int
     seats: int
     reset_stacks: bool
-    draws: bool  # This and the next are the learning rule's: see `LearningRule`.
-    compares: bool
-    starting_weight: float  # On every strategy; or 0 for a weight of 1 on the agent's own.
     strategy_count: int
-    parameters: LearningParameters
 
     seat_agents: Hook
-    learn: Hook
     on_broke: Hook
     table: Ref[PokerTable]
     rng: Rng
-    experience: Experience
+    learning: Learning
 
     rows: Span[AgentRow]
     departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.
-    weights: Span[float]
     deaths: Span[int]
     memories: Span[OpponentMemory]
     living: Span[int]  # The first `now.alive` entries are the living agents, in order.
@@ -123,9 +117,6 @@ class RunState(Struct):
     table_ends: Span[int]  # and where each table ends.
     links: Span[int]  # On a network, each agent's neighbours,
     link_starts: Span[int]  # and where they start.
-
-    def weights_of(self, agent: int) -> Span[float]:
-        return part(self.weights, agent * self.strategy_count, self.strategy_count)
 
     def neighbours_of(self, agent: int) -> Span[int]:
         start = self.link_starts[agent]

@@ -5,18 +5,29 @@ import math
 import numpy as np
 
 from pokermodel._compile import Rng, compiled, part
+from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Kind
-from pokermodel.population.state import AgentRow, RunState
+from pokermodel.population.state import AgentRow, RunState, Stream
+from pokermodel.population.weights import start_learning
 
 
 @compiled
 def populate(state: RunState) -> None:
-    """Start an agent in every row. The caller has set each row's `strategy`."""
+    """Start an agent in every row. The caller has set each row's `strategy`, and cleared the weights."""
     for agent in range(len(state.rows)):
-        _set_starting_weights(state, agent, state.rows[agent].strategy)
-        _begin_life(state, state.rows[agent])
+        row = state.rows[agent]
+        state.learning.weights_of(agent)[row.strategy] = row.total_weight = 1.0
+        _begin_life(state, row)
         state.living[agent] = agent
     state.now.alive = len(state.rows)
+
+
+@compiled
+def start_founders(state: RunState) -> None:
+    """What `populate` leaves out, because most learning rules do not need it."""
+    key = subkey(subkey(state.key, 0), Stream.LEARNING)
+    for agent in range(len(state.rows)):
+        start_learning(state, agent, subkey(key, agent), False)
 
 
 def restore_stacks(state: RunState) -> None:
@@ -67,12 +78,14 @@ def replace(state: RunState, rng: Rng) -> None:
         if not state.departed[agent].unique_id:
             state.departed[agent] = row
         row.parent_id = 0
-        if rng.random() < state.parameters.mutation:
-            _set_starting_weights(state, agent, rng.below(state.strategy_count))
+        is_mutant = rng.random() < state.learning.experience.mutation
+        if is_mutant:
+            row.strategy = rng.below(state.strategy_count)
         elif chips:  # With no survivor at all, the newborn keeps the dead agent's weights.
             chip = min(rng.below(chips), chips - 1)
             _inherit(state, agent, living[int(np.searchsorted(chips_up_to, chip, side="right"))])
         _begin_life(state, row)
+        start_learning(state, agent, subkey(rng.key, agent + 1), not is_mutant)
         _erase_memories_of(state, agent)
 
 
@@ -97,18 +110,9 @@ def _give_stack(state: RunState, row: AgentRow) -> None:
 
 def _inherit(state: RunState, agent: int, parent: int) -> None:
     for strategy in range(state.strategy_count):
-        state.weights_of(agent)[strategy] = state.weights_of(parent)[strategy]
+        state.learning.weights_of(agent)[strategy] = state.learning.weights_of(parent)[strategy]
     state.rows[agent].parent_id = state.rows[parent].unique_id
     state.rows[agent].strategy = state.rows[parent].strategy
-    state.rows[agent].total_weight = state.rows[parent].total_weight
-
-
-def _set_starting_weights(state: RunState, agent: int, own: int) -> None:
-    row, weights = state.rows[agent], state.weights_of(agent)
-    row.strategy, row.total_weight = own, 0.0
-    for strategy in range(len(weights)):
-        weights[strategy] = state.starting_weight if state.starting_weight else int(strategy == own)
-        row.total_weight += weights[strategy]
 
 
 def _begin_life(state: RunState, row: AgentRow) -> None:

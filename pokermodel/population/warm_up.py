@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import BUILT_IN_RULES
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.networks import SEATINGS
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
@@ -16,7 +16,7 @@ def warm_up() -> Iterator[str]:
     """Compile or load every built-in part, the default scenario first. Yields each name when it is ready."""
     Run(Scenario()).step()
     yield "the default scenario"
-    choices = {"learning": LEARNING_RULES, "on_broke": SETTINGS["on_broke"].choices, "seating": SEATINGS}
+    choices = {"learning": BUILT_IN_RULES, "on_broke": SETTINGS["on_broke"].choices, "seating": SEATINGS}
     for setting, names in choices.items():
         for name in names:
             Run(Scenario(**{setting: name}))

@@ -10,6 +10,7 @@ from types import FrameType
 
 from pokermodel.base.errors import InputError, StrategyError, quote
 from pokermodel.game.actions import CALL, FOLD, raise_to
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.strategy import Strategy
 
 FAULTS = (Exception, SystemExit)  # All that a user's code can raise by mistake.
@@ -26,10 +27,10 @@ def as_action(strategy: Strategy, answer: object) -> int:
     return raise_to(action) if action > CALL else max(action, FOLD)
 
 
-def failure(strategy: Strategy | str, error: BaseException) -> StrategyError:
-    """An exception in a strategy, with its name and, where Python knows it, the line."""
-    label = strategy if isinstance(strategy, str) else repr(strategy)
-    return StrategyError(f"The strategy {label} failed: {locate_error(error)}")
+def failure(culprit: Component | str, error: BaseException, family: str = "strategy") -> StrategyError:
+    """An exception in a strategy or learning rule, with its name and, where Python knows it, the line."""
+    label = f"{family} {culprit}" if isinstance(culprit, str) else f"{culprit._family} {culprit!r}"
+    return StrategyError(f"The {label} failed: {locate_error(error)}")
 
 
 def describe_error(error: BaseException) -> str:

@@ -7,13 +7,15 @@ from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 from pokermodel._compile import Span, Struct
 from pokermodel._compile.structs import Lengths, field_of, is_class_variable
 from pokermodel.base.errors import StrategyError
+from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.strategy import Strategy
 
 T = TypeVar("T")
+C = TypeVar("C", bound=Component)
 _CALLED_BY_THE_TABLE = ("deal", "act", "observe")
 
 
-def once_per_class(function: Callable[[type[Strategy]], T]) -> Callable[[type[Strategy]], T]:
+def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
     return functools.cache(function)  # type: ignore[return-value]
 
 
@@ -23,14 +25,11 @@ def overridden_methods(kind: type[Strategy]) -> list[str]:
 
 
 @once_per_class
-def own_fields(kind: type[Strategy]) -> dict[str, Any]:
-    """The types of its parameters and scratch fields, beyond those that every strategy has."""
+def own_fields(kind: type[Component]) -> dict[str, Any]:
+    """The types of its parameters and scratch fields, beyond those that all of its family have."""
     hints = {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
-    return {
-        name: hint
-        for name, hint in hints.items()
-        if name not in Strategy.__annotations__ and not is_class_variable(hint)
-    }
+    common = get_type_hints(family_head(kind))
+    return {name: hint for name, hint in hints.items() if name not in common and not is_class_variable(hint)}
 
 
 def memory_record(kind: type[Strategy]) -> type[Struct] | None:
@@ -45,7 +44,7 @@ def memory_record(kind: type[Strategy]) -> type[Struct] | None:
 
 
 @once_per_class
-def zeroed_fields(kind: type[Strategy]) -> dict[str, Any]:
+def zeroed_fields(kind: type[Component]) -> dict[str, Any]:
     """The fields that start each hand as zeros, with their ctypes types: arrays, records and bare numbers."""
     found = {}
     for name, hint in own_fields(kind).items():

@@ -9,22 +9,24 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
+from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
-from pokermodel.strategies.strategy import DEFINED, Strategy, register
+from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in, register
 
-ENTRY_POINT_GROUP = "pokermodel.strategies"
+ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
+C = TypeVar("C", bound=Component)
 _CALL = re.compile(r"([^()=,]+)(?:\(([^()]*)\))?")
 
 
@@ -35,8 +37,10 @@ def import_built_ins() -> None:
 
 
 @functools.cache
-def _import_installed() -> None:
-    for entry in entry_points(group=ENTRY_POINT_GROUP):
+def import_installed() -> None:
+    """Import the modules that installed packages name in their entry points."""
+    installed = entry_points()
+    for entry in (entry for group in ENTRY_POINT_GROUPS for entry in installed.select(group=group)):
         try:
             entry.load()
         except FAULTS as error:  # One broken package must not stop every command.
@@ -47,7 +51,7 @@ def _import_installed() -> None:
 
 def strategy_classes() -> dict[str, type[Strategy]]:
     """Every strategy, by name."""
-    _import_installed()
+    import_installed()
     return DEFINED | kept_classes(Strategy)
 
 
@@ -80,18 +84,23 @@ def _names_with_as() -> list[str]:
 def _parse_definition(given: object) -> Strategy:
     if isinstance(given, type):
         given = vars(given).get("_strategy", given)  # A PokerAgent subclass that has an `act`.
+    if isinstance(given, type) and (not issubclass(given, Strategy) or given.act is Strategy.act):
+        raise InputError(
+            f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`."
+        )
+    return parse_component(given, Strategy, strategy_class, "bluffer(probability=0.3)")
+
+
+def parse_component(given: Any, family: type[C], class_named: Callable[[str], type[C]], example: str) -> C:
+    """A strategy or learning rule, from its class, an instance, or text like the example."""
     if isinstance(given, type):
-        if not issubclass(given, Strategy) or given.act is Strategy.act:
-            raise InputError(
-                f"{given.__name__} cannot play. Subclass Strategy or PokerAgent, and give it an `act`."
-            )
         given = _create(given, {})
-    if isinstance(given, Strategy):
+    if isinstance(given, family):
         register(type(given))
         return _as_it_stands(given)
     if not isinstance(given, str) or not (call := _CALL.fullmatch(given.strip())):
-        raise InputError(f"Cannot read the strategy {quote(given)}. Write it like bluffer(probability=0.3).")
-    kind, parameters = strategy_class(call[1].strip()), {}
+        raise InputError(f"Cannot read the {family._family} {quote(given)}. Write it like {example}.")
+    kind, parameters = class_named(call[1].strip()), {}
     for item in filter(None, map(str.strip, (call[2] or "").split(","))):
         name, equals, value = map(str.strip, item.partition("="))
         if not equals or name in parameters:
@@ -103,20 +112,20 @@ def _parse_definition(given: object) -> Strategy:
     return _create(kind, match_keys(parameters, kind._settings, f"{kind.name} parameter"))
 
 
-def _create(kind: type[Strategy], parameters: Mapping[str, Any]) -> Strategy:
+def _create(kind: type[C], parameters: Mapping[str, Any]) -> C:
     _check_class(kind)
     try:
         strategy = kind(**parameters)
     except InputError:
         raise
     except FAULTS as error:
-        raise failure(kind.name, error) from error
+        raise failure(kind.name, error, kind._family) from error
     if parameters.keys() - strategy._given.keys():
         raise _init_hides_parameters(kind)
     return strategy
 
 
-def _as_it_stands(strategy: Strategy) -> Strategy:
+def _as_it_stands(strategy: C) -> C:
     """A copy whose label also has the parameters that were assigned after it was made."""
     kind, given = type(strategy), dict(strategy._given)
     made = _create(kind, given)
@@ -125,9 +134,9 @@ def _as_it_stands(strategy: Strategy) -> Strategy:
     return _create(kind, given | changed) if changed else made
 
 
-def _check_class(kind: type[Strategy]) -> None:
+def _check_class(kind: type[Component]) -> None:
     """Every run makes its strategies anew from their labels, so a label must say everything."""
-    if kind.__init__ is not Strategy.__init__:
+    if kind.__init__ is not Component.__init__:
         _, *arguments = inspect.signature(kind.__init__).parameters.values()
         for argument in arguments:
             if argument.kind not in (argument.VAR_POSITIONAL, argument.VAR_KEYWORD):
@@ -137,13 +146,13 @@ def _check_class(kind: type[Strategy]) -> None:
                 )
         if kind._settings and not any(argument.kind == argument.VAR_KEYWORD for argument in arguments):
             raise _init_hides_parameters(kind)
-    if kind.__repr__ is not Strategy.__repr__:
+    if kind.__repr__ is not family_head(kind).__repr__:
         raise InputError(
             f"{kind.name} has a __repr__ of its own, which hides its label. Remove it, and set `name`."
         )
 
 
-def _init_hides_parameters(kind: type[Strategy]) -> InputError:
+def _init_hides_parameters(kind: type[Component]) -> InputError:
     return InputError(
         f"{kind.name} has parameters, so its __init__ must take **parameters "
         "and call super().__init__(**parameters)."
@@ -165,18 +174,18 @@ def check_needs_no_model(strategy: Strategy) -> None:
         )
 
 
-def summary(kind: type[Strategy]) -> str:
-    """The first paragraph of a strategy's docstring."""
+def summary(kind: type[Component]) -> str:
+    """The first paragraph of its docstring."""
     return " ".join((kind.__doc__ or "").split("\n\n")[0].split())
 
 
 def load_plugin(path: str | PathLike[str]) -> None:
-    """Run a Python file of strategies. Only the person who starts the program may name one."""
+    """Run a Python file of strategies or rules. Only the person who starts the program may name one."""
     file = Path(path).resolve()
     source = read_text(path)
     name = f"pokermodel_plugin_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
     module = sys.modules[name] = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
-    module.__file__, before = str(file), dict(DEFINED)
+    module.__file__, before = str(file), _users_classes()
     if str(file.parent) not in sys.path:
         sys.path.append(str(file.parent))
     try:
@@ -187,5 +196,13 @@ def load_plugin(path: str | PathLike[str]) -> None:
         frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
         place = f"{path}, line {frames[-1].lineno}" if frames else path
         raise InputError(f"{place}: {describe_error(error)}") from error
-    if before == DEFINED:
-        raise InputError(f"{path} defines no strategy. It needs a subclass of Strategy with an `act`.")
+    if before == _users_classes():
+        raise InputError(
+            f"{path} defines no strategy or learning rule. "
+            "It needs a subclass of Strategy with an `act`, or of LearningRule with an `update`."
+        )
+
+
+def _users_classes() -> set[type]:
+    families = Component.__subclasses__()
+    return {kind for family in families for kind in family._defined.values() if not is_built_in(kind)}

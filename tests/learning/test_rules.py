@@ -7,21 +7,19 @@ import pytest
 from scipy import stats
 
 from pokermodel import PokerModel
-from pokermodel._compile import Rng
 from pokermodel.base.rng import subkey
-from pokermodel.learning.experience import Experience, LearningParameters
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.experience import Experience
+from pokermodel.learning.registry import parse_rule
 
-PARAMETERS = LearningParameters(most_lost=100, unit=2, recency=0.1, selection=0.5)
+PARAMETERS = {"most_lost": 100, "big_blind": 2, "recency": 0.1, "selection": 0.5}
 
 
-def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, parameters=PARAMETERS, **hand):
+def after(rule, gain, weights=(0.5, 0.3, 0.2), *, key=0, **hand):
     """Weights after using strategy 0 with a stack of 200. If it lost, strategy 2 won."""
     weights = np.array(weights, float)
-    experience = Experience(
-        weights=weights, rng=Rng(key=key), winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **hand
-    )
-    LEARNING_RULES[rule].learn(experience, parameters)
+    experience = Experience(winner=0 if gain > 0 else 2, gain=gain, stack_before=200, **PARAMETERS, **hand)
+    experience._own.weights, experience._own.rng.key = weights, key
+    parse_rule(rule).update(weights, experience)
     return weights.tolist()
 
 
@@ -53,7 +51,8 @@ def test_an_incomplete_urn_gains_its_own_marble_or_any_other_evenly():
 @pytest.mark.parametrize("peer_gain", [-4, 0, 6, 10**12, -(10**12)])
 def test_imitation_copies_with_the_fermi_probability(peer_gain):
     hands = [
-        after("imitation", 0, (1, 0), key=subkey(2, n), peer_used=1, peer_gain=peer_gain) for n in range(900)
+        after("imitation", 0, (1, 0), key=subkey(2, n), _peer_used=1, _peer_gain=peer_gain)
+        for n in range(900)
     ]
     chance = 1 / (1 + math.exp(min(-0.5 * peer_gain / 2, 700)))
     assert all(sum(weights) == 1 for weights in hands)

@@ -13,7 +13,7 @@ from scipy import stats
 
 from pokermodel import ConfidenceAgent, PokerModel, Scenario, simulate
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import BUILT_IN_RULES
 from pokermodel.population.replay import Replay
 from pokermodel.population.scenario.networks import SEATINGS, network_edges
 
@@ -32,7 +32,7 @@ def scenarios(draw):
         population=counts,
         game=game,
         seats=draw(st.integers(2, GAMES[game].most_seats)),
-        learning=draw(st.sampled_from(list(LEARNING_RULES))),
+        learning=draw(st.sampled_from(list(BUILT_IN_RULES))),
         seating=draw(st.sampled_from(list(SEATINGS))),
         on_broke=draw(st.sampled_from(["die", "rebuy", "replace"])),
         reset_stacks=draw(st.sampled_from([False, False, True])),
@@ -105,7 +105,7 @@ def test_compiled_or_not_on_one_worker_or_two_and_as_a_model_a_seed_gives_one_re
             assert data[f"{outcome}_{row.strategy}"][min(row.round, model.round)] == getattr(row, outcome)
 
 
-@pytest.mark.parametrize("learning", LEARNING_RULES)
+@pytest.mark.parametrize("learning", BUILT_IN_RULES)
 def test_no_strategy_gains_from_its_place_in_the_list(learning):
     clones = dict.fromkeys(["bluffer", "bluffer(probability=1)", "bluffer(aggression=1)"], 4)
     settings = {"seats": 3, "stack": 150, "on_broke": "replace", "mutation": 0.2, "rounds": 20, "seed": 5}

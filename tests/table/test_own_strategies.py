@@ -186,7 +186,7 @@ def test_a_bad_plugin_is_named(cli, tmp_path, text, message):
 
 
 def test_an_installed_package_adds_strategies_through_its_entry_point(cli, tmp_path, monkeypatch):
-    from pokermodel.strategies.registry import _import_installed
+    from pokermodel.strategies.registry import import_installed
 
     (tmp_path / "tight_package.py").write_text(PLUGIN)
     (info := tmp_path / "tight_package-1.0.dist-info").mkdir()
@@ -195,7 +195,7 @@ def test_an_installed_package_adds_strategies_through_its_entry_point(cli, tmp_p
         "[pokermodel.strategies]\ntight = tight_package\nbroken = no_such_module\n"
     )
     monkeypatch.syspath_prepend(tmp_path)
-    _import_installed.cache_clear()
+    import_installed.cache_clear()
     done = cli("list")
     assert "tight-caller" in done.out and "Skipped the strategies in no_such_module" in done.err
 

@@ -15,7 +15,7 @@ from pokermodel.base.settings import match_keys, parse_number, spell
 from pokermodel.experiments.simulate import rows_per_run
 from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain_setting, split_name
 from pokermodel.files.reading import read_text
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import ignores_mix
 from pokermodel.population.scenario.files import FORMAT, misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.mix import parse_population, population_text
@@ -102,7 +102,7 @@ class SweepGrid:
     @property
     def ignores_mix(self) -> bool:
         rules = dict(self.axes).get("learning") or [self.settings["learning"]]
-        return any(LEARNING_RULES[rule].even_start for rule in rules)
+        return any(map(ignores_mix, rules))
 
     def __len__(self) -> int:
         return math.prod(len(axis.values) for axis in self.axes)

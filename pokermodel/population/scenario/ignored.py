@@ -8,6 +8,7 @@ from typing import Any
 from pokermodel.base.errors import warn
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.population.scenario.networks import NETWORKS
+from pokermodel.strategies.strategy import is_built_in
 
 _chosen: ContextVar[Collection[str] | None] = ContextVar("chosen", default=None)
 
@@ -28,12 +29,19 @@ def _only_with(setting: str, *values: str) -> Callable[[Any], str]:
     return lambda scenario: "" if getattr(scenario, setting) in values else words
 
 
+def _only_under(rule: str) -> Callable[[Any], str]:
+    """A user's own learning rule may read any of these settings."""
+    return lambda scenario: (
+        _only_with("learning", rule)(scenario) if is_built_in(type(scenario._rule())) else ""
+    )
+
+
 def _nobody_broke(scenario: Any) -> str:
     return "with reset_stacks, nobody goes broke" if scenario.reset_stacks else ""
 
 
 def _nobody_mutates(scenario: Any) -> str:
-    if scenario.learning == "imitation":
+    if not _only_under("imitation")(scenario):
         return ""
     if scenario.on_broke == "replace":
         return _nobody_broke(scenario)
@@ -46,8 +54,8 @@ _REASONS: dict[str, Callable[[Any], str]] = {
     "blind_schedule": _game_without("big_blind"),
     "on_broke": _nobody_broke,
     "mutation": _nobody_mutates,
-    "selection": _only_with("learning", "imitation"),
-    "recency": _only_with("learning", "roth-erev-recency"),
+    "selection": _only_under("imitation"),
+    "recency": _only_under("roth-erev-recency"),
     "neighbours": _only_with("seating", *NETWORKS),
     "rewiring": _only_with("seating", "small-world"),
 }

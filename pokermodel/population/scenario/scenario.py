@@ -12,7 +12,8 @@ from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import LARGEST_SEED, draw_seed
 from pokermodel.base.settings import Setting, match_keys, parameter
 from pokermodel.game.rules import GAMES, Rules, Stakes
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
+from pokermodel.learning.rule import LearningRule
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
@@ -40,7 +41,7 @@ class Scenario(BaseModel):
     population: dict[str, int] = parameter(
         dict.fromkeys(_FIVE, 20), "How many agents start with each strategy."
     )
-    learning: str = parameter("weighted-complete", "How agents change strategy.", choices=LEARNING_RULES)
+    learning: str = parameter("weighted-complete", "How agents change strategy.", choices=BUILT_IN_RULES)
     game: str = parameter("preflop", "The kind of poker.", choices=GAMES)
     seats: int = parameter(2, "Players at a table.", minimum=2, maximum=MOST_SEATS)
     small_blind: int = parameter(1, "The smaller forced bet, in chips.", minimum=0, maximum=_CHIPS)
@@ -95,6 +96,7 @@ class Scenario(BaseModel):
     deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
 
     _classes: KeptClasses = KeptClasses()  # So that a namesake defined later does not change its result.
+    _rule_class: KeptClasses = KeptClasses()
 
     def __init__(self, /, **settings: Any) -> None:
         given = match_keys(settings, SETTINGS, "setting")
@@ -103,6 +105,7 @@ class Scenario(BaseModel):
         self._check_seating()
         strategies = self._strategies()
         self._classes = KeptClasses(map(type, strategies))
+        self._rule_class = KeptClasses([type(self._rule())])
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
         limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
@@ -113,7 +116,9 @@ class Scenario(BaseModel):
         """A checked copy with some settings changed."""
         given = {name: getattr(self, name) for name in self.model_fields_set}
         changes = match_keys(changes, SETTINGS, "setting")
-        with (KeptClasses() if "population" in changes else self._classes).in_force(), choosing(changes):
+        strategies = KeptClasses() if "population" in changes else self._classes
+        rule = KeptClasses() if "learning" in changes else self._rule_class
+        with strategies.in_force(), rule.in_force(), choosing(changes):
             return type(self)(**given | changes)
 
     def to_dict(self) -> dict[str, Any]:
@@ -165,6 +170,10 @@ class Scenario(BaseModel):
         with self._classes.in_force():
             return [parse_strategy(label) for label in self.population]
 
+    def _rule(self) -> LearningRule:
+        with self._rule_class.in_force():
+            return parse_rule(self.learning)
+
     def _rules_by_round(self) -> dict[int, Rules]:
         """The game's rules from round 0, and from each round at which the blinds change."""
         stakes = Stakes(**{name: getattr(self, name) for name in Stakes._fields})
@@ -212,7 +221,12 @@ class Scenario(BaseModel):
 
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
-_PARSERS = {"population": parse_population, "blind_schedule": parse_schedule, "seating": parse_seating}
+_PARSERS = {
+    "population": parse_population,
+    "learning": lambda given: repr(parse_rule(given)),
+    "blind_schedule": parse_schedule,
+    "seating": parse_seating,
+}
 
 
 def parse_setting(name: str, value: object) -> Any:

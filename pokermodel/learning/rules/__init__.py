@@ -1,0 +1,1 @@
+"""The built-in learning rules, with a module for each family."""
