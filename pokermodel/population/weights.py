@@ -58,7 +58,7 @@ def start_learning(state: RunState, agent: int, key: int, keep_weights: bool) ->
     if keep_weights:
         experience._own.weights = learning.spare_weights
     for strategy in range(learning.strategies):
-        experience._own.weights[strategy] = float(strategy == row.strategy)
+        experience._own.weights[strategy] = 1.0 if strategy == row.strategy else 0.0
     experience.used, experience.winner, experience._peer = row.strategy, NO_WINNER, NO_PEER
     experience.gain, experience.stack_before, experience.round = 0, row.stack, state.now.round
     learning.starting = True

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 from pokermodel import PokerModel
 from pokermodel.base.rng import subkey
@@ -73,3 +73,25 @@ def test_imitation_copies_with_the_fermi_probability(peer_gain):
 def test_roth_erev_agents_start_even_at_a_weight_set_by_the_most_they_can_lose(rule, settings, weight):
     agents = PokerModel(learning=rule, **settings).agents
     assert {value for agent in agents for value in agent.urn.values()} == {weight}
+
+
+def test_q_learning_moves_a_weight_towards_the_result_in_big_blinds():
+    assert after("q-learning(rate=0.25)", -40) == [0.75 * 0.5 - 0.25 * 20, 0.3, 0.2]
+
+
+@pytest.mark.parametrize("temperature", [0.5, 1, 3])
+def test_q_learning_settles_at_the_logit_equilibrium(temperature):
+    """Calling earns 3/4 of a big blind more than folding against either, which sets its chance."""
+    model = PokerModel(
+        population="always-call=400,always-fold=0",
+        learning=f"q-learning(rate=0.01, temperature={temperature})",
+        reset_stacks=True,
+        rounds=3000,
+        seed=1,
+    )
+    model.run_model()
+    shares = model.datacollector.model_vars["share_always-call"]
+    assert shares[0] == 0.5
+    assert np.mean(shares[2000:]) == pytest.approx(special.expit(0.75 / temperature), abs=0.005)
+    weights = np.array([list(agent.weights.values()) for agent in model.agents])
+    assert shares[-1] == pytest.approx(special.softmax(weights / temperature, axis=1)[:, 0].mean())

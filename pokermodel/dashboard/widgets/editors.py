@@ -12,18 +12,18 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.fields import OnValue
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.game.rules import GAMES
-from pokermodel.learning.registry import LEARNING_RULES, MIX_IS_IGNORED
+from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
 from pokermodel.population.scenario.blinds import schedule_text
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import SEATINGS
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.component import Component, definition
 from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy, strategy_classes, summary
-from pokermodel.strategies.strategy import definition, remake
+from pokermodel.strategies.strategy import remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
 _CHOICE_HELP = {
-    "learning": {name: " ".join(rule.help.split("\n\n")[0].split()) for name, rule in LEARNING_RULES.items()},
     "game": {name: game.help for name, game in GAMES.items()},
     "seating": SEATINGS,
 }
@@ -59,12 +59,41 @@ def SettingField(setting: Setting, value: Any, on_value: OnValue, **options: Any
 
 def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
     """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
+    if name == "learning":
+        return _RuleField(value, on_value, **options)
     if name == "blind_schedule":
         options = {"help": SETTINGS[name].help, "placeholder": "none", **options}
         text = schedule_text(value)
         return ui.TextField(label_of(name), text, lambda text: on_value(parse_setting(name, text)), **options)
     help = _CHOICE_HELP.get(name, {}).get(spell(value), SETTINGS[name].help)
     return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})
+
+
+def _RuleField(text: str, on_text: OnValue, **options: Any) -> solara.Element:
+    """The choice of a learning rule, above the fields of its parameters."""
+    rule = parse_rule(text)
+    options = {"help": summary(type(rule)), "placeholder": rule.name, **options}
+    choice = ui.Select(label_of("learning"), rule.name, on_text, tuple(rule_classes()), **options)
+    fields = _parameter_fields(
+        rule, lambda given: on_text(repr(type(rule)(**given))), disabled=options.get("disabled", False)
+    )
+    return ui.Stack(choice, *fields)
+
+
+def _parameter_fields(
+    owner: Component, on_given: Callable[[dict[str, Any]], object], **options: Any
+) -> list[solara.Element]:
+    """A field for each parameter. `on_given` gets those that differ from their defaults."""
+    settings = owner._settings
+
+    def field(name: str) -> solara.Element:
+        def change(value: object) -> None:
+            given = {**owner._given, name: value}
+            on_given({key: new for key, new in given.items() if new != settings[key].default})
+
+        return SettingField(settings[name], getattr(owner, name), change, **options)
+
+    return list(map(field, settings))
 
 
 def playable(game: str, seats: int) -> list[str]:
@@ -155,7 +184,7 @@ def MixEditor(
             f"Count of {label_in(label)}", str(mix[label]), read, numeric=True, hide_label=True
         )
 
-    help = MIX_IS_IGNORED if LEARNING_RULES[learning].even_start else SETTINGS["population"].help
+    help = MIX_IS_IGNORED if ignores_mix(learning) else SETTINGS["population"].help
     title = f"Population of {sum(mix.values()):,}"
     return StrategyList(title, list(mix), relist, most=most, beside=count, **{"help": help, **options})
 
@@ -183,15 +212,6 @@ def _StrategyRow(
 
 def _parameters(text: str, on_text: OnValue) -> list[solara.Element]:
     strategy = parse_strategy(text)
-    settings = strategy._settings
-
-    def field(name: str) -> solara.Element:
-        def change(value: object) -> None:
-            given = {**strategy._given, name: value}
-            unusual = {key: new for key, new in given.items() if new != settings[key].default}
-            on_text(repr(remake(strategy, unusual)))
-
-        return SettingField(settings[name], getattr(strategy, name), change)
 
     def rename(nickname: str) -> None:
         plain = definition(strategy)
@@ -199,4 +219,4 @@ def _parameters(text: str, on_text: OnValue) -> list[solara.Element]:
 
     help = f"What results call {definition(strategy)}."
     nickname = ui.TextField("Nickname", strategy._nickname, rename, help=help, placeholder="none")
-    return [*map(field, settings), nickname]
+    return [*_parameter_fields(strategy, lambda given: on_text(repr(remake(strategy, given)))), nickname]

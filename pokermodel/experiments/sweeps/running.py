@@ -13,15 +13,15 @@ from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.pools import LocalPool, Pool
 from pokermodel.experiments.sweeps.user_code import UserCode, pack
 from pokermodel.population.start import start_run
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.component import Component
 
 
 def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
     """What workers need of the user's code, and a digest of all the code that decides the results."""
-    kinds: dict[type[Strategy], None] = {}
+    kinds: dict[type[Component], None] = {}
     digests = {MODEL: model_digest()}
     for cell in grid.cells():
-        kinds |= dict.fromkeys(map(type, cell.scenario._strategies()))
+        kinds |= dict.fromkeys(map(type, [*cell.scenario._strategies(), cell.scenario._rule()]))
         if cell.scenario.seating in ("small-world", "scale-free") and NETWORKX not in digests:
             digests[NETWORKX] = version("networkx")  # It draws these graphs.
     code, own = pack(kinds)
@@ -52,7 +52,7 @@ def _compile(grid: SweepGrid) -> None:
     for *_, scenario, _ in grid.cells():
         parts = {
             *map(type, scenario._strategies()),
-            scenario.learning,
+            type(scenario._rule()),
             scenario.on_broke,
             str(scenario.seating),
         }

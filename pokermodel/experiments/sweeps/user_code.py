@@ -1,4 +1,4 @@
-"""Carrying users' strategies to workers that may share no disk with us.
+"""Carrying users' strategies and rules to workers that may share no disk with us.
 
 A class from a user's file travels as that file's source, with the user's files that it imports. A class
 from a notebook or the main script is pickled whole. Installed packages must be on the workers already.
@@ -27,8 +27,11 @@ from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.sweeps.digests import PICKLED, class_digest, digest
 from pokermodel.files.reading import read_text
+from pokermodel.learning.registry import parse_rule
+from pokermodel.learning.rule import LearningRule
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import parse_strategy
-from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.strategies.strategy import is_built_in
 
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 
@@ -44,9 +47,13 @@ class UserCode(NamedTuple):
     sources: dict[str, Source]
 
 
-def pack(kinds: Iterable[type[Strategy]]) -> tuple[UserCode, dict[str, str]]:
-    """The code of the strategies that are not built in, and a digest for each."""
-    own = {kind.name: getattr(kind, "agent_class", kind) for kind in kinds if not is_built_in(kind)}
+def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
+    """The code of the strategies and rules that are not built in, and a digest for each."""
+    own = {
+        f"{kind._family} {kind.name}": getattr(kind, "agent_class", kind)
+        for kind in kinds
+        if not is_built_in(kind)
+    }
     sources: dict[str, Source] = {}
     digests = {}
     for name, kind in own.items():
@@ -54,14 +61,14 @@ def pack(kinds: Iterable[type[Strategy]]) -> tuple[UserCode, dict[str, str]]:
             pickler = _Pickler([kind])
         except Exception as error:
             raise InputError(
-                f"The strategy {name} cannot be sent to workers: {error}. "
+                f"The {name} cannot be sent to workers: {error}. "
                 "Define it in a file of its own, and import it from there."
             ) from error
         files = _users_sources(pickler.modules)
         homes = {base.__module__ for base in kind.__mro__} - {*files, "__main__"}
         texts = [*(source.text for source in files.values()), *map(_installed_text, homes)]
         mark = PICKLED if pickler.whole else ""
-        digests[f"the strategy {name}"] = mark + digest(sorted([*texts, *map(class_digest, pickler.whole)]))
+        digests[f"the {name}"] = mark + digest(sorted([*texts, *map(class_digest, pickler.whole)]))
         sources |= files
     return UserCode(_Pickler(list(own.values())).output.getvalue(), sources), digests
 
@@ -176,7 +183,7 @@ _importer = _Importer()
 
 
 def install(code: UserCode) -> None:
-    """Make a sweep's strategies known in this worker, in place of any earlier sweep's."""
+    """Make a sweep's classes known in this worker, in place of any earlier sweep's."""
     if code != _importer.code:
         if _importer not in sys.meta_path:
             sys.meta_path.insert(0, _importer)
@@ -189,4 +196,4 @@ def install(code: UserCode) -> None:
             _importer.code = code._replace(classes=b"")
             raise
     for kind in _importer.classes:
-        parse_strategy(kind)
+        (parse_rule if issubclass(kind, LearningRule) else parse_strategy)(kind)
