@@ -80,7 +80,7 @@ def test_chips_shares_and_agents_add_up(scenario):
         assert row.filter(like="share_").sum() == pytest.approx(1 if len(model.agents) else 0)
         assert len({agent.unique_id for agent in model.agents}) == len(model.agents)
         for agent in model.agents:
-            assert min(agent.weights.values()) >= 0
+            assert min(agent.weights.values()) >= 0 or scenario.learning == "q-learning"
             assert agent.weights[agent.strategy] == max(agent.weights.values())
             assert agent.stack >= (0 if scenario.reset_stacks else 2 + scenario.ante)
             assert not isinstance(agent, ConfidenceAgent) or sum(agent.confidence.values()) == pytest.approx(

@@ -1,4 +1,4 @@
-"""One swept name and its values: a setting, a strategy's parameter, or a strategy's count."""
+"""One swept name and its values: a setting, a strategy's or rule's parameter, or a strategy's count."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
@@ -8,17 +8,19 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import parse_number, spell
+from pokermodel.learning.registry import parse_rule
 from pokermodel.population.scenario.blinds import schedule_text
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.nicknames import label_in, split_nickname
 from pokermodel.strategies.registry import parse_strategy, strategy_classes
 from pokermodel.strategies.strategy import result_label
 
 
 class Axis(NamedTuple):
-    """`name` is `rake`, `bluffer.probability` or `population.bluffer`. The values are plain data."""
+    """`name` is `rake`, `bluffer.probability`, `learning.rate` or `population.bluffer`. Values are plain."""
 
     name: str
     values: list[Any]
@@ -48,14 +50,15 @@ def plain_setting(name: str, given: object) -> Any:
     return "none" if value is None else value
 
 
-def parse_axes(over: object, population: str) -> list[Axis]:
-    """From a `[sweep]` table. `population` is the scenario's own, for when that is not swept."""
+def parse_axes(over: object, population: str, learning: str) -> list[Axis]:
+    """From a `[sweep]` table. `population` and `learning` are the scenario's, for when they are not swept."""
     if not isinstance(over, Mapping):
         raise InputError(f"sweep must be a table of names and lists, not {quote(over)}.")
     given = list(_flatten(over))
     mixes = next((values for name, values in given if normalise(name) == "population"), [population])
     strategies = list(dict.fromkeys(label for mix in mixes for label in parse_population(mix)))
-    axes = [_parse_axis(name, values, strategies) for name, values in given]
+    rules = next((values for name, values in given if normalise(name) == "learning"), [learning])
+    axes = [_parse_axis(name, values, strategies, rules) for name, values in given]
     _refuse_repeats([axis.name for axis in axes], "[sweep]")
     return axes
 
@@ -90,7 +93,7 @@ def split_name(name: str) -> tuple[str, str]:
     return owner, own
 
 
-def _parse_axis(given: str, values: list[Any], strategies: list[str]) -> Axis:
+def _parse_axis(given: str, values: list[Any], strategies: list[str], rules: list[Any]) -> Axis:
     owner, own = split_name(given)
     if not owner:
         name = _setting_name(own, strategies)
@@ -99,14 +102,25 @@ def _parse_axis(given: str, values: list[Any], strategies: list[str]) -> Axis:
         name = f"population.{_population_label(own, strategies)}"
         axis = Axis(name, [parse_number(value, name, minimum=0) for value in values])
     else:
-        label = _population_label(owner, strategies)
-        strategy = parse_strategy(named_by(label, strategies)[0])
-        setting = strategy._settings[choose(own, strategy._settings, f"{strategy.name} parameter")]
+        label, component = _owner_of_parameter(owner, own, strategies, rules)
+        setting = component._settings[choose(own, component._settings, f"{component.name} parameter")]
         parsed = map(setting.parse, values)
         plain = [value if type(value) in (bool, int, float) else spell(value) for value in parsed]
         axis = Axis(f"{label}.{setting.name}", plain)
     _refuse_repeats(axis.values, axis.name)
     return axis
+
+
+def _owner_of_parameter(
+    owner: str, own: str, strategies: list[str], rules: list[Any]
+) -> tuple[str, Component]:
+    """Its name in results, and the strategy or rule. Every swept rule must have the parameter."""
+    if normalise(owner) == "learning" and "learning" not in map(label_in, strategies):
+        for rule in map(parse_rule, rules):
+            choose(own, rule._settings, f"{rule.name} parameter")
+        return "learning", rule
+    label = _population_label(owner, strategies)
+    return label, parse_strategy(named_by(label, strategies)[0])
 
 
 def parameter_names(strategies: Iterable[str]) -> list[str]:

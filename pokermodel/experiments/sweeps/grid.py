@@ -15,7 +15,7 @@ from pokermodel.base.settings import match_keys, parse_number, spell
 from pokermodel.experiments.simulate import rows_per_run
 from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain_setting, split_name
 from pokermodel.files.reading import read_text
-from pokermodel.learning.registry import ignores_mix
+from pokermodel.learning.registry import ignores_mix, parse_rule
 from pokermodel.population.scenario.files import FORMAT, misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.mix import parse_population, population_text
@@ -61,7 +61,7 @@ class SweepGrid:
         defaults = {name: setting.default for name, setting in SETTINGS.items()} | _OWN_KEYS
         given = defaults | match_keys(table, defaults, "setting")
         settings = {name: plain_setting(name, given[name]) for name in SETTINGS}
-        axes = parse_axes(given["sweep"], settings["population"])
+        axes = parse_axes(given["sweep"], settings["population"], settings["learning"])
         for axis in axes:
             settings.pop(axis.name, None)
         runs = parse_number(given["runs"], "runs", minimum=1, maximum=limits.RUNS.most)
@@ -126,6 +126,8 @@ class SweepGrid:
         settings = self.settings | {name: value for name, value in values.items() if name in SETTINGS}
         try:
             settings["population"], strategies = _vary(parse_population(settings["population"]), values)
+            if "learning" not in strategies:  # Or else `learning.rate` is about a strategy of that name.
+                settings["learning"] = _vary_rule(settings["learning"], values)
             return Cell(number, self.point(number), Scenario(**settings), strategies)
         except InputError as error:
             raise InputError(f"With {describe(self.point(number))}: {error}" if values else error) from None
@@ -171,6 +173,15 @@ def _vary(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[
         rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
         labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
     return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
+
+
+def _vary_rule(learning: str, values: Mapping[str, Any]) -> str:
+    """The learning rule with its swept parameters."""
+    swept = {split_name(name)[1]: value for name, value in values.items() if name.startswith("learning.")}
+    if not swept:
+        return learning
+    rule = parse_rule(learning)
+    return repr(type(rule)(**{**rule._given, **swept}))
 
 
 def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
