@@ -69,7 +69,7 @@ def test_medium_measures_strength_for_the_players_still_in():
     assert explanation.numbers == pytest.approx(
         {"strength": (632.5 / 1081) ** 2, "to raise": 0.65, "to call": 0.35}
     )
-    assert explanation.text == "Its strength is 34%: not above the 35% it needs to stay in."
+    assert explanation.text.startswith("Its strength is 34%: not above the 35% it needs to stay in. A check")
 
 
 def reading(player, view, means, samples=10):
