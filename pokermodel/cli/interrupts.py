@@ -30,10 +30,11 @@ class _Interrupt:
         raise KeyboardInterrupt
 
     def listen(self, signals: socket.socket) -> None:
-        with signals:
-            while (number := signals.recv(1)) != bytes([signal.SIGINT]):
-                if not number:
-                    return
+        with signals:  # It stays open to the end, or Python would complain of a second Ctrl-C.
+            if bytes([signal.SIGINT]) in iter(lambda: signals.recv(1), b""):
+                self._end_by_deadline()
+
+    def _end_by_deadline(self) -> None:
         self._note(sys._current_frames().get(threading.main_thread().ident or 0))
         deadline = time.monotonic() + _SECONDS_TO_TIDY_UP
         while time.monotonic() < deadline:

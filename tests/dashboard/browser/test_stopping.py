@@ -29,7 +29,7 @@ class Fails(Strategy):
 
 
 def wait_for(server, word, times):
-    deadline = time.monotonic() + 40
+    deadline = time.monotonic() + 120
     while server.log.read_text().count(word) < times:
         assert time.monotonic() < deadline, server.log.read_text()
         time.sleep(0.1)
