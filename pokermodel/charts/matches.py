@@ -8,19 +8,24 @@ from pokermodel.charts.theme import MUTED, Chart, inline
 from pokermodel.experiments.matches.league import LeagueResult
 from pokermodel.experiments.matches.result import MatchResult
 
+LEAGUE_NOTE = "Against all the others, with 95% confidence intervals"
+
 
 def match_chart(result: MatchResult | LeagueResult) -> Chart:
     """A match's running winnings with their 95% band, or a league's table with its 95% intervals."""
     if isinstance(result, LeagueResult):
         return league_chart(result).properties(title="Mean winnings against the others, with 95% intervals")
+    return winnings_chart(result).properties(title=alt.Title("Running winnings", subtitle=band_note(result)))
+
+
+def band_note(result: MatchResult) -> str:
     sessions = len(result.sessions)
-    note = f"The mean of {sessions:,} sessions, with" if sessions > 1 else "With"
-    title = alt.Title("Running winnings", subtitle=f"{note} 95% confidence bands")
-    return winnings_chart(result).properties(title=title)
+    return f"{f'The mean of {sessions:,} sessions, with' if sessions > 1 else 'With'} 95% confidence bands"
 
 
 def winnings_chart(result: MatchResult) -> alt.LayerChart:
-    return _running(result.running, list(result.players.index), result._plan.unit).properties(height=300)
+    chart = _running(result.running, list(result.players.index), result._plan.unit)
+    return chart.properties(height=300, usermeta={"notes": [band_note(result)]})
 
 
 def human_game_chart(totals: list[list[int]], names: list[str]) -> alt.LayerChart:
@@ -57,4 +62,6 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
         tooltip=["name:N", alt.Tooltip("bb_per_hand:Q", title=title, format="+.3f")],
     )
     intervals = base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q")
-    return alt.LayerChart(layer=[bars, intervals], width=480, height=32 * len(names))
+    return alt.LayerChart(
+        layer=[bars, intervals], width=480, height=32 * len(names), usermeta={"notes": [LEAGUE_NOTE]}
+    )

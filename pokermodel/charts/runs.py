@@ -14,6 +14,7 @@ from pokermodel.charts.theme import Chart, inline
 from pokermodel.experiments.intervals import half_width, interval_ends
 
 _MOST_ROUNDS_DRAWN = 400
+MANY_STRATEGIES = 8  # With so many, shares are small, and their axis ends where they do.
 PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".
 ROUND_AXIS = alt.Axis(format=",d", tickCount=5, tickMinStep=1, labelSeparation=8, grid=False)
 
@@ -25,7 +26,7 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "share": Measure("Strategy shares", ".0%", ".1%"),
+    "share": Measure("Strategy shares", ".1~%", ".1%"),
     "alive": Measure("Living agents", ",~f", ",.1~f"),
     "deaths": Measure("Deaths by strategy", ",~f", ",.1~f"),
     "chips": Measure("Chips by strategy", "~s", ",.0f"),
@@ -92,7 +93,10 @@ def _band(values: np.ndarray, band: str, measure: str) -> np.ndarray:
 
 
 def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
-    up = alt.Scale(domain=[0, 1], clamp=True) if measure == "share" else alt.Scale()
+    up = alt.Scale()
+    if measure == "share":
+        top = 1 if summary["strategy"].nunique() < MANY_STRATEGIES else min(float(summary["high"].max()), 1)
+        up = alt.Scale(domain=[0, top], nice=True, clamp=True)
     base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure, alt.Scale(nice=False), up)
     value = alt.Tooltip("value:Q", title=measure, format=MEASURES[measure].tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]

@@ -69,3 +69,10 @@ def test_saving(tmp_path):
     with pytest.raises(InputError, match=r"\.png or \.svg or \.html"):
         save_chart(chart, tmp_path / "a.jpg")
     assert len(list(tmp_path.iterdir())) == 3
+
+
+@pytest.mark.parametrize(("strategies", "top"), [(5, 1), (25, 0.04)])
+def test_the_shares_axis_fits_the_small_shares_of_many_strategies(strategies, top):
+    frame = table(1, 2, [f"s{n}" for n in range(strategies)]).assign(share=1 / strategies)
+    (line,) = run_chart(frame, measures="share").to_dict()["layer"]
+    assert line["encoding"]["y"]["scale"]["domain"] == pytest.approx([0, top])

@@ -12,7 +12,7 @@ from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
 from pokermodel.dashboard.pages.population.agent_history import AgentReplay
 from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
 from pokermodel.dashboard.pages.population.history import RunHistory
-from pokermodel.dashboard.pages.population.opening import open_address
+from pokermodel.dashboard.pages.population.opening import address_of, open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.sharing import python_code
 from pokermodel.dashboard.widgets.links import live_link
@@ -35,7 +35,7 @@ def test_the_python_repeats_a_run_whose_blinds_changed():
     session = opened("seed=3&rounds=60&population=bluffer(probability=0.3)=9,rational=8")
     session.advance(20, PATIENT)
     session.set("small_blind", 10)
-    assert "small_blind (10) is above big_blind (2)" in session.problem["small_blind"]
+    assert session.problem["small_blind"].startswith("The small blind (10) is above the big blind (2).")
     session.set("big_blind", 20)
     session.set("stack", 500)
     assert (session.problem, session.waiting) == ({}, ["stack"])
@@ -144,6 +144,39 @@ def test_a_pinned_run_keeps_pace_on_the_same_seed():
     session.advance(30, PATIENT)
     assert session.pinned_scenario == session.scenario.replace(learning="weighted-complete")
     pd.testing.assert_frame_equal(session.pinned.table(), simulate(session.pinned_scenario, rounds=30))
+
+
+def test_the_address_opens_the_pinned_run_too():
+    session = opened("seed=1&blind_schedule=5:2/4")
+    session.pin()
+    for name, value in {"population": {"rational as a": 4}, "blind_schedule": (), "buy_in_bb": None}.items():
+        session.set(name, value)
+    other = opened(address_of(session, "").partition("?")[2])
+    assert (other.scenario, other.pinned_scenario) == (session.scenario, session.pinned_scenario)
+
+
+@pytest.mark.parametrize("rounds", [0, 5])
+def test_reset_keeps_the_changes_that_can_run_and_drops_the_rest(rounds):
+    session = opened("seed=1")
+    session.advance(rounds, PATIENT)
+    session.set("stack", 500)
+    session.set("population", {"rational": 50_000})
+    session.set("big_blind", 4)
+    with pytest.raises(InputError, match="the limit is 40,000"):
+        session.check()
+    session.reset()
+    assert (session.problem, session.scenario.stack, session.typed) == ({}, 500, dict(session.scenario))
+    assert session.scenario._agents == 100
+
+
+def test_a_preset_ends_a_lessons_pin_but_not_the_visitors_and_can_be_undone():
+    session = opened("lesson=information")
+    session.set("stack", 77)
+    session.open_other(Scenario.preset("urns"))
+    assert (session.pinned_scenario, session.replaced.stack) == (None, 77)
+    session.pin()
+    session.open_other(Scenario.preset("cycle"))
+    assert session.pinned_scenario == Scenario.preset("urns")
 
 
 @pytest.mark.parametrize("on_broke", ["die", "replace"])

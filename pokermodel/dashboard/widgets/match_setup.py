@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import solara
 
@@ -13,13 +13,11 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, spell
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 
-T = TypeVar("T")
 _KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
 _HOLDEM_STAKES = ("small_blind", "big_blind", "ante", "buy_in_bb", "stack")
 
@@ -35,16 +33,21 @@ class MatchSetup:
         return self.given.get(name, _KNOWN[name].default)
 
     def change(self, **values: Any) -> "MatchSetup":
-        return replace(self, given={**self.given, **values})
+        """A seed of None is drawn at once, so that the address holds it."""
+        given = {**self.given, **values}
+        return replace(self, given=given | ({"seed": draw_seed()} if given.get("seed") is None else {}))
 
     def plan(self, players: Sequence[str] = (), **changes: Any) -> MatchPlan:
         given = {**self.given, **changes}
         options = {name: given.pop(name) for name in MATCH_OPTIONS if name in given}
         return plan_match(players or self.players, given, **options)
 
-    def link(self, path: str, **more: object) -> str:
+    def query(self, **more: object) -> dict[str, object]:
         given = {name: spell(value) for name, value in self.given.items()}
-        return ui.link(path, players=";".join(self.players), **given | more)
+        return {"players": ";".join(self.players), **given, **more}
+
+    def link(self, path: str, **more: object) -> str:
+        return ui.link(path, **self.query(**more))
 
     def linked(self, query: Mapping[str, str]) -> "MatchSetup":
         """What a link such as `?players=rational;bluffer&game=limit` asks for."""
@@ -54,9 +57,8 @@ class MatchSetup:
         labels = query.pop("players").split(";")
         if len(labels) > MOST_SEATS:
             raise InputError(f"A link names at most {MOST_SEATS} players, not {len(labels)}.")
-        return MatchSetup(
-            tuple(repr(parse_strategy(label)) for label in labels), {"seed": 1} | _parsed(query)
-        )
+        players = tuple(repr(parse_strategy(label)) for label in labels)
+        return MatchSetup(players, {"seed": 1}).change(**_parsed(query))
 
 
 OnSetup = Callable[[MatchSetup], object]
@@ -64,33 +66,6 @@ OnSetup = Callable[[MatchSetup], object]
 
 def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
     return {name: _KNOWN[name].parse(value) for name, value in query.items()}
-
-
-def use_setup(default: MatchSetup, *own: str) -> tuple[MatchSetup, OnSetup, Child]:
-    """A hook: the setup in the address, and a note if that is unreadable. `own` are the page's own keys."""
-    query = {name: value for name, value in ui.use_query().items() if name not in ("lesson", *own)}
-
-    def read() -> tuple[MatchSetup, str]:
-        try:
-            return _seeded(default.linked(query)), ""
-        except InputError as error:
-            return default, f"This link cannot be opened. {error}"
-
-    first, problem = solara.use_memo(read, [query])
-    setup, set_setup = use_linked(first)
-    note = ui.Note(problem if setup == first else "", kind="error")
-    return setup, lambda new: set_setup(_seeded(new)), note
-
-
-def use_linked(first: T) -> tuple[T, Callable[[T], None]]:
-    """State that starts from the address, and starts again when a link changes that."""
-    value, set_value = solara.use_state(first)
-    solara.use_effect(lambda: set_value(first), [first])
-    return value, set_value
-
-
-def _seeded(setup: MatchSetup) -> MatchSetup:
-    return setup.change(seed=draw_seed()) if setup["seed"] is None else setup
 
 
 def check_size(plan: MatchPlan, matches: int = 1) -> None:

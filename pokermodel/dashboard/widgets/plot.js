@@ -28,8 +28,9 @@ pm.Plot = class {
     });
   }
 
-  async download(format, label) {
-    const spec = { title: label, ...this.spec(), padding: 16 };
+  // `notes` go under the title, to say what the page says beside the chart. A design may bring its own.
+  async download(format, label, notes = this.spec().usermeta?.notes) {
+    const spec = { title: { text: label, ...(notes?.length && { subtitle: notes }) }, ...this.spec(), padding: 16 };
     if (this.fill) Object.assign(spec, { width: 640, height: 340, autosize: "pad" });
     const { view, finalize } = await this.vega(document.createElement("div"), spec, "svg", {});
     const canvas = format === "png" && (await view.toCanvas(2));

@@ -1,5 +1,7 @@
 """The presets as the dashboard shows them."""
 
+from functools import lru_cache
+
 from pokermodel.population.scenario.scenario import Scenario
 
 # These stay out of the preset files, because programs look a preset's results up by its released labels.
@@ -10,6 +12,7 @@ _NICKNAMES = {
 }
 
 
+@lru_cache(maxsize=64)
 def shown_preset(name: str) -> Scenario:
     """A preset, with nicknames for the strategies whose labels say little."""
     scenario = Scenario.preset(name)

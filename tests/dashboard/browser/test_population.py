@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from pokermodel import PokerModel, Scenario, simulate
 from tests.dashboard.browser.conftest import downloaded
-from tests.dashboard.browser.driving import SCREEN
+from tests.dashboard.browser.driving import PHONE, SCREEN
 
 
 def press(page, name):
@@ -78,13 +78,15 @@ def test_edit_a_scenario_and_take_it_away(page, tmp_path):
     press(page, "Parameters of bluffer")
     enter(page, "Probability", "0.3")
     expect(page.locator(".key")).to_contain_text("bluffer(probability=0.3) 44%")
+    enter(page, "Nickname", "sly")
+    expect(page.locator(".key")).to_contain_text("sly 44%")
     page.get_by_label("Learning rule").select_option("roth-erev-wins")
     expect(page.get_by_text("only the population's total")).to_be_visible()
 
     press(page, "Step")
     expect_round(page, 1)
     enter(page, "Small blind", "5")
-    expect(page.get_by_role("alert")).to_contain_text("small_blind (5) is above big_blind (2)")
+    expect(page.get_by_role("alert")).to_contain_text("The small blind (5) is above the big blind (2)")
     enter(page, "Big blind", "10")
     expect(page.get_by_text("Blinds change at round 2: 5/10")).to_be_visible()
     enter(page, "Stack", "900")
@@ -179,7 +181,22 @@ def test_is_it_luck_and_pinning(page):
     bluffers = simulate(seed=1, rounds=20, on_broke="rebuy", learning="urn-complete")["share"].iloc[-4]
     expect(page.locator(".key")).to_contain_text(f"bluffer {bluffers:.0%}")
     press(page, "Download Strategy shares")
-    assert downloaded(page, lambda: press(page, "SVG"))[1].count(b'stroke-dasharray="5,4"') >= 5
+    picture = downloaded(page, lambda: press(page, "SVG"))[1]
+    assert picture.count(b'stroke-dasharray="5,4"') >= 5
+    assert b"Dashed lines: pinned, with learning rule weighted-complete" in picture
+
+    enter(page, "Stack", "lots")
+    press(page, "Is it luck?")
+    expect(page.locator("#messages")).to_contain_text("Correct “Stack” first.")
+    page.reload()
+    expect_round(page, 20)
+    expect(page.get_by_text("Pinned, with learning rule weighted-complete")).to_be_visible()
+    expect(page.get_by_text("flat out")).to_be_visible()
+    expect(page.get_by_label("Runs to deal")).to_have_value("×500")
+    enter(page, "Stack", "lots")
+    expect(page.get_by_role("alert")).to_be_visible()
+    press(page, "Reset")
+    expect(page.get_by_label("Stack", exact=True)).to_have_value("1000")
 
 
 def test_a_lesson(page):
@@ -189,11 +206,55 @@ def test_a_lesson(page):
     expect(page.get_by_text("Pinned, with learning rule weighted-complete")).to_be_visible()
     play_flat_out(page, 300)
     press(page, "Explain")
-    expect(page.get_by_role("region", name="Lesson")).to_contain_text("Dashed only. You predicted: In both.")
+    banner = page.get_by_role("region", name="Lesson")
+    expect(banner).to_contain_text("Dashed only. You predicted: In both.")
+    expect(page.locator(".key")).to_contain_text("rational 18%")
+    expect(banner).to_contain_text(re.compile("rational has 18%, and its best was 34%.*Over 100 runs"))
+    expect(page.get_by_text("The mean of 100 runs")).to_be_visible()
+    page.reload()
+    expect(banner).to_contain_text("rational has 18%")
     expect(page.get_by_role("region", name="Deaths by strategy")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name="Next lesson").click()
     expect(page.get_by_label("Big blind")).to_have_value("20")
     expect_round(page, 0)
+    press(page, "Presets")
+    press(page, "cycle")
+    expect(page.locator(".key")).to_contain_text("stealer 60%")
+    expect(page.locator(".lesson, .overlay")).to_have_count(0)
+    assert "lesson" not in page.url and "pinned" not in page.url
+
+
+def test_the_lesson_on_luck_on_a_phone(page):
+    page.set_viewport_size(PHONE)
+    visit(page, "/?lesson=luck&seed=1")
+    expect(page.locator(".share .plot")).to_be_in_viewport(ratio=1)
+    press(page, "Play")
+    expect(page.locator(".counter small")).to_contain_text("the end")
+    press(page, "New seed")
+    expect(page.get_by_text("needs Reset")).to_be_visible()
+    press(page, "Play")
+    expect(page).not_to_have_url(re.compile(r"seed=1&"))
+    press(page, "Explain")
+    expect(page.locator(".figures")).to_contain_text(re.compile("This run.*Over 100 runs"))
+    press(page, "Pause")
+    enter(page, "Count of rational", "100")
+    enter(page, "Count of bluffer", "100")
+    press(page, "Is it luck?")
+    expect(page.locator(".figures")).to_contain_text(re.compile("changed.*rational leads in (9[4-9]|100),"))
+    press(page, "Leave the lesson")
+    expect(page.locator(".lesson")).to_have_count(0)
+    expect(page.get_by_text("The mean of 100 runs")).to_be_visible()
+
+
+def test_next_hand_says_when_an_agent_sat_out(page):
+    model = PokerModel(population="rational=3", seed=1)
+    model.step()
+    idle = next(agent.unique_id for agent in model.agents if not agent.hands_survived)
+    visit(page, "/?population=rational=3&seed=1")
+    for key in ["ArrowRight"] * (idle - 1) + ["Enter"]:
+        page.get_by_role("application").press(key)
+    press(page, "Next hand")
+    expect(page.get_by_role("dialog", name=f"Agent {idle}")).to_contain_text("It sat out round 1")
 
 
 def test_a_large_lattice_and_a_network_play(page):

@@ -35,7 +35,8 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     first, second = match("bayesian", "always-call", game="limit", hands=2, seed=3).records()
     page.goto("/table?players=bayesian;always-call&game=limit&seed=3")
     reasons = page.get_by_role("region", name="Reasoning")
-    press(page, "Step")
+    expect(reasons).to_be_visible()
+    page.keyboard.press("ArrowRight")  # Nothing has been clicked.
     expect(reasons).to_contain_text(first.decisions[0].explanation.text)
     page.locator(".story").get_by_role("button", name="bayesian").first.click()
     own = next(each for each in first.decisions if first.players[each.seat].agent == 0)
@@ -45,6 +46,7 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     expect(page.locator(".plate b")).to_have_text([str(stack) for stack in first.stacks])
     press(page, "Next hand")
     expect(page.get_by_role("heading", name="Hand 2")).to_be_visible()
+    expect(page).to_have_url(re.compile("hand=2"))
     expect(reasons.get_by_role("heading")).to_have_text("Preflop")
     assert downloaded(page, lambda: press(page, "Download this hand")) == (
         "hand.phh",
@@ -55,10 +57,14 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     file = {"name": "mine.phhs", "mimeType": "text/plain", "buffer": UPLOAD.encode("utf-16")}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".seat .who")).to_have_text([HOSTILE, "Button"])
+    expect(page).to_have_url(re.compile("mode=file"))
+    page.reload()
+    page.locator("input[type=file]").set_input_files(file | {"buffer": b"not = = a hand"})
+    expect(page.get_by_role("alert")).to_contain_text("mine.phhs")
     page.get_by_role("button", name="Button wins 0.50").click()
     expect(page.locator(".plate b")).to_have_text(["19.50", "30.75"])
     press(page, "Next hand")
-    expect(page.get_by_role("alert")).to_contain_text(re.compile("section 2.*p2 cbr 3.*at least 4"))
+    expect(page.get_by_role("alert").last).to_contain_text(re.compile("section 2.*p2 cbr 3.*at least 4"))
 
 
 def test_a_person_plays_and_is_sent_no_hidden_cards(page):
@@ -96,3 +102,23 @@ def test_a_person_plays_and_is_sent_no_hidden_cards(page):
     press(page, "Next hand")
     expect(moves.locator(".row").first.get_by_role("button")).to_have_text(["Fold", "Check", "Raise to 4"])
     assert downloaded(page, lambda: press(page, "Download the hands"))[1] == content
+
+    page.reload()
+    press(page, "New game")
+    expect(page.get_by_role("dialog")).to_contain_text("This game of 1 hand will be lost.")
+    press(page, "Keep it")
+    assert downloaded(page, lambda: press(page, "Download the hands"))[1] == content
+    press(page, "New game")
+    press(page, "Start a new game")
+    expect(page.get_by_role("heading", name="Hand 1 ·")).to_be_visible()
+
+
+def test_a_double_click_calls_once_and_the_result_waits_for_the_board(page):
+    page.goto("/table?mode=seat&players=always-raise&game=no-limit&buy_in_bb=2")
+    press(page, "Call 1")
+    page.get_by_role("button", name="Call 2").dispatch_event("click", {"detail": 2})
+    page.wait_for_timeout(700)  # Long enough for a call to be drawn.
+    page.get_by_role("button", name="Call 2").click(timeout=5000)
+    expect(page.get_by_role("group", name="Board").get_by_role("img")).to_have_count(3)
+    assert page.get_by_role("region", name="Winnings").count() == 0
+    expect(page.get_by_role("region", name="Winnings", exact=True)).to_be_visible()

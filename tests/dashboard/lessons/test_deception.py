@@ -1,11 +1,11 @@
-"""Every figure in the lesson on bluffing and sandbagging, on a seed that it does not use."""
+"""The claims of the lesson on bluffing and sandbagging, on a seed that it does not use."""
 
 from pytest import approx
 
 from pokermodel import league, match
 from pokermodel.dashboard.pages.lessons.texts.deception import PLAYERS
 
-HONEST, FIXED, CALCULATING = PLAYERS
+HONEST, FIXED, CALCULATING = "honest", "fixed rules", "calculating"
 TERMS = {"game": "limit", "hands": 10_000, "seed": 2024, "workers": 1}
 
 
@@ -18,4 +18,4 @@ def test_fixed_rules_come_last_and_calculation_first():
 
 def test_each_fixed_rule_loses_on_its_own():
     for rule in ("bayesian(bluffing=revised)", "bayesian(bluffing=off, sandbagging=true)"):
-        assert match(rule, HONEST, **TERMS).players["high"].iloc[0] < 0
+        assert match(rule, PLAYERS[0], **TERMS).players["high"].iloc[0] < 0

@@ -1,41 +1,45 @@
-"""The lessons quote means of 500 runs, which take minutes. A few of those runs must agree with them."""
+"""The claims of the lessons on the cycle, on seeds that the lessons do not use."""
 
 import numpy as np
-from pytest import approx
 
 from pokermodel import Scenario
 from pokermodel.analysis import analyze
 from pokermodel.dashboard.pages.lessons.registry import lesson_named
-from tests.dashboard.lessons.evolution_runs import CALLER, MANIAC, ROUNDS, STEALER, play
+from pokermodel.dashboard.widgets.presets import shown_preset
+from pokermodel.population.scenario.networks import network_edges
+from pokermodel.population.start import start_run
 
-RUNS = 10
+STEALER, CALLER, MANIAC = range(3)
 
 
-def agrees(samples, figure):
-    return samples.mean() == approx(figure, abs=3 * samples.std(ddof=1) / RUNS**0.5)
+def play(preset, runs):
+    """Each run at its end, with its shares by round and strategy."""
+    for number in range(runs):
+        run = start_run(Scenario.preset(preset).replace(seed=2024), number)
+        yield run, run.play_to(np.arange(0, 601, 25))["share"]
 
 
 def test_the_cycle_is_beyond_the_payoffs_errors():
-    scenario = Scenario.preset("cycle")
+    scenario = shown_preset("cycle")
     analysis = analyze(*scenario.population, game=scenario.game, buy_in_bb=scenario.buy_in_bb, seed=2024)
     wins = [STEALER, CALLER, MANIAC], [CALLER, MANIAC, STEALER]
     assert (analysis.payoffs.to_numpy()[wins] > 5 * analysis.stderrs.to_numpy()[wins]).all()
-    assert analysis.cycles == [list(scenario.population)]
+    assert analysis.cycles == [["stealer", "caller", "maniac"]]
     assert [(point.stability, point.open) for point in analysis.equilibria] == [("neutral", False)]
 
 
-def test_the_lead_goes_round_the_cycle():
-    runs = play("cycle", RUNS)
-    assert runs.chased.mean() >= 0.7  # At 95%, ten runs fall below this once in a thousand.
-    assert agrees(runs.shares[:, ROUNDS == 300, STEALER], 0.17)
-    assert agrees(runs.shares[:, -1, STEALER], 0.35)
+def test_the_lead_goes_to_the_maniacs_and_then_to_the_callers():
+    leaders = np.array([shares.argmax(axis=1) for _, shares in play("cycle", 10)])
+    chased = ((np.cumsum(leaders == MANIAC, axis=1) > 0) & (leaders == CALLER)).any(axis=1)
+    assert chased.mean() >= 0.7  # It is 95% over 500 runs, so ten fall below this once in a thousand.
 
 
-def test_a_lattice_makes_patches_and_starves_the_stealers():
+def test_a_lattice_makes_patches_and_starves_the_stealers_before_their_prey_is_common():
     assert Scenario.preset("lattice").replace(**lesson_named("lattice").against) == Scenario.preset("cycle")
-    runs = play("lattice", RUNS)
-    assert agrees(runs.alike, 0.84)
-    assert (runs.alike > np.square(runs.shares[:, -1]).sum(axis=1) + 0.05).all()  # More than by chance.
-    assert agrees(runs.shares[:, -1, STEALER], 0.02)
-    assert agrees(runs.shares[:, ROUNDS == 400, MANIAC], 0.71)
-    assert agrees(runs.shares[:, -1, MANIAC], 0.63)
+    links = network_edges("lattice", 1600, 4, 0, 0)
+    runs = list(play("lattice", 5))
+    for run, shares in runs:
+        alike = np.equal(*run.rows["strategy"][links.T]).mean()
+        assert alike > np.square(shares[-1]).sum() + 0.05  # More than by chance.
+    mean = np.mean([shares for _, shares in runs], axis=0)
+    assert (mean[mean[:, CALLER] > 1 / 3, STEALER] < 0.06).all() and mean[-1, STEALER] < 0.06

@@ -4,19 +4,26 @@ import solara
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
+from pokermodel.dashboard.pages.lessons.progress import Progress, figures_of, use_progress
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
 from pokermodel.dashboard.widgets import Button, Choice, Link, Note, Prose, Row, Text, tag
+from pokermodel.dashboard.widgets.kept import use_watched
+from pokermodel.dashboard.widgets.tab import call_browser
 
 
 @solara.component
 def LessonBanner(name: str) -> solara.Element:
-    guess, set_guess = solara.use_state("")
-    explained, set_explained = solara.use_state(False)
     try:
-        name = choose(name, NAMES, "lesson")
+        return _Banner(choose(name, NAMES, "lesson"))
     except InputError as error:
         return tag("section", Note(str(error), kind="error"), classes="lesson")
+
+
+@solara.component
+def _Banner(name: str) -> solara.Element:
     lesson, number = lesson_named(name), NAMES.index(name) + 1
+    (guess, explained), set_progress = use_progress(lesson)
+    figures = use_watched(figures_of(lesson))
 
     if explained:
         verdict = (
@@ -25,18 +32,26 @@ def LessonBanner(name: str) -> solara.Element:
         body = [
             tag("h3", f"{lesson.answer}. ", tag("span", verdict, classes="muted")),
             Prose(lesson.explanation),
+            tag("div", Prose(figures), classes="figures", aria_live="off") if figures else None,
         ]
-        action = _onward(number)
+        again = Button("Predict again", lambda: set_progress(Progress()), kind="quiet", aim="again")
+        actions = [again, _onward(number)]
     else:
         prompt = Text(lesson.instruction if guess else "Predict first.", muted=True)
-        choice = Choice("Your prediction", guess, set_guess, lesson.choices, hide_label=True)
+        choice = Choice(
+            "Your prediction", guess, lambda new: set_progress(Progress(new)), lesson.choices, hide_label=True
+        )
         body = [Prose(lesson.question), Row(choice, prompt)]
-        action = Button("Explain", lambda: set_explained(True))
+        actions = [Button("Explain", lambda: set_progress(Progress(guess, explained=True)), aim="explain")]
+    leave = Button(
+        "Leave the lesson", lambda: call_browser("leaveLesson"), kind="quiet", icon="close", icon_only=True
+    )
     return tag(
         "section",
         tag("header", tag("small", f"Lesson {number} of {len(NAMES)}"), tag("h2", lesson.title)),
         tag("div", *body, classes="lesson-body", aria_live="polite"),
-        action,
+        tag("footer", *actions),
+        leave,
         classes="lesson",
         aria_label="Lesson",
     )

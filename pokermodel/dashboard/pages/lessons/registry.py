@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from pokermodel.base.names import normalise
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
 
 # Each is the module `texts/<name>.py`, with underscores for dashes, and holds a `LESSON`.
@@ -24,6 +25,10 @@ NAMES: tuple[str, ...] = (
     "lattice",
 
 )  # fmt: skip
+
+
+def find_lesson(typed: str) -> Lesson | None:
+    return lesson_named(name) if (name := normalise(typed)) in NAMES else None
 
 
 def lesson_named(name: str) -> Lesson:

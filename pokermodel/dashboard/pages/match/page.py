@@ -8,8 +8,9 @@ from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import spell
 from pokermodel.charts.colours import strategy_colours
-from pokermodel.charts.matches import league_chart, winnings_chart
+from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winnings_chart
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     GameField,
@@ -19,8 +20,6 @@ from pokermodel.dashboard.widgets.match_setup import (
     PlayersField,
     StakeFields,
     check_size,
-    use_linked,
-    use_setup,
 )
 from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
@@ -39,9 +38,18 @@ _FORMATS = {False: "One table", True: "Round robin"}
 
 @solara.component
 def Page() -> solara.Element:
-    setup, set_setup, problem = use_setup(_DEFAULT, "round_robin")
-    round_robin, set_round_robin = use_linked(ui.use_query().get("round_robin") in ("1", "true"))
-    job = ui.use_result(lambda report: (setup, _play(setup, round_robin, report)), [setup, round_robin])
+    (setup, round_robin), show, problem = ui.use_address("match", (_DEFAULT, False), _read, _write)
+    job = ui.use_result(
+        lambda report: (setup, _play(setup, round_robin, report)), [setup, round_robin], "match"
+    )
+    _use_lesson(job.result[1] if job.result and not job.stale else None)
+
+    def set_setup(new: MatchSetup) -> None:
+        show((new, round_robin))
+
+    def set_round_robin(new: bool) -> None:
+        show((setup, new))
+
     most = MOST_SEATS if round_robin else GAMES[setup["game"]].most_seats
     hands_help = f"In each session. Up to {limits.PAGE_MATCH_HANDS.most:,} in all."
     controls = [
@@ -58,8 +66,30 @@ def Page() -> solara.Element:
         StakeFields(setup, set_setup),
         ui.Row(NewCardsButton(setup, set_setup)),
     ]
-    results = [problem, ui.JobStatus(job, "Dealing hands"), _Results(*job.result) if job.result else None]
+    result = ui.JobResult(job, _Results(*job.result) if job.result else None)
+    results = [problem, ui.JobStatus(job, "Dealing hands"), result]
     return ui.Workbench("Match", "Who wins, and is it more than luck?", controls=controls, results=results)
+
+
+def _read(query: dict[str, str], _: object) -> tuple[MatchSetup, bool]:
+    round_robin = query.pop("round_robin", "") in ("1", "true")
+    return _DEFAULT.linked(query), round_robin
+
+
+def _write(shown: tuple[MatchSetup, bool]) -> dict[str, object]:
+    setup, round_robin = shown
+    return setup.query(**({"round_robin": 1} if round_robin else {}))
+
+
+def _use_lesson(result: MatchResult | LeagueResult | None) -> None:
+    """Give a lesson's explanation the figures of the league on the screen."""
+    lesson = use_explained()
+
+    def tell() -> None:
+        if lesson and lesson.of_league:
+            figures_of(lesson).set(lesson.of_league(result) if isinstance(result, LeagueResult) else "")
+
+    solara.use_effect(tell, [lesson, result])
 
 
 def _play(setup: MatchSetup, round_robin: bool, report: ProgressReporter) -> MatchResult | LeagueResult:
@@ -77,7 +107,7 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
     figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
     repeat = ui.Details(
         "Repeat it",
-        ui.CopyBox("Link", setup.link("/match", **({"round_robin": 1} if is_league else {}))),
+        ui.CopyBox("Link", ui.link("/match", **_write((setup, is_league)))),
         ui.CommandBox("match", *_arguments(setup), *["--round-robin"] * is_league),
     )
     if isinstance(result, LeagueResult):
@@ -96,8 +126,7 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
 
 
 def _match_panels(result: MatchResult) -> list[solara.Element]:
-    mean = f"The mean of {len(result.sessions):,} sessions. " * (len(result.sessions) > 1)
-    band = f"{mean}Each band is a 95% confidence interval: while it holds zero, the result could be luck."
+    band = f"{band_note(result)}. While a band holds zero, the result could be luck."
     table = ui.Table(*standings(result), colours=strategy_colours(result.players.index))
     return [
         ui.Panel("Running winnings", ui.Chart(winnings_chart(result), "Running winnings"), help=band),
@@ -109,11 +138,11 @@ def _match_panels(result: MatchResult) -> list[solara.Element]:
 
 def _league_panels(result: LeagueResult) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
-    terms = f"Each pair: {describe_match(result._plan)}. It is drawn if their 95% intervals overlap."
+    terms = f"Each pair: {describe_match(result._plan)}. A match is drawn if the two 95% intervals overlap."
     chart = ui.Chart(league_chart(result), "Mean winnings")
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
-        ui.Panel("Mean winnings", chart, help="Against all the others, with 95% confidence intervals."),
+        ui.Panel("Mean winnings", chart, help=f"{LEAGUE_NOTE}."),
         ui.Panel("League table", table, help=terms),
         ui.Panel("Pair by pair", ui.Table(*cross_table(result)), help=pairs),
     ]

@@ -19,16 +19,22 @@ _MOST_DECISIONS = 100
 @solara.component
 def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     scenario, rows = session.scenario, session.history.run.rows
+    sat_out, set_sat_out = solara.use_state((-1, 0))
     replay = solara.use_memo(lambda: AgentReplay(session.history.run), [])
     job = ui.use_result(lambda report: replay.history_of(agent, report), [agent, now])
     history: AgentHistory | None = job.result
 
     def next_hand() -> None:
+        playing = rows["unique_id"][agent]
         session.advance(1, 1)
+        is_idle = rows["unique_id"][agent] == playing and rows["last_round"][agent] < session.round
+        set_sat_out((agent, session.round) if is_idle else (-1, 0))
         session.changed()
 
+    can_play = rows["alive"][agent] and not session.history.run.over
+    idle = f"It sat out round {now:,}, because nobody was left for it to play." * (sat_out == (agent, now))
     actions = ui.Row(
-        ui.Button("Next hand", next_hand, kind="primary", icon="step", disabled=not rows["alive"][agent]),
+        ui.Button("Next hand", next_hand, kind="primary", icon="step", disabled=not can_play),
         ui.Button("Previous agent", lambda: session.inspect(agent - 1)),
         ui.Button("Next agent", lambda: session.inspect(agent + 1)),
         ui.JobStatus(job, "Dealing its life again"),
@@ -41,9 +47,8 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
         classes="agent",
     )
     title = f"Agent {(history.row if history else rows[agent])['unique_id']}"
-    return ui.Dialog(
-        title, actions, body or ui.tag("div", classes="agent"), on_close=lambda: session.inspect(None)
-    )
+    result = ui.JobResult(job, body or ui.tag("div", classes="agent"), fields=set())
+    return ui.Dialog(title, actions, ui.Note(idle), result, on_close=lambda: session.inspect(None))
 
 
 def _weights_and_stack(history: AgentHistory, colours: Colours, learning: str) -> solara.Element:
@@ -102,11 +107,12 @@ def _decision(
     decision: DecisionRecord, hand: HandRecord, own: PlayerRecord, colours: Colours
 ) -> solara.Element:
     player = hand.players[decision.seat]
+    is_opened = decision.call or decision.bet > decision.paid  # It faces a bet, or has posted the big blind.
     action = {
         Kind.FOLD: "folds",
         Kind.CHECK: "checks",
         Kind.CALL: f"calls {decision.paid:,}",
-        Kind.RAISE: f"raises to {decision.bet:,}",
+        Kind.RAISE: f"{'raises to' if is_opened else 'bets'} {decision.bet:,}",
     }[decision.kind]
     street = f"{decision.street.name.capitalize()}: " if hand.rules.streets > 1 else ""
     odds = decision.explanation.numbers.get("pot odds", decision.call / max(decision.call + decision.pot, 1))

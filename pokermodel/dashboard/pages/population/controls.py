@@ -1,5 +1,6 @@
 """The settings beside the run, and the ways to open and share them."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -26,7 +27,7 @@ _CAPS = (
 )
 
 
-def Controls(session: LiveSession) -> solara.Element:
+def Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solara.Element:
     waiting, typed = session.waiting, session.typed
 
     def marks(name: str) -> dict[str, Any]:
@@ -49,7 +50,7 @@ def Controls(session: LiveSession) -> solara.Element:
     new_seed = ui.Button("New seed", lambda: session.set("seed", draw_seed()), icon="dice", icon_only=True)
     return ui.tag(
         "aside",
-        _Files(session),
+        _Files(session, session.replaced, on_open),
         mix,
         field("learning"),
         ui.Row(field("small_blind"), field("big_blind")),
@@ -68,20 +69,23 @@ def Controls(session: LiveSession) -> solara.Element:
 
 
 @solara.component
-def _Files(session: LiveSession) -> solara.Element:
+def _Files(
+    session: LiveSession, replaced: Scenario | None, on_open: Callable[[Scenario], None]
+) -> solara.Element:
     sharing, set_sharing = solara.use_state(False)
     presets = solara.use_memo(files.presets, [])
 
     def open_file(name: str, content: bytes) -> None:
-        session.open(files.loads(Scenario, decode(content, name), name))
+        on_open(files.loads(Scenario, decode(content, name), name))
         ui.notify(f"Opened {name}.")
 
     def open_preset(name: str) -> None:
-        session.open(shown_preset(name))
+        on_open(shown_preset(name))
         ui.notify(presets[name])
 
+    earlier = {"Back to your own settings": partial(on_open, replaced)} if replaced else {}
     return ui.Row(
-        ui.Menu("Presets", {name: partial(open_preset, name) for name in presets}, icon="list"),
+        ui.Menu("Presets", earlier | {name: partial(open_preset, name) for name in presets}, icon="list"),
         ui.Upload("Open", open_file, accept=".toml,.txt"),
         ui.Button(
             "Share", lambda: set_sharing(True), icon="link", help="A link, the file, the data and the Python"

@@ -2,41 +2,71 @@
 
 import json
 from collections.abc import Callable
-from functools import partial
 
 import solara
 
 from pokermodel.base import limits
 from pokermodel.charts.runs import summarise
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession, Luck
-from pokermodel.dashboard.widgets import Button, ProgressReporter, Row, Select
-from pokermodel.dashboard.widgets.jobs import Work
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
 
 _POINTS = 60
 
 
+def use_luck(
+    session: LiveSession, lesson: Lesson | None, *, explained: bool
+) -> tuple[ui.Job, solara.Element]:
+    """The job and its button. An explanation that speaks of many runs deals them itself."""
+    job = ui.use_job("luck")
+
+    def deal(runs: int) -> None:
+        scenario = session.scenario
+        job.start(lambda report: many_runs(scenario, runs, lesson, report))
+
+    def ask(runs: int) -> None:
+        ui.check_fields()
+        session.check()
+        if session.waiting:
+            session.reset()
+            ui.notify("The run is back at round 0, with your changes.")
+        deal(runs)
+
+    def show() -> None:
+        if job.result and job.result is not session.luck:
+            session.show_luck(job.result)
+
+    def deal_for_lesson() -> None:
+        luck = session.fitting_luck
+        if explained and lesson and lesson.of_many and not (luck and luck.lesson is lesson):
+            deal(lesson.runs)
+
+    solara.use_effect(show, [id(job.result)])
+    solara.use_effect(deal_for_lesson, [explained, lesson])
+    return job, _LuckButton(ask)
+
+
 @solara.component
-def LuckButton(session: LiveSession, start: Callable[[Work], None]) -> solara.Element:
-    runs, set_runs = solara.use_state(100)
-
-    def ask() -> None:
-        start(partial(_many_runs, session.scenario, runs))
-
-    return Row(
-        Button("Is it luck?", ask, icon="dice", help="Deal this scenario many times, and draw the spread"),
-        Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
+def _LuckButton(ask: Callable[[int], None]) -> solara.Element:
+    runs, set_runs = ui.use_kept("luck runs", 100)
+    help = "Deal this scenario many times, and draw the spread"
+    return ui.Row(
+        ui.Button("Is it luck?", lambda: ask(runs), icon="dice", help=help),
+        ui.Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
         classes="split",
     )
 
 
-def _many_runs(scenario: Scenario, runs: int, report: ProgressReporter) -> Luck:
+def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.ProgressReporter) -> Luck:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
     limits.LUCK_HANDS.check(hands, advice="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
     )
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in CHARTED}
-    return Luck(scenario, runs, json.dumps(tables))
+    figures = in_words(lesson, lesson.of_many, frame) if lesson else ""
+    return Luck(scenario, runs, json.dumps(tables), lesson, figures)

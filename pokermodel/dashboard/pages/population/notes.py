@@ -1,6 +1,8 @@
 """The line above the charts, which says what is drawn behind the run and what waits for a Reset."""
 
+import textwrap
 from collections.abc import Callable
+from typing import NamedTuple
 
 import solara
 
@@ -12,42 +14,69 @@ from pokermodel.dashboard.widgets.layout import Child
 _LONGEST_NOTE = 110
 
 
+class _Overlay(NamedTuple):
+    """Something drawn on the charts besides the run: what it is, and how to take it away."""
+
+    kind: str
+    look: str  # Stands for its symbol in a downloaded chart.
+    text: str
+    action: str
+    remove: Callable[[], None]
+
+
 def notes_on(session: LiveSession) -> list[Child]:
-    return [note(session) for note in (_luck_key, _pin_key, _blinds_key, _reset_note)]
+    overlays = _overlays(session)
+    aim = " ".join(overlay.kind for overlay in overlays if overlay)
+    return [*(overlay and _key(overlay, aim) for overlay in overlays), _reset_note(session)]
 
 
-def _key(kind: str, text: str, action: str, remove: Callable[[], None]) -> solara.Element:
-    """Says what something drawn on the charts is, and takes it away."""
+def download_notes(session: LiveSession) -> list[str]:
+    """The same in lines of text, for a chart that leaves the page."""
+    overlays = [overlay for overlay in _overlays(session) if overlay and overlay.look]
+    lines = [f"Solid lines: the run with seed {session.scenario.seed}"] * bool(overlays)
+    lines += [f"{overlay.look}: {overlay.text[0].lower()}{overlay.text[1:]}" for overlay in overlays]
+    return [part for line in lines for part in textwrap.wrap(line, _LONGEST_NOTE, max_lines=4)]
+
+
+def _overlays(session: LiveSession) -> list[_Overlay | None]:
+    return [find(session) for find in (_luck, _pin, _blinds)]
+
+
+def _key(overlay: _Overlay, aim: str) -> solara.Element:
+    text = overlay.text
     short = text if len(text) <= _LONGEST_NOTE else text[: _LONGEST_NOTE - 1] + "…"
-    button = ui.Button(action, remove, kind="quiet", icon="close", icon_only=True)
-    return ui.tag("div", ui.tag("span", short, title=text[:2000]), button, classes=f"overlay {kind}")
+    button = ui.Button(overlay.action, overlay.remove, kind="quiet", icon="close", icon_only=True, aim=aim)
+    return ui.tag("div", ui.tag("span", short, title=text[:2000]), button, classes=f"overlay {overlay.kind}")
 
 
-def _luck_key(session: LiveSession) -> Child:
+def _luck(session: LiveSession) -> _Overlay | None:
     if not (luck := session.fitting_luck):
         return None
     text = f"The mean of {luck.runs} runs, and where 95% of them lie"
-    return _key("luck", text, "Hide the band", lambda: session.show_luck(None))
+    return _Overlay("luck", "Pale lines and bands", text, "Hide the band", session.hide_luck)
 
 
-def _pin_key(session: LiveSession) -> Child:
+def _pin(session: LiveSession) -> _Overlay | None:
     if not (pinned := session.pinned_scenario):
         return None
     names = [name for name in differences(pinned, session.scenario) if name != "rounds"]
     told = "; ".join(
         f"{label_of(name).lower()} {setting_text(name, getattr(pinned, name)) or 'none'}" for name in names
     )
-    text = f"Pinned, with {told}" if told else "Pinned. Now change a setting, and Play the same seed"
-    return _key("pinned", text, "Unpin", lambda: session.pin_scenario(None))
+    text = f"Pinned, with {told}" if told else "Pinned, with the same settings. Change one, and press Play"
+    return _Overlay("pinned", "Dashed lines" * bool(told), text, "Unpin", lambda: session.pin_scenario(None))
 
 
-def _blinds_key(session: LiveSession) -> Child:
+def _blinds(session: LiveSession) -> _Overlay | None:
     if not (schedule := session.typed["blind_schedule"]):
         return None
     text = f"Blinds change at round {setting_text('blind_schedule', schedule)}"
     if len(schedule) > 3:
         text = f"Blinds change {len(schedule):,} times, from round {schedule[0].round}"
-    return _key("blinds", text, "Clear the blind changes", lambda: session.set("blind_schedule", ()))
+    look = "" if "blind_schedule" in session.waiting else "Dotted uprights"
+    return _Overlay(
+        "blinds", look, text, "Clear the blind changes", lambda: session.set("blind_schedule", ())
+    )
 
 
 def _reset_note(session: LiveSession) -> Child:

@@ -1,11 +1,12 @@
 // The main page's clock. It asks the server for rounds at the chosen speed, one request at a time.
 
 const SHORTEST_FRAME = 1000 / 32; // Milliseconds. More frames than this would only cost battery.
+const SETTLING = 1000; // Milliseconds between the frames after which the rest of the page catches up.
 const FLAT_OUT = 1e9;
 
 pm.Player = class {
   constructor({ ask, speed, onPlaying, view }) {
-    Object.assign(this, { ask, speed, onPlaying, view, owed: 0, askedAt: 0 });
+    Object.assign(this, { ask, speed, onPlaying, view, owed: 0, askedAt: 0, settledAt: 0 });
     pm.liveFrame = (frame, marks) => this.closed || this.receive(JSON.parse(frame), marks);
     this.onLink = () => this.pause();
     addEventListener("solara.router", this.onLink);
@@ -24,6 +25,7 @@ pm.Player = class {
   }
 
   pause() {
+    if (this.playing) this.refresh();
     Object.assign(this, { playing: false, owed: 0 });
     this.onPlaying(false);
   }
@@ -61,8 +63,10 @@ pm.Player = class {
     }
     if (!this.waiting && (this.stale || this.owed >= 1) && now - this.askedAt >= SHORTEST_FRAME) {
       const rounds = Math.floor(this.owed);
-      Object.assign(this, { owed: this.owed - rounds, askedAt: now, waiting: true, stale: false });
-      this.ask(rounds, rounds === FLAT_OUT);
+      Object.assign(this, { owed: this.owed - rounds, askedAt: now, asked: rounds, waiting: true, stale: false });
+      const settled = !this.playing || now - this.settledAt > SETTLING;
+      if (settled) this.settledAt = now;
+      this.ask({ rounds, flatOut: rounds === FLAT_OUT, settled });
     }
     if (this.playing || this.stale || this.owed >= 1) this.wake();
   }
@@ -81,7 +85,7 @@ pm.Player = class {
 
   async show(frame, marks) {
     const isOver = frame.alive < 2 || (frame.round && frame.round >= frame.rounds);
-    if (this.playing && isOver) this.pause();
+    if (this.playing && this.asked && isOver) this.pause();
     if (frame.play) this.play();
     if (frame.behind) this.refresh();
     await this.view.show(frame, marks);

@@ -1,13 +1,18 @@
 """One tab's main page: the settings as typed, the run that is showing, and what is drawn behind it."""
 
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.charts.colours import strategy_colours
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 from pokermodel.dashboard.pages.population.history import RunHistory
+from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
+from pokermodel.population.scenario.blinds import check_blinds
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 BLINDS = ("small_blind", "big_blind", "ante")
@@ -20,11 +25,20 @@ class Luck(NamedTuple):
     scenario: Scenario
     runs: int
     tables: str
+    lesson: Lesson | None = None
+    figures: str = ""  # What that lesson says about them.
 
 
 def differences(one: Scenario, other: Scenario) -> list[str]:
     """The names of the settings in which two scenarios differ."""
     return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]
+
+
+def _in_field_words(message: str) -> str:
+    """A message with settings named as their fields are: "the small blind", not "small_blind"."""
+    names = "|".join(name for name in SETTINGS if "_" in name)
+    words = re.sub(rf"\b({names})\b", lambda name: f"the {label_of(name[0]).lower()}", message)
+    return words.capitalize()[0] + words[1:] if re.match(rf"({names}|stack|neighbours)\b", message) else words
 
 
 class LiveSession:
@@ -33,15 +47,35 @@ class LiveSession:
     def __init__(self) -> None:
         self.on_change: Callable[[], None] = lambda: None
         self.revision = 0
+        self.view: dict[str, Any] = {}  # The browser's own choices, such as the speed.
         self.luck: Luck | None = None
+        self._luck_is_hidden = False
+        self._pin_is_a_lessons = False
+        self.replaced: Scenario | None = (
+            None  # The last edited settings that a link, preset or file replaced.
+        )
+        self._is_edited = False
         self.pinned_scenario: Scenario | None = None
         self._pinned: RunHistory | None = None
         self.open(Scenario())
 
     def open(self, scenario: Scenario, *, play: bool = False) -> None:
-        """Go to round 0 of a scenario."""
+        """Go to round 0 of another scenario."""
         check_watchable(scenario)
-        self.scenario = scenario._seeded()
+        if self._is_edited:
+            self.replaced, self._is_edited = self._runnable, False
+        self._start(scenario, play=play)
+
+    def open_other(self, scenario: Scenario) -> None:
+        """As `open`. A run that the visitor pinned stays to compare with, and a lesson's goes."""
+        self.open(scenario)
+        if self._pin_is_a_lessons:
+            self.pin_scenario(None)
+
+    def _start(self, scenario: Scenario, *, play: bool = False) -> None:
+        self.scenario = self._runnable = (
+            scenario._seeded()
+        )  # `_runnable` follows the typing, while it can run.
         self.typed: dict[str, Any] = dict(self.scenario)
         self.problem: dict[str, str] = {}  # Why the typed settings cannot run, under the name last changed.
         self.wants_play = play
@@ -51,7 +85,8 @@ class LiveSession:
         self.changed()
 
     def reset(self) -> None:
-        self.open(Scenario(**self.typed))
+        """Go to round 0, with the changes that wait. Any that were refused are dropped."""
+        self._start(self._runnable)
 
     def changed(self) -> None:
         self.revision += 1
@@ -90,51 +125,78 @@ class LiveSession:
 
     def set(self, name: str, value: Any) -> None:
         """A value that clashes with another is kept, so that the user can correct the other next."""
+        self._is_edited |= name != "seed"
+        is_live = bool(self.round) and name in BLINDS
+        # Live blinds are checked apart from the rest, so mending one leaves the other's problem standing.
+        self.problem = {n: why for n, why in self.problem.items() if self.round and (n in BLINDS) != is_live}
         try:
-            if self.round and name in BLINDS:
+            if is_live:
                 self._typed_blinds[name] = value
                 self._change_blinds()
             else:
                 self.typed[name] = value
                 self._follow_typing(name)
-            self.problem = {}
         except InputError as error:
-            self.problem = {name: str(error)}
+            self.problem[name] = _in_field_words(str(error))
         self.changed()
 
+    def check(self) -> None:
+        """Raise an InputError if what is typed cannot run."""
+        if self.problem:
+            raise InputError(" ".join(self.problem.values()))
+
     def _change_blinds(self) -> None:
+        check_blinds(self.shown("small_blind"), self.shown("big_blind"))
         in_step = self.typed["blind_schedule"] == self.scenario.blind_schedule
         self.history.model.set_blinds(
             self.shown("small_blind"), self.shown("big_blind"), self._ante_to_record()
         )
         self.scenario, self._typed_blinds = self.history.model.settings, {}
         if in_step:
-            self.typed["blind_schedule"] = self.scenario.blind_schedule
+            self._keep_for_reset("blind_schedule")
+
+    def _keep_for_reset(self, name: str) -> None:
+        """Have a Reset repeat a change that has acted on the run."""
+        self.typed[name] = getattr(self.scenario, name)
+        with suppress(InputError):  # It may clash with a change that waits. Then Reset drops it.
+            self._runnable = self._runnable.replace(**{name: self.typed[name]})
 
     def _ante_to_record(self) -> int | None:
         ever_paid = self.scenario.ante or any(level.ante for level in self.scenario.blind_schedule)
         return self.shown("ante") if ever_paid or self.shown("ante") else None
 
     def _follow_typing(self, name: str) -> None:
+        check_watchable(typed := Scenario(**self.typed))
+        self._runnable = typed
         if not self.round:
             self.reset()
-            return
-        check_watchable(Scenario(**self.typed))
-        if name == "rounds" and self.typed["rounds"] >= self.round:
+        elif name == "rounds" and self.typed["rounds"] >= self.round:
             self._set_rounds(self.typed["rounds"])
 
     def _set_rounds(self, rounds: int) -> None:
         self.history.model.set_rounds(rounds)
         self.scenario = self.history.model.settings
-        self.typed["rounds"] = rounds
+        self._keep_for_reset("rounds")
 
     # Play
+
+    @property
+    def finished(self) -> bool:
+        return bool(self.round) and (self.round >= self.scenario.rounds or self.history.run.over)
+
+    def restart_if_due(self) -> None:
+        """Play, pressed on a finished run, starts the one that waits."""
+        if self.finished and self.waiting:
+            self.check()
+            self.reset()
+        elif self.round and self.history.run.over:
+            raise InputError("This run is over. Press Reset to see it again, or the die for new cards.")
 
     def advance(self, rounds: int, seconds: float) -> None:
         """Play up to so many rounds. Asked to go on from its last round, a run becomes twice as long."""
         history, before = self.history, (self.scenario, self.shown("big_blind"), self.shown("small_blind"))
-        if rounds and not self.round and self.problem:
-            raise InputError(*self.problem.values())
+        if rounds and not self.round:
+            self.check()
         if rounds and self.round == self.scenario.rounds and not history.run.over:
             limits.LIVE_ROUNDS.check(self.round + 1)
             self._set_rounds(min(max(2 * self.round, 100), limits.LIVE_ROUNDS.most))
@@ -154,11 +216,11 @@ class LiveSession:
         """Keep this run as it stands, and go back to round 0 for another."""
         scenario, history = self.scenario, self._history
         self.reset()
-        self.pinned_scenario, self._pinned = scenario, history
+        self.pinned_scenario, self._pinned, self._pin_is_a_lessons = scenario, history, False
         self.changed()
 
-    def pin_scenario(self, scenario: Scenario | None) -> None:
-        self.pinned_scenario, self._pinned = scenario, None
+    def pin_scenario(self, scenario: Scenario | None, *, for_lesson: bool = False) -> None:
+        self.pinned_scenario, self._pinned, self._pin_is_a_lessons = scenario, None, for_lesson
         self.changed()
 
     @property
@@ -174,12 +236,16 @@ class LiveSession:
         own = [*self.scenario._labels, *pinned]
         return strategy_colours([*own, *more]) | strategy_colours(own)
 
-    def show_luck(self, luck: Luck | None) -> None:
-        self.luck = luck
+    def show_luck(self, luck: Luck) -> None:
+        self.luck, self._luck_is_hidden = luck, False
+        self.changed()
+
+    def hide_luck(self) -> None:
+        self._luck_is_hidden = True
         self.changed()
 
     @property
     def fitting_luck(self) -> Luck | None:
         """The many runs, for as long as they are runs of the scenario that is showing."""
         fits = self.luck and set(differences(self.luck.scenario, self.scenario)) <= {"seed", "rounds"}
-        return self.luck if fits else None
+        return self.luck if fits and not self._luck_is_hidden else None

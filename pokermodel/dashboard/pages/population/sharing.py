@@ -8,6 +8,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.links import changed_settings, live_link
+from pokermodel.dashboard.widgets.refusals import refusals
 from pokermodel.files.writing import table_bytes
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.scenario import Scenario
@@ -26,10 +27,10 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
         link: solara.Element | str | None = ui.CopyBox("Link", live_link(scenario))
     except InputError as error:
         link = ui.Note(str(error), kind="warning")
-    stale = "These repeat the run that is showing, without the changes that wait for a Reset."
+    stale = "These repeat the run that is showing, without the changes that it has not used."
     return ui.Dialog(
         "Share this run",
-        ui.Note(stale if session.waiting else "", kind="warning"),
+        ui.Note(stale if session.waiting or session.problem or refusals().value else "", kind="warning"),
         link,
         ui.CopyBox("Python", python_code(scenario)),
         ui.Row(

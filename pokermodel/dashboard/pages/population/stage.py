@@ -5,18 +5,20 @@ never runs ahead of the screen, and stops when the tab is hidden or closed.
 """
 
 import json
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import solara
 
 from pokermodel.charts.live import live_chart
-from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.runs import MANY_STRATEGIES, MEASURES
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
 from pokermodel.dashboard.pages.population.history import CHARTED
+from pokermodel.dashboard.pages.population.notes import download_notes
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets import explain_error
+from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_error
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.dashboard.widgets.turns import TURNS
@@ -31,7 +33,14 @@ _HELP = {
 }
 
 
-def Stage(session: LiveSession, address: str, tools: solara.Element, notes: solara.Element) -> solara.Element:
+def Stage(
+    session: LiveSession,
+    address: str,
+    tools: solara.Element,
+    notes: solara.Element,
+    on_settled: Callable[[], None],
+) -> solara.Element:
+    """`on_settled` is called after a frame, but during play only now and then."""
     scenario, colours, luck = session.scenario, session.colours(), session.fitting_luck
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
@@ -44,15 +53,29 @@ def Stage(session: LiveSession, address: str, tools: solara.Element, notes: sola
         "blinds": changes,
         "onNetwork": scenario._on_network,
         "needsReset": bool(session.waiting),
+        "fitsShares": len(colours) >= MANY_STRATEGIES,
+        "notes": download_notes(session),
+        "view": dict(session.view),
     }
+
+    def ask(request: dict[str, Any]) -> None:
+        _answer(session, request)
+        if request.get("settled") or session.finished:
+            on_settled()
+
+    def start_again(how: Callable[[], None]) -> None:
+        clear_fields()
+        how()
+
     return _Stage(
         charts=_charts(tuple(colours)),
         setup=setup,
         luck=luck.tables if luck else "{}",
         children=[tools, notes],
-        event_ask=lambda request: _answer(session, request),
-        event_reset=lambda _: session.reset(),
-        event_pin=lambda _: session.pin(),
+        event_ask=ask,
+        event_reset=lambda _: start_again(session.reset),
+        event_pin=lambda _: start_again(session.pin),
+        event_keep=lambda view: session.view.update(notch=int(view["notch"]), focus=str(view["focus"])),
         event_choose=lambda agent: session.inspect(int(agent)),
     )
 
@@ -73,7 +96,11 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
     try:
         if request["flatOut"]:
             TURNS.take()
-        session.advance(max(int(request["rounds"]), 0), _SECONDS_A_FRAME)
+        if rounds := max(int(request["rounds"]), 0):
+            if session.finished or not session.round:
+                check_fields()
+            session.restart_if_due()
+        session.advance(rounds, _SECONDS_A_FRAME)
         frame, data = _frame(session, request), agent_markers(session.history.run)
     except Exception as error:
         frame, data = {"error": explain_error(error)}, b""
@@ -107,5 +134,6 @@ def _Stage(
     event_ask: Any,
     event_reset: Any,
     event_pin: Any,
+    event_keep: Any,
     event_choose: Any,
 ) -> None: ...

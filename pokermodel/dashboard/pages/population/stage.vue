@@ -18,14 +18,14 @@
       <div class="row tools">
         <jupyter-widget :widget="children[0]"></jupyter-widget>
         <button class="button" title="Keep this run on the charts, to compare with the next"
-                @click="pause(); pin()"><pm-icon name="pin"></pm-icon>Pin</button>
+                @click="pinOnce"><pm-icon name="pin"></pm-icon>Pin</button>
       </div>
     </div>
     <jupyter-widget :widget="children[1]"></jupyter-widget>
     <div class="boards" :class="{ network: setup.onNetwork }">
       <section v-for="chart in charts" :key="chart.measure" class="panel" :class="chart.measure" :aria-label="chart.title">
         <header><h2>{{ chart.title }}</h2><p class="muted">{{ chart.help }}</p></header>
-        <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title)"></pm-chart-menu>
+        <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title, setup.notes)"></pm-chart-menu>
         <ul v-if="chart.measure === 'share'" class="key">
           <li v-for="(colour, label) in setup.colours" :key="label">
             <button class="swatch" :style="{ '--colour': colour }" :aria-pressed="String(label === focus)"
@@ -57,13 +57,17 @@ module.exports = {
       return speed === Infinity ? "flat out" : `${speed.toLocaleString("en")} round${speed > 1 ? "s" : ""}/s`;
     },
   },
+  created() {
+    const { notch = this.notch, focus } = this.setup.view;
+    Object.assign(this, { notch, focus: focus in this.setup.colours ? focus : "" });
+  },
   mounted() {
     this.view = new pm.LiveView(this.$el, this.$refs, (agent) => {
       this.pause();
       this.choose(agent);
     });
     this.player = new pm.Player({
-      ask: (rounds, flatOut) => this.ask({ rounds, flatOut, ...this.view.seen() }),
+      ask: (request) => this.ask({ ...request, ...this.view.seen() }),
       speed: () => this.speeds[this.notch],
       onPlaying: (playing) => (this.playing = playing),
       view: this.view,
@@ -77,7 +81,11 @@ module.exports = {
   watch: {
     setup: "refresh",
     luck: "refresh",
-    focus: "refresh",
+    notch: "keepView",
+    focus() {
+      this.keepView();
+      this.refresh();
+    },
     charts() {
       this.focus = "";
       this.refresh();
@@ -87,6 +95,12 @@ module.exports = {
     play() { this.player.play(); },
     pause() { this.player.pause(); },
     step() { this.player.step(); },
+    pinOnce(event) {
+      if (pm.isRepeat(event)) return;
+      this.pause();
+      this.pin();
+    },
+    keepView() { this.keep({ notch: this.notch, focus: this.focus }); },
     refresh() {
       if (pm.isAt("/")) pm.replaceAddress(this.setup.address);
       this.view.configure(this.charts, this.setup, JSON.parse(this.luck), this.focus);

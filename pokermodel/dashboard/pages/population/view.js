@@ -69,8 +69,9 @@ pm.LiveView = class {
       const blinds = this.setup.blinds.filter(({ round }) => round <= horizon);
       Object.assign(tables, { luck, blinds: blinds.map((change) => ({ ...change })) });
     }
-    const highest = [live, pinned, luck].flat().reduce((most, row) => Math.max(most, row.high ?? row.value), 4);
-    const top = measure === "share" ? 1 : roundUp(highest, [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
+    const highest = [live, pinned, luck].flat().reduce((most, row) => Math.max(most, row.high ?? row.value), 0);
+    const least = measure !== "share" ? 4 : this.setup.fitsShares ? 0.1 : 1;
+    const top = roundUp(Math.max(highest, least), [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
     return this.plots[measure].show(design, tables, { horizon, top, focus: this.focus });
   }
 

@@ -1,12 +1,18 @@
 """The table page: watch a simulated hand, step through an uploaded one, or take a seat."""
 
+from dataclasses import dataclass, replace
+from typing import Any
+
 import solara
 
+from pokermodel.base.names import choose
+from pokermodel.base.settings import parse_number
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.seat import use_seat
 from pokermodel.dashboard.pages.table.uploaded import use_uploaded
-from pokermodel.dashboard.pages.table.watch import use_watch
-from pokermodel.dashboard.widgets.match_setup import MatchSetup, use_linked, use_setup
+from pokermodel.dashboard.pages.table.watch import LAST_HAND, use_watch
+from pokermodel.dashboard.widgets.match_setup import MatchSetup
+from pokermodel.game.rules import GAMES
 
 _MODES = {"watch": "Watch", "seat": "Take a seat", "file": "From a file"}
 _DEFAULT = MatchSetup(
@@ -14,20 +20,61 @@ _DEFAULT = MatchSetup(
 )
 
 
+@dataclass(frozen=True)
+class _Shown:
+    """Each mode keeps its own settings, and the address holds those of the one that is showing."""
+
+    mode: str = "watch"
+    watched: MatchSetup = _DEFAULT
+    hand: int = 1
+    seated: MatchSetup | None = None  # Until a seat is taken, the opponents are the watched players.
+
+    @property
+    def opponents(self) -> MatchSetup:
+        return self.seated or _leaving_a_seat(self.watched)
+
+
 @solara.component
 def Page() -> solara.Element:
-    asked = ui.use_query().get("mode", "")
-    mode, set_mode = use_linked(asked if asked in _MODES else "watch")
-    setup, set_setup, problem = use_setup(_DEFAULT, "mode", "hand")
+    shown, set_shown, problem = ui.use_address("table", _Shown(), _read, _write)
+
+    def change(**fields: Any) -> None:
+        set_shown(lambda old: replace(old, **fields))
+
+    def set_mode(mode: str) -> None:
+        change(mode=mode, seated=shown.opponents if mode == "seat" else shown.seated)
+
     modes = {
-        "watch": use_watch(setup, set_setup),
-        "seat": use_seat(setup, is_shown=mode == "seat"),
+        "watch": use_watch(
+            shown.watched, lambda new: change(watched=new), shown.hand, lambda new: change(hand=new)
+        ),
+        "seat": use_seat(shown.opponents, lambda new: change(seated=new), is_shown=shown.mode == "seat"),
         "file": use_uploaded(),
     }
-    controls, results = modes[mode]
+    mode, (controls, results) = shown.mode, modes[shown.mode]
     return ui.Workbench(
         "Table",
         "One hand at a time, and the reason for each move.",
         controls=[ui.Choice("Mode", mode, set_mode, _MODES, hide_label=True), ui.Stack(*controls).key(mode)],
         results=[problem, ui.Stack(*results).key(mode + " results")],
     )
+
+
+def _leaving_a_seat(setup: MatchSetup) -> MatchSetup:
+    return replace(setup, players=setup.players[: GAMES[setup["game"]].most_seats - 1])
+
+
+def _read(query: dict[str, str], old: _Shown) -> _Shown:
+    mode = choose(query.pop("mode", "") or "watch", _MODES, "mode")
+    hand = parse_number(query.pop("hand", "1"), "hand", minimum=1, maximum=LAST_HAND)
+    if mode == "watch":
+        return replace(old, mode=mode, watched=_DEFAULT.linked(query), hand=hand)
+    if mode == "seat" and query:
+        return replace(old, mode=mode, seated=_leaving_a_seat(_DEFAULT.linked(query)))
+    return replace(old, mode=mode, seated=old.opponents if mode == "seat" else old.seated)
+
+
+def _write(shown: _Shown) -> dict[str, object]:
+    if shown.mode == "watch":
+        return shown.watched.query(hand=shown.hand)
+    return {"mode": shown.mode} | (shown.opponents.query() if shown.mode == "seat" else {})

@@ -1,7 +1,8 @@
 """Take a seat: a person against the bots."""
 
 import secrets
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field
+from typing import cast
 
 import solara
 
@@ -13,7 +14,7 @@ from pokermodel.dashboard.pages.table.drawing import DrawnTable
 from pokermodel.dashboard.pages.table.scene import Json, scene
 from pokermodel.dashboard.pages.table.shared import Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
-from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, PlayersField, StakeFields
+from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, OnSetup, PlayersField, StakeFields
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.histories.writer import hand_text
@@ -25,32 +26,25 @@ class _Game:
     setup: MatchSetup
     human_game: HumanGame
     name: str = field(default_factory=lambda: secrets.token_hex(4))
+    seen: int = 0  # The hands that the browser has shown to their end. The winnings count no others.
 
 
-@dataclass
-class _SeatState:
-    """The tab's game, which waits while the visitor looks at another page."""
+def use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
+    game, set_game = ui.use_kept("seat", cast(_Game | None, None))
+    job, most = ui.use_job(), GAMES[setup["game"]].most_seats - 1
 
-    game: _Game | None = None
-
-
-def use_seat(watched: MatchSetup, *, is_shown: bool) -> Mode:
-    kept, job = ui.per_tab(_SeatState), ui.use_job()
-    chosen, set_setup = solara.use_state(kept.game.setup if kept.game else None)
-    most = GAMES[(chosen or watched)["game"]].most_seats - 1
-    setup = chosen or replace(watched, players=watched.players[:most])
-
-    def start_game(report: ProgressReporter) -> None:
+    def seat_everyone(report: ProgressReporter) -> None:
         human_game = HumanGame(setup.plan(["always-call", *setup.players]))
         report(1, 1)
-        kept.game = _Game(setup, human_game)
+        set_game(_Game(setup, human_game))
 
     def start() -> None:
-        set_setup(setup)
-        job.start(start_game)
+        ui.check_fields()
+        hands = len(game.human_game.finished) if game else 0
+        loss = f"This game of {_hands(hands)} will be lost. Download the hands first to keep them."
+        ui.confirm(loss if hands else "", "Start a new game", lambda: job.start(seat_everyone))
 
-    solara.use_effect(lambda: start() if is_shown and not kept.game else None, [is_shown])
-    game = kept.game
+    solara.use_effect(lambda: job.start(seat_everyone) if is_shown and not game else None, [is_shown])
     changed = game is not None and game.setup != setup
     controls = [
         PlayersField("Opponents", setup, set_setup, most=most, badge="needs New game" if changed else ""),
@@ -59,7 +53,13 @@ def use_seat(watched: MatchSetup, *, is_shown: bool) -> Mode:
         ui.Row(ui.Button("New game", start, kind="primary" if changed else "plain", icon="reset")),
         ui.Text("Stacks are restored for every hand. Bots that learn will learn about you.", muted=True),
     ]
-    return [*controls], [ui.JobStatus(job, "Seating the bots"), _Playing(game) if game else None]
+    other = "This game is for other settings. Press New game to play with the new ones."
+    note = ui.Note(other if changed and not job.running else "", kind="warning")
+    return [*controls], [ui.JobStatus(job, "Seating the bots"), note, _Playing(game) if game else None]
+
+
+def _hands(count: int) -> str:
+    return f"{count:,} hand{'s' * (count != 1)}"
 
 
 @solara.component
@@ -67,16 +67,17 @@ def _Playing(game: _Game) -> solara.Element:
     _, redraw = solara.use_state(0)
     human_game = game.human_game
     identity = f"{game.name} {human_game.number}"
-    seen = scene(human_game.hand, human_game.names, person=PERSON, finished=human_game.turn is None)
+    drawn = scene(human_game.hand, human_game.names, person=PERSON, finished=human_game.turn is None)
 
     def move(asked: Json) -> None:
-        if (asked.get("identity"), asked.get("frames")) != (identity, len(seen["frames"])):
-            return  # Ignore a second click on a button whose first click was handled.
+        if (asked.get("identity"), asked.get("frames")) != (identity, len(drawn["frames"])):
+            return  # It was aimed at an earlier turn.
+        game.seen = len(human_game.finished)
         if asked["kind"] == "deal":
             human_game.deal()
         elif asked["kind"] == "raise":
             human_game.act(parse_number(asked["amount"], "The raise", minimum=1))
-        else:
+        elif asked["kind"] != "seen":
             human_game.act(FOLD if asked["kind"] == "fold" else CALL)
         redraw(lambda count: count + 1)
 
@@ -85,8 +86,8 @@ def _Playing(game: _Game) -> solara.Element:
     tally = (
         f"Your winnings: {human_game.totals[-1][PERSON]:+,}".replace("-", "−") if human_game.finished else ""
     )
-    table = DrawnTable(title, identity, seen, turn=turn, tally=tally, on_move=move)
-    return ui.Stack(table, _Winnings(game, len(human_game.finished)))
+    table = DrawnTable(title, identity, drawn, turn=turn, tally=tally, on_move=move)
+    return ui.Stack(table, _Winnings(game, game.seen))
 
 
 @solara.component
@@ -96,12 +97,14 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
         return ui.Stack()
     rows = [
         [name, f"{chips:+,}", f"{chips / count / human_game.plan.rules.unit:+,.2f}"]
-        for name, chips in zip(names, human_game.totals[-1], strict=True)
+        for name, chips in zip(names, human_game.totals[count], strict=True)
     ]
     download = ui.Download(
         "Download the hands",
         "my-hands.phhs",
-        lambda: "".join(hand_text(hand, number) for number, hand in enumerate(human_game.finished, 1)),
+        lambda: "".join(
+            hand_text(hand, number) for number, hand in enumerate(human_game.finished[:count], 1)
+        ),
         disabled=not human_game.plan.rules.holdem,
         help="The finished hold'em hands, in PHH.",
     )
@@ -109,8 +112,9 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
         ["player", "chips", f"{human_game.plan.unit} a hand"], rows, colours=strategy_colours(names)
     )
     return ui.Columns(
-        ui.Panel("Winnings", table, ui.Row(download), help=f"After {count:,} hand{'s' * (count > 1)}."),
+        ui.Panel("Winnings", table, ui.Row(download), help=f"After {_hands(count)}."),
         ui.Panel(
-            "Running winnings", ui.Chart(human_game_chart(human_game.totals, names), "Running winnings")
+            "Running winnings",
+            ui.Chart(human_game_chart(human_game.totals[: count + 1], names), "Running winnings"),
         ),
     )

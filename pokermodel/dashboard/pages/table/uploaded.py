@@ -1,6 +1,6 @@
 """Stepping through the hands of a visitor's PHH file."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import solara
 
@@ -22,14 +22,20 @@ class _File(NamedTuple):
 
 
 def use_uploaded() -> Mode:
-    number, set_number = solara.use_state(1)
-    job = ui.use_job(keep_result=True)
-    file: _File | None = job.result
+    number, set_number = ui.use_kept("table file hand", 1)
+    file, set_file = ui.use_kept("table file", cast(_File | None, None))
+    job = ui.use_job("table file")
     title, hand = solara.use_memo(lambda: _read(file, number), [id(file), number])
 
     def receive(name: str, content: bytes) -> None:
-        set_number(1)
-        job.start(lambda report: _File(name, sections(content, name)))
+        def read(report: ui.ProgressReporter) -> None:
+            """The file on the screen stays until the new one has been read."""
+            new = _File(name, sections(content, name))
+            report(1, 1)
+            set_number(1)
+            set_file(new)
+
+        job.start(read)
 
     controls = [
         ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs")),

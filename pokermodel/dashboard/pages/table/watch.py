@@ -1,9 +1,7 @@
 """Watching the hands of a match."""
 
-from contextlib import suppress
+from collections.abc import Callable
 
-from pokermodel.base.errors import InputError
-from pokermodel.base.settings import parse_number
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
@@ -16,22 +14,20 @@ from pokermodel.dashboard.widgets.match_setup import (
     PlayersField,
     StakeFields,
     check_size,
-    use_linked,
 )
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import GAMES
 
-_LAST_HAND = 1_000_000
+LAST_HAND = 1_000_000
 
 
-def use_watch(setup: MatchSetup, on_setup: OnSetup) -> Mode:
-    number, set_number = use_linked(_asked_hand(ui.use_query().get("hand", "1")))
-    job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number])
+def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Callable[[int], object]) -> Mode:
+    job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
     controls = [
         PlayersField("Players", setup, on_setup, least=2, most=GAMES[setup["game"]].most_seats),
         GameField(setup, on_setup),
-        HandChooser(number, set_number, _LAST_HAND),
+        HandChooser(number, set_number, LAST_HAND),
         ui.Row(HandDownload(job.result and job.result[1])),
         StakeFields(setup, on_setup),
         ui.Details(
@@ -41,13 +37,8 @@ def use_watch(setup: MatchSetup, on_setup: OnSetup) -> Mode:
             ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
         ),
     ]
-    return [*controls], [FinishedHand(*job.result) if job.result else None, ui.JobStatus(job, "Dealing")]
-
-
-def _asked_hand(text: str) -> int:
-    with suppress(InputError):
-        return parse_number(text, "hand", minimum=1, maximum=_LAST_HAND)
-    return 1
+    hand = ui.JobResult(job, FinishedHand(*job.result) if job.result else None)
+    return [*controls], [hand, ui.JobStatus(job, "Dealing")]
 
 
 def _deal(setup: MatchSetup, number: int, report: ProgressReporter) -> tuple[str, HandRecord, list[str]]:

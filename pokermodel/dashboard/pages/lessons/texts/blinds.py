@@ -11,11 +11,16 @@ LESSON = Lesson(
     choices=("Lower it", "Raise it reliably", "Raise it, but wildly"),
     answer="Raise it, but wildly",
     explanation="""
-        One hand can now cost a whole starting stack, so about 7 agents survive, not 60. Selection is
-        faster: rational averages over half of the survivors, against 31%. It is also noisier: runs
-        range from under 20% to over 85%, against about 25% to 36% at the low blinds.
+        One hand can now cost a whole starting stack, so few agents survive. Selection is faster, and it is
+        also noisier. To see how narrow the band is at low stakes, press Reset, set the blinds to 1/2 and
+        ask **Is it luck?**
     """,
     instruction="Press Play, and then Is it luck?",
     preset="high-blinds",
     against={"small_blind": 1, "big_blind": 2},
+    of_run=lambda run: f"rational has {run.share('rational')}, with {run.alive()} alive in all.",
+    of_pinned=lambda run: f"it has {run.share('rational')}, with {run.alive()} alive.",
+    of_many=lambda runs: (
+        f"it averages {runs.share('rational')}, and its band runs from {runs.band('rational')}."
+    ),
 )

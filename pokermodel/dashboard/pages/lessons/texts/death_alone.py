@@ -11,9 +11,14 @@ LESSON = Lesson(
     choices=("About 20%", "About 40%", "Nearly all"),
     answer="About 40%",
     explanation="""
-        About 18 of the 20 rational agents survive, and they hold over half of the chips. But nobody is
-        born and nobody switches, so their share grows only as others die, and a large stack takes a
-        long time to lose. Watch the **Chips** chart: money moves faster than the population does.
+        Rational agents seldom go broke. But nobody is born and nobody switches, so their share grows only
+        as others die, and a large stack takes a long time to lose. Watch the **Chips** chart: money moves
+        faster than the population does.
     """,
     preset="death-alone",
+    of_run=lambda run: (
+        f"rational has {run.share('rational')} of the agents, "
+        f"and {run.share_of_chips('rational')} of the chips."
+    ),
+    of_many=lambda runs: f"it averages {runs.share('rational')} of the agents.",
 )

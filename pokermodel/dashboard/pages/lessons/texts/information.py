@@ -12,11 +12,13 @@ LESSON = Lesson(
     choices=("In both", "Dashed only", "In neither"),
     answer="Dashed only",
     explanation="""
-        With complete information, confidence flows where the chips flow, and by round 300 nearly every
-        agent is rational. With incomplete information an agent can only run from its losses, and
-        rational players lose big pots too. Rational stays under a quarter, no better than the random
-        strategies.
+        With complete information, confidence flows where the chips flow, and so to rational. With
+        incomplete information an agent can only run from its losses, and rational players lose big pots
+        too. Their share drifts up and down, and does no better than those of the random strategies.
     """,
     preset="incomplete-information",
     against={"learning": "weighted-complete"},
+    of_run=lambda run: f"rational has {run.share('rational')}, and its best was {run.peak('rational')}.",
+    of_pinned=lambda run: f"it has {run.share('rational')}.",
+    of_many=lambda runs: f"it averages {runs.share('rational')} with the solid run's settings.",
 )

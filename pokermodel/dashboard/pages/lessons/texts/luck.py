@@ -11,10 +11,14 @@ LESSON = Lesson(
     choices=("Almost never", "One time in three", "Half the time"),
     answer="One time in three",
     explanation="""
-        A handful of all-in hands decides everything, and an edge needs many hands to show. Set both
-        counts to 100 and ask **Is it luck?** again: with the same strategies and stacks, rational leads
-        in over 99% of runs. One run of a small population proves very little.
+        A handful of all-in hands decides everything, and an edge needs many hands to show. Set both counts
+        to 100 and ask **Is it luck?** again: with the same strategies and stacks, rational almost always
+        leads. One run of a small population proves very little.
     """,
-    instruction="Play a few seeds, and then ask Is it luck?",
+    instruction="Press Play, then the die and Play again.",
     preset="small-population",
+    of_run=lambda run: f"rational has {run.share('rational')}, with {run.alive()} alive in all.",
+    of_many=lambda runs: (
+        f"rational leads in {runs.led_by('rational')}, and the bluffers in {runs.led_by('bluffer')}."
+    ),
 )

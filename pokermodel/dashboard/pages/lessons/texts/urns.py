@@ -12,8 +12,10 @@ LESSON = Lesson(
     answer="Bluffer",
     explanation="""
         A bluffer wins two hands in three against a rational player, who folds weak cards and gives up a
-        blind. It loses the big pots, about 3 big blinds a hand on average. An urn counts **hands**, not
-        chips, so bluffing reaches about 70% of the marbles. Click an agent to see its urn.
+        blind. It loses the big pots, and with them about 3 big blinds a hand. But an urn counts **hands**,
+        not chips. Click an agent to see its urn.
     """,
     preset="urns",
+    of_run=lambda run: f"bluffer's share is {run.share('bluffer')}.",
+    of_many=lambda runs: f"it averages {runs.share('bluffer')}.",
 )
