@@ -16,8 +16,8 @@ def test_a_match_its_hands_and_a_league(page):
     assert (name, content.count(b"variant")) == ("match.phhs", 20)
 
     page.get_by_role("button", name="New cards").click()
-    expect(page).not_to_have_url(re.compile("seed=5$"))
-    seed = int(page.url.rpartition("seed=")[2])
+    expect(page).not_to_have_url(re.compile(r"seed=5\b"))
+    seed = int(re.search(r"seed=(\d+)", page.url)[1])
     page.get_by_role("link", name="Lessons").click()
     page.get_by_role("link", name="Match", exact=True).click()
     expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=seed))[1][0])
