@@ -52,7 +52,7 @@ class LeagueResult:
         stderr = (self.stderrs**2).sum(axis=1, min_count=1) ** 0.5 / opponents
         margin = half_width(stderr, self._plan.rotations * self._plan.sessions)
         beats = self._grid("low") > self._grid("high").to_numpy().T  # Not against zero: both pay the rake.
-        won, lost = beats.sum(axis=1), beats.sum(axis=0)
+        won, lost = beats.sum(axis=1), beats.sum(axis=0).rename_axis("name")
         columns = {"bb_per_hand": mean, "stderr": stderr, "low": mean - margin, "high": mean + margin}
         table = pd.DataFrame(columns | {"won": won, "drawn": opponents - won - lost, "lost": lost})
         return table.sort_values("bb_per_hand", ascending=False, kind="stable")

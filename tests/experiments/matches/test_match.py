@@ -213,3 +213,4 @@ def test_under_a_rake_a_match_has_a_loser_only_if_it_has_a_winner():
     assert (result.payoffs.iloc[0, 1] < 0) and (result.payoffs.iloc[1, 0] < 0)
     assert result.players["won"].sum() == result.players["lost"].sum()
     assert result.players.loc["always-call", "drawn"] == 1
+    assert {row["name"] for row in result.to_dict()["players"]} == set(result.payoffs.index)
