@@ -4,3 +4,4 @@ from .findings import RestPoint as RestPoint
 from .kuhn import kuhn_exploitability as kuhn_exploitability
 from .kuhn import kuhn_payoff as kuhn_payoff
 from .push_fold import solve_push_fold as solve_push_fold
+from .solution import solve as solve

@@ -2,19 +2,23 @@
 
 import math
 
-from pokermodel.base.errors import InputError
-from pokermodel.base.limits import PUSH_FOLD_STACK
+from pokermodel.analysis.heads_up import whole_chips
+from pokermodel.base.limits import SOLVED_STACK
 from pokermodel.base.settings import parse_number
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.position import Position
 from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.population.scenario.blinds import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
-from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, assess, equilibrium_play
-from pokermodel.strategies.registry import parse_strategy
+from pokermodel.solving.push_fold import Chances, PushFoldPlay, PushFoldStakes, assess, equilibrium_play
+from pokermodel.strategies.probes.probe import Probe
+from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.table.probes.push_fold import push_fold_chances
 
 _USUAL = Stakes()
 _LEAST_STACK = 0.001
+_SAMPLES = 256  # For each holding, where draws cannot be followed.
 
 
 def solve_push_fold(
@@ -33,7 +37,7 @@ def solve_push_fold(
     -0.04537
     """
     stack_bb = parse_number(stack_bb, "stack_bb", whole=False, minimum=_LEAST_STACK)
-    PUSH_FOLD_STACK.check(math.ceil(stack_bb))
+    SOLVED_STACK.check(math.ceil(stack_bb))
     given = {"small_blind": small_blind, "big_blind": big_blind, "ante": ante}
     chips = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
     check_blinds(chips.small_blind, chips.big_blind)
@@ -41,13 +45,23 @@ def solve_push_fold(
     if strategy is None:
         return equilibrium_play(stakes)
 
-    stack = stack_bb * chips.big_blind
-    if not math.isclose(stack, round(stack)):
-        raise InputError(
-            f"A strategy needs whole chips, and {stack_bb:g} big blinds are {stack:g}. "
-            "Change the stack, or use larger blinds."
-        )
-    push, call, exact = push_fold_chances(
-        parse_strategy(strategy), GAMES["push-fold"].rules(chips), round(stack)
-    )
-    return assess(push, call, stakes, exact=exact)
+    stack = whole_chips(stack_bb, chips.big_blind)
+    check_plays(given := parse_strategy(strategy), "push-fold", 2)
+    rules = GAMES["push-fold"].rules(chips)
+    rules.usual_stack = stack
+    probe = Probe(given, Position.start(rules, stack), samples=_SAMPLES)
+    push, call = probe.run(lambda: _staying(probe))
+    return assess(push, call, stakes, exact=probe.exact)
+
+
+def _staying(probe: Probe) -> list[Chances]:
+    """Each hand's chances of pushing and of calling. A player with no decision is all-in already."""
+    position, chances = probe.root, []
+    for _ in range(2):
+        stays = probe.deals.ones()
+        if position.spot.actor != NOBODY:
+            branches = probe.branches(position, probe.whole_range())
+            stays *= sum(scale * rest.weights for action, scale, rest in branches if action != FOLD)
+            position = position.after(position.nearest(CALL))
+        chances.append(stays)
+    return chances

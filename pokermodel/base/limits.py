@@ -73,7 +73,11 @@ AMOUNT_PLACES = Limit(8, "decimal places in an amount of a hand history")
 
 # Equity
 EQUITY_SAMPLES = Limit(10**9, "sampled deals in an equity calculation")
-PUSH_FOLD_STACK = Limit(10**6, "big blinds in a push-fold stack to be solved")
+
+# Solving
+SOLVED_STACK = Limit(10**6, "big blinds in a stack to be solved")
+SOLVER_ITERATIONS = Limit(2_000_000, "iterations of the solver")
+NESTED_STRATEGIES = Limit(4, "levels of strategies named in a strategy's parameter")
 
 # Decisions
 PLANS = Limit(100_000, "plans in a normal form")
@@ -83,7 +87,7 @@ TREE_DEPTH = Limit(100, "levels in a tree")
 TREE_NODES = Limit(50_000, "nodes in a tree")
 COMPARED_ACTS = Limit(10_000, "acts to check for dominance")
 DENOMINATOR_DIGITS = Limit(2_000, "digits in the common denominator of a table or tree")
-RANDOM_BRANCHES = Limit(2_000, "ways for a strategy's draws to fall, in exact Kuhn results")
+RANDOM_BRANCHES = Limit(2_000, "ways for a strategy's draws to fall, when they are followed exactly")
 PAGE_PLANS = Limit(2_000, "plans in a normal form on the dashboard")
 COUNTED_HANDS = Limit(1_000_000, "hands played to count a prior")
 DRAWN_NODES = Limit(3_000, "nodes or cells in a drawn tree or table")

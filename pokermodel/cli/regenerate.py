@@ -15,6 +15,8 @@ GENERATORS = {
     "multiway": "pokermodel.cards.build_preflop:regenerate_multiway",
     "bayesian": "pokermodel.strategies.bots.bayesian.build_tables:regenerate",
     "push-fold": "pokermodel.solving.build_push_fold:regenerate",
+    "leduc": "pokermodel.solving.build_leduc:regenerate",
+    "preflop": "pokermodel.solving.build_preflop:regenerate",
 }
 
 

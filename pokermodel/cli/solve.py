@@ -16,19 +16,31 @@ if TYPE_CHECKING:
     from pokermodel.solving.push_fold import PushFoldPlay
 
 _STACK_BB = 10
+_GAMES_OF = {  # The games that each flag is for.
+    **dict.fromkeys(["small_blind", "big_blind", "ante"], ("push-fold", "preflop")),
+    "stack_bb": ("push-fold", "preflop", "leduc"),
+    "deck": ("kuhn", "kuhn-two-raises"),
+    "tolerance": ("leduc",),
+    "plot": ("push-fold",),
+}
 
 
 @with_settings(["small_blind", "big_blind", "ante", "deck"])
 def solve(
-    game: Annotated[str, typer.Argument(metavar="GAME", help="push-fold, kuhn or kuhn-two-raises.")],
+    game: Annotated[
+        str, typer.Argument(metavar="GAME", help="preflop, push-fold, leduc, kuhn or kuhn-two-raises.")
+    ],
     stack_bb: Annotated[
         str | None,
         typer.Option(
-            metavar="X", help=f"Push-fold: the shorter stack, in big blinds.  [default: {_STACK_BB}]"
+            metavar="X", help=f"Each stack, in big blinds or antes.  [default: 50; {_STACK_BB} in push-fold]"
         ),
     ] = None,
     strategy: Annotated[
         str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
+    ] = None,
+    tolerance: Annotated[
+        str | None, typer.Option(metavar="X", help="Leduc: solve to this exploitability.  [default: 0.001]")
     ] = None,
     plot: Annotated[Path | None, plot_option("Push-fold: draw the ranges")] = None,
     json: JsonFlag = False,
@@ -36,21 +48,23 @@ def solve(
     **settings: Any,
 ) -> None:
     """Find a small game's equilibrium, or how exploitable a strategy is."""
-    from pokermodel.game.rules import KUHN_GAMES
+    from pokermodel.cli.solve_heads_up import solve_heads_up
+    from pokermodel.cli.solve_kuhn import solve_kuhn
+    from pokermodel.game.rules import GAMES
+    from pokermodel.strategies.probes.policies import check_solvable
 
-    game = choose(game, ["push-fold", *KUHN_GAMES], "game to solve")
+    check_solvable(game := choose(game, GAMES, "game to solve"))
+    own = {"stack_bb": stack_bb, "tolerance": tolerance, "plot": plot}
+    for flag in [*settings, *(name for name, value in own.items() if value is not None)]:
+        if game not in _GAMES_OF[flag]:
+            raise InputError(f"--{flag.replace('_', '-')} is only for {' and '.join(_GAMES_OF[flag])}.")
     if game == "push-fold":
-        if "deck" in settings:
-            raise InputError("--deck is only for the Kuhn games.")
         stack = _STACK_BB if stack_bb is None else parse_number(stack_bb, "stack_bb", whole=False)
         _solve_push_fold(stack, strategy, plot, json, settings)
-        return
-    from pokermodel.cli.solve_kuhn import solve_kuhn
-
-    deck = parse_number(settings.pop("deck", 3), "deck")
-    if stray := [*settings, *["plot"] * bool(plot), *["stack_bb"] * (stack_bb is not None)]:
-        raise InputError(f"--{stray[0].replace('_', '-')} is only for push-fold.")
-    solve_kuhn(game, deck, strategy, json)
+    elif game in _GAMES_OF["deck"]:
+        solve_kuhn(game, parse_number(settings.get("deck", 3), "deck"), strategy, json)
+    else:
+        solve_heads_up(game, json, stack_bb=stack_bb, strategy=strategy, tolerance=tolerance, **settings)
 
 
 def _solve_push_fold(
@@ -71,28 +85,18 @@ def _solve_push_fold(
 
 
 def _print_play(play: "PushFoldPlay", name: str) -> None:
+    from pokermodel.cli.solve_heads_up import print_figures, print_range
+
     print(f"{name} at {play.stack_bb:g} big blinds")
     for title, chances in play.ranges().items():
         print(f"\n{title}\n")
-        _print_range(chances)
+        print_range(chances)
     figures = {
         "The small blind earns": play.value,
         "A best reply earns, as the small blind": play.best_reply_as_small_blind,
         "A best reply earns, as the big blind": play.best_reply_as_big_blind,
         "Exploitability, the mean of those two": play.exploitability,
     }
-    print("\nIn big blinds a hand\n")
-    for label, figure in figures.items():
-        print(f"{label:<40}{figure:z12.6f}")
+    print_figures("big blinds", figures)
     if not play.exact:
         print("\nThis strategy's chances could not be followed exactly, so these figures are from a sample.")
-
-
-def _print_range(chances: dict[str, float]) -> None:
-    """The 13×13 chart: a name for always, a dot for never, and a percentage for anything between."""
-    cells = [
-        name if chance == 1 else "." if chance == 0 else f"{min(max(chance, 0.01), 0.99):.0%}"
-        for name, chance in chances.items()
-    ]
-    for start in range(0, len(cells), 13):
-        print("".join(f"{cell:<5}" for cell in cells[start : start + 13]).rstrip())

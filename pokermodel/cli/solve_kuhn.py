@@ -6,10 +6,10 @@ from typing import Any
 
 from pokermodel.base.errors import InputError
 from pokermodel.cli.output import print_json, print_message, print_table
-from pokermodel.solving.kuhn import Policy, exploitability, first_seat_payoff, payoff, policy_rows
+from pokermodel.solving.kuhn import KuhnPolicy, exploitability, first_seat_payoff, payoff, policy_rows
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.strategies.probes.kuhn import kuhn_policy
 from pokermodel.strategies.registry import strategy_classes
-from pokermodel.table.probes.kuhn import kuhn_policy
 
 
 def solve_kuhn(game: str, deck: int, strategy: str | None, json: bool) -> None:
@@ -37,9 +37,9 @@ def solve_kuhn(game: str, deck: int, strategy: str | None, json: bool) -> None:
     )
 
 
-def _every_policy(game: str, deck: int) -> Iterator[tuple[str, Policy]]:
+def _every_policy(game: str, deck: int) -> Iterator[tuple[str, KuhnPolicy]]:
     for name, kind in strategy_classes().items():
-        if game in kind.games:
+        if game in kind.games and name != "best-reply":  # That one is a different strategy for each target.
             try:
                 yield name, kuhn_policy(kind, game, deck)
             except InputError as error:
@@ -59,7 +59,7 @@ def _figure(name: str, number: Fraction) -> dict[str, Any]:
 
 
 def _as_json(
-    policy: Policy, value: Fraction, measured: dict[str, tuple[Fraction, Fraction]]
+    policy: KuhnPolicy, value: Fraction, measured: dict[str, tuple[Fraction, Fraction]]
 ) -> dict[str, Any]:
     return {
         **_figure("value", value),

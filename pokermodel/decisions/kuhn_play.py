@@ -9,7 +9,7 @@ from pokermodel.decisions.poker_trees import kuhn_tree
 from pokermodel.files.exact import Number
 from pokermodel.game.small_decks import rank_names
 from pokermodel.solving.betting_tree import kuhn_betting, turns
-from pokermodel.solving.kuhn import Policy, plain_chances
+from pokermodel.solving.kuhn import KuhnPolicy, plain_chances
 
 
 def criterion_policy(
@@ -21,7 +21,7 @@ def criterion_policy(
     prior: Prior | None = None,
     alpha: Number = HALF,
     lambda_: Number = HALF,
-) -> Policy:
+) -> KuhnPolicy:
     """Draw evenly among a criterion's best plans for each seat.
 
     A player recalls its own moves, so drawing each move by its share of the best plans comes to the same.
@@ -35,4 +35,4 @@ def criterion_policy(
                 move: kept[turn.seat].get((name, *turn.history, move), Fraction()) for move in turn.moves
             }
             chances[card, turn.history] = shares if any(shares.values()) else plain_chances(turn, card, deck)
-    return Policy(game, deck, chances)
+    return KuhnPolicy(game, deck, chances)

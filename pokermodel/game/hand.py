@@ -68,3 +68,9 @@ class Hand(Struct):
     players: Array[Player] = array(MOST_SEATS)
     move_count: int
     moves: Array[Move] = array(LOGGED_MOVES)
+
+    @property
+    def effective_stack(self) -> int:
+        """Heads-up, the smaller of the stacks that the two players brought."""
+        first, second = self.players[0], self.players[1]
+        return min(first.stack + first.put, second.stack + second.put)

@@ -207,7 +207,13 @@ GAMES = {
 }
 HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
 KUHN_GAMES = ("kuhn", "kuhn-two-raises")
+SOLVED_GAMES = ("push-fold", *KUHN_GAMES, "preflop", "leduc")  # Heads-up, they are small enough.
 
 
-def kuhn_card_text(card: int, deck: int) -> str:
-    return "23456789TJQKA"[max(12 - deck, 0) + card]
+def game_of(rules: Rules) -> str:
+    """The name of the game that has these rules, whatever the stakes."""
+
+    def shape(rules: Rules) -> tuple[int, ...]:
+        return rules.ranking, rules.sizing, rules.streets, rules.cap * rules.first_turn_raises
+
+    return next(name for name, game in GAMES.items() if shape(game.rules(Stakes())) == shape(rules))

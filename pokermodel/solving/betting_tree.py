@@ -1,4 +1,4 @@
-"""The game tree of one round of heads-up betting, found by playing every line in the engine."""
+"""The betting of a Kuhn game with its moves named, as decision trees and tables show it."""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -9,11 +9,9 @@ from typing import NamedTuple, TypeAlias
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.cards.cards import RANKS
-from pokermodel.game import betting
-from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.deck import Deck
-from pokermodel.game.hand import NOBODY, Hand
-from pokermodel.game.pots import settle
+from pokermodel.game.actions import CALL, FOLD, raise_to
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.position import Position
 from pokermodel.game.rules import GAMES, KUHN_GAMES, Rules, Stakes
 
 History: TypeAlias = tuple[str, ...]  # The moves so far: raise, check, call or fold.
@@ -50,26 +48,14 @@ def kuhn_rules(game: str, deck: int = DECKS[0]) -> Rules:
     return GAMES[choose(game, KUHN_GAMES, "Kuhn game")].rules(Stakes(deck=int(deck)))
 
 
-def kuhn_game(rules: Rules) -> str:
-    """The name of the Kuhn game that has these rules."""
-    return next(game for game in KUHN_GAMES if kuhn_rules(game).cap == rules.cap)
-
-
-def play_from_start(hand: Hand, history: History) -> None:
-    """Start a hand between two deep stacks, and make these moves."""
-    betting.seat_stacks(hand, [DEEP_STACK, DEEP_STACK])
-    betting.post_blinds(hand)
+def position_after(root: Position, history: History) -> Position:
     for move in history:
-        betting.take_action(hand, betting.nearest_legal(hand, ACTIONS[move]))
-
-
-def move_name(hand: Hand, action: Action) -> str:
-    """The name of the legal move that the player to act gets when it asks for this action."""
-    return betting.kind_of(hand, betting.nearest_legal(hand, action)).name.lower()
+        root = root.after(root.nearest(ACTIONS[move]))
+    return root
 
 
 def betting_tree(rules: Rules) -> Turn:
-    return _turn(Hand(rules=rules), ())
+    return _turn(Position.start(rules, DEEP_STACK), ())
 
 
 @cache
@@ -77,23 +63,24 @@ def kuhn_betting(game: str) -> Turn:
     return betting_tree(kuhn_rules(game))
 
 
-def _turn(hand: Hand, history: History) -> Turn:
-    play_from_start(hand, history)
-    seat, moves = hand.actor, dict.fromkeys([move_name(hand, action) for action in ACTIONS.values()])
-    return Turn(history, seat, {move: _after(hand, (*history, move)) for move in moves})
+def _turn(position: Position, history: History) -> Turn:
+    moves = {
+        position.move_name(action): position.after(action) for action in sorted(position.actions())[::-1]
+    }
+    return Turn(
+        history, position.spot.actor, {move: _node(after, (*history, move)) for move, after in moves.items()}
+    )
 
 
-def _after(hand: Hand, history: History) -> Turn | End:
-    play_from_start(hand, history)
-    if hand.actor != NOBODY:
-        return _turn(hand, history)
-    gains, deck = [], Deck()
-    for strength in (2, 1, 0):
-        deck.values[0], deck.values[1] = strength, 1
-        play_from_start(hand, history)
-        settle(hand, deck.values)
-        gains.append(Fraction(hand.players[0].gain))
-    return End(*gains)
+def _node(position: Position, history: History) -> Turn | End:
+    spot, stake = position.spot, Fraction(position.spot.stake)
+    if spot.actor != NOBODY:
+        return _turn(position, history)
+    return (
+        End(*[stake if spot.last_actor else -stake] * 3)
+        if history[-1] == "fold"
+        else End(stake, Fraction(), -stake)
+    )
 
 
 def turns(node: Turn | End) -> Iterator[Turn]:

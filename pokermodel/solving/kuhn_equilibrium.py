@@ -13,7 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel.solving.betting_tree import End, History, Turn, kuhn_betting, kuhn_rules, turns
-from pokermodel.solving.kuhn import Policy, Situation, exploitability, first_seat_payoff, gain, plain_chances
+from pokermodel.solving.kuhn import (
+    KuhnPolicy,
+    Situation,
+    exploitability,
+    first_seat_payoff,
+    gain,
+    plain_chances,
+)
 
 Floats = NDArray[np.float64]
 _LARGEST_DENOMINATOR = 100_000
@@ -21,7 +28,7 @@ _LARGEST_DENOMINATOR = 100_000
 
 class KuhnEquilibrium(NamedTuple):
     value: Fraction  # To the player who acts first.
-    policy: Policy
+    policy: KuhnPolicy
 
 
 class _Sequences(NamedTuple):
@@ -54,7 +61,7 @@ def kuhn_equilibrium(game: str = "kuhn", deck: int = 3) -> KuhnEquilibrium:
             total = sum(reached.values())
             shares = {move: chance / (total or 1) for move, chance in reached.items()}
             chances[card, turn.history] = shares if total else plain_chances(turn, card, deck)
-    policy = Policy(game, deck, chances)
+    policy = KuhnPolicy(game, deck, chances)
     if exploitability(policy):
         raise ArithmeticError(f"The linear program for {game} with {deck} cards gave no exact equilibrium.")
     return KuhnEquilibrium(first_seat_payoff(policy, policy), policy)

@@ -5,16 +5,24 @@ are the small blind's. Card removal is exact: each two hands count by the ways t
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, CLASS_SIZES, HOLDING_CLASSES
-from pokermodel.cards.matchups import holding_equity, holdings_apart
+from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import MATCHUP_EQUITY, MATCHUP_PAIRS
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.betting import big_blind_seat
+from pokermodel.game.position import Position
+from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.solving.best_reply import best_reply
+from pokermodel.solving.deals import class_deals, holding_deals
+from pokermodel.solving.payoffs import gains_by_hand
+from pokermodel.solving.policy import TablePolicy
 
 Chances = NDArray[np.float64]
+_CHIPS = 10**12  # In a big blind, so that the engine's whole chips can stand for any stakes.
 
 
 class PushFoldStakes(NamedTuple):
@@ -63,34 +71,40 @@ class PushFoldPlay:
         }
 
 
-def _gains(stakes: PushFoldStakes, pairs: NDArray[Any], equity: Chances) -> tuple[Chances, Chances]:
-    """What each hand adds to the value by pushing, and each pair of hands then adds by a call."""
-    dealt, showdown = pairs / pairs.sum(), stakes.stack * (2 * equity - 1)
+def _gains(stakes: PushFoldStakes) -> tuple[Chances, Chances]:
+    """What each class adds to the value by pushing, and each pair of classes then adds by a call."""
+    dealt, showdown = MATCHUP_PAIRS / MATCHUP_PAIRS.sum(), stakes.stack * (2 * MATCHUP_EQUITY - 1)
     return dealt.sum(axis=1) * (stakes.folded + stakes.stolen), dealt * (showdown - stakes.stolen)
 
 
-def _by_class(chances: Chances) -> dict[str, float]:
-    means = np.bincount(HOLDING_CLASSES, chances) / CLASS_SIZES
-    return dict(zip(CLASS_NAMES, means.round(12).tolist(), strict=True))
+def _as_policy(push: Chances, call: Chances, stakes: PushFoldStakes) -> TablePolicy:
+    small_blind, ante, stack = (round(_CHIPS * x) for x in (stakes.small_blind, stakes.ante, stakes.stack))
+    # An ante that is larger than the stack would not fit in the engine's numbers, and changes nothing.
+    rules = GAMES["push-fold"].rules(Stakes(small_blind, _CHIPS, min(ante, stack)))
+
+    def chances(position: Position) -> dict[Action, Chances]:
+        stays = call if position.spot.actor == big_blind_seat(2) else push
+        return {FOLD: 1 - stays, position.nearest(CALL): stays}
+
+    deals = class_deals() if len(push) == CLASS_COUNT else holding_deals()
+    return TablePolicy(Position.start(rules, stack), deals, chances)
 
 
 def assess(push: Chances, call: Chances, stakes: PushFoldStakes, *, exact: bool = True) -> PushFoldPlay:
-    """The value and exploitability of these chances of pushing and calling, one for each holding."""
-    by_pushing, by_calling = _gains(stakes, holdings_apart(), holding_equity())
-    pushes = by_pushing + by_calling @ call
-    best_pusher = np.maximum(pushes, 0).sum() - stakes.folded
-    best_caller = stakes.folded - push @ by_pushing - np.minimum(push @ by_calling, 0).sum()
+    """The value and exploitability of these chances of pushing and calling, by class or by holding."""
+    policy, big_blind = _as_policy(push, call, stakes), big_blind_seat(2)
+    reply, dealt = best_reply(policy), policy.deals.pairs[()].sum(axis=1)
     return PushFoldPlay(
-        value=float(push @ pushes - stakes.folded),
-        exploitability=max(0.0, float(best_pusher + best_caller) / 2),
-        best_reply_as_small_blind=float(best_pusher),
-        best_reply_as_big_blind=float(best_caller),
+        value=float(gains_by_hand(policy, policy, 1 - big_blind).sum()) / _CHIPS,
+        exploitability=max(0.0, float(reply.exploitability) / _CHIPS),
+        best_reply_as_small_blind=float(reply.gain(1 - big_blind)) / _CHIPS,
+        best_reply_as_big_blind=float(reply.gain(big_blind)) / _CHIPS,
         exact=exact,
         stack_bb=stakes.stack,
-        push_share=float(push.mean()),
-        call_share=float(call.mean()),
-        push=_by_class(push),
-        call=_by_class(call),
+        push_share=round(float(dealt @ push), 14),
+        call_share=round(float(dealt @ call), 14),
+        push=policy.deals.class_means(push),
+        call=policy.deals.class_means(call),
     )
 
 
@@ -102,7 +116,7 @@ def equilibrium_chances(stakes: PushFoldStakes) -> tuple[Chances, Chances]:
     """
     from scipy.optimize import linprog
 
-    gains = _gains(stakes, MATCHUP_PAIRS, MATCHUP_EQUITY)
+    gains = _gains(stakes)
     # Scaled up, so that the solver's absolute tolerances are far below any one hand's worth.
     by_pushing, by_calling = (gain * CLASS_COUNT**2 / min(stakes.stack, 1) for gain in gains)
     solved = linprog(
@@ -119,5 +133,4 @@ def equilibrium_chances(stakes: PushFoldStakes) -> tuple[Chances, Chances]:
 
 
 def equilibrium_play(stakes: PushFoldStakes) -> PushFoldPlay:
-    push, call = equilibrium_chances(stakes)
-    return assess(push[HOLDING_CLASSES], call[HOLDING_CLASSES], stakes)
+    return assess(*equilibrium_chances(stakes), stakes)

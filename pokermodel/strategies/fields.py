@@ -29,7 +29,11 @@ def own_fields(kind: type[Component]) -> dict[str, Any]:
     """The types of its parameters and scratch fields, beyond those that all of its family have."""
     hints = {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
     common = get_type_hints(family_head(kind))
-    return {name: hint for name, hint in hints.items() if name not in common and not is_class_variable(hint)}
+    return {
+        name: hint
+        for name, hint in hints.items()
+        if name not in common and not is_class_variable(hint) and hint is not str  # Text is for `prepare`.
+    }
 
 
 def memory_record(kind: type[Strategy]) -> type[Struct] | None:

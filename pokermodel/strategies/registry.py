@@ -9,7 +9,7 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
@@ -21,13 +21,14 @@ from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
 from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
+from pokermodel.strategies.lists import split_list
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in, register
 
 ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
 C = TypeVar("C", bound=Component)
-_CALL = re.compile(r"([^()=,]+)(?:\(([^()]*)\))?")
+_CALL = re.compile(r"([^()=,]+)(?:\((.*)\))?", re.DOTALL)
 
 
 def import_built_ins() -> None:
@@ -101,9 +102,9 @@ def parse_component(given: Any, family: type[C], class_named: Callable[[str], ty
     if not isinstance(given, str) or not (call := _CALL.fullmatch(given.strip())):
         raise InputError(f"Cannot read the {family._family} {quote(given)}. Write it like {example}.")
     kind, parameters = class_named(call[1].strip()), {}
-    for item in filter(None, map(str.strip, (call[2] or "").split(","))):
+    for item in map(str.strip, split_list(call[2] or "", ",")):
         name, equals, value = map(str.strip, item.partition("="))
-        if not equals or name in parameters:
+        if not equals or name in parameters or value.count("(") != value.count(")"):
             raise InputError(
                 f"Cannot read {quote(item)} in {quote(given)}. Give each parameter once, as name=value."
             )
@@ -157,6 +158,12 @@ def _init_hides_parameters(kind: type[Component]) -> InputError:
         f"{kind.name} has parameters, so its __init__ must take **parameters "
         "and call super().__init__(**parameters)."
     )
+
+
+def classes_behind(strategies: Iterable[Strategy]) -> Iterator[type[Strategy]]:
+    """Their classes, and those of the strategies that their parameters name."""
+    for strategy in strategies:
+        yield from (type(strategy), *classes_behind(getattr(strategy, "_targets", ())))
 
 
 def check_plays(strategy: Strategy, game: str, seats: int) -> None:

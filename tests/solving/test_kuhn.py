@@ -6,7 +6,7 @@ from pokermodel.decisions import decide, kuhn_tree
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.game.rules import KUHN_GAMES
 from pokermodel.solving.betting_tree import DECKS, kuhn_betting, turns
-from pokermodel.solving.kuhn import Policy, exploitability, first_seat_payoff, payoff
+from pokermodel.solving.kuhn import KuhnPolicy, exploitability, first_seat_payoff, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 
 
@@ -17,7 +17,7 @@ def blind(game, wishes, deck=3):
         made = [turn.nearest(wish) for wish in wishes(turn)]
         shares = {move: F(made.count(move), len(made)) for move in turn.moves}
         chances.update({(card, turn.history): shares for card in range(deck)})
-    return Policy(game, deck, chances)
+    return KuhnPolicy(game, deck, chances)
 
 
 def test_the_equilibrium_is_kuhn_s():

@@ -184,7 +184,8 @@ def test_the_command_prints_json(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("limit", "Unknown game"),
+        ("limit", "cannot be solved"),
+        ("stud", "Unknown game"),
         ("push-fold --stack-bb 0", "at least"),
         ("push-fold --stack-bb nan", "must be a number"),
         ("push-fold --stack-bb 1e9", "limit"),

@@ -14,6 +14,7 @@ from pokermodel.experiments.sweeps.pools import LocalPool, Pool
 from pokermodel.experiments.sweeps.user_code import UserCode, pack
 from pokermodel.population.start import start_run
 from pokermodel.strategies.component import Component
+from pokermodel.strategies.registry import classes_behind
 
 
 def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
@@ -21,7 +22,7 @@ def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
     kinds: dict[type[Component], None] = {}
     digests = {MODEL: model_digest()}
     for cell in grid.cells():
-        kinds |= dict.fromkeys(map(type, [*cell.scenario._strategies(), cell.scenario._rule()]))
+        kinds |= dict.fromkeys([*classes_behind(cell.scenario._strategies()), type(cell.scenario._rule())])
         if cell.scenario.seating in ("small-world", "scale-free") and NETWORKX not in digests:
             digests[NETWORKX] = version("networkx")  # It draws these graphs.
     code, own = pack(kinds)

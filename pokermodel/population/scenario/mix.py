@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
+from pokermodel.strategies.lists import split_list
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import result_label
 
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\s*([,;\n]|$))")
-_ITEM = re.compile(r"(?:\([^()]*\)|[^,;\n])+")
 
 
 def parse_population(given: object) -> dict[str, int]:
@@ -44,7 +44,7 @@ def parse_population(given: object) -> dict[str, int]:
 
 def split_items(text: str) -> list[str]:
     """The parts of a list of strategies. A comma between brackets belongs to a strategy's parameters."""
-    return [item for item in _ITEM.findall(text) if item.strip()]
+    return split_list(text, ",;\n")
 
 
 def _split(item: str) -> tuple[str, str]:

@@ -13,8 +13,7 @@ from pokermodel.base.settings import parameter, spell
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import prior_from_counts
 from pokermodel.game.actions import Action
-from pokermodel.game.rules import KUHN_GAMES, Rules
-from pokermodel.solving.betting_tree import kuhn_game
+from pokermodel.game.rules import KUHN_GAMES, Rules, game_of
 from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_explanation
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
@@ -39,7 +38,7 @@ class _CriterionPlayer(Strategy):
     def prepare(self, rules: Rules) -> None:
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
-        game = kuhn_game(rules)
+        game = game_of(rules)
         self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)
 
     def act(self, view: View) -> Action:

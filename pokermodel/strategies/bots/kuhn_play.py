@@ -7,7 +7,7 @@ import numpy as np
 from pokermodel._compile import Span
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.small_decks import rank_names
-from pokermodel.solving.kuhn import Policy
+from pokermodel.solving.kuhn import KuhnPolicy
 from pokermodel.strategies.strategy import Explanation
 from pokermodel.strategies.view import View
 
@@ -19,7 +19,7 @@ def _slot(card: int, moves: int, raises: int) -> int:
     return 2 * ((card * _COUNTS + moves) * _COUNTS + raises)
 
 
-def chance_table(policy: Policy) -> Any:
+def chance_table(policy: KuhnPolicy) -> Any:
     table = np.zeros(_slot(policy.deck, 0, 0))
     for (card, history), chances in policy.chances.items():
         slot = _slot(card, len(history), history.count("raise"))

@@ -7,14 +7,13 @@ from dataclasses import replace
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.cards.cards import card_text
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard.pages.table.pots import Pot, pots_of
 from pokermodel.game.actions import Kind
-from pokermodel.game.deck import board_size_on
 from pokermodel.game.histories.story import describe_decision, describe_holding
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
-from pokermodel.game.rules import Street, kuhn_card_text
+from pokermodel.game.rules import Street
+from pokermodel.game.small_decks import card_face
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
@@ -47,8 +46,8 @@ def scene(
     return {
         "seats": seats,
         "nearest": agents.index(min(agents)),
-        "board": list(map(card_text, hand.board)),
-        "holdem": hand.rules.holdem,
+        "board": [card_face(card, hand.rules) for card in hand.board],
+        "slots": hand.rules.full_board,
         "frames": frames,
         "finished": finished,
     }
@@ -63,9 +62,7 @@ def _as_seen_by(hand: HandRecord, person: int | None) -> HandRecord:
 
 
 def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
-    if hand.rules.holdem:
-        return [*map(card_text, cards), "??", "??"][:2]
-    return [kuhn_card_text(cards[0], hand.rules.deck) if cards else "??"]
+    return [*(card_face(card, hand.rules) for card in cards), "??", "??"][: hand.rules.hole_cards]
 
 
 class _Replay:
@@ -79,13 +76,13 @@ class _Replay:
 
     def frames(self) -> Iterator[Json]:
         hand = self.hand
-        yield self._frame("Preflop" if hand.rules.holdem else "The deal", heading=True)
-        for street in Street:
-            if len(hand.board) < board_size_on(street):
+        yield self._frame("Preflop" if hand.rules.full_board else "The deal", heading=True)
+        for street, size in zip(Street, hand.rules.board_sizes, strict=True):
+            if not self.board <= size <= len(hand.board):
                 return
-            if street > Street.PREFLOP:
+            if size > self.board:
                 self._collect_bets()
-                self.board = board_size_on(street)
+                self.board = size
                 yield self._frame(street.name.title(), heading=True)
             yield from (self._decide(each) for each in hand.decisions if each.street == street)
 

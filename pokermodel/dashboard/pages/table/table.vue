@@ -7,8 +7,8 @@
              aria-label="The table. The arrow keys step through the hand.">
           <div class="cloth"></div>
           <div class="middle">
-            <div v-if="scene.holdem" class="cards" role="group" aria-label="Board">
-              <template v-for="place in 5">
+            <div v-if="scene.slots" class="cards" role="group" aria-label="Board">
+              <template v-for="place in scene.slots">
                 <pm-card v-if="place <= frame.board" :key="place" :face="scene.board[place - 1]"></pm-card>
                 <span v-else :key="-place" class="slot"></span>
               </template>

@@ -1,0 +1,121 @@
+"""Measuring a strategy against perfect play in a small heads-up game: its exploitability and its charts."""
+
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import choose
+from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.game.actions import Action
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES, Rules, Stakes
+from pokermodel.population.scenario.blinds import check_blinds
+from pokermodel.population.scenario.scenario import parse_setting
+from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
+from pokermodel.solving.policy import Policy, chances_at
+from pokermodel.strategies.probes.policies import check_solvable, policy_of, reply_to
+from pokermodel.strategies.registry import classes_behind, parse_strategy
+from pokermodel.strategies.strategy import definition, is_built_in
+
+_BLINDS = ("small_blind", "big_blind", "ante")
+
+
+class Measure(NamedTuple):
+    exploitability: float  # In big blinds a hand, or antes where there are no blinds.
+    exact: bool  # Otherwise it is a lower bound.
+
+
+class Chart(NamedTuple):
+    """What a strategy does at one point of the betting, by class of hand."""
+
+    reach: dict[str, float]  # The chance that its own moves so far were these.
+    chances: dict[Action, dict[str, float]]  # Of each action that it takes, once it is here.
+
+
+def set_up(game: str, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
+    """The rules, and each player's chips. The stack is 50 big blinds by default, and 10 in push-fold."""
+    check_solvable(game := choose(game, GAMES, "game"))
+    known = _BLINDS if game in HOLDEM_GAMES else ("deck",) * (game in KUHN_GAMES)
+    given = match_keys(settings, known, f"{game} setting")
+    stakes = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
+    check_blinds(stakes.small_blind, stakes.big_blind)
+    rules, usual = GAMES[game].rules(stakes), 10 if game == "push-fold" else 50
+    size = parse_number(usual if stack_bb is None else stack_bb, "stack_bb", whole=False, minimum=1)
+    limits.SOLVED_STACK.check(math.ceil(size))
+    return rules, whole_chips(size, rules.unit)
+
+
+def whole_chips(stack_bb: float, big_blind: int) -> int:
+    if not math.isclose(stack := stack_bb * big_blind, round(stack)):
+        raise InputError(
+            f"A strategy needs whole chips, and {stack_bb:g} big blinds are {stack:g}. "
+            "Change the stack, or use larger blinds."
+        )
+    return round(stack)
+
+
+def exploitability(
+    strategy: object, game: str = "preflop", *, stack_bb: object = None, quick: bool = False, **settings: Any
+) -> Measure:
+    """What a best reply wins, and nothing more. A `quick` search settles for a lower bound much sooner.
+
+    >>> round(exploitability("always-call", stack_bb=20).exploitability, 5)
+    1.52374
+    """
+    given, (rules, stack) = parse_strategy(strategy), set_up(game, stack_bb, settings)
+    work = QUICK_WORK if quick else FULL_WORK
+    if all(map(is_built_in, classes_behind([given]))):  # A user's code may change between calls.
+        return _kept_measure(definition(given), bytes(rules), stack, work)
+    return _measure(given, bytes(rules), stack, work)
+
+
+def _measure(strategy: object, stored_rules: bytes, stack: int, work: int) -> Measure:
+    given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
+    reply = reply_to(given, policy_of(given, rules, stack), work)
+    return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact)
+
+
+_kept_measure = lru_cache(maxsize=1024)(_measure)
+
+
+def chart_at(
+    strategy: object,
+    steps: Iterable[Step] = (),
+    game: str = "preflop",
+    *,
+    stack_bb: object = None,
+    **settings: Any,
+) -> Chart:
+    """A strategy's chances after these steps: FOLD, CALL, the chips that a raise is to, or a board card.
+
+    >>> chart_at("equilibrium", [100]).chances[0]["AA"]
+    1.0
+    """
+    policy = policy_of(parse_strategy(strategy), *set_up(game, stack_bb, settings))
+    position = policy.root
+    for step in steps:
+        actor = position.spot.actor
+        if step not in (policy.deals.board_cards if actor == DEALER else position.actions() * (actor >= 0)):
+            raise InputError(f"{quote(step)} cannot follow {list(position.history)}.")
+        position = position.after(step)
+    if position.spot.actor < 0:
+        raise InputError(f"Nobody is to act after {list(position.history)}.")
+    return chart_of(policy, position)
+
+
+def chart_of(policy: Policy, position: Position) -> Chart:
+    taken, deals = chances_at(policy, position), policy.deals
+    free = np.array([cards[0] not in position.board for cards in deals.cards])
+    by_class = {action: deals.by_class(chances * free) for action, chances in sorted(taken.items())}
+    reach = sum(by_class.values(), np.zeros(len(deals.names)))
+
+    def named(shares: Any) -> dict[str, float]:
+        return dict(zip(deals.names, shares.round(12).tolist(), strict=True))
+
+    chances = {action: named(each / reach.clip(1e-300)) for action, each in by_class.items()}
+    return Chart(named(reach / deals.by_class(free).clip(1)), chances)

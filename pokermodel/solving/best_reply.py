@@ -1,0 +1,147 @@
+"""The best reply to a policy, in any heads-up game.
+
+The search keeps a value for each hand that the reply could hold, and visits each pair of a position and
+an opposing range once. The reply knows the policy, but not its cards or its draws.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokermodel.game.actions import CALL
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.solving.deals import Deals, Vector
+from pokermodel.solving.policy import Policy, Range, TooLargeError, blend
+
+Sizes: TypeAlias = Callable[[Position], Sequence[int]]  # The raises that the reply may make.
+FULL_WORK = 12_000_000  # For the search over every raise; see `Policy.spend`.
+QUICK_WORK = 1_500_000
+_MOST_SIZES = 400  # With more raises than this to choose from, the full search is not even tried.
+_LADDERS = ((14, 4), (5, 2), (0, 0))  # Smaller searches: sizes besides all-in, and the moves that have them.
+
+
+class Node:
+    """A position, and the opposing range there. It keeps only those moves that are made."""
+
+    __slots__ = ("board", "children", "choice", "held", "spot", "values")
+    values: Vector  # What each hand gains from here on, times the chance of meeting the range.
+    choice: NDArray[np.int64]  # Each hand's action, where the reply is to act.
+
+    def __init__(self, position: Position, held: Range) -> None:
+        self.spot, self.board, self.held = position.spot, position.board, held
+        self.children: dict[Step, tuple[Any, Node]] = {}  # With the number that scales the child's range.
+
+
+class BestReply(NamedTuple):
+    """The reply in seats 0 and 1. Gains are in chips a hand."""
+
+    roots: list[Node]
+    deals: Deals
+    every_raise: bool  # False if the search had to keep to some sizes.
+    exact: bool
+
+    def gain(self, seat: int) -> Any:
+        return self.roots[seat].values.sum()
+
+    @property
+    def exploitability(self) -> Any:
+        return (self.gain(0) + self.gain(1)) / 2
+
+
+def best_reply(policy: Policy, work: int = FULL_WORK) -> BestReply:
+    """Over every legal raise if that takes no more than this work, and otherwise over fewer."""
+    options = len(policy.root.spot.raises)
+    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES)
+    for sizes in attempts + [partial(_ladder, *ladder) for ladder in _LADDERS]:
+        allowed = work if sizes is None else max(work // 2, QUICK_WORK)
+        with suppress(TooLargeError):
+            roots = policy.run(
+                partial(_both_seats, policy, sizes), allowed if options > 1 else 10 * FULL_WORK
+            )
+            if not policy.exact:  # A reply that was fitted to samples would flatter itself on them.
+                policy = policy.resampled()
+                roots = policy.run(partial(_both_seats, policy, sizes, roots), 4 * FULL_WORK)
+            return BestReply(roots, policy.deals, sizes is None, sizes is None and policy.exact)
+    raise TooLargeError
+
+
+def _ladder(rungs: int, moves: int, position: Position) -> list[int]:
+    """All-in and, early in the hand, raises that grow by a constant factor from the least."""
+    raises = position.spot.raises
+    if not raises:
+        return []
+    sizes = np.geomspace(raises[0], raises[-1], rungs * (position.depth < moves), endpoint=False)
+    return sorted({min(max(round(size), raises[0]), raises[-1]) for size in sizes.tolist()} | {raises[-1]})
+
+
+def _both_seats(policy: Policy, sizes: Sizes | None, plans: Sequence[Node] = ()) -> list[Node]:
+    searches = [
+        _Replay(policy, seat, plans[seat]) if plans else _Search(policy, seat, sizes) for seat in (0, 1)
+    ]
+    return [search.node(policy.root, policy.whole_range()) for search in searches]
+
+
+class _Search:
+    def __init__(self, policy: Policy, seat: int, sizes: Sizes | None = None) -> None:
+        self.policy, self.seat, self.sizes = policy, seat, sizes
+        self.key = policy.key
+        self.known: dict[tuple[Hashable, Range], Node] = {}
+
+    def node(self, position: Position, held: Range) -> Node:
+        key = self.key(position), held
+        if (node := self.known.get(key)) is None:
+            node = self.known[key] = Node(position, held)
+            self.fill(node, position)
+        return node
+
+    def fill(self, node: Node, position: Position) -> None:
+        policy, held, actor = self.policy, node.held, position.spot.actor
+        policy.spend(20 + len(held.weights) // 8, position.depth)
+        if actor == NOBODY:
+            node.values = held.rival_gains(policy.deals, node.spot, node.board, self.seat)
+        elif actor == self.seat:
+            self.choose(node, position)
+        else:
+            cards = [(card, 1, held) for card in policy.deals.board_cards]
+            steps = cards if actor == DEALER else policy.branches(position, held)
+            policy.spend(3 * len(steps))
+            for step, scale, rest in reversed(steps):  # Short lines first, so that the long ones end on them.
+                node.children[step] = scale, self.node(position.after(step), rest)
+            below = node.children.values()
+            node.values = blend([scale for scale, _ in below], [child.values for _, child in below], held)
+
+    def choose(self, node: Node, position: Position) -> None:
+        actions = position.actions(self.sizes(position) if self.sizes else None)
+        self.policy.spend(3 * len(actions))
+        below = [self.node(position.after(action), node.held) for action in reversed(actions)][::-1]
+        values = np.array([child.values for child in below])
+        best = values.argmax(axis=0)
+        node.values, node.choice = values[best, np.arange(len(best))], np.array(actions)[best]
+        node.children = {actions[place]: (1, below[place]) for place in set(best.tolist())}
+
+
+class _Replay(_Search):
+    """Plays a reply that is already made. After a move that it has not met, it checks or calls."""
+
+    def __init__(self, policy: Policy, seat: int, plan: Node) -> None:
+        super().__init__(policy, seat)
+        self.plan = plan
+        self.key = lambda position: (policy.key(position), self.planned(position))
+
+    def planned(self, position: Position) -> Node | None:
+        if position.parent is None:
+            return self.plan
+        above = self.planned(position.parent)
+        return above.children[position.step][1] if above and position.step in above.children else None
+
+    def choose(self, node: Node, position: Position) -> None:
+        planned = self.planned(position)
+        node.choice = planned.choice if planned else np.full(len(node.held.weights), CALL)
+        actions = set(node.choice.tolist())
+        node.children = {action: (1, self.node(position.after(action), node.held)) for action in actions}
+        node.values = sum(child.values * (node.choice == step) for step, (_, child) in node.children.items())

@@ -1,0 +1,80 @@
+"""Where a policy loses to its best reply: with which hands, and in which endings."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from pokermodel.game.actions import Kind
+from pokermodel.game.hand import NOBODY
+from pokermodel.solving.best_reply import BestReply, Node
+from pokermodel.solving.deals import Vector
+
+
+class Ending(NamedTuple):
+    """The hands that end in one way, as the policy sees them. The figures are for each hand dealt."""
+
+    chance: float
+    gain: float
+    staked: float  # What it would gain by winning them all.
+
+
+def losses(reply: BestReply) -> tuple[Vector, dict[str, Ending]]:
+    """What the policy gains with each hand against its reply, times that hand's chance; and the endings."""
+    deals = reply.deals
+    gains, endings = np.zeros(len(deals.cards)), defaultdict[str, Any](lambda: np.zeros(3))
+    for seat, root in enumerate(reply.roots):
+        coming = {root: np.full(len(deals.cards), 0.5)}  # The reply's hands, in one seat of the two.
+        for node in reversed(_children_first(root, {})):
+            if (hands := coming.pop(node, None)) is None or not hands.any():
+                continue
+            for step, (scale, child) in node.children.items():
+                share = node.choice == step if node.spot.actor == seat else scale
+                coming[child] = coming.get(child, 0) + hands * share
+            if node.spot.actor == NOBODY:
+                spot, weights = node.spot, node.held.weights
+                met = hands @ node.held.against(deals, node.board)
+                endings[_ending(node, seat)] += met, -hands @ node.values, met * spot.stake
+                folded = spot.last_kind == Kind.FOLD
+                sign = 1 if not folded or spot.last_actor == seat else -1
+                gains += (
+                    sign
+                    * spot.stake
+                    * weights
+                    * ((deals.pairs if folded else deals.lead)[node.board] @ hands)
+                )
+    return gains, {name: Ending(*totals.tolist()) for name, totals in endings.items()}
+
+
+def _children_first(node: Node, found: dict[Node, None]) -> dict[Node, None]:
+    for _, child in node.children.values():
+        if child not in found:
+            _children_first(child, found)
+    found[node] = None
+    return found
+
+
+def _ending(node: Node, reply_seat: int) -> str:
+    spot, by_reply = node.spot, node.spot.last_actor == reply_seat
+    if spot.last_kind == Kind.FOLD:
+        return "steals" if by_reply else "folds"
+    if spot.last_kind == Kind.CALL:
+        return "is called" if by_reply else "calls"
+    return "checks"
+
+
+def advice(leaks: dict[str, float], endings: dict[str, Ending], unit: int, units: str) -> str:
+    """The costliest ending and the costliest hands, in words. `unit` is the chips in one of the `units`."""
+    name, (chance, gain, staked) = min(endings.items(), key=lambda item: item[1].gain)
+    often, cost = f"in {chance:.0%} of hands", f"{-gain / unit:.2f} {units} a hand"
+    wins = (
+        f"it wins {(1 + gain / staked) / 2:.0%} of the chips at stake in those showdowns, which costs {cost}"
+    )
+    finding = {
+        "folds": f"The reply makes it fold {often}, which costs {cost}: defend with more hands.",
+        "calls": f"It calls the last raise {often}, and {wins}: fold more hands when the raise is large.",
+        "is called": f"The reply calls its last raise {often}, and {wins}: raise less with hands that only "
+        "better ones will call.",
+    }.get(name, f"The betting ends with a check {often}, and {wins}: bet more of the strong hands.")
+    worst = sorted(leaks, key=lambda hand: -leaks[hand])[: 5 if len(leaks) > 13 else 1]
+    return f"{finding} It falls furthest short of the equilibrium with {', '.join(worst)}."

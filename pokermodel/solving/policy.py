@@ -1,0 +1,143 @@
+"""A policy is a way to play both seats. Its moves split its range: the hands that it may still hold."""
+
+import gc
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from pokermodel.game.actions import Action, Kind
+from pokermodel.game.position import DEALER, Position, Spot
+from pokermodel.solving.deals import Board, Deals, Vector
+
+T = TypeVar("T")
+FRESH = 0  # The state of mind of a player who has not acted yet.
+_DEEPEST = 220  # Moves in a line. Python's own stack would give out soon after.
+
+
+class TooLargeError(Exception):
+    """The search has done all the work that it may."""
+
+
+class Range:
+    """How likely a player is to have come here with each hand, split by what it has in mind."""
+
+    __slots__ = ("_against", "parts", "recalling", "weights")
+
+    def __init__(self, parts: dict[int, Vector]) -> None:
+        self.parts = parts
+        first, *others = parts.values()
+        self.weights: Vector = sum(others, first)
+        self.recalling: dict[int, Range] = {}  # The same hands, in one other state of mind.
+        self._against: dict[tuple[Board, bool], Vector] = {}
+
+    def against(self, deals: Deals, board: Board, *, showdown: bool = False) -> Vector:
+        """For each rival hand: the chance of meeting this range, or that times its lead at a showdown."""
+        if (board, showdown) not in self._against:
+            matrix, held = (deals.lead if showdown else deals.pairs)[board], np.flatnonzero(self.weights)
+            # Rows are quicker to pick than columns, and a lead changes its sign when it is turned round.
+            few = 4 * len(held) < len(matrix)
+            product = self.weights[held] @ matrix[held] if few else self.weights @ matrix
+            self._against[board, showdown] = -product if showdown else product
+        return self._against[board, showdown]
+
+    def rival_gains(self, deals: Deals, end: Spot, board: Board, seat: int) -> Vector:
+        """What each hand in this seat gains from the range when play ends so, times the chance of that."""
+        if end.last_kind != Kind.FOLD:
+            return end.stake * self.against(deals, board, showdown=True)
+        return (-end.stake if end.last_actor == seat else end.stake) * self.against(deals, board)
+
+
+def blend(scales: Sequence[Any], values: Sequence[Vector], held: Range) -> Vector:
+    """The values below a node, each times its number, added up. A range that the board rules out has none."""
+    return np.array(scales, held.weights.dtype) @ np.array(values) if values else 0 * held.weights
+
+
+Branch: TypeAlias = tuple[Action, Any, Range]  # The range after an action is the number times this one.
+
+
+class Policy:
+    """The base of every policy. It also counts the work of the search that is using it."""
+
+    exact = True  # False once any of its chances came from a sample.
+
+    def __init__(self, root: Position, deals: Deals) -> None:
+        self.root, self.deals = root, deals
+        self.work_left = float("inf")
+        self._ranges: dict[Hashable, Range] = {}
+
+    def branches(self, position: Position, held: Range) -> list[Branch]:
+        """Each action that it takes here with this range."""
+        raise NotImplementedError
+
+    def key(self, position: Position) -> Hashable:
+        """Positions with the same key are played alike, from there on."""
+        return position.history
+
+    def run(self, search: Callable[[], T], work: float = float("inf")) -> T:
+        """Every search goes through here. One that takes more than this work raises TooLargeError."""
+        self.work_left, collecting = work, gc.isenabled()
+        gc.disable()  # It would go through the growing tree again and again, and find nothing.
+        try:
+            return search()
+        finally:
+            if collecting:
+                gc.enable()
+
+    def resampled(self) -> "Policy":
+        """The same policy, with other samples where it needs any."""
+        return self
+
+    def spend(self, work: int, depth: int = 0) -> None:
+        """A unit of work takes about a microsecond."""
+        self.work_left -= work
+        if self.work_left < 0 or depth > _DEEPEST:
+            raise TooLargeError
+
+    def whole_range(self) -> Range:
+        return self.shared({FRESH: self.deals.ones()})[1]
+
+    def shared(self, parts: dict[int, Vector]) -> tuple[Any, Range]:
+        """A range as a number times the one object that stands for all its multiples."""
+        scale = max(part.max() for part in parts.values())
+        scaled = {mind: part / scale for mind, part in sorted(parts.items())}
+        key = tuple(
+            (mind, tuple(part) if part.dtype == object else (part * 1e12).round().tobytes())
+            for mind, part in scaled.items()
+        )
+        if key not in self._ranges:
+            self._ranges[key] = Range(scaled)
+        self.spend(len(parts) * (20 + len(self.deals.cards) // 8))
+        return scale, self._ranges[key]
+
+
+class TablePolicy(Policy):
+    """A policy whose chances are known: each action's chance with each hand, in any position."""
+
+    def __init__(
+        self, root: Position, deals: Deals, chances: Callable[[Position], Mapping[Action, Vector]]
+    ) -> None:
+        super().__init__(root, deals)
+        self._chances = chances
+
+    def branches(self, position: Position, held: Range) -> list[Branch]:
+        self.spend(100)
+        taken = {action: held.weights * chance for action, chance in self._chances(position).items()}
+        return [(action, *self.shared({FRESH: part})) for action, part in taken.items() if part.any()]
+
+
+def chances_at(policy: Policy, position: Position) -> dict[Action, Vector]:
+    """For each action that it takes here, the chance with each hand that it comes here and takes it."""
+
+    def search() -> dict[Action, Vector]:
+        here, reach, held = policy.root, 1, policy.whole_range()
+        for step in position.history:
+            if here.spot.actor == position.spot.actor != DEALER:
+                taken = [branch for branch in policy.branches(here, held) if branch[0] == step]
+                if not taken:
+                    return {}
+                reach, held = reach * taken[0][1], taken[0][2]
+            here = here.after(step)
+        return {action: reach * scale * rest.weights for action, scale, rest in policy.branches(here, held)}
+
+    return policy.run(search)

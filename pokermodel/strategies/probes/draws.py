@@ -1,0 +1,181 @@
+"""Following every way that a function's random numbers can fall, each with its exact chance.
+
+A `Draw` stands in for `view.random()`. Comparing it with a number splits its range in two, rounding it
+splits it in many, and the function is run again for each part.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Any, NoReturn, TypeVar
+
+from pokermodel.base import limits
+from pokermodel.files.exact import exact
+
+T = TypeVar("T")
+
+
+class Dice:
+    """Runs a function once for each way that its draws can fall. The chances are Fractions or floats."""
+
+    def __init__(self, *, fractions: bool) -> None:
+        self.number: Callable[[Any], Any] = _fraction if fractions else float
+        self.zero, self.one = self.number(0), self.number(1)
+        self.least = 0 if fractions else 1e-13  # A narrower range is only a rounding error.
+        self.refusal = ""  # Why a draw could not be followed. The function may have caught the exception.
+        self._script: list[
+            list[int]
+        ] = []  # For each fork of the present run: the way taken, and their count.
+        self._forks, self._chance = 0, self.one
+
+    def draw(self) -> "Draw":
+        return Draw(self, [self.zero, self.one], self.one, self.zero, self.zero, self.one)
+
+    def outcomes(self, function: Callable[[Callable[[], Any]], T]) -> Iterator[tuple[T, Any]]:
+        """Each result of `function(random)` with its chance. A result may come more than once."""
+        script = self._script = []
+        for _ in range(limits.RANDOM_BRANCHES.most):
+            self._forks, self._chance = 0, self.one
+            result = function(self.draw)
+            if self.refusal:
+                raise TypeError(self.refusal)
+            if self._chance > self.least:
+                yield result, self._chance
+            while script and script[-1][0] + 1 == script[-1][1]:
+                script.pop()
+            if not script:
+                return
+            script[-1][0] += 1
+        self._too_many()
+
+    def fork(self, ways: int) -> int:
+        if self._forks == len(self._script):
+            if max(ways, self._forks) > limits.RANDOM_BRANCHES.most:
+                self._too_many()
+            self._script.append([0, ways])
+        self._forks += 1
+        return self._script[self._forks - 1][0]
+
+    def narrow(self, span: list[Any], low: Any, high: Any) -> None:
+        if self._chance > 0:
+            self._chance *= (high - low) / (span[1] - span[0])
+        span[0], span[1] = low, high
+
+    def refuse(self, reason: str) -> NoReturn:
+        self.refusal = reason
+        raise TypeError(reason)
+
+    def _too_many(self) -> NoReturn:
+        self.refuse(f"its draws can fall in more ways than the limit of {limits.RANDOM_BRANCHES.most:,}")
+
+
+class Draw:
+    """`(a × u + b) / (c × u + d)`, for a number u spread evenly over `span`. The divisor is positive."""
+
+    __slots__ = ("a", "b", "c", "d", "dice", "span")
+    __array_ufunc__ = None  # So that NumPy's numbers leave the arithmetic to us.
+
+    def __init__(self, dice: Dice, span: list[Any], a: Any, b: Any, c: Any, d: Any) -> None:
+        self.dice, self.span = dice, span
+        self.a = a
+        self.b = b
+        self.c = c
+        self.d = d
+
+    def __deepcopy__(self, copies: dict[int, Any]) -> "Draw":
+        span = copies.setdefault(id(self.span), list(self.span))
+        return Draw(self.dice, span, self.a, self.b, self.c, self.d)
+
+    def __float__(self) -> NoReturn:
+        self.dice.refuse("it does more with a random number than scale, compare or round it")
+
+    def __add__(self, other: Any) -> "Draw":
+        x = self.dice.number(other)
+        return Draw(self.dice, self.span, self.a + x * self.c, self.b + x * self.d, self.c, self.d)
+
+    def __mul__(self, other: Any) -> "Draw":
+        x = self.dice.number(other)
+        return Draw(self.dice, self.span, self.a * x, self.b * x, self.c, self.d)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __neg__(self) -> "Draw":
+        return Draw(self.dice, self.span, -self.a, -self.b, self.c, self.d)
+
+    def __sub__(self, other: Any) -> "Draw":
+        return self + -other
+
+    def __rsub__(self, other: Any) -> "Draw":
+        x = self.dice.number(other)
+        return Draw(self.dice, self.span, x * self.c - self.a, x * self.d - self.b, self.c, self.d)
+
+    def __truediv__(self, other: Any) -> "Draw":
+        if not isinstance(other, Draw):
+            return self * (1 / self.dice.number(other))
+        if other.span is not self.span or other.c != self.c or other.d != self.d:
+            self.dice.refuse("it combines two random numbers")
+        sign = -1 if other._is_negative(other.a, other.b) else 1
+        return Draw(self.dice, self.span, sign * self.a, sign * self.b, sign * other.a, sign * other.b)
+
+    def _is_negative(self, slope: Any, shift: Any) -> bool:
+        """Whether `slope × u + shift` is."""
+        if not slope:
+            return shift < 0
+        dice, span, bound = self.dice, self.span, -shift / slope
+        if bound <= span[0] + dice.least:
+            return slope < 0
+        if bound >= span[1] - dice.least:
+            return slope > 0
+        if dice.fork(2):
+            dice.narrow(span, bound, span[1])
+            return slope < 0
+        dice.narrow(span, span[0], bound)
+        return slope > 0
+
+    def __lt__(self, other: Any) -> bool:
+        x = self.dice.number(other)
+        return self._is_negative(self.a - x * self.c, self.b - x * self.d)
+
+    def __gt__(self, other: Any) -> bool:
+        x = self.dice.number(other)
+        return self._is_negative(x * self.c - self.a, x * self.d - self.b)
+
+    def __le__(self, other: Any) -> bool:
+        return not self > other
+
+    def __ge__(self, other: Any) -> bool:
+        return not self < other
+
+    def __eq__(self, other: Any) -> bool:
+        return self <= other and self >= other
+
+    def __bool__(self) -> bool:
+        return bool(self.a or self.b)
+
+    def __floor__(self) -> int:
+        a, b, c, d, span = self.a, self.b, self.c, self.d, self.span
+        low, high = span
+        start, end = (a * low + b) / (c * low + d), (a * high + b) / (c * high + d)
+        if start > end:
+            low, high, start, end = high, low, end, start
+        first = math.floor(start)
+        if (ways := math.ceil(end) - first) <= 1:
+            return first
+        whole = first + self.dice.fork(ways)
+        if whole > start:
+            low = (whole * d - b) / (a - whole * c)
+        if whole + 1 < end:
+            high = ((whole + 1) * d - b) / (a - (whole + 1) * c)
+        self.dice.narrow(span, *((low, high) if low < high else (high, low)))
+        return whole
+
+    def __int__(self) -> int:
+        return -(-self).__floor__() if self._is_negative(self.a, self.b) else self.__floor__()
+
+    def __round__(self) -> int:
+        return (self + 0.5).__floor__()
+
+
+def _fraction(number: Any) -> Fraction:
+    simple = Fraction(float(number)).limit_denominator(10**6)
+    return simple if float(simple) == number else exact(number, "A number")

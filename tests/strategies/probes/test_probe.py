@@ -1,0 +1,214 @@
+"""A strategy is measured rightly, or refused with the reason."""
+
+import itertools
+import math
+import random
+from fractions import Fraction as F
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pokermodel import InputError, PokerAgent, match
+from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_push_fold
+from pokermodel.analysis.heads_up import chart_at, exploitability
+from pokermodel.game.rules import GAMES
+from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to
+from pokermodel.strategies.probes.draws import Dice
+from pokermodel.strategies.strategy import DEFINED
+
+HANDS_PLAYED = [0]
+
+
+@pytest.fixture(autouse=True)
+def forget_strategies():
+    before = set(DEFINED)
+    yield
+    for name in set(DEFINED) - before:
+        del DEFINED[name]
+
+
+def player(rule, **members):
+    return type("_Own", (Strategy,), {"games": tuple(GAMES), "act": rule, "__module__": __name__, **members})
+
+
+def after_a_while(count):
+    return raise_to(1) if count > 10**6 else FOLD
+
+
+def count_in(held):
+    held[0] += 1
+    return after_a_while(held[0])
+
+
+def count_on_class(self, view):
+    type(self).hands += 1
+    return after_a_while(self.hands)
+
+
+class Notes:
+    hands = 0
+
+    def add(self):
+        self.hands += 1
+        return self.hands
+
+
+def closure():
+    counter = itertools.count()
+    return lambda self, view: after_a_while(next(counter))
+
+
+def preparing(**makers):
+    return lambda self, rules: vars(self).update({name: make() for name, make in makers.items()})
+
+
+MEMORIES = {
+    "observe": lambda: player(
+        lambda self, view: raise_to(1) if self.seen else FOLD,
+        prepare=preparing(seen=list),
+        observe=lambda self, view: self.seen.append(1),
+    ),
+    "a list": lambda: player(lambda self, view: count_in(self.seen), prepare=preparing(seen=lambda: [0])),
+    "an array": lambda: player(lambda self, view: count_in(self.n), prepare=preparing(n=lambda: np.zeros(1))),
+    "an object": lambda: player(lambda self, view: after_a_while(self.n.add()), prepare=preparing(n=Notes)),
+    "the class": lambda: player(count_on_class, hands=0),
+    "a global": lambda: player(lambda self, view: count_in(HANDS_PLAYED)),
+    "a closure": lambda: player(closure()),
+    "a default": lambda: player(lambda self, view, held=[0]: count_in(held)),
+    "rare dice": lambda: player(lambda self, view: CALL if random.random() < 1e-9 else FOLD),
+    "dice in prepare": lambda: player(lambda self, view: CALL, prepare=preparing(mood=random.random)),
+}
+MEASURES = {
+    "kuhn": lambda strategy: kuhn_payoff(strategy, "always-call"),
+    "push-fold": lambda strategy: solve_push_fold(strategy=strategy),
+    "preflop": lambda strategy: solve("preflop", stack_bb=3, strategy=strategy),
+}
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("memory", MEMORIES)
+def test_a_memory_in_any_form_is_refused(memory, measure):
+    with pytest.raises(InputError, match=r"earlier hands.*Measure it in a match"):
+        MEASURES[measure](MEMORIES[memory]())
+
+
+def test_an_agent_is_refused():
+    class Tilts(PokerAgent):
+        games = ("kuhn",)
+
+        def act(self, view):
+            return CALL
+
+    with pytest.raises(InputError, match="only in a population"):
+        kuhn_exploitability(Tilts)
+
+
+@pytest.mark.parametrize(
+    ("rule", "reason"),
+    [
+        (lambda view: view.stack < 1000, "looks at the stacks"),
+        (lambda view: view.players[1 - view.seat].stack > view.stack + 5, "looks at the stacks"),
+        (lambda view: view.bankroll > 500, "bankroll"),
+    ],
+)
+def test_kuhn_play_that_depends_on_chips_is_refused(rule, reason):
+    with pytest.raises(InputError, match=reason):
+        kuhn_payoff(player(lambda self, view: raise_to(1) if rule(view) else FOLD), "always-call")
+
+
+def test_a_stack_that_changes_nothing_may_be_read():
+    assert kuhn_exploitability(player(lambda self, view: raise_to(view.stack))) == F(1, 3)
+
+
+def test_both_orders_of_the_cards_count():
+    play = solve_push_fold(strategy=player(lambda self, view: CALL if view.cards[0] // 4 == 12 else FOLD))
+    assert (play.push["AA"], play.push["AKs"], play.push["KK"]) == (1, 0.5, 0)
+
+
+def raises_once(self, view):
+    self.turns[0] += 1
+    return raise_to(view.min_raise) if self.turns[0] == 1 and view.equity > 0.5 else CALL
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        lambda self, view: raise_to(view.min_raise) if len(view.moves) < 2 and view.equity > 0.5 else CALL,
+        raises_once,
+    ],
+    ids=["by the moves", "by a note"],
+)
+def test_what_happened_earlier_in_the_hand_is_followed(rule):
+    """Its first turn is also the one at which it has put in no more than its blind."""
+    members = {"__annotations__": {"turns": Array[int]}, "turns": array(1)}
+    by_bets = player(
+        lambda self, view: (
+            raise_to(view.min_raise) if view.bet == 2 - view.seat and view.equity > 0.5 else CALL
+        )
+    )
+    found, wanted = (exploitability(each, stack_bb=4) for each in (player(rule, **members), by_bets))
+    assert found.exact
+    assert found.exploitability == pytest.approx(wanted.exploitability, abs=1e-12)
+
+
+def test_a_draw_at_the_deal_is_carried_to_later_turns():
+    def deal(self, view):
+        self.nerve = view.random()
+
+    def act(self, view):
+        if view.raises == 1:
+            return raise_to(4) if self.nerve > 0.5 else FOLD
+        return CALL if self.nerve > 0.9 else FOLD
+
+    chart = chart_at(player(act, deal=deal), [4, 10])
+    assert (chart.reach["72o"], chart.chances[CALL]["72o"]) == pytest.approx((0.5, 0.2))
+
+
+def test_a_reply_that_is_fitted_to_samples_is_scored_on_others():
+    def coin(total):
+        return player(lambda self, view: CALL if view.rank and total(view) else FOLD)
+
+    sampled = exploitability(coin(lambda view: view.random() + view.random() < 1), stack_bb=2)
+    exact = exploitability(coin(lambda view: view.random() < 0.5), stack_bb=2)
+    assert (sampled.exact, exact.exact) == (False, True)
+    assert sampled.exploitability == pytest.approx(exact.exploitability, abs=0.01)
+
+
+def test_a_quick_lower_bound_is_marked_and_can_be_won():
+    bound = exploitability("wheel-spin-random", quick=True)
+    assert not bound.exact
+    assert 7 < bound.exploitability < 8.14775
+
+
+def test_a_strategy_that_reads_its_suits_loses_what_was_computed():
+    hearts = player(lambda self, view: raise_to(6) if view.cards[0] % 4 == 2 and view.rank < 60 else FOLD)
+    found = solve("preflop", stack_bb=3, strategy=hearts)
+    won = match("best-reply(to=own)", hearts, buy_in_bb=3, hands=20_000, seed=1).players.iloc[0]
+    assert found.exact
+    assert won["bb_per_hand"] == pytest.approx(found.exploitability, abs=3 * won["stderr"])
+
+
+@given(st.integers(1, 30), st.integers(1, 20), st.booleans())
+def test_a_followed_draw_falls_as_real_ones_do(scale, most, fractions):
+    def bet(draw):
+        equity = draw()
+        return most if equity >= 0.5 else int(min(float(most), equity * scale / (1 - 2 * equity)))
+
+    chances = np.zeros(most + 1)
+    for result, chance in Dice(fractions=fractions).outcomes(bet):
+        chances[result] += chance
+    below = [whole / (scale + 2 * whole) for whole in range(most + 1)]
+    assert chances == pytest.approx(np.diff([*below, 1]))
+
+
+def test_a_draw_that_cannot_be_followed_is_refused_even_if_the_error_is_caught():
+    def act(self, view):
+        try:
+            return CALL if math.exp(view.random()) < 2 else FOLD
+        except TypeError:
+            return FOLD
+
+    with pytest.raises(InputError, match="Cannot follow"):
+        kuhn_exploitability(player(act))
