@@ -77,3 +77,20 @@ def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
     basis = f"the mean of {runs:,} runs ± its 95% confidence interval" if runs > 1 else "one run"
     print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
     print_table(["strategy", *OUTCOMES], zip(*columns, strict=True))
+    _print_evolved(last)
+
+
+def _print_evolved(last: "pd.DataFrame") -> None:
+    """Each evolving parameter's mean and deviation, over the runs in which its strategy has agents."""
+    from pokermodel.experiments.intervals import interval_text, mean_intervals
+    from pokermodel.population.state import moment_columns
+
+    texts: dict[str, list[str]] = {}
+    for column in moment_columns(last.columns):
+        table = mean_intervals(last.dropna(subset=column), ["strategy"], column)
+        for strategy, mean, low, high in table[["strategy", "mean", "low", "high"]].to_numpy().tolist():
+            name = f"{strategy}.{column.partition('_')[2]}"
+            texts.setdefault(name, []).append(interval_text(mean, low, high, column))
+    if texts:
+        print()
+        print_table(["parameter", "mean", "sd"], ([name, *figures] for name, figures in texts.items()))

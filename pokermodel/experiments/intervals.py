@@ -30,10 +30,10 @@ def interval_text(mean: float, low: float, high: float, outcome: str) -> str:
     >>> interval_text(0.5, 0.4, 0.6, "share"), interval_text(0.02, 0, 0.05, "share")
     ('0.500 ± 0.100', '0.020 [0.000, 0.050]')
     """
-    style = _STYLES[outcome]
+    style, ends = _STYLES.get(outcome, ",.3f"), _RANGES.get(outcome, ())
     if math.isnan(low):
         return f"{mean:{style}}"
-    if low < high and (low in _RANGES[outcome] or high in _RANGES[outcome]):
+    if low < high and (low in ends or high in ends):
         return f"{mean:{style}} [{low:{style}}, {high:{style}}]"
     return f"{mean:{style}} ± {high - mean:{style}}"
 

@@ -17,7 +17,6 @@ from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
-from pokermodel.population.state import OUTCOMES
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -36,8 +35,9 @@ def simulate(
 ) -> pd.DataFrame:
     """Run a scenario many times. The result has a row for each run, recorded round and strategy.
 
-    Its columns are `run, round, strategy, share, alive, deaths, chips`, and `attrs["seed"]` is the
-    seed. Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
+    Its columns are `run, round, strategy, share, alive, deaths, chips`, with the likes of `mean_push`
+    and `sd_push` for each parameter in `evolve`. `attrs["seed"]` is the seed.
+    Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
     last values. `progress(done, total)` is told of finished runs, and may raise to cancel.
     `agent_class` is as in `PokerModel`.
 
@@ -107,7 +107,9 @@ def tidy_frame(
         "round": np.tile(np.repeat(rounds, len(labels)), len(runs)),
         "strategy": pd.Index(labels).take(np.tile(np.arange(len(labels)), len(runs) * len(rounds))),
     }
-    return pd.DataFrame(columns | {name: censuses[name].flatten() for name in OUTCOMES}, copy=False)
+    return pd.DataFrame(
+        columns | {name: censuses[name].flatten() for name in censuses.dtype.names or ()}, copy=False
+    )
 
 
 class _Batch:

@@ -18,6 +18,7 @@ from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
 from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import once_per_class, zeroed_fields
+from pokermodel.strategies.own_chance import warn_of_own_chance
 from pokermodel.strategies.strategy import is_built_in
 from pokermodel.table.compiled_records import Code, compile_class, filled_record, read_record
 
@@ -32,6 +33,8 @@ class Learners:
         self.rule, self._state, self.chooses = rule, state, defines(kind, "choose")
         self.draws, self.compiled = bool(rule.draws or self.chooses), kind._compilable and runner.compiled
         self._copies: dict[int, LearningRule] = {}  # Of a rule in plain Python, by agent.
+        if not is_built_in(kind):
+            warn_of_own_chance(kind, f"The learning rule {kind.name}", "experience.random()")
         fresh = b""
         if self.compiled:
             self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)

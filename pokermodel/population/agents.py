@@ -16,12 +16,12 @@ from pokermodel.game.rules import HOLDEM_GAMES
 from pokermodel.game.small_decks import card_face
 from pokermodel.population import edits
 from pokermodel.population.agent_strategy import strategy_for
-from pokermodel.population.attributes import Weights, WeightsByRule, field
+from pokermodel.population.attributes import Parameters, Weights, WeightsByRule, field
 from pokermodel.strategies.strategy import Strategy
 
 
 class PokerAgent(mesa.Agent):
-    """A player. The model makes them. `stack` and the weights can be set; the rest describes the last hand.
+    """A player. The model makes them. Their stacks, weights and parameters can be set.
 
     Pass a subclass as `agent_class`, and its `step` is called after every round. A subclass with a
     method `act(self, view)` can also be listed in a population, like any strategy.
@@ -42,6 +42,7 @@ class PokerAgent(mesa.Agent):
     weights = Weights("Its confidence, marbles or weight for each strategy.")
     confidence: Weights = WeightsByRule("Its weights, under a rule that plays the heaviest.")
     urn: Weights = WeightsByRule("Its weights, under a rule that draws.", marbles=True)
+    parameters = Parameters("Its own values of its strategy's evolving parameters.")
 
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:

@@ -117,6 +117,23 @@ class WeightsByRule(Weights):
         super().write(agent, given, keep_others=keep_others)
 
 
+class Parameters(Numbers):
+    """The agent's own values of the evolving parameters of the strategy that it is counted under."""
+
+    def is_free(self, agent: Any) -> bool:
+        return not agent.model._run.traits.parameters
+
+    def read(self, agent: Any) -> dict[str, Any]:
+        traits = agent.model._run.traits
+        return {
+            name: traits.parameters[column].setting.kind(traits.values[agent._index, column])
+            for name, column in traits.columns_of(int(agent._row["strategy"])).items()
+        }
+
+    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
+        agent.model._roster.edit(agent, edits.set_parameters, given)
+
+
 def is_only_a_player(agent: Any) -> bool:
     """Whether its class is in the model for its `act` alone. Such a class may have, say, a `confidence`."""
     return hasattr(agent, "act") and agent.model._roster.agent_class is None

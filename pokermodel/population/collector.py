@@ -1,8 +1,9 @@
 """The model's DataCollector."""
 
+from collections import deque
 from collections.abc import Callable, Mapping
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from operator import attrgetter
 from typing import Any
 
@@ -32,12 +33,16 @@ _AGENT_COLUMNS = (
 class CensusCollector(mesa.DataCollector):
     """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
 
+    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`.
+
     Calling and deep-copying a reporter for each column would take longer than the round itself, so
     `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
     """
 
     def __init__(self, run: Run, model_reporters: object, agent_reporters: object, agent_data: bool) -> None:
-        agent_columns = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
+        agent_columns: dict[str, Any] = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
+        for parameter in run.traits.parameters if agent_data else ():
+            agent_columns.setdefault(parameter.setting.name, partial(_own_value, parameter.setting.name))
         super().__init__(
             {"round": "round"}, {**agent_columns, **_reporters(agent_reporters, "agent_reporters")}
         )
@@ -45,11 +50,12 @@ class CensusCollector(mesa.DataCollector):
             self.agent_reporters[name] = partial(_report, reporter)
         self._run = run
         self.model_vars["alive"] = []
-        self._columns = [
-            self.model_vars.setdefault(f"{outcome}_{label}", [])
-            for label in run.labels
-            for outcome in OUTCOMES
-        ]
+        self._columns: list[Any] = []  # For each number in a census.
+        for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
+            if outcome in OUTCOMES or outcome.partition("_")[2] in run.traits.columns_of(place):
+                self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
+            else:
+                self._columns.append(deque(maxlen=0))  # It belongs to another strategy.
         for name, reporter in _reporters(model_reporters, "model_reporters").items():
             if name in self.model_vars:
                 raise InputError(f"The data already have a column {name!r}. Give your reporter another name.")
@@ -83,6 +89,10 @@ def _reporters(given: object, name: str) -> Mapping[str, Any]:
                 f"The reporter {quote(column)} must be a function or a name, not {quote(reporter)}."
             )
     return given
+
+
+def _own_value(name: str, agent: PokerAgent) -> float | None:
+    return PokerAgent.parameters.read(agent).get(name)
 
 
 def _report(reporter: Callable[[mesa.Agent], Any], agent: mesa.Agent) -> Any:

@@ -41,6 +41,19 @@ def set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> No
     run.call(_weigh_again, agent, key)
 
 
+def set_parameters(run: Run, agent: int, given: object) -> None:
+    """Set the agent's own values of some evolving parameters of its strategy."""
+    if not isinstance(given, Mapping):
+        raise InputError(f"parameters must be a dict of names and values, not {quote(given)}.")
+    columns, values = run.traits.columns_of(int(run.rows["strategy"][agent])), run.traits.values[agent].copy()
+    for name, value in match_keys(given, columns, "evolving parameter").items():
+        parameter = run.traits.parameters[columns[name]]
+        low, high = parameter.bounds
+        whole = parameter.setting.kind is int
+        values[columns[name]] = parse_number(value, name, whole=whole, minimum=low, maximum=high)
+    run.traits.values[agent] = values
+
+
 def retire(run: Run, agent: int) -> None:
     """Take a living agent out, with its chips."""
     run.now.ledger.left += int(run.rows["stack"][agent])

@@ -24,6 +24,7 @@ def play_round(state: RunState) -> None:
     choose_strategies(state, subkey(key, Stream.CHOICES))
     anyone_broke = play_hands(state, subkey(key, Stream.TABLES))
     learn(state, subkey(key, Stream.LEARNING))
+    pass_on_values(state, subkey(key, Stream.HEREDITY))
     if anyone_broke:
         remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 1))
 
@@ -91,6 +92,13 @@ def learn(state: RunState, key: int) -> None:
         update_strategy(state, agent)
 
 
+def pass_on_values(state: RunState, key: int) -> None:
+    """The end of learning, where parameters evolve: imitators inherit them. See `heredity.py`."""
+    if state.evolution.pass_to_imitators.address:
+        state.rng.key = key
+        call(state.evolution.pass_to_imitators, state, state.rng)
+
+
 def remove_broke(state: RunState, key: int) -> None:
     """Agents who cannot pay for a hand die, rebuy or are replaced. The three ways are in `turnover.py`."""
     state.rng.key = key
@@ -139,6 +147,8 @@ def play_rounds(state: RunState, request: PlayRequest) -> None:
             over or request.census_rounds[request.censuses_taken] <= state.now.round
         ):
             take_census(state, part(request.censuses, request.censuses_taken * count, count))
+            if state.evolution.measure.address:
+                call(state.evolution.measure, state, request)
             request.censuses_taken += 1
         if over or state.now.round >= request.last_round:
             return

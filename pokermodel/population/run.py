@@ -19,6 +19,7 @@ from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
 from pokermodel.population.state import AgentRow, CensusRow, Counters, OpponentMemory, PlayRequest, RunState
+from pokermodel.population.traits import Traits
 from pokermodel.population.turnover import ON_BROKE, populate, start_founders
 from pokermodel.strategies.failures import FAULTS
 from pokermodel.table.lineup import Lineup
@@ -64,10 +65,14 @@ class Run:
             scenario._rule(), self.state.learning, scenario._agents, len(self.labels), self.lineup.hooks
         )
         self.now, self.weights = self.state.now, self.learners.weights
+        self.traits = Traits(scenario, self.state, self.lineup)
         self._slicer = Slicer()
         self._round_zero, self._census = np.zeros(1, np.int64), records(CensusRow, len(self.labels))
+        self._moments = self.traits.new_moments(1)
         self._play_request = PlayRequest()
-        self._census_request = PlayRequest(census_rounds=self._round_zero, censuses=self._census)
+        self._census_request = PlayRequest(
+            census_rounds=self._round_zero, censuses=self._census, moments=self._moments
+        )
         self.restart(index)
 
     def _build_state(self) -> RunState:
@@ -123,6 +128,7 @@ class Run:
             state.link_starts, state.links = self._adjacency = adjacency(self.edges, len(own))
         self.rows["strategy"], self.rows["parent_id"] = own, 0
         self.weights.fill(0)
+        self.traits.restart()
         self.call(populate)
         if self.learners.needs_starting:
             self.call(start_founders)
@@ -132,6 +138,7 @@ class Run:
         scenario, state, rules = self.scenario, self.state, self._rules[start]
         if bytes(rules) != bytes(self.lineup.table.hand.rules):
             self.lineup.set_rules(rules)
+            self.traits.prepare()
         state.buy_in = at_risk = scenario._buy_in(rules)
         if scenario.reset_stacks or scenario.buy_in_bb is None:
             at_risk = min(at_risk, scenario.stack)
@@ -146,7 +153,12 @@ class Run:
     @property
     def all_compiled(self) -> bool:
         """Whether it plays with no call to Python."""
-        return self.lineup.all_compiled and self.learners.compiled and not self._callbacks
+        return (
+            self.lineup.all_compiled
+            and self.learners.compiled
+            and self.traits.compiled
+            and not self._callbacks
+        )
 
     @property
     def over(self) -> bool:
@@ -216,24 +228,29 @@ class Run:
         """
         census_rounds = np.ascontiguousarray(census_rounds, np.int64)
         censuses = records(CensusRow, (len(census_rounds), len(self.labels)))
-        request, last = PlayRequest(census_rounds=census_rounds, censuses=censuses), int(census_rounds[-1])
+        moments, last = self.traits.new_moments(len(census_rounds)), int(census_rounds[-1])
+        request = PlayRequest(census_rounds=census_rounds, censuses=censuses, moments=moments)
         if last <= self.now.round:
             self.step(0, request)  # There is nothing to play, but the census is still wanted.
         for _ in self._slicer.run(lambda rounds: self.step(rounds, request), last - self.now.round):
             if self.over or self.now.round == last:
                 break
             if self._callbacks and self._callbacks.stopped:
-                censuses[request.censuses_taken :] = self.census()
+                self.census()
+                censuses[request.censuses_taken :], moments[request.censuses_taken :] = (
+                    self._census,
+                    self._moments,
+                )
                 break
             if between:
                 between()
-        return censuses
+        return self.traits.with_moments(censuses, moments)
 
     def census(self) -> np.ndarray:
         """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
         self._census_request.censuses_taken = 0
         self.lineup.hooks.run(play_rounds, self.state, self._census_request)
-        return self._census
+        return self.traits.with_moments(self._census, self._moments[0])
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
@@ -263,6 +280,7 @@ class Run:
             self.rows,
             self.departed,
             *self.learners.arrays,
+            self.traits.values,
             self._deaths,
             self.living,
             self._seated,

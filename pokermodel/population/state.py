@@ -1,11 +1,14 @@
 """The state of a run, as the round loop sees it."""
 
+from collections.abc import Iterable
 from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, part
 from pokermodel.game.actions import Kind
 from pokermodel.learning.state import Learning
 from pokermodel.table.dealer import PokerTable
+
+NO_PARENT = -1
 
 
 class Stream(IntEnum):
@@ -17,6 +20,7 @@ class Stream(IntEnum):
     BIRTHS = 3
     CHOICES = 4
     EDITS = 5
+    HEREDITY = 6
 
 
 class AgentRow(Struct):
@@ -55,6 +59,43 @@ class CensusRow(Struct):
 OUTCOMES = tuple(CensusRow._layout)
 
 
+class Moments(Struct):
+    """What the results say of one evolving parameter."""
+
+    mean: float
+    sd: float
+
+
+def moment_columns(names: Iterable[str]) -> list[str]:
+    """Those of a table's columns that describe evolving parameters. A swept name would have a dot."""
+    return [name for name in names if name.partition("_")[0] in Moments._layout and "." not in name]
+
+
+class Trait(Struct):
+    """An evolving parameter of one strategy."""
+
+    strategy: int
+    start: float
+    low: float
+    high: float
+    step: float  # The standard deviation of a mutation.
+    whole: bool
+
+
+class Evolution(Struct):
+    """Agents' values of the evolving parameters. Without any, the hooks to `heredity.py` are unset."""
+
+    pass_to_imitators: Hook
+    pass_to_newborn: Hook
+    measure: Hook
+    newborn: int  # The rows that `pass_to_newborn` is called for.
+    parent: int
+    rate: float
+    traits: Span[Trait]
+    values: Span[float]  # By agent and trait.
+    played: Span[float]  # The same, as they were before anyone imitated in this round.
+
+
 class Ledger(Struct):
     """Living agents' chips always equal `entered - left - raked`."""
 
@@ -81,6 +122,7 @@ class PlayRequest(Struct):
     last_round: int
     census_rounds: Span[int]
     censuses: Span[CensusRow]  # Filled in by the loop, with a row for each census round and strategy.
+    moments: Span[Moments]  # Likewise, for each census round and evolving parameter.
     censuses_taken: int
 
 
@@ -107,6 +149,7 @@ class RunState(Struct):
     table: Ref[PokerTable]
     rng: Rng
     learning: Learning
+    evolution: Evolution
 
     rows: Span[AgentRow]
     departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.

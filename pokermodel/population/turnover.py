@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from pokermodel._compile import Rng, compiled, part
+from pokermodel._compile import Rng, call, compiled, part
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Kind
-from pokermodel.population.state import AgentRow, RunState, Stream
+from pokermodel.population.state import NO_PARENT, AgentRow, RunState, Stream
 from pokermodel.population.weights import start_learning
 
 
@@ -77,15 +77,19 @@ def replace(state: RunState, rng: Rng) -> None:
         _go_broke(state, row)
         if not state.departed[agent].unique_id:
             state.departed[agent] = row
-        row.parent_id = 0
-        is_mutant = rng.random() < state.learning.experience.mutation
-        if is_mutant:
-            row.strategy = rng.below(state.strategy_count)
-        elif chips:  # With no survivor at all, the newborn keeps the dead agent's weights.
+        row.parent_id, parent = 0, agent  # With no survivor at all, it takes after the dead agent.
+        if rng.random() < state.learning.experience.mutation:
+            row.strategy, parent = rng.below(state.strategy_count), NO_PARENT
+        elif chips:
             chip = min(rng.below(chips), chips - 1)
-            _inherit(state, agent, living[int(np.searchsorted(chips_up_to, chip, side="right"))])
+            parent = living[int(np.searchsorted(chips_up_to, chip, side="right"))]
+            _inherit(state, agent, parent)
         _begin_life(state, row)
-        start_learning(state, agent, subkey(rng.key, agent + 1), not is_mutant)
+        start_learning(state, agent, subkey(rng.key, agent + 1), parent != NO_PARENT)
+        if state.evolution.pass_to_newborn.address:
+            state.evolution.newborn, state.evolution.parent = agent, parent
+            # It goes on with the newborn's own stream, so that the draws of parents stay the same.
+            call(state.evolution.pass_to_newborn, state.evolution, state.learning.experience._own.rng)
         _erase_memories_of(state, agent)
 
 

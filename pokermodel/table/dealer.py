@@ -40,12 +40,32 @@ class StrategyState(SelfReport):
     scratch: Array[int] = array(limits.SCRATCH_BYTES.most // 8)
 
 
+class OwnValue(Struct):
+    """Where an agent's value of a parameter is kept, and where in a seat it goes."""
+
+    column: int
+    word: int
+    whole: bool
+
+
+class OwnValues(Struct):
+    """For a strategy whose agents have their own values of some parameters. See `own_values.py`."""
+
+    hook: Hook
+    parameters: Span[OwnValue]
+    values: Span[float]
+    columns: int
+    seat_floats: Span[float]  # The table's seats, seen as numbers of either kind.
+    seat_integers: Span[int]
+
+
 class StrategyHooks(Struct):
     """Pointers to a strategy's methods, and the state in which it starts each hand."""
 
     deal: Hook
     act: Hook
     observe: Hook
+    own: OwnValues
     memory_kind: int  # Strategies that share their memory share this number.
     size: int
     initial_state: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.
@@ -133,6 +153,8 @@ def _deal_hole_cards(table: PokerTable, position: int, key: int) -> None:
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
     view._scratch.rng.key = key
     copy_bytes(seat.state, hooks.initial_state, hooks.size)
+    if hooks.own.hook.address:
+        call(hooks.own.hook, hooks.own, view)
     if hooks.deal.address:
         table.last_called = seat.strategy
         call(hooks.deal, seat.state, view)

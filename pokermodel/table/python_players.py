@@ -25,6 +25,10 @@ class PythonPlayer:
         self._hooks.size = ctypes.sizeof(SelfReport)
         _report(self._prototype, self._hooks.initial_state)
 
+    def begin(self, state: StrategyState, seat: int, strategy: Strategy) -> None:
+        """Have this copy of the strategy play the hand."""
+        self._seated[seat], state.begun = strategy, True
+
     def current(self, state: StrategyState, seat: int) -> Strategy:
         return self._seated[seat]
 

@@ -18,7 +18,7 @@ from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.checksums import has_checksum, is_intact
 from pokermodel.experiments.sweeps.folder import CHECKSUMS_SINCE, Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.state import OUTCOMES, CensusRow
+from pokermodel.population.state import OUTCOMES, CensusRow, moment_columns
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 
@@ -36,7 +36,8 @@ def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
 
 def read_chunk(folder: SweepFolder, chunk: Chunk, *, last_round: bool = False) -> pd.DataFrame:
     with _opened(folder, chunk) as stored:
-        frame = stored.read(_COLUMNS, use_threads=False).to_pandas()[_COLUMNS]
+        columns = [*_COLUMNS, *moment_columns(stored.schema_arrow.names)]
+        frame = stored.read(columns, use_threads=False).to_pandas()[columns]
         if not np.array_equal(frame["run"].unique(), chunk.runs):
             raise ValueError("The file holds other runs than its name says.")
         return frame[frame["round"] == frame["round"].max()] if last_round else frame

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pokermodel.experiments.intervals import half_width, interval_ends
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.state import OUTCOMES
+from pokermodel.population.state import OUTCOMES, moment_columns
 
 # Values are summed as whole multiples of 1 / _SCALE. Such sums are exact, so neither the order of the runs
 # nor their division among files can change a digit.
@@ -16,17 +16,24 @@ _whole = np.frompyfunc(int, 1, 1)
 
 
 class _Sums(NamedTuple):
-    """The sums of the values and of their squares, as Python integers, by strategy and outcome."""
+    """By strategy and outcome: the count of the values, and their sum and sum of squares as integers."""
 
     strategies: list[str]
+    outcomes: list[str]
     runs: int
+    counts: Any
     values: Any
     squares: Any
 
-    def moments(self) -> np.ndarray:
-        """A row for each strategy: its means, and then its sums of squared deviations."""
-        deviations = self.runs * self.squares - self.values**2
-        return np.hstack([self.values / (self.runs * _SCALE), deviations / (self.runs * _SCALE**2)])
+    def row(self, strategy: int) -> dict[str, float]:
+        """Each outcome's mean, count and sum of squared deviations. With no values, they are left out."""
+        row = {}
+        for place, name in enumerate(self.outcomes):
+            if count := int(self.counts[strategy, place]):
+                total, squares = self.values[strategy, place], self.squares[strategy, place]
+                row[name], row[f"{name} count"] = total / (count * _SCALE), count
+                row[f"{name} squares"] = (count * squares - total**2) / (count * _SCALE**2)
+        return row
 
 
 class SweepSummary:
@@ -35,28 +42,44 @@ class SweepSummary:
         self._cells: dict[int, _Sums] = {}
 
     def add(self, cell: int, last_round: pd.DataFrame) -> None:
-        """Take in more runs of a cell."""
+        """Take in more runs of a cell. An evolving parameter is NaN where its strategy has no agents."""
         strategies = list(last_round["strategy"].unique())
-        floats = np.column_stack([last_round[name] for name in OUTCOMES]).astype(float)
-        values = _whole(floats * float(_SCALE)).reshape(-1, len(strategies), len(OUTCOMES))
-        _, runs, sums, squares = self._cells.get(cell) or _Sums(strategies, 0, 0, 0)
+        outcomes = [*OUTCOMES, *moment_columns(last_round.columns)]
+        floats = np.column_stack([last_round[name] for name in outcomes]).astype(float)
+        floats = floats.reshape(-1, len(strategies), len(outcomes))
+        values = _whole(np.nan_to_num(floats) * float(_SCALE))
+        *_, runs, counts, sums, squares = self._cells.get(cell) or _Sums(strategies, outcomes, 0, 0, 0, 0)
         self._cells[cell] = _Sums(
-            strategies, runs + len(values), sums + values.sum(axis=0), squares + (values**2).sum(axis=0)
+            strategies,
+            outcomes,
+            runs + len(values),
+            counts + np.isfinite(floats).sum(axis=0),
+            sums + values.sum(axis=0),
+            squares + (values**2).sum(axis=0),
         )
 
     def table(self) -> pd.DataFrame:
         """A row for each cell and strategy, with the swept names, `runs`, and each outcome's 95% interval."""
+        cells = sorted(self._cells.items())
         rows = [
-            (cell, *self.grid.point(cell).values(), strategy, sums.runs, *moments)
-            for cell, sums in sorted(self._cells.items())
-            for strategy, moments in zip(sums.strategies, sums.moments().tolist(), strict=True)
+            {
+                "cell": cell,
+                **self.grid.point(cell),
+                "strategy": strategy,
+                "runs": sums.runs,
+                **sums.row(place),
+            }
+            for cell, sums in cells
+            for place, strategy in enumerate(sums.strategies)
         ]
         keys = ["cell", *dict(self.grid.axes), "strategy", "runs"]
-        sums = pd.DataFrame(rows, columns=[*keys, *OUTCOMES, *(f"{name}_squares" for name in OUTCOMES)])
-        runs = sums["runs"].astype(float)
+        outcomes = dict.fromkeys([*OUTCOMES, *(name for _, sums in cells for name in sums.outcomes)])
+        parts = [f"{name}{part}" for name in outcomes for part in ("", " count", " squares")]
+        sums = pd.DataFrame(rows, columns=[*keys, *parts])
         columns: dict[str, pd.Series] = {}
-        for name in OUTCOMES:
-            margin = half_width((sums[f"{name}_squares"].astype(float) / (runs - 1) / runs) ** 0.5, runs)
-            low, high = interval_ends(sums[name].astype(float), margin, name)
-            columns |= {name: sums[name], f"{name}_low": low, f"{name}_high": high}
+        for name in outcomes:
+            means, count = sums[name].astype(float), sums[f"{name} count"].astype(float)
+            margin = half_width((sums[f"{name} squares"].astype(float) / (count - 1) / count) ** 0.5, count)
+            low, high = interval_ends(means, margin, name)
+            columns |= {name: means, f"{name}_low": low, f"{name}_high": high}
         return sums[keys].assign(**columns)

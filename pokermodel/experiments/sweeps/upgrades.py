@@ -9,7 +9,7 @@ from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.results import read_chunk
-from pokermodel.population.state import OUTCOMES
+from pokermodel.population.state import OUTCOMES, moment_columns
 
 _COMPARED = ["round", *OUTCOMES]
 
@@ -24,7 +24,8 @@ def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, 
         cell, stored = grid.cell(chunk.cell), read_chunk(folder, chunk)
         stored = stored[stored["run"] == chunk.start]
         again = simulate_runs(cell.scenario, [chunk.start], grid.every)
-        if not all(np.array_equal(stored[name], again[name]) for name in _COMPARED):
+        compared = [*_COMPARED, *moment_columns(again.columns)]
+        if not all(np.array_equal(stored[name], again[name], equal_nan=True) for name in compared):
             raise InputError(
                 f"{folder.path} was begun with different code for the model, and run {chunk.start} of "
                 f"{describe(cell.point)} now gives other results. "

@@ -48,6 +48,18 @@ def _nobody_mutates(scenario: Any) -> str:
     return "it is only for learning = imitation, or on_broke = replace"
 
 
+def _nobody_inherits(scenario: Any) -> str:
+    if scenario._rule().compares:
+        return ""
+    if scenario.on_broke == "replace":
+        return _nobody_broke(scenario)
+    return "only imitators and newborns inherit, so it needs learning = imitation, or on_broke = replace"
+
+
+def _nothing_evolves(scenario: Any) -> str:
+    return "" if scenario._evolving() else "evolve names no parameter"
+
+
 # For each setting that may be ignored: why a scenario ignores it, or "" if it does not.
 _REASONS: dict[str, Callable[[Any], str]] = {
     **{stake: _game_without(stake) for stake in Stakes._fields},
@@ -59,13 +71,15 @@ _REASONS: dict[str, Callable[[Any], str]] = {
     "neighbours": _only_with("seating", *NETWORKS),
     "rewiring": _only_with("seating", "small-world"),
 }
+_IN_EVERY_SAVED_FILE = frozenset(_REASONS)  # Files from before the next three were added lack them.
+_REASONS |= {"evolve": _nobody_inherits, "evolve_rate": _nothing_evolves, "evolve_step": _nothing_evolves}
 
 
 def chosen_among(given: Collection[str]) -> Collection[str]:
     """The settings that a user chose. A saved file or a copy spells out all of them, and so chose none."""
     if (chosen := _chosen.get()) is not None:
         return chosen
-    return () if _REASONS.keys() <= set(given) else given
+    return () if set(given) >= _IN_EVERY_SAVED_FILE else given
 
 
 @contextmanager

@@ -16,6 +16,12 @@ from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
+from pokermodel.population.scenario.evolving import (
+    NOTHING,
+    EvolvingParameter,
+    evolving_parameters,
+    parse_evolve,
+)
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
@@ -94,6 +100,13 @@ class Scenario(BaseModel):
         4, "Limit: bets and raises on a street.", minimum=1, maximum=limits.STREET_RAISES.most
     )
     deck: int = parameter(3, "Kuhn games: cards in the deck.", minimum=3, maximum=13)
+    evolve: str = parameter(
+        NOTHING, "Parameters that each agent inherits, like threshold.push, threshold.call."
+    )
+    evolve_rate: float = parameter(0.01, "The chance that an inherited value mutates.", minimum=0, maximum=1)
+    evolve_step: float = parameter(
+        0.05, "A mutation's standard deviation, as a share of the parameter's range.", minimum=0, maximum=1
+    )
 
     _classes: KeptClasses = KeptClasses()  # So that a namesake defined later does not change its result.
     _rule_class: KeptClasses = KeptClasses()
@@ -108,7 +121,9 @@ class Scenario(BaseModel):
         self._rule_class = KeptClasses([type(self._rule())])
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
-        limits.RUN_BYTES.check(self._agents * (8 * len(strategies) + memory_bytes(strategies)))
+        limits.RUN_BYTES.check(
+            self._agents * (8 * len(strategies) + 16 * len(self._evolving()) + memory_bytes(strategies))
+        )
         self._check_chips(self.rounds)
         warn_of_ignored(self, chosen_among(given))
 
@@ -170,6 +185,9 @@ class Scenario(BaseModel):
         with self._classes.in_force():
             return [parse_strategy(label) for label in self.population]
 
+    def _evolving(self) -> list[EvolvingParameter]:
+        return [] if self.evolve == NOTHING else evolving_parameters(self.evolve, self._strategies())
+
     def _rule(self) -> LearningRule:
         with self._rule_class.in_force():
             return parse_rule(self.learning)
@@ -226,6 +244,7 @@ _PARSERS = {
     "learning": lambda given: repr(parse_rule(given)),
     "blind_schedule": parse_schedule,
     "seating": parse_seating,
+    "evolve": parse_evolve,
 }
 
 

@@ -109,7 +109,7 @@ def sweepable(population: Mapping[str, int]) -> list[str]:
     names = {text: _short_name(text, population) for text in population}
     parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
     counts = [f"population.{name}" for name in names.values()]
-    settings = [name for name in SETTINGS if name not in ("population", "blind_schedule")]
+    settings = [name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve")]
     return [*parameters, *counts, *settings]
 
 

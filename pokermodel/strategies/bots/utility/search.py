@@ -141,10 +141,13 @@ def predict_replies(player: Searcher, node: Node, rules: Rules) -> None:
     elif player.learn:
         _predict_from_habits(player, node, rules)
     else:
-        several = node.answering > 1
-        chances[Reply.ALL_FOLD] = player.all_fold
-        chances[Reply.SOME_FOLD] = player.some_fold if several else 0.0
-        chances[Reply.ALL_CALL] = player.all_call if several else player.all_call + player.some_fold
+        several, total = node.answering > 1, player.all_fold + player.some_fold + player.all_call
+        # Values that evolve drift away from a sum of 1, and then count in proportion.
+        scale = 1.0 if abs(total - 1) < 1e-6 or total == 0 else 1 / total
+        some_fold, all_call = player.some_fold * scale, player.all_call * scale if total else 1.0
+        chances[Reply.ALL_FOLD] = player.all_fold * scale
+        chances[Reply.SOME_FOLD] = some_fold if several else 0.0
+        chances[Reply.ALL_CALL] = all_call if several else all_call + some_fold
 
 
 def _predict_from_habits(player: Searcher, node: Node, rules: Rules) -> None:
