@@ -2,7 +2,7 @@
 
 import ctypes
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -34,7 +34,7 @@ class Learners:
         self.draws, self.compiled = bool(rule.draws or self.chooses), kind._compilable and runner.compiled
         self._copies: dict[int, LearningRule] = {}  # Of a rule in plain Python, by agent.
         if not is_built_in(kind):
-            warn_of_own_chance(kind, f"The learning rule {kind.name}", "experience.random()")
+            warn_of_own_chance(cast(type, kind), f"The learning rule {kind.name}", "experience.random()")
         fresh = b""
         if self.compiled:
             self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
@@ -95,7 +95,7 @@ class Learners:
         """An agent's copy of the rule. If that is compiled, this is a likeness in Python."""
         if not self.compiled:
             return self._copies[agent]
-        record = self._record.from_buffer_copy(self._memories, agent * self._state.words * 8)
+        record = self._record.from_buffer_copy(self._memories.data, agent * self._state.words * 8)
         return read_record(record, self._new_copy())
 
     def may_have_raised(self, error: BaseException) -> bool:

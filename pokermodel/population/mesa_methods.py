@@ -32,9 +32,9 @@ class ModelOfRun(MesaModel):
     def reset_rng(self, rng: Seed | None = None) -> None:
         """As in Mesa. A new seed also decides the cards and every other draw, from the next round on."""
         if rng is None:  # Mesa 3.3 then takes a fresh seed, and later versions go back to the last one.
-            before = self._rng  # type: ignore[has-type]
+            before = self._rng
             super().reset_rng()
-            if self._rng != before:  # type: ignore[has-type]
+            if self._rng != before:
                 self._run.reseed(seed_from(self.rng))
         else:
             self._run.reseed(seed := seed_from(rng))
@@ -65,7 +65,7 @@ class ModelOfRun(MesaModel):
         return {"_ancestors": self._roster.ancestors(), **vars(self)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__.update(state)
         del self._ancestors
 
 

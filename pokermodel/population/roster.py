@@ -28,6 +28,7 @@ class Roster:
         self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
         self._by_id: dict[int, PokerAgent] = {}
         self._started = self._making_stand_in = False
+        self._ids = np.zeros(0, np.int64)  # By row, with 0 for the dead.
         self._busts_seen = 0
 
     def update(self) -> None:
@@ -53,7 +54,7 @@ class Roster:
     def _start(self) -> None:
         run = self._run
         self._started, self._busts_seen = True, run.now.busts
-        self._ids = run.rows["unique_id"] * run.rows["alive"]  # By row, with 0 for the dead.
+        self._ids = run.rows["unique_id"] * run.rows["alive"]
         run.departed["unique_id"] = 0
         for index in range(len(run.rows)):
             self._add(index)

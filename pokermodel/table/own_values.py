@@ -76,7 +76,8 @@ class OwnValuesDealer:
         table, seat = self._lineup.table, View.from_address(view_address).seat
         row, settings = self._values[table.hand.players[seat].agent].tolist(), self._prototype._settings
         values = tuple(settings[name].kind(row[column]) for name, column in self._columns.items())
-        made, state = self._prepared(values) if self._derives else self._prototype, table.seats[seat].state
+        made: Any = self._prepared(values) if self._derives else self._prototype
+        state = table.seats[seat].state
         if isinstance(self._player, CompiledPlayer):
             ctypes.memmove(ctypes.addressof(state), ctypes.addressof(made), ctypes.sizeof(made))
         else:
