@@ -45,10 +45,12 @@ class Solution:
     """Big blinds, or antes where there are no blinds."""
     value: float
     """What the player who acts first earns when the strategy plays itself."""
+    value_stderr: float
+    """0, unless the value had to be estimated by playing hands."""
     exploitability: float
     """What a best reply wins from the strategy, taking each seat half the time."""
     exact: bool
-    """False if the exploitability is only a lower bound, or the value is from a sample."""
+    """False if the exploitability is only a lower bound."""
     best_reply_first: float
     """What a best reply wins when it acts first."""
     best_reply_second: float
@@ -94,7 +96,7 @@ def solve(
     else:
         raise InputError("A tolerance is only for solving leduc, with no strategy. Leave it out.")
     reply, first = reply_to(given, policy, FULL_WORK), max(policy.root.spot.actor, 0)
-    value, value_is_exact = _self_play(given, policy, first)
+    value, stderr = _self_play(given, policy, first)
     lost = max(0.0, float(reply.exploitability) / rules.unit)
     leaks, words = ({}, "") if strategy is None else _leaks(reply, policy.root, unit)
     return Solution(
@@ -103,8 +105,9 @@ def solve(
         stack_bb=stack / rules.unit,
         unit=unit,
         value=value / rules.unit,
+        value_stderr=stderr / rules.unit,
         exploitability=lost,
-        exact=reply.exact and value_is_exact,
+        exact=reply.exact,
         best_reply_first=float(reply.gain(first)) / rules.unit,
         best_reply_second=float(reply.gain(1 - first)) / rules.unit,
         opening=_opening(policy),
@@ -128,16 +131,18 @@ def _solved(root: Position, tolerance: object, progress: Callable[[int, int], No
             progress(solver.iterations, round(solver.iterations * gap / wanted))
 
 
-def _self_play(strategy: Strategy, policy: Policy, seat: int) -> tuple[float, bool]:
-    """The chips that a seat earns, and whether they are exact. Too many lines are sampled."""
+def _self_play(strategy: Strategy, policy: Policy, seat: int) -> tuple[float, float]:
+    """The chips that a seat earns, and their standard error. Hands are played where no search is exact."""
     with suppress(TooLargeError):
-        return float(gains_by_hand(policy, policy, seat, FULL_WORK).sum()), policy.exact
-    lineup, total = Lineup([strategy, strategy], policy.root.hand.rules, 2), 0
+        value = float(gains_by_hand(policy, policy, seat, FULL_WORK if policy.exact else 0).sum())
+        if policy.exact:
+            return value, 0.0
+    lineup, gains = Lineup([strategy, strategy], policy.root.hand.rules, 2), np.zeros(_PLAYED_HANDS)
     for deal in range(_PLAYED_HANDS):
         seat_players(lineup.table, (0, 1), policy.root.hand.effective_stack)
         lineup.run(play_one_hand, lineup.table, subkey(0, deal))
-        total += lineup.table.hand.players[seat].gain
-    return total / _PLAYED_HANDS, False
+        gains[deal] = lineup.table.hand.players[seat].gain
+    return float(gains.mean()), float(gains.std(ddof=1)) / _PLAYED_HANDS**0.5
 
 
 def _opening(policy: Policy) -> dict[str, dict[str, float]]:

@@ -1,5 +1,6 @@
 """What `pokermodel solve` prints for preflop and Leduc."""
 
+import textwrap
 from dataclasses import asdict
 from typing import Any
 
@@ -31,10 +32,14 @@ def solve_heads_up(game: str, json: bool, **options: Any) -> None:
             + ("the mean of those two" if solution.exact else "at least"): solution.exploitability,
         },
     )
+    if solution.value_stderr:
+        print(
+            f"\nThe first figure is from played hands, with a standard error of {solution.value_stderr:.2g}."
+        )
     if not solution.exact:
         print("\nThe search could not follow every raise and draw, so the exploitability is a lower bound.")
     if solution.advice:
-        print(f"\n{solution.advice}")
+        print(f"\n{textwrap.fill(solution.advice, 79)}")
 
 
 def _print_hands(solution: Solution, first: str) -> None:

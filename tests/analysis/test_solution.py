@@ -30,6 +30,20 @@ def test_preflop_exploitability_and_its_leaks(strategy, wanted):
     assert CLASS_SIZES @ leaks / 1326 == pytest.approx(found.exploitability)
 
 
+def test_the_draws_of_the_pot_odds_players_are_followed_and_not_searched_for():
+    assert exploitability("forgetful-random", stack_bb=15, quick=True).exact
+
+
+def test_a_value_that_no_search_can_follow_is_played_out():
+    class _Coins(Strategy):
+        def act(self, view):
+            return CALL if view.seat == 0 or view.random() + view.random() < 1 else FOLD
+
+    found = solve("preflop", stack_bb=1, strategy=_Coins)
+    assert not found.exact
+    assert found.value == pytest.approx(-0.25, abs=4 * found.value_stderr)
+
+
 def test_each_seat_at_fifty_big_blinds():
     found = solve("preflop", strategy="bluffer")
     assert (found.best_reply_first, found.best_reply_second) == pytest.approx((3.76158, 3.52047), abs=6e-6)

@@ -1,7 +1,5 @@
 """The five strategies of Foote, Gooyabadi and Addleman (Games 14(6):73, 2023), and their rule."""
 
-import math
-
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
 from pokermodel.cards.cards import CLASS_COUNT
@@ -15,7 +13,7 @@ from pokermodel.strategies.view import View
 
 def pot_odds_action(view: View, equity: float) -> Action:
     """Fold without the odds to call. Otherwise put in the most whose odds stay favourable once matched."""
-    if math.isnan(equity):
+    if equity != equity:  # NaN. `math.isnan` would stop a probe from following a drawn equity.
         raise ValueError("the equity given to pot_odds_action is not a number")
     if equity < view.pot_odds:
         return FOLD

@@ -147,7 +147,7 @@ class Draw:
         return not self < other
 
     def __eq__(self, other: Any) -> bool:
-        return self <= other and self >= other
+        return other is self or (self <= other and self >= other)
 
     def __bool__(self) -> bool:
         return bool(self.a or self.b)
