@@ -20,7 +20,7 @@ class Component:
     name: ClassVar[str]
     _family: ClassVar[str]  # What messages call its family,
     _defined: ClassVar[dict[str, Any]]  # the family's classes by name,
-    _package: ClassVar[str]  # and where the built-in ones live.
+    _package: ClassVar[str] = __package__  # and where the built-in ones live.
     _settings: ClassVar[dict[str, Setting]] = {}
     _compilable: ClassVar[bool] = False
     _given: Mapping[str, Any] = MappingProxyType({})

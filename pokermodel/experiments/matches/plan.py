@@ -122,7 +122,7 @@ def plan_match(
         check_plays(strategy, game, seats)
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
     rules = scenario._rules_by_round()[0]
-    brought = rules.usual_stack = min(scenario.stack, scenario._buy_in(rules))
+    brought = rules.usual_stack
     plan = MatchPlan(
         strategies=players,
         game=game,

@@ -27,7 +27,7 @@ from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
 from pokermodel.strategies.namesakes import KeptClasses
 from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import check_plays, parse_strategy
+from pokermodel.strategies.registry import check_plays, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.table.lineup import memory_bytes
 
@@ -117,7 +117,7 @@ class Scenario(BaseModel):
         self._check_stakes()
         self._check_seating()
         strategies = self._strategies()
-        self._classes = KeptClasses(map(type, strategies))
+        self._classes = KeptClasses(classes_behind(strategies))
         self._rule_class = KeptClasses([type(self._rule())])
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
@@ -201,6 +201,8 @@ class Scenario(BaseModel):
                 small_blind=small, big_blind=big, ante=stakes.ante if ante is None else ante
             )
             rules[start] = GAMES[self.game].rules(stakes)
+        for level in rules.values():
+            level.usual_stack = min(self.stack, self._buy_in(level))
         return rules
 
     def _buy_in(self, rules: Rules) -> int:
