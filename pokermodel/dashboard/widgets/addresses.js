@@ -21,3 +21,6 @@ pm.isAt = (path) => location.pathname === pm.root + path;
 // Change what the address bar shows, with or without a step in the history. The page stays as it is.
 pm.pushAddress = (address) => history.pushState(null, "", pm.url(address));
 pm.replaceAddress = (address) => history.replaceState(history.state, "", pm.url(address));
+
+// Load this page again, without its query.
+pm.loadAfresh = () => location.replace(location.pathname);

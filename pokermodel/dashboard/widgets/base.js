@@ -92,7 +92,7 @@ pm.showSearch = (key, path, search) => {
 
 pm.startAfresh = () => {
   pm.tabName = newTabName();
-  location.replace(location.pathname);
+  pm.loadAfresh();
 };
 
 pm.saveFile = (name, content) => {
