@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts.runs import PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
+from pokermodel.charts.runs import MANY_STRATEGIES, PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
 from pokermodel.charts.theme import MUTED
 
 
@@ -24,7 +24,7 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
 
     change = alt.Chart(alt.NamedData("blinds")).encode(x="round:Q")
     layers = [
-        band_of(table("luck", 0.15)),
+        band_of(table("luck", 0.15 if len(labels) < MANY_STRATEGIES else 0.05)),
         table("luck", 0.35).mark_line(strokeWidth=5),
         change.mark_rule(color=MUTED, strokeDash=[2, 3]),
         table("pinned").mark_line(strokeWidth=2, strokeDash=[5, 4]),

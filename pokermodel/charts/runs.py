@@ -93,15 +93,15 @@ def _band(values: np.ndarray, band: str, measure: str) -> np.ndarray:
 
 
 def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
-    up = alt.Scale()
+    up, is_crowded = alt.Scale(), summary["strategy"].nunique() >= MANY_STRATEGIES
     if measure == "share":
-        top = 1 if summary["strategy"].nunique() < MANY_STRATEGIES else min(float(summary["high"].max()), 1)
+        top = min(float(summary["high"].max()), 1) if is_crowded else 1
         up = alt.Scale(domain=[0, top], nice=True, clamp=True)
     base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure, alt.Scale(nice=False), up)
     value = alt.Tooltip("value:Q", title=measure, format=MEASURES[measure].tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
-        layers.insert(0, band_of(base))
+        layers.insert(0, band_of(base, 0.05) if is_crowded else band_of(base))
     return alt.LayerChart(
         layer=layers, title=alt.Title(MEASURES[measure].title, subtitle=note or alt.Undefined)
     )
@@ -119,7 +119,7 @@ def over_rounds(
     )
 
 
-def band_of(base: alt.Chart) -> alt.Chart:
+def band_of(base: alt.Chart, opacity: float = 0.16) -> alt.Chart:
     low = base.encoding.y.copy()
     low.shorthand = "low:Q"
-    return base.mark_area(opacity=0.16).encode(y=low, y2="high:Q")
+    return base.mark_area(opacity=opacity).encode(y=low, y2="high:Q")

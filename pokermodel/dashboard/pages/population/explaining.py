@@ -6,7 +6,8 @@ import pandas as pd
 
 from pokermodel.dashboard.pages.lessons.figures import Runs
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.session import LiveSession, differences
+from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.presets import shown_preset
 
 

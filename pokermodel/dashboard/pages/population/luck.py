@@ -9,9 +9,10 @@ from pokermodel.base import limits
 from pokermodel.charts.runs import summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard.pages.population.comparing import Luck
 from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
-from pokermodel.dashboard.pages.population.session import LiveSession, Luck
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
 

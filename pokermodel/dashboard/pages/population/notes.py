@@ -7,7 +7,8 @@ from typing import NamedTuple
 import solara
 
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.session import LiveSession, differences
+from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
 from pokermodel.dashboard.widgets.layout import Child
 

@@ -6,7 +6,8 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.pages.lessons.registry import find_lesson
-from pokermodel.dashboard.pages.population.session import LiveSession, differences
+from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query
 from pokermodel.dashboard.widgets.links import check_watchable, linked_scenario, live_link

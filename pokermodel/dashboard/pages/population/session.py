@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.charts.colours import strategy_colours
-from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard.pages.population.comparing import Luck, differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
@@ -19,26 +19,11 @@ BLINDS = ("small_blind", "big_blind", "ante")
 LIVE_SETTINGS = (*BLINDS, "rounds")  # The others wait for a Reset, once play has begun.
 
 
-class Luck(NamedTuple):
-    """Many runs of a scenario. `tables` is JSON, with the rows of each chart's band."""
-
-    scenario: Scenario
-    runs: int
-    tables: str
-    lesson: Lesson | None = None
-    figures: str = ""  # What that lesson says about them.
-
-
-def differences(one: Scenario, other: Scenario) -> list[str]:
-    """The names of the settings in which two scenarios differ."""
-    return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]
-
-
 def _in_field_words(message: str) -> str:
     """A message with settings named as their fields are: "the small blind", not "small_blind"."""
     names = "|".join(name for name in SETTINGS if "_" in name)
-    words = re.sub(rf"\b({names})\b", lambda name: f"the {label_of(name[0]).lower()}", message)
-    return words.capitalize()[0] + words[1:] if re.match(rf"({names}|stack|neighbours)\b", message) else words
+    words = re.sub(rf"\b({names})\b|^stack\b", lambda name: f"the {label_of(name[0]).lower()}", message)
+    return re.sub("^the ", "The ", words)
 
 
 class LiveSession:
@@ -51,9 +36,7 @@ class LiveSession:
         self.luck: Luck | None = None
         self._luck_is_hidden = False
         self._pin_is_a_lessons = False
-        self.replaced: Scenario | None = (
-            None  # The last edited settings that a link, preset or file replaced.
-        )
+        self.replaced: Scenario | None = None  # The last edited settings that others replaced.
         self._is_edited = False
         self.pinned_scenario: Scenario | None = None
         self._pinned: RunHistory | None = None
@@ -73,9 +56,7 @@ class LiveSession:
             self.pin_scenario(None)
 
     def _start(self, scenario: Scenario, *, play: bool = False) -> None:
-        self.scenario = self._runnable = (
-            scenario._seeded()
-        )  # `_runnable` follows the typing, while it can run.
+        self.scenario = self._runnable = scenario._seeded()  # The last typed settings that can run.
         self.typed: dict[str, Any] = dict(self.scenario)
         self.problem: dict[str, str] = {}  # Why the typed settings cannot run, under the name last changed.
         self.wants_play = play
