@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 
 from pokermodel._compile.fingerprint import names_in
-from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.strategies.strategy import Strategy
 
 
 @contextmanager
@@ -30,7 +30,7 @@ def warning_of_shared_state(strategies: Iterable[Strategy]) -> Iterator[None]:
 def _digests(kind: type[Strategy]) -> dict[str, bytes]:
     digests, seen = {}, set[int]()
     for base in kind.__mro__:
-        if base is not object and not is_built_in(base):
+        if base is not object and not base.__module__.startswith("pokermodel."):
             for name, value in _reached(base.__name__, base, base.__module__, seen):
                 with suppress(Exception):  # What cannot be pickled, such as an open file, goes unwatched.
                     digests[name] = hashlib.sha256(pickle.dumps(value)).digest()
