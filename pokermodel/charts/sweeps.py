@@ -1,4 +1,4 @@
-"""Line charts and heat maps of a sweep's summary. Each mark's data include the number of its `cell`."""
+"""Lines, scatter plots and heat maps of a sweep's summary. Each mark's data include its `cell`."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -56,6 +56,29 @@ def sweep_lines(
     titles = alt.Facet("panel:N", title=None, sort=list(data["panel"].unique()))
     panel = alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
     return panel.facet(titles, columns=2)
+
+
+def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> Chart:
+    """Each strategy's mean in every cell, with a panel for each swept name. It suits scattered points."""
+    data, measure = _rows(summary, outcome, axes), MEASURES[outcome]
+    scale = alt.Scale(domain=[0, 1]) if outcome == "share" else alt.Undefined
+    numbers = alt.Axis(format=measure.axis_format, tickCount=5)
+    dots = alt.Chart(width=260, height=200).mark_circle(size=40 if len(data) < 500 else 12, opacity=0.65)
+    dots = dots.encode(
+        y=alt.Y("mean:Q", title=outcome, axis=numbers, scale=scale),
+        color=strategy_colour(data["strategy"]),
+        tooltip=_tooltip(outcome),
+    )
+    panels = []
+    for place, axis in enumerate(axes):
+        data[f"x{place}"] = summary[axis.name] if axis.numeric else summary[axis.name].map(spell)
+        if axis.numeric:
+            ticks = alt.Axis(grid=False, tickCount=5, tickMinStep=int(isinstance(axis.values[0], int)))
+            across = alt.X(f"x{place}:Q", title=axis.name, axis=ticks, scale=_extent(axis))
+        else:
+            across = alt.X(f"x{place}:N", title=axis.name, axis=_labels(-35), sort=None)
+        panels.append(dots.encode(x=across))
+    return alt.concat(*panels, data=inline(data), columns=3)
 
 
 def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, strategy: str) -> Chart:

@@ -1,4 +1,4 @@
-"""`pokermodel sweep`: a grid of scenarios, saved in a folder."""
+"""`pokermodel sweep`: a grid or a table of scenarios, saved in a folder."""
 
 import sys
 import time
@@ -17,16 +17,21 @@ if TYPE_CHECKING:
     from pokermodel.experiments.sweeps.grid import SweepGrid
 
 _MOST_ROWS_PRINTED = 60
+_ROWS_ABOVE_CORRELATIONS = 20
 _LOG_SECONDS = 10
 
 
 def sweep(
-    file: Annotated[Path, typer.Argument(help="A scenario file with `runs` and a [sweep] table of lists.")],
+    file: Annotated[Path, typer.Argument(help="A scenario file with `runs`, and [sweep] lists or points.")],
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="The folder for results and report.")
     ] = None,
     runs: Annotated[
         int | None, typer.Option(metavar="N", help="Runs a cell, in place of the file's.")
+    ] = None,
+    points: Annotated[
+        str | None,
+        typer.Option(metavar="FILE|N", help="A CSV with a row a point, or how many to draw from [ranges]."),
     ] = None,
     workers: WorkersFlag = None,
     scheduler: Annotated[
@@ -35,13 +40,13 @@ def sweep(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the sweep and give its size.")] = False,
     plugin: PluginFlag = None,
 ) -> None:
-    """Run a grid of scenarios. The same command continues or extends it."""
+    """Run a grid of scenarios, or any points. The same command continues or extends it."""
     if out is None and not dry_run:
         raise InputError("Name a folder for the results, with --out DIR.")
 
     from pokermodel.reports.sweep import KEPT, open_grid, run_sweep
 
-    grid = open_grid(file, None, runs, None)
+    grid = open_grid(file, points=points, runs=runs)
     if grid.ignores_mix:
         print_message(MIX_IS_IGNORED)
     if dry_run or out is None:
@@ -55,20 +60,28 @@ def sweep(
         print_message(" ".join(["Stopped.", KEPT, *getattr(interrupt, "__notes__", ())]))
         raise typer.Exit(130) from None
 
-    from pokermodel.reports.sweep_page import summary_table
+    from pokermodel.reports.sweep_page import CORRELATIONS, correlation_table, summary_table
 
     seed = finished.grid.settings.get("seed", "swept")
     print(f"The last round's means ± their 95% confidence intervals (seed {seed})\n")
-    print_table(*summary_table(finished.grid, finished.summary.head(_MOST_ROWS_PRINTED)))
-    if len(finished.summary) > _MOST_ROWS_PRINTED:
-        print(f"… and {len(finished.summary) - _MOST_ROWS_PRINTED:,} more rows in {out / 'summary.csv'}")
+    header, correlations, texts = correlation_table(finished.grid, finished.summary)
+    shown = _ROWS_ABOVE_CORRELATIONS if correlations else _MOST_ROWS_PRINTED
+    print_table(*summary_table(finished.grid, finished.summary.head(shown)))
+    if len(finished.summary) > shown:
+        print(f"… and {len(finished.summary) - shown:,} more rows in {out / 'summary.csv'}")
+    if correlations:
+        print(f"\n{CORRELATIONS}\n")
+        print_table(header, correlations, texts)
     print_message(f"Wrote {out / 'report.html'}")
     finished.raise_failures()
 
 
 def _size_text(grid: "SweepGrid") -> str:
     size = grid.size()
-    shape = " × ".join(f"{len(axis.values):,} {axis.name}" for axis in grid.axes) or "nothing swept"
+    points = [f"{len(grid.points):,} points"] if grid.points else []
+    shape = (
+        " × ".join(points + [f"{len(axis.values):,} {axis.name}" for axis in grid.lists]) or "nothing swept"
+    )
     return (
         f"{size.cells:,} cells ({shape}) × {grid.runs:,} runs = {size.runs:,} runs: "
         f"up to {size.most_hands:,} hands, and {size.rows:,} rows of results."

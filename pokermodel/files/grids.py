@@ -50,7 +50,7 @@ def parse_grid(
         written, note = row_payoffs(rows, columns, written, place, decimal_commas=sheet.delimiter == ";")
     else:
         refuse_pairs(rows, columns, written, place)
-    mark, cells, percent_rows = _decimal_mark(written, sheet.delimiter), [], []
+    mark, cells, percent_rows = decimal_mark(written, sheet.delimiter), [], []
     for name, line, row in zip(rows, body, written, strict=True):
         where = f"{place}, line {line.number}, row {quote(name)}, column"
         needs_no_total = is_aside(name) or is_total(name)
@@ -58,7 +58,7 @@ def parse_grid(
             tuple(
                 Fraction(0)
                 if cell == "" and needs_no_total and summary_named(column)
-                else _number(cell, f"{where} {quote(column)}", mark)
+                else cell_number(cell, f"{where} {quote(column)}", mark)
                 for column, cell in zip(columns, row, strict=True)
             )
         )
@@ -88,7 +88,7 @@ def _names(cells: Iterable[tuple[int, Any]], kind: str, place: str) -> tuple[str
     return tuple(names)
 
 
-def _decimal_mark(cells: Cells, delimiter: str) -> str | None:
+def decimal_mark(cells: Cells, delimiter: str) -> str | None:
     """The decimal mark that the unambiguous cells use, or else the usual one for the delimiter."""
     marks: set[str] = set()
     texts = {cell for row in cells for cell in row if isinstance(cell, str) and cell}
@@ -110,7 +110,7 @@ def _decimal_mark(cells: Cells, delimiter: str) -> str | None:
     return _USUAL_MARKS.get(delimiter, "")
 
 
-def _number(cell: object, place: str, mark: str | None) -> Fraction:
+def cell_number(cell: object, place: str, mark: str | None) -> Fraction:
     if cell == "":
         raise InputError(f"{place}: the cell is empty. Give it a number.")
     if isinstance(cell, UnsavedFormula):

@@ -41,7 +41,7 @@ class Sheet(NamedTuple):
     delimiter: str = ""
 
 
-def read_sheet(data: bytes, place: str) -> Sheet:
+def read_sheet(data: bytes, place: str, delimiter: str = "") -> Sheet:
     """The rows of a file. Its format is detected from its content, not from its name."""
     if data.startswith(_OLD_EXCEL):
         raise InputError(f"{place}: this is an old or locked Excel file. Save it as .xlsx or .csv.")
@@ -50,7 +50,7 @@ def read_sheet(data: bytes, place: str) -> Sheet:
     text = decode(data, place, check_names=True)
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         text, delimiter = text[hint.end() :], hint[1]
-    else:
+    elif not delimiter:
         delimiter = _likely_delimiter(text)
     limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
     if delimiter == " ":

@@ -12,7 +12,7 @@ from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress, parse_workers
 from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
 from pokermodel.experiments.sweeps.folder import SweepFolder
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
 from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.running import fill, gather_code
 from pokermodel.experiments.sweeps.summary import SweepSummary
@@ -29,21 +29,26 @@ def sweep(
     out: str | PathLike[str],
     *,
     over: Mapping[str, Iterable[Any]] | None = None,
+    points: pd.DataFrame | Mapping[str, Iterable[Any]] | str | PathLike[str] | int | None = None,
+    ranges: Mapping[str, Iterable[float]] | None = None,
     runs: int | None = None,
     every: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> Path:
-    """Run every combination of some values into the folder `out`, and return that, for `load_results`.
+    """Run combinations of values, or any points, into the folder `out`. Return that, for `load_results`.
 
     The same call again continues a stopped sweep, or extends it to more runs. If any run fails, the
     others are still played and kept, and then a `StrategyError` is raised.
 
     Args:
-        scenario: A `Scenario`, or the path of a sweep file, which the next three override.
+        scenario: A `Scenario`, or the path of a sweep file, which the next five override.
         out: A new or empty folder, or one that holds this sweep.
-        over: The values of each swept name, such as `rake`, `bluffer.probability` or `population.bluffer`.
+        over: The values of each swept name, such as `rake`, `bluffer.probability` or `share.bluffer`.
+        points: A DataFrame or CSV file with a row for each point and a column for each swept name, or the
+            number of points to draw from `ranges`. Each point is run with every combination in `over`.
+        ranges: The lowest and highest value of each name, for a Latin hypercube.
         runs: Runs of each combination: 20 by default.
         every: Record every so many rounds, with the first and last: 1 by default.
         workers: Processes on this machine: one for each core by default.
@@ -51,19 +56,18 @@ def sweep(
         progress: Is called with the runs done and their total, and may raise to stop.
     """
     with (scenario._classes if isinstance(scenario, Scenario) else KeptClasses()).in_force():
-        finished = run_sweep(open_grid(scenario, over, runs, every), out, workers, scheduler, progress)
+        grid = open_grid(scenario, sweep=over, points=points, ranges=ranges, runs=runs, every=every)
+        finished = run_sweep(grid, out, workers, scheduler, progress)
     finished.raise_failures()
     return finished.folder
 
 
-def open_grid(
-    scenario: Scenario | str | PathLike[str], over: object, runs: object, every: object
-) -> SweepGrid:
-    options = {"sweep": over, "runs": runs, "every": every}
+def open_grid(scenario: Scenario | str | PathLike[str], **options: object) -> SweepGrid:
+    """`options` are keys of a sweep file. Those that are not None override it."""
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(scenario, str | PathLike):
         return SweepGrid.load(scenario, given)
-    grid = SweepGrid.parse(as_scenario(scenario, {}).to_dict() | given)
+    grid = SweepGrid.parse(as_scenario(scenario, {}).to_dict() | with_points_read(given))
     grid.size()
     grid.warn_of_ignored()
     return grid

@@ -1,5 +1,6 @@
 """A sweep's report, as one HTML page."""
 
+import math
 from collections.abc import Iterator
 
 import pandas as pd
@@ -7,8 +8,9 @@ import pandas as pd
 from pokermodel.base.settings import spell
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.saving import chart_html
-from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines
+from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines, sweep_scatter
 from pokermodel.experiments.intervals import interval_text
+from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.folder import Manifest
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
@@ -16,6 +18,12 @@ from pokermodel.reports.page import heading_html, paragraph_html, report_html, t
 _MOST_PANELS = 24
 _MOST_POINTS = 10_000
 _MOST_ROWS = 1_000
+_MOST_DOTS = 4_000
+_LEAST_CORRELATED = 10  # Fewer cells than this say too little.
+CORRELATIONS = (
+    "Spearman's rank correlation of each swept number with each mean, over the cells. "
+    "It misses an effect that rises and then falls."
+)
 
 
 def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
@@ -24,10 +32,11 @@ def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
     lead = f"Means at the last round, with 95% confidence intervals: {grid.runs:,} runs of each cell."
     lost = f" {total - done:,} runs failed and are left out, which may bias the means; see failures.csv."
     left_out = f"These are the first {_MOST_ROWS:,} rows. summary.csv has them all."
-    settings = {**grid.settings, **{axis.name: " | ".join(map(spell, axis.labels)) for axis in grid.axes}}
+    settings = {**grid.settings, **{axis.name: _values_text(grid, axis) for axis in _named(grid)}}
     parts = [
         paragraph_html(lead + (lost if done < total else "")),
         *_charts(grid, summary),
+        *_correlations(grid, summary),
         heading_html("Results"),
         table_html(*summary_table(grid, summary.head(_MOST_ROWS))),
         paragraph_html(left_out) if len(summary) > _MOST_ROWS else "",
@@ -35,21 +44,70 @@ def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
         table_html(["setting", "value"], [(name, spell(value)[:500]) for name, value in settings.items()], 2),
         paragraph_html("Made with " + ", ".join(map(" ".join, manifest.versions.items())) + "."),
     ]
-    return report_html(f"Sweep of {', '.join(dict(grid.axes)) or 'one scenario'}", parts)
+    title = f"Sweep of {', '.join(dict(_named(grid))) or 'one scenario'}"
+    return report_html(title + (f" at {len(grid.points):,} points" if grid.points else ""), parts)
+
+
+def _named(grid: SweepGrid) -> list[Axis]:
+    """The axes, without the one that only numbers the points."""
+    return grid.axes[1:] if grid.points else grid.axes
+
+
+def _values_text(grid: SweepGrid, axis: Axis) -> str:
+    if axis.numeric and len(axis.values) > 2 and axis not in grid.lists:
+        return f"{len(axis.values):,} values from {spell(min(axis.values))} to {spell(max(axis.values))}"
+    return " | ".join(map(spell, axis.labels))
+
+
+def correlation_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], list[list[str]], int]:
+    """How the means go with each swept number, in the form of `summary_table`. Only points have rows."""
+    names = [axis.name for axis in _named(grid) if axis.numeric and len(axis.values) > 1 and grid.points]
+    rows = []
+    for strategy, cells in summary.groupby("strategy", sort=False):
+        if names and len(cells) >= _LEAST_CORRELATED:
+            found = cells[[*names, *MEASURES]].astype(float).corr("spearman").loc[names, list(MEASURES)]
+            for name, figures in zip(names, found.to_numpy().tolist(), strict=True):
+                rows.append([str(strategy), name, *("-" if math.isnan(r) else f"{r:+z.2f}" for r in figures)])
+    return ["strategy", "swept", *MEASURES], rows, 2
+
+
+def _correlations(grid: SweepGrid, summary: pd.DataFrame) -> list[str]:
+    header, rows, texts = correlation_table(grid, summary)
+    parts = [heading_html("What matters"), paragraph_html(CORRELATIONS), table_html(header, rows, texts)]
+    return parts if rows else []
 
 
 def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], list[tuple[str, ...]], int]:
     """The header and rows of a table for people, and how many of its columns are text."""
     keys = [*dict(grid.axes), "strategy", "runs"]
-    columns = [list(map(spell, summary[key])) for key in keys]
+    columns = [list(map(_short if grid.points else spell, summary[key])) for key in keys]
     for name in MEASURES:
         intervals = summary[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
         columns.append([interval_text(mean, low, high, name) for mean, low, high in intervals])
     return [*keys, *MEASURES], list(zip(*columns, strict=True)), len(keys) - 1
 
 
+def _short(value: object) -> str:
+    """Scattered values have many digits, which summary.csv keeps."""
+    return spell(float(f"{value:.5g}") if isinstance(value, float) else value)
+
+
+def _scatter_charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
+    drawn, axes = summary, _named(grid)[:_MOST_PANELS]
+    if len(summary) > _MOST_DOTS:  # Not every Nth cell, which could keep in step with a design's pattern.
+        cells = summary["cell"].drop_duplicates().sample(frac=_MOST_DOTS / len(summary), random_state=0)
+        drawn = summary[summary["cell"].isin(cells)]
+        yield paragraph_html(f"The charts show a sample of {len(cells):,} cells. summary.csv has them all.")
+    yield paragraph_html("A dot is one strategy in one cell. Within a panel, the other names vary too.")
+    for outcome, measure in MEASURES.items():
+        yield heading_html(measure.title) + chart_html(sweep_scatter(drawn, axes, outcome))
+
+
 def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
     if summary.empty:
+        return
+    if grid.points:
+        yield from _scatter_charts(grid, summary)
         return
     along = max(
         grid.axes, key=lambda axis: (axis.numeric and len(axis.values) > 1, len(axis.values)), default=None

@@ -1,6 +1,8 @@
-"""One swept name and its values: a setting, a strategy's or rule's parameter, or a strategy's count."""
+"""One swept name and its values: a setting, a parameter, or a strategy's count or share."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -18,9 +20,11 @@ from pokermodel.strategies.nicknames import label_in, split_nickname
 from pokermodel.strategies.registry import parse_strategy, strategy_classes
 from pokermodel.strategies.strategy import result_label
 
+Columns = list[tuple[str, list[Any]]]
+
 
 class Axis(NamedTuple):
-    """`name` is `rake`, `bluffer.probability`, `learning.rate` or `population.bluffer`. Values are plain."""
+    """`name` is `rake`, `bluffer.probability`, `population.bluffer` or the like. Values are plain."""
 
     name: str
     values: list[Any]
@@ -50,26 +54,60 @@ def plain_setting(name: str, given: object) -> Any:
     return "none" if value is None else value
 
 
-def parse_axes(over: object, population: str, learning: str) -> list[Axis]:
-    """From a `[sweep]` table. `population` and `learning` are the scenario's, for when they are not swept."""
-    if not isinstance(over, Mapping):
-        raise InputError(f"sweep must be a table of names and lists, not {quote(over)}.")
-    given = list(_flatten(over))
-    mixes = next((values for name, values in given if normalise(name) == "population"), [population])
-    strategies = list(dict.fromkeys(label for mix in mixes for label in parse_population(mix)))
-    rules = next((values for name, values in given if normalise(name) == "learning"), [learning])
-    axes = [_parse_axis(name, values, strategies, rules) for name, values in given]
-    _refuse_repeats([axis.name for axis in axes], "[sweep]")
-    return axes
+class SweptNames:
+    """Reads swept names and their values, which depend on the strategies and rules in the sweep."""
+
+    def __init__(self, given: Columns, population: str, learning: str) -> None:
+        """`population` and `learning` are the scenario's, for when they are not among those `given`."""
+        swept = {normalise(name): values for name, values in given}
+        mixes = _usable(swept.get("population", []), parse_population) or [population]
+        self._strategies = list(dict.fromkeys(label for mix in mixes for label in parse_population(mix)))
+        self._rules = _usable(swept.get("learning", []), parse_rule) or [learning]
+
+    def reader(self, given: str) -> tuple[str, Callable[[Any], Any]]:
+        """The name's proper spelling, and a function that checks a value and makes it plain."""
+        (owner, own), strategies = split_name(given), self._strategies
+        if not owner:
+            name = _setting_name(own, strategies)
+            return name, partial(plain_setting, name)
+        if owner == "population":
+            name = f"population.{_population_label(own, strategies)}"
+            return name, partial(parse_number, name=name, minimum=0)
+        if is_share(owner, strategies):
+            name = f"share.{_population_label(own, strategies)}"
+            return name, partial(parse_number, name=name, whole=False, minimum=0, maximum=1)
+        label, component = _owner_of_parameter(owner, own, strategies, self._rules)
+        setting = component._settings[choose(own, component._settings, f"{component.name} parameter")]
+        return f"{label}.{setting.name}", lambda value: _plain(setting.parse(value))
+
+    def axis(self, given: str, values: list[Any]) -> Axis:
+        name, parse = self.reader(given)
+        axis = Axis(name, list(map(parse, values)))
+        refuse_repeats(axis.values, name)
+        return axis
 
 
-def _flatten(over: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
+def _usable(values: list[Any], parse: Callable[[Any], object]) -> list[Any]:
+    """The distinct values that can be read. The others are refused later, with their place."""
+    usable = []
+    for value in {repr(value): value for value in values}.values():
+        with suppress(InputError):
+            parse(value)
+            usable.append(value)
+    return usable
+
+
+def _plain(value: object) -> Any:
+    return value if type(value) in (bool, int, float) else spell(value)
+
+
+def flatten(over: Mapping[Any, Any], prefix: str = "") -> Iterator[tuple[str, list[Any]]]:
     """TOML reads `bluffer.probability` as a table within a table."""
     for key, values in over.items():
         name = prefix + str(key)
         if isinstance(values, Mapping) and not prefix:
-            yield from _flatten(values, f"{name}.")
-        elif normalise(name) in ("runs", "every", "format"):
+            yield from flatten(values, f"{name}.")
+        elif normalise(name) in ("runs", "every", "format", "points"):
             raise InputError(f"{name} cannot be swept. Set it above the [sweep] line.")
         elif isinstance(values, str | Mapping | set | frozenset) or not isinstance(values, Iterable):
             raise InputError(
@@ -89,26 +127,15 @@ def split_name(name: str) -> tuple[str, str]:
     first, _, rest = name.partition(".")
     if normalise(first) == "population" and rest:
         return "population", rest
+    if normalise(first) == "share" and rest:
+        return first, rest
     owner, _, own = name.rpartition(".")
     return owner, own
 
 
-def _parse_axis(given: str, values: list[Any], strategies: list[str], rules: list[Any]) -> Axis:
-    owner, own = split_name(given)
-    if not owner:
-        name = _setting_name(own, strategies)
-        axis = Axis(name, [plain_setting(name, value) for value in values])
-    elif owner == "population":
-        name = f"population.{_population_label(own, strategies)}"
-        axis = Axis(name, [parse_number(value, name, minimum=0) for value in values])
-    else:
-        label, component = _owner_of_parameter(owner, own, strategies, rules)
-        setting = component._settings[choose(own, component._settings, f"{component.name} parameter")]
-        parsed = map(setting.parse, values)
-        plain = [value if type(value) in (bool, int, float) else spell(value) for value in parsed]
-        axis = Axis(f"{label}.{setting.name}", plain)
-    _refuse_repeats(axis.values, axis.name)
-    return axis
+def is_share(owner: str, strategies: Collection[str]) -> bool:
+    """Whether `share.x` means a strategy's share, and not a parameter of a strategy that is called share."""
+    return normalise(owner) == "share" and not named_by(owner, strategies)
 
 
 def _owner_of_parameter(
@@ -157,7 +184,7 @@ def _population_label(given: str, strategies: list[str]) -> str:
     return wanted
 
 
-def _refuse_repeats(values: list[Any], place: str) -> None:
+def refuse_repeats(values: list[Any], place: str) -> None:
     seen = set()
     for value in values:
         if repr(value) in seen:

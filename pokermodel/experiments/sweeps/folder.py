@@ -4,22 +4,21 @@ Files are written atomically, so the files that exist are the record of the swee
 """
 
 import json
-import platform
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from pokermodel import __version__
 from pokermodel.base.errors import InputError, quote
 from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.digests import PICKLED
 from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.files.provenance import installed_versions
 from pokermodel.files.writing import make_folder, write_file
 
 FORMAT = 2
@@ -29,7 +28,6 @@ MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
 _CHUNK_FILE = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
 _DRAFTS = "." + "[0-9a-f]" * 12 + ".part"
-_LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
 
 
 class Chunk(NamedTuple):
@@ -67,7 +65,8 @@ class SweepFolder:
             stored = json.loads(file.read_bytes())
             if stored["format"] <= FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
-                grid = SweepGrid(dict(stored["scenario"]), axes, int(stored["runs"]), int(stored["every"]))
+                runs, every = int(stored["runs"]), int(stored["every"])
+                grid = SweepGrid.of(dict(stored["scenario"]), stored.get("points", {}), axes, runs, every)
                 return Manifest(grid, dict(stored["code"]), dict(stored["versions"]), stored["format"])
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
@@ -99,7 +98,7 @@ class SweepFolder:
                 f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
                 "Restore that code, or name another folder."
             )
-        return SweepGrid(grid.settings, grid.axes, max(grid.runs, old.grid.runs), grid.every)
+        return replace(grid, runs=max(grid.runs, old.grid.runs))
 
     @contextmanager
     def writing(self, grid: SweepGrid, code: Mapping[str, str]) -> Iterator[SweepGrid]:
@@ -123,16 +122,14 @@ class SweepFolder:
             lock.release()
 
     def _record(self, grid: SweepGrid, code: Mapping[str, str]) -> None:
-        versions = {"pokermodel": __version__, "python": platform.python_version()}
-        versions |= {name: version(name) for name in _LIBRARIES}
-        format = FORMAT
+        versions, format = installed_versions(), FORMAT
         if self.has_results:
             old = self.manifest()
             if (old.grid.runs, old.code) == (grid.runs, code):
                 return
             versions, format = old.versions, old.format  # Its older files stay as they are.
         stored = {"format": format, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
-        stored |= {"sweep": dict(grid.axes), "code": code, "versions": versions}
+        stored |= {**grid.swept(), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 
     def file(self, chunk: Chunk) -> Path:
@@ -161,7 +158,14 @@ class SweepFolder:
 def _identity(grid: SweepGrid) -> dict[str, Any]:
     """The settings that must not change if a sweep is to be continued."""
     names = ", ".join(axis.name for axis in grid.axes)
-    return {"list of swept names": names, "every": grid.every, **grid.settings, **dict(grid.axes)}
+    identity: dict[str, Any] = {
+        "list of swept names": names,
+        "every": grid.every,
+        "number of points": len(grid.points),
+    }
+    for name, values in grid.swept().get("points", {}).items():
+        identity |= {f"{name} at point {number}": value for number, value in enumerate(values)}
+    return identity | grid.settings | dict(grid.lists)
 
 
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:

@@ -1,22 +1,36 @@
-"""What a sweep runs: a scenario for every combination of the swept values."""
+"""What a sweep runs: a scenario for each point, with every combination of the swept lists."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from numbers import Real
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import tomli_w
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, parse_number, spell
 from pokermodel.experiments.simulate import rows_per_run
-from pokermodel.experiments.sweeps.axes import Axis, named_by, parse_axes, plain_setting, split_name
+from pokermodel.experiments.sweeps.axes import (
+    Axis,
+    SweptNames,
+    flatten,
+    is_share,
+    named_by,
+    plain_setting,
+    refuse_repeats,
+    split_name,
+)
+from pokermodel.experiments.sweeps.point_files import read_points
+from pokermodel.experiments.sweeps.points import POINT, as_table, latin_hypercube, parse_points, point_axes
+from pokermodel.experiments.sweeps.shares import with_shares
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import ignores_mix, parse_rule
-from pokermodel.population.scenario.files import FORMAT, misplaced, parse_settings, without_format
+from pokermodel.population.scenario.files import misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
@@ -24,7 +38,9 @@ from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import remake
 
-_OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}}
+FORMAT = 2  # Of a sweep file. Version 2 added points and shares.
+_SHARE = "a share"  # No strategy's text can be this.
+_OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
 class Cell(NamedTuple):
@@ -47,13 +63,28 @@ class SweepSize(NamedTuple):
 class SweepGrid:
     """A sweep's definition. `settings` holds every setting that is not swept, as plain data.
 
-    Cells are numbered with the last axis changing fastest.
+    Cells are numbered with the last axis changing fastest. With `points`, the first axes change together:
+    each point holds its place along them, and the very first numbers the points.
     """
 
     settings: dict[str, Any]
     axes: list[Axis]
     runs: int
     every: int
+    points: list[tuple[int, ...]] = field(default_factory=list)
+
+    @classmethod
+    def of(
+        cls,
+        settings: dict[str, Any],
+        points: Mapping[str, list[Any]],
+        lists: list[Axis],
+        runs: int,
+        every: int,
+    ) -> Self:
+        """From values that have been checked already."""
+        axes, places = point_axes(points)
+        return cls(settings, axes + lists, runs, every, places)
 
     @classmethod
     def parse(cls, table: Mapping[str, Any]) -> Self:
@@ -61,11 +92,11 @@ class SweepGrid:
         defaults = {name: setting.default for name, setting in SETTINGS.items()} | _OWN_KEYS
         given = defaults | match_keys(table, defaults, "setting")
         settings = {name: plain_setting(name, given[name]) for name in SETTINGS}
-        axes = parse_axes(given["sweep"], settings["population"], settings["learning"])
-        for axis in axes:
-            settings.pop(axis.name, None)
+        points, lists = _parse_swept(given, settings["population"], settings["learning"])
+        for name in [*points, *dict(lists)]:
+            settings.pop(name, None)
         runs = parse_number(given["runs"], "runs", minimum=1, maximum=limits.RUNS.most)
-        grid = cls(settings, axes, runs, parse_number(given["every"], "every", minimum=1))
+        grid = cls.of(settings, points, lists, runs, parse_number(given["every"], "every", minimum=1))
         limits.SWEEP_CELLS.check(len(grid), advice="Sweep fewer values.")
         return grid
 
@@ -76,8 +107,12 @@ class SweepGrid:
         try:
             if not table:
                 raise InputError("the file holds no settings.")
-            given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
-            grid = cls.parse(given | dict(overrides or {}))
+            given = match_keys(without_format(table, FORMAT), [*SETTINGS, *_OWN_KEYS], "setting")
+            if names_a_file(given):
+                given["points"] = Path(path).parent / given["points"]
+            if overrides and "points" in overrides and not _is_count(overrides["points"]):
+                given.pop("ranges", None)
+            grid = cls.parse(with_points_read(given | dict(overrides or {})))
             grid.size()
             grid.warn_of_ignored(chosen_among(given))
         except InputError as error:
@@ -85,11 +120,26 @@ class SweepGrid:
         return grid
 
     def to_dict(self) -> dict[str, Any]:
-        return {"runs": self.runs, "every": self.every, **self.settings, "sweep": dict(self.axes)}
+        return {"runs": self.runs, "every": self.every, **self.settings, **self.swept()}
+
+    def swept(self) -> dict[str, dict[str, list[Any]]]:
+        """The `sweep` table of lists and, if there are any, the columns of the `points`."""
+        columns = {
+            axis.name: [axis.values[place] for place in places]
+            for axis, places in zip(self.axes, zip(*self.points, strict=True), strict=False)
+            if axis.name != POINT
+        }
+        return {"sweep": dict(self.lists)} | ({"points": columns} if columns else {})
 
     def dumps(self) -> str:
-        """The text of a sweep file."""
-        return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
+        """The text of a sweep file, in the oldest version that can hold it."""
+        is_new = self.points or any(axis.name.startswith("share.") for axis in self.axes)
+        return tomli_w.dumps({"format": FORMAT if is_new else 1, **self.to_dict()})
+
+    @property
+    def lists(self) -> list[Axis]:
+        """The axes whose values are combined in every way."""
+        return self.axes[len(self.points[0]) :] if self.points else self.axes
 
     def seeded(self, seed: int | None = None) -> Self:
         """The grid with a seed: its own if it has one, or else `seed`, or else a fresh one."""
@@ -105,15 +155,15 @@ class SweepGrid:
         return any(map(ignores_mix, rules))
 
     def __len__(self) -> int:
-        return math.prod(len(axis.values) for axis in self.axes)
+        return max(len(self.points), 1) * math.prod(len(axis.values) for axis in self.lists)
 
     def places(self, number: int) -> list[int]:
         """A cell's index along each axis."""
         places: list[int] = []
-        for axis in reversed(self.axes):
+        for axis in reversed(self.lists):
             number, place = divmod(number, len(axis.values))
             places.insert(0, place)
-        return places
+        return [*self.points[number], *places] if self.points else places
 
     def point(self, number: int) -> dict[str, Any]:
         """A cell's value for each swept name."""
@@ -156,13 +206,47 @@ class SweepGrid:
         return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
 
 
+def _is_count(points: object) -> bool:
+    return isinstance(points, Real) or (isinstance(points, str) and points.strip().isdecimal())
+
+
+def names_a_file(given: Mapping[str, Any]) -> bool:
+    return isinstance(given.get("points"), str | PathLike) and not _is_count(given["points"])
+
+
+def with_points_read(given: dict[str, Any]) -> dict[str, Any]:
+    """A sweep's keys, with the content of a file of points in place of its name."""
+    return given | {"points": read_points(given["points"])} if names_a_file(given) else given
+
+
+def _parse_swept(
+    given: Mapping[str, Any], population: str, learning: str
+) -> tuple[dict[str, list[Any]], list[Axis]]:
+    """The columns of the points, and the lists of [sweep]."""
+    if not isinstance(given["sweep"], Mapping):
+        raise InputError(f"sweep must be a table of names and lists, not {quote(given['sweep'])}.")
+    lists, table = list(flatten(given["sweep"])), None
+    if given["ranges"] is not None:
+        table = latin_hypercube(given["points"], given["ranges"], SweptNames(lists, population, learning))
+    elif given["points"] is not None:
+        table = as_table(given["points"])
+    names = SweptNames(lists + (table.columns if table else []), population, learning)
+    points, axes = parse_points(table, names) if table else {}, [names.axis(*each) for each in lists]
+    refuse_repeats([*points, *(axis.name for axis in axes)], "The sweep" if points else "[sweep]")
+    return points, axes
+
+
 def describe(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {spell(value)}" for name, value in point.items()) or "the scenario"
 
 
 def _vary(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The population with its swept counts and parameters, and the labels for its results."""
+    """The population with its swept counts, shares and parameters, and the labels for its results."""
     parts = _by_label(values, list(counts))
+    if shares := {own: value for (owner, own), value in parts.items() if owner == _SHARE}:
+        if any(owner == "population" for owner, _ in parts):
+            raise InputError("a share keeps the total fixed, and a count changes it. Sweep only one kind.")
+        counts = with_shares(counts, shares)
     played, labels = [], []
     for label, count in counts.items():
         strategy = parse_strategy(label)
@@ -185,16 +269,17 @@ def _vary_rule(learning: str, values: Mapping[str, Any]) -> str:
 
 
 def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
-    """Swept values by (label, parameter) or ("population", label). A mix may lack a swept strategy."""
+    """Swept values by (label, parameter), or (kind, label) for a count or share. A mix may lack one."""
     found: dict[tuple[str, str], Any] = {}
     for name, value in values.items():
         owner, own = split_name(name)
-        labels = named_by(own if owner == "population" else owner, strategies)
+        kind = _SHARE if is_share(owner, strategies) else "population" if owner == "population" else ""
+        labels = named_by(own if kind else owner, strategies)
         if labels[1:]:
             first, second = map(label_in, labels[:2])
             raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
         for label in labels:
-            key = (owner, label) if owner == "population" else (label, own)
+            key = (kind, label) if kind else (label, own)
             if key in found:
                 raise InputError(f"{name} is swept twice, under two names. Keep one.")
             found[key] = value

@@ -34,7 +34,7 @@ def parse_settings(text: str, place: str) -> dict[str, Any]:
 
 def misplaced(table: Mapping[str, Any], settings: Iterable[str]) -> str:
     """If a setting was written below a heading such as [population], a message that says so."""
-    names = {*map(normalise, settings), "format", "runs", "every"}
+    names = {*map(normalise, settings), "format", "runs", "every", "points"}
     for heading, inner in table.items():
         if normalise(heading) in ("population", "seating", "blind-schedule"):
             last = inner[-1] if isinstance(inner, list) and inner else inner
@@ -45,12 +45,12 @@ def misplaced(table: Mapping[str, Any], settings: Iterable[str]) -> str:
     return ""
 
 
-def without_format(table: Mapping[str, Any]) -> dict[str, Any]:
+def without_format(table: Mapping[str, Any], newest: int = FORMAT) -> dict[str, Any]:
     """A file's settings, once its version is checked. A file that gives none is of version 1."""
     for key, value in table.items():
-        if normalise(key) == "format" and parse_number(value, "format", minimum=1) > FORMAT:
+        if normalise(key) == "format" and parse_number(value, "format", minimum=1) > newest:
             raise InputError(
-                f"format {value} is from a newer pokermodel, and this one reads {FORMAT}. Upgrade it."
+                f"format {value} is from a newer pokermodel, and this one reads {newest}. Upgrade it."
             )
     return {key: value for key, value in table.items() if normalise(key) != "format"}
 
@@ -61,7 +61,7 @@ def loads(build: Callable[..., T], text: str, place: str, overrides: Mapping[str
     try:
         if not table:
             raise InputError("the file holds no settings.")
-        if "sweep" in map(normalise, table):
+        if {"sweep", "points", "ranges"} & set(map(normalise, table)):
             raise InputError("this is a sweep file. Run it with `pokermodel sweep`.")
         for key in ("runs", "every"):
             if key in map(normalise, table):

@@ -1,0 +1,123 @@
+"""A sweep's points: rows of values that go together, given as a table or drawn as a Latin hypercube."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.names import normalise
+from pokermodel.base.rng import subkey
+from pokermodel.base.settings import parse_number
+from pokermodel.experiments.sweeps.axes import Axis, Columns, SweptNames, flatten
+
+POINT = "point"  # The column of results that numbers the points, from 0.
+
+
+class PointTable(NamedTuple):
+    """Points as they were given. Messages call the table `place`, and its rows by `rows` if there are any."""
+
+    columns: Columns
+    place: str = "points"
+    rows: Sequence[str] = ()
+
+
+def is_row_label(name: object) -> bool:
+    """Whether a first column of this name only labels the rows, as pandas, R and our results do."""
+    return normalise(str(name)) in ("", "unnamed:-0", "index", POINT)
+
+
+def as_table(given: object) -> PointTable:
+    """From a DataFrame, or a dict of columns."""
+    if isinstance(given, PointTable):
+        return given
+    if isinstance(given, pd.DataFrame):
+        limits.SWEEP_CELLS.check(len(given), "points")
+        named = [name for name in given.index.names if name is not None and not is_row_label(name)]
+        frame = given.reset_index(named, allow_duplicates=True) if named else given
+        columns = [(str(name), column.tolist()) for name, column in frame.items()]
+    elif isinstance(given, Mapping):
+        columns = list(flatten(given))
+    else:
+        raise InputError(
+            "points must be a DataFrame, a dict of columns, a CSV file or, with ranges, a number, "
+            f"not {quote(given)}."
+        )
+    return PointTable(columns[1:] if columns and is_row_label(columns[0][0]) else columns)
+
+
+def parse_points(table: PointTable, names: SweptNames) -> dict[str, list[Any]]:
+    """Each swept name in its proper spelling, with its checked value at every point."""
+    lengths = {len(values) for _, values in table.columns}
+    if not any(lengths):
+        raise InputError(f"{table.place}: there are no points. Give a column a swept name and a row a point.")
+    if len(lengths) > 1:
+        raise InputError(f"{table.place}: the columns have from {min(lengths)} to {max(lengths)} values.")
+    limits.SWEEP_CELLS.check(max(lengths), table.place)
+    parsed: dict[str, list[Any]] = {}
+    for given, values in table.columns:
+        place = table.place
+        try:
+            name, parse = names.reader(given)
+            if name in parsed:
+                raise InputError(f"two columns are named {name}. Keep one.")
+            parsed[name] = []
+            for row, value in enumerate(values):
+                place = table.rows[row] if table.rows else f"{table.place}, row {row}"
+                if _is_missing(value):
+                    raise InputError(f"{name} has no value. Give one, or the word none to turn it off.")
+                parsed[name].append(parse(value))
+        except InputError as error:
+            raise InputError(f"{place}: {error}") from None
+    return parsed
+
+
+def _is_missing(value: object) -> bool:
+    return value is pd.NA or (isinstance(value, float) and math.isnan(value)) or str(value) == ""
+
+
+def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTable:
+    """Cut each range into `count` equal parts, and use the middle of each part once, in a shuffled order.
+
+    The shuffles are keyed, so the same request gives the same points under any seed and any library.
+    """
+    if not isinstance(ranges, Mapping) or not ranges:
+        raise InputError(f"ranges must be a table such as rake = [0, 0.1], not {quote(ranges)}.")
+    if not isinstance(count, int | float | str) and not hasattr(count, "__index__"):
+        raise InputError("With ranges, points must be the number of points to draw.")
+    size = parse_number(count, "With ranges, points", minimum=1)
+    limits.SWEEP_CELLS.check(size, "points")
+    columns: Columns = []
+    for column, (given, ends) in enumerate(flatten(ranges)):
+        name, parse = names.reader(given)
+        axis = Axis(name, list(map(parse, ends)))
+        if len(ends) != 2 or not axis.numeric or axis.values[0] >= axis.values[1]:
+            raise InputError(
+                f"The range of {name} must be a low number and a higher one, not {quote(ends)}. "
+                "A list of values goes in [sweep]."
+            )
+        low, high = axis.values
+        parts = sorted(range(size), key=partial(subkey, subkey(size, column)))
+        if isinstance(low, int):
+            values: list[Any] = [low + (high - low + 1) * (2 * part + 1) // (2 * size) for part in parts]
+        else:
+            values = [float(f"{low + (high - low) * (part + 0.5) / size:.12g}") for part in parts]
+        columns.append((name, values))
+    return PointTable(columns, "ranges")
+
+
+def point_axes(columns: Mapping[str, list[Any]]) -> tuple[list[Axis], list[tuple[int, ...]]]:
+    """An axis of the points' numbers, one of each column's distinct values, and each point's places."""
+    if not columns:
+        return [], []
+    axes, places = [], []
+    numbers = list(range(len(next(iter(columns.values())))))
+    for name, values in {POINT: numbers, **columns}.items():
+        distinct = {repr(value): value for value in values}
+        place_of = {text: place for place, text in enumerate(distinct)}
+        axes.append(Axis(name, list(distinct.values())))
+        places.append([place_of[repr(value)] for value in values])
+    return axes, list(zip(*places, strict=True))

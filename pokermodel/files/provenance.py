@@ -1,0 +1,36 @@
+"""The record that stands beside a result file, and says what made it."""
+
+import hashlib
+import json
+import platform
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pokermodel import __version__
+from pokermodel.files.reading import read_bytes
+from pokermodel.files.writing import write_file
+
+FORMAT = 1
+_LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
+
+
+def installed_versions() -> dict[str, str]:
+    versions = {"pokermodel": __version__, "python": platform.python_version()}
+    return versions | {name: version(name) for name in _LIBRARIES}
+
+
+def write_provenance(
+    result: str | PathLike[str],
+    command: str,
+    settings: Mapping[str, Any],
+    inputs: Iterable[str | PathLike[str] | None] | None = None,
+) -> None:
+    """Write `NAME.csv.json` beside `NAME.csv`. `inputs` are the files that were read, such as plugins."""
+    files = [Path(file) for file in inputs or () if file and Path(file).is_file()]
+    hashes = {file.as_posix(): hashlib.sha256(read_bytes(file)).hexdigest() for file in files}
+    record = {"format": FORMAT, "command": command, **settings, "inputs": hashes}
+    text = json.dumps(record | {"versions": installed_versions()}, indent=2, default=str)
+    write_file(f"{result}.json", text + "\n")
