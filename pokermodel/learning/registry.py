@@ -65,11 +65,3 @@ def ignores_mix(learning: str) -> bool:
     """Whether `MIX_IS_IGNORED` holds for this rule."""
     kind = type(parse_rule(learning))
     return vars(next(base for base in kind.__mro__ if "start" in vars(base))).get("_ignores_mix", False)
-
-
-class _ByText(dict[str, type[LearningRule]]):
-    def __missing__(self, text: str) -> type[LearningRule]:
-        return type(parse_rule(text))
-
-
-LEARNING_RULES = _ByText()

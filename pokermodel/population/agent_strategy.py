@@ -1,6 +1,6 @@
-"""How a user's `PokerAgent` subclass with an `act` method takes a strategy's place in a population."""
+"""Users' `PokerAgent` subclasses as a run sees them. One with an `act` takes a strategy's place."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Protocol
 
 from pokermodel.base.errors import StrategyError, warn
 from pokermodel.game.actions import Action
@@ -9,6 +9,25 @@ from pokermodel.strategies.failures import failure, locate_error
 from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
+
+
+class AgentCallbacks(Protocol):
+    """How a run reaches the agents of users' PokerAgent subclasses, which live in a model."""
+
+    agent_class: Any
+
+    def find_agent(self, kind: Any, index: int) -> Any:
+        """The object of this class that acts for the agent in this row."""
+
+    def before_round(self, round: int) -> None:
+        """Called at the start of every round."""
+
+    def after_round(self) -> None:
+        """Called at the end of every round."""
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an agent has asked for the run to end."""
 
 
 class _AgentsOwnPlay(Strategy):

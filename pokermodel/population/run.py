@@ -1,7 +1,7 @@
 """One run of a scenario: the owner of the arrays that the round loop updates."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
 from pokermodel.learning.learners import Learners
-from pokermodel.population.agent_strategy import agent_classes
+from pokermodel.population.agent_strategy import AgentCallbacks, agent_classes
 from pokermodel.population.round import play_rounds, prepare_stacks
 from pokermodel.population.scenario.blinds import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
@@ -25,25 +25,6 @@ from pokermodel.strategies.failures import FAULTS
 from pokermodel.table.lineup import Lineup
 
 _prepare_stacks = compiled(prepare_stacks)
-
-
-class AgentCallbacks(Protocol):
-    """How a run reaches the agents of users' PokerAgent subclasses, which live in a model."""
-
-    agent_class: Any
-
-    def find_agent(self, kind: Any, index: int) -> Any:
-        """The object of this class that acts for the agent in this row."""
-
-    def before_round(self, round: int) -> None:
-        """Called at the start of every round."""
-
-    def after_round(self) -> None:
-        """Called at the end of every round."""
-
-    @property
-    def stopped(self) -> bool:
-        """Whether an agent has asked for the run to end."""
 
 
 class Run:

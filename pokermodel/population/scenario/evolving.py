@@ -12,7 +12,6 @@ from pokermodel.population.scenario.mix import split_items
 from pokermodel.strategies.strategy import Strategy, result_label
 
 NOTHING = "none"
-_EVOLVING = limits.Limit(1_000, "evolving parameters")
 _LARGEST = 2.0**53  # Values are kept as floats, which hold every whole number up to this.
 
 
@@ -45,7 +44,7 @@ def parse_evolve(given: object) -> str:
     if not isinstance(given, str):
         raise InputError(f"evolve must be text like 'threshold.push, threshold.call', not {quote(given)}.")
     names = [item.strip() for item in split_items(given)]
-    _EVOLVING.check(len(names))
+    limits.EVOLVING.check(len(names))
     return NOTHING if list(map(normalise, names)) in ([], [NOTHING]) else ", ".join(names)
 
 
@@ -59,7 +58,7 @@ def evolving_parameters(evolve: str, strategies: Sequence[Strategy]) -> list[Evo
         for place in _entries(owner, strategies):
             parameter = _parameter(place, strategies[place], name)
             found[place, parameter.setting.name] = parameter
-    _EVOLVING.check(len(found))
+    limits.EVOLVING.check(len(found))
     return sorted(found.values(), key=lambda parameter: parameter.strategy)
 
 

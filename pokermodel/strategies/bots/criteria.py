@@ -37,6 +37,7 @@ class _CriterionPlayer(Strategy):
 
     def prepare(self, rules: Rules) -> None:
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
+        counts = counts if any(counts) else (1, 1, 1)  # Values that evolve may all reach 0.
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
         game = game_of(rules)
         self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)

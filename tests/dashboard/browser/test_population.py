@@ -267,3 +267,12 @@ def test_a_large_lattice_and_a_network_play(page):
     expect_round(page, 5)
     press(page, "Download Agents")
     assert downloaded(page, lambda: press(page, "PNG"))[1].startswith(b"\x89PNG")
+
+
+def test_a_learning_rule_has_fields_for_its_parameters_and_shows_its_chances(page):
+    visit(page, "/?seed=2&rounds=9&learning=q-learning(rate=0.5)&play=1")
+    expect_round(page, 9)
+    expect(page.get_by_label("Rate", exact=True)).to_have_value("0.5")
+    for key in ("ArrowRight", "Enter"):
+        page.get_by_role("application").press(key)
+    expect(page.get_by_role("dialog", name="Agent 2")).to_contain_text("bars for its chances")

@@ -9,8 +9,10 @@ from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
 from pokermodel.game.small_decks import card_face
-from pokermodel.learning.registry import LEARNING_RULES
+from pokermodel.learning.registry import parse_rule
+from pokermodel.learning.rule import defines
 from pokermodel.population.replay import LastHand
+from pokermodel.strategies.strategy import is_built_in
 
 Colours = dict[str, str]
 _MOST_DECISIONS = 100
@@ -53,17 +55,16 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
 
 def _weights_and_stack(history: AgentHistory, colours: Colours, learning: str) -> solara.Element:
     row, strategy = history.row, list(colours)[history.row["strategy"]]
-    is_urn = learning.startswith("urn")
-    title = (
-        "Its urn, in marbles"
-        if is_urn
-        else "Its weights"
-        if LEARNING_RULES[learning].draws
-        else "Its confidences"
-    )
+    rule = parse_rule(learning)
+    is_urn = is_built_in(type(rule)) and rule.name.startswith("urn")
+    title = "Its urn, in marbles" if is_urn else "Its weights" if rule.draws else "Its confidences"
+    if defines(type(rule), "choose"):
+        title = "Its weights, with bars for its chances"
     bars = []
-    for (label, colour), weight in zip(colours.items(), history.weights, strict=True):
-        style = f"--colour: {colour}; --part: {weight / (history.weights.sum() or 1):.1%}"
+    for (label, colour), weight, chance in zip(
+        colours.items(), history.weights, history.chances, strict=True
+    ):
+        style = f"--colour: {colour}; --part: {chance / (history.chances.sum() or 1):.1%}"
         figure = f"{weight:,.0f}" if is_urn or weight >= 100 else f"{weight:.2f}"
         bars += [ui.Swatch(label, colour), ui.tag("span", classes="bar", style=style), ui.tag("b", figure)]
     return ui.Stack(

@@ -15,6 +15,7 @@ _POINTS = 200
 class AgentHistory(NamedTuple):
     row: Any  # Its `AgentRow`, now.
     weights: np.ndarray
+    chances: np.ndarray  # What it draws by: the weights again, unless its rule chooses.
     stacks: dict[int, int]  # By round.
     last: LastHand | None
 
@@ -33,6 +34,7 @@ class AgentReplay:
         with self._lock:
             replay = self._replay = self._replay or Replay(self._live)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
+            chances = self._live.learners.chances[agent].copy()
             end = int(row["last_round"]) or self._live.now.round
             if row["unique_id"] != self._unique_id:
                 self._unique_id, self._stacks = row["unique_id"], {}
@@ -46,4 +48,4 @@ class AgentReplay:
                     self._stacks[round] = int(then["stack"])
                 between()
             self._stacks[end] = int(row["stack"])
-            return AgentHistory(row, weights, dict(self._stacks), replay.last_hand(agent, between))
+            return AgentHistory(row, weights, chances, dict(self._stacks), replay.last_hand(agent, between))
