@@ -6,7 +6,7 @@ from benchmarks.helpers.timing import Line, against, rates
 from pokermodel.analysis import solve
 
 _TOLERANCE = 0.001
-_BASELINE, _OURS = "OpenSpiel's CFR+", "`solve`, with its checks and report"
+_BASELINE, _OURS = "OpenSpiel's CFR+", "`solve`"
 _REPEATS = 20
 
 

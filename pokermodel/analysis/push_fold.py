@@ -46,10 +46,10 @@ def solve_push_fold(
         return equilibrium_play(stakes)
 
     stack = whole_chips(stack_bb, chips.big_blind)
-    check_plays(given := parse_strategy(strategy), "push-fold", 2)
+    check_plays(player := parse_strategy(strategy), "push-fold", 2)
     rules = GAMES["push-fold"].rules(chips)
     rules.usual_stack = stack
-    probe = Probe(given, Position.start(rules, stack), samples=_SAMPLES)
+    probe = Probe(player, Position.start(rules, stack), samples=_SAMPLES)
     push, call = probe.run(lambda: _staying(probe))
     return assess(push, call, stakes, exact=probe.exact)
 

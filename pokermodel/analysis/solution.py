@@ -86,19 +86,22 @@ def solve(
     game, unit = game_of(rules), "big blinds" if rules.big_blind else "antes"
     given, iterations = parse_strategy("equilibrium" if strategy is None else strategy), 0
     policy: Policy
+    leaks: dict[str, float] = {}
     if game == "leduc" and strategy is None:
         solver = _solved(
             Position.start(rules, stack), TOLERANCE if tolerance is None else tolerance, progress
         )
-        policy, iterations = solver.policy(), solver.iterations
+        policy, iterations, words, exact = solver.policy(), solver.iterations, "", True
+        gains, value, stderr = solver.replies(), solver.values()[0], 0.0
     elif tolerance is None:
         policy = policy_of(given, rules, stack)
+        reply, first = reply_to(given, policy, FULL_WORK), max(policy.root.spot.actor, 0)
+        gains, exact = [float(reply.gain(first)), float(reply.gain(1 - first))], reply.exact
+        value, stderr = _self_play(given, policy, first)
+        leaks, words = ({}, "") if strategy is None else _leaks(reply, policy.root, unit)
     else:
         raise InputError("A tolerance is only for solving leduc, with no strategy. Leave it out.")
-    reply, first = reply_to(given, policy, FULL_WORK), max(policy.root.spot.actor, 0)
-    value, stderr = _self_play(given, policy, first)
-    lost = max(0.0, float(reply.exploitability) / rules.unit)
-    leaks, words = ({}, "") if strategy is None else _leaks(reply, policy.root, unit)
+    lost = max(0.0, sum(gains) / 2 / rules.unit)
     return Solution(
         game=game,
         strategy=result_label(given),
@@ -107,9 +110,9 @@ def solve(
         value=value / rules.unit,
         value_stderr=stderr / rules.unit,
         exploitability=lost,
-        exact=reply.exact,
-        best_reply_first=float(reply.gain(first)) / rules.unit,
-        best_reply_second=float(reply.gain(1 - first)) / rules.unit,
+        exact=exact,
+        best_reply_first=gains[0] / rules.unit,
+        best_reply_second=gains[1] / rules.unit,
         opening=_opening(policy),
         leaks=leaks,
         advice=words if lost >= _SOUND else "",
@@ -122,7 +125,7 @@ def _solved(root: Position, tolerance: object, progress: Callable[[int, int], No
     solver = Solver(root, deals_of(root.hand.rules))
     while True:
         solver.iterate(min(max(20, solver.iterations // 16), 2_000))
-        if (gap := solver.gap()) <= wanted:
+        if (gap := sum(solver.replies()) / 2) <= wanted:
             return solver
         limits.SOLVER_ITERATIONS.check(
             solver.iterations, advice=f"It reached {gap:.2g}. Raise the tolerance."

@@ -37,6 +37,10 @@ class Node:
         self.children: dict[Step, tuple[Any, Node]] = {}  # With the number that scales the child's range.
 
 
+# Each hand's value after its best raise, the size of that raise, and where each size leads.
+_Raises: TypeAlias = tuple[Vector, NDArray[np.int64], dict[Step, Node]]
+
+
 class BestReply(NamedTuple):
     """The reply in seats 0 and 1. Gains are in chips a hand."""
 
@@ -91,6 +95,7 @@ class _Search:
         self.policy, self.seat, self.sizes = policy, seat, sizes
         self.key = policy.key
         self.known: dict[tuple[Hashable, Range], Node] = {}
+        self.raises: dict[tuple[Hashable, Range], _Raises] = {}
 
     def node(self, position: Position, held: Range) -> Node:
         key = self.key(position), held
@@ -116,13 +121,31 @@ class _Search:
             node.values = blend([scale for scale, _ in below], [child.values for _, child in below], held)
 
     def choose(self, node: Node, position: Position) -> None:
-        actions = position.actions(self.sizes(position) if self.sizes else None)
-        self.policy.spend(3 * len(actions))
-        below = [self.node(position.after(action), node.held) for action in reversed(actions)][::-1]
-        values = np.array([child.values for child in below])
-        best = values.argmax(axis=0)
-        node.values, node.choice = values[best, np.arange(len(best))], np.array(actions)[best]
-        node.children = {actions[place]: (1, below[place]) for place in set(best.tolist())}
+        below = {action: self.node(position.after(action), node.held) for action in position.actions(())}
+        options: list[tuple[Vector, Any]] = [(child.values, action) for action, child in below.items()]
+        if position.spot.raises:
+            values, sizes, raised = self.best_raises(position, node.held)
+            options, below = [*options, (values, sizes)], below | raised
+        node.values, choice = options[0]
+        for values, action in options[1:]:
+            choice, node.values = (
+                np.where(values > node.values, action, choice),
+                np.maximum(values, node.values),
+            )
+        node.choice = choice
+        node.children = {action: (1, below[action]) for action in set(choice.tolist())}
+
+    def best_raises(self, position: Position, held: Range) -> _Raises:
+        """Positions whose largest raises lead to one place share all their raises, and this work."""
+        key = self.key(position.after(position.spot.raises[-1])), held
+        if key not in self.raises:
+            sizes = self.sizes(position) if self.sizes else position.spot.raises
+            self.policy.spend(3 * len(sizes))
+            below = {size: self.node(position.after(size), held) for size in reversed(sizes)}
+            values = np.array([below[size].values for size in sizes])
+            best = np.array(sizes)[values.argmax(axis=0)]
+            self.raises[key] = values.max(axis=0), best, {size: below[size] for size in set(best.tolist())}
+        return self.raises[key]
 
 
 class _Replay(_Search):
@@ -144,4 +167,5 @@ class _Replay(_Search):
         node.choice = planned.choice if planned else np.full(len(node.held.weights), CALL)
         actions = set(node.choice.tolist())
         node.children = {action: (1, self.node(position.after(action), node.held)) for action in actions}
-        node.values = sum(child.values * (node.choice == step) for step, (_, child) in node.children.items())
+        played = [child.values * (node.choice == step) for step, (_, child) in node.children.items()]
+        node.values = np.sum(played, axis=0)

@@ -18,6 +18,8 @@ from pokermodel.game.position import DEALER, Position
 from pokermodel.solving.deals import Deals, Vector
 from pokermodel.solving.policy import TablePolicy
 
+_LEARNING, _REPLYING, _PLAYING = range(3)  # The last two only measure the average policy.
+
 
 class _Arrays(NamedTuple):
     actor: NDArray[np.int64]
@@ -69,12 +71,16 @@ class Solver:
         )
 
     def iterate(self, count: int) -> None:
-        _iterate(self._arrays, self.iterations, count, False)
+        _sweep(self._arrays, self.iterations, count, _LEARNING)
         self.iterations += count
 
-    def gap(self) -> float:
-        """What a best reply with the solver's own actions wins from the average policy, in chips a hand."""
-        return _iterate(self._arrays, 0, 1, True) / 2
+    def replies(self) -> list[float]:
+        """The chips that a best reply in each seat wins from the average policy, with the solver's actions."""
+        return _sweep(self._arrays, 0, 1, _REPLYING).tolist()
+
+    def values(self) -> list[float]:
+        """The chips that each seat earns when the average policy plays itself."""
+        return _sweep(self._arrays, 0, 1, _PLAYING).tolist()
 
     def children(self, node: int) -> range:
         return range(self._first[node], self._first[node + 1])
@@ -98,15 +104,16 @@ class Solver:
 
 
 @compiled
-def _iterate(tree: _Arrays, done: int, count: int, replying: bool) -> float:
-    """Run iterations or, if `replying`, only add up what the best replies win."""
-    won = 0.0
+def _sweep(tree: _Arrays, done: int, count: int, task: int) -> Vector:
+    """Go through the tree `count` times for each seat. Returns what each seat won the last time."""
+    won = np.zeros(2)
     for iteration in range(done + 1, done + count + 1):
         for seat in range(2):
-            _go_down(tree, seat, 0.0 if replying else float(iteration * iteration), replying)
-            _come_up(tree, seat, iteration * math.sqrt(iteration), replying)
+            _go_down(tree, seat, float(iteration * iteration), task)
+            _come_up(tree, seat, iteration * math.sqrt(iteration), task)
+            won[seat] = 0.0
             for hand in range(tree.values.shape[1]):
-                won += tree.values[0, hand]
+                won[seat] += tree.values[0, hand]
     return won
 
 
@@ -125,10 +132,11 @@ def _share_out(amounts: Any, chances: Any, first: int, last: int) -> None:
             chances[child, hand] = max(amounts[child, hand], 0.0) / total if total > 0 else even
 
 
-def _go_down(tree: _Arrays, seat: int, weight: float, replying: bool) -> None:
+def _go_down(tree: _Arrays, seat: int, weight: float, task: int) -> None:
     """Work out how likely the opponent is to come to each node with each hand."""
     reach, chances, played, reached = tree.reach, tree.chances, tree.played, tree.reached
-    hands, amounts = reach.shape[1], tree.played if replying else tree.regrets
+    hands, amounts = reach.shape[1], tree.regrets if task == _LEARNING else tree.played
+    weight = weight if task == _LEARNING else 0.0
     for hand in range(hands):
         reach[0, hand] = 1.0
     reached[0] = True
@@ -150,7 +158,7 @@ def _go_down(tree: _Arrays, seat: int, weight: float, replying: bool) -> None:
             reached[child] = held > 0
 
 
-def _come_up(tree: _Arrays, seat: int, age: float, replying: bool) -> None:
+def _come_up(tree: _Arrays, seat: int, age: float, task: int) -> None:
     """Work out each hand's value at each node, and the regrets for the seat's own moves."""
     reach, chances, values, regrets, matrices = (
         tree.reach,
@@ -165,7 +173,7 @@ def _come_up(tree: _Arrays, seat: int, age: float, replying: bool) -> None:
             continue
         first, last, ours = tree.first[node], tree.first[node + 1], tree.actor[node] == seat
         for hand in range(hands):
-            values[node, hand] = -math.inf if ours and replying else 0.0
+            values[node, hand] = -math.inf if ours and task == _REPLYING else 0.0
         if first == last:
             matrix, stake = tree.matrix[node], tree.stakes[seat, node]
             for other in range(hands):
@@ -174,7 +182,7 @@ def _come_up(tree: _Arrays, seat: int, age: float, replying: bool) -> None:
                     for hand in range(hands):
                         values[node, hand] += amount * matrices[matrix, other, hand]
         for child in range(first, last):
-            if ours and replying:
+            if ours and task == _REPLYING:
                 for hand in range(hands):
                     values[node, hand] = max(values[node, hand], values[child, hand])
             elif ours:
@@ -183,7 +191,7 @@ def _come_up(tree: _Arrays, seat: int, age: float, replying: bool) -> None:
             elif tree.reached[child]:
                 for hand in range(hands):
                     values[node, hand] += values[child, hand]
-        for child in range(first, last if ours and not replying else first):
+        for child in range(first, last if ours and task == _LEARNING else first):
             for hand in range(hands):
                 regret = regrets[child, hand] + values[child, hand] - values[node, hand]
                 regrets[child, hand] = regret * (kept if regret > 0 else 0.5)

@@ -127,14 +127,17 @@ def weigh_moves(table: Span[int], blinds: float, hand: Hand, hand_class: int, we
     if is_last:
         last_size = _place(hand, hand.moves[opened + 1].bet, hand.bet, LAST_STEPS)
     stack = _stack_place(hand.effective_stack / hand.rules.entry)
-    for corner in range(16):
+    between = (
+        int(blinds % 1 > 0) + 2 * int(stack % 1 > 0) + 4 * int(size % 1 > 0) + 8 * int(last_size % 1 > 0)
+    )
+    for corner in range(between + 1):  # Each of its four bits picks the point below or the one above.
+        if corner & between != corner:
+            continue
         at_blinds, by_blinds = _nearest(blinds, corner & 1)
         at_stack, by_stack = _nearest(stack, corner >> 1 & 1)
         at_size, by_size = _nearest(size, corner >> 2 & 1)
         at_last, by_last = _nearest(last_size, corner >> 3)
         reach = by_blinds * by_stack * by_size * by_last
-        if reach == 0:
-            continue
         start = (at_blinds * len(STACKS) + at_stack) * ROWS * CLASS_COUNT + hand_class
         row = turn_row(line, at_size) if count else 0
         if line != BIG_BLIND_LINE:
