@@ -99,13 +99,18 @@ def chart_at(
     policy = policy_of(parse_strategy(strategy), *set_up(game, stack_bb, settings))
     position = policy.root
     for step in steps:
-        actor = position.spot.actor
-        if step not in (policy.deals.board_cards if actor == DEALER else position.actions() * (actor >= 0)):
+        if not _is_legal(step, position, policy):
             raise InputError(f"{quote(step)} cannot follow {list(position.history)}.")
         position = position.after(step)
     if position.spot.actor < 0:
         raise InputError(f"Nobody is to act after {list(position.history)}.")
     return chart_of(policy, position)
+
+
+def _is_legal(step: object, position: Position, policy: Policy) -> bool:
+    if position.spot.actor == DEALER:
+        return step in policy.deals.board_cards
+    return position.spot.actor >= 0 and isinstance(step, int) and position.nearest(step) == step
 
 
 def chart_of(policy: Policy, position: Position) -> Chart:

@@ -18,7 +18,7 @@ from pokermodel.game.rules import Rules, game_of
 from pokermodel.solving.best_reply import FULL_WORK, BestReply
 from pokermodel.solving.cfr import Solver
 from pokermodel.solving.deals import deals_of
-from pokermodel.solving.leaks import advice, losses
+from pokermodel.solving.leaks import advice, losses, telling_raises
 from pokermodel.solving.payoffs import gains_by_hand
 from pokermodel.solving.policy import Policy, TooLargeError
 from pokermodel.solving.preflop_policy import preflop_policy
@@ -167,7 +167,7 @@ def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float
     dealt = reply.deals.by_class(reply.deals.pairs[()].sum(axis=1))
     leaks = dict(zip(reply.deals.names, np.round(short / dealt / rules.unit, 10).tolist(), strict=True))
     costs = {name: leak * often for (name, leak), often in zip(leaks.items(), dealt, strict=True)}
-    return leaks, advice(costs, endings, rules.unit, unit)
+    return leaks, advice(costs, endings, telling_raises(reply), rules.unit, unit)
 
 
 def _equilibrium(rules: Rules, root: Position) -> Policy:

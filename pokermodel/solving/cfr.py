@@ -75,7 +75,7 @@ class Solver:
         self.iterations += count
 
     def replies(self) -> list[float]:
-        """The chips that a best reply in each seat wins from the average policy, with the solver's actions."""
+        """The chips that a best reply in each seat wins from the average policy, by these actions."""
         return _sweep(self._arrays, 0, 1, _REPLYING).tolist()
 
     def values(self) -> list[float]:

@@ -5,10 +5,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel.game.actions import Kind
+from pokermodel.game.actions import CALL, Kind
 from pokermodel.game.hand import NOBODY
 from pokermodel.solving.best_reply import BestReply, Node
 from pokermodel.solving.deals import Vector
+
+_TELLING = 0.1  # A range of fewer hands than this share is as good as shown.
 
 
 class Ending(NamedTuple):
@@ -63,18 +65,31 @@ def _ending(node: Node, reply_seat: int) -> str:
     return "checks"
 
 
-def advice(leaks: dict[str, float], endings: dict[str, Ending], unit: int, units: str) -> str:
+def telling_raises(reply: BestReply) -> float:
+    """The share of hands in which it opens with a raise so rare that the size nearly names its cards."""
+    dealt, share = reply.deals.pairs[()].sum(axis=1), 0.0
+    for seat, root in enumerate(reply.roots):
+        for action, (scale, child) in root.children.items() if root.spot.actor == 1 - seat else ():
+            if action > CALL and (held := float(dealt @ child.held.weights)) < _TELLING:
+                share += scale * held
+    return share
+
+
+def advice(costs: dict[str, float], endings: dict[str, Ending], telling: float, unit: int, units: str) -> str:
     """The costliest ending and the costliest hands, in words. `unit` is the chips in one of the `units`."""
     name, (chance, gain, staked) = min(endings.items(), key=lambda item: item[1].gain)
-    often, cost = f"in {chance:.0%} of hands", f"{-gain / unit:.2f} {units} a hand"
-    wins = (
-        f"it wins {(1 + gain / staked) / 2:.0%} of the chips at stake in those showdowns, which costs {cost}"
-    )
+    often, cost = f"in {chance:.0%} of hands", f"which costs {-gain / unit:.2f} {units} a hand"
+    wins = f"it then wins {(1 + gain / (staked or 1)) / 2:.0%} of the pot on average, {cost}"
     finding = {
-        "folds": f"The reply makes it fold {often}, which costs {cost}: defend with more hands.",
+        "folds": f"The reply makes it fold {often}, {cost}: defend with more hands.",
         "calls": f"It calls the last raise {often}, and {wins}: fold more hands when the raise is large.",
-        "is called": f"The reply calls its last raise {often}, and {wins}: raise less with hands that only "
-        "better ones will call.",
+        "is called": f"Its last raise is called {often}, and {wins}: raise less with hands that only better "
+        "ones will call.",
     }.get(name, f"The betting ends with a check {often}, and {wins}: bet more of the strong hands.")
-    worst = sorted(leaks, key=lambda hand: -leaks[hand])[: 5 if len(leaks) > 13 else 1]
+    if telling > _TELLING:
+        return (
+            f"{finding} The size of its opening raise gives its cards away in {telling:.0%} of hands: "
+            "use one size for many hands."
+        )
+    worst = sorted(costs, key=lambda hand: -costs[hand])[: 5 if len(costs) > 13 else 1]
     return f"{finding} It falls furthest short of the equilibrium with {', '.join(worst)}."

@@ -55,6 +55,7 @@ def test_each_seat_at_fifty_big_blinds():
         ("always-fold", "makes it fold in 100% of hands"),
         ("always-call", "fold more hands"),
         ("bluffer", "raise less"),
+        ("rational", "gives its cards away"),
     ],
 )
 def test_the_advice_names_the_fault(strategy, words):

@@ -42,7 +42,7 @@ _SOURCES = {"push-fold": Source.PUSH_FOLD_GRID, "preflop": Source.PREFLOP_GRID, 
 class _EquilibriumPlayer(Strategy):
     games = SOLVED_GAMES
     most_seats = 2
-    source: Source = Source.KUHN_TABLE
+    source: Source = Source.PUSH_FOLD_GRID  # The one that needs no preparing.
     stored: Span[int]  # The preflop grid, or a playbook's links.
     chances: Span[float]
     roots: Span[int]

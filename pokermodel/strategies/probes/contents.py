@@ -20,6 +20,7 @@ import numpy as np
 
 from pokermodel._compile import Struct
 from pokermodel._compile.fingerprint import is_ours, names_in
+from pokermodel.strategies.fields import overridden_methods
 from pokermodel.strategies.probes.draws import Draw
 from pokermodel.strategies.strategy import Strategy
 
@@ -105,6 +106,8 @@ def _parts(value: Any, names: tuple[str, ...]) -> list[Any] | None:
         return [value.__name__, value.__self__]
     if isinstance(value, classmethod | staticmethod | property | partial | CellType):
         return [getattr(value, part, None) for part in ("__func__", "fget", "func", "args", "cell_contents")]
+    if isinstance(value, Strategy) and overridden_methods(type(value)) != ["act"]:
+        return [type(value), vars(value)]  # Unlike the other built-in ones, it reads what it wrote earlier.
     if isinstance(value, SimpleNamespace) or _is_users(type(value)):
         slots = [getattr(value, slot, None) for slot in getattr(value, "__slots__", ())]
         return [type(value), getattr(value, "__dict__", None), slots]

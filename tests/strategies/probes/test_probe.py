@@ -14,7 +14,7 @@ from pokermodel import InputError, PokerAgent, match
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.rules import GAMES
-from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to
+from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, strategy_class
 from pokermodel.strategies.probes.draws import Dice
 from pokermodel.strategies.strategy import DEFINED
 
@@ -77,6 +77,11 @@ MEMORIES = {
     "a global": lambda: player(lambda self, view: count_in(HANDS_PLAYED)),
     "a closure": lambda: player(closure()),
     "a default": lambda: player(lambda self, view, held=[0]: count_in(held)),
+    "a strategy that it holds": lambda: player(
+        lambda self, view: CALL,
+        prepare=preparing(inner=strategy_class("one-choice-random")),
+        deal=lambda self, view: self.inner.deal(view),
+    ),
     "rare dice": lambda: player(lambda self, view: CALL if random.random() < 1e-9 else FOLD),
     "dice in prepare": lambda: player(lambda self, view: CALL, prepare=preparing(mood=random.random)),
 }
