@@ -20,6 +20,7 @@ USES = [
     "study dynamics --quick --out study",
     "match rational bluffer --game limit --hands 10 --phh hands.phhs",
     "replay hands.phhs",
+    "stats hands.phhs",
     "equity AsKs QdQc",
     "decide kuhn",
     "solve push-fold --stack-bb 10",

@@ -29,6 +29,7 @@ COMMANDS: tuple[str, ...] = (
     "list",
     "equity",
     "replay",
+    "stats",
     "decide",
     "analyze",
     "solve",

@@ -1,6 +1,9 @@
 """`pokermodel replay`: hand histories, played through the engine."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -11,11 +14,17 @@ from pokermodel.cli.output import JsonFlag, print_json, print_message
 if TYPE_CHECKING:
     from pokermodel.game.records import HandRecord
 
+HistoryFiles = Annotated[
+    list[str],
+    typer.Argument(metavar="FILE...", help="PHH, text from PokerStars, GGPoker or PartyPoker, or ACPC logs."),
+]
+
 
 def replay(
-    files: Annotated[list[str], typer.Argument(metavar="FILE...", help="Hand histories: .phh or .phhs.")],
+    files: HistoryFiles,
     section: Annotated[
-        str | None, typer.Option(metavar="N", help="Only the hand with this heading in a .phhs file.")
+        str | None,
+        typer.Option(metavar="N", help="Only the hand with this heading, or this number at its site."),
     ] = None,
     actions: Annotated[
         bool | None,
@@ -27,50 +36,72 @@ def replay(
     ] = None,
     json: JsonFlag = False,
 ) -> None:
-    """Replay PHH hand histories, checking every action."""
+    """Replay hand histories, checking every action."""
     from pokermodel.game.histories.reader import place_of
+    from pokermodel.game.histories.skipping import reason_of, reasons_text
     from pokermodel.game.histories.story import stacks_text, story
 
-    played = failed = 0
+    played, failed = 0, Counter[str]()
     for file in files:
         for hand, alone in _hands(file, section):
             if isinstance(hand, InputError):
-                failed += 1
+                failed[reason_of(hand)] += 1
                 print_message(f"Error: {hand}")
                 continue
             played += 1
+            if hand.disagreement:
+                print_message(f"Warning: {place_of(file, hand.section)}: {hand.disagreement}")
             if json:
                 print_json(_as_json(file, hand))
             elif actions or (actions is None and alone and len(files) == 1):
                 print(("\n" if played > 1 else "") + f"{place_of(file, hand.section)}\n{story(hand)}")
             else:
                 print(f"{place_of(file, hand.section)}: {stacks_text(hand)}")
-    if played and played + failed > 1 and not json:
-        print_message(f"Replayed {played:,}" + (f"; {failed:,} failed." if failed else " hands."))
+    if played and played + failed.total() > 1 and not json:
+        rest = f"; {failed.total():,} failed: {reasons_text(failed)}." if failed else " hands."
+        print_message(f"Replayed {played:,}{rest}")
     if failed:
         raise typer.Exit(2)
 
 
 def _hands(file: str, wanted: str | None) -> Iterator[tuple["HandRecord | InputError", bool]]:
     """Each hand or error, and whether it is the only one."""
-    from pokermodel.files.reading import read_bytes
-    from pokermodel.game.histories.reader import each_hand, section_name, sections
+    from pokermodel.game.histories.notation import section_name
+    from pokermodel.game.histories.reader import each_hand, file_sections
+    from pokermodel.game.histories.skipping import SkippedError
 
-    try:
-        tables = sections(read_bytes(file), file)
-    except InputError as error:
-        yield error, True
-        return
+    tables = file_sections(file)
     if wanted is not None:
-        tables = [(name, table) for name, table in tables if name == section_name(wanted.strip())]
-        if not tables:
-            yield InputError(f"{file}: there is no section {quote(wanted)}."), True
-    for hand in each_hand(tables, file):
-        yield hand, len(tables) == 1
+        tables = ((name, table) for name, table in tables if name == section_name(wanted.strip()))
+    try:
+        if not (first := list(islice(tables, 2))):
+            raise InputError(f"{file}: there is no section {quote(wanted)}.")
+        for hand in each_hand(chain(first, tables), file):
+            yield hand, len(first) == 1
+    except InputError as error:
+        yield SkippedError(str(error), "as a whole file"), True
 
 
 def _as_json(file: str, hand: "HandRecord") -> dict[str, object]:
-    stacks = [int(stack) if stack == int(stack) else float(stack) for stack in hand.stacks]
-    line: dict[str, object] = {"file": file, "section": hand.section, "stacks": stacks}
+    """The fields after `stacks` are there only where they have something to say."""
     unlimited = [player.unlimited for player in hand.players]
-    return line | {"unlimited": unlimited} if any(unlimited) else line
+    more = {
+        "unlimited": any(unlimited) and unlimited,
+        "players": "_site" in hand.fields and [player.strategy for player in hand.players],
+        "finishing_stacks": (hand.net != hand.gains or "_site" in hand.fields)
+        and _numbers(hand.finishing_stacks),
+        "rake": json_number(hand.rake),
+        "unfinished": bool(hand.unfinished),
+        "unknown": hand.unknown,
+        "disagreement": hand.disagreement,
+    }
+    line = {"file": file, "section": hand.section, "stacks": _numbers(hand.stacks)}
+    return line | {key: value for key, value in more.items() if value}
+
+
+def json_number(amount: int | Decimal) -> int | float:
+    return int(amount) if amount == int(amount) else float(amount)
+
+
+def _numbers(amounts: Iterable[int | Decimal]) -> list[int | float]:
+    return list(map(json_number, amounts))

@@ -47,7 +47,7 @@ def decode(data: bytes, place: str, *, check_names: bool = False) -> str:
     Almost any bytes are valid Windows-1252. `check_names` refuses those that make no Western words.
     """
     limits.FILE_BYTES.check(len(data), place)
-    for encoding in _likely_encodings(data):
+    for encoding in likely_encodings(data):
         try:
             text = data.decode(encoding)
         except UnicodeDecodeError:
@@ -63,7 +63,7 @@ def decode(data: bytes, place: str, *, check_names: bool = False) -> str:
     raise InputError(f"{place}: this is not a text file, or its encoding is unknown. Save it as UTF-8 text.")
 
 
-def _likely_encodings(data: bytes) -> list[str]:
+def likely_encodings(data: bytes) -> list[str]:
     for mark, encoding in _MARKS:
         if data.startswith(mark):
             return [encoding]

@@ -22,6 +22,7 @@ class Explanation(NamedTuple):
 
 
 _UNEXPLAINED = Explanation("")
+_CENT = Decimal("0.01")
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class DecisionRecord:
     bet: int  # The player's chips on this street, afterwards.
     call: int
     pot: int
-    equity: float  # NaN in a hand from a file,
-    explanation: Explanation  # which has no explanations either.
+    equity: float  # NaN where a file does not give the player's cards.
+    explanation: Explanation  # Empty in a hand from a file.
 
 
 def decision_of(
@@ -78,8 +79,13 @@ class HandRecord:
     board: tuple[int, ...]
     decisions: tuple[DecisionRecord, ...]
     chip: Decimal = Decimal(1)
-    section: int | str | None = None  # Its table in a .phhs file.
+    section: int | str | None = None  # Its table in a .phhs file, or a site's number for it.
     fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.
+    other_boards: tuple[tuple[int, ...], ...] = ()  # Where the board was run more than once.
+    reported: tuple[Decimal, ...] | None = None  # The file's own gains, where they are believed.
+    disagreement: str = ""  # How the file's result differs from the play's, other than by a rake.
+    unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
+    unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
 
     def amount(self, chips: int) -> int | Decimal:
         """What these chips are worth."""
@@ -87,13 +93,30 @@ class HandRecord:
 
     @property
     def gains(self) -> tuple[int | Decimal, ...]:
-        """What each player won or lost."""
+        """What each player won or lost by the play, before any rake that a site took."""
         return tuple(self.amount(player.gain) for player in self.players)
 
     @property
     def stacks(self) -> tuple[int | Decimal, ...]:
         """What each player ends with. An unlimited stack counts from zero, so it gives the gain."""
         return tuple(self.amount(p.gain + (0 if p.unlimited else p.stack)) for p in self.players)
+
+    @property
+    def net(self) -> tuple[int | Decimal, ...]:
+        """What each player won or lost after all rake: the file's own result, or else `gains`."""
+        return self.reported or self.gains
+
+    @property
+    def finishing_stacks(self) -> tuple[int | Decimal, ...]:
+        """`stacks`, after all rake."""
+        pairs = zip(self.players, self.net, strict=True)
+        return tuple(net + (0 if player.unlimited else self.amount(player.stack)) for player, net in pairs)
+
+    @property
+    def rake(self) -> int | Decimal:
+        """What the house took."""
+        taken = 0 if self.unfinished else -sum(self.net)
+        return taken if taken >= min(self.chip, _CENT) else 0
 
     def stakes(self) -> list[int]:
         """The chips that each player put in, with any that nobody matched."""
@@ -105,6 +128,10 @@ class HandRecord:
     def folded(self) -> set[int]:
         """The seats that folded."""
         return {decision.seat for decision in self.decisions if decision.kind == Kind.FOLD}
+
+    def in_doubt(self) -> set[int]:
+        """The seats whose result is `unknown`."""
+        return set(range(len(self.players))) - self.folded() if self.unknown else set()
 
 
 def with_names(hand: HandRecord, names: Sequence[str]) -> HandRecord:

@@ -1,1 +1,1 @@
-"""Hand histories in the PHH format."""
+"""Hand histories: PHH, and poker sites' own text, which `sites` turns into PHH's fields."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 
-from pokermodel.base.errors import InputError, quote
-from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import card_text, cards_text, mask_of
-from pokermodel.cards.evaluator import evaluate
+from pokermodel._compile import Array, array
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import card_text, cards_text
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.betting import (
     has_next_street,
@@ -15,44 +15,52 @@ from pokermodel.game.betting import (
     seat_stacks,
     take_action,
 )
-from pokermodel.game.deck import FULL_BOARD, Deck
-from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.deck import FULL_BOARD, board_size_on
+from pokermodel.game.hand import NOBODY, Hand, Player
 from pokermodel.game.histories.notation import PhhAction
+from pokermodel.game.histories.payout import HOLE, Cards, pay_out
+from pokermodel.game.histories.results import Showdown
 from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
-from pokermodel.game.pots import settle
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Sizing
 
-_HOLE = 2
 _FLOP = 3
 
 
-def play_actions(setup: HandSetup) -> HandRecord:
-    """The finished hand, or an InputError that names the action at fault."""
+def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
+    """The hand as far as it goes, or an InputError that names the action at fault."""
     dealer = _Dealer(setup)
     for number, text, step in setup.steps:
-        with at_action(number, text):
+        try:
             dealer.play(step)
-    if awaited := dealer.awaited():
-        last = f" after action {setup.steps[-1][0]}, {quote(setup.steps[-1][1])}" if setup.steps else ""
-        raise InputError(f"unfinished{last}: {awaited}.")
+        except InputError as error:
+            raise at_action(number, text, error) from None
     return dealer.finish()
+
+
+class _FullTable(Hand):
+    """A hand with room for more players than a simulation seats. It is never compiled."""
+
+    players: Array[Player] = array(limits.HISTORY_SEATS.most)
 
 
 class _Dealer:
     def __init__(self, setup: HandSetup) -> None:
-        self.setup, self.hand = setup, Hand(rules=setup.rules)
+        self.setup, self.hand = setup, _FullTable(rules=setup.rules)
         self.seats = range(len(setup.stacks))
-        seat_stacks(self.hand, [stack or UNLIMITED for stack in setup.stacks])
+        seat_stacks(self.hand, [min(stack or UNLIMITED, setup.betting_cap) for stack in setup.stacks])
         self.players = list(self.hand.players)[: self.hand.seats]
         self.antes, self.blinds = self._post_antes(), self._post_blinds()
         self.dealt = [0 for _ in self.seats]
-        self.holes: list[list[int]] = [[] for _ in self.seats]
-        self.board: list[int] = []
-        self.shown: dict[int, set[int]] = {}
-        self.mucked: list[int] = []
+        self.cards = Cards([[] for _ in self.seats])
+        self.holes, self.shown, self.mucked = self.cards.holes, self.cards.shown, self.cards.mucked
         self.acted: set[int] = set()  # On this street.
         self.decisions: list[DecisionRecord] = []
+
+    @property
+    def board(self) -> list[int]:
+        """The run of the board that is being dealt."""
+        return self.cards.boards[-1]
 
     def _post_antes(self) -> list[int]:
         owed = [min(ante, player.stack) for ante, player in zip(self.setup.antes, self.players, strict=True)]
@@ -83,7 +91,7 @@ class _Dealer:
             raise InputError(f"there are only {len(self.seats)} players.")
         if step.verb == "dh":
             self._deal_hole(step)
-        elif min(self.dealt) < _HOLE:
+        elif min(self.dealt) < HOLE:
             raise InputError(f"{self.awaited()}.")
         elif step.verb == "db":
             self._deal_board(step)
@@ -94,7 +102,7 @@ class _Dealer:
 
     def awaited(self) -> str:
         """What must happen next, or nothing if the hand is over."""
-        if min(self.dealt) < _HOLE:
+        if min(self.dealt) < HOLE:
             return f"p{self.dealt.index(min(self.dealt)) + 1} has yet to be dealt two cards"
         if self.hand.actor != NOBODY:
             return f"it is p{self.hand.actor + 1}'s turn"
@@ -102,7 +110,8 @@ class _Dealer:
             return ""
         if len(self.board) < FULL_BOARD:
             return f"the {({0: 'flop', 3: 'turn', 4: 'river'})[len(self.board)]} has yet to be dealt"
-        if silent := [seat for seat in contenders if seat not in self.shown]:
+        silent = [seat for seat in contenders if seat not in self.shown]
+        if len(silent) == len(contenders):  # Once one has shown, the others' silence is a muck.
             return f"p{silent[0] + 1} has yet to show or muck"
         return ""
 
@@ -114,25 +123,32 @@ class _Dealer:
 
     def _check_unseen(self, cards: Iterable[int]) -> None:
         for card in cards:
-            if card in self.board or any(card in hole for hole in self.holes):
+            if any(card in seen for seen in self.cards.boards + self.holes):
                 raise InputError(f"the card {card_text(card)} appears twice in the hand.")
 
     def _deal_hole(self, step: PhhAction) -> None:
-        if self.dealt[step.seat] + step.size > _HOLE:
+        if self.dealt[step.seat] + step.size > HOLE:
             raise InputError(f"p{step.seat + 1} would have more than two cards.")
         self._check_unseen(step.cards)
         self.dealt[step.seat] += step.size
         self.holes[step.seat] += step.cards
 
     def _deal_board(self, step: PhhAction) -> None:
-        if self.hand.actor != NOBODY or self.hand.live == 1 or len(self.board) == FULL_BOARD:
+        if not (self.decisions or self.board or any(self.blinds)):  # A bomb pot starts on the flop.
+            self.hand.actor = NOBODY
+        if self.hand.actor != NOBODY or self.hand.live == 1:
             raise self._refuse()
+        if len(self.board) == FULL_BOARD:  # Players who were all-in run the rest of the board again.
+            common = board_size_on(self.decisions[-1].street) if self.decisions else 0
+            if self.hand.able > 1 or common == FULL_BOARD:
+                raise self._refuse()
+            self.cards.boards.append(self.board[:common])
         if step.size != (1 if self.board else _FLOP):
             raise InputError("the flop is three cards, and the turn and river are one each.")
         if len(step.cards) < step.size:
             raise InputError("unsupported: the board has unknown cards.")
         self._check_unseen(step.cards)
-        self.board += step.cards
+        self.board.extend(step.cards)
         self.acted.clear()
         if has_next_street(self.hand):
             next_street(self.hand)
@@ -188,42 +204,46 @@ class _Dealer:
             if seat in contenders and len(contenders) > 1 and not self.shown.get(seat):
                 self.mucked.append(seat)
             return
-        if step.verb == "sm" and step.size != _HOLE:
+        if step.verb == "sm" and step.size != HOLE:
             raise InputError("a player shows two cards. Write ?? for one that stays hidden.")
         new = [card for card in step.cards if card not in hole]
-        if len(hole) + len(new) > _HOLE:
+        if len(hole) + len(new) > HOLE:
             raise InputError(f"p{seat + 1} holds {cards_text(hole)}.")
         self._check_unseen(new)
         hole += new
         self.shown.setdefault(seat, set()).update(step.cards if step.verb == "sm" else hole)
 
-    def _value(self, seat: int) -> int:
-        """A later muck beats an earlier one, and any hand beats a muck. Hidden cards do not play."""
-        if seat in self.mucked:
-            return 1 + self.mucked.index(seat)
-        cards = [*self.board, *self.shown.get(seat, ())]
-        return MOST_SEATS + (evaluate(mask_of(cards)) if len(self.board) == FULL_BOARD else 1)
+    def finish(self) -> tuple[HandRecord, Showdown]:
+        setup, cards, contenders, unfinished = self.setup, self.cards, self._contenders(), self.awaited()
+        unit, puts = 1, [player.put for player in self.players]
+        if not unfinished:
+            highest = max(puts[seat] for seat in contenders)
+            for seat in self.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
+                self.players[seat].folded = puts[seat] <= highest
+            unit = pay_out(self.hand, cards, setup.bet_unit)
+        pots = ([seat for seat in contenders if puts[seat] >= puts[least]] for least in contenders)
+        record = HandRecord(
+            setup.rules,
+            tuple(map(self._player, self.seats)),
+            tuple(cards.boards[0]),
+            tuple(self.decisions),
+            setup.chip,
+            other_boards=tuple(map(tuple, cards.boards[1:])),
+            unfinished=unfinished,
+            unknown=not unfinished and any(map(cards.leave_doubt, pots)),
+        )
+        return record, self._showdown(puts, contenders, unit)
 
-    def finish(self) -> HandRecord:
-        highest = max(self.players[seat].put for seat in self._contenders())
-        for seat in self.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
-            self.players[seat].folded = self.players[seat].put <= highest
-        self._settle()
-        setup, players = self.setup, tuple(map(self._player, self.seats))
-        return HandRecord(setup.rules, players, tuple(self.board), tuple(self.decisions), setup.chip)
-
-    def _settle(self) -> None:
-        """A pot made of whole amounts is split in whole amounts, though the stacks may hold cents."""
-        hand, values, unit = self.hand, Deck().values, self.setup.bet_unit
-        if any(player.put % unit for player in self.players) or hand.dead % unit:
-            unit = 1
-        hand.dead //= unit
-        for seat, player in enumerate(self.players):
-            values[seat] = self._value(seat)
-            player.put //= unit
-        settle(hand, values)
-        for player in self.players:
-            player.put, player.won = player.put * unit, player.won * unit
+    def _showdown(self, puts: list[int], contenders: list[int], unit: int) -> Showdown:
+        hand, second = self.hand, sorted(puts)[-2]
+        matched = [min(put, second) for put in puts]
+        dead = [0 if self.setup.trims_antes else ante for ante in self.antes]
+        betting_is_over = hand.actor == NOBODY and not (has_next_street(hand) and hand.able > 1)
+        claims = [0 for _ in self.seats]
+        for seat in contenders if betting_is_over else ():
+            claims[seat] = sum(dead) + sum(min(put, matched[seat]) for put in matched)
+        stakes = [put + ante for put, ante in zip(matched, dead, strict=True)]
+        return Showdown(stakes, claims, set(filter(self.cards.hides, contenders)), unit)
 
     def _player(self, seat: int) -> PlayerRecord:
         setup, player = self.setup, self.players[seat]

@@ -2,16 +2,20 @@
 
 import re
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import parse_cards, plain_spelling
 
+Section = int | str | None  # A hand's heading in a .phhs file, or a site's number for it.
 VERSION = 1  # Of the fields that we add, whose names start with an underscore.
 STANDARD_CAP = 4  # PHH has no field for it: a limit street has four bets or raises, blinds aside.
 
 _AMOUNT = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?(e[+-]?\d{1,4})?|\.\d+", re.ASCII)
+_LONGEST_KEPT = 30
+_NOISE = Decimal("1e-14")  # The error that a few sums of floats leave, as a share of the amount.
 _PLAYER = re.compile(r"p[1-9]\d{0,2}", re.ASCII)
 
 
@@ -29,6 +33,11 @@ def parse_step(text: object) -> PhhAction | None:
     """An action, or None for one that is empty or only a comment. `sm -` has the verb "sm -"."""
     if not isinstance(text, str):
         raise InputError("an action is text in quotes, such as 'p1 cc'.")
+    return _parse_step(text) if len(text) < _LONGEST_KEPT else _parse_step.__wrapped__(text)
+
+
+@lru_cache(maxsize=16_384)  # Most actions come again and again.
+def _parse_step(text: str) -> PhhAction | None:
     match text.partition("#")[0].lower().split():
         case []:
             return None
@@ -63,11 +72,25 @@ def _with_cards(step: PhhAction, words: list[str]) -> PhhAction:
     return step._replace(cards=known, size=len(known) + text.count("??"))
 
 
-def check_amount(amount: Decimal, what: str) -> Decimal:
-    """Refuse a finite amount that is too large or too fine to count in whole chips."""
-    if amount.copy_abs() > limits.CHIPS.most:
+def section_name(key: str) -> int | str:
+    return int(key) if key.isascii() and key.isdigit() and len(key) < 19 else key
+
+
+def check_amount(amount: int | Decimal, what: str) -> Decimal:
+    """A finite amount without any noise from floats, unless it is too large or fine to count in chips.
+
+    >>> check_amount(Decimal("0.30000000000000004"), "the bet")
+    Decimal('0.3')
+    """
+    if not -limits.CHIPS.most <= amount <= limits.CHIPS.most:  # A long int takes quadratic time to convert.
         raise InputError(f"{what} is too large: the limit is {limits.CHIPS.most:,}.")
-    limits.AMOUNT_PLACES.check(decimal_places(amount), what)
+    if isinstance(amount, int):
+        return Decimal(amount)
+    if (places := decimal_places(amount)) > limits.AMOUNT_PLACES.most:
+        near = round(amount, limits.AMOUNT_PLACES.most)
+        if abs(amount - near) <= _NOISE * max(abs(near), 1000):
+            return Decimal(f"{near.normalize():f}")
+        limits.AMOUNT_PLACES.check(places, what)
     return amount
 
 

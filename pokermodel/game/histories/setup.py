@@ -1,10 +1,10 @@
 """The fields of one hand in a file, checked and turned into whole chips."""
 
 import difflib
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from pokermodel.base import limits
@@ -19,11 +19,13 @@ from pokermodel.game.histories.notation import (
     decimal_places,
     parse_step,
 )
+from pokermodel.game.histories.skipping import other_variant
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules, Sizing, Stakes
 
-UNLIMITED = limits.CHIPS.most  # Stands for a stack of `inf`. Nine of them fit in 64 bits.
+UNLIMITED = limits.CHIPS.most  # Stands for a stack of `inf`.
 _VARIANTS = {"NT": "no-limit", "FT": "limit"}
 _CENTS = 2
+_MOST_SEATS = limits.HISTORY_SEATS.most
 
 
 @dataclass(frozen=True)
@@ -37,21 +39,19 @@ class HandSetup:
     names: list[str]
     agents: list[int]
     stacks: list[int | None]  # None is unlimited.
+    betting_cap: int  # The most that a player can put in.
     antes: list[int]
     trims_antes: bool
     blinds: list[int]  # A negative one is a newcomer's post, which does not move the first turn.
     steps: list[tuple[int, str, PhhAction]]  # Each with its number and text.
 
 
-@contextmanager
-def at_action(number: int, text: object) -> Iterator[None]:
-    """Name the action in any error."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"action {number}, {quote(text)}: {error}") from None
+def at_action(number: int, text: object, error: InputError) -> InputError:
+    """The error, with the action that caused it."""
+    return InputError(f"action {number}, {quote(text)}: {error}")
 
 
+@lru_cache(maxsize=256)
 def plain_key(key: str) -> str:
     return normalise(key).replace("-", "_")
 
@@ -69,7 +69,7 @@ def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
 def read_setup(fields: Mapping[str, Any]) -> HandSetup:
     game = _game(fields)
     stacks = _amounts(fields, "starting_stacks", None, unlimited=True)
-    seats, most = len(stacks), GAMES[game].most_seats
+    seats, most = len(stacks), _MOST_SEATS if GAMES[game].most_seats == MOST_SEATS else 2
     if not 2 <= seats <= most:
         raise InputError(f"unsupported: starting_stacks has {seats} players, and a table seats 2 to {most}.")
     if min(stacks) == 0:
@@ -80,8 +80,9 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
         antes, blinds = antes[::-1], blinds[::-1]
     sizes = [_bet_size(fields, key) for key in (["small_bet", "big_bet"] if game == "limit" else ["min_bet"])]
     steps = _steps(fields)
-    bets = [*antes, *blinds, *(step.amount for *_, step in steps)]
-    chip = _chip([*stacks, *sizes, *bets])
+    bets = [*antes, *blinds, *(step.amount for _, _, step in steps if step.verb == "cbr")]
+    caps = [_bet_size(fields, key) for key in ["_betting_cap"] if key in fields]
+    chip = _chip([*stacks, *sizes, *caps, *bets])
 
     def chips(amounts: Iterable[Decimal]) -> list[int]:
         return [int(amount / chip) for amount in amounts]
@@ -94,6 +95,7 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
         names=_labels(fields.get("players"), str, [f"p{seat + 1}" for seat in range(seats)]),
         agents=_labels(fields.get("_agents"), int, list(range(seats))),
         stacks=[int(stack / chip) if stack.is_finite() else None for stack in stacks],
+        betting_cap=min(chips(caps), default=UNLIMITED),
         antes=chips(antes),
         trims_antes=_trims_antes(fields),
         blinds=chips(blinds),
@@ -122,9 +124,7 @@ def _misspelling(fields: Mapping[str, Any], key: str) -> str:
 def _game(fields: Mapping[str, Any]) -> str:
     variant = _word(fields, "variant")
     if (game := _VARIANTS.get(variant.strip().upper())) is None:
-        raise InputError(
-            f"unsupported variant {quote(variant)}. Only NT (no-limit hold'em) and FT (limit) can be read."
-        )
+        raise other_variant(variant)
     if "_pokermodel" not in fields:
         return game
     if fields["_pokermodel"] != VERSION:
@@ -138,11 +138,13 @@ def _game(fields: Mapping[str, Any]) -> str:
 def _amount(value: object, key: str, *, unlimited: bool = False, signed: bool = False) -> Decimal:
     if isinstance(value, bool) or not isinstance(value, int | Decimal):
         raise InputError(f"{key} has {quote(value)}, which is not a number. Write it like 2.5, unquoted.")
-    too_long = isinstance(value, int) and abs(value) > UNLIMITED  # Converting one takes quadratic time.
-    amount = Decimal(UNLIMITED + 1 if too_long else value)
-    if amount.is_nan() or (amount.is_infinite() and not unlimited) or (amount < 0 and not signed):
-        raise InputError(f"{key} cannot be {str(amount)[:30].lower()}.")
-    return amount if amount.is_infinite() else check_amount(amount, key)
+    if isinstance(value, Decimal) and not value.is_finite():
+        if value.is_nan() or not unlimited or value < 0:
+            raise InputError(f"{key} cannot be {str(value).lower()}.")
+        return value
+    if (amount := check_amount(value, key)) < 0 and not signed:
+        raise InputError(f"{key} cannot be {amount}.")
+    return amount
 
 
 def _amounts(fields: Mapping[str, Any], key: str, seats: int | None, **allowed: bool) -> list[Decimal]:
@@ -151,8 +153,8 @@ def _amounts(fields: Mapping[str, Any], key: str, seats: int | None, **allowed: 
         raise InputError(f"{key} must be a list with a number for each player, not {quote(values)}.")
     if seats is not None and len(values) != seats:
         raise InputError(f"{key} has {len(values)} numbers, but starting_stacks has {seats}.")
-    if len(values) > MOST_SEATS:
-        raise InputError(f"unsupported: {len(values):,} players, and a table seats 2 to {MOST_SEATS}.")
+    if len(values) > _MOST_SEATS:
+        raise InputError(f"unsupported: {len(values):,} players, and a table seats 2 to {_MOST_SEATS}.")
     return [_amount(value, key, **allowed) for value in values]
 
 
@@ -169,9 +171,11 @@ def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, PhhAction]]:
     limits.HAND_ACTIONS.check(len(actions))
     steps = []
     for number, text in enumerate(actions, 1):
-        with at_action(number, text):
+        try:
             if step := parse_step(text):
                 steps.append((number, text, step))
+        except InputError as error:
+            raise at_action(number, text, error) from None
     return steps
 
 

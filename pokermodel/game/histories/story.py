@@ -12,9 +12,23 @@ _LONGEST_NAME = 60
 
 def stacks_text(hand: HandRecord) -> str:
     """The final stacks on one line. An unlimited stack is given as a gain, with its sign."""
-    pairs = zip(hand.players, hand.stacks, strict=True)
-    text = "  ".join(f"{stack:+}" if player.unlimited else str(stack) for player, stack in pairs)
-    return text + " (gains)" * any(player.unlimited for player in hand.players)
+    pairs = zip(hand.players, hand.finishing_stacks, strict=True)
+    texts = [f"{stack:+}" if player.unlimited else str(stack) for player, stack in pairs]
+    marks = {
+        "gains": any(player.unlimited for player in hand.players),
+        f"rake {hand.rake}": hand.rake,
+        "unfinished": hand.unfinished,
+        "result unknown": hand.unknown,
+    }
+    shown = "  ".join("?" if seat in hand.in_doubt() else text for seat, text in enumerate(texts))
+    return shown + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+
+
+def caveat(hand: HandRecord) -> str:
+    """Why a hand has no result, or nothing if it has one."""
+    if hand.unfinished:
+        return f"Unfinished: {hand.unfinished}."
+    return "The result is unknown: hidden cards decide it, and the file names no winner." * hand.unknown
 
 
 def story(hand: HandRecord) -> str:
@@ -32,13 +46,21 @@ def story(hand: HandRecord) -> str:
             events.append((decision.seat, describe_decision(hand, decision, opened)))
             opened |= decision.kind == Kind.RAISE
         lines += [f"  {names[seat]:{width}}  {event}" for seat, event in events]
-    return "\n".join(line.rstrip() for line in [*lines, "", *_results(hand, names)])
+    for board in hand.other_boards:
+        lines += ["", f"Run again  {_cards(board)}"]
+    lines += ["", *_results(hand, names)]
+    if note := caveat(hand) or (f"Rake  {hand.rake}" if hand.rake else ""):
+        lines += ["", note]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def printable(name: str) -> str:
+    """A name from a file, without anything that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in name[:_LONGEST_NAME])
 
 
 def _name(player: PlayerRecord, number: int) -> str:
-    """A name from a file, without anything that a terminal would act on."""
-    name = "".join(letter if letter.isprintable() else " " for letter in player.strategy[:_LONGEST_NAME])
-    return "" if name == f"p{number}" else f" {name}"
+    return "" if (name := printable(player.strategy)) == f"p{number}" else f" {name}"
 
 
 def _cards(cards: tuple[int, ...]) -> str:
@@ -62,8 +84,10 @@ def describe_decision(hand: HandRecord, decision: DecisionRecord, opened: bool) 
 def _results(hand: HandRecord, names: list[str]) -> list[str]:
     rows = [("Result", "Cards", "Start", "Gain", "Stack", "")]
     for seat, player in enumerate(hand.players):
-        start, end = ("inf", "inf") if player.unlimited else (hand.amount(player.stack), hand.stacks[seat])
-        amounts = str(start), f"{hand.gains[seat]:+}", str(end)
+        start, gain, end = hand.amount(player.stack), f"{hand.net[seat]:+}", hand.finishing_stacks[seat]
+        amounts = ("inf", gain, "inf") if player.unlimited else (str(start), gain, str(end))
+        if seat in hand.in_doubt():
+            amounts = amounts[0], "?", "?"
         rows.append((f"  {names[seat]}", _cards(player.cards), *amounts, describe_holding(hand, seat)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return [
@@ -78,4 +102,6 @@ def describe_holding(hand: HandRecord, seat: int) -> str:
         return ""
     if not player.showed:
         return "not shown"
-    return category(evaluate(mask_of(hand.board + player.cards))).name.lower().replace("_", " ")
+    boards = (board for board in (hand.board, *hand.other_boards) if len(board) == FULL_BOARD)
+    kinds = (category(evaluate(mask_of(board + player.cards))) for board in boards)
+    return ", then ".join(kind.name.lower().replace("_", " ") for kind in kinds)

@@ -38,12 +38,13 @@ def test_every_finished_hand_ends_with_the_stacks_in_the_index(cli):
         path, section = PUBLIC / row["file"], int(row["section"]) if row["section"] else None
         expected = [Decimal(stack) for stack in row["pokerkit_0.7.7_stacks"].split()]
         if "UNFINISHED" in row["tags"]:
-            assert f"{path}, section {section}: unfinished" in err
+            assert found[path, section]["unfinished"]
         elif expected[0].is_finite():
             assert found[path, section]["stacks"] == expected, row
         else:
             assert all(found[path, section]["unlimited"])
-    assert (code, len(err.splitlines()), len(found)) == (2, 2, len(rows) - 2)
+    assert (code, len(found)) == (0, len(rows))
+    assert err.count("\n") == err.count("odd chips") == sum("MISMATCH" in row["tags"] for row in rows)
 
 
 @needs_public_hands
@@ -53,7 +54,7 @@ def test_gains_from_unlimited_stacks_agree_with_pokerkit():
 
     path = PUBLIC / "handhq" / "ipn-1000nl-edge-cases.phhs"
     hands = each_hand(sections(path.read_bytes(), "x"), "x")
-    finished = [hand for hand in hands if not isinstance(hand, InputError)]
+    finished = [hand for hand in hands if not hand.unfinished]
     assert finished
     for hand in finished:
         *_, state = HandHistory.loads(hand_text(hand))
@@ -116,7 +117,7 @@ def test_a_damaged_hand_gives_a_result_or_a_clear_error(source, data):
         assert len(str(result)) < 350
         assert "\n" not in str(result)
     else:
-        assert sum(result.gains) == 0 or result.rules.rake
+        assert sum(result.gains) == 0 or result.rules.rake or result.unfinished
         assert all(player.stack + player.gain >= 0 for player in result.players)
         assert story(result)
         assert stacks_text(result)

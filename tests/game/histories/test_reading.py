@@ -47,7 +47,14 @@ THREE_WAY = f"p3 cbr 20; p1 cbr 100; p2 cc; {BOARD}"
         (f"{ALL_IN}; {BOARD}; p2 sm -; p1 sm", {}, (-100, 100, 0)),
         (f"{ALL_IN}; p1 sm", {}, (-100, 100, 0)),
         (f"{ALL_IN}; p1 sm ????; {BOARD}; p1 sm 5h5d; p2 sm ????", {"deal": HIDDEN}, (100, -100, 0)),
-        (f"{ALL_IN}; {BOARD}; p1 sm ????; p2 sm ????", {"deal": HIDDEN}, (0, 0, 0)),
+        (f"{ALL_IN}; {BOARD}; p1 sm -", {}, (100, -100, 0)),
+        (f"{ALL_IN}; p1 sm -; p2 sm -; {BOARD}; d db Kh2d5s; d db 6c; d db Td", {}, (0, 0, 0)),
+        (
+            "d db 3c8d9h; p1 cbr 10; p2 f; p3 f",
+            {"antes": [5] * 3, "blinds_or_straddles": [0] * 3},
+            (10, -5, -5),
+        ),
+        ("p3 cbr 6.000000000000001; p1 f; p2 f", {"antes": [0.1 + 0.2 - 0.3] * 3}, (-1, -2, 3)),
         (f"{ALL_IN}; {BOARD}; p1 sm Jh??; p2 sm 5h5d", {"deal": HIDDEN}, (100, -100, 0)),
         # The last to muck still has the side pot.
         (f"{THREE_WAY}; p3 sm -; p1 sm; p2 sm", {"starting_stacks": [100, 100, 20]}, (-100, 60, 40)),
@@ -119,15 +126,13 @@ def test_a_pot_is_split_in_the_unit_of_its_bets(bet, gains):
         (f"{ALL_IN}; d db As8d9h", {}, "As appears twice"),
         (f"{ALL_IN}; d db 8d9h", {}, "the flop is three cards"),
         (f"{ALL_IN}; d db ??????", {}, "unknown cards"),
-        (f"{ALL_IN}; {BOARD}; d db 5s", {}, "p1 has yet to show"),
+        (f"{ALL_IN}; {BOARD}; d db 5s", {}, "the flop is three cards"),
+        (f"{ALL_IN}; {BOARD}; d db 5s6s3c", {}, "3c appears twice"),
         (f"{ALL_IN}; {BOARD}; p1 sm QhQd", {}, "p1 holds AsAd"),
         (f"{ALL_IN}; {BOARD}; p1 sm JcJd", {"deal": HIDDEN}, "Jc appears twice"),
         ("p3 cc; p1 cc; p2 cc; p1 sm", {}, "the betting is not over"),
-        ("p3 cc", {}, "unfinished after action 4, 'p3 cc': it is p1's turn"),
-        (f"{ALL_IN}; p1 sm -; p2 sm -; d db 3c8d9h", {}, "unfinished.*the turn"),
-        (f"{ALL_IN}; {BOARD}; p1 sm -", {}, "unfinished.*p2 has yet to show or muck"),
         ("", {"variant": "PO"}, "unsupported variant 'PO'"),
-        ("", {"starting_stacks": [9] * 10}, "unsupported.*10 players"),
+        ("", {"starting_stacks": [9] * 11}, "unsupported.*11 players"),
         ("", {"starting_stacks": [9, 0, 9]}, "no chips"),
         ("", {"starting_stacks": [9, -1, 9]}, "cannot be -1"),
         ("", {"starting_stacks": [9, "9", 9]}, "not a number"),
@@ -215,7 +220,11 @@ def test_the_command_tells_a_lone_hand(cli, tmp_path):
     ("text", "message"),
     [
         ("", "no hand"),
-        ("PokerStars Hand #1: Hold'em", "not valid TOML"),
+        ("variant = NT", "not valid TOML"),
+        ("Dear diary", "not a hand history in a format that we know"),
+        ("Full Tilt Poker Game #1: Table A", "a Full Tilt history, a format that is not read"),
+        ('<?xml version="1.0"?>', "XML"),
+        ("PK\x03\x04", "zip archive"),
         ("actions = " + "[" * 100_000, "levels"),
         ("a" + ".a" * 100_000 + " = 1", "levels"),
         ("variant = 0x" + "f" * 5_000, "must be text"),
@@ -232,6 +241,8 @@ def test_unreadable_files(cli, tmp_path, text, message):
 def test_size_limits(cli, tmp_path):
     with (tmp_path / "big.phhs").open("wb") as file:
         file.truncate(limits.FILE_BYTES.most + 1)
-    assert "Too many bytes" in cli("replay", tmp_path / "big.phhs").err
+    assert "Too many characters" in cli("replay", tmp_path / "big.phhs").err
+    with pytest.raises(InputError, match=r"Too many bytes.*iter_hands"):
+        read_hands(tmp_path / "big.phhs")
     with pytest.raises(InputError, match="Too many actions"):
         read_hand(table("") | {"actions": [""] * (limits.HAND_ACTIONS.most + 1)}, "x")

@@ -10,7 +10,7 @@ from pokermodel.base import limits
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard.pages.table.pots import Pot, pots_of
 from pokermodel.game.actions import Kind
-from pokermodel.game.histories.story import describe_decision, describe_holding
+from pokermodel.game.histories.story import caveat, describe_decision, describe_holding
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
 from pokermodel.game.rules import Street
 from pokermodel.game.small_decks import card_face
@@ -85,23 +85,30 @@ class _Replay:
                 self.board = size
                 yield self._frame(street.name.title(), heading=True)
             yield from (self._decide(each) for each in hand.decisions if each.street == street)
+        for board in hand.other_boards:
+            faces = " ".join(card_face(card, hand.rules) for card in board)
+            yield self._frame(f"Run again: {faces}", heading=True)
 
     def result(self) -> Json:
+        hand = self.hand
+        if hand.unfinished:
+            return self._frame(caveat(hand), heading=True)
         self._collect_bets()
-        players = self.hand.players
-        for seat, player in enumerate(players):
-            self.notes[seat] = describe_holding(self.hand, seat) or self.notes[seat]
-            self.paid[seat] = -player.gain
-        frame = self._frame(self._outcome(), heading=True)
-        for seat, player in zip(frame["seats"], players, strict=True):
-            seat["gain"] = f"{self.hand.amount(player.gain):+,}".replace("-", "−") if player.gain else ""
-        return frame | {"pot": ""}
+        for seat in range(len(hand.players)):
+            self.notes[seat] = describe_holding(hand, seat) or self.notes[seat]
+        frame = self._frame(caveat(hand) or self._outcome(), heading=True)
+        for seat, (drawn, net) in enumerate(zip(frame["seats"], hand.net, strict=True)):
+            known = seat not in hand.in_doubt()
+            drawn["gain"] = f"{net:+,}".replace("-", "−") if net and known else ""
+            if not hand.players[seat].unlimited:
+                drawn["stack"] = f"{hand.finishing_stacks[seat]:,}" if known else "?"
+        return frame | {"pot": frame["pot"] if hand.unknown else ""}
 
     def _outcome(self) -> str:
         """A lone winner's gain, or else each pot and who takes it."""
-        pots, gains = pots_of(self.hand), [player.gain for player in self.hand.players]
+        pots, gains = pots_of(self.hand), self.hand.net
         if len(pots) == len(pots[0].winners) == 1 and max(gains) > 0:
-            parts = [self._award(pots[0], self._money(max(gains)))]
+            parts = [self._award(pots[0], f"{max(gains):,}")]
         else:
             kinds = ["the main pot", *["a side pot"] * len(pots)] if pots[1:] else ["the pot"]
             parts = [
@@ -109,7 +116,7 @@ class _Replay:
                 for pot, kind in zip(pots, kinds, strict=False)
                 if pot.winners
             ]
-        return "; ".join(parts + [f"the rake takes {self._money(-sum(gains))}"] * (sum(gains) < 0))
+        return "; ".join(parts + [f"the rake takes {self.hand.rake:,}"] * bool(self.hand.rake))
 
     def _award(self, pot: Pot, prize: str) -> str:
         *others, last = (self.names[seat] for seat in pot.winners)

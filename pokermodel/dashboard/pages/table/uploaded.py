@@ -1,22 +1,30 @@
-"""Stepping through the hands of a visitor's PHH file."""
+"""Stepping through the hands of a visitor's hand history."""
 
+import math
+import secrets
+from dataclasses import replace
 from typing import NamedTuple, cast
 
 import solara
 
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.table.file_players import FilePlayers
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
-from pokermodel.game.histories.reader import Section, place_of, read_hand, sections
-from pokermodel.game.records import HandRecord
+from pokermodel.game.histories.equities import with_equities
+from pokermodel.game.histories.notation import Section
+from pokermodel.game.histories.reader import place_of, read_hand, sections
+from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
 
 _INVITATION = (
-    "Open a hand history in PHH: a `.phh` file of one hand, or a `.phhs` file of many. "
-    "Limit and no-limit hold'em are played through the engine, and every action is checked."
+    "Open a hand history from PokerStars, GGPoker or PartyPoker, an ACPC log, or a PHH file. "
+    "Limit and no-limit hold'em are played through the engine, and every action is checked. "
+    "You also get each player's figures, and see which of our bots they play like."
 )
 
 
 class _File(NamedTuple):
+    identity: str
     name: str
     hands: list[tuple[Section, object]]
 
@@ -30,7 +38,7 @@ def use_uploaded() -> Mode:
     def receive(name: str, content: bytes) -> None:
         def read(report: ui.ProgressReporter) -> None:
             """The file on the screen stays until the new one has been read."""
-            new = _File(name, sections(content, name))
+            new = _File(secrets.token_hex(), name, sections(content, name))
             report(1, 1)
             set_number(1)
             set_file(new)
@@ -38,14 +46,17 @@ def use_uploaded() -> Mode:
         job.start(read)
 
     controls = [
-        ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs")),
+        ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs,.txt,.log")),
         HandChooser(number, set_number, len(file.hands)) if file and len(file.hands) > 1 else None,
         ui.Row(HandDownload(hand)) if hand else None,
     ]
     results = [
         ui.JobStatus(job, "Reading"),
         FinishedHand(title, hand, []) if hand else ui.Note(title, kind="error"),
-        None if file else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
+        ui.Note(hand.disagreement if hand else "", kind="warning"),
+        FilePlayers(file.identity, file.name, file.hands)
+        if file
+        else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
     ]
     return [*controls], results
 
@@ -56,6 +67,17 @@ def _read(file: _File | None, number: int) -> tuple[str, HandRecord | None]:
         return "", None
     section, table = file.hands[min(number, len(file.hands)) - 1]
     try:
-        return place_of(file.name, section), read_hand(table, file.name, section)
+        hand = with_equities(read_hand(table, file.name, section))
     except InputError as error:
         return str(error), None
+    return place_of(file.name, section), replace(hand, decisions=tuple(map(_explained, hand.decisions)))
+
+
+def _explained(decision: DecisionRecord) -> DecisionRecord:
+    """A file gives no reasons, so the figures that bear on the decision stand in their place."""
+    if math.isnan(decision.equity):
+        return decision
+    numbers = {"equity against random hands": decision.equity}
+    if decision.call:
+        numbers["pot odds"] = decision.call / (decision.pot + decision.call)
+    return replace(decision, explanation=Explanation("", numbers))

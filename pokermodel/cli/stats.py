@@ -1,0 +1,58 @@
+"""`pokermodel stats`: how each player in some hand histories plays, and what it wins."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from pokermodel.base.errors import InputError
+from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
+from pokermodel.cli.replay import HistoryFiles, json_number
+
+if TYPE_CHECKING:
+    from pokermodel.experiments.player_stats import PlayerStats
+
+_MOST_NAMED = 20
+
+
+def stats(files: HistoryFiles, json: JsonFlag = False) -> None:
+    """Give each player's VPIP, PFR, aggression, showdowns and winnings, from hand histories."""
+    from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
+    from pokermodel.game.histories.reader import each_hand, file_sections
+
+    counted, unread = Stats(), 0
+    for file in files:
+        try:
+            for hand in each_hand(file_sections(file), file):
+                if isinstance(hand, InputError) and counted.skipped.total() < _MOST_NAMED:
+                    print_message(f"Skipped {hand}")
+                counted.add(hand)
+        except InputError as error:
+            unread += 1
+            print_message(f"Error: {error}")
+    for warning in counted.warnings():
+        print_message(warning)
+    if json:
+        totals = {"hands": counted.hands, "skipped": counted.skipped.total(), "reasons": counted.skipped}
+        print_json(totals | {"players": list(map(_as_json, counted.players))})
+    elif counted.hands:
+        print(f"{counted.hands:,} hand{'s' * (counted.hands > 1)}\n")
+        print_table(COLUMNS, (player.row() for player in counted.players))
+        print("\n" + KEY.replace(". ", ".\n"))
+    if unread or not counted.hands:
+        raise typer.Exit(2)
+
+
+def _as_json(player: "PlayerStats") -> dict[str, object]:
+    return {
+        "name": player.name,
+        "hands": player.hands,
+        "vpip": player.vpip,
+        "pfr": player.pfr,
+        "aggression": player.aggression,
+        "showdowns": player.showdowns,
+        "net": json_number(player.net),
+        "net_margin": player.net_margin(),
+        "bb_per_hand": player.blinds.mean if player.blinds.count else None,
+        "bb_per_hand_margin": player.blinds.margin(),
+        "unknown": player.hands - player.money.count,
+    }

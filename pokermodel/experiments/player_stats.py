@@ -1,0 +1,166 @@
+"""How each player plays and what it wins, counted from recorded hands in one pass."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.intervals import half_width
+from pokermodel.game.actions import Kind
+from pokermodel.game.histories.skipping import reason_of, reasons_text
+from pokermodel.game.histories.story import printable
+from pokermodel.game.records import HandRecord
+from pokermodel.game.rules import Sizing, Street
+
+COLUMNS = ("Player", "Hands", "VPIP", "PFR", "Aggression", "Showdowns", "Net", "Big blinds a hand")
+KEY = (
+    "VPIP and PFR are the shares of hands in which a player chose to put chips in, or raised, before the "
+    "flop. Aggression is the share of its bets, raises and calls that were not calls. Net is after the rake. "
+    "± gives the 95% confidence interval."
+)
+
+
+@dataclass
+class RunningMean:
+    """A mean and its interval, by Welford's method."""
+
+    count: int = 0
+    mean: float = 0.0
+    squares: float = 0.0
+
+    def add(self, value: float) -> None:
+        self.count += 1
+        step = value - self.mean
+        self.mean += step / self.count
+        self.squares += step * (value - self.mean)
+
+    def margin(self) -> float | None:
+        """Half the width of the 95% interval, which takes two values."""
+        if self.count < 2:
+            return None
+        return float(half_width(math.sqrt(self.squares / (self.count - 1) / self.count), self.count))
+
+
+@dataclass
+class PlayerStats:
+    name: str
+    hands: int = 0
+    entered: int = 0  # Hands in which it called or raised before the flop,
+    raised: int = 0  # and in which it raised.
+    bets: int = 0  # With raises, on every street.
+    calls: int = 0
+    showdowns: int = 0
+    net: int | Decimal = 0
+    money: RunningMean = field(default_factory=RunningMean)  # Of the hands whose result is known,
+    blinds: RunningMean = field(default_factory=RunningMean)  # and the same in big blinds.
+    currencies: set[str] = field(default_factory=set)
+
+    @property
+    def vpip(self) -> float:
+        return self.entered / self.hands
+
+    @property
+    def pfr(self) -> float:
+        return self.raised / self.hands
+
+    @property
+    def aggression(self) -> float | None:
+        return self.bets / (self.bets + self.calls) if self.bets + self.calls else None
+
+    def net_margin(self) -> float | None:
+        margin = self.money.margin()
+        return None if margin is None else margin * self.money.count
+
+    def row(self) -> list[str]:
+        """Its figures in words, under `COLUMNS`."""
+        rates = ["–" if rate is None else f"{rate:.1%}" for rate in (self.vpip, self.pfr, self.aggression)]
+        places = 0 if isinstance(self.net, int) else 2
+        winnings = [
+            f"{self.net:+,}" + _plus_or_minus(self.net_margin(), places),
+            f"{self.blinds.mean:+,.2f}" + _plus_or_minus(self.blinds.margin(), 2),
+        ]
+        known = winnings if self.money.count else ["?", "?"]
+        return [printable(self.name), f"{self.hands:,}", *rates, f"{self.showdowns:,}", *known]
+
+
+def _plus_or_minus(margin: float | None, places: int) -> str:
+    return "" if margin is None else f" ± {margin:,.{places}f}"
+
+
+class Stats:
+    """Every player's figures. Players are told apart by name."""
+
+    def __init__(self, hands: Iterable[HandRecord | InputError] = ()) -> None:
+        self.hands = self.unknown = self.disagreements = 0
+        self.skipped: Counter[str] = Counter()  # By reason.
+        self.tables: Counter[tuple[str, int]] = Counter()  # Hands, by game and number of players.
+        self._players: dict[str, PlayerStats] = {}
+        for hand in hands:
+            self.add(hand)
+
+    def add(self, hand: HandRecord | InputError) -> None:
+        if isinstance(hand, InputError) or hand.unfinished:
+            self.skipped[reason_of(hand) if isinstance(hand, InputError) else "unfinished"] += 1
+            return
+        self.hands += 1
+        self.unknown += hand.unknown
+        self.disagreements += bool(hand.disagreement)
+        self.tables["limit" if hand.rules.sizing == Sizing.FIXED else "no-limit", len(hand.players)] += 1
+        players = [self._player(player.strategy) for player in hand.players]
+        _count_play(hand, players)
+        _count_results(hand, players)
+
+    def _player(self, name: str) -> PlayerStats:
+        if name not in self._players:
+            limits.COUNTED_PLAYERS.check(len(self._players) + 1)
+            self._players[name] = PlayerStats(name)
+        return self._players[name]
+
+    @property
+    def players(self) -> list[PlayerStats]:
+        """Those with the most hands come first."""
+        return sorted(self._players.values(), key=lambda player: (-player.hands, player.name))
+
+    def warnings(self) -> list[str]:
+        """What the figures leave out, or should not be trusted for."""
+        mixed = sum(len(player.currencies) > 1 for player in self._players.values())
+        notes = {
+            f"Hands skipped: {reasons_text(self.skipped)}.": self.skipped,
+            f"Hands with no known winner: {self.unknown:,}. "
+            "They are left out of the winnings of the players who did not fold.": self.unknown,
+            f"Hands whose file and play give different results: {self.disagreements:,}. "
+            "`pokermodel replay` names them.": self.disagreements,
+            f"Players whose net adds up different currencies, or money and chips: {mixed:,}. "
+            "Compare them in big blinds.": mixed,
+        }
+        return [note for note, applies in notes.items() if applies]
+
+
+def _count_play(hand: HandRecord, players: list[PlayerStats]) -> None:
+    entered, raised = set(), set()
+    for decision in hand.decisions:
+        player, raises = players[decision.seat], decision.kind == Kind.RAISE
+        player.bets += raises
+        player.calls += decision.kind == Kind.CALL
+        if decision.street == Street.PREFLOP and decision.paid:
+            entered.add(decision.seat)
+            raised |= {decision.seat} if raises else set()
+    live = set(range(len(players))) - hand.folded()
+    for seat, player in enumerate(players):
+        player.hands += 1
+        player.entered += seat in entered
+        player.raised += seat in raised
+        player.showdowns += seat in live and len(live) > 1
+
+
+def _count_results(hand: HandRecord, players: list[PlayerStats]) -> None:
+    big_blind, in_doubt = float(hand.amount(hand.rules.unit)), hand.in_doubt()
+    for seat, (player, net) in enumerate(zip(players, hand.net, strict=True)):
+        if seat not in in_doubt:
+            player.net += net
+            player.money.add(float(net))
+            player.blinds.add(float(net) / big_blind)
+            player.currencies.add(str(hand.fields.get("currency", "")))

@@ -1,0 +1,39 @@
+"""The equity of decisions read from a file, with the meaning that it has in a simulation."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from pokermodel._compile import compiled
+from pokermodel.base.limits import MOST_SEATS
+from pokermodel.cards.cards import mask_of
+from pokermodel.cards.postflop.counting import count_equities, river_equity, unpack
+from pokermodel.cards.preflop import preflop_equity
+from pokermodel.cards.strength import strength_counts
+from pokermodel.game.actions import Kind
+from pokermodel.game.deck import FULL_BOARD, board_size_on
+from pokermodel.game.records import HandRecord
+
+# A player often decides more than once on a street.
+_packed_equities = lru_cache(maxsize=64)(count_equities)
+_strength_counts = lru_cache(maxsize=64)(compiled(strength_counts))
+
+
+def with_equities(hand: HandRecord) -> HandRecord:
+    """The hand with each decision's equity against random cards, where the player's own are known."""
+    decisions, opponents = list(hand.decisions), len(hand.players) - 1
+    for number, decision in enumerate(decisions):
+        cards = hand.players[decision.seat].cards
+        if len(cards) == 2 and opponents < MOST_SEATS:
+            board = hand.board[: board_size_on(decision.street)]
+            decisions[number] = replace(decision, equity=_equity(cards, board, opponents))
+        opponents -= decision.kind == Kind.FOLD
+    return replace(hand, decisions=tuple(decisions))
+
+
+def _equity(cards: tuple[int, ...], board: tuple[int, ...], opponents: int) -> float:
+    if not board:
+        return preflop_equity(cards[0], cards[1], opponents + 1)
+    if len(board) < FULL_BOARD:
+        return unpack(_packed_equities(mask_of(cards), mask_of(board)), opponents)
+    ahead, tied, _ = _strength_counts(mask_of(cards), mask_of(board))
+    return river_equity(ahead, tied, opponents)

@@ -1,0 +1,104 @@
+"""Holding the result that a file gives against the one that its actions lead to."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from pokermodel.base.errors import InputError
+from pokermodel.game.histories.notation import check_amount
+from pokermodel.game.records import HandRecord
+
+MOST_RAKE = Decimal("0.15")  # Of the pot. A file that pays out less than the rest is not believed.
+_ROUNDING = Decimal("0.0001")  # Of a chip: a third may be written as 0.333333.
+_KEYS = ("finishing_stacks", "_results", "winnings")
+
+
+class Showdown(NamedTuple):
+    """What the dealer knows of a hand's end, beyond its record. Amounts are in chips."""
+
+    stakes: list[int]  # What each seat has in the pot, without any uncalled bet.
+    claims: list[int]  # The most that each could win.
+    hidden: set[int]  # The seats still in that did not show both cards.
+    unit: int  # The smallest share of a split pot.
+
+
+def with_file_result(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> HandRecord:
+    """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
+    if not (keys := [key for key in _KEYS if _says_something(fields.get(key))]):
+        return hand
+    faults: list[str] = []
+    for key in keys:
+        readings = list(_readings(hand, end, key, fields[key]))
+        if fitted := next(filter(None, (_fitted(hand, end, gains) for gains in readings)), None):
+            return replace(fitted, disagreement=" ".join(faults) or _remark(fitted, end, fields))
+        if readings and "_site" in fields:  # A site paid what it says, whatever the cards.
+            words = f"The site's result, {_gains(readings[0])}, is used. The play gives {_gains(hand.gains)}."
+            return replace(hand, reported=readings[0], disagreement=words)
+        given = f", {', '.join(map(str, fields[key]))}," if readings else ""
+        faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
+    return replace(hand, disagreement=" ".join(faults))
+
+
+def _says_something(values: object) -> bool:
+    """Converters write zeros where a site gave no result, and `inf` where it gave no stacks."""
+    if isinstance(values, list):
+        return any(value != 0 and value != Decimal("inf") for value in values)
+    return values is not None
+
+
+def _readings(hand: HandRecord, end: Showdown, key: str, values: object) -> Iterator[tuple[Decimal, ...]]:
+    """The gains that a field may stand for. Some files count an uncalled bet among the winnings."""
+    if not isinstance(values, list) or len(values) != len(hand.players):
+        return
+    if not all(type(v) is int or (type(v) is Decimal and v.is_finite()) for v in values):
+        return
+    try:
+        amounts = [check_amount(value, key) for value in values]
+    except InputError:
+        return
+    costs = {
+        "finishing_stacks": [[player.stack for player in hand.players]],
+        "_results": [[0] * len(amounts)],
+        "winnings": [end.stakes, hand.stakes()],
+    }
+    for cost in costs[key]:
+        yield tuple(amount - hand.amount(chips) for amount, chips in zip(amounts, cost, strict=True))
+
+
+def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> HandRecord | None:
+    """The hand with these gains, if they are its own less a rake, or hidden cards could account for them."""
+    if gains == hand.gains and not (hand.unknown or hand.unfinished):
+        return replace(hand, reported=gains)
+    paid = [gain / hand.chip + stake for gain, stake in zip(gains, end.stakes, strict=True)]
+    pot, total = sum(end.stakes), sum(paid)
+    if min(paid) < 0 or not 0 < pot * (1 - MOST_RAKE) <= total <= pot + _ROUNDING:
+        return None
+    won = [player.gain + stake for player, stake in zip(hand.players, end.stakes, strict=True)]
+    pairs = list(zip(paid, won, strict=True))
+    if not (hand.unknown or hand.unfinished) and all(
+        0 < file < ours + end.unit if ours else not file for file, ours in pairs
+    ):
+        return replace(hand, reported=gains)
+    if not (hand.unknown or hand.unfinished or any(paid[seat] for seat in end.hidden)):
+        return None
+    if any(file > most for file, most in zip(paid, end.claims, strict=True)):
+        return None
+    shares = [int(pot * file / total) for file in paid]  # Each winner's, before the rake.
+    shares[paid.index(max(paid))] += pot - sum(shares)
+    seats = zip(hand.players, shares, end.stakes, strict=True)
+    players = tuple(replace(player, gain=share - stake) for player, share, stake in seats)
+    return replace(hand, players=players, reported=gains, unknown=False, unfinished="")
+
+
+def _remark(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> str:
+    total, pot = fields.get("_total_pot"), hand.amount(sum(end.stakes))
+    if type(total) in (int, Decimal) and total != pot:
+        return f"The site's result is used, but its pot is {total!s:.30} and the bets come to {pot}."
+    if hand.net != hand.gains and not hand.rake:
+        return f"The file shares the odd chips as {_gains(hand.net)}, which is used."
+    return ""
+
+
+def _gains(gains: Sequence[int | Decimal]) -> str:
+    return " ".join(f"{gain:+}" for gain in gains)

@@ -1,0 +1,110 @@
+"""The text of PokerStars, which GGPoker follows."""
+
+import re
+from typing import Any
+
+from pokermodel.base.errors import InputError, quote
+from pokermodel.game.histories.sites.hand import AMOUNT, Seat, SiteHand, money
+from pokermodel.game.histories.skipping import cut_off, other_variant
+
+# A tournament's name may name any game, so the last one in the heading counts.
+_GAME = re.compile(
+    r".*(?:: |\b(?=Hold'?em|Omaha))((?:[\w+'/-]+ ){1,5}?(?:No |Pot )?Limit)\b",
+    re.IGNORECASE,
+)
+_HOLDEM = re.compile(r"hold'?em (no )?limit", re.IGNORECASE)
+_NOT_FULL_DECK = re.compile(r"(6\+|Short ?Deck) Hold'?em", re.IGNORECASE)
+_STAKES = re.compile(rf"\(({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap)?")
+_BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
+_SEAT = re.compile(rf"Seat (\d{{1,3}}): (.+) \(({AMOUNT}) in chips.*")
+_BOARD = re.compile(r"\*\*\* (?:\w+ )?(?:FLOP|TURN|RIVER) \*\*\*.*\[([^\[\]]*)\]", re.IGNORECASE)
+_POSTS = {
+    "posts the ante": "ante",
+    "posts small blind": "small",
+    "posts missed blind": "small",
+    "posts big blind": "big",
+    "posts small & big blinds": "both",
+    "posts straddle": "straddle",
+    "straddle": "straddle",
+}
+_ACTION = re.compile(
+    rf"(.+): (folds|checks|calls|bets|raises|shows|mucks hand|Receives Cashout|Pays Cashout Risk|"
+    rf"{'|'.join(_POSTS)})(?: {AMOUNT} to)?(?: \(?({AMOUNT})\)?| \[([^\]]*)\])?(?: (?:and |\().*)?"
+)
+_DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]")
+_RETURNED = re.compile(rf"Uncalled bet \((?P<amount>{AMOUNT})\) returned to (?P<name>.+)")
+_COLLECTED = re.compile(
+    rf"(?P<name>.+) (?:collected|cashed out the hand for) (?P<amount>{AMOUNT})(?: [^\"]*)?"
+)
+_TOTAL = re.compile(rf"Total pot ({AMOUNT})")
+_MUCKED = re.compile(r"Seat (\d{1,3}): .* mucked \[([^\[\]]+)\]")
+
+
+def read(lines: list[str], site: str) -> dict[str, Any]:
+    hand = _heading(lines[0], site)
+    summary = next((at for at, line in enumerate(lines) if line.upper() == "*** SUMMARY ***"), None)
+    if summary is None:
+        raise cut_off()
+    for line in lines[1:summary]:
+        _read_line(hand, line)
+    for line in lines[summary:]:
+        if found := _TOTAL.match(line):
+            hand.more["_total_pot"] = money(found[1])
+            if not any(map(_RETURNED.fullmatch, lines)):
+                hand.return_uncalled(money(found[1]))
+            break
+    for line in lines[summary:]:
+        if found := _MUCKED.fullmatch(line):
+            for seat in hand.seats.values():
+                if seat.number == int(found[1]):
+                    hand.see(seat, found[2])
+    return hand.fields()
+
+
+def _heading(line: str, site: str) -> SiteHand:
+    found = _GAME.match(line)
+    game = found[1] if found else line.partition(": ")[2].partition(" - ")[0].partition(" (")[0]
+    if short := _NOT_FULL_DECK.search(line):
+        raise other_variant(short[0])
+    if not (found and (holdem := _HOLDEM.fullmatch(game))):
+        raise other_variant(game)
+    hand = SiteHand(site, limit=not holdem[1])
+    if stakes := _STAKES.search(line, found.end()):
+        hand.big_blind, hand.cap = money(stakes[1 if hand.limit else 2]), money(stakes[3] or "0")
+    return hand
+
+
+def _read_line(hand: SiteHand, line: str) -> None:
+    """Chat, and news of who comes and goes, match nothing."""
+    seats = hand.seats
+    if ' said, "' in line and line.endswith('"'):
+        return
+    if found := _SEAT.fullmatch(line):
+        hand.sit(*found.groups())
+    elif found := _ACTION.fullmatch(line):
+        if found[1] not in seats:
+            raise InputError(f"{quote(found[1])} {found[2]}, but has no seat.")
+        _act(hand, seats[found[1]], found[2], found[3] or "0", found[4] or "")
+    elif found := _BOARD.fullmatch(line):
+        hand.deal_board(found[1])
+    elif (found := _DEALT.fullmatch(line)) and found[1] in seats:
+        hand.see(seats[found[1]], found[2])
+    elif (found := _RETURNED.fullmatch(line) or _COLLECTED.fullmatch(line)) and found["name"] in seats:
+        seats[found["name"]].received += money(found["amount"])
+    elif not seats and (found := _BUTTON.search(line)):
+        hand.button = int(found[1])
+
+
+def _act(hand: SiteHand, seat: Seat, verb: str, amount: str, cards: str) -> None:
+    if cards:
+        hand.see(seat, cards, shown=verb == "shows")
+    if verb in _POSTS:
+        hand.post(seat, _POSTS[verb], money(amount))
+    elif verb == "folds":
+        hand.fold(seat)
+    elif verb in ("checks", "calls", "bets", "raises"):
+        hand.put_in(seat, money(amount) - (seat.bet if verb == "raises" else 0))
+    elif verb == "mucks hand":
+        seat.mucked = True
+    elif "Cashout" in verb:
+        seat.received += money(amount) * (-1 if verb.startswith("Pays") else 1)

@@ -1,0 +1,50 @@
+import json
+
+import pytest
+import tomli_w
+from scipy import stats
+
+from pokermodel import match, write_hands
+from tests.game.histories.test_reading import HIDDEN, table
+from tests.game.histories.test_results import UNSEEN
+from tests.game.histories.test_sites import SAMPLES
+
+
+def players(output):
+    return {player["name"]: player for player in json.loads(output)["players"]}
+
+
+def test_a_site_file_counted_by_hand(cli):
+    code, out, err = cli("stats", SAMPLES / "pokerstars.txt", "--json")
+    assert (code, json.loads(out)["hands"], json.loads(out)["skipped"]) == (0, 3, 1)
+    assert "1 of the variant 'Omaha Pot Limit'" in err
+    keys = ("hands", "vpip", "pfr", "aggression", "showdowns", "net")
+    found = {name: tuple(player[key] for key in keys) for name, player in players(out).items()}
+    assert found["Cy"] == (2, 0.5, 0.5, 0.5, 2, -31)
+    assert found["Zoë"] == (2, 1, 0, 0.2, 2, -11.5)
+    assert found["Newt"] == (1, 0, 0, None, 0, -1.5)  # A forced post is not voluntary.
+    assert "Idle" not in found
+    assert "50.0%" in cli("stats", SAMPLES / "pokerstars.txt").out
+
+
+def test_a_simulated_match_agrees_with_its_own_result_and_with_scipy(cli, tmp_path):
+    result = match("rational", "always-call", game="limit", hands=40, seed=2)
+    hands = list(result.records())
+    write_hands(tmp_path / "a.phhs", hands)
+    found = players(cli("stats", tmp_path / "a.phhs", "--json").out)
+    for name, row in result.players.iterrows():
+        gains = [player.gain for hand in hands for player in hand.players if player.strategy == name]
+        interval = stats.ttest_1samp(gains, 0).confidence_interval()
+        assert (found[name]["net"], found[name]["showdowns"]) == (row["chips"], row["showdowns"])
+        assert found[name]["bb_per_hand"] == pytest.approx(row["bb_per_hand"])
+        assert found[name]["net_margin"] == pytest.approx(40 * (interval.high - interval.low) / 2)
+    assert (found["always-call"]["pfr"], found["always-call"]["aggression"]) == (0, 0)
+
+
+def test_what_is_left_out_is_said(cli, tmp_path):
+    hands = {"1": table(UNSEEN, deal=HIDDEN), "2": table("p3 cc"), "3": table("p3 f; p1 f", currency="EUR")}
+    (path := tmp_path / "a.phhs").write_text(tomli_w.dumps(hands))
+    code, out, err = cli("stats", path, "absent.txt", "--json")
+    assert (code, json.loads(out)["reasons"]) == (2, {"unfinished": 1})
+    assert [players(out)["p1"][key] for key in ("hands", "net", "unknown")] == [2, -1, 1]
+    assert all(words in err for words in ("no known winner: 1", "currencies", "Cannot read absent.txt"))

@@ -1,0 +1,128 @@
+"""Poker sites' own text: small samples written here, and real files where they are present."""
+
+import json
+import re
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from pokermodel import InputError, read_hands
+from pokermodel.game.histories.reader import each_hand, sections
+from pokermodel.game.histories.story import story
+from pokermodel.game.histories.writer import hand_text
+from tests.conftest import ROOT
+from tests.game.histories.test_public_hands import PUBLIC, needs_public_hands
+
+SAMPLES = ROOT / "tests" / "samples" / "sites"
+RESULTS = {
+    "pokerstars.txt": {
+        101: {"Zoë": "-11", "b: folds": "40.50", "Newt": "-1.50", "Cy": "-30.50"},
+        103: {"Di": "-600", "Ed": "800", "Flo": "-200"},
+        104: {"Cy": "-0.50", "Zoë": "-0.50"},
+    },
+    "ggpoker.txt": {"TM7": {"a1": "-12000", "b2": "-2000", "Hero": "14000"}},
+    "partypoker.txt": {
+        201: {"Cy": "-0.50", "big al": "-2", "Bo": "2.30"},
+        202: {"Ed": "-1000", "Di": "1000"},
+    },
+    "acpc.log": {
+        0: {"one": "900", "two": "-900"},
+        1: {"two": "50", "one": "-50"},
+        2: {"a": "-5", "b": "-70", "c": "75"},
+        3: {"b": "-5", "c": "5", "a": "0"},
+    },
+}
+
+
+def hands_in(content):
+    return [hand for hand in each_hand(sections(content, "x"), "x") if not isinstance(hand, InputError)]
+
+
+def nets(hand):
+    return {player.strategy: net for player, net in zip(hand.players, hand.net, strict=True)}
+
+
+def sample(name):
+    return (SAMPLES / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("cp1252", "\r\n"), ("utf-16", "\r")])
+def test_each_player_gets_what_the_site_paid_and_the_engine_agrees(name, encoding, end):
+    hands = hands_in(("My hands\n\n" + sample(name)).replace("\n", end).encode(encoding))
+    expected = {key: {who: Decimal(net) for who, net in row.items()} for key, row in RESULTS[name].items()}
+    assert {hand.section: nets(hand) for hand in hands} == expected
+    for hand in hands:
+        assert not (hand.disagreement or hand.unknown or hand.unfinished)
+        (again,) = hands_in(hand_text(hand))
+        assert (again.finishing_stacks, again.rake) == (hand.finishing_stacks, hand.rake)
+
+
+def test_the_rake_the_cards_and_the_second_board_are_kept():
+    errors = []
+    first, _, twice = read_hands(SAMPLES / "pokerstars.txt", on_error=errors.append)
+    assert (first.rake, [len(player.cards) for player in first.players]) == (Decimal("2.50"), [2, 2, 0, 2])
+    assert ("Run again  2c 3d 8h 5s Th" in story(twice), twice.stacks) == (True, (90, 100))
+    assert "section 102: unsupported variant 'Omaha Pot Limit'" in str(*errors)
+
+
+def test_the_command_counts_and_names_what_it_skips(cli, tmp_path):
+    text = sample("pokerstars.txt").rpartition("*** SUMMARY")[0] + "Winamax Poker - CashGame\n"
+    (path := tmp_path / "joined").write_text(text + "\ufeff" + sample("ggpoker.txt"), "utf-8")
+    assert cli("replay", path).err.splitlines()[-1] == (
+        "Replayed 3; 3 failed: 1 of the variant 'Omaha Pot Limit', 1 cut off, 1 from a Winamax history."
+    )
+    assert json.loads(cli("replay", path, "--section", 101, "--json").out)["rake"] == 2.5
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "words"),
+    [
+        ("Hero collected", "a1 collected", "The site's result"),
+        ("pot 26,000", "pot 27,000", "its pot is 27000"),
+    ],
+)
+def test_a_site_that_disagrees_with_the_play_is_followed_and_reported(old, new, words):
+    (hand,) = hands_in(sample("ggpoker.txt").replace(old, new))
+    assert words in hand.disagreement
+    assert nets(hand)["a1"] == (14_000 if "a1" in new else -12_000)
+
+
+@pytest.mark.parametrize(
+    "game", ["6+ Hold'em No Limit", "Hold'em Pot Limit", "Omaha Hi/Lo Limit", "Razz Limit"]
+)
+def test_other_variants_are_never_read_as_holdem(game):
+    text = sample("pokerstars.txt").replace(":  Hold'em No Limit", f":  {game}")
+    assert [hand.section for hand in hands_in(text)] == [103]
+
+
+@needs_public_hands
+def test_real_files_agree_with_their_own_summaries():
+    read, odd = 0, []
+    for path in [*PUBLIC.glob("sites/*/*.txt"), *PUBLIC.glob("sites/*/*.log")]:
+        hands, text = hands_in(path.read_bytes()), path.read_text("utf-8")
+        read += len(hands)
+        odd += [path.stem for hand in hands if hand.disagreement or hand.unknown or hand.unfinished]
+        if hands and path.parent.name == "pokerstars":
+            assert [hand.rake for hand in hands] == list(
+                map(Decimal, re.findall(r"\| Rake .([\d.]+)", text))
+            ) or (path.stem in odd)
+    assert (read, odd) == (363, ["Limits-AnteTable"])  # Its pot leaves out the antes.
+
+
+@pytest.mark.parametrize("name", RESULTS)
+@settings(max_examples=100)
+@given(data=st.data())
+def test_damaged_text_gives_hands_or_clear_errors(name, data):
+    pieces = re.split(r"(?<=[\n:|/ ])", sample(name))
+    junk = st.sampled_from([*pieces, "", "0", "9" * 30, "1,2.3.4", "٣", "[", "\n"])
+    for _ in range(data.draw(st.integers(1, 3))):
+        pieces[data.draw(st.integers(0, len(pieces) - 1))] = data.draw(junk)
+    try:
+        tables = sections("".join(pieces), "x")
+    except InputError:
+        return
+    for hand in each_hand(tables, "x"):
+        assert len(str(hand)) < 350 if isinstance(hand, InputError) else story(hand)
