@@ -198,8 +198,18 @@ else:
 
         def __repr__(self) -> str:
             held = (name for name, field in self._layout.items() if field.shape in (Shape.VALUE, Shape.ARRAY))
-            shown = (f"{name}={getattr(self, name)!r}" for name in held if not name.startswith("_"))
+            shown = (f"{name}={_field_text(self, name)}" for name in held if not name.startswith("_"))
             return f"{type(self).__name__}({', '.join(shown)})"
+
+
+def _field_text(record: "Struct", name: str) -> str:
+    """A field's value. An IntEnum is stored as a bare number, and shown by its name."""
+    value = getattr(record, name)
+    kind = next(
+        filter(None, (inspect.get_annotations(base).get(name) for base in type(record).__mro__)), None
+    )
+    members: Any = kind if isinstance(kind, type) and issubclass(kind, IntEnum) else ()
+    return next((member.name for member in members if member == value), repr(value))
 
 
 @functools.cache

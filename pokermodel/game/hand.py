@@ -1,8 +1,11 @@
 """The public state of a hand: what everyone at the table can see."""
 
+from collections.abc import Callable
+
 from pokermodel._compile import Array, Struct, array
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.cards.cards import card_text
 from pokermodel.game.actions import Kind
 from pokermodel.game.rules import Rules, Street
 
@@ -29,6 +32,15 @@ class Player(Struct):
     def gain(self) -> int:
         """What it won or lost by the hand, once that is over."""
         return self.won - self.put
+
+    def describe(self, face: Callable[[int], str]) -> str:
+        """Its fields, with the cards that it showed as `face` writes them."""
+        shown = " ".join(face(card) for card in self.shown if card != NO_CARD)
+        return f"{Struct.__repr__(self).partition('shown=')[0]}shown=[{shown}])"
+
+    def __repr__(self) -> str:
+        """A lone card is from a small deck, whose faces only the rules know."""
+        return self.describe(str if self.shown[1] == NO_CARD else card_text)
 
 
 class Move(Struct):

@@ -1,6 +1,6 @@
 """Building an HTML page of text, tables and charts that needs no network. All text is escaped."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
 from pokermodel.charts.saving import scripts_html
@@ -36,13 +36,3 @@ def heading_html(text: str) -> str:
 
 def paragraph_html(text: str) -> str:
     return f"<p>{escape(text)}</p>"
-
-
-def table_html(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> str:
-    def line(tag: str, cells: Sequence[object]) -> str:
-        starts = [tag if place < text_columns else f'{tag} class="number"' for place in range(len(cells))]
-        pairs = zip(starts, cells, strict=True)
-        return "<tr>" + "".join(f"<{start}>{escape(str(cell))}</{tag}>" for start, cell in pairs) + "</tr>"
-
-    lines = "\n".join([line("th", header), *(line("td", row) for row in rows)])
-    return f'<div class="table"><table>{lines}</table></div>'

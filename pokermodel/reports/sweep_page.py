@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pokermodel.base.settings import spell
+from pokermodel.base.tables import table_html
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.saving import chart_html
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines, sweep_scatter
@@ -13,7 +14,7 @@ from pokermodel.experiments.intervals import interval_text
 from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.folder import Manifest
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.reports.page import heading_html, paragraph_html, report_html, table_html
+from pokermodel.reports.page import heading_html, paragraph_html, report_html
 
 _MOST_PANELS = 24
 _MOST_POINTS = 10_000

@@ -2,11 +2,12 @@
 
 from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, part
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.cards.cards import card_text
 from pokermodel.cards.preflop import hand_rank, preflop_equity
 from pokermodel.game.deck import board_mask
 from pokermodel.game.hand import Hand, Move, Player
 from pokermodel.game.rules import Rules, Street
-from pokermodel.game.small_decks import small_equity
+from pokermodel.game.small_decks import card_face, small_equity
 from pokermodel.strategies.chances import Chances
 
 _OPPONENTS_RANGE = f"a player has from 0 to {MOST_SEATS - 1} opponents"
@@ -168,8 +169,21 @@ class View(Struct):
         return self._scratch.rng.random()
 
     def __repr__(self) -> str:
-        names = ("seat", "cards", "board", "equity", "call", "pot", "stack", "min_raise", "max_raise")
-        return f"View({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
+        cards = " ".join(map(self._face, list(self.cards)[: self.rules.hole_cards]))
+        board = " ".join(map(self._face, self.board))
+        seen = f"seat={self.seat}, cards=[{cards}], board=[{board}], street={Street(self.street).name}"
+        chips = (
+            f"{name}={getattr(self, name)}" for name in ("call", "pot", "stack", "min_raise", "max_raise")
+        )
+        return f"View({seen}, equity={self.equity:.3f}, {', '.join(chips)})"
+
+    def __str__(self) -> str:
+        """Its main values, and then a line for each player and each move."""
+        lines = [*(player.describe(self._face) for player in self.players), *map(repr, self.moves)]
+        return "\n  ".join([repr(self), *lines])
+
+    def _face(self, card: int) -> str:
+        return card_text(card) if self.rules.holdem else card_face(card, self.rules)
 
 
 def detached(view: View) -> View:

@@ -108,3 +108,19 @@ def test_strength_is_the_published_share_to_the_power_of_the_opponents():
     assert view.strength_against(1) == 632.5 / 1081
     assert view.strength == pytest.approx((632.5 / 1081) ** 2)
     assert position("AdQc").strength == position("AdQc").equity
+
+
+def test_a_view_prints_cards_and_actions_by_name():
+    view = position("AsKd", [6, CALL], board="Th9h2c", game="no-limit")
+    assert "cards=[As Kd], board=[Th 9h 2c], street=FLOP" in repr(view)
+    assert "Move(seat=1, street=PREFLOP, kind=RAISE, bet=6" in str(view)
+    assert "kind=CALL" in repr(view.moves)
+    view.players[1].shown[:] = view.cards
+    assert repr(view.players[1]).endswith("shown=[As Kd])")
+    assert "last=RAISE" in repr(position("AsKd", [6]).players)
+
+
+def test_a_view_of_kuhn_poker_prints_its_one_card():
+    view = position("AsKd", game="kuhn", ante=1)
+    view.cards[0] = 2
+    assert "cards=[K], board=[]" in str(view)

@@ -1,7 +1,7 @@
 """`league`: a round robin of heads-up matches, and its league table."""
 
 import itertools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -21,11 +21,12 @@ from pokermodel.experiments.matches.plan import (
     player_names,
 )
 from pokermodel.experiments.matches.result import MatchResult, describe_match, plain_rows, terms_of
+from pokermodel.experiments.matches.text import Printed, Rows, cross_table
 from pokermodel.experiments.simulate import Progress
 from pokermodel.strategies.strategy import result_label
 
 
-class LeagueResult:
+class LeagueResult(Printed):
     """What `league` returns. `matches` holds each pair's `MatchResult`, by the pair's names."""
 
     def __init__(
@@ -72,8 +73,13 @@ class LeagueResult:
         ]
         return {"players": plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
 
-    def __repr__(self) -> str:
-        return f"Each pair: {describe_match(self._plan)}\n{self.players.to_string()}"
+    def _title(self) -> str:
+        return f"Each pair: {describe_match(self._plan)}"
+
+    def _blocks(self) -> Iterator[str | Rows]:
+        yield from super()._blocks()
+        yield "A match is drawn when its players' intervals overlap."
+        yield cross_table(self)
 
 
 def league(

@@ -11,11 +11,12 @@ from pokermodel.base.settings import parse_number
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
 from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.experiments.matches.text import Printed
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import definition
 
 
-class MatchResult:
+class MatchResult(Printed):
     """What `match` returns. Winnings are in big blinds, or in antes where a game has no blinds.
 
     `hands` is the number counted in each session, and `seed` repeats the match.
@@ -102,8 +103,8 @@ class MatchResult:
         """What `pokermodel match --json` prints. A figure that cannot be worked out is None."""
         return {"players": plain_rows(self.players), **terms_of(self._plan)}
 
-    def __repr__(self) -> str:
-        return f"{describe_match(self._plan)}\n{self.players.drop(columns='strategy').to_string()}"
+    def _title(self) -> str:
+        return describe_match(self._plan)
 
 
 def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:

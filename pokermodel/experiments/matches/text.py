@@ -1,11 +1,15 @@
 """Matches and leagues as tables for people: a header, and rows of text."""
 
 import math
+from collections.abc import Iterator
+from functools import cached_property
+from html import escape
+from typing import Protocol
 
 import pandas as pd
 
-from pokermodel.experiments.matches.league import LeagueResult
-from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.base.tables import table_html, table_text
+from pokermodel.experiments.matches.plan import MatchPlan
 
 Rows = tuple[list[str], list[list[str]]]
 _COUNTS = {
@@ -23,7 +27,46 @@ _COUNTS = {
 }
 
 
-def standings(result: MatchResult | LeagueResult) -> Rows:
+class Printed:
+    """A result that shows the same sentences and tables in a terminal, a notebook and the command."""
+
+    _plan: MatchPlan
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        raise NotImplementedError
+
+    def _title(self) -> str:
+        raise NotImplementedError
+
+    def _blocks(self) -> Iterator[str | Rows]:
+        yield self._title()
+        yield standings(self)
+        if self.players["stderr"].notna().all():
+            yield "± gives the 95% confidence interval."
+        else:
+            yield "One rotation of the seats is too few for a confidence interval."
+
+    def __repr__(self) -> str:
+        return "\n\n".join(part if isinstance(part, str) else table_text(*part) for part in self._blocks())
+
+    def _repr_html_(self) -> str:
+        return "\n".join(
+            f"<p>{escape(part)}</p>" if isinstance(part, str) else table_html(*part)
+            for part in self._blocks()
+        )
+
+
+class Crossed(Protocol):
+    """What `cross_table` needs of a league."""
+
+    @property
+    def players(self) -> pd.DataFrame: ...
+    @property
+    def payoffs(self) -> pd.DataFrame: ...
+
+
+def standings(result: Printed) -> Rows:
     table = result.players
     shown = [name for name in _COUNTS if name in table]
     columns = [
@@ -46,7 +89,7 @@ def rates(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def cross_table(result: LeagueResult) -> Rows:
+def cross_table(result: Crossed) -> Rows:
     """What each row wins from each column. Columns go by their place in the league."""
     names = list(result.players.index)
     rows = [
