@@ -19,27 +19,20 @@ from pokermodel.experiments.sweeps.axes import (
     Axis,
     SweptNames,
     flatten,
-    is_share,
-    named_by,
     plain_setting,
     refuse_repeats,
-    split_name,
 )
 from pokermodel.experiments.sweeps.point_files import read_points
 from pokermodel.experiments.sweeps.points import POINT, as_table, latin_hypercube, parse_points, point_axes
-from pokermodel.experiments.sweeps.shares import with_shares
+from pokermodel.experiments.sweeps.varying import vary_population, vary_rule
 from pokermodel.files.reading import read_text
-from pokermodel.learning.registry import ignores_mix, parse_rule
+from pokermodel.learning.registry import ignores_mix
 from pokermodel.population.scenario.files import misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
-from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
-from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import parse_strategy
-from pokermodel.strategies.strategy import remake
 
 FORMAT = 2  # Of a sweep file. Version 2 added points and shares.
-_SHARE = "a share"  # No strategy's text can be this.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
@@ -175,9 +168,11 @@ class SweepGrid:
         values = {axis.name: axis.values[n] for axis, n in zip(self.axes, self.places(number), strict=True)}
         settings = self.settings | {name: value for name, value in values.items() if name in SETTINGS}
         try:
-            settings["population"], strategies = _vary(parse_population(settings["population"]), values)
+            settings["population"], strategies = vary_population(
+                parse_population(settings["population"]), values
+            )
             if "learning" not in strategies:  # Or else `learning.rate` is about a strategy of that name.
-                settings["learning"] = _vary_rule(settings["learning"], values)
+                settings["learning"] = vary_rule(settings["learning"], values)
             return Cell(number, self.point(number), Scenario(**settings), strategies)
         except InputError as error:
             raise InputError(f"With {describe(self.point(number))}: {error}" if values else error) from None
@@ -238,49 +233,3 @@ def _parse_swept(
 
 def describe(point: Mapping[str, Any]) -> str:
     return ", ".join(f"{name} = {spell(value)}" for name, value in point.items()) or "the scenario"
-
-
-def _vary(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The population with its swept counts, shares and parameters, and the labels for its results."""
-    parts = _by_label(values, list(counts))
-    if shares := {own: value for (owner, own), value in parts.items() if owner == _SHARE}:
-        if any(owner == "population" for owner, _ in parts):
-            raise InputError("a share keeps the total fixed, and a count changes it. Sweep only one kind.")
-        counts = with_shares(counts, shares)
-    played, labels = [], []
-    for label, count in counts.items():
-        strategy = parse_strategy(label)
-        swept = {own: value for (owner, own), value in parts.items() if owner == label}
-        fixed = {name: value for name, value in strategy._given.items() if name not in swept}
-        varied = repr(remake(strategy, fixed | swept))
-        played.append(population_text({varied: parts.get(("population", label), count)}))
-        rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
-        labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
-    return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
-
-
-def _vary_rule(learning: str, values: Mapping[str, Any]) -> str:
-    """The learning rule with its swept parameters."""
-    swept = {split_name(name)[1]: value for name, value in values.items() if name.startswith("learning.")}
-    if not swept:
-        return learning
-    rule = parse_rule(learning)
-    return repr(type(rule)(**{**rule._given, **swept}))
-
-
-def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
-    """Swept values by (label, parameter), or (kind, label) for a count or share. A mix may lack one."""
-    found: dict[tuple[str, str], Any] = {}
-    for name, value in values.items():
-        owner, own = split_name(name)
-        kind = _SHARE if is_share(owner, strategies) else "population" if owner == "population" else ""
-        labels = named_by(own if kind else owner, strategies)
-        if labels[1:]:
-            first, second = map(label_in, labels[:2])
-            raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
-        for label in labels:
-            key = (kind, label) if kind else (label, own)
-            if key in found:
-                raise InputError(f"{name} is swept twice, under two names. Keep one.")
-            found[key] = value
-    return found

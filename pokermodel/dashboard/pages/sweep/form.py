@@ -15,7 +15,7 @@ from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.experiments.simulate import simulate_runs
-from pokermodel.experiments.sweeps.axes import named_by, split_name
+from pokermodel.experiments.sweeps.axes import is_share, named_by, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.population.scenario.scenario import SETTINGS
@@ -67,10 +67,11 @@ def _followed(swept: Swept, old: Mapping[str, int], new: Mapping[str, int]) -> S
     if not owner:
         return swept
     renamed = dict(zip(old, new, strict=True)) if len(old) == len(new) else {text: text for text in new}
-    for text in named_by(own if owner == "population" else owner, old)[:1]:
+    is_amount = owner == "population" or is_share(owner, old)
+    for text in named_by(own if is_amount else owner, old)[:1]:
         if text in renamed:
             name = _short_name(renamed[text], new)
-            return swept._replace(name=f"population.{name}" if owner == "population" else f"{name}.{own}")
+            return swept._replace(name=f"{owner}.{name}" if is_amount else f"{name}.{own}")
     return Swept()
 
 
@@ -108,7 +109,8 @@ def first_form() -> SweepForm:
 def sweepable(population: Mapping[str, int]) -> list[str]:
     names = {text: _short_name(text, population) for text in population}
     parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
-    counts = [f"population.{name}" for name in names.values()]
+    kinds = ["population", "share"] if is_share("share", population) else ["population"]
+    counts = [f"{kind}.{name}" for kind in kinds for name in names.values()]
     settings = [name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve")]
     return [*parameters, *counts, *settings]
 
@@ -118,6 +120,9 @@ def setting_of(name: str, population: Mapping[str, int]) -> Setting | None:
     owner, own = split_name(name)
     if not owner:
         return SETTINGS.get(own)
+    if is_share(owner, population):
+        about = "This strategy's share of the agents at the start. Their total stays the same."
+        return Setting(name, float, 0.5, about, 0, 1, (), optional=False)
     owners = [] if owner == "population" else named_by(owner, population)
     return parse_strategy(owners[0])._settings.get(own) if owners else None
 
