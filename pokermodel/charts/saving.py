@@ -1,4 +1,4 @@
-"""Saving charts as PNG, SVG or self-contained HTML."""
+"""Saving charts as PNG, SVG, PDF or self-contained HTML."""
 
 import html
 import json
@@ -32,17 +32,19 @@ _PAGE = """<!doctype html>
 
 
 def save_chart(chart: Chart, path: str | PathLike[str]) -> None:
-    """Write a chart as .png, .svg, or .html that opens with no network."""
+    """Write a chart as .png, .svg, .pdf, or .html that opens with no network."""
     check_target(path, CHART_SUFFIXES)
     write_file(path, chart_bytes(chart, Path(path).suffix, title=Path(path).stem))
 
 
 def chart_bytes(chart: Chart, suffix: str, *, title: str = "Chart") -> bytes:
-    """The content of a .png, .svg or .html file."""
+    """The content of a .png, .svg, .pdf or .html file."""
     if suffix.lower() == ".png":
         return vl_convert.vegalite_to_png(_themed(chart), scale=2, allowed_base_urls=[])
     if suffix.lower() == ".svg":
         return vl_convert.vegalite_to_svg(_themed(chart), allowed_base_urls=[]).encode()
+    if suffix.lower() == ".pdf":
+        return vl_convert.vegalite_to_pdf(_themed(chart), allowed_base_urls=[])
     return _PAGE.format(title=html.escape(title), scripts=scripts_html(), chart=chart_html(chart)).encode()
 
 

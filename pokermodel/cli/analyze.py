@@ -7,9 +7,10 @@ import typer
 
 from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS
 from pokermodel.base.errors import InputError, quote
-from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
+from pokermodel.files.provenance import write_provenance
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -70,12 +71,22 @@ def analyze(
         with progress_bar("Runs") as progress:
             drawn = analysis.runs(**course, runs=count, workers=workers, progress=progress) if count else None
         save_chart(analysis_chart(analysis, path=path, runs=drawn), plot)
+        made_by = {"strategies": strategies, "settings": _settings_of(analysis), **course, "runs": count}
+        write_provenance(plot, "analyze", made_by | {"matrix": matrix}, [matrix, *(plugin or ())])
         print_message(f"Wrote {plot}")
     if as_json:
         steps = None if path is None else {"times": list(path.index), "shares": path.to_numpy().tolist()}
         print_json(analysis.to_dict() | {"trajectory": steps})
     else:
         _print_analysis(analysis, path)
+
+
+def _settings_of(analysis: "Analysis") -> dict[str, Any]:
+    settings = analysis._evolution._asdict()
+    if measured := analysis._payoffs.measured:
+        settings |= {"hands": measured.plan.hands, "warm_up": measured.plan.warm_up}
+        settings |= spelt_out(MATCH_SETTINGS, measured.settings)
+    return settings
 
 
 def _print_analysis(analysis: "Analysis", path: "pd.DataFrame | None") -> None:

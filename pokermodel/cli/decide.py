@@ -7,9 +7,11 @@ import typer
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
+from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
 from pokermodel.cli.options import PluginFlag, plot_option
 from pokermodel.cli.output import JsonFlag
+from pokermodel.files.provenance import write_provenance
 from pokermodel.files.writing import check_target
 
 if TYPE_CHECKING:
@@ -97,7 +99,10 @@ def decide(
         "bet": bet,
     }
     options |= {"deck": deck, "against": against, "hands": hands, "seed": seed, "history": history}
-    chosen = _problem(problem, prior, {name: value for name, value in options.items() if value is not None})
+    options = {name: value for name, value in options.items() if value is not None}
+    if against is not None and normalise(problem) in ("kuhn", "kuhn-two-raises"):
+        options.setdefault("seed", draw_seed())
+    chosen = _problem(problem, prior, options)
     if drop_dominated:
         if not isinstance(chosen, Table):
             raise InputError("--drop-dominated is for tables, and this is a tree.")
@@ -105,6 +110,10 @@ def decide(
     found = compare(chosen, criterion or CRITERIA, FORMS if form is None else [form], alpha, lambda_)
     text = report.as_json(found) if as_json else report.sheets(found, working=working)
     report.write_files(found, out, plot)
+    options |= {"criterion": list(found.criteria), "form": form, "alpha": alpha, "lambda": lambda_}
+    made_by = {"problem": problem, "settings": options | {"prior": prior, "drop_dominated": drop_dominated}}
+    for written in filter(None, (out, plot)):
+        write_provenance(written, "decide", made_by, [problem, history, *(plugin or ())])
     report.print_all(found, text)
 
 

@@ -9,9 +9,10 @@ import typer
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
+from pokermodel.files.provenance import write_provenance
 from pokermodel.files.writing import check_target
 
 if TYPE_CHECKING:
@@ -59,13 +60,21 @@ def match(
         result = play(strategies or [], duplicate=duplicate, workers=workers, progress=progress, **options)
     if result.hands != float(hands):
         print_message(f"Played {result.hands:,} hands, so that every player had every seat equally often.")
+    made_by = {
+        "strategies": strategies,
+        "round_robin": round_robin,
+        "settings": {name: getattr(result._plan, name) for name in MATCH_OPTIONS}
+        | spelt_out(MATCH_SETTINGS, settings | {"seed": result.seed}),
+    }
     if plot:
         from pokermodel.charts import match_chart, save_chart
 
         save_chart(match_chart(result), plot)
+        write_provenance(plot, "match", made_by, plugin)
         print_message(f"Wrote {plot}")
     if phh:
         _write_histories(phh, getattr(result, "matches", {tuple(result.players.index): result}))
+        write_provenance(phh, "match", made_by, plugin)
     if as_json:
         print_json(result.to_dict())
     else:
@@ -101,16 +110,9 @@ def _write_histories(path: Path, results: Mapping[tuple[str, ...], "MatchResult"
 
 
 def _print_result(result: "MatchResult | LeagueResult") -> None:
-    from pokermodel.experiments.matches.league import LeagueResult
-    from pokermodel.experiments.matches.result import describe_match
-    from pokermodel.experiments.matches.text import cross_table, standings
-
-    print(f"{'Each pair: ' if isinstance(result, LeagueResult) else ''}{describe_match(result._plan)}\n")
-    print_table(*standings(result))
-    if result.players["stderr"].notna().all():
-        print("\n± gives the 95% confidence interval.")
-    else:
-        print("\nOne rotation of the seats is too few for a confidence interval.")
-    if isinstance(result, LeagueResult):
-        print("A match is drawn when its players' intervals overlap.\n")
-        print_table(*cross_table(result))
+    for number, block in enumerate(result._blocks()):
+        print(end="\n" if number else "")
+        if isinstance(block, str):
+            print(block)
+        else:
+            print_table(*block)

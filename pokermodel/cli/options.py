@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,15 +11,16 @@ import typer
 from pokermodel.base.settings import Setting, spell
 from pokermodel.files.writing import CHART_SUFFIXES, check_target
 from pokermodel.population.scenario.mix import population_text
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import load_plugin
 
 Command = Callable[..., None]
 
 
-def _load_plugins(files: list[Path] | None) -> None:
+def _load_plugins(files: list[Path] | None) -> list[Path] | None:
     for file in files or ():
         load_plugin(file)
+    return files
 
 
 # Declaring `plugin: PluginFlag = None` is enough: the files are loaded before the command runs.
@@ -78,6 +79,11 @@ def _flag(setting: Setting) -> inspect.Parameter:
     return inspect.Parameter(
         setting.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]
     )
+
+
+def spelt_out(names: Iterable[str], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Each of these settings, as given or by default, for the record beside a result."""
+    return {name: parse_setting(name, given.get(name, SETTINGS[name].default)) for name in names}
 
 
 def default_text(setting: Setting) -> str:

@@ -7,6 +7,7 @@ import typer
 
 from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.files.provenance import write_provenance
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.files import load, preset_path
@@ -44,13 +45,16 @@ def run(
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
     with progress_bar("Runs") as progress:
         frame = simulate(scenario, runs, workers=workers, every=every, progress=progress)
+    made_by = {"scenario": scenario.to_dict() | {"seed": frame.attrs["seed"]}, "runs": runs, "every": every}
     try:  # Files come first, since printing to a closed pipe ends the command.
         if out:
             write_file(out, table_bytes(frame, out.suffix))
+            write_provenance(out, "run", made_by, plugin)
         if plot:
             from pokermodel.charts import run_chart, save_chart
 
             save_chart(run_chart(frame), plot)
+            write_provenance(plot, "run", made_by, plugin)
     finally:
         _print_summary(frame, scenario.rounds, runs)
     for written in filter(None, (out, plot)):

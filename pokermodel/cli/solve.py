@@ -9,15 +9,17 @@ import typer
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag, plot_option, with_settings
+from pokermodel.cli.options import PluginFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message
+from pokermodel.files.provenance import write_provenance
 
 if TYPE_CHECKING:
     from pokermodel.solving.push_fold import PushFoldPlay
 
 _STACK_BB = 10
+_BLINDS = ("small_blind", "big_blind", "ante")
 _GAMES_OF = {  # The games that each flag is for.
-    **dict.fromkeys(["small_blind", "big_blind", "ante"], ("push-fold", "preflop")),
+    **dict.fromkeys(_BLINDS, ("push-fold", "preflop")),
     "stack_bb": ("push-fold", "preflop", "leduc"),
     "deck": ("kuhn", "kuhn-two-raises"),
     "tolerance": ("leduc",),
@@ -25,7 +27,7 @@ _GAMES_OF = {  # The games that each flag is for.
 }
 
 
-@with_settings(["small_blind", "big_blind", "ante", "deck"])
+@with_settings([*_BLINDS, "deck"])
 def solve(
     game: Annotated[
         str, typer.Argument(metavar="GAME", help="preflop, push-fold, leduc, kuhn or kuhn-two-raises.")
@@ -60,7 +62,7 @@ def solve(
             raise InputError(f"--{flag.replace('_', '-')} is only for {' and '.join(_GAMES_OF[flag])}.")
     if game == "push-fold":
         stack = _STACK_BB if stack_bb is None else parse_number(stack_bb, "stack_bb", whole=False)
-        _solve_push_fold(stack, strategy, plot, json, settings)
+        _solve_push_fold(stack, strategy, plot, json, settings, plugin)
     elif game in _GAMES_OF["deck"]:
         solve_kuhn(game, parse_number(settings.get("deck", 3), "deck"), strategy, json)
     else:
@@ -68,7 +70,12 @@ def solve(
 
 
 def _solve_push_fold(
-    stack_bb: float, strategy: str | None, plot: Path | None, json: bool, blinds: dict[str, Any]
+    stack_bb: float,
+    strategy: str | None,
+    plot: Path | None,
+    json: bool,
+    blinds: dict[str, Any],
+    plugins: list[Path] | None,
 ) -> None:
     from pokermodel.analysis.push_fold import solve_push_fold
 
@@ -77,6 +84,8 @@ def _solve_push_fold(
         from pokermodel.charts import push_fold_chart, save_chart
 
         save_chart(push_fold_chart(play), plot)
+        settings = {"stack_bb": stack_bb, "strategy": strategy, **spelt_out(_BLINDS, blinds)}
+        write_provenance(plot, "solve", {"game": "push-fold", "settings": settings}, plugins)
         print_message(f"Wrote {plot}")
     if json:
         print_json(asdict(play))

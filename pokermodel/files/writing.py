@@ -14,7 +14,7 @@ from pokermodel.base.errors import InputError
 if TYPE_CHECKING:
     import pandas as pd
 
-CHART_SUFFIXES = (".png", ".svg", ".html")
+CHART_SUFFIXES = (".png", ".svg", ".pdf", ".html")
 TABLE_SUFFIXES = (".csv", ".parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+|/\d+)?")

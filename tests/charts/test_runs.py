@@ -61,14 +61,17 @@ def test_bad_input(frame, options, message):
 
 def test_saving(tmp_path):
     chart = run_chart(table(3, 5, ["rational", "</script><b>"]))
-    for name in ("a.png", "a.SVG", "a.html"):
+    for name in ("a.png", "a.SVG", "a.pdf", "a.html"):
         save_chart(chart, tmp_path / name)
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    pdf = (tmp_path / "a.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF")
+    assert b"/FontFile" in pdf  # Journals ask for embedded fonts.
     assert "&lt;/script&gt;&lt;b&gt;" in (tmp_path / "a.SVG").read_text()
     assert (tmp_path / "a.html").read_text(encoding="utf-8").count("</script>") == 2
-    with pytest.raises(InputError, match=r"\.png or \.svg or \.html"):
+    with pytest.raises(InputError, match=r"\.png or \.svg or \.pdf or \.html"):
         save_chart(chart, tmp_path / "a.jpg")
-    assert len(list(tmp_path.iterdir())) == 3
+    assert len(list(tmp_path.iterdir())) == 4
 
 
 @pytest.mark.parametrize(("strategies", "top"), [(5, 1), (25, 0.04)])
