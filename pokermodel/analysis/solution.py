@@ -31,7 +31,7 @@ from pokermodel.table.lineup import Lineup
 TOLERANCE = 0.001
 _LEAST_TOLERANCE = 1e-6
 _SOUND = 0.02  # A strategy that loses less than this gets no advice.
-_PLAYED_HANDS = 50_000
+_PLAYED_HANDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def _solved(root: Position, tolerance: object, progress: Callable[[int, int], No
 def _self_play(strategy: Strategy, policy: Policy, seat: int) -> tuple[float, float]:
     """The chips that a seat earns, and their standard error. Hands are played where no search is exact."""
     with suppress(TooLargeError):
-        value = float(gains_by_hand(policy, policy, seat, FULL_WORK if policy.exact else 0).sum())
+        value = float(gains_by_hand(policy, policy, seat, FULL_WORK // 2 if policy.exact else 0).sum())
         if policy.exact:
             return value, 0.0
     lineup, gains = Lineup([strategy, strategy], policy.root.hand.rules, 2), np.zeros(_PLAYED_HANDS)

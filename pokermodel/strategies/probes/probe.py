@@ -27,6 +27,7 @@ from pokermodel.strategies.strategy import Strategy
 
 T = TypeVar("T")
 Outcomes: TypeAlias = dict[tuple[Action, int], Any]  # The chance of each request and next state of mind.
+_Found: TypeAlias = dict[Action, dict[int, Vector]]  # The range after each action, by state of mind.
 _EVERY_HAND = -1
 _ORDERS = 3  # A state of mind also says how its two cards lie: not yet looked at, high first, or low first.
 _RESERVES = (1, 900, 10**12)
@@ -75,21 +76,13 @@ class Probe(Policy):
     def branches(self, position: Position, held: Range) -> list[Branch]:
         seat = Seat(position.hand, position.spot.actor)
         seen = seat.key(self._names)
-        found: dict[Action, dict[int, Vector]] = defaultdict(dict)
+        found: _Found = defaultdict(dict)
         for mind, weights in held.parts.items():
             key = seen, position.board, mind, self.player.deals and mind == FRESH and position.spot.actor
             answers = self._answers.setdefault(key, {})
-            hands = [] if _EVERY_HAND in answers else np.flatnonzero(weights).tolist()
-            for hand in hands:
-                if _EVERY_HAND not in answers and self.deals.cards[hand][0] not in position.board:
-                    if hand not in answers:
-                        self._answer(seat, mind, hand, answers)
-                    for (action, after), chance in answers.get(hand, {}).items():
-                        parts = found[position.nearest(action)]
-                        if after not in parts:
-                            parts[after] = 0 * weights
-                        parts[after][hand] += chance * weights[hand]
-            self.spend(20 + 2 * len(hands))
+            if _EVERY_HAND not in answers:
+                self._hand_by_hand(seat, position, mind, weights, answers, found)
+            self.spend(150 if self._by_moves else 20)
             outcomes = answers.get(_EVERY_HAND, {})
             if len(held.parts) == 1 == len({after for _, after in outcomes}):
                 return self._same_for_all(position, held, outcomes)
@@ -98,6 +91,30 @@ class Probe(Policy):
                 parts[after] = parts.get(after, 0) + chance * weights
             self.spend(4 * len(outcomes))
         return [(action, *self.shared(parts)) for action, parts in sorted(found.items())]
+
+    def _hand_by_hand(
+        self,
+        seat: Seat,
+        position: Position,
+        mind: int,
+        weights: Vector,
+        answers: dict[int, Outcomes],
+        found: _Found,
+    ) -> None:
+        """Add each hand's answers to those found, unless the first shows that the cards do not matter."""
+        for hand in np.flatnonzero(weights).tolist():
+            if self.deals.cards[hand][0] in position.board:
+                continue
+            if hand not in answers:
+                self._answer(seat, mind, hand, answers)
+            if _EVERY_HAND in answers:
+                return
+            for (action, after), chance in answers[hand].items():
+                parts = found[position.nearest(action)]
+                if after not in parts:
+                    parts[after] = 0 * weights
+                parts[after][hand] += chance * weights[hand]
+            self.spend(1 + 2 * len(answers[hand]))
 
     def _same_for_all(self, position: Position, held: Range, outcomes: Outcomes) -> list[Branch]:
         """An answer that does not depend on the cards leaves the range as it was."""
