@@ -31,6 +31,7 @@ MEASURES = {
     "deaths": Measure("Deaths by strategy", ",~f", ",.1~f"),
     "chips": Measure("Chips by strategy", "~s", ",.0f"),
 }
+_DRAWN = MEASURES | {"profit": Measure("Profit by strategy, net of rebuys", "~s", "+,.0f")}
 
 
 def run_chart(
@@ -40,14 +41,15 @@ def run_chart(
 
     Args:
         frame: The table that `simulate` returns.
-        measures: A panel for each of `share`, `alive`, `deaths` and `chips` that is named.
+        measures: A panel for each of `share`, `alive`, `deaths`, `chips` and `profit` that is named.
         band: `runs` holds the middle 95% of the runs; `mean` is the 95% confidence interval of their mean.
     """
     named = [measures] if isinstance(measures, str) else measures
-    chosen = [choose(name, MEASURES, "measure") for name in named]
+    chosen = [choose(name, _DRAWN, "measure") for name in named]
     band = choose(band, ("runs", "mean"), "band")
     if missing := [name for name in ("run", "round", "strategy", *chosen) if name not in frame]:
-        raise InputError(f"The table has no column {missing[0]!r}. Pass the table that simulate() returns.")
+        call = "simulate(profit=True)" if missing[0] == "profit" else "simulate()"
+        raise InputError(f"The table has no column {missing[0]!r}. Pass the table that {call} returns.")
     if frame.empty or not chosen:
         raise InputError("There is nothing to draw: give at least one row and one measure.")
     if frame.duplicated(["run", "round", "strategy"]).any():
@@ -98,12 +100,12 @@ def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
         top = min(float(summary["high"].max()), 1) if is_crowded else 1
         up = alt.Scale(domain=[0, top], nice=True, clamp=True)
     base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure, alt.Scale(nice=False), up)
-    value = alt.Tooltip("value:Q", title=measure, format=MEASURES[measure].tooltip_format)
+    value = alt.Tooltip("value:Q", title=measure, format=_DRAWN[measure].tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
         layers.insert(0, band_of(base, 0.05) if is_crowded else band_of(base))
     return alt.LayerChart(
-        layer=layers, title=alt.Title(MEASURES[measure].title, subtitle=note or alt.Undefined)
+        layer=layers, title=alt.Title(_DRAWN[measure].title, subtitle=note or alt.Undefined)
     )
 
 
@@ -111,7 +113,7 @@ def over_rounds(
     chart: alt.Chart, labels: Iterable[str], measure: str, across: alt.Scale, up: alt.Scale
 ) -> alt.Chart:
     """The axes and colours that every chart of a run shares."""
-    values = alt.Axis(format=MEASURES[measure].axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
+    values = alt.Axis(format=_DRAWN[measure].axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
     return chart.encode(
         x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=across),
         y=alt.Y("value:Q", title=None, axis=values, scale=up),

@@ -25,6 +25,9 @@ def run(
     every: Annotated[
         int, typer.Option(metavar="N", help="Record every Nth round, with the first and last.")
     ] = 1,
+    profit: Annotated[
+        bool, typer.Option("--profit", help="Add each strategy's winnings, net of rebuys.")
+    ] = False,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the results to .csv or .parquet.")
     ] = None,
@@ -44,8 +47,13 @@ def run(
     if not (out or plot) and every > 0:
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
     with progress_bar("Runs") as progress:
-        frame = simulate(scenario, runs, workers=workers, every=every, progress=progress)
-    made_by = {"scenario": scenario.to_dict() | {"seed": frame.attrs["seed"]}, "runs": runs, "every": every}
+        frame = simulate(scenario, runs, workers=workers, every=every, profit=profit, progress=progress)
+    made_by = {
+        "scenario": scenario.to_dict() | {"seed": frame.attrs["seed"]},
+        "runs": runs,
+        "every": every,
+        "profit": profit,
+    }
     try:  # Files come first, since printing to a closed pipe ends the command.
         if out:
             write_file(out, table_bytes(frame, out.suffix))
@@ -53,7 +61,8 @@ def run(
         if plot:
             from pokermodel.charts import run_chart, save_chart
 
-            save_chart(run_chart(frame), plot)
+            measures = ["share", "deaths", "profit" if profit else "chips"]
+            save_chart(run_chart(frame, measures=measures), plot)
             write_provenance(plot, "run", made_by, plugin)
     finally:
         _print_summary(frame, scenario.rounds, runs)
@@ -71,16 +80,17 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
 
 def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
     from pokermodel.experiments.intervals import interval_text, mean_intervals
-    from pokermodel.population.state import OUTCOMES
+    from pokermodel.population.state import OUTCOMES, PROFIT
 
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]
-    for outcome in OUTCOMES:
+    outcomes = [name for name in (*OUTCOMES, PROFIT) if name in frame]
+    for outcome in outcomes:
         intervals = mean_intervals(last, ["strategy"], outcome)[["mean", "low", "high"]].to_numpy().tolist()
         columns.append([interval_text(mean, low, high, outcome) for mean, low, high in intervals])
     basis = f"the mean of {runs:,} runs ± its 95% confidence interval" if runs > 1 else "one run"
     print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
-    print_table(["strategy", *OUTCOMES], zip(*columns, strict=True))
+    print_table(["strategy", *outcomes], zip(*columns, strict=True))
     _print_evolved(last)
 
 

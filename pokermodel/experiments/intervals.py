@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 _RANGES = {"share": (0, 1), "alive": (0, math.inf), "deaths": (0, math.inf), "chips": (0, math.inf)}
-_STYLES = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f"}
+_STYLES = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f", "profit": "+z,.0f"}
 
 
 def half_width(stderr: Any, samples: Any) -> Any:
@@ -35,7 +35,7 @@ def interval_text(mean: float, low: float, high: float, outcome: str) -> str:
         return f"{mean:{style}}"
     if low < high and (low in ends or high in ends):
         return f"{mean:{style}} [{low:{style}}, {high:{style}}]"
-    return f"{mean:{style}} ± {high - mean:{style}}"
+    return f"{mean:{style}} ± {high - mean:{style.lstrip('+')}}"
 
 
 def mean_intervals(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:

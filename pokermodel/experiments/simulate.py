@@ -17,6 +17,7 @@ from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
+from pokermodel.population.state import PROFIT
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -28,6 +29,7 @@ def simulate(
     *,
     workers: int | None = None,
     every: int = 1,
+    profit: bool = False,
     progress: Progress | None = None,
     agent_class: type | None = None,
     compiled: bool = True,
@@ -39,12 +41,13 @@ def simulate(
     and `sd_push` for each parameter in `evolve`. `attrs["seed"]` is the seed.
     Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
     last values. `progress(done, total)` is told of finished runs, and may raise to cancel.
+    `profit=True` adds the chips won less those lost so far with each strategy, which rebuys do not swell.
     `agent_class` is as in `PokerModel`.
 
     >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
     (45, 7)
     """
-    options = ("runs", "workers", "every", "progress", "agent_class", "compiled")
+    options = ("runs", "workers", "every", "profit", "progress", "agent_class", "compiled")
     scenario = with_agent_class(as_scenario(scenario, settings, options), agent_class)._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
     every = parse_number(every, "every", minimum=1)
@@ -54,6 +57,7 @@ def simulate(
         every,
         parse_workers(workers),
         progress,
+        profit=profit,
         compiled=compiled,
         agent_class=agent_class,
     )
@@ -84,6 +88,7 @@ def simulate_runs(
     workers: int = 1,
     progress: Progress | None = None,
     *,
+    profit: bool = False,
     compiled: bool = True,
     agent_class: type | None = None,
 ) -> pd.DataFrame:
@@ -95,11 +100,16 @@ def simulate_runs(
     start = partial(start_run, scenario, compiled=compiled, agent_class=agent_class)
     batch = _Batch(start, runs, census_rounds)
     batch.play(workers, progress or (lambda done, total: None))
-    return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels)
+    return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels, profit=profit)
 
 
 def tidy_frame(
-    censuses: np.ndarray, runs: Sequence[int], rounds: Sequence[int] | np.ndarray, labels: list[str]
+    censuses: np.ndarray,
+    runs: Sequence[int],
+    rounds: Sequence[int] | np.ndarray,
+    labels: list[str],
+    *,
+    profit: bool = False,
 ) -> pd.DataFrame:
     """The table of results, from `CensusRow[run, round, strategy]`."""
     columns = {
@@ -107,9 +117,8 @@ def tidy_frame(
         "round": np.tile(np.repeat(rounds, len(labels)), len(runs)),
         "strategy": pd.Index(labels).take(np.tile(np.arange(len(labels)), len(runs) * len(rounds))),
     }
-    return pd.DataFrame(
-        columns | {name: censuses[name].flatten() for name in censuses.dtype.names or ()}, copy=False
-    )
+    names = [name for name in censuses.dtype.names or () if profit or name != PROFIT]
+    return pd.DataFrame(columns | {name: censuses[name].flatten() for name in names}, copy=False)
 
 
 class _Batch:

@@ -8,6 +8,7 @@ def take_census(state: RunState, census: Span[CensusRow]) -> None:
     for strategy in range(len(census)):
         line = census[strategy]
         line.share, line.alive, line.deaths, line.chips = 0.0, 0, state.deaths[strategy], 0
+        line.profit = state.profits[strategy]
     for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
         census[row.strategy].alive += 1

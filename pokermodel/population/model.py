@@ -94,6 +94,11 @@ class PokerModel(ModelOfRun):
         ledger = self._run.now.ledger
         return {"entered": ledger.entered, "left": ledger.left, "raked": ledger.raked}
 
+    @property
+    def profit(self) -> dict[str, int]:
+        """The chips won less those lost in the hands played with each strategy. Rebuys do not count."""
+        return dict(zip(self._run.labels, map(int, self._run.profits), strict=True))
+
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)

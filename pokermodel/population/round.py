@@ -114,6 +114,7 @@ def collect_winnings(state: RunState) -> bool:
         row = state.rows[player.agent]
         row.previous_stack, row.gain = row.stack, player.gain
         row.stack += row.gain
+        state.profits[seat.strategy] += row.gain
         row.last_round, row.strategy_used, row.winner = state.now.round, seat.strategy, winner
         row.cards[0], row.cards[1] = seat.player_view.cards[0], seat.player_view.cards[1]
         row.in_pot, row.last_action = player.put, player.last

@@ -39,7 +39,7 @@ class Run:
         self.rows = records(AgentRow, scenario._agents)
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
-        self._deaths = np.zeros(len(self.labels), np.int64)
+        self._deaths, self.profits = np.zeros(len(self.labels), np.int64), np.zeros(len(self.labels))
         self.living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
         self.state = self._build_state()
         self.learners = Learners(
@@ -73,6 +73,7 @@ class Run:
             rows=self.rows,
             departed=self.departed,
             deaths=self._deaths,
+            profits=self.profits,
             memories=self._memories,
             living=self.living,
             seated=self._seated,
@@ -98,6 +99,7 @@ class Run:
         state.key, state.now = run_key(scenario.seed or 0, index), Counters()
         self._use_rules(0)
         self._deaths.fill(0)
+        self.profits.fill(0)
         self.lineup.forget()
         own, self.edges = self._starting_strategies, None
         if scenario._on_network:
@@ -263,6 +265,7 @@ class Run:
             *self.learners.arrays,
             self.traits.values,
             self._deaths,
+            self.profits,
             self.living,
             self._seated,
             self._table_ends,

@@ -54,9 +54,11 @@ class CensusRow(Struct):
     alive: int
     deaths: int
     chips: int
+    profit: float  # Results have it only on request. A float cannot overflow, however long chips go round.
 
 
-OUTCOMES = tuple(CensusRow._layout)
+PROFIT = "profit"
+OUTCOMES = tuple(name for name in CensusRow._layout if name != PROFIT)
 
 
 class Moments(Struct):
@@ -154,6 +156,7 @@ class RunState(Struct):
     rows: Span[AgentRow]
     departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.
     deaths: Span[int]
+    profits: Span[float]  # The chips won less those lost, in all hands played with each strategy.
     memories: Span[OpponentMemory]
     living: Span[int]  # The first `now.alive` entries are the living agents, in order.
     seated: Span[int]  # This round's players, table after table,

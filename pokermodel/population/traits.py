@@ -6,7 +6,7 @@ from pokermodel._compile import Rng, records
 from pokermodel.learning.experience import NO_PEER
 from pokermodel.population.heredity import measure_traits, pass_to_imitators, pass_to_newborn
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.state import OUTCOMES, Evolution, Moments, PlayRequest, RunState, Trait
+from pokermodel.population.state import CensusRow, Evolution, Moments, PlayRequest, RunState, Trait
 from pokermodel.table.lineup import Lineup
 from pokermodel.table.own_values import OwnValuesDealer
 
@@ -70,10 +70,11 @@ class Traits:
             return censuses
         names = [f"{moment}_{each.setting.name}" for each in self.parameters for moment in Moments._layout]
         added = list(dict.fromkeys(names))
-        fields = [*((name, censuses.dtype[name]) for name in OUTCOMES), *((name, float) for name in added)]
+        own = CensusRow._layout
+        fields = [*((name, censuses.dtype[name]) for name in own), *((name, float) for name in added)]
         wide = np.empty(censuses.shape, fields)
-        for name in (*OUTCOMES, *added):
-            wide[name] = censuses[name] if name in OUTCOMES else np.nan
+        for name in (*own, *added):
+            wide[name] = censuses[name] if name in own else np.nan
         for column, (strategy, setting, _) in enumerate(self.parameters):
             for moment in Moments._layout:
                 wide[f"{moment}_{setting.name}"][..., strategy] = moments[moment][..., column]

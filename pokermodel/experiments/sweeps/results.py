@@ -18,7 +18,7 @@ from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.checksums import has_checksum, is_intact
 from pokermodel.experiments.sweeps.folder import CHECKSUMS_SINCE, Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.state import OUTCOMES, CensusRow, moment_columns
+from pokermodel.population.state import OUTCOMES, PROFIT, CensusRow, moment_columns
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 
@@ -34,13 +34,20 @@ def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
     return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
 
 
-def read_chunk(folder: SweepFolder, chunk: Chunk, *, last_round: bool = False) -> pd.DataFrame:
+def read_chunk(
+    folder: SweepFolder, chunk: Chunk, *, last_round: bool = False, profit: bool = False
+) -> pd.DataFrame:
     with _opened(folder, chunk) as stored:
-        columns = [*_COLUMNS, *moment_columns(stored.schema_arrow.names)]
+        has_profit = PROFIT in stored.schema_arrow.names
+        columns = [*_COLUMNS, *[PROFIT] * (profit and has_profit), *moment_columns(stored.schema_arrow.names)]
         frame = stored.read(columns, use_threads=False).to_pandas()[columns]
         if not np.array_equal(frame["run"].unique(), chunk.runs):
             raise ValueError("The file holds other runs than its name says.")
-        return frame[frame["round"] == frame["round"].max()] if last_round else frame
+    if profit and not has_profit:
+        raise InputError(
+            f"{folder.path} was begun before profit was recorded. Sweep again, into a new folder."
+        )
+    return frame[frame["round"] == frame["round"].max()] if last_round else frame
 
 
 def _rows(folder: SweepFolder, chunk: Chunk) -> int:
@@ -67,11 +74,14 @@ def _opened(folder: SweepFolder, chunk: Chunk) -> Iterator[pq.ParquetFile]:
         raise damaged from None
 
 
-def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd.DataFrame:
+def load_results(
+    folder: str | PathLike[str], *, last_round: bool = False, profit: bool = False
+) -> pd.DataFrame:
     """A sweep's results: the columns of `simulate`, and one for each swept name.
 
     Rows are in order of cell, run and round, and `attrs["seed"]` is the seed. `last_round` keeps only
-    each run's last round. An unfinished sweep gives what it has, with a warning.
+    each run's last round, and `profit` adds that column. An unfinished sweep gives what it has, with a
+    warning.
     """
     source = SweepFolder(folder)
     grid = source.manifest().grid
@@ -79,9 +89,10 @@ def load_results(folder: str | PathLike[str], *, last_round: bool = False) -> pd
     if not last_round:
         rows = sum(_rows(source, chunk) for chunk in chunks)
         limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
-    frames = [read_chunk(source, chunk, last_round=last_round) for chunk in chunks]
+    frames = [read_chunk(source, chunk, last_round=last_round, profit=profit) for chunk in chunks]
     frame = pd.concat(
-        frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""])], ignore_index=True
+        frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""], profit=profit)],
+        ignore_index=True,
     )
     places = np.array([grid.places(chunk.cell) for chunk in chunks], np.int64).reshape(
         len(chunks), len(grid.axes)

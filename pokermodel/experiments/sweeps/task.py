@@ -63,5 +63,5 @@ def work(task: Task) -> TaskResult:
             break
     if not tallies:
         return TaskResult(0, b"", failed, message)
-    frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies)
+    frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies, profit=True)
     return TaskResult(len(tallies), checked_parquet(frame.assign(**task.point)), failed, message)
