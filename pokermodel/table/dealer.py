@@ -114,11 +114,22 @@ def seat_player(table: PokerTable, agent: int, strategy: int, stack: int, reserv
 
 def play_hand(table: PokerTable, key: int) -> None:
     """Play out the hand that this key deals. Each player's `gain` then holds the result."""
-    hand, watching = table.hand, _is_watched(table)
+    start_hand(table, key)
+    finish_hand(table)
+
+
+def start_hand(table: PokerTable, key: int) -> None:
+    """Post the blinds and deal."""
+    hand = table.hand
     post_blinds(hand)
     shuffle(table.deck, hand, subkey(key, CARD_STREAM))
     for position in range(hand.seats):
         _deal_hole_cards(table, position, subkey(key, STRATEGY_STREAM + position))
+
+
+def finish_hand(table: PokerTable) -> None:
+    """Play from the present turn to the end. If an `act` raises, another call asks that player again."""
+    hand, watching = table.hand, _is_watched(table)
     while True:
         if hand.actor != NOBODY:
             _take_turn(table, watching)

@@ -24,9 +24,9 @@ class Recorder:
         lineup.hooks.bind_python(lineup.table.watcher, self._record)
 
     @contextmanager
-    def watching(self, agent: int = EVERYONE) -> Iterator[list[HandRecord]]:
-        """Yields a list, which fills with the hands that this agent plays."""
-        self._hands, self._decisions = [], []
+    def watching(self, agent: int = EVERYONE, *, resuming: bool = False) -> Iterator[list[HandRecord]]:
+        """Yields a list, which fills with the hands that this agent plays. The first may be under way."""
+        self._hands, self._decisions = [], self._decisions if resuming else []
         self._lineup.table.watched = agent
         try:
             yield self._hands

@@ -1,12 +1,13 @@
 """A game in which a person plays against strategies.
 
-The engine cannot pause, so a hand is abandoned when it is the person's turn. Once the person has acted,
-the same cards are dealt again and the hand is replayed, with that action added.
+An exception leaves the engine when it is the person's turn. The table keeps the whole hand, so play goes on
+from there once the person has acted, and no strategy meets a turn twice.
 """
 
 import secrets
 from dataclasses import dataclass
 
+from pokermodel._compile import compiled
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
@@ -17,7 +18,7 @@ from pokermodel.game.records import Explanation, HandRecord, with_names
 from pokermodel.game.rules import GAMES
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import View
-from pokermodel.table.dealer import play_one_hand, seat_players
+from pokermodel.table.dealer import PokerTable, finish_hand, seat_players, start_hand
 from pokermodel.table.lineup import Lineup
 from pokermodel.table.recording import Recorder
 
@@ -32,17 +33,22 @@ class _Person(Strategy):
     name = "you"
     games = tuple(GAMES)
     answers: list[Action]
-    turns: int = 0
 
     def act(self, view: View) -> Action:
-        if self.turns == len(self.answers):
+        if not self.answers:
             raise _Waiting
-        self.turns += 1
-        return self.answers[self.turns - 1]
+        return self.answers.pop()
 
     def explain(self, view: View, action: Action) -> Explanation:
         text = f"Against random cards your equity was {view.equity:.0%}, at pot odds of {view.pot_odds:.0%}."
         return Explanation(text, super().explain(view, action).numbers)
+
+
+@compiled
+def _play_on(table: PokerTable, key: int, resuming: bool) -> None:
+    if not resuming:
+        start_hand(table, key)
+    finish_hand(table)
 
 
 @dataclass(frozen=True)
@@ -65,6 +71,7 @@ class HumanGame:
 
     hand: HandRecord
     turn: HumanTurn | None = None
+    _is_waiting = False
 
     def __init__(self, plan: MatchPlan) -> None:
         self.plan, self.finished = plan, list[HandRecord]()
@@ -86,26 +93,26 @@ class HumanGame:
         """Start the next hand, unless this one is unfinished."""
         if self.turn is None:
             limits.SEATED_HANDS.check(len(self.finished) + 1, advice="Download them, and start a new game.")
-            self._answers.clear()
-            self._memories = [(memory, memory.copy()) for memory in self._lineup.memories.values()]
-            self._play()
+            seats = self.plan.seats
+            first = (len(self.finished) + 1) % seats
+            seat_players(self._lineup.table, range(seats), self.plan.stack, self.plan.reserve, first=first)
+            self._play(resuming=False)
 
     def act(self, action: Action) -> None:
+        if self.turn and not self._is_waiting:
+            raise InputError("An error cut this hand short. Start a new game.")
         if self.turn is None or nearest_legal(self._lineup.table.hand, action) != action:
             raise InputError("That action is not allowed here.")
         self._answers.append(action)
-        self._play()
+        self._play(resuming=True)
 
-    def _play(self) -> None:
-        table, number, seats = self._lineup.table, len(self.finished), self.plan.seats
-        for memory, at_the_deal in self._memories:
-            memory[:] = at_the_deal
-        seat_players(table, range(seats), self.plan.stack, self.plan.reserve, first=(number + 1) % seats)
+    def _play(self, *, resuming: bool) -> None:
+        table, self._is_waiting = self._lineup.table, False
         try:
-            with self._recorder.watching() as hands:
-                self._lineup.run(play_one_hand, table, subkey(self._key, number))
+            with self._recorder.watching(resuming=resuming) as hands:
+                self._lineup.run(_play_on, table, subkey(self._key, len(self.finished)), resuming)
         except _Waiting:
-            hand = table.hand
+            hand, self._is_waiting = table.hand, True
             bet = hand.players[hand.actor].bet
             self.hand = self._recorder.so_far()
             self.turn = HumanTurn(hand.can_call, hand.call, hand.pot, bet, hand.min_raise, hand.max_raise)

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import pytest
 
-from pokermodel import InputError, PokerModel, match, read_hands, round_records, write_hands
+from pokermodel import InputError, PokerModel, StrategyError, match, read_hands, round_records, write_hands
 from pokermodel.dashboard.pages.table.scene import scene
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.rules import GAMES
+from pokermodel.strategies import Strategy
 
 
 def sitting(*bots, **settings):
@@ -43,6 +44,44 @@ def test_a_person_plays_every_game_from_both_seats(game):
             assert table.hand.decisions[: len(before)] == before
     assert [hand.players[0].agent for hand in table.finished] == [1, 0, 1, 0]
     assert table.totals[-1][PERSON] == sum(p.gain for h in table.finished for p in h.players if not p.agent)
+
+
+def test_a_bot_meets_each_turn_once():
+    steps = []
+
+    class Diarist(Strategy):
+        def deal(self, view):
+            steps.append("deal")
+
+        def act(self, view):
+            steps.append(view.street)
+            return CALL
+
+        def observe(self, view):
+            steps.append("observe")
+
+    table = sitting(Diarist, game="limit")
+    for _ in range(2):
+        table.deal()
+        while table.turn:
+            table.act(CALL)
+    assert steps == ["deal", 0, 1, 2, 3, "observe"] * 2
+    assert [len(hand.decisions) for hand in table.finished] == [8, 8]
+
+
+def test_a_hand_in_which_a_bot_failed_does_not_go_on():
+    class SoreWinner(Strategy):
+        def act(self, view):
+            return CALL
+
+        def observe(self, view):
+            raise ValueError
+
+    table = sitting(SoreWinner)
+    with pytest.raises(StrategyError, match="sore-winner"):
+        table.act(FOLD)
+    with pytest.raises(InputError, match="Start a new game"):
+        table.act(FOLD)
 
 
 def test_illegal_actions_change_nothing():
