@@ -1,16 +1,21 @@
 """Users' classes that share a name: which may replace which, and how a scenario holds on to its own."""
 
+import secrets
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
-from types import MappingProxyType
-from typing import Any, Self
+from types import FunctionType, MappingProxyType
+from typing import Any, NamedTuple, Self
+from weakref import WeakKeyDictionary
 
-from pokermodel.base.errors import InputError
+from pokermodel._compile.fingerprint import fingerprint, names_in
+from pokermodel.base.errors import InputError, warn
+from pokermodel.strategies.component import Component, family_head
 
 _in_force: ContextVar[Mapping[tuple[type, str], type]] = ContextVar("classes", default=MappingProxyType({}))
+_tokens: WeakKeyDictionary[type, str] = WeakKeyDictionary()  # Of the classes that pickles refer to.
 
 
 def check_namesake(name: str, earlier: type, later: type) -> None:
@@ -31,16 +36,76 @@ def kept_classes(base: type) -> dict[str, Any]:
     return {name: kind for (family, name), kind in _in_force.get().items() if family is base}
 
 
+class _Reference(NamedTuple):
+    """What a pickle holds in place of a class, which it could only find again by name."""
+
+    family: type[Component]
+    name: str
+    token: str
+    digest: str
+
+    @classmethod
+    def to(cls, kind: type[Component]) -> Self:
+        token = _tokens.setdefault(kind, secrets.token_hex(8))
+        return cls(family_head(kind), kind.name, token, _code_digest(kind))
+
+    def find(self) -> type | None:
+        """The class itself if this process has it, or else the one that has its name, if any yet does."""
+        for kind, token in list(_tokens.items()):
+            if token == self.token:
+                return kind
+        namesake: type | None = self.family._defined.get(self.name)
+        if namesake and _code_digest(namesake) != self.digest:
+            warn(
+                f"The {self.family._family} {self.name} has changed since this scenario or model was "
+                "pickled, so its results may differ."
+            )
+        return namesake
+
+
+def _code_digest(kind: type) -> str:
+    """Covers the user's methods, the functions that they call, and the numbers and texts that any name."""
+    bases = getattr(kind, "agent_class", kind).__mro__
+    theirs = [base for base in bases if _is_users(base)]
+    values = [value for base in theirs for name, value in sorted(vars(base).items()) if name[:2] != "__"]
+    functions: list[FunctionType] = []
+    for value in values:  # The list grows as it is read.
+        if isinstance(value, FunctionType) and _is_users(value) and value not in functions:
+            functions.append(value)
+            values += map(value.__globals__.get, names_in(value.__code__))
+            with suppress(ValueError):  # A variable has no value yet.
+                values += [cell.cell_contents for cell in value.__closure__ or ()]
+    constants = [value for value in values if isinstance(value, int | float | str)]
+    return fingerprint([function.__code__ for function in functions], constants)
+
+
+def _is_users(value: type | FunctionType) -> bool:
+    return str(value.__module__).partition(".")[0] not in {"pokermodel", "mesa", *sys.stdlib_module_names}
+
+
 class KeptClasses:
-    """The classes that some names meant at one time. A pickled copy goes by the names alone."""
+    """The classes that some names meant at one time."""
 
     def __init__(self, kinds: Iterable[Any] = ()) -> None:
-        # Each is filed under its base classes, so that a strategy and a learning rule can share a name.
-        self._kinds = {(family, kind.name): kind for kind in kinds for family in kind.__mro__[:-1]}
+        self._kinds: dict[tuple[type, str], Any] = {}
+        self._unfound: list[_Reference] = []  # A pickle may be opened before its classes are defined.
+        for kind in kinds:
+            self._keep(kind)
+
+    def _keep(self, kind: Any) -> None:
+        # It is filed under its base classes, so that a strategy and a learning rule can share a name.
+        self._kinds |= {(family, kind.name): kind for family in kind.__mro__[:-1]}
+
+    def _find(self) -> None:
+        for reference in self._unfound:
+            if kind := reference.find():
+                self._keep(kind)
+                self._unfound = [other for other in self._unfound if other != reference]
 
     @contextmanager
     def in_force(self) -> Iterator[None]:
         """Within this block, the names mean these classes."""
+        self._find()
         token = _in_force.set({**_in_force.get(), **self._kinds})
         try:
             yield
@@ -55,5 +120,9 @@ class KeptClasses:
     def __deepcopy__(self, _: object) -> Self:
         return self
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return KeptClasses, ()
+    def __getstate__(self) -> tuple[list[_Reference]]:
+        return ([*map(_Reference.to, dict.fromkeys(self._kinds.values())), *self._unfound],)
+
+    def __setstate__(self, state: tuple[list[_Reference]]) -> None:
+        self._kinds, self._unfound = {}, state[0]
+        self._find()

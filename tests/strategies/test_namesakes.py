@@ -1,9 +1,13 @@
 """Two classes of one name never stand in for each other unnoticed."""
 
 import copy
+import pickle
+import warnings
+
+import pytest
 
 from pokermodel import PokerModel, Scenario, load_results, simulate, sweep
-from pokermodel.strategies import CALL, FOLD, Strategy, load_plugin, strategy_class
+from pokermodel.strategies import CALL, FOLD, Strategy, load_plugin, namesakes, strategy_class
 
 FILE = "from pokermodel.strategies import *\nclass MyBot(Strategy):\n def act(self, view): return {}"
 
@@ -49,3 +53,34 @@ def test_a_scenario_keeps_its_classes(tmp_path):
     assert load_results(sweep(scenario, tmp_path / "out", runs=1, workers=1)).chips.tolist() == calls
     assert chips(scenario_of("my-bot")) == chips(scenario, population="my-bot=3, rational=3") == folds
     assert scenario != scenario_of("my-bot")
+
+
+def final_stacks(model):
+    model.run_model()
+    return model.agents.get("stack")
+
+
+def model_of(strategy):
+    return PokerModel(population={strategy: 3, "rational": 3}, rounds=10, seed=1, compiled=False)
+
+
+def test_a_pickle_keeps_its_classes():
+    model = model_of(define(CALL))
+    pickles = pickle.dumps(model), pickle.dumps(model.settings)
+    folds = final_stacks(model_of(define(FOLD)))
+    twins = (
+        copy.deepcopy(model),
+        pickle.loads(pickles[0]),
+        PokerModel(pickle.loads(pickles[1]), compiled=False),
+    )
+    assert [final_stacks(twin) for twin in twins] == [final_stacks(model)] * 3 != [folds] * 3
+
+
+@pytest.mark.parametrize(("answer", "warned"), [(CALL, 0), (FOLD, 1)])
+def test_a_pickle_from_another_process_warns_of_changed_code(answer, warned):
+    saved = pickle.dumps(model_of(define(CALL)))
+    namesakes._tokens.clear()
+    define(answer)
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        final_stacks(pickle.loads(saved))
+    assert sum("my-bot has changed" in str(warning.message) for warning in caught) == warned
