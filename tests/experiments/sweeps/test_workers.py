@@ -103,7 +103,9 @@ def test_a_stopped_sweep_leaves_no_worker_and_continues(files, no_charts, monkey
         finally:
             process.kill()
         wait_for(lambda: all(map(is_gone, family)), 30)
-        assert "Traceback" not in process.stderr.read()
+        said = process.stderr.read()
+        assert "Traceback" not in said
+        assert ("At work: runs of rational, waiter(mood=1)." in said) == (how == "interrupt")
     with pytest.warns(UserWarning, match="8 of its 16"):
         load_results(files / "out")
     (files / "hold").unlink()
