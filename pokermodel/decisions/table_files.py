@@ -14,10 +14,13 @@ _PRIOR = re.compile(
 )
 # An act could have one of these names, so such a row is the prior only if its numbers are chances.
 _PERHAPS_PRIOR = re.compile(
-    r"(pr?|π|%|chances?|likelihoods?|weights?|beliefs?|frequency|prior-.*|.*probab.*|wahrscheinlichkeit"
+    r"(pr?|π|%|chances?|likelihoods?|weights?|beliefs?|frequency|odds|prior-.*|.*probab.*|wahrscheinlichkeit"
     r"|вероятность)(-of-.*|-?\(.*\))?-?:?"
 )
-_RESULT = re.compile(r"(e[mu]?v|eu|expected-(monetary-)?(value|utility|payoff)|maximin|maximax)(-?\(.*\))?")
+_RESULT = re.compile(
+    r"(e[mu]?v|eu|eol|expected-(monetary-)?(value|utility|payoff|profit|regret)|maximin|maximax|laplace"
+    r"|hurwicz|(max(imum)?\.?-|minimax-)?regret)(-?\(.*\))?"
+)
 _ROUNDING = Fraction(1, 100)  # Rounded chances, such as 0.33 three times, still show what a row is.
 
 
@@ -72,6 +75,8 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
                 f"The row {quote(name)} looks like the prior. Name it 'prior' or, if it is an act, "
                 "write its numbers without %."
             )
-        if (are_chances and outside and max(row) < 1) or (is_suggestive and sum(row) in (1, 100)):
+        if (are_chances and outside and max(row) < 1) or (
+            is_suggestive and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1)
+        ):
             notes.append(f"The row {quote(name)} is read as an act. If it is the prior, name it 'prior'.")
     return None

@@ -13,8 +13,8 @@ _TOTAL = r"(grand-|row-|column-)?(totals?|totale|sum|summe|suma|somme|gesamt|Ð¸Ñ
 _SUMMARIES: dict[str, _Summary] = {
     _TOTAL: lambda values: sum(values, Fraction()),
     r"(row-|column-)?(mean|average|avg)": mean,
-    r"(row-|column-)?min(imum)?": min,
-    r"(row-|column-)?max(imum)?": max,
+    r"(row-|column-)?(min(imum)?|worst|lowest)": min,
+    r"(row-|column-)?(max(imum)?|best|highest)": max,
 }
 _ROUNDING = Fraction(1, 200)
 

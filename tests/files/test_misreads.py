@@ -131,6 +131,22 @@ def test_a_row_that_may_be_the_prior_is_pointed_out():
     assert table(CROPS + "P,4,6").prior is None
 
 
+@pytest.mark.parametrize("row", ["belief,40%,50%", "odds,2,3", "p,0.4,0.5", "frequency,12,30"])
+def test_a_prior_with_the_wrong_sum_is_not_an_act_in_silence(row):
+    with pytest.warns(InputWarning, match="read as an act"):
+        table(CROPS + row)
+
+
+def test_worked_results_are_not_states_or_acts():
+    for text in ("act,wet,dry,Worst,Best\nrice,9,-3,-3,9\nwheat,2,3,2,3", CROPS + "Best,9,3"):
+        with pytest.warns(InputWarning, match="is skipped"):
+            assert table(text) == table(CROPS)
+    assert len(table("act,best,likely,worst\nrice,9,4,-3\nwheat,3,2,1").states) == 3
+    for name in ("Max regret", "Laplace", "Hurwicz (0.5)"):
+        with pytest.raises(InputError, match="looks like a result"):
+            table(f"act,wet,dry,{name}\nrice,9,-3,6\nwheat,2,3,7")
+
+
 @pytest.mark.parametrize(
     "text",
     [
