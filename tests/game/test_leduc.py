@@ -54,7 +54,7 @@ def test_equity_is_the_chance_of_winning():
             seen["".join(ranks)] = view.equity
             return CALL
 
-    match(_Caller, "always-call", game="leduc", hands=300, seed=1)
+    match(_Caller, "always-call", game="leduc", hands=300, seed=1, duplicate=False)
     wanted = {"J": 0.3, "Q": 0.5, "K": 0.7, "JJ": 1, "JQ": 1 / 8, "QK": 5 / 8, "KJ": 5 / 8}
     assert {cards: seen[cards] for cards in wanted} == pytest.approx(wanted)
 
