@@ -288,10 +288,11 @@ class Run:
             bytes(self.now),
             self._arrays(),
             self.learners.save_copies(),
+            self.lineup.save_fields(),
         )
 
     def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        scenario, index, compiled, callbacks, key, now, arrays, copies = pickled
+        scenario, index, compiled, callbacks, key, now, arrays, copies, fields = pickled
         Run.__init__(self, scenario, index, compiled=compiled)
         self.attach(callbacks)
         self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
@@ -299,6 +300,7 @@ class Run:
             own[...] = saved
         self.learners.load_copies(copies)
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
+        self.lineup.load_fields(fields)
 
 
 def parse_run_index(index: object) -> int:

@@ -1,20 +1,23 @@
 """The strategies of one run or match, made ready to be called from the table."""
 
 import ctypes
+import pickle
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 from pokermodel._compile import HookRunner, Struct, records
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.errors import InputError, StrategyError, warn
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.chances import TableSupply
 from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
+from pokermodel.strategies.lost_changes import warn_of_lost_changes
 from pokermodel.strategies.own_chance import warn_of_own_chance
 from pokermodel.strategies.strategy import Strategy, is_built_in, remake
 from pokermodel.table.compiled_players import CompiledPlayer
@@ -82,11 +85,30 @@ class Lineup:
                 raise InputError(f"{strategy!r}: {error}") from None
             except FAULTS as error:
                 raise failure(strategy, error) from error
+            if not is_built_in(type(strategy)):
+                warn_of_lost_changes(strategy)
 
     def forget(self) -> None:
         """Wipe all memory of opponents, for a new run or session."""
         for memory in self.memories.values():
             memory.view(np.uint8).fill(0)
+
+    def save_fields(self) -> dict[int, bytes]:
+        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`."""
+        saved = {}
+        for place, strategy in enumerate(self.strategies):
+            kind = type(strategy)
+            if not (kind._compilable or is_built_in(kind) or hasattr(kind, "agent_class")):
+                own = vars(strategy).keys() - {"memory" if memory_record(kind) else "", *zeroed_fields(kind)}
+                try:
+                    saved[place] = cloudpickle.dumps({name: vars(strategy)[name] for name in own})
+                except Exception as error:
+                    warn(f"In the copy, {strategy!r} starts again from `prepare`: {error}")
+        return saved
+
+    def load_fields(self, saved: dict[int, bytes]) -> None:
+        for place, fields in saved.items():
+            vars(self.strategies[place]).update(pickle.loads(fields))
 
     def seated(self, position: int) -> Strategy:
         """The strategy in a seat, as it stands in the present hand."""

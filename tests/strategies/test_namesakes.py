@@ -84,3 +84,19 @@ def test_a_pickle_from_another_process_warns_of_changed_code(answer, warned):
     with warnings.catch_warnings(record=True, action="always") as caught:
         final_stacks(pickle.loads(saved))
     assert sum("my-bot has changed" in str(warning.message) for warning in caught) == warned
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])
+def test_a_copied_model_keeps_what_a_plain_strategy_has_learned(clone):
+    class Tires(Strategy):
+        def prepare(self, rules):
+            self.turns, self.is_tired = [], lambda turns: len(turns) > 8
+
+        def act(self, view):
+            self.turns.append(view.pot)
+            return FOLD if self.is_tired(self.turns) else CALL
+
+    model = model_of(Tires)
+    for _ in range(5):
+        model.step()
+    assert final_stacks(clone(model)) == final_stacks(model)
