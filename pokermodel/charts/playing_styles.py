@@ -6,7 +6,7 @@ import altair as alt
 
 from pokermodel.charts.theme import GAIN, LOSS
 from pokermodel.experiments.player_stats import PlayerStats
-from pokermodel.game.histories.story import printable
+from pokermodel.game.story import printable
 
 _KINDS = ["In the file", "Bots"]
 _LABEL_HEIGHT, _LETTER_WIDTH = 0.04, 0.011  # As shares of the axes.

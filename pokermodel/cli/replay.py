@@ -39,7 +39,7 @@ def replay(
     """Replay hand histories, checking every action."""
     from pokermodel.game.histories.reader import place_of
     from pokermodel.game.histories.skipping import reason_of, reasons_text
-    from pokermodel.game.histories.story import stacks_text, story
+    from pokermodel.game.story import stacks_text, story
 
     played, failed = 0, Counter[str]()
     for file in files:

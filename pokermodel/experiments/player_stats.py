@@ -11,9 +11,9 @@ from pokermodel.base.errors import InputError
 from pokermodel.experiments.intervals import half_width
 from pokermodel.game.actions import Kind
 from pokermodel.game.histories.skipping import reason_of, reasons_text
-from pokermodel.game.histories.story import printable
 from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import Sizing, Street
+from pokermodel.game.story import printable
 
 COLUMNS = ("Player", "Hands", "VPIP", "PFR", "Aggression", "Showdowns", "Net", "Big blinds a hand")
 KEY = (

@@ -10,10 +10,10 @@ from pokermodel.base import limits
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard.pages.table.pots import Pot, pots_of
 from pokermodel.game.actions import Kind
-from pokermodel.game.histories.story import caveat, describe_decision, describe_holding
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
 from pokermodel.game.rules import Street
 from pokermodel.game.small_decks import card_face
+from pokermodel.game.story import caveat, describe_decision, describe_holding
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
