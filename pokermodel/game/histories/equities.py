@@ -1,7 +1,7 @@
 """The equity of decisions read from a file, with the meaning that it has in a simulation."""
 
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from pokermodel._compile import compiled
 from pokermodel.base.limits import MOST_SEATS
@@ -11,11 +11,21 @@ from pokermodel.cards.preflop import preflop_equity
 from pokermodel.cards.strength import strength_counts
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import FULL_BOARD, board_size_on
-from pokermodel.game.records import HandRecord
+from pokermodel.game.records import DecisionRecord, HandRecord
 
 # A player often decides more than once on a street.
 _packed_equities = lru_cache(maxsize=64)(count_equities)
 _strength_counts = lru_cache(maxsize=64)(compiled(strength_counts))
+
+
+class _KnownDecision(DecisionRecord):
+    """Counting an equity on the flop takes longer than reading a hand, so it waits until it is asked for."""
+
+    _position: tuple[tuple[int, ...], tuple[int, ...], int]
+
+    @cached_property
+    def equity(self) -> float:  # type: ignore[override]
+        return _equity(*self._position)
 
 
 def with_equities(hand: HandRecord) -> HandRecord:
@@ -24,8 +34,10 @@ def with_equities(hand: HandRecord) -> HandRecord:
     for number, decision in enumerate(decisions):
         cards = hand.players[decision.seat].cards
         if len(cards) == 2 and opponents < MOST_SEATS:
+            known = decisions[number] = object.__new__(_KnownDecision)
             board = hand.board[: board_size_on(decision.street)]
-            decisions[number] = replace(decision, equity=_equity(cards, board, opponents))
+            vars(known).update(vars(decision), _position=(cards, board, opponents))
+            del vars(known)["equity"]
         opponents -= decision.kind == Kind.FOLD
     return replace(hand, decisions=tuple(decisions))
 

@@ -23,6 +23,10 @@ def lines_of(file: io.BufferedReader, place: str) -> Iterator[str]:
                     yield line
                 else:
                     limits.HAND_TEXT.check(len(line), place)
+                    if "\0" in line:
+                        raise InputError(
+                            f"{place}: this is not a text file, or is damaged: it has a zero byte."
+                        )
                     plain = decode(line.encode(errors=errors), place)
                     yield from filter(None, plain.split("\ufeff"))
     except UnicodeError:

@@ -88,7 +88,7 @@ def check_amount(amount: int | Decimal, what: str) -> Decimal:
         return Decimal(amount)
     if (places := decimal_places(amount)) > limits.AMOUNT_PLACES.most:
         near = round(amount, limits.AMOUNT_PLACES.most)
-        if abs(amount - near) <= _NOISE * max(abs(near), 1000):
+        if abs(amount - near) <= _NOISE * max(abs(near), Decimal(1000)):
             return Decimal(f"{near.normalize():f}")
         limits.AMOUNT_PLACES.check(places, what)
     return amount

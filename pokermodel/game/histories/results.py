@@ -5,7 +5,7 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote
 from pokermodel.game.histories.notation import check_amount
 from pokermodel.game.records import HandRecord
 
@@ -92,12 +92,18 @@ def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> Hand
 
 
 def _remark(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> str:
-    total, pot = fields.get("_total_pot"), hand.amount(sum(end.stakes))
-    if type(total) in (int, Decimal) and total != pot:
-        return f"The site's result is used, but its pot is {total!s:.30} and the bets come to {pot}."
+    for what, ours in (("pot", hand.amount(sum(end.stakes))), ("rake", hand.rake)):
+        if type(given := fields.get(f"_total_{what}")) in (int, Decimal) and given != ours:
+            return (
+                f"The site's result is used, but its {what} is {_short(given)} and the amounts give {ours}."
+            )
     if hand.net != hand.gains and not hand.rake:
         return f"The file shares the odd chips as {_gains(hand.net)}, which is used."
     return ""
+
+
+def _short(amount: object) -> str:
+    return str(amount)[:30] if isinstance(amount, Decimal) else quote(amount)
 
 
 def _gains(gains: Sequence[int | Decimal]) -> str:

@@ -51,7 +51,9 @@ def sample(name):
 @pytest.mark.parametrize("name", RESULTS)
 @pytest.mark.parametrize(("encoding", "end"), [("utf-8", "\n"), ("cp1252", "\r\n"), ("utf-16", "\r")])
 def test_each_player_gets_what_the_site_paid_and_the_engine_agrees(name, encoding, end):
-    hands = hands_in(("My hands\n\n" + sample(name)).replace("\n", end).encode(encoding))
+    hands = hands_in(
+        ("My hands\n\n" + sample(name).replace("Hold'em ", "Hold’em\xa0")).replace("\n", end).encode(encoding)
+    )
     expected = {key: {who: Decimal(net) for who, net in row.items()} for key, row in RESULTS[name].items()}
     assert {hand.section: nets(hand) for hand in hands} == expected
     for hand in hands:
@@ -82,6 +84,7 @@ def test_the_command_counts_and_names_what_it_skips(cli, tmp_path):
     [
         ("Hero collected", "a1 collected", "The site's result"),
         ("pot 26,000", "pot 27,000", "its pot is 27000"),
+        ("Jackpot 0", "Jackpot 9", "its rake is 9"),
     ],
 )
 def test_a_site_that_disagrees_with_the_play_is_followed_and_reported(old, new, words):

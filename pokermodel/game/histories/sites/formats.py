@@ -31,6 +31,7 @@ _NOT_READ = {
 _NOT_READ_FILES = {"XML or HTML": r"<[?!a-z]", "JSON, such as an Open Hand History": r"\[?\s*\{"}
 _STARTS = {name: start for name, (start, _) in _READ.items()} | _NOT_READ
 _START = re.compile("|".join(f"({start})" for start in _STARTS.values()), re.IGNORECASE)
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _NUMBER = re.compile(r"\s*([\w-]*)")
 _LONGEST_LINE = 1_000  # No site's line is near it, and it keeps the patterns quick.
 _WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker, and ACPC dealer logs."
@@ -38,7 +39,7 @@ _WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker,
 
 def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections] | None:
     """What reads a file that has this among its first lines, if the line shows a format other than PHH."""
-    line = line[:_LONGEST_LINE].strip()
+    line = _plain(line)
     if line.startswith("STATE:"):
         return acpc.sections
     names = [name for name, start in (_STARTS | _NOT_READ_FILES).items() if re.match(start, line, re.I)]
@@ -51,12 +52,17 @@ def unknown_format(place: str) -> InputError:
     return InputError(f"{place}: this is not a hand history in a format that we know. {_WE_READ}")
 
 
+def _plain(line: str) -> str:
+    """The line without what an editor, email or terminal may have done to it."""
+    return " ".join(_COLOUR.sub("", line[:_LONGEST_LINE]).replace("’", "'").split())
+
+
 def _sections(lines: Iterable[str], place: str) -> Sections:
     """Each hand's fields or error, under the site's number for it."""
     start, size = None, 0
     held: list[str] = []
     for whole in lines:
-        line = " ".join(whole[:_LONGEST_LINE].split())
+        line = _plain(whole)
         if found := _START.match(line):
             if start:
                 yield _section(start, held)

@@ -37,6 +37,7 @@ _COLLECTED = re.compile(
     rf"(?P<name>.+) (?:collected|cashed out the hand for) (?P<amount>{AMOUNT})(?: [^\"]*)?"
 )
 _TOTAL = re.compile(rf"Total pot ({AMOUNT})")
+_FEE = re.compile(rf"\| \w+ ({AMOUNT})")  # The rake, and a jackpot or tax.
 _MUCKED = re.compile(r"Seat (\d{1,3}): .* mucked \[([^\[\]]+)\]")
 
 
@@ -50,6 +51,8 @@ def read(lines: list[str], site: str) -> dict[str, Any]:
     for line in lines[summary:]:
         if found := _TOTAL.match(line):
             hand.more["_total_pot"] = money(found[1])
+            if fees := _FEE.findall(line):
+                hand.more["_total_rake"] = sum(map(money, fees))
             if not any(map(_RETURNED.fullmatch, lines)):
                 hand.return_uncalled(money(found[1]))
             break
