@@ -149,7 +149,7 @@ def _call(thread: int, work: _Work) -> bool:
 
 def _is_in_users_python(thread: int) -> bool:
     """Plain Python never looks at the bell, so an exception is forced on it, but never on the compiler."""
-    packages = set()
+    packages: set[str] = set()
     for frame, _ in traceback.walk_stack(sys._current_frames().get(thread)):
         if frame.f_code is run_stoppably.__code__:
             return bool(packages - {"pokermodel"}) and not packages & {"numba", "importlib"}

@@ -51,7 +51,8 @@ class Lineup:
     def _make_player(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
         kind = type(strategy)
         if not is_built_in(kind):
-            warn_of_own_chance(getattr(kind, "agent_class", kind), f"The strategy {kind.name}")
+            source: type = getattr(kind, "agent_class", kind)
+            warn_of_own_chance(source, f"The strategy {kind.name}")
         self.table.anyone_observes |= "observe" in overridden_methods(kind)
         for name, zero in zeroed_fields(kind).items():
             vars(strategy).setdefault(name, zero())
