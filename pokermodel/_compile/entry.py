@@ -20,10 +20,14 @@ class EntryPoint:
     def __init__(self, function: Callable[..., Any], compiler: Callable[[Any], Callable[..., Any]]) -> None:
         functools.update_wrapper(self, function)
         self._compiler = compiler
+        self._dispatcher: Callable[..., Any] | None = None
 
-    @functools.cached_property
+    @property
     def dispatcher(self) -> Callable[..., Any]:
-        return self.__wrapped__ if compiling_is_off() else self._compiler(self.__wrapped__)
+        """Not a `cached_property`: in Python 3.11 that holds a lock, which deadlocks with the compiler's."""
+        if self._dispatcher is None:
+            self._dispatcher = self.__wrapped__ if compiling_is_off() else self._compiler(self.__wrapped__)
+        return self._dispatcher
 
     def __call__(self, *arguments: Any) -> Any:
         """Where Numba cannot compile it, it runs as Python, since `compiled=False` must still work."""
@@ -31,7 +35,7 @@ class EntryPoint:
             return self.dispatcher(*arguments)
         except UnsupportedNumba as error:
             warnings.warn(str(error), stacklevel=1)
-        self.dispatcher = self.__wrapped__
+        self._dispatcher = self.__wrapped__
         return self.dispatcher(*arguments)
 
     def __reduce__(self) -> str:
