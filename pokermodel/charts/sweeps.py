@@ -63,7 +63,10 @@ def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> 
     data, measure = _rows(summary, outcome, axes), MEASURES[outcome]
     scale = alt.Scale(domain=[0, 1]) if outcome == "share" else alt.Undefined
     numbers = alt.Axis(format=measure.axis_format, tickCount=5)
-    dots = alt.Chart(width=260, height=200).mark_circle(size=40 if len(data) < 500 else 12, opacity=0.65)
+    columns = 2 if len(axes) in (1, 2, 4) else 3
+    dots = alt.Chart(width=780 // columns, height=200).mark_circle(
+        size=40 if len(data) < 500 else 12, opacity=0.65
+    )
     dots = dots.encode(
         y=alt.Y("mean:Q", title=outcome, axis=numbers, scale=scale),
         color=strategy_colour(data["strategy"]),
@@ -78,7 +81,7 @@ def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> 
         else:
             across = alt.X(f"x{place}:N", title=axis.name, axis=_labels(-35), sort=None)
         panels.append(dots.encode(x=across))
-    return alt.concat(*panels, data=inline(data), columns=3)
+    return alt.concat(*panels, data=inline(data), columns=columns)
 
 
 def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, strategy: str) -> Chart:

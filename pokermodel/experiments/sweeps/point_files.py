@@ -17,6 +17,7 @@ from pokermodel.population.scenario.scenario import SETTINGS
 
 _DELIMITERS = "\t;|, "  # The first wins a tie, so that a lone column's cells may hold commas.
 _DOTTED_NAME = re.compile(r"[\w -]+(\(.*\))?\.[^\W\d][\w -]*(\(.*\))?")
+_COMMENT = re.compile(r"#+( |$)|```")  # A spreadsheet's #N/A is a missing value, not a comment.
 _SETTINGS = set(map(normalise, SETTINGS))
 _LINES_TO_THE_HEADER = 60
 
@@ -24,11 +25,15 @@ _LINES_TO_THE_HEADER = 60
 def read_points(path: str | PathLike[str]) -> PointTable:
     data, place = read_bytes(path), str(path)
     sheet = read_sheet(data, place, "" if is_workbook(data) else _delimiter(decode(data, place)))
-    lines = [line for line in sheet.lines if not str(line.cells[0]).startswith("#")]
+    lines = [line for line in sheet.lines if not _COMMENT.match(str(line.cells[0]))]
+    if sheet.lines and not any(_count_names(line.cells) for line in lines[:_LINES_TO_THE_HEADER]):
+        lines = sheet.lines  # NumPy's savetxt writes the header as a comment.
     if not lines:
         raise InputError(f"{place}: the file is empty. Give a header of swept names, and a row a point.")
     header = max(lines[:_LINES_TO_THE_HEADER], key=lambda line: _count_names(line.cells))
     body = lines[lines.index(header) + 1 :]
+    if header.cells[0] == "#" and sheet.delimiter == " ":
+        header = header._replace(cells=header.cells[1:])
     columns = _columns(header, body, place)
     mark = decimal_mark([cells for _, cells in columns], sheet.delimiter)
     rows = [f"{place}, line {line.number}" for line in body]
@@ -40,7 +45,7 @@ def read_points(path: str | PathLike[str]) -> PointTable:
 
 
 def _count_names(cells: list[Any]) -> int:
-    texts = (tidy(str(cell)).strip("\"' ") for cell in cells)
+    texts = (tidy(str(cell)).strip("\"'# ") for cell in cells)
     return sum(normalise(text) in _SETTINGS or bool(_DOTTED_NAME.fullmatch(text)) for text in texts)
 
 
@@ -66,7 +71,7 @@ def _columns(header: Line, body: list[Line], place: str) -> list[tuple[str, list
                 f"{place}, line {line.number}: {quote(cell)} is in a column that has no name. "
                 "Name every column, and quote any cell that holds a comma."
             )
-        columns.append((str(name), cells))
+        columns.append((str(name).removeprefix("# "), cells))
     return columns
 
 

@@ -89,6 +89,8 @@ def test_the_command_reports_on_scattered_points(cli, monkeypatch, tmp_path):
     [
         ("rake\n0,05\n10%", {"rake": [0.05, 0.1]}),
         ("My design\n\nrake;stack\n0,05;1.500\n\n", {"rake": [0.05], "stack": [1500]}),
+        ("# rake ante\n1.0e-01 2.0e+00", {"rake": [0.1], "ante": [2]}),
+        ("# rake\nante\n# Low\n1", {"ante": [1]}),
         ("learning,game\nnone,limit", {"learning": ["none"], "game": ["limit"]}),
         ('"","rake","seats"\n"1",1e-2,3.0', {"rake": [0.01], "seats": [3]}),
         ("population\nrational=5, bluffer=5", {"population": ["rational=5,bluffer=5"]}),
@@ -113,6 +115,7 @@ def test_a_workbook_and_a_named_index_are_read(tmp_path):
         ("rake,ante\n0,1\n0,1.5", "line 3: ante must be a whole number"),
         ("rake,ante\n0,", "line 2: ante has no value"),
         ("rake,ante\n0,1,2", "line 2: '2' is in a column that has no name"),
+        ("rake,ante\n#N/A,1\n0,1", "line 2: rake must be a number"),
         ("rake,Rake\n0,0", "two columns are named rake"),
         ("rake,stack\n0,5.000", "could be 5 or 5000"),
         ("learning\nnone\nurm-complete", "line 3: Unknown"),
