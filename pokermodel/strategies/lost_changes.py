@@ -16,9 +16,10 @@ def warn_of_lost_changes(prepared: Strategy) -> None:
 
     The code is read, not watched, so that compiled strategies are covered too.
     """
-    for name in _set_too_late(type(prepared)):
+    kind: type = type(prepared)
+    for name in _set_too_late(kind):
         if not hasattr(getattr(prepared, name, None), "__setitem__"):  # `+=` changes a list where it is.
-            _warn_once(type(prepared), name)
+            _warn_once(kind, name)
 
 
 @functools.cache

@@ -109,6 +109,8 @@ def _cause(error: Exception) -> str:
         complaint = "Only `prepare` can give a Span its array"
     if re.match(r"No conversion from .* to none for", complaint):
         return "a method returns a value, but must make its changes in place and return nothing."
-    if found := re.search(r'File "(.*)", line (\d+)', text):
-        return complaint.replace(found[1], Path(found[1]).name)[:200] + place(found[1], found[2])
+    for file, number in re.findall(r'File "(.*)", line (\d+)', text):
+        complaint = complaint.replace(file, Path(file).name)
+        if Path(file).parent.name != "_compile":  # A line of the compiler's own would mislead.
+            return complaint[:200] + place(file, number)
     return complaint[:200]

@@ -211,3 +211,17 @@ def test_the_bankroll_includes_what_the_buy_in_keeps_off_the_table():
     match(Banker, Banker, hands=2)
     PokerModel(population={Banker: 2}).step()
     assert reserves == {1000 - 100}
+
+
+def test_a_compile_error_does_not_point_into_the_compiler():
+    @compilable
+    class Halves(Strategy):
+        counts: Array[int] = array(4)
+
+        def act(self, view):
+            self.counts[0] = view.equity
+            return CALL
+
+    with pytest.raises(StrategyError, match="cannot store a float") as caught:
+        match(Halves, "always-call", hands=2)
+    assert "jit.py" not in str(caught.value)
