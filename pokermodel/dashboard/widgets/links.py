@@ -47,6 +47,7 @@ def check_watchable(scenario: Scenario) -> None:
     limits.LIVE_STRATEGIES.check(len(scenario.population), advice=advice)
     limits.LIVE_ROUNDS.check(scenario.rounds, advice=advice)
     limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), advice=advice)
+    limits.LIVE_EVOLVING.check(len(scenario._evolving()), advice=advice)
     if isinstance(scenario.seating, Graph):
         limits.LIVE_EDGES.check(len(scenario.seating.edges), advice=advice)
     elif scenario._on_network:

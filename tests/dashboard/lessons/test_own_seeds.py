@@ -56,7 +56,9 @@ def near(share):
     return pytest.approx(100 * share, abs=0.51)
 
 
-@pytest.mark.parametrize("name", [name for name in NAMES if lesson_named(name).preset])
+@pytest.mark.parametrize(
+    "name", [name for name in NAMES if lesson_named(name).preset and not lesson_named(name).equilibrium]
+)
 def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
     lesson, (strategy, claim) = lesson_named(name), CLAIMS[name]
     session = played(

@@ -36,6 +36,15 @@ class Runs:
         """Where the middle 95% of the runs end."""
         return " to ".join(map(percent, self._last["share"][strategy].quantile([0.025, 0.975])))
 
+    def mean(self, parameter: str, strategy: str) -> str:
+        """An evolving parameter that is a share."""
+        return percent(self._last[f"mean_{parameter}"][strategy].mean())
+
+    def has_mean(self, parameter: str, strategy: str) -> bool:
+        return bool(
+            (column := (f"mean_{parameter}", strategy)) in self._last and self._last[column].notna().any()
+        )
+
     def led_by(self, strategy: str) -> int:
         """The runs that end with over half of the population playing it."""
         return int((self._last["share"][strategy] > 0.5).sum())

@@ -25,6 +25,7 @@ class Lesson:
     instruction: str = "Press Play, and watch."
     preset: str = ""
     against: Mapping[str, Any] = field(default_factory=dict)  # Changes to the preset for a pinned second run.
+    equilibrium: Mapping[str, float] = field(default_factory=dict)  # Marked among the evolving parameters.
     page: str = "/"  # With any query that the page reads.
     of_run: "Callable[[Runs], str] | None" = None
     of_pinned: "Callable[[Runs], str] | None" = None

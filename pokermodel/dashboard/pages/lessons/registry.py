@@ -23,6 +23,7 @@ NAMES: tuple[str, ...] = (
     # Evolution
     "cycle",
     "lattice",
+    "evolving-thresholds",
 
 )  # fmt: skip
 

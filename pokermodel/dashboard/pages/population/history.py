@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -77,7 +78,7 @@ class RunHistory:
         rounds, censuses = self._since(0, self.stride)
         return tidy_frame(censuses[None], [0], rounds, self.run.labels)
 
-    def new_points(self, seen: Any) -> dict[str, Any]:
+    def new_points(self, seen: Any, measures: Sequence[str] = CHARTED) -> dict[str, Any]:
         """The chart points that a browser lacks. It passes back the `seen` entry of its last answer."""
         step = self.stride
         while self.round > step * _MOST_DRAWN:
@@ -89,5 +90,10 @@ class RunHistory:
             "keep": keep,
             "labels": self.run.labels,
             "rounds": rounds,
-            **{measure: censuses[measure].round(4).tolist() for measure in CHARTED},
+            **{name: _plain(censuses[name]) for name in measures if name in (censuses.dtype.names or ())},
         }
+
+
+def _plain(numbers: np.ndarray) -> Any:
+    """As lists for JSON, which has no NaN."""
+    return np.where(np.isnan(numbers), np.array(None), numbers.round(4)).tolist()

@@ -9,6 +9,7 @@ from pokermodel.base import limits
 from pokermodel.charts.runs import summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard.pages.population.cloud import luck_tables
 from pokermodel.dashboard.pages.population.comparing import Luck
 from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
@@ -70,4 +71,4 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     )
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in CHARTED}
     figures = in_words(lesson, lesson.of_many, frame) if lesson else ""
-    return Luck(scenario, runs, json.dumps(tables), lesson, figures)
+    return Luck(scenario, runs, json.dumps(tables | luck_tables(frame)), lesson, figures)

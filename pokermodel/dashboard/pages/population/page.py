@@ -7,6 +7,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
 from pokermodel.dashboard.pages.lessons.registry import find_lesson
 from pokermodel.dashboard.pages.population.agent import AgentDialog
+from pokermodel.dashboard.pages.population.cloud import cloud_setup
 from pokermodel.dashboard.pages.population.controls import Controls
 from pokermodel.dashboard.pages.population.explaining import screen_figures
 from pokermodel.dashboard.pages.population.luck import use_luck
@@ -48,10 +49,11 @@ def Page() -> solara.Element:
         *notes_on(session),
         classes="notes",
     )
+    cloud = cloud_setup(session, find_lesson(name))
     return ui.tag(
         "div",
         ui.tag("h1", "Population", classes="unseen"),
-        Stage(session, address_of(session, name), luck_button, notes, tell_figures),
+        Stage(session, address_of(session, name), luck_button, notes, tell_figures, cloud),
         Controls(session, open_other),
         None if session.agent is None else AgentDialog(session, session.agent, session.round),
         classes="live",

@@ -15,6 +15,7 @@ from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MANY_STRATEGIES, MEASURES
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
+from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.notes import download_notes
 from pokermodel.dashboard.pages.population.session import LiveSession
@@ -39,6 +40,7 @@ def Stage(
     tools: solara.Element,
     notes: solara.Element,
     on_settled: Callable[[], None],
+    cloud: dict[str, Any] | None,
 ) -> solara.Element:
     """`on_settled` is called after a frame, but during play only now and then."""
     scenario, colours, luck = session.scenario, session.colours(), session.fitting_luck
@@ -56,12 +58,17 @@ def Stage(
         "fitsShares": len(colours) >= MANY_STRATEGIES,
         "notes": download_notes(session),
         "view": dict(session.view),
+        "cloud": cloud,
     }
 
     def ask(request: dict[str, Any]) -> None:
         _answer(session, request)
         if request.get("settled") or session.finished:
             on_settled()
+
+    def draw_parameters(names: list[str]) -> None:
+        session.view["cloud"] = [str(name) for name in names[:2]]
+        session.changed()
 
     def start_again(how: Callable[[], None]) -> None:
         clear_fields()
@@ -76,6 +83,7 @@ def Stage(
         event_reset=lambda _: start_again(session.reset),
         event_pin=lambda _: start_again(session.pin),
         event_keep=lambda view: session.view.update(notch=int(view["notch"]), focus=str(view["focus"])),
+        event_parameters=draw_parameters,
         event_choose=lambda agent: session.inspect(int(agent)),
     )
 
@@ -121,6 +129,7 @@ def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
         "plan": seating_plan(history.run) if is_new else None,
         "live": history.new_points(request["live"]),
         "pinned": pinned and pinned.new_points(request["pinned"]),
+        "cloud": cloud_frame(session, request.get("cloud")),
         "behind": bool(pinned and pinned.round < history.round and not pinned.run.over),
     }
 
@@ -135,5 +144,6 @@ def _Stage(
     event_reset: Any,
     event_pin: Any,
     event_keep: Any,
+    event_parameters: Any,
     event_choose: Any,
 ) -> None: ...

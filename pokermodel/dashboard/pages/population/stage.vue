@@ -22,6 +22,20 @@
       </div>
     </div>
     <jupyter-widget :widget="children[1]"></jupyter-widget>
+    <div v-show="setup.cloud" ref="evolving" class="boards evolving">
+      <section v-for="(panel, place) in evolving" v-show="panel.shown" :key="place" class="panel" :aria-label="panel.title">
+        <header><h2>{{ panel.title }}</h2><p class="muted">{{ panel.help }}</p></header>
+        <pm-chart-menu :label="panel.title" @pick="view.cloud.plots[place].download($event, panel.title, setup.notes)"></pm-chart-menu>
+        <div v-if="panel.axes.length" class="row axes">
+          <label v-for="axis in panel.axes" :key="axis.label" class="field">{{ axis.label }}
+            <select :value="axis.value" :aria-label="axis.label" @change="parameters(axis.choose($event.target.value))">
+              <option v-for="name in axis.choices" :key="name">{{ name }}</option>
+            </select>
+          </label>
+        </div>
+        <div class="plot"></div>
+      </section>
+    </div>
     <div class="boards" :class="{ network: setup.onNetwork }">
       <section v-for="chart in charts" :key="chart.measure" class="panel" :class="chart.measure" :aria-label="chart.title">
         <header><h2>{{ chart.title }}</h2><p class="muted">{{ chart.help }}</p></header>
@@ -52,6 +66,7 @@
 module.exports = {
   data: () => ({ playing: false, focus: "", notch: 4, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
   computed: {
+    evolving() { return pm.Cloud.panels(this.setup.cloud); },
     speedWords() {
       const speed = this.speeds[this.notch];
       return speed === Infinity ? "flat out" : `${speed.toLocaleString("en")} round${speed > 1 ? "s" : ""}/s`;

@@ -27,8 +27,9 @@ pm.LiveView = class {
   pinned = new Lines();
   plots = {};
 
-  constructor(root, { counter, standing, stackShownBy, agentMap }, onAgent) {
+  constructor(root, { counter, standing, stackShownBy, agentMap, evolving }, onAgent) {
     Object.assign(this, { root, counter, standing, stackShownBy, agentMap: new pm.AgentMap(agentMap, onAgent) });
+    this.cloud = new pm.Cloud(evolving);
     for (const box of root.querySelectorAll("[data-measure]")) {
       this.plots[box.dataset.measure] = new pm.Plot(box, { fill: true });
     }
@@ -36,14 +37,15 @@ pm.LiveView = class {
 
   configure(charts, setup, luck, focus) {
     Object.assign(this, { charts, setup, luck, focus, backdropEnd: null });
+    this.cloud.configure(setup.cloud, luck, focus);
   }
 
   seen() {
-    return { live: this.live.seen ?? null, pinned: this.pinned.seen ?? null };
+    return { live: this.live.seen ?? null, pinned: this.pinned.seen ?? null, cloud: this.cloud.seen() };
   }
 
   close() {
-    [...Object.values(this.plots), this.agentMap].forEach((part) => part.close());
+    [...Object.values(this.plots), this.agentMap, this.cloud].forEach((part) => part.close());
   }
 
   async show(frame, marks) {
@@ -57,6 +59,7 @@ pm.LiveView = class {
     const reach = Math.max(frame.round, backdrop, 1);
     const horizon = Math.max(Math.min(roundUp(Math.max(reach, 50)), frame.rounds), reach);
     await Promise.all(this.charts.map((chart) => this.draw(chart, horizon, pinnedMoved)));
+    await this.cloud.show(frame.cloud, horizon);
     this.backdropEnd = horizon;
     this.write(frame);
   }

@@ -1,0 +1,35 @@
+"""Evolving parameters on the main page."""
+
+from playwright.sync_api import expect
+
+from tests.dashboard.browser.conftest import downloaded
+from tests.dashboard.browser.test_population import play_flat_out, press, visit
+
+
+def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
+    visit(
+        page,
+        "/?population=threshold=2000,bluffer=20&learning=imitation&reset_stacks=true&rounds=10&seed=1"
+        "&evolve=threshold.push,threshold.call,bluffer.probability&evolve_rate=0.5",
+    )
+    cloud = page.get_by_role("region", name="Evolving values")
+    expect(cloud).to_contain_text("500 of 2,000 agents")
+    for name in ("Evolving values", "Path of push", "Path of call"):
+        expect(page.get_by_role("region", name=name)).to_be_in_viewport(ratio=1)
+
+    def pictures():
+        return page.eval_on_selector_all(".evolving canvas", "all => all.map(canvas => canvas.toDataURL())")
+
+    before = pictures()
+    play_flat_out(page, 10)
+    assert [now != then for now, then in zip(pictures(), before, strict=True)] == [True] * 3
+
+    page.get_by_label("Across").select_option("probability")
+    expect(cloud).to_contain_text("Each agent")
+    expect(page.get_by_role("region", name="Path of call")).to_be_hidden()
+    press(page, "Download Path of probability")
+    name, content = downloaded(page, lambda: press(page, "SVG"))
+    assert name == "path-of-probability.svg" and b"mark-line" in content
+
+    visit(page, "/?preset=urns")
+    expect(cloud).to_be_hidden()
