@@ -1,8 +1,9 @@
-"""Background jobs, with progress and cancel. A job stops when its tab closes, and shares the cores."""
+"""Background jobs, with progress and cancel. A job shares the cores, and rests while its tab is closed."""
 
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any, Protocol
 
@@ -11,14 +12,14 @@ import solara
 from pokermodel._compile import Stopped, stop_when
 from pokermodel.dashboard.widgets.errors import explain_error
 from pokermodel.dashboard.widgets.kept import Watched, current_tab, per_tab, use_watched
-from pokermodel.dashboard.widgets.tab import is_connected
+from pokermodel.dashboard.widgets.tab_store import Tab
 from pokermodel.dashboard.widgets.turns import TURNS
 
 _SECONDS_BETWEEN_UPDATES = 0.25
 
 
 class ProgressReporter(Protocol):
-    """A job calls this several times a second. The call waits for a core, and raises if cancelled."""
+    """A job calls this several times a second. It waits for a core and a tab, and raises if cancelled."""
 
     def __call__(self, done: int, total: int, partial: Any = None) -> None:
         """`partial`, or a function that makes it, becomes the job's `result` for now."""
@@ -49,10 +50,12 @@ class Job(_Progress):
 
 
 class _Worker:
-    def __init__(self, progress: Watched[_Progress], settings: Any) -> None:
+    def __init__(self, tab: Tab, progress: Watched[_Progress], settings: Any) -> None:
+        self.tab = tab
         self.progress = progress
         self.settings = settings
         self.stopped = threading.Event()
+        self.is_resting = False
         self._shown_at = 0.0
 
     def start(self, work: Work) -> None:
@@ -80,16 +83,20 @@ class _Worker:
         self._wait_for_turn()
 
     def _wait_for_turn(self) -> None:
-        while not self.stopped.is_set() and not is_connected():
+        self.is_resting = True
+        while not self.stopped.is_set():
+            TURNS.take()
+            if self.tab.is_connected:
+                self.is_resting = False
+                return
             TURNS.leave()
             self.stopped.wait(0.5)
-        if self.stopped.is_set():
-            raise Stopped
-        TURNS.take()
+        raise Stopped
 
     def _update(self, **changes: Any) -> None:
         if not self.stopped.is_set():
-            self.progress.set(replace(self.progress.value, **changes))
+            with self.tab.connection or nullcontext():  # After a reload, not the one that started it.
+                self.progress.set(replace(self.progress.value, **changes))
 
 
 class _Runner:
@@ -103,7 +110,7 @@ class _Runner:
     def start(self, work: Work, settings: Any, keep_result: bool) -> None:
         self._stop()
         last = self.progress.value if keep_result else _Progress()
-        self.asked, self._worker = [settings], (worker := _Worker(self.progress, settings))
+        self.asked, self._worker = [settings], (worker := _Worker(current_tab(), self.progress, settings))
         self.progress.set(_Progress(running=True, result=last.result, settings=last.settings))
         worker.start(work)
 
@@ -117,6 +124,11 @@ class _Runner:
             self.asked = []
         self._stop()
 
+    def rest_or_abandon(self) -> None:
+        """Work that has not come to rest at a report would keep a core busy for a closed tab."""
+        if self._worker and not self._worker.is_resting:
+            self.abandon()
+
     def _stop(self) -> None:
         if self._worker:
             self._worker.stopped.set()
@@ -127,7 +139,9 @@ class _Runner:
 
 def _use_runner(key: str) -> _Runner:
     def kept_runner() -> _Runner:
-        current_tab().on_close.append((runner := _Runner()).abandon)
+        tab, runner = current_tab(), _Runner()
+        tab.on_leave.append(runner.rest_or_abandon)
+        tab.on_forget.append(runner.abandon)
         return runner
 
     runner = solara.use_memo(lambda: per_tab(kept_runner, ("job", key)) if key else _Runner(), [key])
@@ -151,8 +165,8 @@ def use_job(key: str = "", *, settings: Any = None, keep_result: bool = False) -
         Button("Run", lambda: job.start(lambda report: play(form, report)))
 
     Args:
-        key: Keeps the job for the tab: it goes on while another page is shown, and its result survives a
-            reload. Without a key it stops with its component. Closing or reloading the tab stops any job.
+        key: Keeps the job for the tab: it goes on while another page is shown and after a reload, and
+            rests while the tab is closed. Without a key it stops with its component.
         settings: What the work would be given now. The result is `stale` while they differ from its own.
         keep_result: A result stays until the next is ready.
     """

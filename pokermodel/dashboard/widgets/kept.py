@@ -1,11 +1,8 @@
 """What the server keeps for each tab, so that it survives a visit to another page, Back and a reload.
 
-A reload is a new connection, and cannot be told from closing the tab. So the state of a closed tab waits for
-a while, under the browser's cookie and a random name that only that tab knows.
+It is kept under the browser's cookie and a random name that only that tab knows.
 """
 
-import gc
-import threading
 from collections.abc import Callable, Hashable
 from typing import Any, Generic, TypeVar
 
@@ -13,6 +10,7 @@ import solara
 from solara.server import kernel_context
 
 from pokermodel.base import limits
+from pokermodel.dashboard.widgets.tab_store import Tab, Tabs
 
 T = TypeVar("T")
 Setter = Callable[[T | Callable[[T], T]], None]
@@ -54,61 +52,7 @@ def use_watched(watched: Watched[T]) -> T:
     return value
 
 
-class Tab:
-    """One browser tab's state. Each of `on_close` is called whenever the tab closes or reloads."""
-
-    def __init__(self) -> None:
-        self.values: dict[Hashable, Any] = {}
-        self.on_close: list[Callable[[], None]] = []
-        self.connection: object = None
-
-
-class Tabs:
-    """The open tabs, and the last `most_closed` that were closed, each for `seconds`."""
-
-    def __init__(self, most_closed: int, seconds: float) -> None:
-        self.most_closed, self.seconds = most_closed, seconds
-        self._lock = threading.RLock()
-        self._tabs: dict[Hashable, Tab] = {}
-        self._closed: dict[Hashable, threading.Timer] = {}
-
-    def open(self, name: Hashable, connection: object) -> Tab:
-        with self._lock:
-            tab = self._tabs.setdefault(name, Tab())
-            if tab.connection is not None:  # A reload can arrive before the news that the old page has gone.
-                self.close(name, tab.connection)
-            if timer := self._closed.pop(name, None):
-                timer.cancel()
-            tab.connection = connection
-            return tab
-
-    def close(self, name: Hashable, connection: object) -> None:
-        with self._lock:
-            tab = self._tabs.get(name)
-            if tab is None or tab.connection is not connection:
-                return
-            tab.connection = None
-            for stop in tab.on_close:
-                stop()
-            with kernel_context.without_context():
-                timer = self._closed[name] = threading.Timer(self.seconds, self._expire, [name])
-            timer.daemon = True
-            timer.start()
-            while len(self._closed) > self.most_closed:
-                self._forget(next(iter(self._closed)))
-
-    def _expire(self, name: Hashable) -> None:
-        with self._lock:
-            if name in self._closed:
-                self._forget(name)
-        gc.collect()  # A tab's objects refer to each other.
-
-    def _forget(self, name: Hashable) -> None:
-        self._closed.pop(name).cancel()
-        del self._tabs[name]
-
-
-TABS = Tabs(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most)
+TABS = Tabs(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, most_bytes=512 * 2**20)
 
 
 def connection_values() -> dict[Any, Any]:

@@ -5,15 +5,9 @@ from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 import solara
-from solara.server import kernel_context
 
 from pokermodel.base import limits
 from pokermodel.dashboard.widgets.kept import connection_values, open_tab, per_tab
-
-
-def is_connected() -> bool:
-    statuses = kernel_context.get_current_context().page_status
-    return kernel_context.PageStatus.CONNECTED in list(statuses.values())
 
 
 def link(path: str, /, **query: object) -> str:

@@ -136,6 +136,9 @@ def test_work_is_kept_and_marked(page):
     press(page, "Run again")
     expect(page.get_by_text("of 10,000")).to_be_visible()
     page.reload()
+    progress = page.get_by_role("progressbar")
+    expect(progress).not_to_have_attribute("value", progress.get_attribute("value"))
+    press(page, "Cancel")
     expect(mark).to_contain_text("Unfinished")
     expect(page.get_by_text("Letters bc.")).to_be_visible()
 
