@@ -1,5 +1,6 @@
 """The chances of some hands against each other, if all stay to the showdown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -8,13 +9,15 @@ import numpy as np
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import EQUITY_SAMPLES, MOST_SEATS
 from pokermodel.base.rng import draw_seed
-from pokermodel.cards.cards import card_text, cards_in, cards_text, mask_of, parse_cards
-from pokermodel.cards.ranges import RANDOM, Range, parse_ranges
+from pokermodel.cards.cards import DECK_SIZE, card_text, cards_in, cards_text, mask_of, parse_cards
+from pokermodel.cards.heads_up import Progress
+from pokermodel.cards.ranges import RANDOM, Range, is_one_hand, parse_ranges
 from pokermodel.cards.showdowns import count_showdowns, sample_showdowns
 
 DEFAULT_SAMPLES = 4_000_000
 _BATCHES = 200  # The spread between batches gives the error.
 _FEWEST_SAMPLES = 1000
+_LONGEST_NAME = 32
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class HandEquity:
     """How often it shares the pot."""
     stderr: float
     """The standard error of `equity`: 0 when it is exact."""
+    combos: float = 0.0
+    """The holdings in its range that the board and the dead cards leave, each counted by its weight."""
 
 
 @dataclass(frozen=True)
@@ -45,13 +50,19 @@ class Equities:
     """The number of deals counted or sampled."""
     seed: int | None
     """What repeats a sampled result; None when it is exact."""
+    dead: str = ""
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """A header and rows of text, for people."""
         header = ["Hand", "Equity", "Win", "Tie"]
         rows = [
-            [hand.hand, f"{hand.equity:.2%}", f"{hand.win:.2%}", f"{hand.tie:.2%}"] for hand in self.hands
+            [_shorten(hand.hand), f"{hand.equity:.2%}", f"{hand.win:.2%}", f"{hand.tie:.2%}"]
+            for hand in self.hands
         ]
+        if not all(is_one_hand(hand.hand) for hand in self.hands):
+            header.append("Combos")
+            for row, hand in zip(rows, self.hands, strict=True):
+                row.append(f"{hand.combos:,g}")
         if not self.exact:
             header.append("Standard error")
             for row, hand in zip(rows, self.hands, strict=True):
@@ -62,11 +73,17 @@ class Equities:
         """The setting and the method, in a line."""
         unnamed = self.players - len(self.hands)
         setting = f"On {self.board}" if self.board else "Before the flop"
+        if self.dead:
+            setting += f", with {self.dead} dead"
         if unnamed:
             setting += f", against {unnamed} random hand{'s' * (unnamed > 1)}"
         deals = f"{self.deals:,} deal{'s' * (self.deals > 1)}"
         method = f"Exact, over {deals}" if self.exact else f"Sampled from {deals}, with seed {self.seed}"
         return f"{setting}. {method}."
+
+
+def _shorten(name: str) -> str:
+    return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(",", 1)[0] + ",…"
 
 
 def _whole(name: str, value: object, least: int) -> int:
@@ -96,12 +113,23 @@ def _parse_board(text: str) -> tuple[int, ...]:
     return cards
 
 
-def _refuse_repeats(ranges: list[Range], board: int) -> None:
+def _check_cards(ranges: list[Range], board: int, dead: int) -> None:
     dealt = board
-    for hand in ranges:
-        if twice := cards_in(dealt & hand.known):
-            raise InputError(f"The card {card_text(twice[0])} appears twice among the hands and the board.")
-        dealt |= hand.known
+    for cards in (dead, *(hand.known for hand in ranges)):
+        if twice := cards_in(dealt & cards):
+            places = "the hands, the board and the dead cards" if dead else "the hands and the board"
+            raise InputError(f"The card {card_text(twice[0])} appears twice among {places}.")
+        dealt |= cards
+    if dead.bit_count() > (spare := DECK_SIZE - 5 - 2 * len(ranges)):
+        raise InputError(
+            f"With {len(ranges)} players at most {spare} cards can be dead, not {dead.bit_count()}."
+        )
+
+
+def _impossible(named: list[Range], board: str, dead: str) -> InputError:
+    missing = [f"the board {board}"] * bool(board) + [f"{dead} dead"] * bool(dead)
+    hands = ", ".join(f"({_shorten(hand.name)})" if "," in hand.name else hand.name for hand in named)
+    return InputError(f"One deck cannot deal {hands}{' with ' * bool(missing)}{' and '.join(missing)}.")
 
 
 def equity(
@@ -110,45 +138,63 @@ def equity(
     players: int | None = None,
     samples: int = DEFAULT_SAMPLES,
     seed: int | None = None,
+    dead: str = "",
 ) -> Equities:
-    """The chances of hands such as "AsKs", classes such as "AKs", or "random", on a board.
+    """The chances of hands such as "AsKs", "AKs" or "random", or ranges such as "TT+,77:0.5", on a board.
 
-    Random opponents fill the table up to `players`; a hand alone faces one. The result is exact where that
-    takes a second or two, as it always does heads-up. Otherwise `samples` deals are drawn from `seed`.
+    Random opponents fill the table up to `players`; a hand alone faces one. Nobody is dealt the `dead` cards.
+    The result is exact heads-up, and wherever else that takes a second or two. Otherwise `samples` deals are
+    drawn from `seed`.
 
     >>> round(equity("AA").hands[0].equity, 6)
     0.852037
     """
-    board_cards = _parse_board(board)
-    board_mask = mask_of(board_cards)
+    return calculate_equity(hands, board, dead, players, samples, seed, lambda *_: None)
+
+
+def calculate_equity(
+    hands: Sequence[str],
+    board: str,
+    dead: str,
+    players: int | None,
+    samples: int,
+    seed: int | None,
+    progress: Progress,
+) -> Equities:
+    """As `equity`, but it reports its progress, and so can be stopped."""
+    board_cards, dead_cards = _parse_board(board), parse_cards(dead)
+    board_mask, dead_mask = mask_of(board_cards), mask_of(dead_cards)
     named = parse_ranges(hands)
     ranges = _all_ranges(named, players)
-    _refuse_repeats(ranges, board_mask)
+    _check_cards(ranges, board_mask, dead_mask)
     samples = _whole("samples", samples, _FEWEST_SAMPLES)
     EQUITY_SAMPLES.check(samples)
     seed = draw_seed() if seed is None else _whole("seed", seed, 0)
 
-    counted = count_showdowns(ranges, board_mask)
+    board, dead, gone = cards_text(board_cards), cards_text(dead_cards), board_mask + dead_mask
+    if blocked := [hand for hand in named if not hand.combos(gone)]:
+        raise _impossible(blocked[:1], board, dead)
+
+    counted = count_showdowns(ranges, board_mask, dead_mask, progress)
     if counted is None:
-        random = np.random.default_rng(seed)
         sizes = [(samples + batch) // _BATCHES for batch in range(_BATCHES)]
-        tallies = np.array([sample_showdowns(ranges, board_mask, size, random) for size in sizes], float)
+        tallies = sample_showdowns(ranges, board_mask, dead_mask, sizes, seed, progress)
     else:
-        tallies = np.array([counted], float)
+        tallies = counted[0][np.newaxis]
     if not tallies.any():
-        on_board = f" with the board {cards_text(board_cards)}" if board_cards else ""
-        raise InputError(f"One deck cannot deal {', '.join(hand.name for hand in named)}{on_board}.")
+        raise _impossible(named, board, dead)
     return Equities(
-        hands=tuple(_summarise(hand.name, tallies[:, player]) for player, hand in enumerate(named)),
+        hands=tuple(_summarise(hand, gone, tallies[:, player]) for player, hand in enumerate(named)),
         exact=counted is not None,
-        board=cards_text(board_cards),
+        board=board,
         players=len(ranges),
-        deals=samples if counted is None else int(counted[0].sum()),
+        deals=samples if counted is None else counted[1],
         seed=seed if counted is None else None,
+        dead=dead,
     )
 
 
-def _summarise(name: str, batches: np.ndarray) -> HandEquity:
+def _summarise(hand: Range, gone: int, batches: np.ndarray) -> HandEquity:
     """One player's chances, from its row of each batch's tally."""
     deals = batches.sum(axis=1)
     pots = (batches[:, 1:] / np.arange(1, batches.shape[1])).sum(axis=1)
@@ -156,9 +202,10 @@ def _summarise(name: str, batches: np.ndarray) -> HandEquity:
     share = pots.sum() / total
     spread = np.std(pots - share * deals, ddof=1) if len(batches) > 1 else 0
     return HandEquity(
-        hand=name,
+        hand=hand.name,
         equity=float(share),
         win=float(batches[:, 1].sum() / total),
         tie=float(batches[:, 2:].sum() / total),
         stderr=float(spread * np.sqrt(len(batches)) / total),
+        combos=hand.combos(gone),
     )

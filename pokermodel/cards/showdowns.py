@@ -1,7 +1,7 @@
 """Counting showdowns between ranges: all of them, or a sample.
 
 A tally is indexed [player, winners]: the deals in which that player was one of so many winners. Column 0
-counts losses, so every row has the same sum.
+counts losses, so every row has the same sum. A deal counts by the product of its holdings' weights.
 """
 
 from collections.abc import Sequence
@@ -11,22 +11,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards.boards import SUIT_ORDERS, Masks, distinct_sets, draw_card, every_set, rename_suits
+from pokermodel.cards.boards import Masks, distinct_sets, draw_card, every_set
 from pokermodel.cards.cards import FULL_DECK, HOLDING_MASKS, card_count
 from pokermodel.cards.evaluator import evaluate
-from pokermodel.cards.matchups import BOARDS_A_MATCHUP, holding_wins, holdings_apart
-from pokermodel.cards.ranges import RANDOM, Range
-
-Tally = NDArray[np.int64]
+from pokermodel.cards.heads_up import Progress, Tally, count_heads_up
+from pokermodel.cards.ranges import RANDOM, Range, suit_symmetries
 
 # Work is counted in evaluations of a hand, not timed, so that all machines agree on what is exact.
 _MOST_WORK = 600_000_000
 _MOST_DEALS = 2_000_000
 _WORK_A_PLAYER = 3
 _COMPARISONS_AN_EVALUATION = 12
+_LARGEST_CLASS, _GUESSES = 16, 12
 
 
-def _record(tally: Tally, values: NDArray[np.int64], deals: int) -> None:
+def _record(tally: Tally, values: NDArray[np.int64], deals: float) -> None:
     best = winners = 0
     for value in values:
         best = max(best, value)
@@ -37,7 +36,9 @@ def _record(tally: Tally, values: NDArray[np.int64], deals: int) -> None:
 
 
 @compiled
-def _count(boards: Masks, weights: Masks, deals: Masks, last: Masks, tally: Tally) -> None:
+def _count(
+    boards: Masks, repeats: Masks, deals: Masks, deal_odds: Tally, last: Masks, last_odds: Masks, tally: Tally
+) -> None:
     """Play every board with every deal to the other players, and every holding of the last player."""
     others = deals.shape[1]
     values, last_values = np.zeros(others + 1, np.int64), np.zeros(len(last), np.int64)
@@ -55,84 +56,106 @@ def _count(boards: Masks, weights: Masks, deals: Masks, last: Masks, tally: Tall
                 values[player] = evaluate(board + deals[deal, player])
                 best = max(best, values[player])
             for holding in range(len(last)):
-                possible = (last[holding] & (dealt | board)) == 0
-                free += possible
-                worse += possible & (last_values[holding] < best)
-                equal += possible & (last_values[holding] == best)
+                odds = last_odds[holding] * ((last[holding] & (dealt | board)) == 0)
+                free += odds
+                worse += odds * (last_values[holding] < best)
+                equal += odds * (last_values[holding] == best)
             for value, holdings in ((best - 1, worse), (best, equal), (best + 1, free - worse - equal)):
                 if holdings:
                     values[others] = value
-                    _record(tally, values, holdings * weights[index])
+                    _record(tally, values, deal_odds[deal] * holdings * repeats[index])
 
 
-def _look_up(first: Range, second: Range) -> Tally:
-    """Heads-up before the flop."""
-    cells = np.ix_(np.isin(HOLDING_MASKS, first.masks), np.isin(HOLDING_MASKS, second.masks))
-    wins, losses = holding_wins()[cells].sum(dtype=np.int64), holding_wins().T[cells].sum(dtype=np.int64)
-    ties = holdings_apart()[cells].sum() * BOARDS_A_MATCHUP - wins - losses
-    return np.array([[losses, wins, ties], [wins, losses, ties]])
-
-
-def _every_deal(choices: Sequence[Masks]) -> Masks | None:
-    """A row for each way to give every player one of its choices, or None if there are too many."""
-    deals = np.zeros((1, 0), np.int64)
-    for masks in choices:
+def _every_deal(players: Sequence[Masks]) -> tuple[Masks, Tally] | None:
+    """Each way to deal to players with these odds, as a row, and its odds. None if there are too many."""
+    deals, deal_odds = np.zeros((1, 0), np.int64), np.ones(1)
+    for odds in players:
+        masks = HOLDING_MASKS[odds > 0]
         if len(deals) * len(masks) > _MOST_DEALS:
             return None
         rows, picks = np.nonzero((deals.sum(axis=1)[:, None] & masks) == 0)
         deals = np.column_stack([deals[rows], masks[picks]])
-    return deals
+        deal_odds = deal_odds[rows] * odds[odds > 0][picks]
+    return deals, deal_odds
 
 
-def count_showdowns(ranges: Sequence[Range], board: int) -> Tally | None:
-    """The tally of every deal, or None where that would take more than a second or two."""
-    if len(ranges) == 2 and not board:
-        return _look_up(*ranges)
-    named = np.array([board, *(hand.known for hand in ranges)])
-    deck, to_come = FULL_DECK - int(named.sum()), 5 - card_count(board)
-    choices = [hand.masks if hand.known else hand.masks[(hand.masks & ~deck) == 0] for hand in ranges]
-    order = np.argsort([len(masks) for masks in choices], kind="stable")
-    *others, last = (choices[player] for player in order)
-    deals = _every_deal(others)
-    if deals is None:
+def count_showdowns(
+    ranges: Sequence[Range], board: int, dead: int, progress: Progress
+) -> tuple[Tally, int] | None:
+    """The tally of every deal, and their number. None if, with three players or more, that would be slow."""
+    gone = board + dead + sum(hand.known for hand in ranges)
+    odds = [hand.odds(gone - hand.known) for hand in ranges]
+    to_come = 5 - card_count(board)
+    boards_a_deal = comb(card_count(FULL_DECK - board - dead) - 2 * len(ranges), to_come)
+    deck, symmetries = FULL_DECK - gone, suit_symmetries(ranges, board, dead)
+    if len(ranges) == 2:
+        tally, pairs = count_heads_up(odds, board, dead, deck, symmetries, progress)
+        return tally, pairs * boards_a_deal
+    order = np.argsort([np.count_nonzero(each) for each in odds], kind="stable")
+    *others, last_odds = (odds[player] for player in order)
+    if (dealt := _every_deal(others)) is None:
         return None
-    symmetries = tuple(suits for suits in SUIT_ORDERS if (rename_suits(named, suits) == named).all())
+    (deals, deal_odds), last = dealt, HOLDING_MASKS[last_odds > 0]
     work_a_deal = _WORK_A_PLAYER * len(ranges) + len(last) / _COMPARISONS_AN_EVALUATION
-    work = comb(card_count(deck), to_come) / len(symmetries) * (len(last) + len(deals) * work_a_deal)
-    if work > _MOST_WORK and len(ranges) > 2:
+    if (
+        comb(card_count(deck), to_come) / len(symmetries) * (len(last) + len(deals) * work_a_deal)
+        > _MOST_WORK
+    ):
         return None
-    runouts, weights = distinct_sets(every_set(to_come, deck), symmetries)
-    tally = np.zeros((len(ranges), len(ranges) + 1), np.int64)
-    _count(runouts + board, weights, deals, last, tally)
-    return tally[np.argsort(order)]
+    runouts, repeats = distinct_sets(every_set(to_come, deck), symmetries)
+    tally = np.zeros((len(ranges), len(ranges) + 1))
+    _count(runouts + board, repeats, deals, deal_odds, last, last_odds[last_odds > 0], tally)
+    held = deals.sum(axis=1)
+    return tally[np.argsort(order)], boards_a_deal * sum(int(((held & mask) == 0).sum()) for mask in last)
 
 
-def _draw_holding(choices: Masks, dealt: int, random: np.random.Generator) -> tuple[int, int]:
-    """One of the choices that are still in the deck, and their number. A choice of 0 is padding."""
+def _draw_holding(
+    masks: Masks, odds: Masks, most: int, dealt: int, random: np.random.Generator
+) -> tuple[int, int]:
+    """One of the holdings still in the deck, drawn by its odds, and the sum of their odds."""
     free = 0
-    for mask in choices:
-        free += (mask != 0) & (mask & dealt == 0)
+    for holding in range(len(masks)):
+        free += odds[holding] * (masks[holding] & dealt == 0)
+    if len(masks) > _LARGEST_CLASS:  # In a wide range, a guess that is kept by its odds saves a second pass.
+        for _ in range(_GUESSES):
+            holding = int(random.random() * len(masks))
+            if masks[holding] & dealt == 0 and random.random() * most < odds[holding]:
+                return masks[holding], free
     skip = int(random.random() * free)
-    for mask in choices:
-        skip -= (mask != 0) & (mask & dealt == 0)
+    for holding in range(len(masks)):
+        skip -= odds[holding] * (masks[holding] & dealt == 0)
         if skip < 0:
-            return mask, free
+            return masks[holding], free
     return 0, 0
 
 
 @compiled
-def _sample(choices: Masks, board: int, samples: int, random: np.random.Generator, tally: Tally) -> None:
-    """Deal the players with choices in turn, then the rest at random.
+def _sample(
+    masks: Masks,
+    odds: Masks,
+    starts: Masks,
+    most: Masks,
+    board: int,
+    dead: int,
+    samples: int,
+    random: np.random.Generator,
+    tally: Tally,
+) -> None:
+    """Deal the players with ranges in turn, then the rest at random. Each range begins at one of `starts`.
 
-    Weighting a deal by the numbers of choices on the way makes all deals count alike, with no redealing.
+    A player dealt early takes cards from those dealt later. Weighting a deal by the odds that were left to
+    each player on the way undoes that bias, with no redealing.
     """
     holes = np.zeros(len(tally), np.int64)
     values = np.zeros(len(tally), np.int64)
     for _ in range(samples):
-        dealt, weight = board, 1
+        dealt, weight = board + dead, 1.0
         for player in range(len(holes)):
-            if player < len(choices):
-                holes[player], free = _draw_holding(choices[player], dealt, random)
+            if player < len(most):
+                start, end = starts[player], starts[player + 1]
+                holes[player], free = _draw_holding(
+                    masks[start:end], odds[start:end], most[player], dealt, random
+                )
                 weight *= free
             else:
                 holes[player] = draw_card(dealt, random)
@@ -146,13 +169,21 @@ def _sample(choices: Masks, board: int, samples: int, random: np.random.Generato
         _record(tally, values, weight)
 
 
-def sample_showdowns(ranges: Sequence[Range], board: int, samples: int, random: np.random.Generator) -> Tally:
-    """The weighted tally of random deals."""
-    order = np.argsort([len(hand.masks) for hand in ranges], kind="stable")
-    chosen = [ranges[player].masks for player in order if ranges[player] is not RANDOM]
-    choices = np.zeros((len(chosen), max(map(len, chosen), default=0)), np.int64)
-    for row, masks in zip(choices, chosen, strict=True):
-        row[: len(masks)] = masks
-    tally = np.zeros((len(ranges), len(ranges) + 1), np.int64)
-    _sample(choices, board, samples, random, tally)
-    return tally[np.argsort(order)]
+def sample_showdowns(
+    ranges: Sequence[Range], board: int, dead: int, batches: Sequence[int], seed: int, progress: Progress
+) -> Tally:
+    """A tally for each batch of so many random deals."""
+    order = sorted(
+        range(len(ranges)), key=lambda player: (len(ranges[player].masks), ranges[player] is RANDOM)
+    )
+    rows = [ranges[player].odds() for player in order if ranges[player] is not RANDOM]
+    odds = np.array(rows, np.int64).reshape(-1, len(HOLDING_MASKS))
+    owners, holdings = np.nonzero(odds)
+    starts = np.searchsorted(owners, np.arange(len(odds) + 1)).astype(np.int64)
+    choices = HOLDING_MASKS[holdings], odds[owners, holdings], starts, odds.max(axis=1)
+    random = np.random.default_rng(seed)
+    tallies = np.zeros((len(batches), len(ranges), len(ranges) + 1))
+    for done, (size, tally) in enumerate(zip(batches, tallies, strict=True)):
+        progress(done, len(batches))
+        _sample(*choices, board, dead, size, random, tally)
+    return tallies[:, np.argsort(order)]

@@ -12,9 +12,13 @@ from pokermodel.cli.output import JsonFlag, print_json, print_table
 def equity(
     hands: Annotated[
         list[str],
-        typer.Argument(metavar="HAND...", help="Two cards (AsKd), a class (QQ, AKs, AKo, AK), or random."),
+        typer.Argument(
+            metavar="HAND...",
+            help='Two cards (AsKd), a class (AKs), a range ("TT+,AQs+,77:0.5" or 15%), or random.',
+        ),
     ],
     board: Annotated[str, typer.Option(metavar="CARDS", help="Three to five cards, such as Ah7d2c.")] = "",
+    dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards that are out of the deck.")] = "",
     players: Annotated[
         str | None,
         typer.Option(metavar="N", help="Players in all, 2 to 9. Those without a hand get random cards."),
@@ -30,7 +34,7 @@ def equity(
 
     given = {"players": players, "samples": samples, "seed": seed}
     numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}
-    result = equity_calculator.equity(*hands, board=board, **numbers)
+    result = equity_calculator.equity(*hands, board=board, dead=dead, **numbers)
     if json:
         print_json(asdict(result))
         return
