@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.limits import MOST_SEATS, RANGE_LENGTH, WEIGHT_PLACES
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.boards import SUIT_ORDERS, Masks, SuitOrder, rename_suits
 from pokermodel.cards.cards import (
     CLASS_NAMES,
@@ -19,7 +19,7 @@ from pokermodel.cards.cards import (
     plain_spelling,
 )
 from pokermodel.cards.matchups import renamed_holdings
-from pokermodel.cards.range_notation import CLASS, Weights, range_text, read_term
+from pokermodel.cards.range_notation import CLASS, RANGE_LENGTH, WEIGHT_PLACES, Weights, range_text, read_term
 
 _CARD = f"[{RANKS}][cdhs]"
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-" * 5)
@@ -124,13 +124,12 @@ def parse_range(text: str) -> Range:
     return RANDOM if names == [RANDOM.name] else Range(",".join(names), weights)
 
 
-def _players(words: Sequence[str]) -> list[str]:
+def _players(words: Sequence[str], *, lists: bool) -> list[str]:
     """Each player's text, from words as a shell splits them.
 
-    `vs` parts players, and so does the gap between words, except between two lone cards. A comma at the gap
-    carries a list on, unless all are plain hands and there is no `vs`: `AA, KK` is two players.
+    `vs` parts players, and so does the gap between words, except between two lone cards. With `lists`, a
+    comma at the gap carries a range on.
     """
-    lists = _has_lists(words)
     hands: list[str] = []
     last, lone = "", False
     for word in words:
@@ -149,8 +148,8 @@ def _players(words: Sequence[str]) -> list[str]:
     return hands
 
 
-def _has_lists(words: Sequence[str]) -> bool:
-    return any(_is_versus(word) or not (is_one_hand(word) or _is_one_card(word)) for word in words)
+def _all_plain(words: Sequence[str]) -> bool:
+    return all(_is_versus(word) or is_one_hand(word) or _is_one_card(word) for word in words)
 
 
 def parse_ranges(texts: Sequence[str]) -> list[Range]:
@@ -159,7 +158,7 @@ def parse_ranges(texts: Sequence[str]) -> list[Range]:
         if not isinstance(text, str):
             raise InputError(f"{quote(text)} is not text. Give each hand as an argument of its own.")
     RANGE_LENGTH.check(sum(map(len, texts)))
-    hands = _players(texts)
+    hands = _players(texts, lists=not _all_plain(texts))
     if len(hands) > MOST_SEATS:
         raise InputError(f"A table seats at most {MOST_SEATS} players, not {len(hands)}.")
     ranges = [parse_range(hand) for hand in hands]
@@ -170,9 +169,12 @@ def parse_ranges(texts: Sequence[str]) -> list[Range]:
 
 
 def split_hands(text: str) -> list[str]:
-    """Each player's text, from one line such as `As Kd vs QQ+, AKs`. A semicolon parts players too."""
+    """Each player's text, from one line such as `As Kd vs QQ+, AKs`.
+
+    A semicolon parts players too. So does a comma, in a line of plain hands with no `vs`, such as `AA, KK`.
+    """
     text = _close_up(text)
     words = re.findall(r"[^\s,;]+", text)
-    if _has_lists(words):
-        words = re.sub(r"(?i),? ?(?:;|\bvs\b\.?) ?,?", " vs ", text).split()
-    return _players(words)
+    if _all_plain(words) and not any(map(_is_versus, words)):
+        return _players(words, lists=False)
+    return _players(re.sub(r"(?i),? ?(?:;|\bvs\b\.?) ?,?", " vs ", text).split(), lists=True)

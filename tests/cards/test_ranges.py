@@ -73,7 +73,7 @@ def test_a_line_is_parted_into_players(line, players):
     ("words", "players"),
     [
         (["AsKs", "QQ+,", "AKs"], ["AsKs", "QQ+,AKs"]),
-        (["AA,", "KK"], ["AA", "KK"]),
+        (["AA,", "KK", "vs", "QQ"], ["AA", "KK", "QQ"]),
         (["As,Kd", "Qs", "Qd", "[k, a]"], ["AsKd", "QsQd", "AK"]),
     ],
 )

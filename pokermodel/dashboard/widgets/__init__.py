@@ -35,6 +35,7 @@ from pokermodel.dashboard.widgets.layout import (
     Workbench,
     tag,
 )
+from pokermodel.dashboard.widgets.range_grid import RangeGrid
 from pokermodel.dashboard.widgets.refusals import check_fields, clear_fields, use_refused
 from pokermodel.dashboard.widgets.tab import link, notify, save_file, use_query
 
@@ -62,6 +63,7 @@ __all__ = [
     "Panel",
     "ProgressReporter",
     "Prose",
+    "RangeGrid",
     "Row",
     "Select",
     "Slider",

@@ -34,7 +34,9 @@ def RangeGrid(
             set_answers(lambda count: count + 1)
 
     state = {"weights": [weights.get(name, 0) for name in CLASS_NAMES], "answers": answers}
-    return _Grid(label=label, names=list(CLASS_NAMES), state=state, brush=brush, colour=colour, event_receive=receive)
+    return _Grid(
+        label=label, names=list(CLASS_NAMES), state=state, brush=brush, colour=colour, event_receive=receive
+    )
 
 
 @solara.component_vue("range_grid.vue", vuetify=False)

@@ -79,6 +79,7 @@ def Page():
         ui.Choice("Action", said, say, {"fold": "Fold", "call": "Call"}),
         ui.Checkbox("Broken", broken, set_broken, help="Draws a widget that fails."),
         ui.Details("More", ui.TextArea("Notes", said, say, rows=3)),
+        ui.Details("Range", ui.RangeGrid("Pairs", {"AA": 1, "KK": 0.5}, lambda stroke: say(str(stroke)))),
         ui.Row(
             ui.Button("Count", count, kind="primary", icon="play"),
             ui.Button("Ticks", lambda: say(f"{len(ticks)} ticks at {time.monotonic()}")),

@@ -28,7 +28,9 @@ def calculate(text: str, board: str, dead: str, players: int, progress: Progress
 
 
 @solara.component
-def Calculator(players: int, hands: str, board: str, dead: str, change: Callable[..., None]) -> solara.Element:
+def Calculator(
+    players: int, hands: str, board: str, dead: str, change: Callable[..., None]
+) -> solara.Element:
     question = hands, board, dead, seated(hands, players)
     job = ui.use_result(lambda progress: calculate(*question, progress), question, "equities")
 
@@ -53,7 +55,9 @@ def Calculator(players: int, hands: str, board: str, dead: str, change: Callable
             help="Put vs between players: AsKd vs TT+, AQs+, 77:0.5 vs 15%. Or click a hand on the chart.",
         ),
         ui.Row(
-            ui.TextField("Board", board, lambda new: change(board=new), help="Three to five cards: Qs 7s 2d."),
+            ui.TextField(
+                "Board", board, lambda new: change(board=new), help="Three to five cards: Qs 7s 2d."
+            ),
             ui.TextField("Dead cards", dead, lambda new: change(dead=new), help="Out of the deck."),
         ),
         ui.Details("Paint a range", Painter(hands, seated(hands, players), lambda new: change(hands=new))),

@@ -7,14 +7,13 @@ import solara
 
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parse_number
-from pokermodel.cards.equity_calculator import Equities, equity
-from pokermodel.cards.ranges import split_hands
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.hands.calculator import Calculator, seated
 from pokermodel.dashboard.widgets.address import changes, known_names
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
 
-_SAMPLES, _DEEPEST_STACK = 1_000_000, 50
+_DEEPEST_STACK = 50
 
 
 class HandsQuestion(NamedTuple):
@@ -22,13 +21,14 @@ class HandsQuestion(NamedTuple):
     hands: str = "AsKs QQ"
     board: str = ""
     stack: float = 10.0
+    dead: str = ""
 
 
 def from_query(query: dict[str, str], _: object) -> HandsQuestion:
     given = HandsQuestion()._asdict() | known_names(query, HandsQuestion._fields)
     players = parse_number(given["players"], "players", minimum=2, maximum=MOST_SEATS)
     stack = parse_number(given["stack"], "stack", whole=False, minimum=1, maximum=_DEEPEST_STACK)
-    return HandsQuestion(players, given["hands"], given["board"], stack)
+    return HandsQuestion(players, given["hands"], given["board"], stack, given["dead"])
 
 
 def to_query(question: HandsQuestion) -> dict[str, object]:
@@ -44,7 +44,7 @@ def Page() -> solara.Element:
 
     return ui.ColumnPage(
         link_note,
-        _Equities(question.players, question.hands, question.board, change),
+        _Equities(question, change),
         _PushFold(question.stack, lambda stack: change(stack=stack)),
         title="Starting hands",
         lead="A hand's equity is its mean share of the pot, if everyone stays to the showdown.",
@@ -52,54 +52,17 @@ def Page() -> solara.Element:
 
 
 @solara.component
-def _Equities(players: int, hands: str, board: str, change: Callable[..., None]) -> solara.Element:
+def _Equities(question: HandsQuestion, change: Callable[..., None]) -> solara.Element:
+    players = seated(question.hands, question.players)
     chart = solara.use_memo(lambda: starting_hands_chart(players, size=480), [players])
-    job = ui.use_result(lambda _: _calculate(hands, board, players), [hands, board, players], "equities")
-
     heat_map = ui.Panel(
         "All 169 hands",
         ui.Chart(
             chart, "Equity of starting hands", fit=False, on_click=lambda cell: change(hands=cell["hand"])
         ),
     )
-    calculator = ui.Panel(
-        "Equity calculator",
-        ui.Choice(
-            "Players",
-            players,
-            lambda new: change(players=new),
-            range(2, MOST_SEATS + 1),
-            help="For the chart and the calculator. Players without a hand below get random cards.",
-        ),
-        ui.TextField(
-            "Hands",
-            hands,
-            lambda new: change(hands=new),
-            help="Cards (AsKd), classes (QQ, AKs, AKo, AK) or random. Or click a hand on the chart.",
-        ),
-        ui.TextField(
-            "Board",
-            board,
-            lambda new: change(board=new),
-            help="Three to five cards, such as Qs 7s 2d, or none.",
-        ),
-        ui.JobResult(job, _answer(job.result) if job.result else None),
-        ui.JobStatus(job, "Dealing"),
-    )
+    calculator = Calculator(players, question.hands, question.board, question.dead, change)
     return ui.Columns(heat_map, calculator, least=440)
-
-
-def _calculate(text: str, board: str, players: int) -> Equities:
-    hands = split_hands(text)
-    return equity(*hands, board=board, players=max(players, len(hands)), samples=_SAMPLES)
-
-
-def _answer(result: Equities) -> solara.Element:
-    return ui.Stack(
-        ui.Cards(result.board) if result.board else None,
-        ui.Table(*result.table()),
-        ui.Text(result.caption(), muted=True),
-    )
 
 
 @solara.component

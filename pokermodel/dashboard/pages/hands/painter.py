@@ -8,7 +8,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.cards.ranges import EMPTY, RANDOM, Range, parse_range, split_hands
 from pokermodel.dashboard import widgets as ui
 
-_HELP = "Click or drag to paint, and again to erase. Keys: arrows move, Space paints, and Shift with an arrow drags."
+_HELP = "Click or drag to paint, and again to erase. Or use the arrow keys, with Space, or Shift to drag."
 
 
 def range_at(line: str, player: int) -> Range:
@@ -40,7 +40,9 @@ def Painter(line: str, players: int, set_line: Callable[[str], None]) -> solara.
         set_line(with_range(line, player, new))
 
     return ui.Stack(
-        ui.Row(choice, ui.Slider("Weight", percent, set_percent, least=5, most=100, step=5, shown=f"{percent}%")),
+        ui.Row(
+            choice, ui.Slider("Weight", percent, set_percent, least=5, most=100, step=5, shown=f"{percent}%")
+        ),
         ui.RangeGrid(
             f"Player {player}'s range",
             hand.by_class(),
