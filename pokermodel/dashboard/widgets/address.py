@@ -13,9 +13,10 @@ from pokermodel.dashboard.widgets.kept import Setter, Watched, per_tab, use_watc
 from pokermodel.dashboard.widgets.layout import Child, Note
 from pokermodel.dashboard.widgets.refusals import clear_fields
 from pokermodel.dashboard.widgets.tab import call_browser, link, searches_shown, use_query
-from pokermodel.population.scenario.files import FORMAT, without_format
+from pokermodel.population.scenario.files import without_format
 
 T = TypeVar("T")
+FORMAT = 1  # The main page's links have the versions of scenario files instead.
 _TRACKERS = ("utm_", "fbclid", "gclid")  # Mail and social sites add these to links.
 _TOO_LONG = "This is too long for a link, so the address does not hold it. Save it to share it."
 
@@ -73,7 +74,7 @@ def changes(now: Mapping[str, object], first: Mapping[str, object]) -> dict[str,
 
 def known_names(query: Mapping[str, str], names: Iterable[str]) -> dict[str, str]:
     """A query without its version. A newer version or an unknown name is an InputError."""
-    return match_keys(without_format(query), names, "setting")
+    return match_keys(without_format(query, FORMAT), names, "setting")
 
 
 def read_query(search: str) -> dict[str, str]:

@@ -15,11 +15,13 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.experiments.sweeps.axes import Axis
+from pokermodel.experiments.sweeps.axes import Axis, plain_setting
 from pokermodel.experiments.sweeps.digests import PICKLED
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.provenance import installed_versions
 from pokermodel.files.writing import make_folder, write_file
+from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.versions import without_unused
 
 FORMAT = 2
 CHECKSUMS_SINCE = 2
@@ -128,7 +130,8 @@ class SweepFolder:
             if (old.grid.runs, old.code) == (grid.runs, code):
                 return
             versions, format = old.versions, old.format  # Its older files stay as they are.
-        stored = {"format": format, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
+        settings = without_unused(grid.settings) if format == 1 else grid.settings
+        stored = {"format": format, "runs": grid.runs, "every": grid.every, "scenario": settings}
         stored |= {**grid.swept(), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 
@@ -165,7 +168,12 @@ def _identity(grid: SweepGrid) -> dict[str, Any]:
     }
     for name, values in grid.swept().get("points", {}).items():
         identity |= {f"{name} at point {number}": value for number, value in enumerate(values)}
-    return identity | grid.settings | dict(grid.lists)
+    return identity | _defaults() | grid.settings | dict(grid.lists)
+
+
+def _defaults() -> dict[str, Any]:
+    """They stand for the settings that an older manifest lacks."""
+    return {name: plain_setting(name, setting.default) for name, setting in SETTINGS.items()}
 
 
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:

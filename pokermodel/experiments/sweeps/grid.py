@@ -31,8 +31,9 @@ from pokermodel.population.scenario.files import misplaced, parse_settings, with
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.population.scenario.versions import needs_version_2, without_unused
 
-FORMAT = 2  # Of a sweep file. Version 2 added points and shares.
+FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
@@ -126,8 +127,12 @@ class SweepGrid:
 
     def dumps(self) -> str:
         """The text of a sweep file, in the oldest version that can hold it."""
-        is_new = self.points or any(axis.name.startswith("share.") for axis in self.axes)
-        return tomli_w.dumps({"format": FORMAT if is_new else 1, **self.to_dict()})
+        taken = {name: [value] for name, value in self.settings.items()}
+        taken |= {name: values for name, values in self.axes if name in SETTINGS}
+        has_new_axis = any(name.startswith(("share.", "learning.")) for name, _ in self.axes)
+        if self.points or has_new_axis or needs_version_2(taken):
+            return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
+        return tomli_w.dumps({"format": 1, **replace(self, settings=without_unused(self.settings)).to_dict()})
 
     @property
     def lists(self) -> list[Axis]:

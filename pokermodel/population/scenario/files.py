@@ -15,9 +15,9 @@ from pokermodel.files.reading import parse_toml, read_text
 from pokermodel.files.writing import write_file
 from pokermodel.population.scenario.blinds import BlindLevel
 from pokermodel.population.scenario.ignored import choosing, chosen_among
+from pokermodel.population.scenario.versions import FORMAT, versioned
 
 T = TypeVar("T")
-FORMAT = 1
 _PRESETS = Path(__file__).parent / "presets"
 
 
@@ -84,7 +84,7 @@ def load(build: Callable[..., T], path: str | PathLike[str], overrides: Mapping[
 
 
 def dumps(settings: Mapping[str, Any]) -> str:
-    return tomli_w.dumps({"format": FORMAT, **settings})
+    return tomli_w.dumps(versioned(settings))
 
 
 def save(settings: Mapping[str, Any], path: str | PathLike[str]) -> None:

@@ -101,7 +101,7 @@ def test_a_version_1_file_opens_whole_and_saves_back(tmp_path):
     [
         ("stak = 5", "Unknown setting 'stak'. Did you mean 'stack'?"),
         ("stack = 5\nSTACK = 6", "given twice"),
-        ("format = 2\nnovelty = 1", "from a newer pokermodel"),
+        ("format = 3\nnovelty = 1", "from a newer pokermodel"),
         ("learning = none", "not valid TOML"),
         ("[sweep]\nstack = [5]", "pokermodel sweep"),
         ("", "holds no settings"),
