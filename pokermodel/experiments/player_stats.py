@@ -80,7 +80,7 @@ class PlayerStats:
         places = 0 if isinstance(self.net, int) else 2
         winnings = [
             f"{self.net:+,}" + _plus_or_minus(self.net_margin(), places),
-            f"{self.blinds.mean:+,.2f}" + _plus_or_minus(self.blinds.margin(), 2),
+            f"{self.blinds.mean:+z,.2f}" + _plus_or_minus(self.blinds.margin(), 2),
         ]
         known = winnings if self.money.count else ["?", "?"]
         return [printable(self.name), f"{self.hands:,}", *rates, f"{self.showdowns:,}", *known]

@@ -57,6 +57,7 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     file = {"name": "mine.phhs", "mimeType": "text/plain", "buffer": UPLOAD.encode("utf-16")}
     page.locator("input[type=file]").set_input_files(file)
     expect(page.locator(".seat .who")).to_have_text([HOSTILE, "Button"])
+    expect(page.get_by_role("region", name="Players").get_by_role("row").last).to_contain_text("+0.50")
     expect(page).to_have_url(re.compile("mode=file"))
     page.reload()
     page.locator("input[type=file]").set_input_files(file | {"buffer": b"not = = a hand"})

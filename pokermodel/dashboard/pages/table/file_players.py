@@ -5,7 +5,7 @@ import solara
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.charts.playing_styles import styles_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.experiments.bot_stats import HANDS, bot_stats
+from pokermodel.experiments.bot_stats import HANDS, OPPONENT, bot_stats
 from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
 from pokermodel.game.histories.notation import Section
 from pokermodel.game.histories.reader import each_hand
@@ -58,5 +58,5 @@ def _Styles(identity: str, stats: Stats) -> solara.Element:
             few * (players[-1].hands < _FEW_HANDS) + "A player who never bet or called is not drawn.",
             muted=True,
         ),
-        help=f"The bots play at least {HANDS} hands of {game} together, {seats} to a table as in the file.",
+        help=f"Each bot plays {HANDS} hands of {game} against “{OPPONENT}”, {seats} to a table.",
     )
