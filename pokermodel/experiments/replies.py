@@ -43,6 +43,6 @@ def river_moves(hands: Sequence[HandRecord], opponent: str, seat: int) -> list[t
     for hand in hands:
         river = [(hand.players[d.seat].strategy, d.kind) for d in hand.decisions if d.street == Street.RIVER]
         moves = tuple(kind.name.lower() for who, kind in river if who == name)
-        if moves and (river[0][0] == name) == (seat == 2):
+        if moves and not hand.unfinished and (river[0][0] == name) == (seat == 2):
             seen.append(moves)
     return seen

@@ -24,7 +24,7 @@ class _KnownDecision(DecisionRecord):
     _position: tuple[tuple[int, ...], tuple[int, ...], int]
 
     @cached_property
-    def equity(self) -> float:  # type: ignore[override]
+    def equity(self) -> float:
         return _equity(*self._position)
 
 
