@@ -13,7 +13,18 @@
 
 <script>
 module.exports = {
+  mounted() {
+    this.reveal();
+  },
+  updated() {
+    this.reveal();
+  },
   methods: {
+    // On a phone the links scroll sideways, and the current page's may be out of sight.
+    reveal() {
+      const nav = this.$el.querySelector("nav"), link = nav.querySelector("[aria-current]");
+      nav.scrollLeft = link.offsetLeft - nav.offsetLeft - (nav.clientWidth - link.offsetWidth) / 2;
+    },
     skip: () => document.getElementById("content").focus(),
     switchTheme: () => pm.switchTheme(),
   },

@@ -108,8 +108,9 @@ def Stat(label: str, value: str, note: str = "") -> solara.Element:
 
 
 def Swatch(label: str, colour: str) -> solara.Element:
-    """A strategy's name after a dot of its colour."""
-    return tag("span", label, classes="swatch", style=f"--colour: {colour}")
+    """A strategy's name after a dot of its colour. A long one breaks between parameters, not in a number."""
+    pieces = [part for piece in re.split(r"(?<=[(=])", label) for part in (tag("wbr"), piece)][1:]
+    return tag("span", tag("span", *pieces), classes="swatch", style=f"--colour: {colour}")
 
 
 def Cards(

@@ -22,6 +22,8 @@ def test_every_page_opens_and_fits_a_phone(page):
         page.wait_for_function(f"document.documentElement.scrollWidth <= {PHONE['width']}", timeout=10_000)
     page.go_back()
     expect(page).to_have_title(PAGES[-2].tab_title)
+    page.reload()
+    expect(page.locator("nav [aria-current]")).to_be_in_viewport(ratio=1)
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page):
