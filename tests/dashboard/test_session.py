@@ -142,8 +142,28 @@ def test_a_pinned_run_keeps_pace_on_the_same_seed():
     session.pin()
     session.set("learning", "none")
     session.advance(30, PATIENT)
-    assert session.pinned_scenario == session.scenario.replace(learning="weighted-complete")
-    pd.testing.assert_frame_equal(session.pinned.table(), simulate(session.pinned_scenario, rounds=30))
+    assert session.backdrop.pinned_scenario == session.scenario.replace(learning="weighted-complete")
+    pd.testing.assert_frame_equal(
+        session.backdrop.pinned.table(), simulate(session.backdrop.pinned_scenario, rounds=30)
+    )
+
+
+def test_back_and_forward_bring_back_the_runs_that_a_lesson_replaced():
+    session = opened("seed=1&stack=300&pinned.stack=500")
+    session.advance(5, PATIENT)
+    session.set("stack", 88)
+    mine = address_of(session, "").partition("?")[2]
+    open_address(session, "lesson=information")
+    session.advance(3, PATIENT)
+    lessons = address_of(session, "information").partition("?")[2]
+    open_address(session, mine)
+    assert (session.round, session.typed["stack"], session.backdrop.pinned.round) == (5, 88, 5)
+    session.advance(5, PATIENT)
+    pd.testing.assert_frame_equal(session.history.table(), simulate(session.scenario, rounds=10))
+    open_address(session, lessons)
+    assert (session.round, session.backdrop.pin_is_a_lessons) == (3, True)
+    open_address(session, f"{mine}&play=1")
+    assert session.round == 0
 
 
 def test_the_address_opens_the_pinned_run_too():
@@ -152,7 +172,10 @@ def test_the_address_opens_the_pinned_run_too():
     for name, value in {"population": {"rational as a": 4}, "blind_schedule": (), "buy_in_bb": None}.items():
         session.set(name, value)
     other = opened(address_of(session, "").partition("?")[2])
-    assert (other.scenario, other.pinned_scenario) == (session.scenario, session.pinned_scenario)
+    assert (other.scenario, other.backdrop.pinned_scenario) == (
+        session.scenario,
+        session.backdrop.pinned_scenario,
+    )
 
 
 @pytest.mark.parametrize("rounds", [0, 5])
@@ -173,10 +196,10 @@ def test_a_preset_ends_a_lessons_pin_but_not_the_visitors_and_can_be_undone():
     session = opened("lesson=information")
     session.set("stack", 77)
     session.open_other(Scenario.preset("urns"))
-    assert (session.pinned_scenario, session.replaced.stack) == (None, 77)
+    assert (session.backdrop.pinned_scenario, session.replaced.stack) == (None, 77)
     session.pin()
     session.open_other(Scenario.preset("cycle"))
-    assert session.pinned_scenario == Scenario.preset("urns")
+    assert session.backdrop.pinned_scenario == Scenario.preset("urns")
 
 
 @pytest.mark.parametrize("on_broke", ["die", "replace"])

@@ -52,7 +52,7 @@ def use_watched(watched: Watched[T]) -> T:
     return value
 
 
-TABS = Tabs(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, most_bytes=512 * 2**20)
+TABS = Tabs(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, limits.CLOSED_TAB_BYTES.most)
 
 
 def connection_values() -> dict[Any, Any]:

@@ -37,12 +37,12 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted():
     session = played("lesson=evolving-thresholds")
     solid, dashed, many = (
         ends(session.scenario)[0],
-        ends(session.pinned_scenario)[0],
+        ends(session.backdrop.pinned_scenario)[0],
         ends(session.scenario, 2),
     )
     assert distance(solid) < 0.2 and (solid > EQUILIBRIUM).all() and (dashed > EQUILIBRIUM + 0.15).all()
     assert distance(dashed) > 3 * distance(solid)
-    session.show_luck(many_runs(session.scenario, 2, LESSON, lambda *_: None))
+    session.backdrop.show_luck(many_runs(session.scenario, 2, LESSON, lambda *_: None))
     quoted = percents(screen_figures(session, LESSON))
     assert quoted == [near(value) for value in (*solid, *dashed, *many.mean(axis=0))]
 

@@ -64,11 +64,14 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
     session = played(
         f"lesson={name}" + "&seed=1" * (name == "luck")
     )  # That one draws a seed for each student.
-    run, dashed = shares(session.scenario), session.pinned_scenario and shares(session.pinned_scenario)
+    run, dashed = (
+        shares(session.scenario),
+        session.backdrop.pinned_scenario and shares(session.backdrop.pinned_scenario),
+    )
     assert claim(run, dashed)
     assert not percents(lesson.explanation), "A share must come from the screen."
 
-    session.show_luck(many_runs(session.scenario, 4, lesson, lambda *_: None))
+    session.backdrop.show_luck(many_runs(session.scenario, 4, lesson, lambda *_: None))
     parts = re.split(r"\*\*.*?\*\*", screen_figures(session, lesson))[1:]
     assert len(parts) == 2 + bool(lesson.against)
     for part, shown in zip(parts, [run, dashed] if lesson.against else [run], strict=False):

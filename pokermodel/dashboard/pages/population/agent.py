@@ -41,7 +41,9 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
         ui.Button("Next agent", lambda: session.inspect(agent + 1)),
         ui.JobStatus(job, "Dealing its life again"),
     )
-    colours = {label: colour for label, colour in session.colours().items() if label in scenario._labels}
+    colours = {
+        label: colour for label, colour in session.backdrop.colours().items() if label in scenario._labels
+    }
     body = history and ui.tag(
         "div",
         _weights_and_stack(history, colours, scenario.learning),

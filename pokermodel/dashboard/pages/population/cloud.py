@@ -35,7 +35,7 @@ def cloud_setup(session: LiveSession, lesson: Lesson | None) -> dict[str, Any] |
     return {
         "names": names,
         "choices": [list(partners), partners[names[0]]],
-        "designs": _designs(tuple(session.colours()), *axes),
+        "designs": _designs(tuple(session.backdrop.colours()), *axes),
     }
 
 
@@ -93,7 +93,7 @@ def cloud_frame(session: LiveSession, seen: Mapping[str, Any] | None) -> dict[st
     return {
         "names": names,
         "live": means(session.history, "live"),
-        "pinned": means(session.pinned, "pinned"),
+        "pinned": means(session.backdrop.pinned, "pinned"),
         **sample_dots(session.history.run, names),
     }
 

@@ -43,7 +43,7 @@ def Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solar
         typed["population"],
         partial(session.set, "population"),
         **{name: typed[name] for name in ("game", "seats", "learning")},
-        colours=session.colours(*map(label_in, typed["population"])),
+        colours=session.backdrop.colours(*map(label_in, typed["population"])),
         most=limits.LIVE_STRATEGIES.most,
         **marks("population"),
     )

@@ -20,10 +20,12 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
         parts.append("Press Play to see a run.")
     elif words := in_words(lesson, lesson.of_run, session.history.table()):
         parts.append(f"**This run, at round {session.round:,}:** {words}")
-        if (pinned := session.pinned) and (words := in_words(lesson, lesson.of_pinned, pinned.table())):
+        if (pinned := session.backdrop.pinned) and (
+            words := in_words(lesson, lesson.of_pinned, pinned.table())
+        ):
             when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
             parts.append(f"**The dashed run{when}:** {words}")
-    if (luck := session.fitting_luck) and luck.lesson is lesson and luck.figures:
+    if (luck := session.backdrop.fitting_luck) and luck.lesson is lesson and luck.figures:
         rounds = luck.scenario.rounds
         when = "" if rounds == session.round else f", at round {rounds:,}"
         parts.append(f"**Over {luck.runs} runs{when}:** {luck.figures}")

@@ -39,11 +39,11 @@ def use_luck(
         deal(runs)
 
     def show() -> None:
-        if job.result and job.result is not session.luck:
-            session.show_luck(job.result)
+        if job.result and job.result is not session.backdrop.luck:
+            session.backdrop.show_luck(job.result)
 
     def deal_for_lesson() -> None:
-        luck = session.fitting_luck
+        luck = session.backdrop.fitting_luck
         if explained and lesson and lesson.of_many and not (luck and luck.lesson is lesson):
             deal(lesson.runs)
 

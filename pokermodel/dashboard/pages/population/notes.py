@@ -51,21 +51,23 @@ def _key(overlay: _Overlay, aim: str) -> solara.Element:
 
 
 def _luck(session: LiveSession) -> _Overlay | None:
-    if not (luck := session.fitting_luck):
+    if not (luck := session.backdrop.fitting_luck):
         return None
     text = f"The mean of {luck.runs} runs, and where 95% of them lie"
-    return _Overlay("luck", "Pale lines and bands", text, "Hide the band", session.hide_luck)
+    return _Overlay("luck", "Pale lines and bands", text, "Hide the band", session.backdrop.hide_luck)
 
 
 def _pin(session: LiveSession) -> _Overlay | None:
-    if not (pinned := session.pinned_scenario):
+    if not (pinned := session.backdrop.pinned_scenario):
         return None
     names = [name for name in differences(pinned, session.scenario) if name != "rounds"]
     told = "; ".join(
         f"{label_of(name).lower()} {setting_text(name, getattr(pinned, name)) or 'none'}" for name in names
     )
     text = f"Pinned, with {told}" if told else "Pinned, with the same settings. Change one, and press Play"
-    return _Overlay("pinned", "Dashed lines" * bool(told), text, "Unpin", lambda: session.pin_scenario(None))
+    return _Overlay(
+        "pinned", "Dashed lines" * bool(told), text, "Unpin", lambda: session.backdrop.pin_scenario(None)
+    )
 
 
 def _blinds(session: LiveSession) -> _Overlay | None:

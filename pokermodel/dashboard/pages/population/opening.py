@@ -30,7 +30,7 @@ def address_of(session: LiveSession, lesson: str) -> str:
 
 
 def _pinned_query(session: LiveSession) -> dict[str, Any]:
-    if not (pinned := session.pinned_scenario):
+    if not (pinned := session.backdrop.pinned_scenario):
         return {}
     settings = pinned.to_dict() | {"population": population_text(pinned.population)}
     query = {_PINNED + name: settings[name] for name in differences(pinned, session.scenario) or ["seed"]}
@@ -38,7 +38,10 @@ def _pinned_query(session: LiveSession) -> dict[str, Any]:
 
 
 def open_address(session: LiveSession, search: str) -> None:
-    """An address that names nothing, or the run that is showing, leaves the session as it is."""
+    """An address that names nothing, or the run that is showing, leaves the session as it is.
+
+    One that names a run set aside, as Back does after a lesson, brings that run back.
+    """
     query = read_query(search)
     lesson, play = find_lesson(query.pop("lesson", "")), query.pop("play", "0") not in ("0", "false")
     pinned = {name.removeprefix(_PINNED): query.pop(name) for name in list(query) if name.startswith(_PINNED)}
@@ -46,13 +49,14 @@ def open_address(session: LiveSession, search: str) -> None:
     if not (query or preset or pinned):
         return
     scenario = linked_scenario(query, shown_preset(preset) if preset else Scenario())
-    if play or preset or differences(scenario, session.scenario):
+    is_other = differences(scenario, session.scenario)
+    if play or preset or (is_other and not session.return_to(scenario)):
         scenario, changes = scenario._seeded(), pinned or (lesson.against if lesson else {})
         against = scenario.replace(**changes) if changes else None
         check_watchable(scenario if against is None else against)
         session.open(scenario, play=play)
-        session.pin_scenario(against, for_lesson=lesson is not None)
+        session.backdrop.pin_scenario(against, for_lesson=lesson is not None)
     elif pinned:
         check_watchable(asked := scenario.replace(**pinned))
-        if session.pinned_scenario is None or differences(asked, session.pinned_scenario):
-            session.pin_scenario(asked, for_lesson=lesson is not None)
+        if session.backdrop.pinned_scenario is None or differences(asked, session.backdrop.pinned_scenario):
+            session.backdrop.pin_scenario(asked, for_lesson=lesson is not None)

@@ -1,14 +1,16 @@
-"""One tab's main page: the settings as typed, the run that is showing, and what is drawn behind it."""
+"""One tab's main page: the settings as typed, and the run that they have started."""
 
 import re
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.charts.colours import strategy_colours
-from pokermodel.dashboard.pages.population.comparing import Luck, differences
+from pokermodel.dashboard.pages.population.backdrop import Backdrop
+from pokermodel.dashboard.pages.population.comparing import differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
@@ -17,6 +19,7 @@ from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 BLINDS = ("small_blind", "big_blind", "ante")
 LIVE_SETTINGS = (*BLINDS, "rounds")  # The others wait for a Reset, once play has begun.
+_OF_THE_RUN = ("scenario", "typed", "problem", "backdrop", "_runnable", "_typed_blinds", "_history")
 
 
 def _in_field_words(message: str) -> str:
@@ -33,27 +36,38 @@ class LiveSession:
         self.on_change: Callable[[], None] = lambda: None
         self.revision = 0
         self.view: dict[str, Any] = {}  # The browser's own choices, such as the speed.
-        self.luck: Luck | None = None
-        self._luck_is_hidden = False
-        self._pin_is_a_lessons = False
+        self.backdrop = Backdrop(lambda: self.scenario, self.changed)
         self.replaced: Scenario | None = None  # The last edited settings that others replaced.
         self._is_edited = False
-        self.pinned_scenario: Scenario | None = None
-        self._pinned: RunHistory | None = None
-        self.open(Scenario())
+        self._set_aside: deque[dict[str, Any]] = deque(maxlen=limits.RUNS_SET_ASIDE.most)
+        self._start(Scenario())
 
     def open(self, scenario: Scenario, *, play: bool = False) -> None:
-        """Go to round 0 of another scenario."""
+        """Go to round 0 of another scenario. The run that was showing is set aside, for Back."""
         check_watchable(scenario)
         if self._is_edited:
             self.replaced, self._is_edited = self._runnable, False
+        if self.round:
+            self._set_aside.appendleft({name: getattr(self, name) for name in _OF_THE_RUN})
+            self.backdrop = copy(self.backdrop)
         self._start(scenario, play=play)
+
+    def return_to(self, scenario: Scenario) -> bool:
+        """Show the run of a scenario as it was when it was set aside, and say whether there is one."""
+        for place, run in enumerate(self._set_aside):
+            if not differences(run["scenario"], scenario):
+                del self._set_aside[place]
+                self.open(scenario)
+                vars(self).update(run)
+                self.changed()
+                return True
+        return False
 
     def open_other(self, scenario: Scenario) -> None:
         """As `open`. A run that the visitor pinned stays to compare with, and a lesson's goes."""
         self.open(scenario)
-        if self._pin_is_a_lessons:
-            self.pin_scenario(None)
+        if self.backdrop.pin_is_a_lessons:
+            self.backdrop.pin_scenario(None)
 
     def _start(self, scenario: Scenario, *, play: bool = False) -> None:
         self.scenario = self._runnable = scenario._seeded()  # The last typed settings that can run.
@@ -182,7 +196,7 @@ class LiveSession:
             limits.LIVE_ROUNDS.check(self.round + 1)
             self._set_rounds(min(max(2 * self.round, 100), limits.LIVE_ROUNDS.most))
         history.advance(min(self.round + rounds, self.scenario.rounds), seconds)
-        if pinned := self.pinned:
+        if pinned := self.backdrop.pinned:
             pinned.advance(self.round, seconds)
         if before != (self.scenario, self.shown("big_blind"), self.shown("small_blind")):
             self.changed()
@@ -191,42 +205,8 @@ class LiveSession:
         self.agent = None if agent is None else agent % self.scenario._agents
         self.changed()
 
-    # Comparing
-
     def pin(self) -> None:
         """Keep this run as it stands, and go back to round 0 for another."""
         scenario, history = self.scenario, self._history
         self.reset()
-        self.pinned_scenario, self._pinned, self._pin_is_a_lessons = scenario, history, False
-        self.changed()
-
-    def pin_scenario(self, scenario: Scenario | None, *, for_lesson: bool = False) -> None:
-        self.pinned_scenario, self._pinned, self._pin_is_a_lessons = scenario, None, for_lesson
-        self.changed()
-
-    @property
-    def pinned(self) -> RunHistory | None:
-        """The pinned run plays on whenever the live one would pass it."""
-        if self.pinned_scenario and not self._pinned:
-            self._pinned = RunHistory(self.pinned_scenario)
-        return self._pinned
-
-    def colours(self, *more: str) -> dict[str, str]:
-        """One colouring for the live and the pinned run, so that their lines can be told apart."""
-        pinned = self.pinned_scenario._labels if self.pinned_scenario else ()
-        own = [*self.scenario._labels, *pinned]
-        return strategy_colours([*own, *more]) | strategy_colours(own)
-
-    def show_luck(self, luck: Luck) -> None:
-        self.luck, self._luck_is_hidden = luck, False
-        self.changed()
-
-    def hide_luck(self) -> None:
-        self._luck_is_hidden = True
-        self.changed()
-
-    @property
-    def fitting_luck(self) -> Luck | None:
-        """The many runs, for as long as they are runs of the scenario that is showing."""
-        fits = self.luck and set(differences(self.luck.scenario, self.scenario)) <= {"seed", "rounds"}
-        return self.luck if fits and not self._luck_is_hidden else None
+        self.backdrop.pin_scenario(scenario, history)

@@ -43,7 +43,7 @@ def Stage(
     cloud: dict[str, Any] | None,
 ) -> solara.Element:
     """`on_settled` is called after a frame, but during play only now and then."""
-    scenario, colours, luck = session.scenario, session.colours(), session.fitting_luck
+    scenario, colours, luck = session.scenario, session.backdrop.colours(), session.backdrop.fitting_luck
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
         for level in scenario.blind_schedule[:_MOST_BLIND_MARKS]
@@ -118,7 +118,7 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
 
 
 def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
-    history, pinned = session.history, session.pinned
+    history, pinned = session.history, session.backdrop.pinned
     is_new = not request["live"] or request["live"][0] != history.serial
     play, session.wants_play = session.wants_play, False
     return {
