@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.learning.experience import Experience
+from pokermodel.learning.experience import NO_WINNER, Experience
+from pokermodel.learning.no_winner import update_after_tie
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights
 from pokermodel.strategies.strategy import is_built_in
@@ -54,7 +55,9 @@ def call_in_python(rule: LearningRule, hook: str, experience: Experience) -> Non
     weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
     if hook != "choose":
         seen = Experience.from_buffer_copy(experience)
-        _check_answer(hook, getattr(rule, hook)(weights, seen), "weights")
+        is_tie = hook == "update" and seen.winner == NO_WINNER
+        answer = update_after_tie(rule, weights, seen) if is_tie else getattr(rule, hook)(weights, seen)
+        _check_answer(hook, answer, "weights")
         experience._own.rng.key = seen._own.rng.key
     if hook != "start" and defines(type(rule), "choose"):
         if not np.isfinite(weights).all():

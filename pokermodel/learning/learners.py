@@ -1,19 +1,23 @@
 """The learning rule of one run, made ready to be called from the round, with every agent's copy of it."""
 
 import ctypes
+from collections import deque
 from collections.abc import Callable
-from typing import Any, cast
+from copy import deepcopy
+from typing import Any, cast, get_type_hints
 
 import numpy as np
 
 from pokermodel._compile import HookRunner, Struct, records
 from pokermodel._compile.hooks import compile_hook
+from pokermodel._compile.structs import is_class_variable
 from pokermodel._compile.versions import UnsupportedNumba
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.learning.calls import call_in_python, compiled_calls, needed_calls
 from pokermodel.learning.experience import NO_PEER, Experience
 from pokermodel.learning.faults import bad_weights, compiled_failure
+from pokermodel.learning.no_winner import try_a_tie
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
 from pokermodel.strategies.failures import FAULTS, failure
@@ -41,6 +45,8 @@ class Learners:
             for name, address in addresses.items():
                 getattr(state, name).address = address
             fresh = self._fresh_record()
+            if not is_built_in(kind):
+                try_a_tie(self._new_copy(), strategies)
         else:
             for name in needed_calls(kind):
                 runner.bind_python(getattr(state, name), self._python_hook(name))
@@ -66,6 +72,8 @@ class Learners:
         copy = type(self.rule)(**self.rule._given)
         for name, zero in zeroed_fields(type(copy)).items():
             vars(copy).setdefault(name, zero())
+        for name in _containers(type(copy)):
+            vars(copy)[name] = deepcopy(getattr(copy, name))
         return copy
 
     def _fresh_record(self) -> bytes:
@@ -87,6 +95,8 @@ class Learners:
             except BadWeights:
                 raise
             except FAULTS as error:
+                if isinstance(error, IndexError) and str(error).startswith("only integers"):  # NumPy's words.
+                    error.args = ("an index must be a whole number, such as experience.used",)
                 raise failure(self.rule, error) from error
 
         return hook
@@ -97,6 +107,11 @@ class Learners:
             return self._copies[agent]
         record = self._record.from_buffer_copy(self._memories.data, agent * self._state.words * 8)
         return read_record(record, self._new_copy())
+
+    @property
+    def suspect(self) -> str:
+        """What to name if play is stopped while no strategy is at work."""
+        return "" if is_built_in(type(self.rule)) else f"the learning rule {self.rule!r}"
 
     def may_have_raised(self, error: BaseException) -> bool:
         """Whether an exception that no strategy is blamed for can be the rule's."""
@@ -129,6 +144,18 @@ class Learners:
             for name, value in fields.items():
                 is_record = name in zeroed and isinstance(value, bytes)
                 vars(self._copies[agent])[name] = zeroed[name].from_buffer_copy(value) if is_record else value
+
+
+@once_per_class
+def _containers(kind: type[LearningRule]) -> list[str]:
+    """The lists, arrays and the like in a plain rule's class body. They are memory, unless ClassVars."""
+    hints = get_type_hints(kind)
+    return [
+        name
+        for name in ([] if kind._compilable else dir(kind))
+        if isinstance(getattr(kind, name), list | dict | set | deque | np.ndarray)
+        and not (name.startswith("__") or is_class_variable(hints.get(name)))
+    ]
 
 
 def _is_record(value: object) -> bool:

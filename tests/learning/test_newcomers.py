@@ -1,0 +1,67 @@
+"""Rules as a newcomer might write them, which must work or say why not."""
+
+import warnings
+from typing import ClassVar
+
+import numpy as np
+import pytest
+
+from pokermodel import InputError, PokerModel, StrategyError, simulate
+from pokermodel.learning import LearningRule, compilable
+
+TIES = {"population": "always-call=40, rational=2", "rounds": 10, "seed": 1}
+
+
+@compilable
+class Careless(LearningRule):
+    def update(self, weights, experience):
+        weights[experience.winner] += 1
+
+
+@compilable
+class Careful(LearningRule):
+    def update(self, weights, experience):
+        weights[-1] += 1
+        if experience.gain < 0:
+            weights[experience.winner] += 1
+
+
+@pytest.mark.parametrize("compiled", [True, False])
+def test_crediting_the_winner_of_a_split_pot_is_warned_of(compiled):
+    with pytest.warns(UserWarning, match="careless changes weights.* if nobody gained"):
+        simulate(**TIES, learning=Careless, compiled=compiled)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        simulate(**TIES, learning=Careful, compiled=compiled)
+
+
+def test_a_list_or_array_in_the_class_body_is_each_agents_own_unless_it_is_a_class_variable():
+    class Diarist(LearningRule):
+        gains = []  # noqa: RUF012
+        hands = np.zeros(1)
+        everyones: ClassVar = []
+
+        def update(self, weights, experience):
+            self.gains.append(experience.gain)
+            self.everyones.append(experience.gain)
+            self.hands += 1
+            weights[0] = 10 * len(self.gains) + self.hands[0]
+
+    model = PokerModel(population="rational=4", learning=Diarist, seed=1, compiled=False)
+    model.step()
+    model.step()
+    assert [agent.weights["rational"] for agent in model.agents] == [22] * 4
+    assert len(Diarist.everyones) == 8
+
+
+def test_a_strategys_name_as_an_index_is_explained():
+    class ByName(LearningRule):
+        def update(self, weights, experience):
+            weights["rational"] += 1
+
+    with pytest.raises(StrategyError, match=r"such as experience\.used \(test_newcomers\.py, line"):
+        simulate(**TIES, learning=ByName, compiled=False)
+
+
+def test_simulate_says_where_reporters_go():
+    with pytest.raises(InputError, match="Give model_reporters to PokerModel"):
+        simulate(model_reporters={"one": lambda _: 1})
