@@ -41,11 +41,12 @@ def run_chart(
 
     Args:
         frame: The table that `simulate` returns.
-        measures: A panel for each of `share`, `alive`, `deaths`, `chips` and `profit` that is named.
+        measures: A panel for each of `share`, `alive`, `deaths`, `chips` and `profit` that is named, or
+            for an evolving parameter's column, such as `mean_push`.
         band: `runs` holds the middle 95% of the runs; `mean` is the 95% confidence interval of their mean.
     """
     named = [measures] if isinstance(measures, str) else measures
-    chosen = [choose(name, _DRAWN, "measure") for name in named]
+    chosen = [choose(name, [*_DRAWN, *parameter_columns(frame)], "measure") for name in named]
     band = choose(band, ("runs", "mean"), "band")
     if missing := [name for name in ("run", "round", "strategy", *chosen) if name not in frame]:
         call = "simulate(profit=True)" if missing[0] == "profit" else "simulate()"
@@ -58,12 +59,23 @@ def run_chart(
     runs = frame["run"].nunique()
     shaded = "the middle 95% of runs" if band == "runs" else "its 95% confidence interval"
     note = f"The mean of {runs:,} runs, and {shaded}" if runs > 1 else ""
+    labels = list(map(str, frame["strategy"].unique()))
     height = 300 if len(chosen) == 1 else 190
     panels = [
-        _panel(summarise(frame, name, band=band), name, note).properties(width=560, height=height)
+        _panel(summarise(frame, name, band=band), labels, name, note).properties(width=560, height=height)
         for name in chosen
     ]
     return panels[0] if len(panels) == 1 else alt.vconcat(*panels, spacing=28)
+
+
+def parameter_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in map(str, frame.columns) if name.startswith(("mean_", "sd_"))]
+
+
+def _measure(name: str) -> Measure:
+    moment, _, parameter = name.partition("_")
+    title = f"{'Mean' if moment == 'mean' else 'Standard deviation'} of {parameter}"
+    return _DRAWN.get(name) or Measure(title, "~g", ".3~g")
 
 
 def summarise(
@@ -71,6 +83,8 @@ def summarise(
 ) -> pd.DataFrame:
     """The columns `round, strategy, value, low, high`. A run that ended early keeps its last values."""
     rounds = _spread(np.unique(frame["round"]), most_rounds)
+    if measure in parameter_columns(frame):
+        return _summarise_parameter(frame[frame["round"].isin(rounds)], measure, band)
     parts = []
     for label, rows in frame.groupby("strategy", sort=False, observed=True):
         runs = rows.pivot(index="round", columns="run", values=measure).ffill()
@@ -79,6 +93,16 @@ def summarise(
         columns = {"round": rounds, "strategy": str(label), "value": values.mean(axis=1)}
         parts.append(pd.DataFrame({**columns, "low": low, "high": high}))
     return pd.concat(parts, ignore_index=True)
+
+
+def _summarise_parameter(frame: pd.DataFrame, measure: str, band: str) -> pd.DataFrame:
+    """Over the runs in which the strategy has living agents, since in the others it has no value."""
+    rows, known = [], frame.dropna(subset=[measure])
+    for (label, round), runs in known.groupby(["strategy", "round"], sort=False, observed=True)[measure]:
+        values = runs.to_numpy(float)[None]
+        rows.append((round, str(label), values.mean(), *_band(values, band, measure)[:, 0]))
+    summary = pd.DataFrame(rows, columns=["round", "strategy", "value", "low", "high"])
+    return summary.sort_values("round", kind="stable")
 
 
 def _spread(rounds: np.ndarray, most: int) -> np.ndarray:
@@ -94,18 +118,18 @@ def _band(values: np.ndarray, band: str, measure: str) -> np.ndarray:
     return np.array(interval_ends(values.mean(axis=1), margin, measure))
 
 
-def _panel(summary: pd.DataFrame, measure: str, note: str) -> alt.LayerChart:
+def _panel(summary: pd.DataFrame, labels: list[str], measure: str, note: str) -> alt.LayerChart:
     up, is_crowded = alt.Scale(), summary["strategy"].nunique() >= MANY_STRATEGIES
     if measure == "share":
         top = min(float(summary["high"].max()), 1) if is_crowded else 1
         up = alt.Scale(domain=[0, top], nice=True, clamp=True)
-    base = over_rounds(alt.Chart(inline(summary)), summary["strategy"], measure, alt.Scale(nice=False), up)
-    value = alt.Tooltip("value:Q", title=measure, format=_DRAWN[measure].tooltip_format)
+    base = over_rounds(alt.Chart(inline(summary)), labels, measure, alt.Scale(nice=False), up)
+    value = alt.Tooltip("value:Q", title=measure, format=_measure(measure).tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
         layers.insert(0, band_of(base, 0.05) if is_crowded else band_of(base))
     return alt.LayerChart(
-        layer=layers, title=alt.Title(_DRAWN[measure].title, subtitle=note or alt.Undefined)
+        layer=layers, title=alt.Title(_measure(measure).title, subtitle=note or alt.Undefined)
     )
 
 
@@ -113,7 +137,7 @@ def over_rounds(
     chart: alt.Chart, labels: Iterable[str], measure: str, across: alt.Scale, up: alt.Scale
 ) -> alt.Chart:
     """The axes and colours that every chart of a run shares."""
-    values = alt.Axis(format=_DRAWN[measure].axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
+    values = alt.Axis(format=_measure(measure).axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
     return chart.encode(
         x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=across),
         y=alt.Y("value:Q", title=None, axis=values, scale=up),

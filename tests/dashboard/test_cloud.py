@@ -12,8 +12,8 @@ from pokermodel.dashboard.pages.population.cloud import (
     cloud_frame,
     cloud_setup,
     drawn_names,
-    luck_tables,
 )
+from pokermodel.dashboard.pages.population.luck import many_runs
 from pokermodel.dashboard.pages.population.opening import open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 
@@ -87,6 +87,6 @@ def test_the_equilibrium_is_marked_only_in_the_lessons_game():
 
 def test_many_runs_are_summarised_only_where_a_strategy_has_the_parameter():
     frame = simulate(MIXED, runs=3)
-    rows = luck_tables(frame)["mean_push"]
+    rows = json.loads(many_runs(MIXED, 3, None, lambda *_: None).tables)["mean_push"]
     assert {row["strategy"] for row in rows} == {"threshold"}
     assert rows[-1]["value"] == pytest.approx(frame.query("round == 4")["mean_push"].mean(), abs=1e-4)

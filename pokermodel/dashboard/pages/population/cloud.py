@@ -7,7 +7,6 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pokermodel.charts.parameters import ParameterAxis, cloud_chart, path_chart
 from pokermodel.charts.theme import chart_spec
@@ -119,15 +118,3 @@ def sample_dots(run: Run, names: list[str]) -> dict[str, Any]:
 def _scattered(agents: np.ndarray, square: int) -> np.ndarray:
     """A number from 0 to 1 for each. Multiples of an irrational number spread evenly."""
     return agents * square**0.5 % 1
-
-
-def luck_tables(frame: pd.DataFrame) -> dict[str, list[Any]]:
-    """For each column like `mean_push`, its mean and middle 95% over the runs in which it has a value."""
-    tables = {}
-    for column in frame.filter(regex="^mean_"):
-        runs = frame.dropna(subset=[column]).groupby(["strategy", "round"], observed=True)[column]
-        summary = pd.DataFrame(
-            {"value": runs.mean(), "low": runs.quantile(0.025), "high": runs.quantile(0.975)}
-        )
-        tables[str(column)] = summary.round(4).reset_index().to_dict("records")
-    return tables

@@ -6,10 +6,9 @@ from collections.abc import Callable
 import solara
 
 from pokermodel.base import limits
-from pokermodel.charts.runs import summarise
+from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.cloud import luck_tables
 from pokermodel.dashboard.pages.population.comparing import Luck
 from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
@@ -69,6 +68,7 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
     )
-    tables = {name: summarise(frame, name).round(4).to_dict("records") for name in CHARTED}
+    drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
+    tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
     figures = in_words(lesson, lesson.of_many, frame) if lesson else ""
-    return Luck(scenario, runs, json.dumps(tables | luck_tables(frame)), lesson, figures)
+    return Luck(scenario, runs, json.dumps(tables), lesson, figures)
