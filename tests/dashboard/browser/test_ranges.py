@@ -18,7 +18,8 @@ def open_grid(page, address):
     page.goto(address)
     page.get_by_text("Paint a range").click()
     expect(page.get_by_text("Exact, over")).to_be_visible()
-    page.locator(".range-grid").scroll_into_view_if_needed()
+    expect(page.get_by_text("85.2", exact=True)).to_be_visible()  # The chart, which moves what is below it.
+    page.locator(".range-grid").evaluate("grid => grid.scrollIntoView({ block: 'center' })")
     return page.get_by_label("Hands", exact=True)
 
 

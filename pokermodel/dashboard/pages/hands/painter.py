@@ -8,7 +8,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.cards.ranges import EMPTY, RANDOM, Range, parse_range, split_hands
 from pokermodel.dashboard import widgets as ui
 
-_HELP = "Click or drag to paint, and again to erase. Or use the arrow keys, with Space, or Shift to drag."
+_HELP = "Drag to paint, and again to erase. Keys: arrows, Space, and Shift to drag."
 
 
 def range_at(line: str, player: int) -> Range:
