@@ -13,6 +13,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
 from pokermodel.learning.learners import Learners
 from pokermodel.population.agent_strategy import AgentCallbacks, agent_classes
+from pokermodel.population.arriving import take_up
 from pokermodel.population.round import play_rounds, prepare_stacks
 from pokermodel.population.scenario.blinds import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
@@ -34,7 +35,7 @@ class Run:
         self.scenario = scenario = scenario._seeded()
         self.labels = scenario._labels
         self._callbacks: AgentCallbacks | None = None
-        self._rules = scenario._rules_by_round()
+        self._rules, self._arrivals = scenario._rules_by_round(), scenario._arrivals()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(AgentRow, scenario._agents)
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
@@ -156,7 +157,7 @@ class Run:
     def step(self, rounds: int = 1, request: PlayRequest | None = None) -> int:
         """Play up to so many rounds in one compiled call, and return how many were played.
 
-        It stops early where Python has work to do: at a change of blinds, or to step users' agents.
+        It stops early where Python has work to do: at new blinds or arrivals, or to step users' agents.
         """
         if self._broken:
             raise StrategyError(
@@ -165,8 +166,9 @@ class Run:
         request, first = request or self._play_request, self.now.round + 1
         if self._callbacks:
             rounds = min(rounds, 1)
-        elif rounds > 1 and len(self._rules) > 1:
-            rounds = min([rounds, *(start - first for start in self._rules if start > first)])
+        elif rounds > 1 and (len(self._rules) > 1 or self._arrivals):
+            starts = [*self._rules, *(round + 1 for round in self._arrivals)]
+            rounds = min([rounds, *(start - first for start in starts if start > first)])
         request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
@@ -174,6 +176,9 @@ class Run:
             self._use_rules(first)
             self.now.may_be_broke = True
         self._broken = True  # It stays so if a user's code raises.
+        if rounds > 0 and self.now.round in self._arrivals and not self.over:
+            for number, (strategy, count) in enumerate(self._arrivals[self.now.round]):
+                self.call(take_up, strategy, count, number)
         if self._callbacks and rounds and not self.over:
             self._play_with_agents(self._callbacks, request)
         self.call(play_rounds, request)

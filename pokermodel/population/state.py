@@ -21,6 +21,7 @@ class Stream(IntEnum):
     CHOICES = 4
     EDITS = 5
     HEREDITY = 6
+    ARRIVALS = 7
 
 
 class AgentRow(Struct):

@@ -21,6 +21,8 @@ def warm_up() -> Iterator[str]:
         for name in names:
             Run(Scenario(**{setting: name}))
             yield name
+    Run(Scenario(arrivals="1: rational=1")).play_to([2])
+    yield "arrivals"
     for kind in filter(is_built_in, strategy_classes().values()):
         Lineup([kind()], GAMES[kind.games[0]].rules(Stakes()), agents=2)
         yield kind.name

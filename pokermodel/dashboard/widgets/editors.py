@@ -61,9 +61,9 @@ def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> s
     """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
     if name == "learning":
         return _RuleField(value, on_value, **options)
-    if name in ("blind_schedule", "evolve"):
+    if name in ("blind_schedule", "evolve", "arrivals"):
         options = {"help": SETTINGS[name].help, "placeholder": "none", **options}
-        text = value if name == "evolve" else schedule_text(value)
+        text = schedule_text(value) if name == "blind_schedule" else value
         return ui.TextField(label_of(name), text, lambda text: on_value(parse_setting(name, text)), **options)
     help = _CHOICE_HELP.get(name, {}).get(spell(value), SETTINGS[name].help)
     return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})

@@ -15,6 +15,7 @@ from pokermodel.game.rules import GAMES, Rules, Stakes
 from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.population.scenario import files
+from pokermodel.population.scenario.arrivals import NOBODY_ARRIVES, arrivals_by_round, parse_arrivals
 from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
 from pokermodel.population.scenario.evolving import (
     NOTHING,
@@ -107,6 +108,9 @@ class Scenario(BaseModel):
     evolve_step: float = parameter(
         0.05, "A mutation's standard deviation, as a share of the parameter's range.", minimum=0, maximum=1
     )
+    arrivals: str = parameter(
+        NOBODY_ARRIVES, "Agents who switch to a listed strategy after a round, like 300: bluffer=5."
+    )
 
     _classes: KeptClasses = KeptClasses()  # So that a namesake defined later does not change its result.
     _rule_class: KeptClasses = KeptClasses()
@@ -116,6 +120,7 @@ class Scenario(BaseModel):
         super().__init__(**{name: parse_setting(name, value) for name, value in given.items()})
         self._check_stakes()
         self._check_seating()
+        self._arrivals()
         strategies = self._strategies()
         self._classes = KeptClasses(classes_behind(strategies))
         self._rule_class = KeptClasses([type(self._rule())])
@@ -188,6 +193,11 @@ class Scenario(BaseModel):
     def _evolving(self) -> list[EvolvingParameter]:
         return [] if self.evolve == NOTHING else evolving_parameters(self.evolve, self._strategies())
 
+    def _arrivals(self) -> dict[int, list[tuple[int, int]]]:
+        if self.arrivals == NOBODY_ARRIVES:
+            return {}
+        return arrivals_by_round(self.arrivals, self._labels, self._agents)
+
     def _rule(self) -> LearningRule:
         with self._rule_class.in_force():
             return parse_rule(self.learning)
@@ -247,6 +257,7 @@ _PARSERS = {
     "blind_schedule": parse_schedule,
     "seating": parse_seating,
     "evolve": parse_evolve,
+    "arrivals": parse_arrivals,
 }
 
 

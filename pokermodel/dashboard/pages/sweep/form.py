@@ -111,7 +111,9 @@ def sweepable(population: Mapping[str, int]) -> list[str]:
     parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
     kinds = ["population", "share"] if is_share("share", population) else ["population"]
     counts = [f"{kind}.{name}" for kind in kinds for name in names.values()]
-    settings = [name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve")]
+    settings = [
+        name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve", "arrivals")
+    ]
     return [*parameters, *counts, *settings]
 
 
