@@ -20,6 +20,9 @@ STUDIES = {
     "ecology": "Who survives when all the bots share one population.",
     "bayesian-player": "Whether more bluffing and sandbagging help the Bayesian player.",
 
+    # Perfect play
+    "exploitability": "What a best reply wins from each strategy, and from a population as it learns.",
+
     # Decisions
     "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
 
