@@ -9,6 +9,7 @@ from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parse_number
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
 from pokermodel.dashboard.pages.hands.calculator import Calculator, seated
 from pokermodel.dashboard.widgets.address import changes, known_names
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
@@ -22,13 +23,16 @@ class HandsQuestion(NamedTuple):
     board: str = ""
     stack: float = 10.0
     dead: str = ""
+    strategies: str = "equilibrium;rational"
+    depth: int = 50
+    line: str = ""
 
 
 def from_query(query: dict[str, str], _: object) -> HandsQuestion:
     given = HandsQuestion()._asdict() | known_names(query, HandsQuestion._fields)
     players = parse_number(given["players"], "players", minimum=2, maximum=MOST_SEATS)
     stack = parse_number(given["stack"], "stack", whole=False, minimum=1, maximum=_DEEPEST_STACK)
-    return HandsQuestion(players, given["hands"], given["board"], stack, given["dead"])
+    return HandsQuestion(players, given["hands"], given["board"], stack, given["dead"], **read_betting(given))
 
 
 def to_query(question: HandsQuestion) -> dict[str, object]:
@@ -45,6 +49,7 @@ def Page() -> solara.Element:
     return ui.ColumnPage(
         link_note,
         _Equities(question, change),
+        Betting(question.strategies, question.depth, question.line, change),
         _PushFold(question.stack, lambda stack: change(stack=stack)),
         title="Starting hands",
         lead="A hand's equity is its mean share of the pot, if everyone stays to the showdown.",

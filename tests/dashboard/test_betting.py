@@ -1,0 +1,68 @@
+"""The Hands page's charts of the betting."""
+
+import pytest
+from pytest import approx
+
+from pokermodel.base.errors import InputError
+from pokermodel.charts.betting import betting_chart
+from pokermodel.charts.theme import chart_spec
+from pokermodel.dashboard.pages.hands import line as lines
+from pokermodel.dashboard.pages.hands.betting import summary
+from pokermodel.dashboard.pages.hands.page import from_query, to_query
+
+
+def point(strategies, line, depth=20):
+    return lines.point_at(strategies, line, depth, lambda *_: None)
+
+
+def test_a_line_is_told_in_words():
+    assert lines.story(lines.position_after("call 6 40", 20)) == (
+        "The small blind calls. The big blind raises to 6. The small blind goes all-in. "
+        "The big blind is to act, with 34 to call."
+    )
+
+
+def test_another_stack_keeps_what_it_can_of_a_line():
+    assert lines.line_within("6 100", 50, 20) == "6 40"
+    assert lines.line_within("6 60 100", 50, 20) == "6"
+
+
+def test_the_summary_counts_combinations():
+    here = point(["threshold(push=0.5) as half", "always-call"], "")
+    pushed = [hand for hand, chance in here.charts["half"].chances[40].items() if chance]
+    combos = sum(6 if len(hand) == 2 else 4 if "s" in hand else 12 for hand in pushed)
+    assert lines.action_shares(here.charts["half"])[40] == approx(combos / 1326, abs=0.01)
+    assert combos / 1326 == approx(0.5, abs=0.01)
+    assert summary(here.charts["always-call"], here.position).endswith("Of those, it calls 100.0%.")
+
+
+def test_the_painted_area_is_the_chance_of_coming_here():
+    play = point(["equilibrium"], "call 6").charts["equilibrium"]
+    tables = chart_spec(betting_chart(play, 40, ""))["datasets"].values()
+    bars = next(rows for rows in tables if "move" in rows[0])
+    area = sum((bar["x2"] - bar["x"]) * (bar["y2"] - bar["y"]) for bar in bars) / 0.94**2
+    assert area == approx(sum(play.reach.values()) / max(play.reach.values()), rel=1e-3)
+
+
+def test_a_strategy_with_no_chart_leaves_the_others_theirs():
+    charts = point(["advanced", "always-call"], "6 18").charts
+    assert "remembers its opponents" in charts["advanced"]
+    assert not any(charts["always-call"].reach.values())
+
+
+def test_an_address_comes_back_whole():
+    query = {"strategies": "bluffer(probability=0.3) as sly;equilibrium", "depth": "20", "line": "call 6"}
+    assert to_query(from_query(query, None)) == {"format": 1, **query}
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        *({"line": line} for line in ("2", "101", "6 call", "call call", "fold", "100 200")),
+        *({"strategies": listed} for listed in ("", "nobody", "rational;Rational")),
+        {"depth": "101"},
+    ],
+)
+def test_a_bad_link_is_refused(query):
+    with pytest.raises(InputError):
+        from_query(query, None)
