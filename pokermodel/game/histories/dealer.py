@@ -1,9 +1,9 @@
 """Playing a file's actions through the engine, and saying why one is illegal."""
 
 from collections.abc import Iterable
+from types import SimpleNamespace
+from typing import cast
 
-from pokermodel._compile import Array, array
-from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import card_text, cards_text
 from pokermodel.game.actions import CALL, FOLD, Action
@@ -16,7 +16,7 @@ from pokermodel.game.betting import (
     take_action,
 )
 from pokermodel.game.deck import FULL_BOARD, board_size_on
-from pokermodel.game.hand import NOBODY, Hand, Player
+from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
 from pokermodel.game.histories.notation import PhhAction
 from pokermodel.game.histories.payout import HOLE, Cards, pay_out
 from pokermodel.game.histories.results import Showdown
@@ -38,18 +38,20 @@ def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
     return dealer.finish()
 
 
-class _FullTable(Hand):
-    """A hand with room for more players than a simulation seats. It is never compiled."""
-
-    players: Array[Player] = array(limits.HISTORY_SEATS.most)
+def _seated(setup: HandSetup) -> Hand:
+    """A `Hand` of plain objects. They seat more than compiled code's records, and are quicker in Python."""
+    players = [SimpleNamespace(shown=[NO_CARD] * HOLE) for _ in setup.stacks]
+    hand = cast(Hand, SimpleNamespace(rules=setup.rules, players=players))
+    seat_stacks(hand, [min(stack or UNLIMITED, setup.betting_cap) for stack in setup.stacks])
+    hand.move_count = LOGGED_MOVES  # No strategy will look back on the moves, so none is logged.
+    return hand
 
 
 class _Dealer:
     def __init__(self, setup: HandSetup) -> None:
-        self.setup, self.hand = setup, _FullTable(rules=setup.rules)
+        self.setup, self.hand = setup, _seated(setup)
         self.seats = range(len(setup.stacks))
-        seat_stacks(self.hand, [min(stack or UNLIMITED, setup.betting_cap) for stack in setup.stacks])
-        self.players = list(self.hand.players)[: self.hand.seats]
+        self.players = list(self.hand.players)
         self.antes, self.blinds = self._post_antes(), self._post_blinds()
         self.dealt = [0 for _ in self.seats]
         self.cards = Cards([[] for _ in self.seats])
@@ -252,7 +254,7 @@ class _Dealer:
             strategy=setup.names[seat],
             cards=tuple(self.holes[seat]),
             stack=setup.stacks[seat] or UNLIMITED,
-            gain=player.gain - (0 if setup.trims_antes else self.antes[seat]),
+            gain=player.won - player.put - (0 if setup.trims_antes else self.antes[seat]),
             showed=bool(self.shown.get(seat)) and not player.folded,
             ante=self.antes[seat],
             blind=self.blinds[seat],

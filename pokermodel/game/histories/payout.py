@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.deck import FULL_BOARD
@@ -53,9 +52,7 @@ def pay_out(hand: Hand, cards: Cards, unit: int) -> int:
     A pot made of whole amounts is split in whole amounts, of `unit` chips, though the stacks may hold cents.
     Returns the unit that was used.
     """
-    players = list(hand.players)[: hand.seats]
-    if hand.dead + sum(player.put for player in players) >= 2**63:
-        raise InputError("the pot is too large to count.")
+    players = list(hand.players)
     if any(player.put % unit for player in players) or hand.dead % unit or cards.boards[1:]:
         unit = 1
     hand.dead //= unit
