@@ -20,6 +20,7 @@ from pokermodel.cards.ranges import RANDOM, Range, suit_symmetries
 # Work is counted in evaluations of a hand, not timed, so that all machines agree on what is exact.
 _MOST_WORK = 600_000_000
 _MOST_DEALS = 2_000_000
+_PARTS = 20  # A count reports its progress, and can be stopped, before each.
 _WORK_A_PLAYER = 3
 _COMPARISONS_AN_EVALUATION = 12
 _LARGEST_CLASS, _GUESSES = 16, 12
@@ -104,7 +105,11 @@ def count_showdowns(
         return None
     runouts, repeats = distinct_sets(every_set(to_come, deck), symmetries)
     tally = np.zeros((len(ranges), len(ranges) + 1))
-    _count(runouts + board, repeats, deals, deal_odds, last, last_odds[last_odds > 0], tally)
+    step = max(1, len(runouts) // _PARTS)
+    for start in range(0, len(runouts), step):
+        progress(start, len(runouts))
+        some = slice(start, start + step)
+        _count(runouts[some] + board, repeats[some], deals, deal_odds, last, last_odds[last_odds > 0], tally)
     held = deals.sum(axis=1)
     return tally[np.argsort(order)], boards_a_deal * sum(int(((held & mask) == 0).sum()) for mask in last)
 

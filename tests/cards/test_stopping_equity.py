@@ -1,0 +1,14 @@
+import pytest
+
+from pokermodel._compile import Stopped
+from pokermodel.cards.equity_calculator import calculate_equity
+
+
+@pytest.mark.parametrize("players", [3, 9], ids=["counted", "sampled"])
+def test_an_equity_can_be_stopped_part_way(players):
+    def progress(done, total):
+        if 0 < done < total:
+            raise Stopped
+
+    with pytest.raises(Stopped):
+        calculate_equity(["AsKs", "QhQd", "7c6c"], "", "", players, 100_000, 1, progress)
