@@ -51,7 +51,10 @@ def solve_push_fold(
     rules.usual_stack = stack
     probe = Probe(player, Position.start(rules, stack), samples=_SAMPLES)
     push, call = probe.run(lambda: _staying(probe))
-    return assess(push, call, stakes, exact=probe.exact)
+    if probe.exact:
+        return assess(push, call, stakes)
+    other = probe.resampled()
+    return assess(push, call, stakes, resampled=other.run(lambda: _staying(other)))
 
 
 def _staying(probe: Probe) -> list[Chances]:

@@ -68,10 +68,14 @@ def best_reply(policy: Policy, work: int = FULL_WORK) -> BestReply:
                 partial(_both_seats, policy, sizes), allowed if options > 1 else 10 * FULL_WORK
             )
             if not policy.exact:  # A reply that was fitted to samples would flatter itself on them.
-                policy = policy.resampled()
-                roots = policy.run(partial(_both_seats, policy, sizes, roots), 4 * FULL_WORK)
+                roots = replayed(roots, policy := policy.resampled())
             return BestReply(roots, policy.deals, sizes is None, sizes is None and policy.exact)
     raise TooLargeError
+
+
+def replayed(roots: Sequence[Node], policy: Policy) -> list[Node]:
+    """A reply that is already made, scored against another policy."""
+    return policy.run(partial(_both_seats, policy, None, roots), 4 * FULL_WORK)
 
 
 def _ladder(rungs: int, moves: int, position: Position) -> list[int]:

@@ -4,6 +4,7 @@ The small blind goes all-in or folds, and the big blind calls or folds. Amounts 
 are the small blind's. Card removal is exact: each two hands count by the ways that they can be dealt.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.position import Position
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.solving.best_reply import best_reply
+from pokermodel.solving.best_reply import best_reply, replayed
 from pokermodel.solving.deals import class_deals, holding_deals
 from pokermodel.solving.payoffs import gains_by_hand
 from pokermodel.solving.policy import TablePolicy
@@ -90,16 +91,23 @@ def _as_policy(push: Chances, call: Chances, stakes: PushFoldStakes) -> TablePol
     return TablePolicy(Position.start(rules, stack), deals, chances)
 
 
-def assess(push: Chances, call: Chances, stakes: PushFoldStakes, *, exact: bool = True) -> PushFoldPlay:
-    """The value and exploitability of these chances of pushing and calling, by class or by holding."""
+def assess(
+    push: Chances, call: Chances, stakes: PushFoldStakes, *, resampled: Sequence[Chances] = ()
+) -> PushFoldPlay:
+    """The value and exploitability of these chances of pushing and calling, by class or by holding.
+
+    If they were sampled, the reply that is fitted to them is scored on the `resampled` pair.
+    """
     policy, big_blind = _as_policy(push, call, stakes), big_blind_seat(2)
     reply, dealt = best_reply(policy), policy.deals.pairs[()].sum(axis=1)
+    if resampled:
+        reply = reply._replace(roots=replayed(reply.roots, _as_policy(resampled[0], resampled[1], stakes)))
     return PushFoldPlay(
         value=float(gains_by_hand(policy, policy, 1 - big_blind).sum()) / _CHIPS,
         exploitability=max(0.0, float(reply.exploitability) / _CHIPS),
         best_reply_as_small_blind=float(reply.gain(1 - big_blind)) / _CHIPS,
         best_reply_as_big_blind=float(reply.gain(big_blind)) / _CHIPS,
-        exact=exact,
+        exact=not resampled,
         stack_bb=stakes.stack,
         push_share=round(float(dealt @ push), 14),
         call_share=round(float(dealt @ call), 14),

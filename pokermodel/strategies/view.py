@@ -184,10 +184,3 @@ class View(Struct):
 
     def _face(self, card: int) -> str:
         return card_text(card) if self.rules.holdem else card_face(card, self.rules)
-
-
-def detached(view: View) -> View:
-    """A copy that plain Python can keep or change without touching the hand."""
-    copy = View.from_buffer_copy(view)
-    copy._hand = Hand.from_buffer_copy(view._hand)
-    return copy

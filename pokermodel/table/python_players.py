@@ -6,8 +6,9 @@ from collections.abc import Callable
 from pokermodel._compile import HookRunner
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.fields import fresh_copy, overridden_methods
+from pokermodel.strategies.plain_view import detached
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.strategies.view import View, detached
+from pokermodel.strategies.view import View
 from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
 
 

@@ -50,9 +50,9 @@ def contents(value: Any, seen: dict[int, Any], names: tuple[str, ...] = ()) -> H
 def lasting_contents(prototype: Strategy) -> dict[str, Hashable]:
     """By name, all that outlasts a hand: its fields, its classes' members, and the globals that they use."""
     named: dict[str, Any] = {}
-    for kind in filter(_is_users, reversed(type(prototype).__mro__)):
+    for kind in filter(is_users, reversed(type(prototype).__mro__)):
         for name, member in _members(kind).items():
-            named |= _globals(member) if isinstance(member, FunctionType) else {}
+            named |= globals_of(member) if isinstance(member, FunctionType) else {}
             named[name] = member
     code = (member.__code__ for member in named.values() if isinstance(member, FunctionType))
     names = tuple({name: None for each in code for name in names_in(each)})
@@ -60,7 +60,7 @@ def lasting_contents(prototype: Strategy) -> dict[str, Hashable]:
     return {name: contents(value, {}, names) for name, value in named.items()}
 
 
-def _is_users(thing: type | FunctionType) -> bool:
+def is_users(thing: type | FunctionType) -> bool:
     module = str(thing.__module__)
     return not module.startswith(("pokermodel.", "pandas.", "logging")) and is_ours(ModuleType(module))
 
@@ -69,7 +69,7 @@ def _members(kind: type) -> dict[str, Any]:
     return {name: member for name, member in vars(kind).items() if not name.startswith("__")}
 
 
-def _globals(function: FunctionType) -> dict[str, Any]:
+def globals_of(function: FunctionType) -> dict[str, Any]:
     code = function.__code__
     used = {name: function.__globals__[name] for name in names_in(code) if name in function.__globals__}
     return used | dict(zip(code.co_freevars, function.__closure__ or (), strict=True))
@@ -94,21 +94,21 @@ def _parts(value: Any, names: tuple[str, ...]) -> list[Any] | None:
         return [vars(value)[name] for name in names if name in vars(value)] if is_open else []
     if isinstance(value, FunctionType):
         return (
-            [_globals(value), value.__defaults__, value.__kwdefaults__, vars(value)]
-            if _is_users(value)
+            [globals_of(value), value.__defaults__, value.__kwdefaults__, vars(value)]
+            if is_users(value)
             else []
         )
     if isinstance(value, GeneratorType):
         return [value.gi_frame.f_lasti, dict(value.gi_frame.f_locals)] if value.gi_frame else []
     if isinstance(value, type):
-        return [_members(kind) for kind in value.__mro__ if _is_users(kind)] + [value.__name__]
+        return [_members(kind) for kind in value.__mro__ if is_users(kind)] + [value.__name__]
     if isinstance(value, MethodType | BuiltinMethodType):
         return [value.__name__, value.__self__]
     if isinstance(value, classmethod | staticmethod | property | partial | CellType):
         return [getattr(value, part, None) for part in ("__func__", "fget", "func", "args", "cell_contents")]
     if isinstance(value, Strategy) and overridden_methods(type(value)) != ["act"]:
         return [type(value), vars(value)]  # Unlike the other built-in ones, it reads what it wrote earlier.
-    if isinstance(value, SimpleNamespace) or _is_users(type(value)):
+    if isinstance(value, SimpleNamespace) or is_users(type(value)):
         slots = [getattr(value, slot, None) for slot in getattr(value, "__slots__", ())]
         return [type(value), getattr(value, "__dict__", None), slots]
     return None

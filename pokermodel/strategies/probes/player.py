@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 from pokermodel.base.errors import InputError
@@ -11,6 +12,7 @@ from pokermodel.solving.policy import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.probes.contents import PLAIN, contents, lasting_contents
+from pokermodel.strategies.probes.reach import Reach
 from pokermodel.strategies.probes.watching import Unwritten
 from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import Strategy, is_built_in, remake
@@ -21,11 +23,8 @@ _BLANK = -1  # The state of mind of a strategy that has acted, and carries nothi
 
 def check_has_no_memory(strategy: Strategy) -> None:
     check_needs_no_model(strategy)
-    kind = type(strategy)
-    if memory_record(kind):
+    if memory_record(type(strategy)):
         raise InputError(f"{strategy!r} remembers its opponents, so it has no fixed way to play. {INSTEAD}")
-    if "observe" in overridden_methods(kind):
-        raise InputError(f"{strategy!r} has an `observe`, so it may remember earlier hands. {INSTEAD}")
 
 
 def _prepared(strategy: Strategy, rules: Rules) -> Strategy:
@@ -58,12 +57,26 @@ class Player:
         self._arrays = [name for name, zero in zeroed_fields(kind).items() if zero not in (int, float, bool)]
         self.carried.update(self._arrays)
         self.written = set(self._arrays)
+        if "observe" in overridden_methods(kind) and (
+            self.trusted or not self.reach.is_deaf_to(Reach(self.prototype, "observe"))
+        ):
+            raise InputError(
+                f"{strategy!r} has an `observe` that may change what `act` or `deal` reads, so it may "
+                f"remember earlier hands. {INSTEAD}"
+            )
         if not self.trusted:
             again = vars(_prepared(strategy, rules))
             for name, value in self._fields.items():
                 if type(value) in PLAIN and contents(value, {}) != contents(again.get(name), {}):
                     raise self.unsteady(f"`{name}` differs each time that it is prepared")
-            self._lasting, self._members = lasting_contents(self.prototype), set(vars(self._kind))
+            self._lasting, self._members = self._lasting_now(), set(vars(self._kind))
+
+    @cached_property
+    def reach(self) -> Reach:
+        return Reach(self.prototype, "deal", "act")
+
+    def _lasting_now(self) -> dict[str, Hashable]:
+        return self.reach.read_contents() if self.reach.keeps_log else lasting_contents(self.prototype)
 
     def decide(self, mind: int, at_deal: Any, at_turn: Any, random: Callable[[], Any]) -> tuple[Action, int]:
         """What it asks for, and its state of mind afterwards. A fresh mind is first dealt its cards."""
@@ -110,10 +123,11 @@ class Player:
 
     def check_unchanged(self) -> None:
         if not self.trusted:
-            now = lasting_contents(self.prototype)
+            now = self._lasting_now()
             changed = [name for name in now if now[name] != self._lasting.get(name)]
             # `type(self).hands += 1` lands on the subclass that stands in for its class.
-            if changed := changed or sorted(vars(self._kind).keys() - self._members - self.written):
+            added = vars(self._kind).keys() - self._members - self.written
+            if changed := changed or sorted(added & self.reach.reads if self.reach.is_known else added):
                 raise self.unsteady(f"`{changed[0]}` changes as it plays")
 
     def unsteady(self, sign: str) -> InputError:

@@ -15,7 +15,7 @@ import numpy as np
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.actions import Action
-from pokermodel.game.hand import NO_CARD
+from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.position import Position
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
 from pokermodel.solving.policy import FRESH, Branch, Policy, Range
@@ -31,10 +31,18 @@ _Found: TypeAlias = dict[Action, dict[int, Vector]]  # The range after each acti
 _EVERY_HAND = -1
 _ORDERS = 3  # A state of mind also says how its two cards lie: not yet looked at, high first, or low first.
 _RESERVES = (1, 900, 10**12)
+_AGENTS = ((1, 0), (2, 5), (999, 998))  # Others who might sit in the two seats.
 
 
 class _ReadMoreError(Exception):
     """The strategy has read something that the search so far took no account of."""
+
+
+def _with_agents(hand: Hand, agents: tuple[int, ...]) -> Hand:
+    seated = Hand.from_buffer_copy(hand) if agents else hand
+    for seat, agent in enumerate(agents):
+        seated.players[seat].agent = agent
+    return seated
 
 
 class Probe(Policy):
@@ -57,6 +65,7 @@ class Probe(Policy):
     def resampled(self) -> "Probe":
         other = Probe(self.player.prototype, self.root, samples=self._samples, seed=self._seed + 1)
         other.deals, other.exact = self.deals, False
+        other._trials.jagged = self._trials.jagged
         return other
 
     def key(self, position: Position) -> Hashable:
@@ -161,6 +170,9 @@ class Probe(Policy):
                 self._differs(outcomes, seat, mind, hand, reserve) for reserve in _RESERVES
             ):
                 raise InputError(f"{player.prototype!r} plays by its bankroll, which varies. {INSTEAD}")
+            asks_who = "players" in self.reads.names and (is_due or "agent" in player.reach.names)
+            if asks_who and any(self._differs(outcomes, seat, mind, hand, 0, who) for who in _AGENTS):
+                raise InputError(f"{player.prototype!r} plays by who is seated, which varies. {INSTEAD}")
         return outcomes
 
     def _check_reads(self) -> None:
@@ -169,8 +181,11 @@ class Probe(Policy):
             self._noted = noted
             raise self._restart()
 
-    def _differs(self, outcomes: Outcomes, seat: Seat, mind: int, hand: int, reserve: int) -> bool:
-        seats = (Seat(public, seat.view.seat, reserve) for public in (seat.view._hand, self.root.hand))
+    def _differs(
+        self, outcomes: Outcomes, seat: Seat, mind: int, hand: int, reserve: int, agents: tuple[int, ...] = ()
+    ) -> bool:
+        publics = (_with_agents(public, agents) for public in (seat.view._hand, self.root.hand))
+        seats = (Seat(public, seat.view.seat, reserve) for public in publics)
         gaps: dict[Action, Any] = defaultdict(int)
         for sign, answers in ((1, outcomes), (-1, self._outcomes(*seats, mind, hand))):  # type: ignore[call-arg, arg-type]
             for (action, _), chance in answers.items():

@@ -4,6 +4,7 @@ from collections.abc import Hashable
 from typing import Any
 
 from pokermodel.game.hand import Hand
+from pokermodel.strategies.plain_view import PlainView
 from pokermodel.strategies.view import View
 
 _NUMBERS = frozenset({"equity", "rank", "strength"})
@@ -20,13 +21,13 @@ class Seat:
     """One seat at one position. It has the real view, and keeps the public values that are read from it."""
 
     def __init__(self, hand: Hand, seat: int, reserve: int = 0) -> None:
-        self.view = View(seat=seat, _reserve=reserve)
+        self.view = PlainView(seat=seat, _reserve=reserve)
         self.view._hand = hand
         self.board = tuple(hand.board[index] for index in range(hand.board_size))
         self.public: dict[str, Any] = {}
 
     def holding(self, cards: tuple[int, ...]) -> View:
-        view = View(seat=self.view.seat, _reserve=self.view._reserve, cards=cards)
+        view = PlainView(seat=self.view.seat, _reserve=self.view._reserve, cards=cards)
         view._hand = self.view._hand
         return view
 
@@ -81,6 +82,9 @@ class WatchedView:
 
     def __repr__(self) -> str:
         return View.__repr__(self)  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        return View.__str__(self)  # type: ignore[arg-type]
 
     def __deepcopy__(self, copies: Any) -> "WatchedView":
         return self

@@ -14,6 +14,7 @@ from pokermodel import InputError, PokerAgent, match
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.rules import GAMES
+from pokermodel.solving.push_fold import PushFoldStakes, assess
 from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, strategy_class
 from pokermodel.strategies.probes.draws import Dice
 from pokermodel.strategies.strategy import DEFINED
@@ -125,6 +126,35 @@ def test_kuhn_play_that_depends_on_chips_is_refused(rule, reason):
 
 def test_a_stack_that_changes_nothing_may_be_read():
     assert kuhn_exploitability(player(lambda self, view: raise_to(view.stack))) == F(1, 3)
+
+
+def test_play_that_depends_on_who_is_seated_is_refused():
+    with pytest.raises(InputError, match="who is seated"):
+        solve("leduc", strategy=player(lambda self, view: FOLD if view.players[view.seat].agent else CALL))
+
+
+def test_a_view_reads_as_the_same_text_as_at_the_table():
+    by_text = player(lambda self, view: FOLD if "RAISE" in str(view) and "J" in str(view.cards) else CALL)
+    by_numbers = player(lambda self, view: FOLD if view.raises and view.cards[0] == 0 else CALL)
+    assert kuhn_exploitability(by_text) == kuhn_exploitability(by_numbers) != F(1, 3)
+
+
+@pytest.mark.parametrize(
+    ("rule", "chance"),
+    [(lambda u: math.modf(u * 64)[0] > 0.7, 0.3), (lambda u: math.fabs(u - 0.515) < 0.003, 0.006)],
+)
+def test_a_draw_that_bisection_cannot_pin_down_is_sampled(rule, chance):
+    play = solve_push_fold(strategy=player(lambda self, view: CALL if rule(view.random()) else FOLD))
+    assert not play.exact
+    assert play.push_share == pytest.approx(chance, rel=0.05)
+
+
+def test_a_push_fold_reply_is_scored_on_other_samples():
+    folds, stays, stakes = np.zeros(169), np.ones(169), PushFoldStakes(10)
+    # The reply to a folder pushes everything, which wins nothing from one who calls with everything.
+    scored = assess(folds, folds, stakes, resampled=(stays, stays))
+    assert (scored.exact, scored.best_reply_as_small_blind) == (False, pytest.approx(0, abs=1e-6))
+    assert assess(folds, folds, stakes).best_reply_as_small_blind == pytest.approx(1)
 
 
 def test_both_orders_of_the_cards_count():
