@@ -5,6 +5,8 @@ pip only downloads it, and the files are read from the archive. If pip cannot re
 has been told of one, the installer is asked to provide the package instead.
 """
 
+from __future__ import annotations  # So that too old a Python gets as far as check_python.
+
 import hashlib
 import os
 import subprocess
@@ -16,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+from packaging.specifiers import SpecifierSet
 
 PACKAGE, VERSION = "solara-assets", "1.58.1"
 REQUIREMENT = f"{PACKAGE}=={VERSION}"
@@ -49,6 +52,7 @@ too, whose terms are those in LICENSE.txt.
 
 class VendorHook(BuildHookInterface):
     def dependencies(self) -> list[str]:
+        check_python(self.metadata.core.requires_python)
         return [] if gather(self._folder()) else [REQUIREMENT]
 
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
@@ -63,6 +67,16 @@ class VendorHook(BuildHookInterface):
     def _folder(self) -> Path:
         """The files are kept in the checkout where possible, so that a second build downloads nothing."""
         return Path(self.root if os.access(self.root, os.W_OK) else tempfile.mkdtemp(), "build", "vendor")
+
+
+def check_python(required: str) -> None:
+    """Without this, the pip of an old Python downloads for a while and then blames a missing Numba."""
+    version = ".".join(map(str, sys.version_info[:3]))
+    if version not in SpecifierSet(required):
+        sys.exit(
+            f"pokermodel needs Python {required}, and this is {version}. "
+            "Use a later one, after deleting any .venv folder that this one made."
+        )
 
 
 def gather(folder: Path) -> bool:

@@ -4,8 +4,10 @@ import re
 import subprocess
 import sys
 import zipfile
+from types import SimpleNamespace
 
 import pytest
+from hatchling.metadata.core import ProjectMetadata
 
 import hatch_build
 from pokermodel import __version__
@@ -60,9 +62,19 @@ def test_an_altered_script_stops_the_build(index, contents, tmp_path):
         hatch_build.gather(tmp_path / "vendor")
 
 
-def test_the_installer_is_asked_for_the_package_when_pip_cannot_get_it(index, tmp_path):
-    hook = hatch_build.VendorHook(str(tmp_path), {}, None, None, "", "wheel")
+@pytest.fixture
+def hook(index, tmp_path):
+    return hatch_build.VendorHook(str(tmp_path), {}, None, ProjectMetadata(str(ROOT), None), "", "wheel")
+
+
+def test_the_installer_is_asked_for_the_package_when_pip_cannot_get_it(hook):
     assert hook.dependencies() == ["solara-assets==1.58.1"]
+
+
+def test_too_old_a_python_is_named_before_anything_is_downloaded(hook, monkeypatch):
+    monkeypatch.setattr(hatch_build, "sys", SimpleNamespace(version_info=(3, 9, 6), exit=sys.exit))
+    with pytest.raises(SystemExit, match=r"needs Python >=3\.11, and this is 3\.9\.6"):
+        hook.dependencies()
 
 
 def test_an_install_without_the_scripts_says_what_to_do(cli, monkeypatch):
