@@ -14,7 +14,7 @@ def serve(
     open_browser: Annotated[bool, typer.Option("--open/--no-open", help="Open it in a browser.")] = True,
     plugin: PluginFlag = None,
     root_path: Annotated[
-        str, typer.Option(help="The path under which a proxy shows it, such as /user/ann/proxy/8765.")
+        str, typer.Option(help="The path under which a proxy shows it, such as /user/NAME/proxy/8765.")
     ] = "",
 ) -> None:
     """Open the dashboard. `pokermodel` alone does the same."""

@@ -20,7 +20,7 @@ def test_a_busy_port_is_named(cli):
         port = taken.getsockname()[1]
         finished = cli("serve", "--port", port, "--no-open")
     assert finished.code == 2
-    assert f"Port {port} is in use" in finished.err
+    assert f"Port {port} is in use. `pokermodel serve --port 0`" in finished.err
 
 
 def test_a_class_is_given_the_network_address(monkeypatch):

@@ -19,5 +19,5 @@ def clean_root_path(text: str) -> str:
     limits.ROOT_PATH_LENGTH.check(len(text), "--root-path")
     segments = [segment for segment in text.split("/") if segment]
     if not all(map(_SEGMENT.fullmatch, segments)):
-        raise InputError(f"--root-path {quote(text)} is not a path such as /user/ann/proxy/8765.")
+        raise InputError(f"--root-path {quote(text)} is not a path such as /user/NAME/proxy/8765.")
     return "".join(f"/{percent_encode(segment, safe='%@+=,')}" for segment in segments)

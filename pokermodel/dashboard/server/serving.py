@@ -56,7 +56,7 @@ def _listen(host: str, port: int) -> socket.socket:
         code = getattr(error, "errno", None)
         if code == errno.EADDRINUSE:
             raise InputError(
-                f"Port {port} is in use. Choose another with --port, or 0 for any free one."
+                f"Port {port} is in use. `pokermodel serve --port 0` takes any free one."
             ) from None
         if code == errno.EACCES:
             raise InputError(
