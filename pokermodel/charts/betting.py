@@ -34,14 +34,15 @@ def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 
     bars = pd.DataFrame(_bars(play, all_in), columns=["move", "x", "x2", "y", "y2"])
     across, down = (alt.Scale(domain=[0, 12 + _SIDE], nice=False, reverse=flip) for flip in (False, True))
 
+    x, y = alt.X("x:Q", axis=None, scale=across), alt.Y("y:Q", axis=None, scale=down)
+
     def boxes(data: pd.DataFrame) -> alt.Chart:
-        x, y = alt.X("x:Q", axis=None, scale=across), alt.Y("y:Q", axis=None, scale=down)
         return alt.Chart(inline(data)).encode(x=x, y=y, x2="x2:Q", y2="y2:Q")
 
     scale = alt.Scale(domain=list(MOVE_COLOURS), range=list(MOVE_COLOURS.values()))
     colour = alt.Color("move:N", scale=scale, legend=None)
     letters, middle = size / 42, size * _SIDE / 26
-    words = alt.Chart(inline(cells)).encode(x="x:Q", y="y:Q")
+    words = alt.Chart(inline(cells)).encode(x=x, y=y)
     ink: dict[str, Any] = {"color": _INK, "dx": middle}
     tips = [alt.Tooltip("hand:N", title="Hand"), alt.Tooltip("reach:Q", title="Comes here", format=".1%")]
     tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in MOVE_COLOURS]

@@ -5,6 +5,7 @@ from pytest import approx
 
 from pokermodel.base.errors import InputError
 from pokermodel.charts.betting import betting_chart
+from pokermodel.charts.saving import chart_bytes
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.hands import line as lines
 from pokermodel.dashboard.pages.hands.betting import summary
@@ -38,7 +39,8 @@ def test_the_summary_counts_combinations():
 
 def test_the_painted_area_is_the_chance_of_coming_here():
     play = point(["equilibrium"], "call 6").charts["equilibrium"]
-    tables = chart_spec(betting_chart(play, 40, ""))["datasets"].values()
+    tables = chart_spec(chart := betting_chart(play, 40, ""))["datasets"].values()
+    assert b">AKs<" in chart_bytes(chart, ".svg")
     bars = next(rows for rows in tables if "move" in rows[0])
     area = sum((bar["x2"] - bar["x"]) * (bar["y2"] - bar["y"]) for bar in bars) / 0.94**2
     assert area == approx(sum(play.reach.values()) / max(play.reach.values()), rel=1e-3)
