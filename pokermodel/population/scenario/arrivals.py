@@ -10,7 +10,6 @@ from pokermodel.base.settings import parse_number
 from pokermodel.population.scenario.mix import split_items
 
 NOBODY_ARRIVES = "none"
-_ARRIVALS = limits.Limit(1_000, "arrivals in a scenario")
 
 
 class Arrival(NamedTuple):
@@ -24,7 +23,7 @@ def read_arrivals(given: object) -> list[Arrival]:
     if not isinstance(given, str | None):
         raise _unreadable(given)
     items = [item for item in split_items(given or "") if item.strip().lower() not in ("", NOBODY_ARRIVES)]
-    _ARRIVALS.check(len(items))
+    limits.ARRIVALS.check(len(items))
     return sorted(map(_read_one, items), key=lambda arrival: arrival.round)
 
 

@@ -41,6 +41,12 @@ CLAIMS = {
     "blinds": ("rational", lambda run, dashed: run["rational"].iloc[-1] > 2 * dashed["rational"].iloc[-1]),
     "luck": ("rational", lambda run, _: run.iloc[-1].max() == 1),
     "cycle": ("stealer", lambda run, _: leaders(run) == ["stealer", "maniac", "caller", "stealer"]),
+    "rational": (
+        "best reply",
+        lambda run, dashed: (
+            min(run["rational"][200], run["best reply"].iloc[-1]) > 0.95 and dashed["equilibrium"].min() > 0.8
+        ),
+    ),
     "lattice": (
         "stealer",
         lambda run, dashed: run["stealer"].iloc[-1] < 0.02 < 0.3 < dashed["stealer"].iloc[-1],

@@ -24,6 +24,7 @@ NAMES: tuple[str, ...] = (
     "cycle",
     "lattice",
     "evolving-thresholds",
+    "rational",
 
 )  # fmt: skip
 

@@ -21,7 +21,7 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
     elif words := in_words(lesson, lesson.of_run, session.history.table()):
         parts.append(f"**This run, at round {session.round:,}:** {words}")
         if (pinned := session.backdrop.pinned) and (
-            words := in_words(lesson, lesson.of_pinned, pinned.table())
+            words := in_words(lesson, lesson.of_pinned, pinned.table(), dashed=True)
         ):
             when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
             parts.append(f"**The dashed run{when}:** {words}")
@@ -34,8 +34,12 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
     return " ".join(parts)
 
 
-def in_words(lesson: Lesson, describe: Callable[[Runs], str] | None, frame: pd.DataFrame) -> str:
+def in_words(
+    lesson: Lesson, describe: Callable[[Runs], str] | None, frame: pd.DataFrame, *, dashed: bool = False
+) -> str:
     """Nothing, if the runs lack a strategy that the lesson may speak of."""
-    if describe and set(shown_preset(lesson.preset)._labels) <= set(frame["strategy"].unique()):
-        return describe(Runs(frame))
-    return ""
+    if not describe:
+        return ""
+    own = shown_preset(lesson.preset)
+    labels = (own.replace(**lesson.against) if dashed else own)._labels
+    return describe(Runs(frame)) if set(labels) <= set(frame["strategy"].unique()) else ""

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import solara
@@ -11,6 +12,7 @@ from pokermodel.dashboard.pages.population.comparing import differences
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
 from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.population.scenario.arrivals import NOBODY_ARRIVES, read_arrivals
 
 _LONGEST_NOTE = 110
 
@@ -40,7 +42,7 @@ def download_notes(session: LiveSession) -> list[str]:
 
 
 def _overlays(session: LiveSession) -> list[_Overlay | None]:
-    return [find(session) for find in (_luck, _pin, _blinds)]
+    return [find(session) for find in (_luck, _pin, _blinds, _arrivals)]
 
 
 def _key(overlay: _Overlay, aim: str) -> solara.Element:
@@ -80,6 +82,15 @@ def _blinds(session: LiveSession) -> _Overlay | None:
     return _Overlay(
         "blinds", look, text, "Clear the blind changes", lambda: session.set("blind_schedule", ())
     )
+
+
+def _arrivals(session: LiveSession) -> _Overlay | None:
+    if not (arrivals := read_arrivals(session.typed["arrivals"])):
+        return None
+    told = "; ".join(f"{round:,}, {agents:,} switch to {label}" for round, label, agents in arrivals)
+    look = "" if "arrivals" in session.waiting else "Dotted uprights"
+    clear = partial(session.set, "arrivals", NOBODY_ARRIVES)
+    return _Overlay("blinds arrivals", look, f"After round {told}", "Clear the arrivals", clear)
 
 
 def _reset_note(session: LiveSession) -> Child:

@@ -7,6 +7,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
 from pokermodel.dashboard.pages.lessons.registry import find_lesson
 from pokermodel.dashboard.pages.population.agent import AgentDialog
+from pokermodel.dashboard.pages.population.best_replies import use_best_replies
 from pokermodel.dashboard.pages.population.cloud import cloud_setup
 from pokermodel.dashboard.pages.population.controls import Controls
 from pokermodel.dashboard.pages.population.explaining import screen_figures
@@ -30,6 +31,8 @@ def Page() -> solara.Element:
     use_watched(revision)
     explained = use_explained()
     luck, luck_button = use_luck(session, find_lesson(name), explained=explained is not None)
+    replies_menu, replies = use_best_replies(session)
+    tools = ui.Row(replies_menu, luck_button, classes="tools")
 
     def tell_figures() -> None:
         if explained:
@@ -47,13 +50,14 @@ def Page() -> solara.Element:
         ui.Note(bad_link if session.revision == opened_at else "", kind="error"),
         ui.JobStatus(luck, "Runs dealt"),
         *notes_on(session),
+        *replies,
         classes="notes",
     )
     cloud = cloud_setup(session, find_lesson(name))
     return ui.tag(
         "div",
         ui.tag("h1", "Population", classes="unseen"),
-        Stage(session, address_of(session, name), luck_button, notes, tell_figures, cloud),
+        Stage(session, address_of(session, name), tools, notes, tell_figures, cloud),
         Controls(session, open_other),
         None if session.agent is None else AgentDialog(session, session.agent, session.round),
         classes="live",

@@ -8,6 +8,7 @@ pm.Player = class {
   constructor({ ask, speed, onPlaying, view }) {
     Object.assign(this, { ask, speed, onPlaying, view, owed: 0, askedAt: 0, settledAt: 0 });
     pm.liveFrame = (frame, marks) => this.closed || this.receive(JSON.parse(frame), marks);
+    Object.assign(pm, { pauseRun: () => this.pause(), refreshRun: () => this.refresh() });
     this.onLink = () => this.pause();
     addEventListener("solara.router", this.onLink);
     // An answer may have been lost with the connection.

@@ -83,6 +83,12 @@ class LiveSession:
         """Go to round 0, with the changes that wait. Any that were refused are dropped."""
         self._start(self._runnable)
 
+    def go_on_with(self, history: RunHistory) -> None:
+        """Show another run from where it stands."""
+        self.scenario = self._runnable = history.model.settings
+        self.typed, self._history, self._is_edited = dict(self.scenario), history, True
+        self.changed()
+
     def changed(self) -> None:
         self.revision += 1
         self.on_change()

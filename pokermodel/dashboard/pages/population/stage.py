@@ -23,6 +23,7 @@ from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_err
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.dashboard.widgets.turns import TURNS
+from pokermodel.population.scenario.arrivals import read_arrivals
 from pokermodel.population.scenario.blinds import schedule_text
 
 _SECONDS_A_FRAME = 0.03
@@ -47,6 +48,10 @@ def Stage(
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
         for level in scenario.blind_schedule[:_MOST_BLIND_MARKS]
+    ]
+    changes += [
+        {"round": arrival.round, "label": f"{arrival.agents:,} switch"}
+        for arrival in read_arrivals(scenario.arrivals)[:_MOST_BLIND_MARKS]
     ]
     setup = {
         "revision": session.revision,

@@ -60,6 +60,7 @@ pm.LiveView = class {
     const horizon = Math.max(Math.min(roundUp(Math.max(reach, 50)), frame.rounds), reach);
     await Promise.all(this.charts.map((chart) => this.draw(chart, horizon, pinnedMoved)));
     await this.cloud.show(frame.cloud, horizon);
+    await pm.followShares?.(this, horizon);
     this.backdropEnd = horizon;
     this.write(frame);
   }

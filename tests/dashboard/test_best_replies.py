@@ -1,0 +1,70 @@
+"""The main page's exploitability, and dropping a best reply into its run."""
+
+import pytest
+
+from pokermodel import Scenario, simulate
+from pokermodel.analysis.heads_up import Measure
+from pokermodel.base.errors import InputError
+from pokermodel.dashboard.pages.population.exploitability import Measured, caption, measure_runs
+from pokermodel.dashboard.pages.population.invasion import plan_invasion
+from pokermodel.dashboard.pages.population.opening import address_of
+from pokermodel.population.scenario import files
+from tests.dashboard.lessons.test_own_seeds import played
+
+RUN = "population=always-call as caller=30,always-fold=10&game=leduc&rounds=20&seed=1"
+
+
+def drop(session, agents=5):
+    invasion = plan_invasion(session, "caller", agents)(lambda *_: None)
+    session.go_on_with(invasion.history)
+    return invasion.message
+
+
+def test_a_dropped_reply_joins_the_run_as_it_stands_and_is_repeated():
+    session = played(f"{RUN}&learning=none")
+    before = session.history.present["chips"].tolist()
+    assert "changed" not in drop(session)
+    assert (session.round, session.history.present["chips"].tolist()) == (20, [*before, 0])
+    session.advance(10, 60)
+    drop(session, 2)
+    assert not session.waiting
+    session.advance(1000, 60)
+    shown = session.history.table()
+    assert shown.query("strategy == 'best-reply(to=always-call)'")["alive"].iloc[[20, 21, 31]].tolist() == [
+        0,
+        5,
+        7,
+    ]
+
+    saved = files.loads(Scenario, files.dumps(session.scenario.to_dict()), "saved")
+    linked = played(address_of(session, "").partition("?")[2])
+    for again in (simulate(saved, runs=1), linked.history.table()):
+        assert again["chips"].tolist() == shown["chips"].tolist()
+
+
+def test_a_changed_past_is_pointed_out():
+    assert "earlier rounds have changed" in drop(played(f"{RUN}&learning=roth-erev-wins"))
+
+
+def test_a_drop_that_cannot_be_made_leaves_the_run():
+    session = played(RUN)
+    session.set("stack", 500)
+    with pytest.raises(InputError, match="Reset"):
+        drop(session)
+    with pytest.raises(InputError, match="remembers"):
+        drop(session := played("population=advanced as caller=8&rounds=2"))
+    assert session.round == 2
+
+
+def test_the_caption_says_where_the_figures_fall_short():
+    measured = Measured({"a": Measure(1, True), "b": Measure(2, False)}, "Too deep.")
+    words = caption(Scenario(rake=0.1, blind_schedule="5: 2/4"), measured)
+    assert all(
+        part in words for part in ("first blinds", "before rake", "while anyone plays b.", "Too deep.")
+    )
+
+
+def test_a_pinned_run_that_cannot_be_measured_leaves_the_live_one_drawn():
+    live = Scenario(population="always-fold=6")
+    measured = measure_runs(live, live.replace(seats=3), lambda *_: None)
+    assert measured.live == {"always-fold": pytest.approx((0.75, True))} and "heads-up" in measured.pinned
