@@ -37,7 +37,9 @@ class Learners:
         self.rule, self._state, self.chooses = rule, state, defines(kind, "choose")
         self.draws, self.compiled = bool(rule.draws or self.chooses), kind._compilable and runner.compiled
         self._copies: dict[int, LearningRule] = {}  # Of a rule in plain Python, by agent.
+        self.suspect = ""  # What to name if play is stopped while no strategy is at work.
         if not is_built_in(kind):
+            self.suspect = f"the learning rule {rule!r}"
             warn_of_own_chance(cast(type, kind), f"The learning rule {kind.name}", "experience.random()")
         fresh = b""
         if self.compiled:
@@ -107,11 +109,6 @@ class Learners:
             return self._copies[agent]
         record = self._record.from_buffer_copy(self._memories.data, agent * self._state.words * 8)
         return read_record(record, self._new_copy())
-
-    @property
-    def suspect(self) -> str:
-        """What to name if play is stopped while no strategy is at work."""
-        return "" if is_built_in(type(self.rule)) else f"the learning rule {self.rule!r}"
 
     def may_have_raised(self, error: BaseException) -> bool:
         """Whether an exception that no strategy is blamed for can be the rule's."""

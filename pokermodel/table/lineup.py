@@ -116,12 +116,15 @@ class Lineup:
         seat = self.table.seats[position]
         return self._players[seat.strategy].current(seat.state, position)
 
-    def run(self, entry: Callable[..., Any], *arguments: Any) -> Any:
-        """Call a `compiled` function that plays at this table. An exception names the strategy at fault."""
+    def run(self, entry: Callable[..., Any], *arguments: Any, otherwise: str = "") -> Any:
+        """Call a `compiled` function that plays at this table. An exception names the strategy at fault.
+
+        Ctrl-C names the strategy at work or, between hands, `otherwise`.
+        """
         self._equities.refresh()
         self.table.last_called = NOBODY
         try:
-            return self.hooks.run(entry, *arguments, describe=self._at_work)
+            return self.hooks.run(entry, *arguments, describe=lambda: self._at_work() or otherwise)
         except FAULTS as error:
             if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise

@@ -65,3 +65,12 @@ def test_a_strategys_name_as_an_index_is_explained():
 def test_simulate_says_where_reporters_go():
     with pytest.raises(InputError, match="Give model_reporters to PokerModel"):
         simulate(model_reporters={"one": lambda _: 1})
+
+
+def test_ctrl_c_names_the_rule():
+    class Interrupted(LearningRule):
+        def update(self, weights, experience):
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt, match="At work: the learning rule interrupted"):
+        simulate(**TIES, learning=Interrupted)
