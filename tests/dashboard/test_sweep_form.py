@@ -1,6 +1,7 @@
 import pytest
 
-from pokermodel.dashboard.pages.sweep.form import Swept, first_form, sweepable
+from pokermodel.dashboard.pages.sweep.address import from_query, to_query
+from pokermodel.dashboard.pages.sweep.form import Swept, first_form, play, suggest, sweepable
 
 
 @pytest.mark.parametrize(
@@ -10,7 +11,7 @@ from pokermodel.dashboard.pages.sweep.form import Swept, first_form, sweepable
         (["rational", "bluffer as liar"], ["liar.probability", "population.liar"]),
         (["rational", "bluffer", "bluffer(aggression=3)"], ["bluffer.probability", "population.bluffer"]),
         (["bluffer"], ["bluffer.probability", "population.bluffer"]),
-        (["rational"], [sweepable({"rational": 1})[0], ""]),
+        (["rational"], ["population.rational", ""]),
     ],
 )
 def test_swept_names_follow_an_edit_of_the_population(labels, names):
@@ -23,3 +24,13 @@ def test_swept_names_follow_an_edit_of_the_population(labels, names):
 def test_an_empty_seed_is_drawn_into_the_form_and_its_file():
     form = first_form().with_settings({**first_form().settings, "seed": None})
     assert f"seed = {form.settings['seed']:d}\n" in form.grid().dumps()
+
+
+def test_a_rules_parameter_is_offered_and_is_dropped_with_the_rule():
+    settings = {**first_form().settings, "learning": "q-learning", "rounds": 5}
+    assert {"learning.rate", "learning.temperature"} <= set(sweepable(settings))
+    form = first_form()._replace(settings=settings, first=suggest("learning.temperature", settings), runs=1)
+    assert from_query(to_query(form) | {"format": "1"}) == form
+    shares = play(form.grid(), lambda *_: None).summary
+    assert set(shares["learning.temperature"]) == {2, 4, 8}
+    assert form.with_settings({**settings, "learning": "none"}).first.name == "bluffer.probability"

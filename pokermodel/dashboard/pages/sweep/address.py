@@ -27,11 +27,11 @@ def from_query(query: dict[str, str], _: object = None) -> SweepForm:
     given = known_names(query, _values(form))
     settings = {name: parse_setting(name, given[name]) for name in SETTINGS if name in given}
     settings = {**form.settings, **settings}
-    limits.LIVE_STRATEGIES.check(len(population := settings["population"]))
+    limits.LIVE_STRATEGIES.check(len(settings["population"]))
 
     def swept(name_key: str, values_key: str, usual: Swept) -> Swept:
         if name_key in given:
-            usual = suggest(choose(given[name_key], sweepable(population), "swept name"), population)
+            usual = suggest(choose(given[name_key], sweepable(settings), "swept name"), settings)
         return usual._replace(values=given.get(values_key, usual.values))
 
     return SweepForm(

@@ -18,6 +18,7 @@ from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.axes import is_share, named_by, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
+from pokermodel.learning.registry import parse_rule
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.registry import parse_strategy
@@ -44,13 +45,13 @@ class SweepForm(NamedTuple):
     strategy: str = ""
 
     def with_settings(self, settings: Mapping[str, Any]) -> "SweepForm":
-        """The swept names follow their strategies, and are dropped with them.
+        """The swept names follow their strategies, and are dropped with them or with their rule.
 
         An empty seed is drawn now, so that the form, its address and its file all have the one that is used.
         """
-        old, new = self.settings["population"], settings["population"]
-        kept = [after for swept in (self.first, self.second) if (after := _followed(swept, old, new)).name]
-        first, second, *_ = (*(kept or [suggest(sweepable(new)[0], new)]), Swept())
+        followed = (_followed(swept, self.settings, settings) for swept in (self.first, self.second))
+        kept = [swept for swept in followed if swept.name]
+        first, second, *_ = (*(kept or [suggest(sweepable(settings)[0], settings)]), Swept())
         seed = draw_seed() if settings["seed"] is None else settings["seed"]
         return self._replace(settings={**settings, "seed": seed}, first=first, second=second)
 
@@ -61,8 +62,11 @@ class SweepForm(NamedTuple):
         return SweepGrid.parse({**self.settings, "runs": self.runs, "sweep": over})
 
 
-def _followed(swept: Swept, old: Mapping[str, int], new: Mapping[str, int]) -> Swept:
-    """A swept name after an edit of the population, which adds, removes or changes one strategy."""
+def _followed(swept: Swept, before: Mapping[str, Any], after: Mapping[str, Any]) -> Swept:
+    """A swept name after an edit of the settings, which may add, remove or change one strategy."""
+    if swept.name in _rule_parameters(before):
+        return swept if swept.name in _rule_parameters(after) else Swept()
+    old, new = before["population"], after["population"]
     owner, own = split_name(swept.name)
     if not owner:
         return swept
@@ -106,32 +110,38 @@ def first_form() -> SweepForm:
     return SweepForm(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
 
 
-def sweepable(population: Mapping[str, int]) -> list[str]:
+def _rule_parameters(settings: Mapping[str, Any]) -> dict[str, Setting]:
+    """By swept name. A strategy that is called learning takes those names for its own."""
+    if "learning" in map(label_in, settings["population"]):
+        return {}
+    return {f"learning.{name}": own for name, own in parse_rule(settings["learning"])._settings.items()}
+
+
+def sweepable(settings: Mapping[str, Any]) -> list[str]:
+    population = settings["population"]
     names = {text: _short_name(text, population) for text in population}
     parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
     kinds = ["population", "share"] if is_share("share", population) else ["population"]
     counts = [f"{kind}.{name}" for kind in kinds for name in names.values()]
-    settings = [
-        name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve", "arrivals")
-    ]
-    return [*parameters, *counts, *settings]
+    others = [name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve", "arrivals")]
+    return [*parameters, *_rule_parameters(settings), *counts, *others]
 
 
-def setting_of(name: str, population: Mapping[str, int]) -> Setting | None:
+def setting_of(name: str, settings: Mapping[str, Any]) -> Setting | None:
     """The `Setting` behind a swept name, or None for a strategy's count."""
-    owner, own = split_name(name)
-    if not owner:
-        return SETTINGS.get(own)
+    (owner, own), population = split_name(name), settings["population"]
+    if setting := (SETTINGS | _rule_parameters(settings)).get(name):
+        return setting
     if is_share(owner, population):
         about = "This strategy's share of the agents at the start. Their total stays the same."
         return Setting(name, float, 0.5, about, 0, 1, (), optional=False)
-    owners = [] if owner == "population" else named_by(owner, population)
+    owners = [] if owner in ("", "population") else named_by(owner, population)
     return parse_strategy(owners[0])._settings.get(own) if owners else None
 
 
-def suggest(name: str, population: Mapping[str, int]) -> Swept:
+def suggest(name: str, settings: Mapping[str, Any]) -> Swept:
     """Suggest values for a name that has just been chosen."""
-    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name, population)))) if name else "")
+    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name, settings)))) if name else "")
 
 
 def _likely_values(setting: Setting | None) -> Sequence[object]:

@@ -1,6 +1,6 @@
 """Set up a sweep over one or two names, watch it fill in, and open any cell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import solara
@@ -51,16 +51,15 @@ def Page() -> solara.Element:
     def change(**fields: Any) -> None:
         set_form(lambda old: old._replace(**fields))
 
-    population = form.settings["population"]
     runs_help = f"In each cell. This page deals up to {limits.LIVE_SWEEP_HANDS.most:,} hands in all."
     controls = [
-        *_swept("Vary", "Values", form.first, lambda new: change(first=new), population),
+        *_swept("Vary", "Values", form.first, lambda new: change(first=new), form.settings),
         *_swept(
             "Also vary",
             "Its values",
             form.second,
             lambda new: change(second=new),
-            population,
+            form.settings,
             optional=True,
         ),
         ui.NumberField(
@@ -104,17 +103,17 @@ def _swept(
     values_label: str,
     swept: Swept,
     on_swept: Callable[[Swept], None],
-    population: dict[str, int],
+    settings: Mapping[str, Any],
     *,
     optional: bool = False,
 ) -> list[Child]:
-    names = ({"": "none"} if optional else {}) | {name: name for name in sweepable(population)}
-    setting = setting_of(swept.name, population)
+    names = ({"": "none"} if optional else {}) | {name: name for name in sweepable(settings)}
+    setting = setting_of(swept.name, settings)
     about = setting.help if setting else "How many agents start with this strategy."
     choice = ui.Select(
         label,
         swept.name,
-        lambda name: on_swept(suggest(name, population)),
+        lambda name: on_swept(suggest(name, settings)),
         names,
         help=about if swept.name else "A second name makes a heat map.",
         placeholder=swept.name,
