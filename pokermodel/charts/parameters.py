@@ -89,7 +89,7 @@ def path_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChar
         level = _ONE_MARK.encode(y=alt.datum(parameter.equilibrium))
         layers += [
             level.mark_rule(color=MUTED, strokeWidth=1.5),
-            level.mark_text(text="equilibrium", align="left", x=4, dy=-8),
+            level.mark_text(text="equilibrium", align="right", x="width", dy=10),
         ]
     return _streamed(layers, _PADDING | {"left": 36})
 

@@ -22,6 +22,7 @@ def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
 
     before = pictures()
     play_flat_out(page, 10)
+    page.wait_for_timeout(500)  # The paths follow a little later.
     assert [now != then for now, then in zip(pictures(), before, strict=True)] == [True] * 3
 
     page.get_by_label("Across").select_option("probability")

@@ -1,5 +1,7 @@
 // Draws the evolving parameters: a cloud with a dot for each agent, and the path of each parameter's mean.
 
+const PATHS_REST = 150; // Milliseconds.
+
 // One run's means, by round and strategy. A strategy with no agents has none, which leaves a gap.
 class Means {
   rounds = [];
@@ -66,16 +68,30 @@ pm.Cloud = class {
     const { names, dots, count, live, pinned } = frame;
     this.live.update(live, names);
     this.pinned.update(pinned, names);
-    const tables = this.setup.designs.map((_, chart) => ({ live: this.live.rows(chart), pinned: this.pinned.rows(chart) }));
-    tables[0].agents = dots.map(([index, x, y]) => ({ strategy: live.labels[index], x, y }));
-    tables[0].now = this.live.rows(0, -1);
-    if (!names[1]) tables[0] = { agents: tables[0].agents, now: tables[0].now };
-    if (!this.isLuckDrawn) names.forEach((name, place) => (tables[place + 1].luck = this.luck[`mean_${name}`] ?? []));
-    this.isLuckDrawn = true;
     const who = count > dots.length ? `${dots.length} of ${count.toLocaleString("en")} agents` : "Each agent";
     const caption = `${who}, and their mean`;
     if (this.caption.textContent !== caption) this.caption.textContent = caption;
-    const signals = { horizon, focus: this.focus };
-    await Promise.all(this.setup.designs.map((design, chart) => this.plots[chart].show(design, tables[chart], signals)));
+    this.signals = { horizon, focus: this.focus };
+    this.arePathsDue = true;
+    const agents = dots.map(([index, x, y]) => ({ strategy: live.labels[index], x, y }));
+    const tables = { agents, now: this.live.rows(0, -1), ...(names[1] && this.means(0)) };
+    await Promise.all([this.plots[0].show(this.setup.designs[0], tables, this.signals), this.resting || this.drawPaths()]);
+  }
+
+  means(chart) {
+    return { live: this.live.rows(chart), pinned: this.pinned.rows(chart) };
+  }
+
+  // Paths grow slowly, so they rest between drawings, which leaves the time to the cloud.
+  drawPaths() {
+    this.resting = null;
+    if (!this.arePathsDue || !this.setup) return;
+    this.resting = setTimeout(() => this.drawPaths(), PATHS_REST);
+    const drawings = this.setup.names.map((name, place) => {
+      const luck = this.isLuckDrawn ? {} : { luck: this.luck[`mean_${name}`] ?? [] };
+      return this.plots[place + 1].show(this.setup.designs[place + 1], { ...this.means(place + 1), ...luck }, this.signals);
+    });
+    Object.assign(this, { arePathsDue: false, isLuckDrawn: true });
+    return Promise.all(drawings);
   }
 };

@@ -21,7 +21,7 @@ from pokermodel.population.scenario.scenario import Scenario
 MOST_DOTS = 500
 # Settings that change who learns what, and leave the game and so its equilibrium as they are.
 _NOT_OF_THE_GAME = {"population", "learning", "seating", "neighbours", "rewiring", "rounds", "seed"}
-_NOT_OF_THE_GAME |= {"selection", "mutation", "recency", "evolve", "evolve_rate", "evolve_step"}
+_NOT_OF_THE_GAME |= {"selection", "mutation", "recency", "evolve", "evolve_rate", "evolve_step", "arrivals"}
 
 
 def cloud_setup(session: LiveSession, lesson: Lesson | None) -> dict[str, Any] | None:
