@@ -98,12 +98,16 @@ class Stats:
         self.skipped: Counter[str] = Counter()  # By reason.
         self.tables: Counter[tuple[str, int]] = Counter()  # Hands, by game and number of players.
         self._players: dict[str, PlayerStats] = {}
+        self._seen: set[int] = set()
         for hand in hands:
             self.add(hand)
 
     def add(self, hand: HandRecord | InputError) -> None:
         if isinstance(hand, InputError) or hand.unfinished:
             self.skipped[reason_of(hand) if isinstance(hand, InputError) else "unfinished"] += 1
+            return
+        if self._is_repeat(hand):
+            self.skipped["already counted"] += 1
             return
         self.hands += 1
         self.unknown += hand.unknown
@@ -112,6 +116,16 @@ class Stats:
         players = [self._player(player.strategy) for player in hand.players]
         _count_play(hand, players)
         _count_results(hand, players)
+
+    def _is_repeat(self, hand: HandRecord) -> bool:
+        """Exports overlap. A site numbers each hand once, while every ACPC log starts again from 0."""
+        site, number = hand.fields.get("_site", "ACPC"), hand.fields.get("hand")
+        if site == "ACPC" or number is None:
+            return False
+        key = hash((str(site), str(number), *((p.strategy, p.stack) for p in hand.players)))
+        repeat = key in self._seen
+        self._seen.add(key)
+        return repeat
 
     def _player(self, name: str) -> PlayerStats:
         if name not in self._players:

@@ -67,6 +67,7 @@ class RecordedPlay:
     disagreement: str = ""  # How the file's result differs from the play's, other than by a rake.
     unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
     unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
+    stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
 
     def amount(self, chips: int) -> int | Decimal:
         """What these chips are worth."""
@@ -96,6 +97,8 @@ class RecordedPlay:
     @property
     def rake(self) -> int | Decimal:
         """What the house took."""
+        if self.stated_rake is not None:
+            return self.stated_rake
         taken = 0 if self.unfinished else -sum(self.net)
         return taken if taken >= min(self.chip, _CENT) else 0
 

@@ -48,3 +48,10 @@ def test_what_is_left_out_is_said(cli, tmp_path):
     assert (code, json.loads(out)["reasons"]) == (2, {"unfinished": 1})
     assert [players(out)["p1"][key] for key in ("hands", "net", "unknown")] == [2, -1, 1]
     assert all(words in err for words in ("no known winner: 1", "currencies", "Cannot read absent.txt"))
+
+
+def test_a_sites_hand_in_two_files_counts_once(cli):
+    once, twice = (cli("stats", *[SAMPLES / "ggpoker.txt"] * count, "--json") for count in (1, 2))
+    assert players(twice.out) == players(once.out)
+    assert "1 already counted" in twice.err
+    assert json.loads(cli("stats", *[SAMPLES / "acpc.log"] * 2, "--json").out)["hands"] == 8

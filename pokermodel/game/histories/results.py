@@ -1,6 +1,7 @@
 """Holding the result that a file gives against the one that its actions lead to."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -31,13 +32,22 @@ def with_file_result(hand: HandRecord, end: Showdown, fields: Mapping[str, Any])
     for key in keys:
         readings = list(_readings(hand, end, key, fields[key]))
         if fitted := next(filter(None, (_fitted(hand, end, gains) for gains in readings)), None):
-            return replace(fitted, disagreement=" ".join(faults) or _remark(fitted, end, fields))
+            words = " ".join(faults) or _remark(fitted, end, fields)
+            return replace(fitted, disagreement=words, stated_rake=_stated_rake(fields) if words else None)
         if readings and "_site" in fields:  # A site paid what it says, whatever the cards.
             words = f"The site's result, {_gains(readings[0])}, is used. The play gives {_gains(hand.gains)}."
-            return replace(hand, reported=readings[0], disagreement=words)
+            return replace(hand, reported=readings[0], disagreement=words, stated_rake=_stated_rake(fields))
         given = f", {', '.join(map(str, fields[key]))}," if readings else ""
         faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
     return replace(hand, disagreement=" ".join(faults))
+
+
+def _stated_rake(fields: Mapping[str, Any]) -> int | Decimal | None:
+    rake: Any = fields.get("_total_rake")
+    if type(rake) is int or (type(rake) is Decimal and rake.is_finite()):
+        with suppress(InputError):
+            return rake if check_amount(rake, "_total_rake") >= 0 else None
+    return None
 
 
 def _says_something(values: object) -> bool:

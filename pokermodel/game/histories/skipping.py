@@ -16,7 +16,7 @@ class SkippedError(InputError):
 
 
 def other_variant(name: str) -> SkippedError:
-    message = f"unsupported variant {quote(name)}. Only no-limit (NT) and limit (FT) hold'em can be read."
+    message = f"unsupported variant {quote(name)}. Only Texas hold'em (NT or FT in PHH) can be read."
     return SkippedError(message, f"of the variant {quote(name)}")
 
 

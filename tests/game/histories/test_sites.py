@@ -27,6 +27,10 @@ RESULTS = {
         201: {"Cy": "-0.50", "big al": "-2", "Bo": "2.30"},
         202: {"Ed": "-1000", "Di": "1000"},
     },
+    "partypoker-summary.txt": {
+        "17a": {"Al": "-0.10", "Bo": "-5", "Hero": "4.60"},
+        "17b": {"Di": "-1100", "Ed": "1100"},
+    },
     "acpc.log": {
         0: {"one": "900", "two": "-900"},
         1: {"two": "50", "one": "-50"},
@@ -93,12 +97,48 @@ def test_a_site_that_disagrees_with_the_play_is_followed_and_reported(old, new, 
     assert nets(hand)["a1"] == (14_000 if "a1" in new else -12_000)
 
 
-@pytest.mark.parametrize(
-    "game", ["6+ Hold'em No Limit", "Hold'em Pot Limit", "Omaha Hi/Lo Limit", "Razz Limit"]
-)
+@pytest.mark.parametrize("game", ["6+ Hold'em No Limit", "Omaha Hi/Lo Limit", "Razz Limit"])
 def test_other_variants_are_never_read_as_holdem(game):
     text = sample("pokerstars.txt").replace(":  Hold'em No Limit", f":  {game}")
     assert [hand.section for hand in hands_in(text)] == [103]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("pokerstars.txt", "Hold'em No Limit", "Hold'em Pot Limit"),
+        ("partypoker.txt", "NL Texas", "PL Texas"),
+        ("partypoker-summary.txt", "(NL)", "(PL)"),
+    ],
+)
+def test_pot_limit_holdem_is_read(name, old, new):
+    hands = hands_in(sample(name).replace(old, new))
+    assert list(map(nets, hands)) == list(map(nets, hands_in(sample(name))))
+    assert any("_pot_limit" in hand.fields for hand in hands)
+    assert not any(hand.disagreement for hand in hands)
+
+
+@pytest.mark.parametrize("risk", [500, 20_000])
+def test_a_cash_out_is_not_taken_for_rake(risk):
+    text = sample("ggpoker.txt").replace("*** SUMMARY", f"Hero: Pays Cashout Risk ({risk})\n*** SUMMARY")
+    (hand,) = hands_in(text)
+    assert (nets(hand)["Hero"], hand.rake) == (14_000 - risk, 0)
+    assert hand.disagreement
+
+
+def test_a_hand_that_pays_nobody_costs_nobody():
+    text = sample("ggpoker.txt")
+    assert not hands_in(re.sub(r".*(collected|returned).*\n", "", text))
+    (error,) = each_hand(sections(text.replace("*** SUMMARY", "Hand cancelled\n*** SUMMARY"), "x"), "x")
+    assert error.reason == "cancelled"
+
+
+def test_a_summary_that_is_cut_anywhere_never_gives_another_result():
+    text = sample("partypoker-summary.txt").partition("\n\n")[0]
+    (whole,) = hands_in(text)
+    assert (whole.rake, [player.showed for player in whole.players]) == (Decimal("0.5"), [False, True, True])
+    for end in range(text.index("** Summary"), len(text)):
+        assert [hand.net for hand in hands_in(text[:end])] in ([], [whole.net])
 
 
 @needs_public_hands
@@ -112,7 +152,7 @@ def test_real_files_agree_with_their_own_summaries():
             assert [hand.rake for hand in hands] == list(
                 map(Decimal, re.findall(r"\| Rake .([\d.]+)", text))
             ) or (path.stem in odd)
-    assert (read, odd) == (363, ["Limits-AnteTable"])  # Its pot leaves out the antes.
+    assert (read, odd) == (365, ["Limits-AnteTable"])  # Its pot lacks the antes and small blind.
 
 
 @pytest.mark.parametrize("name", RESULTS)

@@ -49,7 +49,7 @@ class SiteHand:
     """A site's reader calls these methods line by line. Results come from the site's amounts alone."""
 
     site: str
-    limit: bool
+    betting: str  # NL, PL or FL. PHH has no pot-limit hold'em, but no-limit allows all its bets.
     big_blind: Money = 0  # As the heading gives it, if it does.
     cap: Money = 0  # The most that a player can put in, at a table that has such a limit.
     button: int = 0
@@ -59,6 +59,10 @@ class SiteHand:
     _newcomers: list[Seat] = field(default_factory=list)
     _actions: list[tuple[Seat | None, str]] = field(default_factory=list)
     _highest: Money = 0
+
+    @property
+    def limit(self) -> bool:
+        return self.betting == "FL"
 
     def sit(self, number: str, name: str, stack: str) -> None:
         if name in self.seats:
@@ -163,6 +167,7 @@ class SiteHand:
             "finishing_stacks": [seat.stack - seat.paid + seat.received for seat in seats],
             **self.more,
             "_site": self.site,
+            **({"_pot_limit": True} if self.betting == "PL" else {}),
             **({"_betting_cap": self.cap} if self.cap else {}),
         }
 

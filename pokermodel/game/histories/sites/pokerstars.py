@@ -5,14 +5,14 @@ from typing import Any
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.game.histories.sites.hand import AMOUNT, Seat, SiteHand, money
-from pokermodel.game.histories.skipping import cut_off, other_variant
+from pokermodel.game.histories.skipping import SkippedError, cut_off, other_variant
 
 # A tournament's name may name any game, so the last one in the heading counts.
 _GAME = re.compile(
     r".*(?:: |\b(?=Hold'?em|Omaha))((?:[\w+'/-]+ ){1,5}?(?:No |Pot )?Limit)\b",
     re.IGNORECASE,
 )
-_HOLDEM = re.compile(r"hold'?em (no )?limit", re.IGNORECASE)
+_HOLDEM = re.compile(r"hold'?em (no |pot )?limit", re.IGNORECASE)
 _NOT_FULL_DECK = re.compile(r"(6\+|Short ?Deck) Hold'?em", re.IGNORECASE)
 _STAKES = re.compile(rf"\(({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap)?")
 _BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
@@ -36,6 +36,7 @@ _RETURNED = re.compile(rf"Uncalled bet \((?P<amount>{AMOUNT})\) returned to (?P<
 _COLLECTED = re.compile(
     rf"(?P<name>.+) (?:collected|cashed out the hand for) (?P<amount>{AMOUNT})(?: [^\"]*)?"
 )
+_PAYS = re.compile(" (?:collected|cashed out|Receives Cashout) ")
 _TOTAL = re.compile(rf"Total pot ({AMOUNT})")
 _FEE = re.compile(rf"\| \w+ ({AMOUNT})")  # The rake, and a jackpot or tax.
 _MUCKED = re.compile(r"Seat (\d{1,3}): .* mucked \[([^\[\]]+)\]")
@@ -43,8 +44,10 @@ _MUCKED = re.compile(r"Seat (\d{1,3}): .* mucked \[([^\[\]]+)\]")
 
 def read(lines: list[str], site: str) -> dict[str, Any]:
     hand = _heading(lines[0], site)
+    if "Hand cancelled" in lines:
+        raise SkippedError("the site cancelled this hand.", "cancelled")
     summary = next((at for at, line in enumerate(lines) if line.upper() == "*** SUMMARY ***"), None)
-    if summary is None:
+    if summary is None or not any(map(_PAYS.search, lines[:summary])):
         raise cut_off()
     for line in lines[1:summary]:
         _read_line(hand, line)
@@ -71,7 +74,7 @@ def _heading(line: str, site: str) -> SiteHand:
         raise other_variant(short[0])
     if not (found and (holdem := _HOLDEM.fullmatch(game))):
         raise other_variant(game)
-    hand = SiteHand(site, limit=not holdem[1])
+    hand = SiteHand(site, f"{(holdem[1] or 'F')[0].upper()}L")
     if stakes := _STAKES.search(line, found.end()):
         hand.big_blind, hand.cap = money(stakes[1 if hand.limit else 2]), money(stakes[3] or "0")
     return hand
