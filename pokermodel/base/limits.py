@@ -78,6 +78,8 @@ AMOUNT_PLACES = Limit(8, "decimal places in an amount of a hand history")
 
 # Equity
 EQUITY_SAMPLES = Limit(10**9, "sampled deals in an equity calculation")
+RANGE_LENGTH = Limit(200_000, "characters in the ranges of an equity calculation")
+WEIGHT_PLACES = Limit(9, "decimal places kept of a weight in a range")
 
 # Solving
 SOLVED_STACK = Limit(10**6, "big blinds in a stack to be solved")

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.limits import Limit
+from pokermodel.base.limits import WEIGHT_PLACES
 from pokermodel.cards.cards import (
     CLASS_NAMES,
     CLASS_SIZES,
@@ -28,8 +28,6 @@ from pokermodel.cards.preflop import RANKED_CLASSES
 Weights = NDArray[np.float64]
 Chosen = NDArray[np.bool_]
 
-RANGE_LENGTH = Limit(200_000, "characters in the ranges of an equity calculation")
-WEIGHT_PLACES = Limit(9, "decimal places kept of a weight in a range")
 CLASS = f"[{RANKS}]{{2}}[so]?"
 _NUMBER = r"[0-9]+(?:\.[0-9]*)?|\.[0-9]+"
 _FORMS = "Write two cards (AsKd), a class (QQ, AKs, AK), a run (QQ+, ATs+, TT-77), 15% or random."

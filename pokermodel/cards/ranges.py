@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.limits import MOST_SEATS, RANGE_LENGTH, WEIGHT_PLACES
 from pokermodel.cards.boards import SUIT_ORDERS, Masks, SuitOrder, rename_suits
 from pokermodel.cards.cards import (
     CLASS_NAMES,
@@ -19,7 +19,7 @@ from pokermodel.cards.cards import (
     plain_spelling,
 )
 from pokermodel.cards.matchups import renamed_holdings
-from pokermodel.cards.range_notation import CLASS, RANGE_LENGTH, WEIGHT_PLACES, Weights, range_text, read_term
+from pokermodel.cards.range_notation import CLASS, Weights, range_text, read_term
 
 _CARD = f"[{RANKS}][cdhs]"
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-" * 5)
