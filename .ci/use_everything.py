@@ -19,6 +19,8 @@ USES = [
     "sweep sweep.toml --out swept --workers 1",
     "study dynamics --quick --out study",
     "match rational bluffer --game limit --hands 10 --phh hands.phhs",
+    "check entries/caller.py --hands 10",
+    "tournament entries --bot rational --hands 10",
     "replay hands.phhs",
     "stats hands.phhs",
     "equity AsKs QdQc",
@@ -33,6 +35,11 @@ def main(program: list[str]) -> None:
         sys.exit(f"Add {unused} to USES.")
     Path("sweep.toml").write_text("rounds = 5\nruns = 2\n[sweep]\nbig_blind = [2, 4]\n")
     Path("matrix.csv").write_text(",hawk,dove\nhawk,-1,2\ndove,0,1\n")
+    Path("entries").mkdir()
+    Path("entries/caller.py").write_text(
+        "from pokermodel.strategies import CALL, Strategy\n"
+        "class Caller(Strategy):\n    def act(self, view):\n        return CALL\n"
+    )
     for use in USES:
         finished = subprocess.run([*program, *use.split()], input=b"", capture_output=True, check=False)
         if finished.returncode:

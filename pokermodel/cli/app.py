@@ -24,6 +24,8 @@ COMMANDS: tuple[str, ...] = (
     "serve",
     "run",
     "match",
+    "tournament",
+    "check",
     "sweep",
     "study",
     "list",

@@ -10,6 +10,8 @@ body { font: 16px/1.5 Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif; co
        background: #fff; max-width: 72rem; margin: 2rem auto; padding: 0 1rem }
 h1 { line-height: 1.2 } h2 { margin-top: 2.2rem; font-size: 1.2rem }
 p { max-width: 48rem; overflow-wrap: anywhere }
+pre { background: #f6f5f0; padding: .7rem; font-size: 14px; max-height: 20rem; overflow: auto;
+      white-space: pre-wrap; overflow-wrap: anywhere }
 .table, .chart { overflow-x: auto; display: block }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { padding: .35rem .7rem; border-bottom: 1px solid #e9e8e2; text-align: left; vertical-align: top }
@@ -18,7 +20,7 @@ th { color: #5a6560; font-weight: 600 }
 """
 
 
-def report_html(title: str, parts: Iterable[str]) -> str:
+def report_html(title: str, parts: Iterable[str], *, charts: bool = True) -> str:
     """The page. Its parts come from the functions below, and from `chart_html`."""
     head = (
         '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
@@ -26,7 +28,14 @@ def report_html(title: str, parts: Iterable[str]) -> str:
         f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{_STYLE}</style>'
     )
     return "\n".join(
-        [head, "<body>", scripts_html(), f"<h1>{escape(title)}</h1>", *parts, "</body></html>\n"]
+        [
+            head,
+            "<body>",
+            scripts_html() if charts else "",
+            f"<h1>{escape(title)}</h1>",
+            *parts,
+            "</body></html>\n",
+        ]
     )
 
 

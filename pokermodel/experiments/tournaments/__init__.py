@@ -1,0 +1,1 @@
+"""A round robin of handed-in files, each in a process of its own."""

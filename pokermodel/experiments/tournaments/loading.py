@@ -1,0 +1,51 @@
+"""Inside an entry's process: running its file afresh, and finding the strategy in it."""
+
+import random
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from pokermodel.base.errors import InputError, warn
+from pokermodel.experiments.tournaments.short_counts import warn_of_short_counts
+from pokermodel.game.rules import Rules
+from pokermodel.strategies.registry import check_needs_no_model, check_plays, load_plugin, parse_strategy
+from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
+from pokermodel.table.lineup import Lineup
+
+
+def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
+    """Its strategy, prepared. Earlier matches leave no variable, so their order does not matter."""
+    _forget(path)
+    random.seed(key)
+    np.random.seed(key % 2**32)
+    load_plugin(path)
+    strategy = parse_strategy(_class_in(path))
+    check_needs_no_model(strategy)
+    check_plays(strategy, game, 2)
+    lineup = Lineup([strategy], rules, 2, compiled=False)
+    warn_of_short_counts(lineup.strategies[0])
+    return lineup
+
+
+def _forget(path: Path) -> None:
+    for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
+        del DEFINED[name]
+    folder = path.resolve().parent
+    for name, module in list(sys.modules.items()):
+        top = name.partition(".")[0]
+        file = getattr(module, "__dict__", {}).get("__file__") or ""
+        if top != "pokermodel" and file.startswith(str(folder)):
+            inside = Path(file).is_relative_to(folder) and Path(file).relative_to(folder).parts[0]
+            if inside in (top, f"{top}.py"):
+                del sys.modules[name]
+
+
+def _class_in(path: Path) -> type[Strategy]:
+    users = [kind for kind in DEFINED.values() if not is_built_in(kind)]
+    own = [kind for kind in users if kind.__module__.startswith("pokermodel_plugin_")] or users
+    if not own:
+        raise InputError(f"{path.name} defines no strategy. It needs a subclass of Strategy with an `act`.")
+    if rivals := [kind.__name__ for kind in own if not issubclass(own[-1], kind)]:
+        warn(f"The last strategy in the file, {own[-1].__name__}, plays, and not {' or '.join(rivals)}.")
+    return own[-1]

@@ -1,0 +1,133 @@
+"""Running a tournament: load the entries, play the rounds, and measure those who are left."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_EXCEPTION, wait
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from pokermodel._compile import stoppable_pool
+from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.tournaments import allowances
+from pokermodel.experiments.tournaments.entries import Entry
+from pokermodel.experiments.tournaments.folder import Folder
+from pokermodel.experiments.tournaments.pairing import play_pairing
+from pokermodel.experiments.tournaments.process import EntryProcess, Failed
+from pokermodel.experiments.tournaments.records import Exploitability, Pairing, Terms
+from pokermodel.experiments.tournaments.standings import Standing, rank
+from pokermodel.experiments.tournaments.terms import plan_of
+from pokermodel.strategies.strategy import Strategy, definition
+
+_TICK_SECONDS = 0.05
+_LONGEST_TICK = 0.25  # A longer gap means that the machine slept, which is no entry's fault.
+Measurer = Callable[[type[Strategy]], tuple[float, bool]]
+
+
+def rounds_of(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
+    """Every pair once, with nobody twice in a round: the circle method.
+
+    >>> list(rounds_of("abc"))
+    [[('b', 'c')], [('a', 'c')], [('a', 'b')]]
+    """
+    circle = [*names, *[""] * (len(names) % 2)]
+    for _ in circle[1:]:
+        pairs = zip(circle[: len(circle) // 2], reversed(circle), strict=False)
+        yield [(min(pair), max(pair)) for pair in pairs if all(pair)]
+        circle.insert(1, circle.pop())
+
+
+class Tournament:
+    """Entries are withdrawn only between rounds, so the result does not depend on the number of workers."""
+
+    def __init__(
+        self, entries: Sequence[Entry], bots: Mapping[str, Strategy], terms: Terms, out: Path
+    ) -> None:
+        self._entries, self._bots, self._terms, self.plan = entries, bots, terms, plan_of(terms)
+        self._folder = Folder(out, terms)
+        self._contents = {e.name: e.digest for e in entries} | {n: definition(b) for n, b in bots.items()}
+        self._standings = {name: Standing(name, name in bots) for name in self._contents}
+        self._processes: dict[str, EntryProcess] = {}
+        self._done, self._over = 0, threading.Event()
+
+    def play(
+        self, workers: int, progress: Callable[[int, int], None], measurer: Measurer | None = None
+    ) -> list[Standing]:
+        """The standings, best first. `measurer` gives exploitability, and is pickled into each process."""
+        count, self._progress = len(self._standings), progress
+        self._total = count * (count - 1) // 2 + 2 * len(self._entries)
+        Dealer(self.plan)  # Compile here, where Ctrl-C is heard.
+        if self.plan.rules.holdem and self.plan.rules.streets > 1:
+            STORE.get(COUNTS_WORTH_A_TABLE)  # Once, for all the processes.
+        with ExitStack() as stack:
+            scratch = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+            for number, entry in enumerate(self._entries):
+                process = EntryProcess(entry.path, scratch / str(number), self.plan, self._terms.time_limit)
+                self._processes[entry.name] = process
+                stack.callback(process.close)
+            self._pool = stack.enter_context(stoppable_pool(workers))
+            stack.callback(self._stop)  # Before the pool waits for its threads.
+            threading.Thread(target=self._watch, daemon=True).start()
+            self._map(self._admit, list(self._processes))
+            for pairs in rounds_of(sorted(self._standings)):
+                self._map(self._play_pair, pairs)
+            self._map(partial(self._measure, measurer), list(self._processes))
+        return rank(self._standings.values(), self.plan.rotations)
+
+    def _map(self, work: Callable[[Any], None], items: Sequence[object]) -> None:
+        waiting = {self._pool.submit(work, item) for item in items}
+        while waiting:
+            done, waiting = wait(waiting, 2 * _TICK_SECONDS, FIRST_EXCEPTION)
+            self._done += len([future.result() for future in done])
+            self._progress(self._done, self._total)
+
+    def _watch(self) -> None:
+        looked = time.monotonic()
+        while not self._over.wait(_TICK_SECONDS):
+            before, looked = looked, time.monotonic()
+            for process in self._processes.values():
+                process.watch(min(looked - before, _LONGEST_TICK))
+
+    def _stop(self) -> None:
+        self._over.set()
+        for process in self._processes.values():
+            process.cancel()
+
+    def _admit(self, name: str) -> None:
+        standing, process = self._standings[name], self._processes[name]
+        try:
+            _, standing.warnings = process.load(self._terms.key("loading", name))
+        except Failed as failed:
+            standing.rejected = failed.fault
+            process.close()
+        standing.printed_on_loading = process.take_printed()
+
+    def _play_pair(self, pair: tuple[str, str]) -> None:
+        if not all(self._standings[name].playing for name in pair):
+            return
+        players = {name: self._bots.get(name) or self._processes[name] for name in pair}
+        work = partial(play_pairing, players, self.plan, self._terms)
+        pairing = self._folder.kept(Pairing, [*pair, *(self._contents[name] for name in pair)], work)
+        for side, opponent in zip(pairing.sides, reversed(pair), strict=True):
+            self._standings[side.name].add(opponent, side)
+            if not self._standings[side.name].playing:
+                self._processes[side.name].close()
+
+    def _measure(self, measurer: Measurer | None, name: str) -> None:
+        standing, process = self._standings[name], self._processes[name]
+
+        def work() -> Exploitability:
+            try:
+                process.load(self._terms.key("measuring", name))
+                value, exact = process.apply(measurer, allowances.ENTRY_MEASURE_SECONDS.most)
+            except Failed as failed:
+                return Exploitability(reason=failed.fault.message)
+            return Exploitability(value=value, exact=exact)
+
+        if measurer and standing.playing:
+            standing.exploitability = self._folder.kept(Exploitability, [name, self._contents[name]], work)
+        process.close()

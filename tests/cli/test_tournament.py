@@ -1,0 +1,88 @@
+"""Tournaments with real processes. Every entry that misbehaves here is bounded."""
+
+import json
+import os
+import shutil
+
+import pandas as pd
+import pytest
+
+from pokermodel.experiments.tournaments import running
+from tests.conftest import ROOT
+
+HEAD = """import os, sys, time
+from pokermodel.strategies import *
+class MyStrategy(Strategy):
+    def act(self, view):
+"""
+QUICK = ("--hands", 20, "--seed", 1, "--no-exploitability", "--json")
+SAMPLE = ROOT / "tests/samples/tournament-folder-v1"
+
+
+def write(folder, /, **bodies):
+    folder.mkdir(exist_ok=True)
+    for name, body in bodies.items():
+        (folder / f"{name}.py").write_bytes(f"{HEAD}        {body}\n".encode())
+    return folder
+
+
+def entries_of(finished):
+    assert finished.code == 0, finished.err
+    return {entry["name"]: entry for entry in json.loads(finished.out)["entries"]}
+
+
+def test_failing_entries_cost_the_others_nothing(cli, tmp_path):
+    good = {"raiser": "print('<b>'); return raise_to(10**6)", "folder": "return FOLD"}
+    folder = write(tmp_path / "in", **good, silent="pass", broken="return ((")
+    entries = entries_of(cli("tournament", folder, "--out", tmp_path / "out", *QUICK))
+    assert {name: (entry["status"], entry["bb_per_hand"]) for name, entry in entries.items()} == {
+        "raiser": ("ok", 0.75),  # It wins each blind in turn.
+        "folder": ("ok", -0.75),
+        "silent": ("faulty", None),
+        "broken": ("rejected", None),
+    }
+    pages = {path.stem: path.read_text(encoding="utf-8") for path in tmp_path.glob("out/entries/*")}
+    assert "&lt;b&gt;" in pages["raiser"]
+    assert "became a raise to 100" in pages["raiser"]
+    assert "Wrong answer at line 4, 11 times" in pages["silent"]
+    assert "at line 5" in pages["broken"]
+    assert pd.read_csv(tmp_path / "out/population.csv")["raiser"].iloc[[0, -1]].round(3).tolist() == [0.5, 1]
+
+
+def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path):
+    body = """open("turns", "a").write("x"); turn = os.path.getsize("turns")
+        if turn == 1: 1 / 0
+        if turn == 2: sys.exit()
+        if turn == 3: os._exit(1)
+        if turn == 4: time.sleep(20)
+        if turn == 5: raise MemoryError
+        return CALL"""
+    file, page = write(tmp_path, mine=body) / "mine.py", tmp_path / "mine.html"
+    finished = cli("check", file, "--bot", "always-call", "--time-limit", 0.5, "--out", page, *QUICK)
+    entry = json.loads(finished.out)
+    assert (finished.code, entry["status"], entry["faults"], entry["withdrawn"]) == (1, "faulty", 5, False)
+    for line, kind in enumerate(["Exception", "Exit", "Crash", "Time", "Memory"], 6):
+        assert f"{kind} at line {line}" in page.read_text(encoding="utf-8")
+    assert "Hand 4 against always-call (bot)" in page.read_text(encoding="utf-8")
+
+
+def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
+    body = f"assert os.getpid() != {os.getpid()}; return FOLD\n    games = 'kuhn'"
+    finished = cli("check", write(tmp_path, mine=body) / "mine.py", "--game", "kuhn", "--hands", 10, "--json")
+    assert finished.code == 0, finished.out
+    assert json.loads(finished.out)["exploitability"] == pytest.approx(1)  # It always loses its ante.
+
+
+def test_a_stored_folder_continues_to_the_same_result(cli, tmp_path, monkeypatch):
+    folder = write(tmp_path / "in", ann="return CALL if view.random() < 0.8 else FOLD", bo="return CALL")
+    out = shutil.copytree(SAMPLE, tmp_path / "out")
+    played, play = [], running.play_pairing
+    monkeypatch.setattr(running, "play_pairing", lambda *given: played.append(1) or play(*given))
+    lost = min(out.glob("played/*"))
+    before = json.loads(lost.read_bytes())
+    lost.write_text("{")
+    entries_of(cli("tournament", folder, "--out", out, "--bot", "always-raise", "--workers", 1, *QUICK))
+    assert (len(played), json.loads(lost.read_bytes())) == (1, before)
+
+    refused = cli("tournament", folder, "--out", out, "--hands", 30)
+    assert (refused.code, "whose hands is 20, not 30" in refused.err) == (2, True)
