@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
+from pokermodel.base import limits
 from pokermodel.base.tables import table_html
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MatchPlan
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.records import Fault, count_faults
 from pokermodel.experiments.tournaments.standings import Standing
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
@@ -167,6 +167,6 @@ def _printed(entry: Standing) -> Iterator[Block]:
     if not printed and entry.printed_on_loading:
         printed = {"On loading": entry.printed_on_loading}
     yield Heading("Printed output")
-    yield f"The first {allowances.ENTRY_PRINTED.most:,} bytes of each match are kept." if printed else "None."
+    yield f"The first {limits.ENTRY_PRINTED.most:,} bytes of each match are kept." if printed else "None."
     for title, text in printed.items():
         yield from (f"{title}:", Verbatim(text.rstrip()))

@@ -44,7 +44,7 @@ def test_failing_entries_cost_the_others_nothing(cli, tmp_path):
     pages = {path.stem: path.read_text(encoding="utf-8") for path in tmp_path.glob("out/entries/*")}
     assert "&lt;b&gt;" in pages["raiser"]
     assert "became a raise to 100" in pages["raiser"]
-    assert "Wrong answer at line 4, 11 times" in pages["silent"]
+    assert "Wrong answer at line 4, 21 times" in pages["silent"]  # Ten small blinds, and then eleven hands.
     assert "at line 5" in pages["broken"]
     assert pd.read_csv(tmp_path / "out/population.csv")["raiser"].iloc[[0, -1]].round(3).tolist() == [0.5, 1]
 

@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
+from pokermodel.base import limits
 from pokermodel.base.rng import subkey
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.messages import Request
 from pokermodel.experiments.tournaments.process import EntryProcess, Failed
 from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Terms, add_fault, count_faults
@@ -36,7 +36,7 @@ class _RemotePlayer:
     def __init__(self, side: Side, opponent: str, process: EntryProcess, terms: Terms) -> None:
         self._side, self._opponent, self._process = side, opponent, process
         self._key = terms.key("chance", side.name, opponent)
-        self._most_faults = max(10, terms.hands * allowances.ENTRY_FAULT_PERCENT.most // 100)
+        self._most_faults = max(10, terms.hands * limits.ENTRY_FAULT_PERCENT.most // 100)
         self._hands, self._failed = 0, False
 
     def sit(self, lineup: Lineup, place: int) -> None:
@@ -94,7 +94,7 @@ class _RemotePlayer:
     def _note(self, fault: Fault) -> None:
         faults, self._failed, fault.hand = self._side.faults, True, self._describe()
         add_fault(faults, fault)
-        if (count := count_faults(faults, costly=True)) > allowances.ENTRY_MATCH_STALLS.most:
+        if (count := count_faults(faults, costly=True)) > limits.ENTRY_MATCH_STALLS.most:
             self._withdraw(f"It crashed, or ran out of time or memory, {count} times in one match.")
         if (count := count_faults(faults)) > self._most_faults:
             self._withdraw(f"It failed in {count:,} of the first {self._hands:,} hands of one match.")

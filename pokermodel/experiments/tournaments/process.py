@@ -15,9 +15,9 @@ from typing import Any
 
 import psutil
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.matches.plan import MatchPlan
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.messages import LONGEST_REPLY, PRINTED, REPLY, REQUEST, TRACE, Request
 from pokermodel.experiments.tournaments.records import COSTLY, Fault
 from pokermodel.files.reading import read_text
@@ -59,9 +59,7 @@ class EntryProcess:
         if not self.running:
             self._start()
         plan = self._plan
-        loaded = self._call(
-            Request.LOAD, allowances.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key
-        )
+        loaded = self._call(Request.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
         return loaded["methods"], loaded["warnings"]
 
     def apply(self, function: object, seconds: float) -> Any:
@@ -74,7 +72,7 @@ class EntryProcess:
     def take_printed(self) -> str:
         with (self._scratch / PRINTED).open("ab+") as file:
             file.seek(0)
-            printed = file.read(allowances.ENTRY_PRINTED.most)
+            printed = file.read(limits.ENTRY_PRINTED.most)
             file.truncate(0)
         return printed.decode(errors="replace").replace("\r\n", "\n")
 
@@ -85,8 +83,8 @@ class EntryProcess:
                 patience[1] -= seconds
                 if patience[1] < -_GRACE_SECONDS:
                     self._condemn("time", f"It took more than {patience[0]:g} s.")
-            if self._python and self._python.memory_info().rss > allowances.ENTRY_BYTES.most:
-                self._condemn("memory", f"It used more than {allowances.ENTRY_BYTES.most // 2**20:,} MiB.")
+            if self._python and self._python.memory_info().rss > limits.ENTRY_BYTES.most:
+                self._condemn("memory", f"It used more than {limits.ENTRY_BYTES.most // 2**20:,} MiB.")
 
     def cancel(self) -> None:
         with self._lock:

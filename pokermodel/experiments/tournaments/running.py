@@ -11,9 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from pokermodel._compile import stoppable_pool
+from pokermodel.base import limits
 from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
 from pokermodel.experiments.matches.dealer import Dealer
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.entries import Entry
 from pokermodel.experiments.tournaments.folder import Folder
 from pokermodel.experiments.tournaments.pairing import play_pairing
@@ -123,7 +123,7 @@ class Tournament:
         def work() -> Exploitability:
             try:
                 process.load(self._terms.key("measuring", name))
-                value, exact = process.apply(measurer, allowances.ENTRY_MEASURE_SECONDS.most)
+                value, exact = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
             except Failed as failed:
                 return Exploitability(reason=failed.fault.message)
             return Exploitability(value=value, exact=exact)

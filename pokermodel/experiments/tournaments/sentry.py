@@ -13,7 +13,7 @@ from typing import NoReturn
 
 import psutil
 
-from pokermodel.experiments.tournaments import allowances
+from pokermodel.base import limits
 from pokermodel.experiments.tournaments.messages import PRINTED, TRACE
 
 _TICK_SECONDS = 0.05
@@ -29,7 +29,7 @@ class _Printed(io.RawIOBase):
         return True
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
-        if (room := allowances.ENTRY_PRINTED.most - os.fstat(self._file.fileno()).st_size) > 0:
+        if (room := limits.ENTRY_PRINTED.most - os.fstat(self._file.fileno()).st_size) > 0:
             self._file.write(data[:room])
         return len(data)
 
@@ -82,6 +82,6 @@ def _limit_resources() -> None:
     if sys.platform != "win32":
         import resource
 
-        for kind, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, 2 * allowances.ENTRY_BYTES.most):
+        for kind, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, 2 * limits.ENTRY_BYTES.most):
             with suppress(ValueError, OSError):
                 resource.setrlimit(kind, (most, most))

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
+from pokermodel.base import limits
 from pokermodel.experiments.intervals import half_width
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.records import Exploitability, Fault, Side, add_fault, count_faults
 
 
@@ -41,7 +41,7 @@ class Standing:
         self.sides[opponent], self.withdrawn = side, side.withdrawn
         for fault in side.faults:
             add_fault(self.faults, fault)
-        if (count := count_faults(self.faults, costly=True)) > allowances.ENTRY_STALLS.most:
+        if (count := count_faults(self.faults, costly=True)) > limits.ENTRY_STALLS.most:
             self.withdrawn = f"It crashed, or ran out of time or memory, {count} times in all."
 
     def to_dict(self) -> dict[str, Any]:

@@ -10,7 +10,6 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.base.settings import parse_number
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, plan_match, player_names
-from pokermodel.experiments.tournaments import allowances
 from pokermodel.experiments.tournaments.folder import stored_terms
 from pokermodel.experiments.tournaments.records import Terms
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
@@ -28,7 +27,7 @@ def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], o
     if (seed := values.pop("seed")) is None:
         stored = stored_terms(out)
         seed = stored.seed if stored else secrets.randbelow(LARGEST_SEED) >> 10  # JavaScript keeps 53 bits.
-    most = allowances.ENTRY_DECISION_SECONDS.most
+    most = limits.ENTRY_DECISION_SECONDS.most
     return Terms(
         seed=seed,
         hands=parse_number(hands, "hands", minimum=10, maximum=limits.MATCH_HANDS.most),
