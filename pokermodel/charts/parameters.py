@@ -13,7 +13,7 @@ from pokermodel.charts.colours import strategy_colour
 from pokermodel.charts.runs import ROUND_AXIS
 from pokermodel.charts.theme import MUTED
 
-_PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 38}
+_PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
 _ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
 
 
@@ -48,7 +48,7 @@ def cloud_chart(labels: Sequence[str], across: ParameterAxis, up: ParameterAxis 
     def table(name: str, strength: float = 1) -> alt.Chart:
         return _table(name, labels, strength).encode(x=x, y=y)
 
-    layers = [table("agents", 0.3).mark_circle(size=24)]
+    layers = [table("agents", 0.42).mark_circle(size=24)]
     if up:
         layers += [
             table("pinned").mark_line(strokeWidth=1.5, strokeDash=[5, 4]).encode(order="round:Q"),
@@ -75,7 +75,7 @@ def path_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChar
     def table(name: str, strength: float = 1, field: str = "value") -> alt.Chart:
         return _table(name, labels, strength).encode(
             x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=rounds),
-            y=alt.Y(f"{field}:Q", **parameter.options() | {"title": None}),
+            y=alt.Y(f"{field}:Q", **parameter.options()).title(None),
         )
 
     layers = [

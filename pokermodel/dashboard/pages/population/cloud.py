@@ -42,7 +42,7 @@ def drawn_names(scenario: Scenario, wanted: list[str] | None) -> list[str]:
     """The parameter that goes across and, if a strategy evolves both, one that goes up."""
     if not (partners := _partners(scenario)):
         return []
-    across, up, *_ = *(wanted or ()), "", ""
+    across, up, *_ = *(wanted or []), "", ""
     across = across if across in partners else next(iter(partners))
     return [across, up] if up in partners[across] else [across, *partners[across][:1]]
 
@@ -105,7 +105,8 @@ def sample_dots(run: Run, names: list[str]) -> dict[str, Any]:
     """
     owned = map(run.traits.columns_of, range(len(run.labels)))
     columns = np.array([[own.get(name, -1) for name in names] for own in owned])
-    agents = np.flatnonzero((columns >= 0).all(axis=1)[run.rows["strategy"]] & run.rows["alive"])
+    has_all = columns.min(axis=1) >= 0
+    agents = np.flatnonzero(has_all[run.rows["strategy"]] & run.rows["alive"])
     count = len(agents)
     if count > MOST_DOTS:
         agents = np.sort(agents[np.argpartition(_scattered(agents, 5), MOST_DOTS)[:MOST_DOTS]])
