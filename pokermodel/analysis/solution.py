@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -54,9 +54,9 @@ class Solution:
     best_reply_first: float
     """What a best reply wins when it acts first."""
     best_reply_second: float
-    opening: dict[str, dict[str, float]]
+    opening: dict[str, dict[str, float]] = field(repr=False)
     """The chances that its first move is a fold, a call (or check) and a raise, by class of hand."""
-    leaks: dict[str, float]
+    leaks: dict[str, float] = field(repr=False)
     """By class: how much less it earns against its best reply than the equilibrium does against itself."""
     advice: str
     iterations: int

@@ -31,6 +31,9 @@ def write_provenance(
     """Write `NAME.csv.json` beside `NAME.csv`. `inputs` are the files that were read, such as plugins."""
     files = [Path(file) for file in inputs or () if file and Path(file).is_file()]
     hashes = {file.as_posix(): hashlib.sha256(read_bytes(file)).hexdigest() for file in files}
-    record = {"format": FORMAT, "command": command, **settings, "inputs": hashes}
-    text = json.dumps(record | {"versions": installed_versions()}, indent=2, default=str)
-    write_file(f"{result}.json", text + "\n")
+    write_file(f"{result}.json", provenance_text(command, {**settings, "inputs": hashes}))
+
+
+def provenance_text(command: str, settings: Mapping[str, Any]) -> str:
+    record = {"format": FORMAT, "command": command, **settings, "versions": installed_versions()}
+    return json.dumps(record, indent=2, default=str) + "\n"

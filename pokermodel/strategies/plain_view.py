@@ -22,7 +22,8 @@ def _printing_faces(kind: Any) -> Any:
 def _cards_in(member: Any) -> property:
     def get(view: View) -> Any:
         numbers = member.__get__(view)
-        cards = _printing_faces(type(numbers)).from_buffer(numbers)
+        kind: Any = type(numbers)
+        cards = _printing_faces(kind).from_buffer(numbers)
         cards.rules = view.rules
         return cards
 
@@ -30,7 +31,7 @@ def _cards_in(member: Any) -> property:
 
 
 class PlainView(View):
-    cards = _cards_in(vars(View)["cards"])  # type: ignore[assignment]
+    cards = _cards_in(vars(View)["cards"])
     board = _cards_in(vars(View)["board"])
 
 

@@ -2,7 +2,16 @@
 
 from pokermodel.dashboard.widgets.address import use_address
 from pokermodel.dashboard.widgets.asking import confirm
-from pokermodel.dashboard.widgets.buttons import Button, CommandBox, CopyBox, Dialog, Download, Menu, Upload
+from pokermodel.dashboard.widgets.buttons import (
+    Button,
+    CommandBox,
+    CopyBox,
+    Dialog,
+    Download,
+    Menu,
+    RecordDownload,
+    Upload,
+)
 from pokermodel.dashboard.widgets.chart import Chart
 from pokermodel.dashboard.widgets.errors import ErrorBoundary, explain_error
 from pokermodel.dashboard.widgets.fields import (
@@ -64,6 +73,7 @@ __all__ = [
     "ProgressReporter",
     "Prose",
     "RangeGrid",
+    "RecordDownload",
     "Row",
     "Select",
     "Slider",

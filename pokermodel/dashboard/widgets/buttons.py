@@ -10,6 +10,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.shell import command_line
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack
 from pokermodel.dashboard.widgets.tab import save_file
+from pokermodel.files.provenance import provenance_text
 
 ButtonKind = Literal["plain", "primary", "quiet"]
 
@@ -39,6 +40,16 @@ def Button(
 def Download(label: str, name: str, content: Callable[[], str | bytes], **options: Any) -> solara.Element:
     """A button that makes a file when it is pressed."""
     return Button(label, lambda: save_file(name, content()), **{"icon": "download", **options})
+
+
+def RecordDownload(result: str, settings: Callable[[], Mapping[str, Any]]) -> solara.Element:
+    """Saves the record that belongs beside a result file. Browsers allow only one file to a press."""
+    return Download(
+        "How it was made",
+        f"{result}.json",
+        lambda: provenance_text("dashboard", settings()),
+        help=f"The settings and versions behind {result}, to keep beside it.",
+    )
 
 
 def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str = "") -> solara.Element:

@@ -10,6 +10,7 @@ from pokermodel.charts.colours import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.analysis.flow import Flow
 from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.files.provenance import installed_versions
 
 _LISTS_OF_MIXES = ("equilibria", "rest_points")
 
@@ -24,6 +25,12 @@ class AnalysisResults:
 def analysis_results(analysis: Analysis) -> AnalysisResults:
     """Make the tables' text. This is slow, so call it from a background job."""
     return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
+
+
+def _exported(analysis: Analysis) -> str:
+    measured = analysis._payoffs.measured
+    made_by = {"settings": dict(measured.settings) if measured else {}, "versions": installed_versions()}
+    return json.dumps(analysis.to_dict() | made_by, indent=1)
 
 
 def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) -> list[Child]:
@@ -45,7 +52,7 @@ def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) 
             "div", *map(panel, names), classes="tables", style=f"--count: {len(analysis.strategies)}"
         )
 
-    export = ui.Download("Export as JSON", "analysis.json", lambda: json.dumps(analysis.to_dict(), indent=1))
+    export = ui.Download("Export as JSON", "analysis.json", lambda: _exported(analysis))
     return [
         ui.Note(found.uncertainty_note, kind="warning"),
         ui.Note(" ".join(analysis._payoffs.notes), kind="warning"),

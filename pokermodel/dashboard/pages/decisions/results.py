@@ -1,6 +1,7 @@
 """Solving the decisions page's problem, and showing the results as charts and tables."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import asdict
 from typing import NamedTuple
 
 from pokermodel.base import limits
@@ -24,10 +25,10 @@ class Solved(NamedTuple):
     """The solutions, charts and tables. They are slow to make, so a background job makes them."""
 
     found: Comparison
-    criterion: str
     charts: dict[str, Chart]
     tables: list[TextTable]
     notes: list[str]
+    question: DecisionQuestion
 
 
 def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, int], None]) -> Solved:
@@ -46,7 +47,7 @@ def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, 
         tables += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
         if problem.plan_count <= _MOST_SCORED:
             tables.append(working.scores(found.in_form("normal"), "plan"))
-    return Solved(found, question.criterion, dict(_charts(found, question)), tables, notes)
+    return Solved(found, dict(_charts(found, question)), tables, notes, question)
 
 
 def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str, Chart]]:
@@ -68,8 +69,9 @@ def panels(shown: Solved) -> list[Child]:
     export = ui.Download(
         "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
     )
+    record = ui.RecordDownload("scores.csv", lambda: {"settings": asdict(shown.question)})
     everything, *details = shown.tables
-    marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.criterion]
+    marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.question.criterion]
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
         (_, scores), *weights = shown.charts.items()
@@ -83,7 +85,7 @@ def panels(shown: Solved) -> list[Child]:
     return [
         ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
         *drawn,
-        ui.Panel("All seven criteria", table, ui.Row(export)),
+        ui.Panel("All seven criteria", table, ui.Row(export, record)),
         *(_table_panel(text_table) for text_table in details if text_table.rows),
     ]
 
@@ -103,10 +105,10 @@ def _score_table(found: Comparison) -> Child:
 
 
 def _tree_panel(shown: Solved, title: str) -> Child:
-    solution = shown.found.solutions[shown.criterion, title.split()[0].lower()]
+    solution = shown.found.solutions[shown.question.criterion, title.split()[0].lower()]
     verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
     chart = ui.Chart(shown.charts[title], title, fit=False, scroll=True)
-    return ui.Panel(title, chart, help=f"{shown.criterion} keeps {verdict}.")
+    return ui.Panel(title, chart, help=f"{shown.question.criterion} keeps {verdict}.")
 
 
 def _table_panel(text_table: TextTable) -> Child:

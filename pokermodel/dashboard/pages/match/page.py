@@ -25,6 +25,7 @@ from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.league import LeagueResult, league
 from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS
 from pokermodel.experiments.matches.result import MatchResult, describe_match
 from pokermodel.experiments.matches.text import cross_table, standings
 from pokermodel.files.writing import table_bytes
@@ -100,18 +101,28 @@ def _play(setup: MatchSetup, round_robin: bool, report: ProgressReporter) -> Mat
     return play_matches([plan], 1, report)[0]
 
 
+def _made_by(setup: MatchSetup, result: MatchResult | LeagueResult) -> dict[str, object]:
+    settings = {name: setup[name] for name in (*MATCH_OPTIONS, *MATCH_SETTINGS)} | {"seed": result.seed}
+    return {
+        "strategies": setup.players,
+        "round_robin": isinstance(result, LeagueResult),
+        "settings": settings,
+    }
+
+
 @solara.component
 def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.Element:
     writing = ui.use_job()
     is_league = isinstance(result, LeagueResult)
     figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
+    record = ui.RecordDownload("match.csv", lambda: _made_by(setup, result))
     repeat = ui.Details(
         "Repeat it",
         ui.CopyBox("Link", ui.link("/match", **_write((setup, is_league)))),
         ui.CommandBox("match", *_arguments(setup), *["--round-robin"] * is_league),
     )
     if isinstance(result, LeagueResult):
-        return ui.Stack(*_league_panels(result), ui.Row(figures), repeat)
+        return ui.Stack(*_league_panels(result), ui.Row(figures, record), repeat)
     count = min(result.hands, limits.PAGE_WRITTEN_HANDS.most)
     hands = ui.Button(
         f"First {count:,} hands",
@@ -121,7 +132,7 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
         help="Hold'em hand histories, in PHH.",
     )
     watch = setup.change(duplicate=setup["duplicate"]).link("/table")
-    actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, hands)
+    actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, record, hands)
     return ui.Stack(*_match_panels(result), actions, ui.JobStatus(writing, "Writing hands"), repeat)
 
 

@@ -36,6 +36,7 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
         ui.Row(
             ui.Download("Save scenario", "scenario.toml", lambda: files.dumps(scenario.to_dict())),
             ui.Download("Download data", "run.csv", lambda: table_bytes(session.history.table(), ".csv")),
+            ui.RecordDownload("run.csv", lambda: {"scenario": session.scenario.to_dict(), "runs": 1}),
         ),
         on_close=on_close,
     )

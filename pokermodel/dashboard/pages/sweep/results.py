@@ -55,7 +55,10 @@ def SweepResults(shown: Results, outcome: str, chosen: str, change: Callable[...
             ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),
             least=240,
         ),
-        ui.Row(ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv"))),
+        ui.Row(
+            ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv")),
+            ui.RecordDownload("summary.csv", lambda: {"settings": grid.to_dict()}),
+        ),
         help=f"{_caption(shown, strategy)} Click a {'cell' if is_map else 'point'} to watch its first run.",
     )
 

@@ -1,0 +1,56 @@
+"""The record beside a downloaded table makes that table again."""
+
+import json
+
+import pandas as pd
+import pytest
+
+from pokermodel import Scenario, __version__, match, simulate
+from pokermodel.analysis import analyze
+from pokermodel.dashboard.pages.analysis import results as analysis_results
+from pokermodel.dashboard.pages.decisions import results as decision_results
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed
+from pokermodel.dashboard.pages.match.page import _made_by
+from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.dashboard.pages.population.sharing import Share
+from pokermodel.dashboard.widgets import buttons
+from pokermodel.dashboard.widgets.match_setup import MatchSetup
+
+
+@pytest.fixture
+def saved(monkeypatch):
+    """Each record that a page offers, by the name of its file."""
+    records = {}
+    monkeypatch.setattr(
+        buttons, "Download", lambda label, name, content, **_: records.update({name: json.loads(content())})
+    )
+    return records
+
+
+def test_a_run_with_a_change_of_blinds(saved):
+    session = LiveSession()
+    session.advance(3, 600)
+    session.set("big_blind", 10)
+    session.advance(3, 600)
+    Share(session, lambda: None)
+    record = saved["run.csv.json"]
+    assert record["versions"]["pokermodel"] == __version__
+    pd.testing.assert_frame_equal(session.history.table(), simulate(Scenario(**record["scenario"]), rounds=6))
+
+
+def test_a_match():
+    setup = MatchSetup(("rational", "bluffer"), {"seed": 4, "hands": 50, "ante": 1})
+    result = match(*setup.players, **setup.given)
+    record = json.loads(json.dumps(_made_by(setup, result)))
+    assert match(*record["strategies"], **record["settings"]).players.equals(result.players)
+
+
+def test_a_decision(saved):
+    question = DecisionQuestion(alpha=0.25)
+    decision_results.panels(decision_results.answer(posed(question).problem, question, lambda *_: None))
+    assert DecisionQuestion(**saved["scores.csv.json"]["settings"]) == question
+
+
+def test_an_analysis_holds_its_own_record():
+    found = json.loads(analysis_results._exported(analyze("rational", "bluffer", hands=100, seed=1, ante=1)))
+    assert (found["settings"]["ante"], found["seed"], found["versions"]["pokermodel"]) == (1, 1, __version__)
