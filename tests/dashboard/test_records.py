@@ -1,6 +1,7 @@
 """The record beside a downloaded table makes that table again."""
 
 import json
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -11,10 +12,11 @@ from pokermodel.dashboard.pages.analysis import results as analysis_results
 from pokermodel.dashboard.pages.decisions import results as decision_results
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed
 from pokermodel.dashboard.pages.match.page import _made_by
+from pokermodel.dashboard.pages.population import sharing
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.pages.population.sharing import Share
 from pokermodel.dashboard.widgets import buttons
 from pokermodel.dashboard.widgets.match_setup import MatchSetup
+from pokermodel.experiments.sweeps.grid import SweepGrid
 
 
 @pytest.fixture
@@ -27,15 +29,22 @@ def saved(monkeypatch):
     return records
 
 
-def test_a_run_with_a_change_of_blinds(saved):
+def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
+    monkeypatch.setattr(sharing, "refusals", lambda: SimpleNamespace(value={}))  # Kept by a browser tab.
     session = LiveSession()
     session.advance(3, 600)
     session.set("big_blind", 10)
     session.advance(3, 600)
-    Share(session, lambda: None)
+    sharing.Share(session, lambda: None)
     record = saved["run.csv.json"]
     assert record["versions"]["pokermodel"] == __version__
     pd.testing.assert_frame_equal(session.history.table(), simulate(Scenario(**record["scenario"]), rounds=6))
+
+
+def test_a_sweep(saved):
+    grid = SweepGrid.parse({"rounds": 2, "runs": 2, "sweep": {"rake": [0, 0.1]}}).seeded()
+    buttons.RecordDownload("summary.csv", lambda: {"settings": grid.to_dict()})
+    assert SweepGrid.parse(saved["summary.csv.json"]["settings"]).to_dict() == grid.to_dict()
 
 
 def test_a_match():
