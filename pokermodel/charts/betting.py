@@ -13,7 +13,7 @@ from pokermodel.game.actions import CALL, FOLD, Action
 
 MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
 _INK, _ABSENT, _SIDE = "#1b2420", "#f1f0ea", 0.94
-_RARE = 0.005
+_RARE = 0.1  # A raise that a hand makes less often, or comes to less often, gets no note.
 
 
 def move_of(action: Action, all_in: int) -> str:

@@ -34,7 +34,7 @@ def test_the_summary_counts_combinations():
     combos = sum(6 if len(hand) == 2 else 4 if "s" in hand else 12 for hand in pushed)
     assert lines.action_shares(here.charts["half"])[40] == approx(combos / 1326, abs=0.01)
     assert combos / 1326 == approx(0.5, abs=0.01)
-    assert summary(here.charts["always-call"], here.position).endswith("Of those, it calls 100.0%.")
+    assert summary(here.charts["always-call"], here.position).endswith("and then calls 100.0%.")
 
 
 def test_the_painted_area_is_the_chance_of_coming_here():

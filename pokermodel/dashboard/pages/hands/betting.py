@@ -119,4 +119,4 @@ def summary(play: Chart, position: Position) -> str:
         moves.update({move_of(action, lines.all_in_of(position)): share})
     verbs, reach = _VERBS | ({} if position.spot.call else {"call": "checks"}), sum(moves.values())
     told = ", ".join(f"{verb} {moves[move] / reach:.1%}" for move, verb in verbs.items() if moves[move])
-    return f"It comes here with {reach:.1%} of hands. Of those, it {told}."
+    return f"It comes here with {reach:.1%} of hands, and then {told}."

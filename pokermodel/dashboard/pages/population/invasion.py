@@ -62,7 +62,7 @@ def plan_invasion(session: LiveSession, target: str, agents: int) -> Callable[[P
         while history.round < round and not history.run.over:
             history.advance(round, _SECONDS_BETWEEN_REPORTS)
             report(history.round, round)
-        message = f"After round {max(round, 1):,}, {agents:,} will switch to {label}. Press Play."
+        message = f"{agents:,} will switch to {label} after round {max(round, 1):,}. Press Play."
         if history.present["chips"].tolist()[: len(chips)] != chips:
             message += " Agents here can try any listed strategy, so the earlier rounds have changed too."
         return Invasion(history, old, message)

@@ -87,10 +87,12 @@ def _blinds(session: LiveSession) -> _Overlay | None:
 def _arrivals(session: LiveSession) -> _Overlay | None:
     if not (arrivals := read_arrivals(session.typed["arrivals"])):
         return None
-    told = "; ".join(f"{round:,}, {agents:,} switch to {label}" for round, label, agents in arrivals)
+    told = "; ".join(
+        f"{agents:,} switch to {label} after round {round:,}" for round, label, agents in arrivals
+    )
     look = "" if "arrivals" in session.waiting else "Dotted uprights"
     clear = partial(session.set, "arrivals", NOBODY_ARRIVES)
-    return _Overlay("blinds arrivals", look, f"After round {told}", "Clear the arrivals", clear)
+    return _Overlay("blinds arrivals", look, told, "Clear the arrivals", clear)
 
 
 def _reset_note(session: LiveSession) -> Child:

@@ -12,7 +12,7 @@ LESSON = Lesson(
     choices=("In neither", "Only from rational", "Only from equilibrium", "In both"),
     answer="Only from rational",
     explanation="""
-        **Rational** beats these four rivals, but the size of its bets gives its cards away, and a reply that
+        **Rational** drives out these rivals, but the size of its bets gives its cards away, and a reply that
         reads them spreads fast. The best reply to **equilibrium** wins almost nothing from it, so its share
         only drifts. Taking over a population is not the same as being hard to beat.
     """,
