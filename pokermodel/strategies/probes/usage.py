@@ -56,11 +56,24 @@ def _name(node: ast.expr) -> str:
 def _written_by(statement: ast.AST) -> list[ast.expr]:
     """The path to what a statement changes, if it learns nothing from it."""
     match statement:
-        case ast.AugAssign(target=target) | ast.Assign(targets=[target]):
+        case ast.AugAssign(target=target):
             return _path(target)
+        case ast.Assign(targets=[target], value=value):
+            return _path(target) + _fed_back(target, value)
         case ast.Expr(value=ast.Call(func=ast.Attribute(value=owner, attr=method))) if method in _ADDING:
             return _path(owner)
     return []
+
+
+def _fed_back(target: ast.expr, value: ast.expr) -> list[ast.expr]:
+    """The reads whose result only goes back where it came from, as in `n[k] = n.get(k, 0) + 1`."""
+    while isinstance(target, ast.Subscript):
+        target = target.value
+    nodes = [node for node in ast.walk(value) if isinstance(node, ast.expr)]
+    calls = {_name(node.func) for node in nodes if isinstance(node, ast.Call)}
+    if calls - {"get"} or any(isinstance(node, ast.NamedExpr) for node in nodes):
+        return []
+    return [part for node in nodes if ast.unparse(node) == ast.unparse(target) for part in _path(node)]
 
 
 def _path(node: ast.expr) -> list[ast.expr]:

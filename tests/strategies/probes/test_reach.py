@@ -38,6 +38,7 @@ class _Logs(_Caller):
         type(self).hands += 1
         _Logs.hands += 1
         self.counts[view.call] += 1
+        self.counts[view.pot] = self.counts.get(view.pot, 0) + 1
         self.log.append(view)
         LOG.append(view.pot)
         return super().act(view)
@@ -116,6 +117,13 @@ class _LogsByAnotherName(_Caller):
         return super().act(view)
 
 
+class _CopiesItsCount(_Caller):
+    def act(self, view):
+        self.counts[0] = self.counts.get(0, 0) + 1
+        self.tired = self.counts[0] > LIMIT
+        return super().act(view)
+
+
 class _ReadsItsCount(_Caller):
     def act(self, view):
         self.log.append(1)
@@ -134,6 +142,7 @@ class _ReadsItsCount(_Caller):
         _ReadsItsCountInAHelper,
         _ReadsItsLogInAProperty,
         _LogsByAnotherName,
+        _CopiesItsCount,
         _ReadsItsCount,
     ],
 )
