@@ -5,6 +5,7 @@ from html import escape
 from urllib.parse import quote
 
 import pandas as pd
+from openpyxl.utils import get_column_letter
 
 from pokermodel.base.tables import table_html
 from pokermodel.charts.evolution import path_chart
@@ -71,14 +72,14 @@ def leaderboard_page(
 
 
 def _payoff_parts(payoffs: pd.DataFrame, plan: MatchPlan) -> Iterator[str]:
-    numbers = [f"#{number}" for number in range(1, len(payoffs) + 1)]
+    letters = [get_column_letter(number) for number in range(1, len(payoffs) + 1)]
     rows = [
-        [f"{number} {name}", *("" if pd.isna(value) else f"{value:+z.2f}" for value in row)]
-        for number, name, row in zip(numbers, payoffs.index, payoffs.to_numpy(), strict=True)
+        [f"{letter}: {name}", *("" if pd.isna(value) else f"{value:+z.2f}" for value in row)]
+        for letter, name, row in zip(letters, payoffs.index, payoffs.to_numpy(), strict=True)
     ]
     yield heading_html("Payoffs")
     yield paragraph_html(f"The {plan.unit} a hand that each row won from each column.")
-    yield table_html(["", *numbers], rows)
+    yield table_html(["", *letters], rows)
 
 
 def _population_parts(population: pd.DataFrame) -> Iterator[str]:

@@ -30,6 +30,16 @@ class _Withdrawn(BaseException):
     """Ends the match. The table would blame a strategy for an `Exception`."""
 
 
+class _StandIn(Strategy):
+    """Holds an entry's place in the lineup. Its name is told when Ctrl-C finds the entry at work."""
+
+    def __init__(self, entry: str = "") -> None:
+        self._nickname = entry
+
+    def __repr__(self) -> str:
+        return self._nickname
+
+
 class _RemotePlayer:
     """Takes a place at the table for an entry, and keeps its side of the match."""
 
@@ -41,7 +51,7 @@ class _RemotePlayer:
 
     def sit(self, lineup: Lineup, place: int) -> None:
         self._hand, lineup.table.anyone_observes = lineup.table.hand, True
-        views = [seat.player_view for seat in lineup.table.seats[:2]]
+        views = [seat.player_view for seat in lineup.table.seats]
         self._views: dict[int, View] = {ctypes.addressof(view): view for view in views}
         hooks = lineup.table.strategies[place]
         hooks.memory_kind = id(self)
@@ -119,9 +129,9 @@ class _RemotePlayer:
 
 
 def play_pairing(players: Mapping[str, EntryProcess | Strategy], plan: MatchPlan, terms: Terms) -> Pairing:
-    """The plan has two stand-ins. Its cards follow from the seed and the two names, and never repeat."""
+    """The plan gives the game. The cards follow from the seed and the two names, and never repeat."""
     first, second = players
-    seated = (p if isinstance(p, Strategy) else plan.strategies[0] for p in players.values())
+    seated = (p if isinstance(p, Strategy) else _StandIn(name) for name, p in players.items())
     plan = replace(plan, strategies=tuple(seated), seed=terms.key("cards", first, second))
     dealer, sides = Dealer(plan), (Side(name=first), Side(name=second))
     for place, player in enumerate(players.values()):

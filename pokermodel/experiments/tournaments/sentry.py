@@ -41,12 +41,12 @@ class Sentry:
         self._trace, self._dealer = (scratch / TRACE).open("ab", buffering=0), psutil.Process(dealer)
         self._began, self._written, self._exit = 0.0, True, os._exit
         printed = _Printed(scratch / PRINTED)
-        sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)  # type: ignore[type-var]
+        sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
         faulthandler.enable(self._trace)
         if sys.platform != "win32":
             faulthandler.register(signal.SIGUSR1, self._trace)  # For a loop in C, which stalls `_watch`.
             _limit_resources()
-        os._exit = self._exit_with_trace  # type: ignore[assignment]
+        os._exit = self._exit_with_trace
         threading.Thread(target=self._watch, daemon=True).start()
 
     def begin(self) -> None:
