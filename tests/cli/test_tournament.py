@@ -7,7 +7,10 @@ import shutil
 import pandas as pd
 import pytest
 
+from pokermodel import match
 from pokermodel.experiments.tournaments import running
+from pokermodel.experiments.tournaments.records import Terms
+from pokermodel.strategies import load_plugin
 from tests.conftest import ROOT
 
 HEAD = """import os, sys, time
@@ -71,6 +74,22 @@ def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
     finished = cli("check", write(tmp_path, mine=body) / "mine.py", "--game", "kuhn", "--hands", 10, "--json")
     assert finished.code == 0, finished.out
     assert json.loads(finished.out)["exploitability"] == pytest.approx(1)  # It always loses its ante.
+
+
+def test_a_learner_wins_what_it_would_in_one_process(cli, tmp_path):
+    body = """keen = view.equity + self.lean > 0.6 and len(view.moves) < 5
+        return raise_to(view.min_raise) if keen else CALL if view.call < view.bankroll / 30 else FOLD
+    games = "leduc"
+    def prepare(self, rules): self.gains = [0]
+    def deal(self, view): self.lean = 0.3 * (self.gains[-1] < 0) - 0.1 * view.seat
+    def observe(self, view): self.gains.append(view.players[view.seat].gain)"""
+    file = write(tmp_path, mine=body) / "mine.py"
+    finished = cli("check", file, "--game", "leduc", "--bot", "always-raise", *QUICK, "--hands", 200)
+    seed = Terms(seed=1, hands=200, time_limit=1, settings={}).key("cards", "always-raise (bot)", "mine")
+    load_plugin(file)
+    alone = match("always-raise", "my-strategy", game="leduc", hands=200, duplicate=False, seed=seed)
+    entry, expected = json.loads(finished.out), alone.players.loc["my-strategy"]
+    assert (entry["bb_per_hand"], entry["stderr"]) == (expected["bb_per_hand"], expected["stderr"])
 
 
 def test_a_stored_folder_continues_to_the_same_result(cli, tmp_path, monkeypatch):

@@ -20,6 +20,7 @@ from pokermodel.game.rules import Rules
 from pokermodel.strategies.chances import Chances
 from pokermodel.strategies.failures import as_action, describe_error
 from pokermodel.strategies.fields import fresh_copy, overridden_methods
+from pokermodel.strategies.plain_view import PlainView
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 
@@ -49,7 +50,7 @@ class Host:
                 self._playing, self._key = fresh_copy(self._prototype), key
                 self._view.seat, self._view._scratch.rng.key = seat, key
                 self._view.cards[0], self._view.cards[1] = first, second
-            view = View.from_buffer_copy(self._view)
+            view = PlainView.from_buffer_copy(self._view)
             view._hand = Hand.from_buffer_copy(body.ljust(_HAND_BYTES, b"\0"))
             answer = getattr(self._playing, _METHODS[kind])(view)
             self._view._scratch = view._scratch
