@@ -72,5 +72,5 @@ def test_a_sweep_warns_only_of_what_no_cell_reads(tmp_path):
         'selection = 2\ndeck = 9\n[sweep]\nlearning = ["none", "imitation"]\nrecency = [0.01, 0.5]'
     )
     with warnings.catch_warnings(record=True, action="always") as caught:
-        open_grid(file, None, None, None)
+        open_grid(file)
     assert [str(warning.message).split()[0] for warning in caught] == ["deck", "recency"]

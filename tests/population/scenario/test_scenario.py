@@ -29,7 +29,7 @@ BAD = [
         "Unknown bluffer parameter 'probabilty'. Did you mean 'probability'?",
     ),
     ({"population": "bluffer(probability=2)=2"}, "bluffer: probability must be at most 1, not 2."),
-    ({"population": "bluffer(probability=__import__('os'))=2"}, "Cannot read"),
+    ({"population": "bluffer(probability=__import__('os'))=2"}, "probability must be a number"),
     ({"population": "forgetful-random(low=0.9, high=0.1)=2"}, "low (0.9) is above high (0.1)."),
     ({"game": "kuhn"}, "rational cannot play kuhn."),
     ({"game": "push-fold", "seats": 3}, "push-fold is played with 2 seats, not 3."),
