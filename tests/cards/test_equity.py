@@ -205,3 +205,11 @@ def test_bad_input_is_named(cli, arguments, cause):
     code, out, err = cli("equity", *arguments.split())
     assert (code, out) == (2, "")
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    ("words", "players"), [(["QQ,", "KK,", "AA"], 4), (["QQ, KK, AA"], 2), (["QQ+,", "AK"], 2)]
+)
+def test_a_list_that_the_shell_split_into_players_is_pointed_out(cli, words, players):
+    _, out, err = cli("equity", "AsKs", "vs", *words, "--board", "2c3d7h8s9s", "--json")
+    assert (json.loads(out)["players"], "quote it" in err) == (players, players == 4)

@@ -78,3 +78,9 @@ def test_every_simulated_hand_has_its_outcome(game, rake):
         assert ("rake" in text) == (sum(hand.gains) < 0)
         assert ("wins" in text or "split" in text) == (rake < 1)
         assert all(f"{p.strategy} wins" in text for p in hand.players if p.gain > 0)
+
+
+def test_a_winner_is_not_given_the_gain_of_a_loser_who_cashed_out():
+    paid = "_site = 'GGPoker'\nfinishing_stacks = [30, 0, 50]"
+    text = scene(read(all_in([10, 10, 20], [ACES, KINGS, QUEENS], paid)))["frames"][-1]["text"]
+    assert "p1 wins 20" in text

@@ -107,8 +107,8 @@ class _Replay:
     def _outcome(self) -> str:
         """A lone winner's gain, or else each pot and who takes it."""
         pots, gains = pots_of(self.hand), self.hand.net
-        if len(pots) == len(pots[0].winners) == 1 and max(gains) > 0:
-            parts = [self._award(pots[0], f"{max(gains):,}")]
+        if len(pots) == len(pots[0].winners) == 1 and (gain := gains[pots[0].winners[0]]) > 0:
+            parts = [self._award(pots[0], f"{gain:,}")]
         else:
             kinds = ["the main pot", *["a side pot"] * len(pots)] if pots[1:] else ["the pot"]
             parts = [
