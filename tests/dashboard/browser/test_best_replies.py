@@ -27,9 +27,7 @@ def test_a_leduc_population_is_measured_and_invaded(page):
     expect(page.locator(".key")).to_contain_text("best-reply(to=always-call) 100%")
     expect(figure).to_have_text("Exploitability 1.25")
 
-    visit(page, "/?game=limit&population=always-call=4")
-    if not page.get_by_text("Hide exploitability").count():
-        exploit(page, "Draw exploitability")
+    visit(page, "/?game=limit&population=always-call=4")  # The tab goes on drawing it.
     expect(page.get_by_text("Exploitability cannot be drawn. limit cannot be solved")).to_be_visible()
 
 

@@ -77,7 +77,7 @@ def _moves(point: lines.Point, go_to: Callable[[tuple[Action, ...]], None]) -> s
     other = ui.NumberField(
         "Another raise",
         None,
-        lambda to: to and go_to((*steps, to)),
+        lambda to: go_to((*steps, to)) if to else None,
         least=raises.start,
         most=raises.stop - 1,
         optional=True,
