@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from pokermodel import InputError, PokerAgent, PokerModel, Scenario, StrategyError, simulate
+from pokermodel.cards.cards import card_text
 from pokermodel.strategies import (
     CALL,
     FOLD,
@@ -111,7 +112,7 @@ def test_a_view_prints_its_values():
 
     model_of(Curious).step()
     text, cards = seen[0]
-    assert f"cards={cards}, board=[]" in text
+    assert f"cards=[{card_text(cards[0])} {card_text(cards[1])}], board=[]" in text
     assert "[Player(agent=" in text
 
 
@@ -130,7 +131,7 @@ def test_an_error_in_an_agents_step_names_it_and_ends_the_run():
             return CALL
 
         def step(self):
-            self.stack += 1
+            self.winnings += 1
 
     model = model_of(Greedy)
     with pytest.raises(StrategyError, match="greedy failed: AttributeError"):
@@ -138,7 +139,7 @@ def test_an_error_in_an_agents_step_names_it_and_ends_the_run():
     for _ in range(2):
         with pytest.raises(StrategyError, match="Start a new one"):
             model.step()
-    with pytest.raises(InputError, match="makes its own agents"):
+    with pytest.raises(InputError, match="makes its own players"):
         Greedy(model)
 
 
