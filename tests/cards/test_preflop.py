@@ -58,8 +58,8 @@ def test_stored_multiway_equities_agree_with_plain_sampling(name, players):
 def test_stored_matchups_agree_with_dealing_every_board(name, hand, other):
     mine, theirs = parse_ranges([hand, other])
     boards = every_set(5, FULL_DECK - mine.known)
-    tally = np.zeros((2, 3), np.int64)
-    _count(boards, np.ones_like(boards), mine.masks[None], theirs.masks, tally)
+    tally, even = np.zeros((2, 3)), np.ones_like(theirs.masks)
+    _count(boards, np.ones_like(boards), mine.masks[None], np.ones(1), theirs.masks, even, tally)
     (losses, wins, ties), deals = tally[0], tally[0].sum()
 
     cell = CLASS_NAMES.index(name), CLASS_NAMES.index(other)
