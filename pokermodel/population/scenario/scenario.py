@@ -22,6 +22,7 @@ from pokermodel.population.scenario.evolving import (
     EvolvingParameter,
     evolving_parameters,
     parse_evolve,
+    warn_of_broken_conditions,
 )
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
 from pokermodel.population.scenario.mix import parse_population
@@ -131,6 +132,7 @@ class Scenario(BaseModel):
         )
         self._check_chips(self.rounds)
         warn_of_ignored(self, chosen_among(given))
+        warn_of_broken_conditions(self._evolving(), strategies)
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
