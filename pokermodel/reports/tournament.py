@@ -87,7 +87,7 @@ def _file_name(name: str) -> str:
     """The name itself where every file system keeps it apart from all others, and otherwise with a digest."""
     if re.fullmatch(r"(?!(con|prn|aux|nul|com\d|lpt\d)$)[a-z0-9_-]{1,60}", name):
         return f"{name}.html"
-    return re.sub(r"\W+", "-", name)[:50] + f"-{hashlib.sha256(name.encode()).hexdigest()[:6]}.html"
+    return "-".join([*re.findall(r"\w+", name[:50]), hashlib.sha256(name.encode()).hexdigest()[:6]]) + ".html"
 
 
 def _payoffs(playing: list[Standing]) -> pd.DataFrame:
