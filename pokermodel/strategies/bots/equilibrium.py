@@ -132,11 +132,9 @@ def _mix_explanation(view: View, chances: Mapping[Action, float]) -> Explanation
     named: Counter[str] = Counter()
     for action, chance in chances.items():
         named[action_words(view, action)] += chance  # type: ignore[assignment]
-    mix = " and ".join(f"{words} {chance:.0%}" for words, chance in named.most_common() if chance >= 0.005)
+    mix = " or ".join(f"{words} ({chance:.0%})" for words, chance in named.most_common() if chance >= 0.005)
     numbers = {f"chance to {words}": chance for words, chance in named.items() if chance > 0}
-    return Explanation(
-        f"Holding {holding_name(view)} here, the equilibrium says to {mix} of the time.", numbers
-    )
+    return Explanation(f"Holding {holding_name(view)} here, the equilibrium says to {mix}.", numbers)
 
 
 def _push_fold_explanation(view: View) -> Explanation:
