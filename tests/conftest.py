@@ -23,7 +23,7 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
-class FinishedSweep(NamedTuple):
+class Finished(NamedTuple):
     code: int
     out: str
     err: str
@@ -36,7 +36,7 @@ def cli(capsys):
     def run(*arguments):
         with pytest.raises(SystemExit) as stop:
             main([str(argument) for argument in arguments])
-        return FinishedSweep(stop.value.code or 0, *capsys.readouterr())
+        return Finished(stop.value.code or 0, *capsys.readouterr())
 
     return run
 

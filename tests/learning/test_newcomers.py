@@ -13,13 +13,13 @@ TIES = {"population": "always-call=40, rational=2", "rounds": 10, "seed": 1}
 
 
 @compilable
-class Careless(LearningRule):
+class _Careless(LearningRule):
     def update(self, weights, experience):
         weights[experience.winner] += 1
 
 
 @compilable
-class Careful(LearningRule):
+class _Careful(LearningRule):
     def update(self, weights, experience):
         weights[-1] += 1
         if experience.gain < 0:
@@ -29,9 +29,9 @@ class Careful(LearningRule):
 @pytest.mark.parametrize("compiled", [True, False])
 def test_crediting_the_winner_of_a_split_pot_is_warned_of(compiled):
     with pytest.warns(UserWarning, match="careless changes weights.* if nobody gained"):
-        simulate(**TIES, learning=Careless, compiled=compiled)
+        simulate(**TIES, learning=_Careless, compiled=compiled)
     with warnings.catch_warnings(action="error", category=UserWarning):
-        simulate(**TIES, learning=Careful, compiled=compiled)
+        simulate(**TIES, learning=_Careful, compiled=compiled)
 
 
 def test_a_list_or_array_in_the_class_body_is_each_agents_own_unless_it_is_a_class_variable():
