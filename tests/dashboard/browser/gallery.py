@@ -36,6 +36,7 @@ def runs_in_memory():
 def forget_closed_tabs():
     for name in list(TABS._closed):
         TABS._expire(name)
+    gc.collect()  # Forgotten this early, a tab may still have been in use during its own collection.
 
 
 def bars(height):
