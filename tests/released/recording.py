@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import typing
+from enum import EnumType
 from importlib import import_module
 from pathlib import Path
 
@@ -30,6 +31,8 @@ def is_ours(thing):
 
 def arguments(function):
     """Each argument's name, kind and, where it is a plain value, default."""
+    if isinstance(function, EnumType):  # Python's own arguments, which differ between its versions.
+        return []
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
