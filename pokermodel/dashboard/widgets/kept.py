@@ -26,7 +26,10 @@ class Watched(Generic[T]):
     def set(self, new: T | Callable[[T], T]) -> None:
         """Takes the new value, or a function that makes it from the old."""
         self.value = new(self.value) if callable(new) else new
-        connection = kernel_context.get_current_context()
+        try:
+            connection = kernel_context.get_current_context()
+        except RuntimeError:  # A job has outlived its tab's connection, so there is nothing to redraw.
+            return
         for redraw, owner in list(self._watchers.items()):
             if owner is connection:
                 redraw()
