@@ -1,12 +1,11 @@
 """Write the reference pages that are made from the code: `python -m docs.make_reference`."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 from pathlib import Path
 
-from typer.testing import CliRunner
-
+from docs.commands_page import commands_page
 from pokermodel.base import limits
-from pokermodel.cli.app import COMMANDS, build_app
 from pokermodel.cli.catalogue import allowed_values, catalogue
 from pokermodel.cli.options import default_text
 from pokermodel.population.scenario.scenario import SETTINGS
@@ -35,8 +34,20 @@ def settings_page() -> list[str]:
 
 def catalogue_page() -> list[str]:
     blocks = ["# Strategies, games and rules", "`pokermodel list` prints the same, with your own strategies."]
+    described: dict[str, str] = {}  # Each parameter's line, and the first entry that has it.
     for heading, entries in catalogue().items():
-        rows = [(f"`{entry.name}`", "<br>• ".join([entry.help, *entry.details])) for entry in entries]
+        rows = []
+        for entry in entries:
+            lines = [entry.help]
+            described = dict.fromkeys(entry.details, entry.name) | described
+            for first, details in groupby(entry.details, described.get):
+                if first == entry.name:
+                    lines += details
+                else:
+                    lines.append(
+                        f"{', '.join(line.partition('=')[0] for line in details)}: As for `{first}`."
+                    )
+            rows.append((f"`{entry.name}`", "<br>• ".join(lines)))
         blocks += [f"## {heading}", table(["Name", "What it is"], rows)]
     return blocks
 
@@ -52,18 +63,6 @@ def limits_page() -> list[str]:
         "agent in\nevery round wherever stacks are refilled, so no sum of chips can overflow.",
         table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in listed]),
     ]
-
-
-def commands_page() -> list[str]:
-    blocks = [
-        "# Commands",
-        "Results go to standard output, and progress and messages to standard error. Bad input exits 2,\n"
-        "and a failing strategy or run exits 1. `pokermodel` alone is `pokermodel serve`.",
-    ]
-    for name in COMMANDS:
-        shown = CliRunner().invoke(build_app(), [name, "--help"], prog_name="pokermodel", terminal_width=110)
-        blocks += [f"## {name}", f"```text\n{shown.output}```"]
-    return blocks
 
 
 def pages() -> dict[Path, str]:
