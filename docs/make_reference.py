@@ -33,11 +33,15 @@ def settings_page() -> list[str]:
 
 
 def catalogue_page() -> list[str]:
-    blocks = ["# Strategies, games and rules", "`pokermodel list` prints the same, with your own strategies."]
+    blocks = [
+        "# Strategies, learning rules and presets",
+        "`pokermodel list` prints these with your own, and also the [games](games.md) and\n"
+        "[seatings](../how-to/births-and-networks.md#seat-agents-on-a-network).",
+    ]
     described: dict[str, str] = {}  # Each parameter's line, and the first entry that has it.
-    for heading, entries in catalogue().items():
+    for heading in ("Strategies", "Learning rules", "Presets"):
         rows = []
-        for entry in entries:
+        for entry in catalogue()[heading]:
             lines = [entry.help]
             described = dict.fromkeys(entry.details, entry.name) | described
             for first, details in groupby(entry.details, described.get):

@@ -37,6 +37,17 @@ def test_the_links_lead_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@every(PAGES)
+def test_the_links_to_sections_name_a_heading(page):
+    def anchors(target):
+        prose = BLOCK.sub("", (page.parent / (target or page.name)).read_text(encoding="utf-8"))
+        headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+    links = re.findall(r"\]\((?!https?:)([^)#]*)#([^)]+)\)", page.read_text(encoding="utf-8"))
+    assert [(target, anchor) for target, anchor in links if anchor not in anchors(target)] == []
+
+
 def test_the_reference_is_up_to_date():
     stale = [
         path.name

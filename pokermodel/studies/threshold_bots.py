@@ -142,6 +142,7 @@ def _four_basic(experiment: _Experiment) -> Iterator[Finding]:
         Estimate.of(runs[runs.mean().abs().idxmax()]),
         near(0, 0.05),
         published="-5.9 to +7.0 chips in single runs",
+        note="It takes the farthest of four, so its interval misses zero more often than one time in twenty.",
     )
     yield experiment.table("Four basic players")
 
