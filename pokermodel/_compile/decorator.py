@@ -14,6 +14,13 @@ def compiled(function: F) -> F:
     return cast(F, EntryPoint(function, _compile))
 
 
+def compiled_when_needed(function: F) -> F:
+    """As `compiled`, but not as part of its callers, which may never reach it. It takes one record."""
+    entry = EntryPoint(function, _compile)
+    entry.deferred = True
+    return cast(F, entry)
+
+
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     with blaming_numba():
         from pokermodel._compile.jit import entry_dispatcher

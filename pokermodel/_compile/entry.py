@@ -16,6 +16,7 @@ class EntryPoint:
     """A function that is compiled, or loaded from the cache, when it is first called."""
 
     __wrapped__: Callable[..., Any]
+    deferred = False  # Whether compiled callers too leave it until it is called.
 
     def __init__(self, function: Callable[..., Any], compiler: Callable[[Any], Callable[..., Any]]) -> None:
         functools.update_wrapper(self, function)

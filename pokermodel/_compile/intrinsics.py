@@ -83,17 +83,28 @@ def emit_heed_stop(context: Any, builder: Any) -> Any:
     bell = builder.module.globals.get(_BELL) or ir.GlobalVariable(builder.module, WORD, _BELL)
     ringing = builder.load_atomic(bell, "monotonic", align=8)
     with cgutils.if_unlikely(builder, cgutils.is_true(builder, ringing)):
-        python = context.get_python_api(builder)
-        lock = python.gil_ensure()
-        kind = ir.FunctionType(python.pyobj, [python.cstring])
-        load = cgutils.get_or_insert_function(builder.module, kind, "PyImport_AddModule")
-        module = builder.call(load, [context.insert_const_string(builder.module, stopping.__name__)])
-        answer = python.call_method(module, stopping.check_in.__name__)
-        python.decref(answer)
-        python.gil_release(lock)
-        with builder.if_then(cgutils.is_null(builder, answer)):
-            context.call_conv.return_exc(builder)
+        emit_python_call(context, builder, stopping.check_in)
     return context.get_dummy_value()
+
+
+def emit_python_call(context: Any, builder: Any, function: Callable[..., Any], text: str = "") -> Any:
+    """Call a module's function, and pass on its exception. Given a text, it must return a whole number."""
+    python, number = context.get_python_api(builder), cgutils.alloca_once_value(builder, WORD(0))
+    lock = python.gil_ensure()
+    kind = ir.FunctionType(python.pyobj, [python.cstring])
+    load = cgutils.get_or_insert_function(builder.module, kind, "PyImport_AddModule")
+    module = builder.call(load, [context.insert_const_string(builder.module, function.__module__)])
+    arguments = [python.string_from_string(context.insert_const_string(builder.module, text))] if text else []
+    answer = python.call_method(module, function.__name__, arguments)
+    if text:
+        with builder.if_then(cgutils.is_not_null(builder, answer)):
+            builder.store(python.long_as_longlong(answer), number)
+    for value in (*arguments, answer):
+        python.decref(value)
+    python.gil_release(lock)
+    with builder.if_then(cgutils.is_null(builder, answer)):
+        context.call_conv.return_exc(builder)
+    return builder.load(number)
 
 
 @_twin
@@ -108,14 +119,18 @@ def call_c(_: Any, address: Any, first: Any, second: Any) -> Any:
 @_twin
 def call_compiled(_: Any, address: Any, first: Any, second: Any) -> Any:
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
-        convention = context.call_conv
-        kind = convention.get_function_type(types.int64, (first, second))
-        answer = cgutils.alloca_once(builder, WORD)
-        exception = cgutils.alloca_once(builder, kind.args[1].pointee)
-        code = builder.call(builder.inttoptr(values[0], kind.as_pointer()), [answer, exception, *values[1:]])
-        status = convention._get_return_status(builder, code, builder.load(exception))
-        with cgutils.if_unlikely(builder, status.is_error):
-            convention.return_status_propagate(builder, status)
-        return builder.load(answer)
+        return emit_call_by_address(context, builder, values[0], (first, second), values[1:])
 
     return types.int64(types.int64, first, second), emit
+
+
+def emit_call_by_address(context: Any, builder: Any, address: Any, kinds: Any, values: Any) -> Any:
+    convention = context.call_conv
+    kind = convention.get_function_type(types.int64, kinds)
+    answer = cgutils.alloca_once(builder, WORD)
+    exception = cgutils.alloca_once(builder, kind.args[1].pointee)
+    code = builder.call(builder.inttoptr(address, kind.as_pointer()), [answer, exception, *values])
+    status = convention._get_return_status(builder, code, builder.load(exception))
+    with cgutils.if_unlikely(builder, status.is_error):
+        convention.return_status_propagate(builder, status)
+    return builder.load(answer)

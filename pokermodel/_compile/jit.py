@@ -1,7 +1,8 @@
 """Compiling copies of plain functions with Numba, so that the originals still run as Python."""
 
-from collections.abc import Callable
-from contextlib import nullcontext
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from types import CellType, FunctionType, ModuleType
 from typing import Any
 
@@ -14,8 +15,10 @@ from numba.extending import intrinsic
 from pokermodel._compile import lowering, primitives
 from pokermodel._compile.cache import DiskCache
 from pokermodel._compile.checks import NO_WHOLE_ANSWER, CheckedCompiler
+from pokermodel._compile.deferred import deferred_call, machine_code
 from pokermodel._compile.entry import EntryPoint
 from pokermodel._compile.fingerprint import fingerprint, is_jitted, is_ours, names_in
+from pokermodel._compile.inlining import InlinedCompiler
 from pokermodel._compile.intrinsics import INTRINSICS
 from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct
@@ -45,9 +48,7 @@ def hook_address(
     accesses = (Access.CHECKED, Access.READ_ONLY) if guarded else (Access.TRUSTED, Access.TRUSTED)
     arguments = (struct_type(first, accesses[0]), struct_type(second, accesses[1]))
     dispatcher = entry_dispatcher(_answering(function) if answers and _is_users(function) else function)
-    dispatcher.compile((types.int64 if answers else types.none)(*arguments))
-    result = dispatcher.overloads[arguments]
-    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+    return machine_code(dispatcher, arguments, types.int64 if answers else types.none)
 
 
 def _is_users(function: Callable[..., Any]) -> bool:
@@ -96,7 +97,8 @@ class _Dispatcher(CPUDispatcher):
         if is_jitted(source):  # It keeps Numba's arithmetic, which it also has when Python calls it.
             super().__init__(copy, source.locals, {"boundscheck": True} | _chosen(source.targetoptions))
         else:
-            steps = CheckedCompiler if _is_users(function) else compiler.Compiler
+            engine = compiler.Compiler if entry else InlinedCompiler
+            steps = CheckedCompiler if _is_users(function) else engine
             super().__init__(copy, targetoptions=options, pipeline_class=steps)
         self._original, self._translated = function, False
         self._is_engine = entry and not _is_users(function)
@@ -104,7 +106,7 @@ class _Dispatcher(CPUDispatcher):
             self._cache = DiskCache(digest)
 
     def compile(self, signature: Any) -> Any:
-        with global_compiler_lock, blaming_numba() if self._is_engine else nullcontext():
+        with global_compiler_lock, _without_gc(), blaming_numba() if self._is_engine else nullcontext():
             if not self._translated:
                 self._translate_names()
                 self._translated = True
@@ -121,6 +123,18 @@ class _Dispatcher(CPUDispatcher):
         copy.__globals__.update(_translate_all(original.__globals__, names))
         for cell, source in zip(copy.__closure__ or (), original.__closure__ or (), strict=True):
             cell.cell_contents = _translate(source.cell_contents, names)
+
+
+@contextmanager
+def _without_gc() -> Iterator[None]:
+    """Numba makes so many objects that looking for garbage among them is a tenth of its time."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _chosen(options: dict[str, Any]) -> dict[str, Any]:
@@ -154,7 +168,7 @@ def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any
 
 def _translate(value: Any, names: list[str]) -> Any:
     if isinstance(value, EntryPoint):
-        return value.dispatcher
+        return deferred_call(value) if value.deferred else value.dispatcher
     if is_jitted(value):
         return _copy_of_jitted(value)
     if not is_ours(value):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from pokermodel._compile import Span, Struct, compiled
+from pokermodel._compile import Span, Struct, compiled_when_needed
 from pokermodel.cards.cards import card_mask
 from pokermodel.cards.postflop.counting import count_equities, river_equity, unpack
 from pokermodel.cards.postflop.store import STORE
@@ -50,14 +50,14 @@ class Chances(Struct):
         return unpack(self.packed, opponents)
 
 
-# These two are compiled for plain Python strategies too.
-@compiled
+# These two are compiled for plain Python strategies too, and for none that stays before the flop.
+@compiled_when_needed
 def _count_holdings(chances: Chances) -> None:
     ahead, tied, behind = strength_counts(card_mask(chances.first) + card_mask(chances.second), chances.board)
     chances.ahead, chances.tied, chances.holdings = ahead, tied, ahead + tied + behind
 
 
-@compiled
+@compiled_when_needed
 def _find_equities(chances: Chances) -> None:
     if len(chances.table):
         chances.packed = look_up(chances.table, chances.first, chances.second, chances.board)
