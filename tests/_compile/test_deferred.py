@@ -2,16 +2,18 @@ import subprocess
 import sys
 
 SCRIPT = """
-from pokermodel import match
+from pokermodel import simulate
 from pokermodel.strategies import chances
 
 def loaded():
     return chances._find_equities._dispatcher is not None
 
-match("rational", "bluffer", game="preflop", hands=20, seed=1)
+simulate(population="rational=6", game="preflop", rounds=2, seed=1)
 before = loaded()
-results = [match("rational", "bluffer", game="limit", hands=6, seed=1, compiled=c) for c in (True, False)]
-print(before, loaded(), str(results[0]) == str(results[1]))
+fast = simulate(population="rational=3, bluffer=3", game="limit", rounds=2, seed=1)
+after = loaded()
+plain = simulate(population="rational=3, bluffer=3", game="limit", rounds=2, seed=1, compiled=False)
+print(before, after, fast.equals(plain))
 """
 
 
