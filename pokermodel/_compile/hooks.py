@@ -39,8 +39,8 @@ def call(hook: Hook, first: Struct, second: Struct) -> int:
 
 
 @functools.cache
-def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct]) -> int:
-    return compile_hook(function, first, second)
+def _engine_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct], **how: bool) -> int:
+    return compile_hook(function, first, second, **how)
 
 
 def compile_hook(function: Callable[..., Any], first: type[Struct], second: type[Struct], **how: bool) -> int:
@@ -59,11 +59,11 @@ class HookRunner:
         self._errors: list[BaseException] = []
 
     def bind(
-        self, hook: Hook, function: Callable[..., Any], first: type[Struct], second: type[Struct]
+        self, hook: Hook, function: Callable[..., Any], first: type[Struct], second: type[Struct], **how: bool
     ) -> None:
         """Point a hook at one of the engine's own functions."""
         if self.compiled:
-            hook.address = _engine_hook(function, first, second)
+            hook.address = _engine_hook(function, first, second, **how)
         else:
             self.bind_python(hook, lambda a, b: function(first.from_address(a), second.from_address(b)))
 

@@ -17,6 +17,7 @@ from pokermodel.experiments.tournaments.records import Exploitability, Terms
 from pokermodel.experiments.tournaments.running import Measurer, Tournament
 from pokermodel.experiments.tournaments.standings import Standing
 from pokermodel.experiments.tournaments.terms import parse_bots, plan_of
+from pokermodel.files.provenance import provenance_text
 from pokermodel.files.writing import make_folder, table_bytes, write_file
 from pokermodel.game.rules import HOLDEM_GAMES, KUHN_GAMES, SOLVED_GAMES
 from pokermodel.reports.entry_page import entry_page
@@ -61,7 +62,7 @@ def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     )
 
 
-def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
+def write_marks(standings: list[Standing], entries: Sequence[Entry], terms: Terms, out: Path) -> None:
     plan, folder = plan_of(terms), make_folder(out / "entries")
     files = {each.name: _file_name(each.name) for each in standings if not each.is_bot}
     for stale in set(folder.glob("*.html")) - {folder / name for name in files.values()}:
@@ -79,6 +80,9 @@ def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
     }
     for name, table in tables.items():
         write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
+    bots = sorted(each.name for each in standings if each.is_bot)
+    made_from = {"entries": {entry.name: entry.digest for entry in entries}, "bots": bots}
+    write_file(out / "leaderboard.csv.json", provenance_text("tournament", terms.model_dump() | made_from))
     links = {name: f"{folder.name}/{file}" for name, file in files.items()}
     write_file(out / "leaderboard.html", leaderboard_page(standings, payoffs, population, links, plan, terms))
 

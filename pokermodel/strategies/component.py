@@ -23,6 +23,7 @@ class Component:
     _package: ClassVar[str] = __package__  # and where the built-in ones live.
     _settings: ClassVar[dict[str, Setting]] = {}
     _compilable: ClassVar[bool] = False
+    _yields_name: ClassVar[bool] = False  # Whether it takes another name, where its own is taken.
     _given: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(self, **parameters: Any) -> None:
@@ -51,6 +52,8 @@ class Component:
                 setattr(cls, name, cls._settings[name].default)
         words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "-", cls.__name__.lstrip("_"))
         cls.name = normalise(vars(cls).get("name", words))
+        while cls._yields_name and cls.name in cls._defined:
+            cls.name = f"my-{cls.name}"
 
     def __repr__(self) -> str:
         return definition(self)

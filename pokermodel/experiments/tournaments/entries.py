@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, warn
+from pokermodel.experiments.tournaments.helpers import imported_files, may_hold_strategy
 from pokermodel.files.reading import read_bytes
 
 _LITTER = ("__MACOSX", "__pycache__", "__init__.py")
@@ -21,13 +22,14 @@ _MISTAKEN = (".zip", ".rar", ".7z", ".gz", ".ipynb", ".py.txt")
 class Entry(NamedTuple):
     name: str
     path: Path
-    digest: str  # It changes when the file does, or a file beside it that it names.
+    digest: str  # It changes when the file does, or one that it imports, or a file beside it that it names.
 
 
 def entry_at(path: Path, name: str = "") -> Entry:
     digest = hashlib.sha256()
     with suppress(InputError, OSError):  # Loading it will say what is wrong.
-        digest.update(source := read_bytes(path))
+        sources = [read_bytes(file) for file in (path, *imported_files(path))]
+        digest.update(source := b"".join(sources))
         words = set(re.findall(r"[\w-]+", source.decode(errors="replace")))
         for other in sorted(path.parent.iterdir()):
             if other.stem in words and other.is_file():
@@ -36,12 +38,12 @@ def entry_at(path: Path, name: str = "") -> Entry:
 
 
 def find_entries(folder: Path) -> list[Entry]:
-    """Every Python file, named by its stem. Files that share a stem are named by their paths."""
+    """Every Python file but helpers, named by its stem. Files that share a stem are named by their paths."""
     if not folder.is_dir():
         raise InputError(
             f"{folder} is not a folder. Give the folder of the entries, unpacked if it is a zip."
         )
-    paths = list(_python_files(folder))
+    paths = _without_helpers(list(_python_files(folder)))
     if not paths:
         raise InputError(f"{folder} holds no .py files.")
     limits.LEAGUE_PLAYERS.check(len(paths), str(folder))
@@ -55,6 +57,17 @@ def find_entries(folder: Path) -> list[Entry]:
             name += "'"
         entries[name] = entry_at(path, name)
     return sorted(entries.values())
+
+
+def _without_helpers(paths: list[Path]) -> list[Path]:
+    plain = {path for path in paths if not may_hold_strategy(path)}
+    users = {
+        os.path.normpath(file): path for path in paths if path not in plain for file in imported_files(path)
+    }
+    helpers = {path: users[name] for path in sorted(plain) if (name := os.path.normpath(path)) in users}
+    for helper, entry in helpers.items():
+        warn(f"{helper} has no strategy, so it is taken as a helper of {entry.name}.")
+    return [path for path in paths if path not in helpers]
 
 
 def _python_files(folder: Path) -> Iterator[Path]:

@@ -9,8 +9,10 @@ from typing import TypeVar
 
 from pydantic import BaseModel
 
-from pokermodel.base.errors import InputError
+from pokermodel import __version__
+from pokermodel.base.errors import InputError, warn
 from pokermodel.experiments.tournaments.records import Terms
+from pokermodel.files.provenance import installed_versions
 from pokermodel.files.reading import read_text
 from pokermodel.files.writing import make_folder, write_file
 
@@ -45,11 +47,14 @@ class Folder:
                         f"{path} holds a tournament whose {name} is {before.get(name)}, not {now[name]}. "
                         "Give the same value to continue it, or choose another folder for --out."
                     )
+            began = json.loads(read_text(path / MANIFEST)).get("versions", {}).get("pokermodel", __version__)
+            if began != __version__:
+                warn(f"The matches in {path} were begun by pokermodel {began}, and this is {__version__}.")
         elif path.is_dir() and any(not file.name.startswith(".") for file in path.iterdir()):
             raise InputError(f"{path} holds other files. Choose a new or empty folder for --out.")
         else:
-            manifest = json.dumps({"version": VERSION, **terms.model_dump()}, indent=2)
-            write_file(make_folder(path) / MANIFEST, manifest + "\n")
+            manifest = {"version": VERSION, **terms.model_dump(), "versions": installed_versions()}
+            write_file(make_folder(path) / MANIFEST, json.dumps(manifest, indent=2) + "\n")
         self._played = make_folder(path / "played")
 
     def kept(self, kind: type[R], players: list[str], work: Callable[[], R]) -> R:

@@ -1,5 +1,6 @@
 """Inside an entry's process: running its file afresh, and finding the strategy in it."""
 
+import gc
 import random
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ import numpy as np
 from pokermodel.base.errors import InputError, warn
 from pokermodel.experiments.tournaments.short_counts import warn_of_short_counts
 from pokermodel.game.rules import Rules
+from pokermodel.strategies import fields, lost_changes, own_chance
 from pokermodel.strategies.registry import check_needs_no_model, check_plays, load_plugin, parse_strategy
 from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
 from pokermodel.table.lineup import Lineup
@@ -17,6 +19,7 @@ from pokermodel.table.lineup import Lineup
 def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
     """Its strategy, prepared. Earlier matches leave no variable, so their order does not matter."""
     _forget(path)
+    Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
     random.seed(key)
     np.random.seed(key % 2**32)
     load_plugin(path)
@@ -39,6 +42,13 @@ def _forget(path: Path) -> None:
             inside = Path(file).is_relative_to(folder) and Path(file).relative_to(folder).parts[0]
             if inside in (top, f"{top}.py"):
                 del sys.modules[name]
+        if name.startswith("pokermodel_plugin_"):
+            sys.modules.pop(name, None)
+    # These caches would keep every match's classes alive, and with them all that the entry has stored.
+    for module in fields, lost_changes, own_chance:
+        for function in vars(module).values():
+            getattr(function, "cache_clear", int)()
+    gc.collect()
 
 
 def _class_in(path: Path) -> type[Strategy]:

@@ -4,24 +4,25 @@ import ctypes
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
+from typing import NoReturn
 
+from pokermodel._compile import copy_bytes
 from pokermodel.base import limits
-from pokermodel.base.rng import subkey
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.experiments.tournaments.messages import Request
+from pokermodel.experiments.tournaments import relay
 from pokermodel.experiments.tournaments.process import EntryProcess, Failed
 from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Terms, add_fault, count_faults
 from pokermodel.game.actions import CALL, FOLD, Kind
 from pokermodel.game.betting import nearest_legal
-from pokermodel.game.hand import Hand, Move
+from pokermodel.game.rules import Rules
+from pokermodel.game.small_decks import card_face
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 from pokermodel.table.lineup import Lineup
 
-_BEFORE_MOVES, _MOVE_BYTES = Hand._layout["moves"].offset, ctypes.sizeof(Move)
 _VERBS = {Kind.FOLD: "fold", Kind.CHECK: "check", Kind.CALL: "call", Kind.RAISE: "raise to {}"}
 _MOVES_TOLD = 12
 
@@ -45,77 +46,65 @@ class _RemotePlayer:
 
     def __init__(self, side: Side, opponent: str, process: EntryProcess, terms: Terms) -> None:
         self._side, self._opponent, self._process = side, opponent, process
-        self._key = terms.key("chance", side.name, opponent)
+        self._relay = relay.Relay(line=process.line, key=terms.key("chance", side.name, opponent))
         self._most_faults = max(10, terms.hands * limits.ENTRY_FAULT_PERCENT.most // 100)
-        self._hands, self._failed = 0, False
 
     def sit(self, lineup: Lineup, place: int) -> None:
-        self._hand, lineup.table.anyone_observes = lineup.table.hand, True
-        views = [seat.player_view for seat in lineup.table.seats]
-        self._views: dict[int, View] = {ctypes.addressof(view): view for view in views}
-        hooks = lineup.table.strategies[place]
-        hooks.memory_kind = id(self)
-        for hook, method in (hooks.deal, self._deal), (hooks.act, self._act), (hooks.observe, self._observe):
-            lineup.hooks.bind_python(hook, method)
+        hooks, state = lineup.table.strategies[place], relay.RelayState(relay=self._relay)
+        hooks.memory_kind, hooks.size, lineup.table.anyone_observes = id(self), ctypes.sizeof(state), True
+        copy_bytes(hooks.initial_state, state, hooks.size)
+        _point_at_relay(lineup, place)
+        lineup.hooks.bind_python(self._relay.load, self._load)
+        lineup.hooks.bind_python(self._relay.finish, self._finish)
+        lineup.hooks.bind_python(self._relay.note_correction, self._note_correction)
 
-    def _deal(self, _: int, address: int) -> None:
-        view = self._view = self._views[address]
-        self._hands, self._failed = self._hands + 1, False
-        self._seat = (view.seat, view.cards[0], view.cards[1], subkey(self._key, self._hands))
-        if self._hands == 1 or not self._process.running:
-            try:
-                self._methods, _warnings = self._process.load(self._key)
-            except Failed as failed:
-                self._note(failed.fault)
-                self._withdraw("Its file loaded at first, but not for a later match or after a fault.")
-        if "deal" in self._methods:
-            self._ask(Request.DEAL)
+    def leave(self, rules: Rules) -> None:
+        """Complete its side of the match."""
+        self._side.corrected, self._side.printed = self._relay.corrected, self._process.take_printed()
+        self._side.classes = {
+            rank_name(holding) if rules.holdem else card_face(holding, rules): (hands, chips)
+            for holding, (hands, chips) in enumerate(zip(self._relay.held, self._relay.won, strict=True))
+            if hands
+        }
 
-    def _act(self, *_: int) -> int:
-        action = self._ask(Request.ACT)
-        if action > CALL and (legal := nearest_legal(self._hand, action)) != action:
-            self._side.corrected += 1
-            if not self._side.first_corrected:
-                became = f"a raise to {legal:,}" if legal > CALL else "a call"
-                self._side.first_corrected = f"{self._describe()} A raise to {action:,} became {became}."
-        return action
-
-    def _observe(self, *_: int) -> None:
-        if "observe" in self._methods:
-            self._ask(Request.OBSERVE)
-        view, classes = self._view, self._side.classes
-        held = rank_name(view.rank) if self._hand.rules.holdem else view._face(view.cards[0])
-        hands, chips = classes.get(held, (0, 0))
-        classes[held] = hands + 1, chips + self._hand.players[view.seat].gain
-
-    def _ask(self, method: Request) -> int:
-        """After a fault the entry hears no more of the hand, and folds at its turn."""
-        if self._failed:
-            return FOLD
-        size = _BEFORE_MOVES + self._hand.move_count * _MOVE_BYTES
+    def _load(self, _: int, view: int) -> None:
         try:
-            return self._process.play(
-                method, self._seat, ctypes.string_at(ctypes.addressof(self._hand), size)
-            )
+            methods, _warnings = self._process.load(self._relay.key)
         except Failed as failed:
-            self._note(failed.fault)
+            self._note(failed.fault, view)
+            self._withdraw("Its file loaded at first, but not for a later match or after a fault.")
+        self._relay.loaded, self._relay.deals = True, "deal" in methods
+        self._relay.observes = "observe" in methods
+
+    def _finish(self, _: int, view: int) -> int:
+        try:
+            return self._process.finish()[0]
+        except Failed as failed:
+            self._note(failed.fault, view)
             return FOLD
 
-    def _note(self, fault: Fault) -> None:
-        faults, self._failed, fault.hand = self._side.faults, True, self._describe()
+    def _note_correction(self, _: int, view: int) -> None:
+        action = self._process.line.reply.action
+        legal = nearest_legal(View.from_address(view)._hand, action)
+        became = f"a raise to {legal:,}" if legal > CALL else "a call"
+        self._side.first_corrected = f"{self._describe(view)} A raise to {action:,} became {became}."
+
+    def _note(self, fault: Fault, view: int) -> None:
+        faults, fault.hand = self._side.faults, self._describe(view)
+        self._relay.failed, self._relay.loaded = True, self._process.running
         add_fault(faults, fault)
         if (count := count_faults(faults, costly=True)) > limits.ENTRY_MATCH_STALLS.most:
             self._withdraw(f"It crashed, or ran out of time or memory, {count} times in one match.")
         if (count := count_faults(faults)) > self._most_faults:
-            self._withdraw(f"It failed in {count:,} of the first {self._hands:,} hands of one match.")
+            self._withdraw(f"It failed in {count:,} of the first {self._relay.hands:,} hands of one match.")
 
-    def _withdraw(self, reason: str) -> None:
+    def _withdraw(self, reason: str) -> NoReturn:
         self._side.withdrawn = reason
         raise _Withdrawn
 
-    def _describe(self) -> str:
+    def _describe(self, address: int) -> str:
         """The hand so far, as the entry saw it."""
-        view = self._view
+        view, number = View.from_address(address), self._relay.hands
         cards = " ".join(map(view._face, list(view.cards)[: view.rules.hole_cards]))
         board = f", on a board of {' '.join(map(view._face, view.board))}" if len(view.board) else ""
         moves = [
@@ -123,9 +112,18 @@ class _RemotePlayer:
             for move in view.moves
         ]
         told = ", ".join(["…"] * (len(moves) > _MOVES_TOLD) + moves[-_MOVES_TOLD:]) or "no moves yet"
-        return (
-            f"Hand {self._hands:,} against {self._opponent}, with {cards} in seat {view.seat}{board}: {told}."
-        )
+        return f"Hand {number:,} against {self._opponent}, with {cards} in seat {view.seat}{board}: {told}."
+
+
+def compile_relay(plan: MatchPlan) -> None:
+    """Compile all that a match needs, in the thread that hears Ctrl-C."""
+    _point_at_relay(Dealer(plan).lineups[0], 0)
+
+
+def _point_at_relay(lineup: Lineup, place: int) -> None:
+    for name in "deal", "act", "observe":
+        hook = getattr(lineup.table.strategies[place], name)
+        lineup.hooks.bind(hook, getattr(relay, name), relay.RelayState, View, answers=name == "act")
 
 
 def play_pairing(players: Mapping[str, EntryProcess | Strategy], plan: MatchPlan, terms: Terms) -> Pairing:
@@ -134,15 +132,18 @@ def play_pairing(players: Mapping[str, EntryProcess | Strategy], plan: MatchPlan
     seated = (p if isinstance(p, Strategy) else _StandIn(name) for name, p in players.items())
     plan = replace(plan, strategies=tuple(seated), seed=terms.key("cards", first, second))
     dealer, sides = Dealer(plan), (Side(name=first), Side(name=second))
-    for place, player in enumerate(players.values()):
-        if isinstance(player, EntryProcess):
-            _RemotePlayer(sides[place], sides[1 - place].name, player, terms).sit(dealer.lineups[0], place)
+    remote = {
+        place: _RemotePlayer(sides[place], sides[1 - place].name, player, terms)
+        for place, player in enumerate(players.values())
+        if isinstance(player, EntryProcess)
+    }
+    for place, each in remote.items():
+        each.sit(dealer.lineups[0], place)
     with suppress(_Withdrawn):
-        result = MatchResult(plan)
-        result._add_session(dealer.play(0))
-        for side, mean, stderr in zip(sides, result.players.bb_per_hand, result.players.stderr, strict=True):
-            side.bb_per_hand, side.stderr = mean, stderr
-    for side, player in zip(sides, players.values(), strict=True):
-        if isinstance(player, EntryProcess):
-            side.printed = player.take_printed()
+        result, scores = MatchResult(plan), dealer.play(0)
+        result._add_session(scores)
+        for side, chips, stderr in zip(sides, scores[-1]["chips"], result._stderr()[-1], strict=True):
+            side.bb_per_hand, side.stderr = int(chips) / (plan.hands * plan.rules.unit), float(stderr)
+    for each in remote.values():
+        each.leave(plan.rules)
     return Pairing(sides=sides)

@@ -2,22 +2,24 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_EXCEPTION, wait
-from contextlib import ExitStack
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, closing
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import NamedTuple
 
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
 from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
-from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.tournaments.entries import Entry
 from pokermodel.experiments.tournaments.folder import Folder
-from pokermodel.experiments.tournaments.pairing import play_pairing
-from pokermodel.experiments.tournaments.process import EntryProcess, Failed
+from pokermodel.experiments.tournaments.launching import Launcher
+from pokermodel.experiments.tournaments.pairing import compile_relay, play_pairing
+from pokermodel.experiments.tournaments.process import EntryProcess, Failed, has_flop
 from pokermodel.experiments.tournaments.records import Exploitability, Pairing, Terms
 from pokermodel.experiments.tournaments.standings import Standing, rank
 from pokermodel.experiments.tournaments.terms import plan_of
@@ -41,8 +43,13 @@ def rounds_of(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
         circle.insert(1, circle.pop())
 
 
+class _Job(NamedTuple):
+    players: tuple[str, ...]
+    work: Callable[[], None]
+
+
 class Tournament:
-    """Entries are withdrawn only between rounds, so the result does not depend on the number of workers."""
+    """Each entry does its jobs in a fixed order, so the result does not depend on the number of workers."""
 
     def __init__(
         self, entries: Sequence[Entry], bots: Mapping[str, Strategy], terms: Terms, out: Path
@@ -52,38 +59,52 @@ class Tournament:
         self._contents = {e.name: e.digest for e in entries} | {n: definition(b) for n, b in bots.items()}
         self._standings = {name: Standing(name, name in bots) for name in self._contents}
         self._processes: dict[str, EntryProcess] = {}
-        self._done, self._over = 0, threading.Event()
+        self._over = threading.Event()
 
     def play(
         self, workers: int, progress: Callable[[int, int], None], measurer: Measurer | None = None
     ) -> list[Standing]:
         """The standings, best first. `measurer` gives exploitability, and is pickled into each process."""
-        count, self._progress = len(self._standings), progress
-        self._total = count * (count - 1) // 2 + 2 * len(self._entries)
-        Dealer(self.plan)  # Compile here, where Ctrl-C is heard.
-        if self.plan.rules.holdem and self.plan.rules.streets > 1:
+        compile_relay(self.plan)
+        if has_flop(self.plan):
             STORE.get(COUNTS_WORTH_A_TABLE)  # Once, for all the processes.
         with ExitStack() as stack:
             scratch = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
+            launcher = stack.enter_context(closing(Launcher(has_flop(self.plan))))
             for number, entry in enumerate(self._entries):
-                process = EntryProcess(entry.path, scratch / str(number), self.plan, self._terms.time_limit)
-                self._processes[entry.name] = process
-                stack.callback(process.close)
+                process = EntryProcess(
+                    entry.path, scratch / str(number), self.plan, self._terms.time_limit, launcher
+                )
+                self._processes[entry.name] = stack.enter_context(closing(process))
             self._pool = stack.enter_context(stoppable_pool(workers))
             stack.callback(self._stop)  # Before the pool waits for its threads.
             threading.Thread(target=self._watch, daemon=True).start()
-            self._map(self._admit, list(self._processes))
-            for pairs in rounds_of(sorted(self._standings)):
-                self._map(self._play_pair, pairs)
-            self._map(partial(self._measure, measurer), list(self._processes))
+            names, pairs = list(self._processes), chain(*rounds_of(sorted(self._standings)))
+            jobs = [
+                *(_Job((name,), partial(self._admit, name)) for name in names),
+                *(_Job(pair, partial(self._play_pair, pair)) for pair in pairs),
+                *(_Job((name,), partial(self._measure, measurer, name)) for name in names),
+            ]
+            self._do(jobs, progress)
         return rank(self._standings.values(), self.plan.rotations)
 
-    def _map(self, work: Callable[[Any], None], items: Sequence[object]) -> None:
-        waiting = {self._pool.submit(work, item) for item in items}
-        while waiting:
-            done, waiting = wait(waiting, 2 * _TICK_SECONDS, FIRST_EXCEPTION)
-            self._done += len([future.result() for future in done])
-            self._progress(self._done, self._total)
+    def _do(self, jobs: list[_Job], progress: Callable[[int, int], None]) -> None:
+        """A job starts once it is first in line for all its players, so a slow match holds up few others."""
+        lines = {name: deque(job for job in jobs if name in job.players) for name in self._standings}
+        running: dict[Future[None], _Job] = {}
+        freed, done = list(lines), 0
+        while done < len(jobs):
+            for job in dict.fromkeys(lines[name][0] for name in freed if lines[name]):
+                if all(lines[name][0] is job for name in job.players):
+                    running[self._pool.submit(job.work)] = job
+            freed = []
+            for future in wait(running, 2 * _TICK_SECONDS, FIRST_COMPLETED).done:
+                future.result()
+                done += 1
+                for name in running.pop(future).players:
+                    lines[name].popleft()
+                    freed.append(name)
+            progress(done, len(jobs))
 
     def _watch(self) -> None:
         looked = time.monotonic()
