@@ -1,18 +1,30 @@
 """A user's compiled learning rule and evolving parameters, beside the same runs without them, on one core."""
 
+import math
+import time
+import warnings
+
+import numpy as np
+
 from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel import Scenario, simulate
 from pokermodel.learning import Experience, LearningRule, Span, compilable
+from pokermodel.strategies import FOLD, Action, Rules, Strategy, View, parameter, raise_to
 
 URNS = Scenario(learning="urn-complete", reset_stacks=True, seed=1)
-THRESHOLDS = Scenario(
-    population="threshold=2000",
-    game="push-fold",
-    buy_in_bb=10,
-    learning="imitation",
-    reset_stacks=True,
-    seed=1,
-)
+PUSH_FOLD, KUHN = {"game": "push-fold", "buy_in_bb": 10}, {"game": "kuhn-two-raises"}
+HEREDITY = {
+    "imitation": {"learning": "imitation", "reset_stacks": True},
+    "births": {"learning": "none", "on_broke": "replace", "stack": 20},
+}
+EVOLVING = {
+    "threshold": (PUSH_FOLD, "push call"),
+    "hurwicz": (KUHN, "alpha"),
+    "bernoulli": (KUHN, "raises checks folds"),
+    "hodges-lehmann": (KUHN, "raises checks folds lambda"),
+    "prepared-sum": (PUSH_FOLD, "nerve"),
+    "prepared-array": (PUSH_FOLD, "nerve"),
+}
 
 
 @compilable
@@ -24,6 +36,34 @@ class OwnUrn(LearningRule):
             weights[experience.winner] += 1
 
 
+@compilable
+class PreparedSum(Strategy):
+    """Its `prepare` can be compiled."""
+
+    nerve: float = parameter(0.3, minimum=0, maximum=1)
+    least: float = 0.0
+
+    def prepare(self, rules: Rules) -> None:
+        self.least = math.sqrt(self.nerve)
+
+    def act(self, view: View) -> Action:
+        return raise_to(view.max_raise) if view.equity > self.least else FOLD
+
+
+@compilable
+class PreparedArray(Strategy):
+    """Its `prepare` needs Python."""
+
+    nerve: float = parameter(0.3, minimum=0, maximum=1)
+    chances: Span[float]
+
+    def prepare(self, rules: Rules) -> None:
+        self.chances = np.arange(170) * self.nerve / 100
+
+    def act(self, view: View) -> Action:
+        return raise_to(view.max_raise) if view.random() > self.chances[view.rank] else FOLD
+
+
 def simulating(scenario: Scenario, runs: int) -> Stint:
     def stint() -> int:
         simulate(scenario, runs, workers=1)
@@ -32,20 +72,21 @@ def simulating(scenario: Scenario, runs: int) -> Stint:
     return stint
 
 
+def evolving(strategy: str, heredity: str) -> Line:
+    game, names = EVOLVING[strategy]
+    fixed = Scenario(population={strategy: 2000}, seed=1, **game, **HEREDITY[heredity])
+    with warnings.catch_warnings(action="ignore"):  # That all three counts could reach 0.
+        own = fixed.replace(evolve=[f"{strategy}.{name}" for name in names.split()])
+        what = f"{strategy} evolving, by {heredity}"
+        measured = rates({"fixed": simulating(fixed, 3), what: simulating(own, 3)}, clock=time.process_time)
+    return against(measured, what, "fixed", "hands/s", "0.7×")
+
+
 def measure() -> list[Line]:
-    """Every round is recorded. Push-fold has the cheapest hands, so evolving costs the most there."""
-    evolving = THRESHOLDS.replace(evolve="threshold.push, threshold.call")
-    measured = rates(
-        {
-            "urn-complete": simulating(URNS, 100),
-            "a user's copy of it": simulating(URNS.replace(learning=OwnUrn), 100),
-            "fixed thresholds": simulating(THRESHOLDS, 5),
-            "evolving thresholds": simulating(evolving, 5),
-        }
-    )
+    """Every round is recorded. Push-fold and Kuhn have the cheapest hands, so evolving costs most there."""
+    own = "a user's compiled copy of urn-complete"
+    measured = rates({"urn-complete": simulating(URNS, 100), own: simulating(URNS.replace(learning=OwnUrn), 100)})
     return [
-        against(measured, "a user's copy of it", "urn-complete", "hands/s", "0.9×")._replace(
-            what="a user's compiled copy of urn-complete"
-        ),
-        against(measured, "evolving thresholds", "fixed thresholds", "hands/s", "0.7×"),
+        against(measured, own, "urn-complete", "hands/s", "0.9×"),
+        *(evolving(strategy, heredity) for strategy in EVOLVING for heredity in HEREDITY),
     ]

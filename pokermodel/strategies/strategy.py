@@ -38,6 +38,10 @@ class Strategy(Component):
     def prepare(self, rules: Rules) -> None:
         """Work out tables before play, and again when the blinds change. Always plain Python."""
 
+    def _prepare_for_any_values(self, rules: Rules) -> bool:
+        """Follows `prepare` where parameters evolve. True if it now needs no preparing for other values."""
+        return False
+
     def deal(self, view: View) -> None:
         """Look at the cards, before any betting."""
 

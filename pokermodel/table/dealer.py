@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from pokermodel._compile import Array, Hook, Span, Struct, array, call, compiled, copy_bytes, heed_stop
+from pokermodel._compile import Array, Hook, Ref, Span, Struct, array, call, compiled, copy_bytes, heed_stop
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
@@ -19,6 +19,7 @@ from pokermodel.game.deck import Deck, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.pots import settle
 from pokermodel.strategies.view import View
+from pokermodel.table.prepared_records import PreparedRecords
 
 EVERYONE = -2
 # The streams of a table's key. Seat n's strategy has stream STRATEGY_STREAM + n.
@@ -57,6 +58,7 @@ class OwnValues(Struct):
     columns: int
     seat_floats: Span[float]  # The table's seats, seen as numbers of either kind.
     seat_integers: Span[int]
+    prepared: Ref[PreparedRecords]
 
 
 class StrategyHooks(Struct):
@@ -165,7 +167,8 @@ def _deal_hole_cards(table: PokerTable, position: int, key: int) -> None:
     view._scratch.rng.key = key
     copy_bytes(seat.state, hooks.initial_state, hooks.size)
     if hooks.own.hook.address:
-        call(hooks.own.hook, hooks.own, view)
+        table.last_called = seat.strategy
+        call(hooks.own.hook, hooks.own, seat)
     if hooks.deal.address:
         table.last_called = seat.strategy
         call(hooks.deal, seat.state, view)

@@ -14,8 +14,15 @@ from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import prior_from_counts
 from pokermodel.game.actions import Action
 from pokermodel.game.rules import KUHN_GAMES, Rules, game_of
-from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_explanation
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.bots.kuhn_play import (
+    chance_table,
+    kuhn_action,
+    kuhn_chances,
+    kuhn_explanation,
+    turn_number,
+)
+from pokermodel.strategies.bots.kuhn_scoring import Turn, Weights, listed_turns, scored_chances
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, is_built_in
 from pokermodel.strategies.view import View
 
 
@@ -43,13 +50,43 @@ class _CriterionPlayer(Strategy):
         self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)
 
     def act(self, view: View) -> Action:
-        return kuhn_action(self.chances, view)
+        return kuhn_action(self._chances(view), view)
 
     def explain(self, view: View, action: Action) -> Explanation:
-        return kuhn_explanation(self.chances, view, f"{self._criterion} in the {spell(self.form)} form")
+        return kuhn_explanation(
+            self._chances(view), view, f"{self._criterion} in the {spell(self.form)} form"
+        )
+
+    def _chances(self, view: View) -> tuple[float, float]:
+        return kuhn_chances(self.chances, view)
 
 
-class _PlayerWithPrior(_CriterionPlayer):
+class _WeighingPlayer(_CriterionPlayer):
+    """One that has numeric parameters. Where they evolve, it scores each turn as it comes to it."""
+
+    _hope: ClassVar[str]
+    evolves: bool = False
+    turns: Span[Turn]
+
+    def _prepare_for_any_values(self, rules: Rules) -> bool:
+        self.evolves = self.form == Form.EXTENSIVE and is_built_in(type(self))
+        if self.evolves:
+            self.turns = listed_turns(game_of(rules), rules.deck, self._hope)
+        return self.evolves
+
+    def _chances(self, view: View) -> tuple[float, float]:
+        if self.evolves:
+            turn = self.turns[turn_number(view.cards[0], len(view.moves), view.raises)]
+            if turn.moves[1].plan_count:
+                return scored_chances(turn, self._weights())
+        return kuhn_chances(self.chances, view)
+
+    def _weights(self) -> Weights:
+        raise NotImplementedError
+
+
+class _PlayerWithPrior(_WeighingPlayer):
+    _hope = "expected"
     raises: float = parameter(1.0, "Its prior: the weight or count of the opponent's raises.", minimum=0)
     checks: float = parameter(1.0, "Its prior: the weight or count of checks and calls.", minimum=0)
     folds: float = parameter(1.0, "Its prior: the weight or count of folds.", minimum=0)
@@ -57,6 +94,13 @@ class _PlayerWithPrior(_CriterionPlayer):
     def _check(self) -> None:
         if self.raises + self.checks + self.folds == 0:
             raise InputError("raises, checks and folds are all 0. Give at least one a weight.")
+
+    def _trusting(self, trust: float) -> Weights:
+        total = self.raises + self.checks + self.folds
+        if total == 0:
+            return 1 - trust, trust / 3, trust / 3, trust / 3
+        share = trust / total
+        return 1 - trust, share * self.raises, share * self.checks, share * self.folds
 
 
 @compilable
@@ -81,11 +125,14 @@ class Laplace(_CriterionPlayer):
 
 
 @compilable
-class Hurwicz(_CriterionPlayer):
+class Hurwicz(_WeighingPlayer):
     """Plays the Kuhn plans with the best blend of their worst and best cases."""
 
-    _criterion = "hurwicz"
+    _criterion, _hope = "hurwicz", "best"
     alpha: float = parameter(0.5, "The weight of the worst case.", minimum=0, maximum=1)
+
+    def _weights(self) -> Weights:
+        return self.alpha, 1 - self.alpha, 0.0, 0.0  # The best reward is the same under any prior.
 
 
 @compilable
@@ -101,6 +148,9 @@ class Bernoulli(_PlayerWithPrior):
 
     _criterion = "bernoulli"
 
+    def _weights(self) -> Weights:
+        return self._trusting(1.0)
+
 
 @compilable
 class HodgesLehmann(_PlayerWithPrior):
@@ -109,3 +159,6 @@ class HodgesLehmann(_PlayerWithPrior):
     _criterion = "hodges-lehmann"
     # Its usual name is one of Python's keywords.
     vars()["lambda"] = parameter(0.5, "Its trust in the prior, against the worst case.", minimum=0, maximum=1)
+
+    def _weights(self) -> Weights:
+        return self._trusting(getattr(self, "lambda"))

@@ -20,7 +20,7 @@ from pokermodel.solving.policy import Policy
 from pokermodel.solving.preflop_grid import MOVE_COUNT, MOVES, action_of, solutions_for, weigh_moves
 from pokermodel.solving.preflop_policy import preflop_policy
 from pokermodel.solving.push_fold_table import all_in_chance
-from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_explanation
+from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_chances, kuhn_explanation
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
 
@@ -63,7 +63,7 @@ class _EquilibriumPlayer(Strategy):
 
     def equilibrium_action(self, view: View) -> Action:
         if self.source == Source.KUHN_TABLE:
-            return kuhn_action(self.chances, view)
+            return kuhn_action(kuhn_chances(self.chances, view), view)
         if self.source == Source.PUSH_FOLD_GRID:
             chance = _all_in_chance(view)
             if chance == 0 or (chance < 1 and view.random() >= chance):
@@ -93,7 +93,7 @@ class _EquilibriumPlayer(Strategy):
 
     def explain(self, view: View, action: Action) -> Explanation:
         if self.source == Source.KUHN_TABLE:
-            return kuhn_explanation(self.chances, view, "the equilibrium")
+            return kuhn_explanation(kuhn_chances(self.chances, view), view, "the equilibrium")
         if self.source == Source.PUSH_FOLD_GRID:
             return _push_fold_explanation(view)
         chances: dict[Action, float] = Counter()  # type: ignore[assignment]

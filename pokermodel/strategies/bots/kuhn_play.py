@@ -14,9 +14,13 @@ from pokermodel.strategies.view import View
 _COUNTS = 3  # A turn follows 0, 1 or 2 moves, of which 0, 1 or 2 were raises. That tells the turns apart.
 
 
+def turn_number(card: int, moves: int, raises: int) -> int:
+    return (card * _COUNTS + moves) * _COUNTS + raises
+
+
 def _slot(card: int, moves: int, raises: int) -> int:
     """Where a turn's chance of raising is. The chance of not folding comes next."""
-    return 2 * ((card * _COUNTS + moves) * _COUNTS + raises)
+    return 2 * turn_number(card, moves, raises)
 
 
 def chance_table(policy: KuhnPolicy) -> Any:
@@ -27,17 +31,22 @@ def chance_table(policy: KuhnPolicy) -> Any:
     return table
 
 
-def kuhn_action(table: Span[float], view: View) -> Action:
-    slot, draw = _slot(view.cards[0], len(view.moves), view.raises), view.random()
-    if draw < table[slot]:
-        return raise_to(view.min_raise)
-    return CALL if draw < table[slot + 1] else FOLD
-
-
-def kuhn_explanation(table: Span[float], view: View, source: str) -> Explanation:
-    """`source` says where the chances come from, as in "the equilibrium"."""
+def kuhn_chances(table: Span[float], view: View) -> tuple[float, float]:
+    """The chances of raising and of not folding."""
     slot = _slot(view.cards[0], len(view.moves), view.raises)
-    raises, stays = float(table[slot]), float(table[slot + 1])
+    return table[slot], table[slot + 1]
+
+
+def kuhn_action(chances: tuple[float, float], view: View) -> Action:
+    draw = view.random()
+    if draw < chances[0]:
+        return raise_to(view.min_raise)
+    return CALL if draw < chances[1] else FOLD
+
+
+def kuhn_explanation(drawn_by: tuple[float, float], view: View, source: str) -> Explanation:
+    """`source` says where the chances come from, as in "the equilibrium"."""
+    raises, stays = map(float, drawn_by)
     chances = {"raise": raises, "call" if view.call else "check": stays - raises, "fold": 1 - stays}
     mix = " and ".join(f"{move} {chance:.0%}" for move, chance in chances.items() if chance > 0)
     card = rank_names(view.rules.deck)[view.cards[0]]

@@ -1,0 +1,98 @@
+"""Backward induction at one Kuhn turn, in compiled code, for a criterion whose parameters evolve.
+
+In the extensive form, a plan's score is a weighted sum of its worst reward and of what it hopes for against
+each of the opponent's replies. Only the weights depend on the parameters, so the rest is listed once.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from pokermodel._compile import Array, Span, Struct, array
+from pokermodel.decisions import plans
+from pokermodel.decisions.poker_trees import REPLIES, kuhn_tree
+from pokermodel.decisions.trees import Decision, Tree, TreePath, walk
+from pokermodel.game.small_decks import rank_names
+from pokermodel.strategies.bots.kuhn_play import turn_number
+
+Weights: TypeAlias = tuple[float, float, float, float]  # Of the worst reward, and of each of the REPLIES.
+_MOVES = {"raise": 0, "call": 1, "check": 1, "fold": 2}
+_TIE = 1e-13  # Scores that are equal as fractions are this close as floats.
+
+
+class Move(Struct):
+    """A move, with a plan for each answer to a later raise: to call it, and to fold."""
+
+    plan_count: int
+    if_calling: Array[float] = array(4)
+    if_folding: Array[float] = array(4)
+    call_over_fold: Array[float] = array(4)  # At that later turn.
+
+
+class Turn(Struct):
+    moves: Array[Move] = array(3)
+
+
+def scored_chances(turn: Turn, weights: Weights) -> tuple[float, float]:
+    """The chances of raising and of not folding, from an even draw among the best plans."""
+    raising, raises = _scored(turn.moves[0], weights)
+    calling, calls = _scored(turn.moves[1], weights)
+    folding, folds = _scored(turn.moves[2], weights)
+    least = max(raising, max(calling, folding)) - _TIE
+    raises, calls, folds = raises * (raising >= least), calls * (calling >= least), folds * (folding >= least)
+    return raises / (raises + calls + folds), (raises + calls) / (raises + calls + folds)
+
+
+def _scored(move: Move, weights: Weights) -> tuple[float, int]:
+    """The move's score, and how many of its plans survive the later turn."""
+    score = _sum(move.if_calling, weights)
+    if move.plan_count < 2:
+        return score if move.plan_count else -math.inf, move.plan_count
+    lead, other = _sum(move.call_over_fold, weights), _sum(move.if_folding, weights)
+    if abs(lead) <= _TIE:
+        return max(score, other), 2
+    return score if lead > 0 else other, 1
+
+
+def _sum(terms: Array[float], weights: Weights) -> float:
+    return (terms[0] * weights[0] + terms[1] * weights[1]) + (terms[2] * weights[2] + terms[3] * weights[3])
+
+
+@cache
+def listed_turns(game: str, deck: int, hope: str) -> Span[Turn]:
+    """Every turn, by `turn_number`. `hope` is the field of a plan's summary that is set against its worst.
+
+    A turn at which the cards leave no doubt has no plans.
+    """
+    turns: Any = (Turn * turn_number(deck, 0, 0))()
+    for seat in (1, 2):
+        sure = [kuhn_tree(deck=deck, seat=seat, game=game, prior=row) for row in np.eye(len(REPLIES))]
+        terms = dict(_terms_by_decision(sure, hope))
+        for (card, *history), moves in terms.items():
+            turn = turns[turn_number(rank_names(deck).index(card), len(history), history.count("raise"))]
+            for name, rows in moves.items():
+                move = turn.moves[_MOVES[name]]
+                move.plan_count, move.if_calling[:], move.if_folding[:] = len(rows), rows[0], rows[-1]
+                if later := terms.get((card, *history, name, "raise")):
+                    move.call_over_fold[:] = later["call"][0] - later["fold"][0]
+    return turns
+
+
+def _terms_by_decision(sure: list[Tree], hope: str) -> Iterator[tuple[TreePath, dict[str, np.ndarray]]]:
+    """For each move, a row of terms for each plan. In each of the trees, one of the REPLIES is certain."""
+    for same in zip(*map(walk, sure), strict=True):
+        nodes = [node for _, node in same if isinstance(node, Decision)]
+        if nodes:
+            yield same[0][0], {move: _terms(nodes, move, hope) for move in nodes[0].branches}
+
+
+def _terms(nodes: list[Decision], move: str, hope: str) -> np.ndarray:
+    by_reply = [
+        plans.summaries(node.branches[move], (move,), plans.leaf_summaries(node, ()), every=True)
+        for node in nodes
+    ]
+    rows = zip(*by_reply, strict=True)
+    return np.array([[plan[0].worst, *(getattr(each, hope) for each in plan)] for plan in rows], float)
