@@ -8,8 +8,9 @@ import numpy as np
 
 from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel import Scenario, simulate
+from pokermodel.game.rules import Rules
 from pokermodel.learning import Experience, LearningRule, Span, compilable
-from pokermodel.strategies import FOLD, Action, Rules, Strategy, View, parameter, raise_to
+from pokermodel.strategies import FOLD, Action, Strategy, View, parameter, raise_to
 
 URNS = Scenario(learning="urn-complete", reset_stacks=True, seed=1)
 PUSH_FOLD, KUHN = {"game": "push-fold", "buy_in_bb": 10}, {"game": "kuhn-two-raises"}
@@ -85,7 +86,9 @@ def evolving(strategy: str, heredity: str) -> Line:
 def measure() -> list[Line]:
     """Every round is recorded. Push-fold and Kuhn have the cheapest hands, so evolving costs most there."""
     own = "a user's compiled copy of urn-complete"
-    measured = rates({"urn-complete": simulating(URNS, 100), own: simulating(URNS.replace(learning=OwnUrn), 100)})
+    measured = rates(
+        {"urn-complete": simulating(URNS, 100), own: simulating(URNS.replace(learning=OwnUrn), 100)}
+    )
     return [
         against(measured, own, "urn-complete", "hands/s", "0.9×"),
         *(evolving(strategy, heredity) for strategy in EVOLVING for heredity in HEREDITY),

@@ -18,15 +18,17 @@ class Line(NamedTuple):
     target: str = ""
 
 
-def rates(stints: Mapping[str, Stint], turns: int = 7) -> dict[str, list[float]]:
+def rates(
+    stints: Mapping[str, Stint], turns: int = 7, clock: Callable[[], float] = time.perf_counter
+) -> dict[str, list[float]]:
     """Each contender's work a second on every turn, after one untimed turn to warm up."""
     measured: dict[str, list[float]] = {name: [] for name in stints}
     for turn in range(turns + 1):
         for name, stint in stints.items():
-            began = time.perf_counter()
+            began = clock()
             work = stint()
             if turn:
-                measured[name].append(work / (time.perf_counter() - began))
+                measured[name].append(work / (clock() - began))
     return measured
 
 

@@ -36,6 +36,7 @@ class Lineup:
     ) -> None:
         self.hooks = HookRunner(compiled=compiled)
         self.strategies = [remake(strategy, strategy._given) for strategy in strategies]
+        self.on_failure: list[Callable[[], None]] = []  # Each may raise an error that says more.
         self.table = PokerTable(watched=NOBODY)
         self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
@@ -128,6 +129,8 @@ class Lineup:
         except FAULTS as error:
             if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise
+            for explain in self.on_failure:
+                explain()
             raise failure(self.strategies[self.table.last_called], error) from error
 
     def _at_work(self) -> str:

@@ -18,7 +18,7 @@ from pokermodel.table.compiled_players import CompiledPlayer
 from pokermodel.table.compiled_records import filled_record
 from pokermodel.table.dealer import OwnValue, OwnValues, Seat
 from pokermodel.table.lineup import Lineup
-from pokermodel.table.own_seating import STATE_WORD, write_own_values, write_prepared_record
+from pokermodel.table.own_seating import STATE_WORD, agent_in, write_own_values, write_prepared_record
 from pokermodel.table.prepared_records import PreparedRecords, make_room
 
 _TRIALS = 32
@@ -40,6 +40,7 @@ class OwnValuesDealer:
         self._room = 2 * len(values) + MOST_SEATS
         self._prepared = functools.lru_cache(self._room)(self._make)
         self._own.prepared = self._kept = PreparedRecords()
+        lineup.on_failure.append(self._repeat_failure)
 
     @property
     def compiled(self) -> bool:
@@ -92,7 +93,7 @@ class OwnValuesDealer:
 
     def _write_record(self, layout: type[Struct], _: int, seat_address: int) -> None:
         kept, seat = self._kept, Seat.from_address(seat_address)
-        made = self._make(self._values_at(seat))
+        made = self._make(self._values_of(agent_in(seat)))
         try:
             record = filled_record(layout, made)
         except FAULTS as error:
@@ -108,17 +109,19 @@ class OwnValuesDealer:
     def _seat_in_python(self, _: int, seat_address: int) -> None:
         seat, player = Seat.from_address(seat_address), self._player
         assert not isinstance(player, CompiledPlayer)
-        values = self._values_at(seat)
+        values = self._values_of(agent_in(seat))
         made = fresh_copy(self._prepared(values) if self._derives else self._prototype)
         vars(made).update(zip(self._columns, values, strict=True))
         player.begin(seat.state, seat.player_view.seat, made)
 
-    def _values_at(self, seat: Seat) -> tuple[float, ...]:
-        agent, settings = (
-            self._lineup.table.hand.players[seat.player_view.seat].agent,
-            self._prototype._settings,
-        )
-        row = self._values[agent].tolist()
+    def _repeat_failure(self) -> None:
+        """Only Python can tell the line at which a compiled `prepare` has raised."""
+        if self._kept.preparing:
+            self._kept.preparing = False
+            self._make(self._values_of(self._kept.agent))
+
+    def _values_of(self, agent: int) -> tuple[float, ...]:
+        row, settings = self._values[agent].tolist(), self._prototype._settings
         return tuple(settings[name].kind(row[column]) for name, column in self._columns.items())
 
     def _make(self, values: tuple[float, ...]) -> Strategy:

@@ -12,6 +12,8 @@ class PreparedRecords(Struct):
     compiled_prepare: Hook  # The strategy's own `prepare`, if it compiles.
     python_prepare: Hook
     trials: int  # How many more results of the compiled `prepare` Python is to check.
+    preparing: bool  # Whether the compiled `prepare` is at work, and if so for which agent.
+    agent: int
     unprepared: Span[int]
     value_bits: Span[int]
     entries: Span[int]
