@@ -77,7 +77,7 @@ class _WeighingPlayer(_CriterionPlayer):
     def _chances(self, view: View) -> tuple[float, float]:
         if self.evolves:
             turn = self.turns[turn_number(view.cards[0], len(view.moves), view.raises)]
-            if turn.moves[1].plan_count:
+            if turn.calling.plan_count:
                 return scored_chances(turn, self._weights())
         return kuhn_chances(self.chances, view)
 

@@ -19,12 +19,11 @@ from pokermodel.game.small_decks import rank_names
 from pokermodel.strategies.bots.kuhn_play import turn_number
 
 Weights: TypeAlias = tuple[float, float, float, float]  # Of the worst reward, and of each of the REPLIES.
-_MOVES = {"raise": 0, "call": 1, "check": 1, "fold": 2}
 _TIE = 1e-13  # Scores that are equal as fractions are this close as floats.
 
 
 class Move(Struct):
-    """A move, with a plan for each answer to a later raise: to call it, and to fold."""
+    """A move, with a plan for each answer to a later raise. With no such choice, the two are the same."""
 
     plan_count: int
     if_calling: Array[float] = array(4)
@@ -33,28 +32,33 @@ class Move(Struct):
 
 
 class Turn(Struct):
-    moves: Array[Move] = array(3)
+    raising: Move
+    calling: Move
+    folding: float
 
 
 def scored_chances(turn: Turn, weights: Weights) -> tuple[float, float]:
     """The chances of raising and of not folding, from an even draw among the best plans."""
-    raising, raises = _scored(turn.moves[0], weights)
-    calling, calls = _scored(turn.moves[1], weights)
-    folding, folds = _scored(turn.moves[2], weights)
-    least = max(raising, max(calling, folding)) - _TIE
-    raises, calls, folds = raises * (raising >= least), calls * (calling >= least), folds * (folding >= least)
-    return raises / (raises + calls + folds), (raises + calls) / (raises + calls + folds)
+    raising, raises = _scored(turn.raising, weights)
+    calling, calls = _scored(turn.calling, weights)
+    if raising - _TIE > max(calling, turn.folding):  # Ties are rare, and this is the faster way.
+        return 1.0, 1.0
+    if calling - _TIE > max(raising, turn.folding):
+        return 0.0, 1.0
+    least = max(raising, max(calling, turn.folding)) - _TIE
+    raises, calls = raises * (raising >= least), calls * (calling >= least)
+    best = raises + calls + (turn.folding >= least)
+    return raises / best, (raises + calls) / best
 
 
 def _scored(move: Move, weights: Weights) -> tuple[float, int]:
     """The move's score, and how many of its plans survive the later turn."""
-    score = _sum(move.if_calling, weights)
-    if move.plan_count < 2:
-        return score if move.plan_count else -math.inf, move.plan_count
-    lead, other = _sum(move.call_over_fold, weights), _sum(move.if_folding, weights)
-    if abs(lead) <= _TIE:
-        return max(score, other), 2
-    return score if lead > 0 else other, 1
+    if not move.plan_count:
+        return -math.inf, 0
+    lead = _sum(move.call_over_fold, weights)
+    calling, folding = _sum(move.if_calling, weights), _sum(move.if_folding, weights)
+    score = max(calling if lead >= -_TIE else -math.inf, folding if lead <= _TIE else -math.inf)
+    return score, move.plan_count if abs(lead) <= _TIE else 1
 
 
 def _sum(terms: Array[float], weights: Weights) -> float:
@@ -73,8 +77,9 @@ def listed_turns(game: str, deck: int, hope: str) -> Span[Turn]:
         terms = dict(_terms_by_decision(sure, hope))
         for (card, *history), moves in terms.items():
             turn = turns[turn_number(rank_names(deck).index(card), len(history), history.count("raise"))]
-            for name, rows in moves.items():
-                move = turn.moves[_MOVES[name]]
+            turn.folding = moves["fold"][0, 0]
+            for name in moves.keys() - {"fold"}:
+                move, rows = turn.raising if name == "raise" else turn.calling, moves[name]
                 move.plan_count, move.if_calling[:], move.if_folding[:] = len(rows), rows[0], rows[-1]
                 if later := terms.get((card, *history, name, "raise")):
                     move.call_over_fold[:] = later["call"][0] - later["fold"][0]

@@ -33,7 +33,7 @@ def test_the_chances_are_those_of_the_exact_solution(criterion, game, deck, weig
     compared = 0
     for (card, history), chances in exact.chances.items():
         turn = player.turns[turn_number(card, len(history), history.count("raise"))]
-        if turn.moves[1].plan_count and (not history[1:] or exact.chances[card, ()][history[0]]):
+        if turn.calling.plan_count and (not history[1:] or exact.chances[card, ()][history[0]]):
             wanted = float(chances.get("raise", 0)), float(1 - chances["fold"])
             assert scored_chances(turn, player._weights()) == wanted
             compared += 1
