@@ -4,11 +4,16 @@ import eval7
 import numpy as np
 from phevaluator import evaluate_cards
 
-from benchmarks.helpers.timing import Line, against, rates
+from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel.cards import card_text, evaluate_hands
 
 _HANDS = 1_000_000
 _PEERS_HANDS = 100_000
+_SMALL_ARRAYS = 4  # Each is too small to be shared between cores.
+
+
+def _evaluating(arrays: list[np.ndarray]) -> Stint:
+    return lambda: sum(len(evaluate_hands(hands)) for _ in range(10) for hands in arrays)
 
 
 def measure() -> list[Line]:
@@ -19,12 +24,14 @@ def measure() -> list[Line]:
     deck = [eval7.Card(card_text(card)) for card in range(52)]
     objects = [[deck[card] for card in hand] for hand in numbers]
     ours = {
-        "`evaluate_hands`, 8-bit cards": lambda: sum(len(evaluate_hands(hands)) for _ in range(10)),
-        "`evaluate_hands`, 64-bit cards": lambda: sum(len(evaluate_hands(wide)) for _ in range(10)),
+        "8-bit cards, one core": _evaluating(np.split(hands, _SMALL_ARRAYS)),
+        "8-bit cards, all cores": _evaluating([hands]),
+        "64-bit cards, one core": _evaluating(np.split(wide, _SMALL_ARRAYS)),
+        "64-bit cards, all cores": _evaluating([wide]),
     }
     peers = {
         "eval7": lambda: len(list(map(eval7.evaluate, objects))),
         "phevaluator": lambda: len([evaluate_cards(*hand) for hand in numbers]),
     }
     measured = rates(ours | peers)
-    return [against(measured, name, "eval7", "hands/s", "50×" if name in ours else "") for name in measured]
+    return [against(measured, name, "eval7", "hands/s") for name in measured]

@@ -1,15 +1,19 @@
 """Evaluating many hands at once."""
 
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pokermodel._compile import compiled
+from pokermodel.base.cores import usable_cores
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import DECK_SIZE, card_count, card_mask
 from pokermodel.cards.evaluator import evaluate
 
+_ROWS_WORTH_A_THREAD = 200_000
 # Padded with empty sets, so that a byte can be looked up before it is known to be a card.
 _BYTE = np.uint64(255)
 _PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in range(256)], np.int64)
@@ -30,6 +34,22 @@ def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> int:
     return len(hands)
 
 
+def _evaluate_on_all_cores(hands: NDArray[Any], values: NDArray[np.int16]) -> int:
+    """As `_evaluate_rows`, with a part of the rows for each core."""
+    parts = min(usable_cores(), len(hands) // _ROWS_WORTH_A_THREAD)
+    if parts < 2:
+        return _evaluate_rows(hands, values)
+    bounds = list(pairwise(len(hands) * part // parts for part in range(parts + 1)))
+
+    def first_bad_row(start: int, end: int) -> int:
+        row = start + _evaluate_rows(hands[start:end], values[start:end])
+        return row if row < end else len(hands)
+
+    with ThreadPoolExecutor(parts - 1) as pool:
+        others = [pool.submit(first_bad_row, *each) for each in bounds[1:]]
+        return min(first_bad_row(*bounds[0]), *(other.result() for other in others))
+
+
 def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
     """The value of each row of five to seven cards, from 1 to 7,462. The higher value wins.
 
@@ -46,7 +66,7 @@ def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
     if cards.dtype.kind not in "iu":
         raise InputError(f"Cards are whole numbers from 0 to 51, not {cards.dtype}. parse_cards reads text.")
     values = np.empty(len(cards), np.int16)
-    row = _evaluate_rows(np.ascontiguousarray(cards, cards.dtype.newbyteorder("=")), values)
+    row = _evaluate_on_all_cores(np.ascontiguousarray(cards, cards.dtype.newbyteorder("=")), values)
     if row < len(cards):
         raise InputError(f"Row {row}, {quote(cards[row].tolist())}, must be different cards from 0 to 51.")
     return values

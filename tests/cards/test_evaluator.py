@@ -116,3 +116,14 @@ def test_strength_agrees_with_trying_every_holding(cards):
     others = np.array([evaluate_cards(*board, *pair) for pair in combinations({*range(52)} - {*cards}, 2)])
     expected = ((others > own).sum(), (others == own).sum(), (others < own).sum())
     assert strength_counts(mask_of(cards[:2]), mask_of(board)) == expected
+
+
+def test_a_large_array_shared_between_cores_gives_the_same_values_and_the_first_bad_row(monkeypatch):
+    monkeypatch.setattr("pokermodel.cards.arrays.usable_cores", lambda: 3)
+    decks = np.random.default_rng(0).permuted(np.tile(np.arange(52, dtype=np.uint8), (1001, 1)), axis=1)
+    hands = np.tile(decks[:, :7], (700, 1))
+    assert np.array_equal(evaluate_hands(hands), np.tile(evaluate_hands(decks[:, :7]), 700))
+    for row in (700_699, 466_000, 233_566, 3):
+        hands[row, 6] = hands[row, 0]
+        with pytest.raises(InputError, match=f"Row {row},"):
+            evaluate_hands(hands)
