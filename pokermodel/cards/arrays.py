@@ -11,8 +11,9 @@ from pokermodel._compile import compiled
 from pokermodel.base.cores import usable_cores
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import DECK_SIZE, card_count, card_mask
-from pokermodel.cards.evaluator import evaluate
+from pokermodel.cards.evaluator import key_of, value_of
 
+_BLOCK = 256
 _ROWS_WORTH_A_THREAD = 200_000
 # Padded with empty sets, so that a byte can be looked up before it is known to be a card.
 _BYTE = np.uint64(255)
@@ -21,16 +22,23 @@ _PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in
 
 @compiled
 def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> int:
-    """Fill in values up to the first row that is not a set of different cards. Returns the number filled."""
-    size = hands.shape[1]
-    for row in range(len(hands)):
-        mask = 0
-        for column in range(7):  # A constant length lets the compiler unroll it.
-            if column < 5 or column < size:
-                mask |= int(_PADDED_MASKS[min(np.uint64(hands[row, column]), _BYTE)])
-        if card_count(mask) != size:
-            return row
-        values[row] = evaluate(mask)
+    """Fill in the values. Returns the first row that is not a set of different cards, or else their number.
+
+    A block's keys come first and then its values, since the processor overlaps more look-ups in short loops.
+    """
+    size, keys = hands.shape[1], np.empty(_BLOCK, np.int64)
+    for start in range(0, len(hands), _BLOCK):
+        block, found = hands[start : start + _BLOCK], values[start : start + _BLOCK]
+        for row in range(len(block)):
+            mask = 0
+            for column in range(7):  # A constant length lets the compiler unroll it.
+                if column < 5 or column < size:
+                    mask |= int(_PADDED_MASKS[min(np.uint64(block[row, column]), _BYTE)])
+            if card_count(mask) != size:
+                return start + row
+            keys[row] = key_of(mask)
+        for row in range(len(block)):
+            found[row] = value_of(int(keys[row]))
     return len(hands)
 
 
