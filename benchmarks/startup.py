@@ -40,5 +40,5 @@ def measure() -> list[Line]:
     cold = statistics.median(first_compile() for _ in range(3))
     return [
         *(against(seconds, name, BASELINE, "s", target) for name, (_, target) in COMMANDS.items()),
-        Line("pokermodel run, with its first compile", f"{rounded(cold)} s", target="under 20 s"),
+        Line("pokermodel run, with its first compile", f"{rounded(cold)} s", target="8 s"),
     ]

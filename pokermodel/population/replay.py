@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pokermodel.population.checkpoints import Checkpoints
 from pokermodel.population.run import Run
 from pokermodel.population.start import start_run
 from pokermodel.table.dealer import EVERYONE
@@ -20,10 +21,10 @@ class LastHand(NamedTuple):
 
 
 class Replay:
-    """A second run that repeats a live one. Moving forward is cheap; going back starts it again."""
+    """A second run that repeats a live one. To go back, it starts again from a checkpoint or round 0."""
 
-    def __init__(self, live: Run) -> None:
-        self._live = live
+    def __init__(self, live: Run, checkpoints: Checkpoints | None = None) -> None:
+        self._live, self._checkpoints = live, checkpoints or Checkpoints(live)
         self._start()
 
     def _start(self) -> None:
@@ -37,6 +38,8 @@ class Replay:
         """The run as it stood after that round."""
         if self.run.now.round > round or self.run.scenario != self._live.scenario:
             self._start()
+        if saved := self._checkpoints.latest(self.run.now.round + 1, round):
+            self.run.load(saved)
         self.run.play_to([round], between)
         return self.run
 

@@ -1,8 +1,11 @@
 """Playing one run of a scenario, by calls to the round loop."""
 
+import pickle
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import cloudpickle
 import numpy as np
 
 from pokermodel._compile import compiled
@@ -29,7 +32,6 @@ class Run(RunArrays):
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         super().__init__(scenario, compiled=compiled)
         self._callbacks: AgentCallbacks | None = None
-        self._arrivals = scenario._arrivals()
         self._slicer, self._play_request = Slicer(), PlayRequest()
         self._present = CensusSheet([0], len(self.labels), self.traits)
         self.restart(index)
@@ -85,9 +87,8 @@ class Run(RunArrays):
         request, first = request or self._play_request, self.now.round + 1
         if self._callbacks:
             rounds = min(rounds, 1)
-        elif rounds > 1 and (len(self._rules) > 1 or self._arrivals):
-            starts = [*self._rules, *(round + 1 for round in self._arrivals)]
-            rounds = min([rounds, *(start - first for start in starts if start > first)])
+        elif (coming := bisect_right(self._changes, first)) < len(self._changes):
+            rounds = min(rounds, self._changes[coming] - first)
         request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
             self.scenario._check_chips(last)
@@ -154,30 +155,41 @@ class Run(RunArrays):
         self.lineup.hooks.run(play_rounds, self.state, self._present.request)
         return self._present.table()[0]
 
-    def __getstate__(self) -> tuple[Any, ...]:
-        """Addresses do not survive pickling, so a copy is built anew and given the same numbers."""
-        return (
-            self.scenario,
-            self.index,
-            self.lineup.hooks.compiled,
-            self._callbacks,
-            self.state.key,
-            bytes(self.now),
-            self._arrays(),
-            self.learners.save_copies(),
-            self.lineup.save_fields(),
-        )
+    def save(self) -> bytes | None:
+        """How it stands, for `load`. None if that cannot all be copied, as with users' agents."""
+        if self._callbacks:
+            return None
+        try:
+            return cloudpickle.dumps(self._progress(strict=True))
+        except Exception:
+            return None
 
-    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
-        scenario, index, compiled, callbacks, key, now, arrays, copies, fields = pickled
-        Run.__init__(self, scenario, index, compiled=compiled)
-        self.attach(callbacks)
+    def load(self, saved: bytes) -> None:
+        """Go to a state that this run, or one of the same scenario and number, has saved."""
+        self._resume(pickle.loads(saved))
+
+    def _progress(self, *, strict: bool = False) -> tuple[Any, ...]:
+        fields = self.lineup.save_fields(strict=strict)
+        return self.state.key, bytes(self.now), self._arrays(), self.learners.save_copies(), fields
+
+    def _resume(self, progress: tuple[Any, ...]) -> None:
+        key, now, arrays, copies, fields = progress
         self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
         self.learners.load_copies(copies)
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
         self.lineup.load_fields(fields)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        """Addresses do not survive pickling, so a copy is built anew and given the same numbers."""
+        return self.scenario, self.index, self.lineup.hooks.compiled, self._callbacks, self._progress()
+
+    def __setstate__(self, pickled: tuple[Any, ...]) -> None:
+        scenario, index, compiled, callbacks, progress = pickled
+        Run.__init__(self, scenario, index, compiled=compiled)
+        self.attach(callbacks)
+        self._resume(progress)
 
 
 def parse_run_index(index: object) -> int:

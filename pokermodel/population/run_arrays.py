@@ -23,7 +23,7 @@ class RunArrays:
     def __init__(self, scenario: Scenario, *, compiled: bool) -> None:
         self.scenario = scenario = scenario._seeded()
         self.labels = scenario._labels
-        self._rules = scenario._rules_by_round()
+        self._read_schedules()
         self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
         self.rows = records(AgentRow, scenario._agents)
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
@@ -36,6 +36,10 @@ class RunArrays:
         )
         self.now, self.weights = self.state.now, self.learners.weights
         self.traits = Traits(scenario, self.state, self.lineup)
+
+    def _read_schedules(self) -> None:
+        self._rules, self._arrivals = self.scenario._rules_by_round(), self.scenario._arrivals()
+        self._changes = sorted({*self._rules, *(round + 1 for round in self._arrivals)})  # First rounds.
 
     def _build_state(self) -> RunState:
         scenario, hooks = self.scenario, self.lineup.hooks
@@ -107,7 +111,7 @@ class RunArrays:
         self.scenario = self.scenario.replace(
             blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)]
         )
-        self._rules = self.scenario._rules_by_round()
+        self._read_schedules()
 
     def tables(self) -> list[np.ndarray]:
         """The rows that sat at each table in the last round, from the button's left to the button."""

@@ -95,8 +95,11 @@ class Lineup:
         for memory in self.memories.values():
             memory.view(np.uint8).fill(0)
 
-    def save_fields(self) -> dict[int, bytes]:
-        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`."""
+    def save_fields(self, *, strict: bool = False) -> dict[int, bytes]:
+        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`.
+
+        What cannot be copied is left out with a warning or, if `strict`, raises its error.
+        """
         saved = {}
         for place, strategy in enumerate(self.strategies):
             kind = type(strategy)
@@ -105,6 +108,8 @@ class Lineup:
                 try:
                     saved[place] = cloudpickle.dumps({name: vars(strategy)[name] for name in own})
                 except Exception as error:
+                    if strict:
+                        raise
                     warn(f"In the copy, {strategy!r} starts again from `prepare`: {error}")
         return saved
 

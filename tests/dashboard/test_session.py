@@ -204,10 +204,11 @@ def test_a_preset_ends_a_lessons_pin_but_not_the_visitors_and_can_be_undone():
 
 @pytest.mark.parametrize("on_broke", ["die", "replace"])
 def test_an_agents_history_matches_what_happened(on_broke):
-    run = RunHistory(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1)).run
-    past, replay = [run.rows.copy()], AgentReplay(run)
-    for _ in range(12):
-        run.step()
+    history = RunHistory(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1))
+    run = history.run
+    past, replay = [run.rows.copy()], AgentReplay(history)
+    for round in range(1, 41):
+        history.advance(round, PATIENT)
         past.append(run.rows.copy())
     assert run.now.busts
     for agent in range(0, 100, 9):

@@ -22,7 +22,7 @@ _MOST_DECISIONS = 100
 def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     scenario, rows = session.scenario, session.history.run.rows
     sat_out, set_sat_out = solara.use_state((-1, 0))
-    replay = solara.use_memo(lambda: AgentReplay(session.history.run), [])
+    replay = solara.use_memo(lambda: AgentReplay(session.history), [])
     job = ui.use_result(lambda report: replay.history_of(agent, report), [agent, now])
     history: AgentHistory | None = job.result
 
@@ -39,7 +39,7 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
         ui.Button("Next hand", next_hand, kind="primary", icon="step", disabled=not can_play),
         ui.Button("Previous agent", lambda: session.inspect(agent - 1)),
         ui.Button("Next agent", lambda: session.inspect(agent + 1)),
-        ui.JobStatus(job, "Dealing its life again"),
+        ui.JobStatus(job, "Dealing its last hand again"),
     )
     colours = {
         label: colour for label, colour in session.backdrop.colours().items() if label in scenario._labels

@@ -1,15 +1,16 @@
-"""One agent's past. Nothing is stored for it during play: a replay deals it all again."""
+"""One agent's past: its stack from the run's samples, and its last hand from a replay."""
 
 import threading
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets import ProgressReporter
 from pokermodel.population.replay import LastHand, Replay
-from pokermodel.population.run import Run
 
 _POINTS = 200
+_SHORT_LIFE = 1 / 16  # Of the samples. A life that has fewer is dealt again, for a finer chart.
 
 
 class AgentHistory(NamedTuple):
@@ -21,31 +22,29 @@ class AgentHistory(NamedTuple):
 
 
 class AgentReplay:
-    """Replays the run for one agent at a time. For the same agent again, it plays only new rounds."""
+    """Looks back at one agent at a time."""
 
-    def __init__(self, live: Run) -> None:
-        self._live = live
+    def __init__(self, history: RunHistory) -> None:
+        self._history, self._live = history, history.run
         self._lock = threading.Lock()
         self._replay: Replay | None = None
-        self._unique_id = 0
-        self._stacks: dict[int, int] = {}
 
     def history_of(self, agent: int, report: ProgressReporter) -> AgentHistory:
         with self._lock:
-            replay = self._replay = self._replay or Replay(self._live)
+            replay = self._replay = self._replay or Replay(self._live, self._history.checkpoints)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
             chances = self._live.learners.chances[agent].copy()
-            end = int(row["last_round"]) or self._live.now.round
-            if row["unique_id"] != self._unique_id:
-                self._unique_id, self._stacks = row["unique_id"], {}
+            end, samples = int(row["last_round"]) or self._live.now.round, self._history.stacks
 
             def between() -> None:
                 report(replay.run.now.round, end)
 
-            for round in range(max(self._stacks, default=-1) + 1, end, end // _POINTS + 1):
-                then = replay.go_to(round, between).rows[agent]
-                if then["unique_id"] == self._unique_id:  # Before its birth, the row was another's.
-                    self._stacks[round] = int(then["stack"])
-                between()
-            self._stacks[end] = int(row["stack"])
-            return AgentHistory(row, weights, chances, dict(self._stacks), replay.last_hand(agent, between))
+            start, stacks = samples.life(agent, row["unique_id"], end)
+            if len(stacks) < samples.most * _SHORT_LIFE:
+                for round in range(start, end, (end - start) // _POINTS + 1):
+                    then = replay.go_to(round, between).rows[agent]
+                    if then["unique_id"] == row["unique_id"]:
+                        stacks[round] = int(then["stack"])
+                    between()
+            stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
+            return AgentHistory(row, weights, chances, stacks, replay.last_hand(agent, between))

@@ -2,6 +2,7 @@
 
 import gc
 import itertools
+import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,7 +11,9 @@ import pandas as pd
 
 from pokermodel.base.slices import Slicer
 from pokermodel.dashboard.pages.population.live_model import LiveModel
+from pokermodel.dashboard.pages.population.stack_samples import StackSamples
 from pokermodel.experiments.simulate import tidy_frame
+from pokermodel.population.checkpoints import Checkpoints
 from pokermodel.population.scenario.scenario import Scenario
 
 CHARTED = ("share", "deaths", "chips")
@@ -35,6 +38,7 @@ class RunHistory:
         self._kept = np.zeros((_MOST_KEPT + 1, len(self.present)), self.present.dtype)
         self._kept[0] = self.present
         self._slicer = Slicer()
+        self.stacks, self.checkpoints = StackSamples(self.run), Checkpoints(self.run)
 
     def _free_old_models(self) -> None:
         """A Mesa model refers to itself, so one dropped at a Reset holds its arrays until a collection."""
@@ -57,7 +61,8 @@ class RunHistory:
 
     def _play(self, rounds: int) -> int:
         """Play up to so many rounds, keep the censuses that are due, and return how many were played."""
-        start, stop = self.round, self.round + rounds
+        began, start = time.perf_counter(), self.round
+        stop = start + min(rounds, self.stacks.rounds_until_due)
         while stop // self.stride > _MOST_KEPT:
             self._kept[: _MOST_KEPT // 2 + 1] = self._kept[::2]
             self.stride *= 2
@@ -65,6 +70,8 @@ class RunHistory:
         due = [place * self.stride for place in range(first, last + 1)]
         censuses = self.model.play_to(due if stop in due[-1:] else [*due, stop])
         self._kept[first : last + 1], self.present = censuses[: len(due)], censuses[-1].copy()
+        self.stacks.take_if_due()
+        self.checkpoints.after_play(time.perf_counter() - began)
         return self.round - start
 
     def _since(self, start: int, step: int) -> tuple[list[int], np.ndarray]:

@@ -1,6 +1,7 @@
 """One tab's main page: the settings as typed, and the run that they have started."""
 
 import re
+from bisect import bisect_right
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
@@ -113,11 +114,13 @@ class LiveSession:
         )
 
     def _next_blinds(self) -> dict[str, int]:
-        blinds = {name: getattr(self.scenario, name) for name in BLINDS}
-        for level in self.scenario.blind_schedule:
-            if level.round <= self.round + 1:
-                blinds |= {name: getattr(level, name) for name in BLINDS if getattr(level, name) is not None}
-        return blinds
+        schedule = self.scenario.blind_schedule
+        begun = bisect_right(schedule, self.round + 1, key=lambda level: level.round)
+        latest_first: list[Any] = [*reversed(schedule[:begun]), self.scenario]
+        return {
+            name: next(chips for level in latest_first if (chips := getattr(level, name)) is not None)
+            for name in BLINDS
+        }
 
     @property
     def waiting(self) -> list[str]:
