@@ -80,7 +80,8 @@ class BestReply(_EquilibriumPlayer):
         target = parse_strategy(self.to)
         check_has_no_memory(target)
         self.to, self._targets = definition(target), [target]
-        self._given = dict.fromkeys(self._given, self.to)
+        if "to" in self._given:
+            self._given = {**self._given, "to": self.to}
 
     def prepare(self, rules: Rules) -> None:
         super().prepare(rules)

@@ -2,7 +2,7 @@ import pytest
 
 from pokermodel import InputError, Scenario, match, simulate
 from pokermodel.analysis.heads_up import exploitability
-from pokermodel.strategies import strategy_class
+from pokermodel.strategies import parameter, strategy_class
 from pokermodel.strategies.registry import parse_strategy
 from tests.positions import position
 
@@ -75,3 +75,10 @@ def test_it_explains_its_plan_and_when_it_has_none():
 def test_what_has_no_best_reply_is_refused(text, game, cause):
     with pytest.raises(InputError, match=cause):
         match(text, "always-call", game=game, hands=2)
+
+
+def test_a_subclass_keeps_the_values_of_its_own_parameters():
+    class _Shy(strategy_class("best-reply")):
+        shyness: float = parameter(0.0)
+
+    assert repr(_Shy(to="Rational", shyness=0.5)).endswith("(to=rational, shyness=0.5)")
