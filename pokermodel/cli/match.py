@@ -9,6 +9,7 @@ import typer
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parse_number
 from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
@@ -58,7 +59,7 @@ def match(
     play = pokermodel.league if round_robin else pokermodel.match
     with progress_bar("Hands") as progress:
         result = play(strategies or [], duplicate=duplicate, workers=workers, progress=progress, **options)
-    if result.hands != float(hands):
+    if result.hands != parse_number(hands, "hands"):
         print_message(f"Played {result.hands:,} hands, so that every player had every seat equally often.")
     made_by = {
         "strategies": strategies,

@@ -5,10 +5,11 @@ import pytest
 from pokermodel import match, read_hands
 
 
-def test_json_is_the_python_result(cli):
+def test_json_is_the_python_result(cli, capsys):
+    expected = match("rational", "bluffer(probability=0.3)", game="limit", seed=4).to_dict()
+    capsys.readouterr()  # With an empty cache, the first such match says that it is making a table.
     done = cli("match", "Rational", "bluffer(probability=0.3)", "--game", "limit", "--seed", 4, "--json")
-    result = json.loads(done.out)
-    assert result == match("rational", "bluffer(probability=0.3)", game="limit", seed=4).to_dict()
+    assert (result := json.loads(done.out)) == expected
     assert [player["name"] for player in result["players"]] == ["rational", "bluffer(probability=0.3)"]
     assert (result["hands"], result["buy_in"], done.err) == (10_000, 100, "")
 
@@ -99,3 +100,9 @@ def test_two_copies_of_a_strategy_have_two_names_in_the_hands(cli, tmp_path):
     cli("match", "rational", "rational", "--hands", 2, "--phh", file := tmp_path / "match.phhs")
     names = [sorted(player.strategy for player in hand.players) for hand in read_hands(file)]
     assert names == [["rational", "rational #2"]] * 2
+
+
+@pytest.mark.parametrize("hands", ["1,000", "1 000", "1'000", "1e3"])
+def test_hands_may_be_written_as_any_whole_number(cli, hands):
+    done = cli("match", "always-call", "always-fold", "--hands", hands, "--json")
+    assert (done.code, json.loads(done.out)["hands"], done.err) == (0, 1000, "")
