@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 HistoryFiles = Annotated[
     list[str],
-    typer.Argument(metavar="FILE...", help="PHH, text from PokerStars, GGPoker or PartyPoker, or ACPC logs."),
+    typer.Argument(
+        metavar="FILE...",
+        help="PHH, text from PokerStars, GGPoker or PartyPoker, ACPC logs, or folders of them.",
+    ),
 ]
 
 
@@ -37,13 +40,14 @@ def replay(
     json: JsonFlag = False,
 ) -> None:
     """Replay hand histories, checking every action."""
+    from pokermodel.game.histories.folders import history_files
     from pokermodel.game.histories.reader import place_of
     from pokermodel.game.histories.skipping import reason_of, reasons_text
     from pokermodel.game.story import stacks_text, story
 
     played, failed = 0, Counter[str]()
-    for file in files:
-        for hand, alone in _hands(file, section):
+    for path, inside in [(path, history_files(path)) for path in files]:
+        for file, hand, alone in _hands(path, inside, section):
             if isinstance(hand, InputError):
                 failed[reason_of(hand)] += 1
                 print_message(f"Error: {hand}")
@@ -64,22 +68,29 @@ def replay(
         raise typer.Exit(2)
 
 
-def _hands(file: str, wanted: str | None) -> Iterator[tuple["HandRecord | InputError", bool]]:
-    """Each hand or error, and whether it is the only one."""
+def _hands(
+    path: str, files: list[str], wanted: str | None
+) -> Iterator[tuple[str, "HandRecord | InputError", bool]]:
+    """Each hand or error in the files of one path, with its file, and whether it is the only one."""
     from pokermodel.game.histories.notation import section_name
     from pokermodel.game.histories.reader import each_hand, file_sections
     from pokermodel.game.histories.skipping import SkippedError
 
-    tables = file_sections(file)
-    if wanted is not None:
-        tables = ((name, table) for name, table in tables if name == section_name(wanted.strip()))
-    try:
-        if not (first := list(islice(tables, 2))):
-            raise InputError(f"{file}: there is no section {quote(wanted)}.")
-        for hand in each_hand(chain(first, tables), file):
-            yield hand, len(first) == 1
-    except InputError as error:
-        yield SkippedError(str(error), "as a whole file"), True
+    is_empty = True
+    for file in files:
+        tables = file_sections(file)
+        if wanted is not None:
+            tables = ((name, table) for name, table in tables if name == section_name(wanted.strip()))
+        try:
+            first = list(islice(tables, 2))
+            is_empty &= not first
+            for hand in each_hand(chain(first, tables), file):
+                yield file, hand, len(first) == 1 and (len(files) == 1 or wanted is not None)
+        except InputError as error:
+            is_empty &= len(files) > 1
+            yield file, SkippedError(str(error), "as a whole file"), True
+    if is_empty and wanted is not None:
+        yield path, SkippedError(f"{path}: there is no section {quote(wanted)}.", "as a whole file"), True
 
 
 def _as_json(file: str, hand: "HandRecord") -> dict[str, object]:

@@ -17,10 +17,11 @@ _MOST_NAMED = 20
 def stats(files: HistoryFiles, json: JsonFlag = False) -> None:
     """Give each player's VPIP, PFR, aggression, showdowns and winnings, from hand histories."""
     from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
+    from pokermodel.game.histories.folders import history_files
     from pokermodel.game.histories.reader import each_hand, file_sections
 
     counted, unread = Stats(), 0
-    for file in files:
+    for file in [file for path in files for file in history_files(path)]:
         try:
             for hand in each_hand(file_sections(file), file):
                 if isinstance(hand, InputError) and counted.skipped.total() < _MOST_NAMED:

@@ -171,7 +171,7 @@ def _count_play(hand: HandRecord, players: list[PlayerStats]) -> None:
 
 
 def _count_results(hand: HandRecord, players: list[PlayerStats]) -> None:
-    big_blind, in_doubt = float(hand.amount(hand.rules.unit)), hand.in_doubt()
+    big_blind, in_doubt = float(hand.amount(hand.rules.unit)), hand._in_doubt()
     for seat, (player, net) in enumerate(zip(players, hand.net, strict=True)):
         if seat not in in_doubt:
             player.net += net

@@ -63,11 +63,11 @@ class RecordedPlay:
     section: int | str | None = None  # Its table in a .phhs file, or a site's number for it.
     fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.
     other_boards: tuple[tuple[int, ...], ...] = ()  # Where the board was run more than once.
-    reported: tuple[Decimal, ...] | None = None  # The file's own gains, where they are believed.
-    disagreement: str = ""  # How the file's result differs from the play's, other than by a rake.
+    _reported: tuple[Decimal, ...] | None = None  # The file's own gains, where they are believed.
+    disagreement: str = ""  # How the file's result differs from the play's, other than by a rake or cash-out.
     unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
     unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
-    stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
+    _stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
 
     def amount(self, chips: int) -> int | Decimal:
         """What these chips are worth."""
@@ -86,7 +86,7 @@ class RecordedPlay:
     @property
     def net(self) -> tuple[int | Decimal, ...]:
         """What each player won or lost after all rake: the file's own result, or else `gains`."""
-        return self.reported or self.gains
+        return self._reported or self.gains
 
     @property
     def finishing_stacks(self) -> tuple[int | Decimal, ...]:
@@ -97,8 +97,8 @@ class RecordedPlay:
     @property
     def rake(self) -> int | Decimal:
         """What the house took."""
-        if self.stated_rake is not None:
-            return self.stated_rake
+        if self._stated_rake is not None:
+            return self._stated_rake
         taken = 0 if self.unfinished else -sum(self.net)
         return taken if taken >= min(self.chip, _CENT) else 0
 
@@ -113,6 +113,13 @@ class RecordedPlay:
         """The seats that folded."""
         return {decision.seat for decision in self.decisions if decision.kind == Kind.FOLD}
 
-    def in_doubt(self) -> set[int]:
+    def _in_doubt(self) -> set[int]:
         """The seats whose result is `unknown`."""
         return set(range(len(self.players))) - self.folded() if self.unknown else set()
+
+    def _cashed_out(self) -> set[int]:
+        """The seats that sold their share of an all-in pot to the site."""
+        marks = self.fields.get("_cashed_out")
+        if not isinstance(marks, list) or len(marks) != len(self.players):
+            return set()
+        return {seat for seat, mark in enumerate(marks) if mark is True}

@@ -18,10 +18,11 @@ def stacks_text(hand: RecordedPlay) -> str:
     marks = {
         "gains": any(player.unlimited for player in hand.players),
         f"rake {hand.rake}": hand.rake,
+        "cash-out": hand._cashed_out(),
         "unfinished": hand.unfinished,
         "result unknown": hand.unknown,
     }
-    shown = "  ".join("?" if seat in hand.in_doubt() else text for seat, text in enumerate(texts))
+    shown = "  ".join("?" if seat in hand._in_doubt() else text for seat, text in enumerate(texts))
     return shown + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
 
 
@@ -51,6 +52,8 @@ def story(hand: RecordedPlay) -> str:
     for board in hand.other_boards:
         lines += ["", f"Run again  {_cards(hand, board)}"]
     lines += ["", *_results(hand, names)]
+    if cashed_out := sorted(hand._cashed_out()):
+        lines += ["", f"Cashed out  {', '.join(names[seat] for seat in cashed_out)}"]
     if note := caveat(hand) or (f"Rake  {hand.rake}" if hand.rake else ""):
         lines += ["", note]
     return "\n".join(line.rstrip() for line in lines)
@@ -58,7 +61,7 @@ def story(hand: RecordedPlay) -> str:
 
 def outline(hand: RecordedPlay) -> str:
     """Each player's cards and gain, and the board, on one line."""
-    gains = ["?" if seat in hand.in_doubt() else f"{net:+}" for seat, net in enumerate(hand.net)]
+    gains = ["?" if seat in hand._in_doubt() else f"{net:+}" for seat, net in enumerate(hand.net)]
     seats = [
         " ".join(filter(None, [printable(player.strategy), _cards(hand, player.cards), gain]))
         for player, gain in zip(hand.players, gains, strict=True)
@@ -99,7 +102,7 @@ def _results(hand: RecordedPlay, names: list[str]) -> list[str]:
     for seat, player in enumerate(hand.players):
         start, gain, end = hand.amount(player.stack), f"{hand.net[seat]:+}", hand.finishing_stacks[seat]
         amounts = ("inf", gain, "inf") if player.unlimited else (str(start), gain, str(end))
-        if seat in hand.in_doubt():
+        if seat in hand._in_doubt():
             amounts = amounts[0], "?", "?"
         rows.append((f"  {names[seat]}", _cards(hand, player.cards), *amounts, describe_holding(hand, seat)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]

@@ -55,3 +55,35 @@ def test_a_sites_hand_in_two_files_counts_once(cli):
     assert players(twice.out) == players(once.out)
     assert "1 already counted" in twice.err
     assert json.loads(cli("stats", *[SAMPLES / "acpc.log"] * 2, "--json").out)["hands"] == 8
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "Hero" / "2024").mkdir(parents=True)
+    (tmp_path / "Hero" / "2024" / "HH 1.TXT").write_bytes((SAMPLES / "partypoker.txt").read_bytes())
+    (tmp_path / "gg.txt").write_bytes((SAMPLES / "ggpoker.txt").read_bytes())
+    (tmp_path / "._gg.txt").write_bytes(b"\0\5")  # As macOS leaves on a memory stick.
+    return tmp_path
+
+
+def test_a_folder_stands_for_its_histories(cli, folder):
+    named = cli("stats", SAMPLES / "ggpoker.txt", SAMPLES / "partypoker.txt", "--json")
+    assert cli("stats", folder, "--json") == named and named.code == 0
+    lines = map(json.loads, cli("replay", folder, "--json").out.splitlines())
+    assert [line["section"] for line in lines] == ["TM7", 201, 202]
+
+
+def test_a_hand_is_found_by_its_number_in_any_file_of_a_folder(cli, folder):
+    code, out, err = cli("replay", folder, "--section", 202)
+    assert (code, err) == (0, "") and "HH 1.TXT, section 202\n" in out and "Preflop" in out
+    assert cli("replay", folder, "--section", 9) == (2, "", f"Error: {folder}: there is no section '9'.\n")
+
+
+@pytest.mark.parametrize("command", ["stats", "replay"])
+def test_what_a_folder_leaves_out_is_said(cli, folder, command):
+    (folder / "zipped").mkdir()
+    (folder / "zipped" / "older.zip").touch()
+    code, _, err = cli(command, folder)
+    assert code == 0 and "Files left out" in err and "older.zip" in err
+    code, _, err = cli(command, folder / "zipped")
+    assert code == 2 and "holds no .txt" in err

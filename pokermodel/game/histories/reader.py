@@ -113,7 +113,8 @@ def read_hand(table: object, place: str, section: Section = None) -> HandRecord:
 
 
 def _play(fields: Mapping[str, Any]) -> HandRecord:
-    return with_file_result(*play_actions(read_setup(fields)), fields)
+    hand, end = play_actions(read_setup(fields))
+    return with_file_result(replace(hand, fields=fields), end)
 
 
 def _as_played(fields: Mapping[str, Any]) -> HandRecord:

@@ -24,19 +24,24 @@ class Showdown(NamedTuple):
     unit: int  # The smallest share of a split pot.
 
 
-def with_file_result(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> HandRecord:
+def with_file_result(hand: HandRecord, end: Showdown) -> HandRecord:
     """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
+    fields = hand.fields
     if not (keys := [key for key in _KEYS if _says_something(fields.get(key))]):
         return hand
     faults: list[str] = []
     for key in keys:
         readings = list(_readings(hand, end, key, fields[key]))
+        if readings and _only_cash_outs_differ(hand, end, readings[0]):
+            return replace(
+                hand, _reported=readings[0], disagreement=" ".join(faults), _stated_rake=_stated_rake(fields)
+            )
         if fitted := next(filter(None, (_fitted(hand, end, gains) for gains in readings)), None):
             words = " ".join(faults) or _remark(fitted, end, fields)
-            return replace(fitted, disagreement=words, stated_rake=_stated_rake(fields) if words else None)
+            return replace(fitted, disagreement=words, _stated_rake=_stated_rake(fields) if words else None)
         if readings and "_site" in fields:  # A site paid what it says, whatever the cards.
             words = f"The site's result, {_gains(readings[0])}, is used. The play gives {_gains(hand.gains)}."
-            return replace(hand, reported=readings[0], disagreement=words, stated_rake=_stated_rake(fields))
+            return replace(hand, _reported=readings[0], disagreement=words, _stated_rake=_stated_rake(fields))
         given = f", {', '.join(map(str, fields[key]))}," if readings else ""
         faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
     return replace(hand, disagreement=" ".join(faults))
@@ -79,17 +84,15 @@ def _readings(hand: HandRecord, end: Showdown, key: str, values: object) -> Iter
 def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> HandRecord | None:
     """The hand with these gains, if they are its own less a rake, or hidden cards could account for them."""
     if gains == hand.gains and not (hand.unknown or hand.unfinished):
-        return replace(hand, reported=gains)
-    paid = [gain / hand.chip + stake for gain, stake in zip(gains, end.stakes, strict=True)]
+        return replace(hand, _reported=gains)
+    paid = _paid(hand, end, gains)
     pot, total = sum(end.stakes), sum(paid)
     if min(paid) < 0 or not 0 < pot * (1 - MOST_RAKE) <= total <= pot + _ROUNDING:
         return None
-    won = [player.gain + stake for player, stake in zip(hand.players, end.stakes, strict=True)]
-    pairs = list(zip(paid, won, strict=True))
     if not (hand.unknown or hand.unfinished) and all(
-        0 < file < ours + end.unit if ours else not file for file, ours in pairs
+        _is_due(file, ours, end) for file, ours in zip(paid, _paid(hand, end, hand.gains), strict=True)
     ):
-        return replace(hand, reported=gains)
+        return replace(hand, _reported=gains)
     if not (hand.unknown or hand.unfinished or any(paid[seat] for seat in end.hidden)):
         return None
     if any(file > most for file, most in zip(paid, end.claims, strict=True)):
@@ -98,7 +101,28 @@ def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> Hand
     shares[paid.index(max(paid))] += pot - sum(shares)
     seats = zip(hand.players, shares, end.stakes, strict=True)
     players = tuple(replace(player, gain=share - stake) for player, share, stake in seats)
-    return replace(hand, players=players, reported=gains, unknown=False, unfinished="")
+    return replace(hand, players=players, _reported=gains, unknown=False, unfinished="")
+
+
+def _only_cash_outs_differ(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> bool:
+    """A player who cashes out gets the site's price, whatever the cards. The others must get their due."""
+    if not (cashed_out := hand._cashed_out()) or hand.unknown or hand.unfinished:
+        return False
+    pairs = enumerate(zip(_paid(hand, end, gains), _paid(hand, end, hand.gains), strict=True))
+    return all(
+        seat in cashed_out or (_is_due(file, ours, end) and file >= ours * (1 - MOST_RAKE))
+        for seat, (file, ours) in pairs
+    )
+
+
+def _paid(hand: HandRecord, end: Showdown, gains: Sequence[int | Decimal]) -> list[Decimal]:
+    """The chips that each seat takes from the pot, if it has these gains."""
+    return [gain / hand.chip + stake for gain, stake in zip(gains, end.stakes, strict=True)]
+
+
+def _is_due(file: Decimal, ours: Decimal, end: Showdown) -> bool:
+    """Whether a file pays a loser nothing, or a winner no more than its share and an odd chip."""
+    return 0 < file < ours + end.unit if ours else not file
 
 
 def _remark(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> str:

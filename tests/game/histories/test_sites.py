@@ -123,7 +123,37 @@ def test_a_cash_out_is_not_taken_for_rake(risk):
     text = sample("ggpoker.txt").replace("*** SUMMARY", f"Hero: Pays Cashout Risk ({risk})\n*** SUMMARY")
     (hand,) = hands_in(text)
     assert (nets(hand)["Hero"], hand.rake) == (14_000 - risk, 0)
-    assert hand.disagreement
+    assert not hand.disagreement and "Cashed out  p3 Hero" in story(hand)
+    assert [again.net for again in hands_in(hand_text(hand)) if not again.disagreement] == [hand.net]
+
+
+@pytest.mark.parametrize(
+    ("paid", "results", "agrees"),
+    [
+        ("a1: Receives Cashout (4,000)\nHero collected 26,000 from pot", (-8000, 14_000), True),
+        ("a1 cashed out the hand for 4,000 | Cash Out Fee 40\nHero collected 26,000", (-8000, 14_000), True),
+        ("Hero cashed out the hand for 21,000 | Cash Out Fee 210", (-12_000, 9000), True),
+        ("a1: Receives Cashout (4,000)\nHero collected 6,000 from pot", (-8000, -6000), False),
+        ("Hero cashed out the hand for 21,000\na1 collected 26,000 from pot", (14_000, 9000), False),
+    ],
+)
+def test_beside_a_cash_out_the_others_results_are_still_checked(paid, results, agrees):
+    (hand,) = hands_in(sample("ggpoker.txt").replace("Hero collected 26,000 from pot", paid))
+    assert (nets(hand)["a1"], nets(hand)["Hero"], hand.rake) == (*results, 0)
+    assert (not hand.disagreement) == agrees
+
+
+@pytest.mark.parametrize(
+    ("before", "big_blind"),
+    [
+        ("STATE:0:f:7h2d|8c3s:50|-50:a|b", 100),
+        ("STATE:0:f:7h2d|8c3s:5|-5:a|b", 10),
+        ("# name/game/hands/seed x holdem.nolimit.2p.reverse_blinds.game 9 0", 100),
+    ],
+)
+def test_an_acpc_pot_that_is_checked_down_and_split_has_the_stakes_of_its_log(before, big_blind):
+    *_, hand = hands_in(f"{before}\nSTATE:1:cc/cc/cc/cc:2d3c|2c3d/AsKsQh/Jh/Th:0|0:b|a\n")
+    assert (hand.rules.big_blind, hand.net) == (big_blind, (0, 0))
 
 
 def test_a_hand_that_pays_nobody_costs_nobody():

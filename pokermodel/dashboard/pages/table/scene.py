@@ -98,7 +98,7 @@ class _Replay:
             self.notes[seat] = describe_holding(hand, seat) or self.notes[seat]
         frame = self._frame(caveat(hand) or self._outcome(), heading=True)
         for seat, (drawn, net) in enumerate(zip(frame["seats"], hand.net, strict=True)):
-            known = seat not in hand.in_doubt()
+            known = seat not in hand._in_doubt()
             drawn["gain"] = f"{net:+,}".replace("-", "−") if net and known else ""
             if not hand.players[seat].unlimited:
                 drawn["stack"] = f"{hand.finishing_stacks[seat]:,}" if known else "?"

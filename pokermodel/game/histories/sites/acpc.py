@@ -21,18 +21,26 @@ _STACK, _PLURIBUS_STACK, _PLURIBUS_SEATS = 20_000, 10_000, 6
 
 
 def sections(lines: Iterable[str], place: str) -> Iterator[tuple[Section, object]]:
+    was_limit = True
     for number, whole in enumerate(lines, 1):
-        if (line := whole.strip()).startswith("STATE:"):
+        if (line := whole.strip()).startswith("# name/game"):
+            was_limit = "nolimit" not in line
+        elif line.startswith("STATE:"):
             if not (state := _STATE.fullmatch(line)):
                 yield f"line {number}", InputError("this is not a whole STATE line.")
                 continue
             try:
-                yield int(state[1]), _fields(*state.groups())
+                fields = _fields(*state.groups(), was_limit=was_limit)
             except InputError as error:
                 yield int(state[1]), error
+            else:
+                was_limit = fields["variant"] == "FT"
+                yield int(state[1]), fields
 
 
-def _fields(number: str, betting: str, cards: str, results: str, players: str) -> dict[str, Any]:
+def _fields(
+    number: str, betting: str, cards: str, results: str, players: str, *, was_limit: bool
+) -> dict[str, Any]:
     dealt, *board = cards.split("/")
     holes, names = dealt.split("|"), players.strip().split("|")
     seats = len(holes)
@@ -42,7 +50,8 @@ def _fields(number: str, betting: str, cards: str, results: str, players: str) -
     if not all(map(_RESULT.fullmatch, texts := results.split("|"))) or not len(texts) == len(names) == seats:
         raise InputError("each player needs cards, a result and a name.")
     gains = [Decimal(text) if "." in text else int(text) for text in texts]
-    unraised_limit = min(gains) > -_NO_LIMIT_BLINDS[0]
+    # With no raise, a loss tells the stakes. A pot that all split tells nothing, so the log's game goes on.
+    unraised_limit = min(gains) > -_NO_LIMIT_BLINDS[0] if any(gains) else was_limit
     limit = not re.search(r"\d", betting) if "r" in betting else unraised_limit
     small, big = _LIMIT_BLINDS if limit else _NO_LIMIT_BLINDS
     stack = Decimal("inf") if limit else _PLURIBUS_STACK if seats == _PLURIBUS_SEATS else _STACK

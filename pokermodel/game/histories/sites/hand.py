@@ -40,6 +40,7 @@ class Seat:
     dealt_in: bool = False
     folded: bool = False
     mucked: bool = False
+    cashed_out: bool = False
     cards: tuple[int, ...] = ()
     shown: tuple[int, ...] = ()
 
@@ -153,7 +154,7 @@ class SiteHand:
             big if seat is self._blinds.get("big") else -seat.blind if seat in self._newcomers else seat.blind
             for seat in seats
         ]
-        way = -1 if len(seats) == 2 else 1
+        way, cashed_out = -1 if len(seats) == 2 else 1, [seat.cashed_out for seat in seats]
         return {
             "variant": "FT" if self.limit else "NT",
             "ante_trimming_status": len(set(antes)) == 1,
@@ -169,6 +170,7 @@ class SiteHand:
             "_site": self.site,
             **({"_pot_limit": True} if self.betting == "PL" else {}),
             **({"_betting_cap": self.cap} if self.cap else {}),
+            **({"_cashed_out": cashed_out} if any(cashed_out) else {}),
         }
 
     def _phh_actions(self, seats: list[Seat]) -> list[str]:

@@ -85,6 +85,7 @@ def _read_summary(hand: SiteHand, lines: list[str]) -> None:
             owed.remove(found[1])
             seat = hand.seats[found[1]]
             seat.received = money(found[2]) - seat.stack + seat.paid
+            seat.cashed_out = line.startswith(" Cashed out ", found.end(1))
             if held := _HELD.search(found[3]):
                 hand.see(seat, held[1], shown=not seat.folded)
         elif found := _RAKE.match(line):

@@ -97,6 +97,7 @@ def _read_line(hand: SiteHand, line: str) -> None:
         hand.see(seats[found[1]], found[2])
     elif (found := _RETURNED.fullmatch(line) or _COLLECTED.fullmatch(line)) and found["name"] in seats:
         seats[found["name"]].received += money(found["amount"])
+        seats[found["name"]].cashed_out |= line.startswith(" cashed out ", found.end("name"))
     elif not seats and (found := _BUTTON.search(line)):
         hand.button = int(found[1])
 
@@ -114,3 +115,4 @@ def _act(hand: SiteHand, seat: Seat, verb: str, amount: str, cards: str) -> None
         seat.mucked = True
     elif "Cashout" in verb:
         seat.received += money(amount) * (-1 if verb.startswith("Pays") else 1)
+        seat.cashed_out = True
