@@ -12,6 +12,7 @@ from pokermodel.cli.tournament import HandsFlag, MeasureFlag, TimeLimitFlag
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import entry_at
 from pokermodel.experiments.tournaments.terms import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
+from pokermodel.files.provenance import write_provenance
 from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import check_target, write_file
 from pokermodel.strategies.registry import strategy_class
@@ -65,6 +66,7 @@ def check(
         print(f"--seed {terms.seed} deals these hands again.")
     if out:
         write_file(out, entry_page(entry, standings, plan))
+        write_provenance(out, "check", {"settings": terms.model_dump()}, [file])
         print_message(f"Wrote {out}")
     if entry.status != "ok":
         raise typer.Exit(1)

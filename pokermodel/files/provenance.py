@@ -37,3 +37,8 @@ def write_provenance(
 def provenance_text(command: str, settings: Mapping[str, Any]) -> str:
     record = {"format": FORMAT, "command": command, **settings, "versions": installed_versions()}
     return json.dumps(record, indent=2, default=str) + "\n"
+
+
+def provenance_comment(command: str, settings: Mapping[str, Any]) -> str:
+    """The record as the first lines of a TOML file, such as a hand history."""
+    return "".join(f"# {line}\n" for line in provenance_text(command, settings).splitlines()) + "\n"

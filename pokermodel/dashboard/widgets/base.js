@@ -168,7 +168,13 @@ Vue.component("pm-menu", {
 });
 
 Vue.component("pm-chart-menu", {
-  props: { label: String, formats: { default: () => ["PNG", "SVG"] } },
-  template: `<pm-menu class="chart-menu" icon="download" icon-only :label="'Download ' + label" :items="formats"
-                      @pick="$emit('pick', $event.toLowerCase())"></pm-menu>`,
+  props: { label: String, formats: { default: () => ["PNG", "SVG"] }, recorded: { default: true } },
+  methods: {
+    pick(item) {
+      if (this.formats.includes(item)) this.$emit("pick", item.toLowerCase());
+      else this.$emit("record", pm.fileName(this.label, "json"));
+    },
+  },
+  template: `<pm-menu class="chart-menu" icon="download" icon-only :label="'Download ' + label"
+                      :items="recorded ? [...formats, 'How it was made'] : formats" @pick="pick"></pm-menu>`,
 });

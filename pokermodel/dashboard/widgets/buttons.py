@@ -13,6 +13,7 @@ from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.files.provenance import provenance_text
 
 ButtonKind = Literal["plain", "primary", "quiet"]
+MadeBy = Callable[[], Mapping[str, Any]]  # Gives the settings behind a result.
 
 
 def Button(
@@ -42,7 +43,7 @@ def Download(label: str, name: str, content: Callable[[], str | bytes], **option
     return Button(label, lambda: save_file(name, content()), **{"icon": "download", **options})
 
 
-def RecordDownload(result: str, settings: Callable[[], Mapping[str, Any]]) -> solara.Element:
+def RecordDownload(result: str, settings: MadeBy) -> solara.Element:
     """Saves the record that belongs beside a result file. Browsers allow only one file to a press."""
     return Download(
         "How it was made",
@@ -50,6 +51,11 @@ def RecordDownload(result: str, settings: Callable[[], Mapping[str, Any]]) -> so
         lambda: provenance_text("dashboard", settings()),
         help=f"The settings and versions behind {result}, to keep beside it.",
     )
+
+
+def save_record(name: object, settings: Mapping[str, Any]) -> None:
+    """Answers "How it was made" in a chart's menu, which names the file after the chart."""
+    save_file(str(name), provenance_text("dashboard", settings))
 
 
 def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str = "") -> solara.Element:

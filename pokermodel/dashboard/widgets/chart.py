@@ -7,6 +7,7 @@ from typing import Any
 import solara
 
 from pokermodel.charts import theme
+from pokermodel.dashboard.widgets.buttons import MadeBy, save_record
 
 
 @solara.component
@@ -14,6 +15,7 @@ def Chart(
     chart: theme.Chart,
     label: str,
     *,
+    made_by: MadeBy | None = None,
     fit: bool = True,
     scroll: bool = False,
     on_click: Callable[[dict[str, Any]], object] | None = None,
@@ -24,6 +26,7 @@ def Chart(
     Args:
         chart: A new chart that differs only in its data is cheap to draw.
         label: What a screen reader says, and the name and title of a download.
+        made_by: Gives the settings behind the chart, for the menu's record of how it was made.
         fit: Stretch a single or layered chart to the page's width. Otherwise it keeps its shape.
         scroll: Where it is too wide, scroll it sideways, rather than shrink it until it cannot be read.
         on_click: Gets the row of data behind the mark that was clicked.
@@ -41,6 +44,8 @@ def Chart(
         scroll=scroll,
         frame={"number": number, "spec": spec, "data": data},
         clickable=bool(on_click or on_point),
+        recorded=bool(made_by),
+        event_record=lambda name: made_by and save_record(name, made_by()),
         event_drawn=set_drawn,
         event_mark_clicked=lambda row: on_click and on_click(row),
         event_point_clicked=lambda point: on_point and on_point(float(point[0]), float(point[1])),
@@ -74,6 +79,8 @@ def _Chart(
     scroll: bool,
     frame: dict[str, Any],
     clickable: bool,
+    recorded: bool,
+    event_record: Any,
     event_drawn: Any,
     event_mark_clicked: Any,
     event_point_clicked: Any,

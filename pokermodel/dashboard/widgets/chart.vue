@@ -1,7 +1,7 @@
 <template>
   <figure class="chart" :class="{ clickable, scroll }" :aria-label="label">
     <div ref="plot" class="plot" :tabindex="scroll ? 0 : null"></div>
-    <pm-chart-menu :label="label" @pick="plot.download($event, label)"></pm-chart-menu>
+    <pm-chart-menu :label="label" :recorded="recorded" @pick="plot.download($event, label)" @record="record($event)"></pm-chart-menu>
   </figure>
 </template>
 

@@ -42,6 +42,10 @@ class MatchSetup:
         options = {name: given.pop(name) for name in MATCH_OPTIONS if name in given}
         return plan_match(players or self.players, given, **options)
 
+    def made_by(self, **changes: object) -> dict[str, Any]:
+        """For the record of a result: the players and every setting."""
+        return {"strategies": self.players, "settings": {name: self[name] for name in _KNOWN} | changes}
+
     def query(self, **more: object) -> dict[str, object]:
         given = {name: spell(value) for name, value in self.given.items()}
         return {"players": ";".join(self.players), **given, **more}

@@ -37,6 +37,10 @@ def Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> so
         ui.check_fields()
         watch(start)
 
+    def made_by() -> dict[str, object]:
+        measured = analysis._payoffs.measured
+        return analysis.to_dict() | {"settings": dict(measured.settings) if measured else {}, "start": start}
+
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:
             (watch if is_poker else set_start)(_as_text(mix))
@@ -52,7 +56,7 @@ def Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> so
         caption += f" Thin lines are runs of {agents:,} agents who imitate, at selection {selection:g}."
     over_time = ui.Panel(
         "Over time",
-        ui.Chart(lines, "Shares over time"),
+        ui.Chart(lines, "Shares over time", made_by=made_by),
         ui.JobStatus(job, "Simulating runs"),
         ui.Row(ui.Button("Simulate the runs", job.again)) if job.unfinished and job.again else None,
         ui.TextField("Starting mix", start, read, help="A weight for each strategy, in order."),
@@ -64,7 +68,7 @@ def Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> so
     click = "to start a live run from that mix" if is_poker else "to start from that mix"
     flow = ui.Panel(
         "The flow",
-        ui.Chart(triangle, "The flow of the three strategies", fit=False, on_point=pick),
+        ui.Chart(triangle, "The flow of the three strategies", made_by=made_by, fit=False, on_point=pick),
         help=f"Each point is a mix, and the arrows show how it changes. Click {click}.",
         classes="simplex",
     )

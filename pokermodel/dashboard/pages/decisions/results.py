@@ -9,6 +9,7 @@ from pokermodel.charts.decisions import scores_chart, tree_chart, weight_chart
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
+from pokermodel.dashboard.widgets.buttons import MadeBy
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.decisions import working
 from pokermodel.decisions.criteria import CRITERIA
@@ -64,21 +65,30 @@ def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str
             yield f"{form.capitalize()} form", chart.properties(title="")
 
 
+def _made_by(shown: Solved) -> MadeBy:
+    return lambda: {"settings": asdict(shown.question)}
+
+
 def panels(shown: Solved) -> list[Child]:
-    found = shown.found
+    found, made_by = shown.found, _made_by(shown)
     export = ui.Download(
         "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
     )
-    record = ui.RecordDownload("scores.csv", lambda: {"settings": asdict(shown.question)})
+    record = ui.RecordDownload("scores.csv", made_by)
     everything, *details = shown.tables
     marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.question.criterion]
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
         (_, scores), *weights = shown.charts.items()
-        chart, help = ui.Chart(scores, "Scores", fit=False, scroll=True), "Blue marks each criterion's best."
+        chart, help = (
+            ui.Chart(scores, "Scores", made_by=made_by, fit=False, scroll=True),
+            "Blue marks each criterion's best.",
+        )
         drawn = [
             ui.Panel("Scores", chart, _score_table(found), help=help, classes="scores"),
-            ui.Columns(*(ui.Panel(title, ui.Chart(chart, title)) for title, chart in weights)),
+            ui.Columns(
+                *(ui.Panel(title, ui.Chart(chart, title, made_by=made_by)) for title, chart in weights)
+            ),
         ]
     else:
         drawn = [ui.Columns(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
@@ -107,7 +117,7 @@ def _score_table(found: Comparison) -> Child:
 def _tree_panel(shown: Solved, title: str) -> Child:
     solution = shown.found.solutions[shown.question.criterion, title.split()[0].lower()]
     verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
-    chart = ui.Chart(shown.charts[title], title, fit=False, scroll=True)
+    chart = ui.Chart(shown.charts[title], title, made_by=_made_by(shown), fit=False, scroll=True)
     return ui.Panel(title, chart, help=f"{shown.question.criterion} keeps {verdict}.")
 
 

@@ -95,12 +95,13 @@ def _moves(point: lines.Point, go_to: Callable[[tuple[Action, ...]], None]) -> s
 
 @solara.component
 def _Charts(point: lines.Point) -> solara.Element:
-    charts = (_Chart(label, chart, point.position) for label, chart in point.charts.items())
+    charts = (_Chart(label, chart, point) for label, chart in point.charts.items())
     return ui.Columns(*charts, least=400)
 
 
 @solara.component
-def _Chart(label: str, play: Chart | str, position: Position) -> solara.Element:
+def _Chart(label: str, play: Chart | str, point: lines.Point) -> solara.Element:
+    position = point.position
     all_in, seat = lines.all_in_of(position), lines.SEATS[position.spot.actor]
     chart = solara.use_memo(
         lambda: None if isinstance(play, str) else betting_chart(play, all_in, f"{label}, as the {seat}"),
@@ -110,7 +111,10 @@ def _Chart(label: str, play: Chart | str, position: Position) -> solara.Element:
         return ui.Stack(ui.Note(f"{label} has no chart. {play}", kind="warning"))
     if not any(play.reach.values()):
         return ui.Stack(ui.Note(f"{label} never plays this line as the {seat}."))
-    return ui.Stack(ui.Chart(chart, f"What {label} does", fit=False), ui.Text(summary(play, position)))
+    return ui.Stack(
+        ui.Chart(chart, f"What {label} does", made_by=lambda: {"settings": point.settings}, fit=False),
+        ui.Text(summary(play, position)),
+    )
 
 
 def summary(play: Chart, position: Position) -> str:

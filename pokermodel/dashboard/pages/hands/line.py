@@ -1,7 +1,8 @@
 """A line of heads-up preflop betting: in an address, in words, and how strategies go on from it."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from pokermodel.analysis.heads_up import Chart, chart_at, set_up
@@ -21,6 +22,7 @@ class Point(NamedTuple):
 
     position: Position
     charts: dict[str, Chart | str]
+    settings: Mapping[str, object] = MappingProxyType({})  # What was asked.
 
 
 def position_after(line: str, stack_bb: int) -> Position:
@@ -86,7 +88,7 @@ def point_at(
             charts[label_in(strategy)] = chart_at(strategy, position.history, stack_bb=stack_bb)
         except InputError as error:
             charts[label_in(strategy)] = str(error)
-    return Point(position, charts)
+    return Point(position, charts, {"strategies": strategies, "line": line, "stack_bb": stack_bb})
 
 
 def action_shares(chart: Chart) -> dict[Action, float]:

@@ -63,7 +63,11 @@ def _Equities(question: HandsQuestion, change: Callable[..., None]) -> solara.El
     heat_map = ui.Panel(
         "All 169 hands",
         ui.Chart(
-            chart, "Equity of starting hands", fit=False, on_click=lambda cell: change(hands=cell["hand"])
+            chart,
+            "Equity of starting hands",
+            made_by=lambda: {"settings": {"players": players}},
+            fit=False,
+            on_click=lambda cell: change(hands=cell["hand"]),
         ),
     )
     calculator = Calculator(players, question.hands, question.board, question.dead, change)
@@ -96,12 +100,16 @@ def _Ranges(play: PushFoldPlay) -> solara.Element:
     charts = solara.use_memo(
         lambda: [range_chart(chances, title, size=480) for title, chances in play.ranges().items()], [play]
     )
+
+    def made_by() -> dict[str, object]:
+        return {"game": "push-fold", "settings": {"stack_bb": play.stack_bb}}
+
     verb = "loses" if play.value < -1e-9 else "wins"
     return ui.Stack(
         ui.Text(f"The small blind {verb} {abs(play.value):.4f} big blinds a hand."),
         ui.Columns(
-            ui.Chart(charts[0], "Pushing range", fit=False),
-            ui.Chart(charts[1], "Calling range", fit=False),
+            ui.Chart(charts[0], "Pushing range", made_by=made_by, fit=False),
+            ui.Chart(charts[1], "Calling range", made_by=made_by, fit=False),
             least=400,
         ),
     )

@@ -1,6 +1,7 @@
 """The match page: running winnings with their band, or a league table."""
 
 import math
+from functools import partial
 
 import solara
 
@@ -11,6 +12,7 @@ from pokermodel.charts.colours import strategy_colours
 from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winnings_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
+from pokermodel.dashboard.widgets.buttons import MadeBy
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     GameField,
@@ -25,9 +27,9 @@ from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.league import LeagueResult, league
 from pokermodel.experiments.matches.match import play_matches
-from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS
 from pokermodel.experiments.matches.result import MatchResult, describe_match
 from pokermodel.experiments.matches.text import cross_table, standings
+from pokermodel.files.provenance import provenance_comment
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import with_names
@@ -102,12 +104,7 @@ def _play(setup: MatchSetup, round_robin: bool, report: ProgressReporter) -> Mat
 
 
 def _made_by(setup: MatchSetup, result: MatchResult | LeagueResult) -> dict[str, object]:
-    settings = {name: setup[name] for name in (*MATCH_OPTIONS, *MATCH_SETTINGS)} | {"seed": result.seed}
-    return {
-        "strategies": setup.players,
-        "round_robin": isinstance(result, LeagueResult),
-        "settings": settings,
-    }
+    return setup.made_by(seed=result.seed) | {"round_robin": isinstance(result, LeagueResult)}
 
 
 @solara.component
@@ -115,42 +112,47 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
     writing = ui.use_job()
     is_league = isinstance(result, LeagueResult)
     figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
-    record = ui.RecordDownload("match.csv", lambda: _made_by(setup, result))
+    made_by = partial(_made_by, setup, result)
+    record = ui.RecordDownload("match.csv", made_by)
     repeat = ui.Details(
         "Repeat it",
         ui.CopyBox("Link", ui.link("/match", **_write((setup, is_league)))),
         ui.CommandBox("match", *_arguments(setup), *["--round-robin"] * is_league),
     )
     if isinstance(result, LeagueResult):
-        return ui.Stack(*_league_panels(result), ui.Row(figures, record), repeat)
+        return ui.Stack(*_league_panels(result, made_by), ui.Row(figures, record), repeat)
     count = min(result.hands, limits.PAGE_WRITTEN_HANDS.most)
     hands = ui.Button(
         f"First {count:,} hands",
-        lambda: writing.start(lambda report: _save_hands(result, count, report)),
+        lambda: writing.start(lambda report: _save_hands(result, count, made_by, report)),
         icon="download",
         disabled=not result._plan.rules.holdem,
         help="Hold'em hand histories, in PHH.",
     )
     watch = setup.change(duplicate=setup["duplicate"]).link("/table")
     actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, record, hands)
-    return ui.Stack(*_match_panels(result), actions, ui.JobStatus(writing, "Writing hands"), repeat)
+    return ui.Stack(*_match_panels(result, made_by), actions, ui.JobStatus(writing, "Writing hands"), repeat)
 
 
-def _match_panels(result: MatchResult) -> list[solara.Element]:
+def _match_panels(result: MatchResult, made_by: MadeBy) -> list[solara.Element]:
     band = f"{band_note(result)}. While a band holds zero, the result could be luck."
     table = ui.Table(*standings(result), colours=strategy_colours(result.players.index))
     return [
-        ui.Panel("Running winnings", ui.Chart(winnings_chart(result), "Running winnings"), help=band),
+        ui.Panel(
+            "Running winnings",
+            ui.Chart(winnings_chart(result), "Running winnings", made_by=made_by),
+            help=band,
+        ),
         ui.Panel(
             "Result", table, help=f"{describe_match(result._plan)}. ± gives the 95% confidence interval."
         ),
     ]
 
 
-def _league_panels(result: LeagueResult) -> list[solara.Element]:
+def _league_panels(result: LeagueResult, made_by: MadeBy) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
     terms = f"Each pair: {describe_match(result._plan)}. A match is drawn if the two 95% intervals overlap."
-    chart = ui.Chart(league_chart(result), "Mean winnings")
+    chart = ui.Chart(league_chart(result), "Mean winnings", made_by=made_by)
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
         ui.Panel("Mean winnings", chart, help=f"{LEAGUE_NOTE}."),
@@ -159,13 +161,13 @@ def _league_panels(result: LeagueResult) -> list[solara.Element]:
     ]
 
 
-def _save_hands(result: MatchResult, count: int, report: ProgressReporter) -> None:
+def _save_hands(result: MatchResult, count: int, made_by: MadeBy, report: ProgressReporter) -> None:
     texts: list[str] = []
     for number, hand in enumerate(
         Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
     ):
         texts.append(hand_text(with_names(hand, result._plan.names), number))
-    save_file("match.phhs", "".join(texts))
+    save_file("match.phhs", provenance_comment("dashboard", made_by()) + "".join(texts))
 
 
 def _arguments(setup: MatchSetup) -> list[str]:

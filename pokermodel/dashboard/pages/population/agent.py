@@ -12,6 +12,7 @@ from pokermodel.game.small_decks import card_face
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import defines
 from pokermodel.population.replay import LastHand
+from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.strategy import is_built_in
 
 Colours = dict[str, str]
@@ -46,7 +47,7 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     }
     body = history and ui.tag(
         "div",
-        _weights_and_stack(history, colours, scenario.learning),
+        _weights_and_stack(history, colours, scenario),
         _hand(history, colours),
         classes="agent",
     )
@@ -55,9 +56,9 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     return ui.Dialog(title, actions, ui.Note(idle), result, on_close=lambda: session.inspect(None))
 
 
-def _weights_and_stack(history: AgentHistory, colours: Colours, learning: str) -> solara.Element:
+def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenario) -> solara.Element:
     row, strategy = history.row, list(colours)[history.row["strategy"]]
-    rule = parse_rule(learning)
+    rule = parse_rule(scenario.learning)
     is_urn = is_built_in(type(rule)) and rule.name.startswith("urn")
     title = "Its urn, in marbles" if is_urn else "Its weights" if rule.draws else "Its confidences"
     if defines(type(rule), "choose"):
@@ -77,7 +78,11 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, learning: str) -
         ui.tag("h3", title),
         ui.tag("div", *bars, classes="weights"),
         ui.tag("h3", "Its stack over time"),
-        ui.Chart(stack_chart(history.stacks, colours[strategy]), f"Stack of agent {row['unique_id']}"),
+        ui.Chart(
+            stack_chart(history.stacks, colours[strategy]),
+            f"Stack of agent {row['unique_id']}",
+            made_by=lambda: {"scenario": scenario.to_dict(), "agent": int(row["unique_id"])},
+        ),
     )
 
 

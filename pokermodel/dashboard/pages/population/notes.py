@@ -41,6 +41,16 @@ def download_notes(session: LiveSession) -> list[str]:
     return [part for line in lines for part in textwrap.wrap(line, _LONGEST_NOTE, max_lines=4)]
 
 
+def charts_made_by(session: LiveSession) -> dict[str, object]:
+    """All that is drawn: the run so far, and any pinned run and band of runs."""
+    made_by: dict[str, object] = {"scenario": session.scenario.to_dict(), "round": session.round}
+    if pinned := session.backdrop.pinned_scenario:
+        made_by["pinned"] = pinned.to_dict()
+    if luck := session.backdrop.fitting_luck:
+        made_by["runs"] = luck.runs
+    return made_by
+
+
 def _overlays(session: LiveSession) -> list[_Overlay | None]:
     return [find(session) for find in (_luck, _pin, _blinds, _arrivals)]
 

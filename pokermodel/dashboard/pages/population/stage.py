@@ -17,9 +17,10 @@ from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
-from pokermodel.dashboard.pages.population.notes import download_notes
+from pokermodel.dashboard.pages.population.notes import charts_made_by, download_notes
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_error
+from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.dashboard.widgets.turns import TURNS
@@ -89,6 +90,7 @@ def Stage(
         event_pin=lambda _: start_again(session.pin),
         event_keep=lambda view: session.view.update(notch=int(view["notch"]), focus=str(view["focus"])),
         event_parameters=draw_parameters,
+        event_record=lambda name: save_record(name, charts_made_by(session)),
         event_choose=lambda agent: session.inspect(int(agent)),
     )
 
@@ -150,5 +152,6 @@ def _Stage(
     event_pin: Any,
     event_keep: Any,
     event_parameters: Any,
+    event_record: Any,
     event_choose: Any,
 ) -> None: ...

@@ -25,7 +25,8 @@
     <div v-show="setup.cloud" ref="evolving" class="boards evolving">
       <section v-for="(panel, place) in evolving" v-show="panel.shown" :key="place" class="panel" :aria-label="panel.title">
         <header><h2>{{ panel.title }}</h2><p class="muted">{{ panel.help }}</p></header>
-        <pm-chart-menu :label="panel.title" @pick="view.cloud.plots[place].download($event, panel.title, setup.notes)"></pm-chart-menu>
+        <pm-chart-menu :label="panel.title" @pick="view.cloud.plots[place].download($event, panel.title, setup.notes)"
+                       @record="record($event)"></pm-chart-menu>
         <div v-if="panel.axes.length" class="row axes">
           <label v-for="axis in panel.axes" :key="axis.label" class="field">{{ axis.label }}
             <select :value="axis.value" :aria-label="axis.label" @change="parameters(axis.choose($event.target.value))">
@@ -39,7 +40,8 @@
     <div class="boards" :class="{ network: setup.onNetwork }">
       <section v-for="chart in charts" :key="chart.measure" class="panel" :class="chart.measure" :aria-label="chart.title">
         <header><h2>{{ chart.title }}</h2><p class="muted">{{ chart.help }}</p></header>
-        <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title, setup.notes)"></pm-chart-menu>
+        <pm-chart-menu :label="chart.title" @pick="view.plots[chart.measure].download($event, chart.title, setup.notes)"
+                       @record="record($event)"></pm-chart-menu>
         <ul v-if="chart.measure === 'share'" class="key">
           <li v-for="(colour, label) in setup.colours" :key="label">
             <button class="swatch" :style="{ '--colour': colour }" :aria-pressed="String(label === focus)"
@@ -52,7 +54,7 @@
       </section>
       <section class="panel agent-map" aria-label="Agents">
         <header><h2>Agents</h2><p class="muted"><span ref="stackShownBy">Size</span> shows stack. Click one.</p></header>
-        <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.agentMap.download()"></pm-chart-menu>
+        <pm-chart-menu label="Agents" :formats="['PNG']" @pick="view.agentMap.download()" @record="record($event)"></pm-chart-menu>
         <div class="plot">
           <canvas ref="agentMap" tabindex="0" role="application"
                   aria-label="The agents. Arrow keys choose one, and Enter shows it."></canvas>

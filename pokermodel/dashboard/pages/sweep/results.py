@@ -38,12 +38,15 @@ def SweepResults(shown: Results, outcome: str, chosen: str, change: Callable[...
     def watch(cell: int) -> None:
         router.push(live_link(grid.cell(int(cell)).scenario, play=True))
 
+    def made_by() -> dict[str, object]:
+        return {"settings": grid.to_dict()}
+
     chart = solara.use_memo(draw, [shown, outcome, strategy])
     title = _LEADERS[outcome] if is_map and not strategy else MEASURES[outcome].title
     cells = {cell: describe(grid.point(cell)) for cell in range(len(grid))}
     return ui.Panel(
         f"{title} at the last round",
-        ui.Chart(chart, title, on_click=lambda row: watch(row["cell"])),
+        ui.Chart(chart, title, made_by=made_by, on_click=lambda row: watch(row["cell"])),
         ui.Columns(
             ui.Choice(
                 "Outcome",
@@ -57,7 +60,7 @@ def SweepResults(shown: Results, outcome: str, chosen: str, change: Callable[...
         ),
         ui.Row(
             ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv")),
-            ui.RecordDownload("summary.csv", lambda: {"settings": grid.to_dict()}),
+            ui.RecordDownload("summary.csv", made_by),
         ),
         help=f"{_caption(shown, strategy)} Click a {'cell' if is_map else 'point'} to watch its first run.",
     )

@@ -28,7 +28,7 @@ def FilePlayers(identity: str, name: str, hands: list[tuple[Section, object]]) -
     if stats is None:
         return ui.Stack(ui.JobStatus(job, "Counting the players' hands"))
     notes = [ui.Note(warning.replace("`", ""), kind="warning") for warning in stats.warnings()]
-    return ui.Stack(*notes, *([_figures(stats), _Styles(identity, stats)] if stats.hands else []))
+    return ui.Stack(*notes, *([_figures(stats), _Styles(identity, name, stats)] if stats.hands else []))
 
 
 def _figures(stats: Stats) -> solara.Element:
@@ -43,7 +43,7 @@ def _figures(stats: Stats) -> solara.Element:
 
 
 @solara.component
-def _Styles(identity: str, stats: Stats) -> solara.Element:
+def _Styles(identity: str, name: str, stats: Stats) -> solara.Element:
     (((game, most), _),) = stats.tables.most_common(1)
     seats, players = min(most, MOST_SEATS), stats.players[:_MOST_SHOWN]
     job = ui.use_result(lambda report: bot_stats(game, seats, report), [game, seats], "table file bots")
@@ -52,7 +52,11 @@ def _Styles(identity: str, stats: Stats) -> solara.Element:
     few = f"A player's place is rough until it has {_FEW_HANDS} hands or so. "
     return ui.Panel(
         "Whom they play like",
-        ui.Chart(chart, "Looseness and aggression"),
+        ui.Chart(
+            chart,
+            "Looseness and aggression",
+            made_by=lambda: {"file": name, "hands": stats.hands, "bots": {"game": game, "seats": seats}},
+        ),
         ui.JobStatus(job, "Playing the bots"),
         ui.Text(
             few * (players[-1].hands < _FEW_HANDS) + "A player who never bet or called is not drawn.",

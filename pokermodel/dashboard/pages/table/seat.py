@@ -16,6 +16,7 @@ from pokermodel.dashboard.pages.table.shared import Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, OnSetup, PlayersField, StakeFields
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
+from pokermodel.files.provenance import provenance_comment
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.rules import GAMES
@@ -99,11 +100,13 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
         [name, f"{chips:+,}", f"{chips / count / human_game.plan.rules.unit:+,.2f}"]
         for name, chips in zip(names, human_game.totals[count], strict=True)
     ]
+    made_by = game.setup.made_by(seed=None) | {"strategies": names}  # No seed deals a person's cards.
     download = ui.Download(
         "Download the hands",
         "my-hands.phhs",
-        lambda: "".join(
-            hand_text(hand, number) for number, hand in enumerate(human_game.finished[:count], 1)
+        lambda: (
+            provenance_comment("dashboard", made_by)
+            + "".join(hand_text(hand, number) for number, hand in enumerate(human_game.finished[:count], 1))
         ),
         disabled=not human_game.plan.rules.holdem,
         help="The finished hold'em hands, in PHH.",
@@ -115,6 +118,10 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
         ui.Panel("Winnings", table, ui.Row(download), help=f"After {_hands(count)}."),
         ui.Panel(
             "Running winnings",
-            ui.Chart(human_game_chart(human_game.totals[: count + 1], names), "Running winnings"),
+            ui.Chart(
+                human_game_chart(human_game.totals[: count + 1], names),
+                "Running winnings",
+                made_by=lambda: made_by,
+            ),
         ),
     )

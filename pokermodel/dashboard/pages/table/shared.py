@@ -1,7 +1,7 @@
 """What the modes of the table page share."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import solara
 
@@ -10,6 +10,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.drawing import DrawnTable
 from pokermodel.dashboard.pages.table.scene import scene
 from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.files.provenance import provenance_comment
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import HandRecord
 
@@ -26,11 +27,11 @@ def HandChooser(number: int, on_number: Callable[[int], object], most: int) -> s
     )
 
 
-def HandDownload(hand: HandRecord | None) -> solara.Element:
+def HandDownload(hand: HandRecord | None, made_by: Mapping[str, object]) -> solara.Element:
     return ui.Download(
         "Download this hand",
         "hand.phh",
-        lambda: hand_text(hand) if hand else "",
+        lambda: provenance_comment("dashboard", made_by) + hand_text(hand) if hand else "",
         disabled=not (hand and hand.rules.holdem),
         help="A hold'em hand history, in PHH.",
     )

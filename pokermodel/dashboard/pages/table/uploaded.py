@@ -48,7 +48,7 @@ def use_uploaded() -> Mode:
     controls = [
         ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs,.txt,.log")),
         HandChooser(number, set_number, len(file.hands)) if file and len(file.hands) > 1 else None,
-        ui.Row(HandDownload(hand)) if hand else None,
+        ui.Row(HandDownload(hand, {"file": file.name, "hand": number})) if hand and file else None,
     ]
     results = [
         ui.JobStatus(job, "Reading"),

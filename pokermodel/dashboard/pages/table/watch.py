@@ -24,11 +24,12 @@ LAST_HAND = 1_000_000
 
 def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Callable[[int], object]) -> Mode:
     job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
+    hand_shown = job.result[1] if job.result and not job.stale else None
     controls = [
         PlayersField("Players", setup, on_setup, least=2, most=GAMES[setup["game"]].most_seats),
         GameField(setup, on_setup),
         HandChooser(number, set_number, LAST_HAND),
-        ui.Row(HandDownload(job.result and job.result[1])),
+        ui.Row(HandDownload(hand_shown, setup.made_by() | {"hand": number})),
         StakeFields(setup, on_setup),
         ui.Details(
             "The deal",
