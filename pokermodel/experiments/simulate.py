@@ -12,7 +12,6 @@ import pandas as pd
 
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
@@ -48,8 +47,6 @@ def simulate(
     >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
     (45, 7)
     """
-    if reporters := sorted({"model_reporters", "agent_reporters"} & set(settings)):
-        raise InputError(f"simulate has fixed columns. Give {reporters[0]} to PokerModel or mesa.batch_run.")
     options = ("runs", "workers", "every", "profit", "progress", "agent_class", "compiled")
     scenario = with_agent_class(as_scenario(scenario, settings, options), agent_class)._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)

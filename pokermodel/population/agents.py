@@ -16,7 +16,7 @@ from pokermodel.game.rules import HOLDEM_GAMES
 from pokermodel.game.small_decks import card_face
 from pokermodel.population import edits
 from pokermodel.population.agent_strategy import strategy_for
-from pokermodel.population.attributes import Parameters, Weights, WeightsByRule, field
+from pokermodel.population.attributes import OwnRule, Parameters, Weights, WeightsByRule, field
 from pokermodel.strategies.strategy import Strategy
 
 
@@ -43,6 +43,7 @@ class PokerAgent(mesa.Agent):
     confidence: Weights = WeightsByRule("Its weights, under a rule that plays the heaviest.")
     urn: Weights = WeightsByRule("Its weights, under a rule that draws.", marbles=True)
     parameters = Parameters("Its own values of its strategy's evolving parameters.")
+    rule = OwnRule("Its own copy of the learning rule, to read its memory from; None once it is replaced.")
 
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:

@@ -1,5 +1,6 @@
 """How an agent's attributes read and write its row of the run's arrays."""
 
+import ctypes
 from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
@@ -132,6 +133,44 @@ class Parameters(Numbers):
 
     def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
         agent.model._roster.edit(agent, edits.set_parameters, given)
+
+
+class OwnRule:
+    """Shows an agent's copy of the learning rule. A subclass may use the name for something else."""
+
+    def __init__(self, doc: str) -> None:
+        self.__doc__ = doc
+
+    def __get__(self, agent: Any, owner: type | None = None) -> Any:
+        if agent is None:
+            return self
+        if agent._detached_row is not None:
+            return None
+        return _ReadOnly(agent.model._run.learners.copy_of(agent._index))
+
+
+class _ReadOnly:
+    """A compiled rule is shown through a likeness, so a change would be lost."""
+
+    def __init__(self, shown: object) -> None:
+        vars(self)["_shown"] = shown
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _frozen(getattr(self._shown, name))
+
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise InputError(f"Only the learning rule can change its own {name}.")
+
+    def __repr__(self) -> str:
+        return repr(self._shown)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, ctypes.Array):
+        return tuple(map(_frozen, value))
+    return _ReadOnly(value) if isinstance(value, ctypes.Structure) else value
 
 
 def is_only_a_player(agent: Any) -> bool:

@@ -18,6 +18,7 @@ from pokermodel.experiments.sweeps.running import fill, gather_code
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.sweeps.upgrades import check_same_results
 from pokermodel.files.writing import table_bytes, write_file
+from pokermodel.population.scenario.fields import refuse_model_options
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.strategies.namesakes import KeptClasses
 
@@ -36,6 +37,7 @@ def sweep(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    **others: Any,
 ) -> Path:
     """Run combinations of values, or any points, into the folder `out`. Return that, for `load_results`.
 
@@ -54,7 +56,11 @@ def sweep(
         workers: Processes on this machine: one for each core by default.
         scheduler: The address of a Dask scheduler, to use its workers instead.
         progress: Is called with the runs done and their total, and may raise to stop.
+        others: Are refused, with advice on where they belong.
     """
+    refuse_model_options(others)
+    if others:
+        raise TypeError(f"sweep takes no {min(others)!r}. Settings belong in its Scenario, or in `over`.")
     with (scenario._classes if isinstance(scenario, Scenario) else KeptClasses()).in_force():
         grid = open_grid(scenario, sweep=over, points=points, ranges=ranges, runs=runs, every=every)
         finished = run_sweep(grid, out, workers, scheduler, progress)
@@ -135,7 +141,7 @@ def _write_report(folder: SweepFolder, grid: SweepGrid) -> pd.DataFrame:
 
     summary = SweepSummary(grid)
     for chunk in folder.chunks(grid):
-        summary.add(chunk.cell, read_chunk(folder, chunk, last_round=True))
+        summary.add(chunk.cell, read_chunk(folder, chunk, last_round=True, profit=None))
     table = summary.table()
     write_file(folder.path / "summary.csv", table_bytes(table, ".csv"))
     write_file(folder.path / "report.html", sweep_report(folder.manifest(), table))

@@ -161,6 +161,9 @@ def test_the_command_prints_the_values(cli):
     ("evolve", "message"),
     [
         ("push", "Write it like threshold.push"),
+        ("call", "Write it like threshold.call.$"),
+        ("utility", "Write it like utility"),
+        ("threshold.push threshold.call", "Write it like threshold.push, threshold.call.$"),
         ("treshold.push", "Did you mean 'threshold'"),
         ("threshold.psh", "Did you mean 'push'"),
         ("utility.learn", "is not a number"),

@@ -35,11 +35,16 @@ def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
 
 
 def read_chunk(
-    folder: SweepFolder, chunk: Chunk, *, last_round: bool = False, profit: bool = False
+    folder: SweepFolder, chunk: Chunk, *, last_round: bool = False, profit: bool | None = False
 ) -> pd.DataFrame:
+    """With `profit=None`, that column is read if the file has it."""
     with _opened(folder, chunk) as stored:
         has_profit = PROFIT in stored.schema_arrow.names
-        columns = [*_COLUMNS, *[PROFIT] * (profit and has_profit), *moment_columns(stored.schema_arrow.names)]
+        columns = [
+            *_COLUMNS,
+            *[PROFIT] * (profit is not False and has_profit),
+            *moment_columns(stored.schema_arrow.names),
+        ]
         frame = stored.read(columns, use_threads=False).to_pandas()[columns]
         if not np.array_equal(frame["run"].unique(), chunk.runs):
             raise ValueError("The file holds other runs than its name says.")

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pokermodel.experiments.intervals import half_width, interval_ends
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.state import OUTCOMES, moment_columns
+from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns
 
 # Values are summed as whole multiples of 1 / _SCALE. Such sums are exact, so neither the order of the runs
 # nor their division among files can change a digit.
@@ -44,8 +44,8 @@ class SweepSummary:
     def add(self, cell: int, last_round: pd.DataFrame) -> None:
         """Take in more runs of a cell. An evolving parameter is NaN where its strategy has no agents."""
         strategies = list(last_round["strategy"].unique())
-        outcomes = [*OUTCOMES, *moment_columns(last_round.columns)]
-        floats = np.column_stack([last_round[name] for name in outcomes]).astype(float)
+        outcomes = [*OUTCOMES, *moment_columns(last_round.columns), PROFIT]
+        floats = last_round.reindex(columns=outcomes).to_numpy(float)
         floats = floats.reshape(-1, len(strategies), len(outcomes))
         values = _whole(np.nan_to_num(floats) * float(_SCALE))
         *_, runs, counts, sums, squares = self._cells.get(cell) or _Sums(strategies, outcomes, 0, 0, 0, 0)
@@ -73,7 +73,9 @@ class SweepSummary:
             for place, strategy in enumerate(sums.strategies)
         ]
         keys = ["cell", *dict(self.grid.axes), "strategy", "runs"]
-        outcomes = dict.fromkeys([*OUTCOMES, *(name for _, sums in cells for name in sums.outcomes)])
+        outcomes = dict.fromkeys([*OUTCOMES, *(name for _, sums in cells for name in sums.outcomes[:-1])])
+        if all(sums.counts[0, -1] == sums.runs for _, sums in cells):  # Runs of 1.0 did not record it.
+            outcomes[PROFIT] = None
         parts = [f"{name}{part}" for name in outcomes for part in ("", " count", " squares")]
         sums = pd.DataFrame(rows, columns=[*keys, *parts])
         columns: dict[str, pd.Series] = {}

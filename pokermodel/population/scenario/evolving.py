@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -55,8 +56,10 @@ def evolving_parameters(evolve: str, strategies: Sequence[Strategy]) -> list[Evo
     found: dict[tuple[int, str], EvolvingParameter] = {}
     for item in split_items(evolve) if evolve != NOTHING else ():
         owner, _, name = item.strip().rpartition(".")
-        if not owner or ")" in name:
-            raise InputError(f"Cannot read {quote(item.strip())} in evolve. Write it like threshold.push.")
+        if not owner or ")" in name or re.search(r"\.[^\W\d]\w*[\s;]", owner):
+            raise InputError(
+                f"Cannot read {quote(item.strip())} in evolve. {_advice(item.strip(), strategies)}"
+            )
         for place in _entries(owner, strategies):
             parameter = _parameter(place, strategies[place], name)
             found[place, parameter.setting.name] = parameter
@@ -80,6 +83,20 @@ def warn_of_broken_conditions(evolving: Sequence[EvolvingParameter], strategies:
             except InputError as error:
                 warn(f"Mutation can reach, and play, values that are refused at the start. {error}")
                 break
+
+
+def _advice(item: str, strategies: Sequence[Strategy]) -> str:
+    """An example from this population: if possible, of the strategy or parameter that was named."""
+    known = dict.fromkeys(
+        (strategy._nickname or strategy.name, name)
+        for strategy in strategies
+        for name, setting in strategy._settings.items()
+        if setting.kind in (int, float)
+    )
+    meant = [names for names in known if normalise(item) in map(normalise, names)] or list(known)
+    if not meant:
+        return "Write it like threshold.push, though no strategy here has a number that can evolve."
+    return f"Write it like {', '.join(map('.'.join, meant[:2]))}."
 
 
 def _entries(owner: str, strategies: Sequence[Strategy]) -> list[int]:

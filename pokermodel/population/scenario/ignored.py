@@ -7,6 +7,7 @@ from typing import Any
 
 from pokermodel.base.errors import warn
 from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.population.scenario.evolving import NOTHING
 from pokermodel.population.scenario.networks import NETWORKS
 from pokermodel.strategies.strategy import is_built_in
 
@@ -57,7 +58,7 @@ def _nobody_inherits(scenario: Any) -> str:
 
 
 def _nothing_evolves(scenario: Any) -> str:
-    return "" if scenario._evolving() else "evolve names no parameter"
+    return "" if scenario.evolve != NOTHING else "evolve names no parameter"
 
 
 # For each setting that may be ignored: why a scenario ignores it, or "" if it does not.

@@ -24,9 +24,10 @@ LESSON = Lesson(
     choices=("Weak selection", "Strong selection", "Both land on it"),
     answer="Weak selection",
     explanation="""
-        Nobody calculates, yet weak selection brings the cloud near the equilibrium. It wanders there, and
-        mostly plays a few hands too many. The chance of being copied grows with the **size** of a win. Strong
-        selection counts a small win almost like a large one, and its agents play far too many hands.
+        Nobody calculates, yet weak selection brings the cloud near the equilibrium (push 57%, call 36%). It
+        wanders there, and mostly plays a few hands too many. The chance of being copied grows with the
+        **size** of a win. Strong selection counts a small win almost like a large one, and its agents play
+        far too many hands.
     """,
     instruction="Raise the speed, and press Play.",
     preset="evolving-thresholds",
