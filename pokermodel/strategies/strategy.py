@@ -36,7 +36,7 @@ class Strategy(Component):
     is_bluffing: bool = False
 
     def prepare(self, rules: Rules) -> None:
-        """Work out tables before play, and again when the blinds change. Always plain Python."""
+        """Work out tables before play, and again when the blinds change. It may be any Python."""
 
     def _prepare_for_any_values(self, rules: Rules) -> bool:
         """Follows `prepare` where parameters evolve. True if it now needs no preparing for other values."""

@@ -1,9 +1,12 @@
 import pickle
 from collections import Counter
 
+import pandas as pd
 import pytest
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, round_records, simulate, sweep
+from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.summary import SweepSummary
 from tests.experiments.sweeps.conftest import SAMPLES, inline, no_charts  # noqa: F401
 
 POOR = Scenario(population="rational=6, bluffer=6", stack=20, rounds=40, rake=0.05, on_broke="rebuy", seed=3)
@@ -46,3 +49,15 @@ def test_a_sweep_and_the_command_give_it_only_on_request(inline, cli, tmp_path):
         load_results(SAMPLES / "sweep-folder-v1", profit=True)
     assert "profit" in cli("run", "--rounds", 5, "--profit", "--plot", tmp_path / "a.svg").out
     assert "net of rebuys" in (tmp_path / "a.svg").read_text(encoding="utf-8")
+
+
+def test_a_sweeps_summary_has_it_unless_some_runs_lack_it(inline, tmp_path):  # noqa: F811
+    last = simulate(POOR, 3, profit=True).query("round == 40")
+    written = pd.read_csv(sweep(POOR, tmp_path, runs=3) / "summary.csv")
+    assert written["profit"].tolist() == pytest.approx(
+        last.groupby("strategy", sort=False)["profit"].mean().tolist()
+    )
+    summary = SweepSummary(SweepGrid.parse({}))
+    summary.add(0, last.drop(columns="profit"))
+    summary.add(0, last)
+    assert list(summary.table()) == list(written)[:-3]
