@@ -55,8 +55,8 @@ def tour(
     click("//button[normalize-space() = 'Play']")
     wait("//*[contains(@class, 'counter')]/strong[normalize-space() = 'Round 20']")
     for page in PAGES:
-        click(f"//nav/a[normalize-space() = '{page.title}']")
-        wait(f"//nav/a[@aria-current][normalize-space() = '{page.title}']")
+        click(f"//nav//a[normalize-space() = '{page.title}']")
+        wait(f"//nav//a[@aria-current][normalize-space() = '{page.title}']")
         wait("//main[.//h1][not(.//progress)]")
         wait("/html[not(.//*[@role = 'alert'][normalize-space()])]")
         seen(page.folder)

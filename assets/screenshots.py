@@ -71,7 +71,7 @@ def main():
             ) as context:
                 context.set_default_timeout(300_000)
                 SHOTS[name](page := context.new_page())
-                page.locator(".compiling .note").wait_for(state="detached")
+                page.locator(".compiling:empty").wait_for(state="attached")
                 page.evaluate("document.activeElement.blur()")
                 page.mouse.move(0, 0)
                 page.wait_for_timeout(1500)  # For the charts to settle, and the dead to fade.

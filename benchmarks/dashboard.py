@@ -42,7 +42,7 @@ def open_tab(context, address):
     page = context.new_page()
     page.goto(address)
     page.get_by_text("alive").wait_for()
-    page.locator(".compiling .note").wait_for(state="detached")
+    page.locator(".compiling:empty").wait_for(state="attached")
     page.evaluate(COUNT_FRAMES)
     return page
 

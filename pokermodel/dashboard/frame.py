@@ -1,20 +1,30 @@
 """The frame round every page: the navigation bar, the current lesson's banner, and error boundaries."""
 
 from importlib import import_module
+from typing import Any
 
 import solara
 
 from pokermodel.dashboard.pages.lessons.banner import LessonBanner
-from pokermodel.dashboard.pages.registry import PAGES
+from pokermodel.dashboard.pages.registry import PAGES, PURPOSES
 from pokermodel.dashboard.widgets import ErrorBoundary, tag, use_query
 from pokermodel.dashboard.widgets.asking import OpenQuestion
-from pokermodel.dashboard.widgets.compiling import CompilingNote
+from pokermodel.dashboard.widgets.compiling import use_compiling_status
 from pokermodel.dashboard.widgets.kept import connection_values
 from pokermodel.dashboard.widgets.tab import Bridge
 
 
 @solara.component_vue("navigation.vue", vuetify=False)
-def _Navigation(pages: list[dict[str, str]], current: str) -> None: ...
+def _Bar(groups: list[dict[str, Any]], current: str, status: str) -> None: ...
+
+
+@solara.component
+def _Navigation(current: str) -> solara.Element:
+    groups = [
+        {"purpose": purpose, "pages": [{"href": f"/{page.path}", "title": page.title} for page in pages]}
+        for purpose, pages in PURPOSES.items()
+    ]
+    return _Bar(groups=groups, current=current, status=use_compiling_status())
 
 
 @solara.component
@@ -28,7 +38,6 @@ def Frame() -> solara.Element:
     path = solara.use_router().path.strip("/")
     lesson = use_query().get("lesson", "")
     page = next((page for page in PAGES if page.path == path), PAGES[0])
-    links = [{"href": f"/{each.path}", "title": each.title} for each in PAGES]
     content = [
         ErrorBoundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
         ErrorBoundary(_Content(page.folder)).key(f"page {page.path}"),
@@ -37,8 +46,7 @@ def Frame() -> solara.Element:
     return tag(
         "div",
         Bridge(lambda: set_open(True)),
-        CompilingNote(),
-        _Navigation(pages=links, current=f"/{page.path}"),
+        _Navigation(page.title),
         tag("main", *(content if is_open else []), id="content", tabindex=-1),
         classes="frame",
     )

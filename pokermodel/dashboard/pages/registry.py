@@ -1,4 +1,4 @@
-"""The pages, in the order of the navigation bar."""
+"""The pages, grouped as in the navigation bar by what a visitor came to do."""
 
 from typing import NamedTuple
 
@@ -15,19 +15,22 @@ class PageEntry(NamedTuple):
         return f"{self.title} · pokermodel"
 
 
-PAGES = (
-    PageEntry("", "Population", "population"),
-    PageEntry("lessons", "Lessons", "lessons"),
-    # Experiments and analysis
-    PageEntry("sweep", "Sweep", "sweep"),
-    PageEntry("analysis", "Analysis", "analysis"),
-
-    # Hands and matches
-    PageEntry("table", "Table", "table"),
-    PageEntry("match", "Match", "match"),
-    PageEntry("hands", "Hands", "hands"),
-
-    # Decisions
-    PageEntry("decisions", "Decisions", "decisions"),
-
-)  # fmt: skip
+PURPOSES = {
+    "Study evolution": [
+        PageEntry("", "Population", "population"),
+        PageEntry("sweep", "Sweep", "sweep"),
+        PageEntry("analysis", "Analysis", "analysis"),
+    ],
+    "Teach a class": [
+        PageEntry("lessons", "Lessons", "lessons"),
+    ],
+    "Try a strategy": [
+        PageEntry("table", "Table", "table"),
+        PageEntry("match", "Match", "match"),
+    ],
+    "Work out a play": [
+        PageEntry("hands", "Hands", "hands"),
+        PageEntry("decisions", "Decisions", "decisions"),
+    ],
+}
+PAGES = [page for pages in PURPOSES.values() for page in pages]

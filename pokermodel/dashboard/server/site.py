@@ -56,19 +56,32 @@ def _routes(root: str) -> list[BaseRoute]:
         WebSocketRoute("/jupyter/api/kernels/{kernel_id}/{name}", solara_site.kernel_connection),
         Route("/_solara/api/close/{kernel_id}", solara_site.close, methods=["POST"]),
     ]
+    missing = Route("/{path:path}", partial(_missing_page, root))
+    if not root:
+        return [*routes, missing]
     # Some proxies strip the prefix from a request and some leave it, so both forms are answered.
-    return [*routes, Route(unquote(root), index), Mount(unquote(root), routes=routes)] if root else routes
+    return [*routes, Route(unquote(root), index), Mount(unquote(root), routes=[*routes, missing]), missing]
 
 
 def _page(root: str, request: Request) -> Response:
     if len(kernel_context.contexts) >= (most := limits.TABS.most):
         return PlainTextResponse(f"This server is full, with {most} tabs open. Try again soon.", 503)
-    root = root or clean_root_path(request.scope["root_path"])  # From `solara run --root-path`.
-    html = (FOLDER / "index.html").read_text(encoding="utf-8").replace("$root", root)
-    response = HTMLResponse(html, headers={"Content-Security-Policy": _POLICY})
+    response = _html("index.html", root, request)
     if server.COOKIE_KEY_SESSION_ID not in request.cookies:
         response.set_cookie(server.COOKIE_KEY_SESSION_ID, secrets.token_hex(16), httponly=True)
     return response
+
+
+def _missing_page(root: str, request: Request) -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        return _html("missing.html", root, request, 404)
+    return PlainTextResponse("Not Found", 404)
+
+
+def _html(name: str, root: str, request: Request, status: int = 200) -> Response:
+    root = root or clean_root_path(request.scope["root_path"])  # From `solara run --root-path`.
+    html = (FOLDER / name).read_text(encoding="utf-8").replace("$root", root)
+    return HTMLResponse(html, status, headers={"Content-Security-Policy": _POLICY})
 
 
 def _drop_slash(path: str, request: Request) -> Response:

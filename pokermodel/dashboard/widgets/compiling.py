@@ -1,10 +1,9 @@
-"""Compiling the model and the strategies when the server starts, with a note on the page meanwhile."""
+"""Compiling the model and the strategies when the server starts, and what to say meanwhile."""
 
 import threading
 
 import solara
 
-from pokermodel.dashboard.widgets import Note, tag
 from pokermodel.population.warm_up import warm_up
 
 PLAYABLE, _complete = threading.Event(), threading.Event()
@@ -21,14 +20,13 @@ def compile_everything() -> None:
 
 def _message() -> str:
     if not PLAYABLE.is_set():
-        return "Compiling the model. This takes up to a minute, and only the first time."
+        return "Compiling, on the first start only…"
     if not _complete.is_set():
-        return "Ready to play. Other strategies are still compiling, so choosing one may take a moment."
+        return "Ready. Compiling more strategies…"
     return ""
 
 
-@solara.component
-def CompilingNote() -> solara.Element:
+def use_compiling_status() -> str:
     message, set_message = solara.use_state(_message())
 
     def follow(closed: threading.Event) -> None:
@@ -37,4 +35,4 @@ def CompilingNote() -> solara.Element:
         set_message(_message())
 
     solara.use_thread(follow, [], intrusive_cancel=False)
-    return tag("div", Note(message), classes="compiling")
+    return message

@@ -115,5 +115,6 @@ def Page():
 
 if __name__ == "__main__":
     sys.modules["pokermodel.dashboard.pages.gallery.page"] = sys.modules[__name__]
-    registry.PAGES += (registry.PageEntry("gallery", "Gallery", "gallery"),)
+    registry.PURPOSES["Test"] = [registry.PageEntry("gallery", "Gallery", "gallery")]
+    registry.PAGES += registry.PURPOSES["Test"]
     main(["serve", "--port", "0", "--no-open"])

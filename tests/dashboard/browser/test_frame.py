@@ -16,6 +16,7 @@ def test_every_page_opens_and_fits_a_phone(page):
     page.set_viewport_size(PHONE)
     page.goto("/")
     for each in PAGES:
+        page.get_by_role("button", name="Pages").click()
         page.get_by_role("navigation").get_by_role("link", name=each.title, exact=True).click()
         expect(page.locator("nav [aria-current]")).to_have_text(each.title)
         expect(page.get_by_role("heading", level=1)).to_be_attached()
@@ -23,7 +24,13 @@ def test_every_page_opens_and_fits_a_phone(page):
     page.go_back()
     expect(page).to_have_title(PAGES[-2].tab_title)
     page.reload()
-    expect(page.locator("nav [aria-current]")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("button", name="Pages")).to_have_text(PAGES[-2].title)
+    expect(page.get_by_role("navigation")).to_be_hidden()
+
+
+def test_a_mistyped_address_leads_back_to_the_dashboard(page):
+    reply = page.request.get("/lesons", headers={"Accept": "text/html"})
+    assert reply.status == 404 and '<a href="/">' in reply.text()
 
 
 def test_the_theme_follows_the_system_until_it_is_switched(page):
