@@ -38,7 +38,7 @@ def measure() -> list[Line]:
         "PokerModel.step()": (stepping(PokerModel(SCENARIO), 5000), "10×"),
         "simulate(), plain Python strategies": (
             simulating(SCENARIO.replace(population=dict.fromkeys(twins, 25)), 1),
-            "0.2×",
+            "1.5×",
         ),
     }
     measured = rates({name: stint for name, (stint, _) in contenders.items()}, turns=11)

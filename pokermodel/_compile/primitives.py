@@ -1,6 +1,7 @@
 """The few operations that cannot be compiled from their Python. `intrinsics` has their machine code."""
 
 import ctypes
+import functools
 from typing import Any, TypeVar
 
 from pokermodel._compile.structs import Array, Span, Struct, items_of
@@ -13,7 +14,20 @@ LEAST_COPY = 64
 def part(span: Array[T], start: int, length: int) -> Span[T]:
     """A stretch of a span, sharing its memory."""
     items: Any = span
+    if not start and 0 <= length <= len(items):  # Plain Python strategies read such parts at every turn.
+        return _beginning(items._type_, length).__get__(items)
     return items_of(items._type_, length).from_buffer(items, start * ctypes.sizeof(items._type_))
+
+
+@functools.cache
+def _beginning(element: Any, length: int) -> Any:
+    return overlay(items_of(element, length), 0)
+
+
+def overlay(kind: Any, start: int) -> Any:
+    """A descriptor that shows any ctypes object, from byte `start` on, as this type. It checks no size."""
+    fields = [("before", ctypes.c_char * start), ("field", kind)]
+    return vars(type("Overlay", (ctypes.Structure,), {"_fields_": fields}))["field"]
 
 
 def copy_bytes(target: Struct, source: Struct, size: int) -> None:

@@ -23,8 +23,11 @@ def as_action(strategy: Strategy, answer: object) -> int:
             f"The strategy {strategy!r} answered {quote(answer)}. "
             "`act` must return FOLD, CALL or raise_to(chips)."
         )
-    action = operator.index(answer)
-    return raise_to(action) if action > CALL else max(action, FOLD)
+    return nearest_action(operator.index(answer))
+
+
+def nearest_action(number: int) -> int:
+    return raise_to(number) if number > CALL else max(number, FOLD)
 
 
 def failure(culprit: Component | str, error: BaseException, family: str = "strategy") -> StrategyError:

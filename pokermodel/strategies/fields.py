@@ -13,6 +13,7 @@ from pokermodel.strategies.strategy import Strategy
 T = TypeVar("T")
 C = TypeVar("C", bound=Component)
 _CALLED_BY_THE_TABLE = ("deal", "act", "observe")
+_set_fields = vars(Component)["__dict__"].__set__  # It passes by any `__setattr__` of a user's.
 
 
 def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
@@ -61,10 +62,19 @@ def zeroed_fields(kind: type[Component]) -> dict[str, Any]:
 
 def fresh_copy(prototype: Strategy) -> Strategy:
     """The strategy as it starts a hand."""
-    copy = object.__new__(type(prototype))
-    fields = vars(copy)
-    fields.update(vars(prototype))
-    for name, kind in zeroed_fields(type(prototype)).items():
-        if kind not in (int, float, bool):
-            fields[name] = kind.from_buffer_copy(fields[name])
-    return copy
+    return copier(prototype)()
+
+
+def copier(prototype: Strategy) -> Callable[[], Strategy]:
+    """A quick way to make one fresh copy after another."""
+    kind, new, shared = type(prototype), object.__new__, vars(prototype)
+    records = [(name, zero) for name, zero in zeroed_fields(kind).items() if zero not in (int, float, bool)]
+
+    def make() -> Strategy:
+        copy, fields = new(kind), shared.copy()
+        for name, record in records:
+            fields[name] = record.from_buffer_copy(fields[name])
+        _set_fields(copy, fields)
+        return copy
+
+    return make

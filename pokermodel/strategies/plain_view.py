@@ -1,42 +1,64 @@
 """The view that plain Python gets. Its cards are the same numbers, but print as `As Kd`."""
 
+import ctypes
 import functools
 from typing import Any
 
+from pokermodel._compile.primitives import overlay
+from pokermodel._compile.structs import items_of
 from pokermodel.cards.cards import card_text
 from pokermodel.game.hand import NO_CARD, Hand
+from pokermodel.game.rules import Rules
 from pokermodel.game.small_decks import card_face
 from pokermodel.strategies.view import View
 
 
 def _faces(cards: Any) -> str:
-    rules, dealt = cards.rules, (card for card in cards if card != NO_CARD)
+    rules, dealt = _rules_of(cards), (card for card in cards if card != NO_CARD)
     return f"[{' '.join(card_text(card) if rules.holdem else card_face(card, rules) for card in dealt)}]"
 
 
+def _rules_of(cards: Any) -> Rules:
+    """Those of the view or hand that the cards are a part of."""
+    return cards.rules if hasattr(cards, "rules") else _rules_of(cards._b_base_)
+
+
+def _copy_cards(cards: Any, _: object = None) -> Any:
+    copy = type(cards).from_buffer_copy(cards)
+    copy.rules = _rules_of(cards)
+    return copy
+
+
 @functools.cache
-def _printing_faces(kind: Any) -> Any:
-    return type("Cards", (kind,), {"__repr__": _faces})
+def _cards(count: int, start: int = 0) -> Any:
+    members = {"__repr__": _faces, "__copy__": _copy_cards, "__deepcopy__": _copy_cards}
+    return overlay(type("Cards", (items_of(ctypes.c_int64, count),), members), start)
 
 
-def _cards_in(member: Any) -> property:
-    def get(view: View) -> Any:
-        numbers = member.__get__(view)
-        kind: Any = type(numbers)
-        cards = _printing_faces(kind).from_buffer(numbers)
-        cards.rules = view.rules
-        return cards
-
-    return property(get, member.__set__)
+_board = vars(View)["board"].fget
 
 
 class PlainView(View):
-    cards = _cards_in(vars(View)["cards"])
-    board = _cards_in(vars(View)["board"])
+    cards = _cards(2, View._layout["cards"].offset)
+
+    @property
+    def board(self) -> Any:
+        numbers = _board(self)
+        return _cards(len(numbers)).__get__(numbers)
+
+
+class DetachedView(PlainView):
+    """A view with a hand of its own, which plain Python can keep or change without touching the game."""
+
+    _own_hand: Hand
+
+
+DetachedView._hand = vars(DetachedView)["_own_hand"]  # Quicker than following the pointer to it.
 
 
 def detached(view: View) -> View:
-    """A copy that plain Python can keep or change without touching the hand."""
-    copy = PlainView.from_buffer_copy(view)
-    copy._hand = Hand.from_buffer_copy(view._hand)
+    copy = DetachedView(_own_hand=view._hand)
+    ctypes.memmove(ctypes.addressof(copy), ctypes.addressof(view), ctypes.sizeof(View))
+    pointer = ctypes.c_void_p.from_buffer(copy, View._layout["_hand"].offset)
+    pointer.value = ctypes.addressof(copy._own_hand)
     return copy
