@@ -2,6 +2,7 @@
 
 Each becomes a C function in a descriptor, as the attributes of a built-in type are. Where the compiled
 version raises, or is given anything but an `int`, the Python original answers, so errors read the same.
+It also answers for a record that fails its own `_is_sound()`, since the engine's indices are not checked.
 """
 
 import ctypes
@@ -18,8 +19,8 @@ from pokermodel._compile.cpython import emit_call, emit_data_of, emit_is_int
 from pokermodel._compile.decorator import compiled
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.jit import inner_dispatcher
-from pokermodel._compile.spans import WORD
-from pokermodel._compile.structs import Struct
+from pokermodel._compile.spans import WORD, offset
+from pokermodel._compile.structs import Shape, Struct
 from pokermodel._compile.types import Access, StructType, struct_type
 
 _OBJECT = cgutils.voidptr_t
@@ -81,6 +82,7 @@ def _define_functions(_: Any, record: StructType, addresses: Any) -> Any:
     checked = struct_type(record.kind, Access.READ_ONLY)
     originals = _numeric_members(record.kind)
     codes = [_compile(_function_of(member), checked) for member in originals.values()]
+    guard = _compile(record.kind._is_sound, checked)  # type: ignore[attr-defined]
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         data = context.make_array(addresses)(context, builder, values[1]).data
@@ -88,7 +90,7 @@ def _define_functions(_: Any, record: StructType, addresses: Any) -> Any:
             kind = _GETTER if isinstance(member, property) else _METHOD
             function = ir.Function(builder.module, kind, f"python_{name}")
             function.linkage = "internal"
-            _emit_function(context, ir.IRBuilder(function.append_basic_block()), name, code)
+            _emit_function(context, ir.IRBuilder(function.append_basic_block()), name, code, guard)
             builder.store(builder.ptrtoint(function, WORD), builder.gep(data, [WORD(index)]))
         return context.get_dummy_value()
 
@@ -102,7 +104,7 @@ def _compile(function: Callable[..., Any], record: StructType) -> Any:
     return dispatcher.overloads[arguments]
 
 
-def _emit_function(context: Any, builder: Any, name: str, code: Any) -> None:
+def _emit_function(context: Any, builder: Any, name: str, code: Any, guard: Any) -> None:
     python, (owner, *call) = context.get_python_api(builder), builder.function.args
     is_method, original = builder.function.ftype == _METHOD, builder.append_basic_block("original")
 
@@ -111,7 +113,20 @@ def _emit_function(context: Any, builder: Any, name: str, code: Any) -> None:
         builder.cbranch(condition, onward, original)
         builder.position_at_end(onward)
 
+    def result_of(code: Any, arguments: list[Any]) -> Any:
+        context.add_linking_libs([code.library])
+        status, result = context.call_internal_no_propagate(builder, code.fndesc, code.signature, arguments)
+        with cgutils.if_unlikely(builder, status.is_python_exc):
+            builder.ret(_OBJECT(None))
+        require(builder.not_(status.is_error))
+        return result
+
     arguments = [emit_data_of(builder, owner)]
+    for field in code.signature.args[0].kind._layout.values():
+        if field.shape is Shape.REF:
+            pointer = builder.bitcast(offset(builder, arguments[0], field.offset), _OBJECT.as_pointer())
+            require(cgutils.is_not_null(builder, builder.load(pointer)))
+    require(result_of(guard, arguments))
     if is_method:
         given, count, keywords = call
         wanted = len(code.signature.args) - 1
@@ -123,12 +138,7 @@ def _emit_function(context: Any, builder: Any, name: str, code: Any) -> None:
             overflow = cgutils.alloca_once(builder, cgutils.int32_t)
             arguments.append(emit_call(builder, "PyLong_AsLongLongAndOverflow", WORD, value, overflow))
             require(cgutils.is_null(builder, builder.load(overflow)))
-    context.add_linking_libs([code.library])
-    status, result = context.call_internal_no_propagate(builder, code.fndesc, code.signature, arguments)
-    with cgutils.if_unlikely(builder, status.is_python_exc):
-        builder.ret(_OBJECT(None))
-    require(builder.not_(status.is_error))
-    builder.ret(python.from_native_value(code.signature.return_type, result))
+    builder.ret(python.from_native_value(code.signature.return_type, result_of(code, arguments)))
 
     builder.position_at_end(original)
     answer = python.object_getattr_string(owner, _ORIGINAL.format(name))

@@ -10,6 +10,7 @@ from pokermodel.cards.cards import card_text
 from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.rules import Rules
 from pokermodel.game.small_decks import card_face
+from pokermodel.strategies.chances import Chances
 from pokermodel.strategies.view import View
 
 
@@ -45,6 +46,11 @@ class PlainView(View):
     def board(self) -> Any:
         numbers = _board(self)
         return _cards(len(numbers)).__get__(numbers)
+
+    def _chances(self) -> Chances:
+        if not self._is_sound():
+            raise ValueError("the view's cards or board have been changed to cards that cannot be dealt")
+        return super()._chances()
 
 
 class DetachedView(PlainView):

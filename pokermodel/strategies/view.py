@@ -2,7 +2,7 @@
 
 from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, part
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import card_text
+from pokermodel.cards.cards import DECK_SIZE, card_text
 from pokermodel.cards.preflop import hand_rank, preflop_equity
 from pokermodel.game.deck import board_mask
 from pokermodel.game.hand import Hand, Move, Player
@@ -167,6 +167,18 @@ class View(Struct):
     def random(self) -> float:
         """A number from 0 up to 1. Use no other source of chance, so that runs repeat."""
         return self._scratch.rng.random()
+
+    def _is_sound(self) -> bool:
+        """Whether its cards could have been dealt. Plain Python can change them in its copy of a view."""
+        hand, seen = self._hand, 0
+        if not hand.rules.holdem:
+            return hand.rules.deck <= DECK_SIZE
+        for place in range(2 + hand.board_size):
+            card = self.cards[place] if place < 2 else hand.board[place - 2]
+            if not 0 <= card < DECK_SIZE or seen >> card & 1:
+                return False
+            seen |= 1 << card
+        return True
 
     def __repr__(self) -> str:
         cards = " ".join(map(self._face, list(self.cards)[: self.rules.hole_cards]))

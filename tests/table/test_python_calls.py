@@ -1,5 +1,6 @@
 """The compiled table's calls to plain Python give what Python's own calls give."""
 
+import copy
 import gc
 import weakref
 
@@ -27,9 +28,9 @@ def play(kind, game="limit", *, compiled=True, hands=1, seats=2):
 def outcome(function, *arguments, **keywords):
     try:
         value = function(*arguments, **keywords)
+        return type(value).__name__, repr(value)
     except Exception as error:
         return type(error), str(error)
-    return type(value).__name__, repr(value)
 
 
 def readings(view):
@@ -92,6 +93,38 @@ def test_a_report_is_taken_as_in_python(field, value):
         return getattr(play(_Reports, "preflop", compiled=compiled).table.seats[0].state, field)
 
     assert outcome(reported, True) == outcome(reported, False)
+
+
+_MISUSES = [
+    lambda view: view.cards.__setitem__(0, 10**9),
+    lambda view: view.cards.__setitem__(1, -(10**12)),
+    lambda view: view.cards.__setitem__(1, view.cards[0]),
+    lambda view: view.board.__setitem__(-1, view.cards[0]),
+    lambda view: view.board.__setitem__(0, 10**9),
+    lambda view: setattr(view, "seat", 10**9),
+    lambda view: setattr(view.rules, "ranking", 1 - view.rules.ranking),
+    lambda view: readings(type(view)()),
+    lambda view: readings(copy.copy(view)),
+    lambda view: readings(copy.deepcopy(view)),
+]
+
+
+@pytest.mark.parametrize("game", ["limit", "leduc"])
+@pytest.mark.parametrize("misuse", _MISUSES)
+def test_a_spoiled_view_reads_as_in_python_and_crashes_nothing(game, misuse):
+    seen = []
+
+    class _Spoils(Strategy):
+        games = (game,)
+
+        def act(self, view):
+            seen.append([outcome(misuse, view), *(outcome(getattr, view, name) for name in NAMES)])
+            return CALL
+
+    play(_Spoils, game)
+    quick, seen[:] = seen[:], []
+    play(_Spoils, game, compiled=False)
+    assert quick == seen
 
 
 def test_an_error_names_the_strategy_and_the_line():
