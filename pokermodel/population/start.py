@@ -16,12 +16,12 @@ def start_run(
     agent_class: Any = None,
 ) -> Run:
     """A run at round 0. `reuse` is a finished run of the same scenario, whose arrays may be used again."""
+    if reuse is not None and agent_class is None and reuse.lineup.reusable:
+        reuse.restart(index)
+        return reuse
     if agent_class is not None or agent_classes(scenario):
         # A user's agents need a model. It is imported only now, because Mesa is slow to import.
         from pokermodel.population.model import PokerModel
 
         return PokerModel(scenario, run=index, agent_class=agent_class, compiled=compiled)._run
-    if reuse is not None and reuse.lineup.reusable:
-        reuse.restart(index)
-        return reuse
     return Run(scenario, index, compiled=compiled)
