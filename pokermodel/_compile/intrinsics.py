@@ -10,10 +10,11 @@ from numba.extending import intrinsic
 
 from pokermodel._compile import stopping
 from pokermodel._compile.primitives import LEAST_COPY
+from pokermodel._compile.short_loops import short_range
 from pokermodel._compile.spans import WORD, locate, make_span, offset
 
 _CACHE_LINE = 64  # Bytes.
-INTRINSICS: dict[str, Any] = {}
+INTRINSICS: dict[str, Any] = {"short_range": short_range}
 _BELL = "pokermodel_bell"  # Code refers to it by name, since its address differs in every process.
 binding.add_symbol(_BELL, ctypes.addressof(stopping.BELL))
 

@@ -39,6 +39,14 @@ def prefetch(span: Any, index: int) -> None:
     """Tell the processor that an item of a span or flat NumPy array will be needed soon."""
 
 
+def short_range(stop: int) -> range:
+    """`range`, for a loop of a few passes, such as one over the seats.
+
+    The compiler prepares other loops for hundreds of passes, at a cost of more than a short one takes.
+    """
+    return range(stop)
+
+
 def call_c(address: int, first: Struct, second: Struct) -> int:
     """Call a C function of two records."""
     return C_HOOK(address)(ctypes.addressof(first), ctypes.addressof(second))

@@ -6,6 +6,7 @@ while `has_next_street`, and then `pots.settle`.
 
 from collections.abc import Iterable
 
+from pokermodel._compile import short_range
 from pokermodel.game.actions import CALL, FOLD, Action, Kind
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
 from pokermodel.game.rules import Sizing, Street
@@ -30,9 +31,7 @@ def sit(hand: Hand, agent: int, stack: int) -> None:
     player.bet = player.put = player.won = 0
     player.folded, player.last, player.faced = False, Kind.NONE, NOT_YET
     player.shown[0] = player.shown[1] = NO_CARD
-    hand.seats += 1
-    hand.live += 1
-    hand.able += 1
+    hand.seats = hand.live = hand.able = hand.seats + 1
 
 
 def pay(hand: Hand, player: Player, chips: int) -> int:
@@ -53,7 +52,7 @@ def post_blinds(hand: Hand) -> None:
     """Take the antes and blinds, and open the first street."""
     rules = hand.rules
     if rules.ante:
-        for seat in range(hand.seats):
+        for seat in short_range(hand.seats):
             pay(hand, hand.players[seat], rules.ante)
     last = hand.seats - 1
     if rules.big_blind:
@@ -76,7 +75,7 @@ def has_next_street(hand: Hand) -> bool:
 
 def next_street(hand: Hand) -> None:
     hand.street = hand.street + 1  # type: ignore[assignment]
-    for seat in range(hand.seats):
+    for seat in short_range(hand.seats):
         hand.players[seat].bet, hand.players[seat].faced = 0, NOT_YET
     open_street(hand, 0, hand.seats - 1)
 
@@ -128,10 +127,10 @@ def _pass_turn(hand: Hand, last: int) -> None:
     if hand.live == 1 or hand.able == 0:
         return
     seat = last
-    for _ in range(hand.seats):
+    for _ in short_range(hand.seats):
         seat = seat + 1 if seat + 1 < hand.seats else 0
         player = hand.players[seat]
-        if player.faced < hand.bet and player.stack > 0 and not player.folded:
+        if (player.faced < hand.bet) & (player.stack > 0) & (not player.folded):
             _offer(hand, seat)
             return
 
@@ -141,10 +140,10 @@ def _offer(hand: Hand, seat: int) -> None:
     player, rules = hand.players[seat], hand.rules
     all_in = player.bet + player.stack
     pot, rival_reach = hand.dead, 0
-    for other in range(hand.seats):
+    for other in short_range(hand.seats):
         rival = hand.players[other]
         pot += min(rival.put, player.put + player.stack)
-        rival_reach = max(rival_reach, 0 if other == seat or rival.folded else rival.bet + rival.stack)
+        rival_reach = max(rival_reach, (rival.bet + rival.stack) * int((other != seat) & (not rival.folded)))
     if hand.able == 1 and rival_reach <= player.bet:
         return
     hand.actor, hand.pot, hand.call = seat, pot, min(hand.bet, all_in) - player.bet

@@ -1,11 +1,11 @@
 """Counting the population by strategy."""
 
-from pokermodel._compile import Span, part
+from pokermodel._compile import Span, part, short_range
 from pokermodel.population.state import CensusRow, RunState
 
 
 def take_census(state: RunState, census: Span[CensusRow]) -> None:
-    for strategy in range(len(census)):
+    for strategy in short_range(len(census)):
         line = census[strategy]
         line.share, line.alive, line.deaths, line.chips = 0.0, 0, state.deaths[strategy], 0
         line.profit = state.profits[strategy]
@@ -15,7 +15,7 @@ def take_census(state: RunState, census: Span[CensusRow]) -> None:
         census[row.strategy].chips += row.stack
         if state.learning.draws and row.total_weight > 0:
             chances, scale = state.learning.chances_of(agent), 1 / row.total_weight
-            for strategy in range(len(census)):
+            for strategy in short_range(len(census)):
                 census[strategy].share += chances[strategy] * scale
         else:
             census[row.strategy].share += 1

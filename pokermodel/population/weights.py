@@ -2,7 +2,7 @@
 
 import math
 
-from pokermodel._compile import Span, call, part
+from pokermodel._compile import Span, call, part, short_range
 from pokermodel.learning.experience import NO_PEER, NO_WINNER
 from pokermodel.learning.state import BadWeights
 from pokermodel.population.state import RunState
@@ -11,7 +11,7 @@ from pokermodel.population.state import RunState
 def strategy_at(weights: Span[float], point: float) -> int:
     """The strategy whose weight covers this point, when the weights are laid end to end."""
     chosen, below = 0, 0.0
-    for strategy in range(len(weights) - 1):
+    for strategy in short_range(len(weights) - 1):
         below += weights[strategy]
         chosen += int(below <= point)
     return chosen
@@ -21,7 +21,8 @@ def update_strategy(state: RunState, agent: int) -> None:
     """Total the weights, and switch to the heaviest strategy if it outweighs the agent's. Ties are drawn."""
     row, weights = state.rows[agent], state.learning.chances_of(agent)
     total = heaviest = lightest = 0.0
-    for weight in weights:
+    for strategy in short_range(len(weights)):
+        weight = weights[strategy]
         total += weight
         heaviest = weight if weight > heaviest else heaviest
         lightest = weight if weight < lightest else lightest
@@ -30,7 +31,7 @@ def update_strategy(state: RunState, agent: int) -> None:
     row.total_weight = total
     if weights[row.strategy] < heaviest:
         ties, rng = 0, state.learning.experience._own.rng
-        for strategy in range(len(weights)):
+        for strategy in short_range(len(weights)):
             if weights[strategy] == heaviest:
                 ties += 1
                 row.strategy = strategy if rng.below(ties) == 0 else row.strategy

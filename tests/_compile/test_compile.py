@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from pokermodel import Scenario, simulate
-from pokermodel._compile import Span, Struct, compiled, records
+from pokermodel._compile import Span, Struct, compiled, records, short_range
 from pokermodel._compile.fingerprint import fingerprint
 from pokermodel.population.round import RunState, play_rounds
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
@@ -155,6 +155,18 @@ def test_a_span_shares_memory_with_its_array_and_refuses_another_type():
     assert numbers.tolist() == [0, 4, 8]
     with pytest.raises(TypeError, match="contiguous array of c_double"):
         Holder(numbers=np.arange(3))
+
+
+def test_a_short_range_counts_as_a_range_does():
+    def digits(stop):
+        number = 0
+        for outer in short_range(stop):
+            for inner in short_range(outer):
+                number = 10 * number + inner + 1
+        return number
+
+    for count in (digits, compiled(digits)):
+        assert [count(stop) for stop in (-1, 0, 1, 2, 4)] == [0, 0, 0, 1, 112123]
 
 
 def test_an_array_of_records_has_their_inherited_fields():
