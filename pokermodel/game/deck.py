@@ -1,56 +1,22 @@
 """The cards of a hand, which only the dealer sees."""
 
-from pokermodel._compile import Array, Rng, Struct, array
+from pokermodel._compile import Array, Rng, Struct, array, short_range
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import DECK_SIZE, card_mask
-from pokermodel.cards.evaluator import key_of, prefetch_value, value_of
+from pokermodel.cards.cards import card_mask
 from pokermodel.game.hand import NO_CARD, Hand
-from pokermodel.game.rules import Ranking, Street
-from pokermodel.game.small_decks import small_value
+from pokermodel.game.rules import Street
 
 FULL_BOARD = 5
 
 
 class Deck(Struct):
-    """Cards come off in an order fixed by the key: to each seat in turn, then the board."""
+    """One hand's cards. They come off in an order fixed by the key: to each seat in turn, then the board."""
 
     rng: Rng
+    seats: int
     order: Array[int] = array(2 * MOST_SEATS + FULL_BOARD)
-    cards: Array[int] = array(DECK_SIZE)
-    hole: Array[Array[int]] = array(MOST_SEATS, 2)
-    keys: Array[int] = array(MOST_SEATS)  # The evaluator's key for each seat's seven cards.
-    values: Array[int] = array(MOST_SEATS)  # What each live player showed down.
-
-    def draw(self, count: int, size: int) -> None:
-        """Fill `order` by the first steps of a Fisher–Yates shuffle: only the cards in use cost anything."""
-        for drawn in range(count):  # Choosing all the places first lets the processor overlap the draws.
-            self.order[drawn] = drawn + self.rng.below(size - drawn)
-        for card in range(DECK_SIZE):
-            self.cards[card] = card
-        for drawn in range(count):
-            place = self.order[drawn]
-            self.order[drawn], self.cards[place] = self.cards[place], self.cards[drawn]
-
-
-def shuffle(deck: Deck, hand: Hand, key: int) -> None:
-    """Choose all the hand's cards now, so the showdown's table look-ups can load during the betting.
-
-    A player who is dealt one card has NO_CARD for its second.
-    """
-    deck.rng.key, rules = key, hand.rules
-    each = rules.hole_cards
-    dealt = each * hand.seats
-    deck.draw(dealt + rules.full_board, rules.deck)
-    for seat in range(hand.seats):
-        deck.hole[seat][0] = deck.order[each * seat]
-        deck.hole[seat][1] = deck.order[each * seat + 1] if each > 1 else NO_CARD
-    if rules.ranking == Ranking.BEST_FIVE:
-        board = 0
-        for index in range(FULL_BOARD):
-            board += card_mask(deck.order[dealt + index])
-        for seat in range(hand.seats):
-            deck.keys[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
-            prefetch_value(deck.keys[seat])
+    hole: Array[Array[int]] = array(MOST_SEATS, 2)  # Where players have one card, the second is NO_CARD.
+    values: Array[int] = array(MOST_SEATS)  # What each player's cards would be worth at a showdown.
 
 
 def board_size_on(street: int) -> int:
@@ -59,7 +25,7 @@ def board_size_on(street: int) -> int:
 
 
 def deal_board(deck: Deck, hand: Hand, size: int) -> None:
-    for index in range(size):
+    for index in short_range(size):
         hand.board[index] = deck.order[hand.rules.hole_cards * hand.seats + index]
     hand.board_size = size
 
@@ -73,16 +39,9 @@ def board_mask(hand: Hand, size: int) -> int:
 
 
 def show_down(deck: Deck, hand: Hand) -> None:
-    """Complete the board, turn the live players' cards up, and set their `values`."""
+    """Complete the board, and turn the live players' cards up."""
     deal_board(deck, hand, hand.rules.full_board)
-    for seat in range(hand.seats):
+    for seat in short_range(hand.seats):
         player = hand.players[seat]
-        if not player.folded:
-            player.shown[0], player.shown[1] = deck.hole[seat][0], deck.hole[seat][1]
-            deck.values[seat] = _value(deck, hand, seat)
-
-
-def _value(deck: Deck, hand: Hand, seat: int) -> int:
-    if hand.rules.ranking == Ranking.BEST_FIVE:
-        return value_of(deck.keys[seat])
-    return small_value(deck.hole[seat][0], hand.board[0] if hand.board_size else NO_CARD, hand.rules)
+        hidden = NO_CARD * int(player.folded)  # NO_CARD has every bit set. A branch would be hard to predict.
+        player.shown[0], player.shown[1] = deck.hole[seat][0] | hidden, deck.hole[seat][1] | hidden

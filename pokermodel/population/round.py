@@ -1,15 +1,16 @@
 """One round, in five phases: seat, choose, play, learn, and remove the broke."""
 
-from pokermodel._compile import call, compiled, part, prefetch
+from pokermodel._compile import call, compiled, part, prefetch, short_range
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
 from pokermodel.game.hand import NOBODY
+from pokermodel.game.shoe import SHOE_SIZE
 from pokermodel.learning.experience import NO_WINNER
 from pokermodel.population.census import take_census
 from pokermodel.population.state import PlayRequest, RunState, Stream
 from pokermodel.population.turnover import restore_stacks
 from pokermodel.population.weights import draw_peer, strategy_at, update_strategy
-from pokermodel.table.dealer import DEALER_STREAM, play_hand, seat_player
+from pokermodel.table.dealer import DEALER_STREAM, add_deck, play_from_shoe, seat_player, shuffle_shoe
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
 
@@ -58,20 +59,34 @@ def play_hands(state: RunState, key: int) -> bool:
     """Play one hand at each table, with at most the buy-in at risk. Returns whether anyone went broke."""
     table, start, anyone_broke = state.table, 0, False
     for number in range(state.now.table_count):
+        if number % SHOE_SIZE == 0:
+            fill_shoe(state, key, number)
         end, table_key = state.table_ends[number], subkey(key, number)
         state.rng.key = subkey(table_key, DEALER_STREAM)
         clear_table(table.hand)
-        for place in range(start, end):
+        for seat in short_range(end - start):
+            place = start + seat
             agent, coming = state.seated[place], state.seated[min(place + _LOOKAHEAD, state.now.alive - 1)]
             prefetch(state.rows, coming)
             row = state.rows[agent]
             brought = min(row.stack, state.buy_in)
             seat_player(table, agent, row.choice, brought, row.stack - brought)
-        play_hand(table, table_key)
+        play_from_shoe(table, number % SHOE_SIZE, table_key)
         anyone_broke |= collect_winnings(state)
         start = end
     table.last_called = NOBODY  # No strategy is to blame for what follows.
     return anyone_broke
+
+
+def fill_shoe(state: RunState, key: int, first: int) -> None:
+    """Shuffle the decks for as many tables as the shoe holds, from this one on."""
+    table, start = state.table, state.table_ends[first - 1] if first else 0
+    table.shoe.count = 0
+    for place in short_range(min(SHOE_SIZE, state.now.table_count - first)):
+        end = state.table_ends[first + place]
+        add_deck(table, subkey(key, first + place), end - start)
+        start = end
+    shuffle_shoe(table)
 
 
 def learn(state: RunState, key: int) -> None:
@@ -109,7 +124,7 @@ def collect_winnings(state: RunState) -> bool:
     """Add each player's gain to its stack, and record its hand. Returns whether any went broke."""
     table, hand = state.table, state.table.hand
     winner, anyone_broke = winning_strategy(state), False
-    for position in range(hand.seats):
+    for position in short_range(hand.seats):
         player, seat = hand.players[position], table.seats[position]
         row = state.rows[player.agent]
         row.previous_stack, row.gain = row.stack, player.gain
@@ -128,7 +143,7 @@ def collect_winnings(state: RunState) -> bool:
 def winning_strategy(state: RunState) -> int:
     """The strategy of the largest gain, drawn evenly where there are several."""
     table, winner, best, ties = state.table, NO_WINNER, 0, 1
-    for position in range(table.hand.seats):
+    for position in short_range(table.hand.seats):
         gain, strategy = table.hand.players[position].gain, table.seats[position].strategy
         if (gain == best) & (gain > 0):
             ties += 1

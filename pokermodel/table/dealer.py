@@ -2,7 +2,19 @@
 
 from collections.abc import Sequence
 
-from pokermodel._compile import Array, Hook, Ref, Span, Struct, array, call, compiled, copy_bytes, heed_stop
+from pokermodel._compile import (
+    Array,
+    Hook,
+    Ref,
+    Span,
+    Struct,
+    array,
+    call,
+    compiled,
+    copy_bytes,
+    heed_stop,
+    short_range,
+)
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
@@ -15,9 +27,10 @@ from pokermodel.game.betting import (
     sit,
     take_action,
 )
-from pokermodel.game.deck import Deck, deal_board, show_down, shuffle
+from pokermodel.game.deck import Deck, deal_board, show_down
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.game.pots import settle
+from pokermodel.game.shoe import Shoe
 from pokermodel.strategies.view import View
 from pokermodel.table.prepared_records import PreparedRecords
 
@@ -89,8 +102,14 @@ class PokerTable(Struct):
     watched: int  # An agent, EVERYONE or NOBODY.
     action: int  # The decision that the watcher is called for.
     hand: Hand
-    deck: Deck
+    shuffler: Hook  # To `shoe.shuffle`, which is compiled once for all the loops that play hands.
+    shoe: Shoe
     seats: Array[Seat] = array(MOST_SEATS)
+
+    @property
+    def deck(self) -> Deck:
+        """The cards of the present hand."""
+        return self.shoe.decks[self.shoe.in_use]
 
 
 def seat_players(
@@ -102,8 +121,8 @@ def seat_players(
     """
     clear_table(table.hand)
     count = len(players)
-    for place in range(first, first + count):
-        player = players[place if place < count else place - count]
+    for seat in short_range(count):
+        player = players[first + seat - (0 if first + seat < count else count)]
         seat_player(table, player, player, stack, reserve)
 
 
@@ -121,11 +140,34 @@ def play_hand(table: PokerTable, key: int) -> None:
 
 
 def start_hand(table: PokerTable, key: int) -> None:
-    """Post the blinds and deal."""
-    hand = table.hand
+    """Shuffle a deck for this hand alone, post the blinds and deal."""
+    table.shoe.count = 0
+    add_deck(table, key, table.hand.seats)
+    shuffle_shoe(table)
+    _deal_from_shoe(table, 0, key)
+
+
+def add_deck(table: PokerTable, key: int, seats: int) -> None:
+    """Put in the shoe the deck for the hand of this key. `shuffle_shoe` follows the last."""
+    deck = table.shoe.decks[table.shoe.count]
+    deck.rng.key, deck.seats = subkey(key, CARD_STREAM), seats
+    table.shoe.count += 1
+
+
+def shuffle_shoe(table: PokerTable) -> None:
+    call(table.shuffler, table.shoe, table.hand.rules)
+
+
+def play_from_shoe(table: PokerTable, deck: int, key: int) -> None:
+    """`play_hand`, where the key's deck has been shuffled with others and has this place in the shoe."""
+    _deal_from_shoe(table, deck, key)
+    finish_hand(table)
+
+
+def _deal_from_shoe(table: PokerTable, deck: int, key: int) -> None:
+    hand, table.shoe.in_use = table.hand, deck
     post_blinds(hand)
-    shuffle(table.deck, hand, subkey(key, CARD_STREAM))
-    for position in range(hand.seats):
+    for position in short_range(hand.seats):
         _deal_hole_cards(table, position, subkey(key, STRATEGY_STREAM + position))
 
 
@@ -155,7 +197,7 @@ play_one_hand = compiled(play_hand)
 def _is_watched(table: PokerTable) -> bool:
     watching = table.watched == EVERYONE
     if table.watched >= 0:
-        for position in range(table.hand.seats):
+        for position in short_range(table.hand.seats):
             watching |= table.hand.players[position].agent == table.watched
     return watching
 
@@ -187,12 +229,12 @@ def _take_turn(table: PokerTable, watching: bool) -> None:
 
 
 def _call_observers(table: PokerTable) -> None:
-    for position in range(table.hand.seats):
+    for position in short_range(table.hand.seats):
         seat = table.seats[position]
         hooks = table.strategies[seat.strategy]
         if hooks.observe.address:
             seat.player_view.first_observer = True
-            for earlier in range(position):
+            for earlier in short_range(position):
                 other = table.strategies[table.seats[earlier].strategy]
                 if other.observe.address and other.memory_kind == hooks.memory_kind:
                     seat.player_view.first_observer = False

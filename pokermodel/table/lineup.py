@@ -14,6 +14,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError, warn
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
+from pokermodel.game.shoe import Shoe, shuffle
 from pokermodel.strategies.chances import TableSupply
 from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
@@ -38,6 +39,7 @@ class Lineup:
         self.strategies = [remake(strategy, strategy._given) for strategy in strategies]
         self.on_failure: list[Callable[[], None]] = []  # Each may raise an error that says more.
         self.table = PokerTable(watched=NOBODY)
+        self.hooks.bind(self.table.shuffler, shuffle, Shoe, Rules)
         self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
             seat.player_view._hand, seat.player_view.seat = self.table.hand, position

@@ -4,10 +4,11 @@ A duplicate match between players who remember is played at as many tables as th
 plays one hand of every rotation, so nobody's memory holds a deal that is still to come.
 """
 
-from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, part
+from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, part, short_range
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import subkey
-from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
+from pokermodel.game.shoe import SHOE_SIZE
+from pokermodel.table.dealer import PokerTable, add_deck, play_from_shoe, seat_players, shuffle_shoe
 
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.
 
@@ -54,15 +55,22 @@ class Session(Struct):
 @compiled
 def play_rotations(table: PokerTable, session: Session, count: int, place: int, tables: int) -> None:
     """Play this table's part of the next rotations, and score them if it is the last table."""
-    seats = session.seats
+    seats, deals = session.seats, 1 if session.duplicate else session.seats
+    deck = table.shoe.count = 0
     for rotation in range(count):
+        if deck == table.shoe.count:
+            fitting = min(count - rotation, SHOE_SIZE // deals)
+            _fill_shoe(table, session, session.played + rotation, fitting, deals)
+            deck = 0
         key = subkey(session.key, session.played + rotation)
         _draw_order(session, subkey(key, _SEATING_STREAM))
         first = 0 if tables == 1 else turn_at(place, session.played + rotation, tables)
         for turn in range(first, seats if tables == 1 else first + 1):
             seat_players(table, part(session.order, 0, seats), session.stack, session.reserve, turn)
-            play_one_hand(table, subkey(key, 0 if session.duplicate else turn))
+            deal = 0 if session.duplicate else turn
+            play_from_shoe(table, deck + deal, subkey(key, deal))
             _note_outcomes(table, session, (rotation * seats + turn) * seats)
+        deck += deals
     if place == tables - 1:
         for rotation in range(count):
             _score_rotation(session, rotation * seats * seats)
@@ -73,10 +81,19 @@ def turn_at(place: int, rotation: int, tables: int) -> int:
     return (place + rotation) % tables
 
 
+def _fill_shoe(table: PokerTable, session: Session, first: int, rotations: int, deals: int) -> None:
+    """Shuffle the decks of so many rotations, each of which has so many deals."""
+    table.shoe.count = 0
+    for rotation in range(first, first + rotations):
+        for deal in short_range(deals):
+            add_deck(table, subkey(subkey(session.key, rotation), deal), session.seats)
+    shuffle_shoe(table)
+
+
 def _draw_order(session: Session, key: int) -> None:
     """Shuffle who sits beside whom, since it pays to sit behind some players."""
     session.rng.key = key
-    for player in range(session.seats):
+    for player in short_range(session.seats):
         place = session.rng.below(player + 1) if session.seats > 2 else player
         session.order[player] = session.order[place]
         session.order[place] = player
@@ -86,11 +103,11 @@ def _note_outcomes(table: PokerTable, session: Session, start: int) -> None:
     """Stacks are equal, so there is one pot: it is won alone or shared."""
     hand, values = table.hand, table.deck.values
     best, winners = 0, 0
-    for seat in range(hand.seats):
+    for seat in short_range(hand.seats):
         value = -1 if hand.players[seat].folded else values[seat]
         winners = 1 if value > best else winners + int(value == best)
         best = max(best, value)
-    for seat in range(hand.seats):
+    for seat in short_range(hand.seats):
         player = hand.players[seat]
         outcome, stayed = session.outcomes[start + player.agent], not player.folded
         outcome.gain = player.gain
@@ -100,9 +117,9 @@ def _note_outcomes(table: PokerTable, session: Session, start: int) -> None:
 
 
 def _score_rotation(session: Session, start: int) -> None:
-    for player in range(session.seats):
+    for player in short_range(session.seats):
         score, gain = session.scores[player], 0
-        for turn in range(session.seats):
+        for turn in short_range(session.seats):
             outcome = session.outcomes[start + turn * session.seats + player]
             gain += outcome.gain
             score.wins += outcome.won
@@ -115,6 +132,6 @@ def _score_rotation(session: Session, start: int) -> None:
     session.played += 1
     mark = session.marks_passed
     if mark < len(session.marks) and session.marks[mark] == session.played:
-        for player in range(session.seats):
+        for player in short_range(session.seats):
             session.history[mark * session.seats + player] = session.scores[player]
         session.marks_passed += 1
