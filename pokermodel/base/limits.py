@@ -38,6 +38,7 @@ MOST_SEATS = SEATS.most
 AGENTS = Limit(10_000_000, "agents")
 STRATEGIES = Limit(1_000, "strategies in a population")
 NICKNAME_LENGTH = Limit(60, "characters in a nickname")
+PAINTED_LENGTH = Limit(2_000, "characters in a range of the painted strategy")
 EVOLVING = Limit(1_000, "evolving parameters")
 STACK = Limit(10**12, "chips in a starting stack, blind or bet size")
 CHIPS = Limit(10**18, "chips that could enter one run")
@@ -116,6 +117,24 @@ REPLICATOR_TIME = Limit(20_000, "units of replicator time, times the largest gap
 MATRIX_ROUNDS = Limit(1_000_000, "rounds in all the simulated runs of a matrix")
 PAGE_ANALYSED = Limit(8, "strategies in an analysis on the dashboard")
 PAGE_PAIR_HANDS = Limit(10_000_000, "hands for each pair in an analysis on the dashboard")
+
+# Live rooms
+ROOMS = Limit(50, "rooms on one server")
+TEACHER_ROOMS = Limit(5, "rooms opened from one browser")
+ROOM_DAYS = Limit(30, "days for which an unused room is kept")
+EMPTY_ROOM_HOURS = Limit(24, "hours for which a room that nobody has joined is kept")
+ROOM_STUDENTS = Limit(120, "students in a room")
+ROOM_NICKNAME_LENGTH = Limit(20, "characters in a student's nickname")
+ROOM_BOTS = Limit(8, "bots in a room")
+ROOM_AGENTS = Limit(50, "agents for each student in a room")
+ROOM_ROUNDS = Limit(2_000, "rounds in a room's generation")
+ROOM_STACK = Limit(100, "big blinds brought to a hand in a room")
+ROOM_GENERATIONS = Limit(30, "generations in a room")
+ROOM_REQUEST_BYTES = Limit(4_096, "bytes in a request to a room")
+ROOM_READS = Limit(600, "looks at a room in a minute, from one browser")
+ROOM_ACTIONS = Limit(120, "actions in a room in a minute, from one browser")
+ROOM_TRIALS = Limit(30, "trials against a bot in a minute, from one browser")
+ROOM_ARRIVALS = Limit(600, "tries to join or open a room in a minute, from one network address")
 
 # Dashboard
 TABS = Limit(200, "tabs open on one dashboard server")

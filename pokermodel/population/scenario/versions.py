@@ -17,7 +17,7 @@ _OLD_SETTINGS = {
 _NEW_DEFAULTS = {"evolve_rate": 0.01, "evolve_step": 0.05}  # That of any other new setting is none.
 _OLD_RULES = set(BUILT_IN_RULES[: BUILT_IN_RULES.index("q-learning")])
 _NEW_GAMES = {"leduc"}
-_NEW_IN_STRATEGIES = re.compile(r"^best-reply(?![\w-])|\bcheck_when_free=")
+_NEW_IN_STRATEGIES = re.compile(r"^(best-reply|painted)(?![\w-])|\bcheck_when_free=")
 
 
 def versioned(settings: Mapping[str, Any]) -> dict[str, Any]:
