@@ -1,0 +1,137 @@
+"""What a room keeps. These records are also its stored format, so a change to them needs a new `FORMAT`."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.base.limits import MOST_SEATS
+from pokermodel.cards.cards import CLASS_COUNT
+
+FORMAT = 1
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+    @classmethod
+    def read(cls, given: object) -> Self:
+        """From what a browser sent, or an error that names the first wrong field."""
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            first = error.errors()[0]
+            field = str(first["loc"][0])[:40].replace("_", " ") if first["loc"] else cls.__name__.lower()
+            raise InputError(f"Cannot use that {field}. {first['msg']}.") from None
+
+
+class Entry(Record):
+    """A student's strategy. `chart` has the digit of a `Paint` for each class of the 13×13 grid."""
+
+    chart: Annotated[str, Field(pattern=f"^[0-3]{{{CLASS_COUNT}}}$")]
+    size: Annotated[float, Field(ge=0, le=1000)]
+    bluff: Annotated[float, Field(ge=0, le=1)]
+
+
+class Terms(Record):
+    """What the teacher chooses for a generation."""
+
+    game: str = "preflop"
+    learning: str = "weighted-complete"
+    bots: Annotated[list[str], Field(max_length=limits.ROOM_BOTS.most)] = ["rational"]
+    seats: Annotated[int, Field(ge=2, le=MOST_SEATS)] = 2
+    big_blinds: Annotated[int, Field(ge=2, le=limits.ROOM_STACK.most)] = 20  # Brought to each hand.
+    agents: Annotated[int, Field(ge=2, le=limits.ROOM_AGENTS.most)] = 30  # For each student and bot.
+    rounds: Annotated[int, Field(ge=1, le=limits.ROOM_ROUNDS.most)] = 1000
+
+
+class Student(Record):
+    browser: str  # The digest of the secret that only this student's browser holds.
+    nickname: str
+    entry: Entry | None = None
+
+
+class Vote(Record):
+    """A lesson's prediction, put to the room."""
+
+    lesson: str
+    title: str
+    question: str
+    choices: list[str]
+    answer: str
+    ballots: dict[int, int] = {}  # Each student's choice.
+    closed: bool = False
+    explained: bool = False
+
+
+class RoomState(Record):
+    code: str
+    teacher: str  # A digest, like a student's.
+    used: float  # When it last changed, in seconds since 1970.
+    terms: Terms = Field(default_factory=Terms)
+    students: dict[int, Student] = {}  # By a number that is never given again.
+    joined: int = 0
+    locked: bool = False
+    generations: int = 0
+    revealed: bool = False  # Whether the last generation's strategies are shown.
+    vote: Vote | None = None
+
+
+class CostlyHand(Record):
+    """The starting hand that lost a strategy the most in all, and its worst deal. Amounts are big blinds."""
+
+    name: str
+    lost: float
+    deals: int
+    round: int
+    loss: float
+    seats: list[tuple[int, list[str]]]  # Each seat's player and cards. Cards that were not shown are `??`.
+    seat: int
+    board: list[str]
+    moves: list[tuple[int, str, str]]  # The seat, the street and what it did.
+
+
+class Rival(Record):
+    player: int
+    won: float  # Big blinds, net.
+    hands: int
+
+
+class Player(Record):
+    """A student's strategy or a bot in a generation. The lists have a figure for each frame."""
+
+    student: int | None = None
+    entry: Entry | None = None
+    bot: str = ""
+    shares: list[float] = []
+    deaths: list[int] = []
+    places: list[int] = []
+    hands: int = 0
+    won: float = 0  # Big blinds, net.
+    prey: list[Rival] = []
+    predators: list[Rival] = []
+    costly: CostlyHand | None = None
+    exploitability: float | None = None  # Measured after the play.
+    exact: bool = True
+
+
+class Generation(Record):
+    """One run of the class's strategies."""
+
+    number: int
+    terms: Terms
+    seed: int
+    rounds: list[int]  # The round of each frame.
+    players: list[Player]
+
+
+def stored(record: Record) -> dict[str, Any]:
+    return {"format": FORMAT, **record.model_dump(mode="json")}
+
+
+def without_format(content: Mapping[str, Any]) -> dict[str, Any]:
+    if content.get("format") != FORMAT:
+        raise InputError(f"its format is {content.get('format')}, and this pokermodel reads {FORMAT}.")
+    return {name: value for name, value in content.items() if name != "format"}

@@ -1,0 +1,187 @@
+"""What each browser is shown of a room, as plain data. Nothing else of a room leaves the server.
+
+A strategy goes only to its own student until the teacher reveals it. The teacher's screen is on the
+projector, so it is no exception. Seeds and the digests of browsers go to nobody.
+"""
+
+from functools import cache
+from statistics import fmean
+from typing import Any
+
+from pokermodel.base import limits
+from pokermodel.charts.colours import strategy_colours
+from pokermodel.rooms.hosting import SHOW_SECONDS, seconds_to_show
+from pokermodel.rooms.records import Generation, Player, Rival, Vote
+from pokermodel.rooms.room import Room
+from pokermodel.rooms.scenarios import measured_game, options, trial_bots
+
+Plain = dict[str, Any]
+_BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
+
+
+def revision_of(room: Room) -> str:
+    """While this stays the same, so does every view. It is empty while they change by the moment."""
+    return "" if room.progress is not None or seconds_to_show(room) else str(room.revision)
+
+
+def teacher_view(room: Room, browser: str) -> Plain:
+    room.check_teacher(browser)
+    with room.lock:
+        state = room.state
+        students = [
+            {"id": number, "name": one.nickname, "colour": _colour(number), "ready": bool(one.entry)}
+            for number, one in state.students.items()
+        ]
+        return _common(room) | {
+            "students": students,
+            "options": options(state.terms),
+            "problem": room.problem,
+            "progress": room.progress,
+            "show": {"seconds": SHOW_SECONDS, "left": seconds_to_show(room)},
+            "history": [_summary(generation) for generation in _shown(room)],
+            "strategies": _revealed(room),
+            "vote": state.vote and _vote(state.vote),
+        }
+
+
+def generation_view(room: Room, browser: str, number: int) -> Plain:
+    """The frames that the projector plays. A student's name is in `teacher_view`, since it may change."""
+    room.check_teacher(browser)
+    generation = room.generation(number)
+    players = [
+        player.model_dump(include={"student", "bot", "shares", "deaths", "places", "hands", "won"})
+        | {"colour": _colour_of(player, at)}
+        for at, player in enumerate(generation.players)
+    ]
+    terms = generation.terms.model_dump()
+    return {"number": number, "terms": terms, "rounds": generation.rounds, "players": players}
+
+
+def student_view(room: Room, browser: str) -> Plain:
+    """A browser that has not joined learns only that the room exists, and whether it is locked."""
+    with room.lock:
+        state, number = room.state, room.find_student(browser)
+        if number is None:
+            return {"revision": revision_of(room), "code": state.code, "locked": state.locked, "me": None}
+        me, shown = state.students[number], _shown(room)
+        entry = me.entry and me.entry.model_dump()
+        played = [(one, own) for one in shown if (own := _player_of(number, one))]
+        return _common(room) | {
+            "me": {"id": number, "name": me.nickname, "colour": _colour(number), "entry": entry},
+            "bots": trial_bots(state.terms.game),
+            "playing": _live(room, number),
+            "result": _result(room, *played[-1]) if played else None,
+            "history": [
+                {"number": one.number, "place": own.places[-1], "of": len(one.players)} | _measured(own)
+                for one, own in played
+            ],
+            "strategies": _revealed(room),
+            "vote": state.vote and _vote(state.vote) | {"mine": state.vote.ballots.get(number)},
+        }
+
+
+def _common(room: Room) -> Plain:
+    shared = room.state.model_dump(include={"code", "locked", "terms", "generations", "revealed"})
+    return {"revision": revision_of(room), **shared}
+
+
+def _shown(room: Room) -> list[Generation]:
+    """Those whose end the projector has reached."""
+    return room.generations()[: -1 if seconds_to_show(room) else None]
+
+
+def _player_of(student: int, generation: Generation) -> Player | None:
+    return next((player for player in generation.players if player.student == student), None)
+
+
+def _live(room: Room, student: int) -> Plain | None:
+    if room.progress is not None:
+        return {"number": room.state.generations + 1}
+    if not (left := seconds_to_show(room)):
+        return None
+    generation = room.generation(room.state.generations)
+    frame = int((1 - left / SHOW_SECONDS) * (len(generation.rounds) - 1))
+    live = {"number": generation.number, "round": generation.rounds[frame], "of": len(generation.players)}
+    own = _player_of(student, generation)
+    return live | ({"place": own.places[frame], "share": own.shares[frame]} if own else {})
+
+
+def _result(room: Room, generation: Generation, own: Player) -> Plain:
+    names = [room.name_of(player) for player in generation.players]
+
+    def rival(other: Rival) -> Plain:
+        colour = _colour_of(generation.players[other.player], other.player)
+        return {"name": names[other.player], "colour": colour, "won": other.won, "hands": other.hands}
+
+    costly = own.costly and own.costly.model_dump() | {
+        "seats": [{"name": names[player], "cards": cards} for player, cards in own.costly.seats]
+    }
+    return _measured(own) | {
+        "number": generation.number,
+        "place": own.places[-1],
+        "of": len(names),
+        "share": own.shares[-1],
+        "deaths": own.deaths[-1],
+        "won": own.won,
+        "hands": own.hands,
+        "prey": list(map(rival, own.prey)),
+        "predators": list(map(rival, own.predators)),
+        "costly": costly,
+        "measured_in": measured_game(generation.terms),
+    }
+
+
+def _measured(player: Player) -> Plain:
+    return {"exploitability": player.exploitability, "exact": player.exact}
+
+
+def _summary(generation: Generation) -> Plain:
+    """Exploitabilities are sorted, so that they say nothing of any one student."""
+    students = [player for player in generation.players if player.entry]
+    found = sorted(player.exploitability for player in students if player.exploitability is not None)
+    return {
+        "number": generation.number,
+        "places": {player.student or player.bot: player.places[-1] for player in generation.players},
+        "exploitabilities": found,
+        "mean": fmean(found) if len(found) == len(students) else None,
+        "exact": all(player.exact for player in students),
+        "entries": len(students),
+        "measured_in": measured_game(generation.terms),
+        "big_blinds": generation.terms.big_blinds,
+    }
+
+
+def _revealed(room: Room) -> list[Plain]:
+    if not room.state.revealed or seconds_to_show(room):
+        return []
+    players = sorted(room.generation(room.state.generations).players, key=lambda player: player.places[-1])
+    return [
+        {"name": room.name_of(player), "colour": _colour(player.student), "place": player.places[-1]}
+        | player.entry.model_dump()
+        | _measured(player)
+        for player in players
+        if player.entry and player.student in room.state.students
+    ]
+
+
+def _vote(vote: Vote) -> Plain:
+    """The count waits for the close, so that nobody follows the crowd."""
+    cast = list(vote.ballots.values())
+    return vote.model_dump(include={"lesson", "title", "question", "choices", "closed"}) | {
+        "cast": len(cast),
+        "counts": [cast.count(at) for at in range(len(vote.choices))] if vote.closed else None,
+        "answer": vote.answer if vote.explained else None,
+    }
+
+
+@cache
+def _colours() -> list[str]:
+    return list(strategy_colours(map(str, range(limits.ROOM_STUDENTS.most))).values())
+
+
+def _colour(student: int) -> str:
+    return _colours()[(student - 1) % len(_colours())]
+
+
+def _colour_of(player: Player, place: int) -> str:
+    return _BOT_GREYS[place % len(_BOT_GREYS)] if player.student is None else _colour(player.student)

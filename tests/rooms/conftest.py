@@ -1,0 +1,32 @@
+import pytest
+
+from pokermodel.rooms import hosting
+from pokermodel.rooms.lobby import Lobby
+from tests.rooms.entries import entry
+
+TEACHER = "teacher"
+ENTRIES = {"Ann": entry(20, 30, size=2), "Zoë": entry(169, size=1000), "O'Neil": entry(3, 0, 9, bluff=0.37)}
+
+
+@pytest.fixture
+def lobby(tmp_path):
+    return Lobby(tmp_path / "rooms")
+
+
+@pytest.fixture
+def room(lobby):
+    """Three students have handed in. Each one's browser is `of` and their nickname."""
+    room = lobby.open(TEACHER)
+    room.set_terms(TEACHER, {"game": "push-fold", "rounds": 60, "agents": 10})
+    for name, handed in ENTRIES.items():
+        room.join(f"of {name}", name)
+        room.hand_in(f"of {name}", handed)
+    return room
+
+
+def play(room):
+    """Play a generation to its end, with its measures."""
+    hosting.play(room, TEACHER).join()
+    hosting.skip(room, TEACHER)
+    assert room.problem == ""
+    return room.generations()[-1]
