@@ -23,6 +23,7 @@ PURPOSES = {
     ],
     "Teach a class": [
         PageEntry("lessons", "Lessons", "lessons"),
+        PageEntry("room", "Room", "room"),
     ],
     "Try a strategy": [
         PageEntry("table", "Table", "table"),

@@ -11,6 +11,8 @@ from solara.server import server
 from starlette.requests import Request
 from starlette.responses import Response
 
+from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES
+from pokermodel.cards.preflop import RANKED_CLASSES
 from pokermodel.charts.bundle import vega_bundle
 from pokermodel.charts.theme import theme
 from pokermodel.dashboard.server.third_party import extension, vendored
@@ -55,11 +57,29 @@ def _scripts() -> bytes:
     return f"const pm = {{ chartThemes: {themes} }};\n".encode() + _joined("*.js")
 
 
+def _listed(*names: str) -> bytes:
+    return b"\n".join((FOLDER.parent / name).read_bytes() for name in names)
+
+
+def _phone_styles() -> bytes:
+    widgets = (f"widgets/{name}.css" for name in ("base", "base_widgets", "range_grid"))
+    return _listed(*widgets, "pages/room/paints.css", "server/phone/phone.css")
+
+
+def _phone_scripts() -> bytes:
+    classes = {"names": list(CLASS_NAMES), "sizes": CLASS_SIZES.tolist(), "ranked": RANKED_CLASSES.tolist()}
+    own = (f"server/phone/{name}.js" for name in ("elements", "builder", "reports", "phone"))
+    start = f"const pm = {{ classes: {json.dumps(classes)} }};\n".encode()
+    return start + _listed("widgets/strokes.js", "pages/room/client.js", *own)
+
+
 _KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 FILES = {
     "all.css": File(lambda: _joined("*.css")),
     "all.js": File(_scripts),
+    "phone.css": File(_phone_styles),
+    "phone.js": File(_phone_scripts),
     "icon.svg": File((FOLDER / "icon.svg").read_bytes),
     "widgets.js": File(vendored("widgets.js").read_bytes),
     "require.js": File(vendored("require.js").read_bytes),

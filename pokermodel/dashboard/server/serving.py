@@ -16,6 +16,8 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
 from pokermodel.dashboard.server.third_party import vendored
 
+SHARED_VARIABLE = "POKERMODEL_SHARED_ADDRESSES"  # Tells a room where phones can reach the server.
+
 
 def serve(
     host: str, port: int, *, root_path: str = "", open_browser: bool, say: Callable[[str], None]
@@ -31,7 +33,7 @@ def serve(
             say(f"A class on this network can join at {address}")
         if open_browser:
             threading.Thread(target=webbrowser.open, args=[own], daemon=True).start()
-        os.environ[ROOT_PATH_VARIABLE] = root
+        os.environ[ROOT_PATH_VARIABLE], os.environ[SHARED_VARIABLE] = root, " ".join(shared)
         os.environ["SOLARA_APP"] = "pokermodel.dashboard.server.entry"
         os.environ["SOLARA_TELEMETRY_MIXPANEL_ENABLE"] = "False"
         os.environ["SOLARA_ASSETS_PROXY"] = "False"  # Or Solara makes a folder for its downloads.

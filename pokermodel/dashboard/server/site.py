@@ -20,12 +20,14 @@ from pokermodel.base import limits
 from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.server.files import FILES, FOLDER
 from pokermodel.dashboard.server.patches import patch_solara
+from pokermodel.dashboard.server.room_routes import RoomRoutes
 from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
 from pokermodel.dashboard.widgets.compiling import compile_everything
 
 _SECONDS_UNTIL_FREED = 3
 # Vue and Vega compile templates and expressions in the browser, which needs `unsafe-eval`.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' ws: wss:"
+_PHONE_POLICY = "default-src 'self'"
 _tab_closed = threading.Event()
 
 
@@ -50,6 +52,9 @@ def _routes(root: str) -> list[BaseRoute]:
     routes: list[BaseRoute] = [
         *(Route(f"/{page.path}", index) for page in PAGES),
         *(Route(f"/{page.path}/", partial(_drop_slash, page.path)) for page in PAGES if page.path),
+        Route("/join", _phone_page),
+        Route("/join/", partial(_drop_slash, "join")),
+        *RoomRoutes(root).routes(),
         *(Route(f"/static/{name}", file.respond) for name, file in FILES.items()),
         Route("/readyz", solara_site.readyz),
         Route("/jupyter/api/kernels/{id}", solara_site.kernels),
@@ -82,6 +87,11 @@ def _html(name: str, root: str, request: Request, status: int = 200) -> Response
     root = root or clean_root_path(request.scope["root_path"])  # From `solara run --root-path`.
     html = (FOLDER / name).read_text(encoding="utf-8").replace("$root", root)
     return HTMLResponse(html, status, headers={"Content-Security-Policy": _POLICY})
+
+
+def _phone_page(request: Request) -> Response:
+    html = (FOLDER / "phone" / "phone.html").read_text(encoding="utf-8")
+    return HTMLResponse(html, headers={"Content-Security-Policy": _PHONE_POLICY})
 
 
 def _drop_slash(path: str, request: Request) -> Response:

@@ -35,29 +35,16 @@ module.exports = {
       this.sent.push(stroke);
       this.receive({ names: stroke.cells.map((at) => this.names[at]), erase: !stroke.weight });
     },
-    place(event) {
-      const { left, top, width, height } = this.$el.getBoundingClientRect();
-      return [(13 * (event.clientX - left)) / width, (13 * (event.clientY - top)) / height];
-    },
-    cellAt(x, y) {
-      return Math.min(x, y) >= 0 && Math.max(x, y) < 13 ? 13 * Math.floor(y) + Math.floor(x) : null;
-    },
     press(event) {
-      const place = this.place(event), at = this.cellAt(...place);
+      const place = pm.strokes.place(this.$el, event), at = pm.strokes.cellAt(...place);
       if (event.button || !event.isPrimary || at === null) return;
       this.$el.setPointerCapture(event.pointerId);
       this.stroke = { ...this.strokeFrom(at), place, pointer: event.pointerId };
     },
     drag(event) {
       if (this.stroke?.pointer !== event.pointerId) return;
-      // A quick hand skips cells between events. Corners do not count, so a diagonal paints only itself.
-      const [fromX, fromY] = this.stroke.place, [toX, toY] = (this.stroke.place = this.place(event));
-      const steps = Math.ceil(8 * Math.hypot(toX - fromX, toY - fromY));
-      for (let step = 1; step <= steps; step++) {
-        const x = fromX + ((toX - fromX) * step) / steps, y = fromY + ((toY - fromY) * step) / steps;
-        const at = this.cellAt(x, y), central = Math.hypot((x % 1) - 0.5, (y % 1) - 0.5) < 0.48;
-        if (at !== null && central && !this.stroke.cells.includes(at)) this.stroke.cells.push(at);
-      }
+      const crossed = pm.strokes.cellsAlong(this.stroke.place, (this.stroke.place = pm.strokes.place(this.$el, event)));
+      this.stroke.cells.push(...crossed.filter((at) => !this.stroke.cells.includes(at)));
     },
     lift(event) {
       if (this.stroke?.pointer !== event.pointerId) return;
@@ -76,7 +63,7 @@ module.exports = {
       }[event.key];
       if (!to || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      const at = this.cellAt(...to);
+      const at = pm.strokes.cellAt(...to);
       if (at === null) return;
       this.$el.children[at].focus();
       if (!event.shiftKey) return;

@@ -27,10 +27,14 @@ class Server(NamedTuple):
 
 
 @contextmanager
-def serving(arguments=SERVE):
-    """Run Python with these arguments, and wait until the address that it prints answers."""
+def serving(arguments=SERVE, rooms=None):
+    """Run Python with these arguments, and wait until the address that it prints answers.
+
+    Its live rooms last only as long as it does, unless `rooms` names a folder for them.
+    """
     with tempfile.TemporaryDirectory() as folder, (log := Path(folder, "server.log")).open("w") as output:
         settings = {**os.environ, "PYTHONPATH": str(ROOT), "PYTHONUNBUFFERED": "1"}
+        settings["POKERMODEL_ROOMS"] = str(rooms or Path(folder, "rooms"))
         process = subprocess.Popen(
             [sys.executable, *arguments], stdout=output, stderr=output, cwd=ROOT, env=settings
         )

@@ -76,6 +76,7 @@ def test_the_dashboard_stays_under_its_prefix(browser, prefixed_server, tmp_path
             if target.endswith("/"):
                 visit_every_page(page, proxy + PREFIX)
             follow_a_lesson(page, proxy + PREFIX)
+            join_a_room(page, proxy + PREFIX)
 
 
 def play_and_share(page, root):
@@ -104,3 +105,15 @@ def follow_a_lesson(page, root):
     expect(page.locator(".lesson-card")).to_have_count(0)
     page.go_back()
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
+
+
+def join_a_room(page, root):
+    page.goto(f"{root}/room")
+    page.get_by_role("button", name="Open a room").click()
+    expect(page.locator(".room-invitation h2")).to_have_text(f"{root.removeprefix('http://')}/join")
+    page.goto(f"{root}/join/?code={page.locator('.room-code').inner_text()}")
+    page.get_by_label("Your nickname").fill("Ann")
+    page.get_by_role("button", name="Join").click()
+    expect(page.locator("#who")).to_have_text("Ann")
+    page.reload()
+    expect(page.locator("#who")).to_have_text("Ann")

@@ -48,6 +48,7 @@ def test_a_scenario_with_nothing_new_has_just_the_keys_of_version_1(tmp_path):
         {"population": "basic(check_when_free=true)=2"},
         {"population": "best-reply=2"},
         {"population": "equilibrium=2"},
+        {"population": "painted=2"},
         {"population": "always-call=2", "game": "leduc"},
     ],
 )

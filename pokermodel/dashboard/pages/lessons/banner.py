@@ -19,6 +19,10 @@ def LessonBanner(name: str) -> solara.Element:
         return tag("section", Note(str(error), kind="error"), classes="lesson")
 
 
+@solara.component_vue("room_vote.vue", vuetify=False)
+def _RoomVote(lesson: str, explained: bool) -> None: ...
+
+
 @solara.component
 def _Banner(name: str) -> solara.Element:
     lesson, number = lesson_named(name), NAMES.index(name) + 1
@@ -49,7 +53,13 @@ def _Banner(name: str) -> solara.Element:
     return tag(
         "section",
         tag("header", tag("small", f"Lesson {number} of {len(NAMES)}"), tag("h2", lesson.title)),
-        tag("div", *body, classes="lesson-body", aria_live="polite"),
+        tag(
+            "div",
+            *body,
+            _RoomVote(lesson=name, explained=explained).key("vote"),
+            classes="lesson-body",
+            aria_live="polite",
+        ),
         tag("footer", *actions),
         leave,
         classes="lesson",

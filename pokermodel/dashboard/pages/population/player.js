@@ -22,6 +22,7 @@ pm.Player = class {
     if (this.playing) return;
     Object.assign(this, { playing: true, owed: 1, tickedAt: performance.now() });
     this.onPlaying(true);
+    dispatchEvent(new Event("pm-play"));
     this.wake();
   }
 

@@ -1,0 +1,3 @@
+<template>
+  <pm-lesson-vote :lesson="lesson" :explained="explained"></pm-lesson-vote>
+</template>

@@ -1,0 +1,125 @@
+// A generation played back: shares and deaths as stacked bands, and the leaderboard.
+
+// The bands are drawn once, and a cover slides off them, so a frame costs the same for any size of class.
+Vue.component("pm-room-bands", {
+  props: ["players", "measure", "rounds", "position", "top", "ticks", "labels"],
+  computed: {
+    // For each player and frame, the top of its band, as a share of the chart's height.
+    tops({ players, measure, top }) {
+      const sums = players[0][measure].map(() => 0);
+      return players.map((player) => player[measure].map((value, frame) => (sums[frame] += value / top)));
+    },
+    paths({ tops, rounds }) {
+      const edge = (heights) => heights.map((height, frame) => `${(rounds[frame] / rounds.at(-1)).toFixed(4)} ${(1 - height).toFixed(4)}`);
+      return tops.map((heights, at) => `M${[...edge(heights), ...edge(tops[at - 1] ?? heights.map(() => 0)).reverse()].join("L")}Z`);
+    },
+    // The best placed are named beside their bands, as far as there is room.
+    named({ tops, position, labels = [] }) {
+      const frame = Math.floor(position), next = Math.min(frame + 1, this.rounds.length - 1), named = [];
+      const height = (at) => (at < 0 ? 0 : tops[at][frame] + (position - frame) * (tops[at][next] - tops[at][frame]));
+      for (const label of labels) {
+        const middle = Math.min(0.97, Math.max(0.03, (height(label.at) + height(label.at - 1)) / 2));
+        if (named.every((other) => Math.abs(other.middle - middle) > 0.085)) named.push({ ...label, middle });
+      }
+      return named;
+    },
+  },
+  components: {
+    still: {
+      props: ["paths", "players"],
+      template: `
+        <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
+          <path v-for="(path, at) in paths" :key="at" :d="path" :fill="players[at].colour"/>
+        </svg>`,
+    },
+  },
+  template: `
+    <div class="room-bands">
+      <span v-for="(tick, at) in ticks" :key="at" class="tick" :style="{ bottom: 100 * at / (ticks.length - 1) + '%' }">{{ tick }}</span>
+      <div class="window">
+        <div class="drawing">
+          <still :paths="paths" :players="players"></still>
+          <div class="cover" :style="{ transform: 'translateX(' + 100 * position / (rounds.length - 1) + '%)' }">
+            <b v-for="label in named" :key="label.at" :style="{ bottom: 100 * label.middle + '%', '--colour': label.colour }">{{ label.name }}</b>
+          </div>
+        </div>
+      </div>
+    </div>`,
+});
+
+Vue.component("pm-room-leaders", {
+  props: ["rows"],
+  computed: { best: ({ rows }) => Math.max(...rows.map((row) => row.share)) },
+  template: `
+    <div class="room-leaders" :class="{ few: rows.length <= 7 }" role="table" aria-label="Leaderboard">
+      <div class="head" role="row"><span role="columnheader">Leaderboard</span><span role="columnheader">Share</span><span role="columnheader" title="Agents that went broke with this strategy, whichever they began with">Deaths</span></div>
+      <div class="rows" role="rowgroup" tabindex="0">
+        <div v-for="row in rows" :key="row.at" role="row" :aria-rowindex="row.place + 1"
+             :style="{ '--place': row.place - 1, zIndex: rows.length - row.place, '--colour': row.colour, '--part': row.share / best }">
+          <span role="cell" class="place">{{ row.place }}</span>
+          <span role="cell" class="name">{{ row.name }} <small v-if="row.bot" class="muted">bot</small></span>
+          <span role="cell">{{ $words.percent(row.share) }}</span>
+          <span role="cell" class="muted">{{ row.deaths }}</span>
+        </div>
+      </div>
+    </div>`,
+});
+
+Vue.component("pm-room-race", {
+  props: ["view", "names"],
+  data: () => ({ generation: null, position: 0 }),
+  computed: {
+    frame: ({ position }) => Math.floor(position),
+    // The leaderboard moves about once a second, so that its rows come to rest and can be read.
+    ranked: ({ generation, frame, view }) => {
+      const last = generation.rounds.length - 1;
+      return frame === last ? last : frame - (frame % Math.ceil(last / view.show.seconds));
+    },
+    rows: ({ generation, ranked: frame, names }) => generation.players.map((player, at) => ({
+      at, bot: player.bot, colour: player.colour, name: player.bot || (names[player.student] ?? `removed ${player.student}`),
+      place: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame],
+    })),
+    leaders: ({ rows }) => rows.filter((row) => row.share && row.place <= 10).sort((one, other) => one.place - other.place),
+    deaths: ({ generation, frame }) => generation.players.reduce((sum, player) => sum + player.deaths[frame], 0),
+    mostDeaths: ({ generation }) => Math.max(1, generation.players.reduce((sum, player) => sum + player.deaths.at(-1), 0)),
+    shareTicks: () => ["0%", "50%", "100%"],
+    deathTicks: ({ mostDeaths }) => [0, mostDeaths.toLocaleString("en")],
+  },
+  created() { this.load(); },
+  beforeDestroy() {
+    this.gone = true;
+    cancelAnimationFrame(this.request);
+  },
+  methods: {
+    async load() {
+      const generation = await pm.rooms.ask(`/${this.view.code}/generations/${this.view.generations}`).catch(() => null);
+      if (this.gone) return;
+      if (!generation) return setTimeout(this.load, 1000);
+      this.generation = Object.freeze(generation);
+      this.advance();
+    },
+    // It follows the server's clock, as the phones do, and never goes back.
+    advance() {
+      const left = Math.max(0, this.view.showEnds - performance.now()) / (1000 * this.view.show.seconds);
+      this.position = Math.max(this.position, (1 - left) * (this.generation.rounds.length - 1));
+      if (left) this.request = requestAnimationFrame(this.advance);
+    },
+  },
+  template: `
+    <div class="room-race">
+      <template v-if="generation">
+        <section class="panel" aria-label="Shares and deaths">
+          <header class="row spread">
+            <h2>Generation {{ generation.number }} <span class="muted">· share of the population</span></h2>
+            <strong class="round">Round {{ generation.rounds[frame].toLocaleString("en") }}</strong>
+          </header>
+          <pm-room-bands class="shares" :players="generation.players" measure="shares" :rounds="generation.rounds"
+                         :position="position" :top="1" :ticks="shareTicks" :labels="leaders"></pm-room-bands>
+          <h2>{{ $words.count(deaths, "death") }} <span class="muted">· of {{ $words.count(rows.length * generation.terms.agents, "agent") }}, {{ generation.terms.agents }} for each strategy</span></h2>
+          <pm-room-bands :players="generation.players" measure="deaths" :rounds="generation.rounds"
+                         :position="position" :top="mostDeaths" :ticks="deathTicks"></pm-room-bands>
+        </section>
+        <section class="panel"><pm-room-leaders :rows="rows"></pm-room-leaders></section>
+      </template>
+    </div>`,
+});

@@ -1,0 +1,117 @@
+// A student's page: joining a room, and following it.
+
+const door = byId("door"), drawn = {};
+let watch = null, view = null, draftName = "";
+
+const builder = new Builder((entry) => {
+  if (draftName) kept.set("draft", { name: draftName, entry });
+  byId("trial").classList.add("stale");
+  showHandedIn();
+});
+
+function follow(code) {
+  watch?.close();
+  watch = new pm.RoomWatch(code, "student", { every: 1000, onView: show, onTrouble: meet });
+}
+
+function show(next) {
+  const before = view?.me ? view : null;
+  view = next;
+  history.replaceState(null, "", `?code=${view.code}`);
+  say("code", view.code);
+  if (!view.me) {
+    if (before) return showDoor("The teacher has removed you from this room.");
+    return door.hidden && showDoor(view.locked ? "This room is locked. Ask the teacher to unlock it." : "");
+  }
+  door.hidden = true;
+  byId("inside").hidden = false;
+  say("who", view.me.name);
+  if (!before) enter();
+  say("terms", `${view.terms.game}, ${view.terms.big_blinds} bb`);
+  showHandedIn();
+  const { playing, result, history: past, me, generations, strategies, vote } = view;
+  redraw("bot", view.bots, () => view.bots.map((bot) => tag("option", bot)));
+  redraw("results", [playing, result, past, me.entry, generations], () => resultsOf(view));
+  redraw("class", strategies, () => strategiesOf(view));
+  redraw("vote", vote && { ...vote, cast: vote.closed && vote.cast }, () =>
+    voteOf(view, (button, choice) => pressing(button, () => watch.act("vote", { choice }))));
+  tabInput("class").parentNode.hidden = !strategies.length;
+  tabInput("vote").parentNode.hidden = !vote;
+  if (vote && !vote.closed && (before?.vote?.lesson !== vote.lesson || before.vote.closed)) showTab("vote");
+  else if (generations !== (before?.generations ?? 0) && me.entry && (before || playing || result)) showTab("results");
+  else if (document.querySelector("[name=tab]:checked").parentNode.hidden) showTab("build");
+}
+
+// Work that was not handed in comes back after a reload.
+function enter() {
+  const draft = kept.get("draft"), name = `${view.code} ${view.me.id}`;
+  draftName = name;
+  builder.start(draft?.name === name ? draft.entry : view.me.entry);
+}
+
+// Only when it changes, or a finger would lose what it was about to press.
+function redraw(id, data, draw) {
+  if (drawn[id] !== (drawn[id] = JSON.stringify(data))) byId(id).replaceChildren(...draw());
+}
+
+function showDoor(refusal) {
+  door.hidden = false;
+  byId("inside").hidden = true;
+  say("who", "pokermodel");
+  say("refusal", refusal);
+  door.elements.code.value ||= view?.code ?? "";
+}
+
+function meet(error) {
+  say("trouble", error && error.status !== 404 ? `${error.message} Trying again…` : "");
+  if (error?.status !== 404) return;
+  const wasIn = view?.me;
+  watch.close();
+  view = null;
+  say("code", "");
+  showDoor(wasIn ? "The teacher has closed this room." : door.elements.code.value && error.message);
+}
+
+const tabInput = (name) => document.querySelector(`[name=tab][value=${name}]`);
+
+function showTab(name) {
+  tabInput(name).checked = true;
+  for (const { value } of document.getElementsByName("tab")) byId(value).hidden = value !== name;
+  scrollTo(0, 0);
+}
+
+function showHandedIn() {
+  const handed = view?.me?.entry, isIn = handed && Object.keys(handed).every((key) => handed[key] === builder.entry[key]);
+  byId("hand-in").textContent = isIn ? "Handed in ✓" : handed ? "Hand in again" : "Hand in";
+  byId("hand-in").classList.toggle("primary", !isIn);
+}
+
+function showTrial({ bot, hands, won, margin }, entry) {
+  const verdict = Math.abs(won) <= margin ? "About even with" : won > 0 ? "You beat" : "You lose to";
+  byId("trial").replaceChildren(tag("b", `${verdict} ${bot}`),
+    tag("span", `${words.signed(won, 2)} ± ${margin.toFixed(2)} big blinds a hand, in ${words.count(hands, "hand")}`));
+  Object.assign(byId("trial"), { hidden: false, className: `note ${won < -margin ? "error" : ""} ${entry === builder.entry ? "" : "stale"}` });
+}
+
+door.onsubmit = (event) => {
+  event.preventDefault();
+  const code = door.elements.code.value.trim().toUpperCase(), nickname = door.elements.nickname.value;
+  watch?.close();
+  pressing(door.querySelector("button"), async () => {
+    if (!/^\w+$/.test(code)) throw new Error("A code has only letters. Check it on the projector.");
+    await words.ask(`/${code}/student`); // Its answer brings the cookie that an action needs.
+    show(await words.ask(`/${code}/join`, { nickname }));
+    follow(code);
+  }, (message) => say("refusal", message));
+};
+
+for (const input of document.getElementsByName("tab")) input.onchange = () => showTab(input.value);
+byId("hand-in").onclick = () => pressing(byId("hand-in"), () => watch.act("hand-in", { entry: builder.entry }));
+byId("try").onclick = () => pressing(byId("try"), async () => {
+  const { entry } = builder;
+  showTrial(await words.ask(`/${view.code}/try`, { entry, bot: byId("bot").value }), entry);
+});
+
+document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+door.elements.code.value = new URLSearchParams(location.search).get("code")?.match(/^\w+/)?.[0] ?? "";
+door.elements.code.value ? follow(door.elements.code.value) : showDoor("");

@@ -1,0 +1,211 @@
+"""The live room's routes: a small page for phones, and the JSON that it and the projector ask for.
+
+A phone gets no Solara kernel, so it loads a few kilobytes, and has no connection to lose when it sleeps.
+A browser proves who it is by a secret in a cookie, of which a room keeps only the digest.
+"""
+
+import hashlib
+import io
+import json
+import os
+import re
+import secrets
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import segno
+from starlette.concurrency import run_in_threadpool
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.names import choose
+from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.server.root_path import clean_root_path
+from pokermodel.dashboard.server.serving import SHARED_VARIABLE
+from pokermodel.rooms import downloads, hosting, views
+from pokermodel.rooms.folder import rooms_folder
+from pokermodel.rooms.lobby import Lobby, NoRoomError
+from pokermodel.rooms.playing import prepare_trials, try_entry
+from pokermodel.rooms.rates import Rates, TooOftenError
+from pokermodel.rooms.records import Entry, Vote
+from pokermodel.rooms.room import NotAllowedError, Room
+
+_COOKIE = "pokermodel-room"
+_COOKIE_SECONDS = 365 * 24 * 3600
+_STATUS: dict[type, int] = {NotAllowedError: 403, NoRoomError: 404, TooOftenError: 429}
+
+
+class Call(NamedTuple):
+    browser: str
+    address: str
+    given: dict[str, Any]  # The body of a POST, or the query of a GET.
+    path: dict[str, Any]
+
+
+def _vote_on(typed: object) -> Vote:
+    lesson = lesson_named(name := choose(typed, NAMES, "lesson"))
+    question, choices = " ".join(lesson.question.split()), list(lesson.choices)
+    return Vote(lesson=name, title=lesson.title, question=question, choices=choices, answer=lesson.answer)
+
+
+STUDENT_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
+    "join": lambda room, browser, given: room.join(browser, given.get("nickname")),
+    "hand-in": lambda room, browser, given: room.hand_in(browser, given.get("entry")),
+    "vote": lambda room, browser, given: room.vote(browser, given.get("choice")),
+}
+TEACHER_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
+    "terms": Room.set_terms,
+    "play": lambda room, browser, _: hosting.play(room, browser),
+    "skip": lambda room, browser, _: hosting.skip(room, browser),
+    "lock": lambda room, browser, given: room.set_locked(browser, bool(given.get("on"))),
+    "reveal": lambda room, browser, given: room.set_revealed(browser, bool(given.get("on"))),
+    "rename": lambda room, browser, given: room.rename(browser, given.get("student"), given.get("nickname")),
+    "remove": lambda room, browser, given: room.remove(browser, given.get("student")),
+    "ask": lambda room, browser, given: room.ask(browser, _vote_on(given.get("lesson"))),
+    "close-vote": lambda room, browser, given: room.close_vote(browser, explain=bool(given.get("explain"))),
+    "end-vote": lambda room, browser, _: room.ask(browser, None),
+}
+
+
+class RoomRoutes:
+    def __init__(self, root: str) -> None:
+        self._root, self._lobby, self._rates = root, Lobby(rooms_folder()), Rates()
+        self._preparing = threading.Thread(target=prepare_trials, daemon=True)
+
+    def routes(self) -> list[Route]:
+        reads: dict[str, Callable[[Call], Any]] = {
+            "": self._own_rooms,
+            "/{code}/student": lambda call: self._look(views.student_view, call),
+            "/{code}/teacher": lambda call: self._look(self._teacher_view, call),
+            "/{code}/generations/{number:int}": self._generation,
+            "/{code}/generations/{number:int}/scenario.toml": self._scenario,
+            "/{code}/results.csv": self._results,
+            "/{code}/qr.svg": self._qr_code,
+        }
+        actions: dict[str, Callable[[Call], Any]] = {
+            "": self._open,
+            "/{code}/close": lambda call: self._lobby.close(self._room(call), call.browser),
+            "/{code}/try": self._try,
+            "/{code}/{action}": self._act,
+        }
+        return [
+            Route(f"/rooms{path}", self._endpoint(answer), methods=[method], name=f"{method} {path}")
+            for method, answers in (("GET", reads), ("POST", actions))
+            for path, answer in answers.items()
+        ]
+
+    def _endpoint(self, answer: Callable[[Call], Any]) -> Callable[[Request], Any]:
+        async def endpoint(request: Request) -> Response:
+            known = re.fullmatch("[0-9a-f]{32}", secret := request.cookies.get(_COOKIE, ""))
+            secret = secret if known else secrets.token_hex(16)
+            browser = hashlib.sha256(secret.encode()).hexdigest()
+            address, is_action = request.client.host if request.client else "", request.method == "POST"
+            try:
+                if not known:
+                    self._rates.count(limits.ROOM_ARRIVALS, address)
+                    if is_action:
+                        raise NotAllowedError("A room needs a cookie to know you. Allow it, and try again.")
+                self._rates.count(limits.ROOM_ACTIONS if is_action else limits.ROOM_READS, browser)
+                given = await _body(request) if is_action else dict(request.query_params)
+                found = await run_in_threadpool(answer, Call(browser, address, given, request.path_params))
+                response = found if isinstance(found, Response) else JSONResponse(found)
+            except (InputError, StrategyError) as error:
+                text = json.dumps({"error": str(error)})
+                response = Response(text, _STATUS.get(type(error), 400), media_type="application/json")
+            response.headers.update({"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"})
+            if not known or is_action:
+                root = self._root or clean_root_path(request.scope["root_path"])
+                response.set_cookie(_COOKIE, secret, _COOKIE_SECONDS, path=f"{root}/rooms", httponly=True)
+            return response
+
+        return endpoint
+
+    def _room(self, call: Call) -> Room:
+        try:
+            room = self._lobby.find(call.path["code"])
+        except NoRoomError:
+            self._rates.count(limits.ROOM_ARRIVALS, call.address)
+            raise
+        with suppress(RuntimeError):  # It starts only once.
+            self._preparing.start()
+        return room
+
+    def _own_rooms(self, call: Call) -> dict[str, Any]:
+        rooms = [
+            room.state.model_dump(include={"code", "used", "generations"})
+            | {"students": len(room.state.students)}
+            for room in self._lobby.rooms_of(call.browser)
+        ]
+        return {"rooms": rooms}
+
+    def _open(self, call: Call) -> dict[str, Any]:
+        self._rates.count(limits.ROOM_ARRIVALS, call.address)
+        return self._teacher_view(self._lobby.open(call.browser), call.browser)
+
+    def _look(self, view: Callable[[Room, str], dict[str, Any]], call: Call) -> dict[str, Any] | Response:
+        room = self._room(call)
+        if (revision := views.revision_of(room)) and revision == call.given.get("seen"):
+            return Response(status_code=204)
+        return view(room, call.browser)
+
+    def _teacher_view(self, room: Room, browser: str) -> dict[str, Any]:
+        return views.teacher_view(room, browser) | {"shared": os.environ.get(SHARED_VARIABLE, "").split()}
+
+    def _act(self, call: Call) -> dict[str, Any]:
+        name = choose(call.path["action"], [*STUDENT_ACTIONS, *TEACHER_ACTIONS], "action")
+        if name == "join":
+            self._rates.count(limits.ROOM_ARRIVALS, call.address)
+        (STUDENT_ACTIONS | TEACHER_ACTIONS)[name](room := self._room(call), call.browser, call.given)
+        return (views.student_view if name in STUDENT_ACTIONS else self._teacher_view)(room, call.browser)
+
+    def _try(self, call: Call) -> dict[str, Any]:
+        (room := self._room(call)).student_at(call.browser)
+        self._rates.count(limits.ROOM_TRIALS, call.browser)
+        return try_entry(Entry.read(call.given.get("entry")), call.given.get("bot"), room.state.terms)
+
+    def _generation(self, call: Call) -> dict[str, Any]:
+        return views.generation_view(self._room(call), call.browser, call.path["number"])
+
+    def _scenario(self, call: Call) -> Response:
+        room, number = self._room(call), call.path["number"]
+        name = f"room-{room.state.code}-generation-{number}.toml"
+        return _download(name, downloads.scenario_file(room, call.browser, number), "application/toml")
+
+    def _results(self, call: Call) -> Response:
+        room = self._room(call)
+        return _download(f"room-{room.state.code}.csv", downloads.results_csv(room, call.browser), "text/csv")
+
+    def _qr_code(self, call: Call) -> Response:
+        """The browser gives the text, since only it knows the address under which a proxy shows us."""
+        self._room(call).check_teacher(call.browser)
+        try:
+            code = segno.make_qr(call.given.get("text", ""), error="m")
+        except ValueError:
+            raise InputError("That address is too long for a QR code.") from None
+        code.save(drawing := io.BytesIO(), kind="svg", omitsize=True, light="white")
+        return Response(drawing.getvalue(), media_type="image/svg+xml")
+
+
+def _download(name: str, content: str | bytes, kind: str) -> Response:
+    return Response(
+        content, headers={"Content-Disposition": f'attachment; filename="{name}"'}, media_type=kind
+    )
+
+
+async def _body(request: Request) -> dict[str, Any]:
+    """Another site's page cannot send JSON here, so it cannot act with a visitor's cookie."""
+    if request.headers.get("Content-Type", "").partition(";")[0] != "application/json":
+        raise InputError("Send the request as application/json.")
+    content = b""
+    with suppress(ClientDisconnect):
+        async for chunk in request.stream():
+            limits.ROOM_REQUEST_BYTES.check(len(content := content + chunk))
+    with suppress(ValueError, RecursionError):
+        if isinstance(given := json.loads(content), dict):
+            return given
+    raise InputError("The request must hold one JSON object.")
