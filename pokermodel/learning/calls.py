@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pokermodel.learning.experience import NO_WINNER, Experience
+from pokermodel.learning.faults import start_of
 from pokermodel.learning.no_winner import update_after_tie
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights
@@ -57,16 +58,18 @@ def call_in_python(rule: LearningRule, hook: str, experience: Experience) -> Non
         seen = Experience.from_buffer_copy(experience)
         is_tie = hook == "update" and seen.winner == NO_WINNER
         answer = update_after_tie(rule, weights, seen) if is_tie else getattr(rule, hook)(weights, seen)
-        _check_answer(hook, answer, "weights")
+        _check_answer(rule, hook, answer, "weights")
         experience._own.rng.key = seen._own.rng.key
     if hook != "start" and defines(type(rule), "choose"):
         if not np.isfinite(weights).all():
             raise BadWeights
         chances = np.frombuffer(experience._own.chances)  # type: ignore[call-overload]
         chances.fill(0)
-        _check_answer("choose", rule.choose(weights, chances), "chances")  # type: ignore[func-returns-value]
+        _check_answer(rule, "choose", rule.choose(weights, chances), "chances")  # type: ignore[func-returns-value]
 
 
-def _check_answer(method: str, answer: object, array: str) -> None:
+def _check_answer(rule: LearningRule, method: str, answer: object, array: str) -> None:
     if answer is not None:
-        raise TypeError(f"`{method}` must change `{array}` in place, and return nothing")
+        raise TypeError(
+            f"`{method}` must change `{array}` in place, and return nothing{start_of(rule, method)}"
+        )

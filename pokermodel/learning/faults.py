@@ -28,7 +28,7 @@ def compiled_failure(rule: Any, method: str, experience: Experience, error: Base
         if type(again) is type(error):
             return failure(rule, again)
     return StrategyError(
-        f"The learning rule {rule!r} failed: {describe_error(error)}{_start_of(rule, method)}"
+        f"The learning rule {rule!r} failed: {describe_error(error)}{start_of(rule, method)}"
     )
 
 
@@ -45,10 +45,10 @@ def bad_weights(rule: LearningRule, method: str, experience: Experience, labels:
     message = f"The learning rule {rule!r} gave {labels[index]} a {noun} of {numbers[index]:g}"
     numbers[wrong] = math.pi  # Any number will do that a rule is unlikely to write.
     line = _last_change(numbers, index, lambda: getattr(rule, method)(*arguments))
-    return StrategyError(f"{message}{line or _start_of(rule, method)}. A {noun} must be {demand}.")
+    return StrategyError(f"{message}{line or start_of(rule, method)}. A {noun} must be {demand}.")
 
 
-def _start_of(rule: LearningRule, method: str) -> str:
+def start_of(rule: LearningRule, method: str) -> str:
     code = getattr(getattr(rule, method), "__code__", None)
     return place(code.co_filename, code.co_firstlineno) if code else ""
 

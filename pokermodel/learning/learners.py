@@ -18,6 +18,7 @@ from pokermodel.learning.calls import call_in_python, compiled_calls, needed_cal
 from pokermodel.learning.experience import NO_PEER, Experience
 from pokermodel.learning.faults import bad_weights, compiled_failure
 from pokermodel.learning.no_winner import try_a_tie
+from pokermodel.learning.rebinding import warn_of_rebinding
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
 from pokermodel.strategies.failures import FAULTS, failure
@@ -41,6 +42,7 @@ class Learners:
         if not is_built_in(kind):
             self.suspect = f"the learning rule {rule!r}"
             warn_of_own_chance(cast(type, kind), f"The learning rule {kind.name}", "experience.random()")
+            warn_of_rebinding(kind)
         fresh = b""
         if self.compiled:
             self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)

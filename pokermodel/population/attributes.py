@@ -5,7 +5,9 @@ from collections.abc import Callable, Mapping
 from typing import Any, NoReturn
 
 from pokermodel.base.errors import InputError
+from pokermodel.learning.rule import LearningRule
 from pokermodel.population import edits
+from pokermodel.strategies.fields import own_fields
 
 
 def field(name: str, doc: str, change: Callable[..., None] | None = None) -> Any:
@@ -164,7 +166,11 @@ class _ReadOnly:
         raise InputError(f"Only the learning rule can change its own {name}.")
 
     def __repr__(self) -> str:
-        return repr(self._shown)
+        if not isinstance(self._shown, LearningRule):
+            return repr(self._shown)
+        names = {**own_fields(type(self._shown)), **vars(self._shown)}
+        fields = (f"{name}={getattr(self, name, None)!r}" for name in names if not name.startswith("_"))
+        return f"{self._shown.name}({', '.join(fields)})"
 
 
 def _frozen(value: Any) -> Any:

@@ -105,6 +105,11 @@ def _cause(error: Exception) -> str:
     )
     if field := re.match(r"Cannot resolve setattr: \(\w+\)\.(\w+)", complaint):
         complaint += f". Declare the field with its type, as in `{field[1]}: float = 0.0`"
+    if complaint.startswith("No implementation of function"):
+        tried = next((line[4:] for line in lines if line.startswith(">>> ")), "this call")
+        complaint = "Compiled code cannot do " + re.sub(r" \(\d+ bytes each\)", "", tried)
+        if "array of" in tried:
+            complaint += ". Its arrays have only items, `len` and loops"
     if complaint.startswith("Cannot cast array"):
         complaint = "Only `prepare` can give a Span its array"
     if re.match(r"No conversion from .* to none for", complaint):

@@ -74,3 +74,42 @@ def test_ctrl_c_names_the_rule():
 
     with pytest.raises(KeyboardInterrupt, match="At work: the learning rule interrupted"):
         simulate(**TIES, learning=Interrupted)
+
+
+def test_assigning_to_the_array_that_a_method_should_change_is_warned_of():
+    class Fading(LearningRule):
+        def update(self, weights, experience):
+            weights = weights * 0.9
+
+    class Soft(LearningRule):
+        def update(self, weights, experience):
+            weights *= 0.9
+
+        def choose(self, weights, chances):
+            chances = np.exp(weights)  # noqa: F841
+
+    class Sound(Soft):
+        def choose(self, weights, chances):
+            weights = weights - weights.max()
+            chances += np.exp(weights)
+
+    for rule, name in {Fading: "weights", Soft: "chances"}.items():
+        with pytest.warns(UserWarning, match=rf"assigns to `{name}` \(test_newcomers.py, line \d+\)"):
+            simulate(**TIES, learning=rule)
+    with warnings.catch_warnings(action="error", category=UserWarning):
+        simulate(**TIES, learning=Sound)
+
+
+def test_returning_weights_or_compiling_arithmetic_on_all_of_them_is_refused_with_the_line():
+    class Returning(LearningRule):
+        def update(self, weights, experience):
+            return weights * 0.9
+
+    @compilable
+    class Whole(LearningRule):
+        def update(self, weights, experience):
+            weights *= 0.9
+
+    for rule, advice in {Returning: "return nothing", Whole: "only items, `len` and loops"}.items():
+        with pytest.raises(StrategyError, match=rf"{advice} \(test_newcomers.py, line \d+\)"):
+            simulate(**TIES, learning=rule)

@@ -24,6 +24,8 @@ def test_an_agent_reads_its_rules_memory_and_cannot_change_it(mark):
     model = PokerModel(learning=Counting, agent_class=Reader, rounds=4, seed=1)
     model.run_model()
     assert all(agent.seen == (agent.stack - 1000, 4) for agent in model.agents)
+    rule = model.agents[0].rule
+    assert repr(rule).startswith(f"counting(chips={rule.chips}, tries=")
     with pytest.raises(InputError, match="Only the learning rule can change its own chips"):
         model.agents[0].rule.chips = 1
 

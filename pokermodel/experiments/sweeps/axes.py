@@ -68,7 +68,7 @@ class SweptNames:
         """The name's proper spelling, and a function that checks a value and makes it plain."""
         (owner, own), strategies = split_name(given), self._strategies
         if not owner:
-            name = _setting_name(own, strategies)
+            name = _setting_name(own, strategies, self._rules)
             return name, partial(plain_setting, name)
         if owner == "population":
             name = f"population.{_population_label(own, strategies)}"
@@ -154,10 +154,13 @@ def parameter_names(strategies: Iterable[str]) -> list[str]:
     return [f"{label_in(text)}.{name}" for text in strategies for name in parse_strategy(text)._settings]
 
 
-def _setting_name(given: str, strategies: list[str]) -> str:
-    for name in parameter_names(strategies):
+def _setting_name(given: str, strategies: list[str], rules: list[Any]) -> str:
+    owners = dict.fromkeys(parameter_names(strategies), "a strategy")
+    for rule in map(parse_rule, rules):
+        owners |= {f"learning.{name}": "the learning rule" for name in rule._settings}
+    for name, owner in owners.items():
         if normalise(split_name(name)[1]) == normalise(given) not in map(normalise, SETTINGS):
-            raise InputError(f"{quote(given)} belongs to a strategy. Sweep it as {name}.")
+            raise InputError(f"{quote(given)} belongs to {owner}. Sweep it as {name}.")
     return choose(given, SETTINGS, "swept name")
 
 

@@ -41,6 +41,9 @@ def as_table(given: object) -> PointTable:
         columns = [(str(name), column.tolist()) for name, column in frame.items()]
     elif isinstance(given, Mapping):
         columns = list(flatten(given))
+    elif isinstance(given, list | tuple) and given and all(isinstance(row, Mapping) for row in given):
+        limits.SWEEP_CELLS.check(len(given), "points")
+        return as_table(pd.DataFrame(given, dtype=object))
     else:
         raise InputError(
             "points must be a DataFrame, a dict of columns, a CSV file or, with ranges, a number, "

@@ -164,3 +164,14 @@ def test_shares_are_met_to_within_one_agent(counts, share):
     found = with_shares(dict(enumerate(counts)), {0: share})
     assert sum(found.values()) == sum(counts)
     assert abs(found[0] - share * sum(counts)) < 1
+
+
+def test_points_may_be_a_list_of_rows():
+    assert columns(FRAME.to_dict("records")) == columns(FRAME)
+    with pytest.raises(InputError, match="rake"):
+        columns([{"rake": 0, "stack": 50}, {"stack": 60}])
+
+
+def test_a_rules_parameter_without_its_prefix_is_told_its_name():
+    with pytest.raises(InputError, match=r"belongs to the learning rule. Sweep it as learning\.rate"):
+        open_grid(SMALL.replace(learning="q-learning"), points={"rate": [0.1]})
