@@ -44,7 +44,7 @@ class PlainState(SelfReport):
 
 def initial_state(**given: object) -> PlainState:
     """The state in which a strategy with these `Objects` starts each hand. It keeps them alive."""
-    held = {name: sys.intern(name) for name in Objects._layout} | {"view_class": _view_class()} | given
+    held = {name: sys.intern(name) for name in Objects._layout} | {"view_class": view_class()} | given
     objects = Objects(**{name: id(value) for name, value in held.items()})
     state = PlainState()
     state.objects, vars(state)["held"] = objects, held
@@ -52,7 +52,7 @@ def initial_state(**given: object) -> PlainState:
 
 
 @functools.cache
-def _view_class() -> type[View]:
+def view_class() -> type[View]:
     kind = type(DetachedView.__name__, (DetachedView,), {"__module__": __name__})
     use_compiled_members(kind, View)
     return kind

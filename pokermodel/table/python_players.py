@@ -62,6 +62,11 @@ class PythonPlayer:
         return step
 
 
+def compiled_view_class() -> type[View]:
+    """A `DetachedView` whose numbers come from compiled code."""
+    return _python_calls().view_class()
+
+
 def _python_calls() -> Any:
     """It needs Numba, which is imported only when something is compiled."""
     with blaming_numba():

@@ -11,19 +11,14 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
-from pokermodel.cards.cards import card_mask
-from pokermodel.cards.postflop.building import Table
-from pokermodel.cards.postflop.store import STORE
-from pokermodel.experiments.tournaments.loading import load_entry
+from pokermodel.experiments.tournaments.loading import forget_entry, load_entry
 from pokermodel.experiments.tournaments.messages import HEADER_BYTES, Request, Task
 from pokermodel.experiments.tournaments.sentry import Sentry
+from pokermodel.experiments.tournaments.views import Views
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.chances import Chances
-from pokermodel.strategies.failures import as_action, describe_error
-from pokermodel.strategies.fields import fresh_copy, overridden_methods
-from pokermodel.strategies.plain_view import detached
+from pokermodel.strategies.failures import as_action, describe_error, nearest_action
+from pokermodel.strategies.fields import copier, overridden_methods
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.strategies.view import View
 
 _METHODS = ("deal", "act", "observe")
 _REPLY = struct.Struct("qq")  # A `Reply`.
@@ -36,48 +31,50 @@ class Host:
 
     def __init__(self, path: Path, sentry: Sentry) -> None:
         self._path, self._sentry, self.request = path, sentry, Request()
-        self._view = View(first_observer=True, _hand=self.request.hand)
+        self.room = memoryview(self.request).cast("B")
         self._key: int | None = None
         self._playing: Strategy
 
-    def answer(self) -> tuple[int, dict[str, Any] | None]:
-        """To the present request: an action, and whatever more there is to say."""
+    def answer(self, size: int) -> bytes:
+        """The reply to the present request."""
         request = self.request
-        task = request.task
+        task, key = request.task, request.key
         self._sentry.begin()
         try:
             if task > _OBSERVE:
                 serve: Any = {Task.WARM_UP: self._warm_up, Task.LOAD: self._load}.get(task, self._apply)
-                return 0, serve(*pickle.loads(bytes(request.hand)))
-            if request.key != self._key:
-                self._playing, self._key = fresh_copy(self._prototype), request.key
-                self._view.seat, self._view.cards = request.seat, request.cards
-                self._view._scratch.rng.key = request.key
-            view = detached(self._view)
-            answer = getattr(self._playing, _METHODS[task])(view)
-            self._view._scratch = view._scratch
-            action = as_action(self._prototype, answer) if task == _ACT else 0
+                return _saying(serve(*pickle.loads(self.room[HEADER_BYTES:size])))
+            if key != self._key:
+                self._playing, self._key = self._fresh_copy(), key
+                self._views.begin_hand(request, self.room)
+            answer = getattr(self._playing, _METHODS[task])(self._views.make(self.room, size))
+            if task != _ACT:
+                action = 0
+            else:
+                action = nearest_action(answer) if type(answer) is int else as_action(self._prototype, answer)
         except BaseException as error:
-            return 0, self._fault(error)
+            return _saying(self._fault(error))
         finally:
             seconds = self._sentry.end()
         if seconds > self._time_limit:
-            line = self._first_line(_METHODS[task])
-            return 0, {"fault": "time", "message": f"It took more than {self._time_limit:g} s.", "def": line}
-        return action, None
+            message = f"It took more than {self._time_limit:g} s."
+            return _saying({"fault": "time", "message": message, "def": self._first_line(_METHODS[task])})
+        return _REPLY.pack(action, 0)
 
     def _warm_up(self, has_flop: bool, reserve: int, time_limit: float) -> dict[str, Any]:
-        self._view._reserve, self._time_limit = reserve, time_limit
-        if has_flop and (table := load_equities()) is not None:
-            self._view._scratch.chances.table = table
+        self._views, self._time_limit = Views(has_flop, reserve), time_limit
+        self._modules = frozenset(sys.modules)
+        gc.freeze()
         return {"pid": os.getpid()}
 
     def _load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
-        for earlier in "_lineup", "_prototype", "_playing":
+        for earlier in "_lineup", "_prototype", "_playing", "_fresh_copy":
             vars(self).pop(earlier, None)
+        forget_entry(self._path, sys.modules.keys() - self._modules)
         with gathered_warnings() as warnings:
             self._lineup = load_entry(self._path, game, Rules.from_buffer_copy(rules), key)
         self._prototype, self._key = self._lineup.strategies[0], None
+        self._fresh_copy = copier(self._prototype)
         return {"methods": overridden_methods(type(self._prototype)), "warnings": warnings}
 
     def _apply(self, function: Any) -> dict[str, Any]:
@@ -105,13 +102,9 @@ class Host:
         return {"fault": kind, "message": message, "line": (lines and lines[-1]) or 0}
 
 
-def load_equities() -> Table | None:
-    """Load the code that counts equities, and their table, so that no decision is charged for it."""
-    chances = Chances()
-    chances.look(0, 1, card_mask(10) + card_mask(20) + card_mask(30))
-    chances.strength(1)
-    chances.equity(1, 3)
-    return STORE.get()
+def _saying(more: dict[str, Any]) -> bytes:
+    text = json.dumps(more).encode()
+    return _REPLY.pack(0, len(text)) + text
 
 
 def main(path: str, scratch: str, dealer: str) -> None:
@@ -122,15 +115,13 @@ def main(path: str, scratch: str, dealer: str) -> None:
     leave, sys.argv = os._exit, [path]
     host = Host(Path(path), Sentry(Path(scratch), int(dealer)))
     os.chdir(Path(path).parent)
-    gc.freeze()
-    request, room = host.request, memoryview(host.request).cast("B")
+    request, room = host.request, host.room
     heard = 0
     while arrived := requests.readinto(room[heard:] if heard else room):
         heard += arrived
         if heard >= HEADER_BYTES and heard == request.size:
-            heard, (action, more) = 0, host.answer()
-            text = b"" if more is None else json.dumps(more).encode()
-            replies.write(_REPLY.pack(action, len(text)) + text)
+            replies.write(host.answer(heard))
+            heard = 0
     leave(0)  # Even if the entry has left threads running.
 
 

@@ -3,6 +3,7 @@
 import gc
 import random
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +18,7 @@ from pokermodel.table.lineup import Lineup
 
 
 def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
-    """Its strategy, prepared. Earlier matches leave no variable, so their order does not matter."""
-    _forget(path)
+    """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
     random.seed(key)
     np.random.seed(key % 2**32)
@@ -31,13 +31,14 @@ def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
     return lineup
 
 
-def _forget(path: Path) -> None:
+def forget_entry(path: Path, imported: Iterable[str]) -> None:
+    """Leave no variable of an earlier match, so that their order does not matter. Libraries stay imported."""
     for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
         del DEFINED[name]
     folder = path.resolve().parent
-    for name, module in list(sys.modules.items()):
+    for name in imported:
         top = name.partition(".")[0]
-        file = getattr(module, "__dict__", {}).get("__file__") or ""
+        file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
         if top != "pokermodel" and file.startswith(str(folder)):
             inside = Path(file).is_relative_to(folder) and Path(file).relative_to(folder).parts[0]
             if inside in (top, f"{top}.py"):

@@ -53,7 +53,7 @@ class EntryProcess:
         self, path: Path, scratch: Path, plan: MatchPlan, time_limit: float, launcher: Launcher
     ) -> None:
         self._path, self._scratch, self._plan, self._time_limit = path.resolve(), scratch, plan, time_limit
-        self.line, self._launcher, self._pid = new_line(), launcher, 0
+        self.line, self._launcher, self.pid = new_line(), launcher, 0
         self._python: psutil.Process | None = None  # On Windows, the child may only start the real one.
         self._allowed = time_limit  # Seconds for the present request.
         self._turn, self._waited = 0, 0.0  # The turn that `watch` last saw, and for how long it has seen it.
@@ -63,7 +63,7 @@ class EntryProcess:
 
     @property
     def running(self) -> bool:
-        return self._pid != 0
+        return self.pid != 0
 
     def load(self, key: int) -> tuple[list[str], list[str]]:
         """Run the file afresh. Returns the methods that its strategy has, and the warnings about it."""
@@ -119,13 +119,13 @@ class EntryProcess:
     def cancel(self) -> None:
         with self._lock:
             self._cancelled = True
-            if self._pid:
-                kill(self._pid)
+            if self.pid:
+                kill(self.pid)
 
     def close(self) -> int:
         """End the process, and return its exit code."""
         with self._lock:
-            pid, self._pid, self._python = self._pid, 0, None
+            pid, self.pid, self._python = self.pid, 0, None
         if not pid:
             return 0
         kill(pid)
@@ -135,7 +135,7 @@ class EntryProcess:
 
     def _start(self) -> None:
         (requests, self.line.requests), (self.line.replies, replies) = os.pipe(), os.pipe()
-        self._verdict, self._pid = None, self._launcher.start(self._path, self._scratch, requests, replies)
+        self._verdict, self.pid = None, self._launcher.start(self._path, self._scratch, requests, replies)
         os.close(requests)
         os.close(replies)
         if self._cancelled:
@@ -188,12 +188,12 @@ class EntryProcess:
         return fault
 
     def _condemn(self, kind: str, message: str) -> None:
-        if self._pid and not self._verdict:
+        if self.pid and not self._verdict:
             self._verdict = Fault(kind=kind, message=message)
             if sys.platform != "win32":
-                psutil.Process(self._pid).send_signal(signal.SIGUSR1)  # It writes its stack.
+                psutil.Process(self.pid).send_signal(signal.SIGUSR1)  # It writes its stack.
                 time.sleep(0.05)
-            kill(self._pid)
+            kill(self.pid)
 
 
 def has_flop(plan: MatchPlan) -> bool:

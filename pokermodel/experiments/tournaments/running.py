@@ -15,6 +15,7 @@ from typing import NamedTuple
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
 from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
+from pokermodel.experiments.tournaments.cores import Cores
 from pokermodel.experiments.tournaments.entries import Entry
 from pokermodel.experiments.tournaments.folder import Folder
 from pokermodel.experiments.tournaments.launching import Launcher
@@ -76,7 +77,7 @@ class Tournament:
                     entry.path, scratch / str(number), self.plan, self._terms.time_limit, launcher
                 )
                 self._processes[entry.name] = stack.enter_context(closing(process))
-            self._pool = stack.enter_context(stoppable_pool(workers))
+            self._pool, self._cores = stack.enter_context(stoppable_pool(workers)), Cores(workers)
             stack.callback(self._stop)  # Before the pool waits for its threads.
             threading.Thread(target=self._watch, daemon=True).start()
             names, pairs = list(self._processes), chain(*rounds_of(sorted(self._standings)))
@@ -131,7 +132,12 @@ class Tournament:
         if not all(self._standings[name].playing for name in pair):
             return
         players = {name: self._bots.get(name) or self._processes[name] for name in pair}
-        work = partial(play_pairing, players, self.plan, self._terms)
+        processes = [self._processes[name] for name in pair if name in self._processes]
+
+        def work() -> Pairing:
+            with self._cores.one_for(lambda: [process.pid for process in processes if process.running]):
+                return play_pairing(players, self.plan, self._terms)
+
         pairing = self._folder.kept(Pairing, [*pair, *(self._contents[name] for name in pair)], work)
         for side, opponent in zip(pairing.sides, reversed(pair), strict=True):
             self._standings[side.name].add(opponent, side)

@@ -8,6 +8,7 @@ import sys
 
 from pokermodel.experiments.tournaments import host
 from pokermodel.experiments.tournaments.launching import LONGEST_ORDER
+from pokermodel.experiments.tournaments.views import Views
 from pokermodel.strategies.registry import import_installed
 
 
@@ -16,8 +17,7 @@ def main(has_flop: str) -> None:
     if sys.platform != "linux":
         return
     import_installed()
-    if has_flop:
-        host.load_equities()
+    Views(bool(has_flop))
     gc.freeze()  # Or each copy's collector would write to all the memory that they share.
     orders = socket.socket(fileno=os.dup(0))
     while True:
