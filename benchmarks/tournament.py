@@ -23,7 +23,7 @@ class Entry{number}(Strategy):
 
 def measure(entries: int = 25, turns: int = 3) -> list[Line]:
     with TemporaryDirectory() as folder:
-        league = ["match", "--round-robin"]
+        league = ["match", "--round-robin", "--workers", "1"]
         for number in range(entries):
             file = Path(folder, f"entry{number}.py")
             file.write_text(_ENTRY.format(number=number, threshold=0.45 + 0.25 * number / entries))

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from html import escape
 from typing import NamedTuple
 
+from pokermodel import __version__
 from pokermodel.base import limits
 from pokermodel.base.tables import table_html
 from pokermodel.cards.preflop import rank_name
@@ -35,7 +36,13 @@ Block = str | Table
 
 
 def entry_page(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str:
-    return report_html(entry.name, map(_block_html, entry_blocks(entry, standings, plan)), charts=False)
+    parts = map(_block_html, entry_blocks(entry, standings, plan))
+    return report_html(entry.name, [*parts, origin_html(plan)], charts=False)
+
+
+def origin_html(plan: MatchPlan) -> str:
+    """A page is sent on without the folder that records how it was made."""
+    return paragraph_html(f"Played by pokermodel {__version__}: {plan.game}, with stacks of {plan.stack:,}.")
 
 
 def _block_html(block: Block) -> str:

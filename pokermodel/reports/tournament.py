@@ -23,7 +23,7 @@ from pokermodel.game.rules import HOLDEM_GAMES, KUHN_GAMES, SOLVED_GAMES
 from pokermodel.reports.entry_page import entry_page
 from pokermodel.reports.tournament_page import leaderboard_page
 
-_STEPS = 101
+_STEPS, _LONGEST_PATH, _SETTLED = 201, 10, 0.01
 
 
 def play_tournament(
@@ -78,11 +78,12 @@ def write_marks(standings: list[Standing], entries: Sequence[Entry], terms: Term
         "payoffs": payoffs.reset_index(names="name", allow_duplicates=True),
         "population": population.reset_index(names="time", allow_duplicates=True),
     }
-    for name, table in tables.items():
-        write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
     bots = sorted(each.name for each in standings if each.is_bot)
     made_from = {"entries": {entry.name: entry.digest for entry in entries}, "bots": bots}
-    write_file(out / "leaderboard.csv.json", provenance_text("tournament", terms.model_dump() | made_from))
+    record = provenance_text("tournament", terms.model_dump() | made_from)
+    for name, table in tables.items():
+        write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
+        write_file(out / f"{name}.csv.json", record)
     links = {name: f"{folder.name}/{file}" for name, file in files.items()}
     write_file(out / "leaderboard.html", leaderboard_page(standings, payoffs, population, links, plan, terms))
 
@@ -104,6 +105,14 @@ def _population(payoffs: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     """The entries' shares under the replicator equation, from an equal start. A copy ties with itself."""
     if len(names) < 2:
         return pd.DataFrame(columns=names)
-    matrix = payoffs.loc[names, names].fillna(0).to_numpy()
-    times = np.linspace(0, natural_time(matrix), _STEPS)
-    return pd.DataFrame(trajectory(matrix, np.full(len(names), 1 / len(names)), times), times, names)
+    matrix, start = payoffs.loc[names, names].fillna(0).to_numpy(), np.full(len(names), 1 / len(names))
+    times = np.linspace(0, _settling_time(matrix, start), _STEPS)
+    return pd.DataFrame(trajectory(matrix, start, times), times, names)
+
+
+def _settling_time(matrix: np.ndarray, start: np.ndarray) -> float:
+    """One reckless entry sets the natural time, which then ends before the close contests are decided."""
+    least = natural_time(matrix)
+    times = np.linspace(0, _LONGEST_PATH * least, _STEPS)
+    path = trajectory(matrix, start, times)
+    return float(times[abs(path - path[-1]).max(axis=1) > _SETTLED].max(initial=least))

@@ -13,10 +13,14 @@ from pokermodel.charts.saving import chart_html
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.tournaments.records import Terms, count_faults
 from pokermodel.experiments.tournaments.standings import Standing
-from pokermodel.reports.entry_page import Table, score_text
+from pokermodel.reports.entry_page import Table, origin_html, score_text
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
 
 _MOST_LINES = 8
+_EXPLOITABILITY = (
+    "Exploitability is the {} a hand that a best reply wins from an entry, and ≥ marks a lower bound. "
+    "Where it is missing, the entry's page says why."
+)
 
 
 def terms_text(plan: MatchPlan, terms: Terms) -> str:
@@ -56,17 +60,20 @@ def leaderboard_page(
     terms: Terms,
 ) -> str:
     anchors = (f'<a href="{quote(link)}">{escape(name)}</a>' for name, link in sorted(links.items()))
+    measured = any(each.exploitability.value is not None for each in standings)
     parts = [
         paragraph_html(
             f"{terms_text(plan, terms)} A score is the mean against all the others, with its 95% confidence "
             "interval. Matches against a withdrawn entry count for nobody."
         ),
         table_html(*leaderboard(standings, plan), 3),
+        *([paragraph_html(_EXPLOITABILITY.format(plan.unit))] if measured else ()),
         *map(paragraph_html, absences(standings)),
         heading_html("Each entry's page"),
         f"<p>{' · '.join(anchors)}</p>",
         *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
         *(_population_parts(population) if len(population) else ()),
+        origin_html(plan),
     ]
     return report_html("Leaderboard", parts)
 

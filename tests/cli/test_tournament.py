@@ -50,6 +50,8 @@ def test_failing_entries_cost_the_others_nothing(cli, tmp_path):
     assert "Wrong answer at line 4, 21 times" in pages["silent"]  # Ten small blinds, and then eleven hands.
     assert "at line 5" in pages["broken"]
     assert pd.read_csv(tmp_path / "out/population.csv")["raiser"].iloc[[0, -1]].round(3).tolist() == [0.5, 1]
+    for table in "leaderboard", "payoffs", "population":
+        assert json.loads((tmp_path / f"out/{table}.csv.json").read_bytes())["seed"] == 1
 
 
 def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path):
@@ -90,6 +92,26 @@ def test_a_learner_wins_what_it_would_in_one_process(cli, tmp_path):
     alone = match("always-raise", "my-strategy", game="leduc", hands=200, duplicate=False, seed=seed)
     entry, expected = json.loads(finished.out), alone.players.loc["my-strategy"]
     assert (entry["bb_per_hand"], entry["stderr"]) == (expected["bb_per_hand"], expected["stderr"])
+
+
+def test_views_can_be_kept_and_no_decision_waits_for_the_compiler(cli, tmp_path):
+    body = """from pokermodel.strategies.chances import _count_holdings, _find_equities
+        assert len(_count_holdings.dispatcher.overloads) == len(_find_equities.dispatcher.overloads) == 1
+        facts = view.equity, view.strength, view.pot, view.street, view.seat
+        assert all((v.equity, v.strength, v.pot, v.street, v.seat) == then for v, then in self.kept)
+        assert (draw := view.random()) not in self.draws
+        self.kept.append((view, facts)), self.draws.add(draw)
+        return CALL
+    def prepare(self, rules): self.kept, self.draws = [], set()"""
+    file = write(tmp_path, mine=body) / "mine.py"
+    finished = cli("check", file, "--game", "no-limit", "--bot", "always-call", *QUICK)
+    assert json.loads(finished.out)["status"] == "ok"
+
+
+def test_a_fault_in_a_helper_names_its_line_too(cli, tmp_path):
+    (tmp_path / "odds.py").write_text("def ratio(view):\n    return view.pot / 0\n")
+    file = write(tmp_path, mine="import odds; odds.ratio(view)") / "mine.py"
+    assert "by zero (odds.py, line 2)" in cli("check", file, "--bot", "always-call", *QUICK[:-1]).out
 
 
 def test_a_stored_folder_continues_to_the_same_result(cli, tmp_path, monkeypatch):

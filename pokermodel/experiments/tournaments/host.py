@@ -11,12 +11,13 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
+from pokermodel.experiments.tournaments.helpers import imported_files
 from pokermodel.experiments.tournaments.loading import forget_entry, load_entry
 from pokermodel.experiments.tournaments.messages import HEADER_BYTES, Request, Task
 from pokermodel.experiments.tournaments.sentry import Sentry
 from pokermodel.experiments.tournaments.views import Views
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.failures import as_action, describe_error, nearest_action
+from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.fields import copier, overridden_methods
 from pokermodel.strategies.strategy import Strategy
 
@@ -32,6 +33,7 @@ class Host:
     def __init__(self, path: Path, sentry: Sentry) -> None:
         self._path, self._sentry, self.request = path, sentry, Request()
         self.room = memoryview(self.request).cast("B")
+        self._helpers = set(map(str, imported_files(path)))
         self._key: int | None = None
         self._playing: Strategy
 
@@ -99,6 +101,8 @@ class Host:
         elif frames and frames[-1].name == as_action.__name__:
             kind, message, lines = "wrong answer", str(cause), [self._first_line("act")]
         message = message.replace(f"{self._path.parent}{os.sep}", "")[:_LONGEST_MESSAGE]
+        if in_helpers := [frame for frame in frames if frame.filename in self._helpers]:
+            message += place(in_helpers[-1].filename, in_helpers[-1].lineno)
         return {"fault": kind, "message": message, "line": (lines and lines[-1]) or 0}
 
 

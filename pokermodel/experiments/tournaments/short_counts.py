@@ -40,7 +40,15 @@ def _assignments(method: object) -> Iterator[tuple[str, bool]]:
     with suppress(OSError, TypeError, SyntaxError, TokenError):
         for node in ast.walk(ast.parse(textwrap.dedent(inspect.getsource(method)))):  # type: ignore[arg-type]
             if isinstance(node, ast.AugAssign | ast.Assign):
-                read = {ast.unparse(part) for part in ast.walk(node.value) if isinstance(part, ast.Attribute)}
+                read = set(map(_as_attribute, ast.walk(node.value)))
                 for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
                     if isinstance(target, ast.Attribute) and ast.unparse(target.value) == "self":
                         yield target.attr, isinstance(node, ast.AugAssign) or ast.unparse(target) in read
+
+
+def _as_attribute(node: ast.AST) -> str:
+    """`self.hands`, for that or for `getattr(self, "hands", 0)`."""
+    match node:
+        case ast.Call(func=ast.Name("getattr"), args=[owner, ast.Constant(str(name)), *_]):
+            return f"{ast.unparse(owner)}.{name}"
+    return ast.unparse(node) if isinstance(node, ast.Attribute) else ""

@@ -56,7 +56,8 @@ def test_only_counts_that_seem_meant_to_last_are_warned_of():
             self.turns += 1
             self.log += [1]
             self.bluffs += 1
+            self.seen = getattr(self, "seen", 0) + 1
 
     with gathered_warnings() as warnings:
         warn_of_short_counts(Counting())
-    assert [warning.split()[0] for warning in warnings] == ["self.bluffs", "self.hands"]
+    assert [warning.split()[0] for warning in warnings] == ["self.bluffs", "self.hands", "self.seen"]
