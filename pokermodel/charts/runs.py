@@ -12,6 +12,7 @@ from pokermodel.base.names import choose
 from pokermodel.charts.colours import strategy_colour
 from pokermodel.charts.theme import Chart, inline
 from pokermodel.experiments.intervals import half_width, interval_ends
+from pokermodel.files.provenance import MADE_BY, RECORD
 
 _MOST_ROUNDS_DRAWN = 400
 MANY_STRATEGIES = 8  # With so many, shares are small, and their axis ends where they do.
@@ -65,6 +66,8 @@ def run_chart(
         _panel(summarise(frame, name, band=band), labels, name, note).properties(width=560, height=height)
         for name in chosen
     ]
+    if RECORD in frame.attrs:  # For `save_chart`. Unlike `usermeta`, this may be part of a larger chart.
+        panels[0].layer[0].description = f"{MADE_BY}{frame.attrs[RECORD]}"
     return panels[0] if len(panels) == 1 else alt.vconcat(*panels, spacing=28)
 
 

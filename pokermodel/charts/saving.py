@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import vl_convert
 
 from pokermodel.charts.bundle import vega_bundle
 from pokermodel.charts.theme import Chart, chart_spec, theme
+from pokermodel.files.provenance import MADE_BY, provenance_text
 from pokermodel.files.writing import CHART_SUFFIXES, check_target, write_file
 
 # vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
@@ -32,9 +33,25 @@ _PAGE = """<!doctype html>
 
 
 def save_chart(chart: Chart, path: str | PathLike[str]) -> None:
-    """Write a chart as .png, .svg, .pdf, or .html that opens with no network."""
+    """Write a chart as .png, .svg, .pdf, or .html that opens with no network.
+
+    If it draws what `simulate` returned, the record of that is written beside it, as `NAME.pdf.json`.
+    """
     check_target(path, CHART_SUFFIXES)
     write_file(path, chart_bytes(chart, Path(path).suffix, title=Path(path).stem))
+    records = list(dict.fromkeys(_records(chart)))
+    if len(records) > 1:
+        records = [provenance_text("save_chart", {"parts": list(map(json.loads, records))})]
+    if records:
+        write_file(f"{path}.json", records[0])
+
+
+def _records(chart: Any) -> Iterator[str]:
+    if (description := str(getattr(chart, "description", ""))).startswith(MADE_BY):
+        yield description.removeprefix(MADE_BY)
+    for kind in ("layer", "hconcat", "vconcat", "concat"):
+        for part in getattr(chart, kind, None) or ():
+            yield from _records(part)
 
 
 def chart_bytes(chart: Chart, suffix: str, *, title: str = "Chart") -> bytes:

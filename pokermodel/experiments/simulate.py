@@ -13,6 +13,7 @@ import pandas as pd
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
 from pokermodel.base.settings import parse_number
+from pokermodel.files.provenance import RECORD, provenance_text
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
@@ -61,7 +62,10 @@ def simulate(
         compiled=compiled,
         agent_class=agent_class,
     )
-    frame.attrs["seed"] = scenario.seed
+    made_by = {"scenario": scenario.to_dict(), "runs": runs, "every": every, "profit": profit}
+    if agent_class is not None:
+        made_by["agent_class"] = agent_class.__name__
+    frame.attrs |= {"seed": scenario.seed, RECORD: provenance_text("simulate", made_by)}
     return frame
 
 

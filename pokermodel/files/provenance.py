@@ -4,6 +4,7 @@ import hashlib
 import json
 import platform
 from collections.abc import Iterable, Mapping
+from functools import cache
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -14,12 +15,15 @@ from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import write_file
 
 FORMAT = 1
+RECORD = "record"  # Its key in a frame's `attrs`. It is text, because pandas copies those at every step.
+MADE_BY = "Made by: "  # Begins the description of a chart's layer that carries its record.
 _LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
+_version = cache(version)
 
 
 def installed_versions() -> dict[str, str]:
     versions = {"pokermodel": __version__, "python": platform.python_version()}
-    return versions | {name: version(name) for name in _LIBRARIES}
+    return versions | {name: _version(name) for name in _LIBRARIES}
 
 
 def write_provenance(
