@@ -86,7 +86,8 @@ class OwnValuesDealer:
         make_room(kept, count, entry_words)
         self._alive: deque[Struct] = deque(maxlen=count + MOST_SEATS)  # They own their Spans' arrays.
         kept.value_bits, kept.trials = self._values.view(np.int64), _TRIALS
-        kept.compiled_prepare.address = _compiled_prepare(type(self._prototype), record)
+        kind: type = type(self._prototype)
+        kept.compiled_prepare.address = _compiled_prepare(kind, record)
         start = self._unprepared({}) if kept.compiled_prepare.address else self._prototype
         kept.unprepared = np.frombuffer(filled_record(record, start), np.int64)  # type: ignore[call-overload]
         self._lineup.hooks.bind_python(kept.python_prepare, functools.partial(self._write_record, record))

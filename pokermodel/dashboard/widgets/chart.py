@@ -45,7 +45,7 @@ def Chart(
         frame={"number": number, "spec": spec, "data": data},
         clickable=bool(on_click or on_point),
         recorded=bool(made_by),
-        event_record=lambda name: made_by and save_record(name, made_by()),
+        event_record=lambda name: save_record(name, made_by()) if made_by else None,
         event_drawn=set_drawn,
         event_mark_clicked=lambda row: on_click and on_click(row),
         event_point_clicked=lambda point: on_point and on_point(float(point[0]), float(point[1])),

@@ -45,8 +45,8 @@ class SweepSummary:
         """Take in more runs of a cell. An evolving parameter is NaN where its strategy has no agents."""
         strategies = list(last_round["strategy"].unique())
         outcomes = [*OUTCOMES, *moment_columns(last_round.columns), PROFIT]
-        floats = last_round.reindex(columns=outcomes).to_numpy(float)
-        floats = floats.reshape(-1, len(strategies), len(outcomes))
+        rows = last_round.reindex(columns=outcomes).to_numpy(float)
+        floats = rows.reshape(-1, len(strategies), len(outcomes))
         values = _whole(np.nan_to_num(floats) * float(_SCALE))
         *_, runs, counts, sums, squares = self._cells.get(cell) or _Sums(strategies, outcomes, 0, 0, 0, 0)
         self._cells[cell] = _Sums(
