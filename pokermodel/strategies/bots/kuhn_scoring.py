@@ -73,7 +73,8 @@ def listed_turns(game: str, deck: int, hope: str) -> Span[Turn]:
     """
     turns: Any = (Turn * turn_number(deck, 0, 0))()
     for seat in (1, 2):
-        sure = [kuhn_tree(deck=deck, seat=seat, game=game, prior=row) for row in np.eye(len(REPLIES))]
+        priors = np.eye(len(REPLIES)).tolist()
+        sure = [kuhn_tree(deck=deck, seat=seat, game=game, prior=row) for row in priors]
         terms = dict(_terms_by_decision(sure, hope))
         for (card, *history), moves in terms.items():
             turn = turns[turn_number(rank_names(deck).index(card), len(history), history.count("raise"))]
