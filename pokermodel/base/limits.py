@@ -81,8 +81,8 @@ ENTRY_STALLS = Limit(20, "crashes and overruns of time or memory by an entry in 
 
 # Hand histories
 HISTORY_SEATS = Limit(10, "players in a hand history")
-COUNTED_PLAYERS = Limit(2_000_000, "players whose statistics are counted at once")
-HAND_TEXT = Limit(64 * 2**20, "characters in one hand of a hand history")
+COUNTED_PLAYERS = Limit(500_000, "players whose statistics are counted at once")
+HAND_TEXT = Limit(16 * 2**20, "characters in one hand of a hand history")
 HAND_ACTIONS = Limit(500_000, "actions in one hand of a hand history")
 HAND_CHIPS = Limit(10**18, "of a hand history's smallest unit in one stack or bet")
 AMOUNT_PLACES = Limit(8, "decimal places in an amount of a hand history")

@@ -10,8 +10,10 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from pokermodel.base.errors import InputWarning
+from pokermodel.base.tables import table_text
 
 _UNWRAPPED = 10_000
+_MOST_FITTED_ROWS = 1_000  # Fitting a table to the terminal takes a millisecond a row.
 _json_outputs: list[TextIO] = []
 
 
@@ -66,6 +68,10 @@ def plain_warnings() -> Iterator[None]:
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> None:
     """A table for people. The first `text_columns` align left, and the rest right."""
+    if len(rows := list(rows)) > _MOST_FITTED_ROWS:
+        print(table_text(header, rows, text_columns))
+        return
+
     from rich import box
     from rich.console import Console
     from rich.table import Table

@@ -23,7 +23,7 @@ KEY = (
 )
 
 
-@dataclass
+@dataclass(slots=True)
 class RunningMean:
     """A mean and its interval, by Welford's method."""
 
@@ -44,7 +44,7 @@ class RunningMean:
         return float(half_width(math.sqrt(self.squares / (self.count - 1) / self.count), self.count))
 
 
-@dataclass
+@dataclass(slots=True)
 class PlayerStats:
     name: str
     hands: int = 0
@@ -109,11 +109,11 @@ class Stats:
         if self._is_repeat(hand):
             self.skipped["already counted"] += 1
             return
+        players = self._seated([player.strategy for player in hand.players])
         self.hands += 1
         self.unknown += hand.unknown
         self.disagreements += bool(hand.disagreement)
         self.tables["limit" if hand.rules.sizing == Sizing.FIXED else "no-limit", len(hand.players)] += 1
-        players = [self._player(player.strategy) for player in hand.players]
         _count_play(hand, players)
         _count_results(hand, players)
 
@@ -127,11 +127,12 @@ class Stats:
         self._seen.add(key)
         return repeat
 
-    def _player(self, name: str) -> PlayerStats:
-        if name not in self._players:
-            limits.COUNTED_PLAYERS.check(len(self._players) + 1)
-            self._players[name] = PlayerStats(name)
-        return self._players[name]
+    def _seated(self, names: list[str]) -> list[PlayerStats]:
+        """A hand that would pass the limit adds nobody, since a player with no hands has no rates."""
+        new = {name: PlayerStats(name) for name in names if name not in self._players}
+        limits.COUNTED_PLAYERS.check(len(self._players) + len(new), advice="The hands before are counted.")
+        self._players |= new
+        return [self._players[name] for name in names]
 
     @property
     def players(self) -> list[PlayerStats]:

@@ -5,6 +5,7 @@ import tomli_w
 from scipy import stats
 
 from pokermodel import match, write_hands
+from pokermodel.base import limits
 from tests.game.histories.test_reading import HIDDEN, table
 from tests.game.histories.test_results import UNSEEN
 from tests.game.histories.test_sites import SAMPLES
@@ -87,3 +88,22 @@ def test_what_a_folder_leaves_out_is_said(cli, folder, command):
     assert code == 0 and "Files left out" in err and "older.zip" in err
     code, _, err = cli(command, folder / "zipped")
     assert code == 2 and "holds no .txt" in err
+
+
+@pytest.fixture
+def crowd(tmp_path):
+    lines = (f"STATE:{hand}:f:7h2d|8c3s:50|-50:won{hand}|lost{hand}\n" for hand in range(600))
+    (file := tmp_path / "crowd.log").write_text("".join(lines))
+    return file
+
+
+def test_a_long_table_has_a_row_for_every_player(cli, crowd):
+    rows = [line.split() for line in cli("stats", crowd).out.splitlines() if line.startswith(("won", "lost"))]
+    assert len(rows) == 1200 and rows[0] == ["lost0", "1", "0.0%", "0.0%", "–", "0", "-50", "-0.50"]
+
+
+def test_past_the_limit_on_players_the_hands_before_are_given(cli, crowd, monkeypatch):
+    monkeypatch.setattr(limits, "COUNTED_PLAYERS", limits.COUNTED_PLAYERS._replace(most=5))
+    code, out, err = cli("stats", crowd, "--json")
+    assert code == 2 and "Too many players" in err
+    assert (json.loads(out)["hands"], set(players(out))) == (2, {"won0", "lost0", "won1", "lost1"})
