@@ -21,7 +21,7 @@ _MARKS = (
 _GARBLED = re.compile(
     r"\b[À-ÖØ-öø-ÿ]{2,}\b|[¡-ÿ]{4}|[a-z][ŽŠŒŸ‚ƒ„†‡ˆ‰]|[A-Za-z][³¹¿¾¼£¥][a-z]|Ã[¡-¿]|[‚ƒ][^\0-\x7f]"
 )
-_TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n])*"?|'[^'\n]*'?|#.*""")
+_TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?|#.*""")
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -85,6 +85,6 @@ def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float)
         return tomllib.loads(text.replace("\u00a0", " "), parse_float=parse_float)
     except (ValueError, ArithmeticError, RecursionError) as error:
         advice = " Use straight quotes, not curly ones." if re.search("[“”‘’]", text) else ""
-        if number := re.search(r"(?m)= *(\d+(?:[,' ]\d+|\.\d{3}\.\d{3})+) *$", bare):
+        if number := re.search(r"(?m)= *+(?=.{,40}$)(\d+(?:[,' ]\d+|\.\d{3}\.\d{3})+) *$", bare):
             advice += f" Write {number[1]} with no thousands separator, and a point for decimals."
         raise InputError(f"{place}: not valid TOML: {error}.{advice}") from None

@@ -6,7 +6,7 @@ import unicodedata
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 
-_AS = re.compile(r"(?<=[\s)])as(?!\S)", re.IGNORECASE)
+_BRACKET_OR_AS = re.compile(r"[()]|(?<=[\s)])as(?!\S)", re.IGNORECASE)
 _MARKS = " -_.'’+"  # The rest separate a list, mark a copy, or mean something to a page or a spreadsheet.
 
 
@@ -16,10 +16,12 @@ def split_nickname(text: str) -> tuple[str, str | None]:
     >>> split_nickname("bluffer(probability=0.3) as sly"), split_nickname("rational")
     (('bluffer(probability=0.3)', 'sly'), ('rational', None))
     """
-    for word in _AS.finditer(text):
-        before = text[: word.start()]
-        if before.count("(") == before.count(")"):
-            return before.strip(), text[word.end() :].strip()
+    depth = 0
+    for mark in _BRACKET_OR_AS.finditer(text):
+        if mark[0] in "()":
+            depth += 1 if mark[0] == "(" else -1
+        elif depth == 0:
+            return text[: mark.start()].strip(), text[mark.end() :].strip()
     return text, None
 
 

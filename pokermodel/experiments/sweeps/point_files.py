@@ -5,6 +5,7 @@ from itertools import islice
 from os import PathLike
 from typing import Any
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import POINT_OR_THOUSANDS
@@ -60,6 +61,7 @@ def _columns(header: Line, body: list[Line], place: str) -> list[tuple[str, list
     """Each name and its cells. Empty columns, and a first one that only labels the rows, are left out."""
     columns: list[tuple[str, list[Any]]] = []
     width = max(len(line.cells) for line in (header, *body))
+    limits.GRID_CELLS.check(width * len(body), place)  # Short rows are filled out to the longest.
     padded = (line.cells + [""] * (width - len(line.cells)) for line in (header, *body))
     filled = (column for column in zip(*padded, strict=True) if any(cell != "" for cell in column))
     for number, (name, *cells) in enumerate(filled):

@@ -65,7 +65,7 @@ def parse_points(table: PointTable, names: SweptNames) -> dict[str, list[Any]]:
         place = table.place
         try:
             if given.replace(".", "", 1).isdecimal():
-                raise InputError(f"a column is headed {given}. Put a row of swept names above the points.")
+                raise InputError(f"a column is headed {given:.20}. Put the swept names above the points.")
             name, parse = names.reader(given)
             if name in parsed:
                 raise InputError(f"two columns are named {name}. Keep one.")

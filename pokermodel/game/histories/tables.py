@@ -13,7 +13,7 @@ from pokermodel.game.histories.setup import plain_key
 from pokermodel.game.histories.skipping import SkippedError
 
 _HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
-_ONE_LINE_TEXT = re.compile(r"""'''|\"\"\"|"(?:\\.|[^"\\])*"?|'[^']*'?|#.*""")
+_ONE_LINE_TEXT = re.compile(r"""'''|\"\"\"|"(?:\\.|[^"\\])*+"?|'[^']*'?|#.*""")
 _LONG_QUOTES = ("'''", '"""')
 
 

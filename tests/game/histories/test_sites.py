@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import InputError, read_hands
+from pokermodel.base import limits
 from pokermodel.game.histories.reader import each_hand, sections
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.story import story
@@ -199,3 +200,8 @@ def test_damaged_text_gives_hands_or_clear_errors(name, data):
         return
     for hand in each_hand(tables, "x"):
         assert len(str(hand)) < 350 if isinstance(hand, InputError) else story(hand)
+
+
+def test_an_acpc_line_with_too_many_actions_is_refused_before_they_are_listed():
+    ((_, error),) = sections(f"STATE:0:{'r' * (limits.HAND_ACTIONS.most + 1)}:7h2d|8c3s:5|-5:a|b", "x")
+    assert str(error).startswith("Too many actions")

@@ -45,6 +45,7 @@ def _fields(
     holes, names = dealt.split("|"), players.strip().split("|")
     seats = len(holes)
     limits.HISTORY_SEATS.check(seats)
+    limits.HAND_ACTIONS.check(sum(map(betting.count, "cfr/")))
     if any(len(hole) == 2 for hole in holes):
         raise other_variant("Kuhn or Leduc poker")
     if not all(map(_RESULT.fullmatch, texts := results.split("|"))) or not len(texts) == len(names) == seats:
