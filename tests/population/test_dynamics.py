@@ -28,19 +28,23 @@ def scenarios(draw):
             lambda c: sum(c.values()) > 1
         )
     )
+    learning = draw(st.sampled_from(list(BUILT_IN_RULES)))
+    reset_stacks = draw(st.sampled_from([False, False, True]))
+    on_broke = "die" if reset_stacks else draw(st.sampled_from(["die", "rebuy", "replace"]))
+    can_mutate = learning == "imitation" or on_broke == "replace"
     return Scenario(
         population=counts,
         game=game,
         seats=draw(st.integers(2, GAMES[game].most_seats)),
-        learning=draw(st.sampled_from(list(BUILT_IN_RULES))),
+        learning=learning,
         seating=draw(st.sampled_from(list(SEATINGS))),
-        on_broke=draw(st.sampled_from(["die", "rebuy", "replace"])),
-        reset_stacks=draw(st.sampled_from([False, False, True])),
+        on_broke=on_broke,
+        reset_stacks=reset_stacks,
         stack=draw(st.integers(8, 60)),
         ante=draw(st.integers(0, 2)),
         buy_in_bb=draw(st.sampled_from([None, 1, 10])),
         rake=draw(st.sampled_from([0, 0.05])),
-        mutation=draw(st.sampled_from([0, 0.3])),
+        mutation=draw(st.sampled_from([0, 0.3])) if can_mutate else 0,
         blind_schedule=draw(st.sampled_from(["", "4: 3/6"])),
         rounds=8,
         seed=draw(st.integers(0, 2**63 - 1)),
