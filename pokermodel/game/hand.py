@@ -33,14 +33,14 @@ class Player(Struct):
         """What it won or lost by the hand, once that is over."""
         return self.won - self.put
 
-    def describe(self, face: Callable[[int], str]) -> str:
+    def _describe(self, face: Callable[[int], str]) -> str:
         """Its fields, with the cards that it showed as `face` writes them."""
         shown = " ".join(face(card) for card in self.shown if card != NO_CARD)
         return f"{Struct.__repr__(self).partition('shown=')[0]}shown=[{shown}])"
 
     def __repr__(self) -> str:
         """A lone card is from a small deck, whose faces only the rules know."""
-        return self.describe(str if self.shown[1] == NO_CARD else card_text)
+        return self._describe(str if self.shown[1] == NO_CARD else card_text)
 
 
 class Move(Struct):

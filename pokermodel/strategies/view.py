@@ -191,7 +191,7 @@ class View(Struct):
 
     def __str__(self) -> str:
         """Its main values, and then a line for each player and each move."""
-        lines = [*(player.describe(self._face) for player in self.players), *map(repr, self.moves)]
+        lines = [*(player._describe(self._face) for player in self.players), *map(repr, self.moves)]
         return "\n  ".join([repr(self), *lines])
 
     def _face(self, card: int) -> str:

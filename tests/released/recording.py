@@ -17,12 +17,12 @@ from pathlib import Path
 
 import pokermodel
 from pokermodel import PokerModel, Scenario, equity, league, match, simulate
-from pokermodel.analysis import kuhn_payoff, solve_push_fold
+from pokermodel.analysis import kuhn_payoff, solve, solve_push_fold
 from pokermodel.cli import main
 from pokermodel.strategies import View
 
 FOLDER = Path(__file__).parent
-PACKAGES = ["", ".analysis", ".cards", ".charts", ".cli", ".decisions", ".strategies"]
+PACKAGES = ["", ".analysis", ".cards", ".charts", ".cli", ".decisions", ".learning", ".strategies"]
 
 
 def is_ours(thing):
@@ -48,6 +48,7 @@ def arguments(function):
 def members(kind):
     ours = [base for base in kind.__mro__ if is_ours(base)]
     names = {name for base in ours for name in [*vars(base), *inspect.get_annotations(base)]}
+    names -= {"model_post_init"}  # Pydantic adds it.
     return sorted(name for name in names if not name.startswith("_") and not name.endswith("__"))
 
 
@@ -63,6 +64,7 @@ def public_things():
         match,
         league,
         equity,
+        solve,
         solve_push_fold,
     ):
         given = typing.get_type_hints(giver)["return"]
