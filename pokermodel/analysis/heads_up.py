@@ -37,14 +37,22 @@ class Chart(NamedTuple):
     chances: dict[Action, dict[str, float]]  # Of each action that it takes, once it is here.
 
 
+def stake_names(game: str) -> tuple[str, ...]:
+    """The settings that a solved game takes."""
+    return _BLINDS if game in HOLDEM_GAMES else ("deck",) * (game in KUHN_GAMES)
+
+
+def parse_stakes(game: str, settings: dict[str, Any]) -> Stakes:
+    given = match_keys(settings, stake_names(game), f"{game} setting")
+    stakes = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
+    check_blinds(stakes.small_blind, stakes.big_blind)
+    return stakes
+
+
 def set_up(game: str, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
     """The rules, and each player's chips. The stack is 50 big blinds by default, and 10 in push-fold."""
     check_solvable(game := choose(game, GAMES, "game"))
-    known = _BLINDS if game in HOLDEM_GAMES else ("deck",) * (game in KUHN_GAMES)
-    given = match_keys(settings, known, f"{game} setting")
-    stakes = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
-    check_blinds(stakes.small_blind, stakes.big_blind)
-    rules, usual = GAMES[game].rules(stakes), 10 if game == "push-fold" else 50
+    rules, usual = GAMES[game].rules(parse_stakes(game, settings)), 10 if game == "push-fold" else 50
     size = parse_number(usual if stack_bb is None else stack_bb, "stack_bb", whole=False, minimum=1)
     limits.SOLVED_STACK.check(math.ceil(size))
     return rules, whole_chips(size, rules.unit)

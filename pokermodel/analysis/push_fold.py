@@ -2,15 +2,13 @@
 
 import math
 
-from pokermodel.analysis.heads_up import whole_chips
+from pokermodel.analysis.heads_up import parse_stakes, whole_chips
 from pokermodel.base.limits import SOLVED_STACK
 from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import Position
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.population.scenario.blinds import check_blinds
-from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.push_fold import Chances, PushFoldPlay, PushFoldStakes, assess, equilibrium_play
 from pokermodel.strategies.probes.probe import Probe
 from pokermodel.strategies.registry import check_plays, parse_strategy
@@ -38,9 +36,7 @@ def solve_push_fold(
     """
     stack_bb = parse_number(stack_bb, "stack_bb", whole=False, minimum=_LEAST_STACK)
     SOLVED_STACK.check(math.ceil(stack_bb))
-    given = {"small_blind": small_blind, "big_blind": big_blind, "ante": ante}
-    chips = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
-    check_blinds(chips.small_blind, chips.big_blind)
+    chips = parse_stakes("push-fold", {"small_blind": small_blind, "big_blind": big_blind, "ante": ante})
     stakes = PushFoldStakes(stack_bb, chips.small_blind / chips.big_blind, chips.ante / chips.big_blind)
     if strategy is None:
         return equilibrium_play(stakes)

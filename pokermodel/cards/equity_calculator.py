@@ -8,6 +8,7 @@ import numpy as np
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import EQUITY_SAMPLES, MOST_SEATS
+from pokermodel.base.plurals import counted
 from pokermodel.base.rng import draw_seed
 from pokermodel.cards.cards import DECK_SIZE, card_text, cards_in, cards_text, mask_of, parse_cards
 from pokermodel.cards.heads_up import Progress
@@ -76,8 +77,8 @@ class Equities:
         if self.dead:
             setting += f", with {self.dead} dead"
         if unnamed:
-            setting += f", against {unnamed} random hand{'s' * (unnamed > 1)}"
-        deals = f"{self.deals:,} deal{'s' * (self.deals > 1)}"
+            setting += f", against {counted(unnamed, 'random hand')}"
+        deals = counted(self.deals, "deal")
         method = f"Exact, over {deals}" if self.exact else f"Sampled from {deals}, with seed {self.seed}"
         return f"{setting}. {method}."
 
@@ -175,21 +176,21 @@ def calculate_equity(
     if blocked := [hand for hand in named if not hand.combos(gone)]:
         raise _impossible(blocked[:1], board, dead)
 
-    counted = count_showdowns(ranges, board_mask, dead_mask, progress)
-    if counted is None:
+    exact = count_showdowns(ranges, board_mask, dead_mask, progress)
+    if exact is None:
         sizes = [(samples + batch) // _BATCHES for batch in range(_BATCHES)]
         tallies = sample_showdowns(ranges, board_mask, dead_mask, sizes, seed, progress)
     else:
-        tallies = counted[0][np.newaxis]
+        tallies = exact[0][np.newaxis]
     if not tallies.any():
         raise _impossible(named, board, dead)
     return Equities(
         hands=tuple(_summarise(hand, gone, tallies[:, player]) for player, hand in enumerate(named)),
-        exact=counted is not None,
+        exact=exact is not None,
         board=board,
         players=len(ranges),
-        deals=samples if counted is None else counted[1],
-        seed=seed if counted is None else None,
+        deals=samples if exact is None else exact[1],
+        seed=seed if exact is None else None,
         dead=dead,
     )
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from pokermodel.base.errors import InputError
+from pokermodel.base.plurals import counted
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
 from pokermodel.cli.replay import HistoryFiles, json_number
 
@@ -20,26 +21,26 @@ def stats(files: HistoryFiles, json: JsonFlag = False) -> None:
     from pokermodel.game.histories.folders import history_files
     from pokermodel.game.histories.reader import each_hand, file_sections
 
-    counted, unread = Stats(), 0
+    tally, unread = Stats(), 0
     for file in [file for path in files for file in history_files(path)]:
         try:
             for hand in each_hand(file_sections(file), file):
-                if isinstance(hand, InputError) and counted.skipped.total() < _MOST_NAMED:
+                if isinstance(hand, InputError) and tally.skipped.total() < _MOST_NAMED:
                     print_message(f"Skipped {hand}")
-                counted.add(hand)
+                tally.add(hand)
         except InputError as error:
             unread += 1
             print_message(f"Error: {error}")
-    for warning in counted.warnings():
+    for warning in tally.warnings():
         print_message(warning)
     if json:
-        totals = {"hands": counted.hands, "skipped": counted.skipped.total(), "reasons": counted.skipped}
-        print_json(totals | {"players": list(map(_as_json, counted.players))})
-    elif counted.hands:
-        print(f"{counted.hands:,} hand{'s' * (counted.hands > 1)}\n")
-        print_table(COLUMNS, (player.row() for player in counted.players))
+        totals = {"hands": tally.hands, "skipped": tally.skipped.total(), "reasons": tally.skipped}
+        print_json(totals | {"players": list(map(_as_json, tally.players))})
+    elif tally.hands:
+        print(counted(tally.hands, "hand") + "\n")
+        print_table(COLUMNS, (player.row() for player in tally.players))
         print("\n" + KEY.replace(". ", ".\n"))
-    if unread or not counted.hands:
+    if unread or not tally.hands:
         raise typer.Exit(2)
 
 

@@ -21,7 +21,6 @@ class Spot:
     def __init__(self, hand: Hand, last: int, raised: dict[Hashable, dict[Step, "Spot"]]) -> None:
         self.actor: int = hand.actor
         self.last_actor, self.last_kind = last, hand.players[last].last if last >= 0 else Kind.NONE
-        self.last_all_in = last >= 0 and hand.players[last].stack == 0
         self.stake = min(hand.players[0].put, hand.players[1].put)  # What the loser pays, if it ends here.
         self.bet, self.call, self.can_call = hand.bet, hand.call, hand.can_call
         self.raises = range(0)

@@ -46,8 +46,7 @@ class BestReply(NamedTuple):
 
     roots: list[Node]
     deals: Deals
-    every_raise: bool  # False if the search had to keep to some sizes.
-    exact: bool
+    exact: bool  # False if the search had to keep to some sizes, or the policy was sampled.
 
     def gain(self, seat: int) -> Any:
         return self.roots[seat].values.sum()
@@ -69,7 +68,7 @@ def best_reply(policy: Policy, work: int = FULL_WORK) -> BestReply:
             )
             if not policy.exact:  # A reply that was fitted to samples would flatter itself on them.
                 roots = replayed(roots, policy := policy.resampled())
-            return BestReply(roots, policy.deals, sizes is None, sizes is None and policy.exact)
+            return BestReply(roots, policy.deals, sizes is None and policy.exact)
     raise TooLargeError
 
 

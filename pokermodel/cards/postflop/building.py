@@ -33,10 +33,8 @@ def _fill_rivers(boards: Masks, table: Table, by_counts: Table) -> None:
         start = row_start(table, key)
         for first in range(DECK_SIZE):
             for second in range(first):
-                hole, place = (
-                    card_mask(first) + card_mask(second),
-                    start + place_in_row(first, second, groups),
-                )
+                hole = card_mask(first) + card_mask(second)
+                place = start + place_in_row(first, second, groups)
                 if not hole & board and table[place] == _UNFILLED:
                     ahead, tied, _ = strength_counts(hole, board)
                     if by_counts[tied, ahead] == _UNFILLED:
@@ -46,7 +44,10 @@ def _fill_rivers(boards: Masks, table: Table, by_counts: Table) -> None:
 
 @compiled
 def _fill_means(boards: Masks, table: Table, later: Table, rows: Table) -> None:
-    """`later` holds the next street. `rows` is room for the start and groups that each next card leads to."""
+    """`later` holds the next street. `rows` is room for the start and groups that each next card leads to.
+
+    Its loop over holdings is that of `_fill_rivers`. Sharing it through a generator makes the build slower.
+    """
     for board in boards:
         for card in range(DECK_SIZE):
             if not card_mask(card) & board:
@@ -56,10 +57,8 @@ def _fill_means(boards: Masks, table: Table, later: Table, rows: Table) -> None:
         start = row_start(table, key)
         for first in range(DECK_SIZE):
             for second in range(first):
-                hole, place = (
-                    card_mask(first) + card_mask(second),
-                    start + place_in_row(first, second, groups),
-                )
+                hole = card_mask(first) + card_mask(second)
+                place = start + place_in_row(first, second, groups)
                 if hole & board or table[place] != _UNFILLED:
                     continue
                 sums = (0, 0, 0)

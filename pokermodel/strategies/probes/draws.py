@@ -15,7 +15,7 @@ from pokermodel.files.exact import exact
 T = TypeVar("T")
 
 
-class Dice:
+class DrawTree:
     """Runs a function once for each way that its draws can fall. The chances are Fractions or floats."""
 
     def __init__(self, *, fractions: bool) -> None:
@@ -23,9 +23,7 @@ class Dice:
         self.zero, self.one = self.number(0), self.number(1)
         self.least = 0 if fractions else 1e-13  # A narrower range is only a rounding error.
         self.refusal = ""  # Why a draw could not be followed. The function may have caught the exception.
-        self._script: list[
-            list[int]
-        ] = []  # For each fork of the present run: the way taken, and their count.
+        self._script: list[list[int]] = []  # At each fork of this run: the way taken, and how many.
         self._forks, self._chance = 0, self.one
 
     def draw(self) -> "Draw":
@@ -72,11 +70,11 @@ class Dice:
 class Draw:
     """`(a × u + b) / (c × u + d)`, for a number u spread evenly over `span`. The divisor is positive."""
 
-    __slots__ = ("a", "b", "c", "d", "dice", "span")
+    __slots__ = ("a", "b", "c", "d", "span", "tree")
     __array_ufunc__ = None  # So that NumPy's numbers leave the arithmetic to us.
 
-    def __init__(self, dice: Dice, span: list[Any], a: Any, b: Any, c: Any, d: Any) -> None:
-        self.dice, self.span = dice, span
+    def __init__(self, tree: DrawTree, span: list[Any], a: Any, b: Any, c: Any, d: Any) -> None:
+        self.tree, self.span = tree, span
         self.a = a
         self.b = b
         self.c = c
@@ -84,60 +82,60 @@ class Draw:
 
     def __deepcopy__(self, copies: dict[int, Any]) -> "Draw":
         span = copies.setdefault(id(self.span), list(self.span))
-        return Draw(self.dice, span, self.a, self.b, self.c, self.d)
+        return Draw(self.tree, span, self.a, self.b, self.c, self.d)
 
     def __float__(self) -> NoReturn:
-        self.dice.refuse("it does more with a random number than scale, compare or round it")
+        self.tree.refuse("it does more with a random number than scale, compare or round it")
 
     def __add__(self, other: Any) -> "Draw":
-        x = self.dice.number(other)
-        return Draw(self.dice, self.span, self.a + x * self.c, self.b + x * self.d, self.c, self.d)
+        x = self.tree.number(other)
+        return Draw(self.tree, self.span, self.a + x * self.c, self.b + x * self.d, self.c, self.d)
 
     def __mul__(self, other: Any) -> "Draw":
-        x = self.dice.number(other)
-        return Draw(self.dice, self.span, self.a * x, self.b * x, self.c, self.d)
+        x = self.tree.number(other)
+        return Draw(self.tree, self.span, self.a * x, self.b * x, self.c, self.d)
 
     __radd__, __rmul__ = __add__, __mul__
 
     def __neg__(self) -> "Draw":
-        return Draw(self.dice, self.span, -self.a, -self.b, self.c, self.d)
+        return Draw(self.tree, self.span, -self.a, -self.b, self.c, self.d)
 
     def __sub__(self, other: Any) -> "Draw":
         return self + -other
 
     def __rsub__(self, other: Any) -> "Draw":
-        x = self.dice.number(other)
-        return Draw(self.dice, self.span, x * self.c - self.a, x * self.d - self.b, self.c, self.d)
+        x = self.tree.number(other)
+        return Draw(self.tree, self.span, x * self.c - self.a, x * self.d - self.b, self.c, self.d)
 
     def __truediv__(self, other: Any) -> "Draw":
         if not isinstance(other, Draw):
-            return self * (1 / self.dice.number(other))
+            return self * (1 / self.tree.number(other))
         if other.span is not self.span or other.c != self.c or other.d != self.d:
-            self.dice.refuse("it combines two random numbers")
+            self.tree.refuse("it combines two random numbers")
         sign = -1 if other._is_negative(other.a, other.b) else 1
-        return Draw(self.dice, self.span, sign * self.a, sign * self.b, sign * other.a, sign * other.b)
+        return Draw(self.tree, self.span, sign * self.a, sign * self.b, sign * other.a, sign * other.b)
 
     def _is_negative(self, slope: Any, shift: Any) -> bool:
         """Whether `slope × u + shift` is."""
         if not slope:
             return shift < 0
-        dice, span, bound = self.dice, self.span, -shift / slope
-        if bound <= span[0] + dice.least:
+        tree, span, bound = self.tree, self.span, -shift / slope
+        if bound <= span[0] + tree.least:
             return slope < 0
-        if bound >= span[1] - dice.least:
+        if bound >= span[1] - tree.least:
             return slope > 0
-        if dice.fork(2):
-            dice.narrow(span, bound, span[1])
+        if tree.fork(2):
+            tree.narrow(span, bound, span[1])
             return slope < 0
-        dice.narrow(span, span[0], bound)
+        tree.narrow(span, span[0], bound)
         return slope > 0
 
     def __lt__(self, other: Any) -> bool:
-        x = self.dice.number(other)
+        x = self.tree.number(other)
         return self._is_negative(self.a - x * self.c, self.b - x * self.d)
 
     def __gt__(self, other: Any) -> bool:
-        x = self.dice.number(other)
+        x = self.tree.number(other)
         return self._is_negative(x * self.c - self.a, x * self.d - self.b)
 
     def __le__(self, other: Any) -> bool:
@@ -161,12 +159,12 @@ class Draw:
         first = math.floor(start)
         if (ways := math.ceil(end) - first) <= 1:
             return first
-        whole = first + self.dice.fork(ways)
+        whole = first + self.tree.fork(ways)
         if whole > start:
             low = (whole * d - b) / (a - whole * c)
         if whole + 1 < end:
             high = ((whole + 1) * d - b) / (a - (whole + 1) * c)
-        self.dice.narrow(span, *((low, high) if low < high else (high, low)))
+        self.tree.narrow(span, *((low, high) if low < high else (high, low)))
         return whole
 
     def __int__(self) -> int:

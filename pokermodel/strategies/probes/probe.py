@@ -19,7 +19,7 @@ from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.position import Position
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
 from pokermodel.solving.policy import FRESH, Branch, Policy, Range
-from pokermodel.strategies.probes.draws import Dice
+from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.player import INSTEAD, Player
 from pokermodel.strategies.probes.trials import Trials
 from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, Seat, WatchedView
@@ -51,7 +51,7 @@ class Probe(Policy):
     def __init__(
         self, strategy: Strategy, root: Position, *, fractions: bool = False, samples: int = 16, seed: int = 0
     ) -> None:
-        self._dice, self._trials = Dice(fractions=fractions), Trials(seed)
+        self._draws, self._trials = DrawTree(fractions=fractions), Trials(seed)
         super().__init__(root, deals_of(root.hand.rules, (lambda chance: chance) if fractions else float))
         self.player, self.reads = Player(strategy, root.hand.rules), Reads()
         self._fractions, self._samples, self._seed = fractions, samples, seed
@@ -216,9 +216,9 @@ class Probe(Policy):
 
     def _followed(self, decide: Callable[[Any], tuple[Action, int]]) -> list[Any]:
         try:
-            return list(self._dice.outcomes(decide))
+            return list(self._draws.outcomes(decide))
         except (StrategyError, TypeError) as error:
-            reason = self._dice.refusal or error.__cause__ or error
+            reason = self._draws.refusal or error.__cause__ or error
         self._check_reads()  # It may only have missed a field that was not yet carried.
         if self._fractions:
             decide(lambda: 0.5)  # A real fault comes up again with real numbers.

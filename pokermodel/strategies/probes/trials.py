@@ -51,7 +51,7 @@ class Trials:
             yield from cells(middle, high, at_middle, at_high)
 
         def belies(point: float, answer: Any) -> bool:
-            """Whether this number gives another answer. Dice of its own would not do so every time."""
+            """Whether this number gives another answer. A generator of its own would not do so every time."""
             return all(with_first(point)[0] != answer for _ in range(_REPEATS))
 
         found = [(with_first(0.5), 1.0)]

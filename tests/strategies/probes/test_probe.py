@@ -16,7 +16,7 @@ from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.rules import GAMES
 from pokermodel.solving.push_fold import PushFoldStakes, assess
 from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, strategy_class
-from pokermodel.strategies.probes.draws import Dice
+from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.strategy import DEFINED
 
 HANDS_PLAYED = [0]
@@ -232,7 +232,7 @@ def test_a_followed_draw_falls_as_real_ones_do(scale, most, fractions):
         return most if equity >= 0.5 else int(min(float(most), equity * scale / (1 - 2 * equity)))
 
     chances = np.zeros(most + 1)
-    for result, chance in Dice(fractions=fractions).outcomes(bet):
+    for result, chance in DrawTree(fractions=fractions).outcomes(bet):
         chances[result] += chance
     below = [whole / (scale + 2 * whole) for whole in range(most + 1)]
     assert chances == pytest.approx(np.diff([*below, 1]))

@@ -85,10 +85,6 @@ def _short_name(text: str, population: Mapping[str, int]) -> str:
     return name if named_by(name, population) == [text] else label_in(text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * int(count != 1)}"
-
-
 def _split(text: str) -> list[str]:
     """Split typed values at commas or semicolons.
 

@@ -7,6 +7,7 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.plurals import counted
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.sweep.address import from_query, to_query
 from pokermodel.dashboard.pages.sweep.form import (
@@ -14,7 +15,6 @@ from pokermodel.dashboard.pages.sweep.form import (
     SweepForm,
     Swept,
     check_playable,
-    counted,
     first_form,
     play,
     setting_of,

@@ -4,11 +4,12 @@ from collections.abc import Callable
 
 import solara
 
+from pokermodel.base.plurals import counted
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_leaders, sweep_lines
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.sweep.form import Results, counted
+from pokermodel.dashboard.pages.sweep.form import Results
 from pokermodel.dashboard.widgets.links import live_link
 from pokermodel.experiments.sweeps.grid import describe
 from pokermodel.files.writing import table_bytes

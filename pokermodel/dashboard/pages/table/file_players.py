@@ -3,6 +3,7 @@
 import solara
 
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.plurals import counted
 from pokermodel.charts.playing_styles import styles_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.experiments.bot_stats import HANDS, OPPONENT, bot_stats
@@ -38,7 +39,7 @@ def _figures(stats: Stats) -> solara.Element:
         "Players",
         ui.Table(COLUMNS, [player.row() for player in players[:_MOST_SHOWN]]),
         ui.Text(KEY, muted=True),
-        help=f"From {stats.hands:,} hand{'s' * (stats.hands > 1)}." + some * (len(players) > _MOST_SHOWN),
+        help=f"From {counted(stats.hands, 'hand')}." + some * (len(players) > _MOST_SHOWN),
     )
 
 

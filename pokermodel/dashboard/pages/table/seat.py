@@ -6,6 +6,7 @@ from typing import cast
 
 import solara
 
+from pokermodel.base.plurals import counted
 from pokermodel.base.settings import parse_number
 from pokermodel.charts.colours import strategy_colours
 from pokermodel.charts.matches import human_game_chart
@@ -42,7 +43,7 @@ def use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
     def start() -> None:
         ui.check_fields()
         hands = len(game.human_game.finished) if game else 0
-        loss = f"This game of {_hands(hands)} will be lost. Download the hands first to keep them."
+        loss = f"This game of {counted(hands, 'hand')} will be lost. Download the hands first to keep them."
         ui.confirm(loss if hands else "", "Start a new game", lambda: job.start(seat_everyone))
 
     solara.use_effect(lambda: job.start(seat_everyone) if is_shown and not game else None, [is_shown])
@@ -57,10 +58,6 @@ def use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
     other = "This game is for other settings. Press New game to play with the new ones."
     note = ui.Note(other if changed and not job.running else "", kind="warning")
     return [*controls], [ui.JobStatus(job, "Seating the bots"), note, _Playing(game) if game else None]
-
-
-def _hands(count: int) -> str:
-    return f"{count:,} hand{'s' * (count != 1)}"
 
 
 @solara.component
@@ -115,7 +112,7 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
         ["player", "chips", f"{human_game.plan.unit} a hand"], rows, colours=strategy_colours(names)
     )
     return ui.Columns(
-        ui.Panel("Winnings", table, ui.Row(download), help=f"After {_hands(count)}."),
+        ui.Panel("Winnings", table, ui.Row(download), help=f"After {counted(count, 'hand')}."),
         ui.Panel(
             "Running winnings",
             ui.Chart(
