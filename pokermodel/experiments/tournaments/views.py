@@ -13,7 +13,7 @@ from pokermodel.table.python_players import compiled_view_class
 
 _HAND, _POINTER = DetachedView._layout["_own_hand"].offset, View._layout["_hand"].offset
 _ADDRESS, _CARDS = struct.Struct("P"), Request._layout["cards"].offset
-_OWN_CARDS, _CARD_BYTES = View._layout["cards"].offset, ctypes.sizeof(View().cards)
+_OWN_CARDS, _CARD_BYTES = View._layout["cards"].offset, ctypes.sizeof(ctypes.c_int64 * 2)
 
 
 class Views:
