@@ -82,7 +82,7 @@ def _define_functions(_: Any, record: StructType, addresses: Any) -> Any:
     checked = struct_type(record.kind, Access.READ_ONLY)
     originals = _numeric_members(record.kind)
     codes = [_compile(_function_of(member), checked) for member in originals.values()]
-    guard = _compile(record.kind._is_sound, checked)  # type: ignore[attr-defined]
+    guard = _compile(members(record.kind)["_is_sound"], checked)
 
     def emit(context: Any, builder: Any, _: Any, values: Any) -> Any:
         data = context.make_array(addresses)(context, builder, values[1]).data

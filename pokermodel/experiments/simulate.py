@@ -1,6 +1,5 @@
 """Many runs of one scenario, on all cores."""
 
-import os
 import threading
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, wait
@@ -12,13 +11,17 @@ import pandas as pd
 
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
+from pokermodel.base.cores import usable_cores
 from pokermodel.base.settings import parse_number
+from pokermodel.experiments.processes.crew import Crew
+from pokermodel.experiments.processes.job import Job
 from pokermodel.files.provenance import RECORD, provenance_text
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
 from pokermodel.population.state import PROFIT
+from pokermodel.strategies.registry import classes_behind
 
 Progress = Callable[[int, int], None]
 _REPORT_SECONDS = 0.1
@@ -72,7 +75,7 @@ def simulate(
 def parse_workers(workers: object) -> int:
     """How many workers to use: by default, one for each core that this process may run on."""
     if workers is None:
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return usable_cores()
     return parse_number(workers, "workers", minimum=1, maximum=limits.WORKERS.most)
 
 
@@ -103,7 +106,7 @@ def simulate_runs(
     census_rounds = recorded_rounds(scenario, every)
     start = partial(start_run, scenario, compiled=compiled, agent_class=agent_class)
     batch = _Batch(start, runs, census_rounds)
-    batch.play(workers, progress or (lambda done, total: None))
+    batch.play(workers if compiled else 1, progress or (lambda done, total: None))
     return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels, profit=profit)
 
 
@@ -125,11 +128,30 @@ def tidy_frame(
     return pd.DataFrame(columns | {name: censuses[name].flatten() for name in names}, copy=False)
 
 
+class _Player:
+    """Plays one run after another, in the same arrays where it can."""
+
+    def __init__(
+        self,
+        start: Callable[..., Run],
+        runs: Sequence[int],
+        census_rounds: np.ndarray,
+        run: Run | None = None,
+    ) -> None:
+        self._start, self._runs, self._census_rounds, self._run = start, runs, census_rounds, run
+
+    def __call__(self, place: int, between: Callable[[], None] | None = None) -> np.ndarray:
+        if self._run is None or self._run.index != self._runs[place]:
+            self._run = self._start(self._runs[place], reuse=self._run)
+        return self._run.play_to(self._census_rounds, between)
+
+
 class _Batch:
-    """Runs shared out among threads. Compiled code holds no lock, so the threads use every core."""
+    """Runs shared out among threads if they are compiled, and so hold no lock, or else among processes."""
 
     def __init__(self, start: Callable[..., Run], runs: Sequence[int], census_rounds: np.ndarray) -> None:
         self._start, self._runs, self._census_rounds = start, runs, census_rounds
+        self._new_player = partial(_Player, start, runs, census_rounds)
         self._waiting, self._done = iter(range(len(runs))), 0
         self._lock = threading.Lock()
 
@@ -141,11 +163,15 @@ class _Batch:
         first = self._start(self._runs[0])
         census = first.census()  # This compiles, here where Ctrl-C is heard.
         self.censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
-        # Plain Python holds the interpreter's lock, so more threads would only slow it down.
-        workers = min(workers, len(self._runs)) if first.all_compiled else 1
+        workers = min(workers, len(self._runs))
         if workers == 1:
             self._work(first, report)
-            return
+        elif first.all_compiled:
+            self._play_in_threads(first, workers, report)
+        else:
+            self._play_in_processes(first, workers, report)
+
+    def _play_in_threads(self, first: Run, workers: int, report: Callable[[], None]) -> None:
         with stoppable_pool(workers) as pool:
             pending = {pool.submit(self._work, None if n else first, lambda: None) for n in range(workers)}
             while pending:
@@ -155,10 +181,21 @@ class _Batch:
                 report()
 
     def _work(self, run: Run | None, between: Callable[[], None]) -> None:
+        play = self._new_player(run)
         for place in self._waiting:
-            if run is None or run.index != self._runs[place]:
-                run = self._start(self._runs[place], reuse=run)
-            self.censuses[place] = run.play_to(self._census_rounds, between)
+            self.censuses[place] = play(place, between)
             with self._lock:
                 self._done += 1
             between()
+
+    def _play_in_processes(self, first: Run, workers: int, report: Callable[[], None]) -> None:
+        def between() -> None:
+            crew.attend()
+            report()
+
+        components = [*classes_behind(first.lineup.strategies), type(first.scenario._rule())]
+        with Crew(Job(self._new_player, components, first.agent_class), len(self._runs), workers) as crew:
+            for census in crew.results(partial(self._new_player(first), between=between), report):
+                self.censuses[self._done] = census
+                self._done += 1
+                report()

@@ -97,22 +97,26 @@ class Lineup:
         for memory in self.memories.values():
             memory.view(np.uint8).fill(0)
 
-    def save_fields(self, *, strict: bool = False) -> dict[int, bytes]:
-        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`.
-
-        What cannot be copied is left out with a warning or, if `strict`, raises its error.
-        """
-        saved = {}
+    def held_fields(self) -> dict[int, dict[str, Any]]:
+        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`."""
+        held = {}
         for place, strategy in enumerate(self.strategies):
             kind = type(strategy)
             if not (kind._compilable or is_built_in(kind) or hasattr(kind, "agent_class")):
-                own = vars(strategy).keys() - {"memory" if memory_record(kind) else "", *zeroed_fields(kind)}
-                try:
-                    saved[place] = cloudpickle.dumps({name: vars(strategy)[name] for name in own})
-                except Exception as error:
-                    if strict:
-                        raise
-                    warn(f"In the copy, {strategy!r} starts again from `prepare`: {error}")
+                ours = {"memory" if memory_record(kind) else "", *zeroed_fields(kind)}
+                held[place] = {name: value for name, value in vars(strategy).items() if name not in ours}
+        return held
+
+    def save_fields(self, *, strict: bool = False) -> dict[int, bytes]:
+        """`held_fields`, pickled. What cannot be is left out with a warning or, if `strict`, raises."""
+        saved = {}
+        for place, fields in self.held_fields().items():
+            try:
+                saved[place] = cloudpickle.dumps(fields)
+            except Exception as error:
+                if strict:
+                    raise
+                warn(f"In the copy, {self.strategies[place]!r} starts again from `prepare`: {error}")
         return saved
 
     def load_fields(self, saved: dict[int, bytes]) -> None:

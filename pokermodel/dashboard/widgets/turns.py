@@ -1,9 +1,10 @@
 """Sharing the cores among tabs, first come first served."""
 
-import os
 import threading
 import time
 from collections import deque
+
+from pokermodel.base.cores import usable_cores
 
 _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no longer keeps the others waiting.
 
@@ -38,4 +39,4 @@ class Turns:
 
 
 # One core is left for the pages themselves.
-TURNS = Turns(max(1, (os.cpu_count() or 2) - 1))
+TURNS = Turns(max(1, usable_cores() - 1))

@@ -1,19 +1,22 @@
-"""Dealing the sessions of matches: in short slices that can be interrupted, and on all cores."""
+"""Dealing the sessions of matches: in short slices that can be interrupted."""
 
-import threading
-from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, wait
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 import numpy as np
 
-from pokermodel._compile import records, stoppable_pool
+from pokermodel._compile import records
 from pokermodel.base.rng import run_key, subkey
-from pokermodel.base.slices import SLICE_SECONDS, Slicer
-from pokermodel.experiments.matches.loop import Outcome, Score, Session, play_rotations, turn_at
+from pokermodel.base.slices import Slicer
+from pokermodel.experiments.matches.loop import (
+    Outcome,
+    Score,
+    Session,
+    play_rotations,
+    score_rotations,
+    turn_at,
+)
 from pokermodel.experiments.matches.plan import MatchPlan
-from pokermodel.experiments.matches.shared_state import warning_of_shared_state
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import is_built_in
 from pokermodel.table.lineup import Lineup, memory_bytes
@@ -23,7 +26,6 @@ Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It ma
 _WARM_UP_STREAM, _COUNTED_STREAM = range(2)
 _MOST_MARKS = 200
 _HANDS_AT_ONCE = 8192  # Their outcomes wait in memory until every table has played them.
-_SESSIONS_AHEAD = 32  # For each worker. Results are taken in order, so they do not depend on the workers.
 
 
 def marks_of(plan: MatchPlan) -> np.ndarray:
@@ -38,7 +40,7 @@ def tables_of(plan: MatchPlan) -> int:
     return plan.seats if plan.duplicate and (memory_bytes(plan.strategies) or not built_in) else 1
 
 
-def _all_compilable(plan: MatchPlan) -> bool:
+def all_compilable(plan: MatchPlan) -> bool:
     return all(strategy._compilable for strategy in plan.strategies)
 
 
@@ -50,7 +52,7 @@ class Dealer:
         self.lineups, self._used = self._new_lineups(), False
         self._marks, self._slicer = marks_of(plan), Slicer()
         # Plain Python can tell in which order the tables play, so for it they keep in step.
-        in_step = len(self.lineups) > 1 and not _all_compilable(plan)
+        in_step = len(self.lineups) > 1 and not all_compilable(plan)
         self._at_once = 1 if in_step else _HANDS_AT_ONCE // plan.seats
         self._outcomes = records(Outcome, (self._at_once, plan.seats, plan.seats))
         self._play(Session(), 0)
@@ -64,49 +66,71 @@ class Dealer:
 
     def play(self, number: int) -> np.ndarray:
         """A whole session's `Score[mark, player]`."""
+        session, history = self.begin_scored(number)
+        self.advance(session, self.plan.rotations)
+        return history
+
+    def begin_scored(self, number: int) -> tuple[Session, np.ndarray]:
+        """A session that is ready to `advance`, and the scores that it will fill in."""
         session, history = self._begin(number), records(Score, (len(self._marks), self.plan.seats))
         session.marks, session.history = self._marks, history
-        self._advance(session, self.plan.rotations)
-        return history
+        return session, history
+
+    def outcomes(self, number: int, rotations: range) -> np.ndarray:
+        """`Outcome[rotation, hand, player]` for a part of a session, whose players learn nothing."""
+        session, seats = self._session(number, _COUNTED_STREAM), self.plan.seats
+        session.played, found = rotations.start, records(Outcome, (len(rotations), seats, seats))
+        as_bytes, latest = found.view(np.uint8), self._outcomes.view(np.uint8)  # Records copy slowly.
+        for done in range(0, len(rotations), self._at_once):
+            count = min(self._at_once, len(rotations) - done)
+            self._play(session, count)
+            as_bytes[done : done + count] = latest[:count]
+        return found
+
+    def score(self, session: Session, outcomes: np.ndarray) -> None:
+        """Take these outcomes, in place of playing the session's next rotations."""
+        session.outcomes = outcomes
+        self.lineups[0].hooks.run(score_rotations, session, len(outcomes))
+        session.outcomes = self._outcomes
+        self._dealt(len(outcomes) * self.plan.seats)
 
     def hands(self, number: int, start: int, stop: int) -> Iterator[HandRecord]:
         """The counted hands of a session from `start` up to `stop`, dealt again."""
         session, seats = self._begin(number), self.plan.seats
         recorders = [Recorder(lineup) for lineup in self.lineups]
-        self._advance(session, start // seats)
+        self.advance(session, start // seats)
         for first in range(start - start % seats, stop, seats):
             with ExitStack() as stack:
                 by_turn = {
                     turn_at(place, session.played, len(recorders)): stack.enter_context(recorder.watching())
                     for place, recorder in enumerate(recorders)
                 }
-                self._advance(session, 1)
+                self.advance(session, 1)
             rotation = [hand for turn in sorted(by_turn) for hand in by_turn[turn]]
             yield from rotation[max(start - first, 0) : stop - first]
 
     def _begin(self, number: int) -> Session:
         """A session with fresh memory, once its warm-up is over."""
-        plan, key = self.plan, run_key(self.plan.seed, number)
-        warm_up, counted = (
-            Session(
-                seats=plan.seats,
-                stack=plan.stack,
-                reserve=plan.reserve,
-                duplicate=plan.duplicate,
-                key=subkey(key, stream),
-                outcomes=self._outcomes,
-            )
-            for stream in (_WARM_UP_STREAM, _COUNTED_STREAM)
-        )
         if self._used and not self.lineups[0].reusable:
             self.lineups = self._new_lineups()
         self._used = True
         for lineup in self.lineups:
             lineup.forget()
-        self._advance(warm_up, plan.warm_up_rotations)
-        return counted
+        self.advance(self._session(number, _WARM_UP_STREAM), self.plan.warm_up_rotations)
+        return self._session(number, _COUNTED_STREAM)
 
-    def _advance(self, session: Session, rotations: int) -> None:
+    def _session(self, number: int, stream: int) -> Session:
+        plan = self.plan
+        return Session(
+            seats=plan.seats,
+            stack=plan.stack,
+            reserve=plan.reserve,
+            duplicate=plan.duplicate,
+            key=subkey(run_key(plan.seed, number), stream),
+            outcomes=self._outcomes,
+        )
+
+    def advance(self, session: Session, rotations: int) -> None:
         def play(count: int) -> int:
             for done in range(0, count, self._at_once):
                 self._play(session, min(self._at_once, count - done))
@@ -118,55 +142,3 @@ class Dealer:
     def _play(self, session: Session, rotations: int) -> None:
         for place, lineup in enumerate(self.lineups):
             lineup.run(play_rotations, lineup.table, session, rotations, place, len(self.lineups))
-
-
-class Sessions:
-    """Every session of some matches. Compiled code holds no lock, so threads use every core."""
-
-    def __init__(self, plans: Sequence[MatchPlan], progress: Callable[[int, int], None] | None) -> None:
-        self._plans, self._progress = plans, progress
-        self._done, self._total = 0, sum(plan.hands_dealt for plan in plans)
-        self._lock, self._own = threading.Lock(), threading.local()
-        self._caller = threading.current_thread()
-
-    def play(self, workers: int, take: Callable[[int, np.ndarray], None]) -> None:
-        """Hand `take` each match's place in the list and each of its sessions' scores, in order."""
-        tasks = ((place, n) for place, plan in enumerate(self._plans) for n in range(plan.sessions))
-        self._count(0)
-        self._dealer(0)  # Compile here, where Ctrl-C is heard.
-        # Plain Python holds the interpreter's lock, so more threads would only slow it down.
-        plain = not all(map(_all_compilable, self._plans))
-        if plain or min(workers, sum(plan.sessions for plan in self._plans)) == 1:
-            in_duplicate = (each for plan in self._plans if plan.duplicate for each in plan.strategies)
-            with warning_of_shared_state(in_duplicate):
-                for task in tasks:
-                    take(*self._play(*task))
-            return
-        with stoppable_pool(workers) as pool:
-            ahead: deque[Future[tuple[int, np.ndarray]]] = deque()
-            for task in tasks:
-                ahead.append(pool.submit(self._play, *task))
-                if len(ahead) > _SESSIONS_AHEAD * workers:
-                    take(*self._await(ahead.popleft()))
-            while ahead:
-                take(*self._await(ahead.popleft()))
-
-    def _await(self, future: Future[tuple[int, np.ndarray]]) -> tuple[int, np.ndarray]:
-        while wait([future], SLICE_SECONDS).not_done:
-            self._count(0)
-        self._count(0)
-        return future.result()
-
-    def _play(self, place: int, number: int) -> tuple[int, np.ndarray]:
-        return place, self._dealer(place).play(number)
-
-    def _dealer(self, place: int) -> Dealer:
-        if getattr(self._own, "place", None) != place:
-            self._own.dealer, self._own.place = Dealer(self._plans[place], self._count), place
-        return self._own.dealer
-
-    def _count(self, hands: int) -> None:
-        with self._lock:
-            self._done += hands
-        if self._progress and threading.current_thread() is self._caller:
-            self._progress(self._done, self._total)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from pokermodel.experiments.matches.dealer import Sessions
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MatchPlan, plan_match
 from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.experiments.matches.sessions import Sessions
 from pokermodel.experiments.simulate import Progress, parse_workers
 
 
@@ -27,7 +27,7 @@ def match(
         sessions: How many times to play, each time with new cards and no memory of opponents.
         warm_up: Hands before each session, which players learn from but which are not counted.
         duplicate: Whether each deal is played again with the seats rotated.
-        workers: Cores to share the sessions among. The default is all.
+        workers: Cores to use. The default is all.
         progress: Called with the hands dealt and their total. It may raise to cancel.
         settings: A scenario's `game`, `small_blind`, `big_blind`, `ante`, `stack`, `buy_in_bb`, `rake`,
             `small_bet`, `big_bet`, `cap`, `deck` and `seed`.

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 
-from pokermodel._compile.fingerprint import names_in
+from pokermodel.experiments.processes.reach import variables_of
 from pokermodel.strategies.strategy import Strategy
 
 
@@ -51,8 +51,4 @@ def _reached(name: str, value: object, module: str, seen: set[int]) -> Iterator[
 def _used_by(code: type | FunctionType) -> dict[str, object]:
     if isinstance(code, type):
         return {f"{code.__name__}.{name}": value for name, value in vars(code).items() if name[:2] != "__"}
-    used = {name: code.__globals__[name] for name in names_in(code.__code__) if name in code.__globals__}
-    for name, cell in zip(code.__code__.co_freevars, code.__closure__ or (), strict=True):
-        with suppress(ValueError):  # The variable has no value yet.
-            used[name] = cell.cell_contents
-    return used | {f"{code.__name__}'s default arguments": code.__defaults__}
+    return variables_of(code)

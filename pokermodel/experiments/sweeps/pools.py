@@ -1,16 +1,13 @@
 """The `Pool` interface, and a pool of local processes. Keep imports light: each new worker loads this."""
 
 import os
-import signal
-import threading
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
-import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
+
+from pokermodel.experiments.processes.lifetime import exit_with_parent, interrupts_blocked
 
 
 class Pool(Protocol):
@@ -49,38 +46,11 @@ class LocalPool:
             except BrokenProcessPool:
                 del self._latest[executor]
                 executor.shutdown()
-        with _interrupts_blocked():
-            executor = ProcessPoolExecutor(1, initializer=_exit_with_parent, initargs=(os.getpid(),))
+        with interrupts_blocked():
+            executor = ProcessPoolExecutor(1, initializer=exit_with_parent, initargs=(os.getpid(),))
             self._latest[executor] = future = executor.submit(function, task)
         return future
 
     def close(self) -> None:
         for executor in self._latest:
             executor.shutdown(kill_workers=True)
-
-
-@contextmanager
-def _interrupts_blocked() -> Iterator[None]:
-    """Block Ctrl-C. A process started meanwhile inherits the block, so it prints no traceback."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _exit_with_parent(parent: int) -> None:
-    """Make a worker ignore Ctrl-C, and exit when its parent process ends, even if that is killed."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(0.2)
-        os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()

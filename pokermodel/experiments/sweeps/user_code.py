@@ -5,26 +5,19 @@ from a notebook or the main script is pickled whole. Installed packages must be 
 """
 
 import ast
-import ctypes
-import inspect
 import io
 import linecache
 import pickle
-import site
 import sys
-import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec
 from importlib.util import resolve_name
-from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
-import cloudpickle
-
-from pokermodel._compile.fingerprint import members
-from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
+from pokermodel.experiments.processes.reach import is_installed
+from pokermodel.experiments.processes.shipping import ClassPickler
 from pokermodel.experiments.sweeps.digests import PICKLED, class_digest, digest
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import parse_rule
@@ -32,8 +25,6 @@ from pokermodel.learning.rule import LearningRule
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import is_built_in
-
-_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 
 
 class Source(NamedTuple):
@@ -73,7 +64,7 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
     return UserCode(_Pickler(list(own.values())).output.getvalue(), sources), digests
 
 
-class _Pickler(cloudpickle.Pickler):
+class _Pickler(ClassPickler):
     """Notes the modules that it refers to, and the classes that it has to carry whole."""
 
     def __init__(self, classes: list[type]) -> None:
@@ -91,28 +82,7 @@ class _Pickler(cloudpickle.Pickler):
             self.modules.add(item.__module__)
         elif isinstance(item, type):
             self.whole.append(item)
-            if isinstance(item, StructClass):
-                return _reduce_struct(item)
         return reduced
-
-
-def _reduce_struct(kind: Any) -> tuple[Any, ...]:
-    """A Struct is laid out as it is declared, so it cannot be filled in afterwards as other classes are."""
-    annotations = inspect.get_annotations(kind, eval_str=True)
-    namespace = {"__module__": kind.__module__, "__annotations__": annotations}
-    for name in annotations.keys() & kind._layout.keys():
-        lengths, element = [], kind._layout[name].element
-        while issubclass(element, ctypes.Array):
-            lengths.append(element._length_)
-            element = element._type_
-        if lengths:
-            namespace[name] = array(*lengths)
-    return StructClass, (kind.__name__, kind.__bases__, namespace), members(kind), None, None, _set_members
-
-
-def _set_members(kind: type, found: dict[str, Any]) -> None:
-    for name, member in found.items():
-        setattr(kind, name, member)
 
 
 def _python_file(name: str) -> str:
@@ -133,7 +103,7 @@ def _users_sources(names: Iterable[str]) -> dict[str, Source]:
     while waiting:
         name = waiting.pop()
         file = _python_file(name)
-        if name not in found and file and not any(map(Path(file).is_relative_to, _INSTALLED)):
+        if name not in found and file and not is_installed(file):
             module = sys.modules[name]
             folders = list(module.__path__) if hasattr(module, "__path__") else None
             found[name] = Source(file, read_text(file), folders)

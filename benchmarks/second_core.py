@@ -1,0 +1,43 @@
+"""A plain Python strategy with two workers, beside the same work with one."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from benchmarks.helpers.timing import Line, against, rates
+from pokermodel import league, match, simulate
+from pokermodel.strategies import CALL, FOLD, Strategy, View, raise_to
+
+
+class FirstTry(Strategy):
+    """What a student might write first."""
+
+    def act(self, view: View) -> int:
+        if view.equity > 0.6:
+            return raise_to(view.min_raise)
+        return CALL if view.equity > view.pot_odds else FOLD
+
+
+POPULATION = {FirstTry: 50, "rational": 50}
+# Each job, and its hands. One core takes two or three seconds over each.
+JOBS: dict[str, tuple[Callable[..., Any], int]] = {
+    "simulate": (partial(simulate, population=POPULATION, reset_stacks=True, rounds=1000, runs=20), 10**6),
+    "match": (partial(match, FirstTry, "rational", hands=300_000), 300_000),
+    "match of 6 sessions": (partial(match, FirstTry, "rational", hands=50_000, sessions=6), 300_000),
+    "league": (partial(league, FirstTry, FirstTry, "rational", "bluffer", hands=50_000), 300_000),
+}
+
+
+def playing(job: Callable[..., Any], hands: int, workers: int) -> int:
+    job(workers=workers, seed=1)
+    return hands
+
+
+def measure() -> list[Line]:
+    """The time includes starting and ending the workers."""
+    lines = []
+    for name, (job, hands) in JOBS.items():
+        two = f"{name}, plain Python, two workers"
+        stints = {"one worker": partial(playing, job, hands, 1), two: partial(playing, job, hands, 2)}
+        lines.append(against(rates(stints, turns=5), two, "one worker", "hands/s", "1.6×"))
+    return lines

@@ -1,0 +1,1 @@
+"""Worker processes, which give plain Python the use of more than one core."""
