@@ -116,14 +116,13 @@ def range_text(weights: Weights) -> str:
     """A short text that reads back as these weights. It is empty if they are all 0."""
     if (weights == 1).all():
         return "random"
-    whole = dict.fromkeys(CLASS_NAMES, 0.0)
+    by_class = np.zeros(len(CLASS_NAMES))
+    by_class[HOLDING_CLASSES] = weights
     singles = []
-    for index, name in enumerate(CLASS_NAMES):
-        members = np.flatnonzero(index == HOLDING_CLASSES)
-        if np.ptp(weights[members]) == 0:
-            whole[name] = weights[members[0]]
-        else:
-            singles += [cards_text(HOLDINGS[at]) + _weight_text(weights[at]) for at in members if weights[at]]
+    for mixed in np.unique(HOLDING_CLASSES[weights != by_class[HOLDING_CLASSES]]):
+        by_class[mixed], members = 0, np.flatnonzero(mixed == HOLDING_CLASSES)
+        singles += [cards_text(HOLDINGS[at]) + _weight_text(weights[at]) for at in members if weights[at]]
+    whole = dict(zip(CLASS_NAMES, by_class.tolist(), strict=True))
     runs = []
     for ladder in _ladders():
         for weight, names in groupby(ladder, whole.__getitem__):
