@@ -1,7 +1,7 @@
 """Dealing each strategy's costly hand again, and telling it as that player saw it."""
 
 from collections.abc import Callable, Iterable
-from itertools import groupby, zip_longest
+from itertools import groupby
 
 from pokermodel.cards.cards import CLASS_NAMES, card_text
 from pokermodel.game.actions import Kind
@@ -19,11 +19,12 @@ def costly_hands(
     """By strategy. One that lost with no class of hand has none."""
     cells = [(each, worst) for each in strategies if (worst := accounts.costliest(each)) is not None]
     round_of, replay, found = accounts.worst_round.__getitem__, Replay(run), {}
-    by_round = [list(same) for _, same in groupby(sorted(cells, key=round_of), round_of)]
-    for sweep in zip_longest(*by_round):  # A replay watches one agent in a round, and going back is slow.
-        for cell in filter(None, sweep):
-            round, agent = int(round_of(cell)), int(accounts.worst_agent[cell])
-            (hand,) = replay.hands(round, agent, between)
+    for round, same_round in groupby(sorted(cells, key=round_of), lambda cell: int(round_of(cell))):
+        before = replay.go_to(round - 1, between).save()
+        for cell in same_round:
+            if before:  # A replay watches one agent at a time, and would go back by starting again.
+                replay.run.load(before)
+            (hand,) = replay.hands(round, agent := int(accounts.worst_agent[cell]), between)
             seat = [player.agent for player in hand.players].index(agent)
             found[cell[0]] = CostlyHand(
                 name=CLASS_NAMES[cell[1]],
