@@ -75,7 +75,7 @@ TEACHER_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
 class RoomRoutes:
     def __init__(self, root: str) -> None:
         self._root, self._lobby, self._rates = root, Lobby(rooms_folder()), Rates()
-        self._preparing = threading.Thread(target=prepare_trials, daemon=True)
+        self._preparing = threading.Lock()  # Taken for good by the first request that finds a room.
 
     def routes(self) -> list[Route]:
         reads: dict[str, Callable[[Call], Any]] = {
@@ -131,8 +131,8 @@ class RoomRoutes:
         except NoRoomError:
             self._rates.count(limits.ROOM_ARRIVALS, call.address)
             raise
-        with suppress(RuntimeError):  # It starts only once.
-            self._preparing.start()
+        if self._preparing.acquire(blocking=False):
+            threading.Thread(target=prepare_trials, daemon=True).start()
         return room
 
     def _own_rooms(self, call: Call) -> dict[str, Any]:
