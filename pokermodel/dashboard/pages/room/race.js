@@ -9,10 +9,6 @@ Vue.component("pm-room-bands", {
       const sums = players[0][measure].map(() => 0);
       return players.map((player) => player[measure].map((value, frame) => (sums[frame] += value / top)));
     },
-    paths({ tops, rounds }) {
-      const edge = (heights) => heights.map((height, frame) => `${(rounds[frame] / rounds.at(-1)).toFixed(4)} ${(1 - height).toFixed(4)}`);
-      return tops.map((heights, at) => `M${[...edge(heights), ...edge(tops[at - 1] ?? heights.map(() => 0)).reverse()].join("L")}Z`);
-    },
     // The best placed are named beside their bands, as far as there is room.
     named({ tops, position, labels = [] }) {
       const frame = Math.floor(position), next = Math.min(frame + 1, this.rounds.length - 1), named = [];
@@ -24,13 +20,19 @@ Vue.component("pm-room-bands", {
       return named;
     },
   },
-  components: {
-    still: {
-      props: ["paths", "players"],
-      template: `
-        <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
-          <path v-for="(path, at) in paths" :key="at" :d="path" :fill="players[at].colour"/>
-        </svg>`,
+  mounted() { (this.sizes = new ResizeObserver(this.draw)).observe(this.$refs.canvas); },
+  beforeDestroy() { this.sizes.disconnect(); },
+  methods: {
+    draw() {
+      const { tops, rounds, players, $refs: { canvas } } = this, pen = canvas.getContext("2d");
+      const width = (canvas.width = canvas.clientWidth * devicePixelRatio), height = (canvas.height = canvas.clientHeight * devicePixelRatio);
+      const edge = (at) => rounds.map((round, frame) => [(width * round) / rounds.at(-1), height * (1 - (tops[at]?.[frame] ?? 0))]);
+      players.forEach(({ colour }, at) => {
+        pen.beginPath();
+        for (const [x, y] of [...edge(at), ...edge(at - 1).reverse()]) pen.lineTo(x, y);
+        pen.fillStyle = colour;
+        pen.fill();
+      });
     },
   },
   template: `
@@ -38,9 +40,9 @@ Vue.component("pm-room-bands", {
       <span v-for="(tick, at) in ticks" :key="at" class="tick" :style="{ bottom: 100 * at / (ticks.length - 1) + '%' }">{{ tick }}</span>
       <div class="window">
         <div class="drawing">
-          <still :paths="paths" :players="players"></still>
+          <canvas ref="canvas" aria-hidden="true"></canvas>
           <div class="cover" :style="{ transform: 'translateX(' + 100 * position / (rounds.length - 1) + '%)' }">
-            <b v-for="label in named" :key="label.at" :style="{ bottom: 100 * label.middle + '%', '--colour': label.colour }">{{ label.name }}</b>
+            <b v-for="label in named" :key="label.at" :style="{ transform: 'translateY(' + -100 * label.middle + 'cqh)', '--colour': label.colour }">{{ label.name }}</b>
           </div>
         </div>
       </div>
@@ -48,13 +50,17 @@ Vue.component("pm-room-bands", {
 });
 
 Vue.component("pm-room-leaders", {
-  props: ["rows"],
-  computed: { best: ({ rows }) => Math.max(...rows.map((row) => row.share)) },
+  props: ["rows", "moving"],
+  computed: {
+    best: ({ rows }) => Math.max(...rows.map((row) => row.share)),
+    // While places change, the rows that lie out of sight would only cost frames.
+    drawn: ({ rows, moving }) => rows.filter((row) => !moving || row.place <= 16),
+  },
   template: `
     <div class="room-leaders" :class="{ few: rows.length <= 7 }" role="table" aria-label="Leaderboard">
       <div class="head" role="row"><span role="columnheader">Leaderboard</span><span role="columnheader">Share</span><span role="columnheader" title="Agents that went broke with this strategy, whichever they began with">Deaths</span></div>
       <div class="rows" role="rowgroup" tabindex="0">
-        <div v-for="row in rows" :key="row.at" role="row" :aria-rowindex="row.place + 1"
+        <div v-for="row in drawn" :key="row.at" role="row" :aria-rowindex="row.place + 1"
              :style="{ '--place': row.place - 1, zIndex: rows.length - row.place, '--colour': row.colour, '--part': row.share / best }">
           <span role="cell" class="place">{{ row.place }}</span>
           <span role="cell" class="name">{{ row.name }} <small v-if="row.bot" class="muted">bot</small></span>
@@ -101,7 +107,10 @@ Vue.component("pm-room-race", {
     // It follows the server's clock, as the phones do, and never goes back.
     advance() {
       const left = Math.max(0, this.view.showEnds - performance.now()) / (1000 * this.view.show.seconds);
-      this.position = Math.max(this.position, (1 - left) * (this.generation.rounds.length - 1));
+      if (!left || !(performance.now() - this.drawnAt < SHORTEST_FRAME)) {
+        this.position = Math.max(this.position, (1 - left) * (this.generation.rounds.length - 1));
+        this.drawnAt = performance.now();
+      }
       if (left) this.request = requestAnimationFrame(this.advance);
     },
   },
@@ -119,7 +128,7 @@ Vue.component("pm-room-race", {
           <pm-room-bands :players="generation.players" measure="deaths" :rounds="generation.rounds"
                          :position="position" :top="mostDeaths" :ticks="deathTicks"></pm-room-bands>
         </section>
-        <section class="panel"><pm-room-leaders :rows="rows"></pm-room-leaders></section>
+        <section class="panel"><pm-room-leaders :rows="rows" :moving="frame < generation.rounds.length - 1"></pm-room-leaders></section>
       </template>
     </div>`,
 });

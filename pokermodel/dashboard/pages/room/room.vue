@@ -3,6 +3,7 @@
     <pm-room-door v-if="!view && rooms" :rooms="rooms" :days="most.days" @open="open" @enter="enter"></pm-room-door>
     <template v-if="view">
       <header class="room-bar">
+        <h1 class="unseen">Room {{ view.code }}</h1>
         <nav class="segments" aria-label="What the projector shows">
           <label v-for="name in tabs" :key="name"><input type="radio" name="room-tab" :value="name" v-model="tab">{{ name }}</label>
         </nav>
