@@ -5,6 +5,10 @@ from pathlib import Path
 
 from pokermodel.base.names import choose
 from tests.dashboard.browser.driving import PHONE, SCREEN, chromium, serving
+from tests.dashboard.browser.phones import Client
+from tests.rooms.entries import random_entry
+
+NICKNAMES = ["Otter", "Shark", "Rock", "Maniac", "Owl", "Fox", "Donkey", "Whale", "Nit", "Magpie", "Mouse"]
 
 
 def press(page, name):
@@ -59,7 +63,36 @@ def phone(page):
     play(page, "/?preset=urns&rounds=100", 100)
 
 
-SHOTS = {shot.__name__: shot for shot in (dashboard, agent, lesson, lessons, lattice, network, phone)}
+def open_room(page):
+    page.goto("/room")
+    press(page, "Open a room")
+    return page.locator(".room-code").inner_text()
+
+
+def room(page):
+    code = open_room(page)
+    for seed, name in enumerate(NICKNAMES):
+        Client(page.url.partition("/room")[0]).join(code, name, random_entry(seed))
+    press(page, "Play generation 1")
+    page.get_by_text("Round 1,000").wait_for()
+
+
+def painting(page):
+    page.goto(f"/join?code={open_room(page)}")
+    page.set_viewport_size({**PHONE, "height": 760})
+    page.get_by_label("Your nickname").fill(NICKNAMES[0])
+    press(page, "Join")
+    page.get_by_label("Steal", exact=True).check()
+    for hand in ("T9s", "98s", "87s", "76s", "65s"):
+        page.get_by_role("button", name=hand).click()
+    press(page, "Try against")
+    page.locator("#trial").wait_for()
+
+
+SHOTS = {
+    shot.__name__: shot
+    for shot in (dashboard, agent, lesson, lessons, lattice, network, phone, room, painting)
+}
 
 
 def main():
@@ -71,7 +104,7 @@ def main():
             ) as context:
                 context.set_default_timeout(300_000)
                 SHOTS[name](page := context.new_page())
-                page.locator(".compiling:empty").wait_for(state="attached")
+                page.locator(".compiling span").wait_for(state="detached")
                 page.evaluate("document.activeElement.blur()")
                 page.mouse.move(0, 0)
                 page.wait_for_timeout(1500)  # For the charts to settle, and the dead to fade.
