@@ -39,7 +39,7 @@ class Terms(Record):
     """What the teacher chooses for a generation."""
 
     game: str = "preflop"
-    learning: str = "weighted-complete"
+    learning: str = "none"  # Under a rule that copies winners, one strategy takes all, often by luck.
     bots: Annotated[list[str], Field(max_length=limits.ROOM_BOTS.most)] = ["rational"]
     seats: Annotated[int, Field(ge=2, le=MOST_SEATS)] = 2
     big_blinds: Annotated[int, Field(ge=2, le=limits.ROOM_STACK.most)] = 20  # Brought to each hand.

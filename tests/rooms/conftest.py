@@ -17,7 +17,9 @@ def lobby(tmp_path):
 def room(lobby):
     """Three students have handed in. Each one's browser is `of` and their nickname."""
     room = lobby.open(TEACHER)
-    room.set_terms(TEACHER, {"game": "push-fold", "rounds": 60, "agents": 10})
+    room.set_terms(
+        TEACHER, {"game": "push-fold", "learning": "weighted-complete", "rounds": 60, "agents": 10}
+    )
     for name, handed in ENTRIES.items():
         room.join(f"of {name}", name)
         room.hand_in(f"of {name}", handed)

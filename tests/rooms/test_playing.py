@@ -38,7 +38,7 @@ def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_pa
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_rivals_and_costly_hands_agree_with_the_hand_histories(seats):
-    terms = Terms(seats=seats, agents=5, rounds=40, bots=[])
+    terms = Terms(seats=seats, learning="imitation", agents=5, rounds=40, bots=[])
     generation = play_generation(1, terms, {at: Entry(**random_entry(at)) for at in (1, 2, 3)}, seed=7)
     replay = Replay(Run(scenario_of(terms, generation.players, "abc", seed=7)))
     by_class, against = np.zeros((3, 169)), np.zeros((3, 3))

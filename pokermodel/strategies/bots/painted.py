@@ -56,7 +56,7 @@ class Painted(Strategy):
         return np.select(ranges, [Paint.RAISE, Paint.CALL, Paint.STEAL], Paint.FOLD).astype(np.int64)
 
     def prepare(self, rules: Rules) -> None:
-        self.by_rank = self._chart()[RANKED_CLASSES]  # type: ignore[assignment]
+        self.by_rank = self._chart()[RANKED_CLASSES]
 
     def deal(self, view: View) -> None:
         self.paint = int(self.by_rank[view.rank - 1])
