@@ -91,6 +91,12 @@ class Builder {
     this.settleShares();
   }
 
+  // Some games leave no choice of size. The student's own is kept for the others.
+  showSize(isFixed = this.size.input.disabled) {
+    this.size.input.disabled = isFixed;
+    this.size.show(isFixed ? "fixed" : words.sizeWords(this.entry.size));
+  }
+
   settleShares() {
     this.shares.forEach(({ input }, at) => (input.value = percentOf(this.entry.chart, BRUSHES[at].paint)));
   }
@@ -114,7 +120,7 @@ class Builder {
       this.shares[at]?.show(percent);
     });
     this.size.input.value = SIZES.findIndex((notch) => notch >= size);
-    this.size.show(words.sizeWords(size));
+    this.showSize();
     this.bluff.input.value = Math.round(100 * bluff);
     this.bluff.show(`${this.bluff.input.value}%`);
     byId("undo").disabled = !this.earlier.length;

@@ -28,6 +28,7 @@ function show(next) {
   say("who", view.me.name);
   if (!before) enter();
   say("terms", `${view.terms.game}, ${view.terms.big_blinds} bb`);
+  builder.showSize(["push-fold", "limit"].includes(view.terms.game));
   showHandedIn();
   const { playing, result, history: past, me, generations, strategies, vote } = view;
   redraw("bot", view.bots, () => view.bots.map((bot) => tag("option", bot)));
