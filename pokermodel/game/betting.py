@@ -80,6 +80,11 @@ def next_street(hand: Hand) -> None:
     open_street(hand, 0, hand.seats - 1)
 
 
+def skip_idle_streets(hand: Hand) -> None:
+    """Where nobody is left to bet against, let `next_street` go straight to the last."""
+    hand.street = hand.street if hand.able > 1 else hand.rules.streets - 2  # type: ignore[assignment]
+
+
 def nearest_legal(hand: Hand, action: Action) -> Action:
     """What the actor gets when it asks for this action."""
     if action < CALL:
@@ -128,7 +133,7 @@ def _pass_turn(hand: Hand, last: int) -> None:
         return
     seat = last
     for _ in short_range(hand.seats):
-        seat = seat + 1 if seat + 1 < hand.seats else 0
+        seat = _left_of(hand, seat)
         player = hand.players[seat]
         if (player.faced < hand.bet) & (player.stack > 0) & (not player.folded):
             _offer(hand, seat)
@@ -138,21 +143,33 @@ def _pass_turn(hand: Hand, last: int) -> None:
 def _offer(hand: Hand, seat: int) -> None:
     """Give a player the turn and work out its options, unless it has nothing left to decide."""
     player, rules = hand.players[seat], hand.rules
-    all_in = player.bet + player.stack
-    pot, rival_reach = hand.dead, 0
-    for other in short_range(hand.seats):
-        rival = hand.players[other]
-        pot += min(rival.put, player.put + player.stack)
-        rival_reach = max(rival_reach, (rival.bet + rival.stack) * int((other != seat) & (not rival.folded)))
-    if hand.able == 1 and rival_reach <= player.bet:
+    if hand.able == 1 and not _rival_can_exceed(hand, seat, player.bet):
         return
+    all_in, pot = player.bet + player.stack, hand.dead
+    for other in short_range(hand.seats):
+        pot += min(hand.players[other].put, player.put + player.stack)
     hand.actor, hand.pot, hand.call = seat, pot, min(hand.bet, all_in) - player.bet
     hand.min_raise = hand.max_raise = 0
     hand.can_call = True
-    if min(all_in, rival_reach) > hand.bet and hand.raises < rules.cap and _is_open_to(hand, player):
+    may_raise = all_in > hand.bet and hand.raises < rules.cap and _is_open_to(hand, player)
+    if may_raise and _rival_can_exceed(hand, seat, hand.bet):
         hand.min_raise = all_in if rules.sizing == Sizing.ALL_IN else min(hand.bet + hand.least_raise, all_in)
         hand.max_raise = hand.min_raise if rules.sizing == Sizing.FIXED else all_in
         hand.can_call = rules.sizing != Sizing.ALL_IN
+
+
+def _rival_can_exceed(hand: Hand, seat: int, bet: int) -> bool:
+    """Whether another live player has bet more than this, or could. The likeliest is on the left."""
+    for _ in short_range(hand.seats - 1):
+        seat = _left_of(hand, seat)
+        rival = hand.players[seat]
+        if (rival.bet + rival.stack > bet) & (not rival.folded):
+            return True
+    return False
+
+
+def _left_of(hand: Hand, seat: int) -> int:
+    return seat + 1 if seat + 1 < hand.seats else 0
 
 
 def _is_open_to(hand: Hand, player: Player) -> bool:

@@ -25,6 +25,7 @@ from pokermodel.game.betting import (
     next_street,
     post_blinds,
     sit,
+    skip_idle_streets,
     take_action,
 )
 from pokermodel.game.deck import Deck, deal_board, show_down
@@ -178,6 +179,7 @@ def finish_hand(table: PokerTable) -> None:
         if hand.actor != NOBODY:
             _take_turn(table, watching)
         elif has_next_street(hand):
+            skip_idle_streets(hand)
             next_street(hand)
             deal_board(table.deck, hand, hand.rules.board_sizes[hand.street])
         else:

@@ -111,7 +111,7 @@ def _note_outcomes(table: PokerTable, session: Session, start: int) -> None:
     hand, values = table.hand, table.deck.values
     best, winners = 0, 0
     for seat in short_range(hand.seats):
-        value = -1 if hand.players[seat].folded else values[seat]
+        value = values[seat] | -int(hand.players[seat].folded)  # -1 after a fold, with no branch to predict.
         winners = 1 if value > best else winners + int(value == best)
         best = max(best, value)
     for seat in short_range(hand.seats):
