@@ -1,6 +1,6 @@
 """Shuffling the decks of many hands together, which lets the processor work on several at once."""
 
-from pokermodel._compile import Array, Struct, array, part, short_range
+from pokermodel._compile import Array, Span, Struct, array, part, short_range
 from pokermodel.cards.cards import DECK_SIZE, card_mask
 from pokermodel.cards.evaluator import key_of, prefetch_value, value_of
 from pokermodel.game.deck import FULL_BOARD, Deck
@@ -28,11 +28,13 @@ def shuffle(shoe: Shoe, rules: Rules) -> None:
             deck.order[drawn] = drawn + deck.rng.below(rules.deck - drawn)
     for deck in decks:
         _take_cards(deck, shoe.cards, rules)
-        if rules.holdem:
-            _start_look_ups(deck)
-    for deck in decks:
-        for seat in short_range(deck.seats):
-            deck.values[seat] = _value(deck, seat, rules)
+    if rules.holdem:
+        _rank_holdem_hands(decks)
+    else:
+        for deck in decks:
+            board = deck.order[deck.seats] if rules.full_board else NO_CARD
+            for seat in short_range(deck.seats):
+                deck.values[seat] = small_value(deck.hole[seat][0], board, rules)
 
 
 def _take_cards(deck: Deck, cards: Array[int], rules: Rules) -> None:
@@ -48,17 +50,17 @@ def _take_cards(deck: Deck, cards: Array[int], rules: Rules) -> None:
         deck.hole[seat][1] = deck.order[each * seat + 1] if each > 1 else NO_CARD
 
 
-def _start_look_ups(deck: Deck) -> None:
-    """Put in `values` the evaluator's key for each seat's seven cards, and have its value fetched."""
-    board = 0
-    for index in range(FULL_BOARD):
-        board += card_mask(deck.order[2 * deck.seats + index])
-    for seat in short_range(deck.seats):
-        deck.values[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
-        prefetch_value(deck.values[seat])
-
-
-def _value(deck: Deck, seat: int, rules: Rules) -> int:
-    if rules.holdem:
-        return value_of(deck.values[seat])
-    return small_value(deck.hole[seat][0], deck.order[deck.seats] if rules.full_board else NO_CARD, rules)
+def _rank_holdem_hands(decks: Span[Deck]) -> None:
+    """Each look-up needs the one before, so each has a pass of its own. Until the last, `values` has keys."""
+    for deck in decks:
+        board = 0
+        for index in range(FULL_BOARD):
+            board += card_mask(deck.order[2 * deck.seats + index])
+        for seat in short_range(deck.seats):
+            deck.values[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
+    for deck in decks:
+        for seat in short_range(deck.seats):
+            prefetch_value(deck.values[seat])
+    for deck in decks:
+        for seat in short_range(deck.seats):
+            deck.values[seat] = value_of(deck.values[seat])
