@@ -6,7 +6,7 @@ called through a `Hook`, which is a function pointer. So one compiled round serv
 and can call plain Python too. Numba is imported only when something is first compiled or loaded.
 """
 
-from pokermodel._compile.decorator import compiled, compiled_when_needed
+from pokermodel._compile.decorator import compiled, compiled_when_needed, not_inlined
 from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
@@ -30,6 +30,7 @@ __all__ = [
     "compiled_when_needed",
     "copy_bytes",
     "heed_stop",
+    "not_inlined",
     "part",
     "prefetch",
     "records",

@@ -21,6 +21,12 @@ def compiled_when_needed(function: F) -> F:
     return cast(F, entry)
 
 
+def not_inlined(function: F) -> F:
+    """Keep a long loop's machine code apart from its caller's, so that it has the registers to itself."""
+    vars(function)["inlined"] = False
+    return function
+
+
 def _compile(function: Callable[..., Any]) -> Callable[..., Any]:
     with blaming_numba():
         from pokermodel._compile.jit import entry_dispatcher

@@ -47,7 +47,10 @@ def copy_bytes(_: Any, target: Any, source: Any, size: Any) -> Any:
         # Most records fit in the head, and a copy of fixed size needs no call and no branch on the size.
         target, source, size = values
         head = WORD(LEAST_COPY)
-        cgutils.raw_memcpy(builder, target, source, head, 1, align=8)
+        # Atomic words are not merged into one wide store, from which a field would be slow to read back.
+        for byte in range(0, LEAST_COPY, 8):
+            to, origin = (builder.bitcast(offset(builder, at, byte), WORD.as_pointer()) for at in values[:2])
+            builder.store_atomic(builder.load_atomic(origin, "unordered", 8), to, "unordered", 8)
         with cgutils.if_unlikely(builder, builder.icmp_signed(">", size, head)):
             cgutils.raw_memcpy(builder, target, source, size, 1, align=8)
         return context.get_dummy_value()

@@ -92,7 +92,7 @@ class _Dispatcher(CPUDispatcher):
             "no_cfunc_wrapper": True,
             "no_cpython_wrapper": not entry,
             "boundscheck": _is_users(function),
-            "forceinline": not entry,
+            "forceinline": not entry and getattr(function, "inlined", True),
         }
         if is_jitted(source):  # It keeps Numba's arithmetic, which it also has when Python calls it.
             super().__init__(copy, source.locals, {"boundscheck": True} | _chosen(source.targetoptions))

@@ -12,6 +12,7 @@ FULL_BOARD = 5
 class Deck(Struct):
     """One hand's cards. They come off in an order fixed by the key: to each seat in turn, then the board."""
 
+    key: int  # Of the whole hand. The cards have one of its streams.
     rng: Rng
     seats: int
     order: Array[int] = array(2 * MOST_SEATS + FULL_BOARD)

@@ -23,9 +23,9 @@ class Player(Struct):
     bet: int  # Chips put in on this street.
     put: int  # Chips put in during the whole hand.
     won: int  # Chips taken from the pots, once the hand is over.
-    folded: bool
     last: Kind
     faced: int  # The street's highest bet when it last acted on it, or NOT_YET.
+    folded: bool  # Among the fields above, it would have them cleared by stores that are slow to read back.
     shown: Array[int] = array(2)  # Its cards if it reached a showdown, and otherwise NO_CARD.
 
     @property

@@ -1,9 +1,10 @@
 """Counting the population by strategy."""
 
-from pokermodel._compile import Span, part, short_range
+from pokermodel._compile import Span, not_inlined, part, short_range
 from pokermodel.population.state import CensusRow, RunState
 
 
+@not_inlined
 def take_census(state: RunState, census: Span[CensusRow]) -> None:
     for strategy in short_range(len(census)):
         line = census[strategy]

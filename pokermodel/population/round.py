@@ -1,6 +1,6 @@
 """One round, in five phases: seat, choose, play, learn, and remove the broke."""
 
-from pokermodel._compile import call, compiled, part, prefetch, short_range
+from pokermodel._compile import call, compiled, not_inlined, part, prefetch, short_range
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
 from pokermodel.game.hand import NOBODY
@@ -45,6 +45,7 @@ def seat_agents(state: RunState, key: int) -> None:
     call(state.seat_agents, state, state.rng)
 
 
+@not_inlined
 def choose_strategies(state: RunState, key: int) -> None:
     """Each agent picks its heaviest strategy or, if the learning rule draws, one in proportion to weight."""
     for agent in part(state.living, 0, state.now.alive):
@@ -55,14 +56,14 @@ def choose_strategies(state: RunState, key: int) -> None:
             row.choice = strategy_at(state.learning.chances_of(agent), state.rng.random() * row.total_weight)
 
 
+@not_inlined
 def play_hands(state: RunState, key: int) -> bool:
     """Play one hand at each table, with at most the buy-in at risk. Returns whether anyone went broke."""
     table, start, anyone_broke = state.table, 0, False
     for number in range(state.now.table_count):
         if number % SHOE_SIZE == 0:
             fill_shoe(state, key, number)
-        end, table_key = state.table_ends[number], subkey(key, number)
-        state.rng.key = subkey(table_key, DEALER_STREAM)
+        end = state.table_ends[number]
         clear_table(table.hand)
         for seat in short_range(end - start):
             place = start + seat
@@ -71,13 +72,14 @@ def play_hands(state: RunState, key: int) -> bool:
             row = state.rows[agent]
             brought = min(row.stack, state.buy_in)
             seat_player(table, agent, row.choice, brought, row.stack - brought)
-        play_from_shoe(table, number % SHOE_SIZE, table_key)
+        play_from_shoe(table, number % SHOE_SIZE)
         anyone_broke |= collect_winnings(state)
         start = end
     table.last_called = NOBODY  # No strategy is to blame for what follows.
     return anyone_broke
 
 
+@not_inlined
 def fill_shoe(state: RunState, key: int, first: int) -> None:
     """Shuffle the decks for as many tables as the shoe holds, from this one on."""
     table, start = state.table, state.table_ends[first - 1] if first else 0
@@ -89,6 +91,7 @@ def fill_shoe(state: RunState, key: int, first: int) -> None:
     shuffle_shoe(table)
 
 
+@not_inlined
 def learn(state: RunState, key: int) -> None:
     """The learning rule updates the weights of everyone who played this round and is not broke."""
     learning, experience = state.learning, state.learning.experience
@@ -143,6 +146,7 @@ def collect_winnings(state: RunState) -> bool:
 def winning_strategy(state: RunState) -> int:
     """The strategy of the largest gain, drawn evenly where there are several."""
     table, winner, best, ties = state.table, NO_WINNER, 0, 1
+    state.rng.key = subkey(table.deck.key, DEALER_STREAM)
     for position in short_range(table.hand.seats):
         gain, strategy = table.hand.players[position].gain, table.seats[position].strategy
         if (gain == best) & (gain > 0):

@@ -145,13 +145,13 @@ def start_hand(table: PokerTable, key: int) -> None:
     table.shoe.count = 0
     add_deck(table, key, table.hand.seats)
     shuffle_shoe(table)
-    _deal_from_shoe(table, 0, key)
+    _deal_from_shoe(table, 0)
 
 
 def add_deck(table: PokerTable, key: int, seats: int) -> None:
     """Put in the shoe the deck for the hand of this key. `shuffle_shoe` follows the last."""
     deck = table.shoe.decks[table.shoe.count]
-    deck.rng.key, deck.seats = subkey(key, CARD_STREAM), seats
+    deck.key, deck.seats, deck.rng.key = key, seats, subkey(key, CARD_STREAM)
     table.shoe.count += 1
 
 
@@ -159,17 +159,17 @@ def shuffle_shoe(table: PokerTable) -> None:
     call(table.shuffler, table.shoe, table.hand.rules)
 
 
-def play_from_shoe(table: PokerTable, deck: int, key: int) -> None:
-    """`play_hand`, where the key's deck has been shuffled with others and has this place in the shoe."""
-    _deal_from_shoe(table, deck, key)
+def play_from_shoe(table: PokerTable, deck: int) -> None:
+    """`play_hand`, for the deck at this place in a shuffled shoe."""
+    _deal_from_shoe(table, deck)
     finish_hand(table)
 
 
-def _deal_from_shoe(table: PokerTable, deck: int, key: int) -> None:
+def _deal_from_shoe(table: PokerTable, deck: int) -> None:
     hand, table.shoe.in_use = table.hand, deck
     post_blinds(hand)
     for position in short_range(hand.seats):
-        _deal_hole_cards(table, position, subkey(key, STRATEGY_STREAM + position))
+        _deal_hole_cards(table, position, subkey(table.deck.key, STRATEGY_STREAM + position))
 
 
 def finish_hand(table: PokerTable) -> None:

@@ -67,8 +67,7 @@ def play_rotations(table: PokerTable, session: Session, count: int, place: int, 
         first = 0 if tables == 1 else turn_at(place, session.played + rotation, tables)
         for turn in range(first, seats if tables == 1 else first + 1):
             seat_players(table, part(session.order, 0, seats), session.stack, session.reserve, turn)
-            deal = 0 if session.duplicate else turn
-            play_from_shoe(table, deck + deal, subkey(key, deal))
+            play_from_shoe(table, deck if session.duplicate else deck + turn)
             _note_outcomes(table, session, (rotation * seats + turn) * seats)
         deck += deals
     if place == tables - 1:
