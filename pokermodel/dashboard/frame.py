@@ -20,11 +20,12 @@ def _Bar(groups: list[dict[str, Any]], current: str, status: str) -> None: ...
 
 @solara.component
 def _Navigation(current: str) -> solara.Element:
+    status = use_compiling_status()
     groups = [
         {"purpose": purpose, "pages": [{"href": f"/{page.path}", "title": page.title} for page in pages]}
         for purpose, pages in PURPOSES.items()
     ]
-    return _Bar(groups=groups, current=current, status=use_compiling_status())
+    return _Bar(groups=groups, current=current, status=status)
 
 
 @solara.component
