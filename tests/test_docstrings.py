@@ -1,6 +1,7 @@
 """The examples in docstrings give what they show."""
 
 import doctest
+import re
 from importlib import import_module
 
 import pytest
@@ -10,7 +11,7 @@ from tests.conftest import ROOT
 MODULES = [
     ".".join(path.relative_to(ROOT).with_suffix("").parts)
     for path in sorted(ROOT.glob("pokermodel/**/*.py"))
-    if ">>> " in path.read_text(encoding="utf-8")
+    if re.search(r"^ *>>> ", path.read_text(encoding="utf-8"), re.MULTILINE)
 ]
 
 
