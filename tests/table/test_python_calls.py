@@ -2,7 +2,9 @@
 
 import copy
 import gc
+import time
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -157,3 +159,17 @@ def test_each_hand_has_a_fresh_copy_and_nothing_is_left_behind():
     lineup = play(_Marks, hands=20)
     assert sum(each() is not None for each in alive[:-16]) == 0
     assert {player.stack + player.put for player in lineup.table.hand.players[:2]} == {40}
+
+
+def test_threads_that_call_plain_python_at_once_do_not_disturb_each_other():
+    class _Mixes(Strategy):
+        def act(self, view):
+            time.sleep(0)  # Another thread's turn.
+            return raise_to(view.min_raise) if view.equity > view.random() else CALL
+
+    def moves(hands):
+        hand = play(_Mixes, hands=hands).table.hand
+        return repr(hand.moves[: hand.move_count])
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(moves, range(20, 28))) == list(map(moves, range(20, 28)))
