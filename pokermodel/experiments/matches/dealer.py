@@ -76,23 +76,23 @@ class Dealer:
         session.marks, session.history = self._marks, history
         return session, history
 
-    def outcomes(self, number: int, rotations: range) -> np.ndarray:
-        """`Outcome[rotation, hand, player]` for a part of a session, whose players learn nothing."""
-        session, seats = self._session(number, _COUNTED_STREAM), self.plan.seats
-        session.played, found = rotations.start, records(Outcome, (len(rotations), seats, seats))
-        as_bytes, latest = found.view(np.uint8), self._outcomes.view(np.uint8)  # Records copy slowly.
+    def outcomes(self, number: int, rotations: range) -> bytearray:
+        """The `Outcome`s of a part of a session whose players learn nothing. Bytes are quick to copy."""
+        session, found = self._session(number, _COUNTED_STREAM), bytearray()
+        session.played, latest = rotations.start, self._outcomes.view(np.uint8).data
         for done in range(0, len(rotations), self._at_once):
             count = min(self._at_once, len(rotations) - done)
             self._play(session, count)
-            as_bytes[done : done + count] = latest[:count]
+            found += latest[:count]
         return found
 
-    def score(self, session: Session, outcomes: np.ndarray) -> None:
+    def score(self, session: Session, outcomes: bytearray) -> None:
         """Take these outcomes, in place of playing the session's next rotations."""
-        session.outcomes = outcomes
-        self.lineups[0].hooks.run(score_rotations, session, len(outcomes))
+        session.outcomes = taken = np.frombuffer(outcomes, self._outcomes.dtype)
+        rotations = len(taken) // self.plan.seats**2
+        self.lineups[0].hooks.run(score_rotations, session, rotations)
         session.outcomes = self._outcomes
-        self._dealt(len(outcomes) * self.plan.seats)
+        self._dealt(rotations * self.plan.seats)
 
     def hands(self, number: int, start: int, stop: int) -> Iterator[HandRecord]:
         """The counted hands of a session from `start` up to `stop`, dealt again."""

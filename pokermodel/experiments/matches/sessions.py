@@ -124,7 +124,7 @@ def _rotations(plan: MatchPlan, block: int) -> range:
     return range(plan.rotations)[block * _BLOCK : (block + 1) * _BLOCK]
 
 
-def _block_player(plan: MatchPlan, fields: list[dict[int, dict[str, Any]]]) -> Callable[[int], np.ndarray]:
+def _block_player(plan: MatchPlan, fields: list[dict[int, dict[str, Any]]]) -> Callable[[int], bytearray]:
     """Its strategies hold what the caller's hold, since they may have learned before they settled."""
     dealer = Dealer(plan)
     for lineup, held in zip(dealer.lineups, fields, strict=True):
