@@ -135,7 +135,7 @@ def league_table():
 
 RULES = [
     *("none", "weighted-complete", "weighted-incomplete", "urn-complete", "urn-incomplete", "imitation"),
-    *("roth-erev-unweighted", "roth-erev-wins", "roth-erev-holistic", "roth-erev-recency"),
+    *("roth-erev-unweighted", "roth-erev-wins", "roth-erev-holistic", "roth-erev-recency", "q-learning"),
 ]
 RESULTS = {
     **{f"learning {rule}": lambda rule=rule: last_round(learning=rule) for rule in RULES},
@@ -144,7 +144,14 @@ RESULTS = {
     "by stakes": lambda: last_round(seating="stakes"),
     "push-fold": lambda: last_round(game="push-fold", population="equilibrium=20, threshold=20"),
     "kuhn": lambda: last_round(game="kuhn", population="equilibrium=20, always-call=20"),
+    "leduc": lambda: last_round(game="leduc", population="always-raise=20, always-call=20"),
+    "evolving": lambda: last_round(
+        population="threshold=40", learning="imitation", evolve="threshold.push", evolve_rate=0.2
+    ),
+    "arrivals": lambda: last_round(arrivals="10: bluffer=5"),
     "model": stepped,
+    "painted match": lambda: winnings("painted", "rational"),
+    "equity after the flop": lambda: winnings("rational", "bluffer", game="limit"),
     "preflop match": lambda: winnings("rational", "bluffer"),
     "no-limit match": lambda: winnings("always-raise", "always-call", "basic", game="no-limit"),
     **{
