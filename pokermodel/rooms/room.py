@@ -1,5 +1,6 @@
 """A room's rules: who may do what, and what follows. A browser is known by the digest of its secret."""
 
+import re
 import threading
 import time
 import unicodedata
@@ -19,6 +20,7 @@ from pokermodel.strategies.registry import strategy_classes
 
 _REMOVED = "removed"
 _UNSAVED = "This room will not outlast a restart."
+_UNSEEN = re.compile("[\u115f\u1160\u200c\u200d\u2800\ufe00-\ufe0f]")  # Blanks, joiners and emoji styles.
 
 
 class NotAllowedError(InputError):
@@ -123,12 +125,14 @@ class Room:
             state.vote.ballots[student] = state.vote.choices.index(str(choice))
 
     def _free_nickname(self, given: object, owner: int | None = None) -> str:
-        if not isinstance(given, str) or not given.strip():
+        if not isinstance(given, str) or not _look_of(given):
             raise InputError("Type a nickname.")
         limits.ROOM_NICKNAME_LENGTH.check(len(" ".join(given.split())))
         key = _look_of(name := parse_nickname(given))
         taken = [one.nickname for number, one in self.state.students.items() if number != owner]
-        if key in map(_look_of, [*taken, *strategy_classes()]) or key.rstrip("-0123456789") == _REMOVED:
+        if key in map(_look_of, strategy_classes()):
+            raise InputError(f"The nickname {quote(name)} belongs to a bot. Choose another.")
+        if key in map(_look_of, taken) or key.rstrip("-0123456789") == _REMOVED:
             raise InputError(f"The nickname {quote(name)} is taken. Choose another.")
         return name
 
@@ -180,4 +184,4 @@ class Room:
 
 
 def _look_of(name: str) -> str:
-    return normalise(unicodedata.normalize("NFKC", name))
+    return normalise(_UNSEEN.sub("", unicodedata.normalize("NFKC", name)).replace("’", "'"))

@@ -1,9 +1,12 @@
 """Who may do what in a room, and what each browser is told."""
 
+import csv
 import json
+import tomllib
 
 import pytest
 
+from pokermodel import Scenario
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.rooms import downloads, hosting, rates, views
@@ -80,6 +83,35 @@ def test_a_nickname_must_be_plain_and_free(room, name):
         room.join("new", name)
     with pytest.raises(InputError, match="nickname"):
         room.rename(TEACHER, 2, name)
+
+
+@pytest.mark.parametrize("name", ["O’Neil", "A\u200dnn", "Ann\ufe0f", "\u3164", "\u2800", "a\u202eb"])
+def test_a_nickname_cannot_be_unseen_or_pass_for_another(room, name):
+    with pytest.raises(InputError, match="nickname"):
+        room.join("new", name)
+
+
+def test_nicknames_that_students_type_reach_both_downloads(room):
+    scotland = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
+    names = [
+        "🔥Max🔥",
+        "👩🏽\u200d🎓",
+        "♠\ufe0f Ace",
+        "🇧🇷",
+        scotland,
+        "\U0001fa77",
+        "Who?!",
+        "阿里·李",
+        "علی\u200cرضا",
+    ]
+    for name in names:
+        room.join(name, name)
+        room.hand_in(name, ENTRIES["Ann"])
+    play(room)
+    results = csv.DictReader(downloads.results_csv(room, TEACHER).decode().splitlines())
+    assert {row["nickname"] for row in results} == {*names, *ENTRIES, "rational"}
+    saved = tomllib.loads(downloads.scenario_file(room, TEACHER, 1))["population"]
+    assert [text.partition(" as ")[2] for text in Scenario(population=saved).population][3:-1] == names
 
 
 def test_a_locked_room_keeps_its_students_and_takes_no_more(room):
