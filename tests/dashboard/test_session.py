@@ -9,17 +9,21 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
+from pokermodel.base import limits
 from pokermodel.dashboard.pages.population.agent_history import AgentReplay
 from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.opening import address_of, open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.sharing import python_code
-from pokermodel.dashboard.widgets.links import live_link
+from pokermodel.dashboard.widgets.links import check_watchable, live_link
 from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.rooms.records import Entry, Player, Terms
+from pokermodel.rooms.scenarios import bots_for, scenario_of
 from pokermodel.strategies import CALL
 from tests.conftest import ROOT
+from tests.rooms.entries import random_entry
 
 SAMPLES = ROOT / "tests" / "samples"
 PATIENT = 600  # Seconds for a frame, so that it always reaches its round.
@@ -29,6 +33,16 @@ def opened(search):
     session = LiveSession()
     open_address(session, search)
     return session
+
+
+def test_the_largest_class_of_a_room_can_be_watched():
+    terms = Terms(bots=bots_for("push-fold", 2)[: limits.ROOM_BOTS.most], game="push-fold")
+    players = [Player(entry=Entry(**random_entry(at))) for at in range(limits.ROOM_STUDENTS.most)]
+    players += [Player(bot=bot) for bot in terms.bots]
+    scenario = scenario_of(terms, players, [f"student {at}" for at in range(len(players))], seed=1)
+    check_watchable(scenario)
+    with pytest.raises(InputError, match="strategies in a population on the dashboard: 129"):
+        check_watchable(scenario.replace(population={**scenario.population, "rational as more": 2}))
 
 
 def test_the_python_repeats_a_run_whose_blinds_changed():

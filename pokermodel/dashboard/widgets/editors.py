@@ -5,6 +5,7 @@ from typing import Any
 
 import solara
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
 from pokermodel.charts.colours import strategy_colours
@@ -128,9 +129,10 @@ def StrategyList(
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        colour, aim = dots[label_in(value)], f"{place} of {list(values)}"
+        colour, aim = dots[label_in(value)], f"{place} of {listing}"
         return _StrategyRow(value, colour, beside(value), lambda new: put(place, new), remove, aim)
 
+    listing = hash(tuple(values))  # Each row sends it to the browser, so it must be short.
     dots = colours or strategy_colours(map(label_in, values))
     fresh = {
         name if repeats else _unlisted(name, list(map(label_in, values))): name
@@ -141,7 +143,7 @@ def StrategyList(
     return ui.tag(
         "fieldset",
         ui.tag("legend", label, ui.tag("span", badge, classes="badge") if badge else None),
-        ui.tag("div", *(row(place, value) for place, value in enumerate(values))),
+        ui.tag("div", *(row(place, value) for place, value in enumerate(values)), classes="listed"),
         ui.Select(
             "Add a strategy",
             None,
@@ -167,7 +169,7 @@ def MixEditor(
     on_mix: Callable[[dict[str, int]], object],
     *,
     learning: str = "none",
-    most: int = 20,
+    most: int = limits.LIVE_STRATEGIES.most,
     **options: Any,
 ) -> solara.Element:
     """A population: a `StrategyList`, whose options it takes, with a count beside each strategy."""

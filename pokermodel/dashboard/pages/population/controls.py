@@ -44,7 +44,6 @@ def Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solar
         partial(session.set, "population"),
         **{name: typed[name] for name in ("game", "seats", "learning")},
         colours=session.backdrop.colours(*map(label_in, typed["population"])),
-        most=limits.LIVE_STRATEGIES.most,
         **marks("population"),
     )
     new_seed = ui.Button("New seed", lambda: session.set("seed", draw_seed()), icon="dice", icon_only=True)

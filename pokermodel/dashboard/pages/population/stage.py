@@ -28,6 +28,7 @@ from pokermodel.population.scenario.arrivals import read_arrivals
 from pokermodel.population.scenario.blinds import schedule_text
 
 _SECONDS_A_FRAME = 0.03
+_SECONDS_A_STRATEGY = 0.002  # A frame of many lines is slow to draw, so it may bring more rounds.
 _MOST_BLIND_MARKS = 40
 _HELP = {
     "share": "The chance that a living agent plays each",
@@ -115,7 +116,7 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
             if session.finished or not session.round:
                 check_fields()
             session.restart_if_due()
-        session.advance(rounds, _SECONDS_A_FRAME)
+        session.advance(rounds, max(_SECONDS_A_FRAME, _SECONDS_A_STRATEGY * len(session.scenario.population)))
         frame, data = _frame(session, request), agent_markers(session.history.run)
     except Exception as error:
         frame, data = {"error": explain_error(error)}, b""

@@ -74,7 +74,7 @@ pm.LiveView = class {
       Object.assign(tables, { luck, blinds: blinds.map((change) => ({ ...change })) });
     }
     const highest = [live, pinned, luck].flat().reduce((most, row) => Math.max(most, row.high ?? row.value), 0);
-    const least = measure !== "share" ? 4 : this.setup.fitsShares ? 0.1 : 1;
+    const least = measure !== "share" ? 4 : this.setup.fitsShares ? Math.min(0.1, 2 / this.live.labels.length) : 1;
     const top = roundUp(Math.max(highest, least), [1, 1.5, 2, 3, 4, 5, 6, 8, 10]);
     return this.plots[measure].show(design, tables, { horizon, top, focus: this.focus });
   }
@@ -88,7 +88,7 @@ pm.LiveView = class {
     this.standing.textContent = `${state} · ${count(alive)} alive`;
     for (const figure of this.root.querySelectorAll("[data-label]")) {
       const share = live.share.at(-1)[live.labels.indexOf(figure.dataset.label)];
-      figure.textContent = share === undefined ? "–" : `${Math.round(100 * share)}%`;
+      figure.textContent = share === undefined ? "–" : `${(100 * share).toFixed(live.labels.length > 20 ? 1 : 0)}%`;
     }
   }
 };
