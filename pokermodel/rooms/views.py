@@ -72,7 +72,9 @@ def student_view(room: Room, browser: str) -> Plain:
             "playing": _live(room, number),
             "result": _result(room, *played[-1]) if played else None,
             "history": [
-                {"number": one.number, "place": own.places[-1], "of": len(one.players)} | _measured(own)
+                {"number": one.number, "place": own.places[-1], "of": len(one.players)}
+                | _measured(own)
+                | _method(one)
                 for one, own in played
             ],
             "strategies": _revealed(room),
@@ -127,8 +129,12 @@ def _result(room: Room, generation: Generation, own: Player) -> Plain:
         "prey": list(map(rival, own.prey)),
         "predators": list(map(rival, own.predators)),
         "costly": costly,
-        "measured_in": measured_game(generation.terms),
     }
+
+
+def _method(generation: Generation) -> Plain:
+    """Exploitabilities compare only between generations that agree in this."""
+    return {"measured_in": f"{measured_game(generation.terms)} with {generation.terms.big_blinds} big blinds"}
 
 
 def _measured(player: Player) -> Plain:
@@ -146,8 +152,7 @@ def _summary(generation: Generation) -> Plain:
         "mean": fmean(found) if len(found) == len(students) else None,
         "exact": all(player.exact for player in students),
         "entries": len(students),
-        "measured_in": measured_game(generation.terms),
-        "big_blinds": generation.terms.big_blinds,
+        **_method(generation),
     }
 
 

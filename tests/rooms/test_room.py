@@ -114,6 +114,15 @@ def test_nicknames_that_students_type_reach_both_downloads(room):
     assert [text.partition(" as ")[2] for text in Scenario(population=saved).population][3:-1] == names
 
 
+def test_each_exploitability_names_the_game_in_which_it_was_measured(room):
+    play(room)
+    room.set_terms(TEACHER, {"big_blinds": 5})
+    play(room)
+    for view in told(room, "Ann"), views.teacher_view(room, TEACHER):
+        ways = [generation["measured_in"] for generation in view["history"]]
+        assert ways == ["push-fold with 20 big blinds", "push-fold with 5 big blinds"]
+
+
 def test_a_locked_room_keeps_its_students_and_takes_no_more(room):
     room.set_locked(TEACHER, True)
     room.join("of Ann", "Another")

@@ -64,6 +64,32 @@ def phone(browser, server):
         assert problems == []
 
 
+def test_a_small_phone_shows_the_grid_and_its_sliders_and_finds_its_way_back(opened, phone):
+    code = opened[1][1:]
+    phone.set_viewport_size({"width": 320, "height": 568})
+    phone.goto(f"/join?code={code}")
+    phone.get_by_label("Your nickname").fill("🔥Max🔥")
+    phone.get_by_role("button", name="Join").tap()
+    expect(phone.locator("#who")).to_have_text("🔥Max🔥")
+    phone.goto("/join")
+    phone.get_by_role("link", name=f"Return to {code}").tap()
+    expect(phone.locator("#who")).to_have_text("🔥Max🔥")
+    slider, footer = (
+        phone.get_by_label("Bluffing rate").bounding_box(),
+        phone.locator("footer").bounding_box(),
+    )
+    assert slider["y"] + slider["height"] / 2 < footer["y"]
+
+
+def test_figures_say_how_they_were_measured_and_zero_has_no_sign(phone):
+    phone.goto("/join")
+    history = [{"number": at, "measured_in": way} for at, way in enumerate("aaba", 1)]
+    words = phone.evaluate("(all) => [all, all.slice(0, 2)].map(pm.rooms.measuredIn)", history)
+    assert words == ["heads-up a (generation 1–2, 4) or b (generation 3)", "heads-up a"]
+    signed = phone.evaluate("[-0.004, -0.25, 1234].map((number) => pm.rooms.signed(number, 2))")
+    assert signed == ["0.00", "−0.25", "+1,234.00"]
+
+
 def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     def button(screen, name):
         return screen.get_by_role("button", name=name)
@@ -100,6 +126,8 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     own = pd.read_csv(io.BytesIO(content), index_col="nickname").loc["Zoë O'Neil"]
     assert "72o" in own["strategy"] and "bluff=0.37" in own["strategy"]
     expect(phone.locator(".standing h1")).to_contain_text(str(own["place"]))
+    row = page.get_by_role("row").filter(has_text="Zoë O'Neil")
+    expect(row).to_contain_text(f"{own['bb_per_hand']:.2f}".lstrip("-"))
 
     page.goto("/?lesson=luck")
     button(page, f"Let room {code} vote").click()

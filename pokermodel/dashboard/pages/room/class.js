@@ -26,7 +26,8 @@ Vue.component("pm-room-door", {
         <li><span class="chip">3</span><b>You press Play.</b> Their strategies meet in one population. Then they revise, and meet again.</li>
       </ol>
       <button class="button primary" @click="open">Open a room</button>
-      <p class="muted">Only this browser can control it. It is kept for {{ days }} days after its last use.</p>
+      <p class="muted">Only this browser can control it. It is kept for {{ days }} days after its last use.
+        Are you a student? <a href="join">Join a room</a>.</p>
       <button v-for="room in rooms" :key="room.code" class="button" @click="$emit('enter', room.code)">
         Return to {{ room.code }}
         <span class="muted">{{ $words.count(room.students, "student") }}, {{ $words.count(room.generations, "generation") }}</span>

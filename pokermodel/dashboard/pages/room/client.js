@@ -21,8 +21,22 @@ pm.rooms = {
   percent: (share) => `${(100 * share).toFixed(share > 0 && share < 0.0995 ? 1 : 0)}%`,
   count: (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`,
   ordinal: (place) => place + ({ one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"),
-  signed: (number, places) => `${number < 0 ? "−" : "+"}${Math.abs(number).toLocaleString("en", { minimumFractionDigits: places, maximumFractionDigits: places })}`,
+  signed: (number, places) => number.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: places, maximumFractionDigits: places }).replace("-", "−"),
+  winRate: ({ won, hands }) => pm.rooms.signed(won / (hands || 1), 2),
   exploitability: ({ exploitability, exact }) => (exploitability === null ? "…" : `${exact ? "" : "≥ "}${exploitability.toFixed(2)}`),
+
+  // Generations in a row whose exploitability was measured alike. Only those can be compared.
+  spells(history) {
+    const spells = [];
+    for (const each of history) each.measured_in === spells.at(-1)?.[0].measured_in ? spells.at(-1).push(each) : spells.push([each]);
+    return spells;
+  },
+  measuredIn(history) {
+    const spells = pm.rooms.spells(history), span = (spell) => spell[0].number + (spell[1] ? `–${spell.at(-1).number}` : "");
+    const ways = [...new Set(history.map((each) => each.measured_in))];
+    const when = (way) => spells.filter(([first]) => first.measured_in === way).map(span).join(", ");
+    return `heads-up ${ways.map((way) => (ways[1] ? `${way} (generation ${when(way)})` : way)).join(" or ")}`;
+  },
 
   // The digits of a chart, as `Paint` numbers them.
   paints: ["fold", "steal", "call", "raise"],

@@ -35,7 +35,7 @@ Vue.component("pm-room-history", {
         ({ x: this.x(each.number) + spread * (2 * ((at * 0.618) % 1) - 1), y: y(value), colour: "var(--soft)", faint: true })));
       return {
         ticks: Array.from({ length: steps + 1 }, (_, at) => ({ y: y(at * step), text: +(at * step).toPrecision(2) })),
-        lines: [{ points: means, colour: "var(--accent)" }],
+        lines: pm.rooms.spells(means).map((points) => ({ points, colour: "var(--accent)" })),
         dots: [...students, ...means],
         labels: means.slice(-1).map((end) => ({ x: end.x + spread, y: end.y, text: `mean ${pm.rooms.exploitability({ exploitability: end.mean, exact: end.exact })}` })),
       };
@@ -58,9 +58,8 @@ Vue.component("pm-room-history", {
       };
     },
     method({ history, last }) {
-      const way = (each) => `${each.measured_in} with ${each.big_blinds} big blinds`, ways = [...new Set(history.map(way))];
       const progress = last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
-      return `Big blinds a hand that its best reply wins from each student, in heads-up ${ways.join(", then ")}.${progress}`;
+      return `Big blinds a hand that its best reply wins from each student, in ${pm.rooms.measuredIn(history)}.${progress}`;
     },
   },
   methods: { x(number) { return (number - 0.6) / (this.history.length - 0.5); } },

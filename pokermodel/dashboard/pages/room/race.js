@@ -58,7 +58,7 @@ Vue.component("pm-room-leaders", {
   },
   template: `
     <div class="room-leaders" :class="{ few: rows.length <= 7 }" role="table" aria-label="Leaderboard">
-      <div class="head" role="row"><span role="columnheader">Leaderboard</span><span role="columnheader">Share</span><span role="columnheader" title="Agents that went broke with this strategy, whichever they began with">Deaths</span></div>
+      <div class="head" role="row"><span role="columnheader">Leaderboard</span><span role="columnheader">Share</span><span role="columnheader" title="Agents that went broke with this strategy, whichever they began with">Deaths</span><span role="columnheader" title="Big blinds won a hand, over the whole generation">bb/hand</span></div>
       <div class="rows" role="rowgroup" tabindex="0">
         <div v-for="row in drawn" :key="row.at" role="row" :aria-rowindex="row.place + 1"
              :style="{ '--place': row.place - 1, zIndex: rows.length - row.place, '--colour': row.colour, '--part': row.share / best }">
@@ -66,6 +66,7 @@ Vue.component("pm-room-leaders", {
           <span role="cell" class="name">{{ row.name }} <small v-if="row.bot" class="muted">bot</small></span>
           <span role="cell">{{ $words.percent(row.share) }}</span>
           <span role="cell" class="muted">{{ row.deaths }}</span>
+          <span role="cell" class="muted">{{ moving ? "…" : row.winRate }}</span>
         </div>
       </div>
     </div>`,
@@ -83,7 +84,7 @@ Vue.component("pm-room-race", {
     },
     rows: ({ generation, ranked: frame, names }) => generation.players.map((player, at) => ({
       at, bot: player.bot, colour: player.colour, name: player.bot || (names[player.student] ?? `removed ${player.student}`),
-      place: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame],
+      place: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame], winRate: pm.rooms.winRate(player),
     })),
     leaders: ({ rows }) => rows.filter((row) => row.share && row.place <= 10).sort((one, other) => one.place - other.place),
     deaths: ({ generation, frame }) => generation.players.reduce((sum, player) => sum + player.deaths[frame], 0),
@@ -128,7 +129,10 @@ Vue.component("pm-room-race", {
           <pm-room-bands :players="generation.players" measure="deaths" :rounds="generation.rounds"
                          :position="position" :top="mostDeaths" :ticks="deathTicks"></pm-room-bands>
         </section>
-        <section class="panel"><pm-room-leaders :rows="rows" :moving="frame < generation.rounds.length - 1"></pm-room-leaders></section>
+        <section class="panel">
+          <pm-room-leaders :rows="rows" :moving="frame < generation.rounds.length - 1"></pm-room-leaders>
+          <p class="muted ranking">Places follow the share. In a tie, the higher mean share wins.</p>
+        </section>
       </template>
     </div>`,
 });

@@ -2,10 +2,10 @@
 
 const [FOLD, STEAL, CALL, RAISE] = "0123";
 const BRUSHES = [
-  { paint: RAISE, label: "Raise", slider: "Raise with the best", hint: "Drag over the hands to raise with. They never fold before the flop." },
-  { paint: CALL, label: "Call", slider: "Call with the next", hint: "Drag over the hands that call, however large the raise." },
-  { paint: STEAL, label: "Steal", slider: "Steal with the next", hint: "Drag over the hands that raise first, but fold to a raise." },
-  { paint: FOLD, label: "Fold", hint: "Drag over the hands to give up, unless you bluff with them." },
+  { paint: RAISE, label: "Raise", slider: "Raise with the best", hint: "Drag over hands that raise, and never fold preflop." },
+  { paint: CALL, label: "Call", slider: "Call with the next", hint: "Drag over hands that call, however large the raise." },
+  { paint: STEAL, label: "Steal", slider: "Steal with the next", hint: "Drag over hands that raise first, but fold to a raise." },
+  { paint: FOLD, label: "Fold", hint: "Drag over hands that give up, unless you bluff." },
 ];
 const SIZES = [0.25, 0.5, 0.75, 1, 1.5, 2, 3, 5, words.allIn];
 const HOLDINGS = 1326;

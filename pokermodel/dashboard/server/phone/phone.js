@@ -19,6 +19,7 @@ function show(next) {
   view = next;
   history.replaceState(null, "", `?code=${view.code}`);
   say("code", view.code);
+  kept.set("code", view.me ? view.code : "");
   if (!view.me) {
     if (before) return showDoor("The teacher has removed you from this room.");
     return door.hidden && showDoor(view.locked ? "This room is locked. Ask the teacher to unlock it." : "");
@@ -70,6 +71,7 @@ function meet(error) {
   watch.close();
   view = null;
   say("code", "");
+  kept.set("code", "");
   showDoor(wasIn ? "The teacher has closed this room." : door.elements.code.value && error.message);
 }
 
@@ -116,3 +118,8 @@ byId("try").onclick = () => pressing(byId("try"), async () => {
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
 door.elements.code.value = new URLSearchParams(location.search).get("code")?.match(/^\w+/)?.[0] ?? "";
 door.elements.code.value ? follow(door.elements.code.value) : showDoor("");
+
+// A student who closed the tab and types the address again has no code in it, and may want another room.
+if (!door.elements.code.value && kept.get("code")) {
+  door.append(tag("a.button", { href: `?code=${encodeURIComponent(kept.get("code"))}` }, `Return to ${kept.get("code")}`));
+}

@@ -32,8 +32,9 @@ function resultsOf({ playing, result, history, me, generations }) {
   return [
     standing(`Generation ${result.number}`, result, tag("div.figures",
       stat(words.percent(result.share), "of the population"),
-      stat(words.signed(result.won / (result.hands || 1), 2), "big blinds a hand"),
+      stat(words.winRate(result), "big blinds a hand"),
       stat(String(result.deaths), result.deaths === 1 ? "death" : "deaths"))),
+    tag("p.muted.aside", "Places follow the share of the population. A death is one of your agents going broke, which even a winning strategy can do."),
     rivals("You win from", result.prey, "Nobody, this time."),
     rivals("You lose to", result.predators, "Nobody, this time."),
     costlyHand(result.costly),
@@ -41,7 +42,7 @@ function resultsOf({ playing, result, history, me, generations }) {
       tag("div.table", tag("table", tag("thead", tag("tr", tag("th", "Generation"), tag("th", "Place"), tag("th.number", "Exploitability"))),
         tag("tbody", history.map((each) =>
           tag("tr", tag("td", each.number), tag("td", `${words.ordinal(each.place)} of ${each.of}`), tag("td.number", words.exploitability(each))))))),
-      tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in heads-up ${result.measured_in}.`)),
+      tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in ${words.measuredIn(history)}.`)),
   ];
 }
 
