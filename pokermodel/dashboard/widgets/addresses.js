@@ -18,6 +18,9 @@ pm.address = (url = location) => url.pathname.slice(pm.root.length) + url.search
 // Whether this tab shows the page at `path`, such as "/".
 pm.isAt = (path) => location.pathname === pm.root + path;
 
+// Whether this tab reached the server by a name that only this computer knows.
+pm.isLoopback = () => /^(localhost|.*\.localhost|127\..*|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
+
 // Change what the address bar shows, with or without a step in the history. The page stays as it is.
 pm.pushAddress = (address) => history.pushState(null, "", pm.url(address));
 pm.replaceAddress = (address) => history.replaceState(history.state, "", pm.url(address));

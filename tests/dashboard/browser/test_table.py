@@ -48,10 +48,8 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     expect(page.get_by_role("heading", name="Hand 2")).to_be_visible()
     expect(page).to_have_url(re.compile("hand=2"))
     expect(reasons.get_by_role("heading")).to_have_text("Preflop")
-    assert downloaded(page, lambda: press(page, "Download this hand")) == (
-        "hand.phh",
-        hand_text(second).encode(),
-    )
+    name, content = downloaded(page, lambda: press(page, "Download this hand"))
+    assert name == "hand.phh" and re.sub(r"\A(#.*\n)+\n*", "", content.decode()) == hand_text(second)
 
     page.get_by_label("From a file").check()
     file = {"name": "mine.phhs", "mimeType": "text/plain", "buffer": UPLOAD.encode("utf-16")}

@@ -116,7 +116,7 @@ def test_a_workbook_and_a_named_index_are_read(tmp_path):
         ("rake,ante\n0,", "line 2: ante has no value"),
         ("rake,ante\n0,1,2", "line 2: '2' is in a column that has no name"),
         ("rake,ante\n#N/A,1\n0,1", "line 2: rake must be a number"),
-        ("0.1,0.2\n0.1,0.3", "Put a row of swept names above"),
+        ("0.1,0.2\n0.1,0.3", "Put the swept names above"),
         ("rake,Rake\n0,0", "two columns are named rake"),
         ("rake,stack\n0,5.000", "could be 5 or 5000"),
         ("learning\nnone\nurm-complete", "line 3: Unknown"),

@@ -36,8 +36,7 @@ module.exports = {
   computed: {
     // Where phones can find this server: as this browser does, unless that address is this computer's own.
     addresses() {
-      const isOwn = /^(localhost|.*\.localhost|127\..*|0\.0\.0\.0|\[::1?\])$/.test(location.hostname);
-      return (isOwn ? this.view.shared : [pm.url("")]).map((root) => `${root.replace(/\/$/, "")}/join`);
+      return (pm.isLoopback() ? this.view.shared : [pm.url("")]).map((root) => `${root.replace(/\/$/, "")}/join`);
     },
     address() {
       return this.addresses.includes(this.chosenAddress) ? this.chosenAddress : this.addresses[0] ?? pm.url("/join");
