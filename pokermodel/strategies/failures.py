@@ -1,5 +1,6 @@
 """A strategy's wrong answers and exceptions, as errors that name it."""
 
+import difflib
 import operator
 import os
 import traceback
@@ -8,6 +9,7 @@ from enum import Enum
 from pathlib import Path
 from types import FrameType
 
+from pokermodel._compile import Struct
 from pokermodel.base.errors import InputError, StrategyError, quote
 from pokermodel.game.actions import CALL, FOLD, raise_to
 from pokermodel.strategies.component import Component
@@ -41,7 +43,15 @@ def describe_error(error: BaseException) -> str:
         return (
             f"It called exit({'' if error.code is None else quote(error.code)}), which only a script may do."
         )
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}{_advice(error)}"
+
+
+def _advice(error: BaseException) -> str:
+    """For a misspelt field of the view or another record, the nearest one."""
+    if not (isinstance(error, AttributeError) and error.name and isinstance(error.obj, Struct)):
+        return ""
+    close = difflib.get_close_matches(error.name, [name for name in dir(error.obj) if name[0] != "_"], n=1)
+    return f". Did you mean {close[0]!r}?" if close and close != [error.name] else ""
 
 
 def locate_error(error: BaseException) -> str:

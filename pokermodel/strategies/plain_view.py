@@ -60,6 +60,7 @@ class DetachedView(PlainView):
 
 
 DetachedView._hand = vars(DetachedView)["_own_hand"]  # Quicker than following the pointer to it.
+PlainView.__name__ = DetachedView.__name__ = View.__name__  # Python's errors use the name that users know.
 
 
 def detached(view: View) -> View:

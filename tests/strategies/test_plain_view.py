@@ -6,7 +6,7 @@ from copy import deepcopy
 import numpy as np
 import pytest
 
-from pokermodel import match
+from pokermodel import StrategyError, match
 from pokermodel.strategies import CALL, Strategy, View
 
 
@@ -29,3 +29,21 @@ def test_cards_and_board_print_as_the_view_does(game, cards, board):
     assert np.array(view.cards).tolist() == view.cards[:] == list(deepcopy(view.cards))
     view.cards[0] = 1
     assert view.cards[0] == 1
+
+
+@pytest.mark.parametrize(
+    ("slip", "message"),
+    [
+        (lambda view: view.equty, r"'View' object has no attribute 'equty'\. Did you mean 'equity'\? \("),
+        (lambda view: view.players[0].chips_left, r"no attribute 'chips_left' \("),
+        (lambda view: view.rules.bigblind, "Did you mean 'big_blind'"),
+        (lambda view: setattr(view, "pot", 3), "'pot' of 'View' object"),
+    ],
+)
+def test_a_slip_is_told_in_the_names_that_users_know(slip, message):
+    class _Slips(Strategy):
+        def act(self, view):
+            return slip(view)
+
+    with pytest.raises(StrategyError, match=message):
+        match(_Slips, "always-call", hands=2, seed=1)
