@@ -1,8 +1,8 @@
 """Sharing numbered tasks with worker processes, in a way that a user's code cannot notice.
 
 The caller plays the tasks in order, and workers start only if much is left. A worker gives up at anything
-that would outlast its task: an error, a warning, output, or a change to shared state. All workers are
-then dismissed, and the caller plays the rest itself, so those things happen just as they would on one core.
+that would outlast its task: an error, a warning, output, a change to shared state, or an endless loop. All
+workers are then dismissed, and the caller plays the rest itself, so those things happen as on one core.
 """
 
 import math

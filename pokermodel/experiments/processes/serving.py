@@ -4,8 +4,12 @@ import gc
 import os
 import pickle
 import sys
+import threading
+import time
+import traceback
 import warnings
 from multiprocessing.connection import Connection
+from types import FrameType
 from typing import Any, NoReturn
 
 from pokermodel._compile import cache_folder
@@ -14,6 +18,8 @@ from pokermodel.experiments.processes.job import Job
 from pokermodel.experiments.processes.lifetime import exit_with_parent
 
 _WRITING = os.O_WRONLY | os.O_RDWR
+_STEPS = {"deal", "act", "observe", "update"}
+_SECONDS_A_LOOK, _LOOKS_AT_ONE_STEP = 0.3, 10
 
 
 def serve(pipe: Connection, parcel: Job | bytes, parent: int) -> NoReturn:
@@ -21,6 +27,7 @@ def serve(pipe: Connection, parcel: Job | bytes, parent: int) -> NoReturn:
         gc.freeze()  # What a fork inherits is then neither copied nor finalised.
         exit_with_parent(parent)
         _give_up_at_any_trace()
+        threading.Thread(target=_give_up_if_stuck, args=[threading.get_ident()], daemon=True).start()
         with gathered_warnings() as warned:
             job = pickle.loads(parcel) if isinstance(parcel, bytes) else parcel
             before = job.state()
@@ -36,6 +43,30 @@ def serve(pipe: Connection, parcel: Job | bytes, parent: int) -> NoReturn:
 
 def _give_up(*_: object, **__: object) -> NoReturn:
     os._exit(0)
+
+
+def _give_up_if_stuck(player: int) -> NoReturn:
+    """An endless loop is left to the caller too, so that Ctrl-C shows its line."""
+    last, looks = None, 0
+    while looks < _LOOKS_AT_ONE_STEP:
+        time.sleep(_SECONDS_A_LOOK)
+        step = _users_step(player)
+        last, looks = step, looks + 1 if step and step is last else 0
+    _give_up()
+
+
+def _users_step(thread: int) -> FrameType | None:
+    """The call of a user's strategy or rule that the thread is in."""
+    steps = [
+        frame
+        for frame, _ in traceback.walk_stack(sys._current_frames()[thread])
+        if frame.f_code.co_name in _STEPS and frame.f_back and _is_ours(frame.f_back) and not _is_ours(frame)
+    ]
+    return steps[0] if steps else None
+
+
+def _is_ours(frame: FrameType) -> bool:
+    return str(frame.f_globals.get("__name__")).startswith("pokermodel.")
 
 
 class _Silence:

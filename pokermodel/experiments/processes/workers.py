@@ -32,7 +32,7 @@ class Worker:
 
     def start(self) -> None:
         with self._far_end, interrupts_blocked(), warnings.catch_warnings():
-            warnings.simplefilter("ignore", DeprecationWarning)  # Of other threads, which `can_fork` saw to.
+            warnings.filterwarnings("ignore", ".*is multi-threaded")  # `can_fork` saw to that.
             self._process.start()
 
     def send(self, tasks: range) -> None:

@@ -14,7 +14,7 @@ import pytest
 
 from pokermodel import PokerAgent, StrategyError, league, match, simulate
 from pokermodel._compile.stopping import Stopped, stop_when
-from pokermodel.experiments.processes import crew, workers
+from pokermodel.experiments.processes import crew, reach, serving, workers
 from pokermodel.learning import LearningRule
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 
@@ -154,6 +154,29 @@ def test_an_error_has_its_name_line_and_cause(answered):
     with pytest.raises(StrategyError, match=r"rare failed: ZeroDivisionError.*test_crew.py, line") as caught:
         runs(doing_rarely(lambda view: 1 / 0), 2)
     assert isinstance(caught.value.__cause__, ZeroDivisionError)
+
+
+def test_a_deprecation_is_not_lost_in_a_worker(answered, monkeypatch):
+    monkeypatch.setattr(reach, "_STATELESS", reach._STATELESS | {"warnings"})
+    with pytest.warns(DeprecationWarning, match="old"):
+        runs(doing_rarely(lambda view: warnings.warn("old", DeprecationWarning, stacklevel=1)), 2)
+
+
+def test_an_endless_loop_comes_home_so_that_ctrl_c_shows_its_line(answered, monkeypatch):
+    monkeypatch.setattr(serving, "_SECONDS_A_LOOK", 0.01)
+    monkeypatch.setattr(reach, "_STATELESS", reach._STATELESS | {"posix"})
+    caller, getpid = os.getpid(), os.getpid
+
+    def spin(view):
+        while getpid() != caller:
+            pass
+        raise KeyboardInterrupt
+
+    hired, start = [], workers.start
+    monkeypatch.setattr(workers, "start", lambda *given: hired.append(start(*given)) or hired[-1])
+    with pytest.raises(KeyboardInterrupt) as caught:
+        runs(doing_rarely(spin), 2)
+    assert hired == [True] and caught.traceback[-1].name == "spin"
 
 
 def test_a_killed_worker_loses_nothing(answered):
