@@ -79,7 +79,7 @@ def room(page):
 
 def painting(page):
     page.goto(f"/join?code={open_room(page)}")
-    page.set_viewport_size({**PHONE, "height": 760})
+    page.set_viewport_size({**PHONE, "height": 810})
     page.get_by_label("Your nickname").fill(NICKNAMES[0])
     press(page, "Join")
     page.get_by_label("Steal", exact=True).check()
