@@ -28,7 +28,7 @@ def warn(message: str) -> None:
         gathered.append(message)
         return
     frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("pokermodel."):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("pokermodel.", "contextlib")):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, InputWarning, stacklevel=level)
 

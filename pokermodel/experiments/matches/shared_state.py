@@ -2,12 +2,12 @@
 
 import hashlib
 import pickle
-import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import FunctionType, ModuleType
 
-from pokermodel.experiments.processes.reach import variables_of
+from pokermodel.base.errors import warn
+from pokermodel.experiments.processes.reach import is_library, variables_of
 from pokermodel.strategies.strategy import Strategy
 
 
@@ -19,11 +19,10 @@ def warning_of_shared_state(strategies: Iterable[Strategy]) -> Iterator[None]:
     yield
     for kind, digests in before.items():
         if changed := [name for name, digest in _digests(kind).items() if digests.get(name) != digest]:
-            warnings.warn(
+            warn(
                 f"{kind.name} changed `{changed[0]}`, which all seat orders of a duplicate deal share. If it "
                 "plays by that, it has seen the cards before and the result is false. Keep what it learns "
-                "in a list or dict that `prepare` makes, or turn duplicate deals off.",
-                stacklevel=3,
+                "in a list or dict that `prepare` makes, or turn duplicate deals off."
             )
 
 
@@ -38,17 +37,20 @@ def _digests(kind: type[Strategy]) -> dict[str, bytes]:
 
 
 def _reached(name: str, value: object, module: str, seen: set[int]) -> Iterator[tuple[str, object]]:
-    """The data that a value is, or that it uses if it is a class or a function of this module."""
+    """The data that a value is, or that it uses if it is code of this module or another of the user's."""
     value = value.fget if isinstance(value, property) else getattr(value, "__func__", value)
     if not isinstance(value, type | FunctionType | ModuleType):
         yield name, value
-    elif not isinstance(value, ModuleType) and value.__module__ == module and id(value) not in seen:
+        return
+    home = value.__name__ if isinstance(value, ModuleType) else str(value.__module__)
+    is_users = home == module or not (home.partition(".")[0] == "pokermodel" or is_library(home))
+    if is_users and id(value) not in seen:
         seen.add(id(value))
         for inner, used in _used_by(value).items():
             yield from _reached(inner, used, module, seen)
 
 
-def _used_by(code: type | FunctionType) -> dict[str, object]:
-    if isinstance(code, type):
-        return {f"{code.__name__}.{name}": value for name, value in vars(code).items() if name[:2] != "__"}
-    return variables_of(code)
+def _used_by(code: type | FunctionType | ModuleType) -> dict[str, object]:
+    if isinstance(code, FunctionType):
+        return variables_of(code)
+    return {f"{code.__name__}.{name}": value for name, value in vars(code).items() if name[:2] != "__"}

@@ -127,13 +127,13 @@ class Reach(pickle.Pickler):
         package = _package(module)
         if package in _STATELESS:
             return False
-        if module not in self.modules and package not in {"main", *self._packages} and _is_library(module):
+        if module not in self.modules and package not in {"main", *self._packages} and is_library(module):
             raise Unwatchable
         self.modules.add(module)
         return True
 
 
-def _is_library(module: str) -> bool:
+def is_library(module: str) -> bool:
     file = getattr(sys.modules.get(module), "__file__", None)
     return module.partition(".")[0] in sys.stdlib_module_names or bool(file and is_installed(file))
 

@@ -1,5 +1,6 @@
 """No player's memory holds a deal that it is about to play again."""
 
+import importlib
 import warnings
 from typing import ClassVar
 
@@ -130,3 +131,18 @@ def test_state_outside_the_instance_gets_a_warning():
     with warnings.catch_warnings(action="error"):
         match(_InClass, "always-call", hands=4, duplicate=False)
         match(_Recall, "always-call", hands=4)
+
+
+def test_state_in_a_helper_module_gets_a_warning_at_the_users_line(tmp_path, monkeypatch):
+    (tmp_path / "my_notes.py").write_text("seen = []\n\n\ndef note(view):\n    seen.append(view.seat)\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    notes = importlib.import_module("my_notes")
+
+    class _ThroughModule(Strategy):
+        def act(self, view):
+            notes.note(view)
+            return CALL if np.isfinite(view.pot) else FOLD
+
+    with pytest.warns(UserWarning, match="changed `my_notes.seen`") as warned:
+        match(_ThroughModule, "always-call", hands=4)
+    assert warned[0].filename == __file__
