@@ -11,6 +11,7 @@ from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
 from pokermodel._compile.rng import Rng
+from pokermodel._compile.second_core import compiling_beside
 from pokermodel._compile.stopping import Stopped, heed_stop, stop_when, stoppable_pool
 from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
 
@@ -28,6 +29,7 @@ __all__ = [
     "call",
     "compiled",
     "compiled_when_needed",
+    "compiling_beside",
     "copy_bytes",
     "heed_stop",
     "not_inlined",

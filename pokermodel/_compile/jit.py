@@ -112,6 +112,9 @@ class _Dispatcher(CPUDispatcher):
                 self._translated = True
             return super().compile(signature)
 
+    def is_cached(self, arguments: tuple[Any, ...]) -> bool:
+        return self._cache.holds(arguments, self.targetctx)
+
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """One version serves every constant argument, where Numba would compile one for each."""
         plain = {name: types.unliteral(kind) for name, kind in keywords.items()}

@@ -3,12 +3,13 @@
 import pickle
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import cloudpickle
 import numpy as np
 
-from pokermodel._compile import compiled
+from pokermodel._compile import compiled, compiling_beside
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.settings import parse_number
@@ -30,11 +31,12 @@ class Run(RunArrays):
     """A run without Mesa's objects."""
 
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
-        super().__init__(scenario, compiled=compiled)
-        self._callbacks: AgentCallbacks | None = None
-        self._slicer, self._play_request = Slicer(), PlayRequest()
-        self._present = CensusSheet([0], len(self.labels), self.traits)
-        self.restart(index)
+        with compiling_beside(play_rounds, _compile_usual_parts) if compiled else nullcontext():
+            super().__init__(scenario, compiled=compiled)
+            self._callbacks: AgentCallbacks | None = None
+            self._slicer, self._play_request = Slicer(), PlayRequest()
+            self._present = CensusSheet([0], len(self.labels), self.traits)
+            self.restart(index)
 
     def attach(self, callbacks: AgentCallbacks | None) -> None:
         """Let the strategies that stand for PokerAgent subclasses reach their agents."""
@@ -190,6 +192,11 @@ class Run(RunArrays):
         Run.__init__(self, scenario, index, compiled=compiled)
         self.attach(callbacks)
         self._resume(progress)
+
+
+def _compile_usual_parts() -> None:
+    """The default scenario's strategies, learning rule and so on. The round calls them by address."""
+    Run(Scenario())
 
 
 def parse_run_index(index: object) -> int:
