@@ -1,4 +1,4 @@
-"""The population model beside a plain Mesa model of the same scenario, on one core."""
+"""The population model beside a plain Mesa model of the same scenario, on one core unless stated."""
 
 from benchmarks.helpers.plain_mesa import PlainModel
 from benchmarks.helpers.timing import Line, Stint, against, rates
@@ -21,9 +21,9 @@ def stepping(model: PlainModel | PokerModel, steps: int) -> Stint:
     return stint
 
 
-def simulating(scenario: Scenario, runs: int) -> Stint:
+def simulating(scenario: Scenario, runs: int, workers: int = 1) -> Stint:
     def stint() -> int:
-        simulate(scenario, runs, workers=1)
+        simulate(scenario, runs, workers=workers)
         return runs * scenario.rounds * TABLES
 
     return stint
@@ -35,13 +35,14 @@ def measure() -> list[Line]:
     contenders = {
         "plain Mesa": (stepping(PlainModel(), 500), ""),
         "simulate()": (simulating(SCENARIO, 100), "100×"),
+        "simulate(), two cores": (simulating(SCENARIO, 100, workers=2), ""),
         "PokerModel.step()": (stepping(PokerModel(SCENARIO), 5000), "10×"),
         "simulate(), plain Python strategies": (
             simulating(SCENARIO.replace(population=dict.fromkeys(twins, 25)), 1),
             "1.5×",
         ),
     }
-    measured = rates({name: stint for name, (stint, _) in contenders.items()}, turns=11)
+    measured = rates({name: stint for name, (stint, _) in contenders.items()}, turns=21)
     return [
         against(measured, name, "plain Mesa", "hands/s", target) for name, (_, target) in contenders.items()
     ]

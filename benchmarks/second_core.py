@@ -39,5 +39,5 @@ def measure() -> list[Line]:
     for name, (job, hands) in JOBS.items():
         two = f"{name}, plain Python, two workers"
         stints = {"one worker": partial(playing, job, hands, 1), two: partial(playing, job, hands, 2)}
-        lines.append(against(rates(stints, turns=5), two, "one worker", "hands/s", "1.6×"))
+        lines.append(against(rates(stints, turns=9), two, "one worker", "hands/s", "1.6×"))
     return lines
