@@ -117,7 +117,7 @@ def a_class(context, server):
     server.cpu_percent()
     time.sleep(2)
     yield Line(f"Server memory with no tab, and with {TABS}", ", ".join(memory))
-    yield Line("Server load once they are closed", f"{server.cpu_percent():.0f}% of a core")
+    yield Line("Server load 1 to 3 s after they close", f"{server.cpu_percent():.0f}% of a core")
 
 
 def measure() -> list[Line]:
