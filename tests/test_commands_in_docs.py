@@ -1,6 +1,7 @@
 """The commands in the manual and on the pages work in cmd.exe and PowerShell, as well as a POSIX shell."""
 
 import re
+from importlib.util import find_spec
 
 import pytest
 
@@ -52,6 +53,12 @@ def test_a_command_for_posix_alone_is_noticed(command):
 def test_the_commands_suit_every_shell(page):
     found = {command: faults(command) for command in commands(page.read_text(encoding="utf-8"))}
     assert {command: advice for command, advice in found.items() if advice} == {}
+
+
+@every(PAGES)
+def test_the_modules_that_commands_run_exist(page):
+    modules = re.findall(r"python -m ([\w.]+)", page.read_text(encoding="utf-8"))
+    assert [module for module in modules if not find_spec(module)] == []
 
 
 def test_no_code_quotes_a_command_for_posix_alone():
