@@ -132,7 +132,7 @@ def StrategyList(
         colour, aim = dots[label_in(value)], f"{place} of {listing}"
         return _StrategyRow(value, colour, beside(value), lambda new: put(place, new), remove, aim)
 
-    listing = hash(tuple(values))  # Each row sends it to the browser, so it must be short.
+    listing = f"{hash(tuple(values)) % 2**32:x}"  # Each row sends it to the browser, so it must be short.
     dots = colours or strategy_colours(map(label_in, values))
     fresh = {
         name if repeats else _unlisted(name, list(map(label_in, values))): name
