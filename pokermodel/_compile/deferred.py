@@ -17,8 +17,13 @@ def address_of(path: str) -> int:
     """Compile or load the function at `module:name`."""
     module, name = path.split(":")
     entry = getattr(import_module(module), name)
-    record, _ = get_type_hints(entry.__wrapped__).values()
-    return machine_code(entry.dispatcher, (struct_type(record),))
+    return machine_code(entry.dispatcher, record_types(entry))
+
+
+def record_types(entry: EntryPoint) -> tuple[Any, ...]:
+    """Numba's types for the arguments of a `compiled` function that takes only records."""
+    hints = get_type_hints(entry.__wrapped__)
+    return tuple(struct_type(kind) for name, kind in hints.items() if name != "return")
 
 
 def machine_code(dispatcher: Any, arguments: tuple[Any, ...], returns: Any = None) -> int:

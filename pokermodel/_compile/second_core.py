@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
-from typing import Any, get_type_hints
+from typing import Any
 
 from pokermodel._compile.entry import cache_folder, compiling_is_off
 from pokermodel.base.cores import usable_cores
@@ -37,10 +37,9 @@ def _has_a_core_to_spare() -> bool:
 
 def _share(entry: Any, rest: Callable[[], object], stack: ExitStack) -> None:
     dispatcher = entry.dispatcher
-    from pokermodel._compile.types import struct_type  # It imports Numba.
+    from pokermodel._compile.deferred import record_types  # It imports Numba.
 
-    hints = get_type_hints(entry.__wrapped__)
-    arguments = tuple(struct_type(kind) for name, kind in hints.items() if name != "return")
+    arguments = record_types(entry)
     if dispatcher.is_cached(arguments):
         return
     cache_folder().mkdir(parents=True, exist_ok=True)
