@@ -52,7 +52,7 @@ def _routes(root: str) -> list[BaseRoute]:
     routes: list[BaseRoute] = [
         *(Route(f"/{page.path}", index) for page in PAGES),
         *(Route(f"/{page.path}/", partial(_drop_slash, page.path)) for page in PAGES if page.path),
-        Route("/join", _phone_page),
+        Route("/join", partial(_html, "phone/phone.html", root, policy=_PHONE_POLICY)),
         Route("/join/", partial(_drop_slash, "join")),
         *RoomRoutes(root).routes(),
         *(Route(f"/static/{name}", file.respond) for name, file in FILES.items()),
@@ -83,15 +83,10 @@ def _missing_page(root: str, request: Request) -> Response:
     return PlainTextResponse("Not Found", 404)
 
 
-def _html(name: str, root: str, request: Request, status: int = 200) -> Response:
+def _html(name: str, root: str, request: Request, status: int = 200, policy: str = _POLICY) -> Response:
     root = root or clean_root_path(request.scope["root_path"])  # From `solara run --root-path`.
     html = (FOLDER / name).read_text(encoding="utf-8").replace("$root", root)
-    return HTMLResponse(html, status, headers={"Content-Security-Policy": _POLICY})
-
-
-def _phone_page(request: Request) -> Response:
-    html = (FOLDER / "phone" / "phone.html").read_text(encoding="utf-8")
-    return HTMLResponse(html, headers={"Content-Security-Policy": _PHONE_POLICY})
+    return HTMLResponse(html, status, headers={"Content-Security-Policy": policy})
 
 
 def _drop_slash(path: str, request: Request) -> Response:
