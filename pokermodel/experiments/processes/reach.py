@@ -7,20 +7,17 @@ import functools
 import hashlib
 import pickle
 import random
-import site
 import sys
-import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
 from types import CodeType, FunctionType, GetSetDescriptorType, MappingProxyType, ModuleType, SimpleNamespace
 from typing import Any
 
 import numpy as np
 
 from pokermodel._compile.fingerprint import names_in
+from pokermodel.experiments.user_code import is_installed
 
-_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 # Libraries that keep nothing for their callers, apart from the two global random generators.
 _STATELESS = {
     *("abc", "array", "bisect", "builtins", "cmath", "collections", "copy", "copyreg", "dataclasses"),
@@ -35,10 +32,6 @@ _CLASS_MACHINERY = {"_abc_impl", "_settings", "_layout", "_fields_", "__annotate
 
 class Unwatchable(Exception):
     """The code reaches something whose changes could not be seen, such as a file or an unknown library."""
-
-
-def is_installed(file: str) -> bool:
-    return any(map(Path(file).is_relative_to, _INSTALLED))
 
 
 def variables_of(function: FunctionType) -> dict[str, object]:

@@ -14,8 +14,8 @@ from typing import Any, NoReturn
 
 from pokermodel._compile import cache_folder
 from pokermodel.base.errors import gathered_warnings
+from pokermodel.experiments.pools import exit_with_parent
 from pokermodel.experiments.processes.job import Job
-from pokermodel.experiments.processes.lifetime import exit_with_parent
 
 _WRITING = os.O_WRONLY | os.O_RDWR
 _STEPS = {"deal", "act", "observe", "update"}

@@ -1,7 +1,5 @@
 """Pickling users' classes whole, for a process that has never seen them."""
 
-import ctypes
-import inspect
 import io
 import sys
 import threading
@@ -9,26 +7,13 @@ from typing import Any
 
 import cloudpickle
 
-from pokermodel._compile.fingerprint import members
-from pokermodel._compile.structs import StructClass, array
 from pokermodel.experiments.processes.job import Job
 from pokermodel.experiments.processes.reach import patchable
+from pokermodel.experiments.user_code import ClassPickler, _set_members
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.strategy import register
 
 _by_value_lock = threading.Lock()  # cloudpickle has one list of such modules for all threads.
-
-
-class ClassPickler(cloudpickle.Pickler):
-    """A cloudpickle that can carry a `Struct` class."""
-
-    def reducer_override(self, item: Any) -> Any:
-        reduced = super().reducer_override(item)
-        return (
-            _reduce_struct(item)
-            if isinstance(item, StructClass) and reduced is not NotImplemented
-            else reduced
-        )
 
 
 def ship(job: Job) -> bytes:
@@ -67,22 +52,3 @@ def _install(kinds: list[type[Component]], patches: dict[type, dict[str, Any]]) 
         _set_members(patched, values)
     for kind in kinds:
         register(kind)
-
-
-def _reduce_struct(kind: Any) -> tuple[Any, ...]:
-    """A Struct is laid out as it is declared, so it cannot be filled in afterwards as other classes are."""
-    annotations = inspect.get_annotations(kind, eval_str=True)
-    namespace = {"__module__": kind.__module__, "__annotations__": annotations}
-    for name in annotations.keys() & kind._layout.keys():
-        lengths, element = [], kind._layout[name].element
-        while issubclass(element, ctypes.Array):
-            lengths.append(element._length_)
-            element = element._type_
-        if lengths:
-            namespace[name] = array(*lengths)
-    return StructClass, (kind.__name__, kind.__bases__, namespace), members(kind), None, None, _set_members
-
-
-def _set_members(kind: type, found: dict[str, Any]) -> None:
-    for name, member in found.items():
-        setattr(kind, name, member)

@@ -13,8 +13,8 @@ from typing import Any
 import psutil
 
 from pokermodel._compile import stopping
+from pokermodel.experiments.pools import interrupts_blocked
 from pokermodel.experiments.processes.job import Job
-from pokermodel.experiments.processes.lifetime import interrupts_blocked
 from pokermodel.experiments.processes.serving import serve
 from pokermodel.experiments.processes.shipping import ship
 

@@ -7,14 +7,14 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from typing import NamedTuple
 
 from pokermodel.base.errors import InputError
+from pokermodel.experiments.digests import model_digest
+from pokermodel.experiments.pools import Pool
 from pokermodel.experiments.simulate import Progress, rows_per_run
-from pokermodel.experiments.sweeps.digests import model_digest
 from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
-from pokermodel.experiments.sweeps.pools import Pool
 from pokermodel.experiments.sweeps.results import stored_point
 from pokermodel.experiments.sweeps.task import Task, TaskResult, work
-from pokermodel.experiments.sweeps.user_code import UserCode
+from pokermodel.experiments.user_code import UserCode
 from pokermodel.files.writing import write_file
 
 _TASK_ROWS = 200_000

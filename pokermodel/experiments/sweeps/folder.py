@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from pokermodel.base.errors import InputError, quote
+from pokermodel.experiments.digests import PICKLED
 from pokermodel.experiments.sweeps.axes import Axis, plain_setting
-from pokermodel.experiments.sweeps.digests import PICKLED
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.provenance import installed_versions
 from pokermodel.files.writing import make_folder, write_file

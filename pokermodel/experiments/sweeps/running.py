@@ -4,14 +4,14 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from importlib.metadata import version
 
+from pokermodel.experiments.digests import model_digest
+from pokermodel.experiments.pools import LocalPool, Pool
 from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.sweeps.dask import DaskPool
-from pokermodel.experiments.sweeps.digests import model_digest
 from pokermodel.experiments.sweeps.dispatch import Dispatcher, Failure
 from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.sweeps.pools import LocalPool, Pool
-from pokermodel.experiments.sweeps.user_code import UserCode, pack
+from pokermodel.experiments.user_code import UserCode, pack
 from pokermodel.population.start import start_run
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind

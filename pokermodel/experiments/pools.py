@@ -1,13 +1,16 @@
 """The `Pool` interface, and a pool of local processes. Keep imports light: each new worker loads this."""
 
 import os
-from collections.abc import Callable
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager, suppress
 from typing import Any, Protocol
 
+import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
-
-from pokermodel.experiments.processes.lifetime import exit_with_parent, interrupts_blocked
 
 
 class Pool(Protocol):
@@ -54,3 +57,30 @@ class LocalPool:
     def close(self) -> None:
         for executor in self._latest:
             executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def interrupts_blocked() -> Iterator[None]:
+    """Block Ctrl-C. A process started meanwhile inherits the block, so it prints no traceback."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def exit_with_parent(parent: int) -> None:
+    """Make a worker ignore Ctrl-C, and exit when its parent process ends, even if that is killed."""
+
+    def watch() -> None:
+        with suppress(psutil.NoSuchProcess):
+            process = psutil.Process(parent)
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

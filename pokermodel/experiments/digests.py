@@ -9,7 +9,7 @@ from types import FunctionType
 
 from pokermodel._compile.fingerprint import _pieces
 
-_PACKAGE = Path(__file__).parents[2]
+_PACKAGE = Path(__file__).parents[1]
 # These only use the model. Every other folder counts as part of it, so that a new one cannot be missed.
 _OUTSIDE_THE_MODEL = {"analysis", "charts", "cli", "dashboard", "experiments", "reports", "studies"}
 # Starts the digest of a class with no file. It covers the parts of pokermodel that the class uses too.

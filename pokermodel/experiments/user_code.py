@@ -5,26 +5,35 @@ from a notebook or the main script is pickled whole. Installed packages must be 
 """
 
 import ast
+import ctypes
+import inspect
 import io
 import linecache
 import pickle
+import site
 import sys
+import sysconfig
 from collections.abc import Iterable, Iterator
 from importlib.machinery import ModuleSpec
 from importlib.util import resolve_name
+from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
+import cloudpickle
+
+from pokermodel._compile.fingerprint import members
+from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.processes.reach import is_installed
-from pokermodel.experiments.processes.shipping import ClassPickler
-from pokermodel.experiments.sweeps.digests import PICKLED, class_digest, digest
+from pokermodel.experiments.digests import PICKLED, class_digest, digest
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import is_built_in
+
+_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 
 
 class Source(NamedTuple):
@@ -64,6 +73,37 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
     return UserCode(_Pickler(list(own.values())).output.getvalue(), sources), digests
 
 
+class ClassPickler(cloudpickle.Pickler):
+    """A cloudpickle that can carry a `Struct` class."""
+
+    def reducer_override(self, item: Any) -> Any:
+        reduced = super().reducer_override(item)
+        return (
+            _reduce_struct(item)
+            if isinstance(item, StructClass) and reduced is not NotImplemented
+            else reduced
+        )
+
+
+def _reduce_struct(kind: Any) -> tuple[Any, ...]:
+    """A Struct is laid out as it is declared, so it cannot be filled in afterwards as other classes are."""
+    annotations = inspect.get_annotations(kind, eval_str=True)
+    namespace = {"__module__": kind.__module__, "__annotations__": annotations}
+    for name in annotations.keys() & kind._layout.keys():
+        lengths, element = [], kind._layout[name].element
+        while issubclass(element, ctypes.Array):
+            lengths.append(element._length_)
+            element = element._type_
+        if lengths:
+            namespace[name] = array(*lengths)
+    return StructClass, (kind.__name__, kind.__bases__, namespace), members(kind), None, None, _set_members
+
+
+def _set_members(kind: type, found: dict[str, Any]) -> None:
+    for name, member in found.items():
+        setattr(kind, name, member)
+
+
 class _Pickler(ClassPickler):
     """Notes the modules that it refers to, and the classes that it has to carry whole."""
 
@@ -83,6 +123,10 @@ class _Pickler(ClassPickler):
         elif isinstance(item, type):
             self.whole.append(item)
         return reduced
+
+
+def is_installed(file: str) -> bool:
+    return any(map(Path(file).is_relative_to, _INSTALLED))
 
 
 def _python_file(name: str) -> str:
