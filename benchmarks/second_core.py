@@ -19,12 +19,11 @@ class FirstTry(Strategy):
 
 
 POPULATION = {FirstTry: 50, "rational": 50}
-# Each job, and its hands. One core takes two or three seconds over each.
+# Each job, and its hands. One core takes about half a minute over each.
 JOBS: dict[str, tuple[Callable[..., Any], int]] = {
-    "simulate": (partial(simulate, population=POPULATION, reset_stacks=True, rounds=1000, runs=20), 10**6),
-    "match": (partial(match, FirstTry, "rational", hands=300_000), 300_000),
-    "match of 6 sessions": (partial(match, FirstTry, "rational", hands=50_000, sessions=6), 300_000),
-    "league": (partial(league, FirstTry, FirstTry, "rational", "bluffer", hands=50_000), 300_000),
+    "simulate": (partial(simulate, population=POPULATION, reset_stacks=True, rounds=1000, runs=200), 10**7),
+    "match of 20 sessions": (partial(match, FirstTry, "rational", hands=200_000, sessions=20), 4 * 10**6),
+    "league": (partial(league, FirstTry, "rational", "bluffer", "basic", "medium", hands=10**6), 10**7),
 }
 
 
@@ -39,5 +38,5 @@ def measure() -> list[Line]:
     for name, (job, hands) in JOBS.items():
         two = f"{name}, plain Python, two workers"
         stints = {"one worker": partial(playing, job, hands, 1), two: partial(playing, job, hands, 2)}
-        lines.append(against(rates(stints, turns=9), two, "one worker", "hands/s", "1.6×"))
+        lines.append(against(rates(stints, turns=3), two, "one worker", "hands/s", "1.6×"))
     return lines

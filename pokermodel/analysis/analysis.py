@@ -191,6 +191,7 @@ def analyze(
     matrix: Any = None,
     hands: int | None = None,
     warm_up: int | None = None,
+    duplicate: bool | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
     **settings: Any,
@@ -200,9 +201,10 @@ def analyze(
     Args:
         strategies: Two to twelve names, classes or instances.
         matrix: In their place, a file's path, a DataFrame, a dict of rows or a list of rows.
-        hands: Duplicate hands for each pair. The default is 100,000.
+        hands: Hands for each pair. The default is 100,000.
         warm_up: Hands before those, which players learn from but which are not counted.
-        workers: Cores to share the pairs among. The default is all.
+        duplicate: As in `match`, for each pair.
+        workers: Cores to share the pairs among, as in `match`.
         progress: Called with the hands dealt and their total. It may raise to cancel.
         settings: The replicator's `mutation`; `agents`, `selection` and `process` for fixation; and
             the settings of the game that `match` takes.
@@ -212,16 +214,15 @@ def analyze(
     """
     game = match_keys(settings, (*OPTIONS, *MATCH_SETTINGS), "analysis setting")
     evolution = parse_evolution({name: game.pop(name) for name in OPTIONS if name in game})
-    lengths = {
-        name: value for name, value in {"hands": hands, "warm_up": warm_up}.items() if value is not None
-    }
+    given = {"hands": hands, "warm_up": warm_up, "duplicate": duplicate}
+    options = {name: value for name, value in given.items() if value is not None}
     if matrix is None:
-        lengths = {"hands": DEFAULT_HANDS} | lengths
+        options = {"hands": DEFAULT_HANDS} | options
         return Analysis(
-            measure_payoffs(strategies, game, workers=workers, progress=progress, **lengths), evolution
+            measure_payoffs(strategies, game, workers=workers, progress=progress, **options), evolution
         )
     if strategies:
         raise InputError("Give strategies or a matrix, not both.")
-    if unused := [*game, *lengths]:
+    if unused := [*game, *options]:
         raise InputError(f"No hands are played for a matrix, so {unused[0]} does not apply. Leave it out.")
     return Analysis(given_payoffs(matrix), evolution)

@@ -1,4 +1,4 @@
-"""Measuring a payoff matrix by a heads-up duplicate match for each pair, self-play included."""
+"""Measuring a payoff matrix by a heads-up match for each pair, self-play included."""
 
 import itertools
 from collections.abc import Mapping, Sequence
@@ -25,6 +25,7 @@ def measure_payoffs(
     *,
     hands: object,
     warm_up: object = 0,
+    duplicate: object = None,
     workers: int | None = None,
     progress: Progress | None = None,
 ) -> Payoffs:
@@ -37,6 +38,7 @@ def measure_payoffs(
         settings,
         hands=parse_number(hands, "hands", minimum=FEWEST_HANDS),
         warm_up=warm_up,
+        duplicate=duplicate,
     )
     exact, (stderrs, won) = np.empty((count, count), object), np.zeros((2, count, count))
     for (row, column), result in zip(pairs, play_matches(plans, workers, progress), strict=True):

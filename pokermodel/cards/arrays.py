@@ -1,13 +1,12 @@
 """Evaluating many hands at once."""
 
-from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pokermodel._compile import compiled
+from pokermodel._compile import compiled, stoppable_pool
 from pokermodel.base.cores import usable_cores
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import DECK_SIZE, card_count, card_mask
@@ -53,7 +52,7 @@ def _evaluate_on_all_cores(hands: NDArray[Any], values: NDArray[np.int16]) -> in
         row = start + _evaluate_rows(hands[start:end], values[start:end])
         return row if row < end else len(hands)
 
-    with ThreadPoolExecutor(parts - 1) as pool:
+    with stoppable_pool(parts - 1) as pool:
         others = [pool.submit(first_bad_row, *each) for each in bounds[1:]]
         return min(first_bad_row(*bounds[0]), *(other.result() for other in others))
 

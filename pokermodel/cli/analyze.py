@@ -7,7 +7,14 @@ import typer
 
 from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS
 from pokermodel.base.errors import InputError, quote
-from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, spelt_out, with_settings
+from pokermodel.cli.options import (
+    DuplicateFlag,
+    PluginFlag,
+    WorkersFlag,
+    plot_option,
+    spelt_out,
+    with_settings,
+)
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.files.provenance import write_provenance
@@ -36,6 +43,7 @@ def analyze(
     matrix: Annotated[Path | None, _flag("FILE", "Payoffs in a CSV or xlsx file, not strategies.")] = None,
     hands: Annotated[str | None, _flag("N", f"Hands for each pair.  [default: {DEFAULT_HANDS}]")] = None,
     warm_up: Annotated[str | None, _flag("N", "Hands before those, that teach but are not counted.")] = None,
+    duplicate: DuplicateFlag = None,
     mutation: Annotated[str, _option("mutation", "X")] = str(OPTIONS["mutation"].default),
     start: Annotated[
         str | None, _flag("SHARES", "Follow the replicator from a mix, like 5,3,2 or hawk=9,dove=1.")
@@ -57,12 +65,13 @@ def analyze(
 
     from pokermodel.analysis.analysis import analyze as run_analysis
     from pokermodel.base.settings import parse_number
+    from pokermodel.experiments.workers import parse_workers
 
-    count = parse_number(runs, "runs", minimum=0)
+    count, workers = parse_number(runs, "runs", minimum=0), parse_workers(workers)
     settings |= {"hands": hands, "warm_up": warm_up, "mutation": mutation, "agents": agents}
     settings |= {"selection": selection, "process": process, "matrix": matrix, "workers": workers}
     with progress_bar("Hands") as progress:
-        analysis = run_analysis(*strategies or (), progress=progress, **settings)
+        analysis = run_analysis(*strategies or (), duplicate=duplicate, progress=progress, **settings)
     course: dict[str, Any] = {"start": start, "time": time}
     path = analysis.trajectory(**course) if start is not None or time is not None else None
     if plot:
@@ -71,7 +80,12 @@ def analyze(
         with progress_bar("Runs") as progress:
             drawn = analysis.runs(**course, runs=count, workers=workers, progress=progress) if count else None
         save_chart(analysis_chart(analysis, path=path, runs=drawn), plot)
-        made_by = {"strategies": strategies, "settings": _settings_of(analysis), **course, "runs": count}
+        made_by = {
+            "strategies": strategies,
+            "settings": _settings_of(analysis, duplicate),
+            **course,
+            "runs": count,
+        }
         write_provenance(plot, "analyze", made_by | {"matrix": matrix}, [matrix, *(plugin or ())])
         print_message(f"Wrote {plot}")
     if as_json:
@@ -81,10 +95,10 @@ def analyze(
         _print_analysis(analysis, path)
 
 
-def _settings_of(analysis: "Analysis") -> dict[str, Any]:
+def _settings_of(analysis: "Analysis", duplicate: bool | None) -> dict[str, Any]:
     settings = analysis._evolution._asdict()
     if measured := analysis._payoffs.measured:
-        settings |= {"hands": measured.plan.hands, "warm_up": measured.plan.warm_up}
+        settings |= {"hands": measured.plan.hands, "warm_up": measured.plan.warm_up, "duplicate": duplicate}
         settings |= spelt_out(MATCH_SETTINGS, measured.settings)
     return settings
 

@@ -10,7 +10,14 @@ import typer
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, spelt_out, with_settings
+from pokermodel.cli.options import (
+    DuplicateFlag,
+    PluginFlag,
+    WorkersFlag,
+    plot_option,
+    spelt_out,
+    with_settings,
+)
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
 from pokermodel.files.provenance import write_provenance
@@ -35,7 +42,7 @@ def match(
     hands: Annotated[str, _count("hands")] = str(DEFAULT_HANDS),
     sessions: Annotated[str, _count("sessions")] = "1",
     warm_up: Annotated[str, _count("warm_up")] = "0",
-    duplicate: Annotated[bool, typer.Option(help=MATCH_OPTIONS["duplicate"].help)] = True,
+    duplicate: DuplicateFlag = None,
     round_robin: Annotated[
         bool, typer.Option("--round-robin", help="Play every pair heads-up, and print a league table.")
     ] = False,
@@ -54,17 +61,19 @@ def match(
         _check_histories(phh, strategies or [], settings, counts, round_robin)
 
     import pokermodel
+    from pokermodel.experiments.workers import parse_workers
 
-    options: dict[str, Any] = counts | settings
+    options: dict[str, Any] = counts | settings | {"workers": parse_workers(workers)}
     play = pokermodel.league if round_robin else pokermodel.match
     with progress_bar("Hands") as progress:
-        result = play(strategies or [], duplicate=duplicate, workers=workers, progress=progress, **options)
+        result = play(strategies or [], duplicate=duplicate, progress=progress, **options)
     if result.hands != parse_number(hands, "hands"):
         print_message(f"Played {result.hands:,} hands, so that every player had every seat equally often.")
     made_by = {
         "strategies": strategies,
         "round_robin": round_robin,
-        "settings": {name: getattr(result._plan, name) for name in MATCH_OPTIONS}
+        "settings": {name: getattr(result._plan, name) for name in counts}
+        | {"duplicate": duplicate}
         | spelt_out(MATCH_SETTINGS, settings | {"seed": result.seed}),
     }
     if plot:

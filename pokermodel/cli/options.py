@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from pokermodel.base.settings import Setting, spell
+from pokermodel.experiments.matches.plan import MATCH_OPTIONS
 from pokermodel.files.writing import CHART_SUFFIXES, check_target
 from pokermodel.population.scenario.mix import population_text
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
@@ -31,6 +32,7 @@ PluginFlag = Annotated[
     ),
 ]
 WorkersFlag = Annotated[int | None, typer.Option(metavar="N", help="Cores to use.  [default: all]")]
+DuplicateFlag = Annotated[bool | None, typer.Option(help=MATCH_OPTIONS["duplicate"].help, show_default=False)]
 
 
 def _check_plot(file: Path | None) -> Path | None:

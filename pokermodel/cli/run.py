@@ -43,11 +43,14 @@ def run(
         print_message(MIX_IS_IGNORED)
 
     from pokermodel.experiments.simulate import simulate
+    from pokermodel.experiments.workers import parse_workers
 
     if not (out or plot) and every > 0:
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
     with progress_bar("Runs") as progress:
-        frame = simulate(scenario, runs, workers=workers, every=every, profit=profit, progress=progress)
+        frame = simulate(
+            scenario, runs, workers=parse_workers(workers), every=every, profit=profit, progress=progress
+        )
     made_by = {
         "scenario": scenario.to_dict() | {"seed": frame.attrs["seed"]},
         "runs": runs,

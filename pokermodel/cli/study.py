@@ -32,7 +32,7 @@ def study(
         return
     name = study_name(name)
 
-    from pokermodel.experiments.simulate import parse_workers
+    from pokermodel.experiments.workers import parse_workers
     from pokermodel.studies.report import StudyReport
     from pokermodel.studies.study import StudyOptions
 

@@ -37,8 +37,8 @@ def tournament(
     """Play every pair of handed-in files. Each runs in a process of its own, but with your rights."""
     entries, terms = find_entries(folder), make_terms(hands, time_limit, settings, out)
 
-    from pokermodel.experiments.simulate import parse_workers
     from pokermodel.experiments.tournaments.terms import plan_of
+    from pokermodel.experiments.workers import parse_workers
     from pokermodel.reports.tournament import play_tournament, write_marks
     from pokermodel.reports.tournament_page import absences, leaderboard, terms_text
 

@@ -12,6 +12,8 @@ from typing import Any, Protocol
 import psutil
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
+from pokermodel._compile import stoppable_pool
+
 
 class Pool(Protocol):
     """Workers that take tasks. `death` is the exception that a task's future raises if its worker died."""
@@ -55,8 +57,12 @@ class LocalPool:
         return future
 
     def close(self) -> None:
-        for executor in self._latest:
-            executor.shutdown(kill_workers=True)
+        """A busy worker is killed. An idle one exits as Python does, so a strategy's `atexit` runs."""
+        with stoppable_pool(self._workers) as threads:
+            list(threads.map(self._end, self._latest))
+
+    def _end(self, executor: Any) -> None:
+        executor.shutdown(kill_workers=not self._latest[executor].done())
 
 
 @contextmanager

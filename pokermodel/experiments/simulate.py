@@ -1,30 +1,26 @@
-"""Many runs of one scenario, on all cores."""
+"""Many runs of one scenario."""
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_EXCEPTION, wait
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
-from pokermodel.base.cores import usable_cores
 from pokermodel.base.settings import parse_number
-from pokermodel.experiments.processes.crew import Crew
-from pokermodel.experiments.processes.job import Job
+from pokermodel.experiments.workers import Job, play_tasks
 from pokermodel.files.provenance import RECORD, provenance_text
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario
 from pokermodel.population.start import start_run
 from pokermodel.population.state import PROFIT
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
 
 Progress = Callable[[int, int], None]
-_REPORT_SECONDS = 0.1
 
 
 def simulate(
@@ -46,7 +42,8 @@ def simulate(
     Round 0, every `every`th round and the last are recorded; a run that ends early keeps its
     last values. `progress(done, total)` is told of finished runs, and may raise to cancel.
     `profit=True` adds the chips won less those lost so far with each strategy, which rebuys do not swell.
-    `agent_class` is as in `PokerModel`.
+    `agent_class` is as in `PokerModel`. `workers` is the number of cores to share the runs among. By
+    default compiled code uses them all, and plain Python stays in this process.
 
     >>> simulate(Scenario(rounds=100, seed=1), runs=3, every=50).shape
     (45, 7)
@@ -59,7 +56,7 @@ def simulate(
         scenario,
         range(runs),
         every,
-        parse_workers(workers),
+        workers,
         progress,
         profit=profit,
         compiled=compiled,
@@ -70,13 +67,6 @@ def simulate(
         made_by["agent_class"] = agent_class.__name__
     frame.attrs |= {"seed": scenario.seed, RECORD: provenance_text("simulate", made_by)}
     return frame
-
-
-def parse_workers(workers: object) -> int:
-    """How many workers to use: by default, one for each core that this process may run on."""
-    if workers is None:
-        return usable_cores()
-    return parse_number(workers, "workers", minimum=1, maximum=limits.WORKERS.most)
 
 
 def rows_per_run(scenario: Scenario, every: object) -> int:
@@ -92,7 +82,7 @@ def simulate_runs(
     scenario: Scenario,
     runs: Sequence[int],
     every: int = 1,
-    workers: int = 1,
+    workers: int | None = 1,
     progress: Progress | None = None,
     *,
     profit: bool = False,
@@ -104,10 +94,9 @@ def simulate_runs(
         len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
     )
     census_rounds = recorded_rounds(scenario, every)
-    start = partial(start_run, scenario, compiled=compiled, agent_class=agent_class)
-    batch = _Batch(start, runs, census_rounds)
-    batch.play(workers if compiled else 1, progress or (lambda done, total: None))
-    return tidy_frame(batch.censuses, runs, census_rounds, scenario._labels, profit=profit)
+    job = _Runs(scenario, runs, census_rounds, agent_class, compiled=compiled)
+    censuses = job.play_all(workers if compiled else 1, progress)
+    return tidy_frame(censuses, runs, census_rounds, scenario._labels, profit=profit)
 
 
 def tidy_frame(
@@ -128,74 +117,60 @@ def tidy_frame(
     return pd.DataFrame(columns | {name: censuses[name].flatten() for name in names}, copy=False)
 
 
-class _Player:
-    """Plays one run after another, in the same arrays where it can."""
+class _Runs:
+    """A `Job` whose tasks are places in a list of runs."""
 
     def __init__(
         self,
-        start: Callable[..., Run],
+        scenario: Scenario,
         runs: Sequence[int],
         census_rounds: np.ndarray,
-        run: Run | None = None,
+        agent_class: type | None,
+        *,
+        compiled: bool = True,
     ) -> None:
-        self._start, self._runs, self._census_rounds, self._run = start, runs, census_rounds, run
+        self._scenario, self._runs, self._census_rounds = scenario, runs, census_rounds
+        self._agent_class, self._compiled = agent_class, compiled
+        self._own = threading.local()  # Each thread plays its next run in the arrays of its last.
+        self._started: dict[int, Run] = {}
+        self._progress: Progress | None = None
+        self._done, self._caller = 0, threading.current_thread()
 
-    def __call__(self, place: int, between: Callable[[], None] | None = None) -> np.ndarray:
-        if self._run is None or self._run.index != self._runs[place]:
-            self._run = self._start(self._runs[place], reuse=self._run)
-        return self._run.play_to(self._census_rounds, between)
+    def play_all(self, workers: int | None, progress: Progress | None) -> np.ndarray:
+        self._progress = progress
+        self.report()
+        self._started[0] = first = self._start(0)
+        census, compiled = first.census(), first.all_compiled  # This compiles, here where Ctrl-C is heard.
+        del first  # A large run is not kept once it has been played.
+        self._censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
+        play_tasks(self, range(len(self._runs)), workers, compiled=compiled)
+        return self._censuses
+
+    def _start(self, place: int) -> Run:
+        last, index = getattr(self._own, "run", None), self._runs[place]
+        return start_run(
+            self._scenario, index, reuse=last, compiled=self._compiled, agent_class=self._agent_class
+        )
+
+    def play(self, task: int) -> np.ndarray:
+        self._own.run = run = self._started.pop(task, None) or self._start(task)
+        return run.play_to(self._census_rounds, self.report)
+
+    def take(self, task: int, result: np.ndarray) -> None:
+        self._censuses[task] = result
+        self._done += 1
+
+    def report(self) -> None:
+        if self._progress and threading.current_thread() is self._caller:
+            self._progress(self._done, len(self._runs))
+
+    def recipe(self) -> tuple[list[type[Component]], Callable[[], Job]]:
+        scenario = self._scenario
+        kinds = [*classes_behind(scenario._strategies()), type(scenario._rule())]
+        return kinds, partial(
+            _runs_of, scenario.to_dict(), self._runs, self._census_rounds, self._agent_class
+        )
 
 
-class _Batch:
-    """Runs shared out among threads if they are compiled, and so hold no lock, or else among processes."""
-
-    def __init__(self, start: Callable[..., Run], runs: Sequence[int], census_rounds: np.ndarray) -> None:
-        self._start, self._runs, self._census_rounds = start, runs, census_rounds
-        self._new_player = partial(_Player, start, runs, census_rounds)
-        self._waiting, self._done = iter(range(len(runs))), 0
-        self._lock = threading.Lock()
-
-    def play(self, workers: int, progress: Progress) -> None:
-        def report() -> None:
-            progress(self._done, len(self._runs))
-
-        report()
-        first = self._start(self._runs[0])
-        census = first.census()  # This compiles, here where Ctrl-C is heard.
-        self.censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
-        workers = min(workers, len(self._runs))
-        if workers == 1:
-            self._work(first, report)
-        elif first.all_compiled:
-            self._play_in_threads(first, workers, report)
-        else:
-            self._play_in_processes(first, workers, report)
-
-    def _play_in_threads(self, first: Run, workers: int, report: Callable[[], None]) -> None:
-        with stoppable_pool(workers) as pool:
-            pending = {pool.submit(self._work, None if n else first, lambda: None) for n in range(workers)}
-            while pending:
-                finished, pending = wait(pending, _REPORT_SECONDS, FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
-                report()
-
-    def _work(self, run: Run | None, between: Callable[[], None]) -> None:
-        play = self._new_player(run)
-        for place in self._waiting:
-            self.censuses[place] = play(place, between)
-            with self._lock:
-                self._done += 1
-            between()
-
-    def _play_in_processes(self, first: Run, workers: int, report: Callable[[], None]) -> None:
-        def between() -> None:
-            crew.attend()
-            report()
-
-        components = [*classes_behind(first.lineup.strategies), type(first.scenario._rule())]
-        with Crew(Job(self._new_player, components, first.agent_class), len(self._runs), workers) as crew:
-            for census in crew.results(partial(self._new_player(first), between=between), report):
-                self.censuses[self._done] = census
-                self._done += 1
-                report()
+def _runs_of(settings: dict[str, Any], *arguments: Any) -> _Runs:
+    return _Runs(Scenario(**settings), *arguments)

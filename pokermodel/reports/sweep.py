@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from pokermodel.base.errors import InputError, StrategyError
-from pokermodel.experiments.simulate import Progress, parse_workers
+from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
@@ -17,6 +17,7 @@ from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.running import fill, gather_code
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.sweeps.upgrades import check_same_results
+from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import table_bytes, write_file
 from pokermodel.population.scenario.fields import refuse_model_options
 from pokermodel.population.scenario.scenario import Scenario, as_scenario

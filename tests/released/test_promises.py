@@ -9,6 +9,7 @@ from tests.released.recording import FOLDER, RESULTS, names, words
 RELEASES = {path.stem: json.loads(path.read_text(encoding="utf-8")) for path in sorted(FOLDER.glob("*.json"))}
 BY_POSITION = ("POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 CATCH_ALLS = ("VAR_POSITIONAL", "VAR_KEYWORD")
+NEW_DEFAULTS = ("duplicate",)  # docs/upgrading.md gives the step.
 
 
 def broken_calls(then, now):
@@ -23,7 +24,7 @@ def broken_calls(then, now):
                 yield f"*{name} is gone"
         elif name not in new:
             yield f"{name} is gone"
-        elif default is not None and new[name][1] != default:
+        elif default is not None and new[name][1] != default and name not in NEW_DEFAULTS:
             yield f"{name} has another default"
     for name, (kind, default) in new.items():
         if name not in old and default is None and kind not in CATCH_ALLS:

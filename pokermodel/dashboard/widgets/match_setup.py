@@ -13,7 +13,13 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, spell
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
-from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, MatchPlan, plan_match
+from pokermodel.experiments.matches.plan import (
+    MATCH_OPTIONS,
+    MATCH_SETTINGS,
+    MatchPlan,
+    plain_python,
+    plan_match,
+)
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
@@ -107,6 +113,18 @@ def MatchField(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) 
         _KNOWN[name], setup[name], lambda value: on_setup(setup.change(**{name: value})), **options
     )
     return field.key(name)
+
+
+def DuplicateField(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
+    """It follows the players, unless it is set against what they get by default."""
+    usual = not plain_python(map(parse_strategy, setup.players))
+    others = {name: value for name, value in setup.given.items() if name != "duplicate"}
+
+    def change(value: bool) -> None:
+        on_setup(replace(setup, given=others) if value == usual else setup.change(duplicate=value))
+
+    shown = usual if setup["duplicate"] is None else setup["duplicate"]
+    return SettingField(_KNOWN["duplicate"], shown, change).key("duplicate")
 
 
 def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:

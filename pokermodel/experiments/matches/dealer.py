@@ -8,14 +8,7 @@ import numpy as np
 from pokermodel._compile import records
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.slices import Slicer
-from pokermodel.experiments.matches.loop import (
-    Outcome,
-    Score,
-    Session,
-    play_rotations,
-    score_rotations,
-    turn_at,
-)
+from pokermodel.experiments.matches.loop import Outcome, Score, Session, play_rotations, turn_at
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import is_built_in
@@ -40,10 +33,6 @@ def tables_of(plan: MatchPlan) -> int:
     return plan.seats if plan.duplicate and (memory_bytes(plan.strategies) or not built_in) else 1
 
 
-def all_compilable(plan: MatchPlan) -> bool:
-    return all(strategy._compilable for strategy in plan.strategies)
-
-
 class Dealer:
     """Plays the sessions of one match, one at a time."""
 
@@ -52,7 +41,7 @@ class Dealer:
         self.lineups, self._used = self._new_lineups(), False
         self._marks, self._slicer = marks_of(plan), Slicer()
         # Plain Python can tell in which order the tables play, so for it they keep in step.
-        in_step = len(self.lineups) > 1 and not all_compilable(plan)
+        in_step = len(self.lineups) > 1 and not plan.compiled
         self._at_once = 1 if in_step else _HANDS_AT_ONCE // plan.seats
         self._outcomes = records(Outcome, (self._at_once, plan.seats, plan.seats))
         self._play(Session(), 0)
@@ -66,33 +55,10 @@ class Dealer:
 
     def play(self, number: int) -> np.ndarray:
         """A whole session's `Score[mark, player]`."""
-        session, history = self.begin_scored(number)
-        self.advance(session, self.plan.rotations)
-        return history
-
-    def begin_scored(self, number: int) -> tuple[Session, np.ndarray]:
-        """A session that is ready to `advance`, and the scores that it will fill in."""
         session, history = self._begin(number), records(Score, (len(self._marks), self.plan.seats))
         session.marks, session.history = self._marks, history
-        return session, history
-
-    def outcomes(self, number: int, rotations: range) -> bytearray:
-        """The `Outcome`s of a part of a session whose players learn nothing. Bytes are quick to copy."""
-        session, found = self._session(number, _COUNTED_STREAM), bytearray()
-        session.played, latest = rotations.start, self._outcomes.view(np.uint8).data
-        for done in range(0, len(rotations), self._at_once):
-            count = min(self._at_once, len(rotations) - done)
-            self._play(session, count)
-            found += latest[:count]
-        return found
-
-    def score(self, session: Session, outcomes: bytearray) -> None:
-        """Take these outcomes, in place of playing the session's next rotations."""
-        session.outcomes = taken = np.frombuffer(outcomes, self._outcomes.dtype)
-        rotations = len(taken) // self.plan.seats**2
-        self.lineups[0].hooks.run(score_rotations, session, rotations)
-        session.outcomes = self._outcomes
-        self._dealt(rotations * self.plan.seats)
+        self.advance(session, self.plan.rotations)
+        return history
 
     def hands(self, number: int, start: int, stop: int) -> Iterator[HandRecord]:
         """The counted hands of a session from `start` up to `stop`, dealt again."""

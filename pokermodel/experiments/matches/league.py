@@ -68,7 +68,11 @@ class LeagueResult(Printed):
     def to_dict(self) -> dict[str, Any]:
         """What `pokermodel match --round-robin --json` prints."""
         matches = [
-            {"players": plain_rows(result.players.set_axis(pd.Index(pair, name="name"))), "seed": result.seed}
+            {
+                "players": plain_rows(result.players.set_axis(pd.Index(pair, name="name"))),
+                "seed": result.seed,
+                "duplicate": result._plan.duplicate,
+            }
             for pair, result in self.matches.items()
         ]
         return {"players": plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
@@ -87,7 +91,7 @@ def league(
     hands: int = DEFAULT_HANDS,
     sessions: int = 1,
     warm_up: int = 0,
-    duplicate: bool = True,
+    duplicate: bool | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
     **settings: Any,
@@ -111,9 +115,13 @@ def league(
 def plan_pairs(
     pairs: Iterable[Sequence[object]], settings: Mapping[str, Any], **options: object
 ) -> tuple[MatchPlan, list[MatchPlan]]:
-    """The terms that all pairs play on, with the seed that repeats them all, and a plan for each pair."""
+    """The terms that all pairs play on, with the seed that repeats them all, and a plan for each pair.
+
+    The terms are `duplicate` only if every pair is.
+    """
     plans = [plan_match(pair, settings, **options) for pair in pairs]
-    first = plans[0]
+    fresh = tuple(dict.fromkeys(label for plan in plans for label in plan.fresh_deals_for))
+    first = replace(plans[0], duplicate=all(plan.duplicate for plan in plans), fresh_deals_for=fresh)
     limits.MATCH_HANDS.check(len(plans) * first.hands_dealt)
     limits.SESSIONS.check(len(plans) * first.sessions)
     # Each pair has cards of its own, so that the errors of a player's matches are independent.

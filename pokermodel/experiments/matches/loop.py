@@ -75,13 +75,6 @@ def play_rotations(table: PokerTable, session: Session, count: int, place: int, 
             _score_rotation(session, rotation * seats * seats)
 
 
-@compiled
-def score_rotations(session: Session, count: int) -> None:
-    """Score the next rotations from outcomes that were played elsewhere."""
-    for rotation in range(count):
-        _score_rotation(session, rotation * session.seats * session.seats)
-
-
 def turn_at(place: int, rotation: int, tables: int) -> int:
     """Which hand of a rotation a table plays. It changes, so that the button moves at every table."""
     return (place + rotation) % tables

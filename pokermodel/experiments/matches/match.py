@@ -1,12 +1,21 @@
 """`match`: playing strategies against each other at one table, to measure what each wins."""
 
-from collections.abc import Sequence
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
+import numpy as np
+
+from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MatchPlan, plan_match
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.experiments.matches.sessions import Sessions
-from pokermodel.experiments.simulate import Progress, parse_workers
+from pokermodel.experiments.simulate import Progress
+from pokermodel.experiments.workers import Job, play_tasks
+from pokermodel.strategies.component import Component
+from pokermodel.strategies.registry import classes_behind
+from pokermodel.strategies.strategy import Strategy
 
 
 def match(
@@ -14,7 +23,7 @@ def match(
     hands: int = DEFAULT_HANDS,
     sessions: int = 1,
     warm_up: int = 0,
-    duplicate: bool = True,
+    duplicate: bool | None = None,
     workers: int | None = None,
     progress: Progress | None = None,
     **settings: Any,
@@ -26,8 +35,10 @@ def match(
         hands: Hands counted in each session, rounded up so that every player has every seat equally often.
         sessions: How many times to play, each time with new cards and no memory of opponents.
         warm_up: Hands before each session, which players learn from but which are not counted.
-        duplicate: Whether each deal is played again with the seats rotated.
-        workers: Cores to use. The default is all.
+        duplicate: Whether each deal is played again with the seats rotated. By default it is, unless a
+            strategy is plain Python, which could remember the cards.
+        workers: Cores to share the sessions among. By default compiled strategies use them all, and plain
+            Python stays in this process.
         progress: Called with the hands dealt and their total. It may raise to cancel.
         settings: A scenario's `game`, `small_blind`, `big_blind`, `ante`, `stack`, `buy_in_bb`, `rake`,
             `small_bet`, `big_bet`, `cap`, `deck` and `seed`.
@@ -44,9 +55,60 @@ def match(
 def play_matches(
     plans: Sequence[MatchPlan], workers: int | None = None, progress: Progress | None = None
 ) -> list[MatchResult]:
-    """Several matches, with all their sessions shared among the cores."""
-    results = [MatchResult(plan) for plan in plans]
-    Sessions(plans, progress).play(
-        parse_workers(workers), lambda place, history: results[place]._add_session(history)
-    )
-    return results
+    """Several matches, with all their sessions shared among the workers."""
+    job = _Sessions(plans, progress)
+    job.report()
+    for compiled in (False, True):
+        places = [place for place, plan in enumerate(plans) if plan.compiled == compiled]
+        if tasks := [(place, number) for place in places for number in range(plans[place].sessions)]:
+            job.dealer(places[0])  # Compile here, where Ctrl-C is heard.
+            play_tasks(job, tasks, workers, compiled=compiled)
+    return job.results
+
+
+class _Sessions:
+    """A `Job` whose tasks are sessions: a match's place in the list, and the session's number."""
+
+    def __init__(self, plans: Sequence[MatchPlan], progress: Progress | None = None) -> None:
+        self.results = [MatchResult(plan) for plan in plans]
+        self._plans, self._progress = plans, progress
+        self._total = sum(plan.hands_dealt for plan in plans)
+        self._finished = 0  # The hands of the sessions that have been taken,
+        self._under_way: dict[tuple[int, int], int] = {}  # and of the others that this process has begun.
+        self._own, self._caller = threading.local(), threading.current_thread()
+
+    def dealer(self, place: int) -> Dealer:
+        """Each thread keeps the dealer of its latest match."""
+        if getattr(self._own, "place", None) != place:
+            self._own.dealer, self._own.place = Dealer(self._plans[place], self._count), place
+        return self._own.dealer
+
+    def play(self, task: tuple[int, int]) -> np.ndarray:
+        self._own.task, self._under_way[task] = task, 0
+        return self.dealer(task[0]).play(task[1])
+
+    def take(self, task: tuple[int, int], result: np.ndarray) -> None:
+        plan = self._plans[task[0]]
+        self.results[task[0]]._add_session(result)
+        self._finished += plan.hands + plan.warm_up
+        self._under_way.pop(task, None)
+
+    def _count(self, hands: int) -> None:
+        self._under_way[self._own.task] += hands
+        if threading.current_thread() is self._caller:
+            self.report()
+
+    def report(self) -> None:
+        if self._progress:
+            self._progress(self._finished + sum(self._under_way.copy().values()), self._total)
+
+    def recipe(self) -> tuple[list[type[Component]], Callable[[], Job]]:
+        """Strategies are made anew, since what their `__init__` made may not survive pickling."""
+        kinds = [kind for plan in self._plans for kind in classes_behind(plan.strategies)]
+        players = [[partial(type(each), **each._given) for each in plan.strategies] for plan in self._plans]
+        return kinds, partial(_sessions_of, [replace(plan, strategies=()) for plan in self._plans], players)
+
+
+def _sessions_of(plans: list[MatchPlan], players: list[list[Callable[[], Strategy]]]) -> _Sessions:
+    seated = zip(plans, players, strict=True)
+    return _Sessions([replace(plan, strategies=tuple(make() for make in makers)) for plan, makers in seated])

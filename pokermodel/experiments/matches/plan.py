@@ -31,9 +31,14 @@ _OPTIONS = {
     "warm_up": parameter(
         0, "Hands before each session that teach but are not counted.", minimum=0, maximum=_MOST_HANDS
     ),
-    "duplicate": parameter(True, "Play each deal again with the seats rotated."),
+    "duplicate": parameter(
+        None, "Play each deal again with the seats rotated. By default, only if no strategy is plain Python."
+    ),
 }
-MATCH_OPTIONS = {name: Setting.of(name, type(field.default), field) for name, field in _OPTIONS.items()}
+MATCH_OPTIONS = {
+    name: Setting.of(name, bool | None if name == "duplicate" else int, field)
+    for name, field in _OPTIONS.items()
+}
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,11 @@ class MatchPlan:
     warm_up_rotations: int
     sessions: int
     duplicate: bool
+    fresh_deals_for: tuple[str, ...] = ()  # The plain Python strategies for whose sake it is not duplicate.
+
+    @property
+    def compiled(self) -> bool:
+        return not plain_python(self.strategies)
 
     @property
     def seats(self) -> int:
@@ -76,6 +86,11 @@ class MatchPlan:
     def unit(self) -> str:
         """What winnings are counted in."""
         return "big blinds" if self.rules.big_blind else "antes"
+
+
+def plain_python(strategies: Iterable[Strategy]) -> tuple[str, ...]:
+    """The labels of those that are not compiled. They can keep notes anywhere, so must see no deal twice."""
+    return tuple(dict.fromkeys(result_label(each) for each in strategies if not each._compilable))
 
 
 def player_names(labels: Iterable[str]) -> list[str]:
@@ -110,7 +125,7 @@ def plan_match(
     hands: object = DEFAULT_HANDS,
     sessions: object = 1,
     warm_up: object = 0,
-    duplicate: object = True,
+    duplicate: object = None,
 ) -> MatchPlan:
     players = parse_players(strategies)
     seats, given = len(players), match_keys(settings, MATCH_SETTINGS, "match setting")
@@ -123,6 +138,8 @@ def plan_match(
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
     rules = scenario._rules_by_round()[0]
     brought = rules.usual_stack
+    asked = MATCH_OPTIONS["duplicate"].parse(duplicate)
+    fresh_deals_for = plain_python(players) if asked is None else ()
     plan = MatchPlan(
         strategies=players,
         game=game,
@@ -133,7 +150,8 @@ def plan_match(
         rotations=-(-MATCH_OPTIONS["hands"].parse(hands) // seats),
         warm_up_rotations=-(-MATCH_OPTIONS["warm_up"].parse(warm_up) // seats),
         sessions=MATCH_OPTIONS["sessions"].parse(sessions),
-        duplicate=MATCH_OPTIONS["duplicate"].parse(duplicate),
+        duplicate=not fresh_deals_for if asked is None else asked,
+        fresh_deals_for=fresh_deals_for,
     )
     limits.MATCH_HANDS.check(plan.hands_dealt)
     limits.MATCH_CHIPS.check(

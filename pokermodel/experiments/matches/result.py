@@ -115,6 +115,7 @@ def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
 def terms_of(plan: MatchPlan) -> dict[str, Any]:
     names = ("game", "hands", "sessions", "warm_up", "duplicate", "seed")
     return {name: getattr(plan, name) for name in names} | {
+        "fresh_deals_for": list(plan.fresh_deals_for),
         "buy_in": plan.stack,
         "unit_chips": plan.rules.unit,
     }
@@ -125,4 +126,6 @@ def describe_match(plan: MatchPlan) -> str:
     sessions = f"{plan.sessions:,} sessions of " if plan.sessions > 1 else ""
     warm_up = f" after {plan.warm_up:,} to warm up" if plan.warm_up else ""
     hands = f"{plan.hands:,} {'duplicate ' if plan.duplicate else ''}hands of {plan.game}"
-    return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed})"
+    plain = ", ".join(plan.fresh_deals_for)
+    fresh = f", and fresh deals wherever plain Python plays ({plain})" if plain else ""
+    return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed}){fresh}"

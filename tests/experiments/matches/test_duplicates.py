@@ -1,8 +1,7 @@
 """No player's memory holds a deal that it is about to play again."""
 
-import importlib
-import warnings
-from typing import ClassVar
+import functools
+import json
 
 import numpy as np
 import pytest
@@ -10,6 +9,7 @@ import pytest
 from pokermodel import league, match
 from pokermodel.analysis import analyze
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, compilable, raise_to, strategy_class
+from pokermodel.strategies.registry import parse_strategy
 
 
 def on_recall(view, hands, last_gain):
@@ -67,15 +67,17 @@ class _Fresh(Strategy):
 
 @pytest.mark.parametrize("player", [_Recall, _CompiledRecall])
 def test_recalling_the_last_hand_wins_nothing(player):
-    row = match(player, "always-call", hands=4000, seed=1).players.iloc[0]
+    row = match(player, "always-call", hands=4000, duplicate=True, seed=1).players.iloc[0]
     assert abs(row["bb_per_hand"]) < 3 * row["stderr"] < 3
 
 
 def test_no_memory_meets_a_deal_twice_and_the_button_moves():
     for others in (1, 2, 8):
-        result = match(_Fresh, *["always-call"] * others, hands=200, warm_up=10, sessions=2, seed=1)
+        result = match(
+            _Fresh, *["always-call"] * others, hands=200, warm_up=10, sessions=2, duplicate=True, seed=1
+        )
         assert len(list(result.records(5, 30))) == 25
-    assert len(league(_Fresh, "always-call", "always-raise", hands=60, seed=1).matches) == 3
+    assert len(league(_Fresh, "always-call", "always-raise", hands=60, duplicate=True, seed=1).matches) == 3
 
 
 def test_an_analysis_is_not_misled():
@@ -85,12 +87,13 @@ def test_an_analysis_is_not_misled():
 
 @pytest.mark.parametrize("player", [_Recall, _CompiledRecall, "advanced", "bayesian"])
 def test_a_learner_scores_exactly_zero_against_itself(player):
-    assert match(player, player, game="limit", hands=400, seed=1).players["chips"].tolist() == [0, 0]
+    result = match(player, player, game="limit", hands=400, duplicate=True, seed=1)
+    assert result.players["chips"].tolist() == [0, 0]
 
 
 @pytest.mark.parametrize("player", [_Recall, _CompiledRecall])
 def test_records_repeat_a_later_session(player):
-    result = match(player, "rational", "always-call", hands=33, sessions=2, seed=1)
+    result = match(player, "rational", "always-call", hands=33, sessions=2, duplicate=True, seed=1)
     gain = sum(seat.gain for hand in result.records(session=1) for seat in hand.players if seat.agent == 0)
     assert gain / (2 * 33) == result.sessions.iloc[1, 0]
 
@@ -99,50 +102,64 @@ def test_separate_tables_change_nothing_for_a_player_without_memory():
     class _Copy(strategy_class("bluffer")):
         pass
 
-    one, three = (match(first, "rational", "basic", hands=90, seed=1) for first in ("bluffer", _Copy))
+    one, three = (
+        match(first, "rational", "basic", hands=90, duplicate=True, seed=1) for first in ("bluffer", _Copy)
+    )
     assert one.players.to_numpy()[:, 1:].tolist() == three.players.to_numpy()[:, 1:].tolist()
     assert [[(seat.agent, seat.cards, seat.gain) for seat in hand.players] for hand in one.records()] == [
         [(seat.agent, seat.cards, seat.gain) for seat in hand.players] for hand in three.records()
     ]
 
 
-NOTES = []
+def test_by_default_plain_python_meets_no_deal_twice_in_any_seat_session_or_pair():
+    deals = []
 
-
-def note(view):
-    NOTES.append(view.seat)
-
-
-def test_state_outside_the_instance_gets_a_warning():
-    class _InClass(_Recall):
-        gains: ClassVar = []
-
-        def prepare(self, rules):
-            pass
-
-    class _InGlobal(Strategy):
+    class _Notes(Strategy):
         def act(self, view):
-            note(view)
             return CALL
 
-    for player, name in ((_InClass, "_InClass.gains"), (_InGlobal, "NOTES")):
-        with pytest.warns(UserWarning, match=f"changed `{name}`"):
-            match(player, "always-call", hands=4)
-    with warnings.catch_warnings(action="error"):
-        match(_InClass, "always-call", hands=4, duplicate=False)
-        match(_Recall, "always-call", hands=4)
+        def observe(self, view):
+            deals.append(tuple(view.board))
+
+    options = {"game": "limit", "hands": 100, "warm_up": 10, "seed": 1}
+    for play in (match, league):
+        deals.clear()
+        play(_Notes, "always-call", "always-raise", sessions=2, **options)
+        assert len(set(deals)) == len(deals) >= 220
+    deals.clear()
+    analyze(_Notes, "always-call", "always-raise", **options)
+    assert (len(deals), len(set(deals))) == (440, 330)  # Against itself, it is at the table twice.
 
 
-def test_state_in_a_helper_module_gets_a_warning_at_the_users_line(tmp_path, monkeypatch):
-    (tmp_path / "my_notes.py").write_text("seen = []\n\n\ndef note(view):\n    seen.append(view.seat)\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    notes = importlib.import_module("my_notes")
+def test_notes_in_a_cache_win_no_more_than_notes_on_self():
+    class _OnSelf(Strategy):
+        def prepare(self, rules):
+            self.own = {}
 
-    class _ThroughModule(Strategy):
+        def notes(self):
+            return self.own
+
         def act(self, view):
-            notes.note(view)
-            return CALL if np.isfinite(view.pot) else FOLD
+            rival, self.notes()["rank"] = self.notes().get("rank", 85), view.rank
+            return raise_to(view.max_raise) if view.rank < rival else CALL if view.call == 0 else FOLD
 
-    with pytest.warns(UserWarning, match="changed `my_notes.seen`") as warned:
-        match(_ThroughModule, "always-call", hands=4)
-    assert warned[0].filename == __file__
+    class _InCache(_OnSelf):
+        notes = staticmethod(functools.cache(dict))
+
+    def won(player, **options):
+        return match(player, "always-call", hands=10_000, seed=1, **options).players["bb_per_hand"].iloc[0]
+
+    assert won(_InCache) == won(_OnSelf) < won(_InCache, duplicate=True) - 1
+
+
+def test_the_heading_and_the_json_say_who_got_fresh_deals(cli):
+    parse_strategy(_Recall)
+    for command in ("match", "match --round-robin", "analyze"):
+        words = [*command.split(), "always-call", "always-raise", "recall", "--hands", 100, "--workers", 1]
+        heading, asked = (cli(*words, *flag).out.splitlines()[0] for flag in ([], ["--duplicate"]))
+        assert "duplicate" not in heading and "fresh deals wherever plain Python plays (recall)" in heading
+        assert "100 duplicate hands" in asked.replace("102", "100") and "fresh" not in asked
+        found = json.loads(cli(*words, "--json").out)
+        assert (found["duplicate"], found["fresh_deals_for"]) == (False, ["recall"])
+    pairs = league("always-call", "always-raise", _Recall, hands=2).to_dict()["matches"]
+    assert [pair["duplicate"] for pair in pairs] == [True, False, False]

@@ -15,6 +15,7 @@ from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explaine
 from pokermodel.dashboard.widgets.buttons import MadeBy
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
+    DuplicateField,
     GameField,
     MatchField,
     MatchSetup,
@@ -62,7 +63,7 @@ def Page() -> solara.Element:
         ),
         GameField(setup, set_setup, most=most if round_robin else None),
         MatchField("hands", setup, set_setup, help=hands_help),
-        MatchField("duplicate", setup, set_setup),
+        DuplicateField(setup, set_setup),
         ui.Details(
             "Sessions", *(MatchField(name, setup, set_setup) for name in ("sessions", "warm_up", "seed"))
         ),
@@ -129,7 +130,7 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
         disabled=not result._plan.rules.holdem,
         help="Hold'em hand histories, in PHH.",
     )
-    watch = setup.change(duplicate=setup["duplicate"]).link("/table")
+    watch = setup.change(duplicate=result._plan.duplicate).link("/table")
     actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, record, hands)
     return ui.Stack(*_match_panels(result, made_by), actions, ui.JobStatus(writing, "Writing hands"), repeat)
 
@@ -173,4 +174,8 @@ def _save_hands(result: MatchResult, count: int, made_by: MadeBy, report: Progre
 def _arguments(setup: MatchSetup) -> list[str]:
     flags = [f"--{name.replace('_', '-')}={spell(value)}" for name, value in setup.given.items()]
     flags = [flag for flag in flags if not flag.startswith("--duplicate")]
-    return [*setup.players, *flags, *([] if setup["duplicate"] else ["--no-duplicate"])]
+    return [
+        *setup.players,
+        *flags,
+        *{None: [], True: ["--duplicate"], False: ["--no-duplicate"]}[setup["duplicate"]],
+    ]

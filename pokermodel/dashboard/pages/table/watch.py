@@ -6,6 +6,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
+    DuplicateField,
     GameField,
     MatchField,
     MatchSetup,
@@ -33,7 +34,8 @@ def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Cal
         StakeFields(setup, on_setup),
         ui.Details(
             "The deal",
-            *(MatchField(name, setup, on_setup) for name in ("duplicate", "warm_up", "seed")),
+            DuplicateField(setup, on_setup),
+            *(MatchField(name, setup, on_setup) for name in ("warm_up", "seed")),
             ui.Row(NewCardsButton(setup, on_setup)),
             ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
         ),

@@ -1,1 +1,0 @@
-"""Worker processes, which give plain Python the use of more than one core."""
