@@ -70,6 +70,7 @@ SEATED_HANDS = Limit(5_000, "hands in one game against the bots")
 LEAGUE_PLAYERS = Limit(100, "strategies in a league")
 
 # Tournaments of files
+TOURNAMENT_FILES = Limit(500, "Python files in a tournament's folder")
 ENTRY_BYTES = Limit(2**30, "bytes of memory in an entry's process")
 ENTRY_DECISION_SECONDS = Limit(3_600, "seconds in a time limit")
 ENTRY_LOAD_SECONDS = Limit(30, "seconds for an entry to load and prepare")

@@ -52,7 +52,7 @@ def tournament(
     except KeyboardInterrupt:
         print_message(f"The finished matches are kept in {out}. Give the same command to continue.")
         raise
-    write_marks(standings, entries, terms, out)
+    write_marks(standings, terms, out)
     if as_json:
         print_json(
             {

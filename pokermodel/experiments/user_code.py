@@ -1,21 +1,17 @@
 """Carrying users' strategies and rules to workers that may share no disk with us.
 
-A class from a user's file travels as that file's source, with the user's files that it imports. A class
-from a notebook or the main script is pickled whole. Installed packages must be on the workers already.
+A class from a user's file travels as that file's source, with the modules beside it that have been imported.
+A class from a notebook or the main script is pickled whole. Installed packages must be on the workers.
 """
 
-import ast
 import ctypes
 import inspect
 import io
 import linecache
 import pickle
-import site
 import sys
-import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from importlib.machinery import ModuleSpec
-from importlib.util import resolve_name
 from pathlib import Path
 from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
@@ -25,15 +21,14 @@ import cloudpickle
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.digests import PICKLED, class_digest, digest
+from pokermodel.experiments.digests import digest, file_digest
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.strategies.component import Component
+from pokermodel.strategies.plugins import Plugin, is_installed, plugin_of, run_module
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import is_built_in
-
-_INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
 
 
 class Source(NamedTuple):
@@ -45,10 +40,14 @@ class Source(NamedTuple):
 class UserCode(NamedTuple):
     classes: bytes
     sources: dict[str, Source]
+    plugins: tuple[str, ...] = ()  # Their files.
 
 
 def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
-    """The code of the strategies and rules that are not built in, and a digest for each."""
+    """The code of the strategies and rules that are not built in, and two digests for each, as `A/B`.
+
+    A covers the files that define it. B covers all else that it may use, and can change while it does not.
+    """
     own = {
         f"{kind._family} {kind.name}": getattr(kind, "agent_class", kind)
         for kind in kinds
@@ -65,12 +64,22 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
                 "Define it in a file of its own, and import it from there."
             ) from error
         files = _users_sources(pickler.modules)
-        homes = {base.__module__ for base in kind.__mro__} - {*files, "__main__"}
-        texts = [*(source.text for source in files.values()), *map(_installed_text, homes)]
-        mark = PICKLED if pickler.whole else ""
-        digests[f"the {name}"] = mark + digest(sorted([*texts, *map(class_digest, pickler.whole)]))
+        homes = {base.__module__ for base in kind.__mro__} | pickler.modules & files.keys()
+        defining = [_text(home) for home in homes if not plugin_of(home)]
+        nearby = [source.text for source in files.values()]
+        for plugin in filter(None, {*map(plugin_of, homes)}):
+            defining += plugin.loaded_with
+            nearby += map(file_digest, _modules_in(plugin.folder))  # `act` may import one later.
+        rest = digest([pickler.output.getvalue(), *sorted(nearby)])
+        digests[f"the {name}"] = f"{digest(sorted(filter(None, defining)))}/{rest}"
         sources |= files
-    return UserCode(_Pickler(list(own.values())).output.getvalue(), sources), digests
+    plugins = tuple(sorted({plugin.file for plugin in map(plugin_of, sources) if plugin}))
+    return UserCode(_Pickler(list(own.values())).output.getvalue(), sources, plugins), digests
+
+
+def _modules_in(folder: Path) -> list[Path]:
+    packages = [init.parent for init in folder.glob("*/__init__.py")]
+    return [*folder.glob("*.py"), *(file for package in packages for file in package.rglob("*.py"))]
 
 
 class ClassPickler(cloudpickle.Pickler):
@@ -105,12 +114,11 @@ def _set_members(kind: type, found: dict[str, Any]) -> None:
 
 
 class _Pickler(ClassPickler):
-    """Notes the modules that it refers to, and the classes that it has to carry whole."""
+    """Notes the modules that it refers to."""
 
     def __init__(self, classes: list[type]) -> None:
         self.output = io.BytesIO()
         self.modules: set[str] = set()
-        self.whole: list[type] = []
         super().__init__(self.output)
         self.dump(classes)
 
@@ -120,52 +128,43 @@ class _Pickler(ClassPickler):
             self.modules.add(item.__name__)
         elif isinstance(item, type | FunctionType) and reduced is NotImplemented:
             self.modules.add(item.__module__)
-        elif isinstance(item, type):
-            self.whole.append(item)
         return reduced
-
-
-def is_installed(file: str) -> bool:
-    return any(map(Path(file).is_relative_to, _INSTALLED))
 
 
 def _python_file(name: str) -> str:
     """A module's source file, unless it is ours, Python's or the main script."""
-    file = getattr(sys.modules.get(name), "__file__", None) or ""
+    file = getattr(sys.modules.get(name), "__dict__", {}).get("__file__") or ""
     is_foreign = name.partition(".")[0] not in ("__main__", "pokermodel", "mesa", *sys.stdlib_module_names)
     return file if is_foreign and file.endswith(".py") else ""
 
 
-def _installed_text(name: str) -> str:
-    return read_text(file) if (file := _python_file(name)) else ""
+def _text(name: str) -> str:
+    """A plugin's modules are sent as they were run, whatever has become of their files."""
+    file, plugin = _python_file(name), plugin_of(name)
+    if plugin and file in plugin.sources:
+        return plugin.sources[file]
+    return file and read_text(file)
 
 
-def _users_sources(names: Iterable[str]) -> dict[str, Source]:
-    """These modules and those that they have imported, apart from installed ones."""
+def _root(name: str) -> object:
+    """The plugin that a user's module belongs to, or else the folder that it was imported from."""
+    file = _python_file(name)
+    if not file or is_installed(file) or not Path(file).is_file():
+        return plugin_of(name)
+    return plugin_of(name) or Path(file).parts[: -1 - name.count(".") - file.endswith("__init__.py")]
+
+
+def _users_sources(names: set[str]) -> dict[str, Source]:
+    """These modules, all that have been imported from the same places, and the packages that hold them."""
+    by_plugins = [other for plugin in {*map(plugin_of, names)} if plugin for other in plugin.imports]
+    roots = {*map(_root, [*names, *by_plugins])} - {None}
     found: dict[str, Source] = {}
-    waiting = list(names)
-    while waiting:
-        name = waiting.pop()
-        file = _python_file(name)
-        if name not in found and file and not is_installed(file):
-            module = sys.modules[name]
-            folders = list(module.__path__) if hasattr(module, "__path__") else None
-            found[name] = Source(file, read_text(file), folders)
-            waiting += [name.rpartition(".")[0], *_imports(found[name], module.__package__)]
+    for name in [name for name in list(sys.modules) if roots and _root(name) in roots]:
+        while name in sys.modules:
+            folders = vars(sys.modules[name]).get("__path__")
+            found[name] = Source(_python_file(name), _text(name), folders and list(folders))
+            name = name.rpartition(".")[0]
     return found
-
-
-def _imports(source: Source, package: str | None) -> Iterator[str]:
-    try:
-        tree = ast.parse(source.text)
-    except SyntaxError as error:  # It was edited after it was imported.
-        raise InputError(f"{source.file}, line {error.lineno}: {error.msg}.") from None
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            module = resolve_name("." * node.level + (node.module or ""), package)
-            yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
 
 
 class _Importer:
@@ -177,11 +176,9 @@ class _Importer:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if source := self.code.sources.get(name):
-            spec = ModuleSpec(name, self, origin=source.file)  # type: ignore[arg-type]
-            spec.submodule_search_locations, spec.has_location = source.folders, True
+            spec = ModuleSpec(name, self, origin=source.file or None)  # type: ignore[arg-type]
+            spec.submodule_search_locations, spec.has_location = source.folders, bool(source.file)
             return spec
-        if any(other.startswith(f"{name}.") for other in self.code.sources):
-            return ModuleSpec(name, None, is_package=True)  # A folder with no __init__.py.
         return None
 
     def create_module(self, spec: ModuleSpec) -> None:
@@ -190,7 +187,7 @@ class _Importer:
     def exec_module(self, module: ModuleType) -> None:
         file, text, _ = self.code.sources[module.__name__]
         linecache.cache[file] = (len(text), None, text.splitlines(keepends=True), file)
-        exec(compile(text, file, "exec"), vars(module))
+        run_module(module, file, text)
 
 
 _importer = _Importer()
@@ -199,10 +196,12 @@ _importer = _Importer()
 def install(code: UserCode) -> None:
     """Make a sweep's classes known in this worker, in place of any earlier sweep's."""
     if code != _importer.code:
-        if _importer not in sys.meta_path:
-            sys.meta_path.insert(0, _importer)
         for name in _importer.code.sources:
-            sys.modules.pop(name, None)
+            if getattr(sys.modules.get(name), "__loader__", None) is _importer:
+                del sys.modules[name]
+        for file in code.plugins:
+            Plugin.at(file).reset()
+        sys.meta_path[:] = [_importer, *(finder for finder in sys.meta_path if finder is not _importer)]
         _importer.code = code
         try:
             _importer.classes = pickle.loads(code.classes)

@@ -62,7 +62,7 @@ def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     )
 
 
-def write_marks(standings: list[Standing], entries: Sequence[Entry], terms: Terms, out: Path) -> None:
+def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
     plan, folder = plan_of(terms), make_folder(out / "entries")
     files = {each.name: _file_name(each.name) for each in standings if not each.is_bot}
     for stale in set(folder.glob("*.html")) - {folder / name for name in files.values()}:
@@ -79,7 +79,7 @@ def write_marks(standings: list[Standing], entries: Sequence[Entry], terms: Term
         "population": population.reset_index(names="time", allow_duplicates=True),
     }
     bots = sorted(each.name for each in standings if each.is_bot)
-    made_from = {"entries": {entry.name: entry.digest for entry in entries}, "bots": bots}
+    made_from = {"entries": {each.name: each.digest for each in standings if not each.is_bot}, "bots": bots}
     record = provenance_text("tournament", terms.model_dump() | made_from)
     for name, table in tables.items():
         write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))

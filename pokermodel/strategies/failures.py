@@ -3,6 +3,7 @@
 import difflib
 import operator
 import os
+import re
 import traceback
 from collections.abc import Iterable
 from enum import Enum
@@ -43,7 +44,10 @@ def describe_error(error: BaseException) -> str:
         return (
             f"It called exit({'' if error.code is None else quote(error.code)}), which only a script may do."
         )
-    return str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}{_advice(error)}"
+    text = re.sub(
+        r"pokermodel_plugin_\w+\.", "", str(error)
+    )  # A helper goes by the name that its user knows.
+    return text if isinstance(error, InputError) else f"{type(error).__name__}: {text}{_advice(error)}"
 
 
 def _advice(error: BaseException) -> str:

@@ -3,15 +3,14 @@
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
-from types import FunctionType, MappingProxyType
+from types import MappingProxyType
 from typing import Any, NamedTuple, Self
 from weakref import WeakKeyDictionary
 
-from pokermodel._compile.fingerprint import fingerprint, names_in
-from pokermodel.base.errors import InputError, warn
+from pokermodel.base.errors import InputError
 from pokermodel.strategies.component import Component, family_head
 
 _in_force: ContextVar[Mapping[tuple[type, str], type]] = ContextVar("classes", default=MappingProxyType({}))
@@ -42,45 +41,18 @@ class _Reference(NamedTuple):
     family: type[Component]
     name: str
     token: str
-    digest: str
 
     @classmethod
     def to(cls, kind: type[Component]) -> Self:
         token = _tokens.setdefault(kind, secrets.token_hex(8))
-        return cls(family_head(kind), kind.name, token, _code_digest(kind))
+        return cls(family_head(kind), kind.name, token)
 
     def find(self) -> type | None:
         """The class itself if this process has it, or else the one that has its name, if any yet does."""
         for kind, token in list(_tokens.items()):
             if token == self.token:
                 return kind
-        namesake: type | None = self.family._defined.get(self.name)
-        if namesake and _code_digest(namesake) != self.digest:
-            warn(
-                f"The {self.family._family} {self.name} has changed since this scenario or model was "
-                "pickled, so its results may differ."
-            )
-        return namesake
-
-
-def _code_digest(kind: type) -> str:
-    """Covers the user's methods, the functions that they call, and the numbers and texts that any name."""
-    bases = getattr(kind, "agent_class", kind).__mro__
-    theirs = [base for base in bases if _is_users(base)]
-    values = [value for base in theirs for name, value in sorted(vars(base).items()) if name[:2] != "__"]
-    functions: list[FunctionType] = []
-    for value in values:  # The list grows as it is read.
-        if isinstance(value, FunctionType) and _is_users(value) and value not in functions:
-            functions.append(value)
-            values += map(value.__globals__.get, names_in(value.__code__))
-            with suppress(ValueError):  # A variable has no value yet.
-                values += [cell.cell_contents for cell in value.__closure__ or ()]
-    constants = [value for value in values if isinstance(value, int | float | str)]
-    return fingerprint([function.__code__ for function in functions], constants)
-
-
-def _is_users(value: type | FunctionType) -> bool:
-    return str(value.__module__).partition(".")[0] not in {"pokermodel", "mesa", *sys.stdlib_module_names}
+        return self.family._defined.get(self.name)
 
 
 class KeptClasses:

@@ -1,9 +1,7 @@
 """Finding strategies by name: the built-in ones, installed packages', and those in users' files."""
 
 import functools
-import hashlib
 import importlib
-import importlib.util
 import inspect
 import pkgutil
 import re
@@ -13,6 +11,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
+from types import ModuleType
 from typing import Any, TypeVar
 
 from pokermodel.base.errors import InputError, quote
@@ -24,6 +23,7 @@ from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.lists import split_list
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
+from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
 from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in, register
 
 ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
@@ -116,7 +116,8 @@ def parse_component(given: Any, family: type[C], class_named: Callable[[str], ty
 def _create(kind: type[C], parameters: Mapping[str, Any]) -> C:
     _check_class(kind)
     try:
-        strategy = kind(**parameters)
+        with in_plugin_folder(kind):
+            strategy = kind(**parameters)
     except InputError:
         raise
     except FAULTS as error:
@@ -188,26 +189,26 @@ def summary(kind: type[Component]) -> str:
 
 def load_plugin(path: str | PathLike[str]) -> None:
     """Run a Python file of strategies or rules. Only the person who starts the program may name one."""
-    file = Path(path).resolve()
-    source = read_text(path)
-    name = f"pokermodel_plugin_{hashlib.sha256(source.encode()).hexdigest()[:12]}"
-    module = sys.modules[name] = importlib.util.module_from_spec(importlib.machinery.ModuleSpec(name, None))
-    module.__file__, before = str(file), _users_classes()
-    if str(file.parent) not in sys.path:
-        sys.path.append(str(file.parent))
+    source, before = read_text(path), _users_classes()
+    plugin = Plugin.at(file := str(Path(path).resolve()))
+    plugin.reset()
+    module = sys.modules[plugin.main] = ModuleType(plugin.main)
     try:
-        exec(
-            compile(source, str(file), "exec"), vars(module)
-        )  # From the text: a stale .pyc could hide an edit.
+        run_module(module, file, source)
     except FAULTS as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
         place = f"{path}, line {frames[-1].lineno}" if frames else path
         raise InputError(f"{place}: {describe_error(error)}") from error
+    plugin.loaded_with = list(plugin.sources.values())
     if before == _users_classes():
-        raise InputError(
+        raise NothingDefined(
             f"{path} defines no strategy or learning rule. "
             "It needs a subclass of Strategy with an `act`, or of LearningRule with an `update`."
         )
+
+
+class NothingDefined(InputError):
+    """A file ran well, and holds nothing that can play."""
 
 
 def _users_classes() -> set[type]:

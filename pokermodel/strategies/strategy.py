@@ -13,6 +13,7 @@ from pokermodel.game.records import Explanation
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules
 from pokermodel.strategies.component import Component, definition
 from pokermodel.strategies.namesakes import check_namesake
+from pokermodel.strategies.plugins import in_plugin_folder
 from pokermodel.strategies.view import View
 
 # Every strategy that has been defined, by name. `registry` makes sure that they all have been.
@@ -78,7 +79,8 @@ def result_label(strategy: Strategy) -> str:
 
 def remake(strategy: Strategy, parameters: Mapping[str, Any]) -> Strategy:
     """A new strategy of the same class and nickname, with only these parameters."""
-    made = type(strategy)(**parameters)
+    with in_plugin_folder(type(strategy)):
+        made = type(strategy)(**parameters)
     made._nickname = strategy._nickname
     return made
 

@@ -20,6 +20,7 @@ from pokermodel.strategies.failures import FAULTS, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.lost_changes import warn_of_lost_changes
 from pokermodel.strategies.own_chance import warn_of_own_chance
+from pokermodel.strategies.plugins import in_plugin_folder
 from pokermodel.strategies.strategy import Strategy, is_built_in, remake
 from pokermodel.table.compiled_players import CompiledPlayer
 from pokermodel.table.dealer import PokerTable, StrategyHooks
@@ -81,9 +82,10 @@ class Lineup:
         self.table.hand.rules = rules
         for strategy, player in zip(self.strategies, self._players, strict=True):
             try:
-                run_stoppably(
-                    f"the strategy {strategy!r}".__str__, strategy.prepare, Rules.from_buffer_copy(rules)
-                )
+                with in_plugin_folder(type(strategy)):
+                    run_stoppably(
+                        f"the strategy {strategy!r}".__str__, strategy.prepare, Rules.from_buffer_copy(rules)
+                    )
                 player.set_initial_state()
             except InputError as error:
                 raise InputError(f"{strategy!r}: {error}") from None

@@ -8,9 +8,10 @@ import pandas as pd
 import pytest
 
 from pokermodel import match
+from pokermodel.experiments.tournaments import folder as marks
 from pokermodel.experiments.tournaments import running
 from pokermodel.experiments.tournaments.records import Terms
-from pokermodel.strategies import load_plugin
+from pokermodel.strategies import FOLD, load_plugin
 from tests.conftest import ROOT
 
 HEAD = """import os, sys, time
@@ -114,16 +115,48 @@ def test_a_fault_in_a_helper_names_its_line_too(cli, tmp_path):
     assert "by zero (odds.py, line 2)" in cli("check", file, "--bot", "always-call", *QUICK[:-1]).out
 
 
+def test_helpers_are_no_entries_and_an_edit_plays_only_the_matches_that_it_may_change(
+    cli, tmp_path, monkeypatch
+):
+    def scores():
+        played.clear()
+        entries = entries_of(cli("tournament", folder, "--out", folder / "marks", *QUICK))
+        return {name: entry["bb_per_hand"] for name, entry in entries.items()}, len(played)
+
+    played, play = [], running.play_pairing
+    monkeypatch.setattr(running, "play_pairing", lambda *given: played.append(1) or play(*given))
+    folder = tmp_path
+    (write(folder / "ann", ann="return raise_to(10**6)\nimport odds") / "odds.py").write_text("")
+    write(
+        folder / "bo", bo="return FOLD", two=f"return FOLD\n{HEAD.replace('My', 'Other')}        return CALL"
+    )
+    write(folder / "cy", cy="return int(open('data/act.txt').read())")
+    (folder / "cy/data").mkdir()
+    (folder / "cy/data/act.txt").write_text("1000000")
+    first, count = scores()
+    assert (first.keys(), first["two"], count) == ({"ann", "bo", "two", "cy"}, None, 3)
+    assert "whether MyStrategy or OtherStrategy is" in (folder / "marks/entries/two.html").read_text("utf-8")
+    assert scores() == (first, 0)
+    (folder / "cy/data/act.txt").write_text(str(FOLD))
+    edited, count = scores()
+    assert (edited["ann"], count) == (0.75, 2)
+
+
 def test_a_stored_folder_continues_to_the_same_result(cli, tmp_path, monkeypatch):
     folder = write(tmp_path / "in", ann="return CALL if view.random() < 0.8 else FOLD", bo="return CALL")
     out = shutil.copytree(SAMPLE, tmp_path / "out")
     played, play = [], running.play_pairing
     monkeypatch.setattr(running, "play_pairing", lambda *given: played.append(1) or play(*given))
+    monkeypatch.setattr(marks, "__version__", "1.1.0")
     lost = min(out.glob("played/*"))
     before = json.loads(lost.read_bytes())
     lost.write_text("{")
     entries_of(cli("tournament", folder, "--out", out, "--bot", "always-raise", "--workers", 1, *QUICK))
     assert (len(played), json.loads(lost.read_bytes())) == (1, before)
+
+    monkeypatch.setattr(marks, "__version__", "9.0.0")  # Its rules may differ, so it counts no old match.
+    entries_of(cli("tournament", folder, "--out", out, "--bot", "always-raise", "--workers", 1, *QUICK))
+    assert (len(played), json.loads(lost.read_bytes())) == (4, before)
 
     refused = cli("tournament", folder, "--out", out, "--hands", 30)
     assert (refused.code, "whose hands is 20, not 30" in refused.err) == (2, True)

@@ -2,7 +2,6 @@
 
 import copy
 import pickle
-import warnings
 
 import pytest
 
@@ -76,14 +75,12 @@ def test_a_pickle_keeps_its_classes():
     assert [final_stacks(twin) for twin in twins] == [final_stacks(model)] * 3 != [folds] * 3
 
 
-@pytest.mark.parametrize(("answer", "warned"), [(CALL, 0), (FOLD, 1)])
-def test_a_pickle_from_another_process_warns_of_changed_code(answer, warned):
-    saved = pickle.dumps(model_of(define(CALL)))
+def test_a_pickle_from_another_process_finds_its_class_by_name():
+    model = model_of(define(CALL))
+    saved = pickle.dumps(model)
     namesakes._tokens.clear()
-    define(answer)
-    with warnings.catch_warnings(record=True, action="always") as caught:
-        final_stacks(pickle.loads(saved))
-    assert sum("my-bot has changed" in str(warning.message) for warning in caught) == warned
+    define(CALL)
+    assert final_stacks(pickle.loads(saved)) == final_stacks(model)
 
 
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])

@@ -15,7 +15,6 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.experiments.digests import PICKLED
 from pokermodel.experiments.sweeps.axes import Axis, plain_setting
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.provenance import installed_versions
@@ -69,7 +68,8 @@ class SweepFolder:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
                 runs, every = int(stored["runs"]), int(stored["every"])
                 grid = SweepGrid.of(dict(stored["scenario"]), stored.get("points", {}), axes, runs, every)
-                return Manifest(grid, dict(stored["code"]), dict(stored["versions"]), stored["format"])
+                code = {name: str(text) for name, text in stored["code"].items()}
+                return Manifest(grid, code, dict(stored["versions"]), stored["format"])
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
         except OSError as error:
@@ -91,11 +91,10 @@ class SweepFolder:
         grid = grid.seeded(old.grid.settings.get("seed"))
         if difference := _difference(_identity(old.grid), _identity(grid)):
             raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
-        own = [name for name in {**old.code, **code} if name not in (MODEL, NETWORKX)]
-        if old.code.get(MODEL) != code.get(MODEL):  # That alone changes these, so `upgrades.py` replays them.
-            own = [name for name in own if not code.get(name, "").startswith(PICKLED)]
-        changed = [name for name in own if old.code.get(name) != code.get(name)]
-        if changed and self.has_results:
+        # A change to the files that define a class is refused. For any other, `upgrades.py` plays runs again.
+        before, now = ({name: text.partition("/")[0] for name, text in c.items()} for c in (old.code, code))
+        changed = [name for name in now if name != NETWORKX and before.get(name) != now[name]]
+        if changed and MODEL not in changed and self.has_results:
             raise InputError(
                 f"{self.path} was begun with different code for {changed[0]}, so its runs would not match. "
                 "Restore that code, or name another folder."

@@ -39,6 +39,7 @@ class Folder:
     """Work is filed under the names and contents of its players, so a changed entry plays again."""
 
     def __init__(self, path: Path, terms: Terms) -> None:
+        self._release: list[str] = []  # Another release's matches may have gone otherwise.
         if stored := stored_terms(path):
             before, now = (each.model_dump(exclude={"settings"}) | each.settings for each in (stored, terms))
             for name in now:
@@ -47,9 +48,10 @@ class Folder:
                         f"{path} holds a tournament whose {name} is {before.get(name)}, not {now[name]}. "
                         "Give the same value to continue it, or choose another folder for --out."
                     )
-            began = json.loads(read_text(path / MANIFEST)).get("versions", {}).get("pokermodel", __version__)
+            began = json.loads(read_text(path / MANIFEST)).get("versions", {}).get("pokermodel", "1.1.0")
             if began != __version__:
-                warn(f"The matches in {path} were begun by pokermodel {began}, and this is {__version__}.")
+                self._release = [__version__]
+                warn(f"{path} was begun by pokermodel {began}, whose matches are kept but not counted.")
         elif path.is_dir() and any(not file.name.startswith(".") for file in path.iterdir()):
             raise InputError(f"{path} holds other files. Choose a new or empty folder for --out.")
         else:
@@ -59,7 +61,7 @@ class Folder:
 
     def kept(self, kind: type[R], players: list[str], work: Callable[[], R]) -> R:
         """The stored result of some work. If it is missing or damaged, the work is done and stored."""
-        digest = hashlib.sha256(json.dumps(players).encode()).hexdigest()[:20]
+        digest = hashlib.sha256(json.dumps(players + self._release).encode()).hexdigest()[:20]
         path = self._played / f"{kind.__name__.lower()}-{digest}.json"
         with suppress(OSError, ValueError):
             return kind.model_validate_json(path.read_bytes())

@@ -11,14 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
-from pokermodel.experiments.tournaments.helpers import imported_files
 from pokermodel.experiments.tournaments.loading import forget_entry, load_entry
-from pokermodel.experiments.tournaments.messages import HEADER_BYTES, Request, Task
+from pokermodel.experiments.tournaments.messages import HEADER_BYTES, NO_STRATEGY, Request, Task
 from pokermodel.experiments.tournaments.sentry import Sentry
 from pokermodel.experiments.tournaments.views import Views
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.fields import copier, overridden_methods
+from pokermodel.strategies.plugins import Plugin
+from pokermodel.strategies.registry import NothingDefined
 from pokermodel.strategies.strategy import Strategy
 
 _METHODS = ("deal", "act", "observe")
@@ -33,7 +34,7 @@ class Host:
     def __init__(self, path: Path, sentry: Sentry) -> None:
         self._path, self._sentry, self.request = path, sentry, Request()
         self.room = memoryview(self.request).cast("B")
-        self._helpers = set(map(str, imported_files(path)))
+        self.plugin = Plugin.at(str(path))
         self._key: int | None = None
         self._playing: Strategy
 
@@ -65,19 +66,22 @@ class Host:
 
     def _warm_up(self, has_flop: bool, reserve: int, time_limit: float) -> dict[str, Any]:
         self._views, self._time_limit = Views(has_flop, reserve), time_limit
-        self._modules = frozenset(sys.modules)
         gc.freeze()
         return {"pid": os.getpid()}
 
     def _load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
         for earlier in "_lineup", "_prototype", "_playing", "_fresh_copy":
             vars(self).pop(earlier, None)
-        forget_entry(self._path, sys.modules.keys() - self._modules)
+        forget_entry(self._path)
         with gathered_warnings() as warnings:
             self._lineup = load_entry(self._path, game, Rules.from_buffer_copy(rules), key)
         self._prototype, self._key = self._lineup.strategies[0], None
         self._fresh_copy = copier(self._prototype)
-        return {"methods": overridden_methods(type(self._prototype)), "warnings": warnings}
+        methods = overridden_methods(type(self._prototype))
+        return {"methods": methods, "warnings": warnings, "imported": [*self._helpers()]}
+
+    def _helpers(self) -> set[str]:
+        return self.plugin.sources.keys() - {self.plugin.file}
 
     def _apply(self, function: Any) -> dict[str, Any]:
         return {"value": function(type(self._prototype))}
@@ -96,12 +100,14 @@ class Host:
         kind, message = "exception", describe_error(cause)
         if isinstance(cause, MemoryError):
             kind, message = "memory", "It asked for more memory than an entry may have."
+        elif isinstance(cause, NothingDefined):
+            kind = NO_STRATEGY
         elif isinstance(cause, SystemExit):
             kind = "exit"
         elif frames and frames[-1].name == as_action.__name__:
             kind, message, lines = "wrong answer", str(cause), [self._first_line("act")]
         message = message.replace(f"{self._path.parent}{os.sep}", "")[:_LONGEST_MESSAGE]
-        if in_helpers := [frame for frame in frames if frame.filename in self._helpers]:
+        if in_helpers := [frame for frame in frames if frame.filename in self._helpers()]:
             message += place(in_helpers[-1].filename, in_helpers[-1].lineno)
         return {"fault": kind, "message": message, "line": (lines and lines[-1]) or 0}
 
@@ -118,14 +124,14 @@ def main(path: str, scratch: str, dealer: str) -> None:
         os.dup2(nowhere, standard)
     leave, sys.argv = os._exit, [path]
     host = Host(Path(path), Sentry(Path(scratch), int(dealer)))
-    os.chdir(Path(path).parent)
     request, room = host.request, host.room
     heard = 0
-    while arrived := requests.readinto(room[heard:] if heard else room):
-        heard += arrived
-        if heard >= HEADER_BYTES and heard == request.size:
-            replies.write(host.answer(heard))
-            heard = 0
+    with host.plugin.in_folder():
+        while arrived := requests.readinto(room[heard:] if heard else room):
+            heard += arrived
+            if heard >= HEADER_BYTES and heard == request.size:
+                replies.write(host.answer(heard))
+                heard = 0
     leave(0)  # Even if the entry has left threads running.
 
 

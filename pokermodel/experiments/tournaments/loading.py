@@ -2,17 +2,22 @@
 
 import gc
 import random
-import sys
-from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
-from pokermodel.base.errors import InputError, warn
+from pokermodel.base.errors import InputError
 from pokermodel.experiments.tournaments.short_counts import warn_of_short_counts
 from pokermodel.game.rules import Rules
 from pokermodel.strategies import fields, lost_changes, own_chance
-from pokermodel.strategies.registry import check_needs_no_model, check_plays, load_plugin, parse_strategy
+from pokermodel.strategies.plugins import Plugin
+from pokermodel.strategies.registry import (
+    NothingDefined,
+    check_needs_no_model,
+    check_plays,
+    load_plugin,
+    parse_strategy,
+)
 from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
 from pokermodel.table.lineup import Lineup
 
@@ -31,20 +36,11 @@ def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
     return lineup
 
 
-def forget_entry(path: Path, imported: Iterable[str]) -> None:
+def forget_entry(path: Path) -> None:
     """Leave no variable of an earlier match, so that their order does not matter. Libraries stay imported."""
     for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
         del DEFINED[name]
-    folder = path.resolve().parent
-    for name in imported:
-        top = name.partition(".")[0]
-        file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
-        if top != "pokermodel" and file.startswith(str(folder)):
-            inside = Path(file).is_relative_to(folder) and Path(file).relative_to(folder).parts[0]
-            if inside in (top, f"{top}.py"):
-                del sys.modules[name]
-        if name.startswith("pokermodel_plugin_"):
-            sys.modules.pop(name, None)
+    Plugin.at(str(path)).reset()
     # These caches would keep every match's classes alive, and with them all that the entry has stored.
     for module in fields, lost_changes, own_chance:
         for function in vars(module).values():
@@ -54,9 +50,15 @@ def forget_entry(path: Path, imported: Iterable[str]) -> None:
 
 def _class_in(path: Path) -> type[Strategy]:
     users = [kind for kind in DEFINED.values() if not is_built_in(kind)]
-    own = [kind for kind in users if kind.__module__.startswith("pokermodel_plugin_")] or users
+    own = [kind for kind in users if kind.__module__ == Plugin.at(str(path)).main] or users
     if not own:
-        raise InputError(f"{path.name} defines no strategy. It needs a subclass of Strategy with an `act`.")
-    if rivals := [kind.__name__ for kind in own if not issubclass(own[-1], kind)]:
-        warn(f"The last strategy in the file, {own[-1].__name__}, plays, and not {' or '.join(rivals)}.")
+        raise NothingDefined(
+            f"{path.name} defines no strategy. It needs a subclass of Strategy with an `act`."
+        )
+    if not all(issubclass(own[-1], kind) for kind in own):
+        finals = [kind.__name__ for kind in own if sum(issubclass(other, kind) for other in own) == 1]
+        raise InputError(
+            f"It is unclear whether {' or '.join(finals)} is to play. "
+            "Keep one, and start the other classes' names with an underscore."
+        )
     return own[-1]

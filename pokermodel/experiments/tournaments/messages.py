@@ -7,6 +7,7 @@ from pokermodel._compile import Array, Struct, array
 from pokermodel.game.hand import Hand
 
 LONGEST_REPLY = 2**20
+NO_STRATEGY = "no strategy"  # The kind of fault of a file that runs well, and may be a helper.
 # Files in the process's scratch folder, which outlast a crash.
 PRINTED, TRACE = "printed.txt", "trace.txt"
 

@@ -65,13 +65,13 @@ class EntryProcess:
     def running(self) -> bool:
         return self.pid != 0
 
-    def load(self, key: int) -> tuple[list[str], list[str]]:
-        """Run the file afresh. Returns the methods that its strategy has, and the warnings about it."""
+    def load(self, key: int) -> tuple[list[str], list[str], list[str]]:
+        """Run the file afresh. Returns its strategy's methods, any warnings, and the files it imported."""
         if not self.running:
             self._start()
         plan = self._plan
         loaded = self._call(Task.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
-        return loaded["methods"], loaded["warnings"]
+        return loaded["methods"], loaded["warnings"], loaded["imported"]
 
     def apply(self, function: object, seconds: float) -> Any:
         """What a function makes of the strategy's class, worked out in the entry's process."""

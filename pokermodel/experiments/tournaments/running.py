@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,11 +14,14 @@ from typing import NamedTuple
 
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
+from pokermodel.base.errors import warn
 from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
+from pokermodel.experiments.digests import digest, file_digest
 from pokermodel.experiments.tournaments.cores import Cores
 from pokermodel.experiments.tournaments.entries import Entry
 from pokermodel.experiments.tournaments.folder import Folder
 from pokermodel.experiments.tournaments.launching import Launcher
+from pokermodel.experiments.tournaments.messages import NO_STRATEGY
 from pokermodel.experiments.tournaments.pairing import compile_relay, play_pairing
 from pokermodel.experiments.tournaments.process import EntryProcess, Failed, has_flop
 from pokermodel.experiments.tournaments.records import Exploitability, Pairing, Terms
@@ -57,8 +60,9 @@ class Tournament:
     ) -> None:
         self._entries, self._bots, self._terms, self.plan = entries, bots, terms, plan_of(terms)
         self._folder = Folder(out, terms)
-        self._contents = {e.name: e.digest for e in entries} | {n: definition(b) for n, b in bots.items()}
-        self._standings = {name: Standing(name, name in bots) for name in self._contents}
+        self._standings = {entry.name: Standing(entry.name) for entry in entries}
+        self._standings |= {name: Standing(name, True, definition(bot)) for name, bot in bots.items()}
+        self._imported: dict[str, set[Path]] = {}  # By each entry that has loaded.
         self._processes: dict[str, EntryProcess] = {}
         self._over = threading.Event()
 
@@ -80,9 +84,11 @@ class Tournament:
             self._pool, self._cores = stack.enter_context(stoppable_pool(workers)), Cores(workers)
             stack.callback(self._stop)  # Before the pool waits for its threads.
             threading.Thread(target=self._watch, daemon=True).start()
-            names, pairs = list(self._processes), chain(*rounds_of(sorted(self._standings)))
+            self._do([_Job((name,), partial(self._admit, name)) for name in self._processes], lambda *_: None)
+            self._sort_files()
+            names = [name for name in self._processes if name in self._standings]
+            pairs = chain(*rounds_of(sorted(self._standings)))
             jobs = [
-                *(_Job((name,), partial(self._admit, name)) for name in names),
                 *(_Job(pair, partial(self._play_pair, pair)) for pair in pairs),
                 *(_Job((name,), partial(self._measure, measurer, name)) for name in names),
             ]
@@ -122,11 +128,29 @@ class Tournament:
     def _admit(self, name: str) -> None:
         standing, process = self._standings[name], self._processes[name]
         try:
-            _, standing.warnings = process.load(self._terms.key("loading", name))
+            _, standing.warnings, imported = process.load(self._terms.key("loading", name))
+            self._imported[name] = {Path(file).resolve() for file in imported}
         except Failed as failed:
             standing.rejected = failed.fault
             process.close()
         standing.printed_on_loading = process.take_printed()
+
+    def _sort_files(self) -> None:
+        """Leave out the helpers, and give each entry a digest of the files that it may use."""
+        helpers, digest_of = set().union(*self._imported.values()), cache(file_digest)
+        faults = {entry.path: self._standings[entry.name].rejected for entry in self._entries}
+        playing = {path for path, fault in faults.items() if not fault}
+        broken = {path for path, fault in faults.items() if fault and fault.kind != NO_STRATEGY}
+        for name, path, beside in self._entries:
+            if faults[path] and path in helpers:
+                warn(f"{path} is imported by an entry and cannot play, so it is taken as a helper.")
+                del self._standings[name]
+                continue
+            classmates = playing | {other for other in broken if other.parent == path.parent}
+            used = sorted(set(beside) - classmates | self._imported.get(name, set()))
+            listed = "".join(f"/{file.name}:{digest_of(file)}" for file in used if file.is_file())
+            self._standings[name].digest = digest_of(path) + (listed and digest([ascii(listed)]))
+        limits.LEAGUE_PLAYERS.check(len(self._imported))
 
     def _play_pair(self, pair: tuple[str, str]) -> None:
         if not all(self._standings[name].playing for name in pair):
@@ -138,7 +162,7 @@ class Tournament:
             with self._cores.one_for(lambda: [process.pid for process in processes if process.running]):
                 return play_pairing(players, self.plan, self._terms)
 
-        pairing = self._folder.kept(Pairing, [*pair, *(self._contents[name] for name in pair)], work)
+        pairing = self._folder.kept(Pairing, [*pair, *(self._standings[name].digest for name in pair)], work)
         for side, opponent in zip(pairing.sides, reversed(pair), strict=True):
             self._standings[side.name].add(opponent, side)
             if not self._standings[side.name].playing:
@@ -156,5 +180,5 @@ class Tournament:
             return Exploitability(value=value, exact=exact)
 
         if measurer and standing.playing:
-            standing.exploitability = self._folder.kept(Exploitability, [name, self._contents[name]], work)
+            standing.exploitability = self._folder.kept(Exploitability, [name, standing.digest], work)
         process.close()

@@ -16,6 +16,7 @@ class Standing:
 
     name: str
     is_bot: bool = False
+    digest: str = ""  # Of all that decides its play.
     rejected: Fault | None = None
     withdrawn: str = ""
     warnings: list[str] = field(default_factory=list)

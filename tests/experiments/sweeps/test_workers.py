@@ -1,5 +1,6 @@
 """Real processes: stopped, killed and failing."""
 
+import json
 import os
 import signal
 import subprocess
@@ -42,14 +43,12 @@ SCENARIO = {"population": "rational=2, waiter=2", "rounds": 5, "seed": 3}
 
 
 @pytest.fixture
-def files(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
+def files(tmp_path):
     (tmp_path / "plugin.py").write_text(PLUGIN.format(hold=str(tmp_path / "hold")))
     (tmp_path / "sweep_helper.py").write_text("LEAST = 0.45")
     (tmp_path / "sweep.toml").write_text(FILE)
     load_plugin(tmp_path / "plugin.py")
-    yield tmp_path
-    sys.modules.pop("sweep_helper", None)
+    return tmp_path
 
 
 def wait_for(condition, seconds=120):
@@ -144,11 +143,27 @@ def test_failing_runs_are_listed_and_the_others_kept(files, inline, cli):
     assert "runs failed" in (files / "out/report.html").read_text(encoding="utf-8")
 
 
-def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, inline):
-    sweep(files / "sweep.toml", files / "out", runs=1)
-    (files / "sweep_helper.py").write_text("LEAST = 0.5")
+def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, no_charts):
+    sweep(files / "sweep.toml", files / "out", runs=1, workers=1)
+    (files / "sweep_helper.py").write_text("LEAST = 0.4500001")
+    load_plugin(files / "plugin.py")
     with pytest.raises(InputError, match="different code for the strategy waiter"):
         sweep(files / "sweep.toml", files / "out")
+
+
+def test_a_folder_of_an_earlier_release_continues_only_with_the_same_results(files, inline):
+    def continue_from_1_1(runs):
+        stored = json.loads((manifest := files / "out/sweep.json").read_bytes())
+        stored["code"] = {"the model": "1d7269680497246a", "the strategy waiter": "0f788d1c6f5101dc"}
+        manifest.write_text(json.dumps(stored))
+        return sweep(files / "sweep.toml", files / "out", runs=runs)
+
+    sweep(files / "sweep.toml", files / "out", runs=1)
+    assert_whole(continue_from_1_1(8))
+    (files / "plugin.py").write_text(PLUGIN.format(hold="").replace("> LEAST", "< LEAST"))
+    load_plugin(files / "plugin.py")
+    with pytest.raises(InputError, match="now gives other results"):
+        continue_from_1_1(9)
 
 
 SCRIPT = """
@@ -184,7 +199,7 @@ scenario = Scenario(population={Counter: 3, Own: 3}, learning="none", rounds=6, 
 frame = load_results(sweep(scenario, "out", runs=2, workers=1))
 assert frame.equals(simulate(scenario, 2))
 sweep(scenario, "out", runs=2)
-LEAST = 0.6
+LEAST = 0.9
 try:
     sweep(scenario, "out", runs=2)
 except InputError as error:

@@ -3,7 +3,7 @@ import itertools
 import pytest
 
 from pokermodel.base.errors import InputError, InputWarning, gathered_warnings
-from pokermodel.experiments.tournaments.entries import entry_at, find_entries
+from pokermodel.experiments.tournaments.entries import find_entries
 from pokermodel.experiments.tournaments.running import rounds_of
 from pokermodel.experiments.tournaments.short_counts import warn_of_short_counts
 from pokermodel.strategies import Strategy
@@ -21,15 +21,6 @@ def test_an_exported_folder_is_named_by_file_and_then_by_path(tmp_path):
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"no \.py files"):
         find_entries(tmp_path)
-
-
-def test_an_entry_changes_with_the_files_that_it_names(tmp_path):
-    (mine := tmp_path / "mine.py").write_text("import helper")
-    digests = [entry_at(mine).digest]
-    for name in "other.py", "helper.py":
-        (tmp_path / name).write_text("X = 1")
-        digests.append(entry_at(mine).digest)
-    assert digests[0] == digests[1] != digests[2]
 
 
 @pytest.mark.parametrize("count", range(1, 9))
