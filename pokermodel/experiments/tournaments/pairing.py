@@ -69,7 +69,7 @@ class _RemotePlayer:
 
     def _load(self, _: int, view: int) -> None:
         try:
-            methods, *_ = self._process.load(self._relay.key)
+            methods = self._process.load(self._relay.key)[0]
         except Failed as failed:
             self._note(failed.fault, view)
             self._withdraw("Its file loaded at first, but not for a later match or after a fault.")
