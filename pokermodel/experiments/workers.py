@@ -61,7 +61,7 @@ def play_tasks(job: Job, tasks: Sequence[Any], workers: int | None, *, compiled:
             job.report()
     elif compiled:
         with stoppable_pool(count) as threads:
-            _hand_out(job, tasks, functools.partial(threads.submit, _play_batch, job), 2 * count)
+            _hand_out(job, tasks, lambda batch: threads.submit(_play_batch, job, batch), 2 * count)
     else:
         _play_in_processes(job, tasks, count)
 

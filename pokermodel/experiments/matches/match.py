@@ -104,11 +104,13 @@ class _Sessions:
 
     def recipe(self) -> tuple[list[type[Component]], Callable[[], Job]]:
         """Strategies are made anew, since what their `__init__` made may not survive pickling."""
-        kinds = [kind for plan in self._plans for kind in classes_behind(plan.strategies)]
+        kinds = classes_behind(each for plan in self._plans for each in plan.strategies)
         players = [[partial(type(each), **each._given) for each in plan.strategies] for plan in self._plans]
-        return kinds, partial(_sessions_of, [replace(plan, strategies=()) for plan in self._plans], players)
+        return [*kinds], partial(
+            _sessions_of, [replace(plan, strategies=()) for plan in self._plans], players
+        )
 
 
-def _sessions_of(plans: list[MatchPlan], players: list[list[Callable[[], Strategy]]]) -> _Sessions:
+def _sessions_of(plans: list[MatchPlan], players: list[list[partial[Strategy]]]) -> _Sessions:
     seated = zip(plans, players, strict=True)
     return _Sessions([replace(plan, strategies=tuple(make() for make in makers)) for plan, makers in seated])
