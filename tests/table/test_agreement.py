@@ -91,7 +91,7 @@ def test_endless_recursion_is_an_error_and_not_a_crash():
 
 
 def winnings(strategy):
-    return match(strategy, "rational", hands=200, seed=1).players["bb_per_hand"].iloc[0]
+    return match(strategy, "rational", hands=200, duplicate=True, seed=1).players["bb_per_hand"].iloc[0]
 
 
 def test_a_field_keeps_what_it_is_given_whatever_it_was_declared():

@@ -166,7 +166,7 @@ def test_a_users_own_function_plugs_in_as_python_and_compiled():
     assert values(_Linear, view)["call"] == pytest.approx(94 + 12 * view.strength)
     fast = compilable(type("_Fast", (_Linear,), {}))
     chips = [
-        match(kind, "medium", game="limit", hands=60, seed=1).players.chips.iloc[0]
+        match(kind, "medium", game="limit", hands=60, duplicate=True, seed=1).players.chips.iloc[0]
         for kind in (_Linear, fast, "utility")
     ]
     assert chips[0] == chips[1] != chips[2]
