@@ -10,13 +10,16 @@ from collections.abc import Callable
 from typing import Any
 
 from numba.core import cgutils, compiler, errors, ir, types
-from numba.core.compiler_machinery import register_pass
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import build_definitions, get_definition, guard
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
+from numba.core.untyped_passes import IRProcessing
 
 from pokermodel._compile.intrinsics import emit_heed_stop
 from pokermodel._compile.recursion import emit_depth_check
-from pokermodel._compile.types import StructType
+from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT
+from pokermodel._compile.types import SpanType, StructType
 
 NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _TOO_LARGE = (
@@ -102,6 +105,10 @@ def _check_for(function: Any, result: Any, given: list[Any]) -> Callable[..., An
     return _math if result == types.float64 and is_math and function is not math.hypot else None
 
 
+def _assignments(blocks: Any) -> list[Any]:
+    return [inst for block in blocks.values() for inst in block.find_insts(ir.Assign)]
+
+
 def _is_unset(value: Any) -> bool:
     return isinstance(value, ir.Expr) and value.op == "null"
 
@@ -109,8 +116,8 @@ def _is_unset(value: Any) -> bool:
 class _CheckedLower(Lower):
     def pre_lower(self) -> None:
         super().pre_lower()
-        assignments = (inst for block in self.blocks.values() for inst in block.find_insts(ir.Assign))
-        unsure = {inst.target.unversioned_name for inst in assignments if _is_unset(inst.value)}
+        unsure = {inst.target.unversioned_name for inst in _assignments(self.blocks) if _is_unset(inst.value)}
+        self._given = build_definitions(self.blocks)  # All that each variable may be given.
         self._is_set = {
             name: cgutils.alloca_once_value(self.builder, cgutils.false_bit)
             for name in sorted(unsure)
@@ -127,6 +134,8 @@ class _CheckedLower(Lower):
         self._check_variables(inst)
         if isinstance(inst, ir.Jump | ir.Branch) and self._loops_back:
             emit_heed_stop(self.context, self.builder)
+        elif isinstance(inst, ir.SetItem):
+            self._check_index(inst.target, inst.index, stores=True)
         elif isinstance(inst, ir.SetAttr) and isinstance(record := self._kind(inst.target), StructType):
             held, given = self.fndesc.calltypes[inst].args[1], self._kind(inst.value)
             # A Struct's bool takes any number as true or false, in Python too. An object's keeps the number.
@@ -140,6 +149,8 @@ class _CheckedLower(Lower):
         if expr.op == "call" and isinstance(self._kind(expr.func), types.RecursiveCall):
             emit_heed_stop(self.context, self.builder)
             emit_depth_check(self.context, self.builder)
+        elif expr.op == "getitem":
+            self._check_index(expr.value, expr.index)
         result = super().lower_expr(kind, expr)
         function, operands = self._operation(expr)
         given = [self._kind(operand) for operand in operands]
@@ -166,6 +177,30 @@ class _CheckedLower(Lower):
                 self.context.call_conv.return_user_exc(self.builder, UnboundLocalError, (message,))
         if target and target.unversioned_name in self._is_set:
             self.builder.store(cgutils.true_bit, self._is_set[target.unversioned_name])
+
+    def _check_index(self, items: Any, index: Any, *, stores: bool = False) -> None:
+        """In a field among a record's `_indices`, -1 means "none", and so is not the last item.
+
+        The same goes for a helper that is handed a span and the place to write, which may be such a field.
+        """
+        if self._kind(index) != types.int64 or isinstance(self._kind(items), types.DictType):
+            return
+        is_handed = stores and isinstance(self._kind(items), SpanType) and items.name in self.fndesc.args
+        sources, given = [index], dict(self._given)
+        for source in sources:  # The list grows as it is read.
+            if isinstance(source, ir.Var):
+                sources += given.pop(source.name, [])
+            elif (is_handed and isinstance(source, ir.Arg)) or self._is_index_field(source):
+                negative = cgutils.is_neg_int(self.builder, self.loadvar(index.name))
+                with cgutils.if_unlikely(self.builder, negative):
+                    self.context.call_conv.return_user_exc(self.builder, IndexError, ("invalid index",))
+                return
+
+    def _is_index_field(self, value: Any) -> bool:
+        if not (isinstance(value, ir.Expr) and value.op == "getattr"):
+            return False
+        record = self._kind(value.value)
+        return isinstance(record, StructType) and value.attr in getattr(record.kind, "_indices", ())
 
     def _kind(self, variable: Any) -> Any:
         return types.unliteral(self.typeof(variable.name))
@@ -207,6 +242,27 @@ class _CheckedLowering(NativeLowering):
     lowering_class = _CheckedLower
 
 
+@register_pass(mutates_CFG=False, analysis_only=True)
+class _FixedArgument(FunctionPass):
+    """A rule's array cannot be assigned to. This comes early, since Numba drops unused assignments."""
+
+    _name = "pokermodel_fixed_argument"
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def run_pass(self, state: Any) -> bool:
+        place = WRITTEN_ARGUMENT.get(state.func_id.func.__name__, len(state.args))
+        if place < len(state.args) and isinstance(state.args[place], SpanType):
+            name = state.func_ir.arg_names[place]
+            for inst in _assignments(state.func_ir.blocks):
+                if inst.target.unversioned_name == name and not isinstance(inst.value, ir.Arg):
+                    value = guard(get_definition, state.func_ir, inst.value)
+                    if getattr(value, "op", "") != "inplace_binop":
+                        raise errors.TypingError(NOT_IN_PLACE.format(name), inst.loc)
+        return False
+
+
 class CheckedCompiler(compiler.CompilerBase):
     """Numba's usual steps, with the checks added as the last of them writes machine code."""
 
@@ -214,5 +270,6 @@ class CheckedCompiler(compiler.CompilerBase):
         steps = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         place = [step for step, _ in steps.passes].index(NativeLowering)
         steps.passes[place] = (_CheckedLowering, "checked lowering")
+        steps.add_pass_after(_FixedArgument, IRProcessing)
         steps.finalize()
         return [steps]

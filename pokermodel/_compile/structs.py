@@ -12,6 +12,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+# The array that each of a learning rule's methods must change in place, by its position after `self`.
+WRITTEN_ARGUMENT = {"start": 1, "update": 1, "choose": 2}
+NOT_IN_PLACE = "assigning to `{0}` changes nothing for the agent. Change it in place, as in `{0}[k] = ...`"
+
 
 class Shape(Enum):
     """How a field holds its element."""

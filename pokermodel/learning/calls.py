@@ -1,14 +1,16 @@
 """How a rule's methods are called: once for compiled rules, and once for those in plain Python."""
 
 import math
+import sys
 from collections.abc import Callable
+from types import FrameType
 from typing import Any
 
 import numpy as np
 
-from pokermodel.learning.experience import NO_WINNER, Experience
+from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT
+from pokermodel.learning.experience import Experience, python_copy
 from pokermodel.learning.faults import start_of
-from pokermodel.learning.no_winner import update_after_tie
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights
 from pokermodel.strategies.strategy import is_built_in
@@ -51,25 +53,48 @@ def compiled_calls(kind: type[LearningRule]) -> dict[str, Callable[..., Any]]:
     return dict(calls)
 
 
-def call_in_python(rule: LearningRule, hook: str, experience: Experience) -> None:
+def call_in_python(rule: LearningRule, hook: str, experience: Experience, weights: np.ndarray) -> None:
     """The rule gets NumPy arrays, and a copy of the experience, which it may keep."""
-    weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
+    if hook == "start":  # A newborn that has its parent's weights is given spare ones.
+        weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
     if hook != "choose":
-        seen = Experience.from_buffer_copy(experience)
-        is_tie = hook == "update" and seen.winner == NO_WINNER
-        answer = update_after_tie(rule, weights, seen) if is_tie else getattr(rule, hook)(weights, seen)
-        _check_answer(rule, hook, answer, "weights")
+        seen = python_copy(experience)
+        _call_method(rule, hook, weights, seen)
         experience._own.rng.key = seen._own.rng.key
     if hook != "start" and defines(type(rule), "choose"):
         if not np.isfinite(weights).all():
             raise BadWeights
         chances = np.frombuffer(experience._own.chances)  # type: ignore[call-overload]
         chances.fill(0)
-        _check_answer(rule, "choose", rule.choose(weights, chances), "chances")  # type: ignore[func-returns-value]
+        _call_method(rule, "choose", weights, chances)
 
 
-def _check_answer(rule: LearningRule, method: str, answer: object, array: str) -> None:
+def _call_method(rule: LearningRule, method: str, *arguments: Any) -> None:
+    """Refuse a call that returns new numbers, or ends with them under the name of the agent's array."""
+    array, before = arguments[WRITTEN_ARGUMENT[method] - 1], sys.gettrace()
+    holders: list[tuple[FrameType, str]] = []
+
+    def keep_frame(frame: FrameType, event: Any, argument: object) -> Any:
+        for name, value in frame.f_locals.items():
+            if value is array:  # Not so in a decorator's wrapper.
+                holders.append((frame, name))
+                sys.settrace(before)
+                break
+        return before and before(frame, event, argument)
+
+    sys.settrace(keep_frame)  # Only for as long as it takes to meet the method's frame.
+    try:
+        answer = getattr(rule, method)(*arguments)
+    finally:
+        if not holders:
+            sys.settrace(before)
     if answer is not None:
+        name = "chances" if method == "choose" else "weights"
         raise TypeError(
-            f"`{method}` must change `{array}` in place, and return nothing{start_of(rule, method)}"
+            f"`{method}` must change `{name}` in place, and return nothing{start_of(rule, method)}"
         )
+    if holders:
+        frame, name = holders.pop()
+        last = frame.f_locals.get(name, array)
+        if last is not array and not np.array_equal(last, array):
+            raise TypeError(NOT_IN_PLACE.format(name) + start_of(rule, method))

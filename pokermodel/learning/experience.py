@@ -1,5 +1,7 @@
 """What a learning rule is given."""
 
+from typing import Any
+
 from pokermodel._compile import Rng, Span, Struct
 
 NO_WINNER = NO_PEER = -1
@@ -18,6 +20,7 @@ class Changeable(Struct):
 class Experience(Struct):
     """One agent's hand, just played. A strategy is known by its place in the population."""
 
+    _indices = ("winner",)  # In compiled code, its -1 is refused as an index.
     used: int
     winner: int  # The strategy of the table's largest gain, or -1 if nobody gained.
     gain: int
@@ -66,3 +69,24 @@ class Experience(Struct):
     def _check_peer(self) -> None:
         if self._peer == NO_PEER:
             raise ValueError("there is a peer only in `update`, and only if the rule sets `compares = True`")
+
+
+class _NoWinner(float):
+    """A -1 that nothing takes as an index. Sums such as `winner + 1` are whole numbers again."""
+
+    def __add__(self, other: Any) -> Any:
+        return NO_WINNER + other
+
+    def __repr__(self) -> str:
+        return str(NO_WINNER)
+
+    __radd__ = __add__
+
+
+class _Tie(Experience):
+    winner = _NoWinner(NO_WINNER)  # type: ignore[assignment]
+
+
+def python_copy(experience: Experience) -> Experience:
+    """The experience that a rule is given in plain Python, and may keep."""
+    return (_Tie if experience.winner == NO_WINNER else Experience).from_buffer_copy(experience)

@@ -14,19 +14,34 @@ from typing import Any
 import numpy as np
 
 from pokermodel.base.errors import StrategyError
-from pokermodel.learning.experience import Experience
+from pokermodel.learning.experience import NO_WINNER, Experience, python_copy
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.strategies.failures import FAULTS, describe_error, failure, place
+
+
+def _is_bad_index(error: BaseException) -> bool:
+    """In the words of NumPy, of lists and of ctypes."""
+    words = ("only integers", "indices must be integer")
+    return isinstance(error, IndexError | TypeError) and any(each in str(error) for each in words)
+
+
+def python_failure(rule: LearningRule, experience: Experience, error: BaseException) -> StrategyError:
+    if _is_bad_index(error):
+        advice = "an index must be a whole number, such as experience.used"
+        if experience.winner == NO_WINNER:
+            advice += ". Nobody gained here, so experience.winner is none: check that it is at least 0"
+        error.args = (advice,)
+    return failure(rule, error)
 
 
 def compiled_failure(rule: Any, method: str, experience: Experience, error: BaseException) -> StrategyError:
     weights = np.array(experience._own.weights)
     try:
-        getattr(rule, method)(weights, Experience.from_buffer_copy(experience))
+        getattr(rule, method)(weights, python_copy(experience))
         rule.choose(weights, np.zeros_like(weights))
     except FAULTS as again:
-        if type(again) is type(error):
-            return failure(rule, again)
+        if type(again) is type(error) or (isinstance(error, IndexError) and _is_bad_index(again)):
+            return python_failure(rule, experience, again)
     return StrategyError(
         f"The learning rule {rule!r} failed: {describe_error(error)}{start_of(rule, method)}"
     )

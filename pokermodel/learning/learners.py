@@ -16,9 +16,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.learning.calls import call_in_python, compiled_calls, needed_calls
 from pokermodel.learning.experience import NO_PEER, Experience
-from pokermodel.learning.faults import bad_weights, compiled_failure
-from pokermodel.learning.no_winner import try_a_tie
-from pokermodel.learning.rebinding import warn_of_rebinding
+from pokermodel.learning.faults import bad_weights, compiled_failure, python_failure
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
 from pokermodel.strategies.failures import FAULTS, failure
@@ -42,15 +40,12 @@ class Learners:
         if not is_built_in(kind):
             self.suspect = f"the learning rule {rule!r}"
             warn_of_own_chance(cast(type, kind), f"The learning rule {kind.name}", "experience.random()")
-            warn_of_rebinding(kind)
         fresh = b""
         if self.compiled:
             self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
             for name, address in addresses.items():
                 getattr(state, name).address = address
             fresh = self._fresh_record()
-            if not is_built_in(kind):
-                try_a_tie(self._new_copy(), strategies)
         else:
             for name in needed_calls(kind):
                 runner.bind_python(getattr(state, name), self._python_hook(name))
@@ -92,16 +87,15 @@ class Learners:
         experience = self._state.experience
 
         def hook(_: int, __: int) -> None:
+            agent = experience._agent
             try:
                 if name == "start":
-                    self._copies[experience._agent] = self._new_copy()
-                call_in_python(self._copies[experience._agent], name, experience)
+                    self._copies[agent] = self._new_copy()
+                call_in_python(self._copies[agent], name, experience, self.weights[agent])
             except BadWeights:
                 raise
             except FAULTS as error:
-                if isinstance(error, IndexError) and str(error).startswith("only integers"):  # NumPy's words.
-                    error.args = ("an index must be a whole number, such as experience.used",)
-                raise failure(self.rule, error) from error
+                raise python_failure(self.rule, experience, error) from error
 
         return hook
 

@@ -1,37 +1,66 @@
 """Rules as a newcomer might write them, which must work or say why not."""
 
-import warnings
 from typing import ClassVar
 
 import numpy as np
 import pytest
 
 from pokermodel import InputError, PokerModel, StrategyError, simulate
-from pokermodel.learning import LearningRule, compilable
+from pokermodel.learning import Array, LearningRule, array, compilable
 
 TIES = {"population": "always-call=40, rational=2", "rounds": 10, "seed": 1}
 
 
-@compilable
-class _Careless(LearningRule):
-    def update(self, weights, experience):
+BOTH_WAYS = pytest.mark.parametrize("mark", [compilable, lambda kind: kind], ids=["compiled", "plain"])
+
+
+def credit(weights, strategy):
+    weights[strategy] += 1
+
+
+def by_the_weights(self, weights, experience):
+    if experience.round > 3:
         weights[experience.winner] += 1
 
 
-@compilable
-class _Careful(LearningRule):
-    def update(self, weights, experience):
-        weights[-1] += 1
-        if experience.gain < 0:
-            weights[experience.winner] += 1
+def by_a_helper(self, weights, experience):
+    credit(weights, experience.used if experience.gain > 0 else experience.winner)
 
 
-@pytest.mark.parametrize("compiled", [True, False])
-def test_crediting_the_winner_of_a_split_pot_is_warned_of(compiled):
-    with pytest.warns(UserWarning, match="careless changes weights.* if nobody gained"):
-        simulate(**TIES, learning=_Careless, compiled=compiled)
-    with warnings.catch_warnings(action="error", category=UserWarning):
-        simulate(**TIES, learning=_Careful, compiled=compiled)
+def by_a_list(self, weights, experience):
+    best = experience.used if experience.gain > 0 else experience.winner
+    weights[0] += [1.0, 2.0][best]
+
+
+@BOTH_WAYS
+@pytest.mark.parametrize("update", [by_the_weights, by_a_helper, by_a_list])
+def test_the_winner_of_a_split_pot_is_no_index(mark, update):
+    with pytest.raises(StrategyError, match=r"Nobody gained.*at least 0 \(test_newcomers.py, line \d+\)"):
+        simulate(**TIES, learning=mark(type("Careless", (LearningRule,), {"update": update})))
+
+
+@BOTH_WAYS
+def test_no_winner_is_still_minus_one(mark):
+    @mark
+    class Careful(LearningRule):
+        results: Array[int] = array(3)
+        last: int = 0
+
+        def update(self, weights, experience):
+            weights[-1] += 1
+            self.last = experience.winner
+            self.results[experience.winner + 1] += 1
+            if experience.winner != -1:
+                credit(weights, experience.winner)
+            weights[max(experience.winner, 0)] += 0 * experience.winner / 2
+
+    model = PokerModel(**TIES, learning=Careful)
+    model.run_model()
+    for agent in model.agents:
+        ties, first, second = agent.rule.results
+        assert ties + first + second == 10 and agent.rule.last in (-1, 0, 1)
+        assert sum(agent.weights.values()) == 21 - ties
+    assert any(agent.rule.results[0] for agent in model.agents)
 
 
 def test_a_list_or_array_in_the_class_body_is_each_agents_own_unless_it_is_a_class_variable():
@@ -58,7 +87,7 @@ def test_a_strategys_name_as_an_index_is_explained():
         def update(self, weights, experience):
             weights["rational"] += 1
 
-    with pytest.raises(StrategyError, match=r"such as experience\.used \(test_newcomers\.py, line"):
+    with pytest.raises(StrategyError, match=r"such as experience\.used.* \(test_newcomers\.py, line"):
         simulate(**TIES, learning=ByName, compiled=False)
 
 
@@ -76,13 +105,21 @@ def test_ctrl_c_names_the_rule():
         simulate(**TIES, learning=Interrupted)
 
 
-def test_assigning_to_the_array_that_a_method_should_change_is_warned_of():
+def test_assigning_to_the_array_that_a_method_should_change_is_refused():
     class Fading(LearningRule):
         def update(self, weights, experience):
-            weights = weights * 0.9
+            weights[0] += 1
+            if experience.round == 7:
+                weights = weights * 0.9
+
+    @compilable
+    class Listing(LearningRule):
+        def update(self, weights, experience):
+            weights = [weight * 0.9 for weight in weights]
 
     class Soft(LearningRule):
         def update(self, weights, experience):
+            weights = np.asarray(weights)
             weights *= 0.9
 
         def choose(self, weights, chances):
@@ -93,11 +130,10 @@ def test_assigning_to_the_array_that_a_method_should_change_is_warned_of():
             weights = weights - weights.max()
             chances += np.exp(weights)
 
-    for rule, name in {Fading: "weights", Soft: "chances"}.items():
-        with pytest.warns(UserWarning, match=rf"assigns to `{name}` \(test_newcomers.py, line \d+\)"):
+    for rule, name in {Fading: "weights", Listing: "weights", Soft: "chances"}.items():
+        with pytest.raises(StrategyError, match=rf"assigning to `{name}`.* \(test_newcomers.py, line \d+\)"):
             simulate(**TIES, learning=rule)
-    with warnings.catch_warnings(action="error", category=UserWarning):
-        simulate(**TIES, learning=Sound)
+    assert simulate(**TIES, learning=Sound)["round"].max() == 10
 
 
 def test_returning_weights_or_compiling_arithmetic_on_all_of_them_is_refused_with_the_line():

@@ -24,7 +24,8 @@ class Generous(LearningRule):
     reward: float = parameter(1.0, "What it adds.", minimum=0)
 
     def update(self, weights, experience):
-        weights[experience.winner] += self.reward * (experience.gain != 0)
+        if experience.gain != 0:
+            weights[experience.winner] += self.reward
 '''
 
 
