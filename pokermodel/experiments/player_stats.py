@@ -10,6 +10,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.intervals import half_width
 from pokermodel.game.actions import Kind
+from pokermodel.game.histories.reader import SeenHands
 from pokermodel.game.histories.skipping import reason_of, reasons_text
 from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import Sizing, Street
@@ -53,10 +54,9 @@ class PlayerStats:
     bets: int = 0  # With raises, on every street.
     calls: int = 0
     showdowns: int = 0
-    net: int | Decimal = 0
+    nets: dict[str, int | Decimal] = field(default_factory=dict)  # By currency, which is "" if none is given.
     money: RunningMean = field(default_factory=RunningMean)  # Of the hands whose result is known,
     blinds: RunningMean = field(default_factory=RunningMean)  # and the same in big blinds.
-    currencies: set[str] = field(default_factory=set)
 
     @property
     def vpip(self) -> float:
@@ -70,16 +70,22 @@ class PlayerStats:
     def aggression(self) -> float | None:
         return self.bets / (self.bets + self.calls) if self.bets + self.calls else None
 
+    @property
+    def net(self) -> int | Decimal | None:
+        """None if it played for several currencies, which cannot be added."""
+        return sum(self.nets.values()) if len(self.nets) < 2 else None
+
     def net_margin(self) -> float | None:
         margin = self.money.margin()
-        return None if margin is None else margin * self.money.count
+        return None if margin is None or self.net is None else margin * self.money.count
 
     def row(self) -> list[str]:
         """Its figures in words, under `COLUMNS`."""
         rates = ["–" if rate is None else f"{rate:.1%}" for rate in (self.vpip, self.pfr, self.aggression)]
         places = 0 if isinstance(self.net, int) else 2
+        apart = "; ".join(f"{net:+,} {printable(unit) or 'chips'}" for unit, net in sorted(self.nets.items()))
         winnings = [
-            f"{self.net:+,}" + _plus_or_minus(self.net_margin(), places),
+            apart if self.net is None else f"{self.net:+,}" + _plus_or_minus(self.net_margin(), places),
             f"{self.blinds.mean:+z,.2f}" + _plus_or_minus(self.blinds.margin(), 2),
         ]
         known = winnings if self.money.count else ["?", "?"]
@@ -98,7 +104,7 @@ class Stats:
         self.skipped: Counter[str] = Counter()  # By reason.
         self.tables: Counter[tuple[str, int]] = Counter()  # Hands, by game and number of players.
         self._players: dict[str, PlayerStats] = {}
-        self._seen: set[int] = set()
+        self._seen = SeenHands()
         for hand in hands:
             self.add(hand)
 
@@ -106,7 +112,7 @@ class Stats:
         if isinstance(hand, InputError) or hand.unfinished:
             self.skipped[reason_of(hand) if isinstance(hand, InputError) else "unfinished"] += 1
             return
-        if self._is_repeat(hand):
+        if self._seen.is_repeat(hand):
             self.skipped["already counted"] += 1
             return
         players = self._seated([player.strategy for player in hand.players])
@@ -116,16 +122,6 @@ class Stats:
         self.tables["limit" if hand.rules.sizing == Sizing.FIXED else "no-limit", len(hand.players)] += 1
         _count_play(hand, players)
         _count_results(hand, players)
-
-    def _is_repeat(self, hand: HandRecord) -> bool:
-        """Exports overlap. A site numbers each hand once, while every ACPC log starts again from 0."""
-        site, number = hand.fields.get("_site", "ACPC"), hand.fields.get("hand")
-        if site == "ACPC" or number is None:
-            return False
-        key = hash((str(site), str(number), *((p.strategy, p.stack) for p in hand.players)))
-        repeat = key in self._seen
-        self._seen.add(key)
-        return repeat
 
     def _seated(self, names: list[str]) -> list[PlayerStats]:
         """A hand that would pass the limit adds nobody, since a player with no hands has no rates."""
@@ -140,16 +136,13 @@ class Stats:
         return sorted(self._players.values(), key=lambda player: (-player.hands, player.name))
 
     def warnings(self) -> list[str]:
-        """What the figures leave out, or should not be trusted for."""
-        mixed = sum(len(player.currencies) > 1 for player in self._players.values())
+        """What the figures leave out, and where a file contradicts itself."""
         notes = {
             f"Hands skipped: {reasons_text(self.skipped)}.": self.skipped,
             f"Hands with no known winner: {self.unknown:,}. "
             "They are left out of the winnings of the players who did not fold.": self.unknown,
             f"Hands whose file and play give different results: {self.disagreements:,}. "
             "`pokermodel replay` names them.": self.disagreements,
-            f"Players whose net adds up different currencies, or money and chips: {mixed:,}. "
-            "Compare them in big blinds.": mixed,
         }
         return [note for note, applies in notes.items() if applies]
 
@@ -173,9 +166,9 @@ def _count_play(hand: HandRecord, players: list[PlayerStats]) -> None:
 
 def _count_results(hand: HandRecord, players: list[PlayerStats]) -> None:
     big_blind, in_doubt = float(hand.amount(hand.rules.unit)), hand._in_doubt()
+    currency = str(hand.fields.get("currency", "")).upper()
     for seat, (player, net) in enumerate(zip(players, hand.net, strict=True)):
         if seat not in in_doubt:
-            player.net += net
+            player.nets[currency] = player.nets.get(currency, 0) + net
             player.money.add(float(net))
             player.blinds.add(float(net) / big_blind)
-            player.currencies.add(str(hand.fields.get("currency", "")))

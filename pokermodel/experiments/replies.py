@@ -1,6 +1,7 @@
 """Collecting an opponent's moves from simulated or recorded hands, to estimate a prior about it."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from pokermodel.base import limits
 from pokermodel.base.names import choose
@@ -8,6 +9,7 @@ from pokermodel.base.rng import LARGEST_SEED, run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.decisions.poker_trees import THESIS_GAME
 from pokermodel.game.actions import Kind
+from pokermodel.game.histories.reader import SeenHands
 from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import Street, game_of
 from pokermodel.solving.betting_tree import DEEP_STACK, kuhn_rules
@@ -40,7 +42,7 @@ def river_moves(hands: Sequence[HandRecord], opponent: str, seat: int) -> list[t
     names = {player.strategy for hand in hands for player in hand.players}
     name = opponent if opponent in names else choose(opponent, sorted(names), "player")
     seen = []
-    for hand in hands:
+    for hand in filterfalse(SeenHands().is_repeat, hands):
         river = [(hand.players[d.seat].strategy, d.kind) for d in hand.decisions if d.street == Street.RIVER]
         moves = tuple(kind.name.lower() for who, kind in river if who == name)
         if moves and not hand.unfinished and (river[0][0] == name) == (seat == 2):

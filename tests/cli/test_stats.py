@@ -47,15 +47,25 @@ def test_what_is_left_out_is_said(cli, tmp_path):
     (path := tmp_path / "a.phhs").write_text(tomli_w.dumps(hands))
     code, out, err = cli("stats", path, "absent.txt", "--json")
     assert (code, json.loads(out)["reasons"]) == (2, {"unfinished": 1})
-    assert [players(out)["p1"][key] for key in ("hands", "net", "unknown")] == [2, -1, 1]
-    assert all(words in err for words in ("no known winner: 1", "currencies", "Cannot read absent.txt"))
+    assert [players(out)["p1"][key] for key in ("hands", "unknown")] == [2, 1]
+    assert all(words in err for words in ("no known winner: 1", "Cannot read absent.txt"))
 
 
-def test_a_sites_hand_in_two_files_counts_once(cli):
-    once, twice = (cli("stats", *[SAMPLES / "ggpoker.txt"] * count, "--json") for count in (1, 2))
-    assert players(twice.out) == players(once.out)
-    assert "1 already counted" in twice.err
-    assert json.loads(cli("stats", *[SAMPLES / "acpc.log"] * 2, "--json").out)["hands"] == 8
+def test_currencies_are_kept_apart(cli, tmp_path):
+    hands = {str(n): table("p3 f; p1 f", currency=unit) for n, unit in enumerate(["USD", "EUR", "USD"])}
+    (path := tmp_path / "a.phhs").write_text(tomli_w.dumps(hands))
+    found = players(cli("stats", path, "--json").out)["p1"]
+    assert [found[key] for key in ("net", "net_margin", "nets")] == [None, None, {"USD": -2, "EUR": -1}]
+    assert "-1 EUR; -2 USD" in cli("stats", path).out
+
+
+def test_a_hand_in_two_files_counts_once(cli, tmp_path):
+    for seed in (1, 2):
+        write_hands(tmp_path / f"{seed}.phhs", match("rational", "bluffer", hands=4, seed=seed).records())
+    for file in (SAMPLES / "ggpoker.txt", SAMPLES / "acpc.log", tmp_path / "1.phhs"):
+        once, twice = (cli("stats", *[file] * count, "--json") for count in (1, 2))
+        assert players(twice.out) == players(once.out) and "already counted" in twice.err
+    assert json.loads(cli("stats", tmp_path, "--json").out)["hands"] == 8
 
 
 @pytest.fixture

@@ -27,7 +27,7 @@ def history_files(path: str) -> list[str]:
 
 def _visible_files(folder: str) -> Iterator[Path]:
     def unreadable(error: OSError) -> None:
-        warn(f"{error.filename} is left out: {error.strerror}.")
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
 
     for parent, folders, files in os.walk(folder, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith("."))

@@ -65,6 +65,25 @@ def each_hand(tables: Iterable[tuple[Section, object]], place: str) -> Iterator[
             yield error
 
 
+class SeenHands:
+    """Tells a hand that has been met before, since exports overlap and files get copied."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+
+    def is_repeat(self, hand: HandRecord) -> bool:
+        """A site numbers each hand once. Other files all count from 0 or 1, so all fields must match."""
+        if not (fields := hand.fields):  # It was simulated, and not read.
+            return False
+        site, number = fields.get("_site", "ACPC"), fields.get("hand")
+        same = (site, number) if site != "ACPC" and number is not None else sorted(fields.items())
+        section = hand.section if number is None else None
+        key = hash((repr(same), section, *((player.strategy, player.stack) for player in hand.players)))
+        repeat = key in self._seen
+        self._seen.add(key)
+        return repeat
+
+
 def file_sections(path: str | PathLike[str]) -> Sections:
     """The `sections` of a file, read as they are asked for."""
     try:
