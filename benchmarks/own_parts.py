@@ -2,7 +2,6 @@
 
 import math
 import time
-import warnings
 
 import numpy as np
 
@@ -76,10 +75,9 @@ def simulating(scenario: Scenario, runs: int) -> Stint:
 def evolving(strategy: str, heredity: str) -> Line:
     game, names = EVOLVING[strategy]
     fixed = Scenario(population={strategy: 2000}, seed=1, **game, **HEREDITY[heredity])
-    with warnings.catch_warnings(action="ignore"):  # That all three counts could reach 0.
-        own = fixed.replace(evolve=[f"{strategy}.{name}" for name in names.split()])
-        what = f"{strategy} evolving, by {heredity}"
-        measured = rates({"fixed": simulating(fixed, 3), what: simulating(own, 3)}, clock=time.process_time)
+    own = fixed.replace(evolve=[f"{strategy}.{name}" for name in names.split()])
+    what = f"{strategy} evolving, by {heredity}"
+    measured = rates({"fixed": simulating(fixed, 3), what: simulating(own, 3)}, clock=time.process_time)
     return against(measured, what, "fixed", "hands/s", "0.7×")
 
 

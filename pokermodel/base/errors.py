@@ -19,7 +19,7 @@ class StrategyError(RuntimeError):
 
 
 class InputWarning(UserWarning):
-    """Input that is accepted, but may not mean what the user thinks."""
+    """A note on how input was read, which changes no result. Input that is in doubt is an `InputError`."""
 
 
 def warn(message: str) -> None:

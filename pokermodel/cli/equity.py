@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
+from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
+from pokermodel.cli.output import JsonFlag, print_json, print_table
 
 
 def equity(
@@ -35,8 +36,9 @@ def equity(
     given = {"players": players, "samples": samples, "seed": seed}
     numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}
     result = equity_calculator.equity(*hands, board=board, dead=dead, **numbers)
-    if any(word.endswith(",") for word in hands[:-1]) and all("," not in hand.hand for hand in result.hands):
-        print_message('Warning: each hand is a player of its own. For one range, quote it: "QQ, KK, AA".')
+    is_split = any(word.endswith(",") for word in hands[:-1]) and all("," not in h.hand for h in result.hands)
+    if is_split and any(len(hand.hand) < len("AsKd") for hand in result.hands):
+        raise InputError('For one range, quote it: "QQ, KK, AA". For several players, leave out the commas.')
     if json:
         print_json(asdict(result))
         return

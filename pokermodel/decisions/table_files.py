@@ -52,7 +52,7 @@ def _check_states(names: Sequence[str]) -> None:
 
 
 def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
-    """The name of the row that holds the prior. Any doubt is added to `notes`, or refused."""
+    """The name of the row that holds the prior. A row that may or may not be the prior is refused."""
     named = [name for name in grid.rows if _PRIOR.fullmatch(normalise(name))]
     if len(named) > 1:
         raise InputError("There are two rows of priors. Keep one.")
@@ -61,22 +61,22 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
     rows = dict(zip(grid.rows, grid.cells, strict=True))
     outside = [name for name, row in rows.items() if min(row) < 0 or max(row) > 1]
     for name, row in rows.items():
-        if min(row) < 0 or len(row) < 2:
+        if min(row) < 0 or len(row) < 2 or name.lower().endswith("(act)"):
             continue
         are_chances, is_suggestive = (
             abs(sum(row, Fraction()) - 1) <= _ROUNDING,
             _PERHAPS_PRIOR.fullmatch(normalise(name)),
         )
         if is_suggestive and are_chances and max(row) < 1:
-            notes.append(f"The row {quote(name)} is read as the prior. If it is an act, rename it.")
+            notes.append(f"The row {quote(name)} is read as the prior.")
             return name
-        if are_chances and grid.percent_rows == (name,) and len(rows) > 1:
+        if (
+            (are_chances and grid.percent_rows == (name,) and len(rows) > 1)
+            or (are_chances and outside and max(row) < 1)
+            or (is_suggestive and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1))
+        ):
             raise InputError(
                 f"The row {quote(name)} looks like the prior. Name it 'prior' or, if it is an act, "
-                "write its numbers without %."
+                f"{quote(f'{name} (act)')}."
             )
-        if (are_chances and outside and max(row) < 1) or (
-            is_suggestive and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1)
-        ):
-            notes.append(f"The row {quote(name)} is read as an act. If it is the prior, name it 'prior'.")
     return None

@@ -26,7 +26,7 @@ class NumberGrid(NamedTuple):
     rows: tuple[str, ...]
     columns: tuple[str, ...]
     cells: tuple[tuple[Fraction, ...], ...]
-    notes: tuple[str, ...] = ()  # Sentences for the user, on what could have been read in another way.
+    notes: tuple[str, ...] = ()  # Sentences for the user, on how it was read.
     percent_rows: tuple[str, ...] = ()  # Those that are written wholly in percentages.
 
 
@@ -65,7 +65,7 @@ def parse_grid(
         if all(str(cell).endswith("%") for cell in row if cell != ""):
             percent_rows.append(name)
     grid = NumberGrid(rows, columns, tuple(cells), (note,) if note else (), tuple(percent_rows))
-    return _without_totals(grid, is_aside)
+    return _without_totals(grid, is_aside, place)
 
 
 def _too_long(line: Line, width: int, place: str) -> InputError:
@@ -123,7 +123,7 @@ def cell_number(cell: object, place: str, mark: str | None) -> Fraction:
     return exact(cell, place, mark)
 
 
-def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object]) -> NumberGrid:
+def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object], place: str) -> NumberGrid:
     """The grid without the last rows and columns that sum up the others."""
     by_name = dict(zip(grid.rows, grid.cells, strict=True))
     rows = [name for name in grid.rows if not is_aside(name)]
@@ -133,6 +133,10 @@ def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object]) -> Numb
         whole = count_data(grid.rows, list(zip(*(row[:width] for row in grid.cells), strict=True)))
         height -= len(grid.rows) - whole
     kept = tuple(name for name in grid.rows if name not in rows[height:])
-    notes = (*grid.notes, *summary_notes("column", grid.columns, width), *summary_notes("row", rows, height))
+    notes = (
+        *grid.notes,
+        *summary_notes("column", grid.columns, width, place),
+        *summary_notes("row", rows, height, place),
+    )
     cells = tuple(by_name[name][:width] for name in kept)
     return grid._replace(rows=kept, columns=grid.columns[:width], cells=cells, notes=notes)

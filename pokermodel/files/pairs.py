@@ -61,9 +61,8 @@ def row_payoffs(
         cells, f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}"
     )
     have_commas = all(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for cell in found)
-    if not is_whole:
-        is_doubtful = have_commas and (not decimal_commas or any(map(_in_brackets, found)))
-        return as_decimals if is_doubtful else Reading(cells)
+    if not is_whole and not (have_commas and any(map(_in_brackets, found))):
+        return as_decimals if have_commas and not decimal_commas else Reading(cells)
     if _only_pairs(cells):
         raise InputError(
             f"{place}: cells like {example} are pairs of payoffs, but not of a symmetric game with the same "
@@ -71,7 +70,7 @@ def row_payoffs(
         )
     if not have_commas:
         return Reading(cells)
-    if decimal_commas:
+    if decimal_commas and is_whole:
         return as_decimals
     raise InputError(
         f"{place}: cells like {example} are pairs of payoffs, or have decimal commas. {_ONLY_SYMMETRIC} "

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from statistics import mean
 
-from pokermodel.base.errors import quote
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 
 _Summary = Callable[[Sequence[Fraction]], Fraction]
@@ -43,13 +43,12 @@ def count_data(names: Sequence[str], lines: Sequence[Sequence[Fraction]]) -> int
     return len(names)
 
 
-def summary_notes(kind: str, names: Sequence[str], count: int) -> list[str]:
+def summary_notes(kind: str, names: Sequence[str], count: int, place: str) -> list[str]:
     """What to say when only the first `count` names are kept. A true total is skipped without a word."""
+    for name in filter(is_total, names[:count]):
+        raise InputError(
+            f"{place}: the {kind} {quote(name)} is not a last {kind} that sums the others. "
+            "Delete it or, if it is data, rename it."
+        )
     skipped = [name for name in names[count:] if not is_total(name)]
-    return [
-        *(f"The {kind} {quote(name)} is skipped, since it sums up the others." for name in skipped),
-        *(
-            f"The {kind} {quote(name)} is read as data, since it is not a last {kind} that sums the others."
-            for name in filter(is_total, names[:count])
-        ),
-    ]
+    return [f"The {kind} {quote(name)} is skipped, since it sums up the others." for name in skipped]

@@ -2,7 +2,7 @@
 
 from typing import Any, ClassVar, Protocol
 
-from pokermodel.base.errors import StrategyError, warn
+from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.actions import Action
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.failures import failure, locate_error
@@ -60,9 +60,9 @@ def with_agent_class(scenario: Scenario, agent_class: Any) -> Scenario:
         return scenario.replace(population={agent_class: scenario._agents})
     if not agent_classes(scenario):
         name = agent_class.__name__
-        warn(
-            f"{name}.act is not used, because the population does not list {name}. "
-            f"To have agents play by it, add {name} to the population."
+        raise InputError(
+            f"{name}.act would not be used, because the population does not list {name}. "
+            f"Add it to the population, or remove `act`."
         )
     return scenario
 

@@ -16,7 +16,15 @@ from pokermodel.game.rules import HOLDEM_GAMES
 from pokermodel.game.small_decks import card_face
 from pokermodel.population import edits
 from pokermodel.population.agent_strategy import strategy_for
-from pokermodel.population.attributes import OwnRule, Parameters, Weights, WeightsByRule, field
+from pokermodel.population.attributes import (
+    Parameters,
+    Shown,
+    Weights,
+    WeightsByRule,
+    field,
+    latest_gain,
+    own_rule,
+)
 from pokermodel.strategies.strategy import Strategy
 
 
@@ -34,6 +42,7 @@ class PokerAgent(mesa.Agent):
 
     stack = field("stack", "Its chips.", edits.set_stack)
     previous_stack = field("previous_stack", "Its chips before its last hand.")
+    gain = Shown(latest_gain, "What it won or lost in the latest round: 0 if it sat out. A rebuy is no gain.")
     chips_in_pot = field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
     perceived_equity = field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
     bluffing = field("bluffing", "Whether it was bluffing.")
@@ -43,7 +52,7 @@ class PokerAgent(mesa.Agent):
     confidence: Weights = WeightsByRule("Its weights, under a rule that plays the heaviest.")
     urn: Weights = WeightsByRule("Its weights, under a rule that draws.", marbles=True)
     parameters = Parameters("Its own values of its strategy's evolving parameters.")
-    rule = OwnRule("Its own copy of the learning rule, to read its memory from; None once it is replaced.")
+    rule = Shown(own_rule, "Its copy of the learning rule, which has its memory; None once it is replaced.")
 
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:

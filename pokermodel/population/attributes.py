@@ -137,18 +137,26 @@ class Parameters(Numbers):
         agent.model._roster.edit(agent, edits.set_parameters, given)
 
 
-class OwnRule:
-    """Shows an agent's copy of the learning rule. A subclass may use the name for something else."""
+class Shown:
+    """A property that is only read, and whose name a subclass may use for an attribute of its own."""
 
-    def __init__(self, doc: str) -> None:
-        self.__doc__ = doc
+    def __init__(self, read: Callable[[Any], Any], doc: str) -> None:
+        self._read, self.__doc__ = read, doc
 
     def __get__(self, agent: Any, owner: type | None = None) -> Any:
-        if agent is None:
-            return self
-        if agent._detached_row is not None:
-            return None
-        return _ReadOnly(agent.model._run.learners.copy_of(agent._index))
+        return self if agent is None else self._read(agent)
+
+
+def own_rule(agent: Any) -> Any:
+    if agent._detached_row is not None:
+        return None
+    return _ReadOnly(agent.model._run.learners.copy_of(agent._index))
+
+
+def latest_gain(agent: Any) -> int:
+    """While a round is being played, as in `act`, the latest round is the one before."""
+    run, row = agent.model._run, agent._row
+    return row["gain"].item() if row["last_round"] >= run.now.round - run.playing else 0
 
 
 class _ReadOnly:

@@ -27,6 +27,7 @@ _AGENT_COLUMNS = (
     "last_action",
     "chips_in_pot",
     "hands_survived",
+    "gain",
 )
 
 

@@ -30,12 +30,10 @@ class ModelOfRun(MesaModel):
         return run_key(seed, self._run.index) & LARGEST_SEED if self._run.index else seed
 
     def reset_rng(self, rng: Seed | None = None) -> None:
-        """As in Mesa. A new seed also decides the cards and every other draw, from the next round on."""
-        if rng is None:  # Mesa 3.3 then takes a fresh seed, and later versions go back to the last one.
-            before = self._rng
-            super().reset_rng()
-            if self._rng != before:
-                self._run.reseed(seed_from(self.rng))
+        """Go back to the last seed, or take a new one, which also decides all play from the next round on."""
+        if rng is None:  # Mesa 3.3 would take a fresh seed.
+            self.rng = np.random.default_rng()
+            self.rng.bit_generator.state = self._rng
         else:
             self._run.reseed(seed := seed_from(rng))
             super().reset_rng(self._mesa_seed(seed))

@@ -42,10 +42,15 @@ def restore_stacks(state: RunState) -> None:
 
 
 def die(state: RunState, rng: Rng) -> None:
-    survivors = 0
-    for agent in part(state.living, 0, state.now.alive):
+    """If nobody can pay, those with any chips play on, all in for the blinds, so that somebody wins."""
+    living, survivors, anyone_can_pay = part(state.living, 0, state.now.alive), 0, False
+    for agent in living:
+        if not state.is_broke(state.rows[agent]):
+            anyone_can_pay = True
+            break
+    for agent in living:
         row = state.rows[agent]
-        if state.is_broke(row):
+        if state.is_broke(row) and (anyone_can_pay or not row.stack):
             _go_broke(state, row)
             row.alive = False
         else:

@@ -208,8 +208,9 @@ def test_bad_input_is_named(cli, arguments, cause):
 
 
 @pytest.mark.parametrize(
-    ("words", "players"), [(["QQ,", "KK,", "AA"], 4), (["QQ, KK, AA"], 2), (["QQ+,", "AK"], 2)]
+    ("words", "players"),
+    [(["QhQs,", "KhKd"], 3), (["QQ, KK, AA"], 2), (["QQ+,", "AK"], 2), (["QQ,", "KK"], 0)],
 )
-def test_a_list_that_the_shell_split_into_players_is_pointed_out(cli, words, players):
-    _, out, err = cli("equity", "AsKs", "vs", *words, "--board", "2c3d7h8s9s", "--json")
-    assert (json.loads(out)["players"], "quote it" in err) == (players, players == 4)
+def test_a_list_that_may_be_a_range_or_several_players_is_refused(cli, words, players):
+    code, out, err = cli("equity", "AsKs", "vs", *words, "--board", "2c3d7h8s9s", "--json")
+    assert json.loads(out)["players"] == players if players else (code, "quote it" in err) == (2, True)

@@ -292,3 +292,11 @@ def test_any_link_opens_or_is_refused_in_words(query):
         assert opened("&".join(f"{name}={value}" for name, value in query.items())).round == 0
     except InputError as error:
         assert 0 < len(str(error)) < 400
+
+
+@pytest.mark.filterwarnings("ignore:deck has no effect")
+def test_a_setting_with_no_effect_is_noted():
+    session = LiveSession()
+    assert not session.ignored
+    session.set("deck", 9)
+    assert session.ignored == "Deck has no effect: the game preflop does not use it."

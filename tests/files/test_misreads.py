@@ -84,7 +84,8 @@ def test_other_pairs_are_refused(form, delimiter, words):
 def test_pairs_may_be_spaced_and_a_tie_written_once():
     for text in ("s a b\na 0,0 3,1\nb 1,3 2,2", "s\ta\tb\na\t0\t(3,1)\nb\t(1,3)\t2"):
         assert parse_grid(text.encode(), "t", is_game=True).cells == ((0, 3), (1, 2))
-    assert "decimal commas" in parse_grid(b"s;a;b\na;0;(3,1)\nb;(1,4);2", "t", is_game=True).notes[0]
+    with pytest.raises(InputError, match="pairs of payoffs, or have decimal commas"):
+        parse_grid(b"s;a;b\na;0;(3,1)\nb;(1,4);2", "t", is_game=True)
 
 
 def test_decimals_and_fractions_are_not_pairs():
@@ -114,8 +115,8 @@ def test_other_summaries_are_skipped_with_a_word_and_namesakes_are_kept():
     with pytest.warns(InputWarning, match="is skipped"):
         assert table("act,wet,dry,Average,Min\nrice,9,-3,3,-3\nwheat,2,3,2.5,2\nMax,9,3,3,2") == table(CROPS)
     assert table("act,good,poor,average\nrice,9,-3,1\nwheat,2,3,2").states[-1] == "average"
-    with pytest.warns(InputWarning, match="'Total' is read as data"):
-        assert "Total" in table(CROPS + "Total,1,1").acts
+    with pytest.raises(InputError, match="'Total' is not a last row that sums"):
+        table(CROPS + "Total,1,1")
 
 
 @pytest.mark.parametrize("name", ["P(state)", "Pr(s)", "Prob.", "Probability of state", "Prior (%)"])
@@ -126,14 +127,15 @@ def test_the_prior_has_many_names(name):
 def test_a_row_that_may_be_the_prior_is_pointed_out():
     with pytest.warns(InputWarning, match="read as the prior"):
         assert table(CROPS + "p,0.4,0.6").prior == (F(2, 5), F(3, 5))
-    with pytest.warns(InputWarning, match="read as an act"):
-        assert table(CROPS + "hedge,0.5,0.5").prior is None
+    with pytest.raises(InputError, match=r"if it is an act, 'hedge \(act\)'"):
+        table(CROPS + "hedge,0.5,0.5")
+    assert table(CROPS + "hedge (act),0.5,0.5").prior is None
     assert table(CROPS + "P,4,6").prior is None
 
 
 @pytest.mark.parametrize("row", ["belief,40%,50%", "odds,2,3", "p,0.4,0.5", "frequency,12,30"])
 def test_a_prior_with_the_wrong_sum_is_not_an_act_in_silence(row):
-    with pytest.warns(InputWarning, match="read as an act"):
+    with pytest.raises(InputError, match="looks like the prior"):
         table(CROPS + row)
 
 
@@ -253,9 +255,9 @@ def test_slips_in_settings_get_the_cause(tmp_path, load, text, words):
         load(file)
 
 
-def test_three_decimals_are_kept_and_thousands_in_a_list_are_pointed_out(tmp_path):
+def test_three_decimals_are_kept_and_thousands_in_a_list_are_refused(tmp_path):
     (file := tmp_path / "s.toml").write_text('learning = "imitation"\nselection = 1.250')
     assert Scenario.load(file).selection == 1.25
-    file.write_text("[sweep]\nstack = [2,500, 3,750]")
-    with pytest.warns(InputWarning, match="every comma"):
+    file.write_text("[sweep]\nstack = [800, 2,500]")
+    with pytest.raises(InputError, match="can be read in two ways"):
         SweepGrid.load(file)

@@ -80,7 +80,7 @@ def test_an_agent_class_with_an_act_plays_by_it_where_it_is_listed():
         simulate(population={Caller: 5, "bluffer": 5}, agent_class=Caller, **given).drop(columns="strategy"),
         simulate(population="always-call=5,bluffer=5", **given).drop(columns="strategy"),
     )
-    with pytest.warns(UserWarning, match="Caller.act is not used"):
+    with pytest.raises(InputError, match="act would not be used"):
         PokerModel(population=TWO, agent_class=Caller)
     with pytest.raises(InputError, match="must be a subclass of the agent_class, Taxed"):
         PokerModel(population={Caller: 2}, agent_class=Taxed)
@@ -203,3 +203,36 @@ def test_a_mistake_in_an_agent_gives_its_name_and_line():
         PokerModel(agent_class=Cheat).step()
     with pytest.raises(StrategyError, match=r"Forgetful failed: .*must call super"):
         PokerModel(agent_class=Forgetful)
+
+
+def test_a_gain_is_what_the_rounds_hand_won_whatever_is_bought_or_taxed():
+    seen = []
+
+    class Watcher(PokerAgent):
+        def act(self, view):
+            assert self.gain == getattr(self, "last_gain", 0)
+            return CALL
+
+        def step(self):
+            self.last_gain = self.gain
+            seen.append((self.gain, self.stack - self.previous_stack))
+            self.stack -= max(self.gain, 0) // 10
+
+    population = {Watcher: 3, "bluffer": 4}
+    model = PokerModel(population=population, learning="none", on_broke="rebuy", stack=50, seed=1)
+    for _ in range(60):
+        model.step()
+        seated = [agent for table in model.scheduler.tables for agent in table]
+        assert [agent.gain for agent in model.agents if agent not in seated] == [0]
+        assert sum(model.agents.get("gain")) == 0
+    assert any(gain < 0 < change for gain, change in seen)
+
+
+def test_a_subclass_may_have_a_gain_of_its_own():
+    class Counting(PokerAgent):
+        def step(self):
+            self.gain = "mine"
+
+    model = PokerModel(population="rational=2", agent_class=Counting)
+    model.step()
+    assert model.agents.get("gain") == ["mine"] * 2

@@ -155,6 +155,14 @@ def test_agents_who_cannot_pay_risen_blinds_die_before_they_are_dealt_in():
     assert model.ledger["left"] == 9 + 9 + 6
 
 
+@pytest.mark.parametrize(("game", "seats"), [("preflop", 2), ("push-fold", 2), ("limit", 3), ("no-limit", 3)])
+def test_blinds_that_nobody_can_pay_leave_a_winner(game, seats):
+    population, schedule = "always-call=1,rational=1,bluffer=1", "1: 2500/3000"
+    model = PokerModel(population=population, game=game, seats=seats, blind_schedule=schedule, seed=1)
+    model.run_model()
+    assert model.agents.get("stack") == [3000]
+
+
 def test_the_rake_is_its_share_of_the_matched_pot():
     model = PokerModel(population="bluffer=10", rake=0.05, seed=1)
     model.step()

@@ -180,10 +180,3 @@ def test_a_bad_name_is_explained(evolve, message):
 def test_evolving_where_nobody_inherits_gets_a_warning():
     with pytest.warns(UserWarning, match="evolve has no effect: only imitators and newborns inherit"):
         Scenario(population="threshold=2", evolve=BOTH)
-
-
-def test_a_condition_that_mutation_can_break_gets_a_warning(recwarn):
-    Scenario(population="forgetful-random=2", learning="imitation", evolve="forgetful-random.low")
-    assert not recwarn
-    with pytest.warns(UserWarning, match="Mutation can reach.* must add up to 1"):
-        Scenario(population="utility=2", learning="imitation", evolve="utility.all_fold")

@@ -57,6 +57,16 @@ def test_a_new_seed_decides_the_play_from_then_on(method, generator):
     assert stacks_after(model) != stacks_after(expected)
 
 
+@pytest.mark.parametrize("run", [0, 3])
+def test_reset_rng_goes_back_to_the_last_seed(run):
+    model = PokerModel(seed=11, run=run)
+    for seed in (11, 12):
+        first = model.rng.random()
+        model.reset_rng()
+        assert model.rng.random() == first == PokerModel(seed=seed, run=run).rng.random()
+        model.reset_rng(12)
+
+
 @pytest.mark.parametrize("clone", [lambda model: model, lambda model: pickle.loads(pickle.dumps(model))])
 def test_a_plain_agent_has_its_own_id_and_changes_no_play(clone):
     settings = {"stack": 20, "on_broke": "replace", "rounds": 20, "seed": 1}
@@ -76,7 +86,7 @@ def test_reporters_add_columns_from_round_0():
     model = PokerModel(
         population="rational=4",
         model_reporters={"richest": lambda model: max(model.agents.get("stack", "default", 0))},
-        agent_reporters={"gain": lambda agent: agent.stack - agent.previous_stack, "cards": "hand"},
+        agent_reporters={"gain": lambda agent: agent.gain, "cards": "hand"},
         seed=1,
     )
     mesa.Agent(model)

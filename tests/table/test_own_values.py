@@ -109,7 +109,6 @@ def test_a_mistake_in_a_compiled_prepare_names_the_strategy():
         simulate(population={Dividing: 50}, evolve="dividing.parts", evolve_step=1, **IMITATING)
 
 
-@pytest.mark.filterwarnings("ignore:Mutation can reach")
 def test_every_number_of_every_built_in_strategy_evolves_compiled():
     Scenario()  # This defines them all.
     checked = 0

@@ -1,6 +1,5 @@
 """Writing a sweep's results as Parquet, and loading them again."""
 
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, warn
 from pokermodel.base.settings import spell
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
@@ -108,8 +107,7 @@ def load_results(
         frame[axis.name] = pd.Categorical.from_codes(codes, labels) if _is_mixed(axis) else labels.take(codes)
     frame.attrs["seed"] = grid.settings.get("seed")
     if (done := sum(len(chunk.runs) for chunk in chunks)) < len(grid) * grid.runs:
-        message = (
+        warn(
             f"{folder} has {done:,} of its {len(grid) * grid.runs:,} runs. Run the sweep again for the rest."
         )
-        warnings.warn(message, stacklevel=2)
     return frame

@@ -1,20 +1,18 @@
 """Reading `evolve`: the strategies' parameters of which each agent has its own values."""
 
-import itertools
 import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import Setting
 from pokermodel.population.scenario.mix import split_items
 from pokermodel.strategies.strategy import Strategy, result_label
 
 NOTHING = "none"
-_CORNERS_TRIED = 1024
 _LARGEST = 2.0**53  # Values are kept as floats, which hold every whole number up to this.
 
 
@@ -65,24 +63,6 @@ def evolving_parameters(evolve: str, strategies: Sequence[Strategy]) -> list[Evo
             found[place, parameter.setting.name] = parameter
     limits.EVOLVING.check(len(found))
     return sorted(found.values(), key=lambda parameter: parameter.strategy)
-
-
-def warn_of_broken_conditions(evolving: Sequence[EvolvingParameter], strategies: Sequence[Strategy]) -> None:
-    """Values mutate one by one, so they can break a strategy's condition on several of them."""
-    for place, strategy in enumerate(strategies):
-        own = [parameter for parameter in evolving if parameter.strategy == place]
-        if not own or type(strategy)._check is Strategy._check:
-            continue
-        corners = itertools.product(*(parameter.bounds for parameter in own))
-        for corner in itertools.islice(corners, _CORNERS_TRIED):
-            values = {
-                each.setting.name: each.setting.kind(end) for each, end in zip(own, corner, strict=True)
-            }
-            try:
-                type(strategy)(**{**strategy._given, **values})
-            except InputError as error:
-                warn(f"Mutation can reach, and play, values that are refused at the start. {error}")
-                break
 
 
 def _advice(item: str, strategies: Sequence[Strategy]) -> str:

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 import tomli_w
 
-from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import POINT_OR_THOUSANDS, parse_number
 from pokermodel.files.reading import parse_toml, read_text
@@ -26,8 +26,9 @@ def parse_settings(text: str, place: str) -> dict[str, Any]:
     table = parse_toml(text, place, lambda word: word if POINT_OR_THOUSANDS.fullmatch(word) else float(word))
     for listed in re.findall(r"\[[\d\s,.]*\]", re.sub("#.*", "", text)):
         if re.search(r",\s+\d", listed) and re.search(r"\d,\d", listed):
-            warn(
-                f"{place}: every comma in {quote(listed)} starts a new value. Write 1500 or 1.5 without one."
+            raise InputError(
+                f"{place}: the commas in {quote(listed)} can be read in two ways. Write 1500 or 1.5 without "
+                "one, and put a space after each comma between values."
             )
     return table
 

@@ -19,7 +19,6 @@ from pokermodel.population.scenario.evolving import (
     EvolvingParameter,
     evolving_parameters,
     parse_evolve,
-    warn_of_broken_conditions,
 )
 from pokermodel.population.scenario.fields import ScenarioFields, refuse_model_options
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
@@ -59,7 +58,6 @@ class Scenario(ScenarioFields):
         )
         self._check_chips(self.rounds)
         warn_of_ignored(self, chosen_among(given))
-        warn_of_broken_conditions(evolving, strategies)
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""

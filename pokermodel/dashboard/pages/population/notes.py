@@ -30,7 +30,8 @@ class _Overlay(NamedTuple):
 def notes_on(session: LiveSession) -> list[Child]:
     overlays = _overlays(session)
     aim = " ".join(overlay.kind for overlay in overlays if overlay)
-    return [*(overlay and _key(overlay, aim) for overlay in overlays), _reset_note(session)]
+    keys = (overlay and _key(overlay, aim) for overlay in overlays)
+    return [*keys, _reset_note(session), ui.Note(session.ignored)]
 
 
 def download_notes(session: LiveSession) -> list[str]:

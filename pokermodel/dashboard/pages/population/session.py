@@ -9,13 +9,14 @@ from copy import copy
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, gathered_warnings
 from pokermodel.dashboard.pages.population.backdrop import Backdrop
 from pokermodel.dashboard.pages.population.comparing import differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
 from pokermodel.population.scenario.blinds import check_blinds
+from pokermodel.population.scenario.ignored import warn_of_ignored
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 BLINDS = ("small_blind", "big_blind", "ante")
@@ -126,6 +127,15 @@ class LiveSession:
     def waiting(self) -> list[str]:
         """The settings that have been changed, and need a Reset."""
         return [name for name, value in self.scenario if self.round and not same(self.typed[name], value)]
+
+    @property
+    def ignored(self) -> str:
+        """A sentence on each setting that has been changed to no effect."""
+        with gathered_warnings() as notes:
+            warn_of_ignored(self._runnable, SETTINGS)
+        return " ".join(
+            f"{label_of(name)} {_in_field_words(rest)}" for name, rest in (n.split(" ", 1) for n in notes)
+        )
 
     def set(self, name: str, value: Any) -> None:
         """A value that clashes with another is kept, so that the user can correct the other next."""

@@ -6,7 +6,7 @@ from typing import Any
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, gathered_warnings
 from pokermodel.base.plurals import counted
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.sweep.address import from_query, to_query
@@ -34,7 +34,7 @@ _LEAD = "Vary one or two things, and see who is ahead at the end."
 @solara.component
 def Page() -> solara.Element:
     form, set_form, link_note = ui.use_address("sweep", first_form(), from_query, to_query)
-    grid, problem = solara.use_memo(
+    grid, problem, ignored = solara.use_memo(
         lambda: _grid_or_error(form), [to_query(form._replace(outcome="", strategy=""))]
     )
     job = ui.use_job("sweep", settings=grid)
@@ -66,6 +66,7 @@ def Page() -> solara.Element:
             "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=MOST_RUNS, help=runs_help
         ),
         ui.Note(problem, kind="error"),
+        ui.Note(ignored),
         ui.Note(MIX_IS_IGNORED if grid and grid.ignores_mix else ""),
         ui.Row(
             ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem), aim="sweep"),
@@ -81,12 +82,15 @@ def Page() -> solara.Element:
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
 
-def _grid_or_error(form: SweepForm) -> tuple[SweepGrid | None, str]:
+def _grid_or_error(form: SweepForm) -> tuple[SweepGrid | None, str, str]:
+    """Also gives the notes on settings that no cell reads."""
     try:
         check_playable(grid := form.grid().seeded())
     except InputError as error:
-        return None, str(error)
-    return grid, ""
+        return None, str(error), ""
+    with gathered_warnings() as notes:
+        grid.warn_of_ignored(SETTINGS)
+    return grid, "", " ".join(dict.fromkeys(notes))
 
 
 def _invitation(grid: SweepGrid | None, is_running: bool) -> str:
