@@ -27,6 +27,7 @@ call_bare = _function("PyObject_CallNoArgs", _OBJECT, _OBJECT)
 call_with = _function("PyObject_CallOneArg", _OBJECT, _OBJECT, _OBJECT)
 list_item = _function("PyList_GetItem", _OBJECT, _OBJECT, _WHOLE)  # The list keeps the reference,
 put_in_list = _function("PyList_SetItem", types.intc, _OBJECT, _WHOLE, _OBJECT)  # and takes this one.
+new_int = _function("PyLong_FromLongLong", _OBJECT, _WHOLE)
 as_float = _function("PyFloat_AsDouble", types.float64, _OBJECT)
 as_wrapped_int = _function("PyLong_AsUnsignedLongLongMask", _WHOLE, _OBJECT)
 as_clipped_int = _function("PyNumber_AsSsize_t", _WHOLE, _OBJECT, _OBJECT)  # Pass 0 second.

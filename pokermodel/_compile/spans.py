@@ -60,6 +60,8 @@ def store(
 
 def locate(context: Any, builder: Any, kind: SpanType, span: Any, index: Any) -> Any:
     """The address of an item. Outside trusted code, indices behave as they do in Python."""
+    if kind.period:
+        index = builder.srem(index, WORD(kind.period))
     if kind.access is not Access.TRUSTED:
         length = builder.extract_value(span, 1)
         index = builder.select(builder.icmp_signed("<", index, WORD(0)), builder.add(index, length), index)

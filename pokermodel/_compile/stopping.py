@@ -14,7 +14,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from dataclasses import dataclass
 from typing import Any
 
@@ -57,8 +57,10 @@ def stop_when(condition: Condition) -> Iterator[None]:
 def stoppable_pool(workers: int) -> Iterator[ThreadPoolExecutor]:
     """Threads whose play stops when the caller's would, and when the block is left."""
     left = threading.Event()
+    with stop_when(left.is_set):
+        context = copy_context()
     pool = ThreadPoolExecutor(
-        workers, initializer=_conditions.set, initargs=((*_conditions.get(), left.is_set),)
+        workers, initializer=lambda: [name.set(value) for name, value in context.items()]
     )
     try:
         yield pool

@@ -65,6 +65,7 @@ class Field(NamedTuple):
     shape: Shape
     element: Any
     offset: int = 0
+    period: int = 0  # A Span that is annotated with one takes its indices modulo this.
 
     @property
     def storage(self) -> Any:
@@ -112,6 +113,8 @@ def items_of(element: Any, length: int) -> Any:
 def field_of(annotation: Any, default: Any = None) -> Field:
     """The field that an annotation declares."""
     origin, arguments = get_origin(annotation), get_args(annotation)
+    if origin is Annotated and arguments[1] is not Shape.REF:
+        return field_of(arguments[0])._replace(period=arguments[1])
     if origin is Annotated:
         return Field(Shape.REF, arguments[0])
     if origin is Span:

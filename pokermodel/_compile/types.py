@@ -46,9 +46,10 @@ class Item(NamedTuple):
 class SpanType(types.IterableType):
     """An `Array` or a `Span`: an address and a length."""
 
-    def __init__(self, item: Item, access: Access) -> None:
-        self.item, self.access = item, access
-        super().__init__(f"{access.value} array of {item.type} ({item.size} bytes each)")
+    def __init__(self, item: Item, access: Access, period: int = 0) -> None:
+        self.item, self.access, self.period = item, access, period
+        wrapping = f" modulo {period}" if period else ""
+        super().__init__(f"{access.value} array of {item.type} ({item.size} bytes each){wrapping}")
 
     @property
     def iterator_type(self) -> "SpanIteratorType":
@@ -103,4 +104,4 @@ def item_of(element: Any, access: Access) -> Item:
 
 def field_type(field: Field, access: Access) -> Any:
     item = item_of(field.element, access)
-    return SpanType(item, access) if field.shape is Shape.SPAN else item.type
+    return SpanType(item, access, field.period) if field.shape is Shape.SPAN else item.type

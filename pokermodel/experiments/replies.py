@@ -27,7 +27,7 @@ def moves_seen(
     rules = kuhn_rules(game, deck)
     players = [parse_strategy("wheel-spin-random"), parse_strategy(opponent)]
     check_plays(players[1], game_of(rules), 2)
-    lineup = Lineup(players if seat == 1 else players[::-1], rules, 2)
+    lineup = Lineup(players if seat == 1 else players[::-1], rules, 2, key=key)
     table, seen = lineup.table, []
     for deal in range(hands):
         seat_players(table, (0, 1), DEEP_STACK)

@@ -28,6 +28,6 @@ def round_records(model: PokerModel, round: int | None = None) -> list[HandRecor
     if not all(np.array_equal(again[column], live[column]) for column in ("stack", "alive")):
         raise InputError(
             "This run does not repeat from its seed, so its hands cannot be dealt again. "
-            "Its agents were changed from outside, or a strategy takes chance from outside view.random()."
+            "Its agents were changed from outside, or a strategy has a global or an unseeded generator."
         )
     return hands

@@ -13,12 +13,18 @@ NO_CARD = -1
 NOBODY = -1
 NOT_YET = -1
 LOGGED_MOVES = limits.LOGGED_MOVES.most
+GENERATION = 10**9  # A newborn's number is that of the agent whose row it takes, plus this.
+
+
+def row_of(agent: int) -> int:
+    """Where the agent of this number is kept, in the arrays of a population or match."""
+    return agent % GENERATION
 
 
 class Player(Struct):
     """One seat. Seat 0 is left of the button, and the last seat is the button."""
 
-    agent: int  # Who sits here: its index in the population or match.
+    agent: int  # Who sits here: a number that nobody else in the run or match ever has.
     stack: int  # Chips not yet put in.
     bet: int  # Chips put in on this street.
     put: int  # Chips put in during the whole hand.

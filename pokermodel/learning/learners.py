@@ -3,12 +3,14 @@
 import ctypes
 from collections import deque
 from collections.abc import Callable
+from contextlib import nullcontext
 from copy import deepcopy
-from typing import Any, cast, get_type_hints
+from typing import Any, get_type_hints
 
 import numpy as np
 
 from pokermodel._compile import HookRunner, Struct, records
+from pokermodel._compile.generators import spare_generators
 from pokermodel._compile.hooks import compile_hook
 from pokermodel._compile.structs import is_class_variable
 from pokermodel._compile.versions import UnsupportedNumba
@@ -20,8 +22,7 @@ from pokermodel.learning.faults import bad_weights, compiled_failure, python_fai
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
 from pokermodel.strategies.failures import FAULTS, failure
-from pokermodel.strategies.fields import once_per_class, zeroed_fields
-from pokermodel.strategies.own_chance import warn_of_own_chance
+from pokermodel.strategies.fields import once_per_class, own_fields, zeroed_fields
 from pokermodel.strategies.strategy import is_built_in
 from pokermodel.table.compiled_records import Code, compile_class, filled_record, read_record
 
@@ -39,7 +40,6 @@ class Learners:
         self.suspect = ""  # What to name if play is stopped while no strategy is at work.
         if not is_built_in(kind):
             self.suspect = f"the learning rule {rule!r}"
-            warn_of_own_chance(cast(type, kind), f"The learning rule {kind.name}", "experience.random()")
         fresh = b""
         if self.compiled:
             self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
@@ -68,7 +68,8 @@ class Learners:
         return [self.weights, self._memories, *[self.chances] * self.chooses]
 
     def _new_copy(self) -> LearningRule:
-        copy = type(self.rule)(**self.rule._given)
+        with spare_generators() if type(self.rule).__init__ is not LearningRule.__init__ else nullcontext():
+            copy = type(self.rule)(**self.rule._given)
         for name, zero in zeroed_fields(type(copy)).items():
             vars(copy).setdefault(name, zero())
         for name in _containers(type(copy)):
@@ -162,7 +163,7 @@ def _compile(kind: type[LearningRule]) -> Code:
             for name, function in compiled_calls(kind).items()
         }
 
-    return compile_class(kind, Struct, compile_calls)
+    return compile_class(kind, Struct, own_fields(kind), compile_calls)
 
 
 _compile_once = once_per_class(_compile)

@@ -4,6 +4,7 @@ from typing import Any, ClassVar, Protocol
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.actions import Action
+from pokermodel.game.hand import row_of
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.failures import failure, locate_error
 from pokermodel.strategies.registry import check_needs_no_model
@@ -38,7 +39,7 @@ class _AgentsOwnPlay(Strategy):
     def act(self, view: View) -> Action:
         if "find_agent" not in vars(self):
             check_needs_no_model(self)
-        return vars(self)["find_agent"](self.agent_class, view.players[view.seat].agent).act(view)
+        return vars(self)["find_agent"](self.agent_class, row_of(view.players[view.seat].agent)).act(view)
 
 
 def strategy_for(agent_class: Any) -> type[Strategy]:

@@ -1,6 +1,7 @@
 """Keeping a model's Mesa agents in step with the rows of its run, as agents die and are born."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import mesa
@@ -23,6 +24,8 @@ class Roster:
         if agent_class is not None:
             _check_class(agent_class, list(self._players.values()))
         self.custom_classes = {*self._players.values(), *filter(None, [agent_class])}
+        if self.custom_classes:
+            run.lineup.expect_users_code(plain=True)
         self.by_row: list[PokerAgent] = []
         self.replaced: dict[int, PokerAgent] = {}  # By row, those whom the latest newborns replaced.
         self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
@@ -83,7 +86,8 @@ class Roster:
         parent = self._by_id.get(int(self._run.rows["parent_id"][index]))
         self.being_made = index, parent, self._making_stand_in
         try:
-            agent = kind(self._model)
+            with self._run.lineup.drawing() if self.custom_classes else nullcontext():
+                agent = kind(self._model)
             if self.being_made:
                 raise TypeError("its __init__ must call super().__init__(model)")
         except FAULTS as error:

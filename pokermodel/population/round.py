@@ -71,9 +71,9 @@ def play_hands(state: RunState, key: int) -> bool:
             prefetch(state.rows, coming)
             row = state.rows[agent]
             brought = min(row.stack, state.buy_in)
-            seat_player(table, agent, row.choice, brought, row.stack - brought)
+            seat_player(table, row.number, row.choice, brought, row.stack - brought)
         play_from_shoe(table, number % SHOE_SIZE)
-        anyone_broke |= collect_winnings(state)
+        anyone_broke |= collect_winnings(state, start)
         start = end
     table.last_called = NOBODY  # No strategy is to blame for what follows.
     return anyone_broke
@@ -123,13 +123,13 @@ def remove_broke(state: RunState, key: int) -> None:
     call(state.on_broke, state, state.rng)
 
 
-def collect_winnings(state: RunState) -> bool:
+def collect_winnings(state: RunState, start: int) -> bool:
     """Add each player's gain to its stack, and record its hand. Returns whether any went broke."""
     table, hand = state.table, state.table.hand
     winner, anyone_broke = winning_strategy(state), False
     for position in short_range(hand.seats):
         player, seat = hand.players[position], table.seats[position]
-        row = state.rows[player.agent]
+        row = state.rows[state.seated[start + position]]
         row.previous_stack, row.gain = row.stack, player.gain
         row.stack += row.gain
         state.profits[seat.strategy] += row.gain

@@ -32,7 +32,7 @@ class Run(RunArrays):
 
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         with compiling_beside(play_rounds, _compile_usual_parts) if compiled else nullcontext():
-            super().__init__(scenario, compiled=compiled)
+            super().__init__(scenario, index, compiled=compiled)
             self._callbacks: AgentCallbacks | None = None
             self._slicer, self._play_request = Slicer(), PlayRequest()
             self._present = CensusSheet([0], len(self.labels), self.traits)
@@ -42,7 +42,7 @@ class Run(RunArrays):
         """Let the strategies that stand for PokerAgent subclasses reach their agents."""
         self._callbacks = callbacks
         for place in agent_classes(self.scenario) if callbacks else ():
-            vars(self.lineup.strategies[place])["find_agent"] = callbacks and callbacks.find_agent
+            self.lineup.supply(place, "find_agent", callbacks and callbacks.find_agent)
 
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
@@ -60,12 +60,7 @@ class Run(RunArrays):
     @property
     def all_compiled(self) -> bool:
         """Whether it plays with no call to Python."""
-        return (
-            self.lineup.all_compiled
-            and self.learners.compiled
-            and self.traits.compiled
-            and not self._callbacks
-        )
+        return self.lineup.all_compiled and self.learners.compiled and not self._callbacks
 
     @property
     def over(self) -> bool:
@@ -102,7 +97,8 @@ class Run(RunArrays):
             for number, (strategy, count) in enumerate(self._arrivals[self.now.round]):
                 self.call(take_up, strategy, count, number)
         if self._callbacks and rounds and not self.over:
-            self._play_with_agents(self._callbacks, request)
+            with self.lineup.drawing():
+                self._play_with_agents(self._callbacks, request)
         self.call(play_rounds, request)
         self._broken = False
         return self.now.round + 1 - first
@@ -162,7 +158,7 @@ class Run(RunArrays):
         if self._callbacks:
             return None
         try:
-            return cloudpickle.dumps(self._progress(strict=True))
+            return cloudpickle.dumps(self._progress())
         except Exception:
             return None
 
@@ -170,18 +166,23 @@ class Run(RunArrays):
         """Go to a state that this run, or one of the same scenario and number, has saved."""
         self._resume(pickle.loads(saved))
 
-    def _progress(self, *, strict: bool = False) -> tuple[Any, ...]:
-        fields = self.lineup.save_fields(strict=strict)
-        return self.state.key, bytes(self.now), self._arrays(), self.learners.save_copies(), fields
+    def _progress(self) -> tuple[Any, ...]:
+        return (
+            self.state.key,
+            bytes(self.now),
+            self._arrays(),
+            self.learners.save_copies(),
+            self.lineup.save(),
+        )
 
     def _resume(self, progress: tuple[Any, ...]) -> None:
-        key, now, arrays, copies, fields = progress
+        key, now, arrays, copies, players = progress
         self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved
         self.learners.load_copies(copies)
         self._use_rules(max(start for start in self._rules if start <= self.now.round))
-        self.lineup.load_fields(fields)
+        self.lineup.load(players)
 
     def __getstate__(self) -> tuple[Any, ...]:
         """Addresses do not survive pickling, so a copy is built anew and given the same numbers."""

@@ -14,17 +14,26 @@ from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_o
 from pokermodel.population.state import AgentRow, Counters, OpponentMemory, RunState
 from pokermodel.population.traits import Traits
 from pokermodel.population.turnover import ON_BROKE
+from pokermodel.strategies.strategy import is_users
 from pokermodel.table.lineup import Lineup
 
 
 class RunArrays:
     """Owns what a `RunState` points to. Each agent has an `AgentRow` in `rows`, and a row of `weights`."""
 
-    def __init__(self, scenario: Scenario, *, compiled: bool) -> None:
+    def __init__(self, scenario: Scenario, index: int, *, compiled: bool) -> None:
         self.scenario = scenario = scenario._seeded()
         self.labels = scenario._labels
         self._read_schedules()
-        self.lineup = Lineup(scenario._strategies(), self._rules[0], scenario._agents, compiled=compiled)
+        self.traits = Traits(scenario)
+        self.lineup = Lineup(
+            scenario._strategies(),
+            self._rules[0],
+            scenario._agents,
+            key=run_key(scenario.seed or 0, index),
+            evolving=self.traits.evolving,
+            compiled=compiled,
+        )
         self.rows = records(AgentRow, scenario._agents)
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
@@ -35,7 +44,9 @@ class RunArrays:
             scenario._rule(), self.state.learning, scenario._agents, len(self.labels), self.lineup.hooks
         )
         self.now, self.weights = self.state.now, self.learners.weights
-        self.traits = Traits(scenario, self.state, self.lineup)
+        self.traits.bind(scenario, self.state, self.lineup.hooks)
+        if is_users(type(self.learners.rule)):
+            self.lineup.expect_users_code(plain=not self.learners.compiled)
 
     def _read_schedules(self) -> None:
         self._rules, self._arrivals = self.scenario._rules_by_round(), self.scenario._arrivals()
@@ -76,10 +87,10 @@ class RunArrays:
         scenario, state = self.scenario, self.state
         self.index = index
         state.key, state.now = run_key(scenario.seed or 0, index), Counters()
+        self.lineup.restart(state.key, self._rules[0])
         self._use_rules(0)
         self._deaths.fill(0)
         self.profits.fill(0)
-        self.lineup.forget()
         own, self.edges = self._starting_strategies, None
         if scenario._on_network:
             seed = subkey(state.key, 0) % 2**32
@@ -97,7 +108,6 @@ class RunArrays:
         scenario, state, rules = self.scenario, self.state, self._rules[start]
         if bytes(rules) != bytes(self.lineup.table.hand.rules):
             self.lineup.set_rules(rules)
-            self.traits.prepare()
         state.buy_in = at_risk = scenario._buy_in(rules)
         if scenario.reset_stacks or scenario.buy_in_bb is None:
             at_risk = min(at_risk, scenario.stack)
@@ -120,6 +130,7 @@ class RunArrays:
     def reseed(self, seed: int) -> None:
         """From the next round on, draw as this run of another seed does."""
         self.state.key = run_key(seed, self.index)
+        self.lineup.reseed(self.state.key)
 
     def take_departed(self, agent: int) -> Any:
         """The last state of the first agent to be replaced in this row since the last call."""

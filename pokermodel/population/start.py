@@ -16,7 +16,7 @@ def start_run(
     agent_class: Any = None,
 ) -> Run:
     """A run at round 0. `reuse` is a finished run of the same scenario, whose arrays may be used again."""
-    if reuse is not None and agent_class is None and reuse.lineup.reusable:
+    if reuse is not None and agent_class is None and not agent_classes(scenario):
         reuse.restart(index)
         return reuse
     if agent_class is not None or agent_classes(scenario):

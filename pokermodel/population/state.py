@@ -32,6 +32,7 @@ class AgentRow(Struct):
     choice: int  # The strategy that it has picked for this round.
     total_weight: float  # Of its chances, which are its weights unless the rule chooses.
     unique_id: int  # A newborn takes over the row, under a new id.
+    number: int  # What strategies know it by.
     parent_id: int  # 0 for a founder or a mutant.
     hands_survived: int
     last_round: int  # 0 before its first hand.

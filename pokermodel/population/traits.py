@@ -2,34 +2,29 @@
 
 import numpy as np
 
-from pokermodel._compile import Rng, records
+from pokermodel._compile import HookRunner, Rng, records
 from pokermodel.learning.experience import NO_PEER
 from pokermodel.population.heredity import measure_traits, pass_to_imitators, pass_to_newborn
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.state import CensusRow, Evolution, Moments, PlayRequest, RunState, Trait
-from pokermodel.table.lineup import Lineup
-from pokermodel.table.own_values import OwnValuesDealer
+from pokermodel.table.players import Evolving
 
 
 class Traits:
     """Owns the arrays of an `Evolution`. `values` is indexed by agent and parameter."""
 
-    def __init__(self, scenario: Scenario, state: RunState, lineup: Lineup) -> None:
+    def __init__(self, scenario: Scenario) -> None:
         self.parameters = scenario._evolving()
         self.values = np.zeros((scenario._agents, len(self.parameters)))
         self._columns: dict[int, dict[str, int]] = {}
         for column, parameter in enumerate(self.parameters):
             self._columns.setdefault(parameter.strategy, {})[parameter.setting.name] = column
-        self._dealers = [
-            OwnValuesDealer(lineup, strategy, self.values, columns)
-            for strategy, columns in self._columns.items()
-        ]
-        if self.parameters:
-            self._bind(scenario, state, lineup)
-            self.prepare()
+        self.evolving = {strategy: Evolving(self.values, named) for strategy, named in self._columns.items()}
 
-    def _bind(self, scenario: Scenario, state: RunState, lineup: Lineup) -> None:
-        evolution, hooks = state.evolution, lineup.hooks
+    def bind(self, scenario: Scenario, state: RunState, hooks: HookRunner) -> None:
+        if not self.parameters:
+            return
+        evolution = state.evolution
         evolution.traits = self._traits = (Trait * len(self.parameters))()
         for trait, parameter in zip(self._traits, self.parameters, strict=True):
             trait.strategy, trait.start = parameter.strategy, parameter.start
@@ -44,18 +39,9 @@ class Traits:
             state.learning.experience._own.teachers = self._teachers = np.full(len(self.values), NO_PEER)
             hooks.bind(evolution.pass_to_imitators, pass_to_imitators, RunState, Rng)
 
-    @property
-    def compiled(self) -> bool:
-        return all(dealer.compiled for dealer in self._dealers)
-
     def restart(self) -> None:
         if self.parameters:
             self.values[:] = [parameter.start for parameter in self.parameters]
-
-    def prepare(self) -> None:
-        """Called when the strategies have been prepared for new rules."""
-        for dealer in self._dealers:
-            dealer.prepare()
 
     def columns_of(self, strategy: int) -> dict[str, int]:
         """Where `values` holds each evolving parameter of a strategy."""

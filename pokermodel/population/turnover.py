@@ -7,6 +7,7 @@ import numpy as np
 from pokermodel._compile import Rng, call, compiled, part
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Kind
+from pokermodel.game.hand import GENERATION
 from pokermodel.population.state import NO_PARENT, AgentRow, RunState, Stream
 from pokermodel.population.weights import start_learning
 
@@ -17,6 +18,7 @@ def populate(state: RunState) -> None:
     for agent in range(len(state.rows)):
         row = state.rows[agent]
         state.learning.weights_of(agent)[row.strategy] = row.total_weight = 1.0
+        row.number = agent
         _begin_life(state, row)
         state.living[agent] = agent
     state.now.alive = len(state.rows)
@@ -89,6 +91,7 @@ def replace(state: RunState, rng: Rng) -> None:
             chip = min(rng.below(chips), chips - 1)
             parent = living[int(np.searchsorted(chips_up_to, chip, side="right"))]
             _inherit(state, agent, parent)
+        row.number += GENERATION
         _begin_life(state, row)
         start_learning(state, agent, subkey(rng.key, agent + 1), parent != NO_PARENT)
         if state.evolution.pass_to_newborn.address:

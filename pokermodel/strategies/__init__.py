@@ -6,7 +6,7 @@ from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.pot_odds import pot_odds_action
 from pokermodel.strategies.registry import import_built_ins, load_plugin, strategy_class
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "parameter",
     "pot_odds_action",
     "raise_to",
+    "scratch",
     "strategy_class",
 ]
 

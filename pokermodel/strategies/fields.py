@@ -13,7 +13,6 @@ from pokermodel.strategies.strategy import Strategy
 T = TypeVar("T")
 C = TypeVar("C", bound=Component)
 _CALLED_BY_THE_TABLE = ("deal", "act", "observe")
-_set_fields = vars(Component)["__dict__"].__set__  # It passes by any `__setattr__` of a user's.
 
 
 def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
@@ -27,8 +26,12 @@ def overridden_methods(kind: type[Strategy]) -> list[str]:
 
 @once_per_class
 def own_fields(kind: type[Component]) -> dict[str, Any]:
-    """The types of its parameters and scratch fields, beyond those that all of its family have."""
-    hints = {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
+    """The types of its parameters and declared fields, beyond those that all of its family have."""
+    defaults = {name: getattr(kind, name) for name in getattr(kind, "_scratch", ())}
+    hints: dict[str, Any] = {
+        name: type(each) for name, each in defaults.items() if isinstance(each, int | float)
+    }
+    hints |= {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
     common = get_type_hints(family_head(kind))
     return {
         name: hint
@@ -50,7 +53,7 @@ def memory_record(kind: type[Strategy]) -> type[Struct] | None:
 
 @once_per_class
 def zeroed_fields(kind: type[Component]) -> dict[str, Any]:
-    """The fields that start each hand as zeros, with their ctypes types: arrays, records and bare numbers."""
+    """The fields that start as zeros, with their ctypes types: arrays, records and bare numbers."""
     found = {}
     for name, hint in own_fields(kind).items():
         default = getattr(kind, name, None)
@@ -60,21 +63,10 @@ def zeroed_fields(kind: type[Component]) -> dict[str, Any]:
     return found
 
 
-def fresh_copy(prototype: Strategy) -> Strategy:
-    """The strategy as it starts a hand."""
-    return copier(prototype)()
+def scratch_fields(kind: type[Strategy]) -> tuple[str, ...]:
+    """Those that start each hand afresh. What it reports about a hand is among them."""
+    return kind._scratch
 
 
-def copier(prototype: Strategy) -> Callable[[], Strategy]:
-    """A quick way to make one fresh copy after another."""
-    kind, new, shared = type(prototype), object.__new__, vars(prototype)
-    records = [(name, zero) for name, zero in zeroed_fields(kind).items() if zero not in (int, float, bool)]
-
-    def make() -> Strategy:
-        copy, fields = new(kind), shared.copy()
-        for name, record in records:
-            fields[name] = record.from_buffer_copy(fields[name])
-        _set_fields(copy, fields)
-        return copy
-
-    return make
+def span_fields(kind: type[Component]) -> list[str]:
+    return [name for name, hint in own_fields(kind).items() if get_origin(hint) is Span]

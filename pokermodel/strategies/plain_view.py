@@ -64,8 +64,19 @@ PlainView.__name__ = DetachedView.__name__ = View.__name__  # Python's errors us
 
 
 def detached(view: View) -> View:
-    copy = DetachedView(_own_hand=view._hand)
-    ctypes.memmove(ctypes.addressof(copy), ctypes.addressof(view), ctypes.sizeof(View))
+    return view_from_bytes(bytes(view), bytes(view._hand))
+
+
+def view_bytes(view: View) -> tuple[bytes, bytes]:
+    """All that another process needs to rebuild a view."""
+    copy = View.from_buffer_copy(view)
+    copy._scratch.chances = Chances()
+    return bytes(copy), bytes(view._hand)
+
+
+def view_from_bytes(view: bytes, hand: bytes) -> View:
+    copy = DetachedView(_own_hand=Hand.from_buffer_copy(hand))
+    ctypes.memmove(ctypes.addressof(copy), view, ctypes.sizeof(View))
     pointer = ctypes.c_void_p.from_buffer(copy, View._layout["_hand"].offset)
     pointer.value = ctypes.addressof(copy._own_hand)
     return copy

@@ -19,6 +19,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pokermodel._compile.generators import spare_generators
 from pokermodel.files.reading import read_text
 
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
@@ -45,7 +46,10 @@ def run_module(module: ModuleType, file: str, source: str) -> None:
     if plugin := plugin_of(module.__name__):
         vars(module)["__builtins__"] = plugin.builtins
         plugin.sources[file] = source
-    with plugin.in_folder() if plugin and module.__name__ == plugin.main else nullcontext():
+    with (
+        spare_generators(),
+        plugin.in_folder() if plugin and module.__name__ == plugin.main else nullcontext(),
+    ):
         exec(compile(source, file, "exec"), vars(module))
 
 

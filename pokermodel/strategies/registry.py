@@ -8,12 +8,14 @@ import re
 import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from importlib.metadata import entry_points
 from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from pokermodel._compile.generators import spare_generators
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
@@ -116,7 +118,10 @@ def parse_component(given: Any, family: type[C], class_named: Callable[[str], ty
 def _create(kind: type[C], parameters: Mapping[str, Any]) -> C:
     _check_class(kind)
     try:
-        with in_plugin_folder(kind):
+        with (
+            spare_generators() if kind.__init__ is not Component.__init__ else nullcontext(),
+            in_plugin_folder(kind),
+        ):
             strategy = kind(**parameters)
     except InputError:
         raise

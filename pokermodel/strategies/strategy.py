@@ -1,9 +1,10 @@
 """The base class of every strategy."""
 
+import inspect
 import math
 import re
 from collections.abc import Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
@@ -18,26 +19,37 @@ from pokermodel.strategies.view import View
 
 # Every strategy that has been defined, by name. `registry` makes sure that they all have been.
 DEFINED: dict[str, type["Strategy"]] = {}
+_REPORTS = ("perceived_equity", "represented_rank", "is_bluffing")
+
+
+class _Scratch(NamedTuple):
+    default: Any
+
+
+def scratch(default: Any = ...) -> Any:
+    """Declare a field that starts each hand afresh: `outs: int = scratch(0)`. A Struct needs no default."""
+    return _Scratch(default)
 
 
 class Strategy(Component):
     """A way to play. Subclass it and write `act`; the class `SlowPlayer` is then known as `slow-player`.
 
-    Each hand is played by a fresh copy, so whatever is set on `self` lasts for that hand.
+    Each player is an object of its own, so whatever it sets on `self` is still there in its next hand.
     """
 
     games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
     most_seats: ClassVar[int] = MOST_SEATS
     _family, _defined, _package = "strategy", DEFINED, __package__
     _nickname: str = ""
+    _scratch: ClassVar[tuple[str, ...]] = _REPORTS
 
-    # What the strategy may report about its own play. Its agent shows these after the hand.
+    # What the strategy may report about a hand. Its agent shows these afterwards.
     perceived_equity: float = math.nan
     represented_rank: int = 0  # 0 stands for its real hand.
     is_bluffing: bool = False
 
     def prepare(self, rules: Rules) -> None:
-        """Work out tables before play, and again when the blinds change. It may be any Python."""
+        """Make what all its players share, before play and when the blinds change. It may be any Python."""
 
     def _prepare_for_any_values(self, rules: Rules) -> bool:
         """Follows `prepare` where parameters evolve. True if it now needs no preparing for other values."""
@@ -61,6 +73,11 @@ class Strategy(Component):
         )
 
     def __init_subclass__(cls) -> None:
+        declared = {name: value.default for name, value in vars(cls).items() if isinstance(value, _Scratch)}
+        lasting = inspect.get_annotations(cls).keys() - _REPORTS  # A parent's field, declared anew.
+        cls._scratch = tuple(dict.fromkeys([*(n for n in cls._scratch if n not in lasting), *declared]))
+        for name, default in declared.items():
+            setattr(cls, name, None if default is ... else default)
         super().__init_subclass__()
         games = (cls.games,) if isinstance(cls.games, str) else cls.games
         cls.games = tuple(choose(game, GAMES, "game") for game in games)
@@ -87,6 +104,10 @@ def remake(strategy: Strategy, parameters: Mapping[str, Any]) -> Strategy:
 
 def is_built_in(kind: type[Component]) -> bool:
     return kind.__module__.startswith(f"{kind._package}.")
+
+
+def is_users(kind: type) -> bool:
+    return not kind.__module__.startswith("pokermodel.")
 
 
 def register(kind: type[Component]) -> None:

@@ -165,7 +165,7 @@ class View(Struct):
         return self._hand.rules
 
     def random(self) -> float:
-        """A number from 0 up to 1. Use no other source of chance, so that runs repeat."""
+        """A number from 0 up to 1, which follows from the seed, the hand and the seat."""
         return self._scratch.rng.random()
 
     def _is_sound(self) -> bool:

@@ -2,7 +2,7 @@
 
 import ctypes
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar, cast
@@ -14,7 +14,6 @@ from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import place
-from pokermodel.strategies.fields import own_fields
 
 C = TypeVar("C", bound=Component)
 _PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
@@ -27,10 +26,13 @@ class Code(NamedTuple):
 
 
 def compile_class(
-    kind: type[Component], base: type[Struct], compile_methods: Callable[[type[Struct]], dict[str, int]]
+    kind: type[Component],
+    base: type[Struct],
+    fields: Mapping[str, Any],
+    compile_methods: Callable[[type[Struct]], dict[str, int]],
 ) -> Code:
     """Lay the class out as a record that starts like `base`, and compile its methods for that record."""
-    fields = dict(own_fields(kind))
+    fields = dict(fields)
     while True:
         try:
             record = _record_of(kind, base, fields)
@@ -69,13 +71,22 @@ def filled_record(layout: type[Struct], source: Component) -> Struct:
     return record
 
 
-def read_record(record: Struct, copy: C) -> C:
-    """Give a Python object the fields of a record. A parameter that is a choice keeps its own type."""
-    for name, field in record._layout.items():
-        setting = copy._settings.get(name)
-        if field.shape is not Shape.SPAN and (setting is None or setting.kind in (int, float)):
-            setattr(copy, name, getattr(record, name))
+def read_record(record: Struct, copy: C, names: Iterable[str] | None = None) -> C:
+    """Give a Python object these fields of a record, or all. A number that is unchanged keeps its type."""
+    spans = [name for name, field in record._layout.items() if field.shape is Shape.SPAN]
+    held = filled_record(type(record), copy) if spans else record
+    arrays = {_place_of(getattr(held, name)): getattr(copy, name) for name in spans if hasattr(copy, name)}
+    for name in record._layout if names is None else names:
+        value = getattr(record, name)
+        if name not in spans and value != getattr(copy, name, None):
+            vars(copy)[name] = value
+        elif name in spans and _place_of(value) in arrays:  # Compiled code can point one Span at another.
+            vars(copy)[name] = arrays[_place_of(value)]
     return copy
+
+
+def _place_of(span: Any) -> tuple[int, int]:
+    return ctypes.addressof(span), len(span)
 
 
 def _record_of(kind: type[Component], base: type[Struct], fields: dict[str, Any]) -> type[Struct]:

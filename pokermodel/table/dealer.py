@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from pokermodel._compile import (
     Array,
     Hook,
-    Ref,
     Span,
     Struct,
     array,
@@ -29,11 +28,10 @@ from pokermodel.game.betting import (
     take_action,
 )
 from pokermodel.game.deck import Deck, deal_board, show_down
-from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.hand import NOBODY, Hand, row_of
 from pokermodel.game.pots import settle
 from pokermodel.game.shoe import Shoe
 from pokermodel.strategies.view import View
-from pokermodel.table.prepared_records import PreparedRecords
 
 EVERYONE = -2
 # The streams of a table's key. Seat n's strategy has stream STRATEGY_STREAM + n.
@@ -46,7 +44,7 @@ class SelfReport(Struct):
     perceived_equity: float
     represented_rank: int
     is_bluffing: bool
-    begun: bool  # Whether a Python strategy has made its copy for this hand.
+    begun: bool  # Whether a Python strategy has been made ready for this hand.
 
 
 class StrategyState(SelfReport):
@@ -63,16 +61,19 @@ class OwnValue(Struct):
     whole: bool
 
 
-class OwnValues(Struct):
-    """For a strategy whose agents have their own values of some parameters. See `own_values.py`."""
+class OwnFields(Struct):
+    """What each player of a compiled strategy has for itself. See `compiled_players.py`."""
 
-    hook: Hook
-    parameters: Span[OwnValue]
+    restore: Hook  # Before the deal.
+    save: Hook  # After the hand.
+    start: Hook  # To its `__init__`, if it has one.
+    words: int
+    rows: Span[int]
+    parameters: Span[OwnValue]  # Those that evolve.
     values: Span[float]
     columns: int
     seat_floats: Span[float]  # The table's seats, seen as numbers of either kind.
     seat_integers: Span[int]
-    prepared: Ref[PreparedRecords]
 
 
 class StrategyHooks(Struct):
@@ -81,7 +82,7 @@ class StrategyHooks(Struct):
     deal: Hook
     act: Hook
     observe: Hook
-    own: OwnValues
+    own: OwnFields
     memory_kind: int  # Strategies that share their memory share this number.
     size: int
     initial_state: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.
@@ -97,10 +98,10 @@ class PokerTable(Struct):
     """Everything needed to play a hand. A run plays all its hands, one after another, at one of these."""
 
     strategies: Span[StrategyHooks]
-    anyone_observes: bool
+    anyone_observes: bool  # Or has fields to save.
     last_called: int  # The strategy last called, to blame for an exception.
     watcher: Hook  # Called at each decision, and at the end, of hands that `watched` is dealt into.
-    watched: int  # An agent, EVERYONE or NOBODY.
+    watched: int  # An agent's row, EVERYONE or NOBODY.
     action: int  # The decision that the watcher is called for.
     hand: Hand
     shuffler: Hook  # To `shoe.shuffle`, which is compiled once for all the loops that play hands.
@@ -200,7 +201,7 @@ def _is_watched(table: PokerTable) -> bool:
     watching = table.watched == EVERYONE
     if table.watched >= 0:
         for position in short_range(table.hand.seats):
-            watching |= table.hand.players[position].agent == table.watched
+            watching |= row_of(table.hand.players[position].agent) == table.watched
     return watching
 
 
@@ -210,9 +211,9 @@ def _deal_hole_cards(table: PokerTable, position: int, key: int) -> None:
     view.cards[0], view.cards[1] = table.deck.hole[position][0], table.deck.hole[position][1]
     view._scratch.rng.key = key
     copy_bytes(seat.state, hooks.initial_state, hooks.size)
-    if hooks.own.hook.address:
+    if hooks.own.restore.address:
         table.last_called = seat.strategy
-        call(hooks.own.hook, hooks.own, seat)
+        call(hooks.own.restore, hooks.own, seat)
     if hooks.deal.address:
         table.last_called = seat.strategy
         call(hooks.deal, seat.state, view)
@@ -242,3 +243,5 @@ def _call_observers(table: PokerTable) -> None:
                     seat.player_view.first_observer = False
             table.last_called = seat.strategy
             call(hooks.observe, seat.state, seat.player_view)
+        if hooks.own.save.address:
+            call(hooks.own.save, hooks.own, seat)

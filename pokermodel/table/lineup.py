@@ -1,134 +1,179 @@
 """The strategies of one run or match, made ready to be called from the table."""
 
 import ctypes
-import pickle
-from collections.abc import Callable, Sequence
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-import cloudpickle
 import numpy as np
 
-from pokermodel._compile import HookRunner, Struct, records
+from pokermodel._compile import Generators, HookRunner, Struct, records
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, StrategyError, warn
-from pokermodel.game.hand import NOBODY
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.rng import subkey
+from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
 from pokermodel.game.shoe import Shoe, shuffle
 from pokermodel.strategies.chances import TableSupply
-from pokermodel.strategies.failures import FAULTS, failure
-from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
-from pokermodel.strategies.lost_changes import warn_of_lost_changes
-from pokermodel.strategies.own_chance import warn_of_own_chance
-from pokermodel.strategies.plugins import in_plugin_folder
-from pokermodel.strategies.strategy import Strategy, is_built_in, remake
-from pokermodel.table.compiled_players import CompiledPlayer
+from pokermodel.strategies.failures import FAULTS, describe_error, failure
+from pokermodel.strategies.fields import memory_record, overridden_methods
+from pokermodel.strategies.players import Prototype
+from pokermodel.strategies.strategy import Strategy, is_built_in, is_users
+from pokermodel.table.compiled_players import CompiledSeating
 from pokermodel.table.dealer import PokerTable, StrategyHooks
-from pokermodel.table.python_players import PythonPlayer
+from pokermodel.table.players import Evolving, Players
+from pokermodel.table.python_players import PythonSeating
+
+_PLAY_STREAM = -1  # Of a lineup's key. Making a strategy's players has the stream of its place.
 
 
 class Lineup:
-    """Owns a `PokerTable`, the strategies that can sit at it, and their memory of `agents` agents.
+    """Owns a `PokerTable`, the strategies that can sit at it, and all that they keep for `agents` agents.
 
-    Strategies are known to the table by their place in the list. One thread at a time may use it.
+    Strategies are known to the table by their place in the list. The `key` decides what users' code draws
+    from `random` and `numpy.random`. One thread at a time may use it.
     """
 
     def __init__(
-        self, strategies: Sequence[Strategy], rules: Rules, agents: int, *, compiled: bool = True
+        self,
+        strategies: Sequence[Strategy],
+        rules: Rules,
+        agents: int,
+        *,
+        key: int = 0,
+        evolving: Mapping[int, Evolving] | None = None,
+        compiled: bool = True,
     ) -> None:
-        self.hooks = HookRunner(compiled=compiled)
-        self.strategies = [remake(strategy, strategy._given) for strategy in strategies]
-        self.on_failure: list[Callable[[], None]] = []  # Each may raise an error that says more.
+        self.hooks, self.strategies, self._agents = HookRunner(compiled=compiled), list(strategies), agents
         self.table = PokerTable(watched=NOBODY)
         self.hooks.bind(self.table.shuffler, shuffle, Shoe, Rules)
-        self.table.strategies = self._strategy_hooks = (StrategyHooks * len(strategies))()
+        self.table.strategies = (StrategyHooks * len(strategies))()
         for position, seat in enumerate(self.table.seats):
             seat.player_view._hand, seat.player_view.seat = self.table.hand, position
         has_flop = rules.holdem and rules.streets > 1
         self._equities = TableSupply(s.player_view._scratch.chances for s in self.table.seats if has_flop)
         self.memories = _allocate_memories(self.strategies, agents)
-        self._players = [
-            self._make_player(*pair) for pair in zip(self.strategies, self._strategy_hooks, strict=True)
-        ]
-        self.set_rules(rules)
+        self.generators: Generators | None = None
+        self.table.hand.rules, self._key, self._used = rules, key, False
+        self._players: list[Players] = []
+        self._seatings: dict[int, CompiledSeating | PythonSeating] = {}
+        for place, strategy in enumerate(strategies):
+            kind, record = type(strategy), memory_record(type(strategy))
+            self.table.anyone_observes |= "observe" in overridden_methods(kind)
+            self.table.strategies[place].memory_kind = id(record or kind)
+            supplied = {"memory": memory_of(record, self.memories[record])} if record else {}
+            self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
+            self._prepare(place, afresh=True)
 
-    def _make_player(self, strategy: Strategy, hooks: StrategyHooks) -> CompiledPlayer | PythonPlayer:
-        kind = type(strategy)
-        if not is_built_in(kind):
-            source: type = getattr(kind, "agent_class", kind)
-            warn_of_own_chance(source, f"The strategy {kind.name}")
-        self.table.anyone_observes |= "observe" in overridden_methods(kind)
-        for name, zero in zeroed_fields(kind).items():
-            vars(strategy).setdefault(name, zero())
-        record = memory_record(kind)
-        hooks.memory_kind = id(record or kind)
-        if record:
-            memory = self.memories[record]
-            vars(strategy)["memory"] = (record * len(memory)).from_address(memory.ctypes.data)
-        if kind._compilable and self.hooks.compiled:
-            return CompiledPlayer(strategy, hooks)
-        return PythonPlayer(strategy, hooks, self.hooks)
+    def _prepare(self, place: int, *, afresh: bool) -> None:
+        players, strategy = self._players[place], self.strategies[place]
+        with self._blaming(place):
+            if afresh:
+                players.restart(subkey(self._key, place))
+            else:
+                self._seatings[place].hand_back()
+            rules = Rules.from_buffer_copy(self.table.hand.rules)
+            run_stoppably(f"the strategy {strategy!r}".__str__, players.prepare, rules)
+        self._seat(place)
+
+    def _seat(self, place: int) -> None:
+        players, kind = self._players[place], type(self.strategies[place])
+        compiled = kind._compilable and self.hooks.compiled and not players.prototype.derives
+        if compiled and place not in self._seatings:
+            self._seatings[place] = CompiledSeating(players, self.table, place, self._agents, self.hooks)
+        elif not compiled and not isinstance(self._seatings.get(place), PythonSeating):
+            self._seatings[place] = PythonSeating(players, self.table.strategies[place], self.hooks)
+        if is_users(kind):
+            self.expect_users_code(plain=not compiled)
+        with self._blaming(place):
+            self._seatings[place].take_up()
+
+    @contextmanager
+    def _blaming(self, place: int) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.strategies[place]!r}: {error}") from None
+        except FAULTS as error:
+            raise failure(self.strategies[place], error) from error
+
+    def expect_users_code(self, *, plain: bool) -> None:
+        """Have the key decide what such code draws in `run`. Built-in code draws nothing that way."""
+        if self.generators is None or plain > self.generators.python:
+            self.generators = Generators(subkey(self._key, _PLAY_STREAM), python=plain)
+
+    def drawing(self) -> AbstractContextManager[None]:
+        """A block for users' code that is called between hands."""
+        return self.generators or nullcontext()
+
+    def reseed(self, key: int) -> None:
+        if self.generators:
+            self.generators = Generators(subkey(key, _PLAY_STREAM), python=self.generators.python)
 
     @property
     def all_compiled(self) -> bool:
-        return all(isinstance(player, CompiledPlayer) for player in self._players)
+        return all(isinstance(seating, CompiledSeating) for seating in self._seatings.values())
 
-    @property
-    def reusable(self) -> bool:
-        """Whether `forget` wipes all that was learned. Plain Python can keep more, as in a list."""
-        return all(strategy._compilable or is_built_in(type(strategy)) for strategy in self.strategies)
+    def supply(self, place: int, name: str, value: object) -> None:
+        """Give every player of a strategy this attribute, before any has played."""
+        self._players[place].supply(name, value)
 
     def set_rules(self, rules: Rules) -> None:
         self.table.hand.rules = rules
-        for strategy, player in zip(self.strategies, self._players, strict=True):
-            try:
-                with in_plugin_folder(type(strategy)):
-                    run_stoppably(
-                        f"the strategy {strategy!r}".__str__, strategy.prepare, Rules.from_buffer_copy(rules)
-                    )
-                player.set_initial_state()
-            except InputError as error:
-                raise InputError(f"{strategy!r}: {error}") from None
-            except FAULTS as error:
-                raise failure(strategy, error) from error
-            if not is_built_in(type(strategy)):
-                warn_of_lost_changes(strategy)
+        for place in range(len(self.strategies)):
+            self._prepare(place, afresh=False)
 
-    def forget(self) -> None:
-        """Wipe all memory of opponents, for a new run or session."""
+    def restart(self, key: int, rules: Rules | None = None) -> None:
+        """Start a new run or session, with new players who know nothing."""
+        has_new_rules = rules is not None and bytes(rules) != bytes(self.table.hand.rules)
+        if not (self._used or has_new_rules) and key == self._key:
+            return
+        self.table.hand.rules, self._key, self._used = rules or self.table.hand.rules, key, False
+        self.reseed(key)
         for memory in self.memories.values():
             memory.view(np.uint8).fill(0)
-
-    def held_fields(self) -> dict[int, dict[str, Any]]:
-        """By place, what users' plain strategies hold now, such as a list that has grown since `prepare`."""
-        held = {}
         for place, strategy in enumerate(self.strategies):
-            kind = type(strategy)
-            if not (kind._compilable or is_built_in(kind) or hasattr(kind, "agent_class")):
-                ours = {"memory" if memory_record(kind) else "", *zeroed_fields(kind)}
-                held[place] = {name: value for name, value in vars(strategy).items() if name not in ours}
-        return held
+            if has_new_rules or is_users(type(strategy)):
+                self._prepare(place, afresh=True)
+            else:
+                self._players[place].forget()
 
-    def save_fields(self, *, strict: bool = False) -> dict[int, bytes]:
-        """`held_fields`, pickled. What cannot be is left out with a warning or, if `strict`, raises."""
+    def save(self) -> tuple[dict[int, bytes], Generators | None]:
+        """What the players hold, for `load`. The built-in ones hold nothing but `memories`."""
         saved = {}
-        for place, fields in self.held_fields().items():
-            try:
-                saved[place] = cloudpickle.dumps(fields)
-            except Exception as error:
-                if strict:
-                    raise
-                warn(f"In the copy, {self.strategies[place]!r} starts again from `prepare`: {error}")
-        return saved
+        for place, strategy in enumerate(self.strategies):
+            if not is_built_in(type(strategy)):
+                self._seatings[place].hand_back()
+                try:
+                    saved[place] = self._players[place].save()
+                except FAULTS as error:
+                    raise StrategyError(
+                        f"The strategy {strategy!r} holds something that cannot be copied "
+                        f"({describe_error(error)}). Keep that outside `self`, or write a `__getstate__`."
+                    ) from error
+        return saved, self.generators
 
-    def load_fields(self, saved: dict[int, bytes]) -> None:
-        for place, fields in saved.items():
-            vars(self.strategies[place]).update(pickle.loads(fields))
+    def load(self, saved: tuple[dict[int, bytes], Generators | None]) -> None:
+        self._used = True
+        for place, players in saved[0].items():
+            self._players[place].load(players)
+            self._seat(place)
+        self.generators = saved[1]
+
+    def player(self, place: int, agent: int) -> Strategy:
+        """The Python object that holds all that one agent has set, as a player of one strategy."""
+        self._seatings[place].hand_back()
+        return self._players[place].find(agent)[1]
+
+    def prototype(self, place: int) -> Prototype:
+        return self._players[place].prototype
 
     def seated(self, position: int) -> Strategy:
-        """The strategy in a seat, as it stands in the present hand."""
-        seat = self.table.seats[position]
-        return self._players[seat.strategy].current(seat.state, position)
+        """A copy of the player in a seat, as it stands in the present hand."""
+        seat, agent = self.table.seats[position], self.table.hand.players[position].agent
+        return self._seatings[seat.strategy].seated(seat.state, agent, position)
 
     def run(self, entry: Callable[..., Any], *arguments: Any, otherwise: str = "") -> Any:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault.
@@ -136,19 +181,37 @@ class Lineup:
         Ctrl-C names the strategy at work or, between hands, `otherwise`.
         """
         self._equities.refresh()
-        self.table.last_called = NOBODY
+        self.table.last_called, self._used = NOBODY, True
         try:
-            return self.hooks.run(entry, *arguments, describe=lambda: self._at_work() or otherwise)
+            with self.drawing():
+                return self.hooks.run(entry, *arguments, describe=lambda: self._at_work() or otherwise)
         except FAULTS as error:
             if isinstance(error, StrategyError) or self.table.last_called == NOBODY:
                 raise
-            for explain in self.on_failure:
-                explain()
             raise failure(self.strategies[self.table.last_called], error) from error
 
     def _at_work(self) -> str:
         place = self.table.last_called
         return "" if place == NOBODY else f"the strategy {self.strategies[place]!r}"
+
+
+def memory_of(record: type[Struct], array: np.ndarray) -> Any:
+    """A strategy's `memory`: these records, found by an agent's number."""
+    return _memory_type(record, len(array)).from_buffer(array.view(np.uint8))
+
+
+@functools.lru_cache(64)
+def _memory_type(record: type[Struct], agents: int) -> Any:
+    base: Any = record * agents
+
+    def place(index: Any) -> Any:
+        return index if isinstance(index, slice) or index < GENERATION else row_of(index)
+
+    members = {
+        "__getitem__": lambda self, index: base.__getitem__(self, place(index)),
+        "__setitem__": lambda self, index, value: base.__setitem__(self, place(index), value),
+    }
+    return type("Memory", (base,), members)
 
 
 def memory_bytes(strategies: Sequence[Strategy]) -> int:

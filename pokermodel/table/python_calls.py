@@ -1,6 +1,6 @@
 """How the compiled table calls a plain Python strategy: through Python's C API, since ctypes is slow.
 
-`PythonPlayer` says what a call does, and does the same in Python when nothing is compiled.
+`PythonSeating` says what a call does, and does the same in Python when nothing is compiled.
 """
 
 import ctypes
@@ -24,8 +24,8 @@ _HAND_START, _BEFORE_MOVES = DetachedView._layout["_own_hand"].offset, Hand._lay
 class Objects(Struct):
     """The addresses of the Python objects that one strategy's calls need."""
 
-    seated: int  # A list: for each seat, the copy that is playing.
-    fresh_copy: int
+    seated: int  # A list: for each seat, the player in it.
+    begin_hand: int
     as_action: int
     view_class: int
     deal: int  # From here on, the names of attributes.
@@ -79,7 +79,7 @@ def _observe(state: PlainState, view: View) -> int:
 
 def _call(state: PlainState, view: View, name: int) -> int:
     objects, lock = state.objects, cpython.take_lock()
-    strategy, action = _playing(state, view.seat), 0
+    strategy, action = _playing(state, view), 0
     answer = _ask(strategy, name, view, objects.view_class) if strategy else 0
     if answer and _report(strategy, state) and name == objects.act:
         action = _as_action(answer, objects)
@@ -90,14 +90,16 @@ def _call(state: PlainState, view: View, name: int) -> int:
     return action
 
 
-def _playing(state: PlainState, seat: int) -> int:
+def _playing(state: PlainState, view: View) -> int:
     if not state.begun:
-        copy = cpython.call_bare(state.objects.fresh_copy)
-        if not copy:
+        agent = cpython.new_int(view._hand.players[view.seat].agent)
+        player = cpython.call_with(state.objects.begin_hand, agent) if agent else 0
+        cpython.release(agent)
+        if not player:
             return 0
-        cpython.put_in_list(state.objects.seated, seat, copy)
+        cpython.put_in_list(state.objects.seated, view.seat, player)
         state.begun = True
-    return cpython.list_item(state.objects.seated, seat)
+    return cpython.list_item(state.objects.seated, view.seat)
 
 
 def _ask(strategy: int, name: int, view: View, view_class: int) -> int:

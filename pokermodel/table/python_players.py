@@ -9,55 +9,59 @@ from pokermodel._compile import HookRunner
 from pokermodel._compile.versions import blaming_numba
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.strategies.failures import as_action
-from pokermodel.strategies.fields import copier, fresh_copy, overridden_methods
+from pokermodel.strategies.fields import overridden_methods
 from pokermodel.strategies.plain_view import detached
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
-from pokermodel.table.dealer import SelfReport, StrategyHooks, StrategyState
+from pokermodel.table.dealer import OwnFields, SelfReport, StrategyHooks, StrategyState
+from pokermodel.table.players import Players
 
 
-class PythonPlayer:
-    """A strategy that plays as plain Python. `Lineup.run` names it in whatever it raises."""
+class PythonSeating:
+    """Has one strategy of a table play as plain Python. `Lineup.run` names it in whatever it raises."""
 
-    def __init__(self, prototype: Strategy, hooks: StrategyHooks, runner: HookRunner) -> None:
-        self._prototype, self._hooks, self._compiled = prototype, hooks, runner.compiled
+    def __init__(self, players: Players, hooks: StrategyHooks, runner: HookRunner) -> None:
+        self._players, self._hooks, self._compiled = players, hooks, runner.compiled
         self._seated: list[Any] = [None] * MOST_SEATS
-        for name in overridden_methods(type(prototype)):
+        hooks.own = OwnFields()
+        for name in overridden_methods(type(players.prototype.strategy)):
             if runner.compiled:
                 getattr(hooks, name).address = _python_calls().hook_address(name)
             else:
                 runner.bind_python(getattr(hooks, name), self._hook(name))
 
-    def set_initial_state(self) -> None:
-        """Have every hand start from the prototype's present fields."""
-        prototype, state = self._prototype, SelfReport()
+    def take_up(self) -> None:
+        """Play on from the Python objects as they stand."""
+        strategy, state = self._players.prototype.strategy, SelfReport()
         if self._compiled:
             state = _python_calls().initial_state(
-                seated=self._seated, fresh_copy=copier(prototype), as_action=partial(as_action, prototype)
+                seated=self._seated,
+                begin_hand=self._players.begin_hand,
+                as_action=partial(as_action, strategy),
             )
-        _report(prototype, state)
+        _report(strategy, state)
         self._state, self._hooks.size = state, ctypes.sizeof(state)
         ctypes.memmove(ctypes.byref(self._hooks.initial_state), bytes(state), self._hooks.size)
 
-    def begin(self, state: StrategyState, seat: int, strategy: Strategy) -> None:
-        """Have this copy of the strategy play the hand."""
-        self._seated[seat], state.begun = strategy, True
+    def hand_back(self) -> None:
+        """The Python objects are always up to date."""
 
-    def current(self, state: StrategyState, seat: int) -> Strategy:
-        return self._seated[seat]
+    def seated(self, state: StrategyState, agent: int, seat: int) -> Strategy:
+        """A copy of a player as it stands in a hand."""
+        return self._players.prototype.copy_of(self._seated[seat])
 
     def _hook(self, name: str) -> Callable[[int, int], int]:
-        prototype, seated = self._prototype, self._seated
+        players, seated = self._players, self._seated
 
         def step(state_address: int, view_address: int) -> int:
             report, view = SelfReport.from_address(state_address), View.from_address(view_address)
             if not report.begun:
-                seated[view.seat], report.begun = fresh_copy(prototype), True
+                seated[view.seat], report.begun = players.begin_hand(view.players[view.seat].agent), True
             strategy, seen = seated[view.seat], detached(view)
             answer = getattr(strategy, name)(seen)
             _report(strategy, report)
             view._scratch = seen._scratch
-            return as_action(prototype, answer) if name == "act" else 0
+            return as_action(strategy, answer) if name == "act" else 0
 
         return step
 

@@ -1,11 +1,12 @@
 """Writing hands down as they are played, with each decision explained."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
+from pokermodel._compile import Generators
 from pokermodel.game.betting import big_blind_seat
-from pokermodel.game.hand import NO_CARD, NOBODY, Hand
+from pokermodel.game.hand import NO_CARD, NOBODY, Hand, row_of
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.plain_view import detached
@@ -39,7 +40,7 @@ class Recorder:
         hand = table.hand
         players = tuple(
             PlayerRecord(
-                agent=player.agent,
+                agent=row_of(player.agent),
                 strategy=result_label(self._lineup.strategies[table.seats[seat].strategy]),
                 cards=tuple(card for card in table.deck.hole[seat] if card != NO_CARD),
                 stack=player.stack + player.put,
@@ -63,7 +64,9 @@ class Recorder:
         table = self._lineup.table
         hand, action = table.hand, table.action
         view = detached(table.seats[hand.actor].player_view)
-        explanation = self._lineup.seated(hand.actor).explain(view, action)
+        player = self._lineup.seated(hand.actor)
+        with Generators(0) if self._lineup.generators else nullcontext():  # Being watched changes no draw.
+            explanation = player.explain(view, action)
         if not isinstance(explanation, Explanation):
             explanation = Explanation(str(explanation))
         return decision_of(hand, action, view.equity, explanation)

@@ -72,7 +72,7 @@ def test_an_agent_plays_by_its_own_value(how):
     model.step()
     acted = [agent for agent in model.agents if agent.last_action]
     assert all((agent.last_action == "fold") == (agent.rank > 2 * agent.unique_id) for agent in acted)
-    assert len({agent.last_action for agent in acted}) == 3 and model._run.all_compiled == ("compiled" in how)
+    assert len({agent.last_action for agent in acted}) == 3 and model._run.all_compiled == (how == "compiled")
     assert set(values(model, "ranks")) < set(range(2, 121, 2))  # Imitators have taken others' values.
 
 

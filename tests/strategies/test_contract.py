@@ -85,7 +85,7 @@ def test_the_same_seed_gives_the_same_play_and_no_memory_is_carried_over(strateg
     for game, seats in some_tables(strategy):
         used = lineup_of(strategy, game, seats)
         first = story(play(used, seats, range(12)))
-        used.forget()
+        used.restart(0)
         assert story(play(used, seats, range(12))) == first
         assert story(play(lineup_of(strategy, game, seats), seats, range(12))) == first
 

@@ -8,7 +8,18 @@ import pytest
 
 from pokermodel import StrategyError, match
 from pokermodel._compile import compiled
-from pokermodel.strategies import CALL, FOLD, Array, Span, Strategy, Struct, array, compilable, raise_to
+from pokermodel.strategies import (
+    CALL,
+    FOLD,
+    Array,
+    Span,
+    Strategy,
+    Struct,
+    array,
+    compilable,
+    raise_to,
+    scratch,
+)
 
 WHOLE = [0, 1, -1, 2, -3, 39, 62, 63, 64, 2**31, 2**32, 2**62, 2**63 - 1, -(2**63)]
 FLOATS = [0.0, 0.5, 1.0, -1.0, -2.5, 3.0, 1e3, 1e19, 1e308, math.inf, -math.inf, math.nan]
@@ -97,7 +108,7 @@ def winnings(strategy):
 def test_a_field_keeps_what_it_is_given_whatever_it_was_declared():
     class Truncates(Strategy):
         rate: int = 0
-        turns: bool = False
+        turns: bool = scratch(False)
 
         def act(self, view):
             self.rate = view.equity

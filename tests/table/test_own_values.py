@@ -44,8 +44,8 @@ def with_array():
     return compilable(Charted)
 
 
-@pytest.mark.parametrize(("make", "stays_compiled"), [(with_sums, True), (with_array, False)])
-def test_kept_records_play_as_python_does_through_new_blinds_and_a_full_table(make, stays_compiled):
+@pytest.mark.parametrize("make", [with_sums, with_array])
+def test_prepare_follows_each_agents_values_through_new_blinds(make):
     kind = make()
     names = [f"{kind.name}.{name}" for name in kind._settings]
     scenario = Scenario(
@@ -53,47 +53,35 @@ def test_kept_records_play_as_python_does_through_new_blinds_and_a_full_table(ma
     )
     frame = simulate(scenario)
     pd.testing.assert_frame_equal(frame, simulate(scenario, compiled=False))
-    (model := PokerModel(scenario)).run_model()
-    assert model._run.all_compiled == stays_compiled and frame.sd_nerve.max() > 0
+    assert frame.sd_nerve.max() > 0
 
 
-def test_python_prepares_each_set_of_values_once():
-    seen = []
-
-    @compilable
-    class Counted(Strategy):
+def test_a_player_keeps_its_own_fields_as_its_values_change():
+    class Keeper(Strategy):
         nerve: float = parameter(0.3, minimum=0, maximum=1)
 
+        def __init__(self, **parameters):
+            super().__init__(**parameters)
+            self.hands, self.log, self.steps = 0, [], [self.nerve]
+
         def prepare(self, rules):
-            seen.append(self.nerve)
+            self.least = self.nerve * rules.big_blind
+
+        def deal(self, view):
+            self.hands += 1
+            self.log.append(self.nerve)
+            assert (self.steps, self.least) == ([self.nerve], self.nerve * view.rules.big_blind)
 
         def act(self, view):
             return CALL
 
-    simulate(population={Counted: 100}, evolve="counted.nerve", rounds=50, **IMITATING)
-    mutants = [nerve for nerve in seen if nerve != 0.3]
-    assert 20 < len(mutants) == len(set(mutants)) and len(seen) < 100
+    settings = {"evolve": "keeper.nerve", "evolve_rate": 0.5, "blind_schedule": "10: 5/10", "rounds": 20}
+    (model := PokerModel(population={Keeper: 6}, **settings, **IMITATING)).run_model()
+    player = model._run.lineup.player(0, 0)
+    assert player.hands == len(player.log) == 20 and len(set(player.log)) > 5
 
 
-def test_a_prepare_that_compiles_to_another_result_is_left_to_python():
-    @compilable
-    class Differing(Strategy):
-        nerve: float = parameter(0.3, minimum=0, maximum=1)
-        least: float = 0.0
-
-        def prepare(self, rules):
-            self.least = self.nerve + np.array([1e16] + [1.0] * 200).sum() - 1e16  # NumPy sums in pairs.
-
-        def act(self, view):
-            return CALL if self.least < 1 else FOLD
-
-    model = PokerModel(population={Differing: 10}, evolve="differing.nerve", **IMITATING)
-    assert model._run.all_compiled
-    model.step()
-    assert not model._run.all_compiled and {agent.last_action for agent in model.agents} <= {"fold", None}
-
-
-def test_a_mistake_in_a_compiled_prepare_names_the_strategy():
+def test_a_mistake_in_prepare_names_the_strategy():
     @compilable
     class Dividing(Strategy):
         parts: int = parameter(1, minimum=0, maximum=2)

@@ -11,7 +11,7 @@ import pytest
 
 from pokermodel import StrategyError
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.strategies import CALL, Array, Kind, Strategy, View, array, raise_to
+from pokermodel.strategies import CALL, Array, Kind, Strategy, View, array, raise_to, scratch
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 
@@ -141,19 +141,19 @@ def test_an_error_names_the_strategy_and_the_line():
         play(_Ranks, "kuhn")
 
 
-def test_each_hand_has_a_fresh_copy_and_nothing_is_left_behind():
+def test_each_call_has_a_fresh_view_and_none_is_left_behind():
     alive = []
 
     class _Marks(Strategy):
-        marks: Array[int] = array(2)
+        marks: Array[int] = scratch(array(2))
 
         def deal(self, view):
-            assert not (self.marks[0] or hasattr(self, "note") or hasattr(view, "note"))
-            self.marks[0] = self.note = view.note = 1
+            assert not (self.marks[0] or hasattr(view, "note"))
+            self.marks[0] = view.note = 1
 
         def act(self, view):
             view.players[view.seat].stack = 0
-            alive.extend(map(weakref.ref, (self, view)))
+            alive.append(weakref.ref(view))
             return CALL
 
     lineup = play(_Marks, hands=20)

@@ -1,7 +1,7 @@
 """Dealing the sessions of matches: in short slices that can be interrupted."""
 
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from pokermodel.table.lineup import Lineup, memory_bytes
 from pokermodel.table.recording import Recorder
 
 Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
-_WARM_UP_STREAM, _COUNTED_STREAM = range(2)
+_WARM_UP_STREAM, _COUNTED_STREAM, _LINEUP_STREAM = range(3)
 _MOST_MARKS = 200
 _HANDS_AT_ONCE = 8192  # Their outcomes wait in memory until every table has played them.
 
@@ -37,21 +37,20 @@ class Dealer:
     """Plays the sessions of one match, one at a time."""
 
     def __init__(self, plan: MatchPlan, dealt: Dealt = lambda hands: None, *, compiled: bool = True) -> None:
-        self.plan, self._dealt, self._compiled = plan, dealt, compiled
-        self.lineups, self._used = self._new_lineups(), False
+        self.plan, self._dealt = plan, dealt
+        self.lineups = [
+            Lineup(plan.strategies, plan.rules, plan.seats, key=self._key(0, table), compiled=compiled)
+            for table in range(tables_of(plan))
+        ]
         self._marks, self._slicer = marks_of(plan), Slicer()
         # Plain Python can tell in which order the tables play, so for it they keep in step.
         in_step = len(self.lineups) > 1 and not plan.compiled
         self._at_once = 1 if in_step else _HANDS_AT_ONCE // plan.seats
         self._outcomes = records(Outcome, (self._at_once, plan.seats, plan.seats))
-        self._play(Session(), 0)
+        self.lineups[0].hooks.run(play_rotations, self.lineups[0].table, Session(), 0, 0, 1)  # It compiles.
 
-    def _new_lineups(self) -> list[Lineup]:
-        plan = self.plan
-        return [
-            Lineup(plan.strategies, plan.rules, plan.seats, compiled=self._compiled)
-            for _ in range(tables_of(plan))
-        ]
+    def _key(self, session: int, table: int) -> int:
+        return subkey(run_key(self.plan.seed, session), _LINEUP_STREAM + table)
 
     def play(self, number: int) -> np.ndarray:
         """A whole session's `Score[mark, player]`."""
@@ -76,12 +75,11 @@ class Dealer:
             yield from rotation[max(start - first, 0) : stop - first]
 
     def _begin(self, number: int) -> Session:
-        """A session with fresh memory, once its warm-up is over."""
-        if self._used and not self.lineups[0].reusable:
-            self.lineups = self._new_lineups()
-        self._used = True
-        for lineup in self.lineups:
-            lineup.forget()
+        """A session with new players, once its warm-up is over."""
+        for table, lineup in enumerate(self.lineups):
+            lineup.restart(self._key(number, table))
+            if self._at_once == 1:  # Changing generators for each hand would take longer than the hand.
+                lineup.generators = self.lineups[0].generators
         self.advance(self._session(number, _WARM_UP_STREAM), self.plan.warm_up_rotations)
         return self._session(number, _COUNTED_STREAM)
 
@@ -98,8 +96,9 @@ class Dealer:
 
     def advance(self, session: Session, rotations: int) -> None:
         def play(count: int) -> int:
-            for done in range(0, count, self._at_once):
-                self._play(session, min(self._at_once, count - done))
+            with self.lineups[0].drawing() if self._at_once == 1 else nullcontext():
+                for done in range(0, count, self._at_once):
+                    self._play(session, min(self._at_once, count - done))
             return count
 
         for count in self._slicer.run(play, rotations):

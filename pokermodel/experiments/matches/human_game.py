@@ -79,8 +79,11 @@ class HumanGame:
         self.names = player_names(["You", *map(result_label, plan.strategies[1:])])
         # The cards do not follow from the plan's seed, which the person can see or could guess.
         self._key = secrets.randbits(63)
-        self._lineup = Lineup([_Person(), *plan.strategies[1:]], plan.rules, plan.seats)
-        self._answers = vars(self._lineup.strategies[PERSON])["answers"] = list[Action]()
+        self._lineup = Lineup(
+            [_Person(), *plan.strategies[1:]], plan.rules, plan.seats, key=secrets.randbits(63)
+        )
+        self._answers = list[Action]()
+        self._lineup.supply(PERSON, "answers", self._answers)
         self._recorder = Recorder(self._lineup)
         self.deal()
 

@@ -7,9 +7,11 @@ import pickle
 import struct
 import sys
 import traceback
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from pokermodel._compile import Generators
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
 from pokermodel.experiments.tournaments.loading import forget_entry, load_entry
 from pokermodel.experiments.tournaments.messages import HEADER_BYTES, NO_STRATEGY, Request, Task
@@ -17,7 +19,7 @@ from pokermodel.experiments.tournaments.sentry import Sentry
 from pokermodel.experiments.tournaments.views import Views
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
-from pokermodel.strategies.fields import copier, overridden_methods
+from pokermodel.strategies.fields import overridden_methods
 from pokermodel.strategies.plugins import Plugin
 from pokermodel.strategies.registry import NothingDefined
 from pokermodel.strategies.strategy import Strategy
@@ -37,6 +39,7 @@ class Host:
         self.plugin = Plugin.at(str(path))
         self._key: int | None = None
         self._playing: Strategy
+        self._match = ExitStack()  # Within it, the match's key decides `random`.
 
     def answer(self, size: int) -> bytes:
         """The reply to the present request."""
@@ -48,13 +51,14 @@ class Host:
                 serve: Any = {Task.WARM_UP: self._warm_up, Task.LOAD: self._load}.get(task, self._apply)
                 return _saying(serve(*pickle.loads(self.room[HEADER_BYTES:size])))
             if key != self._key:
-                self._playing, self._key = self._fresh_copy(), key
+                self._key = key
+                self._prototype.begin_hand(self._playing)
                 self._views.begin_hand(request, self.room)
             answer = getattr(self._playing, _METHODS[task])(self._views.make(self.room, size))
             if task != _ACT:
                 action = 0
             else:
-                action = nearest_action(answer) if type(answer) is int else as_action(self._prototype, answer)
+                action = nearest_action(answer) if type(answer) is int else as_action(self._playing, answer)
         except BaseException as error:
             return _saying(self._fault(error))
         finally:
@@ -70,24 +74,25 @@ class Host:
         return {"pid": os.getpid()}
 
     def _load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
-        for earlier in "_lineup", "_prototype", "_playing", "_fresh_copy":
+        for earlier in "_prototype", "_playing":
             vars(self).pop(earlier, None)
         forget_entry(self._path)
+        self._match.close()
+        self._match.enter_context(Generators(key))
         with gathered_warnings() as warnings:
-            self._lineup = load_entry(self._path, game, Rules.from_buffer_copy(rules), key)
-        self._prototype, self._key = self._lineup.strategies[0], None
-        self._fresh_copy = copier(self._prototype)
-        methods = overridden_methods(type(self._prototype))
+            self._prototype = load_entry(self._path, game, Rules.from_buffer_copy(rules))
+            self._playing, self._key = self._prototype.new_player(), None
+        methods = overridden_methods(type(self._playing))
         return {"methods": methods, "warnings": warnings, "imported": [*self._helpers()]}
 
     def _helpers(self) -> set[str]:
         return self.plugin.sources.keys() - {self.plugin.file}
 
     def _apply(self, function: Any) -> dict[str, Any]:
-        return {"value": function(type(self._prototype))}
+        return {"value": function(type(self._playing))}
 
     def _first_line(self, method: str) -> int:
-        code = getattr(getattr(type(self._prototype), method), "__code__", None)
+        code = getattr(getattr(type(self._playing), method), "__code__", None)
         return code.co_firstlineno if code and code.co_filename == str(self._path) else 0
 
     def _fault(self, error: BaseException) -> dict[str, Any]:

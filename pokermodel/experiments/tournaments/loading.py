@@ -1,15 +1,12 @@
 """Inside an entry's process: running its file afresh, and finding the strategy in it."""
 
 import gc
-import random
 from pathlib import Path
 
-import numpy as np
-
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.tournaments.short_counts import warn_of_short_counts
 from pokermodel.game.rules import Rules
-from pokermodel.strategies import fields, lost_changes, own_chance
+from pokermodel.strategies import fields
+from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.plugins import Plugin
 from pokermodel.strategies.registry import (
     NothingDefined,
@@ -19,21 +16,19 @@ from pokermodel.strategies.registry import (
     parse_strategy,
 )
 from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
-from pokermodel.table.lineup import Lineup
 
 
-def load_entry(path: Path, game: str, rules: Rules, key: int) -> Lineup:
+def load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
-    random.seed(key)
-    np.random.seed(key % 2**32)
     load_plugin(path)
     strategy = parse_strategy(_class_in(path))
     check_needs_no_model(strategy)
     check_plays(strategy, game, 2)
-    lineup = Lineup([strategy], rules, 2, compiled=False)
-    warn_of_short_counts(lineup.strategies[0])
-    return lineup
+    record = fields.memory_record(type(strategy))
+    prototype = Prototype(strategy, {"memory": (record * 2)()} if record else {})
+    prototype.prepare(rules)
+    return prototype
 
 
 def forget_entry(path: Path) -> None:
@@ -42,9 +37,8 @@ def forget_entry(path: Path) -> None:
         del DEFINED[name]
     Plugin.at(str(path)).reset()
     # These caches would keep every match's classes alive, and with them all that the entry has stored.
-    for module in fields, lost_changes, own_chance:
-        for function in vars(module).values():
-            getattr(function, "cache_clear", int)()
+    for function in vars(fields).values():
+        getattr(function, "cache_clear", int)()
     gc.collect()
 
 

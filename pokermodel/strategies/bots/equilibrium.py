@@ -21,7 +21,7 @@ from pokermodel.solving.preflop_grid import MOVE_COUNT, MOVES, action_of, soluti
 from pokermodel.solving.preflop_policy import preflop_policy
 from pokermodel.solving.push_fold_table import all_in_chance
 from pokermodel.strategies.bots.kuhn_play import chance_table, kuhn_action, kuhn_chances, kuhn_explanation
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 _stored = cache(load_tables)
@@ -47,7 +47,7 @@ class _EquilibriumPlayer(Strategy):
     chances: Span[float]
     roots: Span[int]
     blinds: float = 0.0
-    weights: Array[float] = array(MOVE_COUNT)
+    weights: Array[float] = scratch(array(MOVE_COUNT))
 
     def prepare(self, rules: Rules) -> None:
         game = game_of(rules)

@@ -15,7 +15,7 @@ from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
 from pokermodel.cards.range_notation import range_text, read_term
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Rules, Street
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 _NO_HANDS = "none"
@@ -46,7 +46,7 @@ class Painted(Strategy):
     size: float = parameter(1.0, "How much it bets or raises by, in pots.", minimum=0, maximum=1000)
     bluff: float = parameter(0.1, "The chance that it steals with any other hand.", minimum=0, maximum=1)
     by_rank: Span[int]
-    paint: int = 0
+    paint: int = scratch(0)
 
     def _check(self) -> None:
         self._chart()

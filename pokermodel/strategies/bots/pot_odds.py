@@ -7,7 +7,7 @@ from pokermodel.cards.preflop import equity_of_rank, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import GAMES
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 
@@ -123,7 +123,7 @@ class WheelSpinRandom(Strategy):
 
     games = tuple(GAMES)
     check_when_free: bool = free_check_parameter()
-    spin: int = 0
+    spin: int = scratch(0)
 
     def act(self, view: View) -> Action:
         self.spin = int(view.random() * wheel_size(view))

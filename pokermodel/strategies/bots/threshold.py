@@ -7,7 +7,7 @@ from pokermodel.cards.cards import CLASS_SIZES
 from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Street
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 # The share of all holdings that have a given rank or a better one.
@@ -24,7 +24,7 @@ class Threshold(Strategy):
 
     push: float = parameter(0.6, "The share of hands with which it goes all-in first.", minimum=0, maximum=1)
     call: float = parameter(0.4, "The share of hands with which it calls a raise.", minimum=0, maximum=1)
-    place: float = 0.0  # The share of hands that are better than this one.
+    place: float = scratch(0.0)  # The share of hands that are better than this one.
 
     def deal(self, view: View) -> None:
         better, as_good = float(_SHARE_UP_TO[view.rank - 1]), float(_SHARE_UP_TO[view.rank])

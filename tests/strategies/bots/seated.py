@@ -3,7 +3,8 @@
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies.fields import fresh_copy, memory_record, zeroed_fields
+from pokermodel.strategies.fields import memory_record
+from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.registry import parse_strategy
 
 TO_FLOP = (CALL, CALL)
@@ -11,12 +12,8 @@ TO_FLOP = (CALL, CALL)
 
 def bot(strategy, memory=None):
     """The strategy as plain Python at the start of a hand, knowing nothing of nine agents."""
-    player = parse_strategy(strategy)
-    for name, zero in zeroed_fields(type(player)).items():
-        setattr(player, name, zero())
-    player = fresh_copy(player)
-    player.memory = memory or (memory_record(type(player)) * 9)()
-    return player
+    strategy = parse_strategy(strategy)
+    return Prototype(strategy, {"memory": memory or (memory_record(type(strategy)) * 9)()}).new_player()
 
 
 def memory_after(*strategies, hands, **settings):
@@ -25,7 +22,7 @@ def memory_after(*strategies, hands, **settings):
         plan_match(strategies, {"game": "limit", "seed": 3, **settings}, hands=hands, duplicate=False)
     )
     dealer.play(0)
-    memory = dealer.lineups[0].strategies[0].memory
+    memory = dealer.lineups[0].player(0, 0).memory
     return type(memory).from_buffer_copy(memory)
 
 

@@ -20,7 +20,7 @@ from pokermodel.strategies.bots.andersen.medium import (
 from pokermodel.strategies.bots.andersen.regression import Betting, Regression
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 # The shares of its opponents that it must beat to raise and to call, by aversion.
@@ -51,14 +51,14 @@ class Advanced(Strategy):
     check_when_free: bool = free_check_parameter()
 
     memory: Span[ShowdownMemory]
-    betting: Betting
-    hand_odds: HandOdds
+    betting: Betting = scratch()
+    hand_odds: HandOdds = scratch()
     # The last decision: the strength predicted for each seat, and a score against two thresholds.
-    predicted: Array[float] = array(MOST_SEATS)
-    informed: bool = False
-    score: float = 0.0
-    to_raise: float = 0.0
-    to_call: float = 0.0
+    predicted: Array[float] = scratch(array(MOST_SEATS))
+    informed: bool = scratch(False)
+    score: float = scratch(0.0)
+    to_raise: float = scratch(0.0)
+    to_call: float = scratch(0.0)
 
     def act(self, view: View) -> Action:
         shift = self.noise * (2 * view.random() - 1)

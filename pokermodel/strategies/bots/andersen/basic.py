@@ -7,7 +7,7 @@ from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.andersen.medium import least_raise, threshold_action
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 
@@ -24,7 +24,7 @@ class Basic(Strategy):
     """Acts at random before the flop, and by the kind of hand that it holds after it."""
 
     check_when_free: bool = free_check_parameter()
-    wanted: int = 0
+    wanted: int = scratch(0)
 
     def act(self, view: View) -> Action:
         self.wanted = self.by_rule(view)

@@ -35,7 +35,7 @@ from pokermodel.strategies.bots.bayesian.tables import (
     Tables,
     load_network,
 )
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 
@@ -63,12 +63,12 @@ class Bayesian(Strategy):
 
     memory: Span[ActionTables]
     tables: Span[Tables]
-    bluff_start: int = 0  # The move of the hand at which its bluff began.
-    reader: Reader
-    network: Network
-    pretence: Reading
-    outlook: Outlook
-    reasons: Reasons
+    bluff_start: int = scratch(0)  # The move of the hand at which its bluff began.
+    reader: Reader = scratch()
+    network: Network = scratch()
+    pretence: Reading = scratch()
+    outlook: Outlook = scratch()
+    reasons: Reasons = scratch()
 
     def prepare(self, rules: Rules) -> None:
         self.tables = load_network(linked=self.linked)

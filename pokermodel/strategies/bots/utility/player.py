@@ -20,7 +20,7 @@ from pokermodel.strategies.bots.utility.search import (
     raise_size,
     search,
 )
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 _DEEPEST = 4
@@ -54,14 +54,14 @@ class Utility(Strategy):
     check_when_free: bool = free_check_parameter()
 
     memory: Span[Habits]
-    hand_odds: HandOdds
-    nodes: Array[Node] = array(_DEEPEST + 1)
-    responses: Array[Array[Response]] = array(len(Street), PRICES)  # Of the average opponent still in.
-    response: Response
-    candour: float = 0.0
-    drawn_raise: float = 0.0
-    reserve: float = 0.0  # The part of its bank that is not on the table.
-    choice: int = 0
+    hand_odds: HandOdds = scratch()
+    nodes: Array[Node] = scratch(array(_DEEPEST + 1))
+    responses: Array[Array[Response]] = scratch(array(len(Street), PRICES))  # Of the mean opponent left.
+    response: Response = scratch()
+    candour: float = scratch(0.0)
+    drawn_raise: float = scratch(0.0)
+    reserve: float = scratch(0.0)  # The part of its bank that is not on the table.
+    choice: int = scratch(0)
 
     def utility(self, chance: float, pot: float, bank: float) -> float:
         """The worth of having this chance to win the pot, with `bank` chips left. Subclasses override it."""

@@ -6,7 +6,6 @@ from pokermodel._compile import records
 from pokermodel.strategies import CALL
 from pokermodel.strategies.bots.bayesian.habits import ActionTables
 from pokermodel.strategies.bots.bayesian.player import Bayesian
-from pokermodel.strategies.fields import fresh_copy
 from pokermodel.table.lineup import Lineup
 from tests.positions import position
 
@@ -27,9 +26,7 @@ def player(*, habits=None, **parameters):
     lineup = Lineup([_Plain(**{"blur": 0, **parameters})], limit("AsAh").rules, 9)
     if habits is not None:
         lineup.memories[ActionTables][:] = habits
-    bot = fresh_copy(lineup.strategies[0])
-    bot.lineup = lineup  # It owns the memory.
-    return bot
+    return lineup.player(0, 0)
 
 
 def habits_of(counts):
