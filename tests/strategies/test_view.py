@@ -65,7 +65,7 @@ def answer(game, question, number, *, compiled):
         dealer.play(0)
     except StrategyError as error:
         return type(error.__cause__)
-    return dealer.lineups[0].strategies[0].memory[0].total
+    return dealer.lineups[0].player(0, 0).memory[0].total
 
 
 def expected_error(game, question, number):
