@@ -1,15 +1,10 @@
 """A user's compiled learning rule and evolving parameters, beside the same runs without them, on one core."""
 
-import math
 import time
-
-import numpy as np
 
 from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel import Scenario, simulate
-from pokermodel.game.rules import Rules
 from pokermodel.learning import Experience, LearningRule, Span, compilable
-from pokermodel.strategies import FOLD, Action, Strategy, View, parameter, raise_to
 
 URNS = Scenario(learning="urn-complete", reset_stacks=True, seed=1)
 PUSH_FOLD, KUHN = {"game": "push-fold", "buy_in_bb": 10}, {"game": "kuhn-two-raises"}
@@ -22,8 +17,6 @@ EVOLVING = {
     "hurwicz": (KUHN, "alpha"),
     "bernoulli": (KUHN, "raises checks folds"),
     "hodges-lehmann": (KUHN, "raises checks folds lambda"),
-    "prepared-sum": (PUSH_FOLD, "nerve"),
-    "prepared-array": (PUSH_FOLD, "nerve"),
 }
 
 
@@ -34,34 +27,6 @@ class OwnUrn(LearningRule):
     def update(self, weights: Span[float], experience: Experience) -> None:
         if experience.gain != 0 and experience.winner >= 0:
             weights[experience.winner] += 1
-
-
-@compilable
-class PreparedSum(Strategy):
-    """Its `prepare` can be compiled."""
-
-    nerve: float = parameter(0.3, minimum=0, maximum=1)
-    least: float = 0.0
-
-    def prepare(self, rules: Rules) -> None:
-        self.least = math.sqrt(self.nerve)
-
-    def act(self, view: View) -> Action:
-        return raise_to(view.max_raise) if view.equity > self.least else FOLD
-
-
-@compilable
-class PreparedArray(Strategy):
-    """Its `prepare` needs Python."""
-
-    nerve: float = parameter(0.3, minimum=0, maximum=1)
-    chances: Span[float]
-
-    def prepare(self, rules: Rules) -> None:
-        self.chances = np.arange(170) * self.nerve / 100
-
-    def act(self, view: View) -> Action:
-        return raise_to(view.max_raise) if view.random() > self.chances[view.rank] else FOLD
 
 
 def simulating(scenario: Scenario, runs: int) -> Stint:

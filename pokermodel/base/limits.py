@@ -52,7 +52,7 @@ ROWS = Limit(100_000_000, "rows of results held at once")
 WORKERS = Limit(1_024, "workers")
 STREET_RAISES = Limit(10_000, "bets and raises on one street")
 LOGGED_MOVES = Limit(160, "moves of a hand that a strategy can look back on")
-SCRATCH_BYTES = Limit(8_192, "bytes of a compiled strategy's parameters and scratch fields")
+SCRATCH_BYTES = Limit(8_192, "bytes of a compiled strategy's parameters and fields")
 
 # Sweeps
 SWEEP_CELLS = Limit(100_000, "cells in a sweep")
