@@ -6,7 +6,7 @@ import pickle
 import sys
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
+from concurrent.futures import FIRST_COMPLETED, FIRST_EXCEPTION, Future, wait
 from contextlib import closing
 from typing import Any, Protocol
 
@@ -61,24 +61,36 @@ def play_tasks(job: Job, tasks: Sequence[Any], workers: int | None, *, compiled:
             job.report()
     elif compiled:
         with stoppable_pool(count) as threads:
-            _hand_out(job, tasks, lambda batch: threads.submit(_play_batch, job, batch), 2 * count)
+            _hand_out(job, tasks, lambda batch: threads.submit(_play_batch, job, batch), count, queues=True)
     else:
         _play_in_processes(job, tasks, count)
 
 
-def _hand_out(job: Job, tasks: Sequence[Any], submit: Callable[[Any], Future[_Played]], slots: int) -> None:
-    """Keep so many batches under way, and give the job their results."""
-    size = min(max(len(tasks) // (_BATCHES_EACH * slots), 1), _LARGEST_BATCH)
+def _hand_out(
+    job: Job,
+    tasks: Sequence[Any],
+    submit: Callable[[Any], Future[_Played]],
+    workers: int,
+    *,
+    queues: bool = False,
+) -> None:
+    """Keep the workers busy with batches, and give the job their results.
+
+    If the pool `queues` batches, this thread need not wake for each, and so seldom holds Python's lock.
+    """
+    most_ahead = _BATCHES_AHEAD * workers
+    slots, wake_at = (most_ahead, FIRST_EXCEPTION) if queues else (workers, FIRST_COMPLETED)
+    size = min(max(len(tasks) // (_BATCHES_EACH * workers), 1), _LARGEST_BATCH)
     batches = (tasks[start : start + size] for start in range(0, len(tasks), size))
     ahead: deque[tuple[Sequence[Any], Future[_Played]]] = deque()
     busy: set[Future[_Played]] = set()
     while True:
-        while len(busy) < slots and len(ahead) < _BATCHES_AHEAD * slots and (batch := next(batches, None)):
+        while len(busy) < slots and len(ahead) < most_ahead and (batch := next(batches, None)):
             ahead.append((batch, future := submit(batch)))
             busy.add(future)
         if not ahead:
             return
-        finished, busy = wait(busy, SLICE_SECONDS, FIRST_COMPLETED)
+        finished, busy = wait(busy, SLICE_SECONDS, wake_at)
         for future in finished:
             for message in future.result()[1]:  # An error does not wait for its turn.
                 warn(message)
