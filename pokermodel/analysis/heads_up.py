@@ -18,7 +18,8 @@ from pokermodel.population.scenario.blinds import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.solving.policy import Policy, chances_at
-from pokermodel.strategies.probes.policies import check_solvable, policy_of, reply_to
+from pokermodel.strategies.probes.policies import check_solvable, learns, policy_of, reply_to
+from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
 
@@ -28,6 +29,7 @@ _BLINDS = ("small_blind", "big_blind", "ante")
 class Measure(NamedTuple):
     exploitability: float  # In big blinds a hand, or antes where there are no blinds.
     exact: bool  # Otherwise it is a lower bound.
+    learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
 
 
 class Chart(NamedTuple):
@@ -35,6 +37,7 @@ class Chart(NamedTuple):
 
     reach: dict[str, float]  # The chance that its own moves so far were these.
     chances: dict[Action, dict[str, float]]  # Of each action that it takes, once it is here.
+    learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
 
 
 def stake_names(game: str) -> tuple[str, ...]:
@@ -84,8 +87,8 @@ def exploitability(
 
 def _measure(strategy: object, stored_rules: bytes, stack: int, work: int) -> Measure:
     given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(given, policy_of(given, rules, stack), work)
-    return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact)
+    reply = reply_to(given, policy := policy_of(given, rules, stack, WarmUp()), work)
+    return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(policy))
 
 
 _kept_measure = lru_cache(maxsize=1024)(_measure)
@@ -104,7 +107,7 @@ def chart_at(
     >>> chart_at("equilibrium", [100]).chances[0]["AA"]
     1.0
     """
-    policy = policy_of(parse_strategy(strategy), *set_up(game, stack_bb, settings))
+    policy = policy_of(parse_strategy(strategy), *set_up(game, stack_bb, settings), WarmUp())
     position = policy.root
     for step in steps:
         if not _is_legal(step, position, policy):
@@ -131,4 +134,4 @@ def chart_of(policy: Policy, position: Position) -> Chart:
         return dict(zip(deals.names, shares.round(12).tolist(), strict=True))
 
     chances = {action: named(each / reach.clip(1e-300)) for action, each in by_class.items()}
-    return Chart(named(reach / deals.by_class(free).clip(1)), chances)
+    return Chart(named(reach / deals.by_class(free).clip(1)), chances, learns(policy))

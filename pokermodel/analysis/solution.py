@@ -22,16 +22,16 @@ from pokermodel.solving.leaks import advice, losses, telling_raises
 from pokermodel.solving.payoffs import gains_by_hand
 from pokermodel.solving.policy import Policy, TooLargeError
 from pokermodel.solving.preflop_policy import preflop_policy
-from pokermodel.strategies.probes.policies import policy_of, reply_to
+from pokermodel.strategies.probes.player import Player
+from pokermodel.strategies.probes.policies import hands_played, learns, policy_of, reply_to
+from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, parse_warm_up, play_hand
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
-from pokermodel.table.dealer import play_one_hand, seat_players
-from pokermodel.table.lineup import Lineup
 
 TOLERANCE = 0.001
 _LEAST_TOLERANCE = 1e-6
 _SOUND = 0.02  # A strategy that loses less than this gets no advice.
-_PLAYED_HANDS = 20_000
+_PLAYED_HANDS = 20_000  # A tenth as many, of a strategy that is slow to ask.
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,10 @@ class Solution:
     advice: str
     iterations: int
     """Those that the solver ran, or 0 if none were needed."""
+    learns: bool
+    """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
+    warm_up: int
+    """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
 
 
 def solve(
@@ -69,10 +73,15 @@ def solve(
     stack_bb: float | None = None,
     strategy: str | Strategy | type | None = None,
     tolerance: float | None = None,
+    warm_up: int = WARM_UP_HANDS,
+    seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
     **settings: Any,
 ) -> Solution:
     """A heads-up game's equilibrium or, given a strategy, its exploitability and its leaks.
+
+    The strategy first plays `warm_up` hands against a random player, and is measured as it then stands. The
+    `seed` decides those hands, and any draws that must be sampled.
 
     Leduc is solved anew, until its exploitability is below `tolerance`. The `settings` are the blinds and the
     ante of a hold'em game, or a Kuhn `deck`. `progress` is called with the work done and the work expected.
@@ -85,6 +94,7 @@ def solve(
     rules, stack = set_up(game, stack_bb, settings)
     game, unit = game_of(rules), "big blinds" if rules.big_blind else "antes"
     given, iterations = parse_strategy("equilibrium" if strategy is None else strategy), 0
+    warming = parse_warm_up(warm_up, seed)
     policy: Policy
     leaks: dict[str, float] = {}
     if game == "leduc" and strategy is None:
@@ -94,10 +104,10 @@ def solve(
         policy, iterations, words, exact = solver.policy(), solver.iterations, "", True
         gains, value, stderr = solver.replies(), solver.values()[0], 0.0
     elif tolerance is None:
-        policy = policy_of(given, rules, stack)
+        policy = policy_of(given, rules, stack, warming)
         reply, first = reply_to(given, policy, FULL_WORK), max(policy.root.spot.actor, 0)
         gains, exact = [float(reply.gain(first)), float(reply.gain(1 - first))], reply.exact
-        value, stderr = _self_play(given, policy, first)
+        value, stderr = _self_play(given, policy, first, warming)
         leaks, words = ({}, "") if strategy is None else _leaks(reply, policy.root, unit)
     else:
         raise InputError("A tolerance is only for solving leduc, with no strategy. Leave it out.")
@@ -117,6 +127,8 @@ def solve(
         leaks=leaks,
         advice=words if lost >= _SOUND else "",
         iterations=iterations,
+        learns=learns(policy),
+        warm_up=hands_played(policy),
     )
 
 
@@ -134,18 +146,18 @@ def _solved(root: Position, tolerance: object, progress: Callable[[int, int], No
             progress(solver.iterations, round(solver.iterations * gap / wanted))
 
 
-def _self_play(strategy: Strategy, policy: Policy, seat: int) -> tuple[float, float]:
+def _self_play(strategy: Strategy, policy: Policy, seat: int, warm_up: WarmUp) -> tuple[float, float]:
     """The chips that a seat earns, and their standard error. Hands are played where no search is exact."""
     with suppress(TooLargeError):
         value = float(gains_by_hand(policy, policy, seat, FULL_WORK // 2 if policy.exact else 0).sum())
         if policy.exact:
             return value, 0.0
-    lineup, gains = Lineup([strategy, strategy], policy.root.hand.rules, 2), np.zeros(_PLAYED_HANDS)
-    for deal in range(_PLAYED_HANDS):
-        seat_players(lineup.table, (0, 1), policy.root.hand.effective_stack)
-        lineup.run(play_one_hand, lineup.table, subkey(0, deal))
-        gains[deal] = lineup.table.hand.players[seat].gain
-    return float(gains.mean()), float(gains.std(ddof=1)) / _PLAYED_HANDS**0.5
+    start = policy.root.hand
+    player = getattr(policy, "player", None) or Player(strategy, start, warm_up)
+    keys = [subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if policy.every_raise else 10))]
+    with player.seeded(warm_up.seed):
+        gains = [play_hand(start, (player.copy(), player.copy()), key).players[seat].gain for key in keys]
+    return float(np.mean(gains)), float(np.std(gains, ddof=1)) / len(gains) ** 0.5
 
 
 def _opening(policy: Policy) -> dict[str, dict[str, float]]:
@@ -173,4 +185,4 @@ def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float
 def _equilibrium(rules: Rules, root: Position) -> Policy:
     if game_of(rules) == "preflop":  # It meets only its own few sizes, which is not worth compiling for.
         return preflop_policy(root, compiled=False)
-    return policy_of(parse_strategy("equilibrium"), rules, root.hand.effective_stack)
+    return policy_of(parse_strategy("equilibrium"), rules, root.hand.effective_stack, WarmUp())

@@ -96,6 +96,7 @@ WEIGHT_PLACES = Limit(9, "decimal places kept of a weight in a range")
 # Solving
 SOLVED_STACK = Limit(10**6, "big blinds in a stack to be solved")
 SOLVER_ITERATIONS = Limit(2_000_000, "iterations of the solver")
+WARM_UP_HANDS = Limit(1_000_000, "hands in the warm-up of a strategy that is measured")
 NESTED_STRATEGIES = Limit(4, "levels of strategies named in a strategy's parameter")
 
 # Decisions

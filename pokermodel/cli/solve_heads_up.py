@@ -7,6 +7,7 @@ from typing import Any
 from pokermodel.analysis.solution import Solution, solve
 from pokermodel.cards.cards import RANKS
 from pokermodel.cli.output import print_json, print_table, progress_bar
+from pokermodel.strategies.probes.warm_up import count_of, learning_remark
 
 
 def solve_heads_up(game: str, json: bool, **options: Any) -> None:
@@ -32,6 +33,7 @@ def solve_heads_up(game: str, json: bool, **options: Any) -> None:
             + ("the mean of those two" if solution.exact else "at least"): solution.exploitability,
         },
     )
+    print_learning(solution.learns, solution.warm_up)
     if solution.value_stderr:
         print(
             f"\nThe first figure is from played hands, with a standard error of {solution.value_stderr:.2g}."
@@ -65,6 +67,13 @@ def _print_hands(solution: Solution, first: str) -> None:
         for move in ("raise", "call") * bool(opening):
             print(f"\n{first.capitalize()} {move}s with\n")
             print_range({name: round(chance, 2) for name, chance in opening[move].items()})
+
+
+def print_learning(learns: bool, hands: int, who: str = "It") -> None:
+    if learns:
+        print(f"\n{learning_remark(hands, who)}")
+    elif hands:
+        print(f"\n{who} plays as it did at first, after {count_of(hands)} against a random player.")
 
 
 def print_figures(unit: str, figures: dict[str, float]) -> None:

@@ -157,7 +157,9 @@ def _exploitability(entry: Standing, plan: MatchPlan) -> str:
     if measure.value is None:
         return f"It was not measured. {measure.reason}"
     bound = "" if measure.exact else "at least "
-    return f"A best reply wins {bound}{measure.value:.3f} {plan.unit} a hand from it."
+    return (
+        f"A best reply wins {bound}{measure.value:.3f} {plan.unit} a hand from it. {measure.reason}".strip()
+    )
 
 
 def _corrected(entry: Standing) -> str:

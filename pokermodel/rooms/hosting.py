@@ -89,7 +89,7 @@ def _measure_rest(room: Room) -> None:
                 if player.entry and player.exploitability is None and not room.folder.deleted:
                     found = measure(player.entry, generation.terms)
                     with room.lock:
-                        player.exploitability, player.exact = found
+                        player.exploitability, player.exact = found.exploitability, found.exact
                         room.revision += 1
         with room.saving():
             room.folder.save_generation(generation)

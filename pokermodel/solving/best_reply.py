@@ -59,8 +59,9 @@ class BestReply(NamedTuple):
 def best_reply(policy: Policy, work: int = FULL_WORK) -> BestReply:
     """Over every legal raise if that takes no more than this work, and otherwise over fewer."""
     options = len(policy.root.spot.raises)
-    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES)
-    for sizes in attempts + [partial(_ladder, *ladder) for ladder in _LADDERS]:
+    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES and policy.every_raise)
+    ladders = _LADDERS if policy.every_raise else _LADDERS[1:]
+    for sizes in attempts + [partial(_ladder, *ladder) for ladder in ladders]:
         allowed = work if sizes is None else max(work // 2, QUICK_WORK)
         with suppress(TooLargeError):
             roots = policy.run(

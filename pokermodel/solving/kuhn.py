@@ -24,6 +24,9 @@ class KuhnPolicy(NamedTuple):
     game: str
     deck: int
     chances: Mapping[Situation, Mapping[str, Fraction]]
+    exact: bool = True  # False if the chances were found by trial.
+    learns: bool = False
+    warm_up: int = 0  # The hands that its strategy had played.
 
 
 def gain(end: End, first_card: int, second_card: int) -> Fraction:

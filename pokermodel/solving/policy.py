@@ -60,6 +60,7 @@ class Policy:
     """The base of every policy. It also counts the work of the search that is using it."""
 
     exact = True  # False once any of its chances came from a sample.
+    every_raise = True  # Whether it answers quickly enough for a search to try many sizes of raise.
 
     def __init__(self, root: Position, deals: Deals) -> None:
         self.root, self.deals = root, deals

@@ -63,6 +63,10 @@ class PushFoldPlay:
     push: dict[str, float]
     """The chance that it pushes, by class of hand."""
     call: dict[str, float]
+    learns: bool = False
+    """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
+    warm_up: int = 0
+    """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
 
     def ranges(self) -> dict[str, dict[str, float]]:
         """Both ranges, each under a heading for people."""

@@ -118,7 +118,8 @@ def test_the_command(cli):
     ("arguments", "cause"),
     [
         ("no-limit", "cannot be solved"),
-        ("preflop --strategy advanced", "remembers its opponents|cannot play"),
+        ("preflop --strategy advanced --warm-up 2000000", "the limit is 1,000,000"),
+        ("preflop --warm-up 10", "Name one with --strategy"),
         ("preflop --stack-bb 7.3", "whole chips"),
         ("preflop --stack-bb 0", "at least 1"),
         ("preflop --stack-bb 1e9", "limit"),

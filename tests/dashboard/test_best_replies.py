@@ -51,8 +51,6 @@ def test_a_drop_that_cannot_be_made_leaves_the_run():
     session.set("stack", 500)
     with pytest.raises(InputError, match="Reset"):
         drop(session)
-    with pytest.raises(InputError, match="remembers"):
-        drop(session := played("population=advanced as caller=8&rounds=2"))
     assert session.round == 2
 
 

@@ -47,8 +47,9 @@ def test_the_painted_area_is_the_chance_of_coming_here():
 
 
 def test_a_strategy_with_no_chart_leaves_the_others_theirs():
-    charts = point(["advanced", "always-call"], "6 18").charts
-    assert "remembers its opponents" in charts["advanced"]
+    charts = point(["maximin", "advanced", "always-call"], "6 18").charts
+    assert "cannot play preflop" in charts["maximin"]
+    assert charts["advanced"].learns
     assert not any(charts["always-call"].reach.values())
 
 

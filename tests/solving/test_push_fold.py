@@ -1,17 +1,16 @@
 import json
-import random
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pokermodel import InputError, StrategyError, equity
+from pokermodel import StrategyError, equity
 from pokermodel._compile import compiled
 from pokermodel.analysis import solve_push_fold
 from pokermodel.base.rng import subkey
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, strategy_class
+from pokermodel.strategies import CALL, FOLD, Strategy, strategy_class
 from pokermodel.strategies.strategy import DEFINED
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
@@ -140,28 +139,11 @@ def test_randomised_strategies_are_measured(rule, chance, exact):
     assert found == pytest.approx([chance] * 10, abs=1e-9 if exact else 0.03)
 
 
-def test_strategies_that_cannot_be_measured_are_named():
-    class Seen(Struct):
-        hands: int
-
-    class _Grudge(Strategy):
-        memory: Span[Seen]
-
-        def act(self, view):
-            return CALL
-
+def test_a_strategy_that_fails_is_named():
     class _Mute(Strategy):
         def act(self, view):
             pass
 
-    class _OwnDice(Strategy):
-        def act(self, view):
-            return random.choice([CALL, FOLD])
-
-    with pytest.raises(InputError, match="own-dice has a source of chance"):
-        solve_push_fold(strategy=_OwnDice)
-    with pytest.raises(InputError, match="grudge remembers"):
-        solve_push_fold(strategy=_Grudge)
     with pytest.raises(StrategyError, match="mute answered None"):
         solve_push_fold(strategy=_Mute)
 

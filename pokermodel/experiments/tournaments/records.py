@@ -57,7 +57,7 @@ class Exploitability(BaseModel):
 
     value: float | None = None
     exact: bool = False
-    reason: str = ""
+    reason: str = ""  # Beside a value, it says that the entry learns.
 
 
 def add_fault(faults: list[Fault], new: Fault) -> None:

@@ -27,11 +27,12 @@ from pokermodel.experiments.tournaments.process import EntryProcess, Failed, has
 from pokermodel.experiments.tournaments.records import Exploitability, Pairing, Terms
 from pokermodel.experiments.tournaments.standings import Standing, rank
 from pokermodel.experiments.tournaments.terms import plan_of
+from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.strategy import Strategy, definition
 
 _TICK_SECONDS = 0.05
 _LONGEST_TICK = 0.25  # A longer gap means that the machine slept, which is no entry's fault.
-Measurer = Callable[[type[Strategy]], tuple[float, bool]]
+Measurer = Callable[[type[Strategy]], tuple[float, bool, bool]]
 
 
 def rounds_of(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
@@ -174,10 +175,10 @@ class Tournament:
         def work() -> Exploitability:
             try:
                 process.load(self._terms.key("measuring", name))
-                value, exact = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
+                value, exact, learns = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
             except Failed as failed:
                 return Exploitability(reason=failed.fault.message)
-            return Exploitability(value=value, exact=exact)
+            return Exploitability(value=value, exact=exact, reason=learning_remark() if learns else "")
 
         if measurer and standing.playing:
             standing.exploitability = self._folder.kept(Exploitability, [name, standing.digest], work)

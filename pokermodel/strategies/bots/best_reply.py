@@ -16,9 +16,9 @@ from pokermodel.solving.best_reply import FULL_WORK, Node
 from pokermodel.solving.deals import Deals, Vector
 from pokermodel.solving.playbook import LOST, Playbook, drawn_action, find_place, pack
 from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, action_words, holding_name
-from pokermodel.strategies.probes.player import check_has_no_memory
 from pokermodel.strategies.probes.policies import policy_of, reply_to
-from pokermodel.strategies.registry import classes_behind, parse_strategy
+from pokermodel.strategies.probes.warm_up import WarmUp
+from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
 from pokermodel.strategies.view import View
 
@@ -34,7 +34,7 @@ class _Plan(NamedTuple):
 
 def _plan(strategy: Strategy, stored_rules: bytes, stack: int) -> _Plan:
     rules = Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(strategy, policy_of(strategy, rules, stack), FULL_WORK)
+    reply = reply_to(strategy, policy_of(strategy, rules, stack, WarmUp()), FULL_WORK)
 
     def children(seated: tuple[int, Node]) -> Iterator[tuple[Step, tuple[int, Node], Vector | None]]:
         seat, node = seated
@@ -63,10 +63,11 @@ class BestReply(_EquilibriumPlayer):
     """Plays the best reply to one strategy, in a small heads-up game.
 
     The reply is worked out for the stack that players start with. When the shorter stack is another, or
-    the opponent does what that strategy never would, it plays as `equilibrium` does.
+    the opponent does what that strategy never would, it plays as `equilibrium` does. A strategy that
+    learns is taken as it stands after the solver's usual warm-up.
     """
 
-    to: str = parameter("always-call", "The strategy to beat, with any parameters. It must keep no memory.")
+    to: str = parameter("always-call", "The strategy to beat, with any parameters.")
     links: Span[int]
     choices: Span[float]
     first_root: int = 0
@@ -78,7 +79,7 @@ class BestReply(_EquilibriumPlayer):
     def _check(self) -> None:
         limits.NESTED_STRATEGIES.check(str(self.to).count("("))
         target = parse_strategy(self.to)
-        check_has_no_memory(target)
+        check_needs_no_model(target)
         self.to, self._targets = definition(target), [target]
         if "to" in self._given:
             self._given = {**self._given, "to": self.to}

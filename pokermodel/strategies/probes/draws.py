@@ -80,9 +80,8 @@ class Draw:
         self.c = c
         self.d = d
 
-    def __deepcopy__(self, copies: dict[int, Any]) -> "Draw":
-        span = copies.setdefault(id(self.span), list(self.span))
-        return Draw(self.tree, span, self.a, self.b, self.c, self.d)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Draw, (self.tree, self.span, self.a, self.b, self.c, self.d)
 
     def __float__(self) -> NoReturn:
         self.tree.refuse("it does more with a random number than scale, compare or round it")

@@ -1,144 +1,205 @@
-"""A strategy that can be put a decision out of turn, in any state of mind that it has been in."""
+"""A strategy as it stands after its warm-up, which can be asked anything and is none the wiser for it."""
 
-from collections.abc import Callable, Hashable
-from copy import deepcopy
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
 from typing import Any
 
+from pokermodel._compile import Generators
 from pokermodel.base.errors import InputError
+from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
-from pokermodel.game.rules import Rules
+from pokermodel.game.hand import Hand
 from pokermodel.solving.policy import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
-from pokermodel.strategies.probes.contents import PLAIN, contents, lasting_contents
-from pokermodel.strategies.probes.reach import Reach
+from pokermodel.strategies.players import Prototype
+from pokermodel.strategies.probes.snapshots import Snapshots
+from pokermodel.strategies.probes.warm_up import RANDOM_PLAYER, WARM_UP_HANDS, WarmUp, play_hand
 from pokermodel.strategies.probes.watching import Unwritten
 from pokermodel.strategies.registry import check_needs_no_model
-from pokermodel.strategies.strategy import Strategy, is_built_in, remake
+from pokermodel.strategies.strategy import Strategy, is_built_in
 
 INSTEAD = "Measure it in a match instead."
-_BLANK = -1  # The state of mind of a strategy that has acted, and carries nothing.
-
-
-def check_has_no_memory(strategy: Strategy) -> None:
-    check_needs_no_model(strategy)
-    if memory_record(type(strategy)):
-        raise InputError(f"{strategy!r} remembers its opponents, so it has no fixed way to play. {INSTEAD}")
-
-
-def _prepared(strategy: Strategy, rules: Rules) -> Strategy:
-    made = remake(strategy, strategy._given)
-    for name, zero in zeroed_fields(type(made)).items():
-        vars(made).setdefault(name, zero())
-    try:
-        made.prepare(Rules.from_buffer_copy(rules))
-    except InputError as error:
-        raise InputError(f"{made!r}: {error}") from None
-    except FAULTS as error:
-        raise failure(made, error) from error
-    return made
+_BLANK = -1  # The state of a strategy that has acted, and carries nothing.
+_UNCHANGING = (int, float, str, bytes, type(None))
 
 
 class Player:
-    """A state of mind is a number for the values of the fields that one decision leaves for a later one."""
+    """Each question goes to a copy. A state is a number for the fields that one turn leaves for the next.
 
-    def __init__(self, strategy: Strategy, rules: Rules) -> None:
-        check_has_no_memory(strategy)
-        self.prototype, kind = _prepared(strategy, rules), type(strategy)
-        self.trusted, self.deals = is_built_in(kind), "deal" in overridden_methods(kind)
-        self.carried: set[str] = set()  # The fields that it has read before writing them.
-        self.minds: list[dict[str, Any]] = [{}]
-        self._numbers: dict[Hashable, int] = {}
+    Copies share a field, such as a loaded model, until one of them is seen to have changed it in place.
+    """
+
+    def __init__(self, strategy: Strategy, start: Hand, warm_up: WarmUp) -> None:
+        check_needs_no_model(strategy)
+        self.strategy, self.start, self.warm_up, kind = strategy, start, warm_up, type(strategy)
+        steps = overridden_methods(kind)
+        self.trusted, self.deals = is_built_in(kind), "deal" in steps
+        self._may_learn = not self.trusted or "observe" in steps
+        self._snapshots, self._generator_states = Snapshots(), b""
+        self._key = subkey(warm_up.seed, -1)
         self._kind: Any = type(
             f"_{kind.__name__}", (kind,), {"name": kind.name, "__module__": kind.__module__}
         )
-        self._fields, self._known = dict(vars(self.prototype)), set(vars(self.prototype))
-        self._arrays = [name for name, zero in zeroed_fields(kind).items() if zero not in (int, float, bool)]
-        self.carried.update(self._arrays)
-        self.written = set(self._arrays)
-        if "observe" in overridden_methods(kind) and (
-            self.trusted or not self.reach.is_deaf_to(Reach(self.prototype, "observe"))
-        ):
-            raise InputError(
-                f"{strategy!r} has an `observe` that may change what `act` or `deal` reads, so it may "
-                f"remember earlier hands. {INSTEAD}"
-            )
-        if not self.trusted:
-            again = vars(_prepared(strategy, rules))
-            for name, value in self._fields.items():
-                if type(value) in PLAIN and contents(value, {}) != contents(again.get(name), {}):
-                    raise self.unsteady(f"`{name}` differs each time that it is prepared")
-            self._lasting, self._members = self._lasting_now(), set(vars(self._kind))
+        with self.seeded(self._key):
+            prototype, self._warmed = self._new_player()
+        self.hands_played, played = warm_up.hands * self._may_learn, []
+        for number in range(self.hands_played):
+            prototype.begin_hand(self._warmed)
+            moves = self._moves_in(number, self._warmed, observing=True)
+            played += [moves] * (number < WARM_UP_HANDS)
+        prototype.begin_hand(self._warmed)
+        self._freeze()
+        self._has_learned = self._plays_otherwise(played)
 
     @cached_property
-    def reach(self) -> Reach:
-        return Reach(self.prototype, "deal", "act")
+    def learns(self) -> bool:
+        """Whether play changes what it does. After a short warm-up, another player is tried too."""
+        if self._has_learned or self.warm_up.hands >= WARM_UP_HANDS:
+            return self._has_learned
+        return self._may_learn and Player(self.strategy, self.start, WarmUp(seed=self.warm_up.seed)).learns
 
-    def _lasting_now(self) -> dict[str, Hashable]:
-        return self.reach.read_contents() if self.reach.keeps_log else lasting_contents(self.prototype)
-
-    def decide(self, mind: int, at_deal: Any, at_turn: Any, random: Callable[[], Any]) -> tuple[Action, int]:
-        """What it asks for, and its state of mind afterwards. A fresh mind is first dealt its cards."""
-        player = object.__new__(self._kind)
-        fields = player.__dict__
-        fields.update(self._fields)
-        if self.carried:
-            fields.update(
-                _copied(self.minds[mind] if mind else {name: fields[name] for name in self._arrays})
-            )
+    def _new_player(self) -> tuple[Prototype, Strategy]:
+        record = memory_record(type(self.strategy))
         try:
-            if mind == FRESH and self.deals:
+            prototype = Prototype(self.strategy, {"memory": (record * 2)()} if record else {})
+            prototype.prepare(self.start.rules)
+            player = prototype.new_player()
+        except InputError as error:
+            raise InputError(f"{self.strategy!r}: {error}") from None
+        except FAULTS as error:
+            raise failure(self.strategy, error) from error
+        if not self.trusted:
+            self._snapshots.find_generators(player)
+        return prototype, player
+
+    def _moves_in(self, number: int, player: Strategy, *, observing: bool = False) -> list[tuple[int, int]]:
+        """A hand of the warm-up has the same cards and draws whenever it is played."""
+        players = (RANDOM_PLAYER, player) if number % 2 else (player, RANDOM_PLAYER)
+        with self.seeded(key := subkey(self._key, number)):
+            hand = play_hand(self.start, players, key, observing=observing)
+        return [(move.kind, move.bet) for move in hand.moves[: hand.move_count]]
+
+    def _freeze(self) -> None:
+        fields, save = vars(self._warmed), self._snapshots.save
+        self._fields, self._known = dict(fields), set(fields)
+        self.carried: set[str] = set()  # The fields that it has read before writing them.
+        self.written: set[str] = set()
+        self._copied: set[str] = set()  # Those that it changes in place.
+        self._states: list[bytes] = [b""]
+        self._numbers: dict[bytes, int] = {}
+        changeable = {name for name, value in fields.items() if not isinstance(value, _UNCHANGING)}
+        records = changeable & zeroed_fields(type(self.strategy)).keys()
+        watched = {name: fields[name] for name in sorted(records if self.trusted else changeable)}
+        if not self.trusted:
+            self._snapshots.find_generators(self._warmed)
+        self._saved = save(watched, self._warmed)
+        self._shared = {name: save(value, self._warmed) for name, value in watched.items()}
+        self.shared_bytes = len(self._saved)
+        self._copy_from_now(records)
+
+    def _copy_from_now(self, names: set[str]) -> None:
+        if names:
+            for fields in (self._copied, self.carried, self.written):
+                fields |= names
+            saved = self._snapshots.load(self._saved, self._warmed)
+            self._states[FRESH] = self._snapshots.save({n: saved[n] for n in self._copied}, self._warmed)
+            self._shared = {name: value for name, value in self._shared.items() if name not in names}
+
+    def undo_changes(self) -> bool:
+        """Whether a copy has changed a shared field. If so it is put back, but answers since may be wrong."""
+        fields, save = vars(self._warmed), self._snapshots.save
+        changed = {name for name, was in self._shared.items() if save(fields[name], self._warmed) != was}
+        self._copy_from_now(changed)
+        return bool(changed)
+
+    def _plays_otherwise(self, played: list[Any]) -> bool:
+        """Deal it these hands of the warm-up again, each to a copy of it as it now stands."""
+
+        def again() -> Iterator[Any]:
+            return (self._moves_in(number, self.copy()) for number in range(len(played)))
+
+        if self.trusted:
+            return any(now != before for now, before in zip(again(), played, strict=True))
+        while True:
+            try:
+                now = list(again())
+                is_steady = now == played or now == list(again())
+            except FAULTS:
+                if not self.undo_changes():
+                    raise
+            else:
+                if not self.undo_changes():
+                    break
+        if not is_steady:
+            raise self.unsteady()
+        return now != played
+
+    def seeded(self, key: int) -> AbstractContextManager[None]:
+        """Within this, `random`, `numpy.random` and the generators that it holds follow the key."""
+        return nullcontext() if self.trusted else self._seeded(key)
+
+    @contextmanager
+    def _seeded(self, key: int) -> Iterator[None]:
+        with Generators(key):
+            self._snapshots.seed_generators(subkey(key, -1))
+            yield
+
+    def has_drawn(self) -> bool:
+        """Whether it has used one of those generators since this was last asked."""
+        before, self._generator_states = self._generator_states, self._snapshots.generator_states()
+        return before != self._generator_states
+
+    def copy(self, state: int = FRESH) -> Any:
+        player = object.__new__(self._kind)
+        player.__dict__.update(self._fields)
+        if saved := state != _BLANK and self._states[state]:
+            player.__dict__.update(self._snapshots.load(saved, player))
+        return player
+
+    def decide(self, state: int, at_deal: Any, at_turn: Any, random: Callable[[], Any]) -> tuple[Action, int]:
+        """What it asks for, and its state afterwards. In a fresh state it is first dealt its cards."""
+        player = self.copy(state)
+        fields = player.__dict__
+        try:
+            if state == FRESH and self.deals:
                 at_deal.random = random
                 player.deal(at_deal)
             at_turn.random = random
             answer = player.act(at_turn)
         except FAULTS as error:
-            raise failure(self.prototype, error) from error
+            raise failure(self.strategy, error) from error
         if not self._known.issuperset(fields):
             self._watch(fields.keys() - self._known)
         for name, value in self._fields.items():
             if fields.get(name) is not value and name not in self.written:
                 self._watch({name})
-        action = answer if type(answer) is int else as_action(self.prototype, answer)
-        return action, self._number(fields) if self.carried else _BLANK
+        action = answer if type(answer) is int else as_action(self.strategy, answer)
+        return action, self._number(player) if self.carried else _BLANK
 
     def _watch(self, names: set[str]) -> None:
         """From now on these fields start each decision unset, so that a read of an old value shows."""
         for name in names:
-            initial = [getattr(self.prototype, name)] if hasattr(self.prototype, name) else []
+            initial = [getattr(self._warmed, name)] if hasattr(self._warmed, name) else []
             setattr(self._kind, name, Unwritten(name, initial, self.carried))
         self._fields = {name: value for name, value in self._fields.items() if name not in names}
         self.written |= names
         self._known |= names
 
-    def _number(self, fields: dict[str, Any]) -> int:
-        kept = {name: fields[name] for name in sorted(self.carried) if name in fields}
-        seen: dict[int, Any] = {}
-        key = tuple([(name, contents(value, seen)) for name, value in kept.items()])
-        if key not in self._numbers:
-            self._numbers[key] = len(self.minds)
-            self.minds.append(kept)
-        return self._numbers[key]
+    def _number(self, player: Strategy) -> int:
+        fields = player.__dict__
+        saved = self._snapshots.save({n: fields[n] for n in sorted(self.carried) if n in fields}, player)
+        if saved not in self._numbers:
+            self._numbers[saved] = len(self._states)
+            self._states.append(saved)
+        return self._numbers[saved]
 
-    def check_unchanged(self) -> None:
-        if not self.trusted:
-            now = self._lasting_now()
-            changed = [name for name in now if now[name] != self._lasting.get(name)]
-            # `type(self).hands += 1` lands on the subclass that stands in for its class.
-            added = vars(self._kind).keys() - self._members - self.written
-            if changed := changed or sorted(added & self.reach.reads if self.reach.is_known else added):
-                raise self.unsteady(f"`{changed[0]}` changes as it plays")
+    def state_bytes(self, state: int) -> int:
+        return 0 if state == _BLANK else len(self._states[state])
 
-    def unsteady(self, sign: str) -> InputError:
+    def unsteady(self) -> InputError:
         return InputError(
-            f"{self.prototype!r} has a source of chance other than view.random(), or a memory of earlier "
-            f"hands: {sign}. {INSTEAD}"
+            f"{self.strategy!r} gives one question two answers, so it keeps notes or a random generator "
+            "outside `self`. Keep them on `self`, or measure it in a match."
         )
-
-
-def _copied(fields: dict[str, Any]) -> dict[str, Any]:
-    copies: dict[int, Any] = {}
-    return {
-        name: value if type(value) in PLAIN else deepcopy(value, copies) for name, value in fields.items()
-    }

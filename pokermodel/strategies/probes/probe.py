@@ -13,57 +13,57 @@ from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
-from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.errors import StrategyError
+from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
-from pokermodel.game.hand import NO_CARD, Hand
+from pokermodel.game.hand import NO_CARD
 from pokermodel.game.position import Position
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
-from pokermodel.solving.policy import FRESH, Branch, Policy, Range
+from pokermodel.solving.policy import FRESH, Branch, Policy, Range, TooLargeError
 from pokermodel.strategies.probes.draws import DrawTree
-from pokermodel.strategies.probes.player import INSTEAD, Player
+from pokermodel.strategies.probes.player import Player
 from pokermodel.strategies.probes.trials import Trials
 from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, Seat, WatchedView
-from pokermodel.strategies.strategy import Strategy
 
 T = TypeVar("T")
 Outcomes: TypeAlias = dict[tuple[Action, int], Any]  # The chance of each request and next state of mind.
 _Found: TypeAlias = dict[Action, dict[int, Vector]]  # The range after each action, by state of mind.
 _EVERY_HAND = -1
 _ORDERS = 3  # A state of mind also says how its two cards lie: not yet looked at, high first, or low first.
-_RESERVES = (1, 900, 10**12)
-_AGENTS = ((1, 0), (2, 5), (999, 998))  # Others who might sit in the two seats.
+_SMALL_DECK_SAMPLES = 16_384  # For each question with one street. Two streets have far more questions.
+_CHEAP_BYTES = 20_000  # Larger shared fields are checked for changes ever more rarely.
 
 
 class _ReadMoreError(Exception):
     """The strategy has read something that the search so far took no account of."""
 
 
-def _with_agents(hand: Hand, agents: tuple[int, ...]) -> Hand:
-    seated = Hand.from_buffer_copy(hand) if agents else hand
-    for seat, agent in enumerate(agents):
-        seated.players[seat].agent = agent
-    return seated
-
-
 class Probe(Policy):
-    """The policy of a strategy. With `fractions` its chances are Fractions, and nothing is sampled."""
+    """The policy of a strategy. With `fractions` its chances are Fractions."""
 
     def __init__(
-        self, strategy: Strategy, root: Position, *, fractions: bool = False, samples: int = 16, seed: int = 0
+        self, player: Player, root: Position, *, fractions: bool = False, samples: int = 16, stream: int = 0
     ) -> None:
-        self._draws, self._trials = DrawTree(fractions=fractions), Trials(seed)
+        self._seed = 2 * player.warm_up.seed + stream
+        self._draws, self._trials = DrawTree(fractions=fractions), Trials(self._seed)
         super().__init__(root, deals_of(root.hand.rules, (lambda chance: chance) if fractions else float))
-        self.player, self.reads = Player(strategy, root.hand.rules), Reads()
-        self._fractions, self._samples, self._seed = fractions, samples, seed
+        self.player, self.reads = player, Reads()
+        self._samples, self._runs = samples, 0
         self._following, self._questions = True, 0
         self._at_deal = [Seat(root.hand, seat) for seat in range(2)]
         self._names: list[str] = []
         self._noted: Hashable = None
         self._answers: dict[Hashable, dict[int, Outcomes]] = {}
+        self._to_repeat: list[tuple[Outcomes, Seat, int, int]] = []
         self._by_moves = self._by_raises = False
 
+    @property
+    def is_followed(self) -> bool:
+        """Whether every draw was followed, so that no chance is from trying real numbers."""
+        return self._following
+
     def resampled(self) -> "Probe":
-        other = Probe(self.player.prototype, self.root, samples=self._samples, seed=self._seed + 1)
+        other = Probe(self.player, self.root, samples=self._samples, stream=1)
         other.deals, other.exact = self.deals, False
         other._trials.jagged = self._trials.jagged
         return other
@@ -74,13 +74,26 @@ class Probe(Policy):
         return (position.spot, position.board, position.raise_count if self._by_raises else 0)
 
     def run(self, search: Callable[[], T], work: float = float("inf")) -> T:
-        try:
+        def checked() -> T:
+            asked, found = self._questions, search()
+            if self._questions > asked:
+                self._check_all()
+                for question in self._to_repeat:
+                    self._ask_again(*question)
+            return found
+
+        self._runs += 1
+        with self.player.seeded(subkey(self._seed % 2**63, self._runs)):
+            self.player.has_drawn()
             while True:
-                with suppress(_ReadMoreError):
-                    return super().run(search, work)
-                work = self.work_left
-        finally:
-            self.player.check_unchanged()
+                try:
+                    return super().run(checked, work)
+                except _ReadMoreError:
+                    work = self.work_left
+                except TooLargeError:  # The answers so far are kept for a smaller search.
+                    with suppress(_ReadMoreError):
+                        self._check_all()
+                    raise
 
     def branches(self, position: Position, held: Range) -> list[Branch]:
         seat = Seat(position.hand, position.spot.actor)
@@ -157,22 +170,15 @@ class Probe(Policy):
             answers.update(dict.fromkeys(same, outcomes))
 
     def _ask(self, seat: Seat, mind: int, hand: int) -> Outcomes:
-        outcomes, player = self._outcomes(seat, self._at_deal[seat.view.seat], mind, hand), self.player
+        outcomes = self._outcomes(seat, mind, hand)
         self._check_reads()
         self._questions += 1
-        if not player.trusted and not self._trials.sampled:
-            if self._questions.bit_count() == 1:
-                player.check_unchanged()
-            is_due = self._questions < 500 or self._questions % 16 == 0
-            if is_due and self._differs(outcomes, seat, mind, hand, reserve=0):
-                raise player.unsteady("it gives one question two answers")
-            if "bankroll" in self.reads.names and any(
-                self._differs(outcomes, seat, mind, hand, reserve) for reserve in _RESERVES
-            ):
-                raise InputError(f"{player.prototype!r} plays by its bankroll, which varies. {INSTEAD}")
-            asks_who = "players" in self.reads.names and (is_due or "agent" in player.reach.names)
-            if asks_who and any(self._differs(outcomes, seat, mind, hand, 0, who) for who in _AGENTS):
-                raise InputError(f"{player.prototype!r} plays by who is seated, which varies. {INSTEAD}")
+        if not self.player.trusted and (self._questions < 500 or self._questions % 16 == 0):
+            if self._questions.bit_count() == 1 or not self._to_repeat:
+                self._to_repeat.append((outcomes, seat, mind, hand))
+            if self._questions.bit_count() == 1 or self.player.shared_bytes < _CHEAP_BYTES:
+                self._check_all()
+            self._ask_again(outcomes, seat, mind, hand)
         return outcomes
 
     def _check_reads(self) -> None:
@@ -181,21 +187,30 @@ class Probe(Policy):
             self._noted = noted
             raise self._restart()
 
-    def _differs(
-        self, outcomes: Outcomes, seat: Seat, mind: int, hand: int, reserve: int, agents: tuple[int, ...] = ()
-    ) -> bool:
-        publics = (_with_agents(public, agents) for public in (seat.view._hand, self.root.hand))
-        seats = (Seat(public, seat.view.seat, reserve) for public in publics)
+    def _check_all(self) -> None:
+        """The slower checks too: whether it has changed a field in place, or drawn from a generator."""
+        if not self.player.trusted and not self._trials.drew_elsewhere and self.player.has_drawn():
+            self._following, self._trials.drew_elsewhere = False, self.player.has_drawn
+            raise self._restart()
+        if self.player.undo_changes():
+            raise self._restart()
+        self._check_reads()
+
+    def _ask_again(self, outcomes: Outcomes, seat: Seat, mind: int, hand: int) -> None:
+        if self._trials.sampled:
+            return
         gaps: dict[Action, Any] = defaultdict(int)
-        for sign, answers in ((1, outcomes), (-1, self._outcomes(*seats, mind, hand))):  # type: ignore[call-arg, arg-type]
+        for sign, answers in ((1, outcomes), (-1, self._outcomes(seat, mind, hand))):
             for (action, _), chance in answers.items():
                 gaps[action] += sign * chance
-        return not self._trials.sampled and any(abs(gap) > 1e-8 for gap in gaps.values())
+        if not self._trials.sampled and any(abs(gap) > 1e-8 for gap in gaps.values()):
+            self._check_all()
+            raise self.player.unsteady()
 
-    def _outcomes(self, seat: Seat, at_deal: Seat, mind: int, hand: int) -> Outcomes:
+    def _outcomes(self, seat: Seat, mind: int, hand: int) -> Outcomes:
         state, order = divmod(mind, _ORDERS)
         cards = tuple(self.deals.cards[hand])[:: -1 if order == 2 else 1]
-        dealt = WatchedView(at_deal, cards, self.reads) if state == FRESH else None
+        dealt = WatchedView(self._at_deal[seat.view.seat], cards, self.reads) if state == FRESH else None
         decide = partial(self.player.decide, state, dealt, WatchedView(seat, cards, self.reads))
         if self._following:
             results = self._followed(decide)
@@ -203,33 +218,32 @@ class Probe(Policy):
             try:
                 results = self._trials.outcomes(decide, self._sample_count)
             except StrategyError:
-                self._check_reads()
+                self._check_all()
                 raise
             # What it carries from a real draw stands for a whole range of draws.
             self.exact &= not self._trials.sampled and state <= FRESH
+            results = [(result, self._draws.number(chance)) for result, chance in results]
         outcomes: Outcomes = {}
         for (action, after), chance in results:
             key = action, after * _ORDERS + order
             outcomes[key] = outcomes.get(key, 0) + chance
-        self.spend(10 + len(results) * (40 if self.player.carried else 15))
+        self.spend(
+            10 + len(results) * (40 + self.player.state_bytes(state) // 25 if self.player.carried else 15)
+        )
         return outcomes
 
     def _followed(self, decide: Callable[[Any], tuple[Action, int]]) -> list[Any]:
-        try:
+        with suppress(StrategyError, TypeError):  # A real fault comes up again with real numbers.
             return list(self._draws.outcomes(decide))
-        except (StrategyError, TypeError) as error:
-            reason = self._draws.refusal or error.__cause__ or error
-        self._check_reads()  # It may only have missed a field that was not yet carried.
-        if self._fractions:
-            decide(lambda: 0.5)  # A real fault comes up again with real numbers.
-            raise InputError(
-                f"Cannot follow the chances of {self.player.prototype!r} exactly: {reason}. {INSTEAD}"
-            )
+        self._draws.refusal = ""
+        self._check_all()  # It may only have missed a field that was not yet carried.
         self._following = False
         raise self._restart()
 
     def _sample_count(self) -> int:
         """More, where one answer serves many holdings."""
+        if not self.root.hand.rules.holdem:
+            return _SMALL_DECK_SAMPLES // self.root.hand.rules.streets**4
         return self._samples * (1 if self.reads.cards - BY_CLASS else 8 if self.reads.cards else 64)
 
     def _restart(self) -> _ReadMoreError:
@@ -237,5 +251,6 @@ class Probe(Policy):
         self._by_raises = "raises" in self._names
         self._by_moves = bool(self.reads.names - BY_SPOT - {"raises"})
         self._answers.clear()
+        self._to_repeat.clear()
         self._ranges.clear()
         return _ReadMoreError()

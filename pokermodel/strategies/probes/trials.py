@@ -2,6 +2,7 @@
 
 A lone number is tried across its range, and each change of answer is pinned down by bisection.
 Several are sampled, and so is a lone one once the answer is seen to change between the numbers tried.
+So is a function that draws from another generator.
 """
 
 import random
@@ -21,6 +22,7 @@ class Trials:
     def __init__(self, seed: int) -> None:
         self.sampled = False
         self.jagged = False  # Whether bisection has missed a change of answer.
+        self.drew_elsewhere: Callable[[], bool] | None = None  # Since it was last asked.
         self._checks_left = _ALL_CHECKS
         self._random = random.Random(seed)
 
@@ -31,6 +33,7 @@ class Trials:
         most_draws = 0
 
         def with_first(first: float) -> Result:
+            nonlocal most_draws
             drawn: list[float] = []
 
             def draw() -> float:
@@ -39,7 +42,10 @@ class Trials:
                 most_draws = max(most_draws, len(drawn))
                 return drawn[-1]
 
-            return function(draw)
+            result = function(draw)
+            if most_draws < 2 and self.drew_elsewhere and self.drew_elsewhere():
+                most_draws = 2
+            return result
 
         def cells(low: float, high: float, at_low: Any, at_high: Any) -> Iterator[tuple[float, float, Any]]:
             """The range, cut wherever the answer changes, and the answer in each part."""
@@ -68,4 +74,6 @@ class Trials:
         if most_draws > 1 or (most_draws and self.jagged):
             self.sampled, count = True, samples()
             found = [(with_first((step + self._random.random()) / count), 1 / count) for step in range(count)]
+            if self.drew_elsewhere:
+                self.drew_elsewhere()
         return found

@@ -63,7 +63,6 @@ def test_it_explains_its_plan_and_when_it_has_none():
 @pytest.mark.parametrize(
     ("text", "game", "cause"),
     [
-        ("best-reply(to=advanced)", "preflop", "remembers its opponents"),
         ("best-reply(to=rationl)", "preflop", "Did you mean 'rational'"),
         ("best-reply(to=bluffer(probability=0.3)", "preflop", "Cannot read"),
         ("best-reply(to=rational)", "leduc", "rational cannot play leduc"),

@@ -1,14 +1,13 @@
 import json
-import random
 from fractions import Fraction as F
 
 import pytest
 
-from pokermodel import InputError, Scenario, simulate
+from pokermodel import Scenario, simulate
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
 from pokermodel.decisions.kuhn_play import criterion_policy
-from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
+from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 from pokermodel.strategies.probes.kuhn import kuhn_policy
 
 GAME = "kuhn-two-raises"
@@ -61,28 +60,6 @@ def test_the_chances_of_a_user_s_strategy_are_followed_exactly():
     assert chances[0, ()] == {"raise": F(1, 4), "check": F(3, 8), "fold": F(3, 8)}
     assert chances[0, ("raise", "raise")] == {"call": 1, "fold": 0}  # It raised, so it is bold.
     assert chances[0, ("check", "raise")] == {"call": F(1, 2), "fold": F(1, 2)}
-
-
-def test_strategies_without_a_fixed_policy_are_refused():
-    class Seen(Struct):
-        hands: int
-
-    class _Remembers(_Moody):
-        memory: Span[Seen]
-
-    class _Squares(_Moody):
-        def act(self, view):
-            return CALL if view.random() ** 2 < 0.5 else FOLD
-
-    class _Unseeded(_Moody):
-        rng = random.Random(1)
-
-        def act(self, view):
-            return self.rng.choice([CALL, FOLD])
-
-    for kind, cause in ((_Remembers, "remembers"), (_Squares, "Cannot follow"), (_Unseeded, "other than")):
-        with pytest.raises(InputError, match=cause):
-            kuhn_exploitability(kind)
 
 
 def test_solve_kuhn(cli):

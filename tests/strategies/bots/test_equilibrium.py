@@ -10,8 +10,14 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.solving import build_preflop, preflop_grid
 from pokermodel.solving.policy import chances_at
 from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
+from pokermodel.strategies.probes.player import Player
 from pokermodel.strategies.probes.probe import Probe
+from pokermodel.strategies.probes.warm_up import WarmUp
 from tests.positions import position
+
+
+def probe_at(root):
+    return Probe(Player(strategy_class("equilibrium")(), root.hand, WarmUp()), root)
 
 
 @pytest.mark.parametrize(("stack", "value"), [(10, None), (20, -0.071), (30, None), (50, -0.054)])
@@ -39,7 +45,7 @@ def test_other_stakes_mix_the_nearest_solutions(stakes):
 @pytest.mark.parametrize("steps", [[], [CALL], [7], [CALL, 5], [3, 9, 21]])
 def test_the_bot_plays_the_chances_that_are_measured(steps):
     root = Position.start(GAMES["preflop"].rules(Stakes()), 66)
-    probe = Probe(strategy_class("equilibrium")(), root)
+    probe = probe_at(root)
     asked = chances_at(probe, root.follow(steps))
     chart = chart_at("equilibrium", steps, stack_bb=33)
     assert asked.keys() == chart.chances.keys() != set()
@@ -66,7 +72,7 @@ def test_it_cannot_be_beaten_in_leduc(stack):
 def test_open_spiel_agrees_on_its_leduc_play():
     pyspiel = pytest.importorskip("pyspiel")
     root = Position.start(GAMES["leduc"].rules(Stakes()), 50)
-    game, probe, table = pyspiel.load_game("leduc_poker"), Probe(strategy_class("equilibrium")(), root), {}
+    game, probe, table = pyspiel.load_game("leduc_poker"), probe_at(root), {}
 
     def visit(state, here):
         if state.is_terminal() or state.is_chance_node():

@@ -1,8 +1,6 @@
 """A strategy is measured rightly, or refused with the reason."""
 
-import itertools
 import math
-import random
 from fractions import Fraction as F
 
 import numpy as np
@@ -15,11 +13,9 @@ from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_p
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.rules import GAMES
 from pokermodel.solving.push_fold import PushFoldStakes, assess
-from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, strategy_class
+from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.strategy import DEFINED
-
-HANDS_PLAYED = [0]
 
 
 @pytest.fixture(autouse=True)
@@ -32,72 +28,6 @@ def forget_strategies():
 
 def player(rule, **members):
     return type("_Own", (Strategy,), {"games": tuple(GAMES), "act": rule, "__module__": __name__, **members})
-
-
-def after_a_while(count):
-    return raise_to(1) if count > 10**6 else FOLD
-
-
-def count_in(held):
-    held[0] += 1
-    return after_a_while(held[0])
-
-
-def count_on_class(self, view):
-    type(self).hands += 1
-    return after_a_while(self.hands)
-
-
-class Notes:
-    hands = 0
-
-    def add(self):
-        self.hands += 1
-        return self.hands
-
-
-def closure():
-    counter = itertools.count()
-    return lambda self, view: after_a_while(next(counter))
-
-
-def preparing(**makers):
-    return lambda self, rules: vars(self).update({name: make() for name, make in makers.items()})
-
-
-MEMORIES = {
-    "observe": lambda: player(
-        lambda self, view: raise_to(1) if self.seen else FOLD,
-        prepare=preparing(seen=list),
-        observe=lambda self, view: self.seen.append(1),
-    ),
-    "a list": lambda: player(lambda self, view: count_in(self.seen), prepare=preparing(seen=lambda: [0])),
-    "an array": lambda: player(lambda self, view: count_in(self.n), prepare=preparing(n=lambda: np.zeros(1))),
-    "an object": lambda: player(lambda self, view: after_a_while(self.n.add()), prepare=preparing(n=Notes)),
-    "the class": lambda: player(count_on_class, hands=0),
-    "a global": lambda: player(lambda self, view: count_in(HANDS_PLAYED)),
-    "a closure": lambda: player(closure()),
-    "a default": lambda: player(lambda self, view, held=[0]: count_in(held)),
-    "a strategy that it holds": lambda: player(
-        lambda self, view: CALL,
-        prepare=preparing(inner=strategy_class("one-choice-random")),
-        deal=lambda self, view: self.inner.deal(view),
-    ),
-    "rare dice": lambda: player(lambda self, view: CALL if random.random() < 1e-9 else FOLD),
-    "dice in prepare": lambda: player(lambda self, view: CALL, prepare=preparing(mood=random.random)),
-}
-MEASURES = {
-    "kuhn": lambda strategy: kuhn_payoff(strategy, "always-call"),
-    "push-fold": lambda strategy: solve_push_fold(strategy=strategy),
-    "preflop": lambda strategy: solve("preflop", stack_bb=3, strategy=strategy),
-}
-
-
-@pytest.mark.parametrize("measure", MEASURES)
-@pytest.mark.parametrize("memory", MEMORIES)
-def test_a_memory_in_any_form_is_refused(memory, measure):
-    with pytest.raises(InputError, match=r"earlier hands.*Measure it in a match"):
-        MEASURES[measure](MEMORIES[memory]())
 
 
 def test_an_agent_is_refused():
@@ -116,7 +46,7 @@ def test_an_agent_is_refused():
     [
         (lambda view: view.stack < 1000, "looks at the stacks"),
         (lambda view: view.players[1 - view.seat].stack > view.stack + 5, "looks at the stacks"),
-        (lambda view: view.bankroll > 500, "bankroll"),
+        (lambda view: view.bankroll > 500, "looks at the stacks"),
     ],
 )
 def test_kuhn_play_that_depends_on_chips_is_refused(rule, reason):
@@ -126,11 +56,6 @@ def test_kuhn_play_that_depends_on_chips_is_refused(rule, reason):
 
 def test_a_stack_that_changes_nothing_may_be_read():
     assert kuhn_exploitability(player(lambda self, view: raise_to(view.stack))) == F(1, 3)
-
-
-def test_play_that_depends_on_who_is_seated_is_refused():
-    with pytest.raises(InputError, match="who is seated"):
-        solve("leduc", strategy=player(lambda self, view: FOLD if view.players[view.seat].agent else CALL))
 
 
 def test_a_view_reads_as_the_same_text_as_at_the_table():
@@ -238,12 +163,14 @@ def test_a_followed_draw_falls_as_real_ones_do(scale, most, fractions):
     assert chances == pytest.approx(np.diff([*below, 1]))
 
 
-def test_a_draw_that_cannot_be_followed_is_refused_even_if_the_error_is_caught():
+def test_a_draw_that_cannot_be_followed_is_tried_even_if_the_error_is_caught():
     def act(self, view):
         try:
             return CALL if math.exp(view.random()) < 2 else FOLD
         except TypeError:
             return FOLD
 
-    with pytest.raises(InputError, match="Cannot follow"):
-        kuhn_exploitability(player(act))
+    exact = kuhn_exploitability(player(lambda self, view: CALL if view.random() < math.log(2) else FOLD))
+    found = kuhn_exploitability(player(act))
+    assert isinstance(found, float)
+    assert found == pytest.approx(float(exact), abs=1e-9)

@@ -18,6 +18,7 @@ from pokermodel.game.actions import CALL, Action
 from pokermodel.game.position import Position
 from pokermodel.strategies.lists import split_list
 from pokermodel.strategies.nicknames import label_in
+from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.registry import parse_strategy
 
 _MOST_STRATEGIES, _SHALLOWEST, _DEEPEST = 4, 2, 100
@@ -123,4 +124,5 @@ def summary(play: Chart, position: Position) -> str:
         moves.update({move_of(action, lines.all_in_of(position)): share})
     verbs, reach = _VERBS | ({} if position.spot.call else {"call": "checks"}), sum(moves.values())
     told = ", ".join(f"{verb} {moves[move] / reach:.1%}" for move, verb in verbs.items() if moves[move])
-    return f"It comes here with {reach:.1%} of hands, and then {told}."
+    remark = f" {learning_remark()}" * play.learns
+    return f"It comes here with {reach:.1%} of hands, and then {told}.{remark}"

@@ -61,6 +61,8 @@ class Bayesian(Strategy):
     )
     linked: bool = parameter(True, "Whether its current type bears on every card node. This calibrates it.")
 
+    _slow_to_ask = True
+
     memory: Span[ActionTables]
     tables: Span[Tables]
     bluff_start: int = scratch(0)  # The move of the hand at which its bluff began.

@@ -53,6 +53,8 @@ class Utility(Strategy):
     most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
     check_when_free: bool = free_check_parameter()
 
+    _slow_to_ask = True
+
     memory: Span[Habits]
     hand_odds: HandOdds = scratch()
     nodes: Array[Node] = scratch(array(_DEEPEST + 1))
