@@ -19,7 +19,7 @@ from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.solving.policy import Policy, chances_at
 from pokermodel.strategies.probes.policies import check_solvable, learns, policy_of, reply_to
-from pokermodel.strategies.probes.warm_up import WarmUp
+from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
 
@@ -71,7 +71,13 @@ def whole_chips(stack_bb: float, big_blind: int) -> int:
 
 
 def exploitability(
-    strategy: object, game: str = "preflop", *, stack_bb: object = None, quick: bool = False, **settings: Any
+    strategy: object,
+    game: str = "preflop",
+    *,
+    stack_bb: object = None,
+    quick: bool = False,
+    bankroll: int = USUAL_BANKROLL,
+    **settings: Any,
 ) -> Measure:
     """What a best reply wins, and nothing more. A `quick` search settles for a lower bound much sooner.
 
@@ -81,13 +87,13 @@ def exploitability(
     given, (rules, stack) = parse_strategy(strategy), set_up(game, stack_bb, settings)
     work = QUICK_WORK if quick else FULL_WORK
     if all(map(is_built_in, classes_behind([given]))):  # A user's code may change between calls.
-        return _kept_measure(definition(given), bytes(rules), stack, work)
-    return _measure(given, bytes(rules), stack, work)
+        return _kept_measure(definition(given), bytes(rules), stack, work, bankroll)
+    return _measure(given, bytes(rules), stack, work, bankroll)
 
 
-def _measure(strategy: object, stored_rules: bytes, stack: int, work: int) -> Measure:
+def _measure(strategy: object, stored_rules: bytes, stack: int, work: int, bankroll: int) -> Measure:
     given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(given, policy := policy_of(given, rules, stack, WarmUp()), work)
+    reply = reply_to(given, policy := policy_of(given, rules, stack, WarmUp(bankroll=bankroll)), work)
     return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(policy))
 
 

@@ -156,7 +156,8 @@ def _self_play(strategy: Strategy, policy: Policy, seat: int, warm_up: WarmUp) -
     player = getattr(policy, "player", None) or Player(strategy, start, warm_up)
     keys = [subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if policy.every_raise else 10))]
     with player.seeded(warm_up.seed):
-        gains = [play_hand(start, (player.copy(), player.copy()), key).players[seat].gain for key in keys]
+        hands = (play_hand(start, (player.copy(), player.copy()), key, player.reserve) for key in keys)
+        gains = [hand.players[seat].gain for hand in hands]
     return float(np.mean(gains)), float(np.std(gains, ddof=1)) / len(gains) ** 0.5
 
 

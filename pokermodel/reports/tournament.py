@@ -57,6 +57,7 @@ def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     blinds = ("small_blind", "big_blind", "ante")
     names = blinds if plan.game in HOLDEM_GAMES else ("deck",) * (plan.game in KUHN_GAMES)
     settings = {name: terms.settings[name] for name in names}
+    settings["bankroll"] = plan.stack + plan.reserve
     return partial(
         exploitability, game=plan.game, stack_bb=plan.stack / plan.rules.unit, quick=True, **settings
     )

@@ -34,6 +34,7 @@ class Player:
     def __init__(self, strategy: Strategy, start: Hand, warm_up: WarmUp) -> None:
         check_needs_no_model(strategy)
         self.strategy, self.start, self.warm_up, kind = strategy, start, warm_up, type(strategy)
+        self.reserve = max(0, warm_up.bankroll - start.effective_stack)
         steps = overridden_methods(kind)
         self.trusted, self.deals = is_built_in(kind), "deal" in steps
         self._may_learn = not self.trusted or "observe" in steps
@@ -58,7 +59,8 @@ class Player:
         """Whether play changes what it does. After a short warm-up, another player is tried too."""
         if self._has_learned or self.warm_up.hands >= WARM_UP_HANDS:
             return self._has_learned
-        return self._may_learn and Player(self.strategy, self.start, WarmUp(seed=self.warm_up.seed)).learns
+        longer = self.warm_up._replace(hands=WARM_UP_HANDS)
+        return self._may_learn and Player(self.strategy, self.start, longer).learns
 
     def _new_player(self) -> tuple[Prototype, Strategy]:
         record = memory_record(type(self.strategy))
@@ -78,7 +80,7 @@ class Player:
         """A hand of the warm-up has the same cards and draws whenever it is played."""
         players = (RANDOM_PLAYER, player) if number % 2 else (player, RANDOM_PLAYER)
         with self.seeded(key := subkey(self._key, number)):
-            hand = play_hand(self.start, players, key, observing=observing)
+            hand = play_hand(self.start, players, key, self.reserve, observing=observing)
         return [(move.kind, move.bet) for move in hand.moves[: hand.move_count]]
 
     def _freeze(self) -> None:

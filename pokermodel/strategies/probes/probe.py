@@ -50,7 +50,7 @@ class Probe(Policy):
         self.player, self.reads = player, Reads()
         self._samples, self._runs = samples, 0
         self._following, self._questions = True, 0
-        self._at_deal = [Seat(root.hand, seat) for seat in range(2)]
+        self._at_deal = [Seat(root.hand, seat, player.reserve) for seat in range(2)]
         self._names: list[str] = []
         self._noted: Hashable = None
         self._answers: dict[Hashable, dict[int, Outcomes]] = {}
@@ -96,7 +96,7 @@ class Probe(Policy):
                     raise
 
     def branches(self, position: Position, held: Range) -> list[Branch]:
-        seat = Seat(position.hand, position.spot.actor)
+        seat = Seat(position.hand, position.spot.actor, self.player.reserve)
         seen = seat.key(self._names)
         found: _Found = defaultdict(dict)
         for mind, weights in held.parts.items():

@@ -68,7 +68,7 @@ class Sample(Policy):
     def branches(self, position: Position, held: Range) -> list[Branch]:
         if (key := (position.history, held)) not in self._known:
             actor, members = position.spot.actor, self._members[held]
-            seats = Seat(self.root.hand, actor), Seat(position.hand, actor)
+            seats = [Seat(each.hand, actor, self.player.reserve) for each in (self.root, position)]
             taken: dict[Action, list[_Dealt]] = defaultdict(list)
             for hand, cards, state in members:
                 if cards[0] not in position.board:

@@ -22,6 +22,7 @@ from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 
 WARM_UP_HANDS = 1_000
+USUAL_BANKROLL = 1_000  # That of a match or a population, by default.
 
 
 class WarmUp(NamedTuple):
@@ -29,6 +30,7 @@ class WarmUp(NamedTuple):
 
     hands: int = WARM_UP_HANDS
     seed: int = 0
+    bankroll: int = USUAL_BANKROLL  # What it has when each hand starts, if its stack is no more.
 
 
 def parse_warm_up(hands: object, seed: object) -> WarmUp:
@@ -63,10 +65,15 @@ def number_agents(hand: Hand, seat: int) -> None:
     hand.players[seat].agent, hand.players[1 - seat].agent = 0, 1
 
 
-def play_hand(start: Hand, players: Sequence[Strategy], key: int, *, observing: bool = False) -> Hand:
+def play_hand(
+    start: Hand, players: Sequence[Strategy], key: int, reserve: int, *, observing: bool = False
+) -> Hand:
     """Play from the blinds to the end. The players are by seat."""
     hand, shoe = Hand.from_buffer_copy(start), Shoe(count=1)
-    deck, views = shoe.decks[0], [PlainView(seat=seat, first_observer=True) for seat in range(2)]
+    deck, views = (
+        shoe.decks[0],
+        [PlainView(seat=seat, _reserve=reserve, first_observer=True) for seat in range(2)],
+    )
     deck.seats, deck.rng.key = 2, subkey(key, 0)
     shuffle(shoe, hand.rules)
 

@@ -21,15 +21,15 @@ BY_SPOT = frozenset(
 class Seat:
     """One seat at one position. It has the real view, and keeps the public values that are read from it."""
 
-    def __init__(self, hand: Hand, seat: int) -> None:
-        self.view = PlainView(seat=seat)
+    def __init__(self, hand: Hand, seat: int, reserve: int) -> None:
+        self.view = PlainView(seat=seat, _reserve=reserve)
         self.view._hand = hand = Hand.from_buffer_copy(hand)
         number_agents(hand, seat)
         self.board = tuple(hand.board[index] for index in range(hand.board_size))
         self.public: dict[str, Any] = {}
 
     def holding(self, cards: tuple[int, ...]) -> View:
-        view = PlainView(seat=self.view.seat, cards=cards)
+        view = PlainView(seat=self.view.seat, _reserve=self.view._reserve, cards=cards)
         view._hand = self.view._hand
         return view
 

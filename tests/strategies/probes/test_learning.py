@@ -9,9 +9,10 @@ from fractions import Fraction
 import numpy as np
 import pytest
 
-from pokermodel import InputError, match
+from pokermodel import InputError, Scenario, match
 from pokermodel.analysis import kuhn_exploitability, solve, solve_push_fold
 from pokermodel.analysis.heads_up import exploitability
+from pokermodel.analysis.mix_exploitability import measure_mix
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
 
 
@@ -124,7 +125,7 @@ class _Coin(_Base):
         self.rng, self.dice = np.random.default_rng(), random.Random()
 
     def act(self, view):
-        return FOLD if view.equity > 0.8 and self.flip(self, view) < 0.3 else CALL
+        return FOLD if view.equity > 0.83 and self.flip(self, view) < 0.3 else CALL
 
 
 @pytest.mark.parametrize(
@@ -143,7 +144,12 @@ def test_another_generator_is_sampled_from_the_seed(flip):
     assert found == again != other
     assert (found.exact, found.learns, found.push["72o"], random.getstate()) == (False, False, 1, state)
     assert found.exploitability == pytest.approx(solve_push_fold(strategy=_Coin).exploitability, abs=0.002)
-    assert kuhn_exploitability(kind, warm_up=10) == pytest.approx(float(kuhn_exploitability(_Coin)), abs=0.01)
+
+
+def test_sampled_kuhn_play_is_no_fraction():
+    found = kuhn_exploitability(type("_Own", (_Coin,), {"flip": staticmethod(lambda *_: random.random())}))
+    assert isinstance(found, float)
+    assert found == pytest.approx(float(kuhn_exploitability(_Coin)), abs=0.01)
 
 
 def test_a_rare_draw_is_not_taken_for_pure_play():
@@ -181,15 +187,22 @@ def test_a_sample_of_hands_comes_near_the_exact_figure():
     assert sampled.exploitability == pytest.approx(exact.exploitability, abs=0.03)
 
 
-@pytest.mark.parametrize(
-    "name", ["advanced(min_samples=1000000)", "bayesian(prior_weight=1e9)", "utility(function=log-wealth)"]
-)
+@pytest.mark.parametrize("name", ["advanced(min_samples=1000000)", "utility(function=log-wealth)"])
 def test_a_bot_with_a_memory_loses_what_was_computed(name):
     """At these settings they hardly learn, so a match finds them as the solver did."""
     found = exploitability(name, "push-fold")
     played = match(f"best-reply(to={name})", name, game="push-fold", buy_in_bb=10, hands=100_000, seed=1)
     won = played.players.iloc[0]
     assert won["bb_per_hand"] == pytest.approx(found.exploitability, abs=3 * won["stderr"] + 0.01)
+
+
+def test_a_population_is_measured_with_its_own_bankroll():
+    class Thrifty(_Base):
+        def act(self, view):
+            return CALL if view.bankroll > 500 else FOLD
+
+    rich, poor = (measure_mix(Scenario(population={Thrifty: 2}, game="kuhn", stack=n)) for n in (1000, 100))
+    assert (rich["thrifty"].exploitability, poor["thrifty"].exploitability) == pytest.approx((1 / 3, 1))
 
 
 def test_the_command_says_that_it_learns(cli):

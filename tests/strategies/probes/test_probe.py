@@ -13,7 +13,7 @@ from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_p
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.rules import GAMES
 from pokermodel.solving.push_fold import PushFoldStakes, assess
-from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to
+from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, scratch
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.strategy import DEFINED
 
@@ -46,7 +46,7 @@ def test_an_agent_is_refused():
     [
         (lambda view: view.stack < 1000, "looks at the stacks"),
         (lambda view: view.players[1 - view.seat].stack > view.stack + 5, "looks at the stacks"),
-        (lambda view: view.bankroll > 500, "looks at the stacks"),
+        (lambda view: view.bankroll > 5000, "looks at the stacks"),
     ],
 )
 def test_kuhn_play_that_depends_on_chips_is_refused(rule, reason):
@@ -102,7 +102,7 @@ def raises_once(self, view):
 )
 def test_what_happened_earlier_in_the_hand_is_followed(rule):
     """Its first turn is also the one at which it has put in no more than its blind."""
-    members = {"__annotations__": {"turns": Array[int]}, "turns": array(1)}
+    members = {"__annotations__": {"turns": Array[int]}, "turns": scratch(array(1))}
     by_bets = player(
         lambda self, view: (
             raise_to(view.min_raise) if view.bet == 2 - view.seat and view.equity > 0.5 else CALL
