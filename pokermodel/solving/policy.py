@@ -11,7 +11,7 @@ from pokermodel.game.position import DEALER, Position, Spot
 from pokermodel.solving.deals import Board, Deals, Vector
 
 T = TypeVar("T")
-FRESH = 0  # The state of mind of a player who has not acted yet.
+FRESH = 0  # The state of a player who has not acted yet.
 _DEEPEST = 220  # Moves in a line. Python's own stack would give out soon after.
 
 
@@ -20,7 +20,7 @@ class TooLargeError(Exception):
 
 
 class Range:
-    """How likely a player is to have come here with each hand, split by what it has in mind."""
+    """How likely a player is to have come here with each hand, split by the state that it is in."""
 
     __slots__ = ("_against", "parts", "recalling", "weights")
 
@@ -28,7 +28,7 @@ class Range:
         self.parts = parts
         first, *others = parts.values()
         self.weights: Vector = sum(others, first)
-        self.recalling: dict[int, Range] = {}  # The same hands, in one other state of mind.
+        self.recalling: dict[int, Range] = {}  # The same hands, in one other state.
         self._against: dict[tuple[Board, bool], Vector] = {}
 
     def against(self, deals: Deals, board: Board, *, showdown: bool = False) -> Vector:
@@ -101,10 +101,10 @@ class Policy:
     def shared(self, parts: dict[int, Vector]) -> tuple[Any, Range]:
         """A range as a number times the one object that stands for all its multiples."""
         scale = max(part.max() for part in parts.values())
-        scaled = {mind: part / scale for mind, part in sorted(parts.items())}
+        scaled = {state: part / scale for state, part in sorted(parts.items())}
         key = tuple(
-            (mind, tuple(part) if part.dtype == object else (part * 1e12).round().tobytes())
-            for mind, part in scaled.items()
+            (state, tuple(part) if part.dtype == object else (part * 1e12).round().tobytes())
+            for state, part in scaled.items()
         )
         if key not in self._ranges:
             self._ranges[key] = Range(scaled)

@@ -51,7 +51,7 @@ def test_a_drop_that_cannot_be_made_leaves_the_run():
     session.set("stack", 500)
     with pytest.raises(InputError, match="Reset"):
         drop(session)
-    assert session.round == 2
+    assert session.round == 20
 
 
 def test_the_caption_says_where_the_figures_fall_short():
@@ -65,4 +65,6 @@ def test_the_caption_says_where_the_figures_fall_short():
 def test_a_pinned_run_that_cannot_be_measured_leaves_the_live_one_drawn():
     live = Scenario(population="always-fold=6")
     measured = measure_runs(live, live.replace(seats=3), lambda *_: None)
-    assert measured.live == {"always-fold": pytest.approx((0.75, True))} and "heads-up" in measured.pinned
+    assert (
+        measured.live == {"always-fold": pytest.approx((0.75, True, False))} and "heads-up" in measured.pinned
+    )

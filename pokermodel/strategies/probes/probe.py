@@ -26,10 +26,10 @@ from pokermodel.strategies.probes.trials import Trials
 from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, Seat, WatchedView
 
 T = TypeVar("T")
-Outcomes: TypeAlias = dict[tuple[Action, int], Any]  # The chance of each request and next state of mind.
-_Found: TypeAlias = dict[Action, dict[int, Vector]]  # The range after each action, by state of mind.
+Outcomes: TypeAlias = dict[tuple[Action, int], Any]  # The chance of each request and next state.
+_Found: TypeAlias = dict[Action, dict[int, Vector]]  # The range after each action, by state.
 _EVERY_HAND = -1
-_ORDERS = 3  # A state of mind also says how its two cards lie: not yet looked at, high first, or low first.
+_ORDERS = 3  # A state also says how its two cards lie: not yet looked at, high first, or low first.
 _SMALL_DECK_SAMPLES = 16_384  # For each question with one street. Two streets have far more questions.
 _CHEAP_BYTES = 20_000  # Larger shared fields are checked for changes ever more rarely.
 
@@ -99,11 +99,11 @@ class Probe(Policy):
         seat = Seat(position.hand, position.spot.actor, self.player.reserve)
         seen = seat.key(self._names)
         found: _Found = defaultdict(dict)
-        for mind, weights in held.parts.items():
-            key = seen, position.board, mind, self.player.deals and mind == FRESH and position.spot.actor
+        for state, weights in held.parts.items():
+            key = seen, position.board, state, self.player.deals and state == FRESH and position.spot.actor
             answers = self._answers.setdefault(key, {})
             if _EVERY_HAND not in answers:
-                self._hand_by_hand(seat, position, mind, weights, answers, found)
+                self._hand_by_hand(seat, position, state, weights, answers, found)
             self.spend(150 if self._by_moves else 20)
             outcomes = answers.get(_EVERY_HAND, {})
             if len(held.parts) == 1 == len({after for _, after in outcomes}):
@@ -118,7 +118,7 @@ class Probe(Policy):
         self,
         seat: Seat,
         position: Position,
-        mind: int,
+        state: int,
         weights: Vector,
         answers: dict[int, Outcomes],
         found: _Found,
@@ -128,7 +128,7 @@ class Probe(Policy):
             if self.deals.cards[hand][0] in position.board:
                 continue
             if hand not in answers:
-                self._answer(seat, mind, hand, answers)
+                self._answer(seat, state, hand, answers)
             if _EVERY_HAND in answers:
                 return
             for (action, after), chance in answers[hand].items():
@@ -149,16 +149,16 @@ class Probe(Policy):
             held.recalling[after] = self.shared({after: held.weights})[1]
         return [(action, chance, held.recalling[after]) for action, chance in sorted(chances.items())]
 
-    def _answer(self, seat: Seat, mind: int, hand: int, answers: dict[int, Outcomes]) -> None:
+    def _answer(self, seat: Seat, state: int, hand: int, answers: dict[int, Outcomes]) -> None:
         """Ask about one hand, and note the answer for every hand that it must also hold for."""
         self.reads.cards.clear()
-        outcomes = self._ask(seat, mind, hand)
+        outcomes = self._ask(seat, state, hand)
         by_suits = bool(self.reads.cards - BY_CLASS)
-        if by_suits and mind % _ORDERS == 0 and self.deals.cards[hand][1] != NO_CARD:
+        if by_suits and state % _ORDERS == 0 and self.deals.cards[hand][1] != NO_CARD:
             if len(self.deals.cards) == len(self.deals.names):
                 self.deals = holding_deals()
                 raise self._restart()
-            high, low = (self._ask(seat, mind + order, hand) for order in (1, 2))
+            high, low = (self._ask(seat, state + order, hand) for order in (1, 2))
             if {(action, after - 2): chance for (action, after), chance in low.items()} != outcomes:
                 outcomes = {result: chance / 2 for result, chance in (high | low).items()}
         if not self.reads.cards:
@@ -169,16 +169,16 @@ class Probe(Policy):
             same = np.flatnonzero(self.deals.classes == self.deals.classes[hand]).tolist()
             answers.update(dict.fromkeys(same, outcomes))
 
-    def _ask(self, seat: Seat, mind: int, hand: int) -> Outcomes:
-        outcomes = self._outcomes(seat, mind, hand)
+    def _ask(self, seat: Seat, state: int, hand: int) -> Outcomes:
+        outcomes = self._outcomes(seat, state, hand)
         self._check_reads()
         self._questions += 1
         if not self.player.trusted and (self._questions < 500 or self._questions % 16 == 0):
             if self._questions.bit_count() == 1 or not self._to_repeat:
-                self._to_repeat.append((outcomes, seat, mind, hand))
+                self._to_repeat.append((outcomes, seat, state, hand))
             if self._questions.bit_count() == 1 or self.player.shared_bytes < _CHEAP_BYTES:
                 self._check_all()
-            self._ask_again(outcomes, seat, mind, hand)
+            self._ask_again(outcomes, seat, state, hand)
         return outcomes
 
     def _check_reads(self) -> None:
@@ -196,22 +196,22 @@ class Probe(Policy):
             raise self._restart()
         self._check_reads()
 
-    def _ask_again(self, outcomes: Outcomes, seat: Seat, mind: int, hand: int) -> None:
+    def _ask_again(self, outcomes: Outcomes, seat: Seat, state: int, hand: int) -> None:
         if self._trials.sampled:
             return
         gaps: dict[Action, Any] = defaultdict(int)
-        for sign, answers in ((1, outcomes), (-1, self._outcomes(seat, mind, hand))):
+        for sign, answers in ((1, outcomes), (-1, self._outcomes(seat, state, hand))):
             for (action, _), chance in answers.items():
                 gaps[action] += sign * chance
         if not self._trials.sampled and any(abs(gap) > 1e-8 for gap in gaps.values()):
             self._check_all()
             raise self.player.unsteady()
 
-    def _outcomes(self, seat: Seat, mind: int, hand: int) -> Outcomes:
-        state, order = divmod(mind, _ORDERS)
+    def _outcomes(self, seat: Seat, state: int, hand: int) -> Outcomes:
+        fields, order = divmod(state, _ORDERS)
         cards = tuple(self.deals.cards[hand])[:: -1 if order == 2 else 1]
-        dealt = WatchedView(self._at_deal[seat.view.seat], cards, self.reads) if state == FRESH else None
-        decide = partial(self.player.decide, state, dealt, WatchedView(seat, cards, self.reads))
+        dealt = WatchedView(self._at_deal[seat.view.seat], cards, self.reads) if fields == FRESH else None
+        decide = partial(self.player.decide, fields, dealt, WatchedView(seat, cards, self.reads))
         if self._following:
             results = self._followed(decide)
         else:
@@ -221,14 +221,14 @@ class Probe(Policy):
                 self._check_all()
                 raise
             # What it carries from a real draw stands for a whole range of draws.
-            self.exact &= not self._trials.sampled and state <= FRESH
+            self.exact &= not self._trials.sampled and fields <= FRESH
             results = [(result, self._draws.number(chance)) for result, chance in results]
         outcomes: Outcomes = {}
         for (action, after), chance in results:
             key = action, after * _ORDERS + order
             outcomes[key] = outcomes.get(key, 0) + chance
         self.spend(
-            10 + len(results) * (40 + self.player.state_bytes(state) // 25 if self.player.carried else 15)
+            10 + len(results) * (40 + self.player.state_bytes(fields) // 25 if self.player.carried else 15)
         )
         return outcomes
 
