@@ -3,8 +3,7 @@
 import time
 
 from benchmarks.helpers.timing import Line, Stint, against, rates
-from pokermodel.cards.postflop.building import build_table
-from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
+from pokermodel.cards.postflop import COUNTS_WORTH_A_TABLE, STORE, build_table
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import Action, Strategy, View, compilable, pot_odds_action

@@ -6,7 +6,7 @@ import time
 from benchmarks.helpers.timing import Line, Stint, against, rates, rounded
 from benchmarks.population import SCENARIO
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard.pages.population.agent_history import AgentReplay
+from pokermodel.dashboard.pages.population.agent import AgentReplay
 from pokermodel.dashboard.pages.population.history import RunHistory
 
 ROUNDS = 100_000

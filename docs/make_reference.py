@@ -6,7 +6,7 @@ from pathlib import Path
 
 from docs.commands_page import commands_page
 from pokermodel.base import limits
-from pokermodel.cli.catalogue import allowed_values, catalogue
+from pokermodel.cli.list import allowed_values, catalogue
 from pokermodel.cli.options import default_text
 from pokermodel.population.scenario.scenario import SETTINGS
 

@@ -11,7 +11,7 @@ from hatchling.metadata.core import ProjectMetadata
 
 import hatch_build
 from pokermodel import __version__
-from pokermodel.dashboard.server import third_party
+from pokermodel.dashboard.server import files
 from tests.conftest import ROOT
 
 
@@ -23,7 +23,7 @@ def test_the_version_is_printed_and_cited(cli):
 
 @pytest.fixture
 def contents():
-    return {name: third_party.vendored(name).read_bytes() for name in hatch_build.FILES}
+    return {name: files.vendored(name).read_bytes() for name in hatch_build.FILES}
 
 
 @pytest.fixture

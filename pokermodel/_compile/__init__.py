@@ -8,10 +8,9 @@ and can call plain Python too. Numba is imported only when something is first co
 
 from pokermodel._compile.decorator import compiled, compiled_when_needed, not_inlined
 from pokermodel._compile.entry import cache_folder
-from pokermodel._compile.generators import Generators
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
-from pokermodel._compile.rng import Rng
+from pokermodel._compile.randomness import Generators, Rng
 from pokermodel._compile.second_core import compiling_beside
 from pokermodel._compile.stopping import Stopped, heed_stop, stop_when, stoppable_pool
 from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records

@@ -4,11 +4,14 @@ Left alone, Numba lets whole numbers wrap round, answers NaN where `math` raises
 number that is stored in an int field.
 """
 
+import ctypes
 import math
 import operator
 from collections.abc import Callable
 from typing import Any
 
+from llvmlite import binding
+from llvmlite import ir as llvm
 from numba.core import cgutils, compiler, errors, ir, types
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.ir_utils import build_definitions, get_definition, guard
@@ -17,9 +20,32 @@ from numba.core.typed_passes import NativeLowering
 from numba.core.untyped_passes import IRProcessing
 
 from pokermodel._compile.intrinsics import emit_heed_stop
-from pokermodel._compile.recursion import emit_depth_check
+from pokermodel._compile.lowering import WORD, SpanType, StructType
 from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT
-from pokermodel._compile.types import SpanType, StructType
+
+_MOST_BYTES = 500_000  # Half of the smallest usual stack, and room for thousands of calls.
+_KEY = "pokermodel_stack_top"  # Under this key, each thread keeps the highest place at which it has recursed.
+
+_allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
+_address = _allocate()
+ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_address))
+binding.add_symbol(_KEY, _address)
+
+
+def emit_depth_check(context: Any, builder: Any) -> None:
+    module, pointer = builder.module, cgutils.voidptr_t
+    key = module.globals.get(_KEY) or llvm.GlobalVariable(module, pointer.pointee, _KEY)
+    get = cgutils.get_or_insert_function(module, llvm.FunctionType(pointer, [pointer]), "PyThread_tss_get")
+    put = cgutils.get_or_insert_function(
+        module, llvm.FunctionType(llvm.IntType(32), [pointer, pointer]), "PyThread_tss_set"
+    )
+    here = cgutils.alloca_once(builder, pointer.pointee)
+    depth = builder.sub(builder.ptrtoint(builder.call(get, [key]), WORD), builder.ptrtoint(here, WORD))
+    with cgutils.if_unlikely(builder, builder.icmp_signed("<", depth, WORD(0))):
+        builder.call(put, [key, here])
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">", depth, WORD(_MOST_BYTES))):
+        context.call_conv.return_user_exc(builder, RecursionError, ("maximum recursion depth exceeded",))
+
 
 NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _TOO_LARGE = (

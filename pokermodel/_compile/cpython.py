@@ -9,7 +9,7 @@ from typing import Any
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from pokermodel._compile.spans import WORD, offset
+from pokermodel._compile.lowering import WORD, offset
 
 _OBJECT = _WHOLE = types.int64
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
-from pokermodel._compile.entry import EntryPoint
-from pokermodel._compile.versions import blaming_numba
+from pokermodel._compile.entry import EntryPoint, blaming_numba
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -19,9 +19,8 @@ from pokermodel._compile.cpython import emit_call, emit_data_of, emit_is_int
 from pokermodel._compile.decorator import compiled
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.jit import inner_dispatcher
-from pokermodel._compile.spans import WORD, offset
+from pokermodel._compile.lowering import WORD, Access, StructType, offset, struct_type
 from pokermodel._compile.structs import Shape, Struct
-from pokermodel._compile.types import Access, StructType, struct_type
 
 _OBJECT = cgutils.voidptr_t
 _GETTER = ir.FunctionType(_OBJECT, [_OBJECT, _OBJECT])

@@ -8,11 +8,10 @@ import functools
 from collections.abc import Callable
 from typing import Any
 
-from pokermodel._compile.entry import compiling_is_off
+from pokermodel._compile.entry import blaming_numba, compiling_is_off
 from pokermodel._compile.primitives import C_HOOK, call_c, call_compiled
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel._compile.structs import Struct
-from pokermodel._compile.versions import blaming_numba
 
 
 class Hook(Struct):

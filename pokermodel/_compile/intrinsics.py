@@ -9,9 +9,8 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from pokermodel._compile import stopping
+from pokermodel._compile.lowering import WORD, locate, make_span, offset, short_range
 from pokermodel._compile.primitives import LEAST_COPY
-from pokermodel._compile.short_loops import short_range
-from pokermodel._compile.spans import WORD, locate, make_span, offset
 
 _CACHE_LINE = 64  # Bytes.
 INTRINSICS: dict[str, Any] = {"short_range": short_range}

@@ -3,10 +3,12 @@
 import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
+from importlib import import_module
 from types import CellType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, get_type_hints
 
-from numba.core import compiler, types
+from llvmlite import binding, ir
+from numba.core import cgutils, codegen, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 from numba.core.registry import CPUDispatcher
@@ -15,16 +17,76 @@ from numba.extending import intrinsic
 from pokermodel._compile import lowering, primitives
 from pokermodel._compile.cache import DiskCache
 from pokermodel._compile.checks import NO_WHOLE_ANSWER, CheckedCompiler
-from pokermodel._compile.deferred import deferred_call, machine_code
-from pokermodel._compile.entry import EntryPoint
+from pokermodel._compile.entry import EntryPoint, blaming_numba
 from pokermodel._compile.fingerprint import fingerprint, is_jitted, is_ours, names_in
-from pokermodel._compile.inlining import InlinedCompiler
-from pokermodel._compile.intrinsics import INTRINSICS
+from pokermodel._compile.intrinsics import INTRINSICS, emit_call_by_address, emit_python_call
+from pokermodel._compile.lowering import WORD, Access, struct_type
 from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct
-from pokermodel._compile.types import Access, struct_type
-from pokermodel._compile.versions import blaming_numba
 from pokermodel.base import wrapping
+
+
+def address_of(path: str) -> int:
+    """Compile or load the function at `module:name`."""
+    module, name = path.split(":")
+    entry = getattr(import_module(module), name)
+    return machine_code(entry.dispatcher, record_types(entry))
+
+
+def record_types(entry: EntryPoint) -> tuple[Any, ...]:
+    """Numba's types for the arguments of a `compiled` function that takes only records."""
+    hints = get_type_hints(entry.__wrapped__)
+    return tuple(struct_type(kind) for name, kind in hints.items() if name != "return")
+
+
+def machine_code(dispatcher: Any, arguments: tuple[Any, ...], returns: Any = None) -> int:
+    """The address of a function's code for these types."""
+    dispatcher.compile(arguments if returns is None else returns(*arguments))
+    result = dispatcher.overloads[arguments]
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
+
+
+def deferred_call(entry: EntryPoint) -> Any:
+    """What stands for the function in compiled code."""
+    path = f"{entry.__wrapped__.__module__}:{entry.__wrapped__.__name__}"
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        known = ir.GlobalVariable(builder.module, WORD, builder.module.get_unique_name("address"))
+        known.initializer, known.linkage = WORD(0), "internal"
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(known))):
+            builder.store(emit_python_call(context, builder, address_of, path), known)
+        emit_call_by_address(context, builder, builder.load(known), signature.args, values)
+        return context.get_dummy_value()
+
+    return intrinsic(lambda _, record: (types.none(record), emit))
+
+
+# Numba optimises every function and writes its machine code, and does both again inside each caller. An inner
+# function is always inlined, so here it stays as LLVM's text until an entry point has taken it in.
+
+
+class _InlinedLibrary(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        own = [str(each) for each in module.global_values if "NumbaEnv" in each.name]
+        self._environment = binding.parse_assembly("\n".join(own))
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        """Left to the entry point."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+        # Numba looks up the variable for the function's environment at once, so that alone is loaded.
+        self._codegen._add_module(self._environment)
+
+
+class InlinedCompiler(compiler.Compiler):
+    def define_pipelines(self) -> list[Any]:
+        state = self.state
+        state.library = _InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        return super().define_pipelines()
+
 
 _dispatchers: dict[tuple[str, bool], Any] = {}
 

@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from pokermodel._compile.entry import cache_folder, compiling_is_off
-from pokermodel.base.cores import usable_cores
+from pokermodel.base.slices import usable_cores
 
 _HELPER = f"import sys; sys.path[:] = sys.argv[3:]; from {__name__} import serve; serve(*sys.argv[1:3])"
 _first_time = True
@@ -37,7 +37,7 @@ def _has_a_core_to_spare() -> bool:
 
 def _share(entry: Any, rest: Callable[[], object], stack: ExitStack) -> None:
     dispatcher = entry.dispatcher
-    from pokermodel._compile.deferred import record_types  # It imports Numba.
+    from pokermodel._compile.jit import record_types  # It imports Numba.
 
     arguments = record_types(entry)
     if dispatcher.is_cached(arguments):

@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel.analysis import finite_runs, uncertainty
-from pokermodel.analysis.findings import RestPoint, describe_mutation, describe_rest
-from pokermodel.analysis.fixation import log_fixation, long_run_shares
-from pokermodel.analysis.invasion import cycles, invasions
-from pokermodel.analysis.matrices import given_payoffs
-from pokermodel.analysis.measuring import measure_payoffs
+from pokermodel.analysis import finite, rest_points
+from pokermodel.analysis.finite import cycles, invasions, log_fixation, long_run_shares
 from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
-from pokermodel.analysis.payoffs import Payoffs
-from pokermodel.analysis.replicator import fastest_start, natural_time, trajectory
-from pokermodel.analysis.rest_points import continua, find_rest_points
-from pokermodel.analysis.starts import parse_start
+from pokermodel.analysis.payoffs import Payoffs, given_payoffs, measure_payoffs
+from pokermodel.analysis.replicator import fastest_start, natural_time, parse_start, trajectory
+from pokermodel.analysis.rest_points import (
+    RestPoint,
+    continua,
+    describe_mutation,
+    describe_rest,
+    find_rest_points,
+)
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import match_keys, parse_number
@@ -50,10 +51,10 @@ class Analysis:
         logs = log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
         self.fixation, self._fixation_ends = (
             self._table(np.exp(logs[0])),
-            uncertainty.interval(np.exp(logs[1:])),
+            rest_points.interval(np.exp(logs[1:])),
         )
         shares = long_run_shares(logs)
-        low, high = uncertainty.interval(shares[1:])
+        low, high = rest_points.interval(shares[1:])
         self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)
 
         self._exact_points = find_rest_points(payoffs.exact)
@@ -77,7 +78,7 @@ class Analysis:
     def possible_equilibria(self) -> list[list[str]]:
         """The strategies of each further equilibrium that the payoffs' errors allow."""
         tables, found = self._payoffs.plausible, {point.support for point in self._nash}
-        likely = uncertainty.likely_equilibria(tables) if len(tables) > 1 else []
+        likely = rest_points.likely_equilibria(tables) if len(tables) > 1 else []
         return [[self.strategies[at] for at in used] for used in likely if frozenset(used) not in found]
 
     def trajectory(self, start: Any = None, time: float | None = None) -> pd.DataFrame:
@@ -99,7 +100,7 @@ class Analysis:
         selection: float | None = None,
     ) -> Scenario:
         """A population of these strategies that imitates, from this mix, for this much replicator time."""
-        return finite_runs.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
+        return finite.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
 
     def runs(
         self,
@@ -115,12 +116,12 @@ class Analysis:
         """Runs of `scenario`, as `run, round, time, strategy, share`. A matrix's agents earn mean payoffs."""
         counts, rounds, selection, mutation = self._plan_run(start, time, agents, selection)
         runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
-        marks, shares = finite_runs.imitate(
+        marks, shares = finite.imitate(
             self._payoffs, counts, rounds, selection, mutation, runs=runs, workers=workers, progress=progress
         )
         index = pd.MultiIndex.from_product([range(runs), marks, self.strategies])
         frame = index.to_frame(index=False, name=["run", "round", "strategy"]).assign(share=shares.ravel())
-        frame.insert(2, "time", frame["round"] * finite_runs.round_time(selection))
+        frame.insert(2, "time", frame["round"] * finite.round_time(selection))
         frame.attrs |= {"agents": int(counts.sum()), "selection": selection}
         return frame
 
@@ -169,13 +170,11 @@ class Analysis:
         """The agents of each strategy, the rounds, the selection and the replicator's mutation rate."""
         mutation, usual = self._evolution.mutation, selection is None
         strength = (
-            finite_runs.usual_selection(self._payoffs, mutation)
-            if usual
-            else _above_zero(selection, "selection")
+            finite.usual_selection(self._payoffs, mutation) if usual else _above_zero(selection, "selection")
         )
         total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
-        rounds = finite_runs.rounds_in(self._time(time), strength)
-        counts = finite_runs.agent_counts(self._start(start), total)
+        rounds = finite.rounds_in(self._time(time), strength)
+        counts = finite.agent_counts(self._start(start), total)
         return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
 
 

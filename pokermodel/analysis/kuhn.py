@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.solving.kuhn import exploitability, first_seat_payoff, payoff
-from pokermodel.strategies.probes.kuhn import kuhn_policy
+from pokermodel.strategies.probes.policies import kuhn_policy
 from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, parse_warm_up
 
 

@@ -1,13 +1,29 @@
-"""The payoff matrix that every analysis starts from: what each row earns against each column."""
+"""The payoff matrix that every analysis starts from: given by a user, or measured by matches."""
 
+import itertools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.names import normalise
+from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.experiments.matches.league import plan_pairs
+from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, parse_players, player_names
+from pokermodel.experiments.simulate import Progress
+from pokermodel.files.exact import exact
+from pokermodel.files.grids import NumberGrid, parse_grid
+from pokermodel.files.pairs import row_payoffs
+from pokermodel.files.reading import read_bytes
+from pokermodel.strategies.strategy import result_label
 
 _DRAWS = 200
 
@@ -52,3 +68,110 @@ class Payoffs:
         if (self.exact + self.exact.T == Fraction(0)).all():  # What one wins, the other loses.
             noise = np.triu(noise, 1) - np.triu(noise, 1).transpose(0, 2, 1)
         return self.values + np.concatenate([noise, -noise]) * self.stderrs
+
+
+def given_payoffs(matrix: Any) -> Payoffs:
+    if isinstance(matrix, str | PathLike):
+        place, grid = str(matrix), parse_grid(read_bytes(matrix), str(matrix), is_game=True)
+    else:
+        place, grid = "matrix", _as_grid(matrix)
+    payoffs = grid_payoffs(grid, place)
+    for note in grid.notes:
+        warn(f"{place}: {note}")
+    return payoffs
+
+
+def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
+    """The columns are matched to the rows by name, so they may come in any order."""
+    rows, columns = len(grid.rows), len(grid.columns)
+    if rows != columns or rows < 2:
+        raise InputError(
+            f"{place}: the matrix is {rows} by {columns}. "
+            "Give a row and a column for each of at least two strategies."
+        )
+    limits.ANALYSED_STRATEGIES.check(rows, place)
+    spell = str if set(grid.rows) == set(grid.columns) else normalise
+    unused = {spell(name): at for at, name in enumerate(grid.columns)}
+    order = []
+    for name in grid.rows:
+        if spell(name) not in unused:
+            raise InputError(
+                f"{place}: row {quote(name)} has no column of its own with that name. "
+                "Name the same strategies along the top and down the side."
+            )
+        order.append(unused.pop(spell(name)))
+    return Payoffs(grid.rows, np.array(grid.cells, object)[:, order], notes=grid.notes)
+
+
+def _as_grid(matrix: Any) -> NumberGrid:
+    try:
+        if isinstance(matrix, pd.DataFrame):
+            names, columns, rows = list(matrix.index), list(matrix.columns), matrix.to_numpy().tolist()
+        elif isinstance(matrix, Mapping):
+            names = columns = list(matrix)
+            rows = [_cells(row, names) for row in matrix.values()]
+        else:
+            rows = [_cells(row, []) for row in matrix]
+            names = columns = [f"s{number + 1}" for number in range(len(rows))]
+    except TypeError:
+        raise InputError(f"matrix must be a file's path or rows of numbers, not {quote(matrix)}.") from None
+    limits.ANALYSED_STRATEGIES.check(len(rows), "matrix")
+    places = [f"matrix, row {quote(name)}" for name in names]
+    for place, row in zip(places, rows, strict=True):
+        if len(row) != len(columns):
+            raise InputError(f"{place}: give {len(columns)} payoffs, one for each row, not {len(row)}.")
+    labels = tuple(map(str, names)), tuple(map(str, columns))
+    written, note = row_payoffs(*labels, rows, "matrix")
+    cells = (tuple(exact(cell, place) for cell in row) for place, row in zip(places, written, strict=True))
+    return NumberGrid(*labels, tuple(cells), (note,) if note else ())
+
+
+def _cells(row: Any, names: list[Any]) -> list[Any]:
+    if isinstance(row, str):
+        raise TypeError
+    if not isinstance(row, Mapping):
+        return list(row)
+    if set(row) != set(names):
+        raise InputError(f"matrix: the keys of {quote(row)} are not the names of the rows.")
+    return [row[name] for name in names]
+
+
+FEWEST_HANDS = 100  # Below this, a standard error says too little.
+
+
+def measure_payoffs(
+    strategies: Sequence[object],
+    settings: Mapping[str, Any],
+    *,
+    hands: object,
+    warm_up: object = 0,
+    duplicate: object = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+) -> Payoffs:
+    players, settings = parse_players(strategies), match_keys(settings, MATCH_SETTINGS, "game setting")
+    count = len(players)
+    limits.ANALYSED_STRATEGIES.check(count)
+    pairs = list(itertools.combinations_with_replacement(range(count), 2))
+    terms, plans = plan_pairs(
+        [(players[row], players[column]) for row, column in pairs],
+        settings,
+        hands=parse_number(hands, "hands", minimum=FEWEST_HANDS),
+        warm_up=warm_up,
+        duplicate=duplicate,
+    )
+    exact, (stderrs, won) = np.empty((count, count), object), np.zeros((2, count, count))
+    for (row, column), result in zip(pairs, play_matches(plans, workers, progress), strict=True):
+        table = result.players
+        rates = np.array([Fraction(int(chips), terms.hands * terms.rules.unit) for chips in table["chips"]])
+        errors = table["stderr"].to_numpy()
+        shares = (table["wins"] + table["ties"] / 2).to_numpy() / terms.hands
+        if row == column:  # Both seats hold the same strategy, so only the rake is left to measure.
+            exact[row, row], won[row, row] = rates.sum() / 2, 0.5
+            stderrs[row, row] = errors.mean() if rates.sum() else 0
+        else:
+            cells = [row, column], [column, row]
+            exact[cells], stderrs[cells], won[cells] = rates, errors, shares
+    names = tuple(player_names(map(result_label, players)))
+    measured = Measurement(terms, tuple(map(repr, players)), settings | {"seed": terms.seed}, stderrs, won)
+    return Payoffs(names, exact, measured)

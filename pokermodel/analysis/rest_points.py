@@ -1,4 +1,4 @@
-"""Every rest point and symmetric Nash equilibrium, by exact enumeration of supports.
+"""Rest points and Nash equilibria: finding them all, their stability, and how sure both are.
 
 At a rest point, all the strategies in use earn the same. Where ties make whole sets of such points,
 the sets are convex, and are listed by their corners.
@@ -7,10 +7,15 @@ the sets are convex, and are listed by their corners.
 import itertools
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from scipy.optimize import root
+
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.analysis.replicator import natural_time, trajectory, velocity
 
 Equation = list[int]  # The coefficients of the shares, and then the right-hand side.
 
@@ -106,3 +111,233 @@ def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> ExactRestPoin
         earning_mean=frozenset(strategy for strategy, earned in enumerate(earnings) if earned == mean),
         nash=max(earnings) == mean,
     )
+
+
+Stability = Literal["stable", "neutral", "unstable", "undecided"]
+TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs concerned.
+
+
+def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
+    """Classify a rest point from exact payoffs. Strategies that earn less than the mean can be ignored."""
+    if not point.nash:
+        return "unstable"
+    used, spare = sorted(point.support), sorted(point.earning_mean - point.support)
+    block = payoffs[np.ix_(used + spare, used + spare)]
+    block = block - block[0]
+    scaled = (block / (abs(block).max() or 1)).astype(float)
+    shares = np.array([float(point.shares[strategy]) for strategy in used])
+    rates = inner_rates(scaled[: len(used), : len(used)], shares)
+    growth = rates.real.max(initial=-np.inf)
+    if growth > TOLERANCE:
+        return "unstable"
+    if growth < -TOLERANCE and not spare:
+        return "stable"
+    gain = _best_deviation(scaled, len(used))
+    if gain <= TOLERANCE:
+        return "stable" if gain < -TOLERANCE else "neutral"
+    if len(used) == 3 and not spare and abs(rates.imag).max() > TOLERANCE:
+        return "neutral"  # Three strategies have no limit cycles, so this is a true centre.
+    if len(used) == 1 and (scaled.diagonal() > TOLERANCE).any():
+        return "unstable"  # An outsider ties with the resident, and does better against its own kind.
+    return "undecided"
+
+
+def inner_rates(payoffs: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """The replicator's eigenvalues at a rest point that uses every strategy. Arrays may be batched."""
+    return np.linalg.eigvals(along_simplex(shares[..., None] * (payoffs - shares[..., None, :] @ payoffs)))
+
+
+def along_simplex(jacobian: np.ndarray) -> np.ndarray:
+    """Restrict a Jacobian to the simplex, by writing the first share as 1 minus the others."""
+    return jacobian[..., 1:, 1:] - jacobian[..., 1:, :1]
+
+
+def _best_deviation(payoffs: np.ndarray, used: int) -> float:
+    """The largest z·Az over unit steps z that stay in the simplex. Below zero, the point is an ESS.
+
+    The strategies from `used` on have no share to lose. The best step is an eigenvector of the form on
+    some face (Kaplan's test of copositivity).
+    """
+    form = along_simplex(payoffs - payoffs[0])
+    form, free, best = (form + form.T) / 2, list(range(used - 1)), -np.inf
+    if abs(form).max() <= TOLERANCE:
+        return 0.0
+    for entering in ((), *supports(len(payoffs) - used)):
+        face = free + [used - 1 + at for at in entering]
+        values, vectors = np.linalg.eigh(form[np.ix_(face, face)])
+        signs = vectors[len(free) :]
+        inward = (signs >= -TOLERANCE).all(axis=0) | (signs <= TOLERANCE).all(axis=0)
+        best = values[inward].max(initial=best)
+        if best > TOLERANCE:
+            break
+    return float(best)
+
+
+_RANDOM_STARTS = 200
+_APART = 1e-5  # Roots that are closer than this are one.
+_FLAT = 1e-12
+
+
+def mutation_rest_points(
+    payoffs: np.ndarray, mutation: float, hints: np.ndarray
+) -> list[tuple[np.ndarray, Stability]]:
+    """The rest points found, each with its stability.
+
+    `hints` are the equilibria without mutation. They make good starts, since a low rate moves them little.
+    """
+    count = len(payoffs)
+    even, time = np.full(count, 1 / count), np.array([natural_time(payoffs, mutation)])
+    scattered = np.random.default_rng(0).dirichlet(np.full(count, 0.5), _RANDOM_STARTS)
+    found: list[tuple[np.ndarray, Stability]] = []
+    for start in (*hints, even, *trajectory(payoffs, even, time, mutation), *scattered):
+        point = nearest_rest(payoffs, mutation, start)
+        if point and all(abs(point[0] - known).max() > _APART for known, _ in found):
+            found.append(point)
+    return found
+
+
+def nearest_rest(
+    payoffs: np.ndarray, mutation: float, start: np.ndarray
+) -> tuple[np.ndarray, Stability] | None:
+    """The rest point that Powell's method reaches from `start`, if any, with its stability."""
+    scale = abs(payoffs).max() + mutation
+    payoffs, mutation = payoffs / scale, mutation / scale
+
+    def whole(others: np.ndarray) -> np.ndarray:
+        return np.append(1 - others.sum(), others)
+
+    def speed(others: np.ndarray) -> np.ndarray:
+        return velocity(payoffs, whole(others), mutation)[1:]
+
+    def slope(others: np.ndarray) -> np.ndarray:
+        shares = whole(others)
+        earned = payoffs @ shares
+        spread = shares[:, None] * (payoffs - earned - shares @ payoffs)
+        return along_simplex(np.diag(earned - shares @ earned - mutation) + spread)
+
+    others = root(speed, start[1:], jac=slope, tol=1e-13).x
+    if whole(others).min() < -_FLAT * mutation or abs(speed(others)).max() > _FLAT:
+        return None
+    growth = np.linalg.eigvals(slope(others)).real.max()
+    verdict: Stability = "undecided" if abs(growth) < _FLAT else "stable" if growth < 0 else "unstable"
+    return np.maximum(whole(others), 0), verdict
+
+
+# Each result is recomputed on many payoff tables drawn from the errors (`Payoffs.plausible`).
+
+SETTLED = 0.95  # A result is settled if it holds in this share of the tables, and otherwise open.
+
+
+class _Resampled(NamedTuple):
+    """The mix at which some strategies earn the same, with an entry for each table."""
+
+    shares: np.ndarray
+    exists: np.ndarray
+    nash: np.ndarray
+
+
+def is_open(tables: np.ndarray, support: Sequence[int], nash: bool, verdict: Stability) -> bool:
+    """Whether sampling error allows a rest point not to exist, or to be of another kind."""
+    if len(tables) == 1:
+        return False
+    again = _resample(tables, support)
+    holds = again.exists & (again.nash == nash)
+    if nash and holds.any():
+        blocks = tables[np.ix_(holds, support, support)] / abs(tables).max()
+        growth = inner_rates(blocks, again.shares[holds]).real.max(axis=1, initial=-np.inf)
+        same = (growth > TOLERANCE) == (verdict == "unstable")
+        holds[holds] = same & ((growth < -TOLERANCE) | (verdict != "stable"))
+    return bool(holds.mean() < SETTLED)
+
+
+def is_open_with_mutation(
+    tables: np.ndarray, mutation: float, shares: np.ndarray, verdict: Stability
+) -> bool:
+    if len(tables) == 1:
+        return False
+    found = (nearest_rest(table, mutation, shares) for table in tables)
+    return bool(np.mean([point is not None and point[1] == verdict for point in found]) < SETTLED)
+
+
+def share_ranges(tables: np.ndarray, support: Sequence[int]) -> np.ndarray | None:
+    """The 95% interval of each share of a rest point, as `[strategy, end]`, where it exists."""
+    again = _resample(tables, support)
+    return interval(again.shares[again.exists]).T if again.exists.any() else None
+
+
+def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
+    """The supports that have an equilibrium in more than 5% of the tables."""
+    every = supports(tables.shape[1])
+    return [support for support in every if _resample(tables, support).nash.mean() > 1 - SETTLED]
+
+
+def interval(draws: np.ndarray) -> np.ndarray:
+    return np.quantile(draws, [0.025, 0.975], axis=0)
+
+
+def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
+    against = tables[:, :, support] / abs(tables).max()
+    gaps = against - against[:, support[:1]]
+    systems = gaps[:, support]
+    systems[:, 0] = 1  # The first equation is 0 = 0, so replace it with: the shares sum to 1.
+    solvable = np.linalg.det(systems) != 0
+    systems[~solvable] = np.eye(len(support))
+    shares = np.linalg.solve(systems, np.eye(len(support))[0])
+    exists = solvable & (shares > 0).all(axis=1)
+    return _Resampled(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= TOLERANCE))
+
+
+@dataclass(frozen=True, kw_only=True)
+class RestPoint:
+    """A mix that the replicator leaves as it is.
+
+    `stability` is `stable` (nearby mixes come back), `neutral` (they stay near), `unstable` or `undecided`.
+    `open` says that the payoffs' errors allow the point to be missing, or of another kind.
+    """
+
+    shares: dict[str, float]
+    stability: Stability
+    nash: bool
+    open: bool
+    exact: dict[str, Fraction] | None = None  # The shares, where the payoffs were given.
+    intervals: dict[str, tuple[float, float]] | None = None  # 95%, for an equilibrium of measured payoffs.
+
+    @property
+    def stable(self) -> bool:
+        return self.stability == "stable"
+
+    def to_dict(self) -> dict[str, Any]:
+        fractions = {name: str(share) for name, share in self.exact.items()} if self.exact else None
+        return vars(self) | {"stable": self.stable, "exact": fractions}
+
+
+def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:
+    verdict, support, tables = stability(payoffs.exact, point), sorted(point.support), payoffs.plausible
+    exact = dict(zip(payoffs.names, point.shares, strict=True))
+    ranges = share_ranges(tables, support) if point.nash and len(tables) > 1 else None
+    intervals = None
+    if ranges is not None:
+        intervals = {
+            payoffs.names[at]: tuple(ends) for at, ends in zip(support, ranges.tolist(), strict=True)
+        }
+    return RestPoint(
+        shares={name: float(share) for name, share in exact.items()},
+        stability=verdict,
+        nash=point.nash,
+        open=is_open(tables, support, point.nash, verdict),
+        exact=None if payoffs.measured else exact,
+        intervals=intervals,
+    )
+
+
+def describe_mutation(payoffs: Payoffs, mutation: float, equilibria: list[RestPoint]) -> list[RestPoint]:
+    hints = np.array([list(point.shares.values()) for point in equilibria])
+    return [
+        RestPoint(
+            shares=dict(zip(payoffs.names, shares.tolist(), strict=True)),
+            stability=verdict,
+            nash=bool(np.isclose(hints, shares, rtol=0, atol=1e-12).all(axis=1).any()),
+            open=is_open_with_mutation(payoffs.plausible, mutation, shares, verdict),
+        )
+        for shares, verdict in mutation_rest_points(payoffs.advantages, mutation, hints)
+    ]

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pokermodel.analysis.analysis import Analysis
-from pokermodel.analysis.findings import RestPoint
-from pokermodel.analysis.invasion import STDERRS_IN_95
+from pokermodel.analysis.finite import STDERRS_IN_95
+from pokermodel.analysis.rest_points import RestPoint
 from pokermodel.experiments.matches.result import describe_match
 from pokermodel.files.exact import show
 

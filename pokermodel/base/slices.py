@@ -1,6 +1,7 @@
-"""Cutting long work into short slices. Compiled code hears neither Ctrl-C nor Cancel until it returns."""
+"""Sharing the computer: its cores, and short slices of long work, between which Ctrl-C is heard."""
 
 import math
+import os
 import time
 from collections.abc import Callable, Iterator
 
@@ -31,3 +32,8 @@ class Slicer:
             self._speed = min(done / max(time.perf_counter() - began, 1e-6), _MOST_GROWTH * self._speed)
             units -= done
             yield done
+
+
+def usable_cores() -> int:
+    """The cores that it is allowed, which on a cluster may be few of those there are."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

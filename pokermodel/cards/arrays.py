@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from pokermodel._compile import compiled, stoppable_pool
-from pokermodel.base.cores import usable_cores
 from pokermodel.base.errors import InputError, quote
+from pokermodel.base.slices import usable_cores
 from pokermodel.cards.cards import DECK_SIZE, card_count, card_mask
 from pokermodel.cards.evaluator import key_of, value_of
 

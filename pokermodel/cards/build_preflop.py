@@ -7,7 +7,7 @@ from pokermodel._compile import compiled
 from pokermodel.cards.boards import Masks, distinct_sets, draw_card, every_set
 from pokermodel.cards.cards import CLASS_COUNT, HOLDING_CLASSES, HOLDING_MASKS
 from pokermodel.cards.evaluator import evaluate
-from pokermodel.cards.matchups import CLASS_EXAMPLES, holdings_apart, renamed_holdings
+from pokermodel.cards.preflop import CLASS_EXAMPLES, holdings_apart, renamed_holdings
 from pokermodel.cards.stored_tables import save_tables
 
 _MEMBERS = np.eye(CLASS_COUNT)[HOLDING_CLASSES]

@@ -8,12 +8,11 @@ import numpy as np
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import EQUITY_SAMPLES, MOST_SEATS
-from pokermodel.base.plurals import counted
 from pokermodel.base.rng import draw_seed
+from pokermodel.base.text import counted
 from pokermodel.cards.cards import DECK_SIZE, card_text, cards_in, cards_text, mask_of, parse_cards
-from pokermodel.cards.heads_up import Progress
 from pokermodel.cards.ranges import RANDOM, Range, is_one_hand, parse_ranges
-from pokermodel.cards.showdowns import count_showdowns, sample_showdowns
+from pokermodel.cards.showdowns import Progress, count_showdowns, sample_showdowns
 
 DEFAULT_SAMPLES = 4_000_000
 _BATCHES = 200  # The spread between batches gives the error.

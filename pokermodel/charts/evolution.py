@@ -11,8 +11,16 @@ import pandas as pd
 from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.replicator import velocity
 from pokermodel.base.errors import InputError
-from pokermodel.charts.colours import strategy_colour, strategy_colours
-from pokermodel.charts.theme import ACCENT, GAIN, LOSS, MUTED, Chart, inline
+from pokermodel.charts.theme import (
+    ACCENT,
+    GAIN,
+    LOSS,
+    MUTED,
+    Chart,
+    inline,
+    strategy_colour,
+    strategy_colours,
+)
 
 # The first strategy is at the top, the second on the left and the third on the right.
 _CORNERS = np.array([[0.5, math.sqrt(3) / 2], [0, 0], [1, 0]])

@@ -1,12 +1,14 @@
 """Charts of a run in progress. The dashboard streams in their data, and sets the ends of their axes."""
 
+import math
 from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import altair as alt
 import pandas as pd
 
 from pokermodel.charts.runs import MANY_STRATEGIES, PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
-from pokermodel.charts.theme import MUTED
+from pokermodel.charts.theme import MUTED, strategy_colour
 
 
 def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
@@ -52,3 +54,96 @@ def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
             y=alt.Y("stack:Q", title=None, axis=alt.Axis(format="~s", tickCount=3, labelExpr=PLAIN_ZERO)),
         )
     )
+
+
+# As in `live.py`, the dashboard streams in their data, and the parameter `focus` may name a strategy.
+
+_PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
+_ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
+
+
+class ParameterAxis(NamedTuple):
+    """An end that is infinite follows the data. `equilibrium` is a value to mark."""
+
+    name: str
+    low: float
+    high: float
+    equilibrium: float | None = None
+
+    def options(self) -> dict[str, Any]:
+        """For the channel that shows it."""
+        ends = {"domainMin": self.low, "domainMax": self.high}
+        known: dict[str, Any] = {end: value for end, value in ends.items() if math.isfinite(value)}
+        labels = "format(datum.value, abs(datum.value) < 1000 ? '~g' : '~s')"
+        return {
+            "title": self.name,
+            "scale": alt.Scale(**known, zero=False, nice=len(known) < 2, clamp=True),
+            "axis": alt.Axis(tickCount=5, labelExpr=labels, labelSeparation=6, titlePadding=8),
+        }
+
+
+def cloud_chart(labels: Sequence[str], across: ParameterAxis, up: ParameterAxis | None) -> alt.LayerChart:
+    """The tables `agents`, `now` and, by `round`, the means `live` and `pinned` hold `strategy, x, y`.
+
+    With no second parameter, `y` is from 0 to 1, and only keeps the marks apart.
+    """
+    x = alt.X("x:Q", **across.options())
+    y = alt.Y("y:Q", **up.options()) if up else alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
+
+    def table(name: str, strength: float = 1) -> alt.Chart:
+        return _table(name, labels, strength).encode(x=x, y=y)
+
+    layers = [table("agents", 0.42).mark_circle(size=24)]
+    if up:
+        layers += [
+            table("pinned").mark_line(strokeWidth=1.5, strokeDash=[5, 4]).encode(order="round:Q"),
+            table("live").mark_line(strokeWidth=2).encode(order="round:Q"),
+        ]
+    layers.append(table("now").mark_circle(size=150, stroke="white", strokeWidth=2))
+    if up and across.equilibrium is not None and up.equilibrium is not None:
+        place = _ONE_MARK.encode(x=alt.datum(across.equilibrium), y=alt.datum(up.equilibrium))
+        layers += [
+            place.mark_text(text="+", fontSize=30, baseline="middle"),
+            place.mark_text(text="equilibrium", dy=18, fontWeight=600),
+        ]
+    return _streamed(layers, _PADDING if up else _PADDING | {"left": 14})
+
+
+def path_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChart:
+    """The tables `live`, `pinned` and `luck` hold `round, strategy, value, low, high`.
+
+    A value is the agents' mean. `live` has lines at its `low` and `high`, and `luck` a band between them.
+    The rounds end at the parameter `horizon`.
+    """
+    rounds = alt.Scale(domain=[0, alt.ExprRef("horizon")], nice=False)
+
+    def table(name: str, strength: float = 1, field: str = "value") -> alt.Chart:
+        return _table(name, labels, strength).encode(
+            x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=rounds),
+            y=alt.Y(f"{field}:Q", **parameter.options()).title(None),
+        )
+
+    layers = [
+        table("luck", 0.15, "low").mark_area().encode(y2="high:Q"),
+        table("luck", 0.35).mark_line(strokeWidth=5),
+        *(table("live", 0.6, side).mark_line(strokeWidth=0.75) for side in ("low", "high")),
+        table("pinned").mark_line(strokeWidth=2, strokeDash=[5, 4]),
+        table("live").mark_line(strokeWidth=2.5),
+    ]
+    if parameter.equilibrium is not None:
+        level = _ONE_MARK.encode(y=alt.datum(parameter.equilibrium))
+        layers += [
+            level.mark_rule(color=MUTED, strokeWidth=1.5),
+            level.mark_text(text="equilibrium", align="right", x="width", dy=10),
+        ]
+    return _streamed(layers, _PADDING | {"left": 36})
+
+
+def _table(name: str, labels: Sequence[str], strength: float) -> alt.Chart:
+    opacity = alt.ExprRef(f"!focus || datum.strategy === focus ? {strength} : {strength / 8}")
+    return alt.Chart(alt.NamedData(name)).encode(color=strategy_colour(labels), opacity=alt.value(opacity))
+
+
+def _streamed(layers: list[alt.Chart], padding: dict[str, int]) -> alt.LayerChart:
+    params = [alt.VariableParameter(name=name, value=0) for name in ("horizon", "focus")]
+    return alt.LayerChart(layer=layers, params=params, padding=padding)

@@ -1,6 +1,6 @@
 """Charts of runs over time, from the tidy table `run, round, strategy, share, alive, deaths, chips`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import altair as alt
@@ -9,10 +9,9 @@ import pandas as pd
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
-from pokermodel.charts.colours import strategy_colour
-from pokermodel.charts.theme import Chart, inline
+from pokermodel.charts.theme import Chart, inline, strategy_colour
 from pokermodel.experiments.intervals import half_width, interval_ends
-from pokermodel.files.provenance import MADE_BY, RECORD
+from pokermodel.files.writing import MADE_BY, RECORD
 
 _MOST_ROUNDS_DRAWN = 400
 MANY_STRATEGIES = 8  # With so many, shares are small, and their axis ends where they do.
@@ -152,3 +151,65 @@ def band_of(base: alt.Chart, opacity: float = 0.16) -> alt.Chart:
     low = base.encoding.y.copy()
     low.shorthand = "low:Q"
     return base.mark_area(opacity=opacity).encode(y=low, y2="high:Q")
+
+
+def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
+    """A titled panel for each frame of runs: the strategies' mean chips, stacked in the legend's order."""
+    data = pd.concat(
+        frame.groupby(["round", "strategy"], observed=True)["chips"].mean().reset_index().assign(panel=title)
+        for title, frame in frames.items()
+    ).astype({"strategy": str})
+    labels = list(next(iter(frames.values()))["strategy"].unique())
+    data["place"] = data["strategy"].map(labels.index)
+    areas = alt.Chart(inline(data)).mark_area(stroke="white", strokeWidth=0.5)
+    panel = areas.encode(
+        x=alt.X(
+            "round:Q", title="Round", axis=alt.Axis(tickCount=4, grid=False), scale=alt.Scale(nice=False)
+        ),
+        y=alt.Y("chips:Q", title="Share of the chips", stack="normalize"),
+        color=strategy_colour(labels, "strategy"),
+        order=alt.Order("place:Q", sort="descending"),
+        tooltip=["strategy:N"],
+    )
+    titles = alt.Facet("panel:N", title=None, sort=list(frames))
+    return panel.properties(width=340, height=220).facet(titles, columns=2)
+
+
+_LINE = "#d1495b"
+
+
+def exploitability_chart(panels: Mapping[str, pd.Series], columns: int = 4) -> Chart:
+    """A titled panel for each series by run and round: the mean, and the middle 95% of runs."""
+
+    def summary(series: pd.Series) -> pd.DataFrame:
+        runs = series.groupby("round")
+        return pd.DataFrame({"value": runs.mean(), "low": runs.quantile(0.025), "high": runs.quantile(0.975)})
+
+    data = pd.concat(summary(series).reset_index().assign(panel=title) for title, series in panels.items())
+    base = alt.Chart().encode(x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False)))
+    title = "Big blinds a hand"
+    band = base.mark_area(color=_LINE, opacity=0.2).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
+    line = base.mark_line(color=_LINE).encode(y=alt.Y("value:Q", title=title))
+    panel = alt.layer(band, line, data=inline(data)).properties(width=720 // columns, height=130)
+    return panel.facet(alt.Facet("panel:N", title=None, sort=list(panels)), columns=columns)
+
+
+def live_exploitability_chart() -> alt.LayerChart:
+    """As `live_chart`, for the tables `live`, `now` and `pinned`, which hold `round, value`."""
+    across, up = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
+
+    def table(name: str) -> alt.Chart:
+        return alt.Chart(alt.NamedData(name)).encode(
+            x=alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=across),
+            y=alt.Y("value:Q", title=None, axis=alt.Axis(format="~f", tickCount=3), scale=up),
+        )
+
+    return alt.LayerChart(
+        layer=[
+            table("pinned").mark_line(color=_LINE, strokeWidth=2, strokeDash=[5, 4]),
+            table("live").mark_line(color=_LINE, strokeWidth=2.5),
+            table("now").mark_circle(color=_LINE, size=60, opacity=1),
+        ],
+        params=[alt.VariableParameter(name=name, value=0) for name in ("horizon", "top")],
+        padding={"left": 46, "right": 14, "top": 8, "bottom": 22},
+    )

@@ -4,16 +4,33 @@ import html
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 import vl_convert
 
-from pokermodel.charts.bundle import vega_bundle
+from pokermodel._compile import cache_folder
+from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import Chart, chart_spec, theme
-from pokermodel.files.provenance import MADE_BY, provenance_text
-from pokermodel.files.writing import CHART_SUFFIXES, check_target, write_file
+from pokermodel.files.writing import CHART_SUFFIXES, MADE_BY, check_target, provenance_text, write_file
+
+
+@cache
+def vega_bundle() -> str:
+    """A script that sets `window.vegaEmbed`. It takes seconds to make, so it is kept on disk."""
+    path = cache_folder() / f"vega-{version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return path.read_text(encoding="utf-8")
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    with suppress(OSError, InputError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, script)
+    return script
+
 
 # vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
 _FONT = "Liberation Sans, Arial, sans-serif"

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.base.settings import spell
-from pokermodel.charts.colours import strategy_colour, strategy_colours
 from pokermodel.charts.runs import MEASURES
-from pokermodel.charts.theme import MUTED, Chart, inline
+from pokermodel.charts.theme import MUTED, Chart, inline, strategy_colour, strategy_colours
 from pokermodel.experiments.sweeps.axes import Axis
 
 _UPRIGHT_CHARACTERS = 60

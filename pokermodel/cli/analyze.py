@@ -17,7 +17,7 @@ from pokermodel.cli.options import (
 )
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
-from pokermodel.files.provenance import write_provenance
+from pokermodel.files.writing import write_provenance
 
 if TYPE_CHECKING:
     import pandas as pd

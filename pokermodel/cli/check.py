@@ -11,10 +11,9 @@ from pokermodel.cli.output import JsonFlag, print_json, print_message, print_tab
 from pokermodel.cli.tournament import HandsFlag, MeasureFlag, TimeLimitFlag
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import entry_at
-from pokermodel.experiments.tournaments.terms import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
-from pokermodel.files.provenance import write_provenance
+from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
 from pokermodel.files.reading import read_bytes
-from pokermodel.files.writing import check_target, write_file
+from pokermodel.files.writing import check_target, write_file, write_provenance
 from pokermodel.strategies.registry import strategy_class
 
 _BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")

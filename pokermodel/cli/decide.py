@@ -11,8 +11,7 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
 from pokermodel.cli.options import PluginFlag, plot_option
 from pokermodel.cli.output import JsonFlag
-from pokermodel.files.provenance import write_provenance
-from pokermodel.files.writing import check_target
+from pokermodel.files.writing import check_target, write_provenance
 
 if TYPE_CHECKING:
     from pokermodel.decisions.deciding import Problem
@@ -126,7 +125,7 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem"
         if kind not in users:
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
     if kind in _POKER_OPTIONS:
-        from pokermodel.cli.decide_poker import poker_tree
+        from pokermodel.cli.decide_report import poker_tree
 
         numbers = {flag: parse_number(options[flag], flag) for flag in _NUMBERS if flag in options}
         return poker_tree(kind, prior, **options | numbers)

@@ -2,9 +2,59 @@
 
 import shutil
 import textwrap
+from typing import NamedTuple
 
-from pokermodel.cli.catalogue import catalogue
+from pokermodel.base.settings import Setting, spell
 from pokermodel.cli.options import PluginFlag
+from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.learning.registry import rule_classes
+from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.strategies.component import Component
+from pokermodel.strategies.registry import strategy_classes, summary
+from pokermodel.strategies.strategy import Strategy
+
+
+class CatalogueEntry(NamedTuple):
+    name: str
+    help: str
+    details: tuple[str, ...] = ()
+
+
+def catalogue() -> dict[str, list[CatalogueEntry]]:
+    return {
+        "Strategies": [_strategy_entry(kind) for kind in strategy_classes().values()],
+        "Games": [CatalogueEntry(name, game.help) for name, game in GAMES.items()],
+        "Learning rules": [
+            CatalogueEntry(name, summary(kind), _parameters(kind)) for name, kind in rule_classes().items()
+        ],
+        "Seatings": [CatalogueEntry(*seating) for seating in SEATINGS.items()],
+        "Presets": [CatalogueEntry(*preset) for preset in presets().items()],
+    }
+
+
+def _strategy_entry(kind: type[Strategy]) -> CatalogueEntry:
+    games = {tuple(GAMES): "every game", HOLDEM_GAMES: "hold'em"}.get(kind.games, ", ".join(kind.games))
+    return CatalogueEntry(kind.name, f"{summary(kind)} Games: {games}.".strip(), _parameters(kind))
+
+
+def _parameters(kind: type[Component]) -> tuple[str, ...]:
+    return tuple(
+        f"{setting.name}={spell(setting.default)} ({allowed_values(setting)}): {setting.help}"
+        for setting in kind._settings.values()
+    )
+
+
+def allowed_values(setting: Setting) -> str:
+    if not setting.choices and setting.kind not in (bool, int, float):
+        return "text"
+    if setting.choices or setting.kind is bool:
+        return ", ".join(setting.choices or ("true", "false"))
+    least, most = (None if bound is None else f"{bound:,}" for bound in (setting.minimum, setting.maximum))
+    if least and most:
+        return f"{least} to {most}"
+    return f"at least {least}" if least else f"at most {most}" if most else "any"
+
 
 _INDENT = 26
 

@@ -20,8 +20,7 @@ from pokermodel.cli.options import (
 )
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MATCH_OPTIONS, MATCH_SETTINGS, plan_match
-from pokermodel.files.provenance import write_provenance
-from pokermodel.files.writing import check_target
+from pokermodel.files.writing import check_target, write_provenance
 
 if TYPE_CHECKING:
     from pokermodel.experiments.matches.league import LeagueResult

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from pokermodel.base.errors import InputWarning
-from pokermodel.base.tables import table_text
+from pokermodel.base.text import table_text
 
 _UNWRAPPED = 10_000
 _MOST_FITTED_ROWS = 1_000  # Fitting a table to the terminal takes a millisecond a row.

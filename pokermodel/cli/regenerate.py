@@ -10,10 +10,10 @@ from pokermodel.base.names import choose
 
 # Each is imported only when its turn comes, so it may use the data of those above it.
 GENERATORS = {
-    "evaluator": "pokermodel.cards.build_evaluator:regenerate",
+    "evaluator": "pokermodel.cards.evaluator:regenerate",
     "heads-up": "pokermodel.cards.build_preflop:regenerate_heads_up",
     "multiway": "pokermodel.cards.build_preflop:regenerate_multiway",
-    "bayesian": "pokermodel.strategies.bots.bayesian.build_tables:regenerate",
+    "bayesian": "pokermodel.strategies.bots.bayesian.tables:regenerate",
     "push-fold": "pokermodel.solving.build_push_fold:regenerate",
     "leduc": "pokermodel.solving.build_leduc:regenerate",
     "preflop": "pokermodel.solving.build_preflop:regenerate",

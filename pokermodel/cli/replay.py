@@ -40,10 +40,9 @@ def replay(
     json: JsonFlag = False,
 ) -> None:
     """Replay hand histories, checking every action."""
-    from pokermodel.game.histories.folders import history_files
-    from pokermodel.game.histories.reader import place_of
+    from pokermodel.game.histories.reader import history_files, place_of
     from pokermodel.game.histories.skipping import reason_of, reasons_text
-    from pokermodel.game.story import stacks_text, story
+    from pokermodel.game.records import stacks_text, story
 
     played, failed = 0, Counter[str]()
     for path, inside in [(path, history_files(path)) for path in files]:

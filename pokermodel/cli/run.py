@@ -7,8 +7,7 @@ import typer
 
 from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
 from pokermodel.cli.output import print_message, print_table, progress_bar
-from pokermodel.files.provenance import write_provenance
-from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.files import load, preset_path
 from pokermodel.population.scenario.scenario import Scenario

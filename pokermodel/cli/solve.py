@@ -11,7 +11,7 @@ from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
 from pokermodel.cli.options import PluginFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message
-from pokermodel.files.provenance import write_provenance
+from pokermodel.files.writing import write_provenance
 
 if TYPE_CHECKING:
     from pokermodel.solving.push_fold import PushFoldPlay

@@ -9,7 +9,7 @@ from pokermodel.cli.output import print_json, print_message, print_table
 from pokermodel.cli.solve_heads_up import print_learning
 from pokermodel.solving.kuhn import KuhnPolicy, exploitability, first_seat_payoff, payoff, policy_rows
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.strategies.probes.kuhn import kuhn_policy
+from pokermodel.strategies.probes.policies import kuhn_policy
 from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import strategy_classes
 

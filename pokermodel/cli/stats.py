@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from pokermodel.base.errors import InputError
-from pokermodel.base.plurals import counted
+from pokermodel.base.text import counted
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
 from pokermodel.cli.replay import HistoryFiles, json_number
 
@@ -18,8 +18,7 @@ _MOST_NAMED = 20
 def stats(files: HistoryFiles, json: JsonFlag = False) -> None:
     """Give each player's VPIP, PFR, aggression, showdowns and winnings, from hand histories."""
     from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
-    from pokermodel.game.histories.folders import history_files
-    from pokermodel.game.histories.reader import each_hand, file_sections
+    from pokermodel.game.histories.reader import each_hand, file_sections, history_files
 
     tally, unread = Stats(), 0
     for file in [file for path in files for file in history_files(path)]:

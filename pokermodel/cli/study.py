@@ -11,7 +11,7 @@ from pokermodel.cli.options import WorkersFlag
 from pokermodel.cli.output import print_message, print_table, progress_bar
 from pokermodel.files.writing import make_folder
 from pokermodel.population.scenario.scenario import parse_setting
-from pokermodel.studies.registry import STUDIES, load_study, study_name
+from pokermodel.studies.study import STUDIES, load_study, study_name
 
 if TYPE_CHECKING:
     from pokermodel.studies.report import StudyReport

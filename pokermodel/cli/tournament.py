@@ -9,7 +9,7 @@ from pokermodel.cli.options import WorkersFlag, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import find_entries
-from pokermodel.experiments.tournaments.terms import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms
+from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms
 
 HandsFlag = Annotated[str, typer.Option(metavar="N", help="Hands against each opponent.")]
 TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds for a decision.")]
@@ -37,10 +37,9 @@ def tournament(
     """Play every pair of handed-in files. Each runs in a process of its own, but with your rights."""
     entries, terms = find_entries(folder), make_terms(hands, time_limit, settings, out)
 
-    from pokermodel.experiments.tournaments.terms import plan_of
+    from pokermodel.experiments.tournaments.records import plan_of
     from pokermodel.experiments.workers import parse_workers
-    from pokermodel.reports.tournament import play_tournament, write_marks
-    from pokermodel.reports.tournament_page import absences, leaderboard, terms_text
+    from pokermodel.reports.tournament import absences, leaderboard, play_tournament, terms_text, write_marks
 
     plan, cores = plan_of(terms), parse_workers(workers)
     print_message("The entries run with your rights: they can read and change your files.")

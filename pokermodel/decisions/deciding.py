@@ -12,7 +12,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.decisions import plans
 from pokermodel.decisions.criteria import HALF, Criterion
-from pokermodel.decisions.states import JointState, joint_states
+from pokermodel.decisions.plans import JointState, joint_states
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import Chance, Decision, Tree, TreePath, count_plans, walk, with_shared_priors
 from pokermodel.files.exact import Number

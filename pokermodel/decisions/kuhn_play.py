@@ -7,7 +7,7 @@ from pokermodel.decisions.criteria import HALF
 from pokermodel.decisions.deciding import decide
 from pokermodel.decisions.poker_trees import kuhn_tree
 from pokermodel.files.exact import Number
-from pokermodel.game.small_decks import rank_names
+from pokermodel.game.deck import rank_names
 from pokermodel.solving.betting_tree import kuhn_betting, turns
 from pokermodel.solving.kuhn import KuhnPolicy, plain_chances
 

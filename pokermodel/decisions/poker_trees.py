@@ -15,7 +15,7 @@ from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.checks import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
-from pokermodel.game.small_decks import rank_names
+from pokermodel.game.deck import rank_names
 from pokermodel.solving.betting_tree import (
     ACTIONS,
     End,

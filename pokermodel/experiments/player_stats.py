@@ -2,19 +2,20 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.game.actions import Kind
 from pokermodel.game.histories.reader import SeenHands
 from pokermodel.game.histories.skipping import reason_of, reasons_text
-from pokermodel.game.records import HandRecord
+from pokermodel.game.records import HandRecord, printable, with_names
 from pokermodel.game.rules import Sizing, Street
-from pokermodel.game.story import printable
 
 COLUMNS = ("Player", "Hands", "VPIP", "PFR", "Aggression", "Showdowns", "Net", "Big blinds a hand")
 KEY = (
@@ -172,3 +173,21 @@ def _count_results(hand: HandRecord, players: list[PlayerStats]) -> None:
             player.nets[currency] = player.nets.get(currency, 0) + net
             player.money.add(float(net))
             player.blinds.add(float(net) / big_blind)
+
+
+BOTS = ("rational", "medium", "bluffer", "advanced", "basic", "always-call")
+OPPONENT = "basic"
+HANDS = 500  # For each bot, which gives its VPIP to within about 4 points.
+_SEED = 1
+
+
+def bot_stats(game: str, seats: int, progress: Callable[[int, int], object]) -> list[PlayerStats]:
+    """Each bot's figures against the same opponents, in this game and at a table of this size."""
+    stats = Stats()
+    for bot in BOTS:
+        players = [bot] + [OPPONENT] * (seats - 1)
+        plan = plan_match(players, {"game": game, "seed": _SEED}, hands=HANDS, duplicate=False)
+        for hand in Dealer(plan).hands(0, 0, HANDS):
+            stats.add(with_names(hand, [bot] + [""] * (seats - 1)))
+            progress(stats.hands, HANDS * len(BOTS))
+    return [player for player in stats.players if player.name]

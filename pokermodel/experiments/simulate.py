@@ -11,7 +11,7 @@ import pandas as pd
 from pokermodel.base import limits
 from pokermodel.base.settings import parse_number
 from pokermodel.experiments.workers import Job, play_tasks
-from pokermodel.files.provenance import RECORD, provenance_text
+from pokermodel.files.writing import RECORD, provenance_text
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario, as_scenario

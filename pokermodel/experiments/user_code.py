@@ -5,12 +5,15 @@ A class from a notebook or the main script is pickled whole. Installed packages 
 """
 
 import ctypes
+import functools
+import hashlib
 import inspect
 import io
 import linecache
 import pickle
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -21,7 +24,6 @@ import cloudpickle
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.digests import digest, file_digest
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import LearningRule
@@ -29,6 +31,36 @@ from pokermodel.strategies.component import Component
 from pokermodel.strategies.plugins import Plugin, is_installed, plugin_of, run_module
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import is_built_in
+
+_PACKAGE = Path(__file__).parents[1]
+# These only use the model. Every other folder counts as part of it, so that a new one cannot be missed.
+_OUTSIDE_THE_MODEL = {"analysis", "charts", "cli", "dashboard", "experiments", "reports", "studies"}
+
+
+def digest(pieces: Iterable[str | bytes]) -> str:
+    total = hashlib.sha256()
+    for piece in pieces:
+        total.update(hashlib.sha256(piece.encode() if isinstance(piece, str) else piece).digest())
+    return total.hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    """Empty for a file that cannot be read."""
+    with suppress(OSError), path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+@functools.cache
+def model_digest() -> str:
+    """A hash of the model's source and data files. Changes to other packages do not affect it."""
+    return digest(sorted(digest([file.read_bytes().replace(b"\r\n", b"\n")]) for file in model_files()))
+
+
+def model_files() -> list[Path]:
+    folders = [folder for folder in _PACKAGE.iterdir() if folder.name not in _OUTSIDE_THE_MODEL]
+    files = [file for folder in folders if folder.is_dir() for file in folder.rglob("*") if file.is_file()]
+    return [file for file in files if "__pycache__" not in file.parts and file.name[0] != "."]
 
 
 class Source(NamedTuple):

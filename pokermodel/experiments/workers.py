@@ -14,10 +14,9 @@ import numpy as np
 
 from pokermodel._compile.stopping import heed_stop, run_stoppably, stoppable_pool
 from pokermodel.base import limits
-from pokermodel.base.cores import usable_cores
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings, warn
 from pokermodel.base.settings import parse_number
-from pokermodel.base.slices import SLICE_SECONDS
+from pokermodel.base.slices import SLICE_SECONDS, usable_cores
 from pokermodel.experiments.pools import LocalPool
 from pokermodel.experiments.user_code import ClassPickler, UserCode, install, pack
 from pokermodel.strategies.component import Component

@@ -1,17 +1,251 @@
 """The record of a hand and its decisions, whether it was simulated or read from a file."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from html import escape
+from types import MappingProxyType
+from typing import Any, NamedTuple
 
-from pokermodel.game.actions import CALL, Action
+from pokermodel.cards.cards import card_text, mask_of
+from pokermodel.cards.evaluator import category, evaluate
+from pokermodel.game.actions import CALL, Action, Kind
 from pokermodel.game.betting import kind_of
+from pokermodel.game.deck import FULL_BOARD, card_face
 from pokermodel.game.hand import Hand
-from pokermodel.game.recorded_play import DecisionRecord, Explanation, RecordedPlay
-from pokermodel.game.recorded_play import PlayerRecord as PlayerRecord
-from pokermodel.game.rules import Street
-from pokermodel.game.story import outline, story
+from pokermodel.game.rules import Rules, Street
+
+
+class Explanation(NamedTuple):
+    """Why a strategy acted as it did: a sentence, the numbers behind it, and any beliefs to chart."""
+
+    text: str
+    numbers: Mapping[str, float] = MappingProxyType({})
+    beliefs: Mapping[str, float] = MappingProxyType({})
+
+
+_CENT = Decimal("0.01")
+
+
+@dataclass(frozen=True)
+class DecisionRecord:
+    """One action, the position that it was taken in, and the strategy's reasons."""
+
+    seat: int
+    street: Street
+    kind: Kind
+    paid: int  # The chips that it cost.
+    bet: int  # The player's chips on this street, afterwards.
+    call: int
+    pot: int
+    equity: float  # NaN where a file does not give the player's cards.
+    explanation: Explanation  # Empty in a hand from a file.
+
+
+@dataclass(frozen=True)
+class PlayerRecord:
+    """One seat of a recorded hand."""
+
+    agent: int
+    strategy: str  # In a hand from a file, the player's name.
+    cards: tuple[int, ...]  # Those that are known.
+    stack: int  # What it brought to the hand.
+    gain: int
+    showed: bool
+    ante: int = 0  # What it paid as an ante,
+    blind: int = 0  # and as a blind or straddle.
+    unlimited: bool = False  # The file gives no stack, and `stack` is only a stand-in.
+
+
+@dataclass(frozen=True)
+class RecordedPlay:
+    """The fields and figures of a `HandRecord`."""
+
+    rules: Rules
+    players: tuple[PlayerRecord, ...]
+    board: tuple[int, ...]
+    decisions: tuple[DecisionRecord, ...]
+    chip: Decimal = Decimal(1)
+    section: int | str | None = None  # Its table in a .phhs file, or a site's number for it.
+    fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.
+    other_boards: tuple[tuple[int, ...], ...] = ()  # Where the board was run more than once.
+    _reported: tuple[Decimal, ...] | None = None  # The file's own gains, where they are believed.
+    disagreement: str = ""  # How the file's result differs from the play's, other than by a rake or cash-out.
+    unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
+    unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
+    _stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
+
+    def amount(self, chips: int) -> int | Decimal:
+        """What these chips are worth."""
+        return chips if self.chip == 1 else chips * self.chip
+
+    @property
+    def gains(self) -> tuple[int | Decimal, ...]:
+        """What each player won or lost by the play, before any rake that a site took."""
+        return tuple(self.amount(player.gain) for player in self.players)
+
+    @property
+    def stacks(self) -> tuple[int | Decimal, ...]:
+        """What each player ends with. An unlimited stack counts from zero, so it gives the gain."""
+        return tuple(self.amount(p.gain + (0 if p.unlimited else p.stack)) for p in self.players)
+
+    @property
+    def net(self) -> tuple[int | Decimal, ...]:
+        """What each player won or lost after all rake: the file's own result, or else `gains`."""
+        return self._reported or self.gains
+
+    @property
+    def finishing_stacks(self) -> tuple[int | Decimal, ...]:
+        """`stacks`, after all rake."""
+        pairs = zip(self.players, self.net, strict=True)
+        return tuple(net + (0 if player.unlimited else self.amount(player.stack)) for player, net in pairs)
+
+    @property
+    def rake(self) -> int | Decimal:
+        """What the house took."""
+        if self._stated_rake is not None:
+            return self._stated_rake
+        taken = 0 if self.unfinished else -sum(self.net)
+        return taken if taken >= min(self.chip, _CENT) else 0
+
+    def stakes(self) -> list[int]:
+        """The chips that each player put in, with any that nobody matched."""
+        stakes = [player.ante + player.blind for player in self.players]
+        for decision in self.decisions:
+            stakes[decision.seat] += decision.paid
+        return stakes
+
+    def folded(self) -> set[int]:
+        """The seats that folded."""
+        return {decision.seat for decision in self.decisions if decision.kind == Kind.FOLD}
+
+    def _in_doubt(self) -> set[int]:
+        """The seats whose result is `unknown`."""
+        return set(range(len(self.players))) - self.folded() if self.unknown else set()
+
+    def _cashed_out(self) -> set[int]:
+        """The seats that sold their share of an all-in pot to the site."""
+        marks = self.fields.get("_cashed_out")
+        if not isinstance(marks, list) or len(marks) != len(self.players):
+            return set()
+        return {seat for seat, mark in enumerate(marks) if mark is True}
+
+
+_LONGEST_NAME = 60
+
+
+def stacks_text(hand: RecordedPlay) -> str:
+    """The final stacks on one line. An unlimited stack is given as a gain, with its sign."""
+    pairs = zip(hand.players, hand.finishing_stacks, strict=True)
+    texts = [f"{stack:+}" if player.unlimited else str(stack) for player, stack in pairs]
+    marks = {
+        "gains": any(player.unlimited for player in hand.players),
+        f"rake {hand.rake}": hand.rake,
+        "cash-out": hand._cashed_out(),
+        "unfinished": hand.unfinished,
+        "result unknown": hand.unknown,
+    }
+    shown = "  ".join("?" if seat in hand._in_doubt() else text for seat, text in enumerate(texts))
+    return shown + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
+
+
+def caveat(hand: RecordedPlay) -> str:
+    """Why a hand has no result, or nothing if it has one."""
+    if hand.unfinished:
+        return f"Unfinished: {hand.unfinished}."
+    return "The result is unknown: hidden cards decide it, and the file names no winner." * hand.unknown
+
+
+def story(hand: RecordedPlay) -> str:
+    """Every action, street by street, and then what each player ends with."""
+    names = [f"p{seat}" + _name(player, seat) for seat, player in enumerate(hand.players, 1)]
+    width = max(map(len, names))
+    lines = []
+    for street in list(Street)[: None if hand.rules.holdem else hand.rules.streets]:
+        if len(hand.board) < (size := hand.rules.board_sizes[street]):
+            break
+        title = street.name.title() if hand.rules.holdem else f"Round {street + 1}"
+        lines += ["", f"{title}  {_cards(hand, hand.board[:size])}"]
+        events = _forced_bets(hand) if street == Street.PREFLOP else []
+        opened = street == Street.PREFLOP and any(player.blind for player in hand.players)
+        for decision in (decision for decision in hand.decisions if decision.street == street):
+            events.append((decision.seat, describe_decision(hand, decision, opened)))
+            opened |= decision.kind == Kind.RAISE
+        lines += [f"  {names[seat]:{width}}  {event}" for seat, event in events]
+    for board in hand.other_boards:
+        lines += ["", f"Run again  {_cards(hand, board)}"]
+    lines += ["", *_results(hand, names)]
+    if cashed_out := sorted(hand._cashed_out()):
+        lines += ["", f"Cashed out  {', '.join(names[seat] for seat in cashed_out)}"]
+    if note := caveat(hand) or (f"Rake  {hand.rake}" if hand.rake else ""):
+        lines += ["", note]
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def outline(hand: RecordedPlay) -> str:
+    """Each player's cards and gain, and the board, on one line."""
+    gains = ["?" if seat in hand._in_doubt() else f"{net:+}" for seat, net in enumerate(hand.net)]
+    seats = [
+        " ".join(filter(None, [printable(player.strategy), _cards(hand, player.cards), gain]))
+        for player, gain in zip(hand.players, gains, strict=True)
+    ]
+    board = f"; board {_cards(hand, hand.board)}" if hand.board else ""
+    return ", ".join(seats) + board + ("; unfinished" if hand.unfinished else "")
+
+
+def printable(name: str) -> str:
+    """A name from a file, without anything that a terminal would act on."""
+    return "".join(letter if letter.isprintable() else " " for letter in name[:_LONGEST_NAME])
+
+
+def _name(player: PlayerRecord, number: int) -> str:
+    return "" if (name := printable(player.strategy)) == f"p{number}" else f" {name}"
+
+
+def _cards(hand: RecordedPlay, cards: tuple[int, ...]) -> str:
+    return " ".join(card_text(card) if hand.rules.holdem else card_face(card, hand.rules) for card in cards)
+
+
+def _forced_bets(hand: RecordedPlay) -> list[tuple[int, str]]:
+    seats = list(enumerate(hand.players))[:: -1 if len(hand.players) == 2 else 1]
+    antes = [(seat, f"antes {hand.amount(player.ante)}") for seat, player in seats if player.ante]
+    return antes + [(seat, f"posts {hand.amount(player.blind)}") for seat, player in seats if player.blind]
+
+
+def describe_decision(hand: RecordedPlay, decision: DecisionRecord, opened: bool) -> str:
+    if decision.kind == Kind.RAISE:
+        return f"{'raises to' if opened else 'bets'} {hand.amount(decision.bet)}"
+    if decision.kind == Kind.CALL:
+        return f"calls {hand.amount(decision.paid)}"
+    return "folds" if decision.kind == Kind.FOLD else "checks"
+
+
+def _results(hand: RecordedPlay, names: list[str]) -> list[str]:
+    rows = [("Result", "Cards", "Start", "Gain", "Stack", "")]
+    for seat, player in enumerate(hand.players):
+        start, gain, end = hand.amount(player.stack), f"{hand.net[seat]:+}", hand.finishing_stacks[seat]
+        amounts = ("inf", gain, "inf") if player.unlimited else (str(start), gain, str(end))
+        if seat in hand._in_doubt():
+            amounts = amounts[0], "?", "?"
+        rows.append((f"  {names[seat]}", _cards(hand, player.cards), *amounts, describe_holding(hand, seat)))
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join(f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>><", widths, strict=True))
+        for row in rows
+    ]
+
+
+def describe_holding(hand: RecordedPlay, seat: int) -> str:
+    player, folded = hand.players[seat], hand.folded()
+    if seat in folded or len(folded) == len(hand.players) - 1 or len(hand.board) < FULL_BOARD:
+        return ""
+    if not player.showed:
+        return "not shown"
+    boards = (board for board in (hand.board, *hand.other_boards) if len(board) == FULL_BOARD)
+    kinds = (category(evaluate(mask_of(board + player.cards))) for board in boards)
+    return ", then ".join(kind.name.lower().replace("_", " ") for kind in kinds)
+
 
 _UNEXPLAINED = Explanation("")
 

@@ -1,30 +1,192 @@
 """The learning rule of one run, made ready to be called from the round, with every agent's copy of it."""
 
 import ctypes
+import math
+import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from copy import deepcopy
+from types import FrameType
 from typing import Any, get_type_hints
 
 import numpy as np
 
 from pokermodel._compile import HookRunner, Struct, records
-from pokermodel._compile.generators import spare_generators
+from pokermodel._compile.entry import UnsupportedNumba
 from pokermodel._compile.hooks import compile_hook
-from pokermodel._compile.structs import is_class_variable
-from pokermodel._compile.versions import UnsupportedNumba
+from pokermodel._compile.randomness import spare_generators
+from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT, is_class_variable
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
-from pokermodel.learning.calls import call_in_python, compiled_calls, needed_calls
-from pokermodel.learning.experience import NO_PEER, Experience
-from pokermodel.learning.faults import bad_weights, compiled_failure, python_failure
+from pokermodel.learning.experience import NO_PEER, NO_WINNER, Experience, python_copy
 from pokermodel.learning.rule import LearningRule, defines
 from pokermodel.learning.state import BadWeights, Learning, Word
-from pokermodel.strategies.failures import FAULTS, failure
+from pokermodel.strategies.failures import FAULTS, describe_error, failure, place
 from pokermodel.strategies.fields import once_per_class, own_fields, zeroed_fields
 from pokermodel.strategies.strategy import is_built_in
-from pokermodel.table.compiled_records import Code, compile_class, filled_record, read_record
+from pokermodel.table.compiled_players import Code, compile_class, filled_record, read_record
+
+# Neither compiled code nor a check made afterwards knows the line, so the call is made again, in Python,
+# on copies. If that goes differently, the error gives the line at which the method starts.
+
+
+def _is_bad_index(error: BaseException) -> bool:
+    """In the words of NumPy, of lists and of ctypes."""
+    words = ("only integers", "indices must be integer")
+    return isinstance(error, IndexError | TypeError) and any(each in str(error) for each in words)
+
+
+def python_failure(rule: LearningRule, experience: Experience, error: BaseException) -> StrategyError:
+    if _is_bad_index(error):
+        advice = "an index must be a whole number, such as experience.used"
+        if experience.winner == NO_WINNER:
+            advice += ". Nobody gained here, so experience.winner is none: check that it is at least 0"
+        error.args = (advice,)
+    return failure(rule, error)
+
+
+def compiled_failure(rule: Any, method: str, experience: Experience, error: BaseException) -> StrategyError:
+    weights = np.array(experience._own.weights)
+    try:
+        getattr(rule, method)(weights, python_copy(experience))
+        rule.choose(weights, np.zeros_like(weights))
+    except FAULTS as again:
+        if type(again) is type(error) or (isinstance(error, IndexError) and _is_bad_index(again)):
+            return python_failure(rule, experience, again)
+    return StrategyError(
+        f"The learning rule {rule!r} failed: {describe_error(error)}{start_of(rule, method)}"
+    )
+
+
+def bad_weights(rule: LearningRule, method: str, experience: Experience, labels: list[str]) -> StrategyError:
+    weights, chances = np.array(experience._own.weights), np.array(experience._own.chances)
+    chooses = defines(type(rule), "choose")
+    arguments: tuple[Any, Any] = weights, Experience.from_buffer_copy(experience)
+    numbers, noun, demand = weights, "weight", "finite" if chooses else "finite and at least 0"
+    if chooses and np.isfinite(weights).all():
+        numbers, noun, demand = chances, "chance", "finite and at least 0"
+        method, arguments = "choose", (weights, chances)
+    wrong = ~np.isfinite(numbers) | ((numbers < 0) & (demand != "finite"))
+    index = int(wrong.argmax() if wrong.any() else numbers.argmax())  # Their sum may be too large.
+    message = f"The learning rule {rule!r} gave {labels[index]} a {noun} of {numbers[index]:g}"
+    numbers[wrong] = math.pi  # Any number will do that a rule is unlikely to write.
+    line = _last_change(numbers, index, lambda: getattr(rule, method)(*arguments))
+    return StrategyError(f"{message}{line or start_of(rule, method)}. A {noun} must be {demand}.")
+
+
+def start_of(rule: LearningRule, method: str) -> str:
+    code = getattr(getattr(rule, method), "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code else ""
+
+
+def _last_change(numbers: np.ndarray, index: int, call: Callable[[], object]) -> str:
+    """The last line of the call that changes this number, or nothing."""
+    seen, running, found = numbers[index].tobytes(), "", ""
+
+    def trace(frame: FrameType, event: str, _: object) -> Any:
+        nonlocal seen, running, found
+        if frame.f_globals.get("__name__", "").startswith("numpy"):
+            return None
+        if numbers[index].tobytes() != seen:
+            seen, found = numbers[index].tobytes(), running
+        # After a return, it is the caller's line that goes on.
+        current = frame.f_back if event == "return" and frame.f_back else frame
+        running = place(current.f_code.co_filename, current.f_lineno)
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        with suppress(*FAULTS), np.errstate(all="ignore"):
+            call()
+    finally:
+        sys.settrace(before)
+    return found
+
+
+def needed_calls(kind: type[LearningRule]) -> list[str]:
+    """The hooks of a rule in plain Python. Its `start` hook also makes an agent's copy."""
+    return ["start", "update", *["choose"] * defines(kind, "choose")]
+
+
+def compiled_calls(kind: type[LearningRule]) -> dict[str, Callable[..., Any]]:
+    """A function of the rule and an experience for each hook. One that returns a value will not compile."""
+    own_start, own_update, own_choose = kind.start, kind.update, kind.choose
+
+    def start(rule: Any, experience: Experience) -> None:
+        return own_start(rule, experience._own.weights, experience)
+
+    def update(rule: Any, experience: Experience) -> None:
+        return own_update(rule, experience._own.weights, experience)
+
+    def choose(rule: Any, experience: Experience) -> None:
+        weights, chances = experience._own.weights, experience._own.chances
+        for strategy in range(len(weights)):
+            chances[strategy] = 0.0
+            if not math.isfinite(weights[strategy]):
+                raise BadWeights
+        return own_choose(rule, weights, chances)
+
+    def update_and_choose(rule: Any, experience: Experience) -> None:
+        answer: Any = update(rule, experience)  # type: ignore[func-returns-value]
+        choose(rule, experience)
+        return answer
+
+    calls = {"update": update_and_choose, "choose": choose} if defines(kind, "choose") else {"update": update}
+    if defines(kind, "start"):
+        calls["start"] = start
+    if not is_built_in(kind):
+        for function in (start, update, choose, update_and_choose):
+            function.__module__ = kind.__module__  # So that a fault in it counts as the user's.
+    return dict(calls)
+
+
+def call_in_python(rule: LearningRule, hook: str, experience: Experience, weights: np.ndarray) -> None:
+    """The rule gets NumPy arrays, and a copy of the experience, which it may keep."""
+    if hook == "start":  # A newborn that has its parent's weights is given spare ones.
+        weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
+    if hook != "choose":
+        seen = python_copy(experience)
+        _call_method(rule, hook, weights, seen)
+        experience._own.rng.key = seen._own.rng.key
+    if hook != "start" and defines(type(rule), "choose"):
+        if not np.isfinite(weights).all():
+            raise BadWeights
+        chances = np.frombuffer(experience._own.chances)  # type: ignore[call-overload]
+        chances.fill(0)
+        _call_method(rule, "choose", weights, chances)
+
+
+def _call_method(rule: LearningRule, method: str, *arguments: Any) -> None:
+    """Refuse a call that returns new numbers, or ends with them under the name of the agent's array."""
+    array, before = arguments[WRITTEN_ARGUMENT[method] - 1], sys.gettrace()
+    holders: list[tuple[FrameType, str]] = []
+
+    def keep_frame(frame: FrameType, event: Any, argument: object) -> Any:
+        for name, value in frame.f_locals.items():
+            if value is array:  # Not so in a decorator's wrapper.
+                holders.append((frame, name))
+                sys.settrace(before)
+                break
+        return before and before(frame, event, argument)
+
+    sys.settrace(keep_frame)  # Only for as long as it takes to meet the method's frame.
+    try:
+        answer = getattr(rule, method)(*arguments)
+    finally:
+        if not holders:
+            sys.settrace(before)
+    if answer is not None:
+        name = "chances" if method == "choose" else "weights"
+        raise TypeError(
+            f"`{method}` must change `{name}` in place, and return nothing{start_of(rule, method)}"
+        )
+    if holders:
+        frame, name = holders.pop()
+        last = frame.f_locals.get(name, array)
+        if last is not array and not np.array_equal(last, array):
+            raise TypeError(NOT_IN_PLACE.format(name) + start_of(rule, method))
 
 
 class Learners:

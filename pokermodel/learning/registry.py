@@ -1,10 +1,10 @@
 """Finding learning rules by name: the built-in ones, installed packages', and those in users' files."""
 
 import inspect
-from importlib import import_module
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
+from pokermodel.learning import rules
 from pokermodel.learning.rule import RULES, LearningRule, defines
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.registry import import_installed, parse_component
@@ -14,9 +14,7 @@ MIX_IS_IGNORED = (
     "so only the population's total and its list of strategies matter."
 )
 
-for _module in ("none", "weighted", "urns", "roth_erev", "imitation", "q_learning"):  # In the order shown.
-    import_module(f"{__package__}.rules.{_module}")
-BUILT_IN_RULES = tuple(RULES)
+BUILT_IN_RULES = tuple(name for name, rule in RULES.items() if rule.__module__ == rules.__name__)
 
 
 def rule_classes() -> dict[str, type[LearningRule]]:

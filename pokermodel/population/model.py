@@ -12,18 +12,257 @@ For speed, those phases are compiled and work on arrays, which a `Run` owns. Eac
 shows its own row of the arrays, and the `Roster` adds and removes agents as rows change owners.
 """
 
-from collections.abc import Mapping
+import sys
+from collections import deque
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import chain, product
+from operator import attrgetter
 from typing import Any
 
+import mesa
+import numpy as np
+
+from pokermodel.base.errors import InputError, quote
+from pokermodel.base.rng import LARGEST_SEED, run_key
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.agents import PokerAgent
-from pokermodel.population.collector import CensusCollector
-from pokermodel.population.custom_agents import CustomAgents
-from pokermodel.population.mesa_methods import ModelOfRun, Seed, scenario_from
-from pokermodel.population.roster import Roster
+from pokermodel.population.roster import CustomAgents, Roster
 from pokermodel.population.run import Run, parse_run_index
-from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.scheduler import TableScheduler
+from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
+from pokermodel.population.state import OUTCOMES
+
+
+class MesaModel(mesa.Model):
+    """`mesa.Model`, behaving alike from Mesa 3.3 to 3.5."""
+
+    def _do_step(self) -> None:
+        """Mesa 3.5 schedules the next step only if this one returns, so schedule it after an error too."""
+        try:
+            super()._do_step()
+        except BaseException:
+            self._default_schedule._schedule_next(self.time + 1)
+            raise
+
+    def _wrapped_step(self) -> None:
+        """Mesa 3.3's `batch_run` reports up to the step before the last, so count one more when we stop."""
+        super()._wrapped_step()
+        if not self.running and not hasattr(self.datacollector, "_collection_steps"):
+            caller = sys._getframe(1)
+            if (
+                caller.f_globals["__name__"] == "mesa.batchrunner"
+                and self.steps <= caller.f_locals["max_steps"]
+            ):
+                self.steps += 1
+
+    def _register_as(self, agent: mesa.Agent, unique_id: int, *, listed: bool = True) -> None:
+        """Give a new agent this id instead of Mesa's, and put it among `agents` if it is to be `listed`."""
+        # Mesa 3.3 has just numbered it from a global counter, which would keep the model in memory.
+        getattr(mesa.Agent, "_ids", {}).pop(self, None)
+        agent.unique_id = self.agent_id_counter = unique_id  # Later versions number it from this one.
+        if listed:
+            super().register_agent(agent)
+
+    def _count_steps(self, steps: int) -> None:
+        """Move Mesa's clock on, for steps that were taken without calling `step`."""
+        self.steps += steps
+        if hasattr(self, "time"):  # From Mesa 3.4.
+            self.time += steps
+        if hasattr(self, "_default_schedule"):  # From Mesa 3.5, the next step is an event with a time.
+            self._default_schedule._current_event.time += steps
+
+
+def settings_of(scenario: Any) -> dict[str, Any] | None:
+    """The settings in one of Mesa's own scenarios, which `SolaraViz` passes at a Reset from Mesa 3.5 on."""
+    if not any(kind.__module__.startswith("mesa.") for kind in type(scenario).__mro__):
+        return None
+    return {"seed" if name == "rng" else name: value for name, value in scenario if value is not None}
+
+
+_AGENT_COLUMNS = (
+    "stack",
+    "previous_stack",
+    "strategy",
+    "strategy_used",
+    "hand",
+    "rank",
+    "represented_hand",
+    "bluffing",
+    "perceived_equity",
+    "last_action",
+    "chips_in_pot",
+    "hands_survived",
+    "gain",
+)
+
+
+class CensusCollector(mesa.DataCollector):
+    """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
+
+    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`.
+
+    Calling and deep-copying a reporter for each column would take longer than the round itself, so
+    `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
+    """
+
+    def __init__(self, run: Run, model_reporters: object, agent_reporters: object, agent_data: bool) -> None:
+        agent_columns: dict[str, Any] = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
+        for parameter in run.traits.parameters if agent_data else ():
+            agent_columns.setdefault(parameter.setting.name, partial(_own_value, parameter.setting.name))
+        super().__init__(
+            {"round": "round"}, {**agent_columns, **_reporters(agent_reporters, "agent_reporters")}
+        )
+        for name, reporter in self.agent_reporters.items():
+            self.agent_reporters[name] = partial(_report, reporter)
+        self._run = run
+        self.model_vars["alive"] = []
+        self._columns: list[Any] = []  # For each number in a census.
+        for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
+            if outcome in OUTCOMES or outcome.partition("_")[2] in run.traits.columns_of(place):
+                self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
+            else:
+                self._columns.append(deque(maxlen=0))  # It belongs to another strategy.
+        for name, reporter in _reporters(model_reporters, "model_reporters").items():
+            if name in self.model_vars:
+                raise InputError(f"The data already have a column {name!r}. Give your reporter another name.")
+            self._new_model_reporter(name, reporter)
+
+    def collect(self, model: mesa.Model) -> None:
+        super().collect(model)
+        self.model_vars["alive"].append(self._run.now.alive)
+        for column, value in zip(
+            self._columns, chain.from_iterable(self._run.census().tolist()), strict=True
+        ):
+            column.append(value)
+
+    def _clear(self) -> None:
+        """Forget the model's rows that have been collected so far."""
+        for column in self.model_vars.values():
+            column.clear()
+        getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.
+
+
+def _reporters(given: object, name: str) -> Mapping[str, Any]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"{name} must be a dict of columns, not {quote(given)}. For batch_run, put the dict in a list."
+        )
+    for column, reporter in given.items():
+        if not (callable(reporter) or isinstance(reporter, str | list)):
+            raise InputError(
+                f"The reporter {quote(column)} must be a function or a name, not {quote(reporter)}."
+            )
+    return given
+
+
+def _own_value(name: str, agent: PokerAgent) -> float | None:
+    return PokerAgent.parameters.read(agent).get(name)
+
+
+def _report(reporter: Callable[[mesa.Agent], Any], agent: mesa.Agent) -> Any:
+    """An agent that is no player may lack what a reporter asks for. It then reports None."""
+    try:
+        return reporter(agent)
+    except AttributeError:
+        if isinstance(agent, PokerAgent):
+            raise
+        return None
+
+
+Seed = int | np.random.Generator | np.random.SeedSequence
+_OPTIONS = ("run", "rng", "agent_class", "model_reporters", "agent_reporters", "agent_data", "compiled")
+
+
+class ModelOfRun(MesaModel):
+    """A Mesa model whose state is in a `Run`. Each run of a seed has its own `random` and `rng`."""
+
+    _roster: Roster
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        super().__init__(rng=self._mesa_seed(run.scenario.seed or 0))
+
+    def _mesa_seed(self, seed: int) -> int:
+        return run_key(seed, self._run.index) & LARGEST_SEED if self._run.index else seed
+
+    def reset_rng(self, rng: Seed | None = None) -> None:
+        """Go back to the last seed, or take a new one, which also decides all play from the next round on."""
+        if rng is None:  # Mesa 3.3 would take a fresh seed.
+            self.rng = np.random.default_rng()
+            self.rng.bit_generator.state = self._rng
+        else:
+            self._run.reseed(seed := seed_from(rng))
+            super().reset_rng(self._mesa_seed(seed))
+
+    def reset_randomizer(self, seed: int | None = None) -> None:
+        """As in Mesa. A new seed also decides the cards and every other draw, from the next round on."""
+        if seed is not None:
+            self._run.reseed(seed := seed_from(seed))
+        super().reset_randomizer(None if seed is None else self._mesa_seed(seed))
+
+    def register_agent(self, agent: mesa.Agent) -> None:
+        """A player has the id of its row. Any other agent takes the next, which no newborn will get."""
+        if not isinstance(agent, PokerAgent):
+            self._run.now.last_id += 1
+            self._register_as(agent, self._run.now.last_id)
+        else:
+            self._register_as(agent, agent._row["unique_id"].item(), listed=not agent._stands_in)
+
+    def deregister_agent(self, agent: mesa.Agent) -> None:
+        """A player that is taken out of `agents` leaves the game too."""
+        if isinstance(agent, PokerAgent):
+            self._roster.retire(agent)
+        super().deregister_agent(agent)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Ancestors go first, oldest first. Reached from their children, they would overflow the stack."""
+        return {"_ancestors": self._roster.ancestors(), **vars(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        del self._ancestors
+
+
+def scenario_from(scenario: Any, rng: Seed | None, settings: dict[str, Any]) -> Scenario:
+    """What a model is asked to run, however Mesa's tools pass it."""
+    if (mesas := settings_of(scenario)) is not None:
+        scenario, settings = None, mesas | settings
+    if rng is not None:
+        if settings.get("seed") not in (None, seed := seed_from(rng)):
+            raise InputError("seed and rng are two names for one thing. Give only one.")
+        settings["seed"] = seed
+    return as_scenario(scenario, settings, _OPTIONS)
+
+
+def seed_from(rng: Seed) -> int:
+    """The seed that Mesa's `rng` argument stands for."""
+    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+        return int(np.random.default_rng(rng).integers(LARGEST_SEED))
+    return parse_setting("seed", rng)
+
+
+class TableScheduler:
+    """Activates agents by table, not one by one: it seats the living, and plays a hand at every table."""
+
+    def __init__(self, model: mesa.Model) -> None:
+        self.model = model
+
+    def step(self) -> None:
+        """Play one round. Its five phases are in `round.py`, and run as one compiled call."""
+        self.model._run.step()
+
+    @property
+    def tables(self) -> list[list[PokerAgent]]:
+        """Who sat at each table in the last round, from the button's left to the button."""
+        roster, run = self.model._roster, self.model._run
+        roster.update()
+        seated = dict(enumerate(roster.by_row))
+        for index, agent in roster.replaced.items():
+            if agent._row["last_round"] == run.now.round:
+                seated[index] = agent
+        return [[seated[index] for index in table] for table in run.tables()]
 
 
 class PokerModel(ModelOfRun):

@@ -8,7 +8,7 @@ import mesa
 import numpy as np
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.population import edits
+from pokermodel.population import agents
 from pokermodel.population.agent_strategy import agent_classes, agent_failure
 from pokermodel.population.agents import ConfidenceAgent, PokerAgent, UrnAgent
 from pokermodel.population.run import Run
@@ -109,7 +109,7 @@ class Roster:
     def retire(self, agent: PokerAgent) -> None:
         """Take an agent out of the run, if it is alive, because the user is removing it from the model."""
         if agent.alive:
-            self.edit(agent, edits.retire)
+            self.edit(agent, agents.retire)
             self._ids[agent._index] = 0
 
     def ancestors(self) -> list[PokerAgent]:
@@ -134,3 +134,47 @@ def _check_class(agent_class: Any, players: list[type[PokerAgent]]) -> None:
                 f"{kind.__name__} is in the population, so it must be a subclass of "
                 f"the agent_class, {agent_class.__name__}."
             )
+
+
+class CustomAgents:
+    """The `AgentCallbacks` of a model that has such subclasses.
+
+    An agent of another class can learn a subclass's strategy. It cannot change its class, so a
+    stand-in plays for it: an object of the subclass that shares its row and is not in `model.agents`.
+    """
+
+    def __init__(self, model: mesa.Model, roster: Roster) -> None:
+        self._model, self._roster, self.agent_class = model, roster, roster.agent_class
+        self._stand_ins: dict[tuple[type, int], PokerAgent] = {}
+
+    def find_agent(self, kind: type[PokerAgent], index: int) -> PokerAgent:
+        """The agent in this row if it is of this class, or else its stand-in."""
+        agent = self._roster.by_row[index]
+        if type(agent) is kind:
+            return agent
+        stand_in = self._stand_ins.get((kind, index))
+        if stand_in is None or stand_in.unique_id != agent.unique_id:
+            self._stand_ins[kind, index] = stand_in = self._roster.make_stand_in(kind, index)
+        return stand_in
+
+    def before_round(self, round: int) -> None:
+        """Bring the agents up to date, and Mesa's clock, since `simulate` never calls the model's `step`."""
+        self._roster.update()
+        if self._model.steps < round:
+            self._model._count_steps(round - self._model.steps)
+
+    def after_round(self) -> None:
+        """Call `step` on each living agent of a user's class."""
+        self._roster.update()
+        classes = tuple(self._roster.custom_classes)
+        for agent in list(self._model.agents):
+            if isinstance(agent, classes) and agent.alive:  # Another's step may remove it.
+                try:
+                    agent.step()
+                except FAULTS as error:
+                    raise agent_failure(type(agent), error) from error
+
+    @property
+    def stopped(self) -> bool:
+        """Whether an agent has stopped the model, in Mesa's way."""
+        return not self._model.running

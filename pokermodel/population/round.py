@@ -3,13 +3,12 @@
 from pokermodel._compile import call, compiled, not_inlined, part, prefetch, short_range
 from pokermodel.base.rng import subkey
 from pokermodel.game.betting import clear_table
+from pokermodel.game.deck import SHOE_SIZE
 from pokermodel.game.hand import NOBODY
-from pokermodel.game.shoe import SHOE_SIZE
 from pokermodel.learning.experience import NO_WINNER
 from pokermodel.population.census import take_census
-from pokermodel.population.state import PlayRequest, RunState, Stream
+from pokermodel.population.state import PlayRequest, RunState, Stream, draw_peer, strategy_at, update_strategy
 from pokermodel.population.turnover import restore_stacks
-from pokermodel.population.weights import draw_peer, strategy_at, update_strategy
 from pokermodel.table.dealer import DEALER_STREAM, add_deck, play_from_shoe, seat_player, shuffle_shoe
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.

@@ -8,8 +8,7 @@ from pokermodel._compile import Rng, call, compiled, part
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Kind
 from pokermodel.game.hand import GENERATION
-from pokermodel.population.state import NO_PARENT, AgentRow, RunState, Stream
-from pokermodel.population.weights import start_learning
+from pokermodel.population.state import NO_PARENT, AgentRow, RunState, Stream, start_learning
 
 
 @compiled

@@ -7,12 +7,11 @@ from typing import NamedTuple
 
 from pokermodel import __version__
 from pokermodel.base import limits
-from pokermodel.base.tables import table_html
+from pokermodel.base.text import table_html
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MatchPlan
-from pokermodel.experiments.tournaments.records import Fault, count_faults
-from pokermodel.experiments.tournaments.standings import Standing
+from pokermodel.experiments.tournaments.records import Fault, Standing, count_faults
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
 
 _BANDS = ((1, 10), (11, 30), (31, 60), (61, 100), (101, 169))

@@ -10,17 +10,20 @@ import pandas as pd
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.sweeps.dispatch import Failure, describe_runs
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
 from pokermodel.experiments.sweeps.results import read_chunk
-from pokermodel.experiments.sweeps.running import fill, gather_code
+from pokermodel.experiments.sweeps.running import (
+    Failure,
+    check_same_results,
+    describe_runs,
+    fill,
+    gather_code,
+)
 from pokermodel.experiments.sweeps.summary import SweepSummary
-from pokermodel.experiments.sweeps.upgrades import check_same_results
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import table_bytes, write_file
-from pokermodel.population.scenario.fields import refuse_model_options
-from pokermodel.population.scenario.scenario import Scenario, as_scenario
+from pokermodel.population.scenario.scenario import Scenario, as_scenario, refuse_model_options
 from pokermodel.strategies.namesakes import KeptClasses
 
 KEPT = "The finished runs are kept, and the same command continues from them."

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pokermodel.base.settings import spell
-from pokermodel.base.tables import table_html
+from pokermodel.base.text import table_html
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.saving import chart_html
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines, sweep_scatter

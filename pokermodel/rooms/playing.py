@@ -1,19 +1,129 @@
 """Playing a generation, measuring its strategies, and trying one entry against a bot."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
 
 from pokermodel.analysis.heads_up import Measure, exploitability
 from pokermodel.base.names import choose
-from pokermodel.cards.cards import CLASS_COUNT
+from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, DECK_SIZE, card_text, hand_class
 from pokermodel.experiments.matches.match import match
+from pokermodel.game.actions import Kind
+from pokermodel.game.records import DecisionRecord, HandRecord
+from pokermodel.game.rules import Street
+from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
-from pokermodel.rooms.accounts import Accounts
-from pokermodel.rooms.costly_hands import costly_hands
-from pokermodel.rooms.records import Entry, Generation, Player, Rival, Terms
+from pokermodel.rooms.records import CostlyHand, Entry, Generation, Player, Rival, Terms
 from pokermodel.rooms.scenarios import BIG_BLIND, measured_game, scenario_of, strategy_text, trial_bots
+
+_CLASSES = np.array([[hand_class(one, other) for other in range(DECK_SIZE)] for one in range(DECK_SIZE)])
+
+
+class Accounts:
+    """A hand counts for the strategy that played it, whichever strategy its agent began with.
+
+    Where several players win a pot, each loser pays them in proportion to their gains.
+    """
+
+    def __init__(self, strategies: int) -> None:
+        self.paid = np.zeros((strategies, strategies))  # Chips, by payer and winner.
+        self.met = np.zeros((strategies, strategies), np.int64)
+        # By strategy and class of starting hand: chips won, deals, and the round and agent of the worst deal.
+        self.gains, self.deals, self.worst, self.worst_round, self.worst_agent = np.zeros(
+            (5, strategies, CLASS_COUNT), np.int64
+        )
+
+    def add_round(self, run: Run) -> None:
+        """Count the round that was just played."""
+        seats, tables = run.scenario.seats, run.now.table_count
+        agents = run._seated[: run._table_ends[tables - 1] if tables else 0]
+        used, gain, cards = (run.rows[name][agents] for name in ("strategy_used", "gain", "cards"))
+        full = len(agents) // seats * seats  # Only the last table can be short.
+        self._add_tables(used[:full].reshape(-1, seats), gain[:full].reshape(-1, seats))
+        if full < len(agents):
+            self._add_tables(used[None, full:], gain[None, full:])
+        classes = _CLASSES[cards[:, 0], cards[:, 1]]
+        np.add.at(self.gains, (used, classes), gain)
+        np.add.at(self.deals, (used, classes), 1)
+        for seat in np.flatnonzero(gain < self.worst[used, classes]):
+            if gain[seat] < self.worst[cell := (used[seat], classes[seat])]:
+                self.worst[cell], self.worst_agent[cell] = gain[seat], agents[seat]
+                self.worst_round[cell] = run.now.round
+
+    def _add_tables(self, used: np.ndarray, gain: np.ndarray) -> None:
+        won, lost = gain.clip(min=0), (-gain).clip(min=0)
+        parts = won / won.sum(axis=1, keepdims=True).clip(min=1)
+        pairs = (used[:, :, None] * len(self.paid) + used[:, None, :]).ravel()
+        np.add.at(self.paid.reshape(-1), pairs, (lost[:, :, None] * parts[:, None, :]).ravel())
+        np.add.at(self.met.reshape(-1), pairs, 1)
+
+    def net(self, strategy: int) -> np.ndarray:
+        """The chips that it won from each strategy, less those that it lost to it."""
+        return self.paid[:, strategy] - self.paid[strategy]
+
+    def costliest(self, strategy: int) -> int | None:
+        """The class that lost it the most, if any lost."""
+        worst = int(self.gains[strategy].argmin())
+        return worst if self.gains[strategy, worst] < 0 else None
+
+
+def costly_hands(
+    run: Run, accounts: Accounts, strategies: Iterable[int], between: Callable[[], None]
+) -> dict[int, CostlyHand]:
+    """By strategy. One that lost with no class of hand has none."""
+    cells = [(each, worst) for each in strategies if (worst := accounts.costliest(each)) is not None]
+    round_of, replay, found = accounts.worst_round.__getitem__, Replay(run), {}
+    for round, same_round in groupby(sorted(cells, key=round_of), lambda cell: int(round_of(cell))):
+        before = replay.go_to(round - 1, between).save()
+        for cell in same_round:
+            if before:  # A replay watches one agent at a time, and would go back by starting again.
+                replay.run.load(before)
+            (hand,) = replay.hands(round, agent := int(accounts.worst_agent[cell]), between)
+            seat = [player.agent for player in hand.players].index(agent)
+            found[cell[0]] = CostlyHand(
+                name=CLASS_NAMES[cell[1]],
+                lost=-accounts.gains[cell] / hand.rules.unit,
+                deals=int(accounts.deals[cell]),
+                round=round,
+                loss=-hand.players[seat].gain / hand.rules.unit,
+                seats=_seen_from(seat, hand, run.labels),
+                seat=seat,
+                board=list(map(card_text, hand.board)),
+                moves=_moves(hand),
+            )
+    return found
+
+
+def _seen_from(seat: int, hand: HandRecord, labels: list[str]) -> list[tuple[int, list[str]]]:
+    return [
+        (
+            labels.index(player.strategy),
+            [card_text(card) if player.showed or at == seat else "??" for card in player.cards],
+        )
+        for at, player in enumerate(hand.players)
+    ]
+
+
+def _moves(hand: HandRecord) -> list[tuple[int, str, str]]:
+    """Without the players' reasons, which would give their strategies away."""
+    left, moves = [player.stack - player.blind for player in hand.players], []
+    for move in hand.decisions:
+        left[move.seat] -= move.paid
+        words = _words(move, hand.rules.unit) + ", all-in" * (left[move.seat] == 0)
+        moves.append((move.seat, Street(move.street).name.title(), words))
+    return moves
+
+
+def _words(move: DecisionRecord, unit: int) -> str:
+    if move.kind == Kind.RAISE:
+        verb = "raised to" if move.call or move.street == Street.PREFLOP else "bet"
+        return f"{verb} {move.bet / unit:g}"
+    if move.kind == Kind.CALL:
+        return f"called {move.paid / unit:g}"
+    return "folded" if move.kind == Kind.FOLD else "checked"
+
 
 TRIAL_HANDS = 10_000
 _FRAMES = 100

@@ -12,8 +12,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import parse_number
-from pokermodel.rooms.folder import RoomFolder
-from pokermodel.rooms.records import Entry, Generation, Player, RoomState, Student, Vote
+from pokermodel.rooms.records import Entry, Generation, Player, RoomFolder, RoomState, Student, Vote
 from pokermodel.rooms.scenarios import changed
 from pokermodel.strategies.nicknames import parse_nickname
 from pokermodel.strategies.registry import strategy_classes

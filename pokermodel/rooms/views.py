@@ -8,12 +8,16 @@ from functools import cache
 from statistics import fmean
 from typing import Any
 
+import pandas as pd
+
 from pokermodel.base import limits
-from pokermodel.charts.colours import strategy_colours
-from pokermodel.rooms.hosting import SHOW_SECONDS, seconds_to_show
+from pokermodel.charts.theme import strategy_colours
+from pokermodel.files.writing import table_bytes
+from pokermodel.population.scenario import files
+from pokermodel.rooms.lobby import SHOW_SECONDS, seconds_to_show
 from pokermodel.rooms.records import Generation, Player, Rival, Vote
 from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import measured_game, options, trial_bots
+from pokermodel.rooms.scenarios import measured_game, options, scenario_of, strategy_text, trial_bots
 
 Plain = dict[str, Any]
 _BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
@@ -190,3 +194,40 @@ def _colour(student: int) -> str:
 
 def _colour_of(player: Player, place: int) -> str:
     return _BOT_GREYS[place % len(_BOT_GREYS)] if player.student is None else _colour(player.student)
+
+
+def results_csv(room: Room, browser: str) -> bytes:
+    """A row for each student and bot in each generation. Its first bytes tell Excel that it is UTF-8."""
+    room.check_teacher(browser)
+    room.generation(1)
+    rows = [
+        {
+            "generation": generation.number,
+            "place": player.places[-1],
+            "nickname": room.name_of(player),
+            "bot": bool(player.bot),
+            "share": player.shares[-1],
+            "deaths": player.deaths[-1],
+            "hands": player.hands,
+            "bb_per_hand": player.won / player.hands if player.hands else None,
+            "exploitability": player.exploitability,
+            "exact": None if player.exploitability is None else player.exact,
+            "exploitability_game": measured_game(generation.terms),
+            **generation.terms.model_dump(exclude={"bots"}),
+            "seed": generation.seed,
+            "strategy": strategy_text(player.entry) if player.entry else player.bot,
+        }
+        for generation in room.generations()
+        for player in sorted(generation.players, key=lambda player: player.places[-1])
+    ]
+    return "\ufeff".encode() + table_bytes(pd.DataFrame(rows), ".csv")
+
+
+def scenario_file(room: Room, browser: str, number: int) -> str:
+    """The text of a file that plays exactly as the room played that generation."""
+    room.check_teacher(browser)
+    generation = room.generation(number)
+    names = [room.name_of(player) for player in generation.players]
+    scenario = scenario_of(generation.terms, generation.players, names, generation.seed)
+    how = f"# Generation {number} of room {room.state.code}. `pokermodel run FILE --runs 1` repeats it."
+    return f"{how}\n{files.dumps(scenario.to_dict())}"

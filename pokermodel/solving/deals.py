@@ -10,11 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel.cards.cards import CLASS_NAMES, HOLDING_CLASSES, HOLDINGS
-from pokermodel.cards.matchups import CLASS_EXAMPLES, holding_equity, holdings_apart
-from pokermodel.cards.preflop import MATCHUP_EQUITY, MATCHUP_PAIRS
+from pokermodel.cards.preflop import (
+    CLASS_EXAMPLES,
+    MATCHUP_EQUITY,
+    MATCHUP_PAIRS,
+    holding_equity,
+    holdings_apart,
+)
+from pokermodel.game.deck import card_face, small_value
 from pokermodel.game.hand import NO_CARD
 from pokermodel.game.rules import Ranking, Rules
-from pokermodel.game.small_decks import card_face, small_value
 
 Vector: TypeAlias = NDArray[Any]  # A float, or a Fraction, for each hand.
 Board: TypeAlias = tuple[int, ...]

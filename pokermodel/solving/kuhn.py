@@ -7,8 +7,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from pokermodel.game.actions import Action
+from pokermodel.game.deck import rank_names
 from pokermodel.game.position import Position
-from pokermodel.game.small_decks import rank_names
 from pokermodel.solving.best_reply import best_reply
 from pokermodel.solving.betting_tree import DEEP_STACK, End, History, Turn, kuhn_betting, kuhn_rules, turns
 from pokermodel.solving.deals import Vector, deals_of

@@ -17,10 +17,9 @@ from pokermodel._compile.structs import dtype_of, items_of
 from pokermodel.base.rng import subkey
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.fields import memory_record, scratch_fields, span_fields, zeroed_fields
-from pokermodel.strategies.plain_view import view_bytes, view_from_bytes
 from pokermodel.strategies.plugins import in_plugin_folder
 from pokermodel.strategies.strategy import Strategy, is_users, remake
-from pokermodel.strategies.view import View
+from pokermodel.strategies.view import View, view_bytes, view_from_bytes
 
 _VALUES = (int, float, str, bytes, np.number, np.bool_, type(None))  # Equal ones are as good as the same.
 _RECORDS = (ctypes.Array, Struct)

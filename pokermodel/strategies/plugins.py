@@ -19,7 +19,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pokermodel._compile.generators import spare_generators
+from pokermodel._compile.randomness import spare_generators
 from pokermodel.files.reading import read_text
 
 _INSTALLED = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))

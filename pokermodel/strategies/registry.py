@@ -15,14 +15,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from pokermodel._compile.generators import spare_generators
+from pokermodel._compile.randomness import spare_generators
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
-from pokermodel.strategies.component import Component, family_head
+from pokermodel.strategies.component import Component, family_head, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
-from pokermodel.strategies.lists import split_list
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module

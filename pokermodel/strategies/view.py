@@ -1,14 +1,96 @@
 """All that one player may see. Nothing here leads to the deck, or to cards that were not shown."""
 
-from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, part
+import ctypes
+import functools
+from collections.abc import Iterable
+from typing import Any
+
+from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, compiled_when_needed, part
+from pokermodel._compile.primitives import overlay
+from pokermodel._compile.structs import items_of
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import DECK_SIZE, card_text
+from pokermodel.cards.cards import DECK_SIZE, card_mask, card_text
+from pokermodel.cards.postflop import STORE, count_equities, look_up, river_equity, unpack
 from pokermodel.cards.preflop import hand_rank, preflop_equity
-from pokermodel.game.deck import board_mask
-from pokermodel.game.hand import Hand, Move, Player
+from pokermodel.cards.strength import strength_counts
+from pokermodel.game.deck import board_mask, card_face, small_equity
+from pokermodel.game.hand import NO_CARD, Hand, Move, Player
 from pokermodel.game.rules import Rules, Street
-from pokermodel.game.small_decks import card_face, small_equity
-from pokermodel.strategies.chances import Chances
+
+_UNKNOWN = -1
+_RIVER_SIZE = 5
+
+
+class Chances(Struct):
+    """What is known of one player's cards on the present board."""
+
+    _writable = True
+    table: Span[int]  # Empty until `TableSupply` has one. Equities are the same without it, only slower.
+    counted: int  # How often the table was missed.
+    first: int
+    second: int
+    board: int
+    packed: int
+    ahead: int
+    tied: int
+    holdings: int
+
+    def look(self, first: int, second: int, board: int) -> None:
+        if board != self.board or first != self.first or second != self.second:
+            self.first, self.second, self.board = first, second, board
+            self.packed = self.ahead = _UNKNOWN
+
+    def strength(self, opponents: int) -> float:
+        if self.ahead == _UNKNOWN:
+            _count_holdings(self)
+        against_one, strength = (self.ahead + self.tied / 2) / self.holdings, 1.0
+        for _ in range(opponents):  # `**` rounds differently when compiled.
+            strength *= against_one
+        return strength
+
+    def equity(self, opponents: int, board_size: int) -> float:
+        if board_size == _RIVER_SIZE:
+            if self.ahead == _UNKNOWN:
+                _count_holdings(self)
+            return river_equity(self.ahead, self.tied, opponents)
+        if self.packed == _UNKNOWN:
+            _find_equities(self)
+        return unpack(self.packed, opponents)
+
+
+# These two are compiled for plain Python strategies too, and for none that stays before the flop.
+@compiled_when_needed
+def _count_holdings(chances: Chances) -> None:
+    ahead, tied, behind = strength_counts(card_mask(chances.first) + card_mask(chances.second), chances.board)
+    chances.ahead, chances.tied, chances.holdings = ahead, tied, ahead + tied + behind
+
+
+@compiled_when_needed
+def _find_equities(chances: Chances) -> None:
+    if len(chances.table):
+        chances.packed = look_up(chances.table, chances.first, chances.second, chances.board)
+    else:
+        chances.packed = count_equities(card_mask(chances.first) + card_mask(chances.second), chances.board)
+        chances.counted += 1
+
+
+class TableSupply:
+    """Hands the table of equities to the players at one poker table, once the process has it."""
+
+    def __init__(self, players: Iterable[Chances]) -> None:
+        self._waiting = list(players)
+
+    def refresh(self) -> None:
+        """Call this between stretches of play."""
+        if not self._waiting:
+            return
+        counted = 0
+        for chances in self._waiting:
+            counted, chances.counted = counted + chances.counted, 0
+        if (table := STORE.get(counted)) is not None:
+            while self._waiting:
+                self._waiting.pop().table = table
+
 
 _OPPONENTS_RANGE = f"a player has from 0 to {MOST_SEATS - 1} opponents"
 
@@ -196,3 +278,71 @@ class View(Struct):
 
     def _face(self, card: int) -> str:
         return card_text(card) if self.rules.holdem else card_face(card, self.rules)
+
+
+def _faces(cards: Any) -> str:
+    rules, dealt = _rules_of(cards), (card for card in cards if card != NO_CARD)
+    return f"[{' '.join(card_text(card) if rules.holdem else card_face(card, rules) for card in dealt)}]"
+
+
+def _rules_of(cards: Any) -> Rules:
+    """Those of the view or hand that the cards are a part of."""
+    return cards.rules if hasattr(cards, "rules") else _rules_of(cards._b_base_)
+
+
+def _copy_cards(cards: Any, _: object = None) -> Any:
+    copy = type(cards).from_buffer_copy(cards)
+    copy.rules = _rules_of(cards)
+    return copy
+
+
+@functools.cache
+def _cards(count: int, start: int = 0) -> Any:
+    members = {"__repr__": _faces, "__copy__": _copy_cards, "__deepcopy__": _copy_cards}
+    return overlay(type("Cards", (items_of(ctypes.c_int64, count),), members), start)
+
+
+_board = vars(View)["board"].fget
+
+
+class PlainView(View):
+    cards = _cards(2, View._layout["cards"].offset)
+
+    @property
+    def board(self) -> Any:
+        numbers = _board(self)
+        return _cards(len(numbers)).__get__(numbers)
+
+    def _chances(self) -> Chances:
+        if not self._is_sound():
+            raise ValueError("the view's cards or board have been changed to cards that cannot be dealt")
+        return super()._chances()
+
+
+class DetachedView(PlainView):
+    """A view with a hand of its own, which plain Python can keep or change without touching the game."""
+
+    _own_hand: Hand
+
+
+DetachedView._hand = vars(DetachedView)["_own_hand"]  # Quicker than following the pointer to it.
+PlainView.__name__ = DetachedView.__name__ = View.__name__  # Python's errors use the name that users know.
+
+
+def detached(view: View) -> View:
+    return view_from_bytes(bytes(view), bytes(view._hand))
+
+
+def view_bytes(view: View) -> tuple[bytes, bytes]:
+    """All that another process needs to rebuild a view."""
+    copy = View.from_buffer_copy(view)
+    copy._scratch.chances = Chances()
+    return bytes(copy), bytes(view._hand)
+
+
+def view_from_bytes(view: bytes, hand: bytes) -> View:
+    copy = DetachedView(_own_hand=Hand.from_buffer_copy(hand))
+    ctypes.memmove(ctypes.addressof(copy), view, ctypes.sizeof(View))
+    pointer = ctypes.c_void_p.from_buffer(copy, View._layout["_hand"].offset)
+    pointer.value = ctypes.addressof(copy._own_hand)
+    return copy

@@ -13,9 +13,8 @@ from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.solving.kuhn import exploitability, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
-from pokermodel.studies.claims import Claim, Estimate, equal
-from pokermodel.studies.populations import final, leads, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import final, leads, play, shares_chart
+from pokermodel.studies.study import Claim, Estimate, Figure, Finding, ResultTable, Study, StudyOptions, equal
 
 _IGNORE_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")

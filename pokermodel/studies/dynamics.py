@@ -6,9 +6,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.claims import Estimate
-from pokermodel.studies.populations import final, leads, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import final, leads, play, shares_chart
+from pokermodel.studies.study import Estimate, Figure, Finding, ResultTable, Study, StudyOptions
 
 # The winner that we claim under each dynamic, at each of the stakes. They led the runs of seed 1.
 _WINNERS = {

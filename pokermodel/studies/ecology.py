@@ -4,12 +4,10 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
-from pokermodel.charts.wealth import wealth_chart
+from pokermodel.charts.runs import wealth_chart
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.bot_matches import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
-from pokermodel.studies.claims import Estimate
-from pokermodel.studies.populations import final, leads, play
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE, final, leads, play
+from pokermodel.studies.study import Estimate, Figure, Finding, ResultTable, Study, StudyOptions
 
 _EACH = 6
 # The strategy that we claim ends richest, by game and seats. They were chosen from the runs of seed 1.

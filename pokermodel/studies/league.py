@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from pokermodel.charts.matches import league_chart
 from pokermodel.experiments.matches.league import LeagueResult, league
-from pokermodel.studies.bot_matches import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
-from pokermodel.studies.claims import Claim, Estimate, above
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
+from pokermodel.studies.study import Claim, Estimate, Figure, Finding, ResultTable, Study, StudyOptions, above
 
 # The player that we claim wins most in each game. They were chosen from the hands of seed 1.
 _CHAMPIONS = {"limit": STYLE_NODE, "no-limit": LOG_WEALTH}

@@ -6,12 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from pokermodel import __version__
-from pokermodel.base.tables import table_html
+from pokermodel.base.text import table_html
 from pokermodel.charts.saving import chart_bytes, chart_html
 from pokermodel.files.writing import write_file
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
-from pokermodel.studies.claims import VERDICT_RULE, Claim
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.study import VERDICT_RULE, Claim, Figure, Finding, ResultTable, Study, StudyOptions
 
 
 class StudyReport(NamedTuple):

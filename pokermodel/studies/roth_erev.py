@@ -5,9 +5,18 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.claims import Claim, Estimate, above, below
-from pokermodel.studies.populations import final, play, shares_chart
-from pokermodel.studies.study import Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import final, play, shares_chart
+from pokermodel.studies.study import (
+    Claim,
+    Estimate,
+    Figure,
+    Finding,
+    ResultTable,
+    Study,
+    StudyOptions,
+    above,
+    below,
+)
 
 _AGENTS = 300
 _RANDOM = "one-choice-random(low=0.2923, high=0.8493)"

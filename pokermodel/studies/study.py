@@ -1,12 +1,136 @@
-"""The types that define a study: its options, and the claims, tables and figures that it yields."""
+"""What a study is: its options, its claims with their verdicts, and its tables and figures.
 
+The study `some-name` is the module `some_name`.
+"""
+
+import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, Self, TypeVar
+from enum import StrEnum
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pokermodel.base.names import choose
 from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.charts.theme import Chart
+from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.simulate import Progress
-from pokermodel.studies.claims import Claim
+
+if TYPE_CHECKING:
+    from pokermodel.studies.study import Study
+
+
+VERDICT_RULE = (
+    "Brackets hold 95% confidence intervals. A claim holds if the whole interval meets its test, "
+    "fails if none of it does, and is otherwise undecided."
+)
+
+
+class Verdict(StrEnum):
+    HOLDS = "holds"
+    FAILS = "fails"
+    UNDECIDED = "undecided"
+    MEASURED = "measured"  # The source makes no claim to test.
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% confidence interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: ArrayLike) -> Self:
+        """The mean of independent samples. To compare paired samples, give their differences."""
+        values = np.asarray(samples, float)
+        stderr = values.std(ddof=1) / math.sqrt(len(values)) if len(values) > 1 else math.nan
+        return cls.from_stderr(values.mean(), stderr, len(values))
+
+    @classmethod
+    def of_shares(cls, samples: ArrayLike) -> Self:
+        """The mean of samples that lie between 0 and 1."""
+        return cls.of(samples).within(0, 1)
+
+    @classmethod
+    def from_stderr(cls, value: float, stderr: float, samples: float = math.inf) -> Self:
+        margin = float(half_width(stderr, min(samples, 1e12)))
+        return cls(float(value), float(value) - margin, float(value) + margin)
+
+    @classmethod
+    def exact(cls, value: float) -> Self:
+        return cls(float(value), float(value), float(value))
+
+    def within(self, least: float, most: float) -> Self:
+        """The interval without the values that the quantity cannot take."""
+        return self._replace(low=max(self.low, least), high=min(self.high, most))
+
+    def text(self, style: str = ".3f") -> str:
+        if self.low == self.high or math.isnan(self.low):
+            return f"{self.value:{style}}"
+        return f"{self.value:{style}} [{self.low:{style}}, {self.high:{style}}]"
+
+
+class Expected(NamedTuple):
+    """The values for which a claim is true."""
+
+    least: float
+    most: float
+    wording: str
+
+    def verdict(self, result: Estimate) -> Verdict:
+        if self.least <= result.low and result.high <= self.most:
+            return Verdict.HOLDS
+        if result.high < self.least or self.most < result.low:
+            return Verdict.FAILS
+        return Verdict.UNDECIDED
+
+
+def above(bound: float) -> Expected:
+    return Expected(math.nextafter(bound, math.inf), math.inf, f"above {bound:,g}")
+
+
+def below(bound: float) -> Expected:
+    return Expected(-math.inf, math.nextafter(bound, -math.inf), f"below {bound:,g}")
+
+
+def between(least: float, most: float) -> Expected:
+    return Expected(least, most, f"{least:,g} to {most:,g}")
+
+
+def near(value: float, tolerance: float) -> Expected:
+    return Expected(value - tolerance, value + tolerance, f"{value:,g} ± {tolerance:,g}")
+
+
+def equal(value: float) -> Expected:
+    """For exact results. It allows only for rounding in floating point."""
+    slack = 1e-12 * max(1, abs(value))
+    return Expected(float(value) - slack, float(value) + slack, f"equal to {float(value):,g}")
+
+
+class Claim(NamedTuple):
+    """What a source says, or we do if it is `ours`, what we measure to test it, and what we find.
+
+    `style` formats the numbers, and `shown` replaces them, as for a fraction. `published` is the source's
+    own figure. `note` explains a difference.
+    """
+
+    text: str
+    measure: str
+    result: Estimate
+    expected: Expected | None = None
+    published: str = ""
+    style: str = ".3f"
+    shown: str = ""
+    note: str = ""
+    ours: bool = False
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.expected.verdict(self.result) if self.expected else Verdict.MEASURED
+
 
 T = TypeVar("T")
 _UNSEEN_SEEDS = 20_260  # Our bots were tuned, and our claims were chosen, on seeds under 1,000.
@@ -53,3 +177,32 @@ class Study(NamedTuple):
     title: str
     source: str
     run: Callable[[StudyOptions], Iterator[Finding]]
+
+
+STUDIES = {
+    # Populations
+    "dynamics": "Who wins under each of the five dynamics, with a buy-in and without.",
+    "roth-erev": "Whether rational play dominates only when learning counts losses.",
+
+    # Bots
+    "threshold-bots": "Whether the medium player beats both the basic and the advanced one.",
+    "utility-agent": "How the utility agent errs, and whether its proposed improvements help.",
+    "league": "Every bot against every other, heads-up.",
+    "ecology": "Who survives when all the bots share one population.",
+    "bayesian-player": "Whether more bluffing and sandbagging help the Bayesian player.",
+
+    # Perfect play
+    "exploitability": "What a best reply wins from each strategy, and from a population as it learns.",
+
+    # Decisions
+    "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
+
+}  # fmt: skip
+
+
+def study_name(given: str) -> str:
+    return choose(given, STUDIES, "study")
+
+
+def load_study(name: str) -> "Study":
+    return import_module(f"{__package__}.{study_name(name).replace('-', '_')}").STUDY

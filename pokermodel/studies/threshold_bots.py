@@ -8,9 +8,18 @@ import pandas as pd
 
 from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.studies.bot_matches import REGRESSION, compare_with_original
-from pokermodel.studies.claims import Claim, Estimate, above, below, near
-from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import REGRESSION, compare_with_original
+from pokermodel.studies.study import (
+    Claim,
+    Estimate,
+    Finding,
+    ResultTable,
+    Study,
+    StudyOptions,
+    above,
+    below,
+    near,
+)
 
 _HANDS, _WARM_UP, _NOISE = 1_000, 2_000, 0.1
 _AVERSIONS = ("high", "medium", "low")

@@ -11,9 +11,18 @@ from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
-from pokermodel.studies.bot_matches import LOG_WEALTH, compare_with_original, winnings
-from pokermodel.studies.claims import Claim, Estimate, above, below, equal
-from pokermodel.studies.study import Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.methods import LOG_WEALTH, compare_with_original, winnings
+from pokermodel.studies.study import (
+    Claim,
+    Estimate,
+    Finding,
+    ResultTable,
+    Study,
+    StudyOptions,
+    above,
+    below,
+    equal,
+)
 
 _OTHERS = ("medium", "basic", "always-call")
 _JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.

@@ -23,14 +23,13 @@ from pokermodel.game.betting import (
     nearest_legal,
     next_street,
     post_blinds,
+    settle,
     sit,
     skip_idle_streets,
     take_action,
 )
-from pokermodel.game.deck import Deck, deal_board, show_down
+from pokermodel.game.deck import Deck, Shoe, deal_board, show_down
 from pokermodel.game.hand import NOBODY, Hand, row_of
-from pokermodel.game.pots import settle
-from pokermodel.game.shoe import Shoe
 from pokermodel.strategies.view import View
 
 EVERYONE = -2

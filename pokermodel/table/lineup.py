@@ -13,14 +13,14 @@ from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.rng import subkey
+from pokermodel.game.deck import Shoe, shuffle
 from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
-from pokermodel.game.shoe import Shoe, shuffle
-from pokermodel.strategies.chances import TableSupply
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.fields import memory_record, overridden_methods
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.strategy import Strategy, is_built_in, is_users
+from pokermodel.strategies.view import TableSupply
 from pokermodel.table.compiled_players import CompiledSeating
 from pokermodel.table.dealer import PokerTable, StrategyHooks
 from pokermodel.table.players import Evolving, Players

@@ -13,8 +13,7 @@ from pokermodel._compile.descriptors import use_compiled_members
 from pokermodel._compile.hooks import compile_hook
 from pokermodel.game.hand import Hand, Move
 from pokermodel.strategies.failures import nearest_action
-from pokermodel.strategies.plain_view import DetachedView
-from pokermodel.strategies.view import View
+from pokermodel.strategies.view import DetachedView, View
 from pokermodel.table.dealer import SelfReport
 
 _VIEW_BYTES, _MOVE_BYTES = ctypes.sizeof(View), ctypes.sizeof(Move)

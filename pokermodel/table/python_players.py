@@ -6,13 +6,12 @@ from functools import partial
 from typing import Any
 
 from pokermodel._compile import HookRunner
-from pokermodel._compile.versions import blaming_numba
+from pokermodel._compile.entry import blaming_numba
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.strategies.failures import as_action
 from pokermodel.strategies.fields import overridden_methods
-from pokermodel.strategies.plain_view import detached
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.strategies.view import View
+from pokermodel.strategies.view import View, detached
 from pokermodel.table.dealer import OwnFields, SelfReport, StrategyHooks, StrategyState
 from pokermodel.table.players import Players
 

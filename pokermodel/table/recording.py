@@ -9,8 +9,8 @@ from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NO_CARD, NOBODY, Hand, row_of
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.plain_view import detached
 from pokermodel.strategies.strategy import result_label
+from pokermodel.strategies.view import detached
 from pokermodel.table.dealer import EVERYONE
 from pokermodel.table.lineup import Lineup
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pokermodel.base.cores import usable_cores
+from pokermodel.base.slices import usable_cores
 
 PARTS = """
 import os, time

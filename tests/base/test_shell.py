@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel.base.errors import InputError
-from pokermodel.base.shell import command_line
+from pokermodel.base.text import command_line
 
 WORDS = [
     "bluffer(probability=0.3, aggression=10)",

@@ -8,7 +8,7 @@ from phevaluator import evaluate_cards
 
 from pokermodel import InputError
 from pokermodel._compile import compiled
-from pokermodel.cards import Category, build_evaluator, category, evaluate_hands, parse_cards
+from pokermodel.cards import Category, category, evaluate_hands, evaluator, parse_cards
 from pokermodel.cards.boards import every_set
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
@@ -78,7 +78,7 @@ def test_showdowns_that_other_engines_got_wrong():
 
 
 def test_the_stored_tables_are_what_the_builder_makes():
-    np.testing.assert_equal(load_tables("evaluator"), build_evaluator.build())
+    np.testing.assert_equal(load_tables("evaluator"), evaluator.build())
 
 
 @pytest.mark.parametrize(

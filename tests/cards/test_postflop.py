@@ -7,12 +7,9 @@ import pytest
 from phevaluator import evaluate_cards
 
 from pokermodel import equity, match
+from pokermodel.cards import postflop
 from pokermodel.cards.cards import cards_text, mask_of, parse_cards
-from pokermodel.cards.postflop import store
-from pokermodel.cards.postflop.building import build_table
-from pokermodel.cards.postflop.counting import count_equities
-from pokermodel.cards.postflop.table import look_up
-from pokermodel.strategies import chances
+from pokermodel.cards.postflop import build_table, count_equities, look_up
 from tests.positions import position
 
 
@@ -30,7 +27,7 @@ def deals(board_size, count):
 
 @pytest.fixture(scope="module")
 def table():
-    return store.STORE.get(store.COUNTS_WORTH_A_TABLE)
+    return postflop.STORE.get(postflop.COUNTS_WORTH_A_TABLE)
 
 
 @pytest.mark.parametrize(
@@ -88,29 +85,29 @@ def test_the_table_holds_what_counting_gives(table):
 
 
 def test_a_change_of_content_has_a_new_version(table):
-    assert (store.VERSION, store.checksum(table)) == (1, 2441230047)
+    assert (postflop.VERSION, postflop.checksum(table)) == (1, 2441230047)
 
 
 @pytest.fixture
 def builds(monkeypatch, tmp_path):
     """An empty cache, and a list of the tables that get built. Each has only one flop."""
     small, made = build_table(np.array([mask_of(parse_cards("As9s4s"))])), []
-    monkeypatch.setattr(store, "build_table", lambda: made.append(small) or small)
-    monkeypatch.setattr(store, "cache_folder", lambda: tmp_path / "cache")
+    monkeypatch.setattr(postflop, "build_table", lambda: made.append(small) or small)
+    monkeypatch.setattr(postflop, "cache_folder", lambda: tmp_path / "cache")
     return made
 
 
 def wanted():
-    return store.TableStore().get(store.COUNTS_WORTH_A_TABLE)
+    return postflop.TableStore().get(postflop.COUNTS_WORTH_A_TABLE)
 
 
 def test_the_table_is_made_once_when_it_is_worth_it_and_says_so(builds, capsys):
-    first = store.TableStore()
-    assert first.get(store.COUNTS_WORTH_A_TABLE - 1) is None
+    first = postflop.TableStore()
+    assert first.get(postflop.COUNTS_WORTH_A_TABLE - 1) is None
     threads = [threading.Thread(target=first.get, args=[1]) for _ in range(4)]
     for step in (threading.Thread.start, threading.Thread.join):
         list(map(step, threads))
-    assert np.array_equal(store.TableStore().get(), builds[0]) and len(builds) == 1
+    assert np.array_equal(postflop.TableStore().get(), builds[0]) and len(builds) == 1
     out, err = capsys.readouterr()
     assert (out, err.count("Making the table")) == ("", 1)
 
@@ -127,14 +124,14 @@ def test_the_table_is_made_once_when_it_is_worth_it_and_says_so(builds, capsys):
 )
 def test_a_damaged_file_is_made_again(builds, damage):
     wanted()
-    whole = store.table_path().read_bytes()
-    store.table_path().write_bytes(damage(whole))
-    assert store.TableStore().get() is None
-    assert wanted() is builds[1] and store.table_path().read_bytes() == whole
+    whole = postflop.table_path().read_bytes()
+    postflop.table_path().write_bytes(damage(whole))
+    assert postflop.TableStore().get() is None
+    assert wanted() is builds[1] and postflop.table_path().read_bytes() == whole
 
 
 def test_a_cache_that_cannot_be_written_costs_only_time(builds, capsys):
-    store.table_path().parent.write_text("a file, where the folder should be")
+    postflop.table_path().parent.write_text("a file, where the folder should be")
     assert wanted() is builds[0]
     assert "POKERMODEL_CACHE" in capsys.readouterr().err
 
@@ -142,7 +139,7 @@ def test_a_cache_that_cannot_be_written_costs_only_time(builds, capsys):
 def test_play_is_the_same_with_the_table_and_without(table, monkeypatch):
     def chips(supplied):
         missed = []
-        monkeypatch.setattr(chances.STORE, "get", lambda counted: missed.append(counted) or supplied)
+        monkeypatch.setattr(postflop.STORE, "get", lambda counted: missed.append(counted) or supplied)
         result = match("rational", "always-call", "rational", game="limit", hands=150, seed=1)
         return result.players["chips"].tolist(), sum(missed) > 0
 

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel.charts import strategy_colours
-from pokermodel.charts.colours import PALETTE
+from pokermodel.charts.theme import PALETTE
 
 # Machado, Oliveira and Fernandes (2009), at full severity, on linear RGB.
 VISIONS = {

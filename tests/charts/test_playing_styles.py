@@ -1,12 +1,12 @@
-from pokermodel.charts.playing_styles import styles_chart
-from pokermodel.experiments import bot_stats
+from pokermodel.charts.matches import styles_chart
+from pokermodel.experiments import player_stats
 from pokermodel.experiments.player_stats import PlayerStats
 
 
 def test_players_are_drawn_among_bots_that_play_as_described(monkeypatch):
-    monkeypatch.setattr(bot_stats, "BOTS", ("always-call", "bluffer"))
-    monkeypatch.setattr(bot_stats, "HANDS", 30)
-    bots = bot_stats.bot_stats("limit", 3, lambda done, total: None)
+    monkeypatch.setattr(player_stats, "BOTS", ("always-call", "bluffer"))
+    monkeypatch.setattr(player_stats, "HANDS", 30)
+    bots = player_stats.bot_stats("limit", 3, lambda done, total: None)
     players = [PlayerStats(name, hands=10, entered=3, bets=1, calls=1) for name in "abc"]
     rows = styles_chart([*players, PlayerStats("folder", hands=1)], bots).to_dict()["datasets"]
     caller, bluffer, *drawn = next(iter(rows.values()))

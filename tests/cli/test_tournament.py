@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from pokermodel import match
-from pokermodel.experiments.tournaments import folder as marks
+from pokermodel.experiments.tournaments import records as marks
 from pokermodel.experiments.tournaments import running
 from pokermodel.experiments.tournaments.records import Terms
 from pokermodel.strategies import FOLD, load_plugin
@@ -96,7 +96,7 @@ def test_a_learner_wins_what_it_would_in_one_process(cli, tmp_path):
 
 
 def test_views_can_be_kept_and_no_decision_waits_for_the_compiler(cli, tmp_path):
-    body = """from pokermodel.strategies.chances import _count_holdings, _find_equities
+    body = """from pokermodel.strategies.view import _count_holdings, _find_equities
         assert len(_count_holdings.dispatcher.overloads) == len(_find_equities.dispatcher.overloads) == 1
         facts = view.equity, view.strength, view.pot, view.street, view.seat
         assert all((v.equity, v.strength, v.pot, v.street, v.seat) == then for v, then in self.kept)

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pokermodel.dashboard.pages.registry import PAGES
-from pokermodel.dashboard.server.root_path import clean_root_path
+from pokermodel.dashboard.server.serving import clean_root_path
 from tests.conftest import ROOT
 
 HARD_CODED_ROOT = re.compile(

@@ -5,9 +5,8 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel.analysis.heads_up import Measure
 from pokermodel.base.errors import InputError
-from pokermodel.dashboard.pages.population.exploitability import Measured, caption, measure_runs
-from pokermodel.dashboard.pages.population.invasion import plan_invasion
-from pokermodel.dashboard.pages.population.opening import address_of
+from pokermodel.dashboard.pages.population.best_replies import Measured, caption, measure_runs, plan_invasion
+from pokermodel.dashboard.pages.population.page import address_of
 from pokermodel.population.scenario import files
 from tests.dashboard.lessons.test_own_seeds import played
 

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pokermodel.base.errors import InputError
-from pokermodel.charts.betting import betting_chart
+from pokermodel.charts.hands import betting_chart
 from pokermodel.charts.saving import chart_bytes
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.hands import line as lines

@@ -14,7 +14,7 @@ from pokermodel.dashboard.pages.population.cloud import (
     drawn_names,
 )
 from pokermodel.dashboard.pages.population.luck import many_runs
-from pokermodel.dashboard.pages.population.opening import open_address
+from pokermodel.dashboard.pages.population.page import open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 
 MIXED = Scenario(

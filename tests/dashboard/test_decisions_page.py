@@ -9,9 +9,8 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel._compile import Stopped, stop_when
-from pokermodel.dashboard.pages.decisions.chances import with_chance
-from pokermodel.dashboard.pages.decisions.files import saved, uploaded
-from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed
+from pokermodel.dashboard.pages.decisions.page import saved, uploaded
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed, with_chance
 from pokermodel.dashboard.pages.decisions.results import answer
 from pokermodel.decisions import Table, decide, kuhn_tree
 

@@ -7,12 +7,12 @@ import pytest
 
 from pokermodel import InputError
 from pokermodel.analysis.options import Evolution
-from pokermodel.dashboard.pages.analysis import address as analysis
+from pokermodel.dashboard.pages.analysis import question as analysis
 from pokermodel.dashboard.pages.analysis.question import EXAMPLES, FIRST_VIEW, AnalysisQuestion, AnalysisView
-from pokermodel.dashboard.pages.decisions import address as decisions
+from pokermodel.dashboard.pages.decisions import question as decisions
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
 from pokermodel.dashboard.pages.hands import page as hands
-from pokermodel.dashboard.pages.sweep import address as sweep
+from pokermodel.dashboard.pages.sweep import form as sweep
 from pokermodel.dashboard.pages.sweep.form import Swept, first_form
 from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query

@@ -4,7 +4,7 @@ import time
 from types import SimpleNamespace
 
 from pokermodel.dashboard.server import serving
-from pokermodel.dashboard.widgets.turns import Turns
+from pokermodel.dashboard.widgets.jobs import Turns
 
 
 def test_the_bare_command_serves_on_loopback_whatever_host_is_set(cli, monkeypatch):

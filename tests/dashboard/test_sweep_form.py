@@ -1,7 +1,14 @@
 import pytest
 
-from pokermodel.dashboard.pages.sweep.address import from_query, to_query
-from pokermodel.dashboard.pages.sweep.form import Swept, first_form, play, suggest, sweepable
+from pokermodel.dashboard.pages.sweep.form import (
+    Swept,
+    first_form,
+    from_query,
+    play,
+    suggest,
+    sweepable,
+    to_query,
+)
 
 
 @pytest.mark.parametrize(

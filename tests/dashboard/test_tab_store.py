@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pokermodel.dashboard.widgets import tab_store
-from pokermodel.dashboard.widgets.tab_store import Tabs
+from pokermodel.dashboard.widgets import kept
+from pokermodel.dashboard.widgets.kept import Tabs
 
 MB = 2**20
 
@@ -33,7 +33,7 @@ def test_only_the_last_closed_tabs_are_kept():
     "work", [np.ones(MB // 8)[:1], pd.DataFrame(np.ones(MB // 8)), "x" * MB], ids=["view", "frame", "text"]
 )
 def test_closed_tabs_hold_only_so_many_bytes(work, monkeypatch):
-    monkeypatch.setattr(tab_store, "_SECONDS_TO_RELOAD", 0)
+    monkeypatch.setattr(kept, "_SECONDS_TO_RELOAD", 0)
     tabs, forgotten = Tabs(most_closed=30, seconds=60, most_bytes=2.5 * MB), threading.Event()
     first = {name: tabs.open(name, name) for name in "abc"}
     first["a"].on_forget.append(forgotten.set)

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 from pokerkit import ChipsPushing, HandHistory
 
 from pokermodel import league
-from pokermodel.dashboard.pages.table.pots import pots_of
-from pokermodel.dashboard.pages.table.scene import scene
+from pokermodel.dashboard.pages.table.scene import pots_of, scene
 from pokermodel.game.histories.reader import read_hand, sections
 
 ACES, OTHER_ACES, KINGS, OTHER_KINGS, QUEENS = HOLES = ["AsAh", "AdAc", "KsKh", "KdKc", "QsQh"]

@@ -9,11 +9,11 @@ from pokermodel.game.betting import (
     next_street,
     post_blinds,
     seat_stacks,
+    settle,
     take_action,
 )
 from pokermodel.game.deck import Deck
 from pokermodel.game.hand import NOBODY, Hand
-from pokermodel.game.pots import settle
 from pokermodel.game.rules import GAMES, Stakes
 
 

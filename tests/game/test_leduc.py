@@ -5,8 +5,8 @@ import pytest
 from pokermodel import PokerModel, match
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Kind
+from pokermodel.game.deck import card_face
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.game.small_decks import card_face
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup

@@ -4,8 +4,8 @@ import phevaluator
 import pytest
 
 from pokermodel._compile import Rng, compiled
+from pokermodel.game.deck import SHOE_SIZE, Shoe, shuffle
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.game.shoe import SHOE_SIZE, Shoe, shuffle
 
 
 def whole_shuffle(key, size):

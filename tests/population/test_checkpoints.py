@@ -6,9 +6,7 @@ import numpy as np
 import pytest
 
 from pokermodel import Scenario
-from pokermodel.population import checkpoints
-from pokermodel.population.checkpoints import Checkpoints
-from pokermodel.population.replay import Replay
+from pokermodel.population.replay import Checkpoints, Replay
 from pokermodel.population.run import Run
 from pokermodel.strategies import CALL, FOLD, Strategy
 
@@ -78,7 +76,7 @@ def test_a_run_that_cannot_be_copied_is_dealt_again_from_the_start():
 
 
 def test_the_states_that_are_kept_are_the_latest_and_an_even_spread(monkeypatch):
-    monkeypatch.setattr(checkpoints, "_MOST", 10)
+    monkeypatch.setattr("pokermodel.population.replay._MOST", 10)
     _, saved, _ = played(Scenario(reset_stacks=True, seed=1), rounds=200, every=1)
     kept = [round for round in range(201) if saved.latest(round, round)]
     assert len(kept) == 10 and kept[-2:] == [199, 200]

@@ -1,7 +1,6 @@
 import pytest
 
-from pokermodel.rooms import hosting
-from pokermodel.rooms.lobby import Lobby
+from pokermodel.rooms.lobby import Lobby, play, skip
 from tests.rooms.entries import entry
 
 TEACHER = "teacher"
@@ -28,7 +27,7 @@ def room(lobby):
 
 def play(room):
     """Play a generation to its end, with its measures."""
-    hosting.play(room, TEACHER).join()
-    hosting.skip(room, TEACHER)
+    play(room, TEACHER).join()
+    skip(room, TEACHER)
     assert room.problem == ""
     return room.generations()[-1]

@@ -7,10 +7,9 @@ import time
 
 import pytest
 
-from pokermodel.rooms import downloads, hosting, views
-from pokermodel.rooms.folder import RoomFolder
-from pokermodel.rooms.lobby import Lobby, NoRoomError
-from pokermodel.rooms.records import stored
+from pokermodel.rooms import views
+from pokermodel.rooms.lobby import Lobby, NoRoomError, play, resume
+from pokermodel.rooms.records import RoomFolder, stored
 from pokermodel.rooms.room import Room
 from tests.conftest import ROOT
 from tests.rooms.conftest import TEACHER, play
@@ -25,7 +24,7 @@ def restarted(room):
 def test_a_restart_changes_nothing_that_anyone_sees(room):
     def seen(room):
         both = views.teacher_view(room, TEACHER), views.student_view(room, "of Ann")
-        return [view | {"revision": None} for view in both], downloads.results_csv(room, TEACHER)
+        return [view | {"revision": None} for view in both], views.results_csv(room, TEACHER)
 
     play(room)
     room.set_locked(TEACHER, True)
@@ -39,7 +38,7 @@ def test_measures_that_a_restart_cut_short_are_finished(room):
     measured, generation.players[1].exploitability = generation.players[1].exploitability, None
     room.folder.save_generation(generation)
     folder = RoomFolder(room.folder.path)
-    hosting.resume(Room(folder.load(), folder)).join()
+    resume(Room(folder.load(), folder)).join()
     assert RoomFolder(folder.path).generation(1).players[1].exploitability == measured
 
 

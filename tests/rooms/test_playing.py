@@ -10,7 +10,7 @@ from pokermodel import simulate
 from pokermodel.cards.cards import CLASS_NAMES, hand_class
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
-from pokermodel.rooms import downloads
+from pokermodel.rooms import views
 from pokermodel.rooms.playing import play_generation, try_entry
 from pokermodel.rooms.records import Entry, Terms
 from pokermodel.rooms.scenarios import scenario_of
@@ -24,10 +24,10 @@ def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_pa
         room.hand_in(str(number), random_entry(number) | ({} if number else {"chart": "0123" * 42 + "1"}))
     generation = play(room)
     room.rename(TEACHER, 1, "Anne")
-    (file := tmp_path / "room.toml").write_text(downloads.scenario_file(room, TEACHER, 1), encoding="utf-8")
+    (file := tmp_path / "room.toml").write_text(views.scenario_file(room, TEACHER, 1), encoding="utf-8")
     assert cli("run", file, "--runs", 1, "--out", tmp_path / "again.csv").code == 0
     again = pd.read_csv(tmp_path / "again.csv").query("round == 60").set_index("strategy")
-    results = pd.read_csv(io.BytesIO(downloads.results_csv(room, TEACHER))).set_index("nickname")
+    results = pd.read_csv(io.BytesIO(views.results_csv(room, TEACHER))).set_index("nickname")
     assert len(again) == len(results) == 61 and results["deaths"].sum() > 0
     assert again["share"][results.index].tolist() == pytest.approx(results["share"].tolist(), abs=1e-6)
     assert again["deaths"][results.index].tolist() == results["deaths"].tolist()

@@ -9,7 +9,8 @@ import pytest
 from pokermodel import Scenario
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.rooms import downloads, hosting, rates, views
+from pokermodel.rooms import views
+from pokermodel.rooms.lobby import Rates, TooOftenError, play, skip
 from pokermodel.rooms.records import Vote
 from pokermodel.rooms.room import NotAllowedError
 from tests.rooms.conftest import ENTRIES, TEACHER, play
@@ -46,11 +47,11 @@ def test_strategies_are_secret_until_revealed_and_revisions_stay_so(room):
 
 
 def test_phones_learn_the_result_only_when_the_projector_reaches_it(room):
-    hosting.play(room, TEACHER).join()
+    play(room, TEACHER).join()
     assert told(room, "Ann")["result"] is None and told(room, "Ann")["playing"]["of"] == 4
     with pytest.raises(InputError, match="being played"):
-        hosting.play(room, TEACHER)
-    hosting.skip(room, TEACHER)
+        play(room, TEACHER)
+    skip(room, TEACHER)
     assert told(room, "Ann")["result"]["place"] == room.generation(1).players[0].places[-1]
 
 
@@ -108,9 +109,9 @@ def test_nicknames_that_students_type_reach_both_downloads(room):
         room.join(name, name)
         room.hand_in(name, ENTRIES["Ann"])
     play(room)
-    results = csv.DictReader(downloads.results_csv(room, TEACHER).decode().splitlines())
+    results = csv.DictReader(views.results_csv(room, TEACHER).decode().splitlines())
     assert {row["nickname"] for row in results} == {*names, *ENTRIES, "rational"}
-    saved = tomllib.loads(downloads.scenario_file(room, TEACHER, 1))["population"]
+    saved = tomllib.loads(views.scenario_file(room, TEACHER, 1))["population"]
     assert [text.partition(" as ")[2] for text in Scenario(population=saved).population][3:-1] == names
 
 
@@ -138,7 +139,7 @@ def test_a_nickname_that_was_taken_away_is_shown_nowhere(room):
     room.rename(TEACHER, 3, "Neil")
     room.remove(TEACHER, 2)
     shown = json.dumps([told(room, "Ann"), projected(room)], ensure_ascii=False)
-    shown += downloads.results_csv(room, TEACHER).decode() + downloads.scenario_file(room, TEACHER, 1)
+    shown += views.results_csv(room, TEACHER).decode() + views.scenario_file(room, TEACHER, 1)
     assert "Zoë" not in shown and "O'Neil" not in shown and "removed 2" in shown
     assert told(room, "Zoë")["me"] is None
     assert [player.student for player in play(room).players] == [1, 3, None]
@@ -181,12 +182,12 @@ def test_rooms_and_students_are_limited(lobby, room):
 
 
 def test_a_rate_holds_for_one_browser_and_one_minute(monkeypatch):
-    monkeypatch.setattr(rates, "monotonic", lambda: 0)
-    counter = rates.Rates()
+    monkeypatch.setattr("pokermodel.rooms.lobby.monotonic", lambda: 0)
+    counter = Rates()
     for _ in range(limits.ROOM_TRIALS.most):
         counter.count(limits.ROOM_TRIALS, "Ann")
-    with pytest.raises(rates.TooOftenError):
+    with pytest.raises(TooOftenError):
         counter.count(limits.ROOM_TRIALS, "Ann")
     counter.count(limits.ROOM_TRIALS, "Zoë")
-    monkeypatch.setattr(rates, "monotonic", lambda: 60)
+    monkeypatch.setattr("pokermodel.rooms.lobby.monotonic", lambda: 60)
     counter.count(limits.ROOM_TRIALS, "Ann")

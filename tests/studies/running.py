@@ -1,8 +1,6 @@
 from pokermodel.charts.theme import chart_spec
-from pokermodel.studies.claims import Claim
-from pokermodel.studies.registry import load_study
 from pokermodel.studies.report import StudyReport
-from pokermodel.studies.study import Figure, StudyOptions
+from pokermodel.studies.study import Claim, Figure, StudyOptions, load_study
 
 
 def quick_claims(name):

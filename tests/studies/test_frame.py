@@ -4,11 +4,22 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from pokermodel.studies.claims import Claim, Estimate, above, below, between, equal, near
-from pokermodel.studies.populations import leads
-from pokermodel.studies.registry import STUDIES, load_study
+from pokermodel.studies.methods import leads
 from pokermodel.studies.report import StudyReport
-from pokermodel.studies.study import ResultTable, Study, StudyOptions
+from pokermodel.studies.study import (
+    STUDIES,
+    Claim,
+    Estimate,
+    ResultTable,
+    Study,
+    StudyOptions,
+    above,
+    below,
+    between,
+    equal,
+    load_study,
+    near,
+)
 from tests.studies.running import quick_claims
 
 

@@ -5,17 +5,41 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable
+from importlib import metadata, resources
+from importlib.resources.abc import Traversable
 from pathlib import Path
 
+from jupyter_core.paths import jupyter_path
 from solara.server import server
 from starlette.requests import Request
 from starlette.responses import Response
 
+from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES
 from pokermodel.cards.preflop import RANKED_CLASSES
-from pokermodel.charts.bundle import vega_bundle
+from pokermodel.charts.saving import vega_bundle
 from pokermodel.charts.theme import theme
-from pokermodel.dashboard.server.third_party import extension, vendored
+
+
+def vendored(name: str) -> Traversable:
+    """A script that the build put into our wheel. `hatch_build.py` lists them."""
+    try:
+        return resources.files("pokermodel_vendor") / name
+    except ModuleNotFoundError:
+        raise InputError(
+            "The dashboard's scripts are missing. Install pokermodel again: `pip install -e .` in a clone."
+        ) from None
+
+
+def extension(package: str, name: str) -> Path:
+    """A widget library's script. Jupyter's own folders come last, since they may hold another version."""
+    script = f"nbextensions/{name}/nodeps.js"
+    recorded = [Path(file.locate()) for file in metadata.files(package) or [] if str(file).endswith(script)]
+    for path in [*recorded, *map(Path, jupyter_path(script))]:
+        if path.is_file():
+            return path
+    raise InputError(f"The dashboard's script {script} is missing. Install {package} again.")
+
 
 FOLDER = Path(__file__).parent
 

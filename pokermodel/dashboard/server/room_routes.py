@@ -25,14 +25,11 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.names import choose
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
-from pokermodel.dashboard.server.root_path import clean_root_path
-from pokermodel.dashboard.server.serving import SHARED_VARIABLE
-from pokermodel.rooms import downloads, hosting, views
-from pokermodel.rooms.folder import rooms_folder
-from pokermodel.rooms.lobby import Lobby, NoRoomError
+from pokermodel.dashboard.server.serving import SHARED_VARIABLE, clean_root_path
+from pokermodel.rooms import lobby, views
+from pokermodel.rooms.lobby import Lobby, NoRoomError, Rates, TooOftenError
 from pokermodel.rooms.playing import prepare_trials, try_entry
-from pokermodel.rooms.rates import Rates, TooOftenError
-from pokermodel.rooms.records import Entry, Vote
+from pokermodel.rooms.records import Entry, Vote, rooms_folder
 from pokermodel.rooms.room import NotAllowedError, Room
 
 _COOKIE = "pokermodel-room"
@@ -60,8 +57,8 @@ STUDENT_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
 }
 TEACHER_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
     "terms": Room.set_terms,
-    "play": lambda room, browser, _: hosting.play(room, browser),
-    "skip": lambda room, browser, _: hosting.skip(room, browser),
+    "play": lambda room, browser, _: lobby.play(room, browser),
+    "skip": lambda room, browser, _: lobby.skip(room, browser),
     "lock": lambda room, browser, given: room.set_locked(browser, bool(given.get("on"))),
     "reveal": lambda room, browser, given: room.set_revealed(browser, bool(given.get("on"))),
     "rename": lambda room, browser, given: room.rename(browser, given.get("student"), given.get("nickname")),
@@ -174,11 +171,11 @@ class RoomRoutes:
     def _scenario(self, call: Call) -> Response:
         room, number = self._room(call), call.path["number"]
         name = f"room-{room.state.code}-generation-{number}.toml"
-        return _download(name, downloads.scenario_file(room, call.browser, number), "application/toml")
+        return _download(name, views.scenario_file(room, call.browser, number), "application/toml")
 
     def _results(self, call: Call) -> Response:
         room = self._room(call)
-        return _download(f"room-{room.state.code}.csv", downloads.results_csv(room, call.browser), "text/csv")
+        return _download(f"room-{room.state.code}.csv", views.results_csv(room, call.browser), "text/csv")
 
     def _qr_code(self, call: Call) -> Response:
         """The browser gives the text, since only it knows the address under which a proxy shows us."""

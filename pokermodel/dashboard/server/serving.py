@@ -3,18 +3,37 @@
 import errno
 import ipaddress
 import os
+import re
 import socket
 import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from urllib.parse import quote as percent_encode
 
 import psutil
 import uvicorn
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
-from pokermodel.dashboard.server.third_party import vendored
+from pokermodel.dashboard.server.files import vendored
+
+ROOT_PATH_VARIABLE = "POKERMODEL_ROOT_PATH"  # Carries the flag to the app, which the server imports by name.
+_SEGMENT = re.compile(r"(?!\.\.?$)([\w.~@+=,-]|%(?!7[BD])[0-9A-F]{2})+", re.IGNORECASE)
+
+
+def clean_root_path(text: str) -> str:
+    """The prefix as a browser sends it, with a slash before it and none after.
+
+    >>> clean_root_path("user/zoë/proxy/8765/")
+    '/user/zo%C3%AB/proxy/8765'
+    """
+    limits.ROOT_PATH_LENGTH.check(len(text), "--root-path")
+    segments = [segment for segment in text.split("/") if segment]
+    if not all(map(_SEGMENT.fullmatch, segments)):
+        raise InputError(f"--root-path {quote(text)} is not a path such as /user/NAME/proxy/8765.")
+    return "".join(f"/{percent_encode(segment, safe='%@+=,')}" for segment in segments)
+
 
 SHARED_VARIABLE = "POKERMODEL_SHARED_ADDRESSES"  # Tells a room where phones can reach the server.
 

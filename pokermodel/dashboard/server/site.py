@@ -21,7 +21,7 @@ from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.server.files import FILES, FOLDER
 from pokermodel.dashboard.server.patches import patch_solara
 from pokermodel.dashboard.server.room_routes import RoomRoutes
-from pokermodel.dashboard.server.root_path import ROOT_PATH_VARIABLE, clean_root_path
+from pokermodel.dashboard.server.serving import ROOT_PATH_VARIABLE, clean_root_path
 from pokermodel.dashboard.widgets.compiling import compile_everything
 
 _SECONDS_UNTIL_FREED = 3

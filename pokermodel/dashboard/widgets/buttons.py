@@ -7,10 +7,10 @@ import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.base.shell import command_line
+from pokermodel.base.text import command_line
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack
 from pokermodel.dashboard.widgets.tab import save_file
-from pokermodel.files.provenance import provenance_text
+from pokermodel.files.writing import provenance_text
 
 ButtonKind = Literal["plain", "primary", "quiet"]
 MadeBy = Callable[[], Mapping[str, Any]]  # Gives the settings behind a result.

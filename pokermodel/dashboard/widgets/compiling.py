@@ -4,7 +4,7 @@ import threading
 
 import solara
 
-from pokermodel.population.warm_up import warm_up
+from pokermodel.population.start import warm_up
 
 PLAYABLE, _complete = threading.Event(), threading.Event()
 

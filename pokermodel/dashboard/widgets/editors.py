@@ -8,7 +8,7 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
-from pokermodel.charts.colours import strategy_colours
+from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.fields import OnValue
 from pokermodel.dashboard.widgets.layout import Child

@@ -3,14 +3,128 @@
 It is kept under the browser's cookie and a random name that only that tab knows.
 """
 
+import gc
+import sys
+import threading
 from collections.abc import Callable, Hashable
+from types import FrameType, FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 
+import numpy as np
 import solara
 from solara.server import kernel_context
 
 from pokermodel.base import limits
-from pokermodel.dashboard.widgets.tab_store import Tab, Tabs
+
+# A reload is a new connection, and cannot be told from closing the tab. So a closed tab's state waits.
+_SECONDS_TO_RELOAD = 2.0
+_NOT_A_TABS_OWN = (type, ModuleType, FrameType, threading.Thread, kernel_context.VirtualKernelContext)
+
+
+class Tab:
+    """One browser tab's state."""
+
+    def __init__(self) -> None:
+        self.values: dict[Hashable, Any] = {}
+        self.on_leave: list[Callable[[], None]] = []  # Called when it has closed, and not come straight back.
+        self.on_forget: list[Callable[[], None]] = []
+        self.connection: Any = None
+        self.nbytes = 0  # Measured when it leaves.
+
+    @property
+    def is_connected(self) -> bool:
+        statuses = getattr(self.connection, "page_status", {})
+        return kernel_context.PageStatus.CONNECTED in list(statuses.values())
+
+
+class Tabs:
+    """The open tabs, and the last `most_closed` that were closed, each for `seconds`.
+
+    The oldest closed tabs also go while together they hold more than `most_bytes`. The newest always stays.
+    """
+
+    def __init__(self, most_closed: int, seconds: float, most_bytes: int) -> None:
+        self.most_closed, self.seconds, self.most_bytes = most_closed, seconds, most_bytes
+        self._lock = threading.RLock()
+        self._tabs: dict[Hashable, Tab] = {}
+        self._closed: dict[Hashable, threading.Event] = {}  # Each is set when its tab's wait is over.
+
+    def open(self, name: Hashable, connection: object) -> Tab:
+        """A reload can arrive before the news that the old page has gone, so this takes the tab over."""
+        with self._lock:
+            if name in self._closed:
+                self._closed.pop(name).set()
+            tab = self._tabs.setdefault(name, Tab())
+            tab.connection = connection
+            return tab
+
+    def close(self, name: Hashable, connection: object) -> None:
+        with self._lock:
+            tab = self._tabs.get(name)
+            if tab is None or tab.connection is not connection:
+                return
+            tab.connection, self._closed[name] = None, threading.Event()
+            with kernel_context.without_context():
+                threading.Thread(target=self._wait, args=[name, self._closed[name]], daemon=True).start()
+            self._trim()
+
+    def _wait(self, name: Hashable, over: threading.Event) -> None:
+        if not over.wait(min(_SECONDS_TO_RELOAD, self.seconds)):
+            self._leave(name, over)
+        if not over.wait(self.seconds):
+            self._expire(name)
+
+    def _leave(self, name: Hashable, over: threading.Event) -> None:
+        with self._lock:
+            if over.is_set():
+                return
+            tab = self._tabs[name]
+            for call in tab.on_leave:
+                call()
+        tab.nbytes = _bytes_in(tab.values)
+        del tab
+        if self._trim():
+            gc.collect()
+
+    def _trim(self) -> bool:
+        """Forget the oldest closed tabs that there is no room for, and say whether there were any."""
+        with self._lock:
+            before = len(self._closed)
+            while len(self._closed) > self.most_closed or (
+                len(self._closed) > 1 and sum(self._tabs[n].nbytes for n in self._closed) > self.most_bytes
+            ):
+                self._forget(next(iter(self._closed)))
+            return len(self._closed) < before
+
+    def _expire(self, name: Hashable) -> None:
+        with self._lock:
+            if name in self._closed:
+                self._forget(name)
+        gc.collect()  # A tab's objects refer to each other.
+
+    def _forget(self, name: Hashable) -> None:
+        self._closed.pop(name).set()
+        for call in self._tabs.pop(name).on_forget:
+            call()
+
+
+def _bytes_in(root: object) -> int:
+    """About how much memory an object holds, with all that it refers to but code and connections."""
+    seen, waiting, total = {}, [root], 0
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or issubclass(type(item), _NOT_A_TABS_OWN):
+            continue
+        seen[id(item)] = item
+        if isinstance(item, np.ndarray):
+            total += sys.getsizeof(item)
+            waiting += [item.base, *(item.flat if item.dtype == object else ())]
+        else:
+            # A table's own size would count its arrays a second time.
+            total += object.__sizeof__(item) if hasattr(type(item), "memory_usage") else sys.getsizeof(item)
+            waiting += item.__closure__ or () if isinstance(item, FunctionType) else gc.get_referents(item)
+    return total
+
 
 T = TypeVar("T")
 Setter = Callable[[T | Callable[[T], T]], None]

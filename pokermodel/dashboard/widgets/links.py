@@ -1,16 +1,16 @@
 """Turning scenarios into links and back, and checking that one is small enough to watch live."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.widgets import link
-from pokermodel.population.scenario.files import without_format
+from pokermodel.population.scenario.files import versioned, without_format
 from pokermodel.population.scenario.mix import population_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
-from pokermodel.population.scenario.versions import versioned
 from pokermodel.table.lineup import memory_bytes
 
 
@@ -53,3 +53,23 @@ def check_watchable(scenario: Scenario) -> None:
         limits.LIVE_EDGES.check(len(scenario.seating.edges), advice=advice)
     elif scenario._on_network:
         limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, advice=advice)
+
+
+# These stay out of the preset files, because programs look a preset's results up by its released labels.
+_NICKNAMES = {
+    "threshold(push=0.7, call=0)": "stealer",
+    "threshold(push=0.3, call=0.9)": "caller",
+    "threshold(push=1, call=0.9)": "maniac",
+}
+
+
+@lru_cache(maxsize=64)
+def shown_preset(name: str) -> Scenario:
+    """A preset, with nicknames for the strategies whose labels say little."""
+    scenario = Scenario.preset(name)
+    return scenario.replace(
+        population={
+            f"{text} as {_NICKNAMES[text]}" if text in _NICKNAMES else text: count
+            for text, count in scenario.population.items()
+        }
+    )

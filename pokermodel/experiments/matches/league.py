@@ -20,8 +20,15 @@ from pokermodel.experiments.matches.plan import (
     plan_match,
     player_names,
 )
-from pokermodel.experiments.matches.result import MatchResult, describe_match, plain_rows, terms_of
-from pokermodel.experiments.matches.text import Printed, Rows, cross_table
+from pokermodel.experiments.matches.result import (
+    MatchResult,
+    Printed,
+    Rows,
+    cross_table,
+    describe_match,
+    plain_rows,
+    terms_of,
+)
 from pokermodel.experiments.simulate import Progress
 from pokermodel.strategies.strategy import result_label
 

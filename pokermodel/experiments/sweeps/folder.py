@@ -17,10 +17,9 @@ from filelock import FileLock, Timeout
 from pokermodel.base.errors import InputError, quote
 from pokermodel.experiments.sweeps.axes import Axis, plain_setting
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.files.provenance import installed_versions
-from pokermodel.files.writing import make_folder, write_file
+from pokermodel.files.writing import installed_versions, make_folder, write_file
+from pokermodel.population.scenario.files import without_unused
 from pokermodel.population.scenario.scenario import SETTINGS
-from pokermodel.population.scenario.versions import without_unused
 
 FORMAT = 2
 CHECKSUMS_SINCE = 2

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from fractions import Fraction
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -19,19 +20,108 @@ from pokermodel.experiments.sweeps.axes import (
     Axis,
     SweptNames,
     flatten,
+    is_share,
+    named_by,
     plain_setting,
     refuse_repeats,
+    split_name,
 )
-from pokermodel.experiments.sweeps.point_files import read_points
-from pokermodel.experiments.sweeps.points import POINT, as_table, latin_hypercube, parse_points, point_axes
-from pokermodel.experiments.sweeps.varying import vary_population, vary_rule
+from pokermodel.experiments.sweeps.points import (
+    POINT,
+    as_table,
+    latin_hypercube,
+    parse_points,
+    point_axes,
+    read_points,
+)
 from pokermodel.files.reading import read_text
-from pokermodel.learning.registry import ignores_mix
-from pokermodel.population.scenario.files import misplaced, parse_settings, without_format
+from pokermodel.learning.registry import ignores_mix, parse_rule
+from pokermodel.population.scenario.files import (
+    misplaced,
+    needs_version_2,
+    parse_settings,
+    without_format,
+    without_unused,
+)
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
-from pokermodel.population.scenario.mix import parse_population
+from pokermodel.population.scenario.mix import parse_population, population_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
-from pokermodel.population.scenario.versions import needs_version_2, without_unused
+from pokermodel.strategies.nicknames import label_in
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import remake
+
+_SLACK = Fraction(1, 10**6)  # Thirds, as typed or as floats, do not add up to exactly 1.
+
+
+def with_shares(counts: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, int]:
+    """The others divide the rest as they stood, or evenly if none had agents. Largest remainders round up.
+
+    >>> with_shares({"a": 60, "b": 20, "c": 20}, {"c": 0.6})
+    {'a': 30, 'b': 10, 'c': 60}
+    """
+    wanted = {label: Fraction(str(share)) for label, share in shares.items()}
+    others = {label: count for label, count in counts.items() if label not in shares}
+    rest = 1 - sum(wanted.values())
+    if rest < -_SLACK or (rest > _SLACK and not others):
+        advice = "They cannot pass 1." if rest < 0 else "Leave one strategy's share out, to take the rest."
+        raise InputError(f"the shares add up to {float(1 - rest):g}. {advice}")
+    weights = others if any(others.values()) else dict.fromkeys(others, 1)
+    wanted |= {label: Fraction(max(rest, 0) * n, sum(weights.values())) for label, n in weights.items()}
+    total = sum(counts.values())
+    exact = {label: share * total / sum(wanted.values()) for label, share in wanted.items()}
+    by_remainder = sorted(exact, key=lambda label: -(exact[label] % 1))
+    rounded_up = by_remainder[: total - sum(map(int, exact.values()))]
+    return {label: int(exact[label]) + (label in rounded_up) for label in counts}
+
+
+_SHARE = "a share"  # No strategy's text can be this.
+
+
+def vary_population(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The population with its swept counts, shares and parameters, and the labels for its results."""
+    parts = _by_label(values, list(counts))
+    if shares := {own: value for (owner, own), value in parts.items() if owner == _SHARE}:
+        if any(owner == "population" for owner, _ in parts):
+            raise InputError("a share keeps the total fixed, and a count changes it. Sweep only one kind.")
+        counts = with_shares(counts, shares)
+    played, labels = [], []
+    for label, count in counts.items():
+        strategy = parse_strategy(label)
+        swept = {own: value for (owner, own), value in parts.items() if owner == label}
+        fixed = {name: value for name, value in strategy._given.items() if name not in swept}
+        varied = repr(remake(strategy, fixed | swept))
+        played.append(population_text({varied: parts.get(("population", label), count)}))
+        rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
+        labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
+    return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
+
+
+def vary_rule(learning: str, values: Mapping[str, Any]) -> str:
+    """The learning rule with its swept parameters."""
+    swept = {split_name(name)[1]: value for name, value in values.items() if name.startswith("learning.")}
+    if not swept:
+        return learning
+    rule = parse_rule(learning)
+    return repr(type(rule)(**{**rule._given, **swept}))
+
+
+def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
+    """Swept values by (label, parameter), or (kind, label) for a count or share. A mix may lack one."""
+    found: dict[tuple[str, str], Any] = {}
+    for name, value in values.items():
+        owner, own = split_name(name)
+        kind = _SHARE if is_share(owner, strategies) else "population" if owner == "population" else ""
+        labels = named_by(own if kind else owner, strategies)
+        if labels[1:]:
+            first, second = map(label_in, labels[:2])
+            raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
+        for label in labels:
+            key = (kind, label) if kind else (label, own)
+            if key in found:
+                raise InputError(f"{name} is swept twice, under two names. Keep one.")
+            found[key] = value
+    return found
+
 
 FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}

@@ -1,5 +1,7 @@
 """Writing a sweep's results as Parquet, and loading them again."""
 
+import hashlib
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
@@ -14,10 +16,34 @@ from pokermodel.base.errors import InputError, warn
 from pokermodel.base.settings import spell
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis
-from pokermodel.experiments.sweeps.checksums import has_checksum, is_intact
 from pokermodel.experiments.sweeps.folder import CHECKSUMS_SINCE, Chunk, SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.population.state import OUTCOMES, PROFIT, CensusRow, moment_columns
+
+_LABEL = b"pokermodel-sha256:"
+_BLANK = b"0" * 64  # Stands in the checksum's place while the file is hashed.
+
+
+def checked_parquet(frame: pd.DataFrame) -> bytes:
+    table, file = pa.Table.from_pandas(frame, preserve_index=False), io.BytesIO()
+    metadata = {**table.schema.metadata, b"checksum": _LABEL + _BLANK}
+    pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
+    before, _, after = file.getvalue().rpartition(_LABEL + _BLANK)
+    return before + _LABEL + _checksum(before, after) + after
+
+
+def has_checksum(data: bytes) -> bool:
+    return _LABEL in data
+
+
+def is_intact(data: bytes) -> bool:
+    before, _, rest = data.rpartition(_LABEL)
+    return rest[: len(_BLANK)] == _checksum(before, rest[len(_BLANK) :])
+
+
+def _checksum(before: bytes, after: bytes) -> bytes:
+    return hashlib.sha256(before + _LABEL + _BLANK + after).hexdigest().encode()
+
 
 _COLUMNS = ["run", "round", "strategy", *OUTCOMES]
 

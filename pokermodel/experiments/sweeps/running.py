@@ -1,20 +1,146 @@
 """Running a sweep: gather the user's code, compile the model, and play the runs that are missing."""
 
-from collections.abc import Callable
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Mapping
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
 from importlib.metadata import version
+from typing import NamedTuple
 
-from pokermodel.experiments.digests import model_digest
+import numpy as np
+
+from pokermodel.base.errors import InputError
 from pokermodel.experiments.pools import LocalPool, Pool
-from pokermodel.experiments.simulate import Progress
+from pokermodel.experiments.simulate import Progress, rows_per_run, simulate_runs
 from pokermodel.experiments.sweeps.dask import DaskPool
-from pokermodel.experiments.sweeps.dispatch import Dispatcher, Failure
-from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, SweepFolder
-from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.user_code import UserCode, pack
+from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, Chunk, SweepFolder
+from pokermodel.experiments.sweeps.grid import SweepGrid, describe
+from pokermodel.experiments.sweeps.results import read_chunk, stored_point
+from pokermodel.experiments.sweeps.task import Task, TaskResult, work
+from pokermodel.experiments.user_code import UserCode, model_digest, pack
+from pokermodel.files.writing import write_file
 from pokermodel.population.start import start_run
+from pokermodel.population.state import OUTCOMES, moment_columns
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
+
+_TASK_ROWS = 200_000
+_TASK_RUNS = 1_000
+_MOST_FATAL_RUNS = 3  # A cell is given up when so many of its runs have killed their workers.
+_TICK_SECONDS = 0.2
+
+
+class Failure(NamedTuple):
+    chunk: Chunk
+    error: str
+
+
+class Dispatcher:
+    """Keeps the workers busy until every run is saved or has failed.
+
+    When a worker dies, its runs are retried one at a time. A run whose worker dies again has failed.
+    """
+
+    def __init__(
+        self, grid: SweepGrid, folder: SweepFolder, code: UserCode, notify: Callable[[str], None]
+    ) -> None:
+        self._grid, self._folder, self._code, self._notify = grid, folder, code, notify
+        self._waiting = deque(folder.missing(grid))
+        self._under_way: dict[Future[TaskResult], Chunk] = {}
+        self._retried: set[Chunk] = set()
+        self._fatal_runs: Counter[int] = Counter()
+        self._failed_cells: set[int] = set()
+        self.left = sum(len(chunk.runs) for chunk in self._waiting)
+        self.failures: list[Failure] = []
+
+    def run(self, pool: Pool, progress: Progress) -> None:
+        try:
+            self._dispatch(pool, progress)
+        except KeyboardInterrupt as interrupt:
+            cells = [self._grid.cell(chunk.cell) for chunk in self._under_way.values()]
+            if labels := dict.fromkeys(label for cell in cells for label in cell.scenario.population):
+                interrupt.add_note(f"At work: runs of {', '.join(labels)}.")
+            raise
+
+    def _dispatch(self, pool: Pool, progress: Progress) -> None:
+        total = len(self._grid) * self._grid.runs
+        while self.left:
+            progress(total - self.left, total)
+            slots = pool.slots()
+            while self._waiting and len(self._under_way) < slots:
+                self._submit(pool, slots)
+            if not self._under_way:
+                time.sleep(_TICK_SECONDS)
+            for future in wait(self._under_way, _TICK_SECONDS, FIRST_COMPLETED).done:
+                self._collect(pool, future)
+        progress(total, total)
+
+    def _submit(self, pool: Pool, slots: int) -> None:
+        chunk = self._waiting.popleft()
+        if self._fatal_runs[chunk.cell] >= _MOST_FATAL_RUNS:
+            self._fail(chunk, f"Not tried, since {_MOST_FATAL_RUNS} runs of this cell killed their workers.")
+            return
+        cell, every = self._grid.cell(chunk.cell), self._grid.every
+        fair_share = self.left // (2 * slots)  # Tasks shrink towards the end, so workers finish together.
+        size = max(1, min(_TASK_RUNS, _TASK_ROWS // rows_per_run(cell.scenario, every), fair_share))
+        chunk, rest = _cut(chunk, size)
+        self._put_back(rest)
+        point = stored_point(self._grid, chunk.cell)
+        task = Task(
+            cell.scenario.to_dict(), chunk.runs, every, cell.strategies, point, self._code, model_digest()
+        )
+        self._under_way[pool.submit(work, task)] = chunk
+
+    def _collect(self, pool: Pool, future: Future[TaskResult]) -> None:
+        chunk = self._under_way.pop(future)
+        try:
+            answer = future.result()
+        except pool.death:
+            self._retry_or_fail(chunk)
+            return
+        except Exception as error:
+            cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+            raise InputError(f"A worker could not take its task: {cause.rstrip('.: ')}.") from error
+        done, rest = _cut(chunk, answer.done)
+        failed, rest = _cut(rest, answer.failed)
+        if done.runs:
+            write_file(self._folder.file(done), answer.parquet)
+            self.left -= answer.done
+        if failed.runs:
+            self._fail(failed, answer.error)
+        self._put_back(rest)
+
+    def _retry_or_fail(self, chunk: Chunk) -> None:
+        if chunk in self._retried:
+            self._fatal_runs[chunk.cell] += 1
+            self._fail(chunk, "Its worker died, twice. It may have run out of memory, or crashed.")
+            return
+        self._notify(f"A worker died during {describe_runs(self._grid, chunk)}. Trying again.")
+        singles = [Chunk(chunk.cell, run, run + 1) for run in reversed(chunk.runs)]
+        self._retried.update(singles)
+        self._waiting.extendleft(singles)
+
+    def _fail(self, chunk: Chunk, error: str) -> None:
+        if chunk.cell not in self._failed_cells:
+            self._failed_cells.add(chunk.cell)
+            self._notify(f"Failed in {describe_runs(self._grid, chunk)}: {error}")
+        self.failures.append(Failure(chunk, error))
+        self.left -= len(chunk.runs)
+
+    def _put_back(self, chunk: Chunk) -> None:
+        if chunk.runs:
+            self._waiting.appendleft(chunk)
+
+
+def _cut(chunk: Chunk, count: int) -> tuple[Chunk, Chunk]:
+    middle = min(chunk.start + count, chunk.stop)
+    return chunk._replace(stop=middle), chunk._replace(start=middle)
+
+
+def describe_runs(grid: SweepGrid, chunk: Chunk) -> str:
+    runs = f"runs {chunk.start} to {chunk.stop - 1}" if chunk.runs[1:] else f"run {chunk.start}"
+    return f"{runs} of {describe(grid.point(chunk.cell))}"
 
 
 def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
@@ -61,3 +187,27 @@ def _compile(grid: SweepGrid) -> None:
             seen |= parts
             with suppress(Exception):  # The workers will meet it too, and report it with its runs.
                 start_run(scenario).census()
+
+
+_COMPARED = ["round", *OUTCOMES]
+
+
+def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, str]) -> None:
+    """If any code may have changed, play each cell's first stored run again, and refuse any difference."""
+    grid = folder.admit(grid, code)
+    if not folder.has_results or (old := folder.manifest()).code == code:
+        return
+    firsts = {chunk.cell: chunk for chunk in reversed(folder.chunks(grid))}
+    for chunk in sorted(firsts.values()):
+        cell, stored = grid.cell(chunk.cell), read_chunk(folder, chunk)
+        stored = stored[stored["run"] == chunk.start]
+        again = simulate_runs(cell.scenario, [chunk.start], grid.every)
+        compared = [*_COMPARED, *moment_columns(again.columns)]
+        if not all(np.array_equal(stored[name], again[name], equal_nan=True) for name in compared):
+            changed = [name for name in code if old.code.get(name) != code[name]]
+            release = f"pokermodel {old.versions.get('pokermodel')}"
+            raise InputError(
+                f"{folder.path} was begun with different code for {' or '.join(changed)}, and run "
+                f"{chunk.start} of {describe(cell.point)} now gives other results. "
+                f"Continue it with {release if MODEL in changed else 'that code'}, or name another folder."
+            )

@@ -7,10 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokermodel.base.errors import InputError, StrategyError
-from pokermodel.experiments.digests import model_digest
 from pokermodel.experiments.simulate import recorded_rounds, tidy_frame
-from pokermodel.experiments.sweeps.checksums import checked_parquet
-from pokermodel.experiments.user_code import UserCode, install
+from pokermodel.experiments.sweeps.results import checked_parquet
+from pokermodel.experiments.user_code import UserCode, install, model_digest
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.start import start_run

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, warn
-from pokermodel.experiments.tournaments.folder import MANIFEST
+from pokermodel.experiments.tournaments.records import MANIFEST
 
 _LITTER = ("__MACOSX", "__pycache__")
 _SIGNS = ("pyvenv.cfg", MANIFEST)  # Of folders that hold nothing of a student's.

@@ -1,28 +1,202 @@
 """The program that an entry runs in. It is sent the entry's own cards and what the whole table can see."""
 
+import ctypes
+import faulthandler
 import gc
+import io
 import json
 import os
 import pickle
+import signal
 import struct
 import sys
+import threading
+import time
 import traceback
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
+
+import psutil
 
 from pokermodel._compile import Generators
+from pokermodel._compile.entry import compiling_is_off
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
-from pokermodel.experiments.tournaments.loading import forget_entry, load_entry
-from pokermodel.experiments.tournaments.messages import HEADER_BYTES, NO_STRATEGY, Request, Task
-from pokermodel.experiments.tournaments.sentry import Sentry
-from pokermodel.experiments.tournaments.views import Views
+from pokermodel.cards.cards import card_mask
+from pokermodel.cards.postflop import STORE
+from pokermodel.experiments.tournaments.messages import (
+    HEADER_BYTES,
+    NO_STRATEGY,
+    PRINTED,
+    TRACE,
+    Request,
+    Task,
+)
 from pokermodel.game.rules import Rules
+from pokermodel.strategies import fields
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.fields import overridden_methods
+from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.plugins import Plugin
-from pokermodel.strategies.registry import NothingDefined
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.registry import (
+    NothingDefined,
+    check_needs_no_model,
+    check_plays,
+    load_plugin,
+    parse_strategy,
+)
+from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
+from pokermodel.strategies.view import DetachedView, View
+from pokermodel.table.python_players import compiled_view_class
+
+
+def load_entry(path: Path, game: str, rules: Rules) -> Prototype:
+    """Its strategy, prepared."""
+    Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
+    load_plugin(path)
+    strategy = parse_strategy(_class_in(path))
+    check_needs_no_model(strategy)
+    check_plays(strategy, game, 2)
+    record = fields.memory_record(type(strategy))
+    prototype = Prototype(strategy, {"memory": (record * 2)()} if record else {})
+    prototype.prepare(rules)
+    return prototype
+
+
+def forget_entry(path: Path) -> None:
+    """Leave no variable of an earlier match, so that their order does not matter. Libraries stay imported."""
+    for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
+        del DEFINED[name]
+    Plugin.at(str(path)).reset()
+    # These caches would keep every match's classes alive, and with them all that the entry has stored.
+    for function in vars(fields).values():
+        getattr(function, "cache_clear", int)()
+    gc.collect()
+
+
+def _class_in(path: Path) -> type[Strategy]:
+    users = [kind for kind in DEFINED.values() if not is_built_in(kind)]
+    own = [kind for kind in users if kind.__module__ == Plugin.at(str(path)).main] or users
+    if not own:
+        raise NothingDefined(
+            f"{path.name} defines no strategy. It needs a subclass of Strategy with an `act`."
+        )
+    if not all(issubclass(own[-1], kind) for kind in own):
+        finals = [kind.__name__ for kind in own if sum(issubclass(other, kind) for other in own) == 1]
+        raise InputError(
+            f"It is unclear whether {' or '.join(finals)} is to play. "
+            "Keep one, and start the other classes' names with an underscore."
+        )
+    return own[-1]
+
+
+_TICK_SECONDS = 0.05
+
+
+class _Printed(io.RawIOBase):
+    """Writes the start of what is printed to a file, and drops the rest."""
+
+    def __init__(self, path: Path) -> None:
+        self._file = path.open("ab", buffering=0)
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: bytes) -> int:  # type: ignore[override]
+        if (room := limits.ENTRY_PRINTED.most - os.fstat(self._file.fileno()).st_size) > 0:
+            self._file.write(data[:room])
+        return len(data)
+
+
+class Sentry:
+    """Keeps the stack of any call that lasts in the trace file. It ends the process if the dealer dies."""
+
+    def __init__(self, scratch: Path, dealer: int) -> None:
+        self._trace, self._dealer = (scratch / TRACE).open("ab", buffering=0), psutil.Process(dealer)
+        self._began, self._written, self._exit = 0.0, True, os._exit
+        printed = _Printed(scratch / PRINTED)
+        sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
+        faulthandler.enable(self._trace)
+        if sys.platform != "win32":
+            faulthandler.register(signal.SIGUSR1, self._trace)  # For a loop in C, which stalls `_watch`.
+            _limit_resources()
+        os._exit = self._exit_with_trace
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def begin(self) -> None:
+        if self._written:
+            self._trace.truncate(0)
+        self._began, self._written = time.perf_counter(), False
+
+    def end(self) -> float:
+        """The seconds since `begin`."""
+        began, self._began = self._began, 0.0
+        return time.perf_counter() - began
+
+    def _write_trace(self) -> None:
+        self._written = True
+        self._trace.truncate(0)
+        faulthandler.dump_traceback(self._trace)
+
+    def _exit_with_trace(self, status: int) -> NoReturn:
+        self._write_trace()
+        self._exit(status)
+
+    def _watch(self) -> None:
+        while True:
+            time.sleep(_TICK_SECONDS)
+            if (began := self._began) and time.perf_counter() - began > _TICK_SECONDS / 2:
+                self._write_trace()
+                if not self._dealer.is_running():
+                    self._exit(1)
+
+
+def _limit_resources() -> None:
+    """The dealer watches memory on every system. Where this works, it also stops one huge request."""
+    if sys.platform != "win32":
+        import resource
+
+        for kind, most in (resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, 2 * limits.ENTRY_BYTES.most):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, (most, most))
+
+
+_HAND, _POINTER = DetachedView._layout["_own_hand"].offset, View._layout["_hand"].offset
+_ADDRESS, _CARDS = struct.Struct("P"), Request._layout["cards"].offset
+_OWN_CARDS, _CARD_BYTES = View._layout["cards"].offset, ctypes.sizeof(ctypes.c_int64 * 2)
+
+
+class Views:
+    """Each view is a copy that the entry may keep. Only its random numbers carry on to the hand's next."""
+
+    def __init__(self, has_flop: bool, reserve: int = 0) -> None:
+        """This loads all the compiled code and tables that a view can need, so no decision pays for them."""
+        self._kind = DetachedView if compiling_is_off() else compiled_view_class()
+        self._model = self._last = self._kind(first_observer=True, _reserve=reserve)
+        self._bytes, self._rng = memoryview(self._model).cast("B"), self._model._scratch.rng
+        if has_flop:
+            chances = self._model._scratch.chances
+            chances.look(0, 1, card_mask(10) + card_mask(20) + card_mask(30))
+            chances.strength(1)
+            chances.equity(1, 3)
+            if (table := STORE.get()) is not None:
+                chances.table = table
+
+    def begin_hand(self, request: Request, room: memoryview) -> None:
+        self._model.seat, self._rng.key, self._last = request.seat, request.key, self._model
+        self._bytes[_OWN_CARDS : _OWN_CARDS + _CARD_BYTES] = room[_CARDS : _CARDS + _CARD_BYTES]
+
+    def make(self, room: memoryview, size: int) -> View:
+        """The view of the hand in a request's bytes."""
+        self._bytes[_HAND : _HAND + size - HEADER_BYTES] = room[HEADER_BYTES:size]
+        view = self._kind.from_buffer_copy(self._bytes)
+        _ADDRESS.pack_into(view, _POINTER, ctypes.addressof(view) + _HAND)
+        if self._last is not self._model:
+            view._scratch = self._last._scratch
+        self._last = view
+        return view
+
 
 _METHODS = ("deal", "act", "observe")
 _REPLY = struct.Struct("qq")  # A `Reply`.

@@ -17,8 +17,8 @@ from pokermodel.experiments.tournaments.process import EntryProcess, Failed
 from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Terms, add_fault, count_faults
 from pokermodel.game.actions import CALL, FOLD, Kind
 from pokermodel.game.betting import nearest_legal
+from pokermodel.game.deck import card_face
 from pokermodel.game.rules import Rules
-from pokermodel.game.small_decks import card_face
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 from pokermodel.table.lineup import Lineup

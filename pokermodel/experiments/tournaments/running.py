@@ -15,18 +15,22 @@ from typing import NamedTuple
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
 from pokermodel.base.errors import warn
-from pokermodel.cards.postflop.store import COUNTS_WORTH_A_TABLE, STORE
-from pokermodel.experiments.digests import digest, file_digest
+from pokermodel.cards.postflop import COUNTS_WORTH_A_TABLE, STORE
 from pokermodel.experiments.tournaments.cores import Cores
 from pokermodel.experiments.tournaments.entries import Entry
-from pokermodel.experiments.tournaments.folder import Folder
-from pokermodel.experiments.tournaments.launching import Launcher
 from pokermodel.experiments.tournaments.messages import NO_STRATEGY
 from pokermodel.experiments.tournaments.pairing import compile_relay, play_pairing
-from pokermodel.experiments.tournaments.process import EntryProcess, Failed, has_flop
-from pokermodel.experiments.tournaments.records import Exploitability, Pairing, Terms
-from pokermodel.experiments.tournaments.standings import Standing, rank
-from pokermodel.experiments.tournaments.terms import plan_of
+from pokermodel.experiments.tournaments.process import EntryProcess, Failed, Launcher, has_flop
+from pokermodel.experiments.tournaments.records import (
+    Exploitability,
+    Folder,
+    Pairing,
+    Standing,
+    Terms,
+    plan_of,
+    rank,
+)
+from pokermodel.experiments.user_code import digest, file_digest
 from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.strategy import Strategy, definition
 

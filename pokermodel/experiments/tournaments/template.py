@@ -7,8 +7,8 @@ import socket
 import sys
 
 from pokermodel.experiments.tournaments import host
-from pokermodel.experiments.tournaments.launching import LONGEST_ORDER
-from pokermodel.experiments.tournaments.views import Views
+from pokermodel.experiments.tournaments.host import Views
+from pokermodel.experiments.tournaments.process import LONGEST_ORDER
 from pokermodel.strategies.registry import import_installed
 
 

@@ -1,23 +1,217 @@
 """Playing a file's actions through the engine, each in its turn."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from types import SimpleNamespace
+from typing import Any, cast
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.cards.cards import card_text, cards_text
+from pokermodel.cards.cards import card_text, cards_text, mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.betting import (
     has_next_street,
     next_street,
+    open_street,
+    pay,
+    seat_stacks,
+    settle,
     take_action,
 )
 from pokermodel.game.deck import FULL_BOARD, board_size_on
-from pokermodel.game.hand import NOBODY
-from pokermodel.game.histories.legality import legal_action
+from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
 from pokermodel.game.histories.notation import PhhAction
-from pokermodel.game.histories.payout import HOLE
-from pokermodel.game.histories.progress import Progress
 from pokermodel.game.histories.results import Showdown
-from pokermodel.game.histories.setup import HandSetup, at_action
-from pokermodel.game.records import HandRecord, decision_of
+from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.rules import Sizing
+
+
+def legal_action(hand: Hand, step: PhhAction, chip: Decimal) -> Action:
+    name = f"p{step.seat + 1}"
+    if step.verb == "f":
+        return FOLD
+    if step.verb == "cc":
+        if not hand.can_call:
+            raise InputError(f"{name} must go all-in or fold.")
+        return CALL
+    if not hand.min_raise:
+        raise InputError(f"{name} may not raise: {_why_no_raise(hand)}.")
+    if hand.min_raise <= (chips := int(step.amount / chip)) <= hand.max_raise:
+        return chips
+    if hand.min_raise == hand.max_raise:
+        raise InputError(f"{name} may bet or raise only to {hand.min_raise * chip:f}.")
+    if chips < hand.min_raise:
+        raise InputError(f"{name} must bet or raise to at least {hand.min_raise * chip:f}.")
+    raise InputError(f"{name} has only enough to bet or raise to {hand.max_raise * chip:f}.")
+
+
+def _why_no_raise(hand: Hand) -> str:
+    player = hand.players[hand.actor]
+    rivals = [rival for rival in hand.players if rival is not player and not rival.folded]
+    if player.stack <= hand.call:
+        return "a call takes all its chips"
+    if hand.rules.sizing == Sizing.FIXED and hand.raises >= hand.rules.cap:
+        return "the betting is capped"
+    if all(rival.bet + rival.stack <= hand.bet for rival in rivals):
+        return "nobody could call"
+    return "a short all-in does not reopen the betting"
+
+
+HOLE = 2
+
+
+@dataclass
+class Cards:
+    """What a file has told of the cards."""
+
+    holes: list[list[int]]
+    boards: list[list[int]] = field(default_factory=lambda: [[]])
+    shown: dict[int, set[int]] = field(default_factory=dict)
+    mucked: list[int] = field(default_factory=list)
+
+    def hides(self, seat: int) -> bool:
+        return len(self.shown.get(seat, ())) < HOLE
+
+    def value(self, seat: int, board: list[int], *, dealt: bool = False) -> int:
+        """A later muck beats an earlier one, and any hand beats a muck. Hidden cards do not play."""
+        if seat in self.mucked:
+            return 1 + self.mucked.index(seat)
+        cards = [*board, *(self.holes[seat] if dealt else self.shown.get(seat, ()))]
+        return limits.HISTORY_SEATS.most + (evaluate(mask_of(cards)) if len(board) == FULL_BOARD else 1)
+
+    def leave_doubt(self, claimants: Sequence[int]) -> bool:
+        """Whether none of a pot's claimants shows, or one hides cards that are known to win or tie."""
+        if len(claimants) < 2 or not any(map(self.hides, claimants)):
+            return False
+        showing = [seat for seat in claimants if not self.hides(seat)]
+        known = [seat for seat in claimants if self.hides(seat) and len(self.holes[seat]) == HOLE]
+        return not showing or any(
+            self.value(seat, board, dealt=True) >= max(self.value(other, board) for other in showing)
+            for seat in known
+            for board in self.boards
+        )
+
+
+def pay_out(hand: Hand, cards: Cards, unit: int) -> int:
+    """Set what each player `won`. Each run of the board is for an equal part of every pot.
+
+    A pot made of whole amounts is split in whole amounts, of `unit` chips, though the stacks may hold cents.
+    Returns the unit that was used.
+    """
+    players = list(hand.players)
+    if any(player.put % unit for player in players) or hand.dead % unit or cards.boards[1:]:
+        unit = 1
+    hand.dead //= unit
+    for player in players:
+        player.put //= unit
+    totals = [0] * hand.seats
+    for board in cards.boards:
+        values: Any = [0 if p.folded else cards.value(seat, board) for seat, p in enumerate(players)]
+        settle(hand, values)
+        for seat, player in enumerate(players):
+            totals[seat], player.won = totals[seat] + player.won, 0
+    runs = len(cards.boards)
+    odd = sum(total % runs for total in totals) // runs
+    for player, total in zip(players, totals, strict=True):
+        extra = odd > 0 and total % runs > 0
+        player.put, player.won, odd = player.put * unit, (total // runs + extra) * unit, odd - extra
+    hand.dead *= unit
+    return unit
+
+
+def seated(setup: HandSetup) -> Hand:
+    """A `Hand` of plain objects. They seat more than compiled code's records, and are quicker in Python."""
+    players = [SimpleNamespace(shown=[NO_CARD] * HOLE) for _ in setup.stacks]
+    hand = cast(Hand, SimpleNamespace(rules=setup.rules, players=players))
+    seat_stacks(hand, [min(stack or UNLIMITED, setup.betting_cap) for stack in setup.stacks])
+    hand.move_count = LOGGED_MOVES  # No strategy will look back on the moves, so none is logged.
+    return hand
+
+
+def post_antes(hand: Hand, setup: HandSetup) -> list[int]:
+    owed = [min(ante, player.stack) for ante, player in zip(setup.antes, hand.players, strict=True)]
+    returns_unmatched = setup.trims_antes and len(set(setup.antes)) > 1
+    most = sorted(owed)[-2] if returns_unmatched else max(owed)
+    paid = [pay(hand, hand.players[seat], min(owed[seat], most)) for seat in range(hand.seats)]
+    if not setup.trims_antes:
+        hand.dead = sum(paid)
+        for player in hand.players:
+            player.put = 0
+    return paid
+
+
+def post_blinds(hand: Hand, setup: HandSetup) -> list[int]:
+    blinds = setup.blinds
+    for player, blind in zip(hand.players, blinds, strict=True):
+        player.bet = pay(hand, player, abs(blind))
+    last = max(range(hand.seats), key=lambda seat: (blinds[seat], seat))
+    if len(blinds) == 2 and blinds[0] == blinds[1] > 0:  # The button is first, but pokerkit has it last.
+        bettors = (step.seat for *_, step in setup.steps if step.verb in ("f", "cc", "cbr"))
+        last = int(not setup.ours and next(bettors, 1) == 0)
+    open_street(hand, max(map(abs, blinds)), last)
+    if not setup.ours:  # The standard cap does not count the blind.
+        hand.raises = 0
+    return [player.bet for player in hand.players]
+
+
+class Progress:
+    def __init__(self, setup: HandSetup) -> None:
+        self.setup, self.hand = setup, seated(setup)
+        self.seats = range(len(setup.stacks))
+        self.players = list(self.hand.players)
+        self.antes, self.blinds = post_antes(self.hand, setup), post_blinds(self.hand, setup)
+        self.cards = Cards([[] for _ in self.seats])
+        self.decisions: list[DecisionRecord] = []
+
+    def finish(self, contenders: list[int], unfinished: str) -> tuple[HandRecord, Showdown]:
+        setup, cards = self.setup, self.cards
+        unit, puts = 1, [player.put for player in self.players]
+        if not unfinished:
+            highest = max(puts[seat] for seat in contenders)
+            for seat in cards.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
+                self.players[seat].folded = puts[seat] <= highest
+            unit = pay_out(self.hand, cards, setup.bet_unit)
+        pots = ([seat for seat in contenders if puts[seat] >= puts[least]] for least in contenders)
+        record = HandRecord(
+            setup.rules,
+            tuple(map(self._player, self.seats)),
+            tuple(cards.boards[0]),
+            tuple(self.decisions),
+            setup.chip,
+            other_boards=tuple(map(tuple, cards.boards[1:])),
+            unfinished=unfinished,
+            unknown=not unfinished and any(map(cards.leave_doubt, pots)),
+        )
+        return record, self._showdown(puts, contenders, unit)
+
+    def _showdown(self, puts: list[int], contenders: list[int], unit: int) -> Showdown:
+        hand, second = self.hand, sorted(puts)[-2]
+        matched = [min(put, second) for put in puts]
+        dead = [0 if self.setup.trims_antes else ante for ante in self.antes]
+        betting_is_over = hand.actor == NOBODY and not (has_next_street(hand) and hand.able > 1)
+        claims = [0 for _ in self.seats]
+        for seat in contenders if betting_is_over else ():
+            claims[seat] = sum(dead) + sum(min(put, matched[seat]) for put in matched)
+        stakes = [put + ante for put, ante in zip(matched, dead, strict=True)]
+        return Showdown(stakes, claims, set(filter(self.cards.hides, contenders)), unit)
+
+    def _player(self, seat: int) -> PlayerRecord:
+        setup, player = self.setup, self.players[seat]
+        return PlayerRecord(
+            agent=setup.agents[seat],
+            strategy=setup.names[seat],
+            cards=tuple(self.cards.holes[seat]),
+            stack=setup.stacks[seat] or UNLIMITED,
+            gain=player.won - player.put - (0 if setup.trims_antes else self.antes[seat]),
+            showed=bool(self.cards.shown.get(seat)) and not player.folded,
+            ante=self.antes[seat],
+            blind=self.blinds[seat],
+            unlimited=setup.stacks[seat] is None,
+        )
+
 
 _FLOP = 3
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from pokermodel._compile import compiled
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import mask_of
-from pokermodel.cards.postflop.counting import count_equities, river_equity, unpack
+from pokermodel.cards.postflop import count_equities, river_equity, unpack
 from pokermodel.cards.preflop import preflop_equity
 from pokermodel.cards.strength import strength_counts
 from pokermodel.game.actions import Kind

@@ -2,25 +2,122 @@
 
 import io
 import itertools
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from decimal import Decimal
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.files.reading import decode, likely_encodings, parse_toml
 from pokermodel.game.histories.dealer import play_actions
-from pokermodel.game.histories.lines import lines_of
-from pokermodel.game.histories.notation import Section
+from pokermodel.game.histories.notation import Section, section_name
 from pokermodel.game.histories.results import with_file_result
-from pokermodel.game.histories.setup import plain_keys, read_setup
+from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
 from pokermodel.game.histories.sites.formats import reader_for, unknown_format
-from pokermodel.game.histories.skipping import placed
-from pokermodel.game.histories.tables import phh_sections
+from pokermodel.game.histories.skipping import SkippedError, placed
 from pokermodel.game.records import HandRecord
+
+_ZIP = b"PK\x03\x04"
+
+
+def lines_of(file: io.BufferedReader, place: str) -> Iterator[str]:
+    """Each line, with a plain line end. A byte order mark starts a line, as it does in joined files."""
+    if (start := file.peek(400)).startswith(_ZIP):
+        raise InputError(f"{place}: this is a zip archive. Unpack it, and open the files inside.")
+    encoding, most = likely_encodings(start)[0], limits.HAND_TEXT.most
+    errors = "surrogateescape" if encoding == "utf-8" else "strict"
+    try:
+        with io.TextIOWrapper(file, encoding, errors) as text:
+            while line := text.readline(most + 1):
+                if line.isascii() and "\0" not in line and "\x1a" not in line and len(line) <= most:
+                    yield line
+                else:
+                    limits.HAND_TEXT.check(len(line), place)
+                    if "\0" in line:
+                        raise InputError(
+                            f"{place}: this is not a text file, or is damaged: it has a zero byte."
+                        )
+                    plain = decode(line.encode(errors=errors), place)
+                    yield from filter(None, plain.split("\ufeff"))
+    except UnicodeError:
+        raise InputError(f"{place}: the text is not all in one encoding. Save it as UTF-8 text.") from None
+
+
+_HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
+_ONE_LINE_TEXT = re.compile(r"""'''|\"\"\"|"(?:\\.|[^"\\])*+"?|'[^']*'?|#.*""")
+_LONG_QUOTES = ("'''", '"""')
+
+
+def phh_sections(lines: Iterable[str], place: str) -> Iterator[tuple[Section, object]]:
+    """Each hand's fields, or the error in its TOML. The section is None where the file is one hand."""
+    pieces = _pieces(lines, place)
+    _, _, text = next(pieces)
+    top = parse_toml(text, place, Decimal)
+    if "actions" in map(plain_key, top):  # One hand, whose other fields may be tables.
+        for _, _, more in pieces:
+            text += more
+            limits.HAND_TEXT.check(len(text), place)
+        top = parse_toml(text, place, Decimal)
+        if not any(isinstance(value, dict) and "actions" in value for value in top.values()):
+            yield None, top
+            return
+    piece = next(pieces, None)
+    if piece is None and not any(isinstance(value, dict) for value in top.values()):
+        if not top:
+            raise InputError(f"{place}: there is no hand in this file.")
+        yield None, top
+        return
+    yield from ((section_name(key), table) for key, table in top.items())
+    while piece:
+        yield from ((section_name(key), table) for key, table in _parse(*piece).items())
+        piece = next(pieces, None)
+
+
+def _parse(heading: str, lines_before: int, text: str) -> dict[str, Any]:
+    try:
+        return parse_toml(text, "", Decimal)
+    except InputError as error:
+        message = re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
+        return {heading: SkippedError(message.removeprefix(": "), "not valid TOML")}
+
+
+def _pieces(lines: Iterable[str], place: str) -> Iterator[tuple[str, int, str]]:
+    """The text before the first heading, and then under each: its heading, the lines before it, and it."""
+    heading, start, size, quotes, in_list = "", 0, 0, "", False
+    held: list[str] = []
+    for number, line in enumerate(lines):
+        if "[" in line and not (quotes or in_list) and (found := _HEADING.fullmatch(line)):
+            yield heading, start, "".join(held)
+            heading, start, size, held = found[1].strip("'\""), number, 0, []
+        held.append(line)
+        if (size := size + len(line)) > limits.HAND_TEXT.most:
+            limits.HAND_TEXT.check(size, place)
+        if "'''" in line or '"""' in line:
+            quotes = _open_quotes(line, quotes)
+        if code := line.partition("#")[0].rstrip():
+            in_list = code[-1] in ",[" and "#" not in line
+    yield heading, start, "".join(held)
+
+
+def _open_quotes(line: str, quotes: str) -> str:
+    """The quotes of a many-line text that is open after this line, given those open before it."""
+    at = 0
+    while True:
+        if quotes:
+            if (at := line.find(quotes, at)) < 0:
+                return quotes
+            at, quotes = at + len(quotes), ""
+        elif found := _ONE_LINE_TEXT.search(line, at):
+            at, quotes = found.end(), found[0] if found[0] in _LONG_QUOTES else ""
+        else:
+            return ""
+
 
 Sections = Iterator[tuple[Section, object]]
 _PLAYED = "_played_"
@@ -147,3 +244,33 @@ def _as_played(fields: Mapping[str, Any]) -> HandRecord:
     if summary.gains != record.gains:
         raise InputError("actions and _played_actions end with different stacks.")
     return record
+
+
+SUFFIXES = (".txt", ".log", ".phh", ".phhs")
+
+
+def history_files(path: str) -> list[str]:
+    """The path itself or, if it is a folder, its histories at any depth, in order of their names."""
+    if not Path(path).is_dir():
+        return [path]
+    found: list[str] = []
+    others: list[str] = []
+    for file in _visible_files(path):
+        (found if file.suffix.lower() in SUFFIXES else others).append(str(file))
+    endings = f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
+    if not found:
+        raise InputError(f"{path} holds no {endings} file. Unpack any archive, or name the files.")
+    if others:
+        warn(f"Files left out, since they do not end in {endings}: {len(others):,}, such as {others[0]}.")
+    return found
+
+
+def _visible_files(folder: str) -> Iterator[Path]:
+    def unreadable(error: OSError) -> None:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.")
+
+    for parent, folders, files in os.walk(folder, onerror=unreadable):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for linked in (path for name in folders if (path := Path(parent, name)).is_symlink()):
+            warn(f"{linked} is left out, since it is a link. Name it to have it read.")
+        yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))

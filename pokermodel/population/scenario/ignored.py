@@ -7,7 +7,7 @@ from typing import Any
 
 from pokermodel.base.errors import warn
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.population.scenario.evolving import NOTHING
+from pokermodel.population.scenario.mix import NOTHING
 from pokermodel.population.scenario.networks import NETWORKS
 from pokermodel.strategies.strategy import is_built_in
 

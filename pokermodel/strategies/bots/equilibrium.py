@@ -11,9 +11,9 @@ from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.betting import big_blind_seat, nearest_legal
+from pokermodel.game.deck import card_face
 from pokermodel.game.position import Position
 from pokermodel.game.rules import SOLVED_GAMES, Rules, game_of
-from pokermodel.game.small_decks import card_face
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 from pokermodel.solving.playbook import LOST, chances_in, drawn_action, find_place
 from pokermodel.solving.policy import Policy

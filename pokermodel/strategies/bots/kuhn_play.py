@@ -6,7 +6,7 @@ import numpy as np
 
 from pokermodel._compile import Span
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.small_decks import rank_names
+from pokermodel.game.deck import rank_names
 from pokermodel.solving.kuhn import KuhnPolicy
 from pokermodel.strategies.strategy import Explanation
 from pokermodel.strategies.view import View

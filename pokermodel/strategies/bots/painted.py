@@ -12,7 +12,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parameter
 from pokermodel.cards.cards import CLASS_COUNT, CLASS_SIZES, HOLDING_CLASSES
 from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
-from pokermodel.cards.range_notation import range_text, read_term
+from pokermodel.cards.ranges import range_text, read_term
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Rules, Street
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch

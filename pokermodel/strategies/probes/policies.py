@@ -1,18 +1,102 @@
 """The way in: the policy of any strategy, in any game that is small enough to solve."""
 
+from collections import defaultdict
+from collections.abc import Callable, Hashable
 from contextlib import suppress
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
 
 from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import HOLDING_CLASSES, HOLDINGS
+from pokermodel.game.actions import Action
 from pokermodel.game.position import Position
 from pokermodel.game.rules import SOLVED_GAMES, Rules, game_of
 from pokermodel.solving.best_reply import BestReply, best_reply
-from pokermodel.solving.policy import Policy, TooLargeError
+from pokermodel.solving.betting_tree import (
+    DEEP_STACK,
+    kuhn_betting,
+    kuhn_rules,
+    position_after,
+    turns,
+)
+from pokermodel.solving.deals import deals_of
+from pokermodel.solving.kuhn import KuhnPolicy, plain_chances
+from pokermodel.solving.policy import FRESH, Branch, Policy, Range, TooLargeError, chances_at
 from pokermodel.strategies.probes.player import INSTEAD, Player
 from pokermodel.strategies.probes.probe import Probe
-from pokermodel.strategies.probes.sample import FITTED, SCORED, Sample
 from pokermodel.strategies.probes.warm_up import WarmUp
-from pokermodel.strategies.registry import check_plays
+from pokermodel.strategies.probes.watching import Seat
+from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy
+
+T = TypeVar("T")
+_Dealt = tuple[int, tuple[int, ...], int]  # A hand's place among the deals, its cards, and the state.
+FITTED, SCORED = 4, 16  # The samples of each class of hold'em hand that a reply is fitted to, and scored on.
+_SMALL_DECK = 32  # Each card of a small deck has this many times more.
+
+
+class Sample(Policy):
+    """Each sampled hand goes its own way: it is asked once at each turn, with real draws."""
+
+    exact, every_raise = False, False
+
+    def __init__(self, player: Player, root: Position, count: int = FITTED, stream: int = 0) -> None:
+        super().__init__(root, deals_of(root.hand.rules))
+        self.player, self._stream = player, stream
+        self._count = count if root.hand.rules.holdem else count * _SMALL_DECK
+        self._rng = np.random.default_rng([player.warm_up.seed, stream])
+        self._forget()
+
+    def _forget(self) -> None:
+        self._known: dict[Hashable, list[Branch]] = {}
+        self._members: dict[Range, list[_Dealt]] = {}
+        hands = range(len(self.deals.cards))
+        self._whole = self._range([(hand, cards, FRESH) for hand in hands for cards in self._holdings(hand)])[
+            1
+        ]
+
+    def _holdings(self, hand: int) -> list[tuple[int, ...]]:
+        if not self.root.hand.rules.holdem:
+            return [tuple(self.deals.cards[hand])] * self._count
+        chosen = self._rng.choice(HOLDINGS[self.deals.classes[hand] == HOLDING_CLASSES], self._count)
+        return list(map(tuple, self._rng.permuted(chosen, axis=1).tolist()))
+
+    def _range(self, members: list[_Dealt]) -> tuple[float, Range]:
+        counts = np.bincount([hand for hand, _, _ in members], minlength=len(self.deals.cards))
+        self._members[held := Range({FRESH: counts / counts.max()})] = members
+        return float(counts.max()), held
+
+    def whole_range(self) -> Range:
+        return self._whole
+
+    def resampled(self) -> "Sample":
+        return Sample(self.player, self.root, SCORED, self._stream + 1)
+
+    def run(self, search: Callable[[], T], work: float = float("inf")) -> T:
+        with self.player.seeded(int(self._rng.integers(2**63))):
+            while True:
+                carried, found = len(self.player.carried), super().run(search, work)
+                if not self.player.undo_changes() and carried == len(self.player.carried):
+                    return found
+                self._forget()
+
+    def branches(self, position: Position, held: Range) -> list[Branch]:
+        if (key := (position.history, held)) not in self._known:
+            actor, members = position.spot.actor, self._members[held]
+            seats = [Seat(each.hand, actor, self.player.reserve) for each in (self.root, position)]
+            taken: dict[Action, list[_Dealt]] = defaultdict(list)
+            for hand, cards, state in members:
+                if cards[0] not in position.board:
+                    views: list[Any] = [seat.holding(cards) for seat in seats]
+                    action, after = self.player.decide(state, views[0], views[1], self._rng.random)
+                    taken[position.nearest(action)].append((hand, cards, after))
+                    self.spend(100 + self.player.state_bytes(after) // 100)
+            most = np.bincount([hand for hand, _, _ in members]).max()
+            ranges = {action: self._range(rest) for action, rest in sorted(taken.items())}
+            self._known[key] = [(action, count / most, rest) for action, (count, rest) in ranges.items()]
+        return self._known[key]
 
 
 def check_solvable(game: str) -> None:
@@ -55,3 +139,40 @@ def reply_to(strategy: Strategy, policy: Policy, work: int) -> BestReply:
     if isinstance(policy, Probe):
         return reply_to(strategy, Sample(policy.player, policy.root), work)
     raise InputError(f"{strategy!r} has more ways to play than a search can follow. {INSTEAD}")
+
+
+_USUAL_STACK = 50  # That of a match.
+_OTHER_STACKS = (4, 5, 7, 10, 20, 49, 51, 100, 1000, 10**4, 10**6, DEEP_STACK)
+
+
+def kuhn_policy(strategy: object, game: str, deck: int, warm_up: WarmUp = WarmUp()) -> KuhnPolicy:  # noqa: B008
+    """The chances of a strategy that ignores the stacks, as it stands after its warm-up."""
+    rules, given = kuhn_rules(game, deck), parse_strategy(strategy)
+    check_plays(given, game := game_of(rules), 2)
+    rules.usual_stack = _USUAL_STACK
+    root = Position.start(rules, _USUAL_STACK)
+    policy, read = _table(player := Player(given, root.hand, warm_up), game, root)
+    if read & {"stack", "bankroll", "players", "_hand"}:
+        for stack in _OTHER_STACKS:
+            for stacks in ((stack, stack), (stack, _USUAL_STACK), (_USUAL_STACK, stack)):
+                if _table(player, game, Position.start(rules, *stacks))[0] != policy:
+                    raise InputError(
+                        f"{given!r} looks at the stacks, so it has no fixed way to play: it plays "
+                        f"differently with {stacks[0]:,} and {stacks[1]:,} chips than with {_USUAL_STACK} "
+                        f"each. {INSTEAD}"
+                    )
+    return policy._replace(learns=player.learns, warm_up=player.hands_played)
+
+
+def _table(player: Player, game: str, root: Position) -> tuple[KuhnPolicy, set[str]]:
+    """Its policy from this start, and the names that it read from its view."""
+    probe, deck, chances = Probe(player, root, fractions=True), root.hand.rules.deck, {}
+    for turn in turns(kuhn_betting(game)):
+        position = position_after(root, turn.history)
+        taken = {position.move_name(action): each for action, each in chances_at(probe, position).items()}
+        for card in range(deck):
+            weights = {move: Fraction(taken[move][card] if move in taken else 0) for move in turn.moves}
+            total = sum(weights.values())
+            shares = {move: weight / (total or 1) for move, weight in weights.items()}
+            chances[card, turn.history] = shares if total else plain_chances(turn, card, deck)
+    return KuhnPolicy(game, deck, chances, probe.is_followed), probe.reads.names

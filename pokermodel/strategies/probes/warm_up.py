@@ -11,15 +11,13 @@ from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.game import betting
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.deck import deal_board, show_down
+from pokermodel.game.betting import settle
+from pokermodel.game.deck import Shoe, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
-from pokermodel.game.pots import settle
-from pokermodel.game.shoe import Shoe, shuffle
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.fields import overridden_methods
-from pokermodel.strategies.plain_view import PlainView, detached
 from pokermodel.strategies.strategy import Strategy
-from pokermodel.strategies.view import View
+from pokermodel.strategies.view import PlainView, View, detached
 
 WARM_UP_HANDS = 1_000
 USUAL_BANKROLL = 1_000  # That of a match or a population, by default.

@@ -4,9 +4,8 @@ from collections.abc import Hashable
 from typing import Any
 
 from pokermodel.game.hand import Hand
-from pokermodel.strategies.plain_view import PlainView
 from pokermodel.strategies.probes.warm_up import number_agents
-from pokermodel.strategies.view import View
+from pokermodel.strategies.view import PlainView, View
 
 _NUMBERS = frozenset({"equity", "rank", "strength"})
 BY_CLASS = _NUMBERS | {"equity_against", "strength_against"}  # The same for a whole class of hands.

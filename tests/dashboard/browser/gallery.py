@@ -10,7 +10,7 @@ import solara
 
 from pokermodel import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.charts.colours import strategy_colour
+from pokermodel.charts.theme import strategy_colour
 from pokermodel.cli import main
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages import registry

@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from pokermodel import match
-from pokermodel.experiments.matches.text import standings
+from pokermodel.experiments.matches.result import standings
 from tests.dashboard.browser.conftest import downloaded
 
 

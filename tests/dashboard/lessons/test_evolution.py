@@ -5,7 +5,7 @@ import numpy as np
 from pokermodel import Scenario
 from pokermodel.analysis import analyze
 from pokermodel.dashboard.pages.lessons.registry import lesson_named
-from pokermodel.dashboard.widgets.presets import shown_preset
+from pokermodel.dashboard.widgets.links import shown_preset
 from tests.dashboard.lessons.evolution_runs import CALLER, MANIAC, STEALER, play
 
 

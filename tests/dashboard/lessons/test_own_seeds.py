@@ -9,7 +9,7 @@ from pokermodel import league, simulate
 from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
 from pokermodel.dashboard.pages.population.explaining import screen_figures
 from pokermodel.dashboard.pages.population.luck import many_runs
-from pokermodel.dashboard.pages.population.opening import open_address
+from pokermodel.dashboard.pages.population.page import open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 
 

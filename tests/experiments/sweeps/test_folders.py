@@ -14,13 +14,13 @@ from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, simulate, sweep
 from pokermodel.charts.runs import summarise
-from pokermodel.experiments.digests import model_files
 from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.summary import SweepSummary
+from pokermodel.experiments.user_code import model_files
 from pokermodel.reports.sweep_page import summary_table
 from pokermodel.strategies import CALL, FOLD, Strategy
 from tests.conftest import ROOT

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from pokermodel import InputError, Scenario, load_results, simulate, sweep
-from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.sweeps.shares import with_shares
+from pokermodel.experiments.sweeps.grid import SweepGrid, with_shares
 from pokermodel.reports.sweep import open_grid
 from tests.experiments.sweeps.conftest import SAMPLES, InlinePool, snapshot
 

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from pokermodel import InputError
 from pokermodel.game.histories.reader import each_hand, sections
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.story import stacks_text, story
+from pokermodel.game.records import stacks_text, story
 from tests.conftest import ROOT
 
 PUBLIC = ROOT.parent / "shared" / "hands"

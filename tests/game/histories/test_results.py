@@ -10,7 +10,7 @@ import tomli_w
 
 from pokermodel import InputError, match, read_hands, write_hands
 from pokermodel.game.histories.reader import each_hand, file_sections, sections
-from pokermodel.game.story import stacks_text, story
+from pokermodel.game.records import stacks_text, story
 from tests.game.histories.test_reading import ALL_IN, BOARD, HIDDEN, THREE_WAY, read, table
 
 SHOWN = f"{ALL_IN}; {BOARD}; p1 sm -; p2 sm -"

@@ -12,7 +12,7 @@ from pokermodel import InputError, read_hands
 from pokermodel.base import limits
 from pokermodel.game.histories.reader import each_hand, sections
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.story import story
+from pokermodel.game.records import story
 from tests.conftest import ROOT
 from tests.game.histories.test_public_hands import PUBLIC, needs_public_hands
 

@@ -8,7 +8,7 @@ from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
-from pokermodel.strategies.probes.kuhn import kuhn_policy
+from pokermodel.strategies.probes.policies import kuhn_policy
 
 GAME = "kuhn-two-raises"
 

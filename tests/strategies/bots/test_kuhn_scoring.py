@@ -8,8 +8,8 @@ from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import prior_from_counts
 from pokermodel.game.rules import KUHN_GAMES
 from pokermodel.solving.betting_tree import kuhn_rules
+from pokermodel.strategies.bots.criteria import scored_chances
 from pokermodel.strategies.bots.kuhn_play import turn_number
-from pokermodel.strategies.bots.kuhn_scoring import scored_chances
 from pokermodel.strategies.registry import parse_strategy
 
 WEIGHT = st.integers(0, 60).map(lambda sixtieths: sixtieths / 60)  # Round values make ties.

@@ -8,12 +8,10 @@ from typing import Any
 import solara
 
 from pokermodel.analysis.analysis import Analysis
-from pokermodel.analysis.measuring import FEWEST_HANDS
 from pokermodel.analysis.options import OPTIONS, Evolution
-from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.analysis.address import from_query, to_query
 from pokermodel.dashboard.pages.analysis.question import (
     EXAMPLES,
     FIRST_VIEW,
@@ -21,7 +19,9 @@ from pokermodel.dashboard.pages.analysis.question import (
     AnalysisQuestion,
     AnalysisView,
     example_of,
+    from_query,
     matrix_text,
+    to_query,
 )
 from pokermodel.dashboard.pages.analysis.results import AnalysisResults, analysis_results, panels
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList

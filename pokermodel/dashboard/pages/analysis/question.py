@@ -1,22 +1,25 @@
-"""The state of the analysis page's controls, and its examples."""
+"""What the analysis page asks: its controls' state, its examples, and its address."""
 
 import csv
 import io
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from pokermodel.analysis.matrices import grid_payoffs
-from pokermodel.analysis.measuring import measure_payoffs
-from pokermodel.analysis.options import DEFAULT_HANDS, Evolution
-from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
+from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs, grid_payoffs, measure_payoffs
 from pokermodel.base import limits
+from pokermodel.base.errors import InputError
 from pokermodel.base.rng import draw_seed
-from pokermodel.dashboard.widgets.presets import shown_preset
+from pokermodel.base.settings import parse_number
+from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.dashboard.widgets.links import shown_preset
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import show
 from pokermodel.files.grids import parse_grid
 from pokermodel.files.sheets import read_sheet
 from pokermodel.files.writing import spreadsheet_text
+from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.strategies.registry import parse_strategy
 
 STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
 GAME_SETTINGS = ("game", "buy_in_bb", *STAKES)
@@ -92,3 +95,45 @@ def _matrix(place: str, content: bytes) -> Payoffs:
     grid = parse_grid(content, place, is_game=True)
     limits.PAGE_ANALYSED.check(len(grid.rows), place, "The command line takes more.")
     return grid_payoffs(grid, place)
+
+
+_POKER_NAMES = ("strategies", "hands", *GAME_SETTINGS)
+
+
+def to_query(view: AnalysisView) -> dict[str, object]:
+    question = view.question
+    if question.is_matrix:
+        asked: dict[str, object] = {"matrix": question.matrix}
+    else:
+        asked = {"strategies": ";".join(question.strategies), "hands": question.hands, **question.settings}
+    defaults = {name: SETTINGS[name].default for name in GAME_SETTINGS} | FIRST_VIEW.evolution._asdict()
+    query = changes(
+        asked | view.evolution._asdict() | {"start": view.start},
+        defaults | {"hands": AnalysisQuestion.hands, "start": ""},
+    )
+    return {} if view == FIRST_VIEW else query
+
+
+def from_query(query: dict[str, str], current: AnalysisView) -> AnalysisView:
+    """What a link asks for. One of a matrix leaves the strategies as they are, and the other way round."""
+    given = known_names(query, [*_POKER_NAMES, "matrix", "start", *OPTIONS])
+    evolution = parse_evolution({name: given[name] for name in OPTIONS if name in given})
+    if "matrix" not in given:
+        question = replace(_poker_question(given), matrix=current.question.matrix)
+    elif stray := [name for name in _POKER_NAMES if name in given]:
+        raise InputError(f"{stray[0]} does not apply to a matrix.")
+    else:
+        question = replace(current.question, is_matrix=True, matrix=given["matrix"])
+    return AnalysisView(question, evolution, given.get("start", ""))
+
+
+def _poker_question(given: dict[str, str]) -> AnalysisQuestion:
+    question = FIRST_VIEW.question
+    if "strategies" in given:
+        limits.PAGE_ANALYSED.check(len(texts := given["strategies"].split(";")))
+        question = AnalysisQuestion(tuple(repr(parse_strategy(text)) for text in texts))
+    hands = parse_number(
+        given.get("hands", question.hands), "hands", minimum=FEWEST_HANDS, maximum=limits.PAGE_PAIR_HANDS.most
+    )
+    settings = {name: SETTINGS[name].parse(given[name]) for name in GAME_SETTINGS if name in given}
+    return replace(question, hands=hands).with_settings(**settings)

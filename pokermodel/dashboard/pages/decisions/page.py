@@ -1,22 +1,186 @@
 """The decisions page: controls for the problem, the criterion and the prior."""
 
+import csv
+import io
+import re
 from collections.abc import Callable
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import solara
 
-from pokermodel.base.errors import InputError
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, gathered_warnings
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.decisions.address import from_query, to_query
-from pokermodel.dashboard.pages.decisions.files import saved, uploaded
-from pokermodel.dashboard.pages.decisions.prior import Prior
-from pokermodel.dashboard.pages.decisions.question import GAMES, KINDS, DecisionQuestion, Posed, posed
+from pokermodel.dashboard.pages.decisions.question import (
+    ADVICE,
+    GAMES,
+    KINDS,
+    Chances,
+    ChanceSet,
+    DecisionQuestion,
+    Posed,
+    check_cells,
+    drawable,
+    from_query,
+    percent,
+    posed,
+    to_query,
+    with_chance,
+)
 from pokermodel.dashboard.pages.decisions.results import answer, panels
 from pokermodel.dashboard.widgets.kept import Setter
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.decisions.criteria import CRITERIA, RULES
+from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
+from pokermodel.decisions.reading import TREE_VERSION, parse_problem
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Chance, Tree, TreePath, walk
+from pokermodel.decisions.working import place_name, utilities
+from pokermodel.files.exact import show
+from pokermodel.files.reading import decode
+from pokermodel.files.sheets import is_workbook
+from pokermodel.files.writing import spreadsheet_text
 from pokermodel.solving.betting_tree import DECKS
+
+_COMMENT = re.compile(r"(?m)^[ \t]*(#.*)|[ \t](#[ \t].*)")
+
+
+def uploaded(name: str, content: bytes) -> tuple[str, str]:
+    """The kind of problem in a file, and its text for the editor."""
+    if not is_workbook(content):
+        limits.FIELD_LENGTH.check(len(decode(content, name)), name, ADVICE)
+    if name.lower().endswith((".csv", ".tsv", ".xlsx")):
+        check_cells(content, name)
+    with gathered_warnings() as notes:
+        problem = drawable(parse_problem(content, name))
+    if not isinstance(problem, Table):
+        return "tree", decode(content, name)
+    text = "".join(f"# {note}\n" for note in notes) + _table_text(problem)
+    limits.FIELD_LENGTH.check(len(text), name, ADVICE)
+    return "table", text
+
+
+def saved(question: DecisionQuestion) -> str:
+    """A file for `pokermodel decide` or for Upload, with the prior that the page is using."""
+    problem, sets, _ = posed(question)
+    if question.kind == "tree" and all(each.chances == each.written for each in sets):
+        return question.tree
+    typed = "" if question.is_poker else getattr(question, question.kind)
+    if isinstance(problem, Table):
+        comments = [line for line in typed.splitlines() if line.startswith("# ")]
+        lines = io.StringIO()  # Quoted as cells, so that no part of a comment becomes a formula.
+        csv.writer(lines, lineterminator="\n").writerows(
+            [line] for line in comments if not _is_act(line, problem)
+        )
+        return lines.getvalue() + _table_text(problem)
+    return "".join(f"{whole or end}\n" for whole, end in _COMMENT.findall(typed)) + _tree_text(problem)
+
+
+def _is_act(line: str, table: Table) -> bool:
+    return any(line.startswith(act) for act in table.acts)
+
+
+def _table_text(table: Table) -> str:
+    text_table, lines = utilities(table), io.StringIO()
+    rows = [text_table.header, *text_table.rows]
+    csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    return lines.getvalue()
+
+
+def _tree_text(tree: Tree) -> str:
+    nodes, lines = dict(walk(tree)), [f"version {TREE_VERSION}"]
+    for path, node in list(nodes.items())[1:]:
+        parent, name = nodes[path[:-1]], path[-1]
+        if isinstance(parent, Chance):
+            branch = f"if {name} [{show(parent.prior[name])}]" if parent.prior else f"if {name}"
+        else:
+            branch = f"do {name}"
+        reward = "" if isinstance(node, Tree) else f" = {show(node)}"
+        lines.append("  " * (len(path) - 1) + branch + reward)
+    return "\n".join(lines) + "\n"
+
+
+_MOST_SLIDERS = 12
+_REPLY_LABELS = {"raise": "Opponent raises", "check": "Opponent checks or calls", "fold": "Opponent folds"}
+
+
+@solara.component
+def Prior(
+    question: DecisionQuestion, sets: list[ChanceSet], on_question: Setter[DecisionQuestion]
+) -> solara.Element:
+    latest, set_latest = ui.use_kept("decisions sliders", dict[str, list[str]]())  # Each set's, latest first.
+    counts, set_counts = ui.use_kept("decisions counts", "")
+    movable = [each for each in sets if len(each.chances) > 1]
+    moved = {each.key: each.chances for each in sets if each.key in question.moved}
+
+    def put(each: ChanceSet, chances: Chances, order: list[str]) -> None:
+        set_latest({key: latest.get(key, []) for key in moved} | {each.key: order})
+        on_question(lambda old: old.moving(moved | {each.key: chances}))
+
+    def move(each: ChanceSet, event: str, value: float) -> None:
+        earlier = [name for name in latest.get(each.key, []) if name != event and each.key in moved]
+        chances = with_chance(each.chances, event, Fraction(round(100 * value), 100), earlier)
+        put(each, chances, [event, *earlier])
+
+    def count(text: str) -> None:
+        if text.strip():
+            put(sets[0], _counted(text), [])
+        else:
+            reset()
+        set_counts(text)
+
+    def reset() -> None:
+        ui.clear_fields()
+        on_question(lambda old: old.moving({}))
+
+    def sliders(each: ChanceSet) -> Child:
+        labels = _REPLY_LABELS if question.is_poker else {}
+        fields = [
+            ui.Slider(
+                labels.get(event, event), float(chance), partial(move, each, event), shown=percent(chance)
+            )
+            for event, chance in each.chances.items()
+        ]
+        title = _where(each.paths) if movable[1:] else ""
+        heading = ui.tag("h3", title, classes="muted") if title else None
+        return ui.tag("div", heading, *fields, classes="stack", role="group", aria_label=title or None)
+
+    if sum(len(each.chances) for each in movable) > _MOST_SLIDERS:
+        fields: list[Child] = [ui.Text(f"For more than {_MOST_SLIDERS} chances, edit the text.", muted=True)]
+    else:
+        fields = [sliders(each) for each in movable]
+    if question.is_poker and sets:
+        shown = counts if counts.strip() and _counted(counts) == sets[0].chances else ""
+        hint = "Raises, checks or calls, and folds that you have seen."
+        fields.append(ui.TextField("Or count hands", shown, count, placeholder="2, 3, 2", help=hint))
+    source = "" if question.is_poker else _source(movable, bool(moved))
+    return ui.Details(
+        "Prior",
+        ui.Stack(*fields),
+        ui.Text(source, muted=True) if source else None,
+        ui.Row(ui.Button("Reset the prior", reset, icon="reset")) if moved else None,
+        open=True,
+    )
+
+
+def _where(paths: list[TreePath]) -> str:
+    first = f"After {place_name(paths[0])}" if paths[0] else "At the start"
+    return first + (f", and {len(paths) - 1:,} more like it" if paths[1:] else "")
+
+
+def _counted(text: str) -> Chances:
+    prior = prior_from_counts(text)
+    return {reply: prior[reply] for reply in REPLIES}
+
+
+def _source(sets: list[ChanceSet], is_moved: bool) -> str:
+    if is_moved:
+        return "The sliders overrule the text. Save writes their chances into the file."
+    return "" if all(each.written for each in sets) else "Chances that the text leaves out are taken as even."
+
 
 OnQuestion = Setter[DecisionQuestion]
 _FIRST = DecisionQuestion()

@@ -1,19 +1,93 @@
-"""The state of the decisions page's controls, and the table or tree that is built from it."""
+"""What the decisions page asks: its controls' state, the table or tree that follows, and its address."""
 
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from importlib.resources import files
 from typing import Any, NamedTuple, Self
 
 from pokermodel.base import limits
-from pokermodel.base.errors import gathered_warnings
-from pokermodel.dashboard.pages.decisions.chances import ChanceSet, Moved, chance_set, with_moved
+from pokermodel.base.errors import InputError, gathered_warnings, quote
+from pokermodel.base.names import choose
+from pokermodel.base.settings import parse_number
+from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.decisions.checks import checked_prior
+from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import Problem
 from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
-from pokermodel.decisions.reading import parse_tree
-from pokermodel.decisions.table_files import parse_table
+from pokermodel.decisions.reading import parse_table, parse_tree
 from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Chance, TreePath, walk, with_priors, with_shared_priors
+from pokermodel.files.exact import show
 from pokermodel.files.sheets import read_sheet
+from pokermodel.solving.betting_tree import DECKS
+
+Chances = dict[str, Fraction]
+Moved = Mapping[str, Chances]  # What sliders have set, under each set's key.
+
+
+class ChanceSet(NamedTuple):
+    """Chances that sum to 1. Chance nodes share a set if they have the same events and written chances.
+
+    `key` spells those out, so what the sliders set outlives any edit that leaves them alone.
+    """
+
+    key: str
+    chances: Chances
+    written: Chances | None
+    paths: list[TreePath]  # To the nodes that share it.
+
+
+def chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> ChanceSet:
+    """The chances are those that were moved, or else those that are written, or else even."""
+    names = list(events)
+    key = ",".join(f"{name}={written[name]}" if written else name for name in sorted(names))
+    given = moved[key] if set(moved.get(key, ())) == set(names) else written
+    chances = {name: given[name] if given else Fraction(1, len(names)) for name in names}
+    return ChanceSet(key, chances, written, [])
+
+
+def with_moved(problem: Problem, moved: Moved) -> tuple[Problem, list[ChanceSet]]:
+    """The problem with a whole prior, and its sets of chances."""
+    if isinstance(problem, Table):
+        written = dict(zip(problem.states, problem.prior, strict=True)) if problem.prior else None
+        only = chance_set(problem.states, written, moved)
+        return problem.with_prior(only.chances), [only]
+    tree, sets = with_shared_priors(problem), dict[str, ChanceSet]()
+    for path, node in walk(tree):
+        if isinstance(node, Chance):
+            found = chance_set(node.branches, node.prior, moved)
+            sets.setdefault(found.key, found).paths.append(path)
+    whole = with_priors(tree, lambda node: chance_set(node.branches, node.prior, moved).chances)
+    return whole, list(sets.values())
+
+
+def with_chance(chances: Chances, event: str, chance: Fraction, earlier: Sequence[str] = ()) -> Chances:
+    """Set one chance, and change the others in whole percents so that the sum is still 1.
+
+    `earlier` lists the events whose chances were set before, latest first. They keep them as far as they can,
+    so that setting each in turn gives what was set.
+    """
+    held = [name for name in earlier if name in chances and name != event][: len(chances) - 2]
+    moved, left = {event: chance}, 1 - chance
+    for name in held:
+        moved[name] = min(chances[name], left)
+        left -= moved[name]
+    free = {name: old for name, old in chances.items() if name not in moved}
+    weights = free if any(free.values()) else dict.fromkeys(free, Fraction(1))
+    weight_left = sum(weights.values())
+    for name, weight in weights.items():
+        rounded = Fraction(round(100 * left * weight / weight_left), 100) if weight else Fraction(0)
+        moved[name] = left if weight == weight_left else min(rounded, left)
+        left, weight_left = left - moved[name], weight_left - weight
+    return {name: moved[name] for name in chances}
+
+
+def percent(chance: Fraction) -> str:
+    return f"{show(100 * chance)}%" if (1000 * chance).denominator == 1 else str(chance)
+
 
 KINDS = {"table": "A table", "tree": "A tree", "kuhn": "Kuhn poker", "river": "A hold'em river"}
 GAMES = {"kuhn-two-raises": "Two raises", "kuhn": "One bet"}
@@ -100,3 +174,61 @@ def drawable(problem: Problem) -> Problem:
     size = len(problem.acts) * max(len(problem.states), 7) if isinstance(problem, Table) else problem._size
     limits.DRAWN_NODES.check(size, advice=ADVICE)
     return problem
+
+
+_WEIGHT = partial(parse_number, whole=False, minimum=0, maximum=1)
+_READERS: dict[str, Callable[[str, str], Any]] = {
+    "criterion": lambda text, name: choose(text, CRITERIA, name),
+    "alpha": _WEIGHT,
+    "lambda": _WEIGHT,
+    "drop_dominated": lambda text, name: choose(text, ("true", "false"), name) == "true",
+    "deck": partial(parse_number, minimum=min(DECKS), maximum=max(DECKS)),
+    "seat": partial(parse_number, minimum=1, maximum=2),
+    "game": lambda text, name: choose(text, GAMES, name),
+    "pot": partial(parse_number, minimum=1),
+    "bet": partial(parse_number, minimum=1),
+    **dict.fromkeys(("hand", "board", "table", "tree"), lambda text, _: text),
+}
+_OWN_NAMES = {
+    "table": ("drop_dominated", "table"),
+    "tree": ("tree",),
+    "kuhn": ("deck", "seat", "game"),
+    "river": ("hand", "board", "pot", "bet", "seat", "game"),
+}
+
+
+def _fields(kind: str) -> dict[str, str]:
+    """The names that a link to this kind of problem may give, and their fields."""
+    names = ("criterion", "alpha", "lambda", *_OWN_NAMES[kind])
+    return {name: "lambda_" if name == "lambda" else name for name in names}
+
+
+def to_query(question: DecisionQuestion) -> dict[str, object]:
+    def values(of: DecisionQuestion) -> dict[str, object]:
+        prior = json.dumps(of.moved, default=str, ensure_ascii=False, separators=(",", ":"))
+        own = {name: getattr(of, field) for name, field in _fields(question.kind).items()}
+        return {"problem": of.kind, **own, "prior": prior}
+
+    return changes(values(question), values(DecisionQuestion()))
+
+
+def from_query(query: dict[str, str], current: DecisionQuestion) -> DecisionQuestion:
+    """What a link asks for. The problems of other kinds stay as they are in `current`."""
+    given = known_names(query, ["problem", "prior", *_READERS])
+    kind, first = choose(given.pop("problem", "table"), KINDS, "problem"), DecisionQuestion()
+    moved, fields = _moved(given.pop("prior", "{}")), _fields(kind)
+    if stray := sorted(given.keys() - fields.keys()):
+        raise InputError(f"{stray[0]} does not apply to problem={kind}.")
+    values = {
+        field: _READERS[name](given[name], name) if name in given else getattr(first, field)
+        for name, field in fields.items()
+    }
+    return replace(current, kind=kind, **values).moving(moved)
+
+
+def _moved(text: str) -> Moved:
+    try:
+        sets = {key: dict(chances.items()) for key, chances in json.loads(text).items()}
+    except (ValueError, AttributeError, RecursionError):
+        raise InputError(f"The prior {quote(text)} is not one that this page wrote.") from None
+    return {key: dict(zip(each, checked_prior(each, [*each]), strict=True)) for key, each in sets.items()}

@@ -10,13 +10,13 @@ import solara
 from pokermodel.analysis.heads_up import Chart
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.charts.betting import betting_chart, move_of
+from pokermodel.charts.hands import betting_chart, move_of
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.hands import line as lines
 from pokermodel.dashboard.widgets.editors import StrategyList
 from pokermodel.game.actions import CALL, Action
 from pokermodel.game.position import Position
-from pokermodel.strategies.lists import split_list
+from pokermodel.strategies.component import split_list
 from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.registry import parse_strategy

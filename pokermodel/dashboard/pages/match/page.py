@@ -8,8 +8,8 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import spell
-from pokermodel.charts.colours import strategy_colours
 from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winnings_chart
+from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
 from pokermodel.dashboard.widgets.buttons import MadeBy
@@ -28,10 +28,8 @@ from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.league import LeagueResult, league
 from pokermodel.experiments.matches.match import play_matches
-from pokermodel.experiments.matches.result import MatchResult, describe_match
-from pokermodel.experiments.matches.text import cross_table, standings
-from pokermodel.files.provenance import provenance_comment
-from pokermodel.files.writing import table_bytes
+from pokermodel.experiments.matches.result import MatchResult, cross_table, describe_match, standings
+from pokermodel.files.writing import provenance_comment, table_bytes
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import with_names
 from pokermodel.game.rules import GAMES

@@ -1,11 +1,28 @@
 """What is drawn behind the main page's run: a pinned run, and the band of many runs."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
-from pokermodel.charts.colours import strategy_colours
-from pokermodel.dashboard.pages.population.comparing import Luck, differences
+from pokermodel.charts.theme import strategy_colours
+from pokermodel.dashboard.pages.lessons.lesson import Lesson
 from pokermodel.dashboard.pages.population.history import RunHistory
-from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.dashboard.widgets.links import same
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+
+
+class Luck(NamedTuple):
+    """Many runs of a scenario. `tables` is JSON, with the rows of each chart's band."""
+
+    scenario: Scenario
+    runs: int
+    tables: str
+    lesson: Lesson | None = None
+    figures: str = ""  # What that lesson says about them.
+
+
+def differences(one: Scenario, other: Scenario) -> list[str]:
+    """The names of the settings in which two scenarios differ."""
+    return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]
 
 
 class Backdrop:

@@ -1,15 +1,172 @@
-"""The menu that draws the population's exploitability, or drops a best reply into it."""
+"""The population's exploitability, and dropping a best reply into it."""
 
+import json
 from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
 import solara
 
+from pokermodel.analysis.heads_up import Measure
+from pokermodel.analysis.mix_exploitability import check_measurable, measure_mix, starting_stakes
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.charts.runs import live_exploitability_chart
+from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.exploitability import Exploitability
-from pokermodel.dashboard.pages.population.invasion import check_invadable, plan_invasion
+from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.dashboard.widgets import ProgressReporter
+from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.dashboard.widgets.tab import call_browser
+from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.population.scenario.mix import Arrival, arrivals_text, read_arrivals
+from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.strategies.nicknames import label_in, split_nickname
+from pokermodel.strategies.probes.warm_up import learning_remark
+from pokermodel.strategies.registry import parse_strategy
+
+# A job measures each strategy once. The browser then weights those figures by the shares that it already has,
+# so a frame costs the server nothing more.
+
+
+class Measured(NamedTuple):
+    """Each strategy's exploitability, in the run and in the pinned one, or why it cannot be had."""
+
+    live: dict[str, Measure] | str
+    pinned: dict[str, Measure] | str
+
+
+def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressReporter) -> Measured:
+    def measure(scenario: Scenario) -> dict[str, Measure] | str:
+        try:
+            return measure_mix(scenario, progress=report)
+        except InputError as error:
+            return str(error)
+
+    own = measure(live)
+    return Measured(own, measure(pinned) if pinned and not isinstance(own, str) else {})
+
+
+def caption(scenario: Scenario, measured: Measured) -> str:
+    """What the figures mean, and wherever they fall short."""
+    stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g}"
+    unit = "Big blinds" if scenario.game in HOLDEM_GAMES else "Antes"
+    level, rake = (
+        ", at the first blinds" * bool(scenario.blind_schedule),
+        ", before rake" * bool(scenario.rake),
+    )
+    words = [f"{unit} a hand that each strategy's best reply wins{stack}{level}{rake}, weighted by share."]
+    runs = [run for run in measured if not isinstance(run, str)]
+    if bounded := {label: None for run in runs for label, measure in run.items() if not measure.exact}:
+        words.append(f"A lower bound while anyone plays {' or '.join(bounded)}.")
+    learners = {label: None for run in runs for label, measure in run.items() if measure.learns}
+    words += [learning_remark(who=label) for label in learners]
+    if isinstance(measured.pinned, str):
+        words.append(f"The pinned run is not drawn: {measured.pinned}")
+    return " ".join(words)
+
+
+def _depends_on(scenario: Scenario | None) -> object:
+    return scenario and (
+        list(scenario.population),
+        scenario.seats,
+        scenario.evolve,
+        starting_stakes(scenario),
+    )
+
+
+@solara.component
+def Exploitability(scenario: Scenario, pinned: Scenario | None) -> solara.Element:
+    settings = [_depends_on(scenario), _depends_on(pinned)]
+    job = ui.use_result(lambda report: measure_runs(scenario, pinned, report), settings, "exploitability")
+    body = ui.JobStatus(job, "Strategies measured against best replies")
+    if not job.running and job.result and not job.stale:
+        body = _chart(scenario, pinned, job.result)
+    elif not body:
+        body = ui.JobResult(job)
+    return ui.tag("div", body, classes="exploitability")
+
+
+def _chart(scenario: Scenario, pinned: Scenario | None, measured: Measured) -> solara.Element | str | None:
+    if isinstance(measured.live, str):
+        return ui.Note(f"Exploitability cannot be drawn. {measured.live}", kind="warning")
+    runs: dict[str, object] = {
+        name: {} if isinstance(run, str) else run for name, run in measured._asdict().items()
+    }
+    made_by = {"scenario": scenario.to_dict()} | ({"pinned": pinned.to_dict()} if pinned else {})
+    return _Chart(
+        event_record=lambda name: save_record(name, made_by),
+        design=_design(),
+        measures=json.dumps(runs),
+        caption=caption(scenario, measured),
+    )
+
+
+@cache
+def _design() -> str:
+    return json.dumps(chart_spec(live_exploitability_chart()))
+
+
+@solara.component_vue("exploitability.vue", vuetify=False)
+def _Chart(design: str, measures: str, caption: str, event_record: Any) -> None: ...
+
+
+_ROUNDS_TO_WATCH = 300
+_SECONDS_BETWEEN_REPORTS = 0.1
+
+
+class Invasion(NamedTuple):
+    """A run with the reply in it, played up to where the one without it stood."""
+
+    history: RunHistory
+    replaces: Scenario
+    message: str
+
+
+def check_invadable(session: LiveSession) -> None:
+    session.check()
+    if session.waiting:
+        raise InputError("Some changes are waiting. Press Reset first.")
+    check_measurable(session.scenario)
+    if session.history.run.over:
+        raise InputError("This run is over. Press Reset first.")
+
+
+def with_best_reply(scenario: Scenario, target: str, agents: int, round: int) -> tuple[Scenario, str]:
+    """The scenario in which so many take up the best reply to a label after this round, and its label."""
+    listed = {split_nickname(text)[0]: label_in(text) for text in scenario.population}
+    beaten = next(text for text, label in listed.items() if label == target)
+    reply = repr(parse_strategy(f"best-reply(to={beaten})"))
+    arrival = Arrival(max(round, 1), listed.get(reply, reply), agents)
+    invaded = scenario.replace(
+        population=scenario.population | ({} if reply in listed else {reply: 0}),
+        arrivals=arrivals_text([*read_arrivals(scenario.arrivals), arrival]),
+        rounds=min(max(scenario.rounds, round + _ROUNDS_TO_WATCH), limits.LIVE_ROUNDS.most),
+    )
+    check_watchable(invaded)
+    return invaded, arrival.label
+
+
+def plan_invasion(session: LiveSession, target: str, agents: int) -> Callable[[ProgressReporter], Invasion]:
+    """Checks what it can at once, and returns the slow work: finding the reply, and dealing the run again."""
+    check_invadable(session)
+    old, round, chips = session.scenario, session.round, session.history.present["chips"].tolist()
+    scenario, label = with_best_reply(old, target, agents, round)
+
+    def work(report: ProgressReporter) -> Invasion:
+        history = RunHistory(scenario)
+        while history.round < round and not history.run.over:
+            history.advance(round, _SECONDS_BETWEEN_REPORTS)
+            report(history.round, round)
+        message = f"{agents:,} will switch to {label} after round {max(round, 1):,}. Press Play."
+        if history.present["chips"].tolist()[: len(chips)] != chips:
+            message += " Agents here can try any listed strategy, so the earlier rounds have changed too."
+        return Invasion(history, old, message)
+
+    return work
 
 
 def use_best_replies(session: LiveSession) -> tuple[solara.Element, list[Child]]:

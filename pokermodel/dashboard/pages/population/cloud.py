@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.charts.parameters import ParameterAxis, cloud_chart, path_chart
+from pokermodel.charts.live import ParameterAxis, cloud_chart, path_chart
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets.presets import shown_preset
+from pokermodel.dashboard.widgets.links import shown_preset
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 

@@ -6,9 +6,9 @@ import pandas as pd
 
 from pokermodel.dashboard.pages.lessons.figures import Runs
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets.presets import shown_preset
+from pokermodel.dashboard.widgets.links import shown_preset
 
 
 def screen_figures(session: LiveSession, lesson: Lesson) -> str:

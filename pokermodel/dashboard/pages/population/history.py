@@ -6,15 +6,102 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
+import mesa
 import numpy as np
 import pandas as pd
 
 from pokermodel.base.slices import Slicer
-from pokermodel.dashboard.pages.population.live_model import LiveModel
-from pokermodel.dashboard.pages.population.stack_samples import StackSamples
 from pokermodel.experiments.simulate import tidy_frame
-from pokermodel.population.checkpoints import Checkpoints
+from pokermodel.population.model import PokerModel
+from pokermodel.population.replay import Checkpoints
+from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
+
+
+class LiveModel(PokerModel):
+    """A `PokerModel` that can play thousands of rounds a frame, for as long as a tab stays open.
+
+    Its DataCollector keeps only the latest row; `RunHistory` keeps the past, in bounded memory. Its
+    agents are brought up to date when they are asked for, since the page draws from their arrays.
+    """
+
+    def play_to(self, census_rounds: Sequence[int]) -> np.ndarray:
+        """Take every step up to the last of these rounds, and return the census at each of them."""
+        try:
+            return self._run.play_to(census_rounds)
+        finally:
+            self._count_steps(self.round - self.steps)
+            self._collect()
+
+    def set_rounds(self, rounds: int) -> None:
+        """Change the round at which the model stops running."""
+        self._run.scenario = self.settings.replace(rounds=rounds)
+        self.running = not self._run.finished
+
+    @property
+    def agents(self) -> mesa.agent.AgentSet:
+        self._roster.update()
+        return super().agents
+
+    @property
+    def agents_by_type(self) -> dict[type, mesa.agent.AgentSet]:
+        self._roster.update()
+        return super().agents_by_type
+
+    @property
+    def agent_types(self) -> list[type]:
+        return list(self.agents_by_type)
+
+    def remove_all_agents(self) -> None:
+        self._roster.update()
+        super().remove_all_agents()
+
+    def _update_agents(self) -> None:
+        if self._roster.custom_classes:  # These play their own hands, so they cannot wait.
+            super()._update_agents()
+
+    def _collect(self) -> None:
+        self.datacollector._clear()
+        super()._collect()
+
+
+_MOST = 256
+_MOST_BYTES = 16 * 2**20
+_SAMPLE = np.dtype([("unique_id", np.int64), ("stack", np.int64)])
+
+
+class StackSamples:
+    """Keeps every `stride`th round. When full, it drops every other one."""
+
+    def __init__(self, run: Run) -> None:
+        self._run, self._stride = run, 1
+        self.most = min(_MOST, _MOST_BYTES // (len(run.rows) * _SAMPLE.itemsize))
+        self._kept: dict[int, np.ndarray] = {}  # By round. It is replaced whole, since other threads read it.
+        self.take_if_due()
+
+    @property
+    def rounds_until_due(self) -> int:
+        return self._stride - self._run.now.round % self._stride
+
+    def take_if_due(self) -> None:
+        if self._run.now.round % self._stride:
+            return
+        kept = {**self._kept, self._run.now.round: self._run.rows[list(_SAMPLE.names or ())].astype(_SAMPLE)}
+        if len(kept) > self.most:
+            self._stride *= 2
+            kept = {round: sample for round, sample in kept.items() if round % self._stride == 0}
+        self._kept = kept
+
+    def life(self, agent: int, unique_id: int, end: int) -> tuple[int, dict[int, int]]:
+        """The last round known to precede the birth of the agent in a row, and its stacks before `end`."""
+        start, stacks = 0, {}
+        for round, sample in self._kept.items():
+            if round < end and sample[agent]["unique_id"] == unique_id:
+                stacks[round] = int(sample[agent]["stack"])
+            elif round < end:  # The row was still another's.
+                start = round
+        return start, stacks
+
 
 CHARTED = ("share", "deaths", "chips")
 _MOST_KEPT = 2048

@@ -9,7 +9,7 @@ from pokermodel.base import limits
 from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.comparing import Luck
+from pokermodel.dashboard.pages.population.backdrop import Luck
 from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession

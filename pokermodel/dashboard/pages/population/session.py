@@ -10,8 +10,7 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings
-from pokermodel.dashboard.pages.population.backdrop import Backdrop
-from pokermodel.dashboard.pages.population.comparing import differences
+from pokermodel.dashboard.pages.population.backdrop import Backdrop, differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same

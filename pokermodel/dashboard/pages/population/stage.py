@@ -5,27 +5,171 @@ never runs ahead of the screen, and stops when the tab is hidden or closed.
 """
 
 import json
+import textwrap
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
+import networkx as nx
+import numpy as np
 import solara
 
 from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MANY_STRATEGIES, MEASURES
 from pokermodel.charts.theme import chart_spec
-from pokermodel.dashboard.pages.population.agent_map import agent_markers, seating_plan
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
-from pokermodel.dashboard.pages.population.notes import charts_made_by, download_notes
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_error
 from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
+from pokermodel.dashboard.widgets.editors import label_of, setting_text
+from pokermodel.dashboard.widgets.jobs import TURNS
+from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.tab import call_browser
-from pokermodel.dashboard.widgets.turns import TURNS
-from pokermodel.population.scenario.arrivals import read_arrivals
+from pokermodel.population.run import Run
 from pokermodel.population.scenario.blinds import schedule_text
+from pokermodel.population.scenario.mix import NOBODY_ARRIVES, read_arrivals
+from pokermodel.population.scenario.networks import lattice_width
+
+_MOST_UNTANGLED = 400  # A force layout of more agents would take seconds.
+_MOST_EDGES_DRAWN = 20_000
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+
+
+def seating_plan(run: Run) -> dict[str, Any]:
+    """A lattice's width, or a network's places (from 0 to 1) and edges, or else nothing."""
+    agents = len(run.rows)
+    if run.scenario.seating == "lattice":
+        return {"columns": lattice_width(agents)}
+    if run.edges is None:
+        return {}
+    places = _places(run.edges, agents, by_degree=run.scenario.seating != "small-world")
+    places = (places - places.min(axis=0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
+    edges = run.edges[:: -(-len(run.edges) // _MOST_EDGES_DRAWN)]
+    return {"places": places.round(3).tolist(), "edges": edges.tolist()}
+
+
+def _places(edges: np.ndarray, agents: int, *, by_degree: bool) -> np.ndarray:
+    if agents <= _MOST_UNTANGLED:
+        graph = nx.empty_graph(agents)
+        graph.add_edges_from(edges.tolist())
+        start = None if by_degree else nx.circular_layout(graph)
+        return np.array(list(nx.spring_layout(graph, k=1.5 / agents**0.5, pos=start, seed=0).values()))
+    if by_degree:  # A sunflower, with the hubs in the middle.
+        rank = np.argsort(np.argsort(-np.bincount(edges.ravel(), minlength=agents), kind="stable"))
+        radius, angle = np.sqrt(rank), rank * _GOLDEN_ANGLE
+    else:  # The ring, coiled up, so that neighbours stay side by side.
+        radius = np.sqrt(np.arange(agents) + 1)
+        angle = 2 * np.sqrt(np.pi) * radius
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def agent_markers(run: Run) -> bytes:
+    """Each agent's strategy, and then each one's radius from 1 to 255, or 0 if dead. Area shows chips."""
+    stacks = run.rows["stack"]
+    radii = 1 + 254 * np.sqrt(stacks / max(stacks.max(), 2 * run.scenario.stack))
+    return np.concatenate([run.rows["strategy"], radii * run.rows["alive"]]).astype(np.uint8).tobytes()
+
+
+_LONGEST_NOTE = 110
+
+
+class _Overlay(NamedTuple):
+    """Something drawn on the charts besides the run: what it is, and how to take it away."""
+
+    kind: str
+    look: str  # Stands for its symbol in a downloaded chart.
+    text: str
+    action: str
+    remove: Callable[[], None]
+
+
+def notes_on(session: LiveSession) -> list[Child]:
+    overlays = _overlays(session)
+    aim = " ".join(overlay.kind for overlay in overlays if overlay)
+    keys = (overlay and _key(overlay, aim) for overlay in overlays)
+    return [*keys, _reset_note(session), ui.Note(session.ignored)]
+
+
+def download_notes(session: LiveSession) -> list[str]:
+    """The same in lines of text, for a chart that leaves the page."""
+    overlays = [overlay for overlay in _overlays(session) if overlay and overlay.look]
+    lines = [f"Solid lines: the run with seed {session.scenario.seed}"] * bool(overlays)
+    lines += [f"{overlay.look}: {overlay.text[0].lower()}{overlay.text[1:]}" for overlay in overlays]
+    return [part for line in lines for part in textwrap.wrap(line, _LONGEST_NOTE, max_lines=4)]
+
+
+def charts_made_by(session: LiveSession) -> dict[str, object]:
+    """All that is drawn: the run so far, and any pinned run and band of runs."""
+    made_by: dict[str, object] = {"scenario": session.scenario.to_dict(), "round": session.round}
+    if pinned := session.backdrop.pinned_scenario:
+        made_by["pinned"] = pinned.to_dict()
+    if luck := session.backdrop.fitting_luck:
+        made_by["runs"] = luck.runs
+    return made_by
+
+
+def _overlays(session: LiveSession) -> list[_Overlay | None]:
+    return [find(session) for find in (_luck, _pin, _blinds, _arrivals)]
+
+
+def _key(overlay: _Overlay, aim: str) -> solara.Element:
+    text = overlay.text
+    short = text if len(text) <= _LONGEST_NOTE else text[: _LONGEST_NOTE - 1] + "…"
+    button = ui.Button(overlay.action, overlay.remove, kind="quiet", icon="close", icon_only=True, aim=aim)
+    return ui.tag("div", ui.tag("span", short, title=text[:2000]), button, classes=f"overlay {overlay.kind}")
+
+
+def _luck(session: LiveSession) -> _Overlay | None:
+    if not (luck := session.backdrop.fitting_luck):
+        return None
+    text = f"The mean of {luck.runs} runs, and where 95% of them lie"
+    return _Overlay("luck", "Pale lines and bands", text, "Hide the band", session.backdrop.hide_luck)
+
+
+def _pin(session: LiveSession) -> _Overlay | None:
+    if not (pinned := session.backdrop.pinned_scenario):
+        return None
+    names = [name for name in differences(pinned, session.scenario) if name != "rounds"]
+    told = "; ".join(
+        f"{label_of(name).lower()} {setting_text(name, getattr(pinned, name)) or 'none'}" for name in names
+    )
+    text = f"Pinned, with {told}" if told else "Pinned, with the same settings. Change one, and press Play"
+    return _Overlay(
+        "pinned", "Dashed lines" * bool(told), text, "Unpin", lambda: session.backdrop.pin_scenario(None)
+    )
+
+
+def _blinds(session: LiveSession) -> _Overlay | None:
+    if not (schedule := session.typed["blind_schedule"]):
+        return None
+    text = f"Blinds change at round {setting_text('blind_schedule', schedule)}"
+    if len(schedule) > 3:
+        text = f"Blinds change {len(schedule):,} times, from round {schedule[0].round}"
+    look = "" if "blind_schedule" in session.waiting else "Dotted uprights"
+    return _Overlay(
+        "blinds", look, text, "Clear the blind changes", lambda: session.set("blind_schedule", ())
+    )
+
+
+def _arrivals(session: LiveSession) -> _Overlay | None:
+    if not (arrivals := read_arrivals(session.typed["arrivals"])):
+        return None
+    told = "; ".join(
+        f"{agents:,} switch to {label} after round {round:,}" for round, label, agents in arrivals
+    )
+    look = "" if "arrivals" in session.waiting else "Dotted uprights"
+    clear = partial(session.set, "arrivals", NOBODY_ARRIVES)
+    return _Overlay("blinds arrivals", look, told, "Clear the arrivals", clear)
+
+
+def _reset_note(session: LiveSession) -> Child:
+    names = ", ".join(label_of(name).lower() for name in session.waiting)
+    return ui.Note(f"Press Reset to start again with the new {names}." if names else "", kind="warning")
+
 
 _SECONDS_A_FRAME = 0.03
 _SECONDS_A_STRATEGY = 0.002  # A frame of many lines is slow to draw, so it may bring more rounds.

@@ -2,18 +2,63 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
+
+import solara
 
 from pokermodel.base import limits
-from pokermodel.charts.colours import strategy_colours
-from pokermodel.dashboard.pages.table.pots import Pot, pots_of
+from pokermodel.charts.theme import strategy_colours
 from pokermodel.game.actions import Kind
-from pokermodel.game.records import DecisionRecord, Explanation, HandRecord
+from pokermodel.game.deck import card_face
+from pokermodel.game.records import (
+    DecisionRecord,
+    Explanation,
+    HandRecord,
+    caveat,
+    describe_decision,
+    describe_holding,
+)
 from pokermodel.game.rules import Street
-from pokermodel.game.small_decks import card_face
-from pokermodel.game.story import caveat, describe_decision, describe_holding
+
+
+class Pot(NamedTuple):
+    chips: int  # Before the rake.
+    winners: tuple[int, ...]  # Seats. There are none if the rake took it all.
+
+
+def pots_of(hand: HandRecord) -> list[Pot]:
+    """The main pot and then the side pots. Neighbours that have the same winners are given as one.
+
+    Whoever is paid, and has no claim to a higher pot, wins this one. The winners of the pot above share it if
+    they were paid more than the higher pots hold.
+    """
+    stakes, dead = _matched_stakes(hand)
+    paid = [p.gain + stake + ante for p, stake, ante in zip(hand.players, stakes, dead, strict=True)]
+    live = [seat for seat in range(len(stakes)) if seat not in hand.folded()]
+    levels = sorted({stakes[seat] for seat in live})
+    totals = [sum(dead) + sum(min(stake, level) for stake in stakes) for level in [*levels[:-1], max(stakes)]]
+    pots: list[Pot] = []
+    surplus = 0
+    for level, total, below in reversed(list(zip(levels, totals, [0, *totals], strict=False))):
+        newcomers = [seat for seat in live if stakes[seat] == level and paid[seat] > 0]
+        winners = tuple(sorted([*newcomers, *(pots[0].winners if surplus > 0 else ())]))
+        chips = total - below
+        surplus += sum(paid[seat] for seat in newcomers) - (chips - int(chips * hand.rules.rake))
+        if pots and pots[0].winners == winners:
+            chips += pots.pop(0).chips
+        pots.insert(0, Pot(chips, winners))
+    return pots
+
+
+def _matched_stakes(hand: HandRecord) -> tuple[list[int], list[int]]:
+    """What each seat bet and a rival matched, and what it paid straight into the main pot."""
+    antes_are_dead = hand.fields and not hand.fields.get("ante_trimming_status")
+    dead = [player.ante if antes_are_dead else 0 for player in hand.players]
+    stakes = [stake - ante for stake, ante in zip(hand.stakes(), dead, strict=True)]
+    return [min(stake, sorted(stakes)[-2]) for stake in stakes], dead
+
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
@@ -179,3 +224,26 @@ def _figure(value: Any) -> str:
     if not isinstance(value, float):
         return str(value)
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}").replace("-", "−")
+
+
+def DrawnTable(
+    title: str,
+    identity: str,
+    scene: Json,
+    *,
+    turn: Json | None = None,
+    tally: str = "",
+    on_move: Callable[[Json], object] | None = None,
+) -> solara.Element:
+    """Draw a scene, from its first frame whenever `identity` changes.
+
+    With `on_move`, a person is playing, and the frames advance by themselves.
+    """
+    play = {"turn": turn, "tally": tally, "live": on_move is not None}
+    return _DrawnTable(
+        scene={**scene, **play, "title": title, "identity": identity}, event_move=on_move or str
+    )
+
+
+@solara.component_vue("table.vue", vuetify=False)
+def _DrawnTable(scene: Json, event_move: Any) -> None: ...

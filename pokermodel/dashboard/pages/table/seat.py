@@ -6,18 +6,17 @@ from typing import cast
 
 import solara
 
-from pokermodel.base.plurals import counted
 from pokermodel.base.settings import parse_number
-from pokermodel.charts.colours import strategy_colours
+from pokermodel.base.text import counted
 from pokermodel.charts.matches import human_game_chart
+from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.table.drawing import DrawnTable
-from pokermodel.dashboard.pages.table.scene import Json, scene
+from pokermodel.dashboard.pages.table.scene import DrawnTable, Json, scene
 from pokermodel.dashboard.pages.table.shared import Mode
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, OnSetup, PlayersField, StakeFields
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
-from pokermodel.files.provenance import provenance_comment
+from pokermodel.files.writing import provenance_comment
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.rules import GAMES

@@ -7,10 +7,9 @@ import solara
 
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.table.drawing import DrawnTable
-from pokermodel.dashboard.pages.table.scene import scene
+from pokermodel.dashboard.pages.table.scene import DrawnTable, scene
 from pokermodel.dashboard.widgets.layout import Child
-from pokermodel.files.provenance import provenance_comment
+from pokermodel.files.writing import provenance_comment
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import HandRecord
 

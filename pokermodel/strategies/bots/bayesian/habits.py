@@ -5,8 +5,6 @@ from pokermodel.cards.cards import card_mask
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_mask, board_size_on
 from pokermodel.game.hand import NO_CARD, Move
-from pokermodel.strategies.bots.bayesian.build_tables import STREETS
-from pokermodel.strategies.bots.bayesian.hand_types import TYPES, board_look, hand_type
 from pokermodel.strategies.bots.bayesian.network import Network, infer_types
 from pokermodel.strategies.bots.bayesian.tables import (
     AFTER_CALL,
@@ -15,9 +13,13 @@ from pokermodel.strategies.bots.bayesian.tables import (
     FOLDS,
     OPENING,
     RAISES,
+    STREETS,
+    TYPES,
     UNSEEN,
     ActionTable,
     Tables,
+    board_look,
+    hand_type,
 )
 from pokermodel.strategies.view import View
 

@@ -5,9 +5,7 @@ sums: each street's evidence is passed up to that node, and what the others say 
 """
 
 from pokermodel._compile import Array, Struct, array
-from pokermodel.strategies.bots.bayesian.build_tables import STREETS
-from pokermodel.strategies.bots.bayesian.hand_types import TYPES
-from pokermodel.strategies.bots.bayesian.tables import UNSEEN, CardTables, Tables
+from pokermodel.strategies.bots.bayesian.tables import STREETS, TYPES, UNSEEN, CardTables, Tables
 
 
 class Network(Struct):

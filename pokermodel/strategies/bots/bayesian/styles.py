@@ -1,12 +1,16 @@
-"""The source's rules for bluffing and sandbagging. Its tables go by street."""
+"""The source's rules for bluffing and sandbagging. Its tables go by street.
+
+The style node weighs the chips that a fold, a call and a raise are expected to win by the end of the street,
+against one opponent, type by type. Any other opponents are taken to match every bet.
+"""
 
 from enum import IntEnum
 
-from pokermodel._compile import Array
+from pokermodel._compile import Array, Struct, array
 from pokermodel.game.actions import Kind
 from pokermodel.game.rules import Street
-from pokermodel.strategies.bots.bayesian.hand_types import TYPES
-from pokermodel.strategies.bots.bayesian.tables import CALLS, RAISES
+from pokermodel.strategies.bots.bayesian.network import dot
+from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES, TYPES
 from pokermodel.strategies.view import View
 
 CLASSIC_CHANCES = (0.0, 0.03, 0.07, 0.15)
@@ -67,3 +71,82 @@ def sandbagged(view: View, normal: int) -> int:
     if view.street == Street.RIVER or (view.street == Street.TURN and checked_to):
         return RAISES
     return CALLS
+
+
+class Outlook(Struct):
+    """The inputs from which the style node values a decision."""
+
+    pot: int
+    call: int
+    step: int  # What a raise adds to the bet.
+    players: int
+    raises_left: int  # On this street, by anyone.
+    rival_to_act: bool  # Whether the opponent still has a turn if we check or call.
+    later: float  # The chips that a player who stays is expected to put in on later streets.
+    past_others: float  # Our share of the showdowns against the other opponents.
+    # By the opponent's current type:
+    belief: Array[float] = array(TYPES)
+    share: Array[float] = array(TYPES)  # Our share of the showdowns against it.
+    answers: Array[Array[Array[float]]] = array(3, 3, TYPES)  # Its action table for this street.
+    branch: Array[float] = array(TYPES)  # The chance that it holds this type and play gets this far.
+    leaf: Array[float] = array(TYPES)
+
+
+def value_of_raising(outlook: Outlook) -> float:
+    return _raising(outlook, outlook.belief, 1)
+
+
+def value_of_calling(outlook: Outlook) -> float:
+    """A check or call, followed by our best answer to any bet. That is where sandbagging pays."""
+    if not outlook.rival_to_act:
+        return _seeing_it_through(outlook, outlook.belief, 0)
+    value = _unless_raised(outlook, outlook.belief, AFTER_CALL, 0)
+    for kind in range(TYPES):
+        outlook.branch[kind] = outlook.belief[kind] * outlook.answers[AFTER_CALL][RAISES][kind]
+    if_bet = _fold_or_call(outlook, outlook.branch, 1)
+    if outlook.raises_left > 1:
+        if_bet = max(if_bet, _raising(outlook, outlook.branch, 2))
+    return value + if_bet
+
+
+def _raising(outlook: Outlook, chances: Array[float], raises: int) -> float:
+    """What it is worth to make the street's next raise, or the one after, against these types."""
+    value = _unless_raised(outlook, chances, AFTER_RAISE, raises)
+    for kind in range(TYPES):
+        outlook.leaf[kind] = chances[kind] * outlook.answers[AFTER_RAISE][RAISES][kind]
+    if raises >= outlook.raises_left:  # Those who would raise again can only call.
+        return value + _seeing_it_through(outlook, outlook.leaf, raises)
+    return value + _fold_or_call(outlook, outlook.leaf, raises + 1)
+
+
+def _unless_raised(outlook: Outlook, chances: Array[float], cue: int, raises: int) -> float:
+    """The part of an action's worth that comes from the opponent folding, checking or calling."""
+    pot = _pot(outlook, raises) - min(raises, 1) * outlook.step
+    cost = outlook.call + raises * outlook.step
+    if_folded = dot(chances, outlook.answers[cue][FOLDS]) * (outlook.past_others * pot - cost)
+    for kind in range(TYPES):
+        outlook.leaf[kind] = chances[kind] * outlook.answers[cue][CALLS][kind]
+    return if_folded + _seeing_it_through(outlook, outlook.leaf, raises)
+
+
+def _fold_or_call(outlook: Outlook, chances: Array[float], raises: int) -> float:
+    folding = -_total(chances) * (outlook.call + (raises - 1) * outlook.step)
+    return max(folding, _seeing_it_through(outlook, chances, raises))
+
+
+def _seeing_it_through(outlook: Outlook, chances: Array[float], raises: int) -> float:
+    """What it is worth to end the street after this many more raises, against these types."""
+    pot = _pot(outlook, raises) + outlook.players * outlook.later
+    cost = outlook.call + raises * outlook.step + outlook.later
+    return dot(chances, outlook.share) * outlook.past_others * pot - _total(chances) * cost
+
+
+def _pot(outlook: Outlook, raises: int) -> int:
+    return outlook.pot + outlook.call + outlook.players * raises * outlook.step
+
+
+def _total(chances: Array[float]) -> float:
+    total = 0.0
+    for chance in chances:
+        total += chance
+    return total

@@ -6,11 +6,108 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel._compile import Array, Struct, array, records
-from pokermodel.cards.stored_tables import load_tables
+from pokermodel._compile import Array, Struct, array, compiled, records
+from pokermodel.cards.boards import draw_card
+from pokermodel.cards.cards import card_count, suit_ranks
+from pokermodel.cards.evaluator import Category, category, evaluate
+from pokermodel.cards.stored_tables import load_tables, save_tables
+from pokermodel.game.deck import board_size_on
 from pokermodel.game.rules import Street
-from pokermodel.strategies.bots.bayesian.build_tables import DRAW, STREETS, WIN
-from pokermodel.strategies.bots.bayesian.hand_types import LOOKS, TYPES
+
+_BANDS = ("nine or lower", "ten or jack", "queen", "king", "ace")
+TYPE_NAMES = (
+    *(f"{band} high" for band in _BANDS),
+    *(f"pair of {band}" for band in ("nines or lower", "tens or jacks", "queens", "kings", "aces")),
+    *(kind.name.lower().replace("_", " ") for kind in Category if kind > Category.PAIR),
+)
+TYPES = len(TYPE_NAMES)
+_BAND_OF_RANK = (0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 2, 3, 4)
+_FIRST_PAIR, _TWO_PAIR = len(_BANDS), 2 * len(_BANDS)
+LOOKS = 27
+
+
+def hand_type(cards: int) -> int:
+    """The type of a set of two, or five to seven, cards: its place in TYPE_NAMES."""
+    if card_count(cards) >= 5:
+        above_two_pair = category(evaluate(cards)) - Category.TWO_PAIR
+        if above_two_pair >= 0:
+            return _TWO_PAIR + above_two_pair
+    ranks, repeated = _ranks(cards)
+    return _FIRST_PAIR + _top_band(repeated) if repeated else _top_band(ranks)
+
+
+def board_look(board: int) -> int:
+    """How paired, how suited and how connected a board is, each from 0 to 2, as one number."""
+    ranks, _ = _ranks(board)
+    paired = card_count(board) - card_count(ranks)
+    suited = connected = 2
+    for suit in range(4):
+        suited = max(suited, card_count(suit_ranks(board, suit)))
+    with_low_ace = ranks << 1 | ranks >> 12
+    for lowest in range(10):
+        connected = max(connected, card_count(with_low_ace >> lowest & 0b11111))
+    return 9 * min(paired, 2) + 3 * min(suited - 2, 2) + min(connected - 2, 2)
+
+
+def _ranks(cards: int) -> tuple[int, int]:
+    """The ranks that a set holds, and those that it holds more than once, a bit each."""
+    ranks = repeated = 0
+    for suit in range(4):
+        repeated |= ranks & suit_ranks(cards, suit)
+        ranks |= suit_ranks(cards, suit)
+    return ranks, repeated
+
+
+def _top_band(ranks: int) -> int:
+    top = 12
+    while top and not ranks >> top:
+        top -= 1
+    return _BAND_OF_RANK[top]
+
+
+DEALS = 20_000_000
+STREETS = len(Street)
+LOSE, DRAW, WIN = range(3)
+Counts = NDArray[np.int32]
+
+
+def _filled(cards: int, size: int, others: int, random: np.random.Generator) -> int:
+    while card_count(cards) < size:
+        cards += draw_card(cards + others, random)
+    return cards
+
+
+@compiled
+def count_deals(deals: int, random: np.random.Generator) -> tuple[Counts, Counts, Counts]:
+    """Three tables of counts, each first by street and by our current type.
+
+    They go on by our final type, theirs and the outcome; by their final and current types; and by their
+    current type and the board's look.
+    """
+    finals = np.zeros((STREETS, TYPES, TYPES, TYPES, 3), np.int32)
+    currents = np.zeros((STREETS, TYPES, TYPES, TYPES), np.int32)
+    looks = np.zeros((STREETS, TYPES, TYPES, LOOKS), np.int32)
+    boards = np.zeros(STREETS, np.int64)
+    for _ in range(deals):
+        ours = _filled(0, 2, 0, random)
+        theirs = _filled(0, 2, ours, random)
+        for street in range(1, STREETS):
+            boards[street] = _filled(boards[street - 1], board_size_on(street), ours + theirs, random)
+        outcome = DRAW + np.sign(evaluate(ours + boards[-1]) - evaluate(theirs + boards[-1]))
+        our_final, their_final = hand_type(ours + boards[-1]), hand_type(theirs + boards[-1])
+        for street in range(STREETS):
+            board = boards[street]
+            our_current, their_current = hand_type(ours + board), hand_type(theirs + board)
+            finals[street, our_current, our_final, their_final, outcome] += 1
+            currents[street, our_current, their_final, their_current] += 1
+            looks[street, our_current, their_current, board_look(board)] += 1
+    return finals, currents, looks
+
+
+def regenerate() -> None:
+    finals, currents, looks = count_deals(DEALS, np.random.default_rng(0))
+    save_tables("bayesian", {"finals": finals, "currents": currents, "looks": looks})
+
 
 UNSEEN = TYPES  # In place of our current type: the tables over all deals.
 # The states of the action node. A check counts as a call, and a bet as a raise.

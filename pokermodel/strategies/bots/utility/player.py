@@ -10,13 +10,15 @@ from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.bots.hand_odds import HandOdds
-from pokermodel.strategies.bots.utility.habits import PRICES, Habits, Response
 from pokermodel.strategies.bots.utility.search import (
     ILLEGAL,
     OPTIONS,
+    PRICES,
+    Habits,
     Node,
     Option,
     Position,
+    Response,
     raise_size,
     search,
 )

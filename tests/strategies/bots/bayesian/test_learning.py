@@ -7,8 +7,14 @@ from pokermodel import match
 from pokermodel.base.rng import subkey
 from pokermodel.strategies import CALL, FOLD
 from pokermodel.strategies.bots.bayesian.habits import ActionTables
-from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES
-from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES
+from pokermodel.strategies.bots.bayesian.tables import (
+    AFTER_CALL,
+    AFTER_RAISE,
+    CALLS,
+    FOLDS,
+    RAISES,
+    TYPE_NAMES,
+)
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup

@@ -11,19 +11,24 @@ from hypothesis import strategies as st
 from pokermodel.cards.cards import card_text, mask_of, parse_cards
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.strategies import CALL
-from pokermodel.strategies.bots.bayesian.build_tables import DEALS, LOSE, WIN, count_deals
-from pokermodel.strategies.bots.bayesian.hand_types import TYPE_NAMES, board_look, hand_type
 from pokermodel.strategies.bots.bayesian.tables import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,
+    DEALS,
+    LOSE,
     OPENING,
     RAISES,
+    TYPE_NAMES,
     UNSEEN,
+    WIN,
     Tables,
+    board_look,
+    count_deals,
+    hand_type,
     load_network,
 )
-from pokermodel.studies.calibration import by_tenths, calibration_error, forecasts
+from pokermodel.studies.bayesian_player import by_tenths, calibration_error, forecasts
 from tests.strategies.bots.bayesian.seated import TO_FLOP, habits_of, limit, player
 
 

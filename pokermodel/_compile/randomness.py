@@ -1,4 +1,4 @@
-"""Having a seed decide what users' code draws from `random` and `numpy.random`, compiled or not."""
+"""Random numbers: a keyed stream for compiled code, and seeding `random` and NumPy for users' code."""
 
 import ctypes
 import random
@@ -9,7 +9,8 @@ from contextvars import ContextVar
 from typing import Any
 
 from pokermodel._compile.stopping import run_stoppably
-from pokermodel.base.rng import subkey
+from pokermodel._compile.structs import Struct
+from pokermodel.base.rng import fraction, next_key, subkey
 
 _NUMBA_STATE_BYTES = 2516  # Its `rnd_state_t`: the Mersenne Twister, and a spare normal deviate.
 # Python's generators serve every thread, so blocks take turns. Those within a block have their own lock.
@@ -105,3 +106,19 @@ _ACCESS: dict[str, Any] = {
     "python": (_python_state, _set_python_state),
     "numba": (_numba_state, _set_numba_state),
 }
+
+
+class Rng(Struct):
+    """A stream of random numbers. Set `key` to start one."""
+
+    _writable = True
+    key: int
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+        key, self.key = self.key, next_key(self.key)
+        return fraction(key)
+
+    def below(self, count: int) -> int:
+        """A whole number from 0 to `count - 1`."""
+        return int(self.random() * count)

@@ -1,0 +1,189 @@
+"""Mutants and finite populations: invasion, fixation, and runs that imitate.
+
+Probabilities are kept as logarithms, since strong selection makes some too small for a float.
+"""
+
+import itertools
+import math
+
+import numpy as np
+from scipy.special import expit, logsumexp
+
+from pokermodel.analysis.payoffs import Payoffs
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.experiments.simulate import Progress, simulate
+from pokermodel.population.scenario.scenario import Scenario
+
+# Stands for the logarithm of 0. As a chance it is 0 too, but sums of it stay defined, so the long run is the
+# limit as a fitness falls to 0.
+_LOG_ZERO = -1e5
+
+
+def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:
+    """Log fixation probabilities, indexed by `[table, mutant, resident]`. The diagonal is log(1/agents)."""
+    mutants = np.arange(1, agents)
+    logs = np.full(tables.shape, -np.log(agents))
+    for one, other in itertools.combinations(range(tables.shape[1]), 2):
+        pair = tables[:, [one, other]]
+        # The chance that an opponent is a mutant, for a mutant and for a resident. Nobody plays itself.
+        kin = np.stack([mutants - 1, mutants]) / (agents - 1)
+        earned = pair[..., other, None] + (pair[..., one] - pair[..., other])[..., None] * kin
+        fitness = _log_fitness(earned, selection, process)
+        gaps = fitness[:, 1] - fitness[:, 0]
+        for mutant, resident, steps in ((one, other, gaps), (other, one, -gaps[:, ::-1])):
+            log = -np.logaddexp(0, logsumexp(steps.cumsum(axis=1), axis=1))
+            if process == "moran":  # A mutant cannot pass a count at which only residents breed.
+                is_barred = steps.max(axis=1) > -_LOG_ZERO / 2
+                log = np.where(is_barred & (log > _LOG_ZERO / 2), _LOG_ZERO, log)
+            logs[:, mutant, resident] = log
+    return logs
+
+
+def _log_fitness(earned: np.ndarray, selection: float, process: str) -> np.ndarray:
+    if process == "fermi":
+        return selection * earned
+    fitness = 1 - selection + selection * earned
+    fitness[abs(fitness) <= 1e-12 * abs(1 - selection)] = 0  # Rounding must not decide the sign.
+    if fitness.min() < 0:
+        raise InputError(
+            "The Moran process needs fitness above 0 or equal to it, and 1 − selection + selection × payoff "
+            f"falls to {fitness.min():.3g}. Lower the selection, or use the fermi process."
+        )
+    return np.log(fitness, out=np.full(fitness.shape, _LOG_ZERO), where=fitness > 0)
+
+
+def long_run_shares(logs: np.ndarray) -> np.ndarray:
+    """The share of time that each strategy rules, by `[table, strategy]`, from `log_fixation`.
+
+    This is the stationary distribution of the chain of takeovers. Grassmann, Taksar and Heyman's
+    elimination finds it without a subtraction, so it works on logarithms.
+    """
+    moves = logs.transpose(0, 2, 1).copy()
+    for last in range(moves.shape[1] - 1, 0, -1):
+        moves[:, :last, last] -= logsumexp(moves[:, last, :last], axis=1, keepdims=True)
+        detours = moves[:, :last, last, None] + moves[:, None, last, :last]
+        moves[:, :last, :last] = np.logaddexp(moves[:, :last, :last], detours)
+    weights = np.zeros(moves.shape[:2])
+    for state in range(1, moves.shape[1]):
+        weights[:, state] = logsumexp(weights[:, :state] + moves[:, :state, state], axis=1)
+    shares = np.exp(weights - weights.max(axis=1, keepdims=True))
+    return shares / shares.sum(axis=1, keepdims=True)
+
+
+STDERRS_IN_95 = 1.96
+
+
+def invasions(payoffs: Payoffs) -> np.ndarray:
+    """By `[mutant, resident]`: `yes`, `no`, `neutral`, or `open` where the errors allow both."""
+    verdicts = np.full(payoffs.exact.shape, "", object)
+    for mutant, resident in itertools.permutations(range(len(verdicts)), 2):
+        # A tie against the resident is broken by how each does against the mutant.
+        tests = (_compare(payoffs, mutant, resident, against) for against in (resident, mutant))
+        verdicts[mutant, resident] = next(filter(None, tests), "neutral")
+    return verdicts
+
+
+def _compare(payoffs: Payoffs, mutant: int, resident: int, against: int) -> str:
+    gap = payoffs.exact[mutant, against] - payoffs.exact[resident, against]
+    margin = STDERRS_IN_95 * np.hypot(*payoffs.stderrs[[mutant, resident], against])
+    if abs(gap) > margin:
+        return "yes" if gap > 0 else "no"
+    return "open" if margin else ""
+
+
+def cycles(verdicts: np.ndarray) -> list[tuple[int, ...]]:
+    """The rock-paper-scissors triples (a, b, c), in which a displaces b, b displaces c, and c displaces a."""
+    displaces = (verdicts == "yes") & (verdicts.T == "no")
+    return [
+        trio
+        for trio in itertools.permutations(range(len(verdicts)), 3)
+        if trio[0] == min(trio) and displaces[trio, np.roll(trio, -1)].all()
+    ]
+
+
+# Under weak selection, a round of imitation moves the shares as `selection / 2` of replicator time does.
+
+_RECORDED = 120  # About how many rounds of a run are kept.
+_POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
+_MATRIX_STEP = 0.2  # The selection, times the largest gap between payoffs.
+
+
+def round_time(selection: float) -> float:
+    """The replicator time that passes in a round. docs/reference/evolution.md derives it."""
+    return selection / 2
+
+
+def usual_selection(payoffs: Payoffs, mutation: float) -> float:
+    """The default selection strength: weak enough to follow the replicator, yet not swamped by drift."""
+    if payoffs.measured:
+        plan = payoffs.measured.plan
+        selection = _POKER_STEP * plan.rules.unit / plan.rules.most_lost(plan.stack)
+    else:
+        selection = _MATRIX_STEP / (np.ptp(payoffs.values) or 1)
+    return float(f"{min(selection, _MATRIX_STEP / mutation) if mutation else selection:.2g}")
+
+
+def rounds_in(time: float, selection: float) -> int:
+    return max(1, round(min(time / round_time(selection), 1e31)))
+
+
+def agent_counts(shares: np.ndarray, agents: int) -> np.ndarray:
+    """Round shares to whole numbers of agents that add up to `agents`."""
+    return np.diff(np.rint(np.append(0, shares.cumsum()) * agents)).astype(int)
+
+
+def imitation_scenario(
+    payoffs: Payoffs, counts: np.ndarray, rounds: int, selection: float, mutation: float
+) -> Scenario:
+    """The population that the replicator describes: heads-up, well mixed, and with nobody going broke."""
+    if not payoffs.measured:
+        raise InputError("A matrix has no poker strategies to seat. Analyse strategies instead.")
+    if any(" #" in name for name in payoffs.names):
+        raise InputError("A population cannot hold one strategy twice. Give each copy its own nickname.")
+    return Scenario(
+        population=dict(zip(payoffs.measured.strategies, counts.tolist(), strict=True)),
+        learning="imitation",
+        reset_stacks=True,
+        rounds=rounds,
+        selection=selection,
+        mutation=min(1, mutation * round_time(selection)),
+        **payoffs.measured.settings,
+    )
+
+
+def imitate(
+    payoffs: Payoffs,
+    counts: np.ndarray,
+    rounds: int,
+    selection: float,
+    mutation: float,
+    *,
+    runs: int,
+    workers: int | None,
+    progress: Progress | None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """Simulate runs of imitation. Return the recorded rounds and `shares[run, round, strategy]`."""
+    every = math.ceil(rounds / _RECORDED)
+    marks = np.append(np.arange(0, rounds, every), rounds)
+    if payoffs.measured:
+        scenario = imitation_scenario(payoffs, counts, rounds, selection, mutation)
+        frame = simulate(scenario, runs, every=every, workers=workers, progress=progress)
+        return marks, frame["share"].to_numpy().reshape(runs, len(marks), -1)
+    limits.MATRIX_ROUNDS.check(rounds * runs, advice="Shorten the time, or raise the selection.")
+    rng, history = np.random.default_rng(0), [np.tile(counts, (runs, 1))]
+    for _ in range(rounds):
+        history.append(_matrix_round(payoffs.advantages, history[-1], selection, mutation, rng))
+    return marks, np.stack(history, axis=1)[:, marks] / counts.sum()
+
+
+def _matrix_round(
+    payoffs: np.ndarray, counts: np.ndarray, selection: float, mutation: float, rng: np.random.Generator
+) -> np.ndarray:
+    """One round of imitation in which agents earn their mean payoffs. `counts` has a row for each run."""
+    shares, stay = counts / counts.sum(axis=1, keepdims=True), np.eye(len(payoffs))
+    earned = shares @ payoffs.T
+    copies = shares[:, None] * expit(selection * (earned[:, None] - earned[..., None]))
+    moves = copies + stay * (1 - copies.sum(axis=2, keepdims=True))
+    strays = min(1, mutation * round_time(selection))
+    return rng.multinomial(counts, np.clip(moves * (1 - strays) + strays / len(payoffs), 0, 1)).sum(axis=1)

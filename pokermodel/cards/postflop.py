@@ -1,0 +1,327 @@
+"""Equity after the flop, as a mean over the cards to come, and the cached table that speeds it up.
+
+A hand's equities against 1 to 8 opponents are packed into one whole number: 7 bits for each of 2 to 8,
+and 14 bits for heads-up above those. Whole numbers add up alike in any order, so a table that is built
+board by board holds exactly what `count_equities` gives for one hand.
+"""
+
+import math
+import sys
+import threading
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pokermodel._compile import cache_folder, compiled
+from pokermodel._compile.entry import compiling_is_off
+from pokermodel._compile.stopping import heed_stop, run_stoppably
+from pokermodel.base.errors import InputError
+from pokermodel.cards.boards import Masks, distinct_sets, every_set
+from pokermodel.cards.cards import DECK_SIZE, RANKS, card_count, card_mask, suit_ranks
+from pokermodel.cards.evaluator import key_of
+from pokermodel.cards.strength import strength_counts
+from pokermodel.files.writing import replacing
+
+MOST_OPPONENTS = 8
+_UNSEEN = 45
+RIVER_HOLDINGS = _UNSEEN * (_UNSEEN - 1) // 2
+_OUTS_WEIGHT = 0.6  # Chosen by comparing with sampled showdowns.
+
+_BITS = 7
+_WHOLE, _HEADS_UP_WHOLE = (1 << _BITS) - 1, (1 << 2 * _BITS) - 1
+_HEADS_UP_SHIFT = _BITS * (MOST_OPPONENTS - 1)
+# Every other field, which leaves each of them room for a sum.
+_EVEN_FIELDS = sum(_WHOLE << _BITS * field for field in range(0, MOST_OPPONENTS - 1, 2))
+_ODD_FIELDS = sum(_WHOLE << _BITS * field for field in range(1, MOST_OPPONENTS - 1, 2))
+
+Sums = tuple[int, int, int]  # Of the even fields, the odd fields and the heads-up field.
+
+
+def river_equity(ahead: int, tied: int, opponents: int) -> float:
+    """The mean share of the pot for a hand that beats and ties so many holdings. It is exact heads-up.
+
+    Opponents draw from one deck, so they are not independent. The chance that none is better lies between
+    the figure for independent hands, and the figure if the better holdings were all those with an out.
+    """
+    if opponents == 1 or ahead + tied == 0:
+        return (ahead + tied / 2) / RIVER_HOLDINGS if opponents else 1.0
+    blanks = (1 + math.sqrt(1 + 8 * (ahead + tied))) / 2  # So many cards make `ahead + tied` holdings.
+    independent = no_outs = none_tied = splits = 1.0
+    for opponent in range(opponents):
+        independent *= (ahead + tied) / RIVER_HOLDINGS
+        for dealt in range(2 * opponent, 2 * opponent + 2):
+            no_outs *= max(blanks - dealt, 0.0) / (_UNSEEN - dealt)
+        none_tied *= ahead / (ahead + tied)
+        splits += none_tied
+    return (independent + _OUTS_WEIGHT * (no_outs - independent)) * splits / (opponents + 1)
+
+
+def pack_river(ahead: int, tied: int) -> int:
+    """`river_equity` for every number of opponents."""
+    packed = int(river_equity(ahead, tied, 1) * _HEADS_UP_WHOLE + 0.5)
+    for opponents in range(MOST_OPPONENTS, 1, -1):
+        packed = packed << _BITS | int(river_equity(ahead, tied, opponents) * _WHOLE + 0.5)
+    return packed
+
+
+def unpack(packed: int, opponents: int) -> float:
+    """The equity against 1 to 8 opponents."""
+    heads_up = (packed >> _HEADS_UP_SHIFT) / _HEADS_UP_WHOLE
+    if opponents == 1:
+        return heads_up
+    return min(heads_up, (packed >> _BITS * (opponents - 2) & _WHOLE) / _WHOLE)
+
+
+def add_packed(sums: Sums, packed: int) -> Sums:
+    even, odd, heads_up = sums
+    return (
+        even + (packed & _EVEN_FIELDS),
+        odd + (packed & _ODD_FIELDS),
+        heads_up + (packed >> _HEADS_UP_SHIFT),
+    )
+
+
+def packed_mean(sums: Sums, count: int) -> int:
+    even, odd, heads_up = sums
+    packed = (heads_up + count // 2) // count
+    for field in range(MOST_OPPONENTS - 2, -1, -1):
+        total = (odd if field % 2 else even) >> _BITS * field & _HEADS_UP_WHOLE
+        packed = packed << _BITS | (total + count // 2) // count
+    return packed
+
+
+@compiled
+def count_equities(hole: int, board: int) -> int:
+    """The packed equities of two cards on a flop or a turn."""
+    on_flop, flop_sums = card_count(board) == 3, (0, 0, 0)
+    for turn in range(DECK_SIZE):
+        if on_flop and card_mask(turn) & (hole + board):
+            continue
+        four, sums = board + on_flop * card_mask(turn), (0, 0, 0)
+        for river in range(DECK_SIZE):
+            if not card_mask(river) & (hole + four):
+                ahead, tied, _ = strength_counts(hole, four + card_mask(river))
+                sums = add_packed(sums, pack_river(ahead, tied))
+        packed = packed_mean(sums, _UNSEEN + 1)
+        if not on_flop:
+            return packed
+        flop_sums = add_packed(flop_sums, packed)
+    return packed_mean(flop_sums, _UNSEEN + 2)
+
+
+# A suit is *live* if a flush in it is still possible. Equity depends on no other suit, so boards that differ
+# only in those, or in the names of suits, share a row. In a row, a card counts by its rank and its suit's
+# group: 0 for all dead suits, and 1, 2 or 3 for each live one.
+#
+# The table is one array: the number of rows, their boards' keys in order, their starts, and then the rows.
+
+_RANK_COUNT = len(RANKS)
+_RANKS_BITS = 34  # The part of the evaluator's key that tells which ranks five cards have.
+_SIZE_SHIFT = _RANKS_BITS + 2 * _RANK_COUNT
+
+
+def classify(board: int) -> tuple[int, int]:
+    """A board's key, and its suits' groups in two bits each."""
+    size = card_count(board)
+    key, groups = size << _SIZE_SHIFT | key_of(board) & ((1 << _RANKS_BITS) - 1), 0
+    for suit in range(4):
+        own, group = _live_ranks(board, suit, size), 0
+        for other in range(4):
+            group += _live_ranks(board, other, size) * 4 + other >= own * 4 + suit
+        group *= own > 0
+        groups |= group << 2 * suit
+        # A third live suit holds the one rank that is left.
+        key |= (own * (group == 1) | own * (group == 2) << _RANK_COUNT) << _RANKS_BITS
+    return key, groups
+
+
+def _live_ranks(board: int, suit: int, size: int) -> int:
+    ranks = suit_ranks(board, suit)
+    return ranks * (card_count(ranks) >= size - 2)
+
+
+def row_length(groups: int) -> int:
+    kinds = _RANK_COUNT * (1 + max(groups & 3, groups >> 2 & 3, groups >> 4 & 3, groups >> 6))
+    return kinds * (kinds + 1) // 2
+
+
+def row_start(table: Any, key: int) -> int:
+    """A binary search, written so that it compiles without branches."""
+    rows = int(table[0])
+    place, left = 1, rows
+    while left > 1:
+        half = left >> 1
+        place += half * int(table[place + half] <= key)
+        left -= half
+    return int(table[place + rows])
+
+
+def place_in_row(first: int, second: int, groups: int) -> int:
+    one = (groups >> 2 * (first & 3) & 3) * _RANK_COUNT + (first >> 2)
+    other = (groups >> 2 * (second & 3) & 3) * _RANK_COUNT + (second >> 2)
+    high = max(one, other)
+    return (high * (high + 1) >> 1) + min(one, other)
+
+
+def look_up(table: Any, first: int, second: int, board: int) -> int:
+    """The packed equities of two cards on a flop or a turn."""
+    key, groups = classify(board)
+    return int(table[row_start(table, key) + place_in_row(first, second, groups)])
+
+
+Table = NDArray[np.int64]
+_BOARDS_AT_ONCE = 500  # Ctrl-C is heard between batches.
+_UNFILLED = -1
+
+
+@compiled
+def _describe(boards: Masks, keys: Table, lengths: Table) -> None:
+    for index in range(len(boards)):
+        keys[index], groups = classify(boards[index])
+        lengths[index] = row_length(groups)
+
+
+@compiled
+def _fill_rivers(boards: Masks, table: Table, by_counts: Table) -> None:
+    for board in boards:
+        key, groups = classify(board)
+        start = row_start(table, key)
+        for first in range(DECK_SIZE):
+            for second in range(first):
+                hole = card_mask(first) + card_mask(second)
+                place = start + place_in_row(first, second, groups)
+                if not hole & board and table[place] == _UNFILLED:
+                    ahead, tied, _ = strength_counts(hole, board)
+                    if by_counts[tied, ahead] == _UNFILLED:
+                        by_counts[tied, ahead] = pack_river(ahead, tied)
+                    table[place] = by_counts[tied, ahead]
+
+
+@compiled
+def _fill_means(boards: Masks, table: Table, later: Table, rows: Table) -> None:
+    """`later` holds the next street. `rows` is room for the start and groups that each next card leads to.
+
+    Its loop over holdings is that of `_fill_rivers`. Sharing it through a generator makes the build slower.
+    """
+    for board in boards:
+        for card in range(DECK_SIZE):
+            if not card_mask(card) & board:
+                key, rows[card, 1] = classify(board + card_mask(card))
+                rows[card, 0] = row_start(later, key)
+        key, groups = classify(board)
+        start = row_start(table, key)
+        for first in range(DECK_SIZE):
+            for second in range(first):
+                hole = card_mask(first) + card_mask(second)
+                place = start + place_in_row(first, second, groups)
+                if hole & board or table[place] != _UNFILLED:
+                    continue
+                sums = (0, 0, 0)
+                for card in range(DECK_SIZE):
+                    if not card_mask(card) & (hole + board):
+                        sums = add_packed(
+                            sums, later[rows[card, 0] + place_in_row(first, second, rows[card, 1])]
+                        )
+                table[place] = packed_mean(sums, DECK_SIZE - card_count(hole + board))
+
+
+def _empty_table(boards: Masks) -> tuple[Masks, Table]:
+    """One board for each row that these boards need, flops first, and a table with those rows."""
+    keys, lengths = np.zeros((2, len(boards)), np.int64)
+    _describe(boards, keys, lengths)
+    keys, chosen = np.unique(keys, return_index=True)
+    starts = np.cumsum([1 + 2 * len(keys), *lengths[chosen]])
+    table = np.full(starts[-1], _UNFILLED, np.int64)
+    table[: starts[0]] = [len(keys), *keys, *starts[:-1]]
+    return boards[chosen], table
+
+
+def _fill(fill: Callable[..., None], boards: Masks, *arguments: Any) -> None:
+    for start in range(0, len(boards), _BOARDS_AT_ONCE):
+        heed_stop()
+        fill(boards[start : start + _BOARDS_AT_ONCE], *arguments)
+
+
+def _with_next_card(boards: Masks) -> Masks:
+    cards = every_set(1)
+    return (boards[:, None] + cards)[(boards[:, None] & cards) == 0]
+
+
+def build_table(flops: Masks | None = None) -> Table:
+    """The table for every flop and turn, or for these flops and their turns."""
+    flops = distinct_sets(every_set(3))[0] if flops is None else flops
+    boards, table = _empty_table(np.concatenate([flops, _with_next_card(flops)]))
+    sizes = np.array([card_count(board) for board in boards.tolist()])
+    rivers, river_table = _empty_table(_with_next_card(boards[sizes == 4]))
+    _fill(_fill_rivers, rivers, river_table, np.full((RIVER_HOLDINGS + 1,) * 2, _UNFILLED, np.int64))
+    rows = np.zeros((DECK_SIZE, 2), np.int64)
+    _fill(_fill_means, boards[sizes == 4], table, river_table, rows)
+    _fill(_fill_means, boards[sizes == 3], table, table, rows)
+    return table
+
+
+VERSION = 1  # Raise it when the table's content changes. A test holds the checksum that goes with it.
+COUNTS_WORTH_A_TABLE = 1000  # So many flops and turns take about a third of a second without it.
+_LOOK_AGAIN_SECONDS = 0.2
+
+
+class TableStore:
+    """A process's one table, which lives as long as the process, since compiled code holds its address."""
+
+    def __init__(self) -> None:
+        self._table: Table | None = None
+        self._lock, self._looked, self._counted = threading.Lock(), False, 0
+
+    def get(self, counted: int = 0) -> Table | None:
+        """The table, if it is stored or has become worth making. `counted` more hands have lacked it."""
+        while not self._lock.acquire(timeout=_LOOK_AGAIN_SECONDS):  # Ctrl-C is heard between tries.
+            pass
+        try:
+            self._counted += counted
+            wanted = self._counted >= COUNTS_WORTH_A_TABLE and not compiling_is_off()
+            if self._table is None and (wanted or not self._looked):
+                self._table, self._looked = _load(table_path()), True
+            if self._table is None and wanted:
+                self._table = run_stoppably(str, _make, table_path())
+            return self._table
+        finally:
+            self._lock.release()
+
+
+def table_path() -> Path:
+    return cache_folder() / f"equity-{VERSION}.bin"
+
+
+def checksum(table: Table) -> int:
+    return zlib.crc32(table.data)
+
+
+def _load(path: Path) -> Table | None:
+    """The file is the table and then its checksum. Processes that map it share its memory."""
+    try:
+        stored = np.asarray(np.memmap(path, np.int64, "r"))
+    except (OSError, ValueError):
+        return None
+    whole = len(stored) > 1 and stored[0] > 0 and checksum(stored[:-1]) == stored[-1]
+    return stored[:-1] if whole else None
+
+
+def _make(path: Path) -> Table:
+    """Processes that make it at once each write the same bytes, and replace the file whole."""
+    print("Making the table of equities after the flop. It takes about ten seconds, once.", file=sys.stderr)
+    table = build_table()
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as draft, draft.open("wb") as file:
+            file.write(table.data)
+            file.write(np.int64(checksum(table)).tobytes())
+    except (OSError, InputError):
+        print(f"It cannot be kept in {path.parent}. Set POKERMODEL_CACHE to another folder.", file=sys.stderr)
+    return table
+
+
+STORE = TableStore()

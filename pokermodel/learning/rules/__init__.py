@@ -1,1 +1,0 @@
-"""The built-in learning rules, with a module for each family."""
