@@ -1,6 +1,6 @@
 """The value of the best five among five to seven cards: from 1 (7-5-4-3-2) to 7,462 (a royal flush).
 
-It takes six table look-ups and no branch. `build_evaluator.py` explains the tables.
+It takes six table look-ups and no branch.
 """
 
 import random

@@ -182,7 +182,8 @@ class ModelOfRun(MesaModel):
 
     def __init__(self, run: Run) -> None:
         self._run = run
-        super().__init__(rng=self._mesa_seed(run.scenario.seed or 0))
+        super().__init__(rng=(seed := self._mesa_seed(run.scenario.seed or 0)))
+        self._seed = seed  # Mesa 3.3 notes it only when it is given as `seed`.
 
     def _mesa_seed(self, seed: int) -> int:
         return run_key(seed, self._run.index) & LARGEST_SEED if self._run.index else seed

@@ -52,6 +52,8 @@ def describe_error(error: BaseException) -> str:
 
 def _advice(error: BaseException) -> str:
     """For a misspelt field of the view or another record, the nearest one."""
+    if isinstance(error, FileNotFoundError) and not Path(str(error.filename)).is_absolute():
+        return ". A file beside a plugin is found only at import, in `__init__` and in `prepare`"
     if not (isinstance(error, AttributeError) and error.name and isinstance(error.obj, Struct)):
         return ""
     close = difflib.get_close_matches(error.name, [name for name in dir(error.obj) if name[0] != "_"], n=1)

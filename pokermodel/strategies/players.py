@@ -83,9 +83,10 @@ class Prototype:
         self._own_arrays()
         self._note_scratch()
         for player in players:
-            for name in self.shared & fields.keys():
-                if _is_same(vars(player).get(name, _UNSET), before.get(name, _UNSET)):
-                    vars(player)[name] = self._for(player, name)
+            has = vars(player)
+            changed = {n for n in self.shared if not _is_same(has.get(n, _UNSET), before.get(n, _UNSET))}
+            has["_changed"] = changed = changed.union(has.get("_changed", ()))
+            has.update({name: self._for(player, name) for name in (self.shared - changed) & fields.keys()})
 
     def _own_arrays(self) -> None:
         """Compiled code keeps duplicate deals, so it must not reach another table through a global array."""

@@ -3,6 +3,7 @@
 import functools
 import importlib
 import inspect
+import pickle
 import pkgutil
 import re
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
-from pokermodel._compile.randomness import spare_generators
+from pokermodel._compile.randomness import Generators, spare_generators
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
@@ -25,7 +26,7 @@ from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.namesakes import kept_classes
 from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
-from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in, register
+from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, is_built_in, register
 
 ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
 C = TypeVar("C", bound=Component)
@@ -128,6 +129,8 @@ def _create(kind: type[C], parameters: Mapping[str, Any]) -> C:
         raise failure(kind.name, error, kind._family) from error
     if parameters.keys() - strategy._given.keys():
         raise _init_hides_parameters(kind)
+    if name := next((name for name, value in vars(strategy).items() if isinstance(value, Scratch)), ""):
+        raise InputError(f"{kind.name}: declare `{name}: int = scratch(0)` in the class body.")
     return strategy
 
 
@@ -137,7 +140,31 @@ def _as_it_stands(strategy: C) -> C:
     made = _create(kind, given)
     assigned = {name: getattr(strategy, name) for name in kind._settings}
     changed = {name: value for name, value in assigned.items() if value != getattr(made, name)}
+    if lost := set() if is_built_in(kind) else _other_fields(strategy, made):
+        for key in range(32):  # Leave out those that `__init__` draws at random.
+            with Generators(key), in_plugin_folder(kind):
+                lost -= _other_fields(made, kind(**given))
+            if not lost:
+                break
+    if lost:
+        raise InputError(
+            f"This {kind.name} has its own {min(lost)}, but every run starts with new players. Make that a "
+            "`parameter`, or load it in `prepare`."
+        )
     return _create(kind, given | changed) if changed else made
+
+
+def _other_fields(first: Component, second: Component) -> set[str]:
+    """The fields, other than parameters, in which the first differs from the second."""
+
+    def contents(holder: Component, name: str) -> bytes | None:
+        try:
+            return pickle.dumps(getattr(holder, name, None))
+        except Exception:  # Such as an open file.
+            return None
+
+    names = vars(first).keys() - first._settings.keys() - {"_given", "_nickname"}
+    return {name for name in names if contents(first, name) != contents(second, name)}
 
 
 def _check_class(kind: type[Component]) -> None:

@@ -22,13 +22,13 @@ DEFINED: dict[str, type["Strategy"]] = {}
 _REPORTS = ("perceived_equity", "represented_rank", "is_bluffing")
 
 
-class _Scratch(NamedTuple):
+class Scratch(NamedTuple):
     default: Any
 
 
 def scratch(default: Any = ...) -> Any:
     """Declare a field that starts each hand afresh: `outs: int = scratch(0)`. A Struct needs no default."""
-    return _Scratch(default)
+    return Scratch(default)
 
 
 class Strategy(Component):
@@ -73,7 +73,7 @@ class Strategy(Component):
         )
 
     def __init_subclass__(cls) -> None:
-        declared = {name: value.default for name, value in vars(cls).items() if isinstance(value, _Scratch)}
+        declared = {name: value.default for name, value in vars(cls).items() if isinstance(value, Scratch)}
         lasting = inspect.get_annotations(cls).keys() - _REPORTS  # A parent's field, declared anew.
         cls._scratch = tuple(dict.fromkeys([*(n for n in cls._scratch if n not in lasting), *declared]))
         for name, default in declared.items():

@@ -134,6 +134,8 @@ def _cause(error: Exception) -> str:
     )
     if field := re.match(r"Cannot resolve setattr: \(\w+\)\.(\w+)", complaint):
         complaint += f". Declare the field with its type, as in `{field[1]}: float = 0.0`"
+    if re.match(r"Unknown attribute '\w+' of type [A-Z_]", complaint):
+        complaint += ". Declare each field with its type; a list or dict needs plain Python"
     if complaint.startswith("No implementation of function"):
         tried = next((line[4:] for line in lines if line.startswith(">>> ")), "this call")
         complaint = "Compiled code cannot do " + re.sub(r" \(\d+ bytes each\)", "", tried)

@@ -57,14 +57,16 @@ def test_a_new_seed_decides_the_play_from_then_on(method, generator):
     assert stacks_after(model) != stacks_after(expected)
 
 
+@pytest.mark.filterwarnings("ignore::FutureWarning")
 @pytest.mark.parametrize("run", [0, 3])
-def test_reset_rng_goes_back_to_the_last_seed(run):
+@pytest.mark.parametrize(("method", "name"), [("reset_rng", "rng"), ("reset_randomizer", "random")])
+def test_a_reset_goes_back_to_the_last_seed(run, method, name):
     model = PokerModel(seed=11, run=run)
     for seed in (11, 12):
-        first = model.rng.random()
-        model.reset_rng()
-        assert model.rng.random() == first == PokerModel(seed=seed, run=run).rng.random()
-        model.reset_rng(12)
+        first, fresh = getattr(model, name).random(), PokerModel(seed=seed, run=run)
+        getattr(model, method)()
+        assert getattr(model, name).random() == first == getattr(fresh, name).random()
+        getattr(model, method)(12)
 
 
 @pytest.mark.parametrize("clone", [lambda model: model, lambda model: pickle.loads(pickle.dumps(model))])

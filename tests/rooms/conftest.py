@@ -1,6 +1,7 @@
 import pytest
 
-from pokermodel.rooms.lobby import Lobby, play, skip
+from pokermodel.rooms.lobby import Lobby, skip
+from pokermodel.rooms.lobby import play as start_playing
 from tests.rooms.entries import entry
 
 TEACHER = "teacher"
@@ -27,7 +28,7 @@ def room(lobby):
 
 def play(room):
     """Play a generation to its end, with its measures."""
-    play(room, TEACHER).join()
+    start_playing(room, TEACHER).join()
     skip(room, TEACHER)
     assert room.problem == ""
     return room.generations()[-1]

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from pokermodel.rooms import views
-from pokermodel.rooms.lobby import Lobby, NoRoomError, play, resume
+from pokermodel.rooms.lobby import Lobby, NoRoomError, resume
 from pokermodel.rooms.records import RoomFolder, stored
 from pokermodel.rooms.room import Room
 from tests.conftest import ROOT

@@ -10,7 +10,8 @@ from pokermodel import Scenario
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.rooms import views
-from pokermodel.rooms.lobby import Rates, TooOftenError, play, skip
+from pokermodel.rooms.lobby import Rates, TooOftenError, skip
+from pokermodel.rooms.lobby import play as start_playing
 from pokermodel.rooms.records import Vote
 from pokermodel.rooms.room import NotAllowedError
 from tests.rooms.conftest import ENTRIES, TEACHER, play
@@ -47,10 +48,10 @@ def test_strategies_are_secret_until_revealed_and_revisions_stay_so(room):
 
 
 def test_phones_learn_the_result_only_when_the_projector_reaches_it(room):
-    play(room, TEACHER).join()
+    start_playing(room, TEACHER).join()
     assert told(room, "Ann")["result"] is None and told(room, "Ann")["playing"]["of"] == 4
     with pytest.raises(InputError, match="being played"):
-        play(room, TEACHER)
+        start_playing(room, TEACHER)
     skip(room, TEACHER)
     assert told(room, "Ann")["result"]["place"] == room.generation(1).players[0].places[-1]
 

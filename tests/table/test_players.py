@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pokermodel import PokerAgent, PokerModel, StrategyError, match, simulate
+from pokermodel import InputError, PokerAgent, PokerModel, StrategyError, match, simulate
 from pokermodel.experiments.round_records import round_records
 from pokermodel.learning import LearningRule
 from pokermodel.strategies import (
@@ -165,6 +165,47 @@ def test_a_newborn_has_a_new_number_a_new_object_and_no_past(compiled):
             assert numbers.setdefault(number, agent.unique_id) == agent.unique_id
             assert player.hands == player.memory[number].hands == agent.hands_survived
     assert len(numbers) > 20
+
+
+def test_a_changed_field_stays_even_after_prepare_has_come_to_the_same_value():
+    class _Bets(Strategy):
+        def prepare(self, rules):
+            self.bet = rules.big_blind
+
+        def act(self, view):
+            self.bet = 10 if self.bet == 2 else self.bet
+            return CALL
+
+    model = model_of(_Bets, blind_schedule="3: 5/10, 5: 10/20", reset_stacks=True)
+    stacks_after(model, 6)
+    assert {player.bet for player in players_of(model)} == {10}
+
+
+def test_an_object_whose_fields_runs_would_lose_is_refused():
+    class _Trained(Strategy):
+        def __init__(self, **parameters):
+            super().__init__(**parameters)
+            self.values, self.mood = {}, random.random()
+
+        def act(self, view):
+            return CALL
+
+    match(trained := _Trained(), "always-call", hands=2)
+    trained.values["AA"] = 1
+    with pytest.raises(InputError, match="has its own values"):
+        match(trained, "always-call", hands=2)
+
+
+def test_scratch_in_init_is_refused():
+    class _Late(Strategy):
+        def __init__(self):
+            self.outs = scratch(0)
+
+        def act(self, view):
+            return CALL
+
+    with pytest.raises(InputError, match="in the class body"):
+        match(_Late, "always-call", hands=2)
 
 
 def test_init_runs_for_each_player_and_what_prepare_makes_is_shared():

@@ -90,7 +90,7 @@ class SweepFolder:
         grid = grid.seeded(old.grid.settings.get("seed"))
         if difference := _difference(_identity(old.grid), _identity(grid)):
             raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
-        # A change to the files that define a class is refused. For any other, `upgrades.py` plays runs again.
+        # A change to the files that define a class is refused. For any other, runs are played again.
         before, now = ({name: text.partition("/")[0] for name, text in c.items()} for c in (old.code, code))
         changed = [name for name in now if name != NETWORKX and before.get(name) != now[name]]
         if changed and MODEL not in changed and self.has_results:

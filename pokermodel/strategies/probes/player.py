@@ -133,7 +133,10 @@ class Player:
             played += [moves] * (number < WARM_UP_HANDS)
         prototype.begin_hand(self._warmed)
         self._freeze()
-        self._has_learned = self._plays_otherwise(played)
+        self._has_learned = self._replayed(played) != played
+        if played and not self._has_learned:  # Its first few hands may have taught it all that it knows.
+            new = Player(strategy, start, warm_up._replace(hands=0))
+            self._has_learned = new._replayed(played) != played
 
     @cached_property
     def learns(self) -> bool:
@@ -197,18 +200,18 @@ class Player:
         self._copy_from_now(changed)
         return bool(changed)
 
-    def _plays_otherwise(self, played: list[Any]) -> bool:
-        """Deal it these hands of the warm-up again, each to a copy of it as it now stands."""
+    def _replayed(self, known: list[Any]) -> list[Any]:
+        """The moves in the first hands of the warm-up, each dealt to a copy of it as it now stands."""
 
-        def again() -> Iterator[Any]:
-            return (self._moves_in(number, self.copy()) for number in range(len(played)))
+        def again() -> list[Any]:
+            return [self._moves_in(number, self.copy()) for number in range(len(known))]
 
         if self.trusted:
-            return any(now != before for now, before in zip(again(), played, strict=True))
+            return again()
         while True:
             try:
-                now = list(again())
-                is_steady = now == played or now == list(again())
+                now = again()
+                is_steady = now == known or now == again()
             except FAULTS:
                 if not self.undo_changes():
                     raise
@@ -217,7 +220,7 @@ class Player:
                     break
         if not is_steady:
             raise self.unsteady()
-        return now != played
+        return now
 
     def seeded(self, key: int) -> AbstractContextManager[None]:
         """Within this, `random`, `numpy.random` and the generators that it holds follow the key."""

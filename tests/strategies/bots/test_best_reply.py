@@ -69,7 +69,7 @@ def test_it_explains_its_plan_and_when_it_has_none():
         ("best-reply(to=rational)", "limit", "cannot play limit"),
         ("best-reply(to=" * 2000 + "rational" + ")" * 2000, "preflop", "Too many levels"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_what_has_no_best_reply_is_refused(text, game, cause):
     with pytest.raises(InputError, match=cause):

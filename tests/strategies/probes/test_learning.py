@@ -101,6 +101,19 @@ def test_a_count_goes_on_within_a_hand():
     assert found.exploitability == pytest.approx(wanted.exploitability, abs=1e-12)
 
 
+def test_what_is_learned_before_it_shows_in_a_move_counts():
+    class _Converted(_Base):
+        is_new = True
+
+        def act(self, view):
+            return CALL if self.is_new and view.rank < 30 else FOLD
+
+        def observe(self, view):
+            self.is_new = False
+
+    assert solve_push_fold(10, strategy=_Converted).learns
+
+
 def test_a_log_is_not_learning():
     class _Logs(_Base):
         def __init__(self):
