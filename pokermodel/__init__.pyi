@@ -14,8 +14,8 @@ from .population.agents import ConfidenceAgent as ConfidenceAgent
 from .population.agents import PokerAgent as PokerAgent
 from .population.agents import UrnAgent as UrnAgent
 from .population.model import PokerModel as PokerModel
+from .population.model import TableScheduler as TableScheduler
 from .population.scenario.scenario import Scenario as Scenario
-from .population.scheduler import TableScheduler as TableScheduler
 from .reports.sweep import sweep as sweep
 
 __version__: str

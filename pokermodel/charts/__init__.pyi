@@ -1,4 +1,3 @@
-from .colours import strategy_colours as strategy_colours
 from .decisions import scores_chart as scores_chart
 from .decisions import tree_chart as tree_chart
 from .evolution import analysis_chart as analysis_chart
@@ -8,3 +7,4 @@ from .hands import starting_hands_chart as starting_hands_chart
 from .matches import match_chart as match_chart
 from .runs import run_chart as run_chart
 from .saving import save_chart as save_chart
+from .theme import strategy_colours as strategy_colours

@@ -2,6 +2,7 @@
 
 import shutil
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pokermodel.base.settings import Setting, spell
@@ -21,7 +22,7 @@ class CatalogueEntry(NamedTuple):
     details: tuple[str, ...] = ()
 
 
-def catalogue() -> dict[str, list[CatalogueEntry]]:
+def catalogue() -> dict[str, Sequence[CatalogueEntry]]:
     return {
         "Strategies": [_strategy_entry(kind) for kind in strategy_classes().values()],
         "Games": [CatalogueEntry(name, game.help) for name, game in GAMES.items()],

@@ -14,7 +14,9 @@ MIX_IS_IGNORED = (
     "so only the population's total and its list of strategies matter."
 )
 
-BUILT_IN_RULES = tuple(name for name, rule in RULES.items() if rule.__module__ == rules.__name__)
+BUILT_IN_RULES: tuple[str, ...] = tuple(
+    name for name, rule in RULES.items() if rule.__module__ == rules.__name__
+)
 
 
 def rule_classes() -> dict[str, type[LearningRule]]:

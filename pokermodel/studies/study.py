@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from importlib import import_module
-from typing import TYPE_CHECKING, NamedTuple, Self, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,10 +17,6 @@ from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.charts.theme import Chart
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.simulate import Progress
-
-if TYPE_CHECKING:
-    from pokermodel.studies.study import Study
-
 
 VERDICT_RULE = (
     "Brackets hold 95% confidence intervals. A claim holds if the whole interval meets its test, "

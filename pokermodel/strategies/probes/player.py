@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cached_property
+from itertools import islice
 from types import FunctionType
 from typing import Any
 
@@ -165,7 +166,7 @@ class Player:
         players = (RANDOM_PLAYER, player) if number % 2 else (player, RANDOM_PLAYER)
         with self.seeded(key := subkey(self._key, number)):
             hand = play_hand(self.start, players, key, self.reserve, observing=observing)
-        return [(move.kind, move.bet) for move in hand.moves[: hand.move_count]]
+        return [(move.kind, move.bet) for move in islice(hand.moves, hand.move_count)]
 
     def _freeze(self) -> None:
         fields, save = vars(self._warmed), self._snapshots.save
