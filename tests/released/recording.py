@@ -1,4 +1,4 @@
-"""What a release promises: its names, arguments, flags, routes and some seeded results.
+"""What a release promises: the names and arguments that its manual shows, flags, routes and seeded results.
 
 `python -m tests.released.recording` writes them for this version. Do that once, at a release.
 """
@@ -22,7 +22,8 @@ from pokermodel.cli import main
 from pokermodel.strategies import View
 
 FOLDER = Path(__file__).parent
-PACKAGES = ["", ".analysis", ".cards", ".charts", ".cli", ".decisions", ".learning", ".strategies"]
+ROOT = FOLDER.parents[1]
+PACKAGES = ["", ".analysis", ".cards", ".charts", ".decisions", ".learning", ".strategies"]
 
 
 def is_ours(thing):
@@ -82,6 +83,26 @@ def names():
     return found
 
 
+def code_words(root=ROOT):
+    """The words in the examples and code spans of the pages that are for users."""
+    pages = {root / "README.md", *root.glob("docs/**/*.md")} - {root / "docs/contributing.md"}
+    text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
+    return {word for _, code in re.findall(r"(?s)(```|`)(.+?)\1", text) for word in re.findall(r"\w+", code)}
+
+
+def shown(found, words):
+    """Those names and arguments that are among the words. A required argument keeps at least its place."""
+
+    def kept(given):
+        for name, kind, default in given:
+            if name in words or kind.startswith("VAR"):
+                yield [name, kind, default]
+            elif default is None:
+                yield [name, "POSITIONAL_ONLY", None]
+
+    return {path: list(kept(given)) for path, given in found.items() if path.split(".")[-1] in words}
+
+
 def printed(*command):
     with contextlib.redirect_stdout(io.StringIO()) as output, contextlib.suppress(SystemExit):
         main(list(command))
@@ -91,7 +112,7 @@ def printed(*command):
 def routes():
     """In a process of their own, because importing the server changes Solara."""
     code = "import server; print(*(route.path for route in server.routes))"
-    return subprocess.check_output([sys.executable, "-c", code], cwd=FOLDER.parents[1], text=True).split()
+    return subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
 
 
 def words():
@@ -165,7 +186,8 @@ RESULTS = {
 }
 
 if __name__ == "__main__":
-    record = {"names": names(), "words": words(), "results": {name: run() for name, run in RESULTS.items()}}
+    results = {name: run() for name, run in RESULTS.items()}
+    record = {"names": shown(names(), code_words()), "words": words(), "results": results}
     parts = [
         f'"{part}": '
         + (

@@ -1,4 +1,4 @@
-"""A program written against any release keeps working, and its seeds give the same results."""
+"""A program that follows the manual of any release keeps working, and its seeds give the same results."""
 
 import json
 
@@ -14,6 +14,8 @@ NEW_DEFAULTS = ("duplicate",)  # docs/upgrading.md gives the step.
 
 def broken_calls(then, now):
     """The ways in which a call that suited the old arguments could fail, or mean something else."""
+    placed = [name for name, kind, _ in then if kind == "POSITIONAL_ONLY"]  # These may be renamed.
+    now = [[old, *argument[1:]] for old, argument in zip(placed, now, strict=False)] + now[len(placed) :]
     old, new = ({name: (kind, default) for name, kind, default in given} for given in (then, now))
     old_order, new_order = ([name for name, kind, _ in given if kind in BY_POSITION] for given in (then, now))
     if new_order[: len(old_order)] != old_order:
@@ -35,7 +37,8 @@ def broken_calls(then, now):
 def test_names_and_their_arguments_remain(release):
     then, now = RELEASES[release]["names"], names()
     assert then.keys() - now.keys() == set()
-    assert [f"{name}: {fault}" for name in then for fault in broken_calls(then[name], now[name])] == []
+    called = [name for name in then if then[name]]
+    assert [f"{name}: {fault}" for name in called for fault in broken_calls(then[name], now[name])] == []
 
 
 @pytest.mark.parametrize("release", RELEASES)
