@@ -5,8 +5,7 @@ import hashlib
 import json
 import threading
 from collections.abc import Callable
-from importlib import metadata, resources
-from importlib.resources.abc import Traversable
+from importlib import metadata
 from pathlib import Path
 
 from jupyter_core.paths import jupyter_path
@@ -19,16 +18,7 @@ from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES
 from pokermodel.cards.preflop import RANKED_CLASSES
 from pokermodel.charts.saving import vega_bundle
 from pokermodel.charts.theme import theme
-
-
-def vendored(name: str) -> Traversable:
-    """A script that the build put into our wheel. `hatch_build.py` lists them."""
-    try:
-        return resources.files("pokermodel_vendor") / name
-    except ModuleNotFoundError:
-        raise InputError(
-            "The dashboard's scripts are missing. Install pokermodel again: `pip install -e .` in a clone."
-        ) from None
+from pokermodel.dashboard.server.serving import vendored
 
 
 def extension(package: str, name: str) -> Path:

@@ -1,4 +1,7 @@
-"""Starting the dashboard's server, and printing the addresses at which it can be reached."""
+"""Starting the dashboard's server, and printing the addresses at which it can be reached.
+
+This module must not import Solara, which reads its settings as it is imported.
+"""
 
 import errno
 import ipaddress
@@ -9,6 +12,8 @@ import threading
 import webbrowser
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import resources
+from importlib.resources.abc import Traversable
 from urllib.parse import quote as percent_encode
 
 import psutil
@@ -16,7 +21,6 @@ import uvicorn
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.dashboard.server.files import vendored
 
 ROOT_PATH_VARIABLE = "POKERMODEL_ROOT_PATH"  # Carries the flag to the app, which the server imports by name.
 _SEGMENT = re.compile(r"(?!\.\.?$)([\w.~@+=,-]|%(?!7[BD])[0-9A-F]{2})+", re.IGNORECASE)
@@ -64,6 +68,16 @@ def serve(
             timeout_graceful_shutdown=2,
         )
         uvicorn.Server(config).run([listener])
+
+
+def vendored(name: str) -> Traversable:
+    """A script that the build put into our wheel. `hatch_build.py` lists them."""
+    try:
+        return resources.files("pokermodel_vendor") / name
+    except ModuleNotFoundError:
+        raise InputError(
+            "The dashboard's scripts are missing. Install pokermodel again: `pip install -e .` in a clone."
+        ) from None
 
 
 def _listen(host: str, port: int) -> socket.socket:
