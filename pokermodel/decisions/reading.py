@@ -108,7 +108,7 @@ def parse_problem(data: bytes, place: str) -> Problem:
     """The table or tree in a file's content. The suffix of `place` says which, or else the content does."""
     if is_workbook(data) or place.lower().endswith((".csv", ".tsv")):
         return parse_table(data, place)
-    text = decode(data, place, check_names=True)
+    text = decode(data, place)
     if place.lower().endswith(".tree") or re.search(r"(?im)^[ \t]*(do|if) .*=", text[:20_000]):
         return parse_tree(text, place)
     return parse_table(data, place)

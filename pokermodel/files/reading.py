@@ -1,6 +1,7 @@
-"""Reading users' text and TOML files, in any common encoding and with any line ends."""
+"""Reading users' text and TOML files, as Windows, macOS and Linux save them."""
 
-import codecs
+import json
+import logging
 import re
 import tomllib
 from collections.abc import Callable
@@ -9,19 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-# What other encodings look like when read as Windows-1252: a word of accents alone, or a sign inside a word.
-_GARBLED = re.compile(
-    r"\b[À-ÖØ-öø-ÿ]{2,}\b|[¡-ÿ]{4}|[a-z][ŽŠŒŸ‚ƒ„†‡ˆ‰]|[A-Za-z][³¹¿¾¼£¥][a-z]|Ã[¡-¿]|[‚ƒ][^\0-\x7f]"
-)
 _TOML_TEXT = re.compile(r"""'''[\s\S]*?'''|\"\"\"[\s\S]*?\"\"\"|"(?:\\.|[^"\\\n])*+"?|'[^'\n]*'?|#.*""")
+
+
+logging.getLogger("bs4").addHandler(logging.NullHandler())  # It would warn of an empty file.
 
 
 def read_bytes(path: str | PathLike[str]) -> bytes:
@@ -41,36 +35,19 @@ def read_text(path: str | PathLike[str]) -> str:
     return decode(read_bytes(path), str(path))
 
 
-def decode(data: bytes, place: str, *, check_names: bool = False) -> str:
-    """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends.
+def decode(data: bytes, place: str) -> str:
+    """The text of a file or upload in UTF-8, UTF-16, UTF-32 or Windows-1252, with plain line ends."""
+    from bs4 import UnicodeDammit
 
-    Almost any bytes are valid Windows-1252. `check_names` refuses those that make no Western words.
-    """
     limits.FILE_BYTES.check(len(data), place)
-    for encoding in likely_encodings(data):
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            if check_names and encoding == "cp1252" and (garbled := _GARBLED.search(text)):
-                line = len(text[: garbled.end()].splitlines())
-                raise InputError(
-                    f"{place}, line {line}: the encoding is unknown, so names would be garbled, like "
-                    f"{quote(garbled[0])}. Save the file as UTF-8 (in Excel, 'CSV UTF-8') or as .xlsx."
-                )
-            return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    raise InputError(f"{place}: this is not a text file, or its encoding is unknown. Save it as UTF-8 text.")
-
-
-def likely_encodings(data: bytes) -> list[str]:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return [encoding]
-    even_zeros, odd_zeros = data[:400:2].count(0), data[1:400:2].count(0)
-    if even_zeros != odd_zeros:
-        return ["utf-16-be" if even_zeros > odd_zeros else "utf-16-le"]
-    return ["utf-8", "cp1252"]
+    # The first that fits is taken. Latin-1 fits any bytes, and so keeps the library from guessing.
+    found = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252", "latin-1"])
+    text = found.unicode_markup or ""
+    if found.original_encoding == "latin-1" or "\0" in text:
+        raise InputError(
+            f"{place}: this is not a text file, or its encoding is unknown. Save it as UTF-8 text."
+        )
+    return re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
 
 
 def parse_toml(text: str, place: str, parse_float: Callable[[str], Any] = float) -> dict[str, Any]:

@@ -47,7 +47,7 @@ def read_sheet(data: bytes, place: str, delimiter: str = "") -> Sheet:
         raise InputError(f"{place}: this is an old or locked Excel file. Save it as .xlsx or .csv.")
     if is_workbook(data):
         return Sheet(_workbook_lines(data, place))
-    text = decode(data, place, check_names=True)
+    text = decode(data, place)
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         text, delimiter = text[hint.end() :], hint[1]
     elif not delimiter:

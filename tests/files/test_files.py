@@ -14,6 +14,19 @@ def test_text_is_read_as_it_was_saved(encoding, end):
     assert decode(f"Pólya{end}urn{end}".encode(encoding), "file") == "Pólya\nurn\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_short_text_with_any_one_western_letter_or_sign_is_read_exactly(encoding):
+    letters = bytes(range(128, 256)).decode("cp1252", "ignore")
+    texts = [form.format(letter) for letter in letters for form in ("{}", "a{}", "caf{},5\n", "5 {}")]
+    for text in ["", "„groß“", *texts]:
+        assert decode(text.encode(encoding), "file") == text
+
+
+def test_no_other_code_page_is_guessed():
+    with pytest.raises(InputError, match="Save it as UTF-8"):
+        decode("晴れ、雨、曇り".encode("shift-jis"), "file")
+
+
 def test_unreadable_files_are_named(tmp_path):
     with pytest.raises(InputError, match=r"Cannot read .*missing.toml: No such file"):
         read_text(tmp_path / "missing.toml")

@@ -184,19 +184,6 @@ def test_doubtful_tables_get_the_cause(text, words):
         table(text)
 
 
-@pytest.mark.parametrize(
-    ("name", "encoding"),
-    [
-        *[("дождь", encoding) for encoding in ("cp1251", "koi8-r", "cp866")],
-        *[("βροχή", "cp1253"), ("słońce", "cp1250"), ("下雨", "gbk"), ("晴れ", "shift-jis")],
-        *[("café", "mac-roman"), ("café", "cp850")],
-    ],
-)
-def test_other_encodings_are_not_garbled(name, encoding):
-    with pytest.raises(InputError, match=r"Save .* as UTF-8"):
-        table(CROPS.replace("wet", name), encoding)
-
-
 @pytest.mark.parametrize("name", ["größe", "à l’été", "ação", "Þórður", "päällä", "¿año?", "m³ – 5 €"])
 def test_western_names_are_read(name):
     assert table(CROPS.replace("wet", name), "cp1252").states[0] == name

@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,7 +15,7 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote, warn
-from pokermodel.files.reading import decode, likely_encodings, parse_toml
+from pokermodel.files.reading import decode, parse_toml
 from pokermodel.game.histories.dealer import play_actions
 from pokermodel.game.histories.notation import Section, section_name
 from pokermodel.game.histories.results import with_file_result
@@ -26,27 +27,23 @@ from pokermodel.game.records import HandRecord
 _ZIP = b"PK\x03\x04"
 
 
-def lines_of(file: io.BufferedReader, place: str) -> Iterator[str]:
-    """Each line, with a plain line end. A byte order mark starts a line, as it does in joined files."""
-    if (start := file.peek(400)).startswith(_ZIP):
+def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
+    """Each line, with a plain line end. Files may have been joined, so each line has its own encoding."""
+    if (start := file.peek(4)).startswith(_ZIP):
         raise InputError(f"{place}: this is a zip archive. Unpack it, and open the files inside.")
-    encoding, most = likely_encodings(start)[0], limits.HAND_TEXT.most
-    errors = "surrogateescape" if encoding == "utf-8" else "strict"
+    most = limits.HAND_TEXT.most
     try:
-        with io.TextIOWrapper(file, encoding, errors) as text:
+        with io.TextIOWrapper(file, json.detect_encoding(start), "surrogateescape") as text:
             while line := text.readline(most + 1):
                 if line.isascii() and "\0" not in line and "\x1a" not in line and len(line) <= most:
                     yield line
-                else:
-                    limits.HAND_TEXT.check(len(line), place)
-                    if "\0" in line:
-                        raise InputError(
-                            f"{place}: this is not a text file, or is damaged: it has a zero byte."
-                        )
-                    plain = decode(line.encode(errors=errors), place)
-                    yield from filter(None, plain.split("\ufeff"))
+                    continue
+                limits.HAND_TEXT.check(len(line), place)
+                if "\0" in line:
+                    raise InputError(f"{place}: this is not a text file, or is damaged: it has a zero byte.")
+                yield from filter(None, decode(line.encode(errors="surrogateescape"), place).split("\ufeff"))
     except UnicodeError:
-        raise InputError(f"{place}: the text is not all in one encoding. Save it as UTF-8 text.") from None
+        raise InputError(f"{place}: this is not text in one encoding. Save it as UTF-8 text.") from None
 
 
 _HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
@@ -185,7 +182,7 @@ def file_sections(path: str | PathLike[str]) -> Sections:
     """The `sections` of a file, read as they are asked for."""
     try:
         with Path(path).open("rb") as file:
-            yield from _sections(lines_of(file, str(path)), str(path))
+            yield from _sections(_lines(file, str(path)), str(path))
     except OSError as error:
         raise InputError(f"Cannot read {path}: {error.strerror}.") from None
 
@@ -193,7 +190,7 @@ def file_sections(path: str | PathLike[str]) -> Sections:
 def sections(content: bytes | str, place: str) -> list[tuple[Section, object]]:
     """Each hand's unchecked PHH fields, or why it has none. The section is None in a .phh file."""
     raw: Any = io.BytesIO(content.encode(errors="replace") if isinstance(content, str) else content)
-    return list(_sections(lines_of(io.BufferedReader(raw), place), place))
+    return list(_sections(_lines(io.BufferedReader(raw), place), place))
 
 
 def _sections(lines: Iterator[str], place: str) -> Sections:

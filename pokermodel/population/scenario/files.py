@@ -142,7 +142,8 @@ def save(settings: Mapping[str, Any], path: str | PathLike[str]) -> None:
 def presets() -> dict[str, str]:
     """Each preset's name, and the comment on its first line."""
     return {
-        path.stem: read_text(path).partition("\n")[0].lstrip("# ") for path in sorted(_PRESETS.glob("*.toml"))
+        path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ")
+        for path in sorted(_PRESETS.glob("*.toml"))
     }
 
 

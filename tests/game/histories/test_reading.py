@@ -240,6 +240,7 @@ def test_unreadable_files(cli, tmp_path, text, message):
 
 def test_size_limits(cli, tmp_path):
     with (tmp_path / "big.phhs").open("wb") as file:
+        file.write(b"# A hand")
         file.truncate(limits.FILE_BYTES.most + 1)
     assert "Too many characters" in cli("replay", tmp_path / "big.phhs").err
     with pytest.raises(InputError, match=r"Too many bytes.*iter_hands"):
