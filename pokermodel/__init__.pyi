@@ -5,7 +5,7 @@ from .experiments.matches.league import league as league
 from .experiments.matches.match import match as match
 from .experiments.round_records import round_records as round_records
 from .experiments.simulate import simulate as simulate
-from .experiments.sweeps.results import load_results as load_results
+from .experiments.sweeps.folder import load_results as load_results
 from .game.histories.reader import iter_hands as iter_hands
 from .game.histories.reader import read_hands as read_hands
 from .game.histories.writer import write_hands as write_hands

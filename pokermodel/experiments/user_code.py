@@ -63,7 +63,7 @@ def model_files() -> list[Path]:
     return [file for file in files if "__pycache__" not in file.parts and file.name[0] != "."]
 
 
-class Source(NamedTuple):
+class _ModuleSource(NamedTuple):
     file: str
     text: str
     folders: list[str] | None  # Those of a package.
@@ -71,7 +71,7 @@ class Source(NamedTuple):
 
 class UserCode(NamedTuple):
     classes: bytes
-    sources: dict[str, Source]
+    sources: dict[str, _ModuleSource]
     plugins: tuple[str, ...] = ()  # Their files.
 
 
@@ -85,11 +85,11 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
         for kind in kinds
         if not is_built_in(kind)
     }
-    sources: dict[str, Source] = {}
+    sources: dict[str, _ModuleSource] = {}
     digests = {}
     for name, kind in own.items():
         try:
-            pickler = _Pickler([kind])
+            pickler = _NotingPickler([kind])
         except Exception as error:
             raise InputError(
                 f"The {name} cannot be sent to workers: {error}. "
@@ -106,7 +106,7 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
         digests[f"the {name}"] = f"{digest(sorted(filter(None, defining)))}/{rest}"
         sources |= files
     plugins = tuple(sorted({plugin.file for plugin in map(plugin_of, sources) if plugin}))
-    return UserCode(_Pickler(list(own.values())).output.getvalue(), sources, plugins), digests
+    return UserCode(_NotingPickler(list(own.values())).output.getvalue(), sources, plugins), digests
 
 
 def _modules_in(folder: Path) -> list[Path]:
@@ -145,7 +145,7 @@ def _set_members(kind: type, found: dict[str, Any]) -> None:
         setattr(kind, name, member)
 
 
-class _Pickler(ClassPickler):
+class _NotingPickler(ClassPickler):
     """Notes the modules that it refers to."""
 
     def __init__(self, classes: list[type]) -> None:
@@ -186,20 +186,20 @@ def _root(name: str) -> object:
     return plugin_of(name) or Path(file).parts[: -1 - name.count(".") - file.endswith("__init__.py")]
 
 
-def _users_sources(names: set[str]) -> dict[str, Source]:
+def _users_sources(names: set[str]) -> dict[str, _ModuleSource]:
     """These modules, all that have been imported from the same places, and the packages that hold them."""
     by_plugins = [other for plugin in {*map(plugin_of, names)} if plugin for other in plugin.imports]
     roots = {*map(_root, [*names, *by_plugins])} - {None}
-    found: dict[str, Source] = {}
+    found: dict[str, _ModuleSource] = {}
     for name in [name for name in list(sys.modules) if roots and _root(name) in roots]:
         while name in sys.modules:
             folders = vars(sys.modules[name]).get("__path__")
-            found[name] = Source(_python_file(name), _text(name), folders and list(folders))
+            found[name] = _ModuleSource(_python_file(name), _text(name), folders and list(folders))
             name = name.rpartition(".")[0]
     return found
 
 
-class _Importer:
+class _SentModules:
     """In a worker, imports users' modules from the sources that were sent."""
 
     def __init__(self) -> None:
@@ -222,7 +222,7 @@ class _Importer:
         run_module(module, file, text)
 
 
-_importer = _Importer()
+_importer = _SentModules()
 
 
 def install(code: UserCode) -> None:

@@ -1,6 +1,5 @@
 """The public `sweep` function: it runs a sweep, and then writes its summary and its HTML report."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
@@ -10,9 +9,8 @@ import pandas as pd
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.sweeps.folder import SweepFolder
+from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
-from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.running import (
     Failure,
     check_same_results,
@@ -91,10 +89,8 @@ class FinishedSweep(NamedTuple):
 
     def raise_failures(self) -> None:
         if self.failures:
-            count, (chunk, error) = (
-                sum(len(failure.chunk.runs) for failure in self.failures),
-                self.failures[0],
-            )
+            count = sum(len(failure.chunk.runs) for failure in self.failures)
+            chunk, error = self.failures[0]
             raise StrategyError(
                 f"{count:,} of {len(self.grid) * self.grid.runs:,} runs failed, and the others are kept. "
                 f"See {self.folder / 'failures.csv'}.\nFirst, {describe_runs(self.grid, chunk)}: {error}"
@@ -115,17 +111,13 @@ def run_sweep(
     check_same_results(folder, grid, digests)
     with folder.writing(grid, digests) as grid:
         try:
-            failures = fill(folder, grid, code, where, progress or (lambda done, total: None), _notify)
+            failures = fill(folder, grid, code, where, progress or (lambda done, total: None))
             _write_failures(folder, grid, failures)
             return FinishedSweep(folder.path, grid, _write_report(folder, grid), failures)
         except InputError as error:
             if not folder.has_results:
                 raise
             raise InputError(f"{error}\n{KEPT}") from error
-
-
-def _notify(message: str) -> None:
-    print(message, file=sys.stderr)
 
 
 def _write_failures(folder: SweepFolder, grid: SweepGrid, failures: list[Failure]) -> None:

@@ -1,7 +1,8 @@
-"""One swept name and its values: a setting, a parameter, or a strategy's count or share."""
+"""Swept names and their values, and what each changes: a setting, a parameter, a count or a share."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
+from fractions import Fraction
 from functools import partial
 from itertools import islice
 from typing import Any, NamedTuple
@@ -18,9 +19,11 @@ from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.nicknames import label_in, split_nickname
 from pokermodel.strategies.registry import parse_strategy, strategy_classes
-from pokermodel.strategies.strategy import result_label
+from pokermodel.strategies.strategy import remake, result_label
 
 Columns = list[tuple[str, list[Any]]]
+_SLACK = Fraction(1, 10**6)  # Thirds, as typed or as floats, do not add up to exactly 1.
+_SHARE = "a share"  # No strategy's text can be this.
 
 
 class Axis(NamedTuple):
@@ -150,12 +153,12 @@ def _owner_of_parameter(
     return label, parse_strategy(named_by(label, strategies)[0])
 
 
-def parameter_names(strategies: Iterable[str]) -> list[str]:
+def _parameter_names(strategies: Iterable[str]) -> list[str]:
     return [f"{label_in(text)}.{name}" for text in strategies for name in parse_strategy(text)._settings]
 
 
 def _setting_name(given: str, strategies: list[str], rules: list[Any]) -> str:
-    owners = dict.fromkeys(parameter_names(strategies), "a strategy")
+    owners = dict.fromkeys(_parameter_names(strategies), "a strategy")
     for rule in map(parse_rule, rules):
         owners |= {f"learning.{name}": "the learning rule" for name in rule._settings}
     for name, owner in owners.items():
@@ -193,3 +196,70 @@ def refuse_repeats(values: list[Any], place: str) -> None:
         if repr(value) in seen:
             raise InputError(f"{place} lists {quote(value)} twice. Keep one.")
         seen.add(repr(value))
+
+
+def with_shares(counts: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, int]:
+    """The others divide the rest as they stood, or evenly if none had agents. Largest remainders round up.
+
+    >>> with_shares({"a": 60, "b": 20, "c": 20}, {"c": 0.6})
+    {'a': 30, 'b': 10, 'c': 60}
+    """
+    wanted = {label: Fraction(str(share)) for label, share in shares.items()}
+    others = {label: count for label, count in counts.items() if label not in shares}
+    rest = 1 - sum(wanted.values())
+    if rest < -_SLACK or (rest > _SLACK and not others):
+        advice = "They cannot pass 1." if rest < 0 else "Leave one strategy's share out, to take the rest."
+        raise InputError(f"the shares add up to {float(1 - rest):g}. {advice}")
+    weights = others if any(others.values()) else dict.fromkeys(others, 1)
+    wanted |= {label: Fraction(max(rest, 0) * n, sum(weights.values())) for label, n in weights.items()}
+    total = sum(counts.values())
+    exact = {label: share * total / sum(wanted.values()) for label, share in wanted.items()}
+    by_remainder = sorted(exact, key=lambda label: -(exact[label] % 1))
+    rounded_up = by_remainder[: total - sum(map(int, exact.values()))]
+    return {label: int(exact[label]) + (label in rounded_up) for label in counts}
+
+
+def vary_population(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
+    """The population with its swept counts, shares and parameters, and the labels for its results."""
+    parts = _by_label(values, list(counts))
+    if shares := {own: value for (owner, own), value in parts.items() if owner == _SHARE}:
+        if any(owner == "population" for owner, _ in parts):
+            raise InputError("a share keeps the total fixed, and a count changes it. Sweep only one kind.")
+        counts = with_shares(counts, shares)
+    played, labels = [], []
+    for label, count in counts.items():
+        strategy = parse_strategy(label)
+        swept = {own: value for (owner, own), value in parts.items() if owner == label}
+        fixed = {name: value for name, value in strategy._given.items() if name not in swept}
+        varied = repr(remake(strategy, fixed | swept))
+        played.append(population_text({varied: parts.get(("population", label), count)}))
+        rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
+        labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
+    return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
+
+
+def vary_rule(learning: str, values: Mapping[str, Any]) -> str:
+    """The learning rule with its swept parameters."""
+    swept = {split_name(name)[1]: value for name, value in values.items() if name.startswith("learning.")}
+    if not swept:
+        return learning
+    rule = parse_rule(learning)
+    return repr(type(rule)(**{**rule._given, **swept}))
+
+
+def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
+    """Swept values by (label, parameter), or (kind, label) for a count or share. A mix may lack one."""
+    found: dict[tuple[str, str], Any] = {}
+    for name, value in values.items():
+        owner, own = split_name(name)
+        kind = _SHARE if is_share(owner, strategies) else "population" if owner == "population" else ""
+        labels = named_by(own if kind else owner, strategies)
+        if labels[1:]:
+            first, second = map(label_in, labels[:2])
+            raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
+        for label in labels:
+            key = (kind, label) if kind else (label, own)
+            if key in found:
+                raise InputError(f"{name} is swept twice, under two names. Keep one.")
+            found[key] = value
+    return found

@@ -1,8 +1,10 @@
-"""A sweep's folder: its manifest, and a Parquet file for each chunk of runs.
+"""A sweep's folder: its manifest, a Parquet file for each chunk of runs, and loading the results.
 
 Files are written atomically, so the files that exist are the record of the sweep's progress.
 """
 
+import hashlib
+import io
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -12,22 +14,30 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.settings import spell
+from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis, plain_setting
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.writing import installed_versions, make_folder, write_file
-from pokermodel.population.scenario.files import without_unused
 from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.state import OUTCOMES, PROFIT, CensusRow, moment_columns
 
-FORMAT = 2
-CHECKSUMS_SINCE = 2
+_FORMAT = 2
 # The digests that a new release may change. `check_same_results` decides whether that matters.
 MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
 _CHUNK_FILE = re.compile(r"cell-(\d+)-runs-(\d+)-(\d+)\.parquet")
 _DRAFTS = "." + "[0-9a-f]" * 12 + ".part"
+_KEY, _LABEL = b"checksum", b"pokermodel-sha256:"
+_BLANK = b"0" * 64  # Stands in the checksum's place while the file is hashed.
 
 
 class Chunk(NamedTuple):
@@ -48,7 +58,6 @@ class Manifest(NamedTuple):
     grid: SweepGrid
     code: dict[str, str]
     versions: dict[str, str]
-    format: int = FORMAT
 
 
 class SweepFolder:
@@ -63,12 +72,12 @@ class SweepFolder:
         file = self.path / _MANIFEST
         try:
             stored = json.loads(file.read_bytes())
-            if stored["format"] <= FORMAT:
+            if stored["format"] <= _FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
                 runs, every = int(stored["runs"]), int(stored["every"])
                 grid = SweepGrid.of(dict(stored["scenario"]), stored.get("points", {}), axes, runs, every)
                 code = {name: str(text) for name, text in stored["code"].items()}
-                return Manifest(grid, code, dict(stored["versions"]), stored["format"])
+                return Manifest(grid, code, dict(stored["versions"]))
         except (FileNotFoundError, NotADirectoryError):
             raise InputError(f"{self.path} is not a sweep's folder: it has no {_MANIFEST}.") from None
         except OSError as error:
@@ -122,14 +131,13 @@ class SweepFolder:
             lock.release()
 
     def _record(self, grid: SweepGrid, code: Mapping[str, str]) -> None:
-        versions, format = installed_versions(), FORMAT
+        versions = installed_versions()
         if self.has_results:
             old = self.manifest()
             if (old.grid.runs, old.code) == (grid.runs, code):
                 return
-            versions, format = old.versions, old.format  # Its older files stay as they are.
-        settings = without_unused(grid.settings) if format == 1 else grid.settings
-        stored = {"format": format, "runs": grid.runs, "every": grid.every, "scenario": settings}
+            versions = old.versions
+        stored = {"format": _FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
         stored |= {**grid.swept(), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 
@@ -166,14 +174,114 @@ def _identity(grid: SweepGrid) -> dict[str, Any]:
     }
     for name, values in grid.swept().get("points", {}).items():
         identity |= {f"{name} at point {number}": value for number, value in enumerate(values)}
-    return identity | _defaults() | grid.settings | dict(grid.lists)
-
-
-def _defaults() -> dict[str, Any]:
-    """They stand for the settings that an older manifest lacks."""
-    return {name: plain_setting(name, setting.default) for name, setting in SETTINGS.items()}
+    # The defaults stand for the settings that an older manifest lacks.
+    defaults = {name: plain_setting(name, setting.default) for name, setting in SETTINGS.items()}
+    return identity | defaults | grid.settings | dict(grid.lists)
 
 
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
     changed = (name for name in old if old[name] != new.get(name))
     return next((f"its {name} is {quote(old[name])}, not {quote(new.get(name))}" for name in changed), "")
+
+
+def checked_parquet(frame: pd.DataFrame) -> bytes:
+    table, file = pa.Table.from_pandas(frame, preserve_index=False), io.BytesIO()
+    metadata = {**table.schema.metadata, _KEY: _LABEL + _BLANK}
+    pq.write_table(table.replace_schema_metadata(metadata), file, compression="zstd")
+    before, _, after = file.getvalue().rpartition(_LABEL + _BLANK)
+    return before + _LABEL + _checksum(before, after) + after
+
+
+def _is_intact(data: bytes) -> bool:
+    before, _, rest = data.rpartition(_LABEL)
+    return rest[: len(_BLANK)] == _checksum(before, rest[len(_BLANK) :])
+
+
+def _checksum(before: bytes, after: bytes) -> bytes:
+    return hashlib.sha256(before + _LABEL + _BLANK + after).hexdigest().encode()
+
+
+def _is_mixed(axis: Axis) -> bool:
+    """Whether an axis has values of several types, as `buy_in_bb = [50, "none"]` does."""
+    return len(set(map(type, axis.labels))) > 1
+
+
+def stored_point(grid: SweepGrid, cell: int) -> dict[str, object]:
+    """A cell's swept values for Parquet, whose columns have one type each."""
+    point = grid.point(cell)
+    return point | {axis.name: spell(point[axis.name]) for axis in grid.axes if _is_mixed(axis)}
+
+
+def read_chunk(
+    folder: SweepFolder, chunk: Chunk, *, last_round: bool = False, profit: bool | None = False
+) -> pd.DataFrame:
+    """With `profit=None`, that column is read if the file has it."""
+    with _opened(folder, chunk) as stored:
+        has_profit = PROFIT in stored.schema_arrow.names
+        outcomes = [*OUTCOMES, PROFIT] if has_profit and profit is not False else OUTCOMES
+        columns = ["run", "round", "strategy", *outcomes, *moment_columns(stored.schema_arrow.names)]
+        frame = stored.read(columns, use_threads=False).to_pandas()[columns]
+        if not np.array_equal(frame["run"].unique(), chunk.runs):
+            raise ValueError("The file holds other runs than its name says.")
+    if profit and not has_profit:
+        raise InputError(
+            f"{folder.path} was begun before profit was recorded. Sweep again, into a new folder."
+        )
+    return frame[frame["round"] == frame["round"].max()] if last_round else frame
+
+
+@contextmanager
+def _opened(folder: SweepFolder, chunk: Chunk) -> Iterator[pq.ParquetFile]:
+    """A chunk's file, once its checksum is checked. Any failure in reading it is reported as damage."""
+    file = folder.file(chunk)
+    try:
+        data = file.read_bytes()
+    except OSError as error:
+        raise InputError(f"Cannot read {file}: {error.strerror}.") from None
+    try:
+        stored = pq.ParquetFile(pa.BufferReader(data))
+        # Only version 1 has no checksum. A later file shows it in several ways, since one may be damaged.
+        is_later = _LABEL in data or _KEY in stored.metadata.metadata or PROFIT in stored.schema_arrow.names
+        if is_later and not _is_intact(data):
+            raise ValueError("The file does not match its checksum.")
+        yield stored
+    except Exception:  # Damage may fail in Arrow, Thrift, JSON or pandas.
+        raise InputError(
+            f"Cannot read the damaged file {file}. Delete it, and run the sweep again to replace it."
+        ) from None
+
+
+def load_results(
+    folder: str | PathLike[str], *, last_round: bool = False, profit: bool = False
+) -> pd.DataFrame:
+    """A sweep's results: the columns of `simulate`, and one for each swept name.
+
+    Rows are in order of cell, run and round, and `attrs["seed"]` is the seed. `last_round` keeps only
+    each run's last round, and `profit` adds that column. An unfinished sweep gives what it has, with a
+    warning.
+    """
+    source = SweepFolder(folder)
+    grid = source.manifest().grid
+    chunks = source.chunks(grid)
+    if not last_round:
+        rows = 0
+        for chunk in chunks:
+            with _opened(source, chunk) as stored:
+                rows += stored.metadata.num_rows
+        limits.ROWS.check(rows, str(folder), "Pass last_round=True, or read the Parquet files in pieces.")
+    frames = [read_chunk(source, chunk, last_round=last_round, profit=profit) for chunk in chunks]
+    frame = pd.concat(
+        frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""], profit=profit)],
+        ignore_index=True,
+    )
+    places, lengths = [grid.places(chunk.cell) for chunk in chunks], list(map(len, frames))
+    for number, axis in enumerate(grid.axes):
+        codes = np.repeat(np.array([each[number] for each in places], np.int64), lengths)
+        labels = pd.Index(axis.labels)
+        frame[axis.name] = pd.Categorical.from_codes(codes, labels) if _is_mixed(axis) else labels.take(codes)
+    frame.attrs["seed"] = grid.settings.get("seed")
+    if (done := sum(len(chunk.runs) for chunk in chunks)) < len(grid) * grid.runs:
+        warn(
+            f"{folder} has {done:,} of its {len(grid) * grid.runs:,} runs. Run the sweep again for the rest."
+        )
+    return frame

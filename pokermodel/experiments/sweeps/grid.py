@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from fractions import Fraction
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -20,11 +19,10 @@ from pokermodel.experiments.sweeps.axes import (
     Axis,
     SweptNames,
     flatten,
-    is_share,
-    named_by,
     plain_setting,
     refuse_repeats,
-    split_name,
+    vary_population,
+    vary_rule,
 )
 from pokermodel.experiments.sweeps.points import (
     POINT,
@@ -35,95 +33,13 @@ from pokermodel.experiments.sweeps.points import (
     read_points,
 )
 from pokermodel.files.reading import read_text
-from pokermodel.learning.registry import ignores_mix, parse_rule
-from pokermodel.population.scenario.files import (
-    misplaced,
-    needs_version_2,
-    parse_settings,
-    without_format,
-    without_unused,
-)
+from pokermodel.learning.registry import ignores_mix
+from pokermodel.population.scenario.files import misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
-from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.mix import parse_population
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
-from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import parse_strategy
-from pokermodel.strategies.strategy import remake
 
-_SLACK = Fraction(1, 10**6)  # Thirds, as typed or as floats, do not add up to exactly 1.
-
-
-def with_shares(counts: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, int]:
-    """The others divide the rest as they stood, or evenly if none had agents. Largest remainders round up.
-
-    >>> with_shares({"a": 60, "b": 20, "c": 20}, {"c": 0.6})
-    {'a': 30, 'b': 10, 'c': 60}
-    """
-    wanted = {label: Fraction(str(share)) for label, share in shares.items()}
-    others = {label: count for label, count in counts.items() if label not in shares}
-    rest = 1 - sum(wanted.values())
-    if rest < -_SLACK or (rest > _SLACK and not others):
-        advice = "They cannot pass 1." if rest < 0 else "Leave one strategy's share out, to take the rest."
-        raise InputError(f"the shares add up to {float(1 - rest):g}. {advice}")
-    weights = others if any(others.values()) else dict.fromkeys(others, 1)
-    wanted |= {label: Fraction(max(rest, 0) * n, sum(weights.values())) for label, n in weights.items()}
-    total = sum(counts.values())
-    exact = {label: share * total / sum(wanted.values()) for label, share in wanted.items()}
-    by_remainder = sorted(exact, key=lambda label: -(exact[label] % 1))
-    rounded_up = by_remainder[: total - sum(map(int, exact.values()))]
-    return {label: int(exact[label]) + (label in rounded_up) for label in counts}
-
-
-_SHARE = "a share"  # No strategy's text can be this.
-
-
-def vary_population(counts: dict[str, int], values: Mapping[str, Any]) -> tuple[str, list[str]]:
-    """The population with its swept counts, shares and parameters, and the labels for its results."""
-    parts = _by_label(values, list(counts))
-    if shares := {own: value for (owner, own), value in parts.items() if owner == _SHARE}:
-        if any(owner == "population" for owner, _ in parts):
-            raise InputError("a share keeps the total fixed, and a count changes it. Sweep only one kind.")
-        counts = with_shares(counts, shares)
-    played, labels = [], []
-    for label, count in counts.items():
-        strategy = parse_strategy(label)
-        swept = {own: value for (owner, own), value in parts.items() if owner == label}
-        fixed = {name: value for name, value in strategy._given.items() if name not in swept}
-        varied = repr(remake(strategy, fixed | swept))
-        played.append(population_text({varied: parts.get(("population", label), count)}))
-        rest = ", ".join(f"{name}={spell(value)}" for name, value in fixed.items())
-        labels.append(strategy._nickname or (f"{strategy.name}({rest})" if rest else strategy.name))
-    return ",".join(played), labels if len(set(labels)) == len(labels) else list(map(label_in, counts))
-
-
-def vary_rule(learning: str, values: Mapping[str, Any]) -> str:
-    """The learning rule with its swept parameters."""
-    swept = {split_name(name)[1]: value for name, value in values.items() if name.startswith("learning.")}
-    if not swept:
-        return learning
-    rule = parse_rule(learning)
-    return repr(type(rule)(**{**rule._given, **swept}))
-
-
-def _by_label(values: Mapping[str, Any], strategies: list[str]) -> dict[tuple[str, str], Any]:
-    """Swept values by (label, parameter), or (kind, label) for a count or share. A mix may lack one."""
-    found: dict[tuple[str, str], Any] = {}
-    for name, value in values.items():
-        owner, own = split_name(name)
-        kind = _SHARE if is_share(owner, strategies) else "population" if owner == "population" else ""
-        labels = named_by(own if kind else owner, strategies)
-        if labels[1:]:
-            first, second = map(label_in, labels[:2])
-            raise InputError(f"{name} could mean {first} or {second}. Name one in full, in quotes.")
-        for label in labels:
-            key = (kind, label) if kind else (label, own)
-            if key in found:
-                raise InputError(f"{name} is swept twice, under two names. Keep one.")
-            found[key] = value
-    return found
-
-
-FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
+_FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
@@ -191,8 +107,8 @@ class SweepGrid:
         try:
             if not table:
                 raise InputError("the file holds no settings.")
-            given = match_keys(without_format(table, FORMAT), [*SETTINGS, *_OWN_KEYS], "setting")
-            if names_a_file(given):
+            given = match_keys(without_format(table, _FORMAT), [*SETTINGS, *_OWN_KEYS], "setting")
+            if _names_a_file(given):
                 given["points"] = Path(path).parent / given["points"]
             if overrides and "points" in overrides and not _is_count(overrides["points"]):
                 given.pop("ranges", None)
@@ -216,13 +132,8 @@ class SweepGrid:
         return {"sweep": dict(self.lists)} | ({"points": columns} if columns else {})
 
     def dumps(self) -> str:
-        """The text of a sweep file, in the oldest version that can hold it."""
-        taken = {name: [value] for name, value in self.settings.items()}
-        taken |= {name: values for name, values in self.axes if name in SETTINGS}
-        has_new_axis = any(name.startswith(("share.", "learning.")) for name, _ in self.axes)
-        if self.points or has_new_axis or needs_version_2(taken):
-            return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
-        return tomli_w.dumps({"format": 1, **replace(self, settings=without_unused(self.settings)).to_dict()})
+        """The text of a sweep file."""
+        return tomli_w.dumps({"format": _FORMAT, **self.to_dict()})
 
     @property
     def lists(self) -> list[Axis]:
@@ -300,13 +211,13 @@ def _is_count(points: object) -> bool:
     return isinstance(points, Real) or (isinstance(points, str) and points.strip().isdecimal())
 
 
-def names_a_file(given: Mapping[str, Any]) -> bool:
+def _names_a_file(given: Mapping[str, Any]) -> bool:
     return isinstance(given.get("points"), str | PathLike) and not _is_count(given["points"])
 
 
 def with_points_read(given: dict[str, Any]) -> dict[str, Any]:
     """A sweep's keys, with the content of a file of points in place of its name."""
-    return given | {"points": read_points(given["points"])} if names_a_file(given) else given
+    return given | {"points": read_points(given["points"])} if _names_a_file(given) else given
 
 
 def _parse_swept(

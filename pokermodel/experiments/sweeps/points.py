@@ -1,4 +1,4 @@
-"""A sweep's points: rows of values that go together, given as a table or drawn as a Latin hypercube."""
+"""A sweep's points: rows of values that go together, from a table, a file or a Latin hypercube."""
 
 import math
 import re
@@ -23,6 +23,11 @@ from pokermodel.files.sheets import Line, is_workbook, read_sheet, tidy
 from pokermodel.population.scenario.scenario import SETTINGS
 
 POINT = "point"  # The column of results that numbers the points, from 0.
+_DELIMITERS = "\t;|, "  # The first wins a tie, so that a lone column's cells may hold commas.
+_DOTTED_NAME = re.compile(r"[\w -]+(\(.*\))?\.[^\W\d][\w -]*(\(.*\))?")
+_COMMENT = re.compile(r"#+( |$)|```")  # A spreadsheet's #N/A is a missing value, not a comment.
+_SETTINGS = set(map(normalise, SETTINGS))
+_LINES_TO_THE_HEADER = 60
 
 
 class PointTable(NamedTuple):
@@ -33,7 +38,7 @@ class PointTable(NamedTuple):
     rows: Sequence[str] = ()
 
 
-def is_row_label(name: object) -> bool:
+def _is_row_label(name: object) -> bool:
     """Whether a first column of this name only labels the rows, as pandas, R and our results do."""
     return normalise(str(name)) in ("", "unnamed:-0", "index", POINT)
 
@@ -44,7 +49,7 @@ def as_table(given: object) -> PointTable:
         return given
     if isinstance(given, pd.DataFrame):
         limits.SWEEP_CELLS.check(len(given), "points")
-        named = [name for name in given.index.names if name is not None and not is_row_label(name)]
+        named = [name for name in given.index.names if name is not None and not _is_row_label(name)]
         frame = given.reset_index(named, allow_duplicates=True) if named else given
         columns = [(str(name), column.tolist()) for name, column in frame.items()]
     elif isinstance(given, Mapping):
@@ -57,7 +62,7 @@ def as_table(given: object) -> PointTable:
             "points must be a DataFrame, a dict of columns, a CSV file or, with ranges, a number, "
             f"not {quote(given)}."
         )
-    return PointTable(columns[1:] if columns and is_row_label(columns[0][0]) else columns)
+    return PointTable(columns[1:] if columns and _is_row_label(columns[0][0]) else columns)
 
 
 def parse_points(table: PointTable, names: SweptNames) -> dict[str, list[Any]]:
@@ -136,13 +141,6 @@ def point_axes(columns: Mapping[str, list[Any]]) -> tuple[list[Axis], list[tuple
     return axes, list(zip(*places, strict=True))
 
 
-_DELIMITERS = "\t;|, "  # The first wins a tie, so that a lone column's cells may hold commas.
-_DOTTED_NAME = re.compile(r"[\w -]+(\(.*\))?\.[^\W\d][\w -]*(\(.*\))?")
-_COMMENT = re.compile(r"#+( |$)|```")  # A spreadsheet's #N/A is a missing value, not a comment.
-_SETTINGS = set(map(normalise, SETTINGS))
-_LINES_TO_THE_HEADER = 60
-
-
 def read_points(path: str | PathLike[str]) -> PointTable:
     data, place = read_bytes(path), str(path)
     sheet = read_sheet(data, place, "" if is_workbook(data) else _delimiter(decode(data, place)))
@@ -185,7 +183,7 @@ def _columns(header: Line, body: list[Line], place: str) -> list[tuple[str, list
     padded = (line.cells + [""] * (width - len(line.cells)) for line in (header, *body))
     filled = (column for column in zip(*padded, strict=True) if any(cell != "" for cell in column))
     for number, (name, *cells) in enumerate(filled):
-        if number == 0 and is_row_label(name):
+        if number == 0 and _is_row_label(name):
             continue
         if name == "":
             line, cell = next(pair for pair in zip(body, cells, strict=True) if pair[1] != "")

@@ -1,25 +1,34 @@
-"""Running a sweep: gather the user's code, compile the model, and play the runs that are missing."""
+"""Running a sweep: gather the user's code, and have workers play the runs that the folder lacks."""
 
+import sys
+import threading
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, suppress
 from importlib.metadata import version
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pokermodel.base.errors import InputError
-from pokermodel.experiments.pools import LocalPool, Pool
-from pokermodel.experiments.simulate import Progress, rows_per_run, simulate_runs
-from pokermodel.experiments.sweeps.dask import DaskPool
-from pokermodel.experiments.sweeps.folder import MODEL, NETWORKX, Chunk, SweepFolder
+from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.experiments.pools import DaskPool, LocalPool, Pool
+from pokermodel.experiments.simulate import Progress, recorded_rounds, rows_per_run, simulate_runs, tidy_frame
+from pokermodel.experiments.sweeps.folder import (
+    MODEL,
+    NETWORKX,
+    Chunk,
+    SweepFolder,
+    checked_parquet,
+    read_chunk,
+    stored_point,
+)
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
-from pokermodel.experiments.sweeps.results import read_chunk, stored_point
-from pokermodel.experiments.sweeps.task import Task, TaskResult, work
-from pokermodel.experiments.user_code import UserCode, model_digest, pack
+from pokermodel.experiments.user_code import UserCode, install, model_digest, pack
 from pokermodel.files.writing import write_file
+from pokermodel.population.run import Run
+from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.start import start_run
 from pokermodel.population.state import OUTCOMES, moment_columns
 from pokermodel.strategies.component import Component
@@ -29,6 +38,58 @@ _TASK_ROWS = 200_000
 _TASK_RUNS = 1_000
 _MOST_FATAL_RUNS = 3  # A cell is given up when so many of its runs have killed their workers.
 _TICK_SECONDS = 0.2
+_TASK_SECONDS = 2.0  # A worker reports back this often, so a stop loses little.
+_registry_lock = threading.Lock()  # The threads of a Dask worker share one registry of strategies.
+
+
+class _RunsTask(NamedTuple):
+    """What a worker is sent: some runs of one cell."""
+
+    settings: dict[str, Any]
+    runs: range
+    every: int
+    strategies: list[str]
+    point: dict[str, Any]
+    code: UserCode
+    model: str
+
+
+class _TaskResult(NamedTuple):
+    """The first `done` runs are in `parquet`, and the next `failed` met `error`. The rest were not tried."""
+
+    done: int
+    parquet: bytes = b""
+    failed: int = 0
+    error: str = ""
+
+
+def _work(task: _RunsTask) -> _TaskResult:
+    """Play runs in order until they are done, one fails, or time is up."""
+    if task.model != model_digest():
+        raise InputError("its pokermodel differs from the one that started the sweep")
+    with _registry_lock:
+        install(task.code)
+        scenario = Scenario(**task.settings)
+    marks, deadline = recorded_rounds(scenario, task.every), time.monotonic() + _TASK_SECONDS
+    tallies: list[np.ndarray] = []
+    run: Run | None = None
+    failed, message = 0, ""
+    for index in task.runs:
+        try:
+            with _registry_lock:
+                install(task.code)
+                run = start_run(scenario, index, reuse=run)
+            tallies.append(run.play_to(marks))
+        except (Exception, SystemExit) as error:
+            is_ours = isinstance(error, StrategyError | InputError)
+            message = str(error) if is_ours else f"{type(error).__name__}: {error}"
+            failed = len(task.runs) if is_ours and run is None else 1  # No run of this cell can start.
+        if failed or time.monotonic() > deadline:
+            break
+    if not tallies:
+        return _TaskResult(0, b"", failed, message)
+    frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies, profit=True)
+    return _TaskResult(len(tallies), checked_parquet(frame.assign(**task.point)), failed, message)
 
 
 class Failure(NamedTuple):
@@ -36,18 +97,16 @@ class Failure(NamedTuple):
     error: str
 
 
-class Dispatcher:
+class _RunQueue:
     """Keeps the workers busy until every run is saved or has failed.
 
     When a worker dies, its runs are retried one at a time. A run whose worker dies again has failed.
     """
 
-    def __init__(
-        self, grid: SweepGrid, folder: SweepFolder, code: UserCode, notify: Callable[[str], None]
-    ) -> None:
-        self._grid, self._folder, self._code, self._notify = grid, folder, code, notify
+    def __init__(self, grid: SweepGrid, folder: SweepFolder, code: UserCode) -> None:
+        self._grid, self._folder, self._code = grid, folder, code
         self._waiting = deque(folder.missing(grid))
-        self._under_way: dict[Future[TaskResult], Chunk] = {}
+        self._under_way: dict[Future[_TaskResult], Chunk] = {}
         self._retried: set[Chunk] = set()
         self._fatal_runs: Counter[int] = Counter()
         self._failed_cells: set[int] = set()
@@ -55,26 +114,26 @@ class Dispatcher:
         self.failures: list[Failure] = []
 
     def run(self, pool: Pool, progress: Progress) -> None:
+        total = len(self._grid) * self._grid.runs
         try:
-            self._dispatch(pool, progress)
+            while self.left:
+                progress(total - self.left, total)
+                self._step(pool)
         except KeyboardInterrupt as interrupt:
             cells = [self._grid.cell(chunk.cell) for chunk in self._under_way.values()]
             if labels := dict.fromkeys(label for cell in cells for label in cell.scenario.population):
                 interrupt.add_note(f"At work: runs of {', '.join(labels)}.")
             raise
-
-    def _dispatch(self, pool: Pool, progress: Progress) -> None:
-        total = len(self._grid) * self._grid.runs
-        while self.left:
-            progress(total - self.left, total)
-            slots = pool.slots()
-            while self._waiting and len(self._under_way) < slots:
-                self._submit(pool, slots)
-            if not self._under_way:
-                time.sleep(_TICK_SECONDS)
-            for future in wait(self._under_way, _TICK_SECONDS, FIRST_COMPLETED).done:
-                self._collect(pool, future)
         progress(total, total)
+
+    def _step(self, pool: Pool) -> None:
+        slots = pool.slots()
+        while self._waiting and len(self._under_way) < slots:
+            self._submit(pool, slots)
+        if not self._under_way:
+            time.sleep(_TICK_SECONDS)
+        for future in wait(self._under_way, _TICK_SECONDS, FIRST_COMPLETED).done:
+            self._collect(pool, future)
 
     def _submit(self, pool: Pool, slots: int) -> None:
         chunk = self._waiting.popleft()
@@ -87,12 +146,12 @@ class Dispatcher:
         chunk, rest = _cut(chunk, size)
         self._put_back(rest)
         point = stored_point(self._grid, chunk.cell)
-        task = Task(
+        task = _RunsTask(
             cell.scenario.to_dict(), chunk.runs, every, cell.strategies, point, self._code, model_digest()
         )
-        self._under_way[pool.submit(work, task)] = chunk
+        self._under_way[pool.submit(_work, task)] = chunk
 
-    def _collect(self, pool: Pool, future: Future[TaskResult]) -> None:
+    def _collect(self, pool: Pool, future: Future[_TaskResult]) -> None:
         chunk = self._under_way.pop(future)
         try:
             answer = future.result()
@@ -116,7 +175,7 @@ class Dispatcher:
             self._fatal_runs[chunk.cell] += 1
             self._fail(chunk, "Its worker died, twice. It may have run out of memory, or crashed.")
             return
-        self._notify(f"A worker died during {describe_runs(self._grid, chunk)}. Trying again.")
+        _notify(f"A worker died during {describe_runs(self._grid, chunk)}. Trying again.")
         singles = [Chunk(chunk.cell, run, run + 1) for run in reversed(chunk.runs)]
         self._retried.update(singles)
         self._waiting.extendleft(singles)
@@ -124,13 +183,17 @@ class Dispatcher:
     def _fail(self, chunk: Chunk, error: str) -> None:
         if chunk.cell not in self._failed_cells:
             self._failed_cells.add(chunk.cell)
-            self._notify(f"Failed in {describe_runs(self._grid, chunk)}: {error}")
+            _notify(f"Failed in {describe_runs(self._grid, chunk)}: {error}")
         self.failures.append(Failure(chunk, error))
         self.left -= len(chunk.runs)
 
     def _put_back(self, chunk: Chunk) -> None:
         if chunk.runs:
             self._waiting.appendleft(chunk)
+
+
+def _notify(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _cut(chunk: Chunk, count: int) -> tuple[Chunk, Chunk]:
@@ -156,40 +219,28 @@ def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
 
 
 def fill(
-    folder: SweepFolder,
-    grid: SweepGrid,
-    code: UserCode,
-    workers: int | str,
-    progress: Progress,
-    notify: Callable[[str], None],
+    folder: SweepFolder, grid: SweepGrid, code: UserCode, workers: int | str, progress: Progress
 ) -> list[Failure]:
     """Play the runs that the folder lacks. `workers` is their number, or a Dask scheduler's address."""
-    dispatcher = Dispatcher(grid, folder, code, notify)
-    pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, notify)
+    queue = _RunQueue(grid, folder, code)
+    pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, _notify)
     with pool.naming_a_loss() if isinstance(pool, DaskPool) else closing(pool):
-        if dispatcher.left and isinstance(workers, int):
+        if queue.left and isinstance(workers, int):
             _compile(grid)
-        dispatcher.run(pool, progress)
-    return sorted(dispatcher.failures)
+        queue.run(pool, progress)
+    return sorted(queue.failures)
 
 
 def _compile(grid: SweepGrid) -> None:
     """Compile into the disk cache before the workers start, so that they do not all compile the same code."""
     seen: set[object] = set()
     for *_, scenario, _ in grid.cells():
-        parts = {
-            *map(type, scenario._strategies()),
-            type(scenario._rule()),
-            scenario.on_broke,
-            str(scenario.seating),
-        }
+        kinds = map(type, [*scenario._strategies(), scenario._rule()])
+        parts = {*kinds, scenario.on_broke, str(scenario.seating)}
         if not parts <= seen:
             seen |= parts
             with suppress(Exception):  # The workers will meet it too, and report it with its runs.
                 start_run(scenario).census()
-
-
-_COMPARED = ["round", *OUTCOMES]
 
 
 def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, str]) -> None:
@@ -202,7 +253,7 @@ def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, 
         cell, stored = grid.cell(chunk.cell), read_chunk(folder, chunk)
         stored = stored[stored["run"] == chunk.start]
         again = simulate_runs(cell.scenario, [chunk.start], grid.every)
-        compared = [*_COMPARED, *moment_columns(again.columns)]
+        compared = ["round", *OUTCOMES, *moment_columns(again.columns)]
         if not all(np.array_equal(stored[name], again[name], equal_nan=True) for name in compared):
             changed = [name for name in code if old.code.get(name) != code[name]]
             release = f"pokermodel {old.versions.get('pokermodel')}"

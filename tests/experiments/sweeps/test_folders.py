@@ -16,9 +16,8 @@ from pokermodel import InputError, PokerModel, Scenario, load_results, simulate,
 from pokermodel.charts.runs import summarise
 from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
-from pokermodel.experiments.sweeps.folder import SweepFolder
+from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.sweeps.results import read_chunk
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.user_code import model_files
 from pokermodel.reports.sweep_page import summary_table
@@ -92,6 +91,7 @@ def test_a_folder_of_version_1_still_continues(inline, older, tmp_path):
     extended = load_results(sweep(SAMPLE, older, runs=5))
     assert_frame_equal(extended, load_results(sweep(SAMPLE, tmp_path / "new", runs=5)), check_exact=True)
     assert SweepFolder(older).manifest().code == {"the model": "a later release"}
+    assert json.loads((older / "sweep.json").read_bytes())["format"] == 2
 
 
 def test_a_model_that_gives_other_results_is_refused(inline, older):

@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from scipy.stats import spearmanr
 
 from pokermodel import InputError, Scenario, load_results, simulate, sweep
-from pokermodel.experiments.sweeps.grid import SweepGrid, with_shares
+from pokermodel.experiments.sweeps.axes import with_shares
+from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.reports.sweep import open_grid
 from tests.experiments.sweeps.conftest import SAMPLES, InlinePool, snapshot
 

@@ -13,7 +13,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, Scenario, StrategyError, load_results, simulate, sweep
-from pokermodel.experiments.sweeps import dask, running
+from pokermodel.experiments import pools
+from pokermodel.experiments.sweeps import running
 from pokermodel.strategies import load_plugin
 from tests.experiments.sweeps.conftest import InlinePool, snapshot
 
@@ -262,7 +263,7 @@ def test_a_dask_cluster_survives_a_killed_worker(files, cluster, no_charts, caps
             scheduler.kill()
             scheduler.wait()
 
-    monkeypatch.setattr(dask, "_CONNECT_SECONDS", 1)
+    monkeypatch.setattr(pools, "_CONNECT_SECONDS", 1)
     with pytest.raises(InputError, match="Lost the Dask scheduler"):
         sweep(Scenario(), files / "lost", scheduler=address, progress=kill_scheduler)
     assert "Traceback" not in capsys.readouterr().err

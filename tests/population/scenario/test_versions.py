@@ -35,8 +35,6 @@ def test_a_scenario_with_nothing_new_has_just_the_keys_of_version_1(tmp_path):
         table = saved(scenario, tmp_path)
         assert table["format"] == 1 and set(table) == KEYS_OF_VERSION_1
     assert live_link(scenario).startswith("/?format=1&")
-    table = tomllib.loads(SweepGrid.parse({"sweep": {"rake": [0, 0.1], "learning": ["none"]}}).dumps())
-    assert table["format"] == 1 and set(table) - KEYS_OF_VERSION_1 == {"runs", "every", "sweep"}
 
 
 @pytest.mark.parametrize(
@@ -66,10 +64,11 @@ def test_the_samples_of_version_2_open():
     assert linked_scenario(query, Scenario()) == VERSION_2
 
 
-def test_a_folder_of_version_1_gains_no_new_setting_and_takes_no_sweep_that_uses_one(tmp_path):
+def test_a_folder_of_version_1_takes_no_sweep_that_uses_a_new_setting(tmp_path):
     folder = SweepFolder(shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "old"))
     old = folder.manifest()
     with folder.writing(SweepGrid.parse(old.grid.to_dict() | {"runs": 50}), old.code):
-        assert (folder.manifest().grid.runs, folder.manifest().grid.settings) == (50, old.grid.settings)
+        assert folder.manifest().grid.runs == 50
+        assert folder.manifest().grid.settings.items() >= old.grid.settings.items()
     with pytest.raises(InputError, match="its evolve is 'none'"):
         folder.admit(SweepGrid.parse(old.grid.to_dict() | {"evolve": "bluffer.probability"}), old.code)
