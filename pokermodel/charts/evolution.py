@@ -14,11 +14,14 @@ from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import (
     ACCENT,
     GAIN,
+    INK,
     LOSS,
     MUTED,
+    PAPER,
     Chart,
+    colour_by_strategy,
     inline,
-    strategy_colour,
+    scale_of,
     strategy_colours,
 )
 
@@ -28,7 +31,6 @@ _X, _Y = (-0.04, 1.04), (-0.09, 0.95)
 _ARROWS_A_SIDE = 17
 _MARKS = {"stable": "circle", "neutral": "diamond", "unstable": "cross", "undecided": "square"}
 _LINES = {"replicator": ACCENT, "simulated runs": "#c98f0a", "at rest": LOSS}
-_INK = "#1b2420"  # Text on the payoff tiles, which look the same in both themes.
 
 
 def mix_at(x: float, y: float) -> np.ndarray | None:
@@ -100,8 +102,7 @@ def _lines(analysis: Analysis, path: pd.DataFrame | None, runs: pd.DataFrame | N
         line=np.repeat(range(len(lines)), lengths),
         step=range(sum(lengths)),
     )
-    shown = [kind for kind in _LINES if kind in kinds]
-    colours = alt.Scale(domain=shown, range=[_LINES[kind] for kind in shown])
+    colours = scale_of({kind: colour for kind, colour in _LINES.items() if kind in kinds})
     return chart.mark_line().encode(
         stroke=alt.Stroke("kind:N", scale=colours, title=None, legend=alt.Legend(orient="top-left")),
         size=alt.Size("width:Q", scale=None),
@@ -115,8 +116,7 @@ def _rest_points(analysis: Analysis) -> alt.Chart:
     kinds = [point.stability for point in points]
     words = [", ".join(f"{share:.0%} {name}" for name, share in point.shares.items()) for point in points]
     mixes = np.array([list(point.shares.values()) for point in points]).reshape(-1, 3)
-    shown = [kind for kind in _MARKS if kind in kinds]
-    shapes = alt.Scale(domain=shown, range=[_MARKS[kind] for kind in shown])
+    shapes = scale_of({kind: shape for kind, shape in _MARKS.items() if kind in kinds})
     legend = alt.Legend(orient="top-right", symbolStrokeWidth=0)
     marks = _at(mixes, stability=kinds, mix=words).mark_point(filled=True, color=LOSS, size=170, opacity=1)
     return marks.encode(
@@ -143,12 +143,7 @@ def _corner_names(names: list[str], size: int) -> list[alt.Chart]:
 
 def path_chart(path: pd.DataFrame, runs: pd.DataFrame | None = None) -> alt.LayerChart:
     """The replicator's shares over time, with simulated runs as thin lines."""
-    count = len(path.columns)
-    long = {
-        "time": path.index.repeat(count),
-        "strategy": [*path] * len(path),
-        "share": path.to_numpy().ravel(),
-    }
+    long = path.rename_axis(index="time", columns="strategy").stack()
     base = alt.Chart().encode(
         x=alt.X(
             "time:Q",
@@ -159,12 +154,14 @@ def path_chart(path: pd.DataFrame, runs: pd.DataFrame | None = None) -> alt.Laye
         y=alt.Y(
             "share:Q", title="Share", axis=alt.Axis(format="%", tickCount=5), scale=alt.Scale(domain=[0, 1])
         ),
-        color=strategy_colour(
+        color=colour_by_strategy(
             path.columns, legend=alt.Legend(orient="bottom", direction="vertical", columns=2)
         ),
     )
     tooltip = ["strategy:N", alt.Tooltip("time:Q", format=".3~g"), alt.Tooltip("share:Q", format=".1%")]
-    layers = [base.mark_line().encode(tooltip=tooltip).properties(data=inline(pd.DataFrame(long)))]
+    layers = [
+        base.mark_line().encode(tooltip=tooltip).properties(data=inline(long.to_frame("share").reset_index()))
+    ]
     if runs is not None:
         thin = base.mark_line(strokeWidth=1, opacity=0.45).encode(detail="run:N")
         layers.insert(0, thin.properties(data=inline(runs)))
@@ -179,9 +176,9 @@ def _payoff_tiles(analysis: Analysis) -> alt.LayerChart:
         x=alt.X("column:N", sort=names, title="Against", axis=alt.Axis(labelAngle=-30, labelLimit=220)),
         y=alt.Y("row:N", sort=names, title=None, axis=alt.Axis(labelLimit=220)),
     )
-    shades = alt.Scale(domain=[-1.6, 0, 1.6], range=[LOSS, "#f1f0ea", GAIN], interpolate="rgb")
+    shades = alt.Scale(domain=[-1.6, 0, 1.6], range=[LOSS, PAPER, GAIN], interpolate="rgb")
     tiles = base.mark_rect().encode(color=alt.Color("shade:Q", scale=shades, legend=None))
-    figures = base.mark_text(color=_INK).encode(text="text:N")
+    figures = base.mark_text(color=INK).encode(text="text:N")
     return alt.LayerChart(layer=[tiles, figures], width=72 * len(names), height=36 * len(names))
 
 

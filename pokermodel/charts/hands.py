@@ -1,4 +1,7 @@
-"""The 13×13 chart of starting hands: pairs on the diagonal, and suited hands above it."""
+"""The 13×13 chart of starting hands, showing equities, a range, or how a strategy bets.
+
+Pairs are on the diagonal, and suited hands above it.
+"""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -11,13 +14,14 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_NAMES
 from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR
-from pokermodel.charts.theme import inline
+from pokermodel.charts.theme import INK, PAPER, inline, scale_of
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.solving.push_fold import PushFoldPlay
 
-# The cells have colours of their own, so the same ink reads on a light page and a dark one.
-_INK, _PAPER = "#1b2420", "#f1f0ea"
 _WEAK, _STRONG, _PLAYED = "#eb9a5c", "#4a9fdc", "#4fc39b"
+_MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
+_SIDE = 0.94  # Of a cell, leaving a gap.
+_RARE = 0.1  # A raise that a hand makes less often, or comes to less often, gets no note.
 
 
 def _cells(**columns: Iterable[object]) -> pd.DataFrame:
@@ -34,8 +38,8 @@ def _grid(cells: pd.DataFrame, colour: alt.Color, tips: list[alt.Tooltip], size:
     )
     letters = size / 42
     raised = alt.ExprRef(f"datum.note ? {-0.5 * letters} : 0")
-    names = base.mark_text(color=_INK, fontSize=letters, fontWeight=600, dy=raised).encode(text="hand:N")
-    notes = base.mark_text(color=_INK, fontSize=0.9 * letters, dy=0.6 * letters).encode(text="note:N")
+    names = base.mark_text(color=INK, fontSize=letters, fontWeight=600, dy=raised).encode(text="hand:N")
+    notes = base.mark_text(color=INK, fontSize=0.9 * letters, dy=0.6 * letters).encode(text="note:N")
     tiles = base.mark_rect(cornerRadius=3).encode(color=colour)
     return alt.LayerChart(layer=[tiles, names, notes], width=size, height=size)
 
@@ -48,7 +52,7 @@ def starting_hands_chart(players: int = 2, *, size: int = 520) -> alt.LayerChart
     notes = [f"{100 * share:.1f}" for share in equity]
     cells = _cells(equity=equity, stderr=CLASS_STDERR[players], rank=CLASS_RANKS, note=notes)
     scale = alt.Scale(
-        domain=[equity.min(), 1 / players, equity.max()], range=[_WEAK, _PAPER, _STRONG], interpolate="rgb"
+        domain=[equity.min(), 1 / players, equity.max()], range=[_WEAK, PAPER, _STRONG], interpolate="rgb"
     )
     legend = alt.Legend(format=".0%", orient="bottom", direction="horizontal", gradientLength=size / 2)
     colour = alt.Color("equity:Q", scale=scale, legend=legend, title=f"An equal share is {1 / players:.1%}")
@@ -65,7 +69,7 @@ def range_chart(chances: dict[str, float], title: str, *, size: int = 420) -> al
     """A range on the 13×13 chart. Hands that are played only some of the time show how often."""
     ordered = [chances[name] for name in CLASS_NAMES]
     notes = [f"{chance:.0%}" if 0 < chance < 1 else "" for chance in ordered]
-    scale = alt.Scale(domain=[0, 1], range=[_PAPER, _PLAYED], interpolate="rgb")
+    scale = alt.Scale(domain=[0, 1], range=[PAPER, _PLAYED], interpolate="rgb")
     colour = alt.Color("chance:Q", scale=scale, legend=None)
     tips = [alt.Tooltip("chance:Q", title="Chance", format=".1%")]
     heading = alt.Title(title, subtitle="Green hands go all-in, and pale hands fold")
@@ -78,18 +82,13 @@ def push_fold_chart(play: PushFoldPlay) -> alt.HConcatChart:
     return alt.hconcat(*ranges, spacing=32, title=f"Push-fold with a stack of {play.stack_bb:g} big blinds")
 
 
-MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
-_INK, _ABSENT, _SIDE = "#1b2420", "#f1f0ea", 0.94
-_RARE = 0.1  # A raise that a hand makes less often, or comes to less often, gets no note.
-
-
 def move_of(action: Action, all_in: int) -> str:
     return {FOLD: "fold", CALL: "call", all_in: "all-in"}.get(action, "raise")
 
 
-def moves_of(play: heads_up.Chart, hand: str, all_in: int) -> dict[str, float]:
+def _moves_of(play: heads_up.Chart, hand: str, all_in: int) -> dict[str, float]:
     """A hand's chance of each kind of move, once it is here."""
-    moves = dict.fromkeys(MOVE_COLOURS, 0.0)
+    moves = dict.fromkeys(_MOVE_COLOURS, 0.0)
     for action, chances in play.chances.items():
         moves[move_of(action, all_in)] += chances[hand]
     return moves
@@ -106,15 +105,14 @@ def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 
     def boxes(data: pd.DataFrame) -> alt.Chart:
         return alt.Chart(inline(data)).encode(x=x, y=y, x2="x2:Q", y2="y2:Q")
 
-    scale = alt.Scale(domain=list(MOVE_COLOURS), range=list(MOVE_COLOURS.values()))
-    colour = alt.Color("move:N", scale=scale, legend=None)
+    colour = alt.Color("move:N", scale=scale_of(_MOVE_COLOURS), legend=None)
     letters, middle = size / 42, size * _SIDE / 26
     words = alt.Chart(inline(cells)).encode(x=x, y=y)
-    ink: dict[str, Any] = {"color": _INK, "dx": middle}
+    ink: dict[str, Any] = {"color": INK, "dx": middle}
     tips = [alt.Tooltip("hand:N", title="Hand"), alt.Tooltip("reach:Q", title="Comes here", format=".1%")]
-    tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in MOVE_COLOURS]
+    tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in _MOVE_COLOURS]
     layers = [
-        boxes(cells).mark_rect(color=_ABSENT),
+        boxes(cells).mark_rect(color=PAPER),
         boxes(bars).mark_rect().encode(color=colour),
         words.mark_text(**ink, dy=middle - letters / 2, fontSize=letters, fontWeight=600).encode(
             text="hand:N"
@@ -128,7 +126,7 @@ def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 
 
 def _cell(play: heads_up.Chart, place: int, hand: str, all_in: int) -> dict[str, Any]:
     """The note gives the raise that the hand makes most often, if that is most of its raises."""
-    (y, x), moves = divmod(place, 13), moves_of(play, hand, all_in)
+    (y, x), moves = divmod(place, 13), _moves_of(play, hand, all_in)
     raises = {to: each[hand] for to, each in play.chances.items() if move_of(to, all_in) == "raise"}
     usual = max(raises, key=raises.__getitem__, default=0)
     is_noted = moves["raise"] > _RARE and raises[usual] > moves["raise"] / 2
@@ -141,7 +139,7 @@ def _bars(play: heads_up.Chart, all_in: int) -> Iterator[tuple[str, float, float
     likeliest = max(play.reach.values())
     for place, hand in enumerate(CLASS_NAMES):
         left, bottom = float(place % 13), place // 13 + _SIDE
-        for move, chance in moves_of(play, hand, all_in).items():
+        for move, chance in _moves_of(play, hand, all_in).items():
             if chance and play.reach[hand]:
                 top = bottom - _SIDE * play.reach[hand] / likeliest
                 yield move, left, (left := left + _SIDE * chance), top, bottom

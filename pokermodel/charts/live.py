@@ -1,4 +1,8 @@
-"""Charts of a run in progress. The dashboard streams in their data, and sets the ends of their axes."""
+"""Charts whose data the browser supplies: those of a run in progress, and of a room's generations.
+
+Each names the tables that it reads. The browser also sets the parameters: the axes end at `horizon` and
+`top`, and `focus` may name one strategy to stand out.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -7,22 +11,39 @@ from typing import Any, NamedTuple
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts.runs import MANY_STRATEGIES, PLAIN_ZERO, ROUND_AXIS, band_of, over_rounds
-from pokermodel.charts.theme import MUTED, strategy_colour
+from pokermodel.charts.runs import (
+    EXPLOITABILITY_COLOUR,
+    MANY_STRATEGIES,
+    PLAIN_ZERO,
+    ROUND_AXIS,
+    band_of,
+    over_rounds,
+)
+from pokermodel.charts.theme import MUTED, colour_by_strategy
+
+_ACROSS, _UP = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
+_PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
+_ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
+
+
+def _table(name: str, strength: float = 1) -> alt.Chart:
+    opacity = alt.ExprRef(f"!focus || datum.strategy === focus ? {strength} : {strength / 8}")
+    return alt.Chart(alt.NamedData(name)).encode(opacity=alt.value(opacity))
+
+
+def _streamed(layers: list[alt.Chart], padding: Any) -> alt.LayerChart:
+    params = [alt.VariableParameter(name=name, value=0) for name in ("horizon", "top", "focus")]
+    return alt.LayerChart(layer=layers, params=params, padding=padding)
 
 
 def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     """The tables `live`, `now` and `pinned` hold `round, strategy, value`, and `luck` also `low, high`.
 
-    The table `blinds` holds `round, label`. The axes end at the parameters `horizon` and `top`, and the
-    parameter `focus` may name one strategy to stand out.
+    The table `blinds` holds `round, label`.
     """
-    across, up = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
 
     def table(name: str, strength: float = 1) -> alt.Chart:
-        opacity = alt.ExprRef(f"!focus || datum.strategy === focus ? {strength} : {strength / 8}")
-        chart = over_rounds(alt.Chart(alt.NamedData(name)), labels, measure, across, up)
-        return chart.encode(opacity=alt.value(opacity))
+        return over_rounds(_table(name, strength), labels, measure, _ACROSS, _UP)
 
     change = alt.Chart(alt.NamedData("blinds")).encode(x="round:Q")
     layers = [
@@ -36,11 +57,23 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     if measure == "share":
         words = change.mark_text(angle=90, align="left", y=2, dy=-8, fontSize=11, opacity=0.75)
         layers.append(words.encode(text="label:N"))
-    return alt.LayerChart(
-        layer=layers,
-        params=[alt.VariableParameter(name=name, value=0) for name in ("horizon", "top", "focus")],
-        padding={"left": 46, "right": 14, "top": 10, "bottom": 38},
+    return _streamed(layers, _PADDING | {"left": 46, "bottom": 38})
+
+
+def live_exploitability_chart() -> alt.LayerChart:
+    """The tables `live`, `now` and `pinned` hold `round, value`."""
+    x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
+    y = alt.Y("value:Q", title=None, axis=alt.Axis(format="~f", tickCount=3), scale=_UP)
+    pinned, live, now = (
+        _table(name).encode(x, y, color=alt.value(EXPLOITABILITY_COLOUR))
+        for name in ("pinned", "live", "now")
     )
+    layers = [
+        pinned.mark_line(strokeWidth=2, strokeDash=[5, 4]),
+        live.mark_line(strokeWidth=2.5),
+        now.mark_circle(size=60),
+    ]
+    return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
 
 
 def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
@@ -54,12 +87,6 @@ def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
             y=alt.Y("stack:Q", title=None, axis=alt.Axis(format="~s", tickCount=3, labelExpr=PLAIN_ZERO)),
         )
     )
-
-
-# As in `live.py`, the dashboard streams in their data, and the parameter `focus` may name a strategy.
-
-_PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
-_ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
 
 
 class ParameterAxis(NamedTuple):
@@ -91,7 +118,7 @@ def cloud_chart(labels: Sequence[str], across: ParameterAxis, up: ParameterAxis 
     y = alt.Y("y:Q", **up.options()) if up else alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[0, 1]))
 
     def table(name: str, strength: float = 1) -> alt.Chart:
-        return _table(name, labels, strength).encode(x=x, y=y)
+        return _table(name, strength).encode(x=x, y=y, color=colour_by_strategy(labels))
 
     layers = [table("agents", 0.42).mark_circle(size=24)]
     if up:
@@ -109,17 +136,16 @@ def cloud_chart(labels: Sequence[str], across: ParameterAxis, up: ParameterAxis 
     return _streamed(layers, _PADDING if up else _PADDING | {"left": 14})
 
 
-def path_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChart:
+def parameter_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChart:
     """The tables `live`, `pinned` and `luck` hold `round, strategy, value, low, high`.
 
     A value is the agents' mean. `live` has lines at its `low` and `high`, and `luck` a band between them.
-    The rounds end at the parameter `horizon`.
     """
-    rounds = alt.Scale(domain=[0, alt.ExprRef("horizon")], nice=False)
 
     def table(name: str, strength: float = 1, field: str = "value") -> alt.Chart:
-        return _table(name, labels, strength).encode(
-            x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=rounds),
+        return _table(name, strength).encode(
+            color=colour_by_strategy(labels),
+            x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=_ACROSS),
             y=alt.Y(f"{field}:Q", **parameter.options()).title(None),
         )
 
@@ -139,11 +165,36 @@ def path_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.LayerChar
     return _streamed(layers, _PADDING | {"left": 36})
 
 
-def _table(name: str, labels: Sequence[str], strength: float) -> alt.Chart:
-    opacity = alt.ExprRef(f"!focus || datum.strategy === focus ? {strength} : {strength / 8}")
-    return alt.Chart(alt.NamedData(name)).encode(color=strategy_colour(labels), opacity=alt.value(opacity))
+def generations_chart(*, places: bool) -> alt.LayerChart:
+    """For a projector, whose letters are `em` pixels high. Places are on a logarithmic scale, best on top.
 
+    The tables `lines`, `dots` and `labels` hold `x, y`, and as needed `colour, faint, line, text`.
+    """
 
-def _streamed(layers: list[alt.Chart], padding: dict[str, int]) -> alt.LayerChart:
-    params = [alt.VariableParameter(name=name, value=0) for name in ("horizon", "focus")]
-    return alt.LayerChart(layer=layers, params=params, padding=padding)
+    def em(size: float | str) -> alt.ExprRef:
+        return alt.ExprRef(f"em * ({size})")
+
+    across = alt.Scale(domain=[0.6, alt.ExprRef("horizon + 0.1")], nice=False)
+    x = alt.X("x:Q", title="Generation", scale=across).axis(
+        format="d", tickMinStep=1, grid=False, labelFontSize=em(0.8), titleFontSize=em(0.8)
+    )
+    y = alt.Y("y:Q", title=None, scale=_UP).axis(tickCount=4, labelFontSize=em(0.8))
+    if places:
+        y = y.scale(type="log", domain=[1, alt.ExprRef("top")], reverse=True, nice=False)
+        y = y.axis(values=[1, 2, 3, 5, 10, 20, 50, 100], tickCount=20, format="d", labelFontSize=em(0.8))
+    lines, dots, labels = (
+        alt.Chart(alt.NamedData(name)).encode(x, y) for name in ("lines", "dots", "labels")
+    )
+    looks: dict[str, Any] = {
+        "color": alt.Color("colour:N", scale=None),
+        "opacity": alt.value(alt.ExprRef("datum.faint ? 0.4 : 1")),
+    }
+    layers = [
+        lines.mark_line(strokeWidth=em("datum.faint ? 0.07 : 0.22")).encode(detail="line:N", **looks),
+        dots.mark_circle(size=em("em * (datum.faint ? 0.18 : 0.55)")).encode(**looks),
+        labels.mark_text(align="left", dx=em(0.7), fontSize=em(0.9), fontWeight=700, limit=em(6.3)).encode(
+            text="text:N"
+        ),
+    ]
+    padding = alt.ExprRef("{left: 2.6 * em, right: 7 * em, top: 0.7 * em, bottom: 2.6 * em}")
+    return _streamed(layers, padding).add_params(alt.param(name="em", value=16))

@@ -6,13 +6,15 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, inline, strategy_colour
+from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, colour_by_strategy, inline
 from pokermodel.experiments.matches.league import LeagueResult
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.player_stats import PlayerStats
 from pokermodel.game.records import printable
 
 LEAGUE_NOTE = "Against all the others, with 95% confidence intervals"
+_PLAYER_KINDS = ["In the file", "Bots"]
+_LABEL_HEIGHT, _LETTER_WIDTH = 0.03, 0.009  # As shares of the axes.
 
 
 def match_chart(result: MatchResult | LeagueResult) -> Chart:
@@ -44,7 +46,7 @@ def _running(frame: pd.DataFrame, names: list[str], unit: str) -> alt.LayerChart
     hands = alt.Axis(format=",d", tickCount=min(5, int(frame["hand"].max())), tickMinStep=1, grid=False)
     base = alt.Chart(inline(frame)).encode(
         x=alt.X("hand:Q", title="Hand", axis=hands, scale=alt.Scale(nice=False)),
-        color=strategy_colour(names, "name"),
+        color=colour_by_strategy(names, "name"),
     )
     height = alt.Y("winnings:Q", title=f"Winnings, in {unit}", axis=alt.Axis(format=",~r", tickCount=6))
     tooltip = ["name:N", alt.Tooltip("hand:Q", format=",d"), alt.Tooltip("winnings:Q", format="+,.1~f")]
@@ -62,7 +64,7 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
     )
     bars = base.mark_bar(size=18, cornerRadiusEnd=3).encode(
         x=alt.X("bb_per_hand:Q", title=title, axis=alt.Axis(tickCount=6)),
-        color=strategy_colour(result.payoffs.index, "name", legend=None),
+        color=colour_by_strategy(result.payoffs.index, "name", legend=None),
         tooltip=["name:N", alt.Tooltip("bb_per_hand:Q", title=title, format="+.3f")],
     )
     intervals = base.mark_rule(strokeWidth=2).encode(x="low:Q", x2="high:Q")
@@ -71,13 +73,9 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
     )
 
 
-_KINDS = ["In the file", "Bots"]
-_LABEL_HEIGHT, _LETTER_WIDTH = 0.03, 0.009  # As shares of the axes.
-
-
 def styles_chart(players: Sequence[PlayerStats], bots: Sequence[PlayerStats]) -> alt.LayerChart:
     """A name with no room on either side of its mark is left to the tooltip. Bots are named first."""
-    kinds = [(bot, _KINDS[1]) for bot in bots] + [(player, _KINDS[0]) for player in players]
+    kinds = [(bot, _PLAYER_KINDS[1]) for bot in bots] + [(player, _PLAYER_KINDS[0]) for player in players]
     rows: list[dict[str, Any]] = [
         {
             "name": printable(p.name),
@@ -96,8 +94,10 @@ def styles_chart(players: Sequence[PlayerStats], bots: Sequence[PlayerStats]) ->
         y=alt.Y("aggression:Q", title="Aggression", scale=scale, axis=axis),
     )
     marks = base.mark_point(filled=True, size=110, opacity=0.85).encode(
-        color=alt.Color("kind:N", title=None, scale=alt.Scale(domain=_KINDS, range=[GAIN, LOSS])),
-        shape=alt.Shape("kind:N", title=None, scale=alt.Scale(domain=_KINDS, range=["circle", "diamond"])),
+        color=alt.Color("kind:N", title=None, scale=alt.Scale(domain=_PLAYER_KINDS, range=[GAIN, LOSS])),
+        shape=alt.Shape(
+            "kind:N", title=None, scale=alt.Scale(domain=_PLAYER_KINDS, range=["circle", "diamond"])
+        ),
         tooltip=[
             "name:N",
             alt.Tooltip("hands:Q", format=",d"),

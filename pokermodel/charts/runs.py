@@ -1,4 +1,4 @@
-"""Charts of runs over time, from the tidy table `run, round, strategy, share, alive, deaths, chips`."""
+"""Charts of finished runs over time, from the table that `simulate` returns."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ import pandas as pd
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
-from pokermodel.charts.theme import Chart, inline, strategy_colour
+from pokermodel.charts.theme import Chart, colour_by_strategy, inline
 from pokermodel.experiments.intervals import half_width, interval_ends
 from pokermodel.files.writing import MADE_BY, RECORD
 
@@ -17,21 +17,22 @@ _MOST_ROUNDS_DRAWN = 400
 MANY_STRATEGIES = 8  # With so many, shares are small, and their axis ends where they do.
 PLAIN_ZERO = "datum.value ? datum.label : '0'"  # Not "0k".
 ROUND_AXIS = alt.Axis(format=",d", tickCount=5, tickMinStep=1, labelSeparation=8, grid=False)
+EXPLOITABILITY_COLOUR = "#d1495b"
 
 
-class Measure(NamedTuple):
+class _MeasureStyle(NamedTuple):
     title: str
     axis_format: str
     tooltip_format: str
 
 
 MEASURES = {
-    "share": Measure("Strategy shares", ".1~%", ".1%"),
-    "alive": Measure("Living agents", ",~f", ",.1~f"),
-    "deaths": Measure("Deaths by strategy", ",~f", ",.1~f"),
-    "chips": Measure("Chips by strategy", "~s", ",.0f"),
+    "share": _MeasureStyle("Strategy shares", ".1~%", ".1%"),
+    "alive": _MeasureStyle("Living agents", ",~f", ",.1~f"),
+    "deaths": _MeasureStyle("Deaths by strategy", ",~f", ",.1~f"),
+    "chips": _MeasureStyle("Chips by strategy", "~s", ",.0f"),
 }
-_DRAWN = MEASURES | {"profit": Measure("Profit by strategy, net of rebuys", "~s", "+,.0f")}
+_DRAWN = MEASURES | {"profit": _MeasureStyle("Profit by strategy, net of rebuys", "~s", "+,.0f")}
 
 
 def run_chart(
@@ -74,10 +75,10 @@ def parameter_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in map(str, frame.columns) if name.startswith(("mean_", "sd_"))]
 
 
-def _measure(name: str) -> Measure:
+def _measure(name: str) -> _MeasureStyle:
     moment, _, parameter = name.partition("_")
     title = f"{'Mean' if moment == 'mean' else 'Standard deviation'} of {parameter}"
-    return _DRAWN.get(name) or Measure(title, "~g", ".3~g")
+    return _DRAWN.get(name) or _MeasureStyle(title, "~g", ".3~g")
 
 
 def summarise(
@@ -143,7 +144,7 @@ def over_rounds(
     return chart.encode(
         x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=across),
         y=alt.Y("value:Q", title=None, axis=values, scale=up),
-        color=strategy_colour(labels),
+        color=colour_by_strategy(labels),
     )
 
 
@@ -167,15 +168,12 @@ def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
             "round:Q", title="Round", axis=alt.Axis(tickCount=4, grid=False), scale=alt.Scale(nice=False)
         ),
         y=alt.Y("chips:Q", title="Share of the chips", stack="normalize"),
-        color=strategy_colour(labels, "strategy"),
+        color=colour_by_strategy(labels, "strategy"),
         order=alt.Order("place:Q", sort="descending"),
         tooltip=["strategy:N"],
     )
     titles = alt.Facet("panel:N", title=None, sort=list(frames))
     return panel.properties(width=340, height=220).facet(titles, columns=2)
-
-
-_LINE = "#d1495b"
 
 
 def exploitability_chart(panels: Mapping[str, pd.Series], columns: int = 4) -> Chart:
@@ -188,28 +186,9 @@ def exploitability_chart(panels: Mapping[str, pd.Series], columns: int = 4) -> C
     data = pd.concat(summary(series).reset_index().assign(panel=title) for title, series in panels.items())
     base = alt.Chart().encode(x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False)))
     title = "Big blinds a hand"
-    band = base.mark_area(color=_LINE, opacity=0.2).encode(y=alt.Y("low:Q", title=title), y2="high:Q")
-    line = base.mark_line(color=_LINE).encode(y=alt.Y("value:Q", title=title))
+    band = base.mark_area(color=EXPLOITABILITY_COLOUR, opacity=0.2).encode(
+        y=alt.Y("low:Q", title=title), y2="high:Q"
+    )
+    line = base.mark_line(color=EXPLOITABILITY_COLOUR).encode(y=alt.Y("value:Q", title=title))
     panel = alt.layer(band, line, data=inline(data)).properties(width=720 // columns, height=130)
     return panel.facet(alt.Facet("panel:N", title=None, sort=list(panels)), columns=columns)
-
-
-def live_exploitability_chart() -> alt.LayerChart:
-    """As `live_chart`, for the tables `live`, `now` and `pinned`, which hold `round, value`."""
-    across, up = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
-
-    def table(name: str) -> alt.Chart:
-        return alt.Chart(alt.NamedData(name)).encode(
-            x=alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=across),
-            y=alt.Y("value:Q", title=None, axis=alt.Axis(format="~f", tickCount=3), scale=up),
-        )
-
-    return alt.LayerChart(
-        layer=[
-            table("pinned").mark_line(color=_LINE, strokeWidth=2, strokeDash=[5, 4]),
-            table("live").mark_line(color=_LINE, strokeWidth=2.5),
-            table("now").mark_circle(color=_LINE, size=60, opacity=1),
-        ],
-        params=[alt.VariableParameter(name=name, value=0) for name in ("horizon", "top")],
-        padding={"left": 46, "right": 14, "top": 8, "bottom": 22},
-    )

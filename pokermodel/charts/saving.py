@@ -18,23 +18,8 @@ from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import Chart, chart_spec, theme
 from pokermodel.files.writing import CHART_SUFFIXES, MADE_BY, check_target, provenance_text, write_file
 
-
-@cache
-def vega_bundle() -> str:
-    """A script that sets `window.vegaEmbed`. It takes seconds to make, so it is kept on disk."""
-    path = cache_folder() / f"vega-{version('vl-convert-python')}.js"
-    with suppress(OSError):
-        return path.read_text(encoding="utf-8")
-    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
-    with suppress(OSError, InputError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_file(path, script)
-    return script
-
-
 # vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
 _FONT = "Liberation Sans, Arial, sans-serif"
-
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -47,6 +32,19 @@ _PAGE = """<!doctype html>
 </body>
 </html>
 """
+
+
+@cache
+def vega_bundle() -> str:
+    """A script that sets `window.vegaEmbed`. It takes seconds to make, so it is kept on disk."""
+    path = cache_folder() / f"vega-{version('vl-convert-python')}.js"
+    with suppress(OSError):
+        return path.read_text(encoding="utf-8")
+    script = vl_convert.javascript_bundle()  # type: ignore[call-arg]
+    with suppress(OSError, InputError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_file(path, script)
+    return script
 
 
 def save_chart(chart: Chart, path: str | PathLike[str]) -> None:

@@ -9,12 +9,12 @@ import pandas as pd
 
 from pokermodel.base.settings import spell
 from pokermodel.charts.runs import MEASURES
-from pokermodel.charts.theme import MUTED, Chart, inline, strategy_colour, strategy_colours
+from pokermodel.charts.theme import INK, MUTED, Chart, colour_by_strategy, inline, scale_of, strategy_colours
 from pokermodel.experiments.sweeps.axes import Axis
 
 _UPRIGHT_CHARACTERS = 60
 _LABELLED_COLUMNS, _LABELLED_ROWS = 8, 20  # More leave no room for a figure in each cell on a phone.
-_TIE, _CLEAR, _CLOSE, _INK = "(a tie)", "clear", "too close to call", "#1b2420"
+_TIE, _CLEAR, _CLOSE = "(a tie)", "clear", "too close to call"
 _FIGURES: dict[str, Any] = {"fontSize": 13, "fontWeight": 600, "cursor": "pointer"}
 
 
@@ -29,7 +29,7 @@ def sweep_lines(
     numbers = alt.Axis(format=MEASURES[outcome].axis_format, tickCount=5)
     scale = alt.Scale(domain=[0, 1], clamp=True) if outcome == "share" else alt.Undefined
     value: dict[str, Any] = {"title": MEASURES[outcome].title, "axis": numbers, "scale": scale}
-    base = alt.Chart().encode(color=strategy_colour(data["strategy"]), tooltip=_tooltip(outcome))
+    base = alt.Chart().encode(color=colour_by_strategy(data["strategy"]), tooltip=_tooltip(outcome))
     width = 320 if panels else 560
     if along and along.numeric:
         data["x"] = summary[along.name]
@@ -49,12 +49,10 @@ def sweep_lines(
         bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **value), x2="high:Q")
         layers = [bars, _points(base.encode(x=alt.X("mean:Q", **value)))]
         height = len(order) * (26 + 8 * data["strategy"].nunique())
-    if not panels:
-        return alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
     data["panel"] = _names(summary, panels)
     titles = alt.Facet("panel:N", title=None, sort=list(data["panel"].unique()))
     panel = alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
-    return panel.facet(titles, columns=2)
+    return panel.facet(titles, columns=2) if panels else panel
 
 
 def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> Chart:
@@ -68,7 +66,7 @@ def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> 
     )
     dots = dots.encode(
         y=alt.Y("mean:Q", title=outcome, axis=numbers, scale=scale),
-        color=strategy_colour(data["strategy"]),
+        color=colour_by_strategy(data["strategy"]),
         tooltip=_tooltip(outcome),
     )
     panels = []
@@ -109,19 +107,20 @@ def sweep_leaders(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str) -
     is_clear, is_tie = next_mean.isna() | (data["low"] > next_high), np.isclose(data["mean"], next_mean)
     data = data.assign(strategy=data["strategy"].mask(is_tie, _TIE), lead=np.where(is_clear, _CLEAR, _CLOSE))
     colours = strategy_colours(summary["strategy"]) | ({_TIE: MUTED} if is_tie.any() else {})
-    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
     strength = alt.Opacity(
         "lead:N",
         scale=alt.Scale(domain=[_CLEAR, _CLOSE], range=[1, 0.35]),
         legend=alt.Legend(title="Lead", symbolType="square", symbolFillColor=MUTED, symbolStrokeWidth=0),
     )
     tiles = _tiles(data, across, up).encode(tooltip=[*_tooltip(outcome), alt.Tooltip("lead:N")])
-    colour = alt.Color("strategy:N", title="Leader", scale=scale, legend=alt.Legend(symbolType="square"))
+    colour = alt.Color(
+        "strategy:N", title="Leader", scale=scale_of(colours), legend=alt.Legend(symbolType="square")
+    )
     layers = [tiles.mark_rect(cursor="pointer").encode(color=colour, opacity=strength)]
     if len(across.values) <= _LABELLED_COLUMNS and len(up.values) <= _LABELLED_ROWS:
         style = {"share": ".0%", "chips": ".3~s"}.get(outcome, ",.1~f")
         figures, clear = tiles.encode(text=alt.Text("mean:Q", format=style)), alt.datum.lead == _CLEAR
-        halo: dict[str, Any] = {"stroke": _INK, "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.5}
+        halo: dict[str, Any] = {"stroke": INK, "strokeWidth": 3, "strokeJoin": "round", "opacity": 0.5}
         layers += [
             figures.transform_filter(clear).mark_text(aria=False, **halo, **_FIGURES),
             figures.transform_filter(clear).mark_text(color="white", **_FIGURES),

@@ -7,7 +7,7 @@ import colorsys
 import itertools
 import json
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import altair as alt
@@ -22,9 +22,26 @@ ACCENT = "#1f9d74"
 MUTED = "#8a918d"
 GAIN = "#2b83c6"
 LOSS = "#d55e00"
+# For cells that have colours of their own, and so look the same on both pages.
+INK, PAPER = "#1b2420", "#f1f0ea"
 
 _FONT = "Inter, 'Segoe UI', 'Helvetica Neue', 'Noto Sans', Arial, 'Liberation Sans', sans-serif"
 _row_limit_lock = threading.Lock()
+# The first three are Okabe and Ito's. Each later one was chosen to lie far from those before it, to normal
+# vision and to the three kinds of colour blindness at once, and to show on both the light and the dark page.
+PALETTE = (
+    *("#0072b2", "#d55e00", "#009e73", "#e6ab1f", "#b58cf0", "#843c54", "#84ccc0", "#b42400", "#f06c9c"),
+    *("#544890", "#846ce4", "#906084", "#6ca8c0", "#84a854", "#607854", "#b4c078", "#3048c0", "#006c0c"),
+)
+# The criteria play only Kuhn poker, so they can share the colours of strategies that play only hold'em.
+_HOLDEM = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
+_BOTS = ("bayesian", "basic", "advanced", "medium", "utility", "threshold")
+_CRITERIA = ("bernoulli", "maximax", "laplace", "hurwicz", "hodges-lehmann", "maximin", "minimax-regret")
+_ANY_GAME = ("always-raise", "always-fold", "always-call", "equilibrium")
+_OWN_COLOURS = {
+    **dict(zip(_HOLDEM + _BOTS + _ANY_GAME, PALETTE, strict=False)),
+    **dict(zip(_CRITERIA, PALETTE, strict=False)),
+}
 
 
 def theme(*, dark: bool = False) -> dict[str, Any]:
@@ -66,24 +83,6 @@ def chart_spec(chart: Chart) -> dict[str, Any]:
         return chart.to_dict(validate=False)
 
 
-# The first three are Okabe and Ito's. Each later one was chosen to lie far from those before it, to normal
-# vision and to the three kinds of colour blindness at once, and to show on both the light and the dark page.
-PALETTE = (
-    *("#0072b2", "#d55e00", "#009e73", "#e6ab1f", "#b58cf0", "#843c54", "#84ccc0", "#b42400", "#f06c9c"),
-    *("#544890", "#846ce4", "#906084", "#6ca8c0", "#84a854", "#607854", "#b4c078", "#3048c0", "#006c0c"),
-)
-
-# The criteria play only Kuhn poker, so they can share the colours of strategies that play only hold'em.
-_HOLDEM = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
-_BOTS = ("bayesian", "basic", "advanced", "medium", "utility", "threshold")
-_CRITERIA = ("bernoulli", "maximax", "laplace", "hurwicz", "hodges-lehmann", "maximin", "minimax-regret")
-_ANY_GAME = ("always-raise", "always-fold", "always-call", "equilibrium")
-_OWN_COLOURS = {
-    **dict(zip(_HOLDEM + _BOTS + _ANY_GAME, PALETTE, strict=False)),
-    **dict(zip(_CRITERIA, PALETTE, strict=False)),
-}
-
-
 def strategy_colours(labels: Iterable[str]) -> dict[str, str]:
     """A different colour for each label, in the order given.
 
@@ -114,9 +113,16 @@ def _more_colours() -> Iterator[str]:
             yield colour
 
 
-def strategy_colour(labels: Iterable[str], field: str = "strategy", **options: Any) -> alt.Color:
+def scale_of(looks: Mapping[str, str]) -> alt.Scale:
+    """The scale that gives each value its colour or shape."""
+    return alt.Scale(domain=list(looks), range=list(looks.values()))
+
+
+def colour_by_strategy(labels: Iterable[str], field: str = "strategy", **options: Any) -> alt.Color:
     """The colour encoding for a column of strategy labels."""
-    colours = strategy_colours(labels)
-    scale = alt.Scale(domain=list(colours), range=list(colours.values()))
-    options.setdefault("title", None)
-    return alt.Color(f"{field}:N", scale=scale, **options)
+    return alt.Color(f"{field}:N", scale=scale_of(strategy_colours(labels)), title=None, **options)
+
+
+def chart_json(chart: Chart) -> str:
+    """The design that a page's `pm.Plot` draws."""
+    return json.dumps(chart_spec(chart))

@@ -5,13 +5,22 @@ from typing import Any
 
 import solara
 
-from pokermodel.dashboard.pages.lessons.banner import LessonBanner
+from pokermodel.dashboard.pages.lessons.page import LessonBanner
 from pokermodel.dashboard.pages.registry import PAGES, PURPOSES
-from pokermodel.dashboard.widgets import ErrorBoundary, tag, use_query
-from pokermodel.dashboard.widgets.asking import OpenQuestion
+from pokermodel.dashboard.widgets import (
+    Button,
+    ColumnPage,
+    Note,
+    Row,
+    call_browser,
+    confirm,
+    explain_error,
+    tag,
+    use_query,
+)
+from pokermodel.dashboard.widgets.buttons import OpenQuestion
 from pokermodel.dashboard.widgets.compiling import use_compiling_status
-from pokermodel.dashboard.widgets.kept import connection_values
-from pokermodel.dashboard.widgets.tab import Bridge
+from pokermodel.dashboard.widgets.tab import Bridge, connection_values
 
 
 @solara.component_vue("navigation.vue", vuetify=False)
@@ -51,3 +60,19 @@ def Frame() -> solara.Element:
         tag("main", *(content if is_open else []), id="content", tabindex=-1),
         classes="frame",
     )
+
+
+@solara.component
+def ErrorBoundary(child: solara.Element) -> solara.Element:
+    """Shows a message in place of a child that fails to draw."""
+    error, try_again = solara.use_exception()
+    message = solara.use_memo(lambda: error and explain_error(error), [error])
+    if message:
+        afresh = Button("Start afresh", _start_afresh)
+        return ColumnPage(Note(message, kind="error"), Row(Button("Try again", try_again), afresh))
+    return child
+
+
+def _start_afresh() -> None:
+    """A reload would bring back the state that failed."""
+    confirm("All the work in this tab will be lost.", "Start afresh", lambda: call_browser("startAfresh"))

@@ -15,13 +15,86 @@ from pokermodel.game.records import DecisionRecord, HandRecord
 from pokermodel.game.rules import Street
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
-from pokermodel.rooms.records import CostlyHand, Entry, Generation, Player, Rival, Terms
+from pokermodel.rooms.records import Contestant, CostlyHand, Generation, Rival, RoomTerms, StudentEntry
 from pokermodel.rooms.scenarios import BIG_BLIND, measured_game, scenario_of, strategy_text, trial_bots
 
 _CLASSES = np.array([[hand_class(one, other) for other in range(DECK_SIZE)] for one in range(DECK_SIZE)])
+TRIAL_HANDS = 10_000
+_FRAMES = 100
+_RIVALS = 3
 
 
-class Accounts:
+def play_generation(
+    number: int,
+    terms: RoomTerms,
+    entries: Mapping[int, StudentEntry],
+    seed: int,
+    progress: Callable[[float], None] = lambda _: None,
+) -> Generation:
+    """`entries` are by student. `progress` gets the share of the rounds played, and may raise to stop."""
+    players = [Contestant(student=student, entry=entry) for student, entry in entries.items()]
+    players += [Contestant(bot=bot) for bot in terms.bots]
+    run = Run(scenario_of(terms, players, [f"player {at}" for at in range(len(players))], seed))
+    rounds = np.unique(np.linspace(0, terms.rounds, _FRAMES + 1).round().astype(int)).tolist()
+    winnings, censuses = _Winnings(len(players)), []
+    for round in rounds:
+        while run.now.round < round and not run.over:
+            run.step()
+            winnings.add_round(run)
+            progress(run.now.round / terms.rounds)
+        censuses.append(run.census().copy())
+    census = np.stack(censuses)
+    places, costly = _places(census), _costly_hands(run, winnings, range(len(entries)), lambda: progress(1))
+    for at, player in enumerate(players):
+        player.shares, player.deaths = (
+            census["share"][:, at].round(6).tolist(),
+            census["deaths"][:, at].tolist(),
+        )
+        player.places, player.costly = places[:, at].tolist(), costly.get(at)
+        player.hands, player.won = int(winnings.deals[at].sum()), float(run.profits[at]) / BIG_BLIND
+        player.prey, player.predators = _rivals(winnings, at, 1), _rivals(winnings, at, -1)
+    return Generation(number=number, terms=terms, seed=seed, rounds=rounds, players=players)
+
+
+def _places(census: np.ndarray) -> np.ndarray:
+    """By frame and strategy, from 1. Share decides, then the share so far, and then the chips won."""
+    shares = census["share"].round(6)
+    order = np.lexsort((-census["profit"], -shares.cumsum(axis=0).round(6), -shares))
+    return order.argsort(axis=1) + 1
+
+
+def _rivals(winnings: "_Winnings", strategy: int, sign: int) -> list[Rival]:
+    """Those from whom it won the most or, with a sign of -1, to whom it lost the most."""
+    net = (winnings.net(strategy) / BIG_BLIND).round(1)
+    return [
+        Rival(player=int(other), won=net[other], hands=int(winnings.met[strategy, other]))
+        for other in np.argsort(-sign * net, kind="stable")[:_RIVALS]
+        if sign * net[other] > 0
+    ]
+
+
+def measure(entry: StudentEntry, terms: RoomTerms) -> Measure:
+    """What its best reply wins from it, heads-up."""
+    return exploitability(strategy_text(entry), measured_game(terms), stack_bb=terms.big_blinds)
+
+
+def try_entry(entry: StudentEntry, bot: object, terms: RoomTerms) -> dict[str, Any]:
+    """Its big blinds a hand against a bot, heads-up. The cards are always the same, so tries compare."""
+    bot = choose(bot, trial_bots(terms.game), "bot")
+    stakes: dict[str, Any] = {"game": terms.game, "buy_in_bb": terms.big_blinds, "seed": 0}
+    own = match(strategy_text(entry), bot, hands=TRIAL_HANDS, workers=1, **stakes).players.iloc[0]
+    won = float(own["bb_per_hand"])
+    return {"bot": bot, "hands": TRIAL_HANDS, "won": won, "margin": float(own["high"]) - won}
+
+
+def prepare_trials() -> None:
+    """Compile what a trial needs, before a whole class asks for one."""
+    entry = StudentEntry(chart="2" * CLASS_COUNT, size=1, bluff=0)
+    for bot in trial_bots(RoomTerms().game):
+        try_entry(entry, bot, RoomTerms())
+
+
+class _Winnings:
     """A hand counts for the strategy that played it, whichever strategy its agent began with.
 
     Where several players win a pot, each loser pays them in proportion to their gains.
@@ -69,23 +142,23 @@ class Accounts:
         return worst if self.gains[strategy, worst] < 0 else None
 
 
-def costly_hands(
-    run: Run, accounts: Accounts, strategies: Iterable[int], between: Callable[[], None]
+def _costly_hands(
+    run: Run, winnings: _Winnings, strategies: Iterable[int], between: Callable[[], None]
 ) -> dict[int, CostlyHand]:
     """By strategy. One that lost with no class of hand has none."""
-    cells = [(each, worst) for each in strategies if (worst := accounts.costliest(each)) is not None]
-    round_of, replay, found = accounts.worst_round.__getitem__, Replay(run), {}
+    cells = [(each, worst) for each in strategies if (worst := winnings.costliest(each)) is not None]
+    round_of, replay, found = winnings.worst_round.__getitem__, Replay(run), {}
     for round, same_round in groupby(sorted(cells, key=round_of), lambda cell: int(round_of(cell))):
         before = replay.go_to(round - 1, between).save()
         for cell in same_round:
             if before:  # A replay watches one agent at a time, and would go back by starting again.
                 replay.run.load(before)
-            (hand,) = replay.hands(round, agent := int(accounts.worst_agent[cell]), between)
+            (hand,) = replay.hands(round, agent := int(winnings.worst_agent[cell]), between)
             seat = [player.agent for player in hand.players].index(agent)
             found[cell[0]] = CostlyHand(
                 name=CLASS_NAMES[cell[1]],
-                lost=-accounts.gains[cell] / hand.rules.unit,
-                deals=int(accounts.deals[cell]),
+                lost=-winnings.gains[cell] / hand.rules.unit,
+                deals=int(winnings.deals[cell]),
                 round=round,
                 loss=-hand.players[seat].gain / hand.rules.unit,
                 seats=_seen_from(seat, hand, run.labels),
@@ -123,78 +196,3 @@ def _words(move: DecisionRecord, unit: int) -> str:
     if move.kind == Kind.CALL:
         return f"called {move.paid / unit:g}"
     return "folded" if move.kind == Kind.FOLD else "checked"
-
-
-TRIAL_HANDS = 10_000
-_FRAMES = 100
-_RIVALS = 3
-
-
-def play_generation(
-    number: int,
-    terms: Terms,
-    entries: Mapping[int, Entry],
-    seed: int,
-    progress: Callable[[float], None] = lambda _: None,
-) -> Generation:
-    """`entries` are by student. `progress` gets the share of the rounds played, and may raise to stop."""
-    players = [Player(student=student, entry=entry) for student, entry in entries.items()]
-    players += [Player(bot=bot) for bot in terms.bots]
-    run = Run(scenario_of(terms, players, [f"player {at}" for at in range(len(players))], seed))
-    rounds = np.unique(np.linspace(0, terms.rounds, _FRAMES + 1).round().astype(int)).tolist()
-    accounts, censuses = Accounts(len(players)), []
-    for round in rounds:
-        while run.now.round < round and not run.over:
-            run.step()
-            accounts.add_round(run)
-            progress(run.now.round / terms.rounds)
-        censuses.append(run.census().copy())
-    census = np.stack(censuses)
-    places, costly = _places(census), costly_hands(run, accounts, range(len(entries)), lambda: progress(1))
-    for at, player in enumerate(players):
-        player.shares, player.deaths = (
-            census["share"][:, at].round(6).tolist(),
-            census["deaths"][:, at].tolist(),
-        )
-        player.places, player.costly = places[:, at].tolist(), costly.get(at)
-        player.hands, player.won = int(accounts.deals[at].sum()), float(run.profits[at]) / BIG_BLIND
-        player.prey, player.predators = _rivals(accounts, at, 1), _rivals(accounts, at, -1)
-    return Generation(number=number, terms=terms, seed=seed, rounds=rounds, players=players)
-
-
-def _places(census: np.ndarray) -> np.ndarray:
-    """By frame and strategy, from 1. Share decides, then the share so far, and then the chips won."""
-    shares = census["share"].round(6)
-    order = np.lexsort((-census["profit"], -shares.cumsum(axis=0).round(6), -shares))
-    return order.argsort(axis=1) + 1
-
-
-def _rivals(accounts: Accounts, strategy: int, sign: int) -> list[Rival]:
-    """Those from whom it won the most or, with a sign of -1, to whom it lost the most."""
-    net = (accounts.net(strategy) / BIG_BLIND).round(1)
-    return [
-        Rival(player=int(other), won=net[other], hands=int(accounts.met[strategy, other]))
-        for other in np.argsort(-sign * net, kind="stable")[:_RIVALS]
-        if sign * net[other] > 0
-    ]
-
-
-def measure(entry: Entry, terms: Terms) -> Measure:
-    """What its best reply wins from it, heads-up."""
-    return exploitability(strategy_text(entry), measured_game(terms), stack_bb=terms.big_blinds)
-
-
-def try_entry(entry: Entry, bot: object, terms: Terms) -> dict[str, Any]:
-    """Its big blinds a hand against a bot, heads-up. The cards are always the same, so tries compare."""
-    bot = choose(bot, trial_bots(terms.game), "bot")
-    stakes: dict[str, Any] = {"game": terms.game, "buy_in_bb": terms.big_blinds, "seed": 0}
-    own = match(strategy_text(entry), bot, hands=TRIAL_HANDS, workers=1, **stakes).players.iloc[0]
-    won = float(own["bb_per_hand"])
-    return {"bot": bot, "hands": TRIAL_HANDS, "won": won, "margin": float(own["high"]) - won}
-
-
-def prepare_trials() -> None:
-    """Compile what a trial needs, before a whole class asks for one."""
-    entry = Entry(chart="2" * CLASS_COUNT, size=1, bluff=0)
-    for bot in trial_bots(Terms().game):
-        try_entry(entry, bot, Terms())

@@ -8,7 +8,6 @@ import json
 import os
 import shutil
 import threading
-from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
@@ -36,11 +35,11 @@ class Record(BaseModel):
             return cls.model_validate(given)
         except ValidationError as error:
             first = error.errors()[0]
-            field = str(first["loc"][0])[:40].replace("_", " ") if first["loc"] else cls.__name__.lower()
+            field = str(first["loc"][0])[:40].replace("_", " ") if first["loc"] else "entry"
             raise InputError(f"Cannot use that {field}. {first['msg']}.") from None
 
 
-class Entry(Record):
+class StudentEntry(Record):
     """A student's strategy. `chart` has the digit of a `Paint` for each class of the 13×13 grid."""
 
     chart: Annotated[str, Field(pattern=f"^[0-3]{{{CLASS_COUNT}}}$")]
@@ -48,7 +47,7 @@ class Entry(Record):
     bluff: Annotated[float, Field(ge=0, le=1)]
 
 
-class Terms(Record):
+class RoomTerms(Record):
     """What the teacher chooses for a generation."""
 
     game: str = "preflop"
@@ -63,7 +62,7 @@ class Terms(Record):
 class Student(Record):
     browser: str  # The digest of the secret that only this student's browser holds.
     nickname: str
-    entry: Entry | None = None
+    entry: StudentEntry | None = None
 
 
 class Vote(Record):
@@ -83,7 +82,7 @@ class RoomState(Record):
     code: str
     teacher: str  # A digest, like a student's.
     used: float  # When it last changed, in seconds since 1970.
-    terms: Terms = Field(default_factory=Terms)
+    terms: RoomTerms = Field(default_factory=RoomTerms)
     students: dict[int, Student] = {}  # By a number that is never given again.
     joined: int = 0
     locked: bool = False
@@ -112,11 +111,11 @@ class Rival(Record):
     hands: int
 
 
-class Player(Record):
+class Contestant(Record):
     """A student's strategy or a bot in a generation. The lists have a figure for each frame."""
 
     student: int | None = None
-    entry: Entry | None = None
+    entry: StudentEntry | None = None
     bot: str = ""
     shares: list[float] = []
     deaths: list[int] = []
@@ -134,20 +133,14 @@ class Generation(Record):
     """One run of the class's strategies."""
 
     number: int
-    terms: Terms
+    terms: RoomTerms
     seed: int
     rounds: list[int]  # The round of each frame.
-    players: list[Player]
+    players: list[Contestant]
 
 
 def stored(record: Record) -> dict[str, Any]:
     return {"format": FORMAT, **record.model_dump(mode="json")}
-
-
-def without_format(content: Mapping[str, Any]) -> dict[str, Any]:
-    if content.get("format") != FORMAT:
-        raise InputError(f"its format is {content.get('format')}, and this pokermodel reads {FORMAT}.")
-    return {name: value for name, value in content.items() if name != "format"}
 
 
 R = TypeVar("R", bound=Record)
@@ -214,6 +207,9 @@ class RoomFolder:
     def _read(self, name: str, kind: type[R]) -> R:
         content = read_bytes(self.path / name)
         try:
-            return kind.read(without_format(json.loads(content)))
-        except (ValueError, AttributeError) as error:
+            fields = json.loads(content)
+            if (version := fields.pop("format", None)) != FORMAT:
+                raise InputError(f"its format is {version}, and this pokermodel reads {FORMAT}.")
+            return kind.read(fields)
+        except (ValueError, AttributeError, TypeError) as error:
             raise InputError(f"Cannot read {self.path / name}: {error}") from None

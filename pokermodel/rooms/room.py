@@ -12,8 +12,16 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import parse_number
-from pokermodel.rooms.records import Entry, Generation, Player, RoomFolder, RoomState, Student, Vote
-from pokermodel.rooms.scenarios import changed
+from pokermodel.rooms.records import (
+    Contestant,
+    Generation,
+    RoomFolder,
+    RoomState,
+    Student,
+    StudentEntry,
+    Vote,
+)
+from pokermodel.rooms.scenarios import changed_terms
 from pokermodel.strategies.nicknames import parse_nickname
 from pokermodel.strategies.registry import strategy_classes
 
@@ -89,7 +97,7 @@ class Room:
     def generations(self) -> list[Generation]:
         return [self.folder.generation(number) for number in range(1, self.state.generations + 1)]
 
-    def name_of(self, player: Player) -> str:
+    def name_of(self, player: Contestant) -> str:
         """Always the present nickname, so that one which the teacher took away is shown nowhere."""
         if player.student is None:
             return player.bot
@@ -112,7 +120,7 @@ class Room:
 
     def hand_in(self, browser: str, entry: object) -> None:
         with self.changing() as state:
-            state.students[self.student_at(browser)].entry = Entry.read(entry)
+            state.students[self.student_at(browser)].entry = StudentEntry.read(entry)
 
     def vote(self, browser: str, choice: object) -> None:
         with self.changing() as state:
@@ -139,7 +147,7 @@ class Room:
 
     def set_terms(self, browser: str, changes: dict[str, Any]) -> None:
         with self.controlling(browser) as state:
-            state.terms = changed(state.terms, changes)
+            state.terms = changed_terms(state.terms, changes)
 
     def set_locked(self, browser: str, locked: bool) -> None:
         """A locked room takes nobody new. Those in it go on as before."""

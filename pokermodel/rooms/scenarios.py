@@ -8,7 +8,7 @@ from pokermodel.base.names import choose
 from pokermodel.game.rules import GAMES, HOLDEM_GAMES, SOLVED_GAMES
 from pokermodel.learning.registry import rule_classes
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.rooms.records import Entry, Player, Terms
+from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
 from pokermodel.strategies.bots.painted import Painted, ranges_of
 from pokermodel.strategies.registry import strategy_classes, summary
 
@@ -17,12 +17,12 @@ _BUY_INS = 5  # In a starting stack. With so few, a losing strategy's agents die
 _TRIAL_BOTS = ("rational", "bluffer", "always-call", "threshold", "equilibrium")  # All are quick.
 
 
-def strategy_text(entry: Entry) -> str:
+def strategy_text(entry: StudentEntry) -> str:
     """How a scenario file or a link names this entry."""
     return repr(Painted(**ranges_of(list(map(int, entry.chart))), size=entry.size, bluff=entry.bluff))
 
 
-def scenario_of(terms: Terms, players: Sequence[Player], names: Sequence[str], seed: int) -> Scenario:
+def scenario_of(terms: RoomTerms, players: Sequence[Contestant], names: Sequence[str], seed: int) -> Scenario:
     """The names change nothing but the labels of the results."""
     texts = [
         f"{strategy_text(player.entry)} as {name}" if player.entry else player.bot
@@ -41,7 +41,7 @@ def scenario_of(terms: Terms, players: Sequence[Player], names: Sequence[str], s
     )
 
 
-def measured_game(terms: Terms) -> str:
+def measured_game(terms: RoomTerms) -> str:
     """The heads-up game in which exploitability is found. `preflop` stands in for the larger ones."""
     return terms.game if terms.game in SOLVED_GAMES else "preflop"
 
@@ -61,7 +61,7 @@ def trial_bots(game: str) -> list[str]:
     return [name for name in _TRIAL_BOTS if name in playable]
 
 
-def checked(terms: Terms) -> Terms:
+def checked(terms: RoomTerms) -> RoomTerms:
     """The terms with their names spelt properly, or an error that says what does not fit."""
     game = choose(terms.game, HOLDEM_GAMES, "game")
     if terms.seats > (most := GAMES[game].most_seats):
@@ -71,9 +71,9 @@ def checked(terms: Terms) -> Terms:
     return terms.model_copy(update={"game": game, "learning": learning, "bots": list(dict.fromkeys(bots))})
 
 
-def changed(terms: Terms, changes: dict[str, Any]) -> Terms:
+def changed_terms(terms: RoomTerms, changes: dict[str, Any]) -> RoomTerms:
     """New terms. Seats and bots that cannot go on under a new game or table size give way to it."""
-    new = Terms.read(terms.model_dump() | changes)
+    new = RoomTerms.read(terms.model_dump() | changes)
     game = choose(new.game, HOLDEM_GAMES, "game")
     if "seats" not in changes:
         new.seats = min(new.seats, GAMES[game].most_seats)
@@ -82,7 +82,7 @@ def changed(terms: Terms, changes: dict[str, Any]) -> Terms:
     return checked(new)
 
 
-def options(terms: Terms) -> dict[str, Any]:
+def teacher_options(terms: RoomTerms) -> dict[str, Any]:
     """What the teacher can choose from, each with its line of help."""
     kinds = strategy_classes()
     return {

@@ -15,9 +15,9 @@ from pokermodel.charts.theme import strategy_colours
 from pokermodel.files.writing import table_bytes
 from pokermodel.population.scenario import files
 from pokermodel.rooms.lobby import SHOW_SECONDS, seconds_to_show
-from pokermodel.rooms.records import Generation, Player, Rival, Vote
+from pokermodel.rooms.records import Contestant, Generation, Rival, Vote
 from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import measured_game, options, scenario_of, strategy_text, trial_bots
+from pokermodel.rooms.scenarios import measured_game, scenario_of, strategy_text, teacher_options, trial_bots
 
 Plain = dict[str, Any]
 _BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
@@ -38,7 +38,7 @@ def teacher_view(room: Room, browser: str) -> Plain:
         ]
         return _common(room) | {
             "students": students,
-            "options": options(state.terms),
+            "options": teacher_options(state.terms),
             "problem": room.problem,
             "progress": room.progress,
             "show": {"seconds": SHOW_SECONDS, "left": seconds_to_show(room)},
@@ -96,7 +96,7 @@ def _shown(room: Room) -> list[Generation]:
     return room.generations()[: -1 if seconds_to_show(room) else None]
 
 
-def _player_of(student: int, generation: Generation) -> Player | None:
+def _player_of(student: int, generation: Generation) -> Contestant | None:
     return next((player for player in generation.players if player.student == student), None)
 
 
@@ -112,7 +112,7 @@ def _live(room: Room, student: int) -> Plain | None:
     return live | ({"place": own.places[frame], "share": own.shares[frame]} if own else {})
 
 
-def _result(room: Room, generation: Generation, own: Player) -> Plain:
+def _result(room: Room, generation: Generation, own: Contestant) -> Plain:
     names = [room.name_of(player) for player in generation.players]
 
     def rival(other: Rival) -> Plain:
@@ -141,7 +141,7 @@ def _method(generation: Generation) -> Plain:
     return {"measured_in": f"{measured_game(generation.terms)} with {generation.terms.big_blinds} big blinds"}
 
 
-def _measured(player: Player) -> Plain:
+def _measured(player: Contestant) -> Plain:
     return {"exploitability": player.exploitability, "exact": player.exact}
 
 
@@ -192,7 +192,7 @@ def _colour(student: int) -> str:
     return _colours()[(student - 1) % len(_colours())]
 
 
-def _colour_of(player: Player, place: int) -> str:
+def _colour_of(player: Contestant, place: int) -> str:
     return _BOT_GREYS[place % len(_BOT_GREYS)] if player.student is None else _colour(player.student)
 
 

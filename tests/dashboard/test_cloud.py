@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard.pages.lessons.registry import lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.population.cloud import (
     MOST_DOTS,
     cloud_frame,
@@ -79,7 +79,7 @@ def test_two_parameters_are_drawn_together_only_if_one_strategy_has_both(wanted,
 def test_the_equilibrium_is_marked_only_in_the_lessons_game():
     def is_marked(change):
         open_address(session := LiveSession(), f"lesson=evolving-thresholds&{change}")
-        return "equilibrium" in cloud_setup(session, lesson_named("evolving-thresholds"))["designs"][0]
+        return "equilibrium" in cloud_setup(session, LESSONS["evolving-thresholds"])["designs"][0]
 
     assert is_marked("selection=1") and not is_marked("buy_in_bb=20")
     assert cloud_setup(LiveSession(), None) is None

@@ -4,7 +4,7 @@ import time
 from types import SimpleNamespace
 
 from pokermodel.dashboard.server import serving
-from pokermodel.dashboard.widgets.jobs import Turns
+from pokermodel.dashboard.widgets.jobs import CoreQueue
 
 
 def test_the_bare_command_serves_on_loopback_whatever_host_is_set(cli, monkeypatch):
@@ -33,7 +33,7 @@ def test_a_class_is_given_the_network_address(monkeypatch):
 
 
 def test_jobs_take_turns_and_one_that_never_yields_blocks_nobody():
-    turns, order = Turns(1), []
+    turns, order = CoreQueue(1), []
 
     def work(name):
         for _ in range(5):

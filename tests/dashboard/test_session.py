@@ -19,7 +19,7 @@ from pokermodel.dashboard.pages.population.stage import agent_markers, seating_p
 from pokermodel.dashboard.widgets.links import check_watchable, live_link
 from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.scenario import SETTINGS
-from pokermodel.rooms.records import Entry, Player, Terms
+from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
 from pokermodel.rooms.scenarios import bots_for, scenario_of
 from pokermodel.strategies import CALL
 from tests.conftest import ROOT
@@ -36,9 +36,9 @@ def opened(search):
 
 
 def test_the_largest_class_of_a_room_can_be_watched():
-    terms = Terms(bots=bots_for("push-fold", 2)[: limits.ROOM_BOTS.most], game="push-fold")
-    players = [Player(entry=Entry(**random_entry(at))) for at in range(limits.ROOM_STUDENTS.most)]
-    players += [Player(bot=bot) for bot in terms.bots]
+    terms = RoomTerms(bots=bots_for("push-fold", 2)[: limits.ROOM_BOTS.most], game="push-fold")
+    players = [Contestant(entry=StudentEntry(**random_entry(at))) for at in range(limits.ROOM_STUDENTS.most)]
+    players += [Contestant(bot=bot) for bot in terms.bots]
     scenario = scenario_of(terms, players, [f"student {at}" for at in range(len(players))], seed=1)
     check_watchable(scenario)
     with pytest.raises(InputError, match="strategies in a population on the dashboard: 129"):

@@ -1,17 +1,17 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from pokermodel.dashboard.widgets import kept
-from pokermodel.dashboard.widgets.kept import Tabs
+from pokermodel.dashboard.widgets.tab import TabStore, Watched
 
 MB = 2**20
 
 
 def test_a_reload_takes_the_tab_over_whichever_message_comes_first():
-    tabs = Tabs(most_closed=1, seconds=60, most_bytes=MB)
+    tabs = TabStore(most_closed=1, seconds=60, most_bytes=MB)
     tab = tabs.open("ann", "first")
     assert tabs.open("ann", "second") is tab
     tabs.close("ann", "first")
@@ -22,7 +22,7 @@ def test_a_reload_takes_the_tab_over_whichever_message_comes_first():
 
 
 def test_only_the_last_closed_tabs_are_kept():
-    tabs = Tabs(most_closed=2, seconds=60, most_bytes=MB)
+    tabs = TabStore(most_closed=2, seconds=60, most_bytes=MB)
     first = {name: tabs.open(name, name) for name in "abcd"}
     for name in "abc":
         tabs.close(name, name)
@@ -33,8 +33,8 @@ def test_only_the_last_closed_tabs_are_kept():
     "work", [np.ones(MB // 8)[:1], pd.DataFrame(np.ones(MB // 8)), "x" * MB], ids=["view", "frame", "text"]
 )
 def test_closed_tabs_hold_only_so_many_bytes(work, monkeypatch):
-    monkeypatch.setattr(kept, "_SECONDS_TO_RELOAD", 0)
-    tabs, forgotten = Tabs(most_closed=30, seconds=60, most_bytes=2.5 * MB), threading.Event()
+    monkeypatch.setattr("pokermodel.dashboard.widgets.tab._SECONDS_TO_RELOAD", 0)
+    tabs, forgotten = TabStore(most_closed=30, seconds=60, most_bytes=2.5 * MB), threading.Event()
     first = {name: tabs.open(name, name) for name in "abc"}
     first["a"].on_forget.append(forgotten.set)
     for name, tab in first.items():
@@ -46,7 +46,7 @@ def test_closed_tabs_hold_only_so_many_bytes(work, monkeypatch):
 
 
 def test_a_closed_tab_leaves_and_is_forgotten_in_time():
-    tabs, left, forgotten = Tabs(most_closed=2, seconds=0.01, most_bytes=MB), [], threading.Event()
+    tabs, left, forgotten = TabStore(most_closed=2, seconds=0.01, most_bytes=MB), [], threading.Event()
     tab = tabs.open("ann", "first")
     tab.on_leave.append(lambda: left.append(1))
     tab.on_forget.append(forgotten.set)
@@ -54,3 +54,10 @@ def test_a_closed_tab_leaves_and_is_forgotten_in_time():
     assert forgotten.wait(30)
     assert len(left) == 1
     assert tabs.open("ann", "second") is not tab
+
+
+def test_a_job_whose_tab_has_closed_can_still_keep_its_result():
+    watched = Watched(0)
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(watched.set, 7).result()
+    assert watched.value == 7

@@ -12,7 +12,7 @@ from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
 from pokermodel.rooms import views
 from pokermodel.rooms.playing import play_generation, try_entry
-from pokermodel.rooms.records import Entry, Terms
+from pokermodel.rooms.records import RoomTerms, StudentEntry
 from pokermodel.rooms.scenarios import scenario_of
 from tests.rooms.conftest import TEACHER, play
 from tests.rooms.entries import entry, random_entry
@@ -38,8 +38,8 @@ def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_pa
 
 @pytest.mark.parametrize("seats", [2, 4])
 def test_rivals_and_costly_hands_agree_with_the_hand_histories(seats):
-    terms = Terms(seats=seats, learning="imitation", agents=5, rounds=40, bots=[])
-    generation = play_generation(1, terms, {at: Entry(**random_entry(at)) for at in (1, 2, 3)}, seed=7)
+    terms = RoomTerms(seats=seats, learning="imitation", agents=5, rounds=40, bots=[])
+    generation = play_generation(1, terms, {at: StudentEntry(**random_entry(at)) for at in (1, 2, 3)}, seed=7)
     replay = Replay(Run(scenario_of(terms, generation.players, "abc", seed=7)))
     by_class, against = np.zeros((3, 169)), np.zeros((3, 3))
     for round in range(1, 41):
@@ -61,13 +61,13 @@ def test_rivals_and_costly_hands_agree_with_the_hand_histories(seats):
 
 
 def test_a_population_that_dies_out_early_keeps_its_last_standing():
-    terms = Terms(agents=2, big_blinds=2, rounds=2000, bots=["always-call"])
-    generation = play_generation(1, terms, {1: Entry(**entry(169, size=1000))}, seed=1)
+    terms = RoomTerms(agents=2, big_blinds=2, rounds=2000, bots=["always-call"])
+    generation = play_generation(1, terms, {1: StudentEntry(**entry(169, size=1000))}, seed=1)
     last = simulate(scenario_of(terms, generation.players, "ab", seed=1)).tail(2)
     assert [player.deaths[-1] for player in generation.players] == last["deaths"].tolist()
     assert last["deaths"].sum() == 3
 
 
 def test_a_trial_of_folding_everything_loses_the_blinds():
-    trial = try_entry(Entry(**entry(0)), "bluffer", Terms())
+    trial = try_entry(StudentEntry(**entry(0)), "bluffer", RoomTerms())
     assert trial["won"] == pytest.approx(-0.75)

@@ -9,9 +9,10 @@ import pytest
 from pokermodel import Scenario
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.dashboard.server.room_routes import RateLimiter, TooOftenError
 from pokermodel.rooms import views
-from pokermodel.rooms.lobby import Rates, TooOftenError, skip
 from pokermodel.rooms.lobby import play as start_playing
+from pokermodel.rooms.lobby import skip
 from pokermodel.rooms.records import Vote
 from pokermodel.rooms.room import NotAllowedError
 from tests.rooms.conftest import ENTRIES, TEACHER, play
@@ -183,12 +184,12 @@ def test_rooms_and_students_are_limited(lobby, room):
 
 
 def test_a_rate_holds_for_one_browser_and_one_minute(monkeypatch):
-    monkeypatch.setattr("pokermodel.rooms.lobby.monotonic", lambda: 0)
-    counter = Rates()
+    monkeypatch.setattr("pokermodel.dashboard.server.room_routes.monotonic", lambda: 0)
+    counter = RateLimiter()
     for _ in range(limits.ROOM_TRIALS.most):
         counter.count(limits.ROOM_TRIALS, "Ann")
     with pytest.raises(TooOftenError):
         counter.count(limits.ROOM_TRIALS, "Ann")
     counter.count(limits.ROOM_TRIALS, "Zoë")
-    monkeypatch.setattr("pokermodel.rooms.lobby.monotonic", lambda: 60)
+    monkeypatch.setattr("pokermodel.dashboard.server.room_routes.monotonic", lambda: 60)
     counter.count(limits.ROOM_TRIALS, "Ann")

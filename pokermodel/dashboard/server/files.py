@@ -20,6 +20,9 @@ from pokermodel.charts.saving import vega_bundle
 from pokermodel.charts.theme import theme
 from pokermodel.dashboard.server.serving import vendored
 
+FOLDER = Path(__file__).parent
+_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
 
 def extension(package: str, name: str) -> Path:
     """A widget library's script. Jupyter's own folders come last, since they may hold another version."""
@@ -29,9 +32,6 @@ def extension(package: str, name: str) -> Path:
         if path.is_file():
             return path
     raise InputError(f"The dashboard's script {script} is missing. Install {package} again.")
-
-
-FOLDER = Path(__file__).parent
 
 
 class File:
@@ -86,8 +86,6 @@ def _phone_scripts() -> bytes:
     start = f"const pm = {{ classes: {json.dumps(classes)} }};\n".encode()
     return start + _listed("widgets/strokes.js", "pages/room/client.js", *own)
 
-
-_KINDS = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 FILES = {
     "all.css": File(lambda: _joined("*.css")),

@@ -23,13 +23,10 @@ from pokermodel._compile import Stopped, stop_when
 from pokermodel.dashboard.widgets import explain_error, notify
 
 _TAB_LIFETIME = "30s"  # How long a tab that lost its connection may take to come back.
-_SECONDS_TO_FINISH = (
-    0.5  # For a closed tab's last frame. After a reload its run goes on, if it was not cut short.
-)
-_page_close, _process_messages = (
-    kernel_context.VirtualKernelContext.page_close,
-    server.process_kernel_messages,
-)
+# For a closed tab's last frame. After a reload its run goes on, if it was not cut short.
+_SECONDS_TO_FINISH = 0.5
+_page_close = kernel_context.VirtualKernelContext.page_close
+_process_messages = server.process_kernel_messages
 _NO_EVENTS = SimpleNamespace(trigger=lambda *_: None, register=lambda *_: None)
 
 

@@ -11,8 +11,10 @@ import os
 import re
 import secrets
 import threading
+from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
+from time import monotonic
 from typing import Any, NamedTuple
 
 import segno
@@ -23,21 +25,44 @@ from starlette.routing import Route
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.limits import Limit
 from pokermodel.base.names import choose
-from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.server.serving import SHARED_VARIABLE, clean_root_path
 from pokermodel.rooms import lobby, views
-from pokermodel.rooms.lobby import Lobby, NoRoomError, Rates, TooOftenError
+from pokermodel.rooms.lobby import Lobby, NoRoomError
 from pokermodel.rooms.playing import prepare_trials, try_entry
-from pokermodel.rooms.records import Entry, Vote, rooms_folder
+from pokermodel.rooms.records import StudentEntry, Vote, rooms_folder
 from pokermodel.rooms.room import NotAllowedError, Room
 
 _COOKIE = "pokermodel-room"
 _COOKIE_SECONDS = 365 * 24 * 3600
+
+
+class TooOftenError(InputError):
+    """A rate limit was passed."""
+
+
+class RateLimiter:
+    """Counts start again each minute, which also forgets whoever has gone."""
+
+    def __init__(self) -> None:
+        self._lock, self._started = threading.Lock(), monotonic()
+        self._counts: Counter[tuple[Limit, str]] = Counter()
+
+    def count(self, limit: Limit, who: str) -> None:
+        with self._lock:
+            if monotonic() - self._started >= 60:
+                self._started, self._counts = monotonic(), Counter()
+            self._counts[limit, who] += 1
+            if self._counts[limit, who] > limit.most:
+                raise TooOftenError(f"Too many {limit.what}: the limit is {limit.most:,}. Wait a minute.")
+
+
 _STATUS: dict[type, int] = {NotAllowedError: 403, NoRoomError: 404, TooOftenError: 429}
 
 
-class Call(NamedTuple):
+class _RoomRequest(NamedTuple):
     browser: str
     address: str
     given: dict[str, Any]  # The body of a POST, or the query of a GET.
@@ -45,7 +70,7 @@ class Call(NamedTuple):
 
 
 def _vote_on(typed: object) -> Vote:
-    lesson = lesson_named(name := choose(typed, NAMES, "lesson"))
+    lesson = LESSONS[name := choose(typed, LESSONS, "lesson")]
     question, choices = " ".join(lesson.question.split()), list(lesson.choices)
     return Vote(lesson=name, title=lesson.title, question=question, choices=choices, answer=lesson.answer)
 
@@ -71,11 +96,11 @@ TEACHER_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
 
 class RoomRoutes:
     def __init__(self, root: str) -> None:
-        self._root, self._lobby, self._rates = root, Lobby(rooms_folder()), Rates()
+        self._root, self._lobby, self._rates = root, Lobby(rooms_folder()), RateLimiter()
         self._preparing = threading.Lock()  # Taken for good by the first request that finds a room.
 
     def routes(self) -> list[Route]:
-        reads: dict[str, Callable[[Call], Any]] = {
+        reads: dict[str, Callable[[_RoomRequest], Any]] = {
             "": self._own_rooms,
             "/{code}/student": lambda call: self._look(views.student_view, call),
             "/{code}/teacher": lambda call: self._look(self._teacher_view, call),
@@ -84,7 +109,7 @@ class RoomRoutes:
             "/{code}/results.csv": self._results,
             "/{code}/qr.svg": self._qr_code,
         }
-        actions: dict[str, Callable[[Call], Any]] = {
+        actions: dict[str, Callable[[_RoomRequest], Any]] = {
             "": self._open,
             "/{code}/close": lambda call: self._lobby.close(self._room(call), call.browser),
             "/{code}/try": self._try,
@@ -96,7 +121,7 @@ class RoomRoutes:
             for path, answer in answers.items()
         ]
 
-    def _endpoint(self, answer: Callable[[Call], Any]) -> Callable[[Request], Any]:
+    def _endpoint(self, answer: Callable[[_RoomRequest], Any]) -> Callable[[Request], Any]:
         async def endpoint(request: Request) -> Response:
             known = re.fullmatch("[0-9a-f]{32}", secret := request.cookies.get(_COOKIE, ""))
             secret = secret if known else secrets.token_hex(16)
@@ -109,7 +134,9 @@ class RoomRoutes:
                         raise NotAllowedError("A room needs a cookie to know you. Allow it, and try again.")
                 self._rates.count(limits.ROOM_ACTIONS if is_action else limits.ROOM_READS, browser)
                 given = await _body(request) if is_action else dict(request.query_params)
-                found = await run_in_threadpool(answer, Call(browser, address, given, request.path_params))
+                found = await run_in_threadpool(
+                    answer, _RoomRequest(browser, address, given, request.path_params)
+                )
                 response = found if isinstance(found, Response) else JSONResponse(found)
             except (InputError, StrategyError) as error:
                 text = json.dumps({"error": str(error)})
@@ -122,7 +149,7 @@ class RoomRoutes:
 
         return endpoint
 
-    def _room(self, call: Call) -> Room:
+    def _room(self, call: _RoomRequest) -> Room:
         try:
             room = self._lobby.find(call.path["code"])
         except NoRoomError:
@@ -132,7 +159,7 @@ class RoomRoutes:
             threading.Thread(target=prepare_trials, daemon=True).start()
         return room
 
-    def _own_rooms(self, call: Call) -> dict[str, Any]:
+    def _own_rooms(self, call: _RoomRequest) -> dict[str, Any]:
         rooms = [
             room.state.model_dump(include={"code", "used", "generations"})
             | {"students": len(room.state.students)}
@@ -140,11 +167,13 @@ class RoomRoutes:
         ]
         return {"rooms": rooms}
 
-    def _open(self, call: Call) -> dict[str, Any]:
+    def _open(self, call: _RoomRequest) -> dict[str, Any]:
         self._rates.count(limits.ROOM_ARRIVALS, call.address)
         return self._teacher_view(self._lobby.open(call.browser), call.browser)
 
-    def _look(self, view: Callable[[Room, str], dict[str, Any]], call: Call) -> dict[str, Any] | Response:
+    def _look(
+        self, view: Callable[[Room, str], dict[str, Any]], call: _RoomRequest
+    ) -> dict[str, Any] | Response:
         room = self._room(call)
         if (revision := views.revision_of(room)) and revision == call.given.get("seen"):
             return Response(status_code=204)
@@ -153,31 +182,31 @@ class RoomRoutes:
     def _teacher_view(self, room: Room, browser: str) -> dict[str, Any]:
         return views.teacher_view(room, browser) | {"shared": os.environ.get(SHARED_VARIABLE, "").split()}
 
-    def _act(self, call: Call) -> dict[str, Any]:
+    def _act(self, call: _RoomRequest) -> dict[str, Any]:
         name = choose(call.path["action"], [*STUDENT_ACTIONS, *TEACHER_ACTIONS], "action")
         if name == "join":
             self._rates.count(limits.ROOM_ARRIVALS, call.address)
         (STUDENT_ACTIONS | TEACHER_ACTIONS)[name](room := self._room(call), call.browser, call.given)
         return (views.student_view if name in STUDENT_ACTIONS else self._teacher_view)(room, call.browser)
 
-    def _try(self, call: Call) -> dict[str, Any]:
+    def _try(self, call: _RoomRequest) -> dict[str, Any]:
         (room := self._room(call)).student_at(call.browser)
         self._rates.count(limits.ROOM_TRIALS, call.browser)
-        return try_entry(Entry.read(call.given.get("entry")), call.given.get("bot"), room.state.terms)
+        return try_entry(StudentEntry.read(call.given.get("entry")), call.given.get("bot"), room.state.terms)
 
-    def _generation(self, call: Call) -> dict[str, Any]:
+    def _generation(self, call: _RoomRequest) -> dict[str, Any]:
         return views.generation_view(self._room(call), call.browser, call.path["number"])
 
-    def _scenario(self, call: Call) -> Response:
+    def _scenario(self, call: _RoomRequest) -> Response:
         room, number = self._room(call), call.path["number"]
         name = f"room-{room.state.code}-generation-{number}.toml"
         return _download(name, views.scenario_file(room, call.browser, number), "application/toml")
 
-    def _results(self, call: Call) -> Response:
+    def _results(self, call: _RoomRequest) -> Response:
         room = self._room(call)
         return _download(f"room-{room.state.code}.csv", views.results_csv(room, call.browser), "text/csv")
 
-    def _qr_code(self, call: Call) -> Response:
+    def _qr_code(self, call: _RoomRequest) -> Response:
         """The browser gives the text, since only it knows the address under which a proxy shows us."""
         self._room(call).check_teacher(call.browser)
         try:

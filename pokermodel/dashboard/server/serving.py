@@ -24,6 +24,7 @@ from pokermodel.base.errors import InputError, quote
 
 ROOT_PATH_VARIABLE = "POKERMODEL_ROOT_PATH"  # Carries the flag to the app, which the server imports by name.
 _SEGMENT = re.compile(r"(?!\.\.?$)([\w.~@+=,-]|%(?!7[BD])[0-9A-F]{2})+", re.IGNORECASE)
+SHARED_VARIABLE = "POKERMODEL_SHARED_ADDRESSES"  # Tells a room where phones can reach the server.
 
 
 def clean_root_path(text: str) -> str:
@@ -37,9 +38,6 @@ def clean_root_path(text: str) -> str:
     if not all(map(_SEGMENT.fullmatch, segments)):
         raise InputError(f"--root-path {quote(text)} is not a path such as /user/NAME/proxy/8765.")
     return "".join(f"/{percent_encode(segment, safe='%@+=,')}" for segment in segments)
-
-
-SHARED_VARIABLE = "POKERMODEL_SHARED_ADDRESSES"  # Tells a room where phones can reach the server.
 
 
 def serve(
@@ -88,18 +86,12 @@ def _listen(host: str, port: int) -> socket.socket:
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, TypeError) as error:
-        code = getattr(error, "errno", None)
-        if code == errno.EADDRINUSE:
-            raise InputError(
-                f"Port {port} is in use. `pokermodel serve --port 0` takes any free one."
-            ) from None
-        if code == errno.EACCES:
-            raise InputError(
-                f"Port {port} needs special rights. Choose one above 1023 with --port."
-            ) from None
-        raise InputError(
-            f"--host {quote(host)} is not an address of this computer. Use 0.0.0.0 to let others join."
-        ) from None
+        causes = {
+            errno.EADDRINUSE: f"Port {port} is in use. `pokermodel serve --port 0` takes any free one.",
+            errno.EACCES: f"Port {port} needs special rights. Choose one above 1023 with --port.",
+        }
+        other = f"--host {quote(host)} is not an address of this computer. Use 0.0.0.0 to let others join."
+        raise InputError(causes.get(getattr(error, "errno", 0), other)) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Or small frames wait 40 ms each.
     return listener
 

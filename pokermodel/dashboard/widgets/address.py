@@ -9,10 +9,18 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import match_keys, spell
-from pokermodel.dashboard.widgets.kept import Setter, Watched, per_tab, use_watched
+from pokermodel.dashboard.widgets.fields import clear_fields
 from pokermodel.dashboard.widgets.layout import Child, Note
-from pokermodel.dashboard.widgets.refusals import clear_fields
-from pokermodel.dashboard.widgets.tab import call_browser, link, searches_shown, use_query
+from pokermodel.dashboard.widgets.tab import (
+    Setter,
+    Watched,
+    call_browser,
+    link,
+    per_tab,
+    searches_shown,
+    use_query,
+    use_watched,
+)
 from pokermodel.population.scenario.files import without_format
 
 T = TypeVar("T")
@@ -66,7 +74,7 @@ def use_address(
     return value, watched.set, Note(problem, kind="error") or Note("" if fits else _TOO_LONG)
 
 
-def changes(now: Mapping[str, object], first: Mapping[str, object]) -> dict[str, object]:
+def changed_query(now: Mapping[str, object], first: Mapping[str, object]) -> dict[str, object]:
     """A query of the values that are not as they were at first, after the version of the link's layout."""
     changed = {name: spell(value) for name, value in now.items() if value != first.get(name)}
     return {"format": FORMAT, **changed} if changed else {}

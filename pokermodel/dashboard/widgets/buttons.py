@@ -1,15 +1,15 @@
-"""Buttons, menus, dialogs, uploads and downloads."""
+"""Buttons, menus, uploads, downloads and dialogs, and asking before a visitor's work is discarded."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.text import command_line
-from pokermodel.dashboard.widgets.layout import Child, Note, Stack
-from pokermodel.dashboard.widgets.tab import save_file
+from pokermodel.dashboard.widgets.layout import Child, Note, Row, Stack, Text, tag
+from pokermodel.dashboard.widgets.tab import Watched, connection_values, save_file, use_watched
 from pokermodel.files.writing import provenance_text
 
 ButtonKind = Literal["plain", "primary", "quiet"]
@@ -112,3 +112,45 @@ def _Dialog(title: str, children: list[solara.Element], event_dismiss: Any) -> N
 
 @solara.component_vue("copy.vue", vuetify=False)
 def _CopyBox(label: str, text: str) -> None: ...
+
+
+class _Question(NamedTuple):
+    loss: str
+    verb: str
+    action: Callable[[], object]
+
+
+def _asked() -> Watched[_Question | None]:
+    return connection_values().setdefault("question", Watched(None))
+
+
+def confirm(loss: str, verb: str, action: Callable[[], object]) -> None:
+    """Do `action` once the visitor accepts the `loss`, or at once if that is empty.
+
+    Button("New game", lambda: confirm("Your 2 hands will be lost." if hands else "", "Start again", start))
+    """
+    if loss:
+        _asked().set(_Question(loss, verb, action))
+    else:
+        action()
+
+
+@solara.component
+def OpenQuestion() -> solara.Element:
+    """The dialog that `confirm` opens. The frame draws the only one, and leaving the page withdraws it."""
+    asked = _asked()
+    question = use_watched(asked)
+    solara.use_effect(lambda: lambda: setattr(asked, "value", None), [])
+
+    def accept() -> None:
+        if accepted := asked.value:
+            asked.set(None)
+            accepted.action()
+
+    if question is None:
+        return tag("span", hidden=True)
+    buttons = Row(
+        Button("Keep it", lambda: asked.set(None), aim=question.loss),
+        Button(question.verb, accept, kind="primary", aim=question.loss),
+    )
+    return Dialog(f"{question.verb}?", Text(question.loss), buttons, on_close=lambda: asked.set(None))

@@ -32,7 +32,8 @@ def Chart(
         on_click: Gets the row of data behind the mark that was clicked.
         on_point: Gets the x and y of a click, in the units of the axes.
     """
-    latest = solara.use_memo(lambda: split_data(theme.chart_spec(chart)), [_ByIdentity(chart)])
+    # Altair cannot compare the tables in charts. The memo holds the chart, so that no other takes its id.
+    _, latest = solara.use_memo(lambda: (chart, _split_data(theme.chart_spec(chart))), [id(chart)])
     drawn, set_drawn = solara.use_state(0)
     sent = solara.use_ref((1, latest))
     if sent.current[0] == drawn and sent.current[1] != latest:  # Send only once the last is drawn.
@@ -52,17 +53,7 @@ def Chart(
     )
 
 
-class _ByIdentity:
-    """Compares charts by identity, since Altair cannot compare the tables inside them."""
-
-    def __init__(self, chart: theme.Chart) -> None:
-        self.chart = chart
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, _ByIdentity) and other.chart is self.chart
-
-
-def split_data(spec: dict[str, Any]) -> tuple[str, str]:
+def _split_data(spec: dict[str, Any]) -> tuple[str, str]:
     """A chart's design and its data, as JSON. Altair names data by their content; here they are numbered."""
     datasets = spec.pop("datasets", {})
     design, data = json.dumps(spec), {}

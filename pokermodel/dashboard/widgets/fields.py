@@ -2,7 +2,7 @@
 
 All take `(label, value, on_value)`, and the options `help`, `error`, `disabled`, `placeholder`, `badge`
 (a word beside the label) and `hide_label`. If `on_value` raises an InputError, the field shows it and keeps
-what was typed, and `refusals.py` knows of it. A field that is not typed in goes back to the value in use.
+what was typed, and `check_fields` knows of it. A field that is not typed in goes back to the value in use.
 """
 
 from collections.abc import Callable, Iterable, Mapping
@@ -13,11 +13,12 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number, spell
-from pokermodel.dashboard.widgets.kept import use_watched
-from pokermodel.dashboard.widgets.refusals import refusals, set_refusal
+from pokermodel.cards.cards import CLASS_NAMES
+from pokermodel.dashboard.widgets.tab import Watched, connection_values, use_watched
 
 OnValue = Callable[[Any], object]
 Options = Mapping[Any, str] | Iterable[Any]
+_Refusals = dict[object, tuple[str, str]]  # Each field's label, and what is wrong.
 
 
 def TextField(label: str, value: str, on_value: OnValue, **options: Any) -> solara.Element:
@@ -99,15 +100,15 @@ def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[st
     _, refused = use_watched(refusals()).get(field, ("", ""))
     is_typed = kind in ("text", "area")
     answers, set_answers = solara.use_state(0)
-    solara.use_effect(lambda: lambda: set_refusal(field), [label, value])
+    solara.use_effect(lambda: lambda: _set_refusal(field), [label, value])
 
     def receive(text: object) -> None:
         try:
             limits.FIELD_LENGTH.check(len(str(text)), label)
             on_text(str(text))
-            set_refusal(field)
+            _set_refusal(field)
         except InputError as error:
-            set_refusal(field, label if is_typed else "", str(error))
+            _set_refusal(field, label if is_typed else "", str(error))
         finally:
             set_answers(lambda count: count + 1)
 
@@ -120,3 +121,70 @@ def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[st
 def _FieldView(
     kind: str, label: str, state: dict[str, Any], options: dict[str, Any], event_receive: Any
 ) -> None: ...
+
+
+@solara.component
+def RangeGrid(
+    label: str,
+    weights: Mapping[str, float],
+    on_paint: Callable[[dict[str, float]], object],
+    *,
+    brush: float = 1.0,
+    colour: str = "",
+) -> solara.Element:
+    """The 13×13 grid of starting hands. Each is filled up to its weight, which is 0 if not in `weights`.
+
+        RangeGrid("Hands to raise", raising, lambda stroke: set_raising({**raising, **stroke}))
+
+    A stroke of the mouse, a finger or the keys gives its classes the weight `brush`, or 0 if the first had
+    that weight already. `on_paint` gets their new weights when the stroke ends.
+    """
+    answers, set_answers = solara.use_state(0)
+
+    def receive(stroke: dict[str, Any]) -> None:
+        try:
+            weight = 0.0 if stroke["erase"] else brush
+            on_paint({name: weight for name in CLASS_NAMES if name in stroke["names"]})
+        finally:
+            set_answers(lambda count: count + 1)
+
+    state = {"weights": [weights.get(name, 0) for name in CLASS_NAMES], "answers": answers}
+    return _Grid(
+        label=label, names=list(CLASS_NAMES), state=state, brush=brush, colour=colour, event_receive=receive
+    )
+
+
+@solara.component_vue("range_grid.vue", vuetify=False)
+def _Grid(
+    label: str, names: list[str], state: dict[str, Any], brush: float, colour: str, event_receive: Any
+) -> None: ...
+
+
+def refusals() -> Watched[_Refusals]:
+    """The fields that show a value which was refused, and so is not the value in use."""
+    return connection_values().setdefault("refusals", Watched({}))
+
+
+def _set_refusal(field: object, label: str = "", error: str = "") -> None:
+    """Without an error, the field is accepted. Without a label, its error shows but blocks nothing."""
+    if error or field in refusals().value:
+        others = {other: why for other, why in refusals().value.items() if other is not field}
+        refusals().set(others | ({field: (label, error)} if error else {}))
+
+
+def check_fields() -> None:
+    """Raise an InputError if a field is refused. Call it first in an action that runs or saves the form."""
+    for label, error in refusals().value.values():
+        if label:
+            raise InputError(f"Correct “{label}” first. {error}")
+
+
+def clear_fields() -> None:
+    """Make every refused field show the value in use again. Call it on Reset, or on choosing a preset."""
+    if refusals().value:
+        refusals().set({})
+
+
+def use_refused() -> list[str]:
+    """The labels of the refused fields."""
+    return [label for label, _ in use_watched(refusals()).values() if label]

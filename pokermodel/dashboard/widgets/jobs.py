@@ -1,4 +1,7 @@
-"""Background jobs, with progress and cancel. A job shares the cores, and rests while its tab is closed."""
+"""Background jobs, and showing their progress and results.
+
+A job shares the cores, can be cancelled, and rests while its tab is closed.
+"""
 
 import threading
 import time
@@ -12,13 +15,16 @@ import solara
 
 from pokermodel._compile import Stopped, stop_when
 from pokermodel.base.slices import usable_cores
-from pokermodel.dashboard.widgets.errors import explain_error
-from pokermodel.dashboard.widgets.kept import Tab, Watched, current_tab, per_tab, use_watched
+from pokermodel.dashboard.widgets.buttons import Button
+from pokermodel.dashboard.widgets.fields import check_fields, use_refused
+from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
+from pokermodel.dashboard.widgets.tab import Tab, Watched, current_tab, explain_error, per_tab, use_watched
 
 _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no longer keeps the others waiting.
+_SECONDS_BETWEEN_UPDATES = 0.25
 
 
-class Turns:
+class CoreQueue:
     """Lets `at_once` threads work at a time. The others wait, and go in the order in which they asked."""
 
     def __init__(self, at_once: int) -> None:
@@ -48,10 +54,7 @@ class Turns:
 
 
 # One core is left for the pages themselves.
-TURNS = Turns(max(1, usable_cores() - 1))
-
-
-_SECONDS_BETWEEN_UPDATES = 0.25
+CORES = CoreQueue(max(1, usable_cores() - 1))
 
 
 class ProgressReporter(Protocol):
@@ -76,7 +79,7 @@ class _Progress:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Job(_Progress):
+class BackgroundJob(_Progress):
     """A job's state. `start(work)` cancels any earlier work; `cancel()` keeps the partial result."""
 
     stale: bool  # The result is for other settings than the page's.
@@ -108,7 +111,7 @@ class _Worker:
         except Exception as error:
             self._update(running=False, result=None, error=explain_error(error))
         finally:
-            TURNS.leave()
+            CORES.leave()
 
     def _report(self, done: int, total: int, partial: Any = None) -> None:
         if time.monotonic() - self._shown_at > _SECONDS_BETWEEN_UPDATES:
@@ -121,11 +124,11 @@ class _Worker:
     def _wait_for_turn(self) -> None:
         self.is_resting = True
         while not self.stopped.is_set():
-            TURNS.take()
+            CORES.take()
             if self.tab.is_connected:
                 self.is_resting = False
                 return
-            TURNS.leave()
+            CORES.leave()
             self.stopped.wait(0.5)
         raise Stopped
 
@@ -185,8 +188,8 @@ def _use_runner(key: str) -> _Runner:
     return runner
 
 
-def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> Job:
-    return Job(
+def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> BackgroundJob:
+    return BackgroundJob(
         **vars(progress),
         stale=progress.result is not None and progress.settings != settings,
         start=lambda work: runner.start(work, settings, keep_result),
@@ -194,7 +197,7 @@ def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool)
     )
 
 
-def use_job(key: str = "", *, settings: Any = None, keep_result: bool = False) -> Job:
+def use_job(key: str = "", *, settings: Any = None) -> BackgroundJob:
     """A hook for one piece of work at a time. Draw it with `JobStatus` and `JobResult`.
 
         job = use_job("sweep", settings=form)
@@ -204,15 +207,71 @@ def use_job(key: str = "", *, settings: Any = None, keep_result: bool = False) -
         key: Keeps the job for the tab: it goes on while another page is shown and after a reload, and
             rests while the tab is closed. Without a key it stops with its component.
         settings: What the work would be given now. The result is `stale` while they differ from its own.
-        keep_result: A result stays until the next is ready.
     """
     runner = _use_runner(key)
-    return _job(runner, use_watched(runner.progress), settings, keep_result)
+    return _job(runner, use_watched(runner.progress), settings, keep_result=False)
 
 
-def use_result(work: Work, dependencies: Sequence[object], key: str = "") -> Job:
+def use_result(work: Work, dependencies: Sequence[object], key: str = "") -> BackgroundJob:
     """A job that starts by itself, and again when a dependency changes, keeping its last result meanwhile."""
     runner, settings = _use_runner(key), list(dependencies)
     job = _job(runner, use_watched(runner.progress), settings, keep_result=True)
     solara.use_effect(lambda: job.start(work) if runner.asked != [settings] else None, [runner, *settings])
     return replace(job, running=job.running or runner.asked != [settings], again=lambda: job.start(work))
+
+
+def JobStatus(job: BackgroundJob, doing: str = "Working", *, floating: bool = False) -> Child:
+    """A progress bar with Cancel while the job runs, its error if it failed, and otherwise nothing.
+
+    A `floating` bar takes no room, so results that follow a slider do not jump.
+    """
+    if not job.running:
+        return Note(job.error, kind="error")
+    bar = tag("progress", aria_label=doing, value=job.done if job.total else None, max=job.total or 1)
+    words = f"{doing}: {job.done:,} of {job.total:,}" if job.total else f"{doing}…"
+    return tag(
+        "div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job" + " floating" * floating
+    )
+
+
+def JobResult(
+    job: BackgroundJob,
+    *children: Child,
+    again: Callable[[], object] | None = None,
+    fields: set[str] | None = None,
+) -> solara.Element:
+    """What is drawn from `job.result`, marked if it is for other settings, unfinished, or ignores a field.
+
+        JobResult(job, chart if job.result else None, again=start)
+
+    "Run again" calls `again`, which a job from `use_result` does not need. `fields` are the labels of those
+    that the result depends on, if that is not all of the page's.
+    """
+    return _JobResult(job, list(children), again or job.again, fields)
+
+
+@solara.component
+def _JobResult(
+    job: BackgroundJob, children: list[Child], again: Callable[[], object] | None, fields: set[str] | None
+) -> solara.Element:
+    refused = [label for label in use_refused() if fields is None or label in fields]
+    ignored = refused[0] if refused and job.result is not None else ""
+
+    def run_again() -> None:
+        check_fields()
+        if again:
+            again()
+
+    words = f"This result does not use what is typed in “{ignored}”." if ignored else _doubt(job)
+    button = Button("Run again", run_again, icon="reset") if again and not refused else None
+    mark = tag("div", tag("span", words), button, classes="note warning outdated", role="status")
+    faded = "faded" if job.stale or ignored else ""
+    return Stack(mark if words else None, Stack(*children, classes=f"job-result {faded}"))
+
+
+def _doubt(job: BackgroundJob) -> str:
+    if job.running:
+        return ""
+    stopped = f" after {job.done:,} of {job.total:,}" if job.total else ""
+    unfinished = f"Unfinished: it was stopped{stopped}." if job.unfinished else ""
+    return f"This result is for other settings. {unfinished}".strip() if job.stale else unfinished

@@ -7,7 +7,7 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.widgets import link
-from pokermodel.population.scenario.files import versioned, without_format
+from pokermodel.population.scenario.files import FORMAT, without_format
 from pokermodel.population.scenario.mix import population_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
@@ -32,7 +32,7 @@ def live_link(scenario: Scenario, *, play: bool = False) -> str:
     settings = changed_settings(scenario)
     if "population" in settings:
         settings["population"] = population_text(scenario.population)
-    address = link("/", **versioned(settings), **({"play": 1} if play else {}))
+    address = link("/", format=FORMAT, **settings, **({"play": 1} if play else {}))
     limits.LINK_LENGTH.check(len(address), advice="Share the scenario file.")
     return address
 

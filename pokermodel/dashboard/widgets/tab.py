@@ -1,13 +1,213 @@
-"""Access to the current browser tab: its address, notifications and downloads."""
+"""One browser tab: what the server keeps for it, and how a page reaches its address, notices and downloads.
 
-from collections.abc import Callable
-from typing import Any
+Its state survives a visit to another page, Back and a reload. It is kept under the browser's cookie and a
+random name that only that tab knows.
+"""
+
+import gc
+import logging
+import sys
+import threading
+from collections.abc import Callable, Hashable
+from types import FrameType, FunctionType, ModuleType
+from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
+import numpy as np
 import solara
+from solara.server import kernel_context
 
 from pokermodel.base import limits
-from pokermodel.dashboard.widgets.kept import connection_values, open_tab, per_tab
+from pokermodel.base.errors import InputError, StrategyError
+
+# A reload is a new connection, and cannot be told from closing the tab. So a closed tab's state waits.
+_SECONDS_TO_RELOAD = 2.0
+_NOT_A_TABS_OWN = (type, ModuleType, FrameType, threading.Thread, kernel_context.VirtualKernelContext)
+T = TypeVar("T")
+Setter = Callable[[T | Callable[[T], T]], None]
+_log = logging.getLogger("pokermodel.dashboard")
+
+
+class Tab:
+    """One browser tab's state."""
+
+    def __init__(self) -> None:
+        self.values: dict[Hashable, Any] = {}
+        self.on_leave: list[Callable[[], None]] = []  # Called when it has closed, and not come straight back.
+        self.on_forget: list[Callable[[], None]] = []
+        self.connection: Any = None
+        self.nbytes = 0  # Measured when it leaves.
+
+    @property
+    def is_connected(self) -> bool:
+        statuses = getattr(self.connection, "page_status", {})
+        return kernel_context.PageStatus.CONNECTED in list(statuses.values())
+
+
+class TabStore:
+    """The open tabs, and the last `most_closed` that were closed, each for `seconds`.
+
+    The oldest closed tabs also go while together they hold more than `most_bytes`. The newest always stays.
+    """
+
+    def __init__(self, most_closed: int, seconds: float, most_bytes: int) -> None:
+        self.most_closed, self.seconds, self.most_bytes = most_closed, seconds, most_bytes
+        self._lock = threading.RLock()
+        self._tabs: dict[Hashable, Tab] = {}
+        self._closed: dict[Hashable, threading.Event] = {}  # Each is set when its tab's wait is over.
+
+    def open(self, name: Hashable, connection: object) -> Tab:
+        """A reload can arrive before the news that the old page has gone, so this takes the tab over."""
+        with self._lock:
+            if name in self._closed:
+                self._closed.pop(name).set()
+            tab = self._tabs.setdefault(name, Tab())
+            tab.connection = connection
+            return tab
+
+    def close(self, name: Hashable, connection: object) -> None:
+        with self._lock:
+            tab = self._tabs.get(name)
+            if tab is None or tab.connection is not connection:
+                return
+            tab.connection, self._closed[name] = None, threading.Event()
+            with kernel_context.without_context():
+                threading.Thread(target=self._wait, args=[name, self._closed[name]], daemon=True).start()
+            self._trim()
+
+    def _wait(self, name: Hashable, over: threading.Event) -> None:
+        if not over.wait(min(_SECONDS_TO_RELOAD, self.seconds)):
+            self._leave(name, over)
+        gc.collect()  # The closed page's objects refer to each other.
+        if not over.wait(self.seconds):
+            self._expire(name)
+
+    def _leave(self, name: Hashable, over: threading.Event) -> None:
+        with self._lock:
+            if over.is_set():
+                return
+            tab = self._tabs[name]
+            for call in tab.on_leave:
+                call()
+        tab.nbytes = _bytes_in(tab.values)
+        self._trim()
+
+    def _trim(self) -> None:
+        """Forget the oldest closed tabs that there is no room for."""
+        with self._lock:
+            while len(self._closed) > self.most_closed or (
+                len(self._closed) > 1 and sum(self._tabs[n].nbytes for n in self._closed) > self.most_bytes
+            ):
+                self._forget(next(iter(self._closed)))
+
+    def _expire(self, name: Hashable) -> None:
+        with self._lock:
+            if name in self._closed:
+                self._forget(name)
+        gc.collect()
+
+    def _forget(self, name: Hashable) -> None:
+        self._closed.pop(name).set()
+        for call in self._tabs.pop(name).on_forget:
+            call()
+
+
+def _bytes_in(root: object) -> int:
+    """About how much memory an object holds, with all that it refers to but code and connections."""
+    seen, waiting, total = {}, [root], 0
+    while waiting:
+        item = waiting.pop()
+        if id(item) in seen or issubclass(type(item), _NOT_A_TABS_OWN):
+            continue
+        seen[id(item)] = item
+        if isinstance(item, np.ndarray):
+            total += sys.getsizeof(item)
+            waiting += [item.base, *(item.flat if item.dtype == object else ())]
+        else:
+            # A table's own size would count its arrays a second time.
+            total += object.__sizeof__(item) if hasattr(type(item), "memory_usage") else sys.getsizeof(item)
+            waiting += item.__closure__ or () if isinstance(item, FunctionType) else gc.get_referents(item)
+    return total
+
+
+class Watched(Generic[T]):
+    """A value that lives outside the components, and redraws those that `use` it when it is set."""
+
+    def __init__(self, value: T) -> None:
+        self.value = value
+        self._watchers: dict[Callable[[], None], object] = {}
+
+    def set(self, new: T | Callable[[T], T]) -> None:
+        """Takes the new value, or a function that makes it from the old."""
+        self.value = new(self.value) if callable(new) else new
+        try:
+            connection = kernel_context.get_current_context()
+        except RuntimeError:  # A job has outlived its tab's connection, so there is nothing to redraw.
+            return
+        for redraw, owner in list(self._watchers.items()):
+            if owner is connection:
+                redraw()
+
+
+def use_watched(watched: Watched[T]) -> T:
+    _, set_count = solara.use_state(0)
+    value = watched.value
+
+    def redraw() -> None:
+        set_count(lambda count: count + 1)
+
+    def forget() -> None:
+        del watched._watchers[redraw]
+
+    def watch() -> Callable[[], None]:
+        watched._watchers[redraw] = kernel_context.get_current_context()
+        if watched.value is not value:
+            redraw()
+        return forget
+
+    solara.use_effect(watch, [watched])
+    return value
+
+
+TABS = TabStore(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, limits.CLOSED_TAB_BYTES.most)
+
+
+def connection_values() -> dict[Any, Any]:
+    """What belongs to the page as it is loaded now, and goes with a reload."""
+    return kernel_context.get_current_context().user_dicts.setdefault("pokermodel", {})
+
+
+def _open_tab(name: str) -> None:
+    """Give this connection the state of the tab that calls itself `name`."""
+    if "tab" not in connection_values():
+        connection = kernel_context.get_current_context()
+        whole_name = connection.session_id, name[:64]
+        connection_values()["tab"] = TABS.open(whole_name, connection)
+        connection.on_close(lambda: TABS.close(whole_name, connection))
+
+
+def current_tab() -> Tab:
+    return connection_values()["tab"]
+
+
+def per_tab(make: Callable[[], T], key: Hashable = None) -> T:
+    """The tab's own result of `make()`, made on first use and kept under `key`, or else under `make`.
+
+    It outlives the page's widgets, so it must not hold on to them or to their setters.
+    """
+    values, key = current_tab().values, key or make
+    if key not in values:
+        values[key] = make()
+    return values[key]
+
+
+def use_kept(key: str, first: T) -> tuple[T, Setter[T]]:
+    """As `solara.use_state`, but kept for the tab. Components that give the same key share the value.
+
+    speed, set_speed = use_kept("population speed", 10)
+    """
+    watched = per_tab(lambda: Watched(first), key)
+    return use_watched(watched), watched.set
 
 
 def link(path: str, /, **query: object) -> str:
@@ -37,7 +237,7 @@ def Bridge(on_open: Callable[[], object]) -> solara.Element:
     """
 
     def named(name: object) -> None:
-        open_tab(str(name))
+        _open_tab(str(name))
         on_open()
 
     def search_shown(shown: dict[str, str]) -> None:
@@ -63,3 +263,11 @@ def notify(text: str, *, error: bool = False) -> None:
 def save_file(name: str, content: str | bytes) -> None:
     """Hand the visitor a file."""
     call_browser("saveFile", name, data=content.encode() if isinstance(content, str) else content)
+
+
+def explain_error(error: BaseException) -> str:
+    """The message to show a visitor. An unexpected error is logged, and gets a general message."""
+    if isinstance(error, InputError | StrategyError):
+        return str(error)
+    _log.error("A dashboard page failed.", exc_info=error)
+    return "Something went wrong on the server. The details are in its terminal."

@@ -10,11 +10,12 @@ import solara
 
 from pokermodel import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.charts.theme import strategy_colour
+from pokermodel.charts.theme import colour_by_strategy
 from pokermodel.cli import main
 from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.frame import ErrorBoundary
 from pokermodel.dashboard.pages import registry
-from pokermodel.dashboard.widgets.kept import TABS
+from pokermodel.dashboard.widgets.tab import TABS
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 ticks = []
@@ -42,7 +43,7 @@ def forget_closed_tabs():
 def bars(height):
     names = ["rational", HOSTILE]
     chart = alt.Chart(pd.DataFrame({"strategy": names, "wins": [height, 5]}), height=160).mark_bar()
-    return chart.encode(x="wins:Q", y="strategy:N", color=strategy_colour(names), tooltip=["strategy"])
+    return chart.encode(x="wins:Q", y="strategy:N", color=colour_by_strategy(names), tooltip=["strategy"])
 
 
 def fail(error):
@@ -105,7 +106,7 @@ def Page():
         ui.JobResult(job, ui.Text(f"Letters {letters}."), again=count),
         ui.Panel("Bars", ui.Chart(bars(wins), "Bars", on_click=lambda row: say(f"clicked {row['wins']}"))),
         ui.Panel("Said", ui.tag("output", said), ui.Cards("AsTh9d2c??K"), ui.Prose("**Bold** `code`"), table),
-        ui.ErrorBoundary(Broken()) if broken else None,
+        ErrorBoundary(Broken()) if broken else None,
         ui.Dialog("Share", ui.CopyBox("Link", "/gallery"), on_close=lambda: set_sharing(False))
         if sharing
         else None,

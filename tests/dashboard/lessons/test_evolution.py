@@ -4,7 +4,7 @@ import numpy as np
 
 from pokermodel import Scenario
 from pokermodel.analysis import analyze
-from pokermodel.dashboard.pages.lessons.registry import lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.widgets.links import shown_preset
 from tests.dashboard.lessons.evolution_runs import CALLER, MANIAC, STEALER, play
 
@@ -24,7 +24,7 @@ def test_the_lead_goes_to_the_maniacs_and_then_to_the_callers():
 
 
 def test_a_lattice_makes_patches_and_starves_the_stealers_before_their_prey_is_common():
-    assert Scenario.preset("lattice").replace(**lesson_named("lattice").against) == Scenario.preset("cycle")
+    assert Scenario.preset("lattice").replace(**LESSONS["lattice"].against) == Scenario.preset("cycle")
     runs = play("lattice", 5)
     assert (runs.alike > np.square(runs.shares[:, -1]).sum(axis=1) + 0.05).all()  # More than by chance.
     mean = runs.shares.mean(axis=0)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 from pokermodel import Scenario, match, simulate
-from pokermodel.dashboard.pages.lessons.registry import lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.population.explaining import screen_figures
 from pokermodel.dashboard.pages.population.luck import many_runs
 from tests.dashboard.lessons.test_own_seeds import near, percents, played
 
-LESSON = lesson_named("evolving-thresholds")
+LESSON = LESSONS["evolving-thresholds"]
 SCENARIO = Scenario.preset(LESSON.preset)
 EQUILIBRIUM = np.array([LESSON.equilibrium["push"], LESSON.equilibrium["call"]])
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from pokermodel import league, simulate
-from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.population.explaining import screen_figures
 from pokermodel.dashboard.pages.population.luck import many_runs
 from pokermodel.dashboard.pages.population.page import open_address
@@ -63,10 +63,10 @@ def near(share):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in NAMES if lesson_named(name).preset and not lesson_named(name).equilibrium]
+    "name", [name for name in LESSONS if LESSONS[name].preset and not LESSONS[name].equilibrium]
 )
 def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
-    lesson, (strategy, claim) = lesson_named(name), CLAIMS[name]
+    lesson, (strategy, claim) = LESSONS[name], CLAIMS[name]
     session = played(
         f"lesson={name}" + "&seed=1" * (name == "luck")
     )  # That one draws a seed for each student.
@@ -93,13 +93,13 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
 
 
 def test_other_settings_are_pointed_out_and_other_strategies_are_not_spoken_of():
-    lesson = lesson_named("urns")
+    lesson = LESSONS["urns"]
     assert screen_figures(played("lesson=urns&stack=500"), lesson).startswith("You have changed")
     assert "%" not in screen_figures(played("lesson=urns&population=rational=4"), lesson)
 
 
 def test_the_league_on_the_screen_bears_out_the_answer_and_is_quoted():
-    lesson = lesson_named("deception")
+    lesson = LESSONS["deception"]
     players = dict(parse_qsl(lesson.page.partition("?")[2]))["players"].split(";")
     result = league(*players, game="limit", hands=10_000, seed=1, workers=1)
     assert list(result.players.index) == ["calculating", "honest", "fixed rules"]

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.population.run import Run
@@ -14,14 +14,14 @@ from pokermodel.population.scenario.files import presets
 
 def ending(name, **changes):
     """The last round of a lesson's preset: `result[measure][strategy]` has a value for each run."""
-    scenario = Scenario.preset(lesson_named(name).preset).replace(seed=2024, **changes)
+    scenario = Scenario.preset(LESSONS[name].preset).replace(seed=2024, **changes)
     frame = simulate(scenario, runs=500, every=scenario.rounds)
     return frame[frame["round"] == scenario.rounds].pivot(index="run", columns="strategy")
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", LESSONS)
 def test_a_lesson_is_whole(name):
-    lesson = lesson_named(name)
+    lesson = LESSONS[name]
     assert lesson.answer in lesson.choices
     assert lesson.page.partition("?")[0] in [f"/{page.path}" for page in PAGES]
     if lesson.preset:
@@ -58,14 +58,14 @@ def test_urns():
 
 
 def test_information():
-    assert ending("information", **lesson_named("information").against)["share"]["rational"].mean() > 0.98
+    assert ending("information", **LESSONS["information"].against)["share"]["rational"].mean() > 0.98
     shares = ending("information")["share"].mean()
     assert shares["rational"] < 0.25
     assert shares["rational"] == approx(shares.filter(like="random").mean(), abs=0.02)
 
 
 def test_blinds():
-    high, low = ending("blinds"), ending("blinds", **lesson_named("blinds").against)
+    high, low = ending("blinds"), ending("blinds", **LESSONS["blinds"].against)
     assert [end["alive"].sum(axis=1).mean() for end in (high, low)] == approx([7, 60], abs=1)
     assert high["share"]["rational"].mean() > 0.5
     assert low["share"]["rational"].mean() == approx(0.31, abs=0.01)

@@ -1,11 +1,11 @@
 """The lesson on best replies, on a seed that it does not use."""
 
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard.pages.lessons.registry import lesson_named
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
 
 
 def test_only_rational_is_invaded():
-    lesson = lesson_named("rational")
+    lesson = LESSONS["rational"]
     solid, dashed = (
         simulate(Scenario.preset(lesson.preset), runs=10, every=50, workers=1, seed=2024, **changes).pivot(
             index=["round", "run"], columns="strategy", values="share"

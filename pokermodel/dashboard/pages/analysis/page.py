@@ -98,7 +98,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
 
-def _use_analysis(question: AnalysisQuestion, evolution: Evolution) -> ui.Job:
+def _use_analysis(question: AnalysisQuestion, evolution: Evolution) -> ui.BackgroundJob:
     """The hands are not played again when only the options change."""
     measured: list[tuple[object, Payoffs]] = ui.per_tab(list, "analysis payoffs")
 

@@ -11,7 +11,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
-from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.dashboard.widgets.links import shown_preset
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import show
@@ -107,7 +107,7 @@ def to_query(view: AnalysisView) -> dict[str, object]:
     else:
         asked = {"strategies": ";".join(question.strategies), "hands": question.hands, **question.settings}
     defaults = {name: SETTINGS[name].default for name in GAME_SETTINGS} | FIRST_VIEW.evolution._asdict()
-    query = changes(
+    query = changed_query(
         asked | view.evolution._asdict() | {"start": view.start},
         defaults | {"hands": AnalysisQuestion.hands, "start": ""},
     )

@@ -31,8 +31,8 @@ from pokermodel.dashboard.pages.decisions.question import (
     with_chance,
 )
 from pokermodel.dashboard.pages.decisions.results import answer, panels
-from pokermodel.dashboard.widgets.kept import Setter
 from pokermodel.dashboard.widgets.layout import Child
+from pokermodel.dashboard.widgets.tab import Setter
 from pokermodel.decisions.criteria import CRITERIA, RULES
 from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
 from pokermodel.decisions.reading import TREE_VERSION, parse_problem

@@ -12,7 +12,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings, quote
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
-from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.decisions.checks import checked_prior
 from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import Problem
@@ -209,7 +209,7 @@ def to_query(question: DecisionQuestion) -> dict[str, object]:
         own = {name: getattr(of, field) for name, field in _fields(question.kind).items()}
         return {"problem": of.kind, **own, "prior": prior}
 
-    return changes(values(question), values(DecisionQuestion()))
+    return changed_query(values(question), values(DecisionQuestion()))
 
 
 def from_query(query: dict[str, str], current: DecisionQuestion) -> DecisionQuestion:

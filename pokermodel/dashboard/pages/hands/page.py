@@ -11,7 +11,7 @@ from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
 from pokermodel.dashboard.pages.hands.calculator import Calculator, seated
-from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
 
 _DEEPEST_STACK = 50
@@ -36,7 +36,7 @@ def from_query(query: dict[str, str], _: object) -> HandsQuestion:
 
 
 def to_query(question: HandsQuestion) -> dict[str, object]:
-    return changes(question._asdict(), HandsQuestion()._asdict())
+    return changed_query(question._asdict(), HandsQuestion()._asdict())
 
 
 @solara.component

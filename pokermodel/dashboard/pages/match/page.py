@@ -11,7 +11,7 @@ from pokermodel.base.settings import spell
 from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winnings_chart
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
+from pokermodel.dashboard.pages.lessons.page import figures_of, use_explained
 from pokermodel.dashboard.widgets.buttons import MadeBy
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (

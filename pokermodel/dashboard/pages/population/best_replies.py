@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import solara
@@ -11,8 +10,8 @@ from pokermodel.analysis.heads_up import Measure
 from pokermodel.analysis.mix_exploitability import check_measurable, measure_mix, starting_stakes
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.charts.runs import live_exploitability_chart
-from pokermodel.charts.theme import chart_spec
+from pokermodel.charts.live import live_exploitability_chart
+from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
@@ -99,21 +98,17 @@ def _chart(scenario: Scenario, pinned: Scenario | None, measured: Measured) -> s
     made_by = {"scenario": scenario.to_dict()} | ({"pinned": pinned.to_dict()} if pinned else {})
     return _Chart(
         event_record=lambda name: save_record(name, made_by),
-        design=_design(),
+        design=_DESIGN,
         measures=json.dumps(runs),
         caption=caption(scenario, measured),
     )
-
-
-@cache
-def _design() -> str:
-    return json.dumps(chart_spec(live_exploitability_chart()))
 
 
 @solara.component_vue("exploitability.vue", vuetify=False)
 def _Chart(design: str, measures: str, caption: str, event_record: Any) -> None: ...
 
 
+_DESIGN = chart_json(live_exploitability_chart())
 _ROUNDS_TO_WATCH = 300
 _SECONDS_BETWEEN_REPORTS = 0.1
 

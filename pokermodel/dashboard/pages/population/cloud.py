@@ -1,6 +1,5 @@
 """Evolving parameters on the main page: which ones are drawn, their charts, and each frame's data."""
 
-import json
 import math
 from collections.abc import Mapping
 from functools import lru_cache
@@ -8,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.charts.live import ParameterAxis, cloud_chart, path_chart
-from pokermodel.charts.theme import chart_spec
+from pokermodel.charts.live import ParameterAxis, cloud_chart, parameter_chart
+from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
 from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.history import RunHistory
@@ -75,8 +74,11 @@ def _equilibrium(scenario: Scenario, lesson: Lesson | None) -> Mapping[str, floa
 
 @lru_cache(maxsize=64)
 def _designs(labels: tuple[str, ...], across: ParameterAxis, up: ParameterAxis | None = None) -> list[str]:
-    charts = [cloud_chart(labels, across, up), *(path_chart(labels, axis) for axis in (across, up) if axis)]
-    return [json.dumps(chart_spec(chart)) for chart in charts]
+    charts = [
+        cloud_chart(labels, across, up),
+        *(parameter_chart(labels, axis) for axis in (across, up) if axis),
+    ]
+    return [chart_json(chart) for chart in charts]
 
 
 def cloud_frame(session: LiveSession, seen: Mapping[str, Any] | None) -> dict[str, Any] | None:

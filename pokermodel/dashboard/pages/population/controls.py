@@ -12,8 +12,8 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.dashboard.widgets.fields import refusals
 from pokermodel.dashboard.widgets.links import changed_settings, live_link, shown_preset
-from pokermodel.dashboard.widgets.refusals import refusals
 from pokermodel.files.reading import decode
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.rules import HOLDEM_GAMES

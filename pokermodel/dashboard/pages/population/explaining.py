@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from pokermodel.dashboard.pages.lessons.figures import Runs
-from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard.pages.lessons.lesson import Lesson, Runs
 from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.links import shown_preset

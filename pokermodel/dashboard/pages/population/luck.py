@@ -21,7 +21,7 @@ _POINTS = 60
 
 def use_luck(
     session: LiveSession, lesson: Lesson | None, *, explained: bool
-) -> tuple[ui.Job, solara.Element]:
+) -> tuple[ui.BackgroundJob, solara.Element]:
     """The job and its button. An explanation that speaks of many runs deals them itself."""
     job = ui.use_job("luck")
 

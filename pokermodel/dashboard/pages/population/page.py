@@ -8,8 +8,7 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.lessons.progress import figures_of, use_explained
-from pokermodel.dashboard.pages.lessons.registry import find_lesson
+from pokermodel.dashboard.pages.lessons.page import figures_of, find_lesson, use_explained
 from pokermodel.dashboard.pages.population.agent import AgentDialog
 from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.best_replies import use_best_replies
@@ -21,8 +20,8 @@ from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import Stage, notes_on
 from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query
-from pokermodel.dashboard.widgets.kept import Watched, use_watched
 from pokermodel.dashboard.widgets.links import check_watchable, linked_scenario, live_link, shown_preset
+from pokermodel.dashboard.widgets.tab import Watched, use_watched
 from pokermodel.population.scenario.mix import population_text
 from pokermodel.population.scenario.scenario import Scenario
 

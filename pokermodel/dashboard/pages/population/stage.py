@@ -16,7 +16,7 @@ import solara
 
 from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MANY_STRATEGIES, MEASURES
-from pokermodel.charts.theme import chart_spec
+from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
@@ -26,7 +26,7 @@ from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_err
 from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
-from pokermodel.dashboard.widgets.jobs import TURNS
+from pokermodel.dashboard.widgets.jobs import CORES
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.population.run import Run
@@ -242,7 +242,7 @@ def Stage(
 
 @lru_cache(maxsize=64)
 def _charts(labels: tuple[str, ...]) -> list[dict[str, str]]:
-    designs = {name: json.dumps(chart_spec(live_chart(labels, name))) for name in CHARTED}
+    designs = {name: chart_json(live_chart(labels, name)) for name in CHARTED}
     return [
         {"measure": name, "title": MEASURES[name].title, "help": _HELP[name], "design": design}
         for name, design in designs.items()
@@ -255,7 +255,7 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
         return
     try:
         if request["flatOut"]:
-            TURNS.take()
+            CORES.take()
         if rounds := max(int(request["rounds"]), 0):
             if session.finished or not session.round:
                 check_fields()
@@ -265,7 +265,7 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
     except Exception as error:
         frame, data = {"error": explain_error(error)}, b""
     finally:
-        TURNS.leave()
+        CORES.leave()
     call_browser("liveFrame", json.dumps(frame), data=data)
 
 

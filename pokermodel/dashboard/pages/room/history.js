@@ -1,78 +1,67 @@
 // After the play: the class across generations, and the strategies once they are revealed.
 
-// Lines and dots over the generations. Each point's `x` and `y` are shares of the plot, from its top left.
-Vue.component("pm-room-lines", {
-  props: ["columns", "ticks", "lines", "dots", "labels"],
-  methods: { at: ({ x, y }) => ({ left: `${100 * x}%`, top: `${100 * y}%` }) },
-  template: `
-    <div class="room-lines">
-      <div v-for="tick in ticks" :key="'y' + tick.text" class="rule" :style="{ top: 100 * tick.y + '%' }"><span>{{ tick.text }}</span></div>
-      <span v-for="column in columns" :key="'x' + column.text" class="column" :style="{ left: 100 * column.x + '%' }">{{ column.text }}</span>
-      <svg viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden="true">
-        <polyline v-for="(line, at) in lines" :key="at" :class="{ faint: line.faint }" :stroke="line.colour" :points="line.points.map(({ x, y }) => x + ',' + y).join(' ')"/>
-      </svg>
-      <i v-for="(dot, index) in dots" :key="'d' + index" :class="{ faint: dot.faint }" :style="{ ...at(dot), '--colour': dot.colour }"></i>
-      <b v-for="(label, index) in labels" :key="'l' + index" :style="at(label)">{{ label.text }}</b>
-    </div>`,
+const GREY = "#8a918d";
+
+// One of `generations_chart`'s designs, with letters as large as the projector's.
+Vue.component("pm-room-plot", {
+  props: ["design", "tables", "horizon", "top"],
+  mounted() {
+    this.plot = new pm.Plot(this.$el, { fill: true });
+    addEventListener("resize", this.draw);
+    this.draw();
+  },
+  beforeDestroy() {
+    removeEventListener("resize", this.draw);
+    this.plot.close();
+  },
+  watch: { tables: "draw" },
+  methods: {
+    draw() {
+      const { design, tables, horizon, top } = this, em = parseFloat(getComputedStyle(this.$el).fontSize);
+      this.plot.show(design, structuredClone(tables), { horizon, top, em });
+    },
+  },
+  template: `<div class="room-plot"></div>`,
 });
 
 Vue.component("pm-room-history", {
-  props: ["view", "names"],
+  props: ["view", "designs"],
   computed: {
     history: ({ view }) => view.history,
     last: ({ history }) => history.at(-1),
-    columns({ history }) {
-      const step = Math.ceil(history.length / 10);
-      return history.filter(({ number }) => (history.length - number) % step === 0).map(({ number }) => ({ x: this.x(number), text: number }));
-    },
     exploitability({ history }) {
-      const most = Math.max(0.01, ...history.flatMap((each) => each.exploitabilities));
-      const power = 10 ** Math.floor(Math.log10(most / 4)), step = power * [1, 2, 5, 10].find((size) => 4 * size * power >= most);
-      const steps = Math.ceil(most / step), y = (value) => 1 - value / (steps * step);
-      const means = history.filter(({ mean }) => mean !== null).map((each) => ({ ...each, x: this.x(each.number), y: y(each.mean), colour: "var(--accent)" }));
-      const spread = Math.min(0.05, 0.2 / history.length);
-      const students = history.flatMap((each) => each.exploitabilities.map((value, at) =>
-        ({ x: this.x(each.number) + spread * (2 * ((at * 0.618) % 1) - 1), y: y(value), colour: "var(--soft)", faint: true })));
-      return {
-        ticks: Array.from({ length: steps + 1 }, (_, at) => ({ y: y(at * step), text: +(at * step).toPrecision(2) })),
-        lines: pm.rooms.spells(means).map((points) => ({ points, colour: "var(--accent)" })),
-        dots: [...students, ...means],
-        labels: means.slice(-1).map((end) => ({ x: end.x + spread, y: end.y, text: `mean ${pm.rooms.exploitability({ exploitability: end.mean, exact: end.exact })}` })),
-      };
+      const students = history.flatMap((each) => each.exploitabilities.map((y, at) =>
+        ({ x: each.number + 0.16 * (((at * 0.618) % 1) - 0.5), y, colour: GREY, faint: true })));
+      const means = pm.rooms.spells(history.filter(({ mean }) => mean !== null)).flatMap((spell, line) =>
+        spell.map(({ number, mean, exact }) =>
+          ({ x: number, y: mean, line, colour: pm.chartThemes.light.mark.color, text: `mean ${pm.rooms.exploitability({ exploitability: mean, exact })}` })));
+      const top = 1.05 * Math.max(0.01, ...students.map(({ y }) => y));
+      return { top, tables: { lines: means, dots: [...students, ...means], labels: means.slice(-1) } };
     },
-    // On a logarithmic scale, which leaves room to name the first few of sixty.
     places({ history, last, view }) {
-      const worst = Math.max(...history.flatMap((each) => Object.values(each.places))), y = (place) => Math.log(place) / Math.log(worst);
-      const players = [...view.students.map(({ id, name, colour }) => ({ id, name, colour })),
-        ...Object.keys(last.places).filter(isNaN).map((bot) => ({ id: bot, name: bot, colour: "var(--soft)" }))];
-      const lines = players.map(({ id, name, colour }) => ({
-        name, colour, place: last.places[id] ?? Infinity, faint: !(last.places[id] <= 5),
-        points: history.filter((each) => each.places[id]).map((each) => ({ x: this.x(each.number), y: y(each.places[id]), colour })),
-      })).sort((one, other) => other.place - one.place);
-      const hasRoom = (place) => place === 1 || y(place) - y(place - 1) > 0.054;
-      return {
-        ticks: [1, 2, 3, 5, 10, 20, 50, 100].filter((place) => place <= worst).map((place) => ({ y: y(place), text: pm.rooms.ordinal(place) })),
-        lines,
-        dots: lines.flatMap(({ points, faint }) => (faint ? points.slice(-1) : points).map((point) => ({ ...point, faint }))),
-        labels: lines.filter(({ place }) => hasRoom(place)).map(({ name, points }) => ({ ...points.at(-1), text: name })),
-      };
+      const top = Math.max(...history.flatMap((each) => Object.values(each.places)));
+      const players = [...view.students, ...Object.keys(last.places).filter(isNaN).map((bot) => ({ id: bot, name: bot, colour: GREY }))];
+      const lines = players.flatMap(({ id, name, colour }) => history.filter((each) => each.places[id]).map((each) =>
+        ({ x: each.number, y: each.places[id], line: id, text: name, colour, faint: !(last.places[id] <= 5) })));
+      const hasRoom = (place) => place === 1 || Math.log(place / (place - 1)) > 0.054 * Math.log(top);
+      const dots = lines.filter(({ x, faint }) => !faint || x === last.number);
+      return { top, tables: { lines, dots, labels: dots.filter(({ x, y }) => x === last.number && hasRoom(y)) } };
     },
     method({ history, last }) {
       const progress = last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
       return `Big blinds a hand that its best reply wins from each student, in ${pm.rooms.measuredIn(history)}.${progress}`;
     },
   },
-  methods: { x(number) { return (number - 0.6) / (this.history.length - 0.5); } },
   template: `
     <section v-if="!last" class="panel room-empty"><h2>The first generation is playing</h2></section>
     <div v-else class="room-history">
       <section class="panel" aria-label="Exploitability">
         <header><h2>Exploitability <span class="muted">· lower is harder to beat</span></h2><p class="muted">{{ method }}</p></header>
-        <pm-room-lines :columns="columns" v-bind="exploitability"></pm-room-lines><p class="axis">Generation</p>
+        <pm-room-plot :design="designs[0]" :horizon="last.number" v-bind="exploitability"></pm-room-plot>
       </section>
       <section class="panel" aria-label="Places">
         <header><h2>Places</h2><p class="muted">Where each strategy finished. The latest leaders stand out.</p></header>
-        <pm-room-lines :columns="columns" v-bind="places"></pm-room-lines><p class="axis">Generation</p>
+        <pm-room-plot :design="designs[1]" :horizon="last.number" v-bind="places"></pm-room-plot>
       </section>
     </div>`,
 });

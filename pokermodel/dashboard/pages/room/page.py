@@ -3,23 +3,24 @@
 import solara
 
 from pokermodel.base import limits
-from pokermodel.dashboard.pages.lessons.registry import NAMES, lesson_named
+from pokermodel.charts.live import generations_chart
+from pokermodel.charts.theme import chart_json
+from pokermodel.dashboard.pages.lessons.texts import LESSONS
+
+_DESIGNS = [chart_json(generations_chart(places=places)) for places in (False, True)]
 
 
 @solara.component
 def Page() -> solara.Element:
-    lessons = {
-        name: {"title": (lesson := lesson_named(name)).title, "address": lesson.address(name)}
-        for name in NAMES
-    }
+    lessons = {name: {"title": each.title, "address": each.address(name)} for name, each in LESSONS.items()}
     most = {
         "big_blinds": limits.ROOM_STACK.most,
         "agents": limits.ROOM_AGENTS.most,
         "rounds": limits.ROOM_ROUNDS.most,
         "days": limits.ROOM_DAYS.most,
     }
-    return _Room(lessons=lessons, most=most)
+    return _Room(lessons=lessons, most=most, designs=_DESIGNS)
 
 
 @solara.component_vue("room.vue", vuetify=False)
-def _Room(lessons: dict[str, dict[str, str]], most: dict[str, int]) -> None: ...
+def _Room(lessons: dict[str, dict[str, str]], most: dict[str, int], designs: list[str]) -> None: ...

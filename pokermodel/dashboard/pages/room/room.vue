@@ -20,7 +20,7 @@
         <h2>Nothing has been played yet</h2><p class="muted">Press Play when the class has handed in.</p>
       </section>
       <pm-room-race v-else-if="tab === 'Results'" :key="view.generations" :view="view" :names="names"></pm-room-race>
-      <pm-room-history v-else-if="tab === 'Generations'" :view="view" :names="names"></pm-room-history>
+      <pm-room-history v-else-if="tab === 'Generations'" :view="view" :designs="designs"></pm-room-history>
       <pm-room-strategies v-else :view="view" :act="act"></pm-room-strategies>
       <pm-room-controls :view="view" :act="act" :most="most" @play="play" @leave="leave" @close="close"></pm-room-controls>
     </template>

@@ -14,7 +14,7 @@ from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import Setting, parse_number, spell
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.charts.runs import MEASURES
-from pokermodel.dashboard.widgets.address import changes, known_names
+from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.experiments.simulate import simulate_runs
@@ -195,7 +195,7 @@ def _values(form: SweepForm) -> dict[str, object]:
 def to_query(form: SweepForm) -> dict[str, object]:
     first = _values(first_form())
     same_name = form.first.name == first["vary"]
-    return changes(_values(form), first if same_name else first | {"values": None})
+    return changed_query(_values(form), first if same_name else first | {"values": None})
 
 
 def from_query(query: dict[str, str], _: object = None) -> SweepForm:
