@@ -40,7 +40,7 @@ def measure() -> list[Line]:
 def _stints() -> Iterator[tuple[str, Stint]]:
     for name, kind in strategy_classes().items():
         if is_built_in(kind):
-            home = HOMES.get(name, {"game": kind.games[0]})
+            home = HOMES.get(name, {"game": next(iter(kind.games))})
             for label in dict.fromkeys([name, name + IMPROVEMENTS.get(name, "")]):
                 yield f"`{label}`, {home['game']}", _self_play(label, home)
 

@@ -10,6 +10,7 @@ from .game.histories.reader import iter_hands as iter_hands
 from .game.histories.reader import read_hands as read_hands
 from .game.histories.writer import write_hands as write_hands
 from .game.records import HandRecord as HandRecord
+from .game.rules import Game as Game
 from .population.agents import ConfidenceAgent as ConfidenceAgent
 from .population.agents import PokerAgent as PokerAgent
 from .population.agents import UrnAgent as UrnAgent

@@ -9,21 +9,18 @@ import numpy as np
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import choose
 from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.game.actions import Action
 from pokermodel.game.position import DEALER, Position, Step
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES, Rules, Stakes
+from pokermodel.game.rules import Rules, Stakes, parse_game
 from pokermodel.population.scenario.blinds import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.solving.policy import Policy, chances_at
-from pokermodel.strategies.probes.policies import check_solvable, learns, policy_of, reply_to
+from pokermodel.strategies.probes.policies import learns, policy_of, reply_to
 from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
-
-_BLINDS = ("small_blind", "big_blind", "ante")
 
 
 class Measure(NamedTuple):
@@ -42,7 +39,7 @@ class Chart(NamedTuple):
 
 def stake_names(game: str) -> tuple[str, ...]:
     """The settings that a solved game takes."""
-    return _BLINDS if game in HOLDEM_GAMES else ("deck",) * (game in KUHN_GAMES)
+    return parse_game(game).stakes
 
 
 def parse_stakes(game: str, settings: dict[str, Any]) -> Stakes:
@@ -54,8 +51,8 @@ def parse_stakes(game: str, settings: dict[str, Any]) -> Stakes:
 
 def set_up(game: str, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
     """The rules, and each player's chips. The stack is 50 big blinds by default, and 10 in push-fold."""
-    check_solvable(game := choose(game, GAMES, "game"))
-    rules, usual = GAMES[game].rules(parse_stakes(game, settings)), 10 if game == "push-fold" else 50
+    (chosen := parse_game(game)).check_solvable()
+    rules, usual = chosen.rules(parse_stakes(str(chosen), settings)), chosen.usual_stack_bb
     size = parse_number(usual if stack_bb is None else stack_bb, "stack_bb", whole=False, minimum=1)
     limits.SOLVED_STACK.check(math.ceil(size))
     return rules, whole_chips(size, rules.unit)

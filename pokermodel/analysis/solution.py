@@ -14,7 +14,7 @@ from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.position import Position
-from pokermodel.game.rules import Rules, game_of
+from pokermodel.game.rules import Rules
 from pokermodel.solving.best_reply import FULL_WORK, BestReply
 from pokermodel.solving.cfr import Solver
 from pokermodel.solving.deals import deals_of
@@ -92,7 +92,7 @@ def solve(
     1.24891
     """
     rules, stack = set_up(game, stack_bb, settings)
-    game, unit = game_of(rules), "big blinds" if rules.big_blind else "antes"
+    game, unit = str(rules.game), "big blinds" if rules.big_blind else "antes"
     given, iterations = parse_strategy("equilibrium" if strategy is None else strategy), 0
     warming = parse_warm_up(warm_up, seed)
     policy: Policy
@@ -184,6 +184,6 @@ def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float
 
 
 def _equilibrium(rules: Rules, root: Position) -> Policy:
-    if game_of(rules) == "preflop":  # It meets only its own few sizes, which is not worth compiling for.
+    if str(rules.game) == "preflop":  # It meets only its own few sizes, which is not worth compiling for.
         return preflop_policy(root, compiled=False)
     return policy_of(parse_strategy("equilibrium"), rules, root.hand.effective_stack, WarmUp())

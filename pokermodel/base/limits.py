@@ -33,6 +33,8 @@ NAME_LENGTH = Limit(500, "characters in the name of a row, column or branch")
 # Games
 SEATS = Limit(9, "players at a table")  # The stored preflop equities go no further.
 MOST_SEATS = SEATS.most
+GAME_NAME_LENGTH = Limit(32, "characters in the name of a game")
+GAME_CAP = Limit(20, "bets and raises on a street of a game of your own")
 
 # Scenarios and runs
 AGENTS = Limit(10_000_000, "agents")
@@ -94,6 +96,7 @@ RANGE_LENGTH = Limit(200_000, "characters in the ranges of an equity calculation
 WEIGHT_PLACES = Limit(9, "decimal places kept of a weight in a range")
 
 # Solving
+SOLVED_SITUATIONS = Limit(50_000, "situations in a game to be solved")
 SOLVED_STACK = Limit(10**6, "big blinds in a stack to be solved")
 SOLVER_ITERATIONS = Limit(2_000_000, "iterations of the solver")
 WARM_UP_HANDS = Limit(1_000_000, "hands in the warm-up of a strategy that is measured")

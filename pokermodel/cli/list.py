@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from pokermodel.base.settings import Setting, spell
 from pokermodel.cli.options import PluginFlag
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import rule_classes
 from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.networks import SEATINGS
@@ -35,7 +35,7 @@ def catalogue() -> dict[str, Sequence[CatalogueEntry]]:
 
 
 def _strategy_entry(kind: type[Strategy]) -> CatalogueEntry:
-    games = {tuple(GAMES): "every game", HOLDEM_GAMES: "hold'em"}.get(kind.games, ", ".join(kind.games))
+    games = kind.games.title or kind.games
     return CatalogueEntry(kind.name, f"{summary(kind)} Games: {games}.".strip(), _parameters(kind))
 
 

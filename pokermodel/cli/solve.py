@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from pokermodel.base.errors import InputError
-from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
 from pokermodel.cli.options import PluginFlag, plot_option, spelt_out, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message
@@ -58,11 +57,11 @@ def solve(
     """Find a small game's equilibrium, or how exploitable a strategy is."""
     from pokermodel.cli.solve_heads_up import solve_heads_up
     from pokermodel.cli.solve_kuhn import solve_kuhn
-    from pokermodel.game.rules import GAMES
-    from pokermodel.strategies.probes.policies import check_solvable
+    from pokermodel.game.rules import parse_game
     from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, parse_warm_up
 
-    check_solvable(game := choose(game, GAMES, "game to solve"))
+    (chosen := parse_game(game)).check_solvable()
+    game = str(chosen)
     own = {"stack_bb": stack_bb, "tolerance": tolerance, "plot": plot}
     for flag in [*settings, *(name for name, value in own.items() if value is not None)]:
         if game not in _GAMES_OF[flag]:

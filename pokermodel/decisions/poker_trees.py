@@ -89,7 +89,7 @@ def river_tree(
         if not isinstance(chips, Integral) or not 1 <= chips <= _MOST_CHIPS:
             raise InputError(f"The {name} is {quote(chips)}. Give a whole number from 1 to {_MOST_CHIPS:,}.")
     rules = kuhn_rules(game)
-    rules.ante, rules.small_bet = int(pot), 2 * int(bet)  # In half chips, as the pot may be odd.
+    rules.ante, rules.bets[0] = int(pot), 2 * int(bet)  # In half chips, as the pot may be odd.
     counts = zip(End._fields, strength_counts(mask_of(hole), mask_of(shared)), strict=True)
     showdowns = {outcome: _Showdown(outcome, int(count)) for outcome, count in counts if count}
     return _turn(_halved(betting_tree(rules)), _View(_seat(seat), _replies(prior), showdowns))

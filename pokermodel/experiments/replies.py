@@ -11,7 +11,7 @@ from pokermodel.decisions.poker_trees import THESIS_GAME
 from pokermodel.game.actions import Kind
 from pokermodel.game.histories.reader import SeenHands
 from pokermodel.game.records import HandRecord
-from pokermodel.game.rules import Street, game_of
+from pokermodel.game.rules import Street
 from pokermodel.solving.betting_tree import DEEP_STACK, kuhn_rules
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.table.dealer import play_one_hand, seat_players
@@ -26,7 +26,7 @@ def moves_seen(
     key = run_key(parse_number(seed, "seed", minimum=0, maximum=LARGEST_SEED), 0)
     rules = kuhn_rules(game, deck)
     players = [parse_strategy("wheel-spin-random"), parse_strategy(opponent)]
-    check_plays(players[1], game_of(rules), 2)
+    check_plays(players[1], rules.game, 2)
     lineup = Lineup(players if seat == 1 else players[::-1], rules, 2, key=key)
     table, seen = lineup.table, []
     for deal in range(hands):

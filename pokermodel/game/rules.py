@@ -1,13 +1,19 @@
-"""The games. Each is a `Rules` record of cards, streets and bet sizes, which the betting engine reads."""
+"""The games. A `Game` and its stakes give a `Rules` record, which the betting engine reads."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from enum import IntEnum
-from typing import NamedTuple
+from math import comb
+from typing import Any, NamedTuple, Self
 
 from pokermodel._compile import Array, Struct, array
 from pokermodel.base import limits
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import DECK_SIZE, SUITS
+from pokermodel.base.names import choose, normalise
+from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.cards.cards import DECK_SIZE, RANKS, SUITS
 
 HOLDEM_BOARD = (0, 3, 4, 5)  # Its size on each street.
 
@@ -51,13 +57,25 @@ class Rules(Struct):
     big_blind: int
     ante: int
     sizing: Sizing
-    small_bet: int  # The least or fixed bet on the early streets,
-    big_bet: int  # and on the later ones,
-    big_bet_street: int  # which start with this one.
+    bets: Array[int] = array(len(Street))  # The least or fixed bet on each street.
     cap: int  # Bets and raises allowed on a street. The big blind counts as the first.
     first_turn_raises: bool  # Whether a player may raise only on its first turn.
     rake: float
     usual_stack: int  # What players bring to their first hand, or 0 if that is not known.
+    _name: Array[int] = array(limits.GAME_NAME_LENGTH.most // 8)  # The game's, as bytes.
+
+    @property
+    def game(self) -> "Game":
+        """The game that these are the rules of. Compiled code cannot ask."""
+        return Game._of(self)
+
+    @property
+    def small_bet(self) -> int:
+        return self.bets[0]
+
+    @property
+    def big_bet(self) -> int:
+        return self.bets[3]
 
     @property
     def holdem(self) -> bool:
@@ -75,7 +93,12 @@ class Rules(Struct):
         return self.big_blind if self.big_blind else self.ante
 
     def bet_size(self, street: int) -> int:
-        return self.small_bet if street < self.big_bet_street else self.big_bet
+        return self.bets[min(street, 3)]
+
+    def set_bets(self, small: int, big: int | None = None) -> None:
+        """Hold'em's sizes: one before the turn, and one from it on."""
+        self.bets[0] = self.bets[1] = small
+        self.bets[2] = self.bets[3] = big or small
 
     def most_lost(self, stack: int) -> int:
         """The most that a player who brings this stack can lose in one hand."""
@@ -98,9 +121,163 @@ class Stakes(NamedTuple):
     rake: float = 0.0
 
 
-def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
-    least = 1 if sizing == Sizing.ANY else stakes.big_blind
+class Game:
+    """A heads-up game with one hole card and fixed bets. A pair with the board wins, then the higher card.
+
+    `board` is the board's size on each street, and `bets` the bet. `cap` counts a street's bet and raises.
+    Scenarios, files and links hold the game as its text, so they need no other definition of it.
+
+    >>> big = Game("big-leduc", ranks=4, suits=2, board=(0, 1), bets=(2, 4), cap=2, ante=1)
+    >>> big
+    big-leduc(ranks=4, suits=2, board=0/1, bets=2/4, cap=2, ante=1)
+    >>> big.rules().game == parse_game("Big Leduc") == parse_game(str(big))
+    True
+    """
+
+    most_seats = 2
+    holdem = False
+    kuhn = False
+    stakes: tuple[str, ...] = ()  # The fields of `Stakes` that it takes, besides the rake.
+    usual_stack_bb = 50  # In big blinds, or in antes where there are no blinds.
+
+    def __init__(
+        self,
+        name: str,
+        *,
+        ranks: int,
+        suits: int = 1,
+        board: Sequence[int] = (0,),
+        bets: Sequence[int] = (1,),
+        cap: int = 1,
+        ante: int = 1,
+        help: str = "",
+    ) -> None:
+        self._define(name, ranks=ranks, suits=suits, board=board, bets=bets, cap=cap, ante=ante)
+        self.help = help or self.help
+        GAMES[self.name] = self
+
+    def _define(self, name: str, **given: Any) -> Self:
+        """Check the numbers, which may be text. This does not put the game in `GAMES`."""
+        self.name = normalise(str(name))
+        if not re.fullmatch("[a-z][a-z0-9-]*", self.name) or self.name == "any":
+            raise InputError(f"Cannot name a game {quote(name)}. Use letters a to z, digits and dashes.")
+        limits.GAME_NAME_LENGTH.check(len(self.name))
+        if self.name in GAMES and GAMES[self.name].built_in:
+            raise InputError(f"{self.name!r} is a built-in game. Give yours another name.")
+
+        def number(key: str, value: object, least: int, most: int) -> int:
+            return int(parse_number(value, f"{self.name}: {key}", minimum=least, maximum=most))
+
+        def by_street(key: str, least: int, most: int) -> list[int]:
+            values = given[key].split("/") if isinstance(given[key], str) else given[key]
+            return [number(key, value, least, most) for value in _listed(values)]
+
+        ranks = number("ranks", given["ranks"], 2, len(RANKS))
+        suits = number("suits", given["suits"], 1, len(SUITS))
+        cap = number("cap", given["cap"], 1, limits.GAME_CAP.most)
+        ante = number("ante", given["ante"], 1, limits.STACK.most)
+        board, bets = by_street("board", 0, 1), by_street("bets", 1, limits.STACK.most)
+        if not 1 <= len(board) == len(bets) <= len(Street):
+            raise InputError(
+                f"{self.name}: board and bets each need one number a street, for 1 to 4 streets."
+            )
+        if board[0] or board != sorted(board):
+            raise InputError(f"{self.name}: board must start at 0 and never shrink, as in (0, 1).")
+        if ranks * suits < 2 + board[-1]:
+            raise InputError(f"{self.name}: two players and a board need 3 cards, and the deck has 2.")
+        self._rules = _one_card_rules(ranks, suits, board, bets, cap, ante)
+        self._text = _definition(self.name, self._rules)
+        self.help = f"One card each, with {self._text.partition('(')[2][:-1]}."
+        return self
+
+    @staticmethod
+    def _of(rules: Rules) -> "Game":
+        name = bytes(rules._name).rstrip(b"\0").decode()
+        return parse_game(name if name in GAMES and GAMES[name].built_in else _definition(name, rules))
+
+    @property
+    def built_in(self) -> bool:
+        return isinstance(self, _BuiltIn)
+
+    def rules(self, stakes: Stakes = Stakes()) -> Rules:  # noqa: B008
+        """What the engine reads, at these stakes."""
+        rules = Rules.from_buffer_copy(self._rules)
+        memoryview(rules._name).cast("B")[: len(self.name)] = self.name.encode()
+        rules.rake = stakes.rake
+        if "deck" in self.stakes:
+            rules.deck = stakes.deck
+        if "big_blind" in self.stakes:
+            rules.small_blind, rules.big_blind, rules.ante = stakes.small_blind, stakes.big_blind, stakes.ante
+            rules.set_bets(1 if rules.sizing == Sizing.ANY else stakes.big_blind)
+        if "cap" in self.stakes:
+            rules.set_bets(stakes.small_bet or stakes.big_blind, stakes.big_bet or 2 * stakes.big_blind)
+            rules.cap = stakes.cap
+        return rules
+
+    @property
+    def situations(self) -> int:
+        """The turns that a player can tell apart, heads-up. For hold'em it counts only the cards."""
+        rules = self._rules
+        if self.holdem:
+            return comb(52, 2) * (comb(50, 3) * 47 * 46 if rules.streets > 1 else 1)
+        ranks, turns, ways_on = rules.deck // rules.suits, 2 + 2 * rules.cap, 1 + 2 * rules.cap
+        return sum(turns * ways_on**s * ranks ** (1 + rules.board_sizes[s]) for s in range(rules.streets))
+
+    @property
+    def solvable(self) -> bool:
+        return self.situations <= limits.SOLVED_SITUATIONS.most
+
+    def check_solvable(self) -> None:
+        if not self.solvable:
+            size = f"{'over ' * self.holdem}{self.situations:,}"
+            raise InputError(
+                f"{self.name} cannot be solved: it has {size} situations, "
+                f"and the limit is {limits.SOLVED_SITUATIONS.most:,}. The games that can are {SOLVABLE}."
+            )
+
+    def __repr__(self) -> str:
+        return self._text
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Game) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+
+class _BuiltIn(Game):
+    """Its name alone defines it."""
+
+    def __init__(self, name: str, help: str, rules: Rules, **facts: Any) -> None:
+        self.name, self._text, self.help, self._rules, self.holdem = name, name, help, rules, rules.holdem
+        vars(self).update(facts)
+
+
+def _definition(name: str, rules: Rules) -> str:
+    board, bets = (
+        "/".join(map(str, list(each)[: rules.streets])) for each in (rules.board_sizes, rules.bets)
+    )
+    cards = f"ranks={rules.deck // rules.suits}, suits={rules.suits}, board={board}"
+    return f"{name}({cards}, bets={bets}, cap={rules.cap}, ante={rules.ante})"
+
+
+def _one_card_rules(ranks: int, suits: int, board: list[int], bets: list[int], cap: int, ante: int) -> Rules:
     return Rules(
+        deck=ranks * suits,
+        suits=suits,
+        hole_cards=1,
+        full_board=board[-1],
+        board_sizes=tuple(board),
+        streets=len(board),
+        ante=ante,
+        sizing=Sizing.FIXED,
+        bets=(*bets, *bets[-1:] * (len(Street) - len(bets))),
+        cap=cap,
+    )
+
+
+def _holdem(name: str, help: str, sizing: Sizing, streets: int, **facts: Any) -> Game:
+    rules = Rules(
         deck=DECK_SIZE,
         suits=len(SUITS),
         hole_cards=2,
@@ -108,112 +285,96 @@ def _holdem(stakes: Stakes, sizing: Sizing, streets: int) -> Rules:
         board_sizes=HOLDEM_BOARD,
         ranking=Ranking.BEST_FIVE,
         streets=streets,
-        small_blind=stakes.small_blind,
-        big_blind=stakes.big_blind,
-        ante=stakes.ante,
         sizing=sizing,
-        small_bet=least,
-        big_bet=least,
-        big_bet_street=Street.TURN,
         cap=limits.STREET_RAISES.most,
-        rake=stakes.rake,
     )
+    stakes = ("small_blind", "big_blind", "ante", *("small_bet", "big_bet", "cap") * (sizing == Sizing.FIXED))
+    return _BuiltIn(name, help, rules, **{"stakes": stakes, "most_seats": MOST_SEATS} | facts)
 
 
-def _limit(stakes: Stakes) -> Rules:
-    rules = _holdem(stakes, Sizing.FIXED, streets=4)
-    rules.small_bet = stakes.small_bet or stakes.big_blind
-    rules.big_bet = stakes.big_bet or 2 * stakes.big_blind
-    rules.cap = stakes.cap
-    return rules
+def _kuhn(name: str, help: str, cap: int) -> Game:
+    rules = _one_card_rules(ranks=3, suits=1, board=[0], bets=[1], cap=cap, ante=1)
+    rules.first_turn_raises = True
+    return _BuiltIn(name, help, rules, kuhn=True, stakes=("deck",))
 
 
-def _kuhn(stakes: Stakes, cap: int) -> Rules:
-    return Rules(
-        deck=stakes.deck,
-        suits=1,
-        hole_cards=1,
-        streets=1,
-        ante=1,
-        sizing=Sizing.FIXED,
-        small_bet=1,
-        big_bet=1,
-        big_bet_street=Street.TURN,
-        cap=cap,
-        first_turn_raises=True,
-        rake=stakes.rake,
-    )
-
-
-def _leduc(stakes: Stakes) -> Rules:
-    """Southey and others, "Bayes' bluff: opponent modelling in poker" (2005)."""
-    return Rules(
-        deck=6,
-        suits=2,
-        hole_cards=1,
-        full_board=1,
-        board_sizes=(0, 1),
-        streets=2,
-        ante=1,
-        sizing=Sizing.FIXED,
-        small_bet=2,
-        big_bet=4,
-        big_bet_street=Street.FLOP,
-        cap=2,
-        rake=stakes.rake,
-    )
-
-
-class Game(NamedTuple):
-    """An entry in the registry of games."""
-
-    help: str
-    most_seats: int
-    rules: Callable[[Stakes], Rules]
-
-
-GAMES = {
-    "preflop": Game(
+_BUILT_IN = (
+    _holdem(
+        "preflop",
         "Hold'em with one no-limit round, then five board cards and a showdown. The least raise is one chip.",
-        MOST_SEATS,
-        lambda stakes: _holdem(stakes, Sizing.ANY, streets=1),
+        Sizing.ANY,
+        streets=1,
     ),
-    "limit": Game("Hold'em with four rounds of fixed bets.", MOST_SEATS, _limit),
-    "no-limit": Game(
-        "Hold'em with four rounds, and bets up to the whole stack.",
-        MOST_SEATS,
-        lambda stakes: _holdem(stakes, Sizing.NO_LIMIT, streets=4),
+    _holdem("limit", "Hold'em with four rounds of fixed bets.", Sizing.FIXED, streets=4),
+    _holdem(
+        "no-limit", "Hold'em with four rounds, and bets up to the whole stack.", Sizing.NO_LIMIT, streets=4
     ),
-    "push-fold": Game(
+    _holdem(
+        "push-fold",
         "Heads-up hold'em: the small blind goes all-in or folds, and the big blind calls or folds.",
-        2,
-        lambda stakes: _holdem(stakes, Sizing.ALL_IN, streets=1),
+        Sizing.ALL_IN,
+        streets=1,
+        most_seats=2,
+        usual_stack_bb=10,
     ),
-    "kuhn": Game(
-        "One card each from a small deck, an ante of 1, and one bet of 1. There are no blinds.",
-        2,
-        lambda stakes: _kuhn(stakes, cap=1),
+    _kuhn(
+        "kuhn", "One card each from a small deck, an ante of 1, and one bet of 1. There are no blinds.", cap=1
     ),
-    "kuhn-two-raises": Game(
-        "Kuhn poker in which each player may raise by 1, on its first turn only.",
-        2,
-        lambda stakes: _kuhn(stakes, cap=2),
+    _kuhn(
+        "kuhn-two-raises", "Kuhn poker in which each player may raise by 1, on its first turn only.", cap=2
     ),
-    "leduc": Game(
+    _BuiltIn(  # Southey and others, "Bayes' bluff: opponent modelling in poker" (2005).
+        "leduc",
         "One card each from two suits of J, Q and K, an ante of 1, and two rounds with a board card between.",
-        2,
-        _leduc,
+        _one_card_rules(ranks=3, suits=2, board=[0, 1], bets=[2, 4], cap=2, ante=1),
     ),
-}
-HOLDEM_GAMES = tuple(name for name, game in GAMES.items() if game.rules(Stakes()).holdem)
-KUHN_GAMES = ("kuhn", "kuhn-two-raises")
-SOLVED_GAMES = ("push-fold", *KUHN_GAMES, "preflop", "leduc")  # Heads-up, they are small enough.
+)
+GAMES = {game.name: game for game in _BUILT_IN}  # Users' games join these. A later one takes over its name.
 
 
-def game_of(rules: Rules) -> str:
-    """The name of the game that has these rules, whatever the stakes."""
+def parse_game(given: object) -> Game:
+    """From a `Game`, a name, or a game's text. Text defines a game without giving it the name."""
+    if isinstance(given, Game):
+        return given
+    if not (call := re.fullmatch(r"([^()]+)\((.*)\)\s*", str(given))):
+        return GAMES[choose(given, GAMES, "game")]
+    usual = {"ranks": None, "suits": 1, "board": 0, "bets": 1, "cap": 1, "ante": 1}
+    items = [item.partition("=") for item in call[2].split(",")]
+    numbers = match_keys({key: value for key, _, value in items}, usual, "part of a game")
+    game = Game.__new__(Game)._define(call[1], **usual | numbers)
+    return GAMES[game.name] if GAMES.get(game.name) == game else game
 
-    def shape(rules: Rules) -> tuple[int, ...]:
-        return rules.ranking, rules.sizing, rules.streets, rules.cap * rules.first_turn_raises
 
-    return next(name for name, game in GAMES.items() if shape(game.rules(Stakes())) == shape(rules))
+@dataclass(frozen=True)
+class GameSet:
+    """The games that pass a test. Iterating gives the names of those in `GAMES`."""
+
+    test: Callable[[Game], bool]
+    title: str = ""
+
+    @classmethod
+    def of(cls, declared: Any) -> "GameSet":
+        """What a strategy declares: `"any"`, or one or more games, as objects or by name."""
+        if isinstance(declared, GameSet) or declared == "any":
+            return ANY_GAME if declared == "any" else declared
+        names = [parse_game(game).name for game in _listed(declared)]
+        return cls(lambda game: game.name in names)
+
+    def __contains__(self, game: object) -> bool:
+        return self.test(parse_game(game))
+
+    def __iter__(self) -> Iterator[str]:
+        return iter([name for name, game in GAMES.items() if self.test(game)])
+
+    def __str__(self) -> str:
+        return ", ".join(self)
+
+
+ANY_GAME = GameSet(lambda game: True, "every game")
+HOLDEM = GameSet(lambda game: game.holdem, "hold'em")
+KUHN = GameSet(lambda game: game.kuhn)
+SOLVABLE = GameSet(lambda game: game.solvable)
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, Iterable) and not isinstance(values, str) else [values]

@@ -19,7 +19,7 @@ from pokermodel.cards.preflop import hand_rank, rank_name
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import card_face
 from pokermodel.game.hand import NO_CARD
-from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.game.rules import HOLDEM
 from pokermodel.learning.rule import LearningRule
 from pokermodel.population.agent_strategy import strategy_for
 from pokermodel.population.run import Run
@@ -267,7 +267,7 @@ class PokerAgent(mesa.Agent):
     method `act(self, view)` can also be listed in a population, like any strategy.
     """
 
-    games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
+    games: ClassVar[Any] = HOLDEM
     _strategy: ClassVar[type[Strategy]]
     model: mesa.Model
     _detached_row: Any = None  # Set once it has died and a newborn has taken its row.

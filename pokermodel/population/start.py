@@ -48,5 +48,5 @@ def warm_up() -> Iterator[str]:
     Run(Scenario(population="rational=20", game="limit")).step()
     yield "equity after the flop"
     for kind in filter(is_built_in, strategy_classes().values()):
-        Lineup([kind()], GAMES[kind.games[0]].rules(Stakes()), agents=2)
+        Lineup([kind()], GAMES[next(iter(kind.games))].rules(Stakes()), agents=2)
         yield kind.name

@@ -29,7 +29,6 @@ from pokermodel.experiments.tournaments.records import (
 )
 from pokermodel.experiments.tournaments.running import Measurer, Tournament
 from pokermodel.files.writing import make_folder, provenance_text, table_bytes, write_file
-from pokermodel.game.rules import HOLDEM_GAMES, KUHN_GAMES, SOLVED_GAMES
 from pokermodel.reports.entry_page import Table, entry_page, origin_html, score_text
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
 
@@ -142,15 +141,13 @@ def play_tournament(
 
 
 def _obstacle(plan: MatchPlan) -> str:
-    if plan.game not in SOLVED_GAMES:
-        return f"The game {plan.game} is too large to solve."
+    if not plan.rules.game.solvable:
+        return f"The game {plan.rules.game.name} is too large to solve."
     return "It is measured only in games with no rake." if plan.rules.rake else ""
 
 
 def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
-    blinds = ("small_blind", "big_blind", "ante")
-    names = blinds if plan.game in HOLDEM_GAMES else ("deck",) * (plan.game in KUHN_GAMES)
-    settings = {name: terms.settings[name] for name in names}
+    settings = {name: terms.settings[name] for name in plan.rules.game.stakes}
     settings["bankroll"] = plan.stack + plan.reserve
     return partial(
         exploitability, game=plan.game, stack_bb=plan.stack / plan.rules.unit, quick=True, **settings

@@ -5,7 +5,7 @@ from typing import Any
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, SOLVED_GAMES
+from pokermodel.game.rules import GAMES, HOLDEM
 from pokermodel.learning.registry import rule_classes
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
@@ -43,7 +43,7 @@ def scenario_of(terms: RoomTerms, players: Sequence[Contestant], names: Sequence
 
 def measured_game(terms: RoomTerms) -> str:
     """The heads-up game in which exploitability is found. `preflop` stands in for the larger ones."""
-    return terms.game if terms.game in SOLVED_GAMES else "preflop"
+    return terms.game if GAMES[terms.game].solvable else "preflop"
 
 
 def bots_for(game: str, seats: int) -> list[str]:
@@ -63,7 +63,7 @@ def trial_bots(game: str) -> list[str]:
 
 def checked(terms: RoomTerms) -> RoomTerms:
     """The terms with their names spelt properly, or an error that says what does not fit."""
-    game = choose(terms.game, HOLDEM_GAMES, "game")
+    game = choose(terms.game, HOLDEM, "game")
     if terms.seats > (most := GAMES[game].most_seats):
         raise InputError(f"{game} is played with {most} seats, not {terms.seats}.")
     bots = [choose(bot, bots_for(game, terms.seats), f"bot for {game}:") for bot in terms.bots]
@@ -74,7 +74,7 @@ def checked(terms: RoomTerms) -> RoomTerms:
 def changed_terms(terms: RoomTerms, changes: dict[str, Any]) -> RoomTerms:
     """New terms. Seats and bots that cannot go on under a new game or table size give way to it."""
     new = RoomTerms.read(terms.model_dump() | changes)
-    game = choose(new.game, HOLDEM_GAMES, "game")
+    game = choose(new.game, HOLDEM, "game")
     if "seats" not in changes:
         new.seats = min(new.seats, GAMES[game].most_seats)
     if "bots" not in changes:
@@ -86,7 +86,7 @@ def teacher_options(terms: RoomTerms) -> dict[str, Any]:
     """What the teacher can choose from, each with its line of help."""
     kinds = strategy_classes()
     return {
-        "games": {name: GAMES[name].help for name in HOLDEM_GAMES},
+        "games": {name: GAMES[name].help for name in HOLDEM},
         "rules": {name: summary(kind) for name, kind in rule_classes().items()},
         "bots": {name: summary(kinds[name]) for name in bots_for(terms.game, terms.seats)},
         "most_seats": GAMES[terms.game].most_seats,

@@ -12,7 +12,7 @@ from pokermodel.cards.cards import RANKS
 from pokermodel.game.actions import CALL, FOLD, raise_to
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import Position
-from pokermodel.game.rules import GAMES, KUHN_GAMES, Rules, Stakes
+from pokermodel.game.rules import GAMES, KUHN, Rules, Stakes
 
 History: TypeAlias = tuple[str, ...]  # The moves so far: raise, check, call or fold.
 
@@ -45,7 +45,7 @@ class Turn(NamedTuple):
 def kuhn_rules(game: str, deck: int = DECKS[0]) -> Rules:
     if not isinstance(deck, Integral) or deck not in DECKS:
         raise InputError(f"The deck is {quote(deck)}. Give a number of cards from {DECKS[0]} to {DECKS[-1]}.")
-    return GAMES[choose(game, KUHN_GAMES, "Kuhn game")].rules(Stakes(deck=int(deck)))
+    return GAMES[choose(game, KUHN, "Kuhn game")].rules(Stakes(deck=int(deck)))
 
 
 def position_after(root: Position, history: History) -> Position:

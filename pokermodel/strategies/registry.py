@@ -21,6 +21,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
+from pokermodel.game.rules import Game, parse_game
 from pokermodel.strategies.component import Component, family_head, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.namesakes import kept_classes
@@ -198,9 +199,9 @@ def classes_behind(strategies: Iterable[Strategy]) -> Iterator[type[Strategy]]:
         yield from (type(strategy), *classes_behind(getattr(strategy, "_targets", ())))
 
 
-def check_plays(strategy: Strategy, game: str, seats: int) -> None:
+def check_plays(strategy: Strategy, game: Game | str, seats: int) -> None:
     if game not in strategy.games:
-        raise InputError(f"{strategy.name} cannot play {game}. It plays {', '.join(strategy.games)}.")
+        raise InputError(f"{strategy.name} cannot play {parse_game(game).name}. It plays {strategy.games}.")
     if seats > strategy.most_seats:
         raise InputError(f"{strategy.name} plays at most {strategy.most_seats} seats, not {seats}.")
 

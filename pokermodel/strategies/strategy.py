@@ -8,10 +8,9 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.base.names import choose
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules
+from pokermodel.game.rules import HOLDEM, GameSet, Rules
 from pokermodel.strategies.component import Component, definition
 from pokermodel.strategies.namesakes import check_namesake
 from pokermodel.strategies.plugins import in_plugin_folder
@@ -37,7 +36,7 @@ class Strategy(Component):
     Each player is an object of its own, so whatever it sets on `self` is still there in its next hand.
     """
 
-    games: ClassVar[tuple[str, ...]] = HOLDEM_GAMES
+    games: ClassVar[Any] = HOLDEM  # A subclass may give games, their names, or "any". It becomes a GameSet.
     most_seats: ClassVar[int] = MOST_SEATS
     _family, _defined, _package = "strategy", DEFINED, __package__
     _nickname: str = ""
@@ -79,8 +78,7 @@ class Strategy(Component):
         for name, default in declared.items():
             setattr(cls, name, None if default is ... else default)
         super().__init_subclass__()
-        games = (cls.games,) if isinstance(cls.games, str) else cls.games
-        cls.games = tuple(choose(game, GAMES, "game") for game in games)
+        cls.games = GameSet.of(cls.games)
         if cls.act is not Strategy.act and not cls.__name__.startswith("_"):
             register(cls)
 

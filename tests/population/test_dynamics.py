@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from pokermodel import ConfidenceAgent, PokerModel, Scenario, simulate
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.game.rules import GAMES, HOLDEM
 from pokermodel.learning.registry import BUILT_IN_RULES
 from pokermodel.population.replay import Replay
 from pokermodel.population.scenario.networks import SEATINGS, network_edges
@@ -22,7 +22,7 @@ FIVE = list(Scenario().population)
 
 @st.composite
 def scenarios(draw):
-    game = draw(st.sampled_from(HOLDEM_GAMES))
+    game = draw(st.sampled_from(list(HOLDEM)))
     counts = draw(
         st.dictionaries(st.sampled_from(FIVE), st.integers(0, 6), min_size=1).filter(
             lambda c: sum(c.values()) > 1

@@ -4,7 +4,7 @@ import pytest
 
 from pokermodel.decisions import decide, kuhn_tree
 from pokermodel.decisions.kuhn_play import criterion_policy
-from pokermodel.game.rules import KUHN_GAMES
+from pokermodel.game.rules import KUHN
 from pokermodel.solving.betting_tree import DECKS, kuhn_betting, turns
 from pokermodel.solving.kuhn import KuhnPolicy, exploitability, first_seat_payoff, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
@@ -29,7 +29,7 @@ def test_the_equilibrium_is_kuhn_s():
     assert chances[1, ("check", "raise")]["call"] == chances[0, ()]["raise"] + F(1, 3)
 
 
-@pytest.mark.parametrize("game", KUHN_GAMES)
+@pytest.mark.parametrize("game", list(KUHN))
 @pytest.mark.parametrize("deck", DECKS)
 def test_every_deck_has_an_exact_equilibrium_that_never_folds_for_free(game, deck):
     policy = kuhn_equilibrium(game, deck).policy
@@ -46,7 +46,7 @@ def test_exploitability_of_known_policies():
     assert exploitability(blind("kuhn", lambda turn: ["fold"])) == 1
 
 
-@pytest.mark.parametrize("game", KUHN_GAMES)
+@pytest.mark.parametrize("game", list(KUHN))
 def test_bernoulli_gains_what_its_tree_promises_when_its_prior_is_right(game):
     rival = blind(game, lambda turn: ["raise", "check", "fold"], deck=4)
     policy = criterion_policy("bernoulli", game, 4, form="extensive")

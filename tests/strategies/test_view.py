@@ -7,7 +7,6 @@ import pytest
 from pokermodel import StrategyError, match
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
-from pokermodel.game.rules import GAMES
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, compilable, parameter, pot_odds_action
 from tests.positions import position
 
@@ -22,7 +21,7 @@ class Answers(Struct):
 class _Asker(Strategy):
     """Asks one question at every step, and adds up the answers."""
 
-    games = tuple(GAMES)
+    games = "any"
     question: int = parameter(0, "What it asks.")
     number: int = parameter(0, "What it asks about.")
     memory: Span[Answers]

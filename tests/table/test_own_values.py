@@ -104,7 +104,7 @@ def test_every_number_of_every_built_in_strategy_evolves_compiled():
         numbers = [key for key, setting in kind._settings.items() if setting.kind in (int, float)]
         if is_built_in(kind) and numbers:
             evolve = [f"{name}.{number}" for number in numbers]
-            model = PokerModel(population={name: 4}, game=kind.games[0], evolve=evolve, **IMITATING)
+            model = PokerModel(population={name: 4}, game=next(iter(kind.games)), evolve=evolve, **IMITATING)
             model.step()
             assert model._run.all_compiled, name
             checked += len(numbers)

@@ -20,12 +20,11 @@ from pokermodel.experiments.matches.plan import (
     plain_python,
     plan_match,
 )
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, KUHN_GAMES
+from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import parse_strategy
 
 _KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
-_HOLDEM_STAKES = ("small_blind", "big_blind", "ante", "buy_in_bb", "stack")
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ def GameField(
 
     def change(game: str) -> None:
         able = playable(game, 2)
-        seated = setup.players[: most or GAMES[game].most_seats - others]
+        seated = setup.players[: most or parse_game(game).most_seats - others]
         spare = iter([name for name in able if name not in seated][::-1] + able * MOST_SEATS)
         players = tuple(label if parse_strategy(label).name in able else next(spare) for label in seated)
         if players != setup.players:
@@ -129,9 +128,8 @@ def DuplicateField(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
 
 def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
     """The fields for the stakes that apply to the chosen game."""
-    sizes = ("small_bet", "big_bet", "cap") if setup["game"] == "limit" else ()
-    deck = ("deck",) if setup["game"] in KUHN_GAMES else ()
-    names = (*_HOLDEM_STAKES, *sizes) if setup["game"] in HOLDEM_GAMES else deck
+    game = parse_game(setup["game"])
+    names = (*game.stakes, *("buy_in_bb", "stack") * (not game.kuhn))
     return ui.Details("Stakes", *(MatchField(name, setup, on_setup) for name in (*names, "rake")))
 
 

@@ -15,7 +15,6 @@ from pokermodel.experiments.matches.plan import MatchPlan, player_names
 from pokermodel.game.actions import Action
 from pokermodel.game.betting import nearest_legal
 from pokermodel.game.records import Explanation, HandRecord, with_names
-from pokermodel.game.rules import GAMES
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import View
 from pokermodel.table.dealer import PokerTable, finish_hand, seat_players, start_hand
@@ -31,7 +30,7 @@ class _Waiting(BaseException):
 
 class _Person(Strategy):
     name = "you"
-    games = tuple(GAMES)
+    games = "any"
     answers: list[Action]
 
     def act(self, view: View) -> Action:

@@ -8,7 +8,7 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, match_keys, parameter
-from pokermodel.game.rules import GAMES, Rules, Stakes
+from pokermodel.game.rules import Rules, Stakes, parse_game
 from pokermodel.population.scenario.mix import split_items
 from pokermodel.population.scenario.scenario import Scenario, parse_setting
 from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy
@@ -130,7 +130,7 @@ def plan_match(
     players = parse_players(strategies)
     seats, given = len(players), match_keys(settings, MATCH_SETTINGS, "match setting")
     game = parse_setting("game", given.get("game", Scenario.model_fields["game"].default))
-    if seats > (most := GAMES[game].most_seats):
+    if seats > (most := parse_game(game).most_seats):
         raise InputError(f"{game} seats at most {most} players, not {seats}. A round robin takes more.")
     for strategy in players:
         check_needs_no_model(strategy)

@@ -20,7 +20,7 @@ from pokermodel.game.histories.notation import (
     parse_step,
 )
 from pokermodel.game.histories.skipping import other_variant
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Rules, Sizing, Stakes
+from pokermodel.game.rules import GAMES, HOLDEM, Rules, Sizing, Stakes
 
 UNLIMITED = limits.CHIPS.most  # Stands for a stack of `inf`.
 _VARIANTS = {"NT": "no-limit", "FT": "limit"}
@@ -132,7 +132,7 @@ def _game(fields: Mapping[str, Any]) -> str:
             f"_pokermodel is {quote(fields['_pokermodel'])}, and this release reads version {VERSION}. "
             "Upgrade pokermodel."
         )
-    return choose(_word(fields, "_game"), HOLDEM_GAMES, "_game")
+    return choose(_word(fields, "_game"), HOLDEM, "_game")
 
 
 def _amount(value: object, key: str, *, unlimited: bool = False, signed: bool = False) -> Decimal:
@@ -204,7 +204,7 @@ def _rules(
         stakes = stakes._replace(cap=cap, rake=float(rake))
     rules = GAMES[game].rules(stakes)
     if rules.sizing != Sizing.ALL_IN:
-        rules.small_bet, rules.big_bet = sizes[0], sizes[-1]
+        rules.set_bets(sizes[0], sizes[-1])
     return rules
 
 

@@ -18,12 +18,6 @@ from pokermodel.game.records import DecisionRecord, HandRecord
 from pokermodel.game.rules import Sizing, Street
 
 SUFFIXES = (".phhs", ".phh")
-_GAMES = {
-    Sizing.ANY: "preflop",
-    Sizing.FIXED: "limit",
-    Sizing.NO_LIMIT: "no-limit",
-    Sizing.ALL_IN: "push-fold",
-}
 _VERBS = {Kind.FOLD: "f", Kind.CHECK: "cc", Kind.CALL: "cc", Kind.RAISE: "cbr {}"}
 _NUMBERS = re.compile(r"\[\n((?: +[-\d.inf]+,\n)+)\]")  # A list that reads better on one line.
 _NOTE = "PHH cannot express this betting. The antes hold each player's whole stake; see _played_actions."
@@ -75,7 +69,7 @@ def _fields(hand: HandRecord) -> Mapping[str, Any]:
         "players": [player.strategy for player in hand.players],
         "finishing_stacks": hand.stacks,
         "_pokermodel": VERSION,
-        "_game": _GAMES[Sizing(rules.sizing)],
+        "_game": rules.game.name,
         **({"_cap": rules.cap} if limit else {}),
         **({"_rake": rules.rake} if rules.rake else {}),
         "_agents": [player.agent for player in hand.players],

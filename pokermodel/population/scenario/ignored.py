@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from pokermodel.base.errors import warn
-from pokermodel.game.rules import GAMES, Stakes
+from pokermodel.game.rules import Stakes, parse_game
 from pokermodel.population.scenario.mix import NOTHING
 from pokermodel.population.scenario.networks import NETWORKS
 from pokermodel.strategies.strategy import is_built_in
@@ -15,12 +15,9 @@ _chosen: ContextVar[Collection[str] | None] = ContextVar("chosen", default=None)
 
 
 def _game_without(stake: str) -> Callable[[Any], str]:
-    """A game ignores a stake if two values of it give the same rules, so a new game needs no entry here."""
-
     def reason(scenario: Any) -> str:
-        probes: list[dict[str, Any]] = [{stake: 5}, {stake: 6}]
-        one, other = (bytes(GAMES[scenario.game].rules(Stakes(**probe))) for probe in probes)
-        return f"the game {scenario.game} does not use it" if one == other else ""
+        game = parse_game(scenario.game)
+        return "" if stake in game.stakes else f"the game {game.name} does not use it"
 
     return reason
 
@@ -63,7 +60,7 @@ def _nothing_evolves(scenario: Any) -> str:
 
 # For each setting that may be ignored: why a scenario ignores it, or "" if it does not.
 _REASONS: dict[str, Callable[[Any], str]] = {
-    **{stake: _game_without(stake) for stake in Stakes._fields},
+    **{stake: _game_without(stake) for stake in Stakes._fields if stake != "rake"},
     "blind_schedule": _game_without("big_blind"),
     "on_broke": _nobody_broke,
     "mutation": _nobody_mutates,

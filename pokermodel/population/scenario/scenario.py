@@ -11,7 +11,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import LARGEST_SEED, draw_seed
 from pokermodel.base.settings import Setting, match_keys, parameter
-from pokermodel.game.rules import GAMES, Rules, Stakes
+from pokermodel.game.rules import GAMES, Rules, Stakes, parse_game
 from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.population.scenario import files
@@ -137,7 +137,7 @@ class ScenarioFields(BaseModel):
         return self.reset_stacks or self.on_broke != "die"
 
     def _check_seating(self) -> None:
-        if self.seats > (most := GAMES[self.game].most_seats):
+        if self.seats > (most := parse_game(self.game).most_seats):
             raise InputError(f"{self.game} is played with {most} seats, not {self.seats}.")
         if isinstance(self.seating, Graph):
             if self.seating.nodes != self._agents:
@@ -248,12 +248,12 @@ class Scenario(ScenarioFields):
     def _rules_by_round(self) -> dict[int, Rules]:
         """The game's rules from round 0, and from each round at which the blinds change."""
         stakes = Stakes(**{name: getattr(self, name) for name in Stakes._fields})
-        rules = {0: GAMES[self.game].rules(stakes)}
+        rules = {0: parse_game(self.game).rules(stakes)}
         for start, small, big, ante in self.blind_schedule:
             stakes = stakes._replace(
                 small_blind=small, big_blind=big, ante=stakes.ante if ante is None else ante
             )
-            rules[start] = GAMES[self.game].rules(stakes)
+            rules[start] = parse_game(self.game).rules(stakes)
         for level in rules.values():
             level.usual_stack = min(self.stack, self._buy_in(level))
         return rules
@@ -276,6 +276,7 @@ class Scenario(ScenarioFields):
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
 _PARSERS = {
+    "game": lambda given: str(parse_game(given)),
     "population": parse_population,
     "learning": lambda given: repr(parse_rule(given)),
     "blind_schedule": parse_schedule,

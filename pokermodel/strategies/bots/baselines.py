@@ -1,13 +1,12 @@
 """Players that always do the same thing, to measure others against."""
 
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.rules import GAMES
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
 from pokermodel.strategies.view import View
 
 
 class _Baseline(Strategy):
-    games = tuple(GAMES)
+    games = "any"
 
     def explain(self, view: View, action: Action) -> Explanation:
         text = f"It will {self.name.replace('-', ' ')} if it may, whatever its equity."

@@ -23,7 +23,7 @@ from pokermodel.decisions.poker_trees import REPLIES, kuhn_tree, prior_from_coun
 from pokermodel.decisions.trees import Decision, Tree, TreePath, walk
 from pokermodel.game.actions import Action
 from pokermodel.game.deck import rank_names
-from pokermodel.game.rules import KUHN_GAMES, Rules, game_of
+from pokermodel.game.rules import KUHN, Rules
 from pokermodel.strategies.bots.kuhn_play import (
     chance_table,
     kuhn_action,
@@ -131,7 +131,7 @@ def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **o
 
 
 class _CriterionPlayer(Strategy):
-    games = KUHN_GAMES
+    games = KUHN
     _criterion: ClassVar[str]
     form: Form = parameter(Form.EXTENSIVE, "How it solves the tree. The normal form needs a small deck.")
     chances: Span[float]
@@ -140,7 +140,7 @@ class _CriterionPlayer(Strategy):
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
         counts = counts if any(counts) else (1, 1, 1)  # Values that evolve may all reach 0.
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
-        game = game_of(rules)
+        game = str(rules.game)
         self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)
 
     def act(self, view: View) -> Action:
@@ -165,7 +165,7 @@ class _WeighingPlayer(_CriterionPlayer):
     def _prepare_for_any_values(self, rules: Rules) -> bool:
         self.evolves = self.form == Form.EXTENSIVE and is_built_in(type(self))
         if self.evolves:
-            self.turns = listed_turns(game_of(rules), rules.deck, self._hope)
+            self.turns = listed_turns(str(rules.game), rules.deck, self._hope)
         return self.evolves
 
     def _chances(self, view: View) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.betting import big_blind_seat, nearest_legal
 from pokermodel.game.deck import card_face
 from pokermodel.game.position import Position
-from pokermodel.game.rules import SOLVED_GAMES, Rules, game_of
+from pokermodel.game.rules import SOLVABLE, Rules
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 from pokermodel.solving.playbook import LOST, chances_in, drawn_action, find_place
 from pokermodel.solving.policy import Policy
@@ -40,7 +40,7 @@ _SOURCES = {"push-fold": Source.PUSH_FOLD_GRID, "preflop": Source.PREFLOP_GRID, 
 
 
 class _EquilibriumPlayer(Strategy):
-    games = SOLVED_GAMES
+    games = SOLVABLE
     most_seats = 2
     source: Source = Source.PUSH_FOLD_GRID  # The one that needs no preparing.
     stored: Span[int]  # The preflop grid, or a playbook's links.
@@ -50,7 +50,7 @@ class _EquilibriumPlayer(Strategy):
     weights: Array[float] = scratch(array(MOVE_COUNT))
 
     def prepare(self, rules: Rules) -> None:
-        game = game_of(rules)
+        game = str(rules.game)
         self.source = _SOURCES.get(game, Source.KUHN_TABLE)
         if self.source == Source.KUHN_TABLE:
             self.chances = chance_table(kuhn_equilibrium(game, rules.deck).policy)
@@ -114,7 +114,7 @@ class Equilibrium(_EquilibriumPlayer):
 
     def _policy(self, root: Position) -> Policy | None:
         """In preflop it reads the moves, so asking it about every raise would take minutes."""
-        return preflop_policy(root) if game_of(root.hand.rules) == "preflop" else None
+        return preflop_policy(root) if str(root.hand.rules.game) == "preflop" else None
 
 
 def holding_name(view: View) -> str:

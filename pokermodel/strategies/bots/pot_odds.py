@@ -5,7 +5,6 @@ from pokermodel.base.settings import parameter
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import equity_of_rank, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.rules import GAMES
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
@@ -121,7 +120,7 @@ class ForgetfulRandom(_RandomEquityPlayer):
 class WheelSpinRandom(Strategy):
     """Folds, calls or raises with equal chances, and raises by a random amount."""
 
-    games = tuple(GAMES)
+    games = "any"
     check_when_free: bool = free_check_parameter()
     spin: int = scratch(0)
 

@@ -12,7 +12,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import HOLDING_CLASSES, HOLDINGS
 from pokermodel.game.actions import Action
 from pokermodel.game.position import Position
-from pokermodel.game.rules import SOLVED_GAMES, Rules, game_of
+from pokermodel.game.rules import Rules
 from pokermodel.solving.best_reply import BestReply, best_reply
 from pokermodel.solving.betting_tree import (
     DEEP_STACK,
@@ -99,21 +99,13 @@ class Sample(Policy):
         return self._known[key]
 
 
-def check_solvable(game: str) -> None:
-    if game not in SOLVED_GAMES:
-        raise InputError(
-            f"{game} cannot be solved: its four rounds and five board cards make far too many positions. "
-            f"The games that can are {', '.join(SOLVED_GAMES)}."
-        )
-
-
 def policy_of(strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp, samples: int = 16) -> Policy:
     """Heads-up, with equal stacks.
 
     A class that knows its own chances gives them through `_policy`, and a `_slow_to_ask` one is sampled.
     """
-    check_solvable(game := game_of(rules))
-    check_plays(strategy, game, 2)
+    rules.game.check_solvable()
+    check_plays(strategy, game := str(rules.game), 2)
     rules = Rules.from_buffer_copy(rules)
     rules.usual_stack = stack
     root, own = Position.start(rules, stack), vars(type(strategy)).get("_policy")
@@ -148,7 +140,7 @@ _OTHER_STACKS = (4, 5, 7, 10, 20, 49, 51, 100, 1000, 10**4, 10**6, DEEP_STACK)
 def kuhn_policy(strategy: object, game: str, deck: int, warm_up: WarmUp = WarmUp()) -> KuhnPolicy:  # noqa: B008
     """The chances of a strategy that ignores the stacks, as it stands after its warm-up."""
     rules, given = kuhn_rules(game, deck), parse_strategy(strategy)
-    check_plays(given, game := game_of(rules), 2)
+    check_plays(given, game := str(rules.game), 2)
     rules.usual_stack = _USUAL_STACK
     root = Position.start(rules, _USUAL_STACK)
     policy, read = _table(player := Player(given, root.hand, warm_up), game, root)

@@ -15,7 +15,7 @@ from pokermodel.cards.evaluator import evaluate
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.match import play_matches
 from pokermodel.experiments.matches.plan import plan_match
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES
+from pokermodel.game.rules import GAMES, HOLDEM
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 
 
@@ -121,7 +121,7 @@ def test_ties_in_a_checked_down_game_are_as_common_as_known():
 @pytest.mark.parametrize("game", GAMES)
 def test_a_folder_loses_its_forced_bets_with_no_error(game):
     folder = match("always-fold", "always-raise", game=game, hands=100, sessions=3).players.iloc[0]
-    assert (folder["bb_per_hand"], folder["stderr"]) == (-0.75 if game in HOLDEM_GAMES else -1, 0)
+    assert (folder["bb_per_hand"], folder["stderr"]) == (-0.75 if game in HOLDEM else -1, 0)
     assert (folder["losses"], folder["sessions_won"], folder["deviation"]) == (300, 0, 0)
     assert np.isnan(folder["t"])
 

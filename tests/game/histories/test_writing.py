@@ -11,7 +11,7 @@ from pokermodel import InputError, read_hands, write_hands
 from pokermodel.game.betting import clear_table
 from pokermodel.game.histories.reader import read_hand, sections
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.rules import GAMES, HOLDEM_GAMES, Stakes
+from pokermodel.game.rules import GAMES, HOLDEM, Stakes
 from pokermodel.strategies import Strategy
 from pokermodel.table.dealer import play_one_hand, seat_player
 from pokermodel.table.lineup import Lineup
@@ -78,13 +78,13 @@ def check_with_both_readers(hand):
     return "_played_actions" in text
 
 
-@pytest.mark.parametrize("game", HOLDEM_GAMES)
+@pytest.mark.parametrize("game", list(HOLDEM))
 def test_we_and_pokerkit_read_what_we_write(game):
     summaries = [check_with_both_readers(hand) for hand in simulated(game, range(140))]
     assert 0 < sum(summaries) < 70
 
 
-@pytest.mark.parametrize("game", HOLDEM_GAMES)
+@pytest.mark.parametrize("game", list(HOLDEM))
 def test_we_take_the_rake_again_and_pokerkit_leaves_it_in(game):
     hands = simulated(game, range(20), rake=0.15)
     assert sum(sum(hand.gains) for hand in hands) < 0
@@ -130,7 +130,7 @@ def test_a_refusal_leaves_an_earlier_file_alone(tmp_path, name, game, count, mes
 
 def test_version_1_still_reads():
     hands = read_hands(SAMPLE)
-    assert {hand.fields["_game"] for hand in hands} == set(HOLDEM_GAMES)
+    assert {hand.fields["_game"] for hand in hands} == set(HOLDEM)
     assert all(list(hand.stacks) == hand.fields["finishing_stacks"] for hand in hands)
 
 

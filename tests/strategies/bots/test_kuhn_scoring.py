@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import prior_from_counts
-from pokermodel.game.rules import KUHN_GAMES
+from pokermodel.game.rules import KUHN
 from pokermodel.solving.betting_tree import kuhn_rules
 from pokermodel.strategies.bots.criteria import scored_chances
 from pokermodel.strategies.bots.kuhn_play import turn_number
@@ -18,7 +18,7 @@ COUNTS = st.tuples(*[st.integers(0, 6)] * 3)
 
 @pytest.mark.parametrize("criterion", ["hurwicz", "bernoulli", "hodges-lehmann"])
 @settings(max_examples=40, deadline=None, derandomize=True)
-@given(game=st.sampled_from(KUHN_GAMES), deck=st.sampled_from([3, 4, 5]), weight=WEIGHT, counts=COUNTS)
+@given(game=st.sampled_from(list(KUHN)), deck=st.sampled_from([3, 4, 5]), weight=WEIGHT, counts=COUNTS)
 @example(game="kuhn-two-raises", deck=13, weight=0.5, counts=(0, 0, 0))
 def test_the_chances_are_those_of_the_exact_solution(criterion, game, deck, weight, counts):
     player = parse_strategy(criterion)

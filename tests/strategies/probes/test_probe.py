@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from pokermodel import InputError, PokerAgent, match
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
-from pokermodel.game.rules import GAMES
 from pokermodel.solving.push_fold import PushFoldStakes, assess
 from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, scratch
 from pokermodel.strategies.probes.draws import DrawTree
@@ -27,7 +26,7 @@ def forget_strategies():
 
 
 def player(rule, **members):
-    return type("_Own", (Strategy,), {"games": tuple(GAMES), "act": rule, "__module__": __name__, **members})
+    return type("_Own", (Strategy,), {"games": "any", "act": rule, "__module__": __name__, **members})
 
 
 def test_an_agent_is_refused():

@@ -18,7 +18,7 @@ from pokermodel.files.exact import show
 from pokermodel.files.grids import parse_grid
 from pokermodel.files.sheets import read_sheet
 from pokermodel.files.writing import spreadsheet_text
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import parse_strategy
 
 STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
@@ -135,5 +135,5 @@ def _poker_question(given: dict[str, str]) -> AnalysisQuestion:
     hands = parse_number(
         given.get("hands", question.hands), "hands", minimum=FEWEST_HANDS, maximum=limits.PAGE_PAIR_HANDS.most
     )
-    settings = {name: SETTINGS[name].parse(given[name]) for name in GAME_SETTINGS if name in given}
+    settings = {name: parse_setting(name, given[name]) for name in GAME_SETTINGS if name in given}
     return replace(question, hands=hands).with_settings(**settings)

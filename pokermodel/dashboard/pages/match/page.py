@@ -32,7 +32,7 @@ from pokermodel.experiments.matches.result import MatchResult, cross_table, desc
 from pokermodel.files.writing import provenance_comment, table_bytes
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import with_names
-from pokermodel.game.rules import GAMES
+from pokermodel.game.rules import parse_game
 
 _DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
 _FORMATS = {False: "One table", True: "Round robin"}
@@ -52,7 +52,7 @@ def Page() -> solara.Element:
     def set_round_robin(new: bool) -> None:
         show((setup, new))
 
-    most = MOST_SEATS if round_robin else GAMES[setup["game"]].most_seats
+    most = MOST_SEATS if round_robin else parse_game(setup["game"]).most_seats
     hands_help = f"In each session. Up to {limits.PAGE_MATCH_HANDS.most:,} in all."
     controls = [
         PlayersField("Players", setup, set_setup, least=2, most=most),

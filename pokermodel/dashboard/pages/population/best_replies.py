@@ -20,7 +20,7 @@ from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.dashboard.widgets.tab import call_browser
-from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.mix import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.nicknames import label_in, split_nickname
@@ -52,7 +52,7 @@ def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressRep
 def caption(scenario: Scenario, measured: Measured) -> str:
     """What the figures mean, and wherever they fall short."""
     stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g}"
-    unit = "Big blinds" if scenario.game in HOLDEM_GAMES else "Antes"
+    unit = "Big blinds" if parse_game(scenario.game).holdem else "Antes"
     level, rake = (
         ", at the first blinds" * bool(scenario.blind_schedule),
         ", before rake" * bool(scenario.rake),

@@ -16,7 +16,7 @@ from pokermodel.dashboard.widgets.fields import refusals
 from pokermodel.dashboard.widgets.links import changed_settings, live_link, shown_preset
 from pokermodel.files.reading import decode
 from pokermodel.files.writing import table_bytes
-from pokermodel.game.rules import HOLDEM_GAMES
+from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario import files
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 from pokermodel.strategies.nicknames import label_in
@@ -66,7 +66,7 @@ def Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solar
         return {"badge": badge, "error": session.problem.get(name, "")}
 
     def field(name: str, **options: Any) -> solara.Element:
-        if name in BLINDS and typed["game"] not in HOLDEM_GAMES:
+        if name in BLINDS and name not in parse_game(typed["game"]).stakes:
             options |= {"disabled": True, "help": "Not used in this game."}
         return ScenarioField(name, session.shown(name), partial(session.set, name), **marks(name), **options)
 

@@ -26,7 +26,7 @@ from pokermodel.dashboard.widgets.match_setup import (
 )
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.game.records import HandRecord, with_names
-from pokermodel.game.rules import GAMES
+from pokermodel.game.rules import parse_game
 
 LAST_HAND = 1_000_000
 
@@ -35,7 +35,7 @@ def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Cal
     job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
     hand_shown = job.result[1] if job.result and not job.stale else None
     controls = [
-        PlayersField("Players", setup, on_setup, least=2, most=GAMES[setup["game"]].most_seats),
+        PlayersField("Players", setup, on_setup, least=2, most=parse_game(setup["game"]).most_seats),
         GameField(setup, on_setup),
         HandChooser(number, set_number, LAST_HAND),
         ui.Row(HandDownload(hand_shown, setup.made_by() | {"hand": number})),
@@ -107,7 +107,7 @@ def Page() -> solara.Element:
 
 
 def _leaving_a_seat(setup: MatchSetup) -> MatchSetup:
-    return replace(setup, players=setup.players[: GAMES[setup["game"]].most_seats - 1])
+    return replace(setup, players=setup.players[: parse_game(setup["game"]).most_seats - 1])
 
 
 def _read(query: dict[str, str], old: _Shown) -> _Shown:

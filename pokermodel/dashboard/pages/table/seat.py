@@ -19,7 +19,7 @@ from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.files.writing import provenance_comment
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.rules import GAMES
+from pokermodel.game.rules import parse_game
 
 
 @dataclass(eq=False)
@@ -32,7 +32,7 @@ class _Game:
 
 def use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
     game, set_game = ui.use_kept("seat", cast(_Game | None, None))
-    job, most = ui.use_job(), GAMES[setup["game"]].most_seats - 1
+    job, most = ui.use_job(), parse_game(setup["game"]).most_seats - 1
 
     def seat_everyone(report: ProgressReporter) -> None:
         human_game = HumanGame(setup.plan(["always-call", *setup.players]))
