@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel.analysis import finite, rest_points
-from pokermodel.analysis.finite import cycles, invasions, log_fixation, long_run_shares
-from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
+from pokermodel.analysis import finite
+from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, EvolutionOptions, parse_evolution
 from pokermodel.analysis.payoffs import Payoffs, given_payoffs, measure_payoffs
 from pokermodel.analysis.replicator import fastest_start, natural_time, parse_start, trajectory
 from pokermodel.analysis.rest_points import (
     RestPoint,
     continua,
-    describe_mutation,
     describe_rest,
     find_rest_points,
+    interval,
+    likely_equilibria,
+    mutation_rest_points,
 )
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
@@ -39,22 +40,21 @@ class Analysis:
     `open`. `long_run` has each strategy's `share` of the time under rare mutation, from `low` to `high`.
     """
 
-    def __init__(self, payoffs: Payoffs, evolution: Evolution) -> None:
+    def __init__(self, payoffs: Payoffs, evolution: EvolutionOptions) -> None:
         self._payoffs, self._evolution = payoffs, evolution
         self.strategies = list(payoffs.names)
         self.payoffs, self.stderrs = self._table(payoffs.values), self._table(payoffs.stderrs)
         self.hands_won = self._table(payoffs.measured.hands_won) if payoffs.measured else None
-        self.invasion = self._table(invasions(payoffs))
-        self.cycles = [[self.strategies[at] for at in trio] for trio in cycles(self.invasion.to_numpy())]
+        self.invasion = self._table(finite.invasions(payoffs))
+        self.cycles = [
+            [self.strategies[at] for at in trio] for trio in finite.cycles(self.invasion.to_numpy())
+        ]
 
         tables = np.concatenate([payoffs.values[None], payoffs.plausible])
-        logs = log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
-        self.fixation, self._fixation_ends = (
-            self._table(np.exp(logs[0])),
-            rest_points.interval(np.exp(logs[1:])),
-        )
-        shares = long_run_shares(logs)
-        low, high = rest_points.interval(shares[1:])
+        logs = finite.log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
+        self.fixation, self._fixation_ends = self._table(np.exp(logs[0])), interval(np.exp(logs[1:]))
+        shares = finite.long_run_shares(logs)
+        low, high = interval(shares[1:])
         self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)
 
         self._exact_points = find_rest_points(payoffs.exact)
@@ -66,7 +66,7 @@ class Analysis:
     def rest_points(self) -> list[RestPoint]:
         """With mutation, those that a numerical search finds. Without it, all of them."""
         if self._evolution.mutation:
-            return describe_mutation(self._payoffs, self._evolution.mutation, self.equilibria)
+            return mutation_rest_points(self._payoffs, self._evolution.mutation, self.equilibria)
         return [describe_rest(self._payoffs, point) for point in self._exact_points]
 
     @cached_property
@@ -78,7 +78,7 @@ class Analysis:
     def possible_equilibria(self) -> list[list[str]]:
         """The strategies of each further equilibrium that the payoffs' errors allow."""
         tables, found = self._payoffs.plausible, {point.support for point in self._nash}
-        likely = rest_points.likely_equilibria(tables) if len(tables) > 1 else []
+        likely = likely_equilibria(tables) if len(tables) > 1 else []
         return [[self.strategies[at] for at in used] for used in likely if frozenset(used) not in found]
 
     def trajectory(self, start: Any = None, time: float | None = None) -> pd.DataFrame:
@@ -100,7 +100,7 @@ class Analysis:
         selection: float | None = None,
     ) -> Scenario:
         """A population of these strategies that imitates, from this mix, for this much replicator time."""
-        return finite.imitation_scenario(self._payoffs, *self._plan_run(start, time, agents, selection))
+        return self._plan(start, time, agents, selection).scenario()
 
     def runs(
         self,
@@ -114,15 +114,13 @@ class Analysis:
         progress: Progress | None = None,
     ) -> pd.DataFrame:
         """Runs of `scenario`, as `run, round, time, strategy, share`. A matrix's agents earn mean payoffs."""
-        counts, rounds, selection, mutation = self._plan_run(start, time, agents, selection)
+        plan = self._plan(start, time, agents, selection)
         runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
-        marks, shares = finite.imitate(
-            self._payoffs, counts, rounds, selection, mutation, runs=runs, workers=workers, progress=progress
-        )
+        marks, shares = plan.run(runs, workers, progress)
         index = pd.MultiIndex.from_product([range(runs), marks, self.strategies])
         frame = index.to_frame(index=False, name=["run", "round", "strategy"]).assign(share=shares.ravel())
-        frame.insert(2, "time", frame["round"] * finite.round_time(selection))
-        frame.attrs |= {"agents": int(counts.sum()), "selection": selection}
+        frame.insert(2, "time", frame["round"] * finite.round_time(plan.selection))
+        frame.attrs |= {"agents": int(plan.counts.sum()), "selection": plan.selection}
         return frame
 
     def to_dict(self) -> dict[str, Any]:
@@ -164,18 +162,18 @@ class Analysis:
             return natural_time(self._payoffs.advantages, self._evolution.mutation)
         return _above_zero(given, "time")
 
-    def _plan_run(
-        self, start: Any, time: object, agents: object, selection: object
-    ) -> tuple[np.ndarray, int, float, float]:
-        """The agents of each strategy, the rounds, the selection and the replicator's mutation rate."""
-        mutation, usual = self._evolution.mutation, selection is None
+    def _plan(self, start: Any, time: object, agents: object, selection: object) -> finite.ImitationPlan:
+        payoffs, rate = self._payoffs, self._evolution.mutation
         strength = (
-            finite.usual_selection(self._payoffs, mutation) if usual else _above_zero(selection, "selection")
+            finite.usual_selection(payoffs, rate)
+            if selection is None
+            else _above_zero(selection, "selection")
         )
         total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
-        rounds = finite.rounds_in(self._time(time), strength)
+        step, most = finite.round_time(strength), _USUAL_ROUNDS if time is None else 1e31
+        rounds = max(1, round(min(self._time(time) / step, most)))
         counts = finite.agent_counts(self._start(start), total)
-        return counts, min(rounds, _USUAL_ROUNDS) if time is None else rounds, strength, mutation
+        return finite.ImitationPlan(payoffs, counts, rounds, strength, min(1, rate * step))
 
 
 def _above_zero(given: object, name: str) -> float:

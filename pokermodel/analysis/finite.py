@@ -1,10 +1,11 @@
-"""Mutants and finite populations: invasion, fixation, and runs that imitate.
+"""Finite populations: whether a mutant invades, its chance to take over, and runs of agents that imitate.
 
 Probabilities are kept as logarithms, since strong selection makes some too small for a float.
 """
 
 import itertools
 import math
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit, logsumexp
@@ -15,9 +16,41 @@ from pokermodel.base.errors import InputError
 from pokermodel.experiments.simulate import Progress, simulate
 from pokermodel.population.scenario.scenario import Scenario
 
+STDERRS_IN_95 = 1.96
+_RECORDED = 120  # About how many rounds of a run are kept.
+_POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
+_MATRIX_STEP = 0.2  # The selection, times the largest gap between payoffs.
 # Stands for the logarithm of 0. As a chance it is 0 too, but sums of it stay defined, so the long run is the
 # limit as a fitness falls to 0.
 _LOG_ZERO = -1e5
+
+
+def invasions(payoffs: Payoffs) -> np.ndarray:
+    """By `[mutant, resident]`: `yes`, `no`, `neutral`, or `open` where the errors allow both."""
+    verdicts = np.full(payoffs.exact.shape, "", object)
+    for mutant, resident in itertools.permutations(range(len(verdicts)), 2):
+        # A tie against the resident is broken by how each does against the mutant.
+        tests = (_compare(payoffs, mutant, resident, against) for against in (resident, mutant))
+        verdicts[mutant, resident] = next(filter(None, tests), "neutral")
+    return verdicts
+
+
+def _compare(payoffs: Payoffs, mutant: int, resident: int, against: int) -> str:
+    gap = payoffs.exact[mutant, against] - payoffs.exact[resident, against]
+    margin = STDERRS_IN_95 * np.hypot(*payoffs.stderrs[[mutant, resident], against])
+    if abs(gap) > margin:
+        return "yes" if gap > 0 else "no"
+    return "open" if margin else ""
+
+
+def cycles(verdicts: np.ndarray) -> list[tuple[int, ...]]:
+    """The rock-paper-scissors triples (a, b, c), in which a displaces b, b displaces c, and c displaces a."""
+    displaces = (verdicts == "yes") & (verdicts.T == "no")
+    return [
+        trio
+        for trio in itertools.permutations(range(len(verdicts)), 3)
+        if trio[0] == min(trio) and displaces[trio, np.roll(trio, -1)].all()
+    ]
 
 
 def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:
@@ -71,49 +104,6 @@ def long_run_shares(logs: np.ndarray) -> np.ndarray:
     return shares / shares.sum(axis=1, keepdims=True)
 
 
-STDERRS_IN_95 = 1.96
-
-
-def invasions(payoffs: Payoffs) -> np.ndarray:
-    """By `[mutant, resident]`: `yes`, `no`, `neutral`, or `open` where the errors allow both."""
-    verdicts = np.full(payoffs.exact.shape, "", object)
-    for mutant, resident in itertools.permutations(range(len(verdicts)), 2):
-        # A tie against the resident is broken by how each does against the mutant.
-        tests = (_compare(payoffs, mutant, resident, against) for against in (resident, mutant))
-        verdicts[mutant, resident] = next(filter(None, tests), "neutral")
-    return verdicts
-
-
-def _compare(payoffs: Payoffs, mutant: int, resident: int, against: int) -> str:
-    gap = payoffs.exact[mutant, against] - payoffs.exact[resident, against]
-    margin = STDERRS_IN_95 * np.hypot(*payoffs.stderrs[[mutant, resident], against])
-    if abs(gap) > margin:
-        return "yes" if gap > 0 else "no"
-    return "open" if margin else ""
-
-
-def cycles(verdicts: np.ndarray) -> list[tuple[int, ...]]:
-    """The rock-paper-scissors triples (a, b, c), in which a displaces b, b displaces c, and c displaces a."""
-    displaces = (verdicts == "yes") & (verdicts.T == "no")
-    return [
-        trio
-        for trio in itertools.permutations(range(len(verdicts)), 3)
-        if trio[0] == min(trio) and displaces[trio, np.roll(trio, -1)].all()
-    ]
-
-
-# Under weak selection, a round of imitation moves the shares as `selection / 2` of replicator time does.
-
-_RECORDED = 120  # About how many rounds of a run are kept.
-_POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
-_MATRIX_STEP = 0.2  # The selection, times the largest gap between payoffs.
-
-
-def round_time(selection: float) -> float:
-    """The replicator time that passes in a round. docs/reference/evolution.md derives it."""
-    return selection / 2
-
-
 def usual_selection(payoffs: Payoffs, mutation: float) -> float:
     """The default selection strength: weak enough to follow the replicator, yet not swamped by drift."""
     if payoffs.measured:
@@ -124,66 +114,58 @@ def usual_selection(payoffs: Payoffs, mutation: float) -> float:
     return float(f"{min(selection, _MATRIX_STEP / mutation) if mutation else selection:.2g}")
 
 
-def rounds_in(time: float, selection: float) -> int:
-    return max(1, round(min(time / round_time(selection), 1e31)))
-
-
 def agent_counts(shares: np.ndarray, agents: int) -> np.ndarray:
     """Round shares to whole numbers of agents that add up to `agents`."""
     return np.diff(np.rint(np.append(0, shares.cumsum()) * agents)).astype(int)
 
 
-def imitation_scenario(
-    payoffs: Payoffs, counts: np.ndarray, rounds: int, selection: float, mutation: float
-) -> Scenario:
+def round_time(selection: float) -> float:
+    """The replicator time that passes in a round of imitation. docs/reference/evolution.md derives it."""
+    return selection / 2
+
+
+class ImitationPlan(NamedTuple):
     """The population that the replicator describes: heads-up, well mixed, and with nobody going broke."""
-    if not payoffs.measured:
-        raise InputError("A matrix has no poker strategies to seat. Analyse strategies instead.")
-    if any(" #" in name for name in payoffs.names):
-        raise InputError("A population cannot hold one strategy twice. Give each copy its own nickname.")
-    return Scenario(
-        population=dict(zip(payoffs.measured.strategies, counts.tolist(), strict=True)),
-        learning="imitation",
-        reset_stacks=True,
-        rounds=rounds,
-        selection=selection,
-        mutation=min(1, mutation * round_time(selection)),
-        **payoffs.measured.settings,
-    )
 
+    payoffs: Payoffs
+    counts: np.ndarray  # The agents of each strategy.
+    rounds: int
+    selection: float
+    mutation: float  # The chance in a round.
 
-def imitate(
-    payoffs: Payoffs,
-    counts: np.ndarray,
-    rounds: int,
-    selection: float,
-    mutation: float,
-    *,
-    runs: int,
-    workers: int | None,
-    progress: Progress | None,
-) -> tuple[np.ndarray, np.ndarray]:
-    """Simulate runs of imitation. Return the recorded rounds and `shares[run, round, strategy]`."""
-    every = math.ceil(rounds / _RECORDED)
-    marks = np.append(np.arange(0, rounds, every), rounds)
-    if payoffs.measured:
-        scenario = imitation_scenario(payoffs, counts, rounds, selection, mutation)
-        frame = simulate(scenario, runs, every=every, workers=workers, progress=progress)
-        return marks, frame["share"].to_numpy().reshape(runs, len(marks), -1)
-    limits.MATRIX_ROUNDS.check(rounds * runs, advice="Shorten the time, or raise the selection.")
-    rng, history = np.random.default_rng(0), [np.tile(counts, (runs, 1))]
-    for _ in range(rounds):
-        history.append(_matrix_round(payoffs.advantages, history[-1], selection, mutation, rng))
-    return marks, np.stack(history, axis=1)[:, marks] / counts.sum()
+    def scenario(self) -> Scenario:
+        if not (measured := self.payoffs.measured):
+            raise InputError("A matrix has no poker strategies to seat. Analyse strategies instead.")
+        if any(" #" in name for name in self.payoffs.names):
+            raise InputError("A population cannot hold one strategy twice. Give each copy its own nickname.")
+        return Scenario(
+            population=dict(zip(measured.strategies, self.counts.tolist(), strict=True)),
+            learning="imitation",
+            reset_stacks=True,
+            rounds=self.rounds,
+            selection=self.selection,
+            mutation=self.mutation,
+            **measured.settings,
+        )
 
+    def run(self, runs: int, workers: int | None, progress: Progress | None) -> tuple[np.ndarray, np.ndarray]:
+        """The recorded rounds, and `shares[run, round, strategy]`."""
+        every = math.ceil(self.rounds / _RECORDED)
+        marks = np.append(np.arange(0, self.rounds, every), self.rounds)
+        if self.payoffs.measured:
+            frame = simulate(self.scenario(), runs, every=every, workers=workers, progress=progress)
+            return marks, frame["share"].to_numpy().reshape(runs, len(marks), -1)
+        limits.MATRIX_ROUNDS.check(self.rounds * runs, advice="Shorten the time, or raise the selection.")
+        rng, history = np.random.default_rng(0), [np.tile(self.counts, (runs, 1))]
+        for _ in range(self.rounds):
+            history.append(self._matrix_round(history[-1], rng))
+        return marks, np.stack(history, axis=1)[:, marks] / self.counts.sum()
 
-def _matrix_round(
-    payoffs: np.ndarray, counts: np.ndarray, selection: float, mutation: float, rng: np.random.Generator
-) -> np.ndarray:
-    """One round of imitation in which agents earn their mean payoffs. `counts` has a row for each run."""
-    shares, stay = counts / counts.sum(axis=1, keepdims=True), np.eye(len(payoffs))
-    earned = shares @ payoffs.T
-    copies = shares[:, None] * expit(selection * (earned[:, None] - earned[..., None]))
-    moves = copies + stay * (1 - copies.sum(axis=2, keepdims=True))
-    strays = min(1, mutation * round_time(selection))
-    return rng.multinomial(counts, np.clip(moves * (1 - strays) + strays / len(payoffs), 0, 1)).sum(axis=1)
+    def _matrix_round(self, counts: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """One round in which agents earn their mean payoffs. `counts` has a row for each run."""
+        shares, stay = counts / counts.sum(axis=1, keepdims=True), np.eye(len(self.counts))
+        earned = shares @ self.payoffs.advantages.T
+        copies = shares[:, None] * expit(self.selection * (earned[:, None] - earned[..., None]))
+        moves = copies + stay * (1 - copies.sum(axis=2, keepdims=True))
+        moves = moves * (1 - self.mutation) + self.mutation / len(self.counts)
+        return rng.multinomial(counts, np.clip(moves, 0, 1)).sum(axis=1)

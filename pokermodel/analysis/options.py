@@ -10,7 +10,7 @@ from pokermodel.population.scenario.scenario import SETTINGS
 DEFAULT_HANDS = 100_000
 
 
-class Evolution(NamedTuple):
+class EvolutionOptions(NamedTuple):
     """The parameters of the replicator equation (`mutation`) and of fixation (the others)."""
 
     mutation: float = 0.0
@@ -22,7 +22,7 @@ class Evolution(NamedTuple):
 def _option(
     name: str, help: str, least: Any = None, most: Any = None, choices: tuple[str, ...] = ()
 ) -> Setting:
-    default = Evolution._field_defaults[name]
+    default = EvolutionOptions._field_defaults[name]
     return Setting(name, type(default), default, help, least, most, choices, optional=False)
 
 
@@ -41,5 +41,5 @@ OPTIONS = {
 }
 
 
-def parse_evolution(given: Mapping[str, Any]) -> Evolution:
-    return Evolution(**{name: OPTIONS[name].parse(value) for name, value in given.items()})
+def parse_evolution(given: Mapping[str, Any]) -> EvolutionOptions:
+    return EvolutionOptions(**{name: OPTIONS[name].parse(value) for name, value in given.items()})

@@ -25,6 +25,7 @@ from pokermodel.files.pairs import row_payoffs
 from pokermodel.files.reading import read_bytes
 from pokermodel.strategies.strategy import result_label
 
+FEWEST_HANDS = 100  # Below this, a standard error says too little.
 _DRAWS = 200
 
 
@@ -121,9 +122,9 @@ def _as_grid(matrix: Any) -> NumberGrid:
         if len(row) != len(columns):
             raise InputError(f"{place}: give {len(columns)} payoffs, one for each row, not {len(row)}.")
     labels = tuple(map(str, names)), tuple(map(str, columns))
-    written, note = row_payoffs(*labels, rows, "matrix")
+    written, notes = row_payoffs(*labels, rows, "matrix")
     cells = (tuple(exact(cell, place) for cell in row) for place, row in zip(places, written, strict=True))
-    return NumberGrid(*labels, tuple(cells), (note,) if note else ())
+    return NumberGrid(*labels, tuple(cells), notes)
 
 
 def _cells(row: Any, names: list[Any]) -> list[Any]:
@@ -134,9 +135,6 @@ def _cells(row: Any, names: list[Any]) -> list[Any]:
     if set(row) != set(names):
         raise InputError(f"matrix: the keys of {quote(row)} are not the names of the rows.")
     return [row[name] for name in names]
-
-
-FEWEST_HANDS = 100  # Below this, a standard error says too little.
 
 
 def measure_payoffs(

@@ -17,7 +17,38 @@ from scipy.optimize import root
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.analysis.replicator import natural_time, trajectory, velocity
 
-Equation = list[int]  # The coefficients of the shares, and then the right-hand side.
+Stability = Literal["stable", "neutral", "unstable", "undecided"]
+_Equation = list[int]  # The coefficients of the shares, and then the right-hand side.
+
+_TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs concerned.
+_SETTLED = 0.95  # A result is settled if it holds in this share of the plausible tables, and otherwise open.
+_RANDOM_STARTS = 200
+_APART = 1e-5  # Roots that are closer than this are one.
+_FLAT = 1e-12
+
+
+@dataclass(frozen=True, kw_only=True)
+class RestPoint:
+    """A mix that the replicator leaves as it is.
+
+    `stability` is `stable` (nearby mixes come back), `neutral` (they stay near), `unstable` or `undecided`.
+    `open` says that the payoffs' errors allow the point to be missing, or of another kind.
+    """
+
+    shares: dict[str, float]
+    stability: Stability
+    nash: bool
+    open: bool
+    exact: dict[str, Fraction] | None = None  # The shares, where the payoffs were given.
+    intervals: dict[str, tuple[float, float]] | None = None  # 95%, for an equilibrium of measured payoffs.
+
+    @property
+    def stable(self) -> bool:
+        return self.stability == "stable"
+
+    def to_dict(self) -> dict[str, Any]:
+        fractions = {name: str(share) for name, share in self.exact.items()} if self.exact else None
+        return vars(self) | {"stable": self.stable, "exact": fractions}
 
 
 class ExactRestPoint(NamedTuple):
@@ -33,13 +64,13 @@ def find_rest_points(payoffs: np.ndarray) -> list[ExactRestPoint]:
     table = [[int(cell * scale) for cell in row] for row in payoffs]
     return [
         _describe(table, dict(zip(support, weights, strict=True)))
-        for support in supports(len(table))
+        for support in _supports(len(table))
         for weights in dict.fromkeys(_balanced_mixes(table, support))
         if min(weights) > 0
     ]
 
 
-def supports(count: int) -> Iterator[tuple[int, ...]]:
+def _supports(count: int) -> Iterator[tuple[int, ...]]:
     for size in range(1, count + 1):
         yield from itertools.combinations(range(count), size)
 
@@ -51,7 +82,7 @@ def continua(points: Sequence[ExactRestPoint]) -> list[list[int]]:
     groups: dict[frozenset[int], set[int]] = {}
     for place in tied:
         spare = sorted(points[place].earning_mean - points[place].support)
-        for extra in ((), *supports(len(spare))):
+        for extra in ((), *_supports(len(spare))):
             groups.setdefault(points[place].support.union(spare[at] for at in extra), set()).add(place)
     largest: list[set[int]] = []
     for group in sorted(groups.values(), key=len, reverse=True):
@@ -66,7 +97,7 @@ def _balanced_mixes(table: list[list[int]], support: tuple[int, ...]) -> Iterato
     If those form a continuum, yield its corners: the mixes at which enough other strategies tie as well.
     """
 
-    def tie(row: int) -> Equation:
+    def tie(row: int) -> _Equation:
         return [table[row][column] - table[support[0]][column] for column in support] + [0]
 
     size = len(support)
@@ -80,7 +111,7 @@ def _balanced_mixes(table: list[list[int]], support: tuple[int, ...]) -> Iterato
             yield tuple(Fraction(row[-1], row[at]) for at, row in enumerate(solved))
 
 
-def _reduce(rows: list[Equation]) -> list[Equation] | None:
+def _reduce(rows: list[_Equation]) -> list[_Equation] | None:
     """Gauss–Jordan elimination in whole numbers (Bareiss). None if the equations contradict each other."""
     rank, divisor = 0, 1
     for column in range(len(rows[0]) - 1):
@@ -113,11 +144,28 @@ def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> ExactRestPoin
     )
 
 
-Stability = Literal["stable", "neutral", "unstable", "undecided"]
-TOLERANCE = 1e-9  # As a share of the largest difference between the payoffs concerned.
+def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:
+    """The point with its stability, and with the doubt that the payoffs' errors leave."""
+    verdict, support, tables = _stability(payoffs.exact, point), sorted(point.support), payoffs.plausible
+    exact = dict(zip(payoffs.names, point.shares, strict=True))
+    is_open, intervals = False, None
+    if len(tables) > 1:
+        again = _resample(tables, support)
+        is_open = _share_alike(tables, support, again, point.nash, verdict) < _SETTLED
+        if point.nash and again.exists.any():
+            ranges = interval(again.shares[again.exists]).T.tolist()
+            intervals = {payoffs.names[at]: tuple(ends) for at, ends in zip(support, ranges, strict=True)}
+    return RestPoint(
+        shares={name: float(share) for name, share in exact.items()},
+        stability=verdict,
+        nash=point.nash,
+        open=is_open,
+        exact=None if payoffs.measured else exact,
+        intervals=intervals,
+    )
 
 
-def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
+def _stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
     """Classify a rest point from exact payoffs. Strategies that earn less than the mean can be ignored."""
     if not point.nash:
         return "unstable"
@@ -126,28 +174,28 @@ def stability(payoffs: np.ndarray, point: ExactRestPoint) -> Stability:
     block = block - block[0]
     scaled = (block / (abs(block).max() or 1)).astype(float)
     shares = np.array([float(point.shares[strategy]) for strategy in used])
-    rates = inner_rates(scaled[: len(used), : len(used)], shares)
+    rates = _inner_rates(scaled[: len(used), : len(used)], shares)
     growth = rates.real.max(initial=-np.inf)
-    if growth > TOLERANCE:
+    if growth > _TOLERANCE:
         return "unstable"
-    if growth < -TOLERANCE and not spare:
+    if growth < -_TOLERANCE and not spare:
         return "stable"
     gain = _best_deviation(scaled, len(used))
-    if gain <= TOLERANCE:
-        return "stable" if gain < -TOLERANCE else "neutral"
-    if len(used) == 3 and not spare and abs(rates.imag).max() > TOLERANCE:
+    if gain <= _TOLERANCE:
+        return "stable" if gain < -_TOLERANCE else "neutral"
+    if len(used) == 3 and not spare and abs(rates.imag).max() > _TOLERANCE:
         return "neutral"  # Three strategies have no limit cycles, so this is a true centre.
-    if len(used) == 1 and (scaled.diagonal() > TOLERANCE).any():
+    if len(used) == 1 and (scaled.diagonal() > _TOLERANCE).any():
         return "unstable"  # An outsider ties with the resident, and does better against its own kind.
     return "undecided"
 
 
-def inner_rates(payoffs: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _inner_rates(payoffs: np.ndarray, shares: np.ndarray) -> np.ndarray:
     """The replicator's eigenvalues at a rest point that uses every strategy. Arrays may be batched."""
-    return np.linalg.eigvals(along_simplex(shares[..., None] * (payoffs - shares[..., None, :] @ payoffs)))
+    return np.linalg.eigvals(_along_simplex(shares[..., None] * (payoffs - shares[..., None, :] @ payoffs)))
 
 
-def along_simplex(jacobian: np.ndarray) -> np.ndarray:
+def _along_simplex(jacobian: np.ndarray) -> np.ndarray:
     """Restrict a Jacobian to the simplex, by writing the first share as 1 minus the others."""
     return jacobian[..., 1:, 1:] - jacobian[..., 1:, :1]
 
@@ -158,45 +206,49 @@ def _best_deviation(payoffs: np.ndarray, used: int) -> float:
     The strategies from `used` on have no share to lose. The best step is an eigenvector of the form on
     some face (Kaplan's test of copositivity).
     """
-    form = along_simplex(payoffs - payoffs[0])
+    form = _along_simplex(payoffs - payoffs[0])
     form, free, best = (form + form.T) / 2, list(range(used - 1)), -np.inf
-    if abs(form).max() <= TOLERANCE:
+    if abs(form).max() <= _TOLERANCE:
         return 0.0
-    for entering in ((), *supports(len(payoffs) - used)):
+    for entering in ((), *_supports(len(payoffs) - used)):
         face = free + [used - 1 + at for at in entering]
         values, vectors = np.linalg.eigh(form[np.ix_(face, face)])
         signs = vectors[len(free) :]
-        inward = (signs >= -TOLERANCE).all(axis=0) | (signs <= TOLERANCE).all(axis=0)
+        inward = (signs >= -_TOLERANCE).all(axis=0) | (signs <= _TOLERANCE).all(axis=0)
         best = values[inward].max(initial=best)
-        if best > TOLERANCE:
+        if best > _TOLERANCE:
             break
     return float(best)
 
 
-_RANDOM_STARTS = 200
-_APART = 1e-5  # Roots that are closer than this are one.
-_FLAT = 1e-12
-
-
-def mutation_rest_points(
-    payoffs: np.ndarray, mutation: float, hints: np.ndarray
-) -> list[tuple[np.ndarray, Stability]]:
-    """The rest points found, each with its stability.
-
-    `hints` are the equilibria without mutation. They make good starts, since a low rate moves them little.
-    """
-    count = len(payoffs)
-    even, time = np.full(count, 1 / count), np.array([natural_time(payoffs, mutation)])
+def mutation_rest_points(payoffs: Payoffs, mutation: float, equilibria: list[RestPoint]) -> list[RestPoint]:
+    """The rest points that a search finds. It starts at the equilibria, which a low rate moves little."""
+    table, tables, count = payoffs.advantages, payoffs.plausible, len(payoffs.names)
+    hints = np.array([list(point.shares.values()) for point in equilibria])
+    even, time = np.full(count, 1 / count), np.array([natural_time(table, mutation)])
     scattered = np.random.default_rng(0).dirichlet(np.full(count, 0.5), _RANDOM_STARTS)
     found: list[tuple[np.ndarray, Stability]] = []
-    for start in (*hints, even, *trajectory(payoffs, even, time, mutation), *scattered):
-        point = nearest_rest(payoffs, mutation, start)
+    for start in (*hints, even, *trajectory(table, even, time, mutation), *scattered):
+        point = _nearest_rest(table, mutation, start)
         if point and all(abs(point[0] - known).max() > _APART for known, _ in found):
             found.append(point)
-    return found
+
+    def is_open(shares: np.ndarray, verdict: Stability) -> bool:
+        again = (_nearest_rest(other, mutation, shares) for other in tables)
+        return bool(np.mean([point is not None and point[1] == verdict for point in again]) < _SETTLED)
+
+    return [
+        RestPoint(
+            shares=dict(zip(payoffs.names, shares.tolist(), strict=True)),
+            stability=verdict,
+            nash=bool(np.isclose(hints, shares, rtol=0, atol=1e-12).all(axis=1).any()),
+            open=len(tables) > 1 and is_open(shares, verdict),
+        )
+        for shares, verdict in found
+    ]
 
 
-def nearest_rest(
+def _nearest_rest(
     payoffs: np.ndarray, mutation: float, start: np.ndarray
 ) -> tuple[np.ndarray, Stability] | None:
     """The rest point that Powell's method reaches from `start`, if any, with its stability."""
@@ -213,7 +265,7 @@ def nearest_rest(
         shares = whole(others)
         earned = payoffs @ shares
         spread = shares[:, None] * (payoffs - earned - shares @ payoffs)
-        return along_simplex(np.diag(earned - shares @ earned - mutation) + spread)
+        return _along_simplex(np.diag(earned - shares @ earned - mutation) + spread)
 
     others = root(speed, start[1:], jac=slope, tol=1e-13).x
     if whole(others).min() < -_FLAT * mutation or abs(speed(others)).max() > _FLAT:
@@ -223,52 +275,31 @@ def nearest_rest(
     return np.maximum(whole(others), 0), verdict
 
 
-# Each result is recomputed on many payoff tables drawn from the errors (`Payoffs.plausible`).
-
-SETTLED = 0.95  # A result is settled if it holds in this share of the tables, and otherwise open.
-
-
 class _Resampled(NamedTuple):
-    """The mix at which some strategies earn the same, with an entry for each table."""
+    """The mix at which some strategies earn the same, with an entry for each plausible table."""
 
     shares: np.ndarray
     exists: np.ndarray
     nash: np.ndarray
 
 
-def is_open(tables: np.ndarray, support: Sequence[int], nash: bool, verdict: Stability) -> bool:
-    """Whether sampling error allows a rest point not to exist, or to be of another kind."""
-    if len(tables) == 1:
-        return False
-    again = _resample(tables, support)
+def _share_alike(
+    tables: np.ndarray, support: Sequence[int], again: _Resampled, nash: bool, verdict: Stability
+) -> float:
+    """The share of the tables in which a rest point exists, and is of the same kind."""
     holds = again.exists & (again.nash == nash)
     if nash and holds.any():
         blocks = tables[np.ix_(holds, support, support)] / abs(tables).max()
-        growth = inner_rates(blocks, again.shares[holds]).real.max(axis=1, initial=-np.inf)
-        same = (growth > TOLERANCE) == (verdict == "unstable")
-        holds[holds] = same & ((growth < -TOLERANCE) | (verdict != "stable"))
-    return bool(holds.mean() < SETTLED)
-
-
-def is_open_with_mutation(
-    tables: np.ndarray, mutation: float, shares: np.ndarray, verdict: Stability
-) -> bool:
-    if len(tables) == 1:
-        return False
-    found = (nearest_rest(table, mutation, shares) for table in tables)
-    return bool(np.mean([point is not None and point[1] == verdict for point in found]) < SETTLED)
-
-
-def share_ranges(tables: np.ndarray, support: Sequence[int]) -> np.ndarray | None:
-    """The 95% interval of each share of a rest point, as `[strategy, end]`, where it exists."""
-    again = _resample(tables, support)
-    return interval(again.shares[again.exists]).T if again.exists.any() else None
+        growth = _inner_rates(blocks, again.shares[holds]).real.max(axis=1, initial=-np.inf)
+        same = (growth > _TOLERANCE) == (verdict == "unstable")
+        holds[holds] = same & ((growth < -_TOLERANCE) | (verdict != "stable"))
+    return float(holds.mean())
 
 
 def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
     """The supports that have an equilibrium in more than 5% of the tables."""
-    every = supports(tables.shape[1])
-    return [support for support in every if _resample(tables, support).nash.mean() > 1 - SETTLED]
+    every = _supports(tables.shape[1])
+    return [support for support in every if _resample(tables, support).nash.mean() > 1 - _SETTLED]
 
 
 def interval(draws: np.ndarray) -> np.ndarray:
@@ -284,60 +315,4 @@ def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
     systems[~solvable] = np.eye(len(support))
     shares = np.linalg.solve(systems, np.eye(len(support))[0])
     exists = solvable & (shares > 0).all(axis=1)
-    return _Resampled(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= TOLERANCE))
-
-
-@dataclass(frozen=True, kw_only=True)
-class RestPoint:
-    """A mix that the replicator leaves as it is.
-
-    `stability` is `stable` (nearby mixes come back), `neutral` (they stay near), `unstable` or `undecided`.
-    `open` says that the payoffs' errors allow the point to be missing, or of another kind.
-    """
-
-    shares: dict[str, float]
-    stability: Stability
-    nash: bool
-    open: bool
-    exact: dict[str, Fraction] | None = None  # The shares, where the payoffs were given.
-    intervals: dict[str, tuple[float, float]] | None = None  # 95%, for an equilibrium of measured payoffs.
-
-    @property
-    def stable(self) -> bool:
-        return self.stability == "stable"
-
-    def to_dict(self) -> dict[str, Any]:
-        fractions = {name: str(share) for name, share in self.exact.items()} if self.exact else None
-        return vars(self) | {"stable": self.stable, "exact": fractions}
-
-
-def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:
-    verdict, support, tables = stability(payoffs.exact, point), sorted(point.support), payoffs.plausible
-    exact = dict(zip(payoffs.names, point.shares, strict=True))
-    ranges = share_ranges(tables, support) if point.nash and len(tables) > 1 else None
-    intervals = None
-    if ranges is not None:
-        intervals = {
-            payoffs.names[at]: tuple(ends) for at, ends in zip(support, ranges.tolist(), strict=True)
-        }
-    return RestPoint(
-        shares={name: float(share) for name, share in exact.items()},
-        stability=verdict,
-        nash=point.nash,
-        open=is_open(tables, support, point.nash, verdict),
-        exact=None if payoffs.measured else exact,
-        intervals=intervals,
-    )
-
-
-def describe_mutation(payoffs: Payoffs, mutation: float, equilibria: list[RestPoint]) -> list[RestPoint]:
-    hints = np.array([list(point.shares.values()) for point in equilibria])
-    return [
-        RestPoint(
-            shares=dict(zip(payoffs.names, shares.tolist(), strict=True)),
-            stability=verdict,
-            nash=bool(np.isclose(hints, shares, rtol=0, atol=1e-12).all(axis=1).any()),
-            open=is_open_with_mutation(payoffs.plausible, mutation, shares, verdict),
-        )
-        for shares, verdict in mutation_rest_points(payoffs.advantages, mutation, hints)
-    ]
+    return _Resampled(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= _TOLERANCE))

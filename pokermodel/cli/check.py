@@ -43,7 +43,7 @@ def check(
         terms = make_terms(hands, time_limit, settings, Path(scratch))
         plan = plan_of(terms)
 
-        from pokermodel.reports.entry_page import Heading, Table, entry_blocks, entry_page
+        from pokermodel.reports.entry_page import Heading, PageTable, entry_blocks, entry_page
         from pokermodel.reports.tournament import play_tournament
 
         bots = bot or [name for name in _BOTS if plan.game in strategy_class(name).games]
@@ -57,7 +57,7 @@ def check(
         print_json(entry.to_dict() | {"warnings": entry.warnings, "seed": terms.seed})
     else:
         for block in entry_blocks(entry, standings, plan):
-            if isinstance(block, Table):
+            if isinstance(block, PageTable):
                 print_table(*block)
                 print()
             else:

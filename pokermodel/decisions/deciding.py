@@ -31,12 +31,6 @@ class Step:
     path: TreePath
     scores: dict[str, Fraction]
     kept: tuple[str, ...]
-    _whole: Tree = field(repr=False)
-    _surviving: Decision = field(repr=False)
-
-    def table(self) -> Table:
-        """The plans that survive below the node, over the node's joint states."""
-        return plans.table_over(self._surviving, joint_states(self._whole))
 
 
 @dataclass(frozen=True)
@@ -150,13 +144,12 @@ def _pruned(tree: Tree, path: TreePath, criterion: Criterion, steps: list[Step])
     }
     if isinstance(tree, Chance):
         return Chance(branches, prior=tree.prior)
-    surviving = Decision(branches)
-    parts = plans.leaf_summaries(surviving, _states(tree, criterion))
+    parts = plans.leaf_summaries(Decision(branches), _states(tree, criterion))
     scores = {
         action: max(map(criterion.score, plans.summaries(below, (action,), parts, every=False)))
         for action, below in branches.items()
     }
-    steps.append(Step(path, scores, _highest(scores), tree, surviving))
+    steps.append(Step(path, scores, _highest(scores)))
     return Decision({action: branches[action] for action in steps[-1].kept})
 
 

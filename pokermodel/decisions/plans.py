@@ -1,4 +1,4 @@
-"""Listing a tree's plans, and computing their rewards and summaries.
+"""A tree's normal form: its joint states, its plans, and what each plan earns.
 
 A plan picks one action at every decision node that it can reach. The branches of a chance node cover separate
 states, so a plan's summary can be combined from those of its leaves, with no table of rewards.
@@ -28,6 +28,7 @@ from pokermodel.decisions.trees import (
     with_shared_priors,
 )
 
+_ZERO = Fraction(0)
 _ADVICE = "Only laplace, minimax-regret and the tree's table need them."
 
 
@@ -102,15 +103,12 @@ def _check_overlap(node: Chance, state: JointState) -> None:
             )
 
 
-_ZERO = Fraction(0)
-
-
 class Plan(NamedTuple):
     name: str
     choices: tuple[TreePath, ...]  # The path to the end of each action that it takes.
 
 
-class Leaf(NamedTuple):
+class _Leaf(NamedTuple):
     path: TreePath
     reward: Fraction
     chance: Fraction  # The probability of this leaf, for a plan that takes the actions on its path.
@@ -149,9 +147,7 @@ def _plans(node: Node, path: TreePath, gap: str, most: int) -> Iterator[Plan]:
     elif isinstance(node, Chance):
         events = [event for event, below in node.branches.items() if _has_choice(below)]
         parts: list[list[Plan]] = []
-        for event in reversed(
-            events
-        ):  # An earlier branch moves on only when the later ones have run through.
+        for event in reversed(events):  # An earlier branch moves on only after the later ones run through.
             parts.insert(0, list(islice(_plans(node.branches[event], (*path, event), gap, most), most)))
             most = math.ceil(most / len(parts[0]))
         for picked in product(*parts):
@@ -166,9 +162,9 @@ def _has_choice(node: Node) -> bool:
     return any(isinstance(below, Decision) for _, below in walk(node))
 
 
-def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
+def _leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[_Leaf]:
     """Each leaf of the tree, with the states in which a plan that chooses its path reaches it."""
-    waiting: list[tuple[Node, Leaf]] = [(tree, Leaf((), _ZERO, Fraction(1), range(len(states))))]
+    waiting: list[tuple[Node, _Leaf]] = [(tree, _Leaf((), _ZERO, Fraction(1), range(len(states))))]
     while waiting:
         heed_stop()
         node, (path, _, chance, among) = waiting.pop()
@@ -178,16 +174,18 @@ def leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[Leaf]:
                 split[states[index].happens[node.events]].append(index)
             for event, below in node.branches.items():
                 further = chance * node.prior[event] if node.prior else _ZERO
-                waiting.append((below, Leaf((*path, event), _ZERO, further, split[event])))
+                waiting.append((below, _Leaf((*path, event), _ZERO, further, split[event])))
         elif isinstance(node, Tree):
-            waiting += [(below, Leaf((*path, a), _ZERO, chance, among)) for a, below in node.branches.items()]
+            waiting += [
+                (below, _Leaf((*path, a), _ZERO, chance, among)) for a, below in node.branches.items()
+            ]
         else:
-            yield Leaf(path, node, chance, among)
+            yield _Leaf(path, node, chance, among)
 
 
 def leaf_summaries(tree: Tree, states: Sequence[JointState]) -> dict[TreePath, ActSummary]:
     """What each leaf contributes to a plan's summary. Without states, means and regrets are zero."""
-    found = sorted(leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
+    found = sorted(_leaves(tree, states), key=lambda leaf: leaf.reward, reverse=True)
     limits.TREE_CELLS.check(sum(len(leaf.states) for leaf in found))
     ceilings: dict[int, int] = {}  # For each state, the place in `found` of its best reward.
     summaries = {}
@@ -248,13 +246,9 @@ def tabulate(tree: Tree) -> Table:
     """
     check_plan_count(tree)
     tree = with_shared_priors(tree)
-    return table_over(tree, joint_states(tree))
-
-
-def table_over(tree: Tree, states: Sequence[JointState]) -> Table:
-    check_plan_count(tree)
+    states = joint_states(tree)
     limits.TREE_CELLS.check(tree.plan_count * len(states))
-    parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in leaves(tree, states)}
+    parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in _leaves(tree, states)}
     rows = (tuple(map(row.__getitem__, range(len(states)))) for row in _rows(tree, (), parts))
     chances = tuple(state.chance for state in states if state.chance is not None)
     prior = chances if tree.has_prior and len(chances) == len(states) else None

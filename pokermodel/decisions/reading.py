@@ -33,17 +33,36 @@ _RESULT = re.compile(
 )
 _ROUNDING = Fraction(1, 100)  # Rounded chances, such as 0.33 three times, still show what a row is.
 
+TREE_VERSION = 1
+_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)")
+_VERSION = re.compile(r"version[ =:]*(\S+)", re.IGNORECASE)
+_BRANCH = re.compile(r"(do|if) ([^\[\]=]+)(?:\[([^\[\]]*)\] ?)?(?:=(.*))?", re.IGNORECASE)
+_LONGEST_LINE = 1000
+
+
+def read_problem(path: str | PathLike[str]) -> Problem:
+    """The table in a CSV, TSV or xlsx file, or the tree in a text file."""
+    return parse_problem(read_bytes(path), str(path))
+
+
+def parse_problem(data: bytes, place: str) -> Problem:
+    """The table or tree in a file's content. The suffix of `place` says which, or else the content does."""
+    if is_workbook(data) or place.lower().endswith((".csv", ".tsv")):
+        return parse_table(data, place)
+    text = decode(data, place)
+    if place.lower().endswith(".tree") or re.search(r"(?im)^[ \t]*(do|if) .*=", text[:20_000]):
+        return parse_tree(text, place)
+    return parse_table(data, place)
+
 
 def parse_table(data: bytes, place: str) -> Table:
     grid = parse_grid(data, place, is_aside=lambda name: _PRIOR.fullmatch(normalise(name)))
     acts, notes = dict(zip(grid.rows, grid.cells, strict=True)), list(grid.notes)
-    try:
+    with _at(place):
         _check_states(grid.columns)
         name = _prior_row(grid, notes)
         prior = None if name is None else acts.pop(name)
         table = Table(acts, states=grid.columns, prior=prior)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
     for note in notes:
         warn(f"{place}: {note}")
     return table
@@ -73,10 +92,8 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
     for name, row in rows.items():
         if min(row) < 0 or len(row) < 2 or name.lower().endswith("(act)"):
             continue
-        are_chances, is_suggestive = (
-            abs(sum(row, Fraction()) - 1) <= _ROUNDING,
-            _PERHAPS_PRIOR.fullmatch(normalise(name)),
-        )
+        are_chances = abs(sum(row, Fraction()) - 1) <= _ROUNDING
+        is_suggestive = _PERHAPS_PRIOR.fullmatch(normalise(name))
         if is_suggestive and are_chances and max(row) < 1:
             notes.append(f"The row {quote(name)} is read as the prior.")
             return name
@@ -90,28 +107,6 @@ def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
                 f"{quote(f'{name} (act)')}."
             )
     return None
-
-
-TREE_VERSION = 1
-_COMMENT = re.compile(r"^\s*#.*|\s#(\s.*|$)")
-_VERSION = re.compile(r"version[ =:]*(\S+)", re.IGNORECASE)
-_BRANCH = re.compile(r"(do|if) ([^\[\]=]+)(?:\[([^\[\]]*)\] ?)?(?:=(.*))?", re.IGNORECASE)
-_LONGEST_LINE = 1000
-
-
-def read_problem(path: str | PathLike[str]) -> Problem:
-    """The table in a CSV, TSV or xlsx file, or the tree in a text file."""
-    return parse_problem(read_bytes(path), str(path))
-
-
-def parse_problem(data: bytes, place: str) -> Problem:
-    """The table or tree in a file's content. The suffix of `place` says which, or else the content does."""
-    if is_workbook(data) or place.lower().endswith((".csv", ".tsv")):
-        return parse_table(data, place)
-    text = decode(data, place)
-    if place.lower().endswith(".tree") or re.search(r"(?im)^[ \t]*(do|if) .*=", text[:20_000]):
-        return parse_tree(text, place)
-    return parse_table(data, place)
 
 
 @dataclass
@@ -147,7 +142,8 @@ def parse_tree(text: str, place: str) -> Tree:
             branch.name = spellings.setdefault(branch.name.casefold(), branch.name)
         while branch.indent <= stack[-1].indent:
             stack.pop()
-        _adopt(stack[-1], branch)
+        _check_place(branch, stack[-1])
+        stack[-1].below.append(branch)
         stack.append(branch)
         limits.TREE_DEPTH.check(len(stack) - 1, where)
         limits.TREE_NODES.check(nodes := nodes + 1, where)
@@ -170,21 +166,19 @@ def _branch(words: str, indent: int, place: str) -> _Branch:
     return _Branch(place, indent, word, name, chance, reward)
 
 
-def _adopt(parent: _Branch, branch: _Branch) -> None:
+def _check_place(branch: _Branch, parent: _Branch) -> None:
     first = parent.below[0] if parent.below else branch
-    faults = {
-        f"is under {quote(parent.name)}, which has a reward. Indent it less.": parent.reward is not None,
-        f"is not lined up with {quote(first.name)}. Indent them alike.": branch.indent != first.indent,
-        f"is beside '{first.word}' lines. A node has only 'do' or only 'if' lines.": branch.word
-        != first.word,
-        f"and {quote(first.name)} must both have a chance, or neither.": (
-            (branch.chance is None) != (first.chance is None)
-        ),
-    }
-    for fault, found in faults.items():
-        if found:
-            raise InputError(f"{branch.place}: {quote(branch.name)} {fault}")
-    parent.below.append(branch)
+    if parent.reward is not None:
+        fault = f"is under {quote(parent.name)}, which has a reward. Indent it less."
+    elif branch.indent != first.indent:
+        fault = f"is not lined up with {quote(first.name)}. Indent them alike."
+    elif branch.word != first.word:
+        fault = f"is beside '{first.word}' lines. A node has only 'do' or only 'if' lines."
+    elif (branch.chance is None) != (first.chance is None):
+        fault = f"and {quote(first.name)} must both have a chance, or neither."
+    else:
+        return
+    raise InputError(f"{branch.place}: {quote(branch.name)} {fault}")
 
 
 def _node(parent: _Branch) -> Tree:

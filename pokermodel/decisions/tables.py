@@ -1,6 +1,6 @@
 """Decision tables: acts as rows, states as columns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul, sub
@@ -100,24 +100,10 @@ class Table:
 
     def dominated(self) -> list[Dominated]:
         """The acts that can be dropped. Of equivalent acts, the first stays."""
-        limits.COMPARED_ACTS.check(len(self.acts))
-        return list(self._dominated())
-
-    def without_dominated(self, *, kinds: Sequence[str] = DOMINANCE) -> Self:
-        """The table without the acts that are dominated in any of these ways."""
-        wanted = {choose(kind, DOMINANCE, "kind of dominance") for kind in as_list(kinds, "The kinds")}
-        wanted |= {"strong"} if "weak" in wanted else set()
-        dropped = {found.act for found in self.dominated() if found.kind in wanted}
-        firsts = {row: act for act, row in reversed(self.acts.items())}
-        if "equivalent" in wanted:
-            dropped |= set(self.acts) - set(firsts.values())
-        kept = {act: row for act, row in self.acts.items() if act not in dropped}
-        return self._unchecked(kept, self.states, self.prior)
-
-    def _dominated(self) -> Iterator[Dominated]:
         import numpy as np
 
-        names = list(self.acts)
+        limits.COMPARED_ACTS.check(len(self.acts))
+        names, dominated = list(self.acts), []
         columns = np.array(self._whole_numbers[0], dtype=object).T
         ranks = np.array([np.unique(column, return_inverse=True)[1] for column in columns], dtype=np.int32)
         for index, act in enumerate(names):
@@ -129,7 +115,19 @@ class Table:
                 "equivalent": ((least == 0) & (most == 0))[:index],
             }
             if kind := next((kind for kind, found in rivals.items() if found.any()), None):
-                yield Dominated(act, kind, names[rivals[kind].argmax()])
+                dominated.append(Dominated(act, kind, names[rivals[kind].argmax()]))
+        return dominated
+
+    def without_dominated(self, *, kinds: Sequence[str] = DOMINANCE) -> Self:
+        """The table without the acts that are dominated in any of these ways."""
+        wanted = {choose(kind, DOMINANCE, "kind of dominance") for kind in as_list(kinds, "The kinds")}
+        wanted |= {"strong"} if "weak" in wanted else set()
+        dropped = {found.act for found in self.dominated() if found.kind in wanted}
+        firsts = {row: act for act, row in reversed(self.acts.items())}
+        if "equivalent" in wanted:
+            dropped |= set(self.acts) - set(firsts.values())
+        kept = {act: row for act, row in self.acts.items() if act not in dropped}
+        return self._unchecked(kept, self.states, self.prior)
 
     @cached_property
     def _whole_numbers(self) -> tuple[list[list[int]], int]:

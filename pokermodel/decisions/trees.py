@@ -54,18 +54,21 @@ class Tree:
 
         A list of chances will do where the tree has only one set of events.
         """
-        sets = event_sets(self)
+        sets: dict[Events, tuple[str, ...]] = {}  # Each set of events, in the order of its first node.
+        for _, node in walk(self):
+            if isinstance(node, Chance):
+                sets.setdefault(node.events, tuple(node.branches))
         given = split_prior(prior)
         if isinstance(given, list):
             if len(sets) != 1:
                 raise InputError("Name the events of this tree's prior, like wet=0.3,dry=0.7.")
-            events = tuple(sets[0].branches)
+            (events,) = sets.values()
             given = dict(zip(events, checked_prior(given, events), strict=True))
-        known = {event for node in sets for event in node.branches}
+        known = set().union(*sets)
         named = {key if key in known else choose(key, sorted(known), "event"): p for key, p in given.items()}
-        whole = {node.events for node in sets if node.events <= named.keys()}
+        whole = {each for each in sets if each <= named.keys()}
         if loose := named.keys() - set().union(*whole):
-            others = next(node.events for node in sets if node.events & loose) - named.keys()
+            others = next(each for each in sets if each & loose) - named.keys()
             raise InputError(f"The prior leaves out {quote(min(others))}. Give it a number.")
         return with_priors(self, lambda node: named if node.events in whole else node.prior)
 
@@ -118,15 +121,6 @@ def walk(node: Node, path: TreePath = ()) -> Iterator[tuple[TreePath, Node]]:
         yield path, node
         if isinstance(node, Tree):
             waiting.extend(((*path, name), below) for name, below in reversed(node.branches.items()))
-
-
-def event_sets(tree: Tree) -> list[Chance]:
-    """The first chance node for each set of events."""
-    firsts: dict[Events, Chance] = {}
-    for _, node in walk(tree):
-        if isinstance(node, Chance):
-            firsts.setdefault(node.events, node)
-    return list(firsts.values())
 
 
 def with_shared_priors(tree: Tree) -> Tree:

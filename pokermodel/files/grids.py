@@ -17,7 +17,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.files.exact import exact, is_number, readings
 from pokermodel.files.pairs import Cells, refuse_pairs, row_payoffs
-from pokermodel.files.sheets import Line, UnsavedFormula, is_value, read_sheet
+from pokermodel.files.sheets import SheetRow, UnsavedFormula, is_value, read_sheet
 
 # A first cell that shows its row to be the header, even where the columns are named by numbers.
 _CORNER = re.compile(
@@ -32,108 +32,6 @@ _UNIT = re.compile(
     r"|(dollar|euro|pound|chip|point|util|thousand|million|tonne|ton|unit)s?",
     re.IGNORECASE,
 )
-
-
-def find_table(lines: list[Line], place: str) -> list[Line]:
-    """The header, which starts with a corner cell, and then the rows."""
-    header, *body = _without_remarks(_table_lines(_without_margins(lines), place))
-    is_short = all(len(line.cells) == len(header.cells) + 1 for line in body)
-    if is_short and not _CORNER.fullmatch(str(header.cells[0])):
-        header = Line(header.number, ["", *header.cells])  # R writes no corner cell.
-    return [header, *body]
-
-
-def _without_margins(lines: list[Line]) -> list[Line]:
-    """The lines without comments, ruled lines, and columns that are empty throughout."""
-    lines = [
-        line
-        for line in lines
-        if not (str(line.cells[0]).startswith("#") and len(line.cells) == 1)
-        and not (str(line.cells[0]).startswith("# ") and not is_value(line.cells[-1]))
-        and not all(_RULE.fullmatch(str(cell)) for cell in line.cells if cell != "")
-    ]
-    filled = [{at for at, cell in enumerate(line.cells) if cell != ""} for line in lines]
-    used = set().union(*(columns for columns in filled if len(columns) > 1))
-    return [
-        Line(line.number, [cell for at, cell in enumerate(line.cells) if at in used or cell != ""])
-        for line in lines
-    ]
-
-
-def _table_lines(lines: list[Line], place: str) -> list[Line]:
-    """The header and the rows, without a title above or notes below."""
-    numeric = [line for line in lines if any(map(is_value, line.cells[1:]))]
-    if not numeric:
-        raise InputError(f"{place}: found no numbers. Give a header, and then rows of a name and numbers.")
-    widths = Counter(len(line.cells) for line in numeric)
-    width = max(widths, key=lambda size: (widths[size] * (size - 1), size))
-    mostly = (line for line in numeric if 2 * sum(map(is_value, line.cells[1:])) >= width)
-    first = lines.index(next(mostly, numeric[0]))
-    _refuse_units(lines[:first], width, place)
-    start = _header_index(lines, first, width, place)
-    end = lines.index(numeric[-1]) + 1
-    gaps = [below.number - above.number for above, below in pairwise(lines[start:])]
-    usual = max(gaps[: end - start - 1], default=1)
-    for line, gap in zip(lines[end:], gaps[end - start - 1 :], strict=False):
-        if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
-            break
-        end += 1  # A row whose numbers are missing.
-    if end - start < 2:
-        raise InputError(f"{place}: there are no rows below the header on line {lines[start].number}.")
-    return lines[start:end]
-
-
-def _without_remarks(lines: list[Line]) -> list[Line]:
-    """The lines without a last column that is called Notes, or the like, and holds no number."""
-    *names, last = lines[0].cells
-    remarks = [cell for line in lines[1:] for cell in line.cells[len(names) :]]
-    if len(names) > 1 and _REMARKS.fullmatch(str(last)) and not any(map(is_value, remarks)):
-        return [Line(line.number, line.cells[: len(names)]) for line in lines]
-    return lines
-
-
-def _header_index(lines: list[Line], first: int, width: int, place: str) -> int:
-    """Where the header is, given the first line that is mostly numbers."""
-    if lines[first].cells[0] == "" and not any(len(line.cells) >= width for line in lines[:first]):
-        return first
-    full = [at for at in range(first) if len(lines[at].cells) >= width and "" not in lines[at].cells[1:]]
-    if full:
-        at = full.pop()
-        while full and (_touch(lines[full[-1]], lines[at]) or any(map(is_value, lines[at].cells[1:]))):
-            if _CORNER.fullmatch(str(lines[at].cells[0])):
-                break
-            at = full.pop()  # The line below was a row with words for numbers, not the header.
-        return at
-    corner, below = lines[first].cells[0], lines[first + 1 :]
-    if _CORNER.fullmatch(str(corner)) or (below and not is_value(corner) and is_value(below[0].cells[0])):
-        return first
-    wide = [at for at in range(first) if len(lines[at].cells) > 1]
-    if wide:
-        return wide[-1]
-    raise InputError(
-        f"{place}, line {lines[first].number}: found numbers where the header should be. Add a line that "
-        "names the columns, or, if these numbers are their names, empty the line's first cell."
-    )
-
-
-def _touch(above: Line, below: Line) -> bool:
-    return below.number == above.number + 1
-
-
-def _refuse_units(lines: list[Line], width: int, place: str) -> None:
-    """Refuse a row of units under the header. Skipping it would be wrong if the units differ."""
-    for above, line in pairwise(lines):
-        name, *cells = map(str, line.cells)
-        if len(above.cells) < width or "" in above.cells[1:] or not cells:
-            continue
-        is_named, are_units = _UNITS_NAME.fullmatch(name), all(map(_UNIT.fullmatch, filter(None, cells)))
-        if is_named or are_units or (not name and len(cells) > 1 and len(set(cells)) == 1):
-            raise InputError(
-                f"{place}, line {line.number}: this looks like a row of units, such as {quote(cells[-1])}. "
-                "Delete it, and give every number in the same unit."
-            )
-
-
 _Summary = Callable[[Sequence[Fraction]], Fraction]
 _TOTAL = r"(grand-|row-|column-)?(totals?|totale|sum|summe|suma|somme|gesamt|итого|всего|σ|∑)"
 _SUMMARIES: dict[str, _Summary] = {
@@ -143,43 +41,6 @@ _SUMMARIES: dict[str, _Summary] = {
     r"(row-|column-)?(max(imum)?|best|highest)": max,
 }
 _ROUNDING = Fraction(1, 200)
-
-
-def is_total(name: str) -> bool:
-    return summary_named(name) is _SUMMARIES[_TOTAL]
-
-
-def summary_named(name: str) -> _Summary | None:
-    """What a row or column of this name would hold, if it summed up the others."""
-    bare = normalise(re.sub(r"\(.*\)|[:.]", "", name))
-    return next((summary for pattern, summary in _SUMMARIES.items() if re.fullmatch(pattern, bare)), None)
-
-
-def count_data(names: Sequence[str], lines: Sequence[Sequence[Fraction]]) -> int:
-    """How many of the names are left without the last ones that sum up those before, in every line."""
-    summaries = list(map(summary_named, names))
-    first = max((at + 1 for at, summary in enumerate(summaries) if summary is None), default=0)
-    for count in range(max(first, 2), len(names)):
-        if lines and all(
-            summary and abs(summary(line[:count]) - given) <= _ROUNDING * max(abs(given), Fraction(1))
-            for line in lines
-            for summary, given in zip(summaries[count:], line[count:], strict=True)
-        ):
-            return count
-    return len(names)
-
-
-def summary_notes(kind: str, names: Sequence[str], count: int, place: str) -> list[str]:
-    """What to say when only the first `count` names are kept. A true total is skipped without a word."""
-    for name in filter(is_total, names[:count]):
-        raise InputError(
-            f"{place}: the {kind} {quote(name)} is not a last {kind} that sums the others. "
-            "Delete it or, if it is data, rename it."
-        )
-    skipped = [name for name in names[count:] if not is_total(name)]
-    return [f"The {kind} {quote(name)} is skipped, since it sums up the others." for name in skipped]
-
-
 _USUAL_MARKS = {";": ",", "\t": None}
 
 
@@ -201,41 +62,37 @@ def parse_grid(
     A game's cells may be pairs of payoffs. `is_aside` tells by its name a row that totals leave out.
     """
     sheet = read_sheet(data, place)
-    header, *body = find_table(sheet.lines, place)
+    header, *body = _find_table(sheet.lines, place)
     width = len(header.cells)
     columns = _names(((header.number, cell) for cell in header.cells[1:]), "column", place)
     rows = _names(((line.number, line.cells[0]) for line in body), "row", place)
     if long := next((line for line in body if len(line.cells) > width), None):
-        raise _too_long(long, width, place)
+        raise InputError(
+            f"{place}, line {long.number}: row {quote(long.cells[0])} has {len(long.cells) - 1} values, and "
+            f"the header names {width - 1} columns. Name every column, and quote any cell that holds a comma."
+        )
     written: Cells = [line.cells[1:] + [""] * (width - len(line.cells)) for line in body]
-    note = ""
+    notes: tuple[str, ...] = ()
     if is_game:
-        written, note = row_payoffs(rows, columns, written, place, decimal_commas=sheet.delimiter == ";")
+        written, notes = row_payoffs(rows, columns, written, place, decimal_commas=sheet.delimiter == ";")
     else:
         refuse_pairs(rows, columns, written, place)
     mark, cells, percent_rows = decimal_mark(written, sheet.delimiter), [], []
     for name, line, row in zip(rows, body, written, strict=True):
         where = f"{place}, line {line.number}, row {quote(name)}, column"
-        needs_no_total = is_aside(name) or is_total(name)
+        needs_no_total = is_aside(name) or _is_total(name)
         cells.append(
             tuple(
                 Fraction(0)
-                if cell == "" and needs_no_total and summary_named(column)
+                if cell == "" and needs_no_total and _summary_named(column)
                 else cell_number(cell, f"{where} {quote(column)}", mark)
                 for column, cell in zip(columns, row, strict=True)
             )
         )
         if all(str(cell).endswith("%") for cell in row if cell != ""):
             percent_rows.append(name)
-    grid = NumberGrid(rows, columns, tuple(cells), (note,) if note else (), tuple(percent_rows))
+    grid = NumberGrid(rows, columns, tuple(cells), notes, tuple(percent_rows))
     return _without_totals(grid, is_aside, place)
-
-
-def _too_long(line: Line, width: int, place: str) -> InputError:
-    return InputError(
-        f"{place}, line {line.number}: row {quote(line.cells[0])} has {len(line.cells) - 1} values, and the "
-        f"header names {width - 1} columns. Name every column, and quote any cell that holds a comma."
-    )
 
 
 def _names(cells: Iterable[tuple[int, Any]], kind: str, place: str) -> tuple[str, ...]:
@@ -286,20 +143,155 @@ def cell_number(cell: object, place: str, mark: str | None) -> Fraction:
     return exact(cell, place, mark)
 
 
+def _find_table(lines: list[SheetRow], place: str) -> list[SheetRow]:
+    """The header, which starts with a corner cell, and then the rows."""
+    header, *body = _without_remarks(_table_lines(_without_margins(lines), place))
+    is_short = all(len(line.cells) == len(header.cells) + 1 for line in body)
+    if is_short and not _CORNER.fullmatch(str(header.cells[0])):
+        header = SheetRow(header.number, ["", *header.cells])  # R writes no corner cell.
+    return [header, *body]
+
+
+def _without_margins(lines: list[SheetRow]) -> list[SheetRow]:
+    """The lines without comments, ruled lines, and columns that are empty throughout."""
+    lines = [
+        line
+        for line in lines
+        if not (str(line.cells[0]).startswith("#") and len(line.cells) == 1)
+        and not (str(line.cells[0]).startswith("# ") and not is_value(line.cells[-1]))
+        and not all(_RULE.fullmatch(str(cell)) for cell in line.cells if cell != "")
+    ]
+    filled = [{at for at, cell in enumerate(line.cells) if cell != ""} for line in lines]
+    used = set().union(*(columns for columns in filled if len(columns) > 1))
+    return [
+        SheetRow(line.number, [cell for at, cell in enumerate(line.cells) if at in used or cell != ""])
+        for line in lines
+    ]
+
+
+def _table_lines(lines: list[SheetRow], place: str) -> list[SheetRow]:
+    """The header and the rows, without a title above or notes below."""
+    numeric = [line for line in lines if any(map(is_value, line.cells[1:]))]
+    if not numeric:
+        raise InputError(f"{place}: found no numbers. Give a header, and then rows of a name and numbers.")
+    widths = Counter(len(line.cells) for line in numeric)
+    width = max(widths, key=lambda size: (widths[size] * (size - 1), size))
+    mostly = (line for line in numeric if 2 * sum(map(is_value, line.cells[1:])) >= width)
+    first = lines.index(next(mostly, numeric[0]))
+    _refuse_units(lines[:first], width, place)
+    start = _header_index(lines, first, width, place)
+    end = lines.index(numeric[-1]) + 1
+    gaps = [below.number - above.number for above, below in pairwise(lines[start:])]
+    usual = max(gaps[: end - start - 1], default=1)
+    for line, gap in zip(lines[end:], gaps[end - start - 1 :], strict=False):
+        if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
+            break
+        end += 1  # A row whose numbers are missing.
+    if end - start < 2:
+        raise InputError(f"{place}: there are no rows below the header on line {lines[start].number}.")
+    return lines[start:end]
+
+
+def _without_remarks(lines: list[SheetRow]) -> list[SheetRow]:
+    """The lines without a last column that is called Notes, or the like, and holds no number."""
+    *names, last = lines[0].cells
+    remarks = [cell for line in lines[1:] for cell in line.cells[len(names) :]]
+    if len(names) > 1 and _REMARKS.fullmatch(str(last)) and not any(map(is_value, remarks)):
+        return [SheetRow(line.number, line.cells[: len(names)]) for line in lines]
+    return lines
+
+
+def _header_index(lines: list[SheetRow], first: int, width: int, place: str) -> int:
+    """Where the header is, given the first line that is mostly numbers."""
+    if lines[first].cells[0] == "" and not any(len(line.cells) >= width for line in lines[:first]):
+        return first
+    full = [at for at in range(first) if len(lines[at].cells) >= width and "" not in lines[at].cells[1:]]
+    if full:
+        at = full.pop()
+        while full and (
+            lines[full[-1]].number + 1 == lines[at].number or any(map(is_value, lines[at].cells[1:]))
+        ):
+            if _CORNER.fullmatch(str(lines[at].cells[0])):
+                break
+            at = full.pop()  # The line below was a row with words for numbers, not the header.
+        return at
+    corner, below = lines[first].cells[0], lines[first + 1 :]
+    if _CORNER.fullmatch(str(corner)) or (below and not is_value(corner) and is_value(below[0].cells[0])):
+        return first
+    wide = [at for at in range(first) if len(lines[at].cells) > 1]
+    if wide:
+        return wide[-1]
+    raise InputError(
+        f"{place}, line {lines[first].number}: found numbers where the header should be. Add a line that "
+        "names the columns, or, if these numbers are their names, empty the line's first cell."
+    )
+
+
+def _refuse_units(lines: list[SheetRow], width: int, place: str) -> None:
+    """Refuse a row of units under the header. Skipping it would be wrong if the units differ."""
+    for above, line in pairwise(lines):
+        name, *cells = map(str, line.cells)
+        if len(above.cells) < width or "" in above.cells[1:] or not cells:
+            continue
+        is_named, are_units = _UNITS_NAME.fullmatch(name), all(map(_UNIT.fullmatch, filter(None, cells)))
+        if is_named or are_units or (not name and len(cells) > 1 and len(set(cells)) == 1):
+            raise InputError(
+                f"{place}, line {line.number}: this looks like a row of units, such as {quote(cells[-1])}. "
+                "Delete it, and give every number in the same unit."
+            )
+
+
 def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object], place: str) -> NumberGrid:
     """The grid without the last rows and columns that sum up the others."""
     by_name = dict(zip(grid.rows, grid.cells, strict=True))
     rows = [name for name in grid.rows if not is_aside(name)]
-    width = count_data(grid.columns, [by_name[name] for name in rows if not summary_named(name)])
-    height = count_data(rows, list(zip(*(by_name[name][:width] for name in rows), strict=True)))
-    if height == len(rows) and is_total(grid.rows[-1]):  # A spreadsheet's sum may take in the other rows too.
-        whole = count_data(grid.rows, list(zip(*(row[:width] for row in grid.cells), strict=True)))
+    width = _count_data(grid.columns, [by_name[name] for name in rows if not _summary_named(name)])
+    height = _count_data(rows, list(zip(*(by_name[name][:width] for name in rows), strict=True)))
+    if height == len(rows) and _is_total(
+        grid.rows[-1]
+    ):  # A spreadsheet's sum may take in the other rows too.
+        whole = _count_data(grid.rows, list(zip(*(row[:width] for row in grid.cells), strict=True)))
         height -= len(grid.rows) - whole
     kept = tuple(name for name in grid.rows if name not in rows[height:])
     notes = (
         *grid.notes,
-        *summary_notes("column", grid.columns, width, place),
-        *summary_notes("row", rows, height, place),
+        *_summary_notes("column", grid.columns, width, place),
+        *_summary_notes("row", rows, height, place),
     )
     cells = tuple(by_name[name][:width] for name in kept)
     return grid._replace(rows=kept, columns=grid.columns[:width], cells=cells, notes=notes)
+
+
+def _is_total(name: str) -> bool:
+    return _summary_named(name) is _SUMMARIES[_TOTAL]
+
+
+def _summary_named(name: str) -> _Summary | None:
+    """What a row or column of this name would hold, if it summed up the others."""
+    bare = normalise(re.sub(r"\(.*\)|[:.]", "", name))
+    return next((summary for pattern, summary in _SUMMARIES.items() if re.fullmatch(pattern, bare)), None)
+
+
+def _count_data(names: Sequence[str], lines: Sequence[Sequence[Fraction]]) -> int:
+    """How many of the names are left without the last ones that sum up those before, in every line."""
+    summaries = list(map(_summary_named, names))
+    first = max((at + 1 for at, summary in enumerate(summaries) if summary is None), default=0)
+    for count in range(max(first, 2), len(names)):
+        if lines and all(
+            summary and abs(summary(line[:count]) - given) <= _ROUNDING * max(abs(given), Fraction(1))
+            for line in lines
+            for summary, given in zip(summaries[count:], line[count:], strict=True)
+        ):
+            return count
+    return len(names)
+
+
+def _summary_notes(kind: str, names: Sequence[str], count: int, place: str) -> list[str]:
+    """What to say when only the first `count` names are kept. A true total is skipped without a word."""
+    for name in filter(_is_total, names[:count]):
+        raise InputError(
+            f"{place}: the {kind} {quote(name)} is not a last {kind} that sums the others. "
+            "Delete it or, if it is data, rename it."
+        )
+    skipped = [name for name in names[count:] if not _is_total(name)]
+    return [f"The {kind} {quote(name)} is skipped, since it sums up the others." for name in skipped]

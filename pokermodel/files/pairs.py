@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
@@ -15,13 +15,6 @@ _COMMA_NUMBER = re.compile(r"[^,]*\d,(\d{1,2}|\d{4,})\)?")  # Three digits may b
 _ONLY_SYMMETRIC = "Only symmetric games are analysed, where the second numbers mirror the first."
 
 Cells = Sequence[Sequence[Any]]
-
-
-class Reading(NamedTuple):
-    """The cells to read as numbers, and a sentence on how they were taken, if that needs saying."""
-
-    cells: Cells
-    note: str = ""
 
 
 def split_pair(cell: object) -> tuple[Any, Any] | None:
@@ -40,36 +33,37 @@ def split_pair(cell: object) -> tuple[Any, Any] | None:
 
 def row_payoffs(
     rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str, *, decimal_commas: bool = False
-) -> Reading:
-    """A matrix's cells, or the first of each pair if all are pairs of a symmetric game.
+) -> tuple[Cells, tuple[str, ...]]:
+    """A matrix's cells, or the first of each pair if all are pairs of a symmetric game, and any note on that.
 
     "3,2" is a pair or a decimal. If such cells do not mirror each other they are refused, unless
     `decimal_commas` says that the file is of a kind that usually has them.
     """
     found = [cell for row in cells for cell in row if split_pair(cell)]
     if not found:
-        return Reading(cells)
+        return cells, ()
     telling = max(found, key=lambda cell: len(set(_as_pair(cell))))
     example, is_whole = quote(telling), _all_pairs(cells)
     if (is_whole or len(set(_as_pair(telling))) == 2) and _mirror(rows, columns, cells, place):
-        return Reading(
-            [[_as_pair(cell)[0] for cell in row] for row in cells],
+        note = (
             f"Cells like {example} are read as pairs of payoffs, since the second numbers mirror the first. "
-            "The row's payoffs, which come first, are used.",
+            "The row's payoffs, which come first, are used."
         )
-    as_decimals = Reading(
-        cells, f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}"
+        return [[_as_pair(cell)[0] for cell in row] for row in cells], (note,)
+    as_decimals = (
+        cells,
+        (f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}",),
     )
     have_commas = all(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for cell in found)
     if not is_whole and not (have_commas and any(map(_in_brackets, found))):
-        return as_decimals if have_commas and not decimal_commas else Reading(cells)
+        return as_decimals if have_commas and not decimal_commas else (cells, ())
     if _only_pairs(cells):
         raise InputError(
             f"{place}: cells like {example} are pairs of payoffs, but not of a symmetric game with the same "
             f"strategies along the top and down the side. {_ONLY_SYMMETRIC}"
         )
     if not have_commas:
-        return Reading(cells)
+        return cells, ()
     if decimal_commas and is_whole:
         return as_decimals
     raise InputError(
@@ -96,10 +90,6 @@ def _in_brackets(cell: str) -> bool:
     return cell[:1] + cell[-1:] in _BRACKETS
 
 
-def _is_plain(cell: object) -> bool:
-    return is_number(cell) and not re.search(r"[.,]\d{3}", str(cell))
-
-
 def _all_pairs(cells: Cells) -> bool:
     return any(cells) and all(split_pair(cell) for row in cells for cell in row)
 
@@ -114,7 +104,8 @@ def _only_pairs(cells: Cells) -> bool:
 
 def _mirror(rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str) -> bool:
     """Whether each player would earn the same in the other's place."""
-    if not all(split_pair(cell) or _is_plain(cell) for row in cells for cell in row):
+    singles = (cell for row in cells for cell in row if not split_pair(cell))
+    if not all(is_number(cell) and not re.search(r"[.,]\d{3}", str(cell)) for cell in singles):
         return False
     spell = str if set(rows) == set(columns) else normalise
     pairs = {

@@ -22,7 +22,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SAMPLED_ROWS = 60
 
 
-class Line(NamedTuple):
+class SheetRow(NamedTuple):
     """A row that is not empty. An empty cell is "", and the last cell is never one."""
 
     number: int
@@ -37,7 +37,7 @@ class UnsavedFormula:
 
 
 class Sheet(NamedTuple):
-    lines: list[Line]
+    lines: list[SheetRow]
     delimiter: str = ""
 
 
@@ -129,7 +129,7 @@ def _fit(text: str, delimiter: str) -> tuple[bool, int, bool]:
     return any(counts) and delimiter != " ", sum(counts), splits_header
 
 
-def _lines(rows: Iterable[Iterable[Any]], place: str) -> list[Line]:
+def _lines(rows: Iterable[Iterable[Any]], place: str) -> list[SheetRow]:
     lines, seen = [], 0
     for number, row in enumerate(rows, 1):
         cells = [tidy(cell) if isinstance(cell, str) else "" if cell is None else cell for cell in row]
@@ -138,11 +138,11 @@ def _lines(rows: Iterable[Iterable[Any]], place: str) -> list[Line]:
         while cells and cells[-1] == "":
             cells.pop()
         if cells:
-            lines.append(Line(number, cells))
+            lines.append(SheetRow(number, cells))
     return lines
 
 
-def _workbook_lines(data: bytes, place: str) -> list[Line]:
+def _workbook_lines(data: bytes, place: str) -> list[SheetRow]:
     """The sheet that was open when the workbook was saved, or else the first that holds numbers."""
     import openpyxl
 

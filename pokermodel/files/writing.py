@@ -1,4 +1,5 @@
-"""Writing files atomically, and escaping table cells that a spreadsheet would run as formulas."""
+"""Writing results: each file whole or not at all, tables that are safe in a spreadsheet, and the record of
+what made them."""
 
 import hashlib
 import json
@@ -25,6 +26,12 @@ CHART_SUFFIXES = (".png", ".svg", ".pdf", ".html")
 TABLE_SUFFIXES = (".csv", ".parquet")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+|/\d+)?")
+
+_RECORD_FORMAT = 1
+RECORD = "record"  # Its key in a frame's `attrs`. It is text, because pandas copies those at every step.
+MADE_BY = "Made by: "  # Begins the description of a chart's layer that carries its record.
+_LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
+_version = cache(version)
 
 
 def check_target(path: str | PathLike[str], suffixes: tuple[str, ...]) -> None:
@@ -98,13 +105,6 @@ def table_bytes(frame: "pd.DataFrame", suffix: str) -> bytes:
     return safe.rename(columns=spreadsheet_text).to_csv(index=False, lineterminator="\n").encode()
 
 
-FORMAT = 1
-RECORD = "record"  # Its key in a frame's `attrs`. It is text, because pandas copies those at every step.
-MADE_BY = "Made by: "  # Begins the description of a chart's layer that carries its record.
-_LIBRARIES = ("mesa", "networkx", "numba", "numpy", "pandas", "pyarrow")
-_version = cache(version)
-
-
 def installed_versions() -> dict[str, str]:
     versions = {"pokermodel": __version__, "python": platform.python_version()}
     return versions | {name: _version(name) for name in _LIBRARIES}
@@ -123,7 +123,7 @@ def write_provenance(
 
 
 def provenance_text(command: str, settings: Mapping[str, Any]) -> str:
-    record = {"format": FORMAT, "command": command, **settings, "versions": installed_versions()}
+    record = {"format": _RECORD_FORMAT, "command": command, **settings, "versions": installed_versions()}
     return json.dumps(record, indent=2, default=str) + "\n"
 
 

@@ -26,12 +26,12 @@ class Verbatim(str):
     __slots__ = ()
 
 
-class Table(NamedTuple):
+class PageTable(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
 
-Block = str | Table
+Block = str | PageTable
 
 
 def entry_page(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str:
@@ -45,7 +45,7 @@ def origin_html(plan: MatchPlan) -> str:
 
 
 def _block_html(block: Block) -> str:
-    if isinstance(block, Table):
+    if isinstance(block, PageTable):
         return table_html(*block)
     if isinstance(block, Verbatim):
         return f"<pre>{escape(block)}</pre>"
@@ -111,7 +111,7 @@ def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iter
         side = entry.sides[name]
         score = f"{side.bb_per_hand:+z.3f} ± {half_width(side.stderr, plan.rotations):.3f}"
         rows.append([name, score, f"{count_faults(side.faults):,}"])
-    yield from (Heading("By opponent"), Table(["opponent", f"{plan.unit} a hand", "faults"], rows))
+    yield from (Heading("By opponent"), PageTable(["opponent", f"{plan.unit} a hand", "faults"], rows))
 
 
 def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:
@@ -138,11 +138,11 @@ def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterato
     rows = [
         [name, f"{sum(hands[held] for held in group):,}", mean(group, 3)] for name, group in groups.items()
     ]
-    yield from (Heading("By hand class"), Table(["holding", "hands", f"{plan.unit} a hand"], rows))
+    yield from (Heading("By hand class"), PageTable(["holding", "hands", f"{plan.unit} a hand"], rows))
     if plan.rules.holdem:
         yield "Each class alone has few hands, so it is mostly luck. Suited hands are above the diagonal."
         grid = [[row, *(mean([_class_at(row, column)], 1) for column in _RANKS)] for row in _RANKS]
-        yield Table(["", *_RANKS], grid)
+        yield PageTable(["", *_RANKS], grid)
 
 
 def _class_at(row: str, column: str) -> str:

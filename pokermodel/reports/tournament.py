@@ -29,7 +29,7 @@ from pokermodel.experiments.tournaments.records import (
 )
 from pokermodel.experiments.tournaments.running import Measurer, Tournament
 from pokermodel.files.writing import make_folder, provenance_text, table_bytes, write_file
-from pokermodel.reports.entry_page import Table, entry_page, origin_html, score_text
+from pokermodel.reports.entry_page import PageTable, entry_page, origin_html, score_text
 from pokermodel.reports.page import heading_html, paragraph_html, report_html
 
 _MOST_LINES = 8
@@ -46,7 +46,7 @@ def terms_text(plan: MatchPlan, terms: Terms) -> str:
     )
 
 
-def leaderboard(standings: list[Standing], plan: MatchPlan) -> Table:
+def leaderboard(standings: list[Standing], plan: MatchPlan) -> PageTable:
     """Its first three columns are text."""
     rows = []
     for each in standings:
@@ -55,7 +55,7 @@ def leaderboard(standings: list[Standing], plan: MatchPlan) -> Table:
         faults = "" if each.is_bot or each.rejected else f"{count_faults(each.faults):,}"
         measured = "" if value is None else f"{bound}{value:.3f}"
         rows.append([str(each.place or ""), each.name, status, score_text(each), faults, measured])
-    return Table(["place", "name", "status", f"{plan.unit} a hand", "faults", "exploitability"], rows)
+    return PageTable(["place", "name", "status", f"{plan.unit} a hand", "faults", "exploitability"], rows)
 
 
 def absences(standings: list[Standing]) -> Iterator[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pokermodel import InputError
-from pokermodel.analysis.options import Evolution
+from pokermodel.analysis.options import EvolutionOptions
 from pokermodel.dashboard.pages.analysis import question as analysis
 from pokermodel.dashboard.pages.analysis.question import EXAMPLES, FIRST_VIEW, AnalysisQuestion, AnalysisView
 from pokermodel.dashboard.pages.decisions import question as decisions
@@ -35,7 +35,7 @@ SHOWN = [
     ),
     (
         "analysis",
-        AnalysisView(AnalysisQuestion(hands=2000).with_settings(rake=0.05), Evolution(0.1), "1, 2, 3"),
+        AnalysisView(AnalysisQuestion(hands=2000).with_settings(rake=0.05), EvolutionOptions(0.1), "1, 2, 3"),
     ),
     (
         "sweep",

@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from pokermodel import InputError
 from pokermodel.decisions import CRITERIA, FORMS, Chance, Decision, decide, read_problem, tabulate
 from pokermodel.decisions.reading import parse_problem
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import walk
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "tests" / "samples" / "tree-v1.tree"
@@ -33,7 +35,10 @@ def test_a_step_shows_table_3_5():
     step = decide(PARTY, "maximin", form="extensive").steps[0]
     assert (step.path, step.kept) == (("party", "first floor"), ("area 1",))
     assert step.scores == {"area 1": 10, "area 2": 8}
-    assert step.table().acts == {"area 1": (10, 11), "area 2": (8, 12)}
+    assert tabulate(PARTY.branches["party"].branches["first floor"]).acts == {
+        "area 1": (10, 11),
+        "area 2": (8, 12),
+    }
 
 
 def test_a_new_prior_reaches_every_node_with_those_events():
@@ -69,6 +74,14 @@ def mirrored(node):
     return Chance(branches, prior=node.prior) if isinstance(node, Chance) else Decision(branches)
 
 
+def pruned(node, path, kept):
+    if isinstance(node, F):
+        return node
+    names = kept.get(path, node.branches)
+    branches = {name: pruned(node.branches[name], (*path, name), kept) for name in names}
+    return Chance(branches, prior=node.prior) if isinstance(node, Chance) else Decision(branches)
+
+
 @given(trees())
 def test_the_two_forms_have_one_best_value_under_bernoulli(tree):
     normal, extensive = (decide(tree, "bernoulli", form=form) for form in FORMS)
@@ -83,8 +96,13 @@ def test_both_forms_agree_with_tables_written_out_in_full(tree, criterion):
     extensive = decide(tree, criterion, form="extensive")
     assert extensive.value == max(written[plan] for plan in extensive.best)
     assert extensive.count == len(extensive.best)
-    for step in extensive.steps:
-        assert set(step.kept) == {plan[0] for plan in decide(step.table(), criterion).best}
+    nodes, kept = dict(walk(tree)), {step.path: step.kept for step in extensive.steps}
+    for path in kept:
+        node = nodes[path]
+        left = Decision({name: pruned(below, (*path, name), kept) for name, below in node.branches.items()})
+        whole = tabulate(node).acts
+        table = Table({plan: whole[plan] for plan in tabulate(left).acts}, prior=tabulate(node).prior)
+        assert set(kept[path]) == {plan[0] for plan in decide(table, criterion).best}
 
 
 @given(trees(), st.sampled_from(CRITERIA), st.sampled_from(FORMS))

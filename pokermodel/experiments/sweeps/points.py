@@ -19,7 +19,7 @@ from pokermodel.experiments.sweeps.axes import Axis, Columns, SweptNames, flatte
 from pokermodel.files.exact import is_number
 from pokermodel.files.grids import cell_number, decimal_mark
 from pokermodel.files.reading import decode, read_bytes
-from pokermodel.files.sheets import Line, is_workbook, read_sheet, tidy
+from pokermodel.files.sheets import SheetRow, is_workbook, read_sheet, tidy
 from pokermodel.population.scenario.scenario import SETTINGS
 
 POINT = "point"  # The column of results that numbers the points, from 0.
@@ -175,7 +175,7 @@ def _delimiter(text: str) -> str:
     return max(names, key=names.__getitem__) if any(names.values()) else ""
 
 
-def _columns(header: Line, body: list[Line], place: str) -> list[tuple[str, list[Any]]]:
+def _columns(header: SheetRow, body: list[SheetRow], place: str) -> list[tuple[str, list[Any]]]:
     """Each name and its cells. Empty columns, and a first one that only labels the rows, are left out."""
     columns: list[tuple[str, list[Any]]] = []
     width = max(len(line.cells) for line in (header, *body))

@@ -1,6 +1,7 @@
-"""How PHH writes amounts, cards and actions."""
+"""How PHH writes headings, amounts, cards and actions."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import parse_cards, plain_spelling
 
 Section = int | str | None  # A hand's heading in a .phhs file, or a site's number for it.
+Sections = Iterator[tuple[Section, object]]  # Each hand's unchecked fields, or the error that it has none.
 VERSION = 1  # Of the fields that we add, whose names start with an underscore.
 STANDARD_CAP = 4  # PHH has no field for it: a limit street has four bets or raises, blinds aside.
 
@@ -29,15 +31,15 @@ class PhhAction(NamedTuple):
     size: int = 0  # out of this many.
 
 
-def parse_step(text: object) -> PhhAction | None:
+def parse_action(text: object) -> PhhAction | None:
     """An action, or None for one that is empty or only a comment. `sm -` has the verb "sm -"."""
     if not isinstance(text, str):
         raise InputError("an action is text in quotes, such as 'p1 cc'.")
-    return _parse_step(text) if len(text) < _LONGEST_KEPT else _parse_step.__wrapped__(text)
+    return _parse_action(text) if len(text) < _LONGEST_KEPT else _parse_action.__wrapped__(text)
 
 
 @lru_cache(maxsize=16_384)  # Most actions come again and again.
-def _parse_step(text: str) -> PhhAction | None:
+def _parse_action(text: str) -> PhhAction | None:
     match text.partition("#")[0].lower().split():
         case []:
             return None

@@ -1,4 +1,4 @@
-"""Reading hand histories, in whichever format their content shows."""
+"""Reading hand histories, a hand at a time, in whichever format their content shows."""
 
 import io
 import itertools
@@ -16,8 +16,8 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.files.reading import decode, parse_toml
-from pokermodel.game.histories.dealer import play_actions
-from pokermodel.game.histories.notation import Section, section_name
+from pokermodel.game.histories.notation import Section, Sections, section_name
+from pokermodel.game.histories.replay import play_actions
 from pokermodel.game.histories.results import with_file_result
 from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
 from pokermodel.game.histories.sites.formats import reader_for, unknown_format
@@ -25,101 +25,12 @@ from pokermodel.game.histories.skipping import SkippedError, placed
 from pokermodel.game.records import HandRecord
 
 _ZIP = b"PK\x03\x04"
-
-
-def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
-    """Each line, with a plain line end. Files may have been joined, so each line has its own encoding."""
-    if (start := file.peek(4)).startswith(_ZIP):
-        raise InputError(f"{place}: this is a zip archive. Unpack it, and open the files inside.")
-    most = limits.HAND_TEXT.most
-    try:
-        with io.TextIOWrapper(file, json.detect_encoding(start), "surrogateescape") as text:
-            while line := text.readline(most + 1):
-                if line.isascii() and "\0" not in line and "\x1a" not in line and len(line) <= most:
-                    yield line
-                    continue
-                limits.HAND_TEXT.check(len(line), place)
-                if "\0" in line:
-                    raise InputError(f"{place}: this is not a text file, or is damaged: it has a zero byte.")
-                yield from filter(None, decode(line.encode(errors="surrogateescape"), place).split("\ufeff"))
-    except UnicodeError:
-        raise InputError(f"{place}: this is not text in one encoding. Save it as UTF-8 text.") from None
-
-
-_HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
-_ONE_LINE_TEXT = re.compile(r"""'''|\"\"\"|"(?:\\.|[^"\\])*+"?|'[^']*'?|#.*""")
-_LONG_QUOTES = ("'''", '"""')
-
-
-def phh_sections(lines: Iterable[str], place: str) -> Iterator[tuple[Section, object]]:
-    """Each hand's fields, or the error in its TOML. The section is None where the file is one hand."""
-    pieces = _pieces(lines, place)
-    _, _, text = next(pieces)
-    top = parse_toml(text, place, Decimal)
-    if "actions" in map(plain_key, top):  # One hand, whose other fields may be tables.
-        for _, _, more in pieces:
-            text += more
-            limits.HAND_TEXT.check(len(text), place)
-        top = parse_toml(text, place, Decimal)
-        if not any(isinstance(value, dict) and "actions" in value for value in top.values()):
-            yield None, top
-            return
-    piece = next(pieces, None)
-    if piece is None and not any(isinstance(value, dict) for value in top.values()):
-        if not top:
-            raise InputError(f"{place}: there is no hand in this file.")
-        yield None, top
-        return
-    yield from ((section_name(key), table) for key, table in top.items())
-    while piece:
-        yield from ((section_name(key), table) for key, table in _parse(*piece).items())
-        piece = next(pieces, None)
-
-
-def _parse(heading: str, lines_before: int, text: str) -> dict[str, Any]:
-    try:
-        return parse_toml(text, "", Decimal)
-    except InputError as error:
-        message = re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
-        return {heading: SkippedError(message.removeprefix(": "), "not valid TOML")}
-
-
-def _pieces(lines: Iterable[str], place: str) -> Iterator[tuple[str, int, str]]:
-    """The text before the first heading, and then under each: its heading, the lines before it, and it."""
-    heading, start, size, quotes, in_list = "", 0, 0, "", False
-    held: list[str] = []
-    for number, line in enumerate(lines):
-        if "[" in line and not (quotes or in_list) and (found := _HEADING.fullmatch(line)):
-            yield heading, start, "".join(held)
-            heading, start, size, held = found[1].strip("'\""), number, 0, []
-        held.append(line)
-        if (size := size + len(line)) > limits.HAND_TEXT.most:
-            limits.HAND_TEXT.check(size, place)
-        if "'''" in line or '"""' in line:
-            quotes = _open_quotes(line, quotes)
-        if code := line.partition("#")[0].rstrip():
-            in_list = code[-1] in ",[" and "#" not in line
-    yield heading, start, "".join(held)
-
-
-def _open_quotes(line: str, quotes: str) -> str:
-    """The quotes of a many-line text that is open after this line, given those open before it."""
-    at = 0
-    while True:
-        if quotes:
-            if (at := line.find(quotes, at)) < 0:
-                return quotes
-            at, quotes = at + len(quotes), ""
-        elif found := _ONE_LINE_TEXT.search(line, at):
-            at, quotes = found.end(), found[0] if found[0] in _LONG_QUOTES else ""
-        else:
-            return ""
-
-
-Sections = Iterator[tuple[Section, object]]
 _PLAYED = "_played_"
 _FIELD = re.compile(r"""\s*+["']?[\w .-]++["']?\s*+=""")
 _FIRST_LINES = 200  # A site's first hand may follow a title, or the top of an email.
+_HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
+_OPENS_LONG_TEXT = re.compile(r"""[^"'#=]*=\s*('''|\"\"\")(?!.*\1)""")
+_SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 
 
 def read_hands(
@@ -159,54 +70,6 @@ def each_hand(tables: Iterable[tuple[Section, object]], place: str) -> Iterator[
             yield error
 
 
-class SeenHands:
-    """Tells a hand that has been met before, since exports overlap and files get copied."""
-
-    def __init__(self) -> None:
-        self._seen: set[int] = set()
-
-    def is_repeat(self, hand: HandRecord) -> bool:
-        """A site numbers each hand once. Other files all count from 0 or 1, so all fields must match."""
-        if not (fields := hand.fields):  # It was simulated, and not read.
-            return False
-        site, number = fields.get("_site", "ACPC"), fields.get("hand")
-        same = (site, number) if site != "ACPC" and number is not None else sorted(fields.items())
-        section = hand.section if number is None else None
-        key = hash((repr(same), section, *((player.strategy, player.stack) for player in hand.players)))
-        repeat = key in self._seen
-        self._seen.add(key)
-        return repeat
-
-
-def file_sections(path: str | PathLike[str]) -> Sections:
-    """The `sections` of a file, read as they are asked for."""
-    try:
-        with Path(path).open("rb") as file:
-            yield from _sections(_lines(file, str(path)), str(path))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def sections(content: bytes | str, place: str) -> list[tuple[Section, object]]:
-    """Each hand's unchecked PHH fields, or why it has none. The section is None in a .phh file."""
-    raw: Any = io.BytesIO(content.encode(errors="replace") if isinstance(content, str) else content)
-    return list(_sections(_lines(io.BufferedReader(raw), place), place))
-
-
-def _sections(lines: Iterator[str], place: str) -> Sections:
-    first: list[str] = []
-    for line in itertools.islice(lines, _FIRST_LINES):
-        first.append(line)
-        if _FIELD.match(line):
-            break
-        if not line.lstrip().startswith("#") and (read := reader_for(line, place)):
-            return read(itertools.chain(first, lines), place)
-    else:
-        if any(line.strip()[:1] not in "#[" for line in first):
-            raise unknown_format(place)
-    return phh_sections(itertools.chain(first, lines), place)
-
-
 def place_of(place: str, section: Section) -> str:
     return place if section is None else f"{place}, section {quote(section)}"
 
@@ -243,7 +106,23 @@ def _as_played(fields: Mapping[str, Any]) -> HandRecord:
     return record
 
 
-SUFFIXES = (".txt", ".log", ".phh", ".phhs")
+class SeenHands:
+    """Tells a hand that has been met before, since exports overlap and files get copied."""
+
+    def __init__(self) -> None:
+        self._seen: set[int] = set()
+
+    def is_repeat(self, hand: HandRecord) -> bool:
+        """A site numbers each hand once. Other files all count from 0 or 1, so all fields must match."""
+        if not (fields := hand.fields):  # It was simulated, and not read.
+            return False
+        site, number = fields.get("_site", "ACPC"), fields.get("hand")
+        same = (site, number) if site != "ACPC" and number is not None else sorted(fields.items())
+        section = hand.section if number is None else None
+        key = hash((repr(same), section, *((player.strategy, player.stack) for player in hand.players)))
+        repeat = key in self._seen
+        self._seen.add(key)
+        return repeat
 
 
 def history_files(path: str) -> list[str]:
@@ -253,8 +132,8 @@ def history_files(path: str) -> list[str]:
     found: list[str] = []
     others: list[str] = []
     for file in _visible_files(path):
-        (found if file.suffix.lower() in SUFFIXES else others).append(str(file))
-    endings = f"{', '.join(SUFFIXES[:-1])} or {SUFFIXES[-1]}"
+        (found if file.suffix.lower() in _SUFFIXES else others).append(str(file))
+    endings = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
     if not found:
         raise InputError(f"{path} holds no {endings} file. Unpack any archive, or name the files.")
     if others:
@@ -271,3 +150,102 @@ def _visible_files(folder: str) -> Iterator[Path]:
         for linked in (path for name in folders if (path := Path(parent, name)).is_symlink()):
             warn(f"{linked} is left out, since it is a link. Name it to have it read.")
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))
+
+
+def file_sections(path: str | PathLike[str]) -> Sections:
+    """The `sections` of a file, read as they are asked for."""
+    try:
+        with Path(path).open("rb") as file:
+            yield from _sections(_lines(file, str(path)), str(path))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def sections(content: bytes | str, place: str) -> list[tuple[Section, object]]:
+    """Each hand's unchecked PHH fields, or why it has none. The section is None in a .phh file."""
+    raw: Any = io.BytesIO(content.encode(errors="replace") if isinstance(content, str) else content)
+    return list(_sections(_lines(io.BufferedReader(raw), place), place))
+
+
+def _sections(lines: Iterator[str], place: str) -> Sections:
+    first: list[str] = []
+    for line in itertools.islice(lines, _FIRST_LINES):
+        first.append(line)
+        if _FIELD.match(line):
+            break
+        if not line.lstrip().startswith("#") and (read := reader_for(line, place)):
+            return read(itertools.chain(first, lines), place)
+    else:
+        if any(line.strip()[:1] not in "#[" for line in first):
+            raise unknown_format(place)
+    return _phh_sections(itertools.chain(first, lines), place)
+
+
+def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
+    """Each line, with a plain line end. Files may have been joined, so each line has its own encoding."""
+    if (start := file.peek(4)).startswith(_ZIP):
+        raise InputError(f"{place}: this is a zip archive. Unpack it, and open the files inside.")
+    most = limits.HAND_TEXT.most
+    try:
+        with io.TextIOWrapper(file, json.detect_encoding(start), "surrogateescape") as text:
+            while line := text.readline(most + 1):
+                if line.isascii() and "\0" not in line and "\x1a" not in line and len(line) <= most:
+                    yield line
+                    continue
+                limits.HAND_TEXT.check(len(line), place)
+                if "\0" in line:
+                    raise InputError(f"{place}: this is not a text file, or is damaged: it has a zero byte.")
+                yield from filter(None, decode(line.encode(errors="surrogateescape"), place).split("\ufeff"))
+    except UnicodeError:
+        raise InputError(f"{place}: this is not text in one encoding. Save it as UTF-8 text.") from None
+
+
+def _phh_sections(lines: Iterable[str], place: str) -> Sections:
+    """Each hand's fields, or the error in its TOML. The section is None where the file is one hand."""
+    pieces = _pieces(lines, place)
+    _, _, text = next(pieces)
+    top = parse_toml(text, place, Decimal)
+    if "actions" in map(plain_key, top):  # One hand, whose other fields may be tables.
+        for _, _, more in pieces:
+            text += more
+            limits.HAND_TEXT.check(len(text), place)
+        top = parse_toml(text, place, Decimal)
+        if not any(isinstance(value, dict) and "actions" in value for value in top.values()):
+            yield None, top
+            return
+    piece = next(pieces, None)
+    if piece is None and not any(isinstance(value, dict) for value in top.values()):
+        if not top:
+            raise InputError(f"{place}: there is no hand in this file.")
+        yield None, top
+        return
+    rest = itertools.chain([piece], pieces) if piece else ()
+    for tables in itertools.chain([top], itertools.starmap(_parse_piece, rest)):
+        yield from ((section_name(key), table) for key, table in tables.items())
+
+
+def _parse_piece(heading: str, lines_before: int, text: str) -> dict[str, Any]:
+    try:
+        return parse_toml(text, "", Decimal)
+    except InputError as error:
+        message = re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
+        return {heading: SkippedError(message.removeprefix(": "), "not valid TOML")}
+
+
+def _pieces(lines: Iterable[str], place: str) -> Iterator[tuple[str, int, str]]:
+    """The text before the first heading, and then under each: its heading, the lines before it, and it."""
+    heading, start, size, quotes, in_list = "", 0, 0, "", False
+    held: list[str] = []
+    for number, line in enumerate(lines):
+        if "[" in line and not (quotes or in_list) and (found := _HEADING.fullmatch(line)):
+            yield heading, start, "".join(held)
+            heading, start, size, held = found[1].strip("'\""), number, 0, []
+        held.append(line)
+        if (size := size + len(line)) > limits.HAND_TEXT.most:
+            limits.HAND_TEXT.check(size, place)
+        if "'''" in line or '"""' in line:
+            opened = None if quotes else _OPENS_LONG_TEXT.match(line)
+            quotes = opened[1] if opened else "" if quotes in line else quotes
+        if code := line.partition("#")[0].rstrip():
+            in_list = code[-1] in ",[" and "#" not in line
+    yield heading, start, "".join(held)

@@ -1,4 +1,4 @@
-"""Holding the result that a file gives against the one that its actions lead to."""
+"""Checking the result that a file states against the one that its actions lead to."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -10,7 +10,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.game.histories.notation import check_amount
 from pokermodel.game.records import HandRecord
 
-MOST_RAKE = Decimal("0.15")  # Of the pot. A file that pays out less than the rest is not believed.
+_MOST_RAKE = Decimal("0.15")  # Of the pot. A file that pays out less than the rest is not believed.
 _ROUNDING = Decimal("0.0001")  # Of a chip: a third may be written as 0.333333.
 _KEYS = ("finishing_stacks", "_results", "winnings")
 
@@ -27,10 +27,8 @@ class Showdown(NamedTuple):
 def with_file_result(hand: HandRecord, end: Showdown) -> HandRecord:
     """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
     fields = hand.fields
-    if not (keys := [key for key in _KEYS if _says_something(fields.get(key))]):
-        return hand
     faults: list[str] = []
-    for key in keys:
+    for key in (key for key in _KEYS if _says_something(fields.get(key))):
         readings = list(_readings(hand, end, key, fields[key]))
         if readings and _only_cash_outs_differ(hand, end, readings[0]):
             return replace(
@@ -44,7 +42,7 @@ def with_file_result(hand: HandRecord, end: Showdown) -> HandRecord:
             return replace(hand, _reported=readings[0], disagreement=words, _stated_rake=_stated_rake(fields))
         given = f", {', '.join(map(str, fields[key]))}," if readings else ""
         faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
-    return replace(hand, disagreement=" ".join(faults))
+    return replace(hand, disagreement=" ".join(faults)) if faults else hand
 
 
 def _stated_rake(fields: Mapping[str, Any]) -> int | Decimal | None:
@@ -87,7 +85,7 @@ def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> Hand
         return replace(hand, _reported=gains)
     paid = _paid(hand, end, gains)
     pot, total = sum(end.stakes), sum(paid)
-    if min(paid) < 0 or not 0 < pot * (1 - MOST_RAKE) <= total <= pot + _ROUNDING:
+    if min(paid) < 0 or not 0 < pot * (1 - _MOST_RAKE) <= total <= pot + _ROUNDING:
         return None
     if not (hand.unknown or hand.unfinished) and all(
         _is_due(file, ours, end) for file, ours in zip(paid, _paid(hand, end, hand.gains), strict=True)
@@ -110,7 +108,7 @@ def _only_cash_outs_differ(hand: HandRecord, end: Showdown, gains: tuple[Decimal
         return False
     pairs = enumerate(zip(_paid(hand, end, gains), _paid(hand, end, hand.gains), strict=True))
     return all(
-        seat in cashed_out or (_is_due(file, ours, end) and file >= ours * (1 - MOST_RAKE))
+        seat in cashed_out or (_is_due(file, ours, end) and file >= ours * (1 - _MOST_RAKE))
         for seat, (file, ours) in pairs
     )
 

@@ -17,7 +17,7 @@ from pokermodel.game.histories.notation import (
     PhhAction,
     check_amount,
     decimal_places,
-    parse_step,
+    parse_action,
 )
 from pokermodel.game.histories.skipping import other_variant
 from pokermodel.game.rules import GAMES, HOLDEM, Rules, Sizing, Stakes
@@ -153,8 +153,6 @@ def _amounts(fields: Mapping[str, Any], key: str, seats: int | None, **allowed: 
         raise InputError(f"{key} must be a list with a number for each player, not {quote(values)}.")
     if seats is not None and len(values) != seats:
         raise InputError(f"{key} has {len(values)} numbers, but starting_stacks has {seats}.")
-    if len(values) > _MOST_SEATS:
-        raise InputError(f"unsupported: {len(values):,} players, and a table seats 2 to {_MOST_SEATS}.")
     return [_amount(value, key, **allowed) for value in values]
 
 
@@ -172,7 +170,7 @@ def _steps(fields: Mapping[str, Any]) -> list[tuple[int, str, PhhAction]]:
     steps = []
     for number, text in enumerate(actions, 1):
         try:
-            if step := parse_step(text):
+            if step := parse_action(text):
                 steps.append((number, text, step))
         except InputError as error:
             raise at_action(number, text, error) from None

@@ -8,7 +8,7 @@ from typing import Any
 import solara
 
 from pokermodel.analysis.analysis import Analysis
-from pokermodel.analysis.options import OPTIONS, Evolution
+from pokermodel.analysis.options import OPTIONS, EvolutionOptions
 from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
@@ -98,7 +98,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
 
-def _use_analysis(question: AnalysisQuestion, evolution: Evolution) -> ui.BackgroundJob:
+def _use_analysis(question: AnalysisQuestion, evolution: EvolutionOptions) -> ui.BackgroundJob:
     """The hands are not played again when only the options change."""
     measured: list[tuple[object, Payoffs]] = ui.per_tab(list, "analysis payoffs")
 

@@ -5,7 +5,7 @@ import io
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
-from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, Evolution, parse_evolution
+from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, EvolutionOptions, parse_evolution
 from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs, grid_payoffs, measure_payoffs
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
@@ -70,7 +70,7 @@ class AnalysisView(NamedTuple):
     """All that the page's controls hold. An empty `start` leaves the starting mix to the analysis."""
 
     question: AnalysisQuestion
-    evolution: Evolution = Evolution()
+    evolution: EvolutionOptions = EvolutionOptions()
     start: str = ""
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.game.histories.notation import Section
+from pokermodel.game.histories.notation import Sections
 from pokermodel.game.histories.skipping import other_variant
 
 _STATE = re.compile(r"STATE:(\d{1,18}):([cfr\d/]*):([^:]*):([-+\d.|]*):([^#]*)(?:#.*)?", re.ASCII)
@@ -20,7 +20,7 @@ _LIMIT_BLINDS, _NO_LIMIT_BLINDS = (5, 10), (50, 100)
 _STACK, _PLURIBUS_STACK, _PLURIBUS_SEATS = 20_000, 10_000, 6
 
 
-def sections(lines: Iterable[str], place: str) -> Iterator[tuple[Section, object]]:
+def sections(lines: Iterable[str], place: str) -> Sections:
     was_limit = True
     for number, whole in enumerate(lines, 1):
         if (line := whole.strip()).startswith("# name/game"):

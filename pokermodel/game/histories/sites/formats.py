@@ -1,16 +1,15 @@
 """Knowing a site's text by the first line of a hand, and splitting it into hands."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.game.histories.notation import Section, section_name
+from pokermodel.game.histories.notation import Section, Sections, section_name
 from pokermodel.game.histories.sites import acpc, partypoker, pokerstars
 from pokermodel.game.histories.skipping import SkippedError
 
-Sections = Iterator[tuple[Section, object]]
 _READ: dict[str, tuple[str, Callable[[list[str], str], dict[str, Any]]]] = {
     "PokerStars": (r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #", pokerstars.read),
     "GGPoker": (r"Poker Hand #", pokerstars.read),

@@ -27,7 +27,7 @@ def money(text: str) -> Money:
 
 
 @dataclass
-class Seat:
+class SiteSeat:
     name: str
     number: int
     stack: Money
@@ -54,11 +54,11 @@ class SiteHand:
     big_blind: Money = 0  # As the heading gives it, if it does.
     cap: Money = 0  # The most that a player can put in, at a table that has such a limit.
     button: int = 0
-    seats: dict[str, Seat] = field(default_factory=dict)
+    seats: dict[str, SiteSeat] = field(default_factory=dict)
     more: dict[str, Any] = field(default_factory=dict)
-    _blinds: dict[str, Seat] = field(default_factory=dict)
-    _newcomers: list[Seat] = field(default_factory=list)
-    _actions: list[tuple[Seat | None, str]] = field(default_factory=list)
+    _blinds: dict[str, SiteSeat] = field(default_factory=dict)
+    _newcomers: list[SiteSeat] = field(default_factory=list)
+    _actions: list[tuple[SiteSeat | None, str]] = field(default_factory=list)
     _highest: Money = 0
 
     @property
@@ -68,12 +68,12 @@ class SiteHand:
     def sit(self, number: str, name: str, stack: str) -> None:
         if name in self.seats:
             raise InputError(f"two seats have the name {quote(name)}.")
-        self.seats[name] = Seat(name, int(number), money(stack))
+        self.seats[name] = SiteSeat(name, int(number), money(stack))
         limits.HISTORY_SEATS.check(len(self.seats))
         if stack[0] in _CURRENCIES:
             self.more["currency"] = _CURRENCIES[stack[0]]
 
-    def post(self, seat: Seat, kind: str, amount: Money) -> None:
+    def post(self, seat: SiteSeat, kind: str, amount: Money) -> None:
         """`kind` is ante, small, live small, big, straddle, or both for a big blind with a dead small one.
 
         A small blind out of turn is dead, unless the site counts it as live.
@@ -94,11 +94,11 @@ class SiteHand:
         seat.bet = seat.blind
         self._highest = max(self._highest, seat.bet, self._big_blind())
 
-    def fold(self, seat: Seat) -> None:
+    def fold(self, seat: SiteSeat) -> None:
         seat.dealt_in = seat.folded = True
         self._actions.append((seat, "f"))
 
-    def put_in(self, seat: Seat, amount: Money) -> None:
+    def put_in(self, seat: SiteSeat, amount: Money) -> None:
         """A check, call, bet or raise that costs this much. A raise that nobody could call is a call."""
         seat.dealt_in, seat.bet, seat.paid = True, seat.bet + amount, seat.paid + amount
         raises = seat.bet > self._highest
@@ -111,7 +111,7 @@ class SiteHand:
         for seat in self.seats.values():
             seat.bet = 0
 
-    def see(self, seat: Seat, cards: str, *, shown: bool = False) -> None:
+    def see(self, seat: SiteSeat, cards: str, *, shown: bool = False) -> None:
         seen = parse_cards(cards)
         seat.cards = tuple(dict.fromkeys(seat.cards + seen))
         if shown:
@@ -124,10 +124,10 @@ class SiteHand:
         if sum(seat.paid for seat in self.seats.values()) - uncalled == pot:
             top.received += uncalled
 
-    def _reach(self, seat: Seat) -> Money:
+    def _reach(self, seat: SiteSeat) -> Money:
         return min(seat.stack, self.cap or seat.stack)
 
-    def _is_contested(self, raiser: Seat) -> bool:
+    def _is_contested(self, raiser: SiteSeat) -> bool:
         rivals = (seat for seat in self.seats.values() if seat is not raiser and not seat.folded)
         return any(self._reach(seat) - seat.paid + seat.bet > self._highest for seat in rivals)
 
@@ -137,7 +137,7 @@ class SiteHand:
             return self.big_blind
         return max(seat.blind, self.big_blind) if seat.ante + seat.blind >= seat.stack else seat.blind
 
-    def _order(self) -> list[Seat]:
+    def _order(self) -> list[SiteSeat]:
         """Those who were dealt in, from the button's left. Heads-up, the big blind is first."""
         seats = [seat for seat in self.seats.values() if seat.dealt_in]
         if len(seats) < 2:
@@ -173,7 +173,7 @@ class SiteHand:
             **({"_cashed_out": cashed_out} if any(cashed_out) else {}),
         }
 
-    def _phh_actions(self, seats: list[Seat]) -> list[str]:
+    def _phh_actions(self, seats: list[SiteSeat]) -> list[str]:
         """Sites tell of shows at any time. In PHH they follow the last bet."""
         names = {seat.name: f"p{number}" for number, seat in enumerate(seats, 1)}
         deals = [f"d dh {names[seat.name]} {_pair(seat.cards)}" for seat in seats]

@@ -6,7 +6,7 @@ The newer layout also gives a raise's total, and keeps the results and shown car
 import re
 from typing import Any
 
-from pokermodel.game.histories.sites.hand import AMOUNT, Seat, SiteHand, money
+from pokermodel.game.histories.sites.hand import AMOUNT, SiteHand, SiteSeat, money
 from pokermodel.game.histories.skipping import cut_off, other_variant
 
 _SUMMARY = "** Summary **"
@@ -94,7 +94,7 @@ def _read_summary(hand: SiteHand, lines: list[str]) -> None:
         raise cut_off()
 
 
-def _bet(hand: SiteHand, seat: Seat, verb: str, amount: str | None, total: str | None) -> None:
+def _bet(hand: SiteHand, seat: SiteSeat, verb: str, amount: str | None, total: str | None) -> None:
     if verb in _POSTS:
         hand.post(seat, _POSTS[verb], money(amount or "0"))
     elif verb == "folds":

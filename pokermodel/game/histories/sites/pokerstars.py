@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.game.histories.sites.hand import AMOUNT, Seat, SiteHand, money
+from pokermodel.game.histories.sites.hand import AMOUNT, SiteHand, SiteSeat, money
 from pokermodel.game.histories.skipping import SkippedError, cut_off, other_variant
 
 # A tournament's name may name any game, so the last one in the heading counts.
@@ -102,7 +102,7 @@ def _read_line(hand: SiteHand, line: str) -> None:
         hand.button = int(found[1])
 
 
-def _act(hand: SiteHand, seat: Seat, verb: str, amount: str, cards: str) -> None:
+def _act(hand: SiteHand, seat: SiteSeat, verb: str, amount: str, cards: str) -> None:
     if cards:
         hand.see(seat, cards, shown=verb == "shows")
     if verb in _POSTS:

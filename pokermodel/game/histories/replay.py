@@ -1,0 +1,333 @@
+"""Playing a file's actions through the engine, each in its turn, and paying out the pot."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from decimal import Decimal
+from types import SimpleNamespace
+from typing import Any, cast
+
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import card_text, cards_text, mask_of
+from pokermodel.cards.evaluator import evaluate
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.betting import (
+    has_next_street,
+    next_street,
+    open_street,
+    pay,
+    seat_stacks,
+    settle,
+    take_action,
+)
+from pokermodel.game.deck import FULL_BOARD, board_size_on
+from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
+from pokermodel.game.histories.notation import PhhAction
+from pokermodel.game.histories.results import Showdown
+from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
+from pokermodel.game.rules import Sizing
+
+_HOLE = 2
+_FLOP = 3
+
+
+def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
+    """The hand as far as it goes, or an InputError that names the action at fault."""
+    dealer = _Dealer(setup)
+    for number, text, step in setup.steps:
+        try:
+            dealer.play(step)
+        except InputError as error:
+            raise at_action(number, text, error) from None
+    return dealer.finish()
+
+
+@dataclass
+class _Cards:
+    """What a file has told of the cards."""
+
+    holes: list[list[int]]
+    boards: list[list[int]] = field(default_factory=lambda: [[]])
+    shown: dict[int, set[int]] = field(default_factory=dict)
+    mucked: list[int] = field(default_factory=list)
+
+    def hides(self, seat: int) -> bool:
+        return len(self.shown.get(seat, ())) < _HOLE
+
+    def value(self, seat: int, board: list[int], *, dealt: bool = False) -> int:
+        """A later muck beats an earlier one, and any hand beats a muck. Hidden cards do not play."""
+        if seat in self.mucked:
+            return 1 + self.mucked.index(seat)
+        cards = [*board, *(self.holes[seat] if dealt else self.shown.get(seat, ()))]
+        return limits.HISTORY_SEATS.most + (evaluate(mask_of(cards)) if len(board) == FULL_BOARD else 1)
+
+    def leave_doubt(self, claimants: Sequence[int]) -> bool:
+        """Whether none of a pot's claimants shows, or one hides cards that are known to win or tie."""
+        if len(claimants) < 2 or not any(map(self.hides, claimants)):
+            return False
+        showing = [seat for seat in claimants if not self.hides(seat)]
+        known = [seat for seat in claimants if self.hides(seat) and len(self.holes[seat]) == _HOLE]
+        return not showing or any(
+            self.value(seat, board, dealt=True) >= max(self.value(other, board) for other in showing)
+            for seat in known
+            for board in self.boards
+        )
+
+
+class _Dealer:
+    """One hand, from the blinds on. It checks each action before it takes it."""
+
+    def __init__(self, setup: HandSetup) -> None:
+        self.setup, self.hand = setup, _seated(setup)
+        self.seats = range(len(setup.stacks))
+        self.players = list(self.hand.players)
+        self.antes, self.blinds = _post_antes(self.hand, setup), _post_blinds(self.hand, setup)
+        self.cards = _Cards([[] for _ in self.seats])
+        self.dealt = [0 for _ in self.seats]  # Hole cards, whether known or not.
+        self.acted: set[int] = set()  # On this street.
+        self.decisions: list[DecisionRecord] = []
+
+    @property
+    def board(self) -> list[int]:
+        """The run of the board that is being dealt."""
+        return self.cards.boards[-1]
+
+    def play(self, step: PhhAction) -> None:
+        if step.seat not in self.seats:
+            raise InputError(f"there are only {len(self.seats)} players.")
+        if step.verb == "dh":
+            self._deal_hole(step)
+        elif min(self.dealt) < _HOLE:
+            raise InputError(f"{self.awaited()}.")
+        elif step.verb == "db":
+            self._deal_board(step)
+        elif step.verb.startswith("sm"):
+            self._show(step)
+        else:
+            self._bet(step)
+
+    def awaited(self) -> str:
+        """What must happen next, or nothing if the hand is over."""
+        if min(self.dealt) < _HOLE:
+            return f"p{self.dealt.index(min(self.dealt)) + 1} has yet to be dealt two cards"
+        if self.hand.actor != NOBODY:
+            return f"it is p{self.hand.actor + 1}'s turn"
+        if len(contenders := self.contenders()) == 1:
+            return ""
+        if len(self.board) < FULL_BOARD:
+            return f"the {({0: 'flop', 3: 'turn', 4: 'river'})[len(self.board)]} has yet to be dealt"
+        silent = [seat for seat in contenders if seat not in self.cards.shown]
+        if len(silent) == len(contenders):  # Once one has shown, the others' silence is a muck.
+            return f"p{silent[0] + 1} has yet to show or muck"
+        return ""
+
+    def _refuse(self) -> InputError:
+        return InputError(f"{self.awaited() or 'the hand is over'}.")
+
+    def contenders(self) -> list[int]:
+        return [
+            seat for seat in self.seats if not self.players[seat].folded and seat not in self.cards.mucked
+        ]
+
+    def _check_unseen(self, cards: Iterable[int]) -> None:
+        for card in cards:
+            if any(card in seen for seen in self.cards.boards + self.cards.holes):
+                raise InputError(f"the card {card_text(card)} appears twice in the hand.")
+
+    def _deal_hole(self, step: PhhAction) -> None:
+        if self.dealt[step.seat] + step.size > _HOLE:
+            raise InputError(f"p{step.seat + 1} would have more than two cards.")
+        self._check_unseen(step.cards)
+        self.dealt[step.seat] += step.size
+        self.cards.holes[step.seat] += step.cards
+
+    def _deal_board(self, step: PhhAction) -> None:
+        if not (self.decisions or self.board or any(self.blinds)):  # A bomb pot starts on the flop.
+            self.hand.actor = NOBODY
+        if self.hand.actor != NOBODY or self.hand.live == 1:
+            raise self._refuse()
+        if len(self.board) == FULL_BOARD:  # Players who were all-in run the rest of the board again.
+            common = board_size_on(self.decisions[-1].street) if self.decisions else 0
+            if self.hand.able > 1 or common == FULL_BOARD:
+                raise self._refuse()
+            self.cards.boards.append(self.board[:common])
+        if step.size != (1 if self.board else _FLOP):
+            raise InputError("the flop is three cards, and the turn and river are one each.")
+        if len(step.cards) < step.size:
+            raise InputError("unsupported: the board has unknown cards.")
+        self._check_unseen(step.cards)
+        self.board.extend(step.cards)
+        self.acted.clear()
+        if has_next_street(self.hand):
+            next_street(self.hand)
+
+    def _bet(self, step: PhhAction) -> None:
+        hand, player = self.hand, self.players[step.seat]
+        if step.seat == hand.actor:
+            action = _legal_action(hand, step, self.setup.chip)
+            self.decisions.append(decision_of(hand, action))
+            take_action(hand, action)
+        elif player.folded or not player.stack:
+            raise InputError(f"p{step.seat + 1} {'has folded' if player.folded else 'is all-in'}.")
+        elif step.verb != "cc" or hand.actor != NOBODY or hand.live == 1 or step.seat in self.acted:
+            raise self._refuse()
+        # What is left is a check by a player who has nothing to decide, whom the engine passes over.
+        self.acted.add(step.seat)
+
+    def _show(self, step: PhhAction) -> None:
+        hand, seat, hole = self.hand, step.seat, self.cards.holes[step.seat]
+        if hand.actor != NOBODY or (has_next_street(hand) and hand.able > 1):
+            raise InputError(f"the betting is not over: {self.awaited()}.")
+        if step.verb == "sm" and not step.size:
+            contenders = self.contenders()
+            if seat in contenders and len(contenders) > 1 and not self.cards.shown.get(seat):
+                self.cards.mucked.append(seat)
+            return
+        if step.verb == "sm" and step.size != _HOLE:
+            raise InputError("a player shows two cards. Write ?? for one that stays hidden.")
+        new = [card for card in step.cards if card not in hole]
+        if len(hole) + len(new) > _HOLE:
+            raise InputError(f"p{seat + 1} holds {cards_text(hole)}.")
+        self._check_unseen(new)
+        hole += new
+        self.cards.shown.setdefault(seat, set()).update(step.cards if step.verb == "sm" else hole)
+
+    def finish(self) -> tuple[HandRecord, Showdown]:
+        setup, cards, contenders, unfinished = self.setup, self.cards, self.contenders(), self.awaited()
+        unit, puts = 1, [player.put for player in self.players]
+        if not unfinished:
+            highest = max(puts[seat] for seat in contenders)
+            for seat in cards.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
+                self.players[seat].folded = puts[seat] <= highest
+            unit = _pay_out(self.hand, cards, setup.bet_unit)
+        pots = ([seat for seat in contenders if puts[seat] >= puts[least]] for least in contenders)
+        record = HandRecord(
+            setup.rules,
+            tuple(map(self._player, self.seats)),
+            tuple(cards.boards[0]),
+            tuple(self.decisions),
+            setup.chip,
+            other_boards=tuple(map(tuple, cards.boards[1:])),
+            unfinished=unfinished,
+            unknown=not unfinished and any(map(cards.leave_doubt, pots)),
+        )
+        return record, self._showdown(puts, contenders, unit)
+
+    def _showdown(self, puts: list[int], contenders: list[int], unit: int) -> Showdown:
+        hand, second = self.hand, sorted(puts)[-2]
+        matched = [min(put, second) for put in puts]
+        dead = [0 if self.setup.trims_antes else ante for ante in self.antes]
+        betting_is_over = hand.actor == NOBODY and not (has_next_street(hand) and hand.able > 1)
+        claims = [0 for _ in self.seats]
+        for seat in contenders if betting_is_over else ():
+            claims[seat] = sum(dead) + sum(min(put, matched[seat]) for put in matched)
+        stakes = [put + ante for put, ante in zip(matched, dead, strict=True)]
+        return Showdown(stakes, claims, set(filter(self.cards.hides, contenders)), unit)
+
+    def _player(self, seat: int) -> PlayerRecord:
+        setup, player = self.setup, self.players[seat]
+        return PlayerRecord(
+            agent=setup.agents[seat],
+            strategy=setup.names[seat],
+            cards=tuple(self.cards.holes[seat]),
+            stack=setup.stacks[seat] or UNLIMITED,
+            gain=player.won - player.put - (0 if setup.trims_antes else self.antes[seat]),
+            showed=bool(self.cards.shown.get(seat)) and not player.folded,
+            ante=self.antes[seat],
+            blind=self.blinds[seat],
+            unlimited=setup.stacks[seat] is None,
+        )
+
+
+def _seated(setup: HandSetup) -> Hand:
+    """A `Hand` of plain objects. They seat more than compiled code's records, and are quicker in Python."""
+    players = [SimpleNamespace(shown=[NO_CARD] * _HOLE) for _ in setup.stacks]
+    hand = cast(Hand, SimpleNamespace(rules=setup.rules, players=players))
+    seat_stacks(hand, [min(stack or UNLIMITED, setup.betting_cap) for stack in setup.stacks])
+    hand.move_count = LOGGED_MOVES  # No strategy will look back on the moves, so none is logged.
+    return hand
+
+
+def _post_antes(hand: Hand, setup: HandSetup) -> list[int]:
+    owed = [min(ante, player.stack) for ante, player in zip(setup.antes, hand.players, strict=True)]
+    returns_unmatched = setup.trims_antes and len(set(setup.antes)) > 1
+    most = sorted(owed)[-2] if returns_unmatched else max(owed)
+    paid = [pay(hand, hand.players[seat], min(owed[seat], most)) for seat in range(hand.seats)]
+    if not setup.trims_antes:
+        hand.dead = sum(paid)
+        for player in hand.players:
+            player.put = 0
+    return paid
+
+
+def _post_blinds(hand: Hand, setup: HandSetup) -> list[int]:
+    blinds = setup.blinds
+    for player, blind in zip(hand.players, blinds, strict=True):
+        player.bet = pay(hand, player, abs(blind))
+    last = max(range(hand.seats), key=lambda seat: (blinds[seat], seat))
+    if len(blinds) == 2 and blinds[0] == blinds[1] > 0:  # The button is first, but pokerkit has it last.
+        bettors = (step.seat for *_, step in setup.steps if step.verb in ("f", "cc", "cbr"))
+        last = int(not setup.ours and next(bettors, 1) == 0)
+    open_street(hand, max(map(abs, blinds)), last)
+    if not setup.ours:  # The standard cap does not count the blind.
+        hand.raises = 0
+    return [player.bet for player in hand.players]
+
+
+def _legal_action(hand: Hand, step: PhhAction, chip: Decimal) -> Action:
+    name = f"p{step.seat + 1}"
+    if step.verb == "f":
+        return FOLD
+    if step.verb == "cc":
+        if not hand.can_call:
+            raise InputError(f"{name} must go all-in or fold.")
+        return CALL
+    if not hand.min_raise:
+        raise InputError(f"{name} may not raise: {_why_no_raise(hand)}.")
+    if hand.min_raise <= (chips := int(step.amount / chip)) <= hand.max_raise:
+        return chips
+    if hand.min_raise == hand.max_raise:
+        raise InputError(f"{name} may bet or raise only to {hand.min_raise * chip:f}.")
+    if chips < hand.min_raise:
+        raise InputError(f"{name} must bet or raise to at least {hand.min_raise * chip:f}.")
+    raise InputError(f"{name} has only enough to bet or raise to {hand.max_raise * chip:f}.")
+
+
+def _why_no_raise(hand: Hand) -> str:
+    player = hand.players[hand.actor]
+    rivals = [rival for rival in hand.players if rival is not player and not rival.folded]
+    if player.stack <= hand.call:
+        return "a call takes all its chips"
+    if hand.rules.sizing == Sizing.FIXED and hand.raises >= hand.rules.cap:
+        return "the betting is capped"
+    if all(rival.bet + rival.stack <= hand.bet for rival in rivals):
+        return "nobody could call"
+    return "a short all-in does not reopen the betting"
+
+
+def _pay_out(hand: Hand, cards: _Cards, unit: int) -> int:
+    """Set what each player `won`. Each run of the board is for an equal part of every pot.
+
+    A pot made of whole amounts is split in whole amounts, of `unit` chips, though the stacks may hold cents.
+    Returns the unit that was used.
+    """
+    players = list(hand.players)
+    if any(player.put % unit for player in players) or hand.dead % unit or cards.boards[1:]:
+        unit = 1
+    hand.dead //= unit
+    for player in players:
+        player.put //= unit
+    totals = [0] * hand.seats
+    for board in cards.boards:
+        values: Any = [0 if p.folded else cards.value(seat, board) for seat, p in enumerate(players)]
+        settle(hand, values)
+        for seat, player in enumerate(players):
+            totals[seat], player.won = totals[seat] + player.won, 0
+    runs = len(cards.boards)
+    odd = sum(total % runs for total in totals) // runs
+    for player, total in zip(players, totals, strict=True):
+        extra = odd > 0 and total % runs > 0
+        player.put, player.won, odd = player.put * unit, (total // runs + extra) * unit, odd - extra
+    hand.dead *= unit
+    return unit
