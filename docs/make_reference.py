@@ -12,6 +12,24 @@ from pokermodel.population.scenario.scenario import SETTINGS
 
 FOLDER = Path(__file__).parent / "reference"
 NOTICE = "<!-- Made from the code by `python -m docs.make_reference`. -->"
+# The limits that ordinary use could meet. Any other is given by its message, or by its feature's page.
+LISTED_LIMITS = (
+    limits.SEATS,
+    limits.AGENTS,
+    limits.STRATEGIES,
+    limits.ROWS,
+    limits.RUN_BYTES,
+    limits.SWEEP_CELLS,
+    limits.LEAGUE_PLAYERS,
+    limits.TOURNAMENT_FILES,
+    limits.ANALYSED_STRATEGIES,
+    limits.PLANS,
+    limits.FILE_BYTES,
+    limits.UPLOAD_BYTES,
+    limits.LIVE_AGENTS,
+    limits.LIVE_CELLS,
+    limits.ROOM_STUDENTS,
+)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -36,13 +54,14 @@ def catalogue_page() -> list[str]:
     blocks = [
         "# Strategies, learning rules and presets",
         "`pokermodel list` prints these with your own, and also the [games](games.md) and\n"
-        "[seatings](../how-to/births-and-networks.md#seat-agents-on-a-network).",
+        "[seatings](../how-to/births-and-networks.md#seat-agents-on-a-network). "
+        "A strategy plays hold'em unless its games are given.",
     ]
     described: dict[str, str] = {}  # Each parameter's line, and the first entry that has it.
     for heading in ("Strategies", "Learning rules", "Presets"):
         rows = []
         for entry in catalogue()[heading]:
-            lines = [entry.help]
+            lines = [entry.help.removesuffix(" Games: hold'em.")]
             described = dict.fromkeys(entry.details, entry.name) | described
             for first, details in groupby(entry.details, described.get):
                 if first == entry.name:
@@ -57,15 +76,15 @@ def catalogue_page() -> list[str]:
 
 
 def limits_page() -> list[str]:
-    listed = [limit for limit in vars(limits).values() if isinstance(limit, limits.Limit)]
     return [
         "# Limits",
-        "A request past a limit is refused before any large allocation, with a message that gives it.\n"
-        "Two limits shape play instead: once a street has had its most raises, players only call or fold;\n"
-        "and `view.moves` holds only the first moves of a longer hand.",
-        "Chips are 64-bit integers. The limit on chips that could enter a run counts a new stack for every "
-        "agent in\nevery round wherever stacks are refilled, so no sum of chips can overflow.",
-        table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in listed]),
+        "Every input has a limit, and a request past one is refused at once with a message that gives it.\n"
+        "These are the ones that you are most likely to meet. "
+        "[`limits.py`](../../pokermodel/base/limits.py) has them all.",
+        table(["At most", "Of what"], [(f"{limit.most:,}", limit.what) for limit in LISTED_LIMITS]),
+        f"Two limits shape play instead. After {limits.STREET_RAISES.most:,} bets and raises on one street, "
+        f"players can only call or fold.\n`view.moves` holds the first {limits.LOGGED_MOVES.most} moves "
+        "of a hand.",
     ]
 
 

@@ -29,7 +29,8 @@ def commands(text):
     """The lines of blocks, and the spans of code, that start with a program which every system has."""
     blocks = "\n".join(code for language, code in BLOCK.findall(text) if language not in ("python", "toml"))
     spans = re.findall(r"`([^`]+)`", BLOCK.sub("", text))
-    return [line for line in [*blocks.splitlines(), *spans] if re.match(PROGRAM, line)]
+    lines = [line.removeprefix("$ ") for line in blocks.splitlines()]
+    return [line for line in [*lines, *spans] if re.match(PROGRAM, line)]
 
 
 @pytest.mark.parametrize(
@@ -53,6 +54,17 @@ def test_a_command_for_posix_alone_is_noticed(command):
 def test_the_commands_suit_every_shell(page):
     found = {command: faults(command) for command in commands(page.read_text(encoding="utf-8"))}
     assert {command: advice for command, advice in found.items() if advice} == {}
+
+
+def test_a_command_after_a_prompt_is_checked_too():
+    assert commands("```console\n$ pokermodel match 'a b'\n```") == ["pokermodel match 'a b'"]
+
+
+@every(PAGES)
+def test_no_argument_is_shown_in_single_quotes(page):
+    """This covers an argument that stands alone, in the prose or in a command's help."""
+    text = BLOCK.sub(lambda block: block[2] * (block[1] == "text"), page.read_text(encoding="utf-8"))
+    assert re.findall(r"(?<=[\s`])'\w[^'\n]*'", text) == []
 
 
 @every(PAGES)

@@ -1,4 +1,7 @@
-"""The size limits on all input. The table in docs/reference/limits.md is generated from this file."""
+"""The size limits on all input.
+
+docs/reference/limits.md lists only a few, so a refusal must state its limit, as `Limit.check` does.
+"""
 
 from typing import NamedTuple
 
@@ -43,7 +46,7 @@ NICKNAME_LENGTH = Limit(60, "characters in a nickname")
 PAINTED_LENGTH = Limit(2_000, "characters in a range of the painted strategy")
 EVOLVING = Limit(1_000, "evolving parameters")
 STACK = Limit(10**12, "chips in a starting stack, blind or bet size")
-CHIPS = Limit(10**18, "chips that could enter one run")
+CHIPS = Limit(10**18, "chips that could enter one run")  # With every refill, so 64 bits cannot overflow.
 ROUNDS = Limit(10**9, "rounds")
 BLIND_LEVELS = Limit(10_000, "levels in a blind schedule")
 ARRIVALS = Limit(1_000, "arrivals in a scenario")

@@ -36,7 +36,7 @@ def _count(name: str) -> Any:
 def match(
     strategies: Annotated[
         list[str] | None,
-        typer.Argument(metavar="STRATEGY...", help="Two to nine, like rational 'bluffer(probability=0.3)'."),
+        typer.Argument(metavar="STRATEGY...", help='Two to nine, like rational "bluffer(probability=0.3)".'),
     ] = None,
     hands: Annotated[str, _count("hands")] = str(DEFAULT_HANDS),
     sessions: Annotated[str, _count("sessions")] = "1",

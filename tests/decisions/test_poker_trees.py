@@ -3,7 +3,8 @@ from fractions import Fraction as F
 import pytest
 
 from pokermodel import InputError
-from pokermodel.decisions import CRITERIA, FORMS, counted_prior, decide, kuhn_tree, river_tree, tabulate
+from pokermodel.decisions import CRITERIA, counted_prior, decide, kuhn_tree, river_tree, tabulate
+from pokermodel.decisions.deciding import FORMS
 from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 
 

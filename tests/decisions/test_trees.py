@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pokermodel import InputError
-from pokermodel.decisions import CRITERIA, FORMS, Chance, Decision, decide, read_problem, tabulate
+from pokermodel.decisions import CRITERIA, Chance, Decision, decide, read_problem, tabulate
+from pokermodel.decisions.deciding import FORMS
 from pokermodel.decisions.reading import parse_problem
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import walk
