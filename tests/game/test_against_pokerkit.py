@@ -1,4 +1,15 @@
-"""Random hands played in our engine and in pokerkit at once, comparing every turn and the payout."""
+"""Random hands played in our engine and in pokerkit at once, comparing every turn and the payout.
+
+Where pokerkit 0.7.7 differs from the rules in docs/reference/games.md:
+
+- It gives all odd chips to one winner, and splits as one the pots that the same players tie for.
+- When the big blind is short, callers pay only the largest blind posted.
+- A short all-in that is a round's first raise reopens the betting.
+- When short all-ins add up to a full raise and another follows, it closes the betting again.
+- In limit it allows the blind and four raises before the flop, where we allow three.
+- Heads-up with equal blinds, the button acts last before the flop.
+- The last player with chips may be asked to check when it has nothing to call.
+"""
 
 import random
 from collections import Counter

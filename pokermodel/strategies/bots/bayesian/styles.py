@@ -1,5 +1,9 @@
 """The source's rules for bluffing and sandbagging. Its tables go by street.
 
+Our readings: the chance to bluff is drawn at every decision; the "most probable" type is among all hands on a
+board of that texture; an opponent's bet counts as a raise; and, as in the source's program, a sandbagger
+stops if P(win) falls.
+
 The style node weighs the chips that a fold, a call and a raise are expected to win by the end of the street,
 against one opponent, type by type. Any other opponents are taken to match every bet.
 """
