@@ -19,8 +19,12 @@ from pokermodel.files.exact import Number, show
 if TYPE_CHECKING:
     import pandas as pd
 
-BEST_MARK = "*"
-_DOMINANCE = {"equivalent": "equivalent to", "weak": "weakly dominated by", "strong": "strongly dominated by"}
+_BEST_MARK = "*"
+_DOMINANCE_WORDS = {
+    "equivalent": "equivalent to",
+    "weak": "weakly dominated by",
+    "strong": "strongly dominated by",
+}
 
 
 class TextTable(NamedTuple):
@@ -111,7 +115,7 @@ def scores(solutions: Sequence[Solution], kind: str) -> TextTable:
         for name in solutions[0].scores
     ]
     header = [kind, *(solution.criterion for solution in solutions)]
-    return TextTable(f"Scores ({BEST_MARK} is best)", header, rows)
+    return TextTable(f"Scores ({_BEST_MARK} is best)", header, rows)
 
 
 def disputes(found: Comparison) -> TextTable:
@@ -138,7 +142,7 @@ def steps(solution: Solution) -> TextTable:
         for step in solution.steps
         for index, (action, score) in enumerate(step.scores.items())
     ]
-    title = f"From the leaves up, by {solution.criterion} ({BEST_MARK} is kept)"
+    title = f"From the leaves up, by {solution.criterion} ({_BEST_MARK} is kept)"
     return TextTable(title, ["decision after", "action", "best score"], rows, 2)
 
 
@@ -153,7 +157,7 @@ def regrets(table: Table, kind: str = "act") -> TextTable:
 
 
 def dominance(table: Table, kind: str = "act") -> TextTable:
-    rows = [[found.act, _DOMINANCE[found.kind], found.by] for found in table.dominated()]
+    rows = [[found.act, _DOMINANCE_WORDS[found.kind], found.by] for found in table.dominated()]
     return TextTable("Dominance", [kind, "is", "this one"], rows, 3)
 
 
@@ -193,7 +197,7 @@ def _score(score: Fraction) -> str:
 
 
 def _marked(score: Fraction, top: Fraction) -> str:
-    return f"{BEST_MARK} {_score(score)}" if score == top else _score(score)
+    return f"{_BEST_MARK} {_score(score)}" if score == top else _score(score)
 
 
 def _count(number: int) -> str:

@@ -17,7 +17,7 @@ from pokermodel.game.histories.notation import STANDARD_CAP, VERSION
 from pokermodel.game.records import DecisionRecord, HandRecord
 from pokermodel.game.rules import Sizing, Street
 
-SUFFIXES = (".phhs", ".phh")
+_SUFFIXES = (".phhs", ".phh")
 _VERBS = {Kind.FOLD: "f", Kind.CHECK: "cc", Kind.CALL: "cc", Kind.RAISE: "cbr {}"}
 _NUMBERS = re.compile(r"\[\n((?: +[-\d.inf]+,\n)+)\]")  # A list that reads better on one line.
 _NOTE = "PHH cannot express this betting. The antes hold each player's whole stake; see _played_actions."
@@ -25,7 +25,7 @@ _NOTE = "PHH cannot express this betting. The antes hold each player's whole sta
 
 def write_hands(path: str | PathLike[str], hands: HandRecord | Iterable[HandRecord]) -> None:
     """Write hold'em hands to a .phhs file, numbered from 1, or one hand to a .phh file."""
-    check_target(path, SUFFIXES)
+    check_target(path, _SUFFIXES)
     single, count = Path(path).suffix.lower() == ".phh", 0
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
         for count, hand in enumerate([hands] if isinstance(hands, HandRecord) else hands, 1):
