@@ -96,7 +96,7 @@ def _check_histories(
     check_target(path, (".phhs",))
     plan = plan_match(names[:2] if round_robin else names, settings, **counts)
     if not plan.rules.holdem:
-        raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.game}.")
+        raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.rules.game.name}.")
     matches = math.comb(len(names), 2) if round_robin else 1
     limits.WRITTEN_HANDS.check(matches * plan.sessions * plan.hands, advice="Play fewer, or leave out --phh.")
 

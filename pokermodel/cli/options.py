@@ -28,7 +28,7 @@ def _load_plugins(files: list[Path] | None) -> list[Path] | None:
 PluginFlag = Annotated[
     list[Path] | None,
     typer.Option(
-        metavar="FILE", callback=_load_plugins, help="A Python file with your own strategies or rules."
+        metavar="FILE", callback=_load_plugins, help="A Python file with your own strategies, rules or games."
     ),
 ]
 WorkersFlag = Annotated[int | None, typer.Option(metavar="N", help="Cores to use.  [default: all]")]

@@ -25,6 +25,7 @@ from pokermodel._compile.fingerprint import members
 from pokermodel._compile.structs import StructClass, array
 from pokermodel.base.errors import InputError
 from pokermodel.files.reading import read_text
+from pokermodel.game.rules import GAMES, Game
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.strategies.component import Component
@@ -73,6 +74,7 @@ class UserCode(NamedTuple):
     classes: bytes
     sources: dict[str, _ModuleSource]
     plugins: tuple[str, ...] = ()  # Their files.
+    games: tuple[Game, ...] = ()  # A strategy's file may declare one by name.
 
 
 def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
@@ -106,7 +108,8 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
         digests[f"the {name}"] = f"{digest(sorted(filter(None, defining)))}/{rest}"
         sources |= files
     plugins = tuple(sorted({plugin.file for plugin in map(plugin_of, sources) if plugin}))
-    return UserCode(_NotingPickler(list(own.values())).output.getvalue(), sources, plugins), digests
+    games = tuple(game for game in GAMES.values() if not game.built_in)
+    return UserCode(_NotingPickler(list(own.values())).output.getvalue(), sources, plugins, games), digests
 
 
 def _modules_in(folder: Path) -> list[Path]:
@@ -231,6 +234,7 @@ def install(code: UserCode) -> None:
         for name in _importer.code.sources:
             if getattr(sys.modules.get(name), "__loader__", None) is _importer:
                 del sys.modules[name]
+        GAMES.update({game.name: game for game in code.games})
         for file in code.plugins:
             Plugin.at(file).reset()
         sys.meta_path[:] = [_importer, *(finder for finder in sys.meta_path if finder is not _importer)]

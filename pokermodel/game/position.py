@@ -36,6 +36,15 @@ class Spot:
             self.raised = raised.setdefault(key, {})
 
 
+def _open_streets_without_cards(hand: Hand) -> None:
+    """The dealer takes a turn only where it has a card to show."""
+    sizes = hand.rules.board_sizes
+    while (
+        hand.actor == NOBODY and betting.has_next_street(hand) and sizes[hand.street + 1] == hand.board_size
+    ):
+        betting.next_street(hand)
+
+
 class Position:
     """A point in a hand between two players: the moves so far, and the board.
 
@@ -60,6 +69,7 @@ class Position:
         hand, root = Hand(rules=rules), cls()
         betting.seat_stacks(hand, [stack, second_stack or stack])
         betting.post_blinds(hand)
+        _open_streets_without_cards(hand)
         root.parent, root.step, root.depth, root.board, root._hand, root._raised = None, 0, 0, (), hand, {}
         root.spot, root.raise_count = Spot(hand, NOBODY, root._raised), 0
         return root
@@ -95,6 +105,7 @@ class Position:
                 hand.board[hand.board_size], hand.board_size = self.step, hand.board_size + 1
             else:
                 betting.take_action(hand, self.step)
+            _open_streets_without_cards(hand)
         return self._hand
 
     @property

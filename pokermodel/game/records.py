@@ -8,7 +8,7 @@ from html import escape
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from pokermodel.cards.cards import card_text, mask_of
+from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import category, evaluate
 from pokermodel.game.actions import CALL, Action, Kind
 from pokermodel.game.betting import kind_of
@@ -58,9 +58,12 @@ class PlayerRecord:
     unlimited: bool = False  # The file gives no stack, and `stack` is only a stand-in.
 
 
-@dataclass(frozen=True)
-class RecordedPlay:
-    """The fields and figures of a `HandRecord`."""
+@dataclass(frozen=True, repr=False)
+class HandRecord:
+    """A whole hand. Seat 0 is left of the button, and the last seat is the button.
+
+    Players and decisions count whole chips, each worth `chip`: 0.01 in a hand played for cents.
+    """
 
     rules: Rules
     players: tuple[PlayerRecord, ...]
@@ -131,11 +134,20 @@ class RecordedPlay:
             return set()
         return {seat for seat, mark in enumerate(marks) if mark is True}
 
+    def __repr__(self) -> str:
+        return f"<HandRecord: {_outline(self)}>"
+
+    def __str__(self) -> str:
+        return story(self).lstrip("\n")
+
+    def _repr_html_(self) -> str:
+        return f"<pre>{escape(str(self))}</pre>"
+
 
 _LONGEST_NAME = 60
 
 
-def stacks_text(hand: RecordedPlay) -> str:
+def stacks_text(hand: HandRecord) -> str:
     """The final stacks on one line. An unlimited stack is given as a gain, with its sign."""
     pairs = zip(hand.players, hand.finishing_stacks, strict=True)
     texts = [f"{stack:+}" if player.unlimited else str(stack) for player, stack in pairs]
@@ -150,19 +162,20 @@ def stacks_text(hand: RecordedPlay) -> str:
     return shown + "".join(f" ({mark})" for mark, applies in marks.items() if applies)
 
 
-def caveat(hand: RecordedPlay) -> str:
+def caveat(hand: HandRecord) -> str:
     """Why a hand has no result, or nothing if it has one."""
     if hand.unfinished:
         return f"Unfinished: {hand.unfinished}."
     return "The result is unknown: hidden cards decide it, and the file names no winner." * hand.unknown
 
 
-def story(hand: RecordedPlay) -> str:
+def story(hand: HandRecord) -> str:
     """Every action, street by street, and then what each player ends with."""
     names = [f"p{seat}" + _name(player, seat) for seat, player in enumerate(hand.players, 1)]
     width = max(map(len, names))
     lines = []
-    for street in list(Street)[: None if hand.rules.holdem else hand.rules.streets]:
+    last = hand.decisions[-1].street if hand.folded() else hand.rules.streets - 1
+    for street in list(Street)[: None if hand.rules.holdem else last + 1]:
         if len(hand.board) < (size := hand.rules.board_sizes[street]):
             break
         title = street.name.title() if hand.rules.holdem else f"Round {street + 1}"
@@ -183,7 +196,7 @@ def story(hand: RecordedPlay) -> str:
     return "\n".join(line.rstrip() for line in lines)
 
 
-def outline(hand: RecordedPlay) -> str:
+def _outline(hand: HandRecord) -> str:
     """Each player's cards and gain, and the board, on one line."""
     gains = ["?" if seat in hand._in_doubt() else f"{net:+}" for seat, net in enumerate(hand.net)]
     seats = [
@@ -203,17 +216,17 @@ def _name(player: PlayerRecord, number: int) -> str:
     return "" if (name := printable(player.strategy)) == f"p{number}" else f" {name}"
 
 
-def _cards(hand: RecordedPlay, cards: tuple[int, ...]) -> str:
-    return " ".join(card_text(card) if hand.rules.holdem else card_face(card, hand.rules) for card in cards)
+def _cards(hand: HandRecord, cards: tuple[int, ...]) -> str:
+    return " ".join(card_face(card, hand.rules) for card in cards)
 
 
-def _forced_bets(hand: RecordedPlay) -> list[tuple[int, str]]:
+def _forced_bets(hand: HandRecord) -> list[tuple[int, str]]:
     seats = list(enumerate(hand.players))[:: -1 if len(hand.players) == 2 else 1]
     antes = [(seat, f"antes {hand.amount(player.ante)}") for seat, player in seats if player.ante]
     return antes + [(seat, f"posts {hand.amount(player.blind)}") for seat, player in seats if player.blind]
 
 
-def describe_decision(hand: RecordedPlay, decision: DecisionRecord, opened: bool) -> str:
+def describe_decision(hand: HandRecord, decision: DecisionRecord, opened: bool) -> str:
     if decision.kind == Kind.RAISE:
         return f"{'raises to' if opened else 'bets'} {hand.amount(decision.bet)}"
     if decision.kind == Kind.CALL:
@@ -221,7 +234,7 @@ def describe_decision(hand: RecordedPlay, decision: DecisionRecord, opened: bool
     return "folds" if decision.kind == Kind.FOLD else "checks"
 
 
-def _results(hand: RecordedPlay, names: list[str]) -> list[str]:
+def _results(hand: HandRecord, names: list[str]) -> list[str]:
     rows = [("Result", "Cards", "Start", "Gain", "Stack", "")]
     for seat, player in enumerate(hand.players):
         start, gain, end = hand.amount(player.stack), f"{hand.net[seat]:+}", hand.finishing_stacks[seat]
@@ -236,7 +249,7 @@ def _results(hand: RecordedPlay, names: list[str]) -> list[str]:
     ]
 
 
-def describe_holding(hand: RecordedPlay, seat: int) -> str:
+def describe_holding(hand: HandRecord, seat: int) -> str:
     player, folded = hand.players[seat], hand.folded()
     if seat in folded or len(folded) == len(hand.players) - 1 or len(hand.board) < FULL_BOARD:
         return ""
@@ -248,23 +261,6 @@ def describe_holding(hand: RecordedPlay, seat: int) -> str:
 
 
 _UNEXPLAINED = Explanation("")
-
-
-@dataclass(frozen=True, repr=False)
-class HandRecord(RecordedPlay):
-    """A whole hand. Seat 0 is left of the button, and the last seat is the button.
-
-    Players and decisions count whole chips, each worth `chip`: 0.01 in a hand played for cents.
-    """
-
-    def __repr__(self) -> str:
-        return f"<HandRecord: {outline(self)}>"
-
-    def __str__(self) -> str:
-        return story(self).lstrip("\n")
-
-    def _repr_html_(self) -> str:
-        return f"<pre>{escape(str(self))}</pre>"
 
 
 def decision_of(

@@ -36,13 +36,6 @@ class Sizing(IntEnum):
     ALL_IN = 3
 
 
-class Ranking(IntEnum):
-    """Which cards win a showdown."""
-
-    PAIR_THEN_HIGH = 0  # A pair with the board, and then the higher card.
-    BEST_FIVE = 1
-
-
 class Rules(Struct):
     """What the engine needs to know about a game and its stakes."""
 
@@ -51,7 +44,6 @@ class Rules(Struct):
     hole_cards: int
     full_board: int  # The board cards at a showdown,
     board_sizes: Array[int] = array(len(Street))  # and on each street.
-    ranking: Ranking
     streets: int
     small_blind: int
     big_blind: int
@@ -80,7 +72,7 @@ class Rules(Struct):
     @property
     def holdem(self) -> bool:
         """Whether the cards are those of Texas hold'em."""
-        return self.ranking == Ranking.BEST_FIVE
+        return self.hole_cards == 2
 
     @property
     def entry(self) -> int:
@@ -283,7 +275,6 @@ def _holdem(name: str, help: str, sizing: Sizing, streets: int, **facts: Any) ->
         hole_cards=2,
         full_board=HOLDEM_BOARD[-1],
         board_sizes=HOLDEM_BOARD,
-        ranking=Ranking.BEST_FIVE,
         streets=streets,
         sizing=sizing,
         cap=limits.STREET_RAISES.most,

@@ -41,7 +41,9 @@ def entry_page(entry: Standing, standings: list[Standing], plan: MatchPlan) -> s
 
 def origin_html(plan: MatchPlan) -> str:
     """A page is sent on without the folder that records how it was made."""
-    return paragraph_html(f"Played by pokermodel {__version__}: {plan.game}, with stacks of {plan.stack:,}.")
+    return paragraph_html(
+        f"Played by pokermodel {__version__}: {plan.rules.game.name}, with stacks of {plan.stack:,}."
+    )
 
 
 def _block_html(block: Block) -> str:
@@ -92,8 +94,8 @@ def _verdict(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str
     ranked = sum(each.place is not None for each in standings)
     place = f" That is place {entry.place} of {ranked}." if ranked > 1 else ""
     return (
-        f"{status} It won {score_text(entry)} {plan.unit} a hand, over {plan.hands:,} hands of {plan.game} "
-        f"against each opponent.{place} Each ± is a 95% confidence interval."
+        f"{status} It won {score_text(entry)} {plan.unit} a hand, over {plan.hands:,} hands of "
+        f"{plan.rules.game.name} against each opponent.{place} Each ± is a 95% confidence interval."
     )
 
 

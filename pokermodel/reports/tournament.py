@@ -41,7 +41,7 @@ _EXPLOITABILITY = (
 
 def terms_text(plan: MatchPlan, terms: Terms) -> str:
     return (
-        f"Each pair: {plan.hands:,} hands of {plan.game}, with stacks of {plan.stack:,} "
+        f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
         f"and {terms.time_limit:g} s a decision (seed {terms.seed})."
     )
 

@@ -19,7 +19,7 @@ from pokermodel.cards.preflop import (
 )
 from pokermodel.game.deck import card_face, small_value
 from pokermodel.game.hand import NO_CARD
-from pokermodel.game.rules import Ranking, Rules
+from pokermodel.game.rules import Rules
 
 Vector: TypeAlias = NDArray[Any]  # A float, or a Fraction, for each hand.
 Board: TypeAlias = tuple[int, ...]
@@ -53,7 +53,7 @@ class Deals:
 
 def deals_of(rules: Rules, number: Callable[[Any], Any] = float) -> Deals:
     """A game's deals. Those of a small deck can be in Fractions."""
-    if rules.ranking == Ranking.BEST_FIVE:
+    if rules.holdem:
         return class_deals()
     cards, boards = range(rules.deck), range(rules.deck) if rules.full_board else [NO_CARD]
     apart = ~np.eye(rules.deck, dtype=bool)

@@ -21,7 +21,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
-from pokermodel.game.rules import Game, parse_game
+from pokermodel.game.rules import GAMES, Game, parse_game
 from pokermodel.strategies.component import Component, family_head, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.namesakes import kept_classes
@@ -220,8 +220,8 @@ def summary(kind: type[Component]) -> str:
 
 
 def load_plugin(path: str | PathLike[str]) -> None:
-    """Run a Python file of strategies or rules. Only the person who starts the program may name one."""
-    source, before = read_text(path), _users_classes()
+    """Run a file of strategies, rules or games. Only the person who starts the program may name one."""
+    source, before = read_text(path), _users_definitions()
     plugin = Plugin.at(file := str(Path(path).resolve()))
     plugin.reset()
     module = sys.modules[plugin.main] = ModuleType(plugin.main)
@@ -232,10 +232,10 @@ def load_plugin(path: str | PathLike[str]) -> None:
         place = f"{path}, line {frames[-1].lineno}" if frames else path
         raise InputError(f"{place}: {describe_error(error)}") from error
     plugin.loaded_with = list(plugin.sources.values())
-    if before == _users_classes():
+    if before.keys() == _users_definitions().keys():
         raise NothingDefined(
-            f"{path} defines no strategy or learning rule. "
-            "It needs a subclass of Strategy with an `act`, or of LearningRule with an `update`."
+            f"{path} defines no strategy, learning rule or game. "
+            "It needs a subclass of Strategy with an `act` or of LearningRule with an `update`, or a Game."
         )
 
 
@@ -243,6 +243,8 @@ class NothingDefined(InputError):
     """A file ran well, and holds nothing that can play."""
 
 
-def _users_classes() -> set[type]:
+def _users_definitions() -> dict[int, object]:
+    """By identity, so that one that is defined again counts as new."""
     families = Component.__subclasses__()
-    return {kind for family in families for kind in family._defined.values() if not is_built_in(kind)}
+    classes = [kind for family in families for kind in family._defined.values() if not is_built_in(kind)]
+    return {id(each): each for each in (*classes, *GAMES.values())}

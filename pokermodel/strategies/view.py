@@ -9,7 +9,7 @@ from pokermodel._compile import Array, Ref, Rng, Span, Struct, array, compiled_w
 from pokermodel._compile.primitives import overlay
 from pokermodel._compile.structs import items_of
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.cards.cards import DECK_SIZE, card_mask, card_text
+from pokermodel.cards.cards import DECK_SIZE, card_mask
 from pokermodel.cards.postflop import STORE, count_equities, look_up, river_equity, unpack
 from pokermodel.cards.preflop import hand_rank, preflop_equity
 from pokermodel.cards.strength import strength_counts
@@ -277,12 +277,12 @@ class View(Struct):
         return "\n  ".join([repr(self), *lines])
 
     def _face(self, card: int) -> str:
-        return card_text(card) if self.rules.holdem else card_face(card, self.rules)
+        return card_face(card, self.rules)
 
 
 def _faces(cards: Any) -> str:
     rules, dealt = _rules_of(cards), (card for card in cards if card != NO_CARD)
-    return f"[{' '.join(card_text(card) if rules.holdem else card_face(card, rules) for card in dealt)}]"
+    return f"[{' '.join(card_face(card, rules) for card in dealt)}]"
 
 
 def _rules_of(cards: Any) -> Rules:

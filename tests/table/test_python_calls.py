@@ -104,7 +104,7 @@ _MISUSES = [
     lambda view: view.board.__setitem__(-1, view.cards[0]),
     lambda view: view.board.__setitem__(0, 10**9),
     lambda view: setattr(view, "seat", 10**9),
-    lambda view: setattr(view.rules, "ranking", 1 - view.rules.ranking),
+    lambda view: setattr(view.rules, "hole_cards", 3 - view.rules.hole_cards),
     lambda view: readings(type(view)()),
     lambda view: readings(copy.copy(view)),
     lambda view: readings(copy.deepcopy(view)),

@@ -12,7 +12,7 @@ from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.fields import OnValue
 from pokermodel.dashboard.widgets.layout import Child
-from pokermodel.game.rules import GAMES
+from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
 from pokermodel.population.scenario.blinds import schedule_text
 from pokermodel.population.scenario.mix import parse_population
@@ -24,10 +24,6 @@ from pokermodel.strategies.registry import parse_strategy, strategy_classes, sum
 from pokermodel.strategies.strategy import remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
-_CHOICE_HELP = {
-    "game": {name: game.help for name, game in GAMES.items()},
-    "seating": SEATINGS,
-}
 _NEWCOMERS = 20
 
 
@@ -66,7 +62,11 @@ def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> s
         options = {"help": SETTINGS[name].help, "placeholder": "none", **options}
         text = schedule_text(value) if name == "blind_schedule" else value
         return ui.TextField(label_of(name), text, lambda text: on_value(parse_setting(name, text)), **options)
-    help = _CHOICE_HELP.get(name, {}).get(spell(value), SETTINGS[name].help)
+    if name == "game":  # A link or a file may have brought one that has no name here.
+        games = {str(game): game.name for game in GAMES.values()}
+        options = {"help": parse_game(value).help, **options}
+        return ui.Select(label_of(name), value, on_value, games | {value: games.get(value, value)}, **options)
+    help = SEATINGS.get(spell(value), "") if name == "seating" else SETTINGS[name].help
     return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})
 
 

@@ -21,7 +21,7 @@ from pokermodel.experiments.matches.plan import (
     plan_match,
 )
 from pokermodel.game.rules import parse_game
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import parse_strategy
 
 _KNOWN = {name: SETTINGS[name] for name in MATCH_SETTINGS} | MATCH_OPTIONS
@@ -74,7 +74,10 @@ OnSetup = Callable[[MatchSetup], object]
 
 
 def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
-    return {name: _KNOWN[name].parse(value) for name, value in query.items()}
+    return {
+        name: MATCH_OPTIONS[name].parse(value) if name in MATCH_OPTIONS else parse_setting(name, value)
+        for name, value in query.items()
+    }
 
 
 def check_size(plan: MatchPlan, matches: int = 1) -> None:
@@ -94,7 +97,7 @@ def GameField(
         spare = iter([name for name in able if name not in seated][::-1] + able * MOST_SEATS)
         players = tuple(label if parse_strategy(label).name in able else next(spare) for label in seated)
         if players != setup.players:
-            ui.notify(f"The players have changed, to suit {game}.")
+            ui.notify(f"The players have changed, to suit {parse_game(game).name}.")
         on_setup(replace(setup.change(game=game), players=players))
 
     return ScenarioField("game", setup["game"], change)

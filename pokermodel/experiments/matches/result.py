@@ -218,7 +218,7 @@ def describe_match(plan: MatchPlan) -> str:
     """What was played, in a line."""
     sessions = f"{plan.sessions:,} sessions of " if plan.sessions > 1 else ""
     warm_up = f" after {plan.warm_up:,} to warm up" if plan.warm_up else ""
-    hands = f"{plan.hands:,} {'duplicate ' if plan.duplicate else ''}hands of {plan.game}"
+    hands = f"{plan.hands:,} {'duplicate ' if plan.duplicate else ''}hands of {plan.rules.game.name}"
     plain = ", ".join(plan.fresh_deals_for)
     fresh = f", and fresh deals wherever plain Python plays ({plain})" if plain else ""
     return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed}){fresh}"

@@ -34,6 +34,9 @@ class Axis(NamedTuple):
 
     def label(self, place: int) -> Any:
         """A value as a column of results holds it."""
+        if self.name == "game":
+            names = [text.partition("(")[0] for text in self.values]
+            return names[place] if names.count(names[place]) == 1 else self.values[place]
         return f"graph {place + 1}" if isinstance(self.values[place], dict) else self.values[place]
 
     @property

@@ -33,7 +33,7 @@ from pokermodel.experiments.tournaments.messages import (
     Request,
     Task,
 )
-from pokermodel.game.rules import Rules
+from pokermodel.game.rules import GAMES, Rules
 from pokermodel.strategies import fields
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.fields import overridden_methods
@@ -54,6 +54,7 @@ from pokermodel.table.python_players import compiled_view_class
 def load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
+    GAMES[rules.game.name] = rules.game  # The entry may declare it by name.
     load_plugin(path)
     strategy = parse_strategy(_class_in(path))
     check_needs_no_model(strategy)

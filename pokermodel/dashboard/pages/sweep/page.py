@@ -31,6 +31,7 @@ from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import live_link
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.files.writing import table_bytes
+from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import MIX_IS_IGNORED
 from pokermodel.population.scenario.scenario import SETTINGS
 
@@ -192,7 +193,8 @@ def _swept(
         help=about if swept.name else "A second name makes a heat map.",
         placeholder=swept.name,
     )
-    allowed = f": {', '.join(setting.choices)}" if setting and setting.choices else ""
+    choices = GAMES if swept.name == "game" else setting.choices if setting else ()
+    allowed = f": {', '.join(choices)}" if choices else ""
     values = ui.TextField(
         values_label,
         swept.values,

@@ -57,7 +57,7 @@ def _deal(setup: MatchSetup, number: int, report: ProgressReporter) -> tuple[str
     plan = setup.plan(hands=number, sessions=1)
     check_size(plan)
     (hand,) = Dealer(plan, lambda _: report(0, 0)).hands(0, number - 1, number)
-    return f"Hand {number:,} · {plan.game}", with_names(hand, plan.names), plan.names
+    return f"Hand {number:,} · {plan.rules.game.name}", with_names(hand, plan.names), plan.names
 
 
 _MODES = {"watch": "Watch", "seat": "Take a seat", "file": "From a file"}

@@ -78,7 +78,7 @@ def _Playing(game: _Game) -> solara.Element:
             human_game.act(FOLD if asked["kind"] == "fold" else CALL)
         redraw(lambda count: count + 1)
 
-    title = f"Hand {human_game.number:,} · {human_game.plan.game}"
+    title = f"Hand {human_game.number:,} · {human_game.plan.rules.game.name}"
     turn = asdict(human_game.turn) if human_game.turn else None
     tally = (
         f"Your winnings: {human_game.totals[-1][PERSON]:+,}".replace("-", "−") if human_game.finished else ""
