@@ -1,7 +1,7 @@
 from .base.errors import InputError as InputError
 from .base.errors import StrategyError as StrategyError
 from .cards.equity_calculator import equity as equity
-from .experiments.matches.league import league as league
+from .experiments.matches.match import league as league
 from .experiments.matches.match import match as match
 from .experiments.round_records import round_records as round_records
 from .experiments.simulate import simulate as simulate

@@ -15,8 +15,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import match_keys, parse_number
-from pokermodel.experiments.matches.league import plan_pairs
-from pokermodel.experiments.matches.match import play_matches
+from pokermodel.experiments.matches.match import plan_pairs, play_matches
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, parse_players, player_names
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import exact

@@ -3,8 +3,36 @@
 import re
 from collections.abc import Iterable, Sequence
 from html import escape
+from typing import NamedTuple
 
 from pokermodel.base.errors import InputError, quote
+
+
+class Heading(str):
+    __slots__ = ()
+
+
+class Verbatim(str):
+    __slots__ = ()
+
+
+class TextTable(NamedTuple):
+    """Cells are shown as they are, so format numbers first. The first `text_columns` align left."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+    text_columns: int = 1
+
+
+Block = str | TextTable  # A report is a list of these, for a terminal or a page. Plain text is a paragraph.
+
+
+def block_html(block: Block) -> str:
+    if isinstance(block, TextTable):
+        return (block_html(Heading(block.title)) if block.title else "") + table_html(*block[1:])
+    tag = "h2" if isinstance(block, Heading) else "pre" if isinstance(block, Verbatim) else "p"
+    return f"<{tag}>{escape(block)}</{tag}>"
 
 
 def table_text(header: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> str:

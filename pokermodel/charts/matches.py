@@ -7,8 +7,7 @@ import altair as alt
 import pandas as pd
 
 from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, colour_by_strategy, inline
-from pokermodel.experiments.matches.league import LeagueResult
-from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.experiments.matches.result import LeagueResult, MatchResult
 from pokermodel.experiments.player_stats import PlayerStats
 from pokermodel.game.records import printable
 

@@ -1,4 +1,4 @@
-"""The list of commands, and the one place where errors become exit codes."""
+"""The list of commands, Ctrl-C, and the one place where errors become exit codes."""
 
 import errno
 import io
@@ -9,9 +9,9 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import contextmanager
-from importlib import import_module
+from pkgutil import resolve_name
 from types import FrameType
 from typing import Annotated, Any
 
@@ -24,8 +24,96 @@ from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.cli.output import plain_warnings
 from pokermodel.strategies.failures import failure, strategy_in
 
-INTERRUPTED = 130  # The shell's exit code for Ctrl-C.
+_INTERRUPTED = 130  # The shell's exit code for Ctrl-C.
 _SECONDS_TO_TIDY_UP = 1.5
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_UsageError: Any = typer.BadParameter.__base__  # Click's, or Typer's own copy of it. Typer exports neither.
+
+# Each command is the function of its name, in the module of its name unless `_MODULES` gives another.
+COMMANDS = {
+    "serve": "Open the dashboard. `pokermodel` alone does the same.",
+    "run": "Run one scenario many times. Flags override the file.",
+    "match": "Seat strategies at one table, and measure what each wins.",
+    "tournament": "Play every pair of handed-in files. Each has its own process, but runs with your rights.",
+    "check": "Try a file against some bots before you hand it in. It exits 1 unless the status is ok.",
+    "sweep": "Run a grid of scenarios, or any points. The same command continues or extends it.",
+    "study": "Run a published experiment again, and test its claims.",
+    "list": "Show the strategies, games, learning rules, seatings and presets.",
+    "equity": "Work out hands' chances of winning at a showdown.",
+    "replay": "Replay hand histories, checking every action.",
+    "stats": "Give each player's VPIP, PFR, aggression, showdowns and winnings, from hand histories.",
+    "decide": "Choose by seven decision criteria, in a table or a tree.",
+    "analyze": "Work out how strategies evolve: payoffs, equilibria, invasion and fixation.",
+    "solve": "Find a small game's equilibrium, or how exploitable a strategy is.",
+}
+_MODULES = {"check": "tournament", "stats": "replay"}
+
+
+def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:
+    """Only the `wanted` commands are imported. The rest are just listed, so that `--help` stays quick."""
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+    @app.callback(invoke_without_command=True)
+    def pokermodel(
+        context: typer.Context,
+        version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+    ) -> None:
+        """A laboratory for the evolution of poker strategies. With no command, it opens the dashboard."""
+        if version:
+            print(f"pokermodel {__version__}")
+            raise typer.Exit
+        if context.invoked_subcommand is None:
+            resolve_name("pokermodel.cli.serve:serve")()
+
+    for name, help in COMMANDS.items():
+        place = f"pokermodel.cli.{_MODULES.get(name, name)}:{name}"
+        app.command(name, help=help)(resolve_name(place) if name in wanted else lambda: None)
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command. Bad input exits 2, and a failing strategy 1, without a traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
+    try:
+        with _prompt_interrupts(), plain_warnings():
+            code = _run_command(arguments)
+        sys.stdout.flush()
+    except (KeyboardInterrupt, Stopped):
+        sys.exit(_INTERRUPTED)
+    except OSError as error:
+        if not isinstance(error, BrokenPipeError):  # A reader that has gone needs no message.
+            if error.errno not in _NO_ROOM:
+                raise
+            print(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
+        _drop_output()
+        sys.exit(1)
+    except _UsageError as error:
+        command = error.ctx.command_path if error.ctx else "pokermodel"
+        print(f"Error: {error.format_message()}\nSee `{command} --help`.", file=sys.stderr)
+        sys.exit(2)
+    except (InputError, StrategyError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)
+    sys.exit(code or 0)
+
+
+def _run_command(arguments: Sequence[str] | None) -> int | None:
+    try:
+        app = build_app(sys.argv[1:] if arguments is None else arguments)
+        return app(args=arguments, prog_name="pokermodel", standalone_mode=False)
+    except SystemExit as stop:  # Away from a table too, a strategy's exit() must not pass for success.
+        if strategy := strategy_in(traceback.walk_tb(stop.__traceback__)):
+            raise failure(strategy, stop) from stop
+        raise
+
+
+def _drop_output() -> None:
+    """Without this, Python would try to write it again as it exits, and complain."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Interrupt:
@@ -52,7 +140,7 @@ class _Interrupt:
             if self.over.wait(0.1):
                 return
         self.tell()  # What is running cannot be stopped: the compiler, say, or a library's own loop.
-        os._exit(INTERRUPTED)
+        os._exit(_INTERRUPTED)
 
     def _note(self, frame: FrameType | None) -> None:
         strategy = strategy_in(traceback.walk_stack(frame))
@@ -67,7 +155,7 @@ class _Interrupt:
 
 
 @contextmanager
-def prompt_interrupts() -> Iterator[None]:
+def _prompt_interrupts() -> Iterator[None]:
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -87,89 +175,3 @@ def prompt_interrupts() -> Iterator[None]:
         # Python waits for other threads before it exits, so the deadline stands while there are any.
         if sum(not thread.daemon for thread in threading.enumerate()) == 1:
             interrupt.over.set()
-
-
-# Each command is the function of its name in the module of its name. The modules import
-# pandas, Numba and the like inside their functions, so that `--help` stays quick.
-COMMANDS: tuple[str, ...] = (
-    "serve",
-    "run",
-    "match",
-    "tournament",
-    "check",
-    "sweep",
-    "study",
-    "list",
-    "equity",
-    "replay",
-    "stats",
-    "decide",
-    "analyze",
-    "solve",
-)  # fmt: skip
-_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_UsageError: Any = typer.BadParameter.__base__  # Click's, or Typer's own copy of it. Typer exports neither.
-
-
-def build_app() -> typer.Typer:
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-
-    @app.callback(invoke_without_command=True)
-    def pokermodel(
-        context: typer.Context,
-        version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-    ) -> None:
-        """A laboratory for the evolution of poker strategies. With no command, it opens the dashboard."""
-        if version:
-            print(f"pokermodel {__version__}")
-            raise typer.Exit
-        if context.invoked_subcommand is None:
-            import_module("pokermodel.cli.serve").serve()
-
-    for name in COMMANDS:
-        app.command(name)(getattr(import_module(f"pokermodel.cli.{name}"), name))
-    return app
-
-
-def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command. Bad input exits 2, and a failing strategy 1, without a traceback."""
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")  # A Windows pipe cannot carry every name or sign.
-    try:
-        with prompt_interrupts(), plain_warnings():
-            code = _run_command(arguments)
-        sys.stdout.flush()
-    except (KeyboardInterrupt, Stopped):
-        sys.exit(INTERRUPTED)
-    except OSError as error:
-        if not isinstance(error, BrokenPipeError):  # A reader that has gone needs no message.
-            if error.errno not in _NO_ROOM:
-                raise
-            print(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
-        _drop_output()
-        sys.exit(1)
-    except _UsageError as error:
-        command = error.ctx.command_path if error.ctx else "pokermodel"
-        print(f"Error: {error.format_message()}\nSee `{command} --help`.", file=sys.stderr)
-        sys.exit(2)
-    except (InputError, StrategyError) as error:
-        print(f"Error: {error}", file=sys.stderr)
-        sys.exit(2 if isinstance(error, InputError) else 1)
-    sys.exit(code or 0)
-
-
-def _run_command(arguments: Sequence[str] | None) -> int | None:
-    try:
-        return build_app()(args=arguments, prog_name="pokermodel", standalone_mode=False)
-    except SystemExit as stop:  # Away from a table too, a strategy's exit() must not pass for success.
-        if strategy := strategy_in(traceback.walk_tb(stop.__traceback__)):
-            raise failure(strategy, stop) from stop
-        raise
-
-
-def _drop_output() -> None:
-    """Without this, Python would try to write it again as it exits, and complain."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

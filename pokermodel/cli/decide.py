@@ -1,102 +1,94 @@
 """`pokermodel decide`: the criteria on a table, a tree, Kuhn poker or a hold'em river."""
 
+from collections.abc import Mapping
+from fractions import Fraction
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 import typer
 
+from pokermodel import charts
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag, plot_option
-from pokermodel.cli.output import JsonFlag
-from pokermodel.files.writing import check_target, write_provenance
-
-if TYPE_CHECKING:
-    from pokermodel.decisions.deciding import Problem
+from pokermodel.base.text import TextTable
+from pokermodel.cli.options import PluginFlag, flag, plot_option
+from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message
+from pokermodel.decisions.checks import Prior
+from pokermodel.decisions.criteria import CRITERIA
+from pokermodel.decisions.deciding import FORMS, Problem, Solution
+from pokermodel.decisions.poker_trees import counted_prior, kuhn_tree, prior_from_counts, river_tree
+from pokermodel.decisions.reading import read_problem
+from pokermodel.decisions.tables import Table
+from pokermodel.decisions.trees import Tree
+from pokermodel.decisions.working import (
+    Comparison,
+    answers,
+    compare,
+    disputes,
+    dominance,
+    score_frame,
+    working_tables,
+)
+from pokermodel.files.writing import check_target, table_bytes, write_file, write_provenance
 
 _POKER_OPTIONS = {
     "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
     "river": ("seat", "game", "counts", "hand", "board", "pot", "bet", "against", "history"),
 }
+_LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
+_HANDS = 1000
+_SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on request.
 _NUMBERS = ("hands", "seed", "deck", "seat", "pot", "bet")
 
 
-def _text(metavar: str, description: str, *flags: str) -> Any:
-    return typer.Option(*flags, metavar=metavar, help=description, show_default=False)
-
-
 def decide(
-    problem: Annotated[
-        str,
-        typer.Argument(metavar="FILE|kuhn|river", help="A CSV or xlsx table, a tree file, kuhn or river."),
-    ],
-    criterion: Annotated[
-        list[str] | None,
-        _text(
-            "NAME",
-            "Only maximax, maximin, laplace, hurwicz, minimax-regret, bernoulli or hodges-lehmann. "
-            "It may be repeated.",
-        ),
-    ] = None,
-    form: Annotated[str | None, _text("normal|extensive", "How to solve a tree. Both by default.")] = None,
-    alpha: Annotated[str, _text("0..1", "Hurwicz's weight on the worst case: 1/2.")] = "1/2",
-    lambda_: Annotated[
-        str, _text("0..1", "Hodges and Lehmann's trust in the prior: 1/2.", "--lambda")
-    ] = "1/2",
-    prior: Annotated[
-        str | None, _text("CHANCES", "Like 0.3,0.7 or wet=30%,dry=70%. In poker: raise, check and fold.")
-    ] = None,
-    counts: Annotated[
-        str | None, _text("TIMES", "Poker: how often the opponent raised, checked and folded, like 2,3,2.")
-    ] = None,
-    against: Annotated[
-        str | None, _text("NAME", "Count the prior from this strategy (kuhn) or player (river).")
-    ] = None,
-    hands: Annotated[str | None, _text("N", "kuhn --against: how many hands to play: 1000.")] = None,
-    seed: Annotated[str | None, _text("N", "kuhn --against: decides the cards. Drawn by default.")] = None,
-    history: Annotated[Path | None, _text("FILE", "river --against: the hands, as .phh or .phhs.")] = None,
-    deck: Annotated[str | None, _text("3..13", "kuhn: cards in the deck: 3.")] = None,
-    seat: Annotated[str | None, _text("1|2", "Poker: act first (the default) or second.")] = None,
-    game: Annotated[
-        str | None, _text("NAME", "Poker: the betting of kuhn-two-raises (the default) or kuhn.")
-    ] = None,
-    hand: Annotated[str | None, _text("CARDS", "river: your two cards, like AdQc.")] = None,
-    board: Annotated[str | None, _text("CARDS", "river: the five shared cards.")] = None,
-    pot: Annotated[str | None, _text("CHIPS", "river: the pot so far: 2.")] = None,
-    bet: Annotated[str | None, _text("CHIPS", "river: the size of a raise: 1.")] = None,
-    drop_dominated: Annotated[
-        bool, typer.Option("--drop-dominated", help="Remove a table's equivalent and dominated acts first.")
-    ] = False,
-    working: Annotated[
-        bool, typer.Option("--working", help="Show the working for a tree or a large table.")
-    ] = False,
-    out: Annotated[Path | None, _text("FILE", "Write every score to a .csv or .parquet file.")] = None,
+    problem: str = typer.Argument(
+        ..., metavar="FILE|kuhn|river", help="A CSV or xlsx table, a tree file, kuhn or river."
+    ),
+    criterion: list[str] | None = flag(
+        "NAME",
+        "Only maximax, maximin, laplace, hurwicz, minimax-regret, bernoulli or hodges-lehmann. "
+        "It may be repeated.",
+    ),
+    form: str | None = flag("normal|extensive", "How to solve a tree. Both by default."),
+    alpha: str = flag("0..1", "Hurwicz's weight on the worst case.", "1/2"),
+    lambda_: str = typer.Option(
+        "1/2", "--lambda", metavar="0..1", help="Hodges and Lehmann's trust in the prior."
+    ),
+    prior: str | None = flag("CHANCES", "Like 0.3,0.7 or wet=30%,dry=70%. In poker: raise, check and fold."),
+    counts: str | None = flag(
+        "TIMES", "Poker: how often the opponent raised, checked and folded, like 2,3,2."
+    ),
+    against: str | None = flag("NAME", "Count the prior from this strategy (kuhn) or player (river)."),
+    hands: str | None = flag("N", "kuhn --against: how many hands to play: 1000."),
+    seed: str | None = flag("N", "kuhn --against: decides the cards. Drawn by default."),
+    history: Path | None = flag("FILE", "river --against: the hands, as .phh or .phhs."),
+    deck: str | None = flag("3..13", "kuhn: cards in the deck: 3."),
+    seat: str | None = flag("1|2", "Poker: act first (the default) or second."),
+    game: str | None = flag("NAME", "Poker: the betting of kuhn-two-raises (the default) or kuhn."),
+    hand: str | None = flag("CARDS", "river: your two cards, like AdQc."),
+    board: str | None = flag("CARDS", "river: the five shared cards."),
+    pot: str | None = flag("CHIPS", "river: the pot so far: 2."),
+    bet: str | None = flag("CHIPS", "river: the size of a raise: 1."),
+    drop_dominated: bool = typer.Option(
+        False, "--drop-dominated", help="Remove a table's equivalent and dominated acts first."
+    ),
+    working: bool = typer.Option(False, "--working", help="Show the working for a tree or a large table."),
+    out: Path | None = flag("FILE", "Write every score to a .csv or .parquet file."),
     plot: Annotated[Path | None, plot_option("Draw the scores or the tree")] = None,
     plugin: PluginFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    """Choose by seven decision criteria, in a table or a tree."""
-    from pokermodel.cli import decide_report as report
-    from pokermodel.decisions.criteria import CRITERIA
-    from pokermodel.decisions.deciding import FORMS
-    from pokermodel.decisions.tables import Table
-    from pokermodel.decisions.working import compare
 
     if out:
         check_target(out, (".csv", ".parquet"))
         if out.exists() and Path(problem).exists() and out.samefile(problem):
             raise InputError(f"Cannot write {out}: it is the table being read. Give --out another name.")
-    options: dict[str, Any] = {
-        "seat": seat,
-        "game": game,
-        "counts": counts,
-        "hand": hand,
-        "board": board,
-        "pot": pot,
-        "bet": bet,
-    }
+    options: dict[str, Any] = {"seat": seat, "game": game, "counts": counts}
+    options |= {"hand": hand, "board": board, "pot": pot, "bet": bet}
     options |= {"deck": deck, "against": against, "hands": hands, "seed": seed, "history": history}
     options = {name: value for name, value in options.items() if value is not None}
     if against is not None and normalise(problem) in ("kuhn", "kuhn-two-raises"):
@@ -107,16 +99,26 @@ def decide(
             raise InputError("--drop-dominated is for tables, and this is a tree.")
         chosen = chosen.without_dominated()
     found = compare(chosen, criterion or CRITERIA, FORMS if form is None else [form], alpha, lambda_)
-    text = report.as_json(found) if as_json else report.sheets(found, working=working)
-    report.write_files(found, out, plot)
+    report = _as_json(found) if as_json else _tables(found, working=working)
+    if plot:
+        from pokermodel.charts.decisions import comparison_chart
+
+        charts.save_chart(comparison_chart(found), plot)
+    if out:
+        write_file(out, table_bytes(score_frame(found), out.suffix))
     options |= {"criterion": list(found.criteria), "form": form, "alpha": alpha, "lambda": lambda_}
     made_by = {"problem": problem, "settings": options | {"prior": prior, "drop_dominated": drop_dominated}}
     for written in filter(None, (out, plot)):
         write_provenance(written, "decide", made_by, [problem, history, *(plugin or ())])
-    report.print_all(found, text)
+    if isinstance(report, dict):
+        print_json(report)
+    else:
+        print_blocks(table for table in report if table.rows)
+    for reason in dict.fromkeys(found.refusals.values()):
+        print_message(f"Not solved: {reason}")
 
 
-def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem":
+def _problem(name: str, prior: str | None, options: dict[str, Any]) -> Problem:
     kind = normalise(name)
     if kind == "kuhn-two-raises":
         kind, options = "kuhn", {"game": kind, **options}
@@ -125,12 +127,114 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> "Problem"
         if kind not in users:
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
     if kind in _POKER_OPTIONS:
-        from pokermodel.cli.decide_report import poker_tree
-
         numbers = {flag: parse_number(options[flag], flag) for flag in _NUMBERS if flag in options}
-        return poker_tree(kind, prior, **options | numbers)
-    from pokermodel.decisions.reading import read_problem
+        return _poker_tree(kind, prior, **options | numbers)
 
     if name.isalpha() and not Path(name).exists():
         raise InputError(f"There is no file {quote(name)}. Name a table or tree file, kuhn or river.")
     return read_problem(name) if prior is None else read_problem(name).with_prior(prior)
+
+
+def _poker_tree(
+    kind: str, prior: Prior | None, counts: str | None = None, against: str | None = None, **options: Any
+) -> Tree:
+    """`options` are the flags that were given."""
+    if [prior, counts, against].count(None) < 2:
+        raise InputError("Give only one of --prior, --counts and --against.")
+    if kind == "river" and not {"hand", "board"} <= options.keys():
+        raise InputError("A river needs cards, like --hand AdQc --board 3h4cJh8s2d.")
+    source = {name: options.pop(name) for name in ("hands", "seed", "history") if name in options}
+    if against is not None and kind == "kuhn":
+        prior = _played(against, **source, **options)
+    elif against is not None:
+        prior = _recorded(against, source.get("history"), options.get("seat", 1))
+    elif source:
+        raise InputError(f"--{min(source)} goes with --against.")
+    elif counts is not None:
+        prior = prior_from_counts(counts)
+    return kuhn_tree(prior=prior, **options) if kind == "kuhn" else river_tree(prior=prior, **options)
+
+
+def _played(strategy: str, hands: int = _HANDS, *, seed: int, **game: Any) -> Prior:
+    from pokermodel.experiments.replies import moves_seen
+
+    return _counted(moves_seen(strategy, hands, seed, **game), f"hands, with seed {seed}")
+
+
+def _recorded(player: str, history: Path | None, seat: int) -> Prior:
+    from pokermodel.experiments.replies import river_moves
+    from pokermodel.game.histories.reader import read_hands
+
+    if history is None:
+        raise InputError(
+            "On a river, --against names a player in a hand history. Give the file as --history."
+        )
+    skipped: list[InputError] = []
+    hands = read_hands(history, on_error=skipped.append)
+    if skipped and not hands:
+        raise skipped[0]
+    if skipped:
+        print_message(f"Skipped {len(skipped):,} hands. The first: {skipped[0]}")
+    return _counted(river_moves(hands, player, seat), "rivers")
+
+
+def _counted(moves: list[tuple[str, ...]], source: str) -> Prior:
+    prior = counted_prior(moves)
+    chances = ", ".join(f"{reply} {chance}" for reply, chance in prior.items())
+    print_message(f"The prior from {len(moves):,} {source}: {chances}.")
+    return prior
+
+
+def _tables(found: Comparison, *, working: bool) -> list[TextTable]:
+    """The tables to print. The answers come after the working, so that they stay on the screen."""
+    problem = found.problem
+    is_small = isinstance(problem, Table) and len(problem.acts) * len(problem.states) <= _SMALL_TABLE
+    shown = list(working_tables(found)) if working or is_small else []
+    if isinstance(problem, Table):
+        shown += [dominance(problem)] if len(problem.acts) <= limits.COMPARED_ACTS.most else []
+        return [*shown, answers(found, len(problem.acts))]
+    most = _LISTED_ALONE if len(found.criteria) == 1 else _LISTED_SIDE_BY_SIDE
+    return [*shown, answers(found, most), disputes(found)]
+
+
+def _as_json(found: Comparison) -> dict[str, Any]:
+    form = next(iter(found.solutions.values())).form
+    main = found.in_form(form)
+    report: dict[str, Any] = {
+        "best": list(dict.fromkeys(name for one in main for name in one.best)),
+        "form": form,
+    }
+    if len(found.criteria) == 1:
+        report |= _solution_json(main[0])
+    report["solutions"] = [_solution_json(solution) for solution in found.solutions.values()]
+    report["unsolved"] = [
+        {"criterion": name, "form": form, "reason": reason} for (name, form), reason in found.refusals.items()
+    ]
+    if isinstance(table := found.problem, Table):
+        report["states"] = table.states
+        report["regrets"] = {act: list(map(float, row)) for act, row in table.regrets().items()}
+        if len(table.acts) <= limits.COMPARED_ACTS.most:
+            report["dominated"] = [dominated._asdict() for dominated in table.dominated()]
+    return report
+
+
+def _solution_json(solution: Solution) -> dict[str, Any]:
+    return {
+        "criterion": solution.criterion,
+        "form": solution.form,
+        "best": solution.best,
+        "count": solution.count if solution.count < 10**300 else None,
+        "value": float(solution.value),
+        "exact_value": str(solution.value),
+        **_scores_json(solution.scores),
+        "steps": [
+            {"path": step.path, "kept": step.kept, **_scores_json(step.scores)} for step in solution.steps
+        ],
+    }
+
+
+def _scores_json(scores: Mapping[str, Fraction]) -> dict[str, Any]:
+    return {
+        "scores": {name: float(score) for name, score in scores.items()},
+        "exact_scores": {name: str(score) for name, score in scores.items()},
+    }

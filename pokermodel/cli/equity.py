@@ -1,37 +1,29 @@
 """`pokermodel equity`: hands' chances at a showdown."""
 
 from dataclasses import asdict
-from typing import Annotated
 
 import typer
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
+from pokermodel.cards import equity_calculator
+from pokermodel.cli.options import flag
 from pokermodel.cli.output import JsonFlag, print_json, print_table
 
 
 def equity(
-    hands: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="HAND...",
-            help='Two cards (AsKd), a class (AKs), a range ("TT+,AQs+,77:0.5" or 15%), or random.',
-        ),
-    ],
-    board: Annotated[str, typer.Option(metavar="CARDS", help="Three to five cards, such as Ah7d2c.")] = "",
-    dead: Annotated[str, typer.Option(metavar="CARDS", help="Cards that are out of the deck.")] = "",
-    players: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Players in all, 2 to 9. Those without a hand get random cards."),
-    ] = None,
-    samples: Annotated[
-        str | None, typer.Option(metavar="N", help="Deals to draw when there are too many to count.")
-    ] = None,
-    seed: Annotated[str | None, typer.Option(metavar="N", help="Repeats a sampled result.")] = None,
+    hands: list[str] = typer.Argument(
+        ...,
+        metavar="HAND...",
+        help='Two cards (AsKd), a class (AKs), a range ("TT+,AQs+,77:0.5" or 15%), or random.',
+    ),
+    board: str = flag("CARDS", "Three to five cards, such as Ah7d2c.", ""),
+    dead: str = flag("CARDS", "Cards that are out of the deck.", ""),
+    players: str | None = flag("N", "Players in all, 2 to 9. Those without a hand get random cards."),
+    samples: str | None = flag("N", "Deals to draw when there are too many to count."),
+    seed: str | None = flag("N", "Repeats a sampled result."),
     json: JsonFlag = False,
 ) -> None:
-    """Work out hands' chances of winning at a showdown."""
-    from pokermodel.cards import equity_calculator
 
     given = {"players": players, "samples": samples, "seed": seed}
     numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}

@@ -15,11 +15,27 @@ from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import Strategy
 
+_INDENT = 26
+
 
 class CatalogueEntry(NamedTuple):
     name: str
     help: str
     details: tuple[str, ...] = ()
+
+
+def list(plugin: PluginFlag = None) -> None:
+    width = max(min(shutil.get_terminal_size().columns, 120), 2 * _INDENT)
+    for heading, entries in catalogue().items():
+        print(heading)
+        for entry in entries:
+            lines = [(f"  {entry.name}", entry.help), *(("", detail) for detail in entry.details)]
+            for name, text in lines:
+                start = f"{name} ".ljust(_INDENT)
+                print(
+                    textwrap.fill(text, width, initial_indent=start, subsequent_indent=" " * _INDENT) or name
+                )
+        print()
 
 
 def catalogue() -> dict[str, Sequence[CatalogueEntry]]:
@@ -55,21 +71,3 @@ def allowed_values(setting: Setting) -> str:
     if least and most:
         return f"{least} to {most}"
     return f"at least {least}" if least else f"at most {most}" if most else "any"
-
-
-_INDENT = 26
-
-
-def list(plugin: PluginFlag = None) -> None:
-    """Show the strategies, games, learning rules, seatings and presets."""
-    width = max(min(shutil.get_terminal_size().columns, 120), 2 * _INDENT)
-    for heading, entries in catalogue().items():
-        print(heading)
-        for entry in entries:
-            lines = [(f"  {entry.name}", entry.help), *(("", detail) for detail in entry.details)]
-            for name, text in lines:
-                start = f"{name} ".ljust(_INDENT)
-                print(
-                    textwrap.fill(text, width, initial_indent=start, subsequent_indent=" " * _INDENT) or name
-                )
-        print()

@@ -18,6 +18,11 @@ from pokermodel.strategies.registry import load_plugin
 Command = Callable[..., None]
 
 
+def flag(metavar: str, help: str, default: object = None) -> Any:
+    """A flag that takes a value, for the default of a command's parameter."""
+    return typer.Option(default, metavar=metavar, help=help)
+
+
 def _load_plugins(files: list[Path] | None) -> list[Path] | None:
     for file in files or ():
         load_plugin(file)
@@ -47,15 +52,15 @@ def plot_option(draws: str) -> Any:
     return typer.Option(metavar="FILE", callback=_check_plot, help=f"{draws} to {formats}.")
 
 
-def with_settings(names: Iterable[str] = SETTINGS) -> Callable[[Command], Command]:
+def with_settings(names: Iterable[str] = SETTINGS, *others: Setting) -> Callable[[Command], Command]:
     """Give a command a flag for each of these settings. Its `**settings` gets those that the user gave."""
-    flags = [_flag(SETTINGS[name]) for name in names]
+    flags = [*map(_parameter, others), *(_parameter(SETTINGS[name]) for name in names)]
 
     def decorate(command: Command) -> Command:
         own = [
             item for item in inspect.signature(command).parameters.values() if item.kind != item.VAR_KEYWORD
         ]
-        optional = {flag.name for flag in flags}
+        optional = {item.name for item in flags}
 
         @functools.wraps(command)
         def wrapper(**given: Any) -> None:
@@ -70,7 +75,7 @@ def with_settings(names: Iterable[str] = SETTINGS) -> Callable[[Command], Comman
     return decorate
 
 
-def _flag(setting: Setting) -> inspect.Parameter:
+def _parameter(setting: Setting) -> inspect.Parameter:
     """Values stay text, so that `Scenario` checks them with the same words as it does in Python."""
     choices = f" One of {', '.join(setting.choices)}." if setting.choices else ""
     metavar = {bool: None, int: "N", float: "X"}.get(setting.kind, "NAME" if setting.choices else "TEXT")

@@ -10,7 +10,7 @@ from typing import Annotated, Any, TextIO
 import typer
 
 from pokermodel.base.errors import InputWarning
-from pokermodel.base.text import table_text
+from pokermodel.base.text import Block, Heading, TextTable, table_text
 
 _UNWRAPPED = 10_000
 _MOST_FITTED_ROWS = 1_000  # Fitting a table to the terminal takes a millisecond a row.
@@ -83,6 +83,19 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_co
     for row in rows:
         table.add_row(*(Text(str(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else _UNWRAPPED).print(table)
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    """A report, with a blank line between its parts."""
+    gap = ""
+    for block in blocks:
+        print(end=gap)
+        if isinstance(block, TextTable):
+            print(end=block.title and f"{block.title}\n")
+            print_table(*block[1:])
+        else:
+            print(f"{block}\n{'=' * len(block)}" if isinstance(block, Heading) else block)
+        gap = "" if isinstance(block, Heading) else "\n"
 
 
 @contextmanager

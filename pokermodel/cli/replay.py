@@ -1,20 +1,25 @@
-"""`pokermodel replay`: hand histories, played through the engine."""
+"""`pokermodel replay` and `stats`: hand histories, played through the engine and counted by player."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.cli.output import JsonFlag, print_json, print_message
+from pokermodel.base.text import counted
+from pokermodel.cli.options import flag
+from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
+from pokermodel.experiments.player_stats import COLUMNS, KEY, PlayerStats, Stats
+from pokermodel.game.histories.notation import section_name
+from pokermodel.game.histories.reader import each_hand, file_sections, history_files, place_of
+from pokermodel.game.histories.skipping import SkippedError, reason_of, reasons_text
+from pokermodel.game.records import HandRecord, stacks_text, story
 
-if TYPE_CHECKING:
-    from pokermodel.game.records import HandRecord
-
-HistoryFiles = Annotated[
+_MOST_NAMED = 20  # Of the hands that `stats` skips.
+_HistoryFiles = Annotated[
     list[str],
     typer.Argument(
         metavar="FILE...",
@@ -24,25 +29,16 @@ HistoryFiles = Annotated[
 
 
 def replay(
-    files: HistoryFiles,
-    section: Annotated[
-        str | None,
-        typer.Option(metavar="N", help="Only the hand with this heading, or this number at its site."),
-    ] = None,
-    actions: Annotated[
-        bool | None,
-        typer.Option(
-            "--actions/--stacks",
-            help="Print each whole hand, or only its final stacks. By default a lone hand is printed whole.",
-            show_default=False,
-        ),
-    ] = None,
+    files: _HistoryFiles,
+    section: str | None = flag("N", "Only the hand with this heading, or this number at its site."),
+    actions: bool | None = typer.Option(
+        None,
+        "--actions/--stacks",
+        help="Print each whole hand, or only its final stacks. By default a lone hand is printed whole.",
+        show_default=False,
+    ),
     json: JsonFlag = False,
 ) -> None:
-    """Replay hand histories, checking every action."""
-    from pokermodel.game.histories.reader import history_files, place_of
-    from pokermodel.game.histories.skipping import reason_of, reasons_text
-    from pokermodel.game.records import stacks_text, story
 
     played, failed = 0, Counter[str]()
     for path, inside in [(path, history_files(path)) for path in files]:
@@ -55,7 +51,7 @@ def replay(
             if hand.disagreement:
                 print_message(f"Warning: {place_of(file, hand.section)}: {hand.disagreement}")
             if json:
-                print_json(_as_json(file, hand))
+                print_json(_hand_json(file, hand))
             elif actions or (actions is None and alone and len(files) == 1):
                 print(("\n" if played > 1 else "") + f"{place_of(file, hand.section)}\n{story(hand)}")
             else:
@@ -69,11 +65,8 @@ def replay(
 
 def _hands(
     path: str, files: list[str], wanted: str | None
-) -> Iterator[tuple[str, "HandRecord | InputError", bool]]:
+) -> Iterator[tuple[str, HandRecord | InputError, bool]]:
     """Each hand or error in the files of one path, with its file, and whether it is the only one."""
-    from pokermodel.game.histories.notation import section_name
-    from pokermodel.game.histories.reader import each_hand, file_sections
-    from pokermodel.game.histories.skipping import SkippedError
 
     is_empty = True
     for file in files:
@@ -92,7 +85,7 @@ def _hands(
         yield path, SkippedError(f"{path}: there is no section {quote(wanted)}.", "as a whole file"), True
 
 
-def _as_json(file: str, hand: "HandRecord") -> dict[str, object]:
+def _hand_json(file: str, hand: HandRecord) -> dict[str, object]:
     """The fields after `stacks` are there only where they have something to say."""
     unlimited = [player.unlimited for player in hand.players]
     more = {
@@ -100,7 +93,7 @@ def _as_json(file: str, hand: "HandRecord") -> dict[str, object]:
         "players": "_site" in hand.fields and [player.strategy for player in hand.players],
         "finishing_stacks": (hand.net != hand.gains or "_site" in hand.fields)
         and _numbers(hand.finishing_stacks),
-        "rake": json_number(hand.rake),
+        "rake": _json_number(hand.rake),
         "unfinished": bool(hand.unfinished),
         "unknown": hand.unknown,
         "disagreement": hand.disagreement,
@@ -109,9 +102,51 @@ def _as_json(file: str, hand: "HandRecord") -> dict[str, object]:
     return line | {key: value for key, value in more.items() if value}
 
 
-def json_number(amount: int | Decimal) -> int | float:
+def _json_number(amount: int | Decimal) -> int | float:
     return int(amount) if amount == int(amount) else float(amount)
 
 
 def _numbers(amounts: Iterable[int | Decimal]) -> list[int | float]:
-    return list(map(json_number, amounts))
+    return list(map(_json_number, amounts))
+
+
+def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
+
+    tally, unread = Stats(), 0
+    for file in [file for path in files for file in history_files(path)]:
+        try:
+            for hand in each_hand(file_sections(file), file):
+                if isinstance(hand, InputError) and tally.skipped.total() < _MOST_NAMED:
+                    print_message(f"Skipped {hand}")
+                tally.add(hand)
+        except InputError as error:
+            unread += 1
+            print_message(f"Error: {error}")
+    for warning in tally.warnings():
+        print_message(warning)
+    if json:
+        totals = {"hands": tally.hands, "skipped": tally.skipped.total(), "reasons": tally.skipped}
+        print_json(totals | {"players": list(map(_player_json, tally.players))})
+    elif tally.hands:
+        print(counted(tally.hands, "hand") + "\n")
+        print_table(COLUMNS, (player.row() for player in tally.players))
+        print("\n" + KEY.replace(". ", ".\n"))
+    if unread or not tally.hands:
+        raise typer.Exit(2)
+
+
+def _player_json(player: PlayerStats) -> dict[str, object]:
+    return {
+        "name": player.name,
+        "hands": player.hands,
+        "vpip": player.vpip,
+        "pfr": player.pfr,
+        "aggression": player.aggression,
+        "showdowns": player.showdowns,
+        "net": None if player.net is None else _json_number(player.net),
+        "nets": {currency: _json_number(net) for currency, net in player.nets.items()},
+        "net_margin": player.net_margin(),
+        "bb_per_hand": player.blinds.mean if player.blinds.count else None,
+        "bb_per_hand_margin": player.blinds.margin(),
+        "unknown": player.hands - player.money.count,
+    }

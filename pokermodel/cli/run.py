@@ -1,48 +1,41 @@
 """`pokermodel run`: many runs of one scenario."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
+import pandas as pd
 import typer
 
-from pokermodel.cli.options import PluginFlag, WorkersFlag, plot_option, with_settings
+from pokermodel import charts
+from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, plot_option, with_settings
 from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.experiments.intervals import interval_text, mean_intervals
+from pokermodel.experiments.simulate import simulate
+from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.files import load, preset_path
 from pokermodel.population.scenario.scenario import Scenario
-
-if TYPE_CHECKING:
-    import pandas as pd
+from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns
 
 
 @with_settings()
 def run(
-    file: Annotated[str | None, typer.Argument(help="A scenario file, or the name of a preset.")] = None,
-    runs: Annotated[int, typer.Option(metavar="N", help="Runs to average.")] = 20,
+    file: str | None = typer.Argument(None, help="A scenario file, or the name of a preset."),
+    runs: int = flag("N", "Runs to average.", 20),
     workers: WorkersFlag = None,
-    every: Annotated[
-        int, typer.Option(metavar="N", help="Record every Nth round, with the first and last.")
-    ] = 1,
-    profit: Annotated[
-        bool, typer.Option("--profit", help="Add each strategy's winnings, net of rebuys.")
-    ] = False,
-    out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the results to .csv or .parquet.")
-    ] = None,
+    every: int = flag("N", "Record every Nth round, with the first and last.", 1),
+    profit: bool = typer.Option(False, "--profit", help="Add each strategy's winnings, net of rebuys."),
+    out: Path | None = flag("FILE", "Write the results to .csv or .parquet."),
     plot: Annotated[Path | None, plot_option("Draw them")] = None,
     plugin: PluginFlag = None,
     **settings: Any,
 ) -> None:
-    """Run one scenario many times. Flags override the file."""
     scenario = _open(file, settings)
     if out:
         check_target(out, TABLE_SUFFIXES)
     if ignores_mix(scenario.learning):
         print_message(MIX_IS_IGNORED)
-
-    from pokermodel.experiments.simulate import simulate
-    from pokermodel.experiments.workers import parse_workers
 
     if not (out or plot) and every > 0:
         every = max(scenario.rounds, 1)  # The summary needs only the last round.
@@ -50,21 +43,15 @@ def run(
         frame = simulate(
             scenario, runs, workers=parse_workers(workers), every=every, profit=profit, progress=progress
         )
-    made_by = {
-        "scenario": scenario.to_dict() | {"seed": frame.attrs["seed"]},
-        "runs": runs,
-        "every": every,
-        "profit": profit,
-    }
+    seeded = scenario.to_dict() | {"seed": frame.attrs["seed"]}
+    made_by = {"scenario": seeded, "runs": runs, "every": every, "profit": profit}
     try:  # Files come first, since printing to a closed pipe ends the command.
         if out:
             write_file(out, table_bytes(frame, out.suffix))
             write_provenance(out, "run", made_by, plugin)
         if plot:
-            from pokermodel.charts import run_chart, save_chart
-
             measures = ["share", "deaths", "profit" if profit else "chips"]
-            save_chart(run_chart(frame, measures=measures), plot)
+            charts.save_chart(charts.run_chart(frame, measures=measures), plot)
             write_provenance(plot, "run", made_by, plugin)
     finally:
         _print_summary(frame, scenario.rounds, runs)
@@ -80,9 +67,7 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
     return load(Scenario, preset_path(file) if is_preset else file, settings)
 
 
-def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
-    from pokermodel.experiments.intervals import interval_text, mean_intervals
-    from pokermodel.population.state import OUTCOMES, PROFIT
+def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:
 
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]
@@ -96,10 +81,8 @@ def _print_summary(frame: "pd.DataFrame", last_round: int, runs: int) -> None:
     _print_evolved(last)
 
 
-def _print_evolved(last: "pd.DataFrame") -> None:
+def _print_evolved(last: pd.DataFrame) -> None:
     """Each evolving parameter's mean and deviation, over the runs in which its strategy has agents."""
-    from pokermodel.experiments.intervals import interval_text, mean_intervals
-    from pokermodel.population.state import moment_columns
 
     texts: dict[str, list[str]] = {}
     for column in moment_columns(last.columns):

@@ -17,7 +17,6 @@ def serve(
         str, typer.Option(help="The path under which a proxy shows it, such as /user/NAME/proxy/8765.")
     ] = "",
 ) -> None:
-    """Open the dashboard. `pokermodel` alone does the same."""
     from pokermodel.dashboard.server import serving
 
     serving.serve(host, port, root_path=root_path, open_browser=open_browser, say=print_message)

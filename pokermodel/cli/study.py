@@ -3,40 +3,31 @@
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pokermodel.cli.options import WorkersFlag
-from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.base.names import choose
+from pokermodel.cli.options import WorkersFlag, flag
+from pokermodel.cli.output import print_blocks, print_message, print_table, progress_bar
+from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import make_folder
 from pokermodel.population.scenario.scenario import parse_setting
-from pokermodel.studies.study import STUDIES, load_study, study_name
-
-if TYPE_CHECKING:
-    from pokermodel.studies.report import StudyReport
+from pokermodel.reports.page import Figure
+from pokermodel.studies.report import STUDIES, run_study
+from pokermodel.studies.study import StudyOptions
 
 
 def study(
-    name: Annotated[str | None, typer.Argument(help="The study to run. Without it, they are listed.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The report's folder.  [default: study-NAME]")
-    ] = None,
-    quick: Annotated[bool, typer.Option("--quick", help="Run it small, to see that it works.")] = False,
+    name: str | None = typer.Argument(None, help="The study to run. Without it, they are listed."),
+    out: Path | None = flag("DIR", "The report's folder.  [default: study-NAME]"),
+    quick: bool = typer.Option(False, "--quick", help="Run it small, to see that it works."),
     workers: WorkersFlag = None,
-    seed: Annotated[int, typer.Option(metavar="N", help="Decides every card and draw.")] = 1,
+    seed: int = flag("N", "Decides every card and draw.", 1),
 ) -> None:
-    """Run a published experiment again, and test its claims."""
     if name is None:
-        print_table(["study", "question"], STUDIES.items(), text_columns=2)
+        print_table(["study", "question"], [(key, each.question) for key, each in STUDIES.items()], 2)
         return
-    name = study_name(name)
-
-    from pokermodel.experiments.workers import parse_workers
-    from pokermodel.studies.report import StudyReport
-    from pokermodel.studies.study import StudyOptions
-
-    chosen, bars = load_study(name), ExitStack()
+    name, bars = choose(name, STUDIES, "study"), ExitStack()
 
     def stage(label: str) -> Callable[[int, int], None]:
         bars.close()
@@ -45,21 +36,10 @@ def study(
     setup = StudyOptions(quick, parse_setting("seed", seed), parse_workers(workers), stage)
     folder = make_folder(out or f"study-{name}")
     with bars:
-        report = StudyReport(name, chosen, setup, list(chosen.run(setup)))
+        report = run_study(name, setup)
     try:  # Files come first, since printing to a closed pipe ends the command.
         report.write(folder)
     finally:
-        _print_report(chosen.title, report)
+        printed = (part for part in report.blocks() if not isinstance(part, Figure))
+        print_blocks([report.study.title, *printed])
     print_message(f"Wrote {folder / 'report.html'}, with results.md and the figures beside it")
-
-
-def _print_report(title: str, report: "StudyReport") -> None:
-    from pokermodel.studies.study import ResultTable
-
-    print(title)
-    for block in report.blocks():
-        if isinstance(block, ResultTable):
-            print(f"\n{block.title}")
-            print_table(block.header, block.rows, block.text_columns)
-        elif isinstance(block, str):
-            print(f"\n{block}")

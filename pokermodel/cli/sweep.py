@@ -4,17 +4,18 @@ import sys
 import time
 from datetime import timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pokermodel.base.errors import InputError
-from pokermodel.cli.options import PluginFlag, WorkersFlag
-from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.base.text import Block
+from pokermodel.cli.options import PluginFlag, WorkersFlag, flag
+from pokermodel.cli.output import print_blocks, print_message, progress_bar
+from pokermodel.experiments.sweeps.folder import SweepFolder
+from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.running import gather_code
 from pokermodel.learning.registry import MIX_IS_IGNORED
-
-if TYPE_CHECKING:
-    from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.reports.sweep import KEPT, open_grid, run_sweep
 
 _MOST_ROWS_PRINTED = 60
 _ROWS_ABOVE_CORRELATIONS = 20
@@ -22,29 +23,17 @@ _LOG_SECONDS = 10
 
 
 def sweep(
-    file: Annotated[Path, typer.Argument(help="A scenario file with `runs`, and [sweep] lists or points.")],
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder for results and report.")
-    ] = None,
-    runs: Annotated[
-        int | None, typer.Option(metavar="N", help="Runs a cell, in place of the file's.")
-    ] = None,
-    points: Annotated[
-        str | None,
-        typer.Option(metavar="FILE|N", help="A CSV with a row a point, or how many to draw from [ranges]."),
-    ] = None,
+    file: Path = typer.Argument(..., help="A scenario file with `runs`, and [sweep] lists or points."),
+    out: Path | None = flag("DIR", "The folder for results and report."),
+    runs: int | None = flag("N", "Runs a cell, in place of the file's."),
+    points: str | None = flag("FILE|N", "A CSV with a row a point, or how many to draw from [ranges]."),
     workers: WorkersFlag = None,
-    scheduler: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="Use the workers of this Dask scheduler.")
-    ] = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the sweep and give its size.")] = False,
+    scheduler: str | None = flag("ADDRESS", "Use the workers of this Dask scheduler."),
+    dry_run: bool = typer.Option(False, "--dry-run", help="Check the sweep and give its size."),
     plugin: PluginFlag = None,
 ) -> None:
-    """Run a grid of scenarios, or any points. The same command continues or extends it."""
     if out is None and not dry_run:
         raise InputError("Name a folder for the results, with --out DIR.")
-
-    from pokermodel.reports.sweep import KEPT, open_grid, run_sweep
 
     grid = open_grid(file, points=points, runs=runs)
     if grid.ignores_mix:
@@ -63,20 +52,18 @@ def sweep(
     from pokermodel.reports.sweep_page import CORRELATIONS, correlation_table, summary_table
 
     seed = finished.grid.settings.get("seed", "swept")
-    print(f"The last round's means ± their 95% confidence intervals (seed {seed})\n")
-    header, correlations, texts = correlation_table(finished.grid, finished.summary)
-    shown = _ROWS_ABOVE_CORRELATIONS if correlations else _MOST_ROWS_PRINTED
-    print_table(*summary_table(finished.grid, finished.summary.head(shown)))
+    correlations = correlation_table(finished.grid, finished.summary)
+    shown = _ROWS_ABOVE_CORRELATIONS if correlations.rows else _MOST_ROWS_PRINTED
+    title = f"The last round's means ± their 95% confidence intervals (seed {seed})"
+    blocks: list[Block] = [title, summary_table(finished.grid, finished.summary.head(shown))]
     if len(finished.summary) > shown:
-        print(f"… and {len(finished.summary) - shown:,} more rows in {out / 'summary.csv'}")
-    if correlations:
-        print(f"\n{CORRELATIONS}\n")
-        print_table(header, correlations, texts)
+        blocks.append(f"… and {len(finished.summary) - shown:,} more rows in {out / 'summary.csv'}")
+    print_blocks([*blocks, CORRELATIONS, correlations] if correlations.rows else blocks)
     print_message(f"Wrote {out / 'report.html'}")
     finished.raise_failures()
 
 
-def _size_text(grid: "SweepGrid") -> str:
+def _size_text(grid: SweepGrid) -> str:
     size = grid.size()
     points = [f"{len(grid.points):,} points"] if grid.points else []
     shape = (
@@ -88,9 +75,7 @@ def _size_text(grid: "SweepGrid") -> str:
     )
 
 
-def _done_text(grid: "SweepGrid", out: Path) -> str:
-    from pokermodel.experiments.sweeps.folder import SweepFolder
-    from pokermodel.experiments.sweeps.running import gather_code
+def _done_text(grid: SweepGrid, out: Path) -> str:
 
     folder = SweepFolder(out)
     missing = folder.missing(folder.admit(grid, gather_code(grid)[1]))

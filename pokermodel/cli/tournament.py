@@ -1,45 +1,43 @@
-"""`pokermodel tournament`: a round robin of handed-in files."""
+"""`pokermodel tournament`, a round robin of handed-in files, and `pokermodel check`, which tries one."""
 
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 import typer
 
-from pokermodel.cli.options import WorkersFlag, with_settings
-from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
+from pokermodel.cli.options import WorkersFlag, flag, with_settings
+from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
-from pokermodel.experiments.tournaments.entries import find_entries
-from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms
+from pokermodel.experiments.tournaments.entries import entry_at, find_entries
+from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
+from pokermodel.experiments.workers import parse_workers
+from pokermodel.files.reading import read_bytes
+from pokermodel.files.writing import check_target, write_file, write_provenance
+from pokermodel.reports.entry_page import entry_blocks, entry_page
+from pokermodel.reports.tournament import absences, leaderboard, play_tournament, terms_text, write_marks
+from pokermodel.strategies.registry import strategy_class
 
-HandsFlag = Annotated[str, typer.Option(metavar="N", help="Hands against each opponent.")]
-TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds for a decision.")]
-MeasureFlag = Annotated[bool, typer.Option(help="Measure what a best reply wins, where it can be had.")]
+_BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")
+_OPPONENT_HELP = f"An opponent. It may be repeated.  [default: {', '.join(_BOTS)}]"
+_HandsFlag = Annotated[str, typer.Option(metavar="N", help="Hands against each opponent.")]
+_TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds for a decision.")]
+_MeasureFlag = Annotated[bool, typer.Option(help="Measure what a best reply wins, where it can be had.")]
 
 
 @with_settings(MATCH_SETTINGS)
 def tournament(
-    folder: Annotated[
-        Path, typer.Argument(metavar="DIR", help="The entries: a .py file each, at any depth.")
-    ],
-    out: Annotated[
-        Path, typer.Option(metavar="DIR", help="The folder for the marks. Give it again to continue.")
-    ] = Path("marks"),
-    bot: Annotated[
-        list[str] | None, typer.Option(metavar="STRATEGY", help="A bot to play too. It may be repeated.")
-    ] = None,
-    hands: HandsFlag = str(DEFAULT_HANDS),
-    time_limit: TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
-    exploitability: MeasureFlag = True,
+    folder: Path = typer.Argument(..., metavar="DIR", help="The entries: a .py file each, at any depth."),
+    out: Path = flag("DIR", "The folder for the marks. Give it again to continue.", "marks"),
+    bot: list[str] | None = flag("STRATEGY", "A bot to play too. It may be repeated."),
+    hands: _HandsFlag = str(DEFAULT_HANDS),
+    time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
+    exploitability: _MeasureFlag = True,
     workers: WorkersFlag = None,
     as_json: JsonFlag = False,
     **settings: Any,
 ) -> None:
-    """Play every pair of handed-in files. Each runs in a process of its own, but with your rights."""
     entries, terms = find_entries(folder), make_terms(hands, time_limit, settings, out)
-
-    from pokermodel.experiments.tournaments.records import plan_of
-    from pokermodel.experiments.workers import parse_workers
-    from pokermodel.reports.tournament import absences, leaderboard, play_tournament, terms_text, write_marks
 
     plan, cores = plan_of(terms), parse_workers(workers)
     print_message("The entries run with your rights: they can read and change your files.")
@@ -53,18 +51,47 @@ def tournament(
         raise
     write_marks(standings, terms, out)
     if as_json:
-        print_json(
-            {
-                "entries": [each.to_dict() for each in standings if not each.is_bot],
-                "bots": [each.to_dict() for each in standings if each.is_bot],
-                "game": plan.game,
-                "hands": plan.hands,
-                "seed": terms.seed,
-            }
-        )
+        rows = [each.to_dict() for each in standings if not each.is_bot]
+        bots = [each.to_dict() for each in standings if each.is_bot]
+        played = {"game": plan.game, "hands": plan.hands, "seed": terms.seed}
+        print_json({"entries": rows, "bots": bots, **played})
     else:
-        print(terms_text(plan, terms), end="\n\n")
-        print_table(*leaderboard(standings, plan), 3)
-        for line in absences(standings):
-            print(line)
+        print_blocks([terms_text(plan, terms), leaderboard(standings, plan), *absences(standings)])
     print_message(f"Wrote {out / 'leaderboard.html'}")
+
+
+@with_settings(MATCH_SETTINGS)
+def check(
+    file: Path = typer.Argument(..., metavar="FILE", help="A Python file with your strategy."),
+    out: Path | None = flag("FILE", "Write the report to .html too."),
+    bot: list[str] | None = flag("STRATEGY", _OPPONENT_HELP),
+    hands: _HandsFlag = str(DEFAULT_HANDS),
+    time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
+    exploitability: _MeasureFlag = True,
+    as_json: JsonFlag = False,
+    **settings: Any,
+) -> None:
+    read_bytes(file)
+    if out:
+        check_target(out, (".html",))
+    with TemporaryDirectory() as scratch, progress_bar("Playing") as progress:
+        terms = make_terms(hands, time_limit, settings, Path(scratch))
+        plan = plan_of(terms)
+
+        bots = bot or [name for name in _BOTS if plan.game in strategy_class(name).games]
+        standings = play_tournament(
+            [entry_at(file)], bots, terms, Path(scratch), workers=1, measure=exploitability, progress=progress
+        )
+    entry = next(each for each in standings if not each.is_bot)
+    if as_json:
+        for warning in entry.warnings:
+            print_message(f"Warning: {warning}")
+        print_json(entry.to_dict() | {"warnings": entry.warnings, "seed": terms.seed})
+    else:
+        print_blocks([*entry_blocks(entry, standings, plan), f"--seed {terms.seed} deals these hands again."])
+    if out:
+        write_file(out, entry_page(entry, standings, plan))
+        write_provenance(out, "check", {"settings": terms.model_dump()}, [file])
+        print_message(f"Wrote {out}")
+    if entry.status != "ok":
+        raise typer.Exit(1)

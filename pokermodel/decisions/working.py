@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
+from pokermodel.base.text import TextTable
 from pokermodel.decisions.criteria import CRITERIA, HALF, Criterion
 from pokermodel.decisions.deciding import FORMS, Problem, Solution, decide, disagreements
 from pokermodel.decisions.plans import tabulate
@@ -25,13 +26,6 @@ _DOMINANCE_WORDS = {
     "weak": "weakly dominated by",
     "strong": "strongly dominated by",
 }
-
-
-class TextTable(NamedTuple):
-    title: str
-    header: Sequence[str]
-    rows: list[list[str]]
-    text_columns: int = 1
 
 
 @dataclass(frozen=True)

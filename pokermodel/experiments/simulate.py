@@ -10,7 +10,7 @@ import pandas as pd
 
 from pokermodel.base import limits
 from pokermodel.base.settings import parse_number
-from pokermodel.experiments.workers import Job, play_tasks
+from pokermodel.experiments.workers import Workload, play_tasks
 from pokermodel.files.writing import RECORD, provenance_text
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.run import Run
@@ -94,8 +94,8 @@ def simulate_runs(
         len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
     )
     census_rounds = recorded_rounds(scenario, every)
-    job = _Runs(scenario, runs, census_rounds, agent_class, compiled=compiled)
-    censuses = job.play_all(workers if compiled else 1, progress)
+    workload = _RunsToPlay(scenario, runs, census_rounds, agent_class, compiled=compiled)
+    censuses = workload.play_all(workers if compiled else 1, progress)
     return tidy_frame(censuses, runs, census_rounds, scenario._labels, profit=profit)
 
 
@@ -117,8 +117,8 @@ def tidy_frame(
     return pd.DataFrame(columns | {name: censuses[name].flatten() for name in names}, copy=False)
 
 
-class _Runs:
-    """A `Job` whose tasks are places in a list of runs."""
+class _RunsToPlay:
+    """A `Workload` whose tasks are places in a list of runs."""
 
     def __init__(
         self,
@@ -164,7 +164,7 @@ class _Runs:
         if self._progress and threading.current_thread() is self._caller:
             self._progress(self._done, len(self._runs))
 
-    def recipe(self) -> tuple[list[type[Component]], Callable[[], Job]]:
+    def recipe(self) -> tuple[list[type[Component]], Callable[[], Workload]]:
         scenario = self._scenario
         kinds = [*classes_behind(scenario._strategies()), type(scenario._rule())]
         return kinds, partial(
@@ -172,5 +172,5 @@ class _Runs:
         )
 
 
-def _runs_of(settings: dict[str, Any], *arguments: Any) -> _Runs:
-    return _Runs(Scenario(**settings), *arguments)
+def _runs_of(settings: dict[str, Any], *arguments: Any) -> _RunsToPlay:
+    return _RunsToPlay(Scenario(**settings), *arguments)

@@ -28,7 +28,7 @@ _BATCHES_AHEAD = 32  # For each worker. Their results wait in memory until those
 _Played = tuple[list[np.ndarray], list[str]]  # A batch's results, and its warnings.
 
 
-class Job(Protocol):
+class Workload(Protocol):
     """Tasks that do not depend on each other, such as runs."""
 
     def play(self, task: Any) -> np.ndarray:
@@ -40,8 +40,8 @@ class Job(Protocol):
     def report(self) -> None:
         """Called in the caller's thread about twenty times a second. It may raise to stop."""
 
-    def recipe(self) -> tuple[list[type[Component]], Callable[[], "Job"]]:
-        """The classes that the job uses, and what makes it again in a process that has them."""
+    def recipe(self) -> tuple[list[type[Component]], Callable[[], "Workload"]]:
+        """The classes that the workload uses, and what makes it again in a process that has them."""
 
 
 def parse_workers(workers: object) -> int:
@@ -51,29 +51,35 @@ def parse_workers(workers: object) -> int:
     return parse_number(workers, "workers", minimum=1, maximum=limits.WORKERS.most)
 
 
-def play_tasks(job: Job, tasks: Sequence[Any], workers: int | None, *, compiled: bool) -> None:
+def play_tasks(workload: Workload, tasks: Sequence[Any], workers: int | None, *, compiled: bool) -> None:
     """Compiled tasks use every core by default. Plain Python leaves this process only when asked to."""
     count = 1 if workers is None and not compiled else min(parse_workers(workers), len(tasks))
     if count <= 1:
         for task in tasks:
-            job.take(task, job.play(task))
-            job.report()
+            workload.take(task, workload.play(task))
+            workload.report()
     elif compiled:
         with stoppable_pool(count) as threads:
-            _hand_out(job, tasks, lambda batch: threads.submit(_play_batch, job, batch), count, queues=True)
+            _hand_out(
+                workload,
+                tasks,
+                lambda batch: threads.submit(_play_batch, workload, batch),
+                count,
+                queues=True,
+            )
     else:
-        _play_in_processes(job, tasks, count)
+        _play_in_processes(workload, tasks, count)
 
 
 def _hand_out(
-    job: Job,
+    workload: Workload,
     tasks: Sequence[Any],
     submit: Callable[[Any], Future[_Played]],
     workers: int,
     *,
     queues: bool = False,
 ) -> None:
-    """Keep the workers busy with batches, and give the job their results.
+    """Keep the workers busy with batches, and give the workload their results.
 
     If the pool `queues` batches, this thread need not wake for each, and so seldom holds Python's lock.
     """
@@ -96,20 +102,20 @@ def _hand_out(
         while ahead and ahead[0][1] not in busy:
             done, future = ahead.popleft()
             for task, result in zip(done, future.result()[0], strict=True):
-                job.take(task, result)
+                workload.take(task, result)
         heed_stop()
-        job.report()
+        workload.report()
 
 
-def _play_batch(job: Job, batch: Sequence[Any]) -> _Played:
+def _play_batch(workload: Workload, batch: Sequence[Any]) -> _Played:
     with gathered_warnings() as warnings:
-        return [job.play(task) for task in batch], list(dict.fromkeys(warnings))
+        return [workload.play(task) for task in batch], list(dict.fromkeys(warnings))
 
 
-def _play_in_processes(job: Job, tasks: Sequence[Any], workers: int) -> None:
-    kinds, make = job.recipe()
+def _play_in_processes(workload: Workload, tasks: Sequence[Any], workers: int) -> None:
+    kinds, make = workload.recipe()
     kinds = [kind for kind in dict.fromkeys(kinds) if not is_built_in(kind)]
-    # The classes go in the job's own pickle, so that they still share their globals with an agent class.
+    # The classes go in the workload's own pickle, so that they still share their globals with an agent class.
     sources, parcel = pack(kinds)[0]._replace(classes=pickle.dumps([])), io.BytesIO()
     try:
         ClassPickler(parcel).dump((kinds, make))
@@ -119,7 +125,9 @@ def _play_in_processes(job: Job, tasks: Sequence[Any], workers: int) -> None:
     play = functools.partial(_play_in_worker, sources, parcel.getvalue())
     with closing(LocalPool(workers)) as pool:
         try:
-            run_stoppably(lambda: names, _hand_out, job, tasks, functools.partial(pool.submit, play), workers)
+            run_stoppably(
+                lambda: names, _hand_out, workload, tasks, functools.partial(pool.submit, play), workers
+            )
         except pool.death as error:
             raise StrategyError("A worker died. It may have run out of memory, or crashed.") from error
 
@@ -131,7 +139,7 @@ def _play_in_worker(sources: UserCode, parcel: bytes, batch: Sequence[Any]) -> _
 
 
 @functools.cache
-def _unpacked(parcel: bytes) -> Job:
+def _unpacked(parcel: bytes) -> Workload:
     kinds, make = pickle.loads(parcel)
     for kind in kinds:
         register(kind)

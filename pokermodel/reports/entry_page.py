@@ -2,74 +2,45 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from html import escape
-from typing import NamedTuple
 
 from pokermodel import __version__
 from pokermodel.base import limits
-from pokermodel.base.text import table_html
+from pokermodel.base.text import Block, Heading, TextTable, Verbatim, counted
+from pokermodel.cards.cards import RANKS
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.tournaments.records import Fault, Standing, count_faults
-from pokermodel.reports.page import heading_html, paragraph_html, report_html
+from pokermodel.reports.page import report_html
 
 _BANDS = ((1, 10), (11, 30), (31, 60), (61, 100), (101, 169))
-_RANKS = "AKQJT98765432"
-
-
-class Heading(str):
-    __slots__ = ()
-
-
-class Verbatim(str):
-    __slots__ = ()
-
-
-class PageTable(NamedTuple):
-    header: list[str]
-    rows: list[list[str]]
-
-
-Block = str | PageTable
+_RANKS = RANKS[::-1]
 
 
 def entry_page(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str:
-    parts = map(_block_html, entry_blocks(entry, standings, plan))
-    return report_html(entry.name, [*parts, origin_html(plan)], charts=False)
+    return report_html(entry.name, [*entry_blocks(entry, standings, plan), origin_text(plan)])
 
 
-def origin_html(plan: MatchPlan) -> str:
+def origin_text(plan: MatchPlan) -> str:
     """A page is sent on without the folder that records how it was made."""
-    return paragraph_html(
-        f"Played by pokermodel {__version__}: {plan.rules.game.name}, with stacks of {plan.stack:,}."
-    )
-
-
-def _block_html(block: Block) -> str:
-    if isinstance(block, PageTable):
-        return table_html(*block)
-    if isinstance(block, Verbatim):
-        return f"<pre>{escape(block)}</pre>"
-    return heading_html(block) if isinstance(block, Heading) else paragraph_html(block)
+    return f"Played by pokermodel {__version__}: {plan.rules.game.name}, with stacks of {plan.stack:,}."
 
 
 def entry_blocks(entry: Standing, standings: list[Standing], plan: MatchPlan) -> Iterator[Block]:
     yield _verdict(entry, standings, plan)
     if entry.rejected:
-        yield from _fault(entry.rejected)
+        yield _fault(entry.rejected)
     if entry.warnings:
         yield from (Heading("Warnings"), *entry.warnings)
     if entry.faults:
         yield Heading("Faults")
         yield "A fault folds the hand. Of those of one kind at one line, the first is shown."
-        for fault in entry.faults:
-            yield from _fault(fault)
+        yield from map(_fault, entry.faults)
     if entry.playing:
-        counted = [each.name for each in standings if each.playing and each is not entry]
-        if counted:
-            yield from _by_opponent(entry, counted, plan)
-            yield from _by_class(entry, counted, plan)
+        opponents = [each.name for each in standings if each.playing and each is not entry]
+        if opponents:
+            yield from _by_opponent(entry, opponents, plan)
+            yield from _by_class(entry, opponents, plan)
         yield from (Heading("Exploitability"), _exploitability(entry, plan))
     if not entry.rejected:
         yield from (Heading("Corrected raises"), _corrected(entry))
@@ -86,7 +57,7 @@ def _verdict(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str
     if entry.rejected:
         return "Status: rejected. The file did not load, so it played no hands."
     faults = count_faults(entry.faults)
-    status = f"Status: faulty, with {faults:,} fault{'s' * (faults > 1)}." if faults else "Status: ok."
+    status = f"Status: faulty, with {counted(faults, 'fault')}." if faults else "Status: ok."
     if entry.withdrawn:
         return f"{status} It was withdrawn, and has no score. {entry.withdrawn}"
     if entry.bb_per_hand is None:
@@ -99,12 +70,11 @@ def _verdict(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str
     )
 
 
-def _fault(fault: Fault) -> Iterator[Block]:
-    line = f" at line {fault.line}" if fault.line else ""
-    lines = [f"{fault.kind.capitalize()}{line}" + (f", {fault.count:,} times" if fault.count > 1 else "")]
-    yield Verbatim(
-        "\n".join(filter(None, [*lines, fault.code and f"    {fault.code}", fault.message, fault.hand]))
-    )
+def _fault(fault: Fault) -> Verbatim:
+    place = f" at line {fault.line}" if fault.line else ""
+    times = f", {fault.count:,} times" if fault.count > 1 else ""
+    lines = [fault.kind.capitalize() + place + times, fault.code and f"    {fault.code}", fault.message]
+    return Verbatim("\n".join(filter(None, [*lines, fault.hand])))
 
 
 def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:
@@ -113,7 +83,7 @@ def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iter
         side = entry.sides[name]
         score = f"{side.bb_per_hand:+z.3f} ± {half_width(side.stderr, plan.rotations):.3f}"
         rows.append([name, score, f"{count_faults(side.faults):,}"])
-    yield from (Heading("By opponent"), PageTable(["opponent", f"{plan.unit} a hand", "faults"], rows))
+    yield from (Heading("By opponent"), TextTable("", ["opponent", f"{plan.unit} a hand", "faults"], rows))
 
 
 def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:
@@ -140,11 +110,11 @@ def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterato
     rows = [
         [name, f"{sum(hands[held] for held in group):,}", mean(group, 3)] for name, group in groups.items()
     ]
-    yield from (Heading("By hand class"), PageTable(["holding", "hands", f"{plan.unit} a hand"], rows))
+    yield from (Heading("By hand class"), TextTable("", ["holding", "hands", f"{plan.unit} a hand"], rows))
     if plan.rules.holdem:
         yield "Each class alone has few hands, so it is mostly luck. Suited hands are above the diagonal."
         grid = [[row, *(mean([_class_at(row, column)], 1) for column in _RANKS)] for row in _RANKS]
-        yield PageTable(["", *_RANKS], grid)
+        yield TextTable("", ["", *_RANKS], grid)
 
 
 def _class_at(row: str, column: str) -> str:

@@ -2,8 +2,12 @@
 
 from collections.abc import Iterable
 from html import escape
+from typing import NamedTuple
+from urllib.parse import quote
 
-from pokermodel.charts.saving import scripts_html
+from pokermodel.base.text import Block, Heading, block_html
+from pokermodel.charts.saving import chart_html, scripts_html
+from pokermodel.charts.theme import Chart
 
 _STYLE = """
 body { font: 16px/1.5 Inter, 'Segoe UI', 'Helvetica Neue', Arial, sans-serif; color: #1b2420;
@@ -20,28 +24,38 @@ th { color: #5a6560; font-weight: 600 }
 """
 
 
-def report_html(title: str, parts: Iterable[str], *, charts: bool = True) -> str:
-    """The page. Its parts come from the functions below, and from `chart_html`."""
-    head = (
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
-        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{_STYLE}</style>'
-    )
-    return "\n".join(
-        [
-            head,
-            "<body>",
-            scripts_html() if charts else "",
-            f"<h1>{escape(title)}</h1>",
-            *parts,
-            "</body></html>\n",
-        ]
-    )
+class Figure(NamedTuple):
+    """A chart. `name` is the stem of its file, if it is saved."""
+
+    title: str
+    chart: Chart
+    name: str = ""
 
 
-def heading_html(text: str) -> str:
-    return f"<h2>{escape(text)}</h2>"
+class Links(dict[str, str]):
+    """A line of links: the relative path that each text leads to."""
 
 
-def paragraph_html(text: str) -> str:
-    return f"<p>{escape(text)}</p>"
+Part = Block | Figure | Links
+
+
+def report_html(title: str, parts: Iterable[Part]) -> str:
+    parts = list(parts)
+    lines = [
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{_STYLE}</style>\n<body>',
+        scripts_html() if any(isinstance(part, Figure) for part in parts) else "",
+        f"<h1>{escape(title)}</h1>",
+        *map(_html, parts),
+    ]
+    return "\n".join(lines) + "\n</body></html>\n"
+
+
+def _html(part: Part) -> str:
+    if isinstance(part, Figure):
+        return block_html(Heading(part.title)) * bool(part.title) + chart_html(part.chart)
+    if isinstance(part, Links):
+        anchors = (f'<a href="{quote(path)}">{escape(text)}</a>' for text, path in part.items())
+        return f"<p>{' · '.join(anchors)}</p>"
+    return block_html(part)

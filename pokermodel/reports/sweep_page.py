@@ -6,15 +6,14 @@ from collections.abc import Iterator
 import pandas as pd
 
 from pokermodel.base.settings import spell
-from pokermodel.base.text import table_html
+from pokermodel.base.text import Heading, TextTable
 from pokermodel.charts.runs import MEASURES
-from pokermodel.charts.saving import chart_html
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines, sweep_scatter
 from pokermodel.experiments.intervals import interval_text
 from pokermodel.experiments.sweeps.axes import Axis
 from pokermodel.experiments.sweeps.folder import Manifest
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.reports.page import heading_html, paragraph_html, report_html
+from pokermodel.reports.page import Figure, Part, report_html
 
 _MOST_PANELS = 24
 _MOST_POINTS = 10_000
@@ -32,19 +31,16 @@ def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
     done, total = summary.drop_duplicates("cell")["runs"].sum(), len(grid) * grid.runs
     lead = f"Means at the last round, with 95% confidence intervals: {grid.runs:,} runs of each cell."
     lost = f" {total - done:,} runs failed and are left out, which may bias the means; see failures.csv."
-    left_out = f"These are the first {_MOST_ROWS:,} rows. summary.csv has them all."
     settings = {**grid.settings, **{axis.name: _values_text(grid, axis) for axis in _named(grid)}}
-    parts = [
-        paragraph_html(lead + (lost if done < total else "")),
-        *_charts(grid, summary),
-        *_correlations(grid, summary),
-        heading_html("Results"),
-        table_html(*summary_table(grid, summary.head(_MOST_ROWS))),
-        paragraph_html(left_out) if len(summary) > _MOST_ROWS else "",
-        heading_html("Scenario"),
-        table_html(["setting", "value"], [(name, spell(value)[:500]) for name, value in settings.items()], 2),
-        paragraph_html("Made with " + ", ".join(map(" ".join, manifest.versions.items())) + "."),
-    ]
+    parts = [lead + (lost if done < total else ""), *_charts(grid, summary)]
+    if (correlations := correlation_table(grid, summary)).rows:
+        parts += [Heading("What matters"), CORRELATIONS, correlations]
+    parts += [Heading("Results"), summary_table(grid, summary.head(_MOST_ROWS))]
+    if len(summary) > _MOST_ROWS:
+        parts.append(f"These are the first {_MOST_ROWS:,} rows. summary.csv has them all.")
+    rows = [(name, spell(value)[:500]) for name, value in settings.items()]
+    parts.append(TextTable("Scenario", ["setting", "value"], rows, text_columns=2))
+    parts.append("Made with " + ", ".join(map(" ".join, manifest.versions.items())) + ".")
     title = f"Sweep of {', '.join(dict(_named(grid))) or 'one scenario'}"
     return report_html(title + (f" at {len(grid.points):,} points" if grid.points else ""), parts)
 
@@ -60,8 +56,8 @@ def _values_text(grid: SweepGrid, axis: Axis) -> str:
     return " | ".join(map(spell, axis.labels))
 
 
-def correlation_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], list[list[str]], int]:
-    """How the means go with each swept number, in the form of `summary_table`. Only points have rows."""
+def correlation_table(grid: SweepGrid, summary: pd.DataFrame) -> TextTable:
+    """How the means go with each swept number. Only points have rows."""
     names = [axis.name for axis in _named(grid) if axis.numeric and len(axis.values) > 1 and grid.points]
     rows = []
     for strategy, cells in summary.groupby("strategy", sort=False):
@@ -69,23 +65,16 @@ def correlation_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str]
             found = cells[[*names, *MEASURES]].astype(float).corr("spearman").loc[names, list(MEASURES)]
             for name, figures in zip(names, found.to_numpy().tolist(), strict=True):
                 rows.append([str(strategy), name, *("-" if math.isnan(r) else f"{r:+z.2f}" for r in figures)])
-    return ["strategy", "swept", *MEASURES], rows, 2
+    return TextTable("", ["strategy", "swept", *MEASURES], rows, text_columns=2)
 
 
-def _correlations(grid: SweepGrid, summary: pd.DataFrame) -> list[str]:
-    header, rows, texts = correlation_table(grid, summary)
-    parts = [heading_html("What matters"), paragraph_html(CORRELATIONS), table_html(header, rows, texts)]
-    return parts if rows else []
-
-
-def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> tuple[list[str], list[tuple[str, ...]], int]:
-    """The header and rows of a table for people, and how many of its columns are text."""
+def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> TextTable:
     keys = [*dict(grid.axes), "strategy", "runs"]
     columns = [list(map(_short if grid.points else spell, summary[key])) for key in keys]
     for name in MEASURES:
         intervals = summary[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
         columns.append([interval_text(mean, low, high, name) for mean, low, high in intervals])
-    return [*keys, *MEASURES], list(zip(*columns, strict=True)), len(keys) - 1
+    return TextTable("", [*keys, *MEASURES], list(zip(*columns, strict=True)), len(keys) - 1)
 
 
 def _short(value: object) -> str:
@@ -93,18 +82,18 @@ def _short(value: object) -> str:
     return spell(float(f"{value:.5g}") if isinstance(value, float) else value)
 
 
-def _scatter_charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
+def _scatter_charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     drawn, axes = summary, _named(grid)[:_MOST_PANELS]
     if len(summary) > _MOST_DOTS:  # Not every Nth cell, which could keep in step with a design's pattern.
         cells = summary["cell"].drop_duplicates().sample(frac=_MOST_DOTS / len(summary), random_state=0)
         drawn = summary[summary["cell"].isin(cells)]
-        yield paragraph_html(f"The charts show a sample of {len(cells):,} cells. summary.csv has them all.")
-    yield paragraph_html("A dot is one strategy in one cell. Within a panel, the other names vary too.")
+        yield (f"The charts show a sample of {len(cells):,} cells. summary.csv has them all.")
+    yield ("A dot is one strategy in one cell. Within a panel, the other names vary too.")
     for outcome, measure in MEASURES.items():
-        yield heading_html(measure.title) + chart_html(sweep_scatter(drawn, axes, outcome))
+        yield Figure(measure.title, sweep_scatter(drawn, axes, outcome))
 
 
-def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
+def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     if summary.empty:
         return
     if grid.points:
@@ -114,24 +103,17 @@ def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
         grid.axes, key=lambda axis: (axis.numeric and len(axis.values) > 1, len(axis.values)), default=None
     )
     others = [axis for axis in grid.axes if axis is not along]
-    panel = (
-        summary.groupby([axis.name for axis in others], sort=False).ngroup()
-        if others
-        else 0 * summary["cell"]
-    )
+    panel = summary.groupby([*dict(others)], sort=False).ngroup() if others else 0 * summary["cell"]
     drawn = summary[panel < _MOST_PANELS].head(_MOST_POINTS)
     if len(drawn) < len(summary):
-        yield paragraph_html(
-            f"The lines show {drawn['cell'].nunique():,} of the cells. summary.csv has them all."
-        )
+        yield (f"The lines show {drawn['cell'].nunique():,} of the cells. summary.csv has them all.")
     for outcome, measure in MEASURES.items():
-        yield heading_html(measure.title) + chart_html(sweep_lines(drawn, along, outcome, others))
+        yield Figure(measure.title, sweep_lines(drawn, along, outcome, others))
         if outcome == "share" and len(grid.axes) == 2:
             yield from _heat_maps(grid, summary)
 
 
-def _heat_maps(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[str]:
+def _heat_maps(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     across, up = grid.axes
     for strategy in summary["strategy"].unique()[: min(_MOST_PANELS, 5 * _MOST_POINTS // len(grid))]:
-        yield heading_html(f"Share of {strategy}")
-        yield chart_html(sweep_heat_map(summary, across, up, "share", strategy))
+        yield Figure(f"Share of {strategy}", sweep_heat_map(summary, across, up, "share", strategy))

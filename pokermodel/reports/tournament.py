@@ -2,11 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
-from html import escape
 from pathlib import Path
-from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
@@ -14,10 +12,10 @@ from openpyxl.utils import get_column_letter
 
 from pokermodel.analysis.heads_up import exploitability
 from pokermodel.analysis.replicator import natural_time, trajectory
-from pokermodel.base.text import table_html
+from pokermodel.base.text import Heading, TextTable
 from pokermodel.charts.evolution import path_chart
-from pokermodel.charts.saving import chart_html
 from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.tournaments.entries import Entry
 from pokermodel.experiments.tournaments.records import (
     Exploitability,
@@ -29,93 +27,10 @@ from pokermodel.experiments.tournaments.records import (
 )
 from pokermodel.experiments.tournaments.running import Measurer, Tournament
 from pokermodel.files.writing import make_folder, provenance_text, table_bytes, write_file
-from pokermodel.reports.entry_page import PageTable, entry_page, origin_html, score_text
-from pokermodel.reports.page import heading_html, paragraph_html, report_html
+from pokermodel.reports.entry_page import entry_page, origin_text, score_text
+from pokermodel.reports.page import Figure, Links, Part, report_html
 
 _MOST_LINES = 8
-_EXPLOITABILITY = (
-    "Exploitability is the {} a hand that a best reply wins from an entry, and ≥ marks a lower bound. "
-    "Where it is missing, the entry's page says why."
-)
-
-
-def terms_text(plan: MatchPlan, terms: Terms) -> str:
-    return (
-        f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
-        f"and {terms.time_limit:g} s a decision (seed {terms.seed})."
-    )
-
-
-def leaderboard(standings: list[Standing], plan: MatchPlan) -> PageTable:
-    """Its first three columns are text."""
-    rows = []
-    for each in standings:
-        status = "" if each.is_bot else "faulty, withdrawn" if each.withdrawn else each.status
-        value, bound = each.exploitability.value, "" if each.exploitability.exact else "≥ "
-        faults = "" if each.is_bot or each.rejected else f"{count_faults(each.faults):,}"
-        measured = "" if value is None else f"{bound}{value:.3f}"
-        rows.append([str(each.place or ""), each.name, status, score_text(each), faults, measured])
-    return PageTable(["place", "name", "status", f"{plan.unit} a hand", "faults", "exploitability"], rows)
-
-
-def absences(standings: list[Standing]) -> Iterator[str]:
-    for each in standings:
-        if each.rejected:
-            line = f" at line {each.rejected.line}" if each.rejected.line else ""
-            yield f"{each.name} was rejected{line}. {each.rejected.message}"
-        elif each.withdrawn:
-            yield f"{each.name} was withdrawn. {each.withdrawn}"
-
-
-def leaderboard_page(
-    standings: list[Standing],
-    payoffs: pd.DataFrame,
-    population: pd.DataFrame,
-    links: Mapping[str, str],
-    plan: MatchPlan,
-    terms: Terms,
-) -> str:
-    anchors = (f'<a href="{quote(link)}">{escape(name)}</a>' for name, link in sorted(links.items()))
-    measured = any(each.exploitability.value is not None for each in standings)
-    parts = [
-        paragraph_html(
-            f"{terms_text(plan, terms)} A score is the mean against all the others, with its 95% confidence "
-            "interval. Matches against a withdrawn entry count for nobody."
-        ),
-        table_html(*leaderboard(standings, plan), 3),
-        *([paragraph_html(_EXPLOITABILITY.format(plan.unit))] if measured else ()),
-        *map(paragraph_html, absences(standings)),
-        heading_html("Each entry's page"),
-        f"<p>{' · '.join(anchors)}</p>",
-        *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
-        *(_population_parts(population) if len(population) else ()),
-        origin_html(plan),
-    ]
-    return report_html("Leaderboard", parts)
-
-
-def _payoff_parts(payoffs: pd.DataFrame, plan: MatchPlan) -> Iterator[str]:
-    letters = [get_column_letter(number) for number in range(1, len(payoffs) + 1)]
-    rows = [
-        [f"{letter}: {name}", *("" if pd.isna(value) else f"{value:+z.2f}" for value in row)]
-        for letter, name, row in zip(letters, payoffs.index, payoffs.to_numpy(), strict=True)
-    ]
-    yield heading_html("Payoffs")
-    yield paragraph_html(f"The {plan.unit} a hand that each row won from each column.")
-    yield table_html(["", *letters], rows)
-
-
-def _population_parts(population: pd.DataFrame) -> Iterator[str]:
-    shown = population.max().nlargest(_MOST_LINES).index
-    some = f" The {_MOST_LINES} that grew largest are drawn." if len(shown) < population.shape[1] else ""
-    yield heading_html("The class as a population")
-    yield paragraph_html(
-        "The entries start with equal shares, and each grows by what it wins against the present mix. An "
-        f"entry that lives on weak ones fades when they do. The payoffs are taken as exact.{some}"
-    )
-    yield chart_html(path_chart(population[shown]))
-
-
 _STEPS, _LONGEST_PATH, _SETTLED = 201, 10, 0.01
 
 
@@ -127,15 +42,15 @@ def play_tournament(
     *,
     workers: int,
     measure: bool,
-    progress: Callable[[int, int], None],
+    progress: Progress,
 ) -> list[Standing]:
     """Play what `out` does not hold yet, and return the standings, best first."""
     plan = plan_of(terms)
     tournament = Tournament(entries, parse_bots(bots, plan, [entry.name for entry in entries]), terms, out)
     obstacle = _obstacle(plan) if measure else "It was not asked for."
     standings = tournament.play(workers, progress, None if obstacle else _measurer(plan, terms))
-    for standing in standings:
-        if obstacle:
+    if obstacle:
+        for standing in standings:
             standing.exploitability = Exploitability(reason=obstacle)
     return standings
 
@@ -176,8 +91,15 @@ def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
     for name, table in tables.items():
         write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
         write_file(out / f"{name}.csv.json", record)
-    links = {name: f"{folder.name}/{file}" for name, file in files.items()}
-    write_file(out / "leaderboard.html", leaderboard_page(standings, payoffs, population, links, plan, terms))
+    parts = [
+        *_leaderboard_parts(standings, plan, terms),
+        Heading("Each entry's page"),
+        Links({name: f"{folder.name}/{file}" for name, file in sorted(files.items())}),
+        *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
+        *(_population_parts(population) if len(population) else ()),
+        origin_text(plan),
+    ]
+    write_file(out / "leaderboard.html", report_html("Leaderboard", parts))
 
 
 def _file_name(name: str) -> str:
@@ -208,3 +130,67 @@ def _settling_time(matrix: np.ndarray, start: np.ndarray) -> float:
     times = np.linspace(0, _LONGEST_PATH * least, _STEPS)
     path = trajectory(matrix, start, times)
     return float(times[abs(path - path[-1]).max(axis=1) > _SETTLED].max(initial=least))
+
+
+def terms_text(plan: MatchPlan, terms: Terms) -> str:
+    return (
+        f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
+        f"and {terms.time_limit:g} s a decision (seed {terms.seed})."
+    )
+
+
+def leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
+    rows = []
+    for each in standings:
+        status = "" if each.is_bot else "faulty, withdrawn" if each.withdrawn else each.status
+        value, bound = each.exploitability.value, "" if each.exploitability.exact else "≥ "
+        faults = "" if each.is_bot or each.rejected else f"{count_faults(each.faults):,}"
+        measured = "" if value is None else f"{bound}{value:.3f}"
+        rows.append([str(each.place or ""), each.name, status, score_text(each), faults, measured])
+    header = ["place", "name", "status", f"{plan.unit} a hand", "faults", "exploitability"]
+    return TextTable("", header, rows, text_columns=3)
+
+
+def absences(standings: list[Standing]) -> Iterator[str]:
+    for each in standings:
+        if each.rejected:
+            line = f" at line {each.rejected.line}" if each.rejected.line else ""
+            yield f"{each.name} was rejected{line}. {each.rejected.message}"
+        elif each.withdrawn:
+            yield f"{each.name} was withdrawn. {each.withdrawn}"
+
+
+def _leaderboard_parts(standings: list[Standing], plan: MatchPlan, terms: Terms) -> Iterator[Part]:
+    yield (
+        f"{terms_text(plan, terms)} A score is the mean against all the others, with its 95% confidence "
+        "interval. Matches against a withdrawn entry count for nobody."
+    )
+    yield leaderboard(standings, plan)
+    if any(each.exploitability.value is not None for each in standings):
+        yield (
+            f"Exploitability is the {plan.unit} a hand that a best reply wins from an entry, and ≥ marks a "
+            "lower bound. Where it is missing, the entry's page says why."
+        )
+    yield from absences(standings)
+
+
+def _payoff_parts(payoffs: pd.DataFrame, plan: MatchPlan) -> Iterator[Part]:
+    letters = [get_column_letter(number) for number in range(1, len(payoffs) + 1)]
+    rows = [
+        [f"{letter}: {name}", *("" if pd.isna(value) else f"{value:+z.2f}" for value in row)]
+        for letter, name, row in zip(letters, payoffs.index, payoffs.to_numpy(), strict=True)
+    ]
+    yield Heading("Payoffs")
+    yield (f"The {plan.unit} a hand that each row won from each column.")
+    yield TextTable("", ["", *letters], rows)
+
+
+def _population_parts(population: pd.DataFrame) -> Iterator[Part]:
+    shown = population.max().nlargest(_MOST_LINES).index
+    some = f" The {_MOST_LINES} that grew largest are drawn." if len(shown) < population.shape[1] else ""
+    yield Heading("The class as a population")
+    yield (
+        "The entries start with equal shares, and each grows by what it wins against the present mix. An "
+        f"entry that lives on weak ones fades when they do. The payoffs are taken as exact.{some}"
+    )
+    yield Figure("", path_chart(population[shown]))

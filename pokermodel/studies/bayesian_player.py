@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.base.rng import run_key, subkey
+from pokermodel.base.text import TextTable
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.experiments.matches.match import play_matches
@@ -16,70 +17,10 @@ from pokermodel.experiments.simulate import Progress
 from pokermodel.game.deck import FULL_BOARD, deal_board
 from pokermodel.game.rules import GAMES, Stakes, Street
 from pokermodel.strategies.registry import parse_strategy
-from pokermodel.studies.study import (
-    Claim,
-    Estimate,
-    Finding,
-    ResultTable,
-    Study,
-    StudyOptions,
-    above,
-    below,
-    near,
-)
+from pokermodel.studies.methods import winnings
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
 from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
-
-_STACK = 100
-
-
-def forecasts(
-    strategy: str, opponent: str, hands: int, seed: int, progress: Progress = lambda done, total: None
-) -> pd.DataFrame:
-    """A row for each of a strategy's decisions in heads-up limit: `street, forecast, result`.
-
-    The result is its share of the showdown. Folded hands are dealt out too, so that none is left out.
-    """
-    lineup = Lineup([parse_strategy(strategy), parse_strategy(opponent)], GAMES["limit"].rules(Stakes()), 2)
-    table, hand = lineup.table, lineup.table.hand
-    rows: list[tuple[int, float, float]] = []
-    estimates: list[tuple[int, float]] = []
-
-    def note_estimate(*_: int) -> None:
-        if hand.actor == seat:
-            estimates.append((hand.street, table.seats[seat].state.perceived_equity))
-
-    lineup.hooks.bind_python(table.watcher, note_estimate)
-    table.watched = 0
-    for deal in range(hands):
-        seat = deal % 2
-        seat_players(table, (0, 1), _STACK, first=seat)
-        lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
-        result = _showdown_share(table, seat)
-        rows += [(street, forecast, result) for street, forecast in estimates]
-        estimates.clear()
-        if deal % 1000 == 999:
-            progress(deal + 1, hands)
-    return pd.DataFrame(rows, columns=["street", "forecast", "result"])
-
-
-def _showdown_share(table: PokerTable, seat: int) -> float:
-    deal_board(table.deck, table.hand, FULL_BOARD)
-    ours, theirs = (evaluate(mask_of([*table.deck.hole[n], *table.hand.board])) for n in (seat, 1 - seat))
-    return (1 + np.sign(ours - theirs)) / 2
-
-
-def by_tenths(rows: pd.DataFrame) -> pd.DataFrame:
-    """The mean `forecast` and `result`, and the `decisions`, for each tenth of the range of forecasts."""
-    groups = rows.groupby((rows["forecast"] * 10).clip(upper=9).astype(int).rename("tenth"))
-    return groups[["forecast", "result"]].mean().assign(decisions=groups.size())
-
-
-def calibration_error(rows: pd.DataFrame) -> float:
-    """The mean distance between forecast and result, over tenths weighted by their decisions."""
-    tenths = by_tenths(rows)
-    return float(np.average((tenths["forecast"] - tenths["result"]).abs(), weights=tenths["decisions"]))
-
 
 _CLASSIC = "bayesian"
 _REVISED = "bayesian(bluffing=revised, sandbagging=true)"
@@ -94,7 +35,7 @@ _STYLES = (
     _IMPROVED,
 )
 _OPPONENTS = (_CLASSIC, "always-call", "always-raise", "basic", "medium")
-_SESSIONS, _HANDS = 20, 1000
+_SESSIONS, _HANDS, _STACK = 20, 1000, 100
 
 # From the report, for classic and then revised: each session's winnings in small bets a thousand hands,
 # and the hands won and showdowns in the mean session.
@@ -108,7 +49,7 @@ _SOURCE_HANDS = ((481.25, 579.5), (476.0, 577.85))
 _SOURCE_RATES = np.array(_SOURCE_WINNINGS) / _HANDS
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     yield (
         "Heads-up limit with blinds of 5 and 10, so a big blind is the source's small bet. Winnings are in "
         "big blinds a hand. Every session starts with no memory of the opponent."
@@ -157,7 +98,7 @@ def _as_the_source_did(options: StudyOptions) -> Iterator[Finding]:
         ours = _summary(result.sessions.iloc[:, 0], player.wins / _SESSIONS, player.showdowns / _SESSIONS)
         rows.append([name, "ours", *ours])
     header = ["player", "figures", "sessions won", "winnings", "deviation", "t", "hands won", "showdowns"]
-    yield ResultTable(f"Against classic, on {size}", header, rows, text_columns=2)
+    yield TextTable(f"Against classic, on {size}", header, rows, text_columns=2)
 
 
 def _summary(sessions: Any, hands_won: float, showdowns: float) -> list[str]:
@@ -189,19 +130,16 @@ def _with_enough_hands(options: StudyOptions) -> Iterator[Finding]:
         [style, *(_by_session(results[style, rival]).text(".2f") for rival in _OPPONENTS)]
         for style in _STYLES
     ]
-    yield ResultTable(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
+    yield TextTable(f"What each style wins from each opponent, in {size}", ["player", *_OPPONENTS], rows)
 
 
 def _improved_bot(options: StudyOptions) -> Iterator[Finding]:
     hands = options.size(40_000, quick=4000)
     pairs = [(_IMPROVED, _CLASSIC), (_CLASSIC, "basic"), (_CLASSIC, "always-call")]
-    for (winner, loser), result in zip(
-        pairs, _play(options, "the improved bot", pairs, hands=hands), strict=True
-    ):
-        player = result.players.iloc[0]
-        estimate = Estimate.from_stderr(player.bb_per_hand, player.stderr, hands // 2)
+    results = _play(options, "the improved bot", pairs, hands=hands)
+    for (winner, loser), result in zip(pairs, results, strict=True):
         measure = f"winnings, {hands:,} duplicate hands"
-        yield Claim(f"{winner} beats {loser}", measure, estimate, above(0), ours=True)
+        yield Claim(f"{winner} beats {loser}", measure, winnings(result), above(0), ours=True)
 
 
 def _calibration(options: StudyOptions) -> Iterator[Finding]:
@@ -213,7 +151,7 @@ def _calibration(options: StudyOptions) -> Iterator[Finding]:
         "against medium, linked=false": ("bayesian(bluffing=off, linked=false)", "medium"),
     }
     found = {name: forecasts(*pair, hands, options.seed, options.stage(name)) for name, pair in cases.items()}
-    yield ResultTable(
+    yield TextTable(
         f"The mean error of its forecast share of showdowns, over {hands:,} hands",
         ["case", *(street.name.lower() for street in Street)],
         [
@@ -222,7 +160,7 @@ def _calibration(options: StudyOptions) -> Iterator[Finding]:
         ],
     )
     tenths = by_tenths(found["against always-call"])
-    yield ResultTable(
+    yield TextTable(
         "Forecast and result against always-call, by tenths",
         ["forecast", "result", "decisions"],
         [[f"{mean:.3f}", f"{result:.3f}", f"{count:,.0f}"] for mean, result, count in tenths.to_numpy()],
@@ -230,8 +168,49 @@ def _calibration(options: StudyOptions) -> Iterator[Finding]:
     )
 
 
-STUDY = Study(
-    "Bluffing and sandbagging in the Bayesian player",
-    "R. Elsaadi's report on the Monash Bayesian Poker Player.",
-    _run,
-)
+def forecasts(
+    strategy: str, opponent: str, hands: int, seed: int, progress: Progress = lambda done, total: None
+) -> pd.DataFrame:
+    """A row for each of a strategy's decisions in heads-up limit: `street, forecast, result`.
+
+    The result is its share of the showdown. Folded hands are dealt out too, so that none is left out.
+    """
+    lineup = Lineup([parse_strategy(strategy), parse_strategy(opponent)], GAMES["limit"].rules(Stakes()), 2)
+    table, hand = lineup.table, lineup.table.hand
+    rows: list[tuple[int, float, float]] = []
+    estimates: list[tuple[int, float]] = []
+
+    def note_estimate(*_: int) -> None:
+        if hand.actor == seat:
+            estimates.append((hand.street, table.seats[seat].state.perceived_equity))
+
+    lineup.hooks.bind_python(table.watcher, note_estimate)
+    table.watched = 0
+    for deal in range(hands):
+        seat = deal % 2
+        seat_players(table, (0, 1), _STACK, first=seat)
+        lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
+        result = _showdown_share(table, seat)
+        rows += [(street, forecast, result) for street, forecast in estimates]
+        estimates.clear()
+        if deal % 1000 == 999:
+            progress(deal + 1, hands)
+    return pd.DataFrame(rows, columns=["street", "forecast", "result"])
+
+
+def _showdown_share(table: PokerTable, seat: int) -> float:
+    deal_board(table.deck, table.hand, FULL_BOARD)
+    ours, theirs = (evaluate(mask_of([*table.deck.hole[n], *table.hand.board])) for n in (seat, 1 - seat))
+    return (1 + np.sign(ours - theirs)) / 2
+
+
+def by_tenths(rows: pd.DataFrame) -> pd.DataFrame:
+    """The mean `forecast` and `result`, and the `decisions`, for each tenth of the range of forecasts."""
+    groups = rows.groupby((rows["forecast"] * 10).clip(upper=9).astype(int).rename("tenth"))
+    return groups[["forecast", "result"]].mean().assign(decisions=groups.size())
+
+
+def calibration_error(rows: pd.DataFrame) -> float:
+    """The mean distance between forecast and result, over tenths weighted by their decisions."""
+    tenths = by_tenths(rows)
+    return float(np.average((tenths["forecast"] - tenths["result"]).abs(), weights=tenths["decisions"]))

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
+from pokermodel.base.text import TextTable
 from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.criteria import CRITERIA
@@ -11,10 +12,11 @@ from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import THESIS_GAME, kuhn_tree, river_tree
 from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.reports.page import Figure
 from pokermodel.solving.kuhn import exploitability, payoff
 from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
 from pokermodel.studies.methods import final, leads, play, shares_chart
-from pokermodel.studies.study import Claim, Estimate, Figure, Finding, ResultTable, Study, StudyOptions, equal
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, equal
 
 _IGNORE_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
@@ -24,7 +26,7 @@ _AGENTS, _STACK = 20, 30
 _WINNER = "hodges-lehmann"  # It led every population in the runs of seed 1.
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     yield (
         "All but the populations is exact. The game is kuhn-two-raises, α and λ are 1/2, and the prior "
         "gives the opponent's raise, check and fold a third each, unless a claim says otherwise. Plans are "
@@ -77,7 +79,7 @@ def _by_card(name: str, deck: int) -> dict[str, str]:
     return {card: " or ".join(decide(tree, name, form="extensive").best) for card, tree in hands}  # type: ignore[arg-type]
 
 
-def _five_cards() -> Iterator[Claim | ResultTable]:
+def _five_cards() -> Iterator[Claim | TextTable]:
     three, five = ({name: _by_card(name, deck) for name in CRITERIA} for deck in (3, 5))
     guesses = {
         "the king and the 9 are played like the king and the jack of three": (CRITERIA, {"K": "K", "9": "J"}),
@@ -96,10 +98,10 @@ def _five_cards() -> Iterator[Claim | ResultTable]:
         "hodges-lehmann checks with both. It is still bolder with the queen, with which it calls a raise.",
     )
     rows = [[name, *five[name].values()] for name in CRITERIA]
-    yield ResultTable("Five cards: the first seat, in the extensive form", ["criterion", *"KQJT9"], rows, 6)
+    yield TextTable("Five cards: the first seat, in the extensive form", ["criterion", *"KQJT9"], rows, 6)
 
 
-def _rivers() -> ResultTable:
+def _rivers() -> TextTable:
     rows = []
     for hand in _HANDS:
         tree = river_tree(hand, _BOARD)
@@ -107,10 +109,10 @@ def _rivers() -> ResultTable:
         plans = (" or ".join(decide(tree, name, form="extensive").best) for name in CRITERIA)
         rows.append([hand, f"{counts[0] / sum(counts):.0%}", *plans])
     title = f"A river on {_BOARD}: the first seat, in the extensive form"
-    return ResultTable(title, ["hand", "wins", *CRITERIA], rows, 2 + len(CRITERIA))
+    return TextTable(title, ["hand", "wins", *CRITERIA], rows, 2 + len(CRITERIA))
 
 
-def _payoffs(deck: int, form: str) -> ResultTable:
+def _payoffs(deck: int, form: str) -> TextTable:
     policies = {name: criterion_policy(name, THESIS_GAME, deck, form=form) for name in CRITERIA}
     rivals = {**policies, "equilibrium": kuhn_equilibrium(THESIS_GAME, deck).policy}
     rows = [
@@ -122,7 +124,7 @@ def _payoffs(deck: int, form: str) -> ResultTable:
         for name, own in policies.items()
     ]
     title = f"Chips a hand that the row wins from the column: {deck} cards, {form} form"
-    return ResultTable(title, ["criterion", *rivals, "exploitability"], rows)
+    return TextTable(title, ["criterion", *rivals, "exploitability"], rows)
 
 
 def _populations(options: StudyOptions) -> Iterator[Finding]:
@@ -147,12 +149,5 @@ def _populations(options: StudyOptions) -> Iterator[Finding]:
     for label, share in shares.items():
         yield leads(_WINNER, share, f"{_WINNER} wins: {label}")
     rows = [[label, *(f"{share[name].mean():.2f}" for name in CRITERIA)] for label, share in shares.items()]
-    yield ResultTable("Mean final shares", ["population", *CRITERIA], rows)
-    yield Figure("criteria-shares", "Which criteria survive", shares_chart(frames))
-
-
-STUDY = Study(
-    "Decision criteria in Kuhn poker",
-    "N. Vieira da Costa Cunha, bachelor thesis, LMU Munich, 2022.",
-    _run,
-)
+    yield TextTable("Mean final shares", ["population", *CRITERIA], rows)
+    yield Figure("Which criteria survive", shares_chart(frames), "criteria-shares")

@@ -5,9 +5,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import final, leads, play, shares_chart
-from pokermodel.studies.study import Estimate, Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.study import Estimate, Finding, StudyOptions
 
 # The winner that we claim under each dynamic, at each of the stakes. They led the runs of seed 1.
 _WINNERS = {
@@ -23,7 +25,7 @@ _STAKES = {
 }
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     options = options.unseen()
     runs, rounds = options.size((500, 500), quick=(6, 40))
     yield (
@@ -41,21 +43,14 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
         for rule, frame in frames.items():
             winner = _WINNERS[rule][name]
             yield leads(winner, final(frame), f"{winner} wins under {rule}, {words}")
-        yield ResultTable(
+        yield TextTable(
             f"Final shares {words}",
             ["learning", *Scenario().population, "agents alive"],
             [[rule, *_outcomes(frame)] for rule, frame in frames.items()],
         )
-        yield Figure(f"dynamics-{name}", f"Shares {words}", shares_chart(frames))
+        yield Figure(f"Shares {words}", shares_chart(frames), f"dynamics-{name}")
 
 
 def _outcomes(frame: pd.DataFrame) -> list[str]:
     shares = [Estimate.of_shares(share).text("z.2f") for _, share in final(frame).items()]
     return [*shares, Estimate.of(final(frame, "alive").sum(axis=1)).within(0, math.inf).text(".1f")]
-
-
-STUDY = Study(
-    "Who wins under five dynamics",
-    "the supplement to Foote, Gooyabadi and Addleman, Games 14(6):73, 2023.",
-    _run,
-)

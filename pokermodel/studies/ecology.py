@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import wealth_chart
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE, final, leads, play
-from pokermodel.studies.study import Estimate, Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.studies.study import Estimate, Finding, StudyOptions
 
 _EACH = 6
 # The strategy that we claim ends richest, by game and seats. They were chosen from the runs of seed 1.
@@ -20,7 +22,7 @@ _RICHEST = {
 _HABITATS = {f"{game}, {seats} seats": (game, seats) for game, seats in _RICHEST}
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     options = options.unseen()
     players, runs, rounds = options.size((FIELD, 16, 3_000), quick=(QUICK_FIELD, 3, 200))
     yield (
@@ -43,16 +45,13 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
         "Share of agents that survive", {name: final(f, "alive") / _EACH for name, f in frames.items()}
     )
     yield _table("Share of the chips at the end", wealth)
-    yield Figure("ecology", "Mean share of the chips", wealth_chart(frames))
+    yield Figure("Mean share of the chips", wealth_chart(frames), "ecology")
 
 
-def _table(title: str, outcomes: Mapping[str, pd.DataFrame]) -> ResultTable:
+def _table(title: str, outcomes: Mapping[str, pd.DataFrame]) -> TextTable:
     best_first = pd.concat(outcomes.values()).mean().sort_values(ascending=False, kind="stable").index
     rows = [
         [name, *(Estimate.of_shares(runs[name]).text(".2f") for runs in outcomes.values())]
         for name in best_first
     ]
-    return ResultTable(title, ["strategy", *outcomes], rows)
-
-
-STUDY = Study("An ecology of bots", "our own experiment.", _run)
+    return TextTable(title, ["strategy", *outcomes], rows)

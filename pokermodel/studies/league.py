@@ -3,16 +3,19 @@
 import math
 from collections.abc import Iterator
 
+from pokermodel.base.text import TextTable
 from pokermodel.charts.matches import league_chart
-from pokermodel.experiments.matches.league import LeagueResult, league
+from pokermodel.experiments.matches.match import league
+from pokermodel.experiments.matches.result import LeagueResult, cross_table
+from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
-from pokermodel.studies.study import Claim, Estimate, Figure, Finding, ResultTable, Study, StudyOptions, above
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above
 
 # The player that we claim wins most in each game. They were chosen from the hands of seed 1.
 _CHAMPIONS = {"limit": STYLE_NODE, "no-limit": LOG_WEALTH}
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     options = options.unseen()
     players, hands, sessions = options.size((FIELD, 10_000, 4), quick=(QUICK_FIELD, 1_000, 1))
     yield (
@@ -32,8 +35,9 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
         )
         yield _champion(result, game)
         yield _standings(result, game)
-        yield _cross_table(result, game)
-        yield Figure(f"league-{game}", f"Mean winnings in {game}", league_chart(result))
+        title = f"Big blinds a hand that each row wins from each column in {game}, by place"
+        yield TextTable(title, *cross_table(result))
+        yield Figure(f"Mean winnings in {game}", league_chart(result), f"league-{game}")
 
 
 def _champion(result: LeagueResult, game: str) -> Claim:
@@ -48,7 +52,7 @@ def _champion(result: LeagueResult, game: str) -> Claim:
     return Claim(f"{first} wins most in {game}", measure, lead, above(0), ours=True)
 
 
-def _standings(result: LeagueResult, game: str) -> ResultTable:
+def _standings(result: LeagueResult, game: str) -> TextTable:
     rows = [
         [
             f"{place}. {name}",
@@ -57,17 +61,4 @@ def _standings(result: LeagueResult, game: str) -> ResultTable:
         ]
         for place, (name, row) in enumerate(result.players.iterrows(), 1)
     ]
-    return ResultTable(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)
-
-
-def _cross_table(result: LeagueResult, game: str) -> ResultTable:
-    names = list(result.players.index)
-    rows = [
-        [place, *("" if name == rival else f"{result.payoffs[rival][name]:+.2f}" for rival in names)]
-        for place, name in enumerate(names, 1)
-    ]
-    title = f"Big blinds a hand that each row wins from each column in {game}, by place"
-    return ResultTable(title, ["place", *map(str, range(1, len(names) + 1))], rows)
-
-
-STUDY = Study("A league of bots", "our own experiment, after Axelrod's tournaments.", _run)
+    return TextTable(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 import altair as alt
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import band_of, over_rounds, summarise
 from pokermodel.charts.theme import Chart, inline
 from pokermodel.experiments.matches.match import match, play_matches
@@ -12,7 +13,7 @@ from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.study import Claim, Estimate, Finding, ResultTable, StudyOptions, above
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"
@@ -25,6 +26,7 @@ FIELD = (
 )
 QUICK_FIELD = ("medium", "basic", LOG_WEALTH, STYLE_NODE)
 _RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise")
+_CHARTED_ROUNDS = 50
 
 
 def winnings(result: MatchResult, player: int = 0) -> Estimate:
@@ -56,22 +58,17 @@ def compare_with_original(options: StudyOptions, improved: str, original: str) -
         for player, game in columns
     ]
     results = iter(play_matches(plans, options.workers, options.stage("against others")))
-    yield ResultTable(
+    sides = [f"{'improved' if player == improved else 'original'}, {game}" for player, game in columns]
+    yield TextTable(
         f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
-        [
-            "opponent",
-            *(f"{'improved' if player == improved else 'original'}, {game}" for player, game in columns),
-        ],
+        ["opponent", *sides],
         [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],
     )
 
 
-_POINTS = 50
-
-
 def play(options: StudyOptions, label: str, scenario: Scenario, runs: int) -> pd.DataFrame:
     """Simulate a scenario with the study's seed, recording about 50 rounds of each run for the charts."""
-    every = max(scenario.rounds // _POINTS, 1)
+    every = max(scenario.rounds // _CHARTED_ROUNDS, 1)
     progress = options.stage(label)
     return simulate(
         scenario, runs, workers=options.workers, every=every, progress=progress, seed=options.seed

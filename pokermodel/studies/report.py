@@ -1,16 +1,79 @@
-"""A study's findings as HTML, Markdown and figures."""
+"""The list of studies, and running one for its report in HTML, Markdown and figures.
+
+The study `some-name` is the function `run` in the module `some_name`.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
+from importlib import import_module
 from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
 from pokermodel import __version__
-from pokermodel.base.text import table_html
-from pokermodel.charts.saving import chart_bytes, chart_html
+from pokermodel.base.text import TextTable
+from pokermodel.charts.saving import chart_bytes
 from pokermodel.files.writing import write_file
-from pokermodel.reports.page import heading_html, paragraph_html, report_html
-from pokermodel.studies.study import VERDICT_RULE, Claim, Figure, Finding, ResultTable, Study, StudyOptions
+from pokermodel.reports.page import Figure, report_html
+from pokermodel.studies.study import VERDICT_RULE, Claim, Finding, StudyOptions
+
+
+class Study(NamedTuple):
+    question: str
+    title: str
+    source: str
+
+
+STUDIES = {
+    "dynamics": Study(
+        "Who wins under each of the five dynamics, with a buy-in and without.",
+        "Who wins under five dynamics",
+        "the supplement to Foote, Gooyabadi and Addleman, Games 14(6):73, 2023.",
+    ),
+    "roth-erev": Study(
+        "Whether rational play dominates only when learning counts losses.",
+        "Roth–Erev learning and rational play",
+        'Foote, Gooyabadi and Addleman, "Factors in Learning Dynamics Influencing Relative '
+        'Strengths of Strategies in Poker Simulation", Games 14(6):73, 2023.',
+    ),
+    "threshold-bots": Study(
+        "Whether the medium player beats both the basic and the advanced one.",
+        "Threshold bots",
+        "A. C. Andersen, IT3105 project report, 2011.",
+    ),
+    "utility-agent": Study(
+        "How the utility agent errs, and whether its proposed improvements help.",
+        "The utility agent",
+        "Banister, Kumar and Shouler, Project III: Poker Agent, 2008.",
+    ),
+    "league": Study(
+        "Every bot against every other, heads-up.",
+        "A league of bots",
+        "our own experiment, after Axelrod's tournaments.",
+    ),
+    "ecology": Study(
+        "Who survives when all the bots share one population.", "An ecology of bots", "our own experiment."
+    ),
+    "bayesian-player": Study(
+        "Whether more bluffing and sandbagging help the Bayesian player.",
+        "Bluffing and sandbagging in the Bayesian player",
+        "R. Elsaadi's report on the Monash Bayesian Poker Player.",
+    ),
+    "exploitability": Study(
+        "What a best reply wins from each strategy, and from a population as it learns.",
+        "Every strategy against perfect play",
+        "our own experiment.",
+    ),
+    "criteria": Study(
+        "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
+        "Decision criteria in Kuhn poker",
+        "N. Vieira da Costa Cunha, bachelor thesis, LMU Munich, 2022.",
+    ),
+}
+
+
+def run_study(name: str, options: StudyOptions) -> "StudyReport":
+    module = import_module(f"{__package__}.{name.replace('-', '_')}")
+    return StudyReport(name, STUDIES[name], options, list(module.run(options)))
 
 
 class StudyReport(NamedTuple):
@@ -19,7 +82,7 @@ class StudyReport(NamedTuple):
     options: StudyOptions
     findings: Sequence[Finding]
 
-    def blocks(self) -> Iterator[ResultTable | Figure | str]:
+    def blocks(self) -> Iterator[TextTable | Figure | str]:
         """The report in reading order: method, claims and their notes, then tables and figures."""
         quick = " --quick" if self.options.quick else ""
         yield f"Source: {self.study.source}"
@@ -34,13 +97,13 @@ class StudyReport(NamedTuple):
                 yield _claims_table("Our own findings" if ours else "Published claims", dict(group))
             yield VERDICT_RULE
             yield from (f"Claim {n}: {claim.note}" for n, claim in enumerate(claims, 1) if claim.note)
-        yield from (finding for finding in self.findings if isinstance(finding, ResultTable | Figure))
+        yield from (finding for finding in self.findings if isinstance(finding, TextTable | Figure))
 
     def markdown(self) -> str:
         return "\n\n".join([f"# {self.study.title}", *map(_markdown, self.blocks())]) + "\n"
 
     def html(self) -> str:
-        return report_html(self.study.title, map(_html, self.blocks()))
+        return report_html(self.study.title, self.blocks())
 
     def write(self, folder: Path) -> None:
         """Everything is drawn before anything is written, so a failure leaves an earlier report whole."""
@@ -52,22 +115,22 @@ class StudyReport(NamedTuple):
             write_file(folder / name, content)
 
 
-def _claims_table(title: str, numbered: Mapping[int, Claim]) -> ResultTable:
+def _claims_table(title: str, numbered: Mapping[int, Claim]) -> TextTable:
     claims = numbered.values()
     columns = {
         "#": list(map(str, numbered)),
         "Claim": [claim.text for claim in claims],
         "Measure": [claim.measure for claim in claims],
-        "Test": [claim.expected.wording if claim.expected else "" for claim in claims],
+        "Test": [claim.expected.wording for claim in claims],
         "Published": [claim.published for claim in claims],
         "Our result": [claim.shown or claim.result.text(claim.style) for claim in claims],
         "Verdict": [claim.verdict.value for claim in claims],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
-    return ResultTable(title, list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
+    return TextTable(title, list(used), list(zip(*used.values(), strict=True)), len(used) - 2)
 
 
-def _markdown(block: ResultTable | Figure | str) -> str:
+def _markdown(block: TextTable | Figure | str) -> str:
     if isinstance(block, str):
         return block
     if isinstance(block, Figure):
@@ -78,11 +141,3 @@ def _markdown(block: ResultTable | Figure | str) -> str:
         for row in (block.header, rule, *block.rows)
     )
     return f"## {block.title}\n\n" + "\n".join(lines)
-
-
-def _html(block: ResultTable | Figure | str) -> str:
-    if isinstance(block, str):
-        return paragraph_html(block)
-    if isinstance(block, Figure):
-        return heading_html(block.title) + chart_html(block.chart)
-    return heading_html(block.title) + table_html(block.header, block.rows, block.text_columns)

@@ -4,19 +4,11 @@ from collections.abc import Iterator
 
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import final, play, shares_chart
-from pokermodel.studies.study import (
-    Claim,
-    Estimate,
-    Figure,
-    Finding,
-    ResultTable,
-    Study,
-    StudyOptions,
-    above,
-    below,
-)
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below
 
 _AGENTS = 300
 _RANDOM = "one-choice-random(low=0.2923, high=0.8493)"
@@ -27,7 +19,7 @@ _FIELDS = {
 _COUNTS_LOSSES = {"unweighted": False, "wins": False, "holistic": True, "recency": True}
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     runs, rounds = options.size((100, 10_000), quick=(4, 100))
     yield (
         f"{_AGENTS} agents, blinds of 100/200, stacks of 10,000 reset every hand, and {runs} runs of "
@@ -48,8 +40,8 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
             [rule, *(Estimate.of_shares(last[label]).text() for label in strategies)]
             for rule, last in shares.items()
         ]
-        yield ResultTable(f"Final shares {words}", ["rule", *strategies], rows)
-        yield Figure(f"roth-erev-{name}", f"Shares {words}", shares_chart(frames, columns=2))
+        yield TextTable(f"Final shares {words}", ["rule", *strategies], rows)
+        yield Figure(f"Shares {words}", shares_chart(frames, columns=2), f"roth-erev-{name}")
 
 
 def _claims(shares: dict[str, pd.DataFrame], words: str) -> Iterator[Claim]:
@@ -61,11 +53,3 @@ def _claims(shares: dict[str, pd.DataFrame], words: str) -> Iterator[Claim]:
     yield Claim(
         f"Counting losses helps rational play, {words}", "its share, holistic less wins", gain, above(0)
     )
-
-
-STUDY = Study(
-    "Roth–Erev learning and rational play",
-    'Foote, Gooyabadi and Addleman, "Factors in Learning Dynamics Influencing Relative Strengths of '
-    'Strategies in Poker Simulation", Games 14(6):73, 2023.',
-    _run,
-)

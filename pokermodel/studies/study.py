@@ -1,34 +1,31 @@
-"""What a study is: its options, its claims with their verdicts, and its tables and figures.
-
-The study `some-name` is the module `some_name`.
-"""
+"""What a study is made of: its options, its estimates, and its claims with their verdicts."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from enum import StrEnum
-from importlib import import_module
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pokermodel.base.names import choose
 from pokermodel.base.rng import LARGEST_SEED
-from pokermodel.charts.theme import Chart
+from pokermodel.base.text import TextTable
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.simulate import Progress
+from pokermodel.reports.page import Figure
 
 VERDICT_RULE = (
     "Brackets hold 95% confidence intervals. A claim holds if the whole interval meets its test, "
     "fails if none of it does, and is otherwise undecided."
 )
+T = TypeVar("T")
+_UNSEEN_SEEDS = 20_260  # Our bots were tuned, and our claims were chosen, on seeds under 1,000.
 
 
 class Verdict(StrEnum):
     HOLDS = "holds"
     FAILS = "fails"
     UNDECIDED = "undecided"
-    MEASURED = "measured"  # The source makes no claim to test.
 
 
 class Estimate(NamedTuple):
@@ -92,10 +89,6 @@ def below(bound: float) -> Expected:
     return Expected(-math.inf, math.nextafter(bound, -math.inf), f"below {bound:,g}")
 
 
-def between(least: float, most: float) -> Expected:
-    return Expected(least, most, f"{least:,g} to {most:,g}")
-
-
 def near(value: float, tolerance: float) -> Expected:
     return Expected(value - tolerance, value + tolerance, f"{value:,g} ± {tolerance:,g}")
 
@@ -116,7 +109,7 @@ class Claim(NamedTuple):
     text: str
     measure: str
     result: Estimate
-    expected: Expected | None = None
+    expected: Expected
     published: str = ""
     style: str = ".3f"
     shown: str = ""
@@ -125,11 +118,7 @@ class Claim(NamedTuple):
 
     @property
     def verdict(self) -> Verdict:
-        return self.expected.verdict(self.result) if self.expected else Verdict.MEASURED
-
-
-T = TypeVar("T")
-_UNSEEN_SEEDS = 20_260  # Our bots were tuned, and our claims were chosen, on seeds under 1,000.
+        return self.expected.verdict(self.result)
 
 
 class StudyOptions(NamedTuple):
@@ -148,57 +137,5 @@ class StudyOptions(NamedTuple):
         return self._replace(seed=(_UNSEEN_SEEDS + self.seed) % LARGEST_SEED)
 
 
-class ResultTable(NamedTuple):
-    """Cells are shown as they are, so format numbers first. The first `text_columns` align left."""
-
-    title: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
-    text_columns: int = 1
-
-
-class Figure(NamedTuple):
-    """A chart. `name` is the stem of its file."""
-
-    name: str
-    title: str
-    chart: Chart
-
-
 # A str is a paragraph on the method, shown before the claims.
-Finding = Claim | ResultTable | Figure | str
-
-
-class Study(NamedTuple):
-    title: str
-    source: str
-    run: Callable[[StudyOptions], Iterator[Finding]]
-
-
-STUDIES = {
-    # Populations
-    "dynamics": "Who wins under each of the five dynamics, with a buy-in and without.",
-    "roth-erev": "Whether rational play dominates only when learning counts losses.",
-
-    # Bots
-    "threshold-bots": "Whether the medium player beats both the basic and the advanced one.",
-    "utility-agent": "How the utility agent errs, and whether its proposed improvements help.",
-    "league": "Every bot against every other, heads-up.",
-    "ecology": "Who survives when all the bots share one population.",
-    "bayesian-player": "Whether more bluffing and sandbagging help the Bayesian player.",
-
-    # Perfect play
-    "exploitability": "What a best reply wins from each strategy, and from a population as it learns.",
-
-    # Decisions
-    "criteria": "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
-
-}  # fmt: skip
-
-
-def study_name(given: str) -> str:
-    return choose(given, STUDIES, "study")
-
-
-def load_study(name: str) -> "Study":
-    return import_module(f"{__package__}.{study_name(name).replace('-', '_')}").STUDY
+Finding = Claim | TextTable | Figure | str

@@ -6,27 +6,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.studies.methods import REGRESSION, compare_with_original
-from pokermodel.studies.study import (
-    Claim,
-    Estimate,
-    Finding,
-    ResultTable,
-    Study,
-    StudyOptions,
-    above,
-    below,
-    near,
-)
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
 
-_HANDS, _WARM_UP, _NOISE = 1_000, 2_000, 0.1
-_AVERSIONS = ("high", "medium", "low")
-_HIGH, _MIDDLE, _LOW = _MEDIUMS = [f"medium(aversion={aversion})" for aversion in _AVERSIONS]
-_ADVANCED = [
-    f"advanced(aversion={level}{noise})" for noise in ("", f", noise={_NOISE}") for level in _AVERSIONS
-]
+_HANDS, _WARM_UP = 1_000, 2_000
+_HIGH, _MIDDLE, _LOW = _MEDIUMS = [f"medium(aversion={level})" for level in ("high", "medium", "low")]
 
 
 class _Published(NamedTuple):
@@ -50,23 +37,18 @@ _AGAINST_BASIC = {
     _LOW: _Published(1, 307, 553, 20628),
     "basic": _Published(3, 156.7, 561, -11754),
 }
-_NINE = dict(
-    zip(
-        [*_MEDIUMS, *_ADVANCED],
-        [
-            _Published(1, 10.6, 13, 351),
-            _Published(1, 204.6, 304.4, 3043),
-            _Published(1, 323.6, 557.6, 7153),
-            _Published(1, 10.4, 12.4, -3708),
-            _Published(1, 76.6, 85.8, -2074),
-            _Published(1, 119.8, 145.2, -504),
-            _Published(1, 28, 30, -2795),
-            _Published(1, 83.8, 95.8, -1654),
-            _Published(1, 131, 158, 188),
-        ],
-        strict=True,
-    )
-)
+_NINE = {
+    _HIGH: _Published(1, 10.6, 13, 351),
+    _MIDDLE: _Published(1, 204.6, 304.4, 3043),
+    _LOW: _Published(1, 323.6, 557.6, 7153),
+    "advanced(aversion=high)": _Published(1, 10.4, 12.4, -3708),
+    "advanced(aversion=medium)": _Published(1, 76.6, 85.8, -2074),
+    "advanced(aversion=low)": _Published(1, 119.8, 145.2, -504),
+    "advanced(aversion=high, noise=0.1)": _Published(1, 28, 30, -2795),
+    "advanced(aversion=medium, noise=0.1)": _Published(1, 83.8, 95.8, -1654),
+    "advanced(aversion=low, noise=0.1)": _Published(1, 131, 158, 188),
+}
+_ADVANCED = [name for name in _NINE if name not in _MEDIUMS]
 
 
 class _Experiment(NamedTuple):
@@ -86,7 +68,7 @@ class _Experiment(NamedTuple):
     def hands(self) -> int:
         return self.result.hands * len(self.result.sessions)
 
-    def table(self, title: str) -> ResultTable:
+    def table(self, title: str) -> TextTable:
         runs, wins, showdowns = self.runs, self.rate("wins"), self.rate("showdowns")
         rows = [
             [
@@ -97,16 +79,8 @@ class _Experiment(NamedTuple):
             ]
             for name, source in self.published.items()
         ]
-        header = [
-            "player",
-            "big blinds a hand",
-            "source, chips",
-            "hands won",
-            "source",
-            "showdowns",
-            "source",
-        ]
-        return ResultTable(title, header, rows)
+        compared = ["big blinds a hand", "source, chips", "hands won", "source", "showdowns", "source"]
+        return TextTable(title, ["player", *compared], rows)
 
 
 def _play(
@@ -128,7 +102,7 @@ def _play(
     return _Experiment(result, published)
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     runs, close_runs = options.size((400, 4_000), quick=(12, 12))
     yield (
         f"Each table plays {runs:,} runs of {_HANDS:,} hands of limit, with every bet one big blind and no "
@@ -215,6 +189,3 @@ def _low_wins_most(experiment: _Experiment, where: str) -> Claim:
         above(0),
         published=f"{(first - second) / _HANDS:+.1f} chips",
     )
-
-
-STUDY = Study("Threshold bots", "A. C. Andersen, IT3105 project report, 2011.", _run)

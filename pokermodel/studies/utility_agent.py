@@ -7,22 +7,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from pokermodel.base.text import TextTable
 from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
 from pokermodel.studies.methods import LOG_WEALTH, compare_with_original, winnings
-from pokermodel.studies.study import (
-    Claim,
-    Estimate,
-    Finding,
-    ResultTable,
-    Study,
-    StudyOptions,
-    above,
-    below,
-    equal,
-)
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, equal
 
 _OTHERS = ("medium", "basic", "always-call")
 _JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.
@@ -46,7 +37,7 @@ class _Behaviour(NamedTuple):
     gain: Estimate
 
 
-def _run(options: StudyOptions) -> Iterator[Finding]:
+def run(options: StudyOptions) -> Iterator[Finding]:
     hands, judged_hands = options.size((4_000, 40_000), quick=(120, 120))
     yield (
         f"Each variant plays {hands:,} duplicate hands at a table of four with {', '.join(_OTHERS)}, on "
@@ -58,7 +49,7 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
         table: _watch(options, *table, judged_hands if table == _JUDGED else hands) for table in tables
     }
     yield from _reported_faults(behaviour[_JUDGED])
-    yield ResultTable(
+    yield TextTable(
         "How each variant plays",
         ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
         [
@@ -69,7 +60,7 @@ def _run(options: StudyOptions) -> Iterator[Finding]:
     )
     yield _ordering("log-pot fails", log_pot, met=False)
     yield _ordering("log-wealth meets", log_wealth, met=True)
-    yield ResultTable(
+    yield TextTable(
         "The utility of four states",
         ["state", "chance", "pot", "bank", "log-pot", "log-wealth"],
         [[name, *at, f"{log_pot(*at):.3f}", f"{log_wealth(*at):.3f}"] for name, at in _STATES.items()],
@@ -124,6 +115,3 @@ def _ordering(words: str, function: Callable[[float, float, float], float], *, m
         published="required" if met else "not guaranteed",
         style=".0f",
     )
-
-
-STUDY = Study("The utility agent", "Banister, Kumar and Shouler, Project III: Poker Agent, 2008.", _run)

@@ -1,13 +1,13 @@
 from pokermodel.charts.theme import chart_spec
-from pokermodel.studies.report import StudyReport
-from pokermodel.studies.study import Claim, Figure, StudyOptions, load_study
+from pokermodel.reports.page import Figure
+from pokermodel.studies.report import run_study
+from pokermodel.studies.study import Claim, StudyOptions
 
 
 def quick_claims(name):
     """Run a study small, check that its report can be made, and return its claims."""
-    study, setup = load_study(name), StudyOptions(quick=True)
-    report = StudyReport(name, study, setup, list(study.run(setup)))
-    assert report.markdown().startswith(f"# {study.title}")
+    report = run_study(name, StudyOptions(quick=True))
+    assert report.markdown().startswith(f"# {report.study.title}")
     figures = [finding for finding in report.findings if isinstance(finding, Figure)]
     assert len({figure.name for figure in figures}) == len(figures)
     assert all(chart_spec(figure.chart) for figure in figures)

@@ -4,22 +4,10 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from pokermodel.base.text import TextTable
 from pokermodel.studies.methods import leads
-from pokermodel.studies.report import StudyReport
-from pokermodel.studies.study import (
-    STUDIES,
-    Claim,
-    Estimate,
-    ResultTable,
-    Study,
-    StudyOptions,
-    above,
-    below,
-    between,
-    equal,
-    load_study,
-    near,
-)
+from pokermodel.studies.report import STUDIES, Study, StudyReport
+from pokermodel.studies.study import Claim, Estimate, StudyOptions, above, below, equal, near
 from tests.studies.running import quick_claims
 
 
@@ -35,9 +23,8 @@ def test_the_interval_is_students():
         (Estimate(2, 1, 3), above(0), "holds"),
         (Estimate(2, 1, 3), above(1.5), "undecided"),
         (Estimate(2, 1, 3), below(1), "fails"),
-        (Estimate(2, 1, 3), between(1, 3), "holds"),
+        (Estimate(2, 1, 3), near(2, 1), "holds"),
         (Estimate(2, 1, 3), near(2, 0.5), "undecided"),
-        (Estimate(2, 1, 3), None, "measured"),
         (Estimate.exact(0), above(0), "fails"),
         (Estimate.exact(0.1 + 0.2), equal(0.3), "holds"),
         (Estimate.of([5]), above(0), "undecided"),
@@ -50,7 +37,7 @@ def test_the_verdict_follows_from_the_interval(result, expected, verdict):
 
 def test_text_stays_text_in_a_report():
     report = StudyReport(
-        "x", Study("T", "S", iter), StudyOptions(), [ResultTable("t", ["a"], [["<img src=x>|"]])]
+        "x", Study("Q", "T", "S"), StudyOptions(), [TextTable("t", ["a"], [["<img src=x>|"]])]
     )
     assert "&lt;img src=x&gt;|" in report.html()
     assert r"| <img src=x>\| |" in report.markdown()
@@ -58,7 +45,7 @@ def test_text_stays_text_in_a_report():
 
 def test_studies_are_listed_and_a_wrong_name_is_refused(cli):
     listed = cli("study").out
-    assert all(name in listed and load_study(name).title for name in STUDIES)
+    assert all(name in listed for name in STUDIES)
     refused = cli("study", "dynamic")
     assert refused.code == 2
     assert "Did you mean 'dynamics'?" in refused.err
@@ -93,7 +80,10 @@ def test_the_interval_of_a_share_stays_within_0_and_1():
 
 
 def test_our_findings_stand_apart_from_published_claims():
-    claims = [Claim("mine", "", Estimate.exact(1), ours=True), Claim("theirs", "", Estimate.exact(1))]
-    report = StudyReport("x", Study("T", "S", iter), StudyOptions(), claims)
-    tables = [(block.title, block.rows[0][:2]) for block in report.blocks() if isinstance(block, ResultTable)]
+    claims = [
+        Claim("mine", "", Estimate.exact(1), above(0), ours=True),
+        Claim("theirs", "", Estimate.exact(1), above(0)),
+    ]
+    report = StudyReport("x", Study("Q", "T", "S"), StudyOptions(), claims)
+    tables = [(block.title, block.rows[0][:2]) for block in report.blocks() if isinstance(block, TextTable)]
     assert tables == [("Published claims", ("1", "theirs")), ("Our own findings", ("2", "mine"))]

@@ -1,4 +1,8 @@
-"""Dealing the sessions of matches: in short slices that can be interrupted."""
+"""Dealing the sessions of matches, in short slices that can be interrupted.
+
+A duplicate match between players who remember is played at as many tables as there are seats. Each table
+plays one hand of every rotation, so nobody's memory holds a deal that is still to come.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, nullcontext
@@ -17,10 +21,11 @@ from pokermodel.table.dealer import PokerTable, add_deck, play_from_shoe, seat_p
 from pokermodel.table.lineup import Lineup, memory_bytes
 from pokermodel.table.recording import Recorder
 
-# A duplicate match between players who remember is played at as many tables as there are seats. Each table
-# plays one hand of every rotation, so nobody's memory holds a deal that is still to come.
-
 _SEATING_STREAM = MOST_SEATS  # The streams below this one deal a rotation's hands.
+Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
+_WARM_UP_STREAM, _COUNTED_STREAM, _LINEUP_STREAM = range(3)
+_MOST_MARKS = 200
+_HANDS_AT_ONCE = 8192  # Their outcomes wait in memory until every table has played them.
 
 
 class Score(Struct):
@@ -35,7 +40,7 @@ class Score(Struct):
     squares: float
 
 
-class Outcome(Struct):
+class HandResult(Struct):
     """How one hand went for a player."""
 
     gain: int
@@ -55,7 +60,7 @@ class Session(Struct):
     played: int  # Rotations that have been scored.
     rng: Rng
     order: Array[int] = array(MOST_SEATS)
-    outcomes: Span[Outcome]  # Of the hands since then, by rotation, hand and player.
+    outcomes: Span[HandResult]  # Of the hands since then, by rotation, hand and player.
     scores: Array[Score] = array(MOST_SEATS)
     marks: Span[int]  # After each of these rotations, the scores are copied to `history[mark, player]`.
     history: Span[Score]
@@ -74,7 +79,7 @@ def play_rotations(table: PokerTable, session: Session, count: int, place: int, 
             deck = 0
         key = subkey(session.key, session.played + rotation)
         _draw_order(session, subkey(key, _SEATING_STREAM))
-        first = 0 if tables == 1 else turn_at(place, session.played + rotation, tables)
+        first = 0 if tables == 1 else _turn_at(place, session.played + rotation, tables)
         for turn in range(first, seats if tables == 1 else first + 1):
             seat_players(table, part(session.order, 0, seats), session.stack, session.reserve, turn)
             play_from_shoe(table, deck if session.duplicate else deck + turn)
@@ -85,7 +90,7 @@ def play_rotations(table: PokerTable, session: Session, count: int, place: int, 
             _score_rotation(session, rotation * seats * seats)
 
 
-def turn_at(place: int, rotation: int, tables: int) -> int:
+def _turn_at(place: int, rotation: int, tables: int) -> int:
     """Which hand of a rotation a table plays. It changes, so that the button moves at every table."""
     return (place + rotation) % tables
 
@@ -146,12 +151,6 @@ def _score_rotation(session: Session, start: int) -> None:
         session.marks_passed += 1
 
 
-Dealt = Callable[[int], None]  # Told how many more hands have been dealt. It may raise to stop.
-_WARM_UP_STREAM, _COUNTED_STREAM, _LINEUP_STREAM = range(3)
-_MOST_MARKS = 200
-_HANDS_AT_ONCE = 8192  # Their outcomes wait in memory until every table has played them.
-
-
 def marks_of(plan: MatchPlan) -> np.ndarray:
     """The rotations of a session after which the scores are kept, ending with the last."""
     count = min(plan.rotations, _MOST_MARKS)
@@ -177,7 +176,7 @@ class Dealer:
         # Plain Python can tell in which order the tables play, so for it they keep in step.
         in_step = len(self.lineups) > 1 and not plan.compiled
         self._at_once = 1 if in_step else _HANDS_AT_ONCE // plan.seats
-        self._outcomes = records(Outcome, (self._at_once, plan.seats, plan.seats))
+        self._outcomes = records(HandResult, (self._at_once, plan.seats, plan.seats))
         self.lineups[0].hooks.run(play_rotations, self.lineups[0].table, Session(), 0, 0, 1)  # It compiles.
 
     def _key(self, session: int, table: int) -> int:
@@ -198,7 +197,7 @@ class Dealer:
         for first in range(start - start % seats, stop, seats):
             with ExitStack() as stack:
                 by_turn = {
-                    turn_at(place, session.played, len(recorders)): stack.enter_context(recorder.watching())
+                    _turn_at(place, session.played, len(recorders)): stack.enter_context(recorder.watching())
                     for place, recorder in enumerate(recorders)
                 }
                 self.advance(session, 1)

@@ -1,21 +1,30 @@
-"""`match`: playing strategies against each other at one table, to measure what each wins."""
+"""`match` and `league`: playing strategies against each other, to measure what each wins."""
 
+import itertools
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from pokermodel.base import limits
+from pokermodel.base.rng import subkey
 from pokermodel.experiments.matches.dealer import Dealer
-from pokermodel.experiments.matches.plan import DEFAULT_HANDS, MatchPlan, plan_match
-from pokermodel.experiments.matches.result import MatchResult
+from pokermodel.experiments.matches.plan import (
+    DEFAULT_HANDS,
+    MatchPlan,
+    parse_players,
+    plan_match,
+    player_names,
+)
+from pokermodel.experiments.matches.result import LeagueResult, MatchResult
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.workers import Job, play_tasks
+from pokermodel.experiments.workers import Workload, play_tasks
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, result_label
 
 
 def match(
@@ -52,22 +61,64 @@ def match(
     return play_matches([plan], workers, progress)[0]
 
 
+def league(
+    *strategies: Any,
+    hands: int = DEFAULT_HANDS,
+    sessions: int = 1,
+    warm_up: int = 0,
+    duplicate: bool | None = None,
+    workers: int | None = None,
+    progress: Progress | None = None,
+    **settings: Any,
+) -> LeagueResult:
+    """Play a heads-up `match` between every two strategies, and rank them by their mean winnings.
+
+    The options are those of `match`, and apply to each pair.
+
+    >>> league("always-fold", "always-call", "always-raise", hands=100).players.index[-1]
+    'always-fold'
+    """
+    players = parse_players(strategies)
+    limits.LEAGUE_PLAYERS.check(len(players))
+    options = {"hands": hands, "sessions": sessions, "warm_up": warm_up, "duplicate": duplicate}
+    first, plans = plan_pairs(itertools.combinations(players, 2), settings, **options)
+    names = player_names(map(result_label, players))
+    results = play_matches(plans, workers, progress)
+    return LeagueResult(first, names, dict(zip(itertools.combinations(names, 2), results, strict=True)))
+
+
+def plan_pairs(
+    pairs: Iterable[Sequence[object]], settings: Mapping[str, Any], **options: object
+) -> tuple[MatchPlan, list[MatchPlan]]:
+    """The terms that all pairs play on, with the seed that repeats them all, and a plan for each pair.
+
+    The terms are `duplicate` only if every pair is.
+    """
+    plans = [plan_match(pair, settings, **options) for pair in pairs]
+    fresh = tuple(dict.fromkeys(label for plan in plans for label in plan.fresh_deals_for))
+    first = replace(plans[0], duplicate=all(plan.duplicate for plan in plans), fresh_deals_for=fresh)
+    limits.MATCH_HANDS.check(len(plans) * first.hands_dealt)
+    limits.SESSIONS.check(len(plans) * first.sessions)
+    # Each pair has cards of its own, so that the errors of a player's matches are independent.
+    return first, [replace(plan, seed=subkey(first.seed, place) % 10**15) for place, plan in enumerate(plans)]
+
+
 def play_matches(
     plans: Sequence[MatchPlan], workers: int | None = None, progress: Progress | None = None
 ) -> list[MatchResult]:
     """Several matches, with all their sessions shared among the workers."""
-    job = _Sessions(plans, progress)
-    job.report()
+    workload = _Sessions(plans, progress)
+    workload.report()
     for compiled in (False, True):
         places = [place for place, plan in enumerate(plans) if plan.compiled == compiled]
         if tasks := [(place, number) for place in places for number in range(plans[place].sessions)]:
-            job.dealer(places[0])  # Compile here, where Ctrl-C is heard.
-            play_tasks(job, tasks, workers, compiled=compiled)
-    return job.results
+            workload.dealer(places[0])  # Compile here, where Ctrl-C is heard.
+            play_tasks(workload, tasks, workers, compiled=compiled)
+    return workload.results
 
 
 class _Sessions:
-    """A `Job` whose tasks are sessions: a match's place in the list, and the session's number."""
+    """A `Workload` whose tasks are sessions: a match's place in the list, and the session's number."""
 
     def __init__(self, plans: Sequence[MatchPlan], progress: Progress | None = None) -> None:
         self.results = [MatchResult(plan) for plan in plans]
@@ -102,7 +153,7 @@ class _Sessions:
         if self._progress:
             self._progress(self._finished + sum(self._under_way.copy().values()), self._total)
 
-    def recipe(self) -> tuple[list[type[Component]], Callable[[], Job]]:
+    def recipe(self) -> tuple[list[type[Component]], Callable[[], Workload]]:
         """Strategies are made anew, since what their `__init__` made may not survive pickling."""
         kinds = classes_behind(each for plan in self._plans for each in plan.strategies)
         players = [[partial(type(each), **each._given) for each in plan.strategies] for plan in self._plans]

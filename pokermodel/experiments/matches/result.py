@@ -1,16 +1,16 @@
-"""The result of a match, pooled from its sessions."""
+"""The result of a match, pooled from its sessions, and that of a league, with their tables for people."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
-from html import escape
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pokermodel.base.settings import parse_number
-from pokermodel.base.text import table_html, table_text
+from pokermodel.base.text import Block, TextTable, block_html, table_text
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
 from pokermodel.experiments.matches.plan import MatchPlan
@@ -18,98 +18,26 @@ from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import definition
 
 Rows = tuple[list[str], list[list[str]]]
-_COUNTS = {
-    "chips": "+,",
-    "wins": ",",
-    "ties": ",",
-    "losses": ",",
-    "showdowns": ",",
-    "sessions_won": ",",
-    "deviation": ".3f",
-    "t": "+.2f",
-    "won": ",",
-    "drawn": ",",
-    "lost": ",",
-}
+_STYLES = {"chips": "+,", "deviation": ".3f", "t": "+.2f"}  # The other columns are counts.
 
 
-class Printed:
-    """A result that shows the same sentences and tables in a terminal, a notebook and the command."""
+class _Result(ABC):
+    """It shows the same sentences and tables in a terminal, a notebook and the command."""
 
     _plan: MatchPlan
 
-    @cached_property
-    def players(self) -> pd.DataFrame:
-        raise NotImplementedError
-
-    def _title(self) -> str:
-        raise NotImplementedError
-
-    def _blocks(self) -> Iterator[str | Rows]:
-        yield self._title()
-        yield standings(self)
-        if self.players["stderr"].notna().all():
-            yield "± gives the 95% confidence interval."
-        else:
-            yield "One rotation of the seats is too few for a confidence interval."
+    @abstractmethod
+    def _blocks(self) -> list[Block]: ...
 
     def __repr__(self) -> str:
-        return "\n\n".join(part if isinstance(part, str) else table_text(*part) for part in self._blocks())
+        texts = (part if isinstance(part, str) else table_text(*part[1:]) for part in self._blocks())
+        return "\n\n".join(texts)
 
     def _repr_html_(self) -> str:
-        return "\n".join(
-            f"<p>{escape(part)}</p>" if isinstance(part, str) else table_html(*part)
-            for part in self._blocks()
-        )
+        return "\n".join(map(block_html, self._blocks()))
 
 
-class Crossed(Protocol):
-    """What `cross_table` needs of a league."""
-
-    @property
-    def players(self) -> pd.DataFrame: ...
-    @property
-    def payoffs(self) -> pd.DataFrame: ...
-
-
-def standings(result: Printed) -> Rows:
-    table = result.players
-    shown = [name for name in _COUNTS if name in table]
-    columns = [
-        list(table.index),
-        rates(table),
-        *([_figure(value, _COUNTS[name]) for value in table[name]] for name in shown),
-    ]
-    header = ["player", f"{result._plan.unit} a hand", *(name.replace("_", " ") for name in shown)]
-    return header, [list(row) for row in zip(*columns, strict=True)]
-
-
-def rates(table: pd.DataFrame) -> list[str]:
-    """Each row's winnings a hand ± its 95% interval, to as many places as the narrowest interval needs."""
-    margins = table["high"] - table["bb_per_hand"]
-    narrowest = margins[margins > 0].min()
-    places = 3 if math.isnan(narrowest) else min(max(3, 1 - math.floor(math.log10(narrowest))), 6)
-    return [
-        f"{mean:+,.{places}f}" + ("" if math.isnan(margin) else f" ± {margin:,.{places}f}")
-        for mean, margin in zip(table["bb_per_hand"], margins, strict=True)
-    ]
-
-
-def cross_table(result: Crossed) -> Rows:
-    """What each row wins from each column. Columns go by their place in the league."""
-    names = list(result.players.index)
-    rows = [
-        [f"{place} {name}", *(_figure(value, "+.3f") for value in result.payoffs.loc[name][names])]
-        for place, name in enumerate(names, 1)
-    ]
-    return ["against", *(str(place + 1) for place in range(len(names)))], rows
-
-
-def _figure(value: float, style: str) -> str:
-    return "-" if math.isnan(value) else format(value, style)
-
-
-class MatchResult(Printed):
+class MatchResult(_Result):
     """What `match` returns. Winnings are in big blinds, or in antes where a game has no blinds.
 
     `hands` is the number counted in each session, and `seed` repeats the match.
@@ -194,13 +122,70 @@ class MatchResult(Printed):
 
     def to_dict(self) -> dict[str, Any]:
         """What `pokermodel match --json` prints. A figure that cannot be worked out is None."""
-        return {"players": plain_rows(self.players), **terms_of(self._plan)}
+        return {"players": _plain_rows(self.players), **terms_of(self._plan)}
 
-    def _title(self) -> str:
-        return describe_match(self._plan)
+    def _blocks(self) -> list[Block]:
+        return [describe_match(self._plan), *_standings_blocks(self)]
 
 
-def plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
+class LeagueResult(_Result):
+    """What `league` returns. `matches` holds each pair's `MatchResult`, by the pair's names."""
+
+    def __init__(
+        self, plan: MatchPlan, names: list[str], matches: dict[tuple[str, str], MatchResult]
+    ) -> None:
+        self._plan, self._names, self.matches = plan, names, matches
+        self.hands, self.seed = plan.hands, plan.seed
+
+    @cached_property
+    def payoffs(self) -> pd.DataFrame:
+        """The big blinds a hand that each row wins from each column. The diagonal is NaN."""
+        return self._grid("bb_per_hand")
+
+    @cached_property
+    def stderrs(self) -> pd.DataFrame:
+        """The standard errors of `payoffs`."""
+        return self._grid("stderr")
+
+    @cached_property
+    def players(self) -> pd.DataFrame:
+        """The league table, best first. A match is drawn when its players' 95% intervals overlap."""
+        opponents = len(self._names) - 1
+        mean = self.payoffs.mean(axis=1)
+        stderr = (self.stderrs**2).sum(axis=1, min_count=1) ** 0.5 / opponents
+        margin = half_width(stderr, self._plan.rotations * self._plan.sessions)
+        beats = self._grid("low") > self._grid("high").to_numpy().T  # Not against zero: both pay the rake.
+        won, lost = beats.sum(axis=1), beats.sum(axis=0).rename_axis("name")
+        columns = {"bb_per_hand": mean, "stderr": stderr, "low": mean - margin, "high": mean + margin}
+        table = pd.DataFrame(columns | {"won": won, "drawn": opponents - won - lost, "lost": lost})
+        return table.sort_values("bb_per_hand", ascending=False, kind="stable")
+
+    def _grid(self, column: str) -> pd.DataFrame:
+        grid = np.full((len(self._names), len(self._names)), np.nan)
+        for pair, result in self.matches.items():
+            first, second = map(self._names.index, pair)
+            grid[first, second], grid[second, first] = result.players[column]
+        return pd.DataFrame(grid, pd.Index(self._names, name="name"), self._names)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `pokermodel match --round-robin --json` prints."""
+        matches = [
+            {
+                "players": _plain_rows(result.players.set_axis(pd.Index(pair, name="name"))),
+                "seed": result.seed,
+                "duplicate": result._plan.duplicate,
+            }
+            for pair, result in self.matches.items()
+        ]
+        return {"players": _plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
+
+    def _blocks(self) -> list[Block]:
+        drawn = "A match is drawn when its players' intervals overlap."
+        title = f"Each pair: {describe_match(self._plan)}"
+        return [title, *_standings_blocks(self), drawn, TextTable("", *cross_table(self))]
+
+
+def _plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
     rows = table.reset_index().astype(object)
     return rows.where(rows.notna(), None).to_dict("records")
 
@@ -222,3 +207,47 @@ def describe_match(plan: MatchPlan) -> str:
     plain = ", ".join(plan.fresh_deals_for)
     fresh = f", and fresh deals wherever plain Python plays ({plain})" if plain else ""
     return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed}){fresh}"
+
+
+def standings(result: MatchResult | LeagueResult) -> Rows:
+    table = result.players
+    shown = table.loc[:, "high":].columns[1:]
+    columns = [
+        list(table.index),
+        _rates(table),
+        *([_figure(value, _STYLES.get(name, ",")) for value in table[name]] for name in shown),
+    ]
+    header = ["player", f"{result._plan.unit} a hand", *(name.replace("_", " ") for name in shown)]
+    return header, [list(row) for row in zip(*columns, strict=True)]
+
+
+def _standings_blocks(result: MatchResult | LeagueResult) -> list[Block]:
+    note = "± gives the 95% confidence interval."
+    if result.players["stderr"].isna().any():
+        note = "One rotation of the seats is too few for a confidence interval."
+    return [TextTable("", *standings(result)), note]
+
+
+def _rates(table: pd.DataFrame) -> list[str]:
+    """Each row's winnings a hand ± its 95% interval, to as many places as the narrowest interval needs."""
+    margins = table["high"] - table["bb_per_hand"]
+    narrowest = margins[margins > 0].min()
+    places = 3 if math.isnan(narrowest) else min(max(3, 1 - math.floor(math.log10(narrowest))), 6)
+    return [
+        f"{mean:+,.{places}f}" + ("" if math.isnan(margin) else f" ± {margin:,.{places}f}")
+        for mean, margin in zip(table["bb_per_hand"], margins, strict=True)
+    ]
+
+
+def cross_table(result: LeagueResult) -> Rows:
+    """What each row wins from each column. Columns go by their place in the league."""
+    names = list(result.players.index)
+    rows = [
+        [f"{place} {name}", *(_figure(value, "+.3f") for value in result.payoffs.loc[name][names])]
+        for place, name in enumerate(names, 1)
+    ]
+    return ["against", *(str(place + 1) for place in range(len(names)))], rows
+
+
+def _figure(value: float, style: str) -> str:
+    return "-" if math.isnan(value) else format(value, style)

@@ -8,6 +8,7 @@ import json
 import os
 import pickle
 import signal
+import socket
 import struct
 import sys
 import threading
@@ -27,6 +28,7 @@ from pokermodel.cards.cards import card_mask
 from pokermodel.cards.postflop import STORE
 from pokermodel.experiments.tournaments.messages import (
     HEADER_BYTES,
+    LONGEST_ORDER,
     NO_STRATEGY,
     PRINTED,
     TRACE,
@@ -43,6 +45,7 @@ from pokermodel.strategies.registry import (
     NothingDefined,
     check_needs_no_model,
     check_plays,
+    import_installed,
     load_plugin,
     parse_strategy,
 )
@@ -50,8 +53,14 @@ from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
 from pokermodel.strategies.view import DetachedView, View
 from pokermodel.table.python_players import compiled_view_class
 
+_TICK_SECONDS = 0.05
+_METHODS = ("deal", "act", "observe")
+_REPLY = struct.Struct("qq")  # An `Answer`.
+_ACT, _OBSERVE = int(Task.ACT), int(Task.OBSERVE)
+_LONGEST_MESSAGE = 500
 
-def load_entry(path: Path, game: str, rules: Rules) -> Prototype:
+
+def _load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
     GAMES[rules.game.name] = rules.game  # The entry may declare it by name.
@@ -65,7 +74,7 @@ def load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     return prototype
 
 
-def forget_entry(path: Path) -> None:
+def _forget_entry(path: Path) -> None:
     """Leave no variable of an earlier match, so that their order does not matter. Libraries stay imported."""
     for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
         del DEFINED[name]
@@ -92,10 +101,7 @@ def _class_in(path: Path) -> type[Strategy]:
     return own[-1]
 
 
-_TICK_SECONDS = 0.05
-
-
-class _Printed(io.RawIOBase):
+class _PrintedFile(io.RawIOBase):
     """Writes the start of what is printed to a file, and drops the rest."""
 
     def __init__(self, path: Path) -> None:
@@ -110,13 +116,13 @@ class _Printed(io.RawIOBase):
         return len(data)
 
 
-class Sentry:
+class _Watchdog:
     """Keeps the stack of any call that lasts in the trace file. It ends the process if the dealer dies."""
 
     def __init__(self, scratch: Path, dealer: int) -> None:
         self._trace, self._dealer = (scratch / TRACE).open("ab", buffering=0), psutil.Process(dealer)
         self._began, self._written, self._exit = 0.0, True, os._exit
-        printed = _Printed(scratch / PRINTED)
+        printed = _PrintedFile(scratch / PRINTED)
         sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
         faulthandler.enable(self._trace)
         if sys.platform != "win32":
@@ -168,7 +174,7 @@ _ADDRESS, _CARDS = struct.Struct("P"), Request._layout["cards"].offset
 _OWN_CARDS, _CARD_BYTES = View._layout["cards"].offset, ctypes.sizeof(ctypes.c_int64 * 2)
 
 
-class Views:
+class _ViewMaker:
     """Each view is a copy that the entry may keep. Only its random numbers carry on to the hand's next."""
 
     def __init__(self, has_flop: bool, reserve: int = 0) -> None:
@@ -199,17 +205,11 @@ class Views:
         return view
 
 
-_METHODS = ("deal", "act", "observe")
-_REPLY = struct.Struct("qq")  # A `Reply`.
-_ACT, _OBSERVE = int(Task.ACT), int(Task.OBSERVE)
-_LONGEST_MESSAGE = 500
-
-
-class Host:
+class _Host:
     """Answers the dealer's requests."""
 
-    def __init__(self, path: Path, sentry: Sentry) -> None:
-        self._path, self._sentry, self.request = path, sentry, Request()
+    def __init__(self, path: Path, watchdog: _Watchdog) -> None:
+        self._path, self._watchdog, self.request = path, watchdog, Request()
         self.room = memoryview(self.request).cast("B")
         self.plugin = Plugin.at(str(path))
         self._key: int | None = None
@@ -220,7 +220,7 @@ class Host:
         """The reply to the present request."""
         request = self.request
         task, key = request.task, request.key
-        self._sentry.begin()
+        self._watchdog.begin()
         try:
             if task > _OBSERVE:
                 serve: Any = {Task.WARM_UP: self._warm_up, Task.LOAD: self._load}.get(task, self._apply)
@@ -237,25 +237,25 @@ class Host:
         except BaseException as error:
             return _saying(self._fault(error))
         finally:
-            seconds = self._sentry.end()
+            seconds = self._watchdog.end()
         if seconds > self._time_limit:
             message = f"It took more than {self._time_limit:g} s."
             return _saying({"fault": "time", "message": message, "def": self._first_line(_METHODS[task])})
         return _REPLY.pack(action, 0)
 
     def _warm_up(self, has_flop: bool, reserve: int, time_limit: float) -> dict[str, Any]:
-        self._views, self._time_limit = Views(has_flop, reserve), time_limit
+        self._views, self._time_limit = _ViewMaker(has_flop, reserve), time_limit
         gc.freeze()
         return {"pid": os.getpid()}
 
     def _load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
         for earlier in "_prototype", "_playing":
             vars(self).pop(earlier, None)
-        forget_entry(self._path)
+        _forget_entry(self._path)
         self._match.close()
         self._match.enter_context(Generators(key))
         with gathered_warnings() as warnings:
-            self._prototype = load_entry(self._path, game, Rules.from_buffer_copy(rules))
+            self._prototype = _load_entry(self._path, game, Rules.from_buffer_copy(rules))
             self._playing, self._key = self._prototype.new_player(), None
         methods = overridden_methods(type(self._playing))
         return {"methods": methods, "warnings": warnings, "imported": [*self._helpers()]}
@@ -297,13 +297,14 @@ def _saying(more: dict[str, Any]) -> bytes:
     return _REPLY.pack(0, len(text)) + text
 
 
-def main(path: str, scratch: str, dealer: str) -> None:
+def _host(path: str, scratch: str, dealer: str) -> None:
+    """Answer requests on standard input until it closes."""
     requests, replies = os.fdopen(os.dup(0), "rb", 0), os.fdopen(os.dup(1), "wb", 0)
     nowhere = os.open(os.devnull, os.O_RDWR)
     for standard in range(3):  # So `input` and `print` cannot touch the messages.
         os.dup2(nowhere, standard)
     leave, sys.argv = os._exit, [path]
-    host = Host(Path(path), Sentry(Path(scratch), int(dealer)))
+    host = _Host(Path(path), _Watchdog(Path(scratch), int(dealer)))
     request, room = host.request, host.room
     heard = 0
     with host.plugin.in_folder():
@@ -315,5 +316,34 @@ def main(path: str, scratch: str, dealer: str) -> None:
     leave(0)  # Even if the entry has left threads running.
 
 
+def _template(has_flop: str) -> None:
+    """Be the process that hosts are copied from. It runs no entry, and is told nothing of the cards or seed.
+
+    An order is a host's arguments with its two pipes, or the id of a host to wait for.
+    """
+    if sys.platform != "linux":
+        return
+    import_installed()
+    _ViewMaker(bool(has_flop))
+    gc.freeze()  # Or each copy's collector would write to all the memory that they share.
+    orders = socket.socket(fileno=os.dup(0))
+    while True:
+        order, pipes, *_ = socket.recv_fds(orders, LONGEST_ORDER, 2)
+        if not order:
+            return
+        if not pipes:
+            answer = os.waitstatus_to_exitcode(os.waitpid(json.loads(order), 0)[1])
+        elif not (answer := os.fork()):
+            os.setsid()
+            orders.close()
+            for standard, pipe in enumerate(pipes):
+                os.dup2(pipe, standard)
+                os.close(pipe)
+            _host(*json.loads(order))
+        for pipe in pipes:
+            os.close(pipe)
+        orders.send(str(answer).encode())
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    (_host if sys.argv[1] == "host" else _template)(*sys.argv[2:])

@@ -4,9 +4,11 @@ import ctypes
 from enum import IntEnum
 
 from pokermodel._compile import Array, Struct, array
+from pokermodel._compile.entry import compiling_is_off
 from pokermodel.game.hand import Hand
 
 LONGEST_REPLY = 2**20
+LONGEST_ORDER = 2**16  # To the process that hosts are copied from.
 NO_STRATEGY = "no strategy"  # The kind of fault of a file that runs well, and may be a helper.
 # Files in the process's scratch folder, which outlast a crash.
 PRINTED, TRACE = "printed.txt", "trace.txt"
@@ -34,9 +36,31 @@ class Request(Struct):
     hand: Hand
 
 
-class Reply(Struct):
+class Answer(Struct):
     action: int
     more: int  # The size of the JSON that follows, if there is more to say.
 
 
-HEADER_BYTES, REPLY_BYTES = Request._layout["hand"].offset, ctypes.sizeof(Reply)
+HEADER_BYTES, REPLY_BYTES = Request._layout["hand"].offset, ctypes.sizeof(Answer)
+
+
+class Channel(Struct):
+    """The two pipes of an entry's process, and how far the present exchange has come."""
+
+    direct: bool  # Whether compiled code can use them.
+    requests: int  # File descriptors.
+    replies: int
+    turn: int  # It goes up with each request and each reply, so it is odd while a reply is awaited.
+    sent: int
+    heard: int
+    request_address: int
+    reply_address: int
+    reply: Answer
+    request: Request
+
+
+def new_channel() -> Channel:
+    channel = Channel(direct=not compiling_is_off())
+    channel.request_address = ctypes.addressof(channel.request)
+    channel.reply_address = ctypes.addressof(channel.reply)
+    return channel

@@ -1,4 +1,8 @@
-"""One match of a tournament. The usual table deals it, and asks each entry's process for its decisions."""
+"""One match of a tournament. The usual table deals it, and asks each entry's process for its decisions.
+
+Compiled hooks do the asking. They hold no lock, so every core can deal a match of its own. Whatever is
+unusual, they leave to Python.
+"""
 
 import ctypes
 from collections.abc import Mapping
@@ -6,25 +10,104 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import NoReturn
 
-from pokermodel._compile import copy_bytes
+from pokermodel._compile import Array, Hook, Ref, Struct, array, call, copy_bytes, pipes
 from pokermodel.base import limits
+from pokermodel.base.rng import subkey
+from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.experiments.tournaments import relay
+from pokermodel.experiments.tournaments.messages import HEADER_BYTES, REPLY_BYTES, Channel, Task
 from pokermodel.experiments.tournaments.process import EntryProcess, Failed
 from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Terms, add_fault, count_faults
 from pokermodel.game.actions import CALL, FOLD, Kind
 from pokermodel.game.betting import nearest_legal
 from pokermodel.game.deck import card_face
+from pokermodel.game.hand import Hand, Move
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
+from pokermodel.table.dealer import SelfReport
 from pokermodel.table.lineup import Lineup
 
+_BEFORE_MOVES, _MOVE_BYTES = Hand._layout["moves"].offset, ctypes.sizeof(Move)
 _VERBS = {Kind.FOLD: "fold", Kind.CHECK: "check", Kind.CALL: "call", Kind.RAISE: "raise to {}"}
 _MOVES_TOLD = 12
+
+
+class _Relay(Struct):
+    """An entry's side of one match."""
+
+    channel: Ref[Channel]
+    load: Hook  # Python's part: running the entry's file,
+    finish: Hook  # ending an exchange that gave no plain action,
+    note_correction: Hook  # and describing the first raise that was not allowed.
+    key: int
+    hands: int
+    loaded: bool
+    deals: bool  # Whether the entry has these methods.
+    observes: bool
+    failed: bool  # After a fault the entry hears no more of the hand, and folds at its turn.
+    corrected: int
+    # By the rank of its cards in hold'em, and otherwise by its card: the hands held, and the chips won.
+    held: Array[int] = array(CLASS_COUNT + 1)
+    won: Array[int] = array(CLASS_COUNT + 1)
+
+
+class _RelayState(SelfReport):
+    """What stands in a seat in place of a strategy's `self`."""
+
+    relay: Ref[_Relay]
+
+
+def _deal(state: _RelayState, view: View) -> None:
+    relay = state.relay
+    relay.hands += 1
+    relay.failed = False
+    if not relay.loaded:
+        call(relay.load, state, view)
+    request = relay.channel.request
+    request.seat, request.key = view.seat, subkey(relay.key, relay.hands)
+    request.cards[0], request.cards[1] = view.cards[0], view.cards[1]
+    if relay.deals:
+        _ask(state, view, Task.DEAL)
+
+
+def _act(state: _RelayState, view: View) -> int:
+    relay, action = state.relay, _ask(state, view, Task.ACT)
+    if action > CALL and nearest_legal(view._hand, action) != action:
+        relay.corrected += 1
+        if relay.corrected == 1:
+            call(relay.note_correction, state, view)
+    return action
+
+
+def _observe(state: _RelayState, view: View) -> None:
+    relay = state.relay
+    if relay.observes:
+        _ask(state, view, Task.OBSERVE)
+    holding = view.rank if view.rules.holdem else view.cards[0]
+    relay.held[holding] += 1
+    relay.won[holding] += view.players[view.seat].gain
+
+
+def _ask(state: _RelayState, view: View, task: Task) -> int:
+    if state.relay.failed:
+        return FOLD
+    channel = state.relay.channel
+    request, size = channel.request, _BEFORE_MOVES + view._hand.move_count * _MOVE_BYTES + HEADER_BYTES
+    request.size, request.task = size, task
+    copy_bytes(request.hand, view._hand, size - HEADER_BYTES)
+    channel.turn += 1
+    channel.sent = pipes.write(channel.requests, channel.request_address, size) if channel.direct else 0
+    channel.heard = (
+        pipes.read(channel.replies, channel.reply_address, REPLY_BYTES) if channel.sent == size else 0
+    )
+    if channel.heard < REPLY_BYTES or channel.reply.more:
+        return call(state.relay.finish, state, view)
+    channel.turn += 1
+    return channel.reply.action
 
 
 class _Withdrawn(BaseException):
@@ -46,11 +129,11 @@ class _RemotePlayer:
 
     def __init__(self, side: Side, opponent: str, process: EntryProcess, terms: Terms) -> None:
         self._side, self._opponent, self._process = side, opponent, process
-        self._relay = relay.Relay(line=process.line, key=terms.key("chance", side.name, opponent))
+        self._relay = _Relay(channel=process.channel, key=terms.key("chance", side.name, opponent))
         self._most_faults = max(10, terms.hands * limits.ENTRY_FAULT_PERCENT.most // 100)
 
     def sit(self, lineup: Lineup, place: int) -> None:
-        hooks, state = lineup.table.strategies[place], relay.RelayState(relay=self._relay)
+        hooks, state = lineup.table.strategies[place], _RelayState(relay=self._relay)
         hooks.memory_kind, hooks.size, lineup.table.anyone_observes = id(self), ctypes.sizeof(state), True
         copy_bytes(hooks.initial_state, state, hooks.size)
         _point_at_relay(lineup, place)
@@ -84,14 +167,14 @@ class _RemotePlayer:
             return FOLD
 
     def _note_correction(self, _: int, view: int) -> None:
-        action = self._process.line.reply.action
+        action = self._process.channel.reply.action
         legal = nearest_legal(View.from_address(view)._hand, action)
         became = f"a raise to {legal:,}" if legal > CALL else "a call"
         self._side.first_corrected = f"{self._describe(view)} A raise to {action:,} became {became}."
 
     def _note(self, fault: Fault, view: int) -> None:
         faults, fault.hand = self._side.faults, self._describe(view)
-        self._relay.failed, self._relay.loaded = True, self._process.running
+        self._relay.failed, self._relay.loaded = True, bool(self._process.pid)
         add_fault(faults, fault)
         if (count := count_faults(faults, costly=True)) > limits.ENTRY_MATCH_STALLS.most:
             self._withdraw(f"It crashed, or ran out of time or memory, {count} times in one match.")
@@ -121,9 +204,9 @@ def compile_relay(plan: MatchPlan) -> None:
 
 
 def _point_at_relay(lineup: Lineup, place: int) -> None:
-    for name in "deal", "act", "observe":
-        hook = getattr(lineup.table.strategies[place], name)
-        lineup.hooks.bind(hook, getattr(relay, name), relay.RelayState, View, answers=name == "act")
+    hooks = lineup.table.strategies[place]
+    for hook, function in (hooks.deal, _deal), (hooks.act, _act), (hooks.observe, _observe):
+        lineup.hooks.bind(hook, function, _RelayState, View, answers=function is _act)
 
 
 def play_pairing(players: Mapping[str, EntryProcess | Strategy], plan: MatchPlan, terms: Terms) -> Pairing:

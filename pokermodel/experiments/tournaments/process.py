@@ -22,20 +22,23 @@ from pokermodel.base.errors import InputError
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.tournaments.messages import (
     HEADER_BYTES,
+    LONGEST_ORDER,
     LONGEST_REPLY,
     PRINTED,
     REPLY_BYTES,
     TRACE,
-    Reply,
+    Answer,
     Task,
+    new_channel,
 )
 from pokermodel.experiments.tournaments.records import COSTLY, Fault
-from pokermodel.experiments.tournaments.relay import new_line
 from pokermodel.files.reading import read_text
 
 _THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
-LONGEST_ORDER = 2**16
-CAN_FORK = sys.platform == "linux"  # macOS has `fork`, but its libraries do not survive it.
+_CAN_FORK = sys.platform == "linux"  # macOS has `fork`, but its libraries do not survive it.
+# An entry times itself. The dealer waits this much longer, so a busy machine's delays are not its fault.
+_GRACE_SECONDS = 1.0
+_START_SECONDS = 600  # Before any of the entry's code runs. The first start may compile.
 
 
 class Launcher:
@@ -45,7 +48,7 @@ class Launcher:
         self._lock = threading.Lock()
         self._template: subprocess.Popen[bytes] | None = None
         self._spawned: dict[int, subprocess.Popen[bytes]] = {}
-        if CAN_FORK:
+        if _CAN_FORK:
             self._orders, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
             with theirs:
                 self._template = _run("template", has_flop * "flop", stdin=theirs, stdout=subprocess.DEVNULL)
@@ -80,10 +83,10 @@ class Launcher:
         raise InputError("Cannot start a process for an entry. Give the same command to try again.")
 
 
-def _run(module: str, *arguments: str, stdin: Any, stdout: int) -> subprocess.Popen[bytes]:
+def _run(*arguments: str, stdin: Any, stdout: int) -> subprocess.Popen[bytes]:
     # -P keeps a student's random.py from standing in for Python's.
     return subprocess.Popen(
-        [sys.executable, "-P", "-B", "-m", f"{__package__}.{module}", *arguments],
+        [sys.executable, "-P", "-B", "-m", f"{__package__}.host", *arguments],
         stdin=stdin,
         stdout=stdout,
         env=os.environ | dict.fromkeys(_THREADS, "1") | {"PYTHONHASHSEED": "0"},
@@ -92,7 +95,7 @@ def _run(module: str, *arguments: str, stdin: Any, stdout: int) -> subprocess.Po
     )
 
 
-def kill(pid: int) -> None:
+def _kill(pid: int) -> None:
     """With any processes that the entry has started."""
     with suppress(OSError, psutil.Error):
         if sys.platform == "win32":
@@ -102,11 +105,6 @@ def kill(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
     with suppress(psutil.Error):
         psutil.Process(pid).kill()
-
-
-# An entry times itself. The dealer waits this much longer, so a busy machine's delays are not its fault.
-_GRACE_SECONDS = 1.0
-_START_SECONDS = 600  # Before any of the entry's code runs. The first start may compile.
 
 
 class Failed(Exception):
@@ -125,7 +123,7 @@ class EntryProcess:
         self, path: Path, scratch: Path, plan: MatchPlan, time_limit: float, launcher: Launcher
     ) -> None:
         self._path, self._scratch, self._plan, self._time_limit = path.resolve(), scratch, plan, time_limit
-        self.line, self._launcher, self.pid = new_line(), launcher, 0
+        self.channel, self._launcher, self.pid = new_channel(), launcher, 0  # 0 while it is not running.
         self._python: psutil.Process | None = None  # On Windows, the child may only start the real one.
         self._allowed = time_limit  # Seconds for the present request.
         self._turn, self._waited = 0, 0.0  # The turn that `watch` last saw, and for how long it has seen it.
@@ -133,13 +131,9 @@ class EntryProcess:
         self._lock, self._cancelled = threading.RLock(), False
         scratch.mkdir()
 
-    @property
-    def running(self) -> bool:
-        return self.pid != 0
-
     def load(self, key: int) -> tuple[list[str], list[str], list[str]]:
         """Run the file afresh. Returns its strategy's methods, any warnings, and the files it imported."""
-        if not self.running:
+        if not self.pid:
             self._start()
         plan = self._plan
         loaded = self._call(Task.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
@@ -150,20 +144,21 @@ class EntryProcess:
         return self._call(Task.APPLY, seconds, function)["value"]
 
     def finish(self) -> tuple[int, Any]:
-        """Take up the line's exchange where it stands. Returns the action, and whatever more was said."""
-        line = self.line
-        unsent = bytes(line.request)[max(line.sent, 0) : line.request.size]
+        """Take up the exchange where it stands. Returns the action, and whatever more was said."""
+        channel = self.channel
+        unsent = bytes(channel.request)[max(channel.sent, 0) : channel.request.size]
         try:
             while unsent:
-                unsent = unsent[os.write(line.requests, unsent) :]
-            reply = Reply.from_buffer_copy(self._read(REPLY_BYTES, bytes(line.reply)[: max(line.heard, 0)]))
+                unsent = unsent[os.write(channel.requests, unsent) :]
+            heard = bytes(channel.reply)[: max(channel.heard, 0)]
+            reply = Answer.from_buffer_copy(self._read(REPLY_BYTES, heard))
             more = dict(json.loads(self._read(reply.more))) if reply.more else {}
         except (OSError, EOFError, ValueError, TypeError):
             raise Failed(self._lost()) from None
         finally:
-            line.turn += 1
+            channel.turn += 1
         if "fault" not in more:
-            line.reply = reply
+            channel.reply = reply
             return reply.action, more
         message = str(more["message"]).encode(errors="replace").decode()
         fault = Fault(kind=more["fault"], message=message, line=more.get("line", 0))
@@ -181,7 +176,7 @@ class EntryProcess:
     def watch(self, seconds: float) -> None:
         """End the process if it is too slow or too large. So many seconds have passed since the last look."""
         with self._lock, suppress(psutil.Error):
-            turn = self.line.turn
+            turn = self.channel.turn
             self._turn, self._waited = turn, self._waited + seconds if turn == self._turn else 0.0
             if turn % 2 and self._waited > self._allowed + _GRACE_SECONDS:
                 self._condemn("time", f"It took more than {self._allowed:g} s.")
@@ -192,7 +187,7 @@ class EntryProcess:
         with self._lock:
             self._cancelled = True
             if self.pid:
-                kill(self.pid)
+                _kill(self.pid)
 
     def close(self) -> int:
         """End the process, and return its exit code."""
@@ -200,13 +195,14 @@ class EntryProcess:
             pid, self.pid, self._python = self.pid, 0, None
         if not pid:
             return 0
-        kill(pid)
-        os.close(self.line.requests)
-        os.close(self.line.replies)
+        _kill(pid)
+        os.close(self.channel.requests)
+        os.close(self.channel.replies)
         return self._launcher.wait(pid)
 
     def _start(self) -> None:
-        (requests, self.line.requests), (self.line.replies, replies) = os.pipe(), os.pipe()
+        requests, self.channel.requests = os.pipe()
+        self.channel.replies, replies = os.pipe()
         self._verdict, self.pid = None, self._launcher.start(self._path, self._scratch, requests, replies)
         os.close(requests)
         os.close(replies)
@@ -223,18 +219,19 @@ class EntryProcess:
         self._python = psutil.Process(started["pid"])
 
     def _call(self, task: Task, seconds: float, *arguments: object) -> Any:
-        line, body = self.line, pickle.dumps(arguments)
-        line.request.task, line.request.size = task, HEADER_BYTES + len(body)
-        (ctypes.c_char * len(body)).from_buffer(line.request, HEADER_BYTES).raw = body
-        self._allowed, line.sent, line.heard = seconds, 0, 0
-        line.turn += 1
+        channel, body = self.channel, pickle.dumps(arguments)
+        channel.request.task, channel.request.size = task, HEADER_BYTES + len(body)
+        (ctypes.c_char * len(body)).from_buffer(channel.request, HEADER_BYTES).raw = body
+        self._allowed, channel.sent, channel.heard = seconds, 0, 0
+        channel.turn += 1
         try:
             return self.finish()[1]
         finally:
             self._allowed = self._time_limit
 
     def _read(self, size: int, heard: bytes = b"") -> bytes:
-        while len(heard) < size < LONGEST_REPLY and (more := os.read(self.line.replies, size - len(heard))):
+        pipe = self.channel.replies
+        while len(heard) < size < LONGEST_REPLY and (more := os.read(pipe, size - len(heard))):
             heard += more
         if len(heard) != size:
             raise EOFError
@@ -265,7 +262,7 @@ class EntryProcess:
             if sys.platform != "win32":
                 psutil.Process(self.pid).send_signal(signal.SIGUSR1)  # It writes its stack.
                 time.sleep(0.05)
-            kill(self.pid)
+            _kill(self.pid)
 
 
 def has_flop(plan: MatchPlan) -> bool:

@@ -25,6 +25,10 @@ from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
+_VERSION = 1
+MANIFEST = "tournament.json"
+R = TypeVar("R", bound=BaseModel)
+DEFAULT_HANDS, DEFAULT_TIME_LIMIT = 2_000, 1
 # Faults that cost time or a new process, so that an entry is allowed few of them.
 COSTLY = ("time", "memory", "crash")
 
@@ -41,6 +45,39 @@ class Terms(BaseModel, frozen=True):
         """A hash, since `subkey` can be undone: an entry's key must not lead back to the seed."""
         digest = hashlib.sha256(ascii((self.seed, *purpose)).encode()).digest()
         return int.from_bytes(digest[:8]) >> 1
+
+
+def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], out: Path) -> Terms:
+    """With no seed, it takes the folder's, or draws one that is too long to find by trying."""
+    values = {
+        name: parse_setting(name, settings.get(name, SETTINGS[name].default)) for name in MATCH_SETTINGS
+    }
+    if (seed := values.pop("seed")) is None:
+        stored = _stored_terms(out)
+        seed = stored.seed if stored else secrets.randbelow(LARGEST_SEED) >> 10  # JavaScript keeps 53 bits.
+    most = limits.ENTRY_DECISION_SECONDS.most
+    return Terms(
+        seed=seed,
+        hands=parse_number(hands, "hands", minimum=10, maximum=limits.MATCH_HANDS.most),
+        time_limit=parse_number(time_limit, "time-limit", whole=False, minimum=0.001, maximum=most),
+        settings=values,
+    )
+
+
+def plan_of(terms: Terms) -> MatchPlan:
+    """A match between two stand-ins. No deal is played twice, so none can be recognised."""
+    return plan_match(["always-call"] * 2, terms.settings, hands=terms.hands, duplicate=False)
+
+
+def parse_bots(given: Sequence[str], plan: MatchPlan, entries: Sequence[str]) -> dict[str, Strategy]:
+    limits.LEAGUE_PLAYERS.check(len(given) + len(entries))
+    bots = list(map(parse_strategy, given))
+    for bot in bots:
+        check_plays(bot, plan.game, 2)
+    names = [f"{name} (bot)" for name in player_names(map(result_label, bots))]
+    if taken := set(names) & set(entries):
+        raise InputError(f"An entry has a bot's name, {min(taken)}. Rename its file.")
+    return dict(zip(names, bots, strict=True))
 
 
 class Fault(BaseModel):
@@ -90,96 +127,6 @@ def add_fault(faults: list[Fault], new: Fault) -> None:
 
 def count_faults(faults: list[Fault], *, costly: bool = False) -> int:
     return sum(fault.count for fault in faults if not costly or fault.kind in COSTLY)
-
-
-VERSION = 1
-MANIFEST = "tournament.json"
-R = TypeVar("R", bound=BaseModel)
-
-
-def stored_terms(folder: Path) -> Terms | None:
-    if not (path := folder / MANIFEST).is_file():
-        return None
-    text = read_text(path)
-    try:
-        stored = json.loads(text)
-        version = stored["version"]
-        if version == VERSION:
-            return Terms(**stored)
-    except (ValueError, TypeError, KeyError):
-        raise InputError(f"{path} is damaged. Choose another folder for --out.") from None
-    raise InputError(f"{path} is of version {version}, and this pokermodel reads {VERSION}. Upgrade it.")
-
-
-class Folder:
-    """Work is filed under the names and contents of its players, so a changed entry plays again."""
-
-    def __init__(self, path: Path, terms: Terms) -> None:
-        self._release: list[str] = []  # Another release's matches may have gone otherwise.
-        if stored := stored_terms(path):
-            before, now = (each.model_dump(exclude={"settings"}) | each.settings for each in (stored, terms))
-            for name in now:
-                if before.get(name) != now[name]:
-                    raise InputError(
-                        f"{path} holds a tournament whose {name} is {before.get(name)}, not {now[name]}. "
-                        "Give the same value to continue it, or choose another folder for --out."
-                    )
-            began = json.loads(read_text(path / MANIFEST)).get("versions", {}).get("pokermodel", "1.1.0")
-            if began != __version__:
-                self._release = [__version__]
-                warn(f"{path} was begun by pokermodel {began}, whose matches are kept but not counted.")
-        elif path.is_dir() and any(not file.name.startswith(".") for file in path.iterdir()):
-            raise InputError(f"{path} holds other files. Choose a new or empty folder for --out.")
-        else:
-            manifest = {"version": VERSION, **terms.model_dump(), "versions": installed_versions()}
-            write_file(make_folder(path) / MANIFEST, json.dumps(manifest, indent=2) + "\n")
-        self._played = make_folder(path / "played")
-
-    def kept(self, kind: type[R], players: list[str], work: Callable[[], R]) -> R:
-        """The stored result of some work. If it is missing or damaged, the work is done and stored."""
-        digest = hashlib.sha256(json.dumps(players + self._release).encode()).hexdigest()[:20]
-        path = self._played / f"{kind.__name__.lower()}-{digest}.json"
-        with suppress(OSError, ValueError):
-            return kind.model_validate_json(path.read_bytes())
-        result = work()
-        write_file(path, result.model_dump_json() + "\n")
-        return result
-
-
-DEFAULT_HANDS, DEFAULT_TIME_LIMIT = 2_000, 1
-
-
-def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], out: Path) -> Terms:
-    """With no seed, it takes the folder's, or draws one that is too long to find by trying."""
-    values = {
-        name: parse_setting(name, settings.get(name, SETTINGS[name].default)) for name in MATCH_SETTINGS
-    }
-    if (seed := values.pop("seed")) is None:
-        stored = stored_terms(out)
-        seed = stored.seed if stored else secrets.randbelow(LARGEST_SEED) >> 10  # JavaScript keeps 53 bits.
-    most = limits.ENTRY_DECISION_SECONDS.most
-    return Terms(
-        seed=seed,
-        hands=parse_number(hands, "hands", minimum=10, maximum=limits.MATCH_HANDS.most),
-        time_limit=parse_number(time_limit, "time-limit", whole=False, minimum=0.001, maximum=most),
-        settings=values,
-    )
-
-
-def plan_of(terms: Terms) -> MatchPlan:
-    """A match between two stand-ins. No deal is played twice, so none can be recognised."""
-    return plan_match(["always-call"] * 2, terms.settings, hands=terms.hands, duplicate=False)
-
-
-def parse_bots(given: Sequence[str], plan: MatchPlan, entries: Sequence[str]) -> dict[str, Strategy]:
-    limits.LEAGUE_PLAYERS.check(len(given) + len(entries))
-    bots = list(map(parse_strategy, given))
-    for bot in bots:
-        check_plays(bot, plan.game, 2)
-    names = [f"{name} (bot)" for name in player_names(map(result_label, bots))]
-    if taken := set(names) & set(entries):
-        raise InputError(f"An entry has a bot's name, {min(taken)}. Rename its file.")
-    return dict(zip(names, bots, strict=True))
 
 
 @dataclass
@@ -243,3 +190,52 @@ def rank(standings: Iterable[Standing], rotations: int) -> list[Standing]:
         if each.name in scores:
             each.place = 1 + sum(score > scores[each.name] for score in scores.values())
     return sorted(everyone, key=lambda e: (not e.playing, bool(e.rejected), -(e.bb_per_hand or 0), e.name))
+
+
+def _stored_terms(folder: Path) -> Terms | None:
+    if not (path := folder / MANIFEST).is_file():
+        return None
+    text = read_text(path)
+    try:
+        stored = json.loads(text)
+        version = stored["version"]
+        if version == _VERSION:
+            return Terms(**stored)
+    except (ValueError, TypeError, KeyError):
+        raise InputError(f"{path} is damaged. Choose another folder for --out.") from None
+    raise InputError(f"{path} is of version {version}, and this pokermodel reads {_VERSION}. Upgrade it.")
+
+
+class MarksFolder:
+    """Work is filed under the names and contents of its players, so a changed entry plays again."""
+
+    def __init__(self, path: Path, terms: Terms) -> None:
+        self._release: list[str] = []  # Another release's matches may have gone otherwise.
+        if stored := _stored_terms(path):
+            before, now = (each.model_dump(exclude={"settings"}) | each.settings for each in (stored, terms))
+            for name in now:
+                if before.get(name) != now[name]:
+                    raise InputError(
+                        f"{path} holds a tournament whose {name} is {before.get(name)}, not {now[name]}. "
+                        "Give the same value to continue it, or choose another folder for --out."
+                    )
+            began = json.loads(read_text(path / MANIFEST)).get("versions", {}).get("pokermodel", "1.1.0")
+            if began != __version__:
+                self._release = [__version__]
+                warn(f"{path} was begun by pokermodel {began}, whose matches are kept but not counted.")
+        elif path.is_dir() and any(not file.name.startswith(".") for file in path.iterdir()):
+            raise InputError(f"{path} holds other files. Choose a new or empty folder for --out.")
+        else:
+            manifest = {"version": _VERSION, **terms.model_dump(), "versions": installed_versions()}
+            write_file(make_folder(path) / MANIFEST, json.dumps(manifest, indent=2) + "\n")
+        self._played = make_folder(path / "played")
+
+    def kept(self, kind: type[R], players: list[str], work: Callable[[], R]) -> R:
+        """The stored result of some work. If it is missing or damaged, the work is done and stored."""
+        digest = hashlib.sha256(json.dumps(players + self._release).encode()).hexdigest()[:20]
+        path = self._played / f"{kind.__name__.lower()}-{digest}.json"
+        with suppress(OSError, ValueError):
+            return kind.model_validate_json(path.read_bytes())
+        result = work()
+        write_file(path, result.model_dump_json() + "\n")
+        return result

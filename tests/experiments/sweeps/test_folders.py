@@ -193,7 +193,7 @@ def test_intervals_of_shares_stay_within_0_and_1():
     summary.add(0, last)
     assert summary.table()[["share_low", "share_high"]].to_numpy().tolist() == [[0, 1]] * 2
     assert summarise(last, "share", band="mean")[["low", "high"]].to_numpy().tolist() == [[0, 1]] * 2
-    assert summary_table(summary.grid, summary.table())[1][0][2] == "0.333 [0.000, 1.000]"
+    assert summary_table(summary.grid, summary.table()).rows[0][2] == "0.333 [0.000, 1.000]"
 
 
 @pytest.mark.parametrize("version", [1, 2])

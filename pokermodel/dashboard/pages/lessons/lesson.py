@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from pokermodel.experiments.matches.league import LeagueResult
+from pokermodel.experiments.matches.result import LeagueResult
 
 
 def _percent(share: float) -> str:

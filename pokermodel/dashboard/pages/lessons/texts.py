@@ -3,7 +3,7 @@
 from urllib.parse import urlencode
 
 from pokermodel.dashboard.pages.lessons.lesson import Lesson, Runs
-from pokermodel.experiments.matches.league import LeagueResult
+from pokermodel.experiments.matches.result import LeagueResult
 
 DECEIVERS = (
     "bayesian(bluffing=off) as honest",

@@ -26,9 +26,14 @@ from pokermodel.dashboard.widgets.match_setup import (
 )
 from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
-from pokermodel.experiments.matches.league import LeagueResult, league
-from pokermodel.experiments.matches.match import play_matches
-from pokermodel.experiments.matches.result import MatchResult, cross_table, describe_match, standings
+from pokermodel.experiments.matches.match import league, play_matches
+from pokermodel.experiments.matches.result import (
+    LeagueResult,
+    MatchResult,
+    cross_table,
+    describe_match,
+    standings,
+)
 from pokermodel.files.writing import provenance_comment, table_bytes
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import with_names
