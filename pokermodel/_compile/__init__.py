@@ -11,7 +11,6 @@ from pokermodel._compile.entry import cache_folder
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
 from pokermodel._compile.randomness import Generators, Rng
-from pokermodel._compile.second_core import compiling_beside
 from pokermodel._compile.stopping import Stopped, heed_stop, stop_when, stoppable_pool
 from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
 
@@ -30,7 +29,6 @@ __all__ = [
     "call",
     "compiled",
     "compiled_when_needed",
-    "compiling_beside",
     "copy_bytes",
     "heed_stop",
     "not_inlined",

@@ -43,9 +43,6 @@ class DiskCache(caching.NullCache):
         key = fingerprint(self._digest, str(tuple(arguments)), codegen.magic_tuple(), _toolchain())
         return cache_folder() / "compiled" / f"{key}.pickle"
 
-    def holds(self, arguments: Any, context: Any) -> bool:
-        return self._path(arguments, context.codegen()).exists()
-
     def load_overload(self, signature: Any, context: Any) -> Any:
         context.refresh()
         try:

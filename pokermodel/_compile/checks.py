@@ -23,30 +23,6 @@ from pokermodel._compile.intrinsics import emit_heed_stop
 from pokermodel._compile.lowering import WORD, SpanType, StructType
 from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT
 
-_MOST_BYTES = 500_000  # Half of the smallest usual stack, and room for thousands of calls.
-_KEY = "pokermodel_stack_top"  # Under this key, each thread keeps the highest place at which it has recursed.
-
-_allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
-_address = _allocate()
-ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_address))
-binding.add_symbol(_KEY, _address)
-
-
-def emit_depth_check(context: Any, builder: Any) -> None:
-    module, pointer = builder.module, cgutils.voidptr_t
-    key = module.globals.get(_KEY) or llvm.GlobalVariable(module, pointer.pointee, _KEY)
-    get = cgutils.get_or_insert_function(module, llvm.FunctionType(pointer, [pointer]), "PyThread_tss_get")
-    put = cgutils.get_or_insert_function(
-        module, llvm.FunctionType(llvm.IntType(32), [pointer, pointer]), "PyThread_tss_set"
-    )
-    here = cgutils.alloca_once(builder, pointer.pointee)
-    depth = builder.sub(builder.ptrtoint(builder.call(get, [key]), WORD), builder.ptrtoint(here, WORD))
-    with cgutils.if_unlikely(builder, builder.icmp_signed("<", depth, WORD(0))):
-        builder.call(put, [key, here])
-    with cgutils.if_unlikely(builder, builder.icmp_signed(">", depth, WORD(_MOST_BYTES))):
-        context.call_conv.return_user_exc(builder, RecursionError, ("maximum recursion depth exceeded",))
-
-
 NO_WHOLE_ANSWER = "the answer is not always a whole number"
 _TOO_LARGE = (
     "a whole number passed 64 bits, which compiled code cannot hold. Use a float, or remove @compilable"
@@ -131,6 +107,31 @@ def _check_for(function: Any, result: Any, given: list[Any]) -> Callable[..., An
     return _math if result == types.float64 and is_math and function is not math.hypot else None
 
 
+_MOST_BYTES = 500_000  # Half of the smallest usual stack, and room for thousands of calls.
+_KEY = "pokermodel_stack_top"  # Under this key, each thread keeps the highest place at which it has recursed.
+
+_allocate = ctypes.PYFUNCTYPE(ctypes.c_void_p)(("PyThread_tss_alloc", ctypes.pythonapi))
+_address = _allocate()
+ctypes.pythonapi.PyThread_tss_create(ctypes.c_void_p(_address))
+binding.add_symbol(_KEY, _address)
+
+
+def _emit_depth_check(context: Any, builder: Any) -> None:
+    """Raise RecursionError, as Python does, before the stack overflows."""
+    module, pointer = builder.module, cgutils.voidptr_t
+    key = module.globals.get(_KEY) or llvm.GlobalVariable(module, pointer.pointee, _KEY)
+    get = cgutils.get_or_insert_function(module, llvm.FunctionType(pointer, [pointer]), "PyThread_tss_get")
+    put = cgutils.get_or_insert_function(
+        module, llvm.FunctionType(llvm.IntType(32), [pointer, pointer]), "PyThread_tss_set"
+    )
+    here = cgutils.alloca_once(builder, pointer.pointee)
+    depth = builder.sub(builder.ptrtoint(builder.call(get, [key]), WORD), builder.ptrtoint(here, WORD))
+    with cgutils.if_unlikely(builder, builder.icmp_signed("<", depth, WORD(0))):
+        builder.call(put, [key, here])
+    with cgutils.if_unlikely(builder, builder.icmp_signed(">", depth, WORD(_MOST_BYTES))):
+        context.call_conv.return_user_exc(builder, RecursionError, ("maximum recursion depth exceeded",))
+
+
 def _assignments(blocks: Any) -> list[Any]:
     return [inst for block in blocks.values() for inst in block.find_insts(ir.Assign)]
 
@@ -174,7 +175,7 @@ class _CheckedLower(Lower):
     def lower_expr(self, kind: Any, expr: Any) -> Any:
         if expr.op == "call" and isinstance(self._kind(expr.func), types.RecursiveCall):
             emit_heed_stop(self.context, self.builder)
-            emit_depth_check(self.context, self.builder)
+            _emit_depth_check(self.context, self.builder)
         elif expr.op == "getitem":
             self._check_index(expr.value, expr.index)
         result = super().lower_expr(kind, expr)

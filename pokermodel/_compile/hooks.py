@@ -22,7 +22,7 @@ class Hook(Struct):
     answered: bool
 
 
-class PythonHookFailed(Exception):
+class _PythonHookFailed(Exception):
     """Unwinds compiled code after a Python hook has raised. `HookRunner.run` raises the real exception."""
 
 
@@ -33,7 +33,7 @@ def call(hook: Hook, first: Struct, second: Struct) -> int:
     hook.answered = False
     answer = call_c(hook.address, first, second)
     if not hook.answered:
-        raise PythonHookFailed
+        raise _PythonHookFailed
     return answer
 
 
@@ -91,7 +91,7 @@ class HookRunner:
     def _raising_kept_errors(self, function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
         try:
             return function(*arguments)
-        except PythonHookFailed:
+        except _PythonHookFailed:
             # With no error kept, it was Ctrl-C, which alone can arrive outside the callback's `try`.
             error = self._errors.pop() if self._errors else KeyboardInterrupt()
         raise error

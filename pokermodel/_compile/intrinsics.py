@@ -1,4 +1,4 @@
-"""The machine-code version of each function in `primitives` and `base.wrapping`, and of `heed_stop`."""
+"""The machine-code version of each function in `primitives`, of `heed_stop` and of wrapping arithmetic."""
 
 import ctypes
 from collections.abc import Callable

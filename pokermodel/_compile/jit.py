@@ -23,78 +23,22 @@ from pokermodel._compile.intrinsics import INTRINSICS, emit_call_by_address, emi
 from pokermodel._compile.lowering import WORD, Access, struct_type
 from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct
-from pokermodel.base import wrapping
-
-
-def address_of(path: str) -> int:
-    """Compile or load the function at `module:name`."""
-    module, name = path.split(":")
-    entry = getattr(import_module(module), name)
-    return machine_code(entry.dispatcher, record_types(entry))
-
-
-def record_types(entry: EntryPoint) -> tuple[Any, ...]:
-    """Numba's types for the arguments of a `compiled` function that takes only records."""
-    hints = get_type_hints(entry.__wrapped__)
-    return tuple(struct_type(kind) for name, kind in hints.items() if name != "return")
-
-
-def machine_code(dispatcher: Any, arguments: tuple[Any, ...], returns: Any = None) -> int:
-    """The address of a function's code for these types."""
-    dispatcher.compile(arguments if returns is None else returns(*arguments))
-    result = dispatcher.overloads[arguments]
-    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
-
-
-def deferred_call(entry: EntryPoint) -> Any:
-    """What stands for the function in compiled code."""
-    path = f"{entry.__wrapped__.__module__}:{entry.__wrapped__.__name__}"
-
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        known = ir.GlobalVariable(builder.module, WORD, builder.module.get_unique_name("address"))
-        known.initializer, known.linkage = WORD(0), "internal"
-        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(known))):
-            builder.store(emit_python_call(context, builder, address_of, path), known)
-        emit_call_by_address(context, builder, builder.load(known), signature.args, values)
-        return context.get_dummy_value()
-
-    return intrinsic(lambda _, record: (types.none(record), emit))
-
-
-# Numba optimises every function and writes its machine code, and does both again inside each caller. An inner
-# function is always inlined, so here it stays as LLVM's text until an entry point has taken it in.
-
-
-class _InlinedLibrary(codegen.JITCodeLibrary):
-    def add_ir_module(self, module: Any) -> None:
-        own = [str(each) for each in module.global_values if "NumbaEnv" in each.name]
-        self._environment = binding.parse_assembly("\n".join(own))
-        super().add_ir_module(module)
-
-    def _optimize_final_module(self) -> None:
-        """Left to the entry point."""
-
-    def _finalize_final_module(self) -> None:
-        self._finalize_dynamic_globals()
-        self._finalized = True
-        # Numba looks up the variable for the function's environment at once, so that alone is loaded.
-        self._codegen._add_module(self._environment)
-
-
-class InlinedCompiler(compiler.Compiler):
-    def define_pipelines(self) -> list[Any]:
-        state = self.state
-        state.library = _InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
-        return super().define_pipelines()
-
+from pokermodel.base.rng import wrapping_add, wrapping_multiply
 
 _dispatchers: dict[tuple[str, bool], Any] = {}
+
+_WITH_INTRINSICS = (heed_stop, wrapping_add, wrapping_multiply)  # Beside all the `primitives`.
 
 
 @global_compiler_lock
 def entry_dispatcher(function: Callable[..., Any]) -> Any:
     """The dispatcher that Python calls."""
     return _dispatcher(function, entry=True)
+
+
+def inner_dispatcher(function: Callable[..., Any]) -> Any:
+    """The dispatcher that other compiled code calls."""
+    return _dispatcher(function, entry=False)
 
 
 @global_compiler_lock
@@ -110,7 +54,14 @@ def hook_address(
     accesses = (Access.CHECKED, Access.READ_ONLY) if guarded else (Access.TRUSTED, Access.TRUSTED)
     arguments = (struct_type(first, accesses[0]), struct_type(second, accesses[1]))
     dispatcher = entry_dispatcher(_answering(function) if answers and _is_users(function) else function)
-    return machine_code(dispatcher, arguments, types.int64 if answers else types.none)
+    return _machine_code(dispatcher, arguments, types.int64 if answers else types.none)
+
+
+def _machine_code(dispatcher: Any, arguments: tuple[Any, ...], returns: Any = None) -> int:
+    """The address of a function's code for these types."""
+    dispatcher.compile(arguments if returns is None else returns(*arguments))
+    result = dispatcher.overloads[arguments]
+    return result.library.get_pointer_to_function(result.fndesc.llvm_func_name)
 
 
 def _is_users(function: Callable[..., Any]) -> bool:
@@ -133,11 +84,6 @@ def _answering(function: Callable[..., Any]) -> Callable[..., Any]:
     return answering
 
 
-def inner_dispatcher(function: Callable[..., Any]) -> Any:
-    """The dispatcher that other compiled code calls."""
-    return _dispatcher(function, entry=False)
-
-
 class _Dispatcher(CPUDispatcher):
     """Compiles a copy of a function, with each function that it calls replaced by a compiled one."""
 
@@ -157,9 +103,10 @@ class _Dispatcher(CPUDispatcher):
             "forceinline": not entry and getattr(function, "inlined", True),
         }
         if is_jitted(source):  # It keeps Numba's arithmetic, which it also has when Python calls it.
-            super().__init__(copy, source.locals, {"boundscheck": True} | _chosen(source.targetoptions))
+            chosen = {name: value for name, value in source.targetoptions.items() if value is not None}
+            super().__init__(copy, source.locals, {"boundscheck": True} | chosen)
         else:
-            engine = compiler.Compiler if entry else InlinedCompiler
+            engine = compiler.Compiler if entry else _InlinedCompiler
             steps = CheckedCompiler if _is_users(function) else engine
             super().__init__(copy, targetoptions=options, pipeline_class=steps)
         self._original, self._translated = function, False
@@ -174,9 +121,6 @@ class _Dispatcher(CPUDispatcher):
                 self._translated = True
             return super().compile(signature)
 
-    def is_cached(self, arguments: tuple[Any, ...]) -> bool:
-        return self._cache.holds(arguments, self.targetctx)
-
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """One version serves every constant argument, where Numba would compile one for each."""
         plain = {name: types.unliteral(kind) for name, kind in keywords.items()}
@@ -190,6 +134,33 @@ class _Dispatcher(CPUDispatcher):
             cell.cell_contents = _translate(source.cell_contents, names)
 
 
+# Numba optimises every function and writes its machine code, and does both again inside each caller. An inner
+# function is always inlined, so here it stays as LLVM's text until an entry point has taken it in.
+
+
+class _InlinedLibrary(codegen.JITCodeLibrary):
+    def add_ir_module(self, module: Any) -> None:
+        own = [str(each) for each in module.global_values if "NumbaEnv" in each.name]
+        self._environment = binding.parse_assembly("\n".join(own))
+        super().add_ir_module(module)
+
+    def _optimize_final_module(self) -> None:
+        """Left to the entry point."""
+
+    def _finalize_final_module(self) -> None:
+        self._finalize_dynamic_globals()
+        self._finalized = True
+        # Numba looks up the variable for the function's environment at once, so that alone is loaded.
+        self._codegen._add_module(self._environment)
+
+
+class _InlinedCompiler(compiler.Compiler):
+    def define_pipelines(self) -> list[Any]:
+        state = self.state
+        state.library = _InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
+        return super().define_pipelines()
+
+
 @contextmanager
 def _without_gc() -> Iterator[None]:
     """Numba makes so many objects that looking for garbage among them is a tenth of its time."""
@@ -200,10 +171,6 @@ def _without_gc() -> Iterator[None]:
     finally:
         if was_on:
             gc.enable()
-
-
-def _chosen(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in options.items() if value is not None}
 
 
 def _copy_of_jitted(jitted: Any) -> Any:
@@ -223,6 +190,29 @@ def _dispatcher(function: Any, *, entry: bool) -> Any:
     return _dispatchers[key]
 
 
+def address_of(path: str) -> int:
+    """Compile or load the `compiled_when_needed` function at `module:name`."""
+    module, name = path.split(":")
+    entry = getattr(import_module(module), name)
+    (record,) = (kind for name, kind in get_type_hints(entry.__wrapped__).items() if name != "return")
+    return _machine_code(entry.dispatcher, (struct_type(record),))
+
+
+def _deferred_call(entry: EntryPoint) -> Any:
+    """What stands for a `compiled_when_needed` function in compiled code."""
+    path = f"{entry.__wrapped__.__module__}:{entry.__wrapped__.__name__}"
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        known = ir.GlobalVariable(builder.module, WORD, builder.module.get_unique_name("address"))
+        known.initializer, known.linkage = WORD(0), "internal"
+        with cgutils.if_unlikely(builder, cgutils.is_null(builder, builder.load(known))):
+            builder.store(emit_python_call(context, builder, address_of, path), known)
+        emit_call_by_address(context, builder, builder.load(known), signature.args, values)
+        return context.get_dummy_value()
+
+    return intrinsic(lambda _, record: (types.none(record), emit))
+
+
 def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any]:
     return {
         name: _translate(namespace[name], [other for other in names if other != name])
@@ -233,7 +223,7 @@ def _translate_all(namespace: dict[str, Any], names: list[str]) -> dict[str, Any
 
 def _translate(value: Any, names: list[str]) -> Any:
     if isinstance(value, EntryPoint):
-        return deferred_call(value) if value.deferred else value.dispatcher
+        return _deferred_call(value) if value.deferred else value.dispatcher
     if is_jitted(value):
         return _copy_of_jitted(value)
     if not is_ours(value):
@@ -242,7 +232,7 @@ def _translate(value: Any, names: list[str]) -> Any:
         module = ModuleType(value.__name__)
         vars(module).update(_translate_all(vars(value), names))
         return module
-    has_intrinsic = value is heed_stop or value.__module__ in (primitives.__name__, wrapping.__name__)
+    has_intrinsic = value.__module__ == primitives.__name__ or value in _WITH_INTRINSICS
     return INTRINSICS[value.__name__] if has_intrinsic else inner_dispatcher(value)
 
 

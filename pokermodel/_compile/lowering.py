@@ -26,7 +26,7 @@ from numba.extending import (
 )
 
 from pokermodel._compile.fingerprint import fingerprint, members
-from pokermodel._compile.structs import Field, Shape, Struct, StructClass
+from pokermodel._compile.structs import Shape, Struct, StructClass
 
 _NUMBERS = {ctypes.c_int64: types.int64, ctypes.c_double: types.float64, ctypes.c_bool: types.boolean}
 
@@ -69,11 +69,11 @@ class SpanType(types.IterableType):
         super().__init__(f"{access.value} array of {item.type} ({item.size} bytes each){wrapping}")
 
     @property
-    def iterator_type(self) -> "SpanIteratorType":
-        return SpanIteratorType(self)
+    def iterator_type(self) -> "_SpanIteratorType":
+        return _SpanIteratorType(self)
 
 
-class SpanIteratorType(types.SimpleIteratorType):
+class _SpanIteratorType(types.SimpleIteratorType):
     def __init__(self, span: SpanType) -> None:
         self.span = span
         super().__init__(f"iterator over {span}", span.item.type)
@@ -88,9 +88,9 @@ class _SpanModel(models.StructModel):
         super().__init__(manager, span, [("data", types.voidptr), ("length", types.int64)])
 
 
-@register_model(SpanIteratorType)
+@register_model(_SpanIteratorType)
 class _SpanIteratorModel(models.StructModel):
-    def __init__(self, manager: Any, iterator: SpanIteratorType) -> None:
+    def __init__(self, manager: Any, iterator: _SpanIteratorType) -> None:
         super().__init__(
             manager, iterator, [("span", iterator.span), ("index", types.EphemeralPointer(types.int64))]
         )
@@ -109,19 +109,14 @@ def struct_type(kind: type[Struct], access: Access = Access.TRUSTED) -> StructTy
     )
 
 
-def item_of(element: Any, access: Access) -> Item:
+def _item_of(element: Any, access: Access) -> Item:
     """Describe a ctypes type to Numba."""
     size = ctypes.sizeof(element)
     if isinstance(element, StructClass):
         return Item(struct_type(element, access), size, 0)
     if issubclass(element, ctypes.Array):
-        return Item(SpanType(item_of(element._type_, access), access), size, element._length_)
+        return Item(SpanType(_item_of(element._type_, access), access), size, element._length_)
     return Item(_NUMBERS[element], size, 0)
-
-
-def field_type(field: Field, access: Access) -> Any:
-    item = item_of(field.element, access)
-    return SpanType(item, access, field.period) if field.shape is Shape.SPAN else item.type
 
 
 WORD = ir.IntType(64)
@@ -135,7 +130,7 @@ def make_span(context: Any, builder: Any, kind: SpanType, data: Any, length: Any
     return cgutils.make_anonymous_struct(builder, [data, length], context.get_value_type(kind))
 
 
-def tagged(builder: Any, access: Any, name: str) -> Any:
+def _tagged(builder: Any, access: Any, name: str) -> Any:
     """Tell LLVM that accesses under different names never overlap, so values can stay in registers."""
     module = builder.module
     kind = module.add_metadata([name, module.add_metadata(["pokermodel"]), WORD(0)])
@@ -151,7 +146,7 @@ def load(context: Any, builder: Any, pointer: Any, item: Item, name: str = "[]")
         return make_span(context, builder, item.type, pointer, WORD(item.length))
     typed = builder.bitcast(pointer, context.get_data_type(item.type).as_pointer())
     return context.data_model_manager[item.type].from_data(
-        builder, tagged(builder, builder.load(typed), name)
+        builder, _tagged(builder, builder.load(typed), name)
     )
 
 
@@ -168,7 +163,7 @@ def store(
     else:
         typed = builder.bitcast(pointer, context.get_data_type(item.type).as_pointer())
         data = context.get_value_as_data(builder, item.type, context.cast(builder, value, given, item.type))
-        tagged(builder, builder.store(data, typed), name)
+        _tagged(builder, builder.store(data, typed), name)
 
 
 def locate(context: Any, builder: Any, kind: SpanType, span: Any, index: Any) -> Any:
@@ -237,7 +232,7 @@ def _iterate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return iterator._getvalue()
 
 
-@lower_builtin("iternext", SpanIteratorType)
+@lower_builtin("iternext", _SpanIteratorType)
 @iternext_impl(RefType.UNTRACKED)
 def _next_item(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
     kind = signature.args[0].span
@@ -268,7 +263,9 @@ def _place(record: StructType, name: str) -> tuple[Shape, Item, int] | None:
     """A field's shape, its Numba type with what is needed to load it, and its offset."""
     if (field := record.kind._layout.get(name)) is None:
         return None
-    item = item_of(field.element, record.access)._replace(type=field_type(field, record.access))
+    item = _item_of(field.element, record.access)
+    if field.shape is Shape.SPAN:
+        item = item._replace(type=SpanType(item, record.access, field.period))
     return field.shape, item, field.offset
 
 
@@ -286,7 +283,7 @@ def _set_field(context: Any, builder: Any, signature: Any, values: Any, name: st
     shape, item, start = place
     pointer = offset(builder, values[0], start)
     if shape in (Shape.SPAN, Shape.REF):
-        tagged(builder, builder.store(values[1], _stored(context, builder, pointer, item.type)), name)
+        _tagged(builder, builder.store(values[1], _stored(context, builder, pointer, item.type)), name)
     else:
         store(context, builder, pointer, item, given, values[1], name)
 
@@ -342,7 +339,7 @@ def register_attributes(dispatcher_of: Callable[[Any], Any]) -> None:
         shape, item, start = place
         pointer = offset(builder, value, start)
         if shape in (Shape.SPAN, Shape.REF):
-            return tagged(builder, builder.load(_stored(context, builder, pointer, item.type)), name)
+            return _tagged(builder, builder.load(_stored(context, builder, pointer, item.type)), name)
         return load(context, builder, pointer, item, name)
 
 

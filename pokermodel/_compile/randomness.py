@@ -4,6 +4,7 @@ import ctypes
 import random
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from contextvars import ContextVar
 from typing import Any
@@ -15,6 +16,22 @@ from pokermodel.base.rng import fraction, next_key, subkey
 _NUMBA_STATE_BYTES = 2516  # Its `rnd_state_t`: the Mersenne Twister, and a spare normal deviate.
 # Python's generators serve every thread, so blocks take turns. Those within a block have their own lock.
 _turn = ContextVar("turn", default=(_OUTERMOST := threading.Lock()))
+
+
+class Rng(Struct):
+    """A stream of random numbers. Set `key` to start one."""
+
+    _writable = True
+    key: int
+
+    def random(self) -> float:
+        """A number from 0 up to 1."""
+        key, self.key = self.key, next_key(self.key)
+        return fraction(key)
+
+    def below(self, count: int) -> int:
+        """A whole number from 0 to `count - 1`."""
+        return int(self.random() * count)
 
 
 class Generators:
@@ -40,10 +57,10 @@ class Generators:
                     run_stoppably(str, int)
                 stack.callback(lock.release)
                 stack.callback(_turn.reset, _turn.set(threading.Lock()))
-                stack.callback(self._leave, "python", _python_state())
+                stack.callback(self._leave, "python", _python_state(), _python_state, _set_python_state)
                 _set_python_state(self._states.get("python", self.key))
             if "numba" in sys.modules and not self._blocks:
-                stack.callback(self._leave, "numba", _numba_state())
+                stack.callback(self._leave, "numba", _numba_state(), _numba_state, _set_numba_state)
                 # Compiled code draws what it would as plain Python, unless that is drawing those numbers.
                 _set_numba_state(self._states.get("numba", subkey(self.key, 0) if self.python else self.key))
             self._blocks.append(stack.pop_all())
@@ -51,8 +68,7 @@ class Generators:
     def __exit__(self, *_: object) -> None:
         self._blocks.pop().close()
 
-    def _leave(self, name: str, outer: Any) -> None:
-        read, write = _ACCESS[name]
+    def _leave(self, name: str, outer: Any, read: Callable[[], Any], write: Callable[[Any], None]) -> None:
         self._states[name] = read()
         write(outer)
 
@@ -100,25 +116,3 @@ def _set_numba_state(state: list[bytes] | int) -> None:
     else:
         for address, saved in zip((pythons, numpys), state, strict=True):
             ctypes.memmove(address, saved, _NUMBA_STATE_BYTES)
-
-
-_ACCESS: dict[str, Any] = {
-    "python": (_python_state, _set_python_state),
-    "numba": (_numba_state, _set_numba_state),
-}
-
-
-class Rng(Struct):
-    """A stream of random numbers. Set `key` to start one."""
-
-    _writable = True
-    key: int
-
-    def random(self) -> float:
-        """A number from 0 up to 1."""
-        key, self.key = self.key, next_key(self.key)
-        return fraction(key)
-
-    def below(self, count: int) -> int:
-        """A whole number from 0 to `count - 1`."""
-        return int(self.random() * count)

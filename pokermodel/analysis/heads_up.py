@@ -13,7 +13,7 @@ from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.game.actions import Action
 from pokermodel.game.position import DEALER, Position, Step
 from pokermodel.game.rules import Rules, Stakes, parse_game
-from pokermodel.population.scenario.blinds import check_blinds
+from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.solving.policy import Policy, chances_at

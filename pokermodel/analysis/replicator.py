@@ -12,7 +12,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.files.exact import exact
-from pokermodel.population.scenario.mix import split_items
+from pokermodel.population.scenario.lists import split_items
 
 
 def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np.ndarray:

@@ -6,13 +6,12 @@ parts by `subkey`, so no draw depends on the order in which the others were made
 
 import secrets
 
-from pokermodel.base.wrapping import wrapping_add, wrapping_multiply
-
 LARGEST_SEED = 2**63 - 1
 _STEP = 0x9E3779B97F4A7C15 - 2**64
 _FIRST_MIXER = 0xBF58476D1CE4E5B9 - 2**64
 _SECOND_MIXER = 0x94D049BB133111EB - 2**64
 _FRACTION = 2.0**-53
+_HALF, _MASK = 1 << 63, (1 << 64) - 1
 
 
 def draw_seed() -> int:
@@ -40,3 +39,13 @@ def fraction(key: int) -> float:
 def next_key(key: int) -> int:
     """The key of the next number in a stream."""
     return wrapping_add(key, _STEP)
+
+
+def wrapping_add(first: int, second: int) -> int:
+    """The sum as a signed 64-bit integer, as compiled code has it. See `_compile/intrinsics.py`."""
+    return ((first + second + _HALF) & _MASK) - _HALF
+
+
+def wrapping_multiply(first: int, second: int) -> int:
+    """The product as a signed 64-bit integer."""
+    return ((first * second + _HALF) & _MASK) - _HALF

@@ -9,8 +9,8 @@ from pokermodel.base.settings import Setting, spell
 from pokermodel.cli.options import PluginFlag
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import rule_classes
-from pokermodel.population.scenario.files import presets
 from pokermodel.population.scenario.networks import SEATINGS
+from pokermodel.population.scenario.scenario import preset_descriptions
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import Strategy
@@ -46,7 +46,7 @@ def catalogue() -> dict[str, Sequence[CatalogueEntry]]:
             CatalogueEntry(name, summary(kind), _parameters(kind)) for name, kind in rule_classes().items()
         ],
         "Seatings": [CatalogueEntry(*seating) for seating in SEATINGS.items()],
-        "Presets": [CatalogueEntry(*preset) for preset in presets().items()],
+        "Presets": [CatalogueEntry(*preset) for preset in preset_descriptions().items()],
     }
 
 

@@ -11,7 +11,7 @@ import typer
 from pokermodel.base.settings import Setting, spell
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS
 from pokermodel.files.writing import CHART_SUFFIXES, check_target
-from pokermodel.population.scenario.mix import population_text
+from pokermodel.population.scenario.lists import population_text
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import load_plugin
 

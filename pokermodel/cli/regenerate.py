@@ -13,7 +13,7 @@ GENERATORS = {
     "evaluator": "pokermodel.cards.evaluator:regenerate",
     "heads-up": "pokermodel.cards.build_preflop:regenerate_heads_up",
     "multiway": "pokermodel.cards.build_preflop:regenerate_multiway",
-    "bayesian": "pokermodel.strategies.bots.bayesian.tables:regenerate",
+    "bayesian": "pokermodel.strategies.bots.bayesian.network:regenerate",
     "push-fold": "pokermodel.solving.build_push_fold:regenerate",
     "leduc": "pokermodel.solving.build_leduc:regenerate",
     "preflop": "pokermodel.solving.build_preflop:regenerate",

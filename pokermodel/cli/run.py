@@ -12,10 +12,10 @@ from pokermodel.cli.output import print_message, print_table, progress_bar
 from pokermodel.experiments.intervals import interval_text, mean_intervals
 from pokermodel.experiments.simulate import simulate
 from pokermodel.experiments.workers import parse_workers
+from pokermodel.files.reading import read_text
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
-from pokermodel.population.scenario.files import load, preset_path
-from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.scenario.scenario import Scenario, preset_path
 from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns
 
 
@@ -64,7 +64,8 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
         return Scenario(**settings)
     path = Path(file)
     is_preset = not path.is_file() and not path.suffix and len(path.parts) == 1
-    return load(Scenario, preset_path(file) if is_preset else file, settings)
+    source = preset_path(file) if is_preset else file
+    return Scenario._from_toml(read_text(source), str(source), **settings)
 
 
 def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:

@@ -2,9 +2,8 @@
 
 from pokermodel._compile import Array, Span, array
 from pokermodel.base.settings import parameter
-from pokermodel.learning.experience import Experience
 from pokermodel.learning.registry import rule_class
-from pokermodel.learning.rule import LearningRule
+from pokermodel.learning.rule import Experience, LearningRule
 from pokermodel.strategies.strategy import compilable
 
 __all__ = ["Array", "Experience", "LearningRule", "Span", "array", "compilable", "parameter", "rule_class"]

@@ -1,192 +1,80 @@
-"""The learning rule of one run, made ready to be called from the round, with every agent's copy of it."""
+"""The learning rule of one run, made ready to be called from the round, with every agent's copy of it.
 
-import ctypes
+The round sees a `Learning` record, and `Learners` owns what that points to. A rule is called in one of
+two ways, compiled or as plain Python, and a mistake in either is reported with the rule's name and line.
+"""
+
 import math
 import sys
 from collections import deque
 from collections.abc import Callable
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from copy import deepcopy
 from types import FrameType
 from typing import Any, get_type_hints
 
 import numpy as np
 
-from pokermodel._compile import HookRunner, Struct, records
+from pokermodel._compile import Hook, HookRunner, Span, Struct, part, records
 from pokermodel._compile.entry import UnsupportedNumba
 from pokermodel._compile.hooks import compile_hook
 from pokermodel._compile.randomness import spare_generators
 from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT, is_class_variable
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
-from pokermodel.learning.experience import NO_PEER, NO_WINNER, Experience, python_copy
-from pokermodel.learning.rule import LearningRule, defines
-from pokermodel.learning.state import BadWeights, Learning, Word
+from pokermodel.learning.rule import NO_PEER, NO_WINNER, Experience, LearningRule, defines, python_copy
 from pokermodel.strategies.failures import FAULTS, describe_error, failure, place
-from pokermodel.strategies.fields import once_per_class, own_fields, zeroed_fields
-from pokermodel.strategies.strategy import is_built_in
-from pokermodel.table.compiled_players import Code, compile_class, filled_record, read_record
-
-# Neither compiled code nor a check made afterwards knows the line, so the call is made again, in Python,
-# on copies. If that goes differently, the error gives the line at which the method starts.
-
-
-def _is_bad_index(error: BaseException) -> bool:
-    """In the words of NumPy, of lists and of ctypes."""
-    words = ("only integers", "indices must be integer")
-    return isinstance(error, IndexError | TypeError) and any(each in str(error) for each in words)
+from pokermodel.strategies.players import classes_of, pickled, unpickled
+from pokermodel.strategies.strategy import is_built_in, once_per_class, own_fields, zeroed_fields
+from pokermodel.table.compiled_players import (
+    Code,
+    compile_class,
+    filled_record,
+    once_if_built_in,
+    read_record,
+)
 
 
-def python_failure(rule: LearningRule, experience: Experience, error: BaseException) -> StrategyError:
-    if _is_bad_index(error):
-        advice = "an index must be a whole number, such as experience.used"
-        if experience.winner == NO_WINNER:
-            advice += ". Nobody gained here, so experience.winner is none: check that it is at least 0"
-        error.args = (advice,)
-    return failure(rule, error)
+class BadWeights(Exception):
+    """A rule has left a weight or a chance negative, infinite or not a number."""
 
 
-def compiled_failure(rule: Any, method: str, experience: Experience, error: BaseException) -> StrategyError:
-    weights = np.array(experience._own.weights)
-    try:
-        getattr(rule, method)(weights, python_copy(experience))
-        rule.choose(weights, np.zeros_like(weights))
-    except FAULTS as again:
-        if type(again) is type(error) or (isinstance(error, IndexError) and _is_bad_index(again)):
-            return python_failure(rule, experience, again)
-    return StrategyError(
-        f"The learning rule {rule!r} failed: {describe_error(error)}{start_of(rule, method)}"
-    )
+class Word(Struct):
+    """Eight bytes of a compiled rule's `self`. The rule is called with the address of the first."""
+
+    bits: int
 
 
-def bad_weights(rule: LearningRule, method: str, experience: Experience, labels: list[str]) -> StrategyError:
-    weights, chances = np.array(experience._own.weights), np.array(experience._own.chances)
-    chooses = defines(type(rule), "choose")
-    arguments: tuple[Any, Any] = weights, Experience.from_buffer_copy(experience)
-    numbers, noun, demand = weights, "weight", "finite" if chooses else "finite and at least 0"
-    if chooses and np.isfinite(weights).all():
-        numbers, noun, demand = chances, "chance", "finite and at least 0"
-        method, arguments = "choose", (weights, chances)
-    wrong = ~np.isfinite(numbers) | ((numbers < 0) & (demand != "finite"))
-    index = int(wrong.argmax() if wrong.any() else numbers.argmax())  # Their sum may be too large.
-    message = f"The learning rule {rule!r} gave {labels[index]} a {noun} of {numbers[index]:g}"
-    numbers[wrong] = math.pi  # Any number will do that a rule is unlikely to write.
-    line = _last_change(numbers, index, lambda: getattr(rule, method)(*arguments))
-    return StrategyError(f"{message}{line or start_of(rule, method)}. A {noun} must be {demand}.")
+class Learning(Struct):
+    """Every agent's weights and memory, and the rule's methods. `Learners` owns the arrays."""
 
+    start: Hook
+    update: Hook  # It ends by calling the rule's `choose`, if there is one.
+    choose: Hook
+    draws: bool
+    compares: bool
+    starting: bool  # Whether the method called last was `start`.
+    strategies: int
+    words: int  # In each agent's memory.
+    experience: Experience
 
-def start_of(rule: LearningRule, method: str) -> str:
-    code = getattr(getattr(rule, method), "__code__", None)
-    return place(code.co_filename, code.co_firstlineno) if code else ""
+    weights: Span[float]
+    chances: Span[float]  # What agents draw by. They are the weights themselves unless the rule chooses.
+    spare_weights: Span[float]  # For `start` to write on, when a newborn has its parent's.
+    memories: Span[Word]  # Each agent's, and then a fresh one.
 
+    def weights_of(self, agent: int) -> Span[float]:
+        return part(self.weights, agent * self.strategies, self.strategies)
 
-def _last_change(numbers: np.ndarray, index: int, call: Callable[[], object]) -> str:
-    """The last line of the call that changes this number, or nothing."""
-    seen, running, found = numbers[index].tobytes(), "", ""
+    def chances_of(self, agent: int) -> Span[float]:
+        return part(self.chances, agent * self.strategies, self.strategies)
 
-    def trace(frame: FrameType, event: str, _: object) -> Any:
-        nonlocal seen, running, found
-        if frame.f_globals.get("__name__", "").startswith("numpy"):
-            return None
-        if numbers[index].tobytes() != seen:
-            seen, found = numbers[index].tobytes(), running
-        # After a return, it is the caller's line that goes on.
-        current = frame.f_back if event == "return" and frame.f_back else frame
-        running = place(current.f_code.co_filename, current.f_lineno)
-        return trace
-
-    before = sys.gettrace()
-    sys.settrace(trace)
-    try:
-        with suppress(*FAULTS), np.errstate(all="ignore"):
-            call()
-    finally:
-        sys.settrace(before)
-    return found
-
-
-def needed_calls(kind: type[LearningRule]) -> list[str]:
-    """The hooks of a rule in plain Python. Its `start` hook also makes an agent's copy."""
-    return ["start", "update", *["choose"] * defines(kind, "choose")]
-
-
-def compiled_calls(kind: type[LearningRule]) -> dict[str, Callable[..., Any]]:
-    """A function of the rule and an experience for each hook. One that returns a value will not compile."""
-    own_start, own_update, own_choose = kind.start, kind.update, kind.choose
-
-    def start(rule: Any, experience: Experience) -> None:
-        return own_start(rule, experience._own.weights, experience)
-
-    def update(rule: Any, experience: Experience) -> None:
-        return own_update(rule, experience._own.weights, experience)
-
-    def choose(rule: Any, experience: Experience) -> None:
-        weights, chances = experience._own.weights, experience._own.chances
-        for strategy in range(len(weights)):
-            chances[strategy] = 0.0
-            if not math.isfinite(weights[strategy]):
-                raise BadWeights
-        return own_choose(rule, weights, chances)
-
-    def update_and_choose(rule: Any, experience: Experience) -> None:
-        answer: Any = update(rule, experience)  # type: ignore[func-returns-value]
-        choose(rule, experience)
-        return answer
-
-    calls = {"update": update_and_choose, "choose": choose} if defines(kind, "choose") else {"update": update}
-    if defines(kind, "start"):
-        calls["start"] = start
-    if not is_built_in(kind):
-        for function in (start, update, choose, update_and_choose):
-            function.__module__ = kind.__module__  # So that a fault in it counts as the user's.
-    return dict(calls)
-
-
-def call_in_python(rule: LearningRule, hook: str, experience: Experience, weights: np.ndarray) -> None:
-    """The rule gets NumPy arrays, and a copy of the experience, which it may keep."""
-    if hook == "start":  # A newborn that has its parent's weights is given spare ones.
-        weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
-    if hook != "choose":
-        seen = python_copy(experience)
-        _call_method(rule, hook, weights, seen)
-        experience._own.rng.key = seen._own.rng.key
-    if hook != "start" and defines(type(rule), "choose"):
-        if not np.isfinite(weights).all():
-            raise BadWeights
-        chances = np.frombuffer(experience._own.chances)  # type: ignore[call-overload]
-        chances.fill(0)
-        _call_method(rule, "choose", weights, chances)
-
-
-def _call_method(rule: LearningRule, method: str, *arguments: Any) -> None:
-    """Refuse a call that returns new numbers, or ends with them under the name of the agent's array."""
-    array, before = arguments[WRITTEN_ARGUMENT[method] - 1], sys.gettrace()
-    holders: list[tuple[FrameType, str]] = []
-
-    def keep_frame(frame: FrameType, event: Any, argument: object) -> Any:
-        for name, value in frame.f_locals.items():
-            if value is array:  # Not so in a decorator's wrapper.
-                holders.append((frame, name))
-                sys.settrace(before)
-                break
-        return before and before(frame, event, argument)
-
-    sys.settrace(keep_frame)  # Only for as long as it takes to meet the method's frame.
-    try:
-        answer = getattr(rule, method)(*arguments)
-    finally:
-        if not holders:
-            sys.settrace(before)
-    if answer is not None:
-        name = "chances" if method == "choose" else "weights"
-        raise TypeError(
-            f"`{method}` must change `{name}` in place, and return nothing{start_of(rule, method)}"
-        )
-    if holders:
-        frame, name = holders.pop()
-        last = frame.f_locals.get(name, array)
-        if last is not array and not np.array_equal(last, array):
-            raise TypeError(NOT_IN_PLACE.format(name) + start_of(rule, method))
+    def turn_to(self, agent: int, key: int) -> Word:
+        """Make the experience this agent's, with these random numbers. Returns its copy of the rule."""
+        own = self.experience._own
+        own.weights, own.chances, own.rng.key = self.weights_of(agent), self.chances_of(agent), key
+        self.experience._agent = agent
+        return self.memories[agent * self.words]
 
 
 class Learners:
@@ -204,12 +92,12 @@ class Learners:
             self.suspect = f"the learning rule {rule!r}"
         fresh = b""
         if self.compiled:
-            self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
+            self._record, addresses = _compile(kind)
             for name, address in addresses.items():
                 getattr(state, name).address = address
             fresh = self._fresh_record()
         else:
-            for name in needed_calls(kind):
+            for name in ("start", "update", *["choose"] * self.chooses):  # `start` also makes the copy.
                 runner.bind_python(getattr(state, name), self._python_hook(name))
         state.draws, state.compares, state.strategies = self.draws, bool(rule.compares), strategies
         state.words, state.experience._peer = len(fresh) // 8, NO_PEER
@@ -254,11 +142,11 @@ class Learners:
             try:
                 if name == "start":
                     self._copies[agent] = self._new_copy()
-                call_in_python(self._copies[agent], name, experience, self.weights[agent])
+                _call_in_python(self._copies[agent], name, experience, self.weights[agent])
             except BadWeights:
                 raise
             except FAULTS as error:
-                raise python_failure(self.rule, experience, error) from error
+                raise _python_failure(self.rule, experience, error) from error
 
         return hook
 
@@ -280,26 +168,15 @@ class Learners:
         experience = self._state.experience
         rule, method = self.copy_of(experience._agent), "start" if self._state.starting else "update"
         if isinstance(error, BadWeights):
-            return bad_weights(rule, method, experience, labels)
-        return compiled_failure(rule, method, experience, error)
+            return _bad_weights(rule, method, experience, labels)
+        return _compiled_failure(rule, method, experience, error)
 
-    def save_copies(self) -> dict[int, dict[str, Any]]:
-        """The memories of a rule in plain Python, in a form that can be pickled."""
-        zeroed = zeroed_fields(type(self.rule))
-        return {
-            agent: {
-                name: bytes(value) if name in zeroed and _is_record(value) else value
-                for name, value in vars(copy).items()
-            }
-            for agent, copy in self._copies.items()
-        }
+    def save_copies(self) -> bytes:
+        """Every agent's copy of a rule in plain Python, for `load_copies`."""
+        return pickled(self._copies, classes_of(self.rule))
 
-    def load_copies(self, saved: dict[int, dict[str, Any]]) -> None:
-        zeroed = zeroed_fields(type(self.rule))
-        for agent, fields in saved.items():
-            for name, value in fields.items():
-                is_record = name in zeroed and isinstance(value, bytes)
-                vars(self._copies[agent])[name] = zeroed[name].from_buffer_copy(value) if is_record else value
+    def load_copies(self, saved: bytes) -> None:
+        self._copies = unpickled(saved, classes_of(self.rule))
 
 
 @once_per_class
@@ -314,18 +191,141 @@ def _containers(kind: type[LearningRule]) -> list[str]:
     ]
 
 
-def _is_record(value: object) -> bool:
-    return isinstance(value, ctypes.Array | Struct)
-
-
+@once_if_built_in
 def _compile(kind: type[LearningRule]) -> Code:
     def compile_calls(record: type[Struct]) -> dict[str, int]:
         return {
             name: compile_hook(function, record, Experience, guarded=not is_built_in(kind))
-            for name, function in compiled_calls(kind).items()
+            for name, function in _compiled_calls(kind).items()
         }
 
     return compile_class(kind, Struct, own_fields(kind), compile_calls)
 
 
-_compile_once = once_per_class(_compile)
+def _compiled_calls(kind: type[LearningRule]) -> dict[str, Callable[..., Any]]:
+    """A function of the rule and an experience for each hook. One that returns a value will not compile."""
+    own_start, own_update, own_choose = kind.start, kind.update, kind.choose
+
+    def start(rule: Any, experience: Experience) -> None:
+        return own_start(rule, experience._own.weights, experience)
+
+    def update(rule: Any, experience: Experience) -> None:
+        return own_update(rule, experience._own.weights, experience)
+
+    def choose(rule: Any, experience: Experience) -> None:
+        weights, chances = experience._own.weights, experience._own.chances
+        for strategy in range(len(weights)):
+            chances[strategy] = 0.0
+            if not math.isfinite(weights[strategy]):
+                raise BadWeights
+        return own_choose(rule, weights, chances)
+
+    def update_and_choose(rule: Any, experience: Experience) -> None:
+        answer: Any = update(rule, experience)  # type: ignore[func-returns-value]
+        choose(rule, experience)
+        return answer
+
+    calls = {"update": update_and_choose, "choose": choose} if defines(kind, "choose") else {"update": update}
+    if defines(kind, "start"):
+        calls["start"] = start
+    if not is_built_in(kind):
+        for function in (start, update, choose, update_and_choose):
+            function.__module__ = kind.__module__  # So that a fault in it counts as the user's.
+    return dict(calls)
+
+
+def _call_in_python(rule: LearningRule, hook: str, experience: Experience, weights: np.ndarray) -> None:
+    """The rule gets NumPy arrays, and a copy of the experience, which it may keep."""
+    if hook == "start":  # A newborn that has its parent's weights is given spare ones.
+        weights = np.frombuffer(experience._own.weights)  # type: ignore[call-overload]
+    if hook != "choose":
+        seen = python_copy(experience)
+        _call_method(rule, hook, weights, seen)
+        experience._own.rng.key = seen._own.rng.key
+    if hook != "start" and defines(type(rule), "choose"):
+        if not np.isfinite(weights).all():
+            raise BadWeights
+        chances = np.frombuffer(experience._own.chances)  # type: ignore[call-overload]
+        chances.fill(0)
+        _call_method(rule, "choose", weights, chances)
+
+
+def _call_method(rule: LearningRule, method: str, *arguments: Any) -> None:
+    """Refuse a call that returns new numbers, or ends with them under the name of the agent's array."""
+    array, before = arguments[WRITTEN_ARGUMENT[method] - 1], sys.gettrace()
+    holders: list[tuple[FrameType, str]] = []
+
+    def keep_frame(frame: FrameType, event: Any, argument: object) -> Any:
+        for name, value in frame.f_locals.items():
+            if value is array:  # Not so in a decorator's wrapper.
+                holders.append((frame, name))
+                sys.settrace(before)
+                break
+        return before and before(frame, event, argument)
+
+    sys.settrace(keep_frame)  # Only for as long as it takes to meet the method's frame.
+    try:
+        answer = getattr(rule, method)(*arguments)
+    finally:
+        if not holders:
+            sys.settrace(before)
+    if answer is not None:
+        name = "chances" if method == "choose" else "weights"
+        raise TypeError(
+            f"`{method}` must change `{name}` in place, and return nothing{_start_of(rule, method)}"
+        )
+    if holders:
+        frame, name = holders.pop()
+        last = frame.f_locals.get(name, array)
+        if last is not array and not np.array_equal(last, array):
+            raise TypeError(NOT_IN_PLACE.format(name) + _start_of(rule, method))
+
+
+def _python_failure(rule: LearningRule, experience: Experience, error: BaseException) -> StrategyError:
+    if _is_bad_index(error):
+        advice = "an index must be a whole number, such as experience.used"
+        if experience.winner == NO_WINNER:
+            advice += ". Nobody gained here, so experience.winner is none: check that it is at least 0"
+        error.args = (advice,)
+    return failure(rule, error)
+
+
+def _compiled_failure(rule: Any, method: str, experience: Experience, error: BaseException) -> StrategyError:
+    """Compiled code does not know the line, so the call is made again, in Python and on copies."""
+    weights = np.array(experience._own.weights)
+    try:
+        getattr(rule, method)(weights, python_copy(experience))
+        rule.choose(weights, np.zeros_like(weights))
+    except FAULTS as again:
+        if type(again) is type(error) or (isinstance(error, IndexError) and _is_bad_index(again)):
+            return _python_failure(rule, experience, again)
+    return StrategyError(
+        f"The learning rule {rule!r} failed: {describe_error(error)}{_start_of(rule, method)}"
+    )
+
+
+def _bad_weights(rule: LearningRule, method: str, experience: Experience, labels: list[str]) -> StrategyError:
+    numbers, noun, may_be_negative = (
+        np.array(experience._own.weights),
+        "weight",
+        defines(type(rule), "choose"),
+    )
+    if may_be_negative and np.isfinite(numbers).all():
+        numbers, noun, may_be_negative, method = np.array(experience._own.chances), "chance", False, "choose"
+    wrong = ~np.isfinite(numbers) | ((numbers < 0) & (not may_be_negative))
+    index = int(wrong.argmax() if wrong.any() else numbers.argmax())  # Their sum may be too large.
+    return StrategyError(
+        f"The learning rule {rule!r} gave {labels[index]} a {noun} of {numbers[index]:g} in `{method}`"
+        f"{_start_of(rule, method)}. A {noun} must be finite{'' if may_be_negative else ' and at least 0'}."
+    )
+
+
+def _is_bad_index(error: BaseException) -> bool:
+    """In the words of NumPy, of lists and of ctypes."""
+    words = ("only integers", "indices must be integer")
+    return isinstance(error, IndexError | TypeError) and any(each in str(error) for each in words)
+
+
+def _start_of(rule: LearningRule, method: str) -> str:
+    code = getattr(getattr(rule, method), "__code__", None)
+    return place(code.co_filename, code.co_firstlineno) if code else ""

@@ -6,7 +6,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.learning import rules
 from pokermodel.learning.rule import RULES, LearningRule, defines
-from pokermodel.strategies.namesakes import kept_classes
+from pokermodel.strategies.component import kept_classes
 from pokermodel.strategies.registry import import_installed, parse_component
 
 MIX_IS_IGNORED = (

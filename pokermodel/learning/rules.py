@@ -4,8 +4,7 @@ import math
 
 from pokermodel._compile import Span
 from pokermodel.base.settings import parameter
-from pokermodel.learning.experience import NO_WINNER, Experience
-from pokermodel.learning.rule import LearningRule
+from pokermodel.learning.rule import NO_WINNER, Experience, LearningRule
 from pokermodel.strategies.strategy import compilable
 
 

@@ -6,6 +6,7 @@ arrays, with a row for each agent, so the attributes here read and write the age
 
 import ctypes
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any, ClassVar, NoReturn
 
 import mesa
@@ -24,13 +25,13 @@ from pokermodel.learning.rule import LearningRule
 from pokermodel.population.agent_strategy import strategy_for
 from pokermodel.population.run import Run
 from pokermodel.population.state import Stream, weigh_again
-from pokermodel.strategies.fields import own_fields
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, own_fields
 
+_Read = Callable[[Any], Any]
 _weigh_again = compiled(weigh_again)
 
 
-def set_stack(run: Run, agent: int, given: object) -> None:
+def _set_stack(run: Run, agent: int, given: object) -> None:
     """The difference enters or leaves the ledger. An agent left too poor goes broke before the next deal."""
     stack = parse_number(given, "stack", minimum=0)
     change, ledger = stack - int(run.rows["stack"][agent]), run.now.ledger
@@ -41,7 +42,7 @@ def set_stack(run: Run, agent: int, given: object) -> None:
     run.now.may_be_broke = True
 
 
-def set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> None:
+def _set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> None:
     """Set the weights that are named. The agent is then counted under its heaviest strategy."""
     if not isinstance(given, Mapping):
         raise InputError(f"Weights must be a dict, such as {{{run.labels[0]!r}: 1}}, not {quote(given)}.")
@@ -57,8 +58,8 @@ def set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> No
     run.call(_weigh_again, agent, key)
 
 
-def set_parameters(run: Run, agent: int, given: object) -> None:
-    """Set the agent's own values of some evolving parameters of its strategy."""
+def _set_parameters(run: Run, agent: int, given: object, *, keep_others: bool) -> None:
+    """Set the agent's own values of some evolving parameters of its strategy. The others always stay."""
     if not isinstance(given, Mapping):
         raise InputError(f"parameters must be a dict of names and values, not {quote(given)}.")
     columns, values = run.traits.columns_of(int(run.rows["strategy"][agent])), run.traits.values[agent].copy()
@@ -70,15 +71,7 @@ def set_parameters(run: Run, agent: int, given: object) -> None:
     run.traits.values[agent] = values
 
 
-def retire(run: Run, agent: int) -> None:
-    """Take a living agent out, with its chips."""
-    run.now.ledger.left += int(run.rows["stack"][agent])
-    run.rows["alive"][agent], run.rows["stack"][agent] = False, 0
-    run.now.alive -= 1
-    run.living[: run.now.alive] = run.rows["alive"].nonzero()[0]
-
-
-def field(name: str, doc: str, change: Callable[..., None] | None = None) -> Any:
+def _field(name: str, doc: str, change: Callable[..., None] | None = None) -> Any:
     """A property that reads one field of the agent's `AgentRow`. With `change`, it can be set too."""
 
     def set_(agent: Any, value: object) -> None:
@@ -87,10 +80,42 @@ def field(name: str, doc: str, change: Callable[..., None] | None = None) -> Any
     return property(lambda agent: agent._row[name].item(), set_ if change else None, doc=doc)
 
 
-class AgentDict(dict[str, Any]):
+class _Numbers:
+    """An attribute that shows some of an agent's numbers as a dict, and can be set whole or by item.
+
+    Where `is_free(agent)`, the agent's class may use the name for an attribute of its own.
+    """
+
+    def __init__(
+        self, read: _Read, change: Callable[..., None], doc: str, is_free: _Read | None = None
+    ) -> None:
+        self.read, self._change, self.__doc__, self._is_free = read, change, doc, is_free
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, agent: Any, owner: type | None = None) -> Any:
+        if agent is None:
+            return self
+        if self.name in vars(agent):
+            return vars(agent)[self.name]
+        return _AgentDict({} if agent._detached_row is not None else self.read(agent), agent, self)
+
+    def __set__(self, agent: Any, given: object) -> None:
+        if self._is_free and self._is_free(agent):
+            vars(agent)[self.name] = given
+        else:
+            self.write(agent, given, keep_others=False)
+
+    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
+        self.read(agent)  # It raises if this agent has no such numbers.
+        agent.model._roster.edit(agent, self._change, given, keep_others=keep_others)
+
+
+class _AgentDict(dict[str, Any]):
     """An agent's numbers as they were when it was asked. Setting an item also changes the agent."""
 
-    def __init__(self, items: Mapping[str, Any], agent: Any, attribute: "Numbers") -> None:
+    def __init__(self, items: Mapping[str, Any], agent: Any, attribute: "_Numbers") -> None:
         super().__init__(items)
         self._agent, self._attribute = agent, attribute
 
@@ -101,7 +126,7 @@ class AgentDict(dict[str, Any]):
     def __setitem__(self, key: str, value: Any) -> None:
         self.update({key: value})
 
-    def __ior__(self, given: Any) -> "AgentDict":  # type: ignore[override, misc]
+    def __ior__(self, given: Any) -> "_AgentDict":  # type: ignore[override, misc]
         self.update(given)
         return self
 
@@ -118,110 +143,55 @@ class AgentDict(dict[str, Any]):
         return dict, (dict(self),)
 
 
-class Numbers:
-    """An attribute that shows some of an agent's numbers as a dict, and can be set whole or by item."""
-
-    def __init__(self, doc: str) -> None:
-        self.__doc__ = doc
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self.owner, self.name = owner, name
-
-    def read(self, agent: Any) -> dict[str, Any]:
-        raise NotImplementedError
-
-    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
-        raise NotImplementedError
-
-    def is_free(self, agent: Any) -> bool:
-        """Whether this agent's class may use the name for an attribute of its own."""
-        return False
-
-    def __get__(self, agent: Any, owner: type | None = None) -> Any:
-        if agent is None:
-            return self
-        if self.name in vars(agent):
-            return vars(agent)[self.name]
-        return AgentDict({} if agent._detached_row is not None else self.read(agent), agent, self)
-
-    def __set__(self, agent: Any, given: object) -> None:
-        if self.is_free(agent):
-            vars(agent)[self.name] = given
-        else:
-            self.write(agent, given, keep_others=False)
-
-
-class Weights(Numbers):
-    """The weight of each strategy. `marbles` shows whole weights as integers."""
-
-    def __init__(self, doc: str, *, marbles: bool = False) -> None:
-        super().__init__(doc)
-        self._marbles = marbles
-
-    def read(self, agent: Any) -> dict[str, Any]:
-        run = agent.model._run
-        weights = run.weights[agent._index].tolist()
-        if self._marbles:
-            weights = [int(weight) if weight.is_integer() else weight for weight in weights]
-        return dict(zip(run.labels, weights, strict=True))
-
-    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
-        agent.model._roster.edit(agent, set_weights, given, keep_others=keep_others)
-
-
-class WeightsByRule(Weights):
-    """`confidence` or `urn`, for a class that is used with any rule: the rule decides which it has."""
-
-    def is_free(self, agent: Any) -> bool:
-        return is_only_a_player(agent)
-
-    def _check(self, agent: Any) -> None:
-        if (name := "urn" if agent.model._run.learners.draws else "confidence") != self.name:
-            raise AttributeError(f"Under this learning rule an agent has `{name}`, not `{self.name}`.")
-
-    def read(self, agent: Any) -> dict[str, Any]:
-        self._check(agent)
-        return super().read(agent)
-
-    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
-        self._check(agent)
-        super().write(agent, given, keep_others=keep_others)
-
-
-class Parameters(Numbers):
-    """The agent's own values of the evolving parameters of the strategy that it is counted under."""
-
-    def is_free(self, agent: Any) -> bool:
-        return not agent.model._run.traits.parameters
-
-    def read(self, agent: Any) -> dict[str, Any]:
-        traits = agent.model._run.traits
-        return {
-            name: traits.parameters[column].setting.kind(traits.values[agent._index, column])
-            for name, column in traits.columns_of(int(agent._row["strategy"])).items()
-        }
-
-    def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
-        agent.model._roster.edit(agent, set_parameters, given)
-
-
-class Shown:
+class _Overridable:
     """A property that is only read, and whose name a subclass may use for an attribute of its own."""
 
-    def __init__(self, read: Callable[[Any], Any], doc: str) -> None:
+    def __init__(self, read: _Read, doc: str) -> None:
         self._read, self.__doc__ = read, doc
 
     def __get__(self, agent: Any, owner: type | None = None) -> Any:
         return self if agent is None else self._read(agent)
 
 
-def own_rule(agent: Any) -> Any:
+def _weights(agent: Any) -> dict[str, Any]:
+    run = agent.model._run
+    return dict(zip(run.labels, run.weights[agent._index].tolist(), strict=True))
+
+
+def _marbles(agent: Any) -> dict[str, Any]:
+    return {
+        label: int(weight) if weight.is_integer() else weight for label, weight in _weights(agent).items()
+    }
+
+
+def _weights_called(name: str, agent: Any) -> dict[str, Any]:
+    """For a class that is used with any rule: the rule decides whether it has `confidence` or an `urn`."""
+    if (has := "urn" if agent.model._run.learners.draws else "confidence") != name:
+        raise AttributeError(f"Under this learning rule an agent has `{has}`, not `{name}`.")
+    return _marbles(agent) if name == "urn" else _weights(agent)
+
+
+def _is_only_a_player(agent: Any) -> bool:
+    """Whether its class is in the model for its `act` alone. Such a class may have, say, a `confidence`."""
+    return hasattr(agent, "act") and agent.model._roster.agent_class is None
+
+
+def evolving_values(agent: Any) -> dict[str, Any]:
+    """The agent's values of the evolving parameters of the strategy that it is counted under."""
+    traits = agent.model._run.traits
+    return {
+        name: traits.parameters[column].setting.kind(traits.values[agent._index, column])
+        for name, column in traits.columns_of(int(agent._row["strategy"])).items()
+    }
+
+
+def _rule_copy(agent: Any) -> Any:
     if agent._detached_row is not None:
         return None
     return _ReadOnly(agent.model._run.learners.copy_of(agent._index))
 
 
-def latest_gain(agent: Any) -> int:
+def _latest_gain(agent: Any) -> int:
     """While a round is being played, as in `act`, the latest round is the one before."""
     run, row = agent.model._run, agent._row
     return row["gain"].item() if row["last_round"] >= run.now.round - run.playing else 0
@@ -255,11 +225,6 @@ def _frozen(value: Any) -> Any:
     return _ReadOnly(value) if isinstance(value, ctypes.Structure) else value
 
 
-def is_only_a_player(agent: Any) -> bool:
-    """Whether its class is in the model for its `act` alone. Such a class may have, say, a `confidence`."""
-    return hasattr(agent, "act") and agent.model._roster.agent_class is None
-
-
 class PokerAgent(mesa.Agent):
     """A player. The model makes them. Their stacks, weights and parameters can be set.
 
@@ -272,19 +237,38 @@ class PokerAgent(mesa.Agent):
     model: mesa.Model
     _detached_row: Any = None  # Set once it has died and a newborn has taken its row.
 
-    stack = field("stack", "Its chips.", set_stack)
-    previous_stack = field("previous_stack", "Its chips before its last hand.")
-    gain = Shown(latest_gain, "What it won or lost in the latest round: 0 if it sat out. A rebuy is no gain.")
-    chips_in_pot = field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
-    perceived_equity = field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
-    bluffing = field("bluffing", "Whether it was bluffing.")
-    hands_survived = field("hands_survived", "The hands that it has played without going broke.")
-    alive = field("alive", "False once it has died or been replaced.")
-    weights = Weights("Its confidence, marbles or weight for each strategy.")
-    confidence: Weights = WeightsByRule("Its weights, under a rule that plays the heaviest.")
-    urn: Weights = WeightsByRule("Its weights, under a rule that draws.", marbles=True)
-    parameters = Parameters("Its own values of its strategy's evolving parameters.")
-    rule = Shown(own_rule, "Its copy of the learning rule, which has its memory; None once it is replaced.")
+    stack = _field("stack", "Its chips.", _set_stack)
+    previous_stack = _field("previous_stack", "Its chips before its last hand.")
+    gain = _Overridable(
+        _latest_gain, "What it won or lost in the latest round: 0 if it sat out. A rebuy is no gain."
+    )
+    chips_in_pot = _field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
+    perceived_equity = _field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
+    bluffing = _field("bluffing", "Whether it was bluffing.")
+    hands_survived = _field("hands_survived", "The hands that it has played without going broke.")
+    alive = _field("alive", "False once it has died or been replaced.")
+    weights = _Numbers(_weights, _set_weights, "Its confidence, marbles or weight for each strategy.")
+    confidence = _Numbers(
+        partial(_weights_called, "confidence"),
+        _set_weights,
+        "Its weights, under a rule that plays the heaviest.",
+        _is_only_a_player,
+    )
+    urn = _Numbers(
+        partial(_weights_called, "urn"),
+        _set_weights,
+        "Its weights, under a rule that draws.",
+        _is_only_a_player,
+    )
+    parameters = _Numbers(
+        evolving_values,
+        _set_parameters,
+        "Its own values of its strategy's evolving parameters.",
+        lambda agent: not agent.model._run.traits.parameters,
+    )
+    rule = _Overridable(
+        _rule_copy, "Its copy of the learning rule, which has its memory; None once it is replaced."
+    )
 
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:
@@ -351,10 +335,16 @@ class PokerAgent(mesa.Agent):
 class ConfidenceAgent(PokerAgent):
     """An agent that plays the strategy it has most confidence in."""
 
-    confidence = Weights("Its confidence in each strategy. The built-in rules keep the sum, at first 1.")
+    confidence = _Numbers(
+        _weights,
+        _set_weights,
+        "Its confidence in each strategy. The built-in rules keep the sum, at first 1.",
+    )
 
 
 class UrnAgent(PokerAgent):
     """An agent that draws its strategy from an urn."""
 
-    urn = Weights("Its marbles of each strategy; under a Roth–Erev rule, its weights.", marbles=True)
+    urn = _Numbers(
+        _marbles, _set_weights, "Its marbles of each strategy; under a Roth–Erev rule, its weights."
+    )

@@ -8,40 +8,40 @@ import math
 import numpy as np
 
 from pokermodel._compile import HookRunner, Rng, part, records
-from pokermodel.learning.experience import NO_PEER
+from pokermodel.learning.rule import NO_PEER
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.state import NO_PARENT, CensusRow, Evolution, Moments, PlayRequest, RunState, Trait
-from pokermodel.table.players import Evolving
+from pokermodel.population.state import NO_PARENT, CensusRow, Heredity, Moments, PlayRequest, RunState, Trait
+from pokermodel.strategies.players import Evolving
 
 
 def pass_to_imitators(state: RunState, rng: Rng) -> None:
     """Each learner takes the values that its peer played with, or keeps its own. Either may mutate."""
-    evolution, teachers = state.evolution, state.learning.experience._own.teachers
-    count = len(evolution.traits)
-    for place in range(len(evolution.values)):
-        evolution.played[place] = evolution.values[place]
+    heredity, teachers = state.heredity, state.learning.experience._own.teachers
+    count = len(heredity.traits)
+    for place in range(len(heredity.values)):
+        heredity.played[place] = heredity.values[place]
     for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
         if row.last_round == state.now.round and not state.is_broke(row):
             source = agent if teachers[agent] == NO_PEER else teachers[agent]
             teachers[agent] = NO_PEER
             for trait in range(count):
-                value = evolution.played[source * count + trait]
-                evolution.values[agent * count + trait] = _inherited(evolution, trait, value, rng)
+                value = heredity.played[source * count + trait]
+                heredity.values[agent * count + trait] = _inherited(heredity, trait, value, rng)
 
 
-def pass_to_newborn(evolution: Evolution, rng: Rng) -> None:
+def pass_to_newborn(heredity: Heredity, rng: Rng) -> None:
     """A newborn with no parent takes the starting values. Either kind may mutate."""
-    count = len(evolution.traits)
+    count = len(heredity.traits)
     for trait in range(count):
-        value = evolution.traits[trait].start
-        if evolution.parent != NO_PARENT:
-            value = evolution.values[evolution.parent * count + trait]
-        evolution.values[evolution.newborn * count + trait] = _inherited(evolution, trait, value, rng)
+        value = heredity.traits[trait].start
+        if heredity.parent != NO_PARENT:
+            value = heredity.values[heredity.parent * count + trait]
+        heredity.values[heredity.newborn * count + trait] = _inherited(heredity, trait, value, rng)
 
 
-def _inherited(evolution: Evolution, trait: int, value: float, rng: Rng) -> float:
-    return _mutated(evolution.traits[trait], value, rng) if rng.random() < evolution.rate else value
+def _inherited(heredity: Heredity, trait: int, value: float, rng: Rng) -> float:
+    return _mutated(heredity.traits[trait], value, rng) if rng.random() < heredity.rate else value
 
 
 def _mutated(trait: Trait, value: float, rng: Rng) -> float:
@@ -55,12 +55,12 @@ def _mutated(trait: Trait, value: float, rng: Rng) -> float:
 
 def measure_traits(state: RunState, request: PlayRequest) -> None:
     """Each parameter's mean and standard deviation, over the living agents of its strategy."""
-    evolution, count = state.evolution, len(state.evolution.traits)
+    heredity, count = state.heredity, len(state.heredity.traits)
     for number in range(count):
-        strategy, agents, origin, total, squares = evolution.traits[number].strategy, 0, 0.0, 0.0, 0.0
+        strategy, agents, origin, total, squares = heredity.traits[number].strategy, 0, 0.0, 0.0, 0.0
         for agent in part(state.living, 0, state.now.alive):
             if state.rows[agent].strategy == strategy:
-                value = evolution.values[agent * count + number]
+                value = heredity.values[agent * count + number]
                 origin = origin if agents else value  # Measured from here, equal values have no spread.
                 agents, total = agents + 1, total + (value - origin)
                 squares += (value - origin) * (value - origin)
@@ -72,7 +72,7 @@ def measure_traits(state: RunState, request: PlayRequest) -> None:
 
 
 class Traits:
-    """Owns the arrays of an `Evolution`. `values` is indexed by agent and parameter."""
+    """Owns the arrays of an `Heredity`. `values` is indexed by agent and parameter."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.parameters = scenario._evolving()
@@ -85,20 +85,20 @@ class Traits:
     def bind(self, scenario: Scenario, state: RunState, hooks: HookRunner) -> None:
         if not self.parameters:
             return
-        evolution = state.evolution
-        evolution.traits = self._traits = (Trait * len(self.parameters))()
+        heredity = state.heredity
+        heredity.traits = self._traits = (Trait * len(self.parameters))()
         for trait, parameter in zip(self._traits, self.parameters, strict=True):
             trait.strategy, trait.start = parameter.strategy, parameter.start
             trait.low, trait.high = parameter.bounds
             trait.step, trait.whole = scenario.evolve_step * parameter.range, parameter.setting.kind is int
-        evolution.values, evolution.rate = self.values, scenario.evolve_rate
-        hooks.bind(evolution.measure, measure_traits, RunState, PlayRequest)
+        heredity.values, heredity.rate = self.values, scenario.evolve_rate
+        hooks.bind(heredity.measure, measure_traits, RunState, PlayRequest)
         if scenario.on_broke == "replace":
-            hooks.bind(evolution.pass_to_newborn, pass_to_newborn, Evolution, Rng)
+            hooks.bind(heredity.pass_to_newborn, pass_to_newborn, Heredity, Rng)
         if state.learning.compares:
-            evolution.played = self._played = np.zeros_like(self.values)
+            heredity.played = self._played = np.zeros_like(self.values)
             state.learning.experience._own.teachers = self._teachers = np.full(len(self.values), NO_PEER)
-            hooks.bind(evolution.pass_to_imitators, pass_to_imitators, RunState, Rng)
+            hooks.bind(heredity.pass_to_imitators, pass_to_imitators, RunState, Rng)
 
     def restart(self) -> None:
         if self.parameters:

@@ -26,14 +26,32 @@ import numpy as np
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import LARGEST_SEED, run_key
 from pokermodel.population.agent_strategy import with_agent_class
-from pokermodel.population.agents import PokerAgent
+from pokermodel.population.agents import PokerAgent, evolving_values
 from pokermodel.population.roster import CustomAgents, Roster
 from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
 from pokermodel.population.state import OUTCOMES
 
+Seed = int | np.random.Generator | np.random.SeedSequence
+_OPTIONS = ("run", "rng", "agent_class", "model_reporters", "agent_reporters", "agent_data", "compiled")
+_AGENT_COLUMNS = (
+    "stack",
+    "previous_stack",
+    "strategy",
+    "strategy_used",
+    "hand",
+    "rank",
+    "represented_hand",
+    "bluffing",
+    "perceived_equity",
+    "last_action",
+    "chips_in_pot",
+    "hands_survived",
+    "gain",
+)
 
-class MesaModel(mesa.Model):
+
+class _MesaModel(mesa.Model):
     """`mesa.Model`, behaving alike from Mesa 3.3 to 3.5."""
 
     def _do_step(self) -> None:
@@ -72,201 +90,7 @@ class MesaModel(mesa.Model):
             self._default_schedule._current_event.time += steps
 
 
-def settings_of(scenario: Any) -> dict[str, Any] | None:
-    """The settings in one of Mesa's own scenarios, which `SolaraViz` passes at a Reset from Mesa 3.5 on."""
-    if not any(kind.__module__.startswith("mesa.") for kind in type(scenario).__mro__):
-        return None
-    return {"seed" if name == "rng" else name: value for name, value in scenario if value is not None}
-
-
-_AGENT_COLUMNS = (
-    "stack",
-    "previous_stack",
-    "strategy",
-    "strategy_used",
-    "hand",
-    "rank",
-    "represented_hand",
-    "bluffing",
-    "perceived_equity",
-    "last_action",
-    "chips_in_pot",
-    "hands_survived",
-    "gain",
-)
-
-
-class CensusCollector(mesa.DataCollector):
-    """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
-
-    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`.
-
-    Calling and deep-copying a reporter for each column would take longer than the round itself, so
-    `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
-    """
-
-    def __init__(self, run: Run, model_reporters: object, agent_reporters: object, agent_data: bool) -> None:
-        agent_columns: dict[str, Any] = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
-        for parameter in run.traits.parameters if agent_data else ():
-            agent_columns.setdefault(parameter.setting.name, partial(_own_value, parameter.setting.name))
-        super().__init__(
-            {"round": "round"}, {**agent_columns, **_reporters(agent_reporters, "agent_reporters")}
-        )
-        for name, reporter in self.agent_reporters.items():
-            self.agent_reporters[name] = partial(_report, reporter)
-        self._run = run
-        self.model_vars["alive"] = []
-        self._columns: list[Any] = []  # For each number in a census.
-        for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
-            if outcome in OUTCOMES or outcome.partition("_")[2] in run.traits.columns_of(place):
-                self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
-            else:
-                self._columns.append(deque(maxlen=0))  # It belongs to another strategy.
-        for name, reporter in _reporters(model_reporters, "model_reporters").items():
-            if name in self.model_vars:
-                raise InputError(f"The data already have a column {name!r}. Give your reporter another name.")
-            self._new_model_reporter(name, reporter)
-
-    def collect(self, model: mesa.Model) -> None:
-        super().collect(model)
-        self.model_vars["alive"].append(self._run.now.alive)
-        for column, value in zip(
-            self._columns, chain.from_iterable(self._run.census().tolist()), strict=True
-        ):
-            column.append(value)
-
-    def _clear(self) -> None:
-        """Forget the model's rows that have been collected so far."""
-        for column in self.model_vars.values():
-            column.clear()
-        getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.
-
-
-def _reporters(given: object, name: str) -> Mapping[str, Any]:
-    if given is None:
-        return {}
-    if not isinstance(given, Mapping):
-        raise InputError(
-            f"{name} must be a dict of columns, not {quote(given)}. For batch_run, put the dict in a list."
-        )
-    for column, reporter in given.items():
-        if not (callable(reporter) or isinstance(reporter, str | list)):
-            raise InputError(
-                f"The reporter {quote(column)} must be a function or a name, not {quote(reporter)}."
-            )
-    return given
-
-
-def _own_value(name: str, agent: PokerAgent) -> float | None:
-    return PokerAgent.parameters.read(agent).get(name)
-
-
-def _report(reporter: Callable[[mesa.Agent], Any], agent: mesa.Agent) -> Any:
-    """An agent that is no player may lack what a reporter asks for. It then reports None."""
-    try:
-        return reporter(agent)
-    except AttributeError:
-        if isinstance(agent, PokerAgent):
-            raise
-        return None
-
-
-Seed = int | np.random.Generator | np.random.SeedSequence
-_OPTIONS = ("run", "rng", "agent_class", "model_reporters", "agent_reporters", "agent_data", "compiled")
-
-
-class ModelOfRun(MesaModel):
-    """A Mesa model whose state is in a `Run`. Each run of a seed has its own `random` and `rng`."""
-
-    _roster: Roster
-
-    def __init__(self, run: Run) -> None:
-        self._run = run
-        super().__init__(rng=(seed := self._mesa_seed(run.scenario.seed or 0)))
-        self._seed = seed  # Mesa 3.3 notes it only when it is given as `seed`.
-
-    def _mesa_seed(self, seed: int) -> int:
-        return run_key(seed, self._run.index) & LARGEST_SEED if self._run.index else seed
-
-    def reset_rng(self, rng: Seed | None = None) -> None:
-        """Go back to the last seed, or take a new one, which also decides all play from the next round on."""
-        if rng is None:  # Mesa 3.3 would take a fresh seed.
-            self.rng = np.random.default_rng()
-            self.rng.bit_generator.state = self._rng
-        else:
-            self._run.reseed(seed := seed_from(rng))
-            super().reset_rng(self._mesa_seed(seed))
-
-    def reset_randomizer(self, seed: int | None = None) -> None:
-        """As in Mesa. A new seed also decides the cards and every other draw, from the next round on."""
-        if seed is not None:
-            self._run.reseed(seed := seed_from(seed))
-        super().reset_randomizer(None if seed is None else self._mesa_seed(seed))
-
-    def register_agent(self, agent: mesa.Agent) -> None:
-        """A player has the id of its row. Any other agent takes the next, which no newborn will get."""
-        if not isinstance(agent, PokerAgent):
-            self._run.now.last_id += 1
-            self._register_as(agent, self._run.now.last_id)
-        else:
-            self._register_as(agent, agent._row["unique_id"].item(), listed=not agent._stands_in)
-
-    def deregister_agent(self, agent: mesa.Agent) -> None:
-        """A player that is taken out of `agents` leaves the game too."""
-        if isinstance(agent, PokerAgent):
-            self._roster.retire(agent)
-        super().deregister_agent(agent)
-
-    def __getstate__(self) -> dict[str, Any]:
-        """Ancestors go first, oldest first. Reached from their children, they would overflow the stack."""
-        return {"_ancestors": self._roster.ancestors(), **vars(self)}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        del self._ancestors
-
-
-def scenario_from(scenario: Any, rng: Seed | None, settings: dict[str, Any]) -> Scenario:
-    """What a model is asked to run, however Mesa's tools pass it."""
-    if (mesas := settings_of(scenario)) is not None:
-        scenario, settings = None, mesas | settings
-    if rng is not None:
-        if settings.get("seed") not in (None, seed := seed_from(rng)):
-            raise InputError("seed and rng are two names for one thing. Give only one.")
-        settings["seed"] = seed
-    return as_scenario(scenario, settings, _OPTIONS)
-
-
-def seed_from(rng: Seed) -> int:
-    """The seed that Mesa's `rng` argument stands for."""
-    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
-        return int(np.random.default_rng(rng).integers(LARGEST_SEED))
-    return parse_setting("seed", rng)
-
-
-class TableScheduler:
-    """Activates agents by table, not one by one: it seats the living, and plays a hand at every table."""
-
-    def __init__(self, model: mesa.Model) -> None:
-        self.model = model
-
-    def step(self) -> None:
-        """Play one round. Its five phases are in `round.py`, and run as one compiled call."""
-        self.model._run.step()
-
-    @property
-    def tables(self) -> list[list[PokerAgent]]:
-        """Who sat at each table in the last round, from the button's left to the button."""
-        roster, run = self.model._roster, self.model._run
-        roster.update()
-        seated = dict(enumerate(roster.by_row))
-        for index, agent in roster.replaced.items():
-            if agent._row["last_round"] == run.now.round:
-                seated[index] = agent
-        return [[seated[index] for index in table] for table in run.tables()]
-
-
-class PokerModel(ModelOfRun):
+class PokerModel(_MesaModel):
     """A population of agents that plays poker, learns and goes broke. One step is one round.
 
     Give it a `Scenario`, a scenario's settings by name, or both. With `run=n` it repeats run n of
@@ -292,8 +116,10 @@ class PokerModel(ModelOfRun):
         compiled: bool = True,
         **kwargs: Any,  # The settings. SolaraViz in Mesa 3.3 accepts them only under this name.
     ) -> None:
-        scenario = with_agent_class(scenario_from(scenario, rng, kwargs), agent_class)
-        super().__init__(Run(scenario, parse_run_index(run), compiled=compiled))
+        scenario = with_agent_class(_scenario_from(scenario, rng, kwargs), agent_class)
+        self._run = Run(scenario, parse_run_index(run), compiled=compiled)
+        super().__init__(rng=(seed := self._mesa_seed(self.settings.seed or 0)))
+        self._seed = seed  # Mesa 3.3 notes it only when it is given as `seed`.
         self.scheduler = TableScheduler(self)
         self.datacollector = CensusCollector(self._run, model_reporters, agent_reporters, agent_data)
         self._roster = Roster(self, self._run, agent_class)
@@ -342,3 +168,161 @@ class PokerModel(ModelOfRun):
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)
+
+    def reset_rng(self, rng: Seed | None = None) -> None:
+        """Go back to the last seed, or take a new one, which also decides all play from the next round on."""
+        if rng is None:  # Mesa 3.3 would take a fresh seed.
+            self.rng = np.random.default_rng()
+            self.rng.bit_generator.state = self._rng
+        else:
+            self._run.reseed(seed := _seed_from(rng))
+            super().reset_rng(self._mesa_seed(seed))
+
+    def reset_randomizer(self, seed: int | None = None) -> None:
+        """As in Mesa. A new seed also decides the cards and every other draw, from the next round on."""
+        if seed is not None:
+            self._run.reseed(seed := _seed_from(seed))
+        super().reset_randomizer(None if seed is None else self._mesa_seed(seed))
+
+    def _mesa_seed(self, seed: int) -> int:
+        """Each run of a seed has its own `random` and `rng`."""
+        return run_key(seed, self._run.index) & LARGEST_SEED if self._run.index else seed
+
+    def register_agent(self, agent: mesa.Agent) -> None:
+        """A player has the id of its row. Any other agent takes the next, which no newborn will get."""
+        if not isinstance(agent, PokerAgent):
+            self._run.now.last_id += 1
+            self._register_as(agent, self._run.now.last_id)
+        else:
+            self._register_as(agent, agent._row["unique_id"].item(), listed=not agent._stands_in)
+
+    def deregister_agent(self, agent: mesa.Agent) -> None:
+        """A player that is taken out of `agents` leaves the game too."""
+        if isinstance(agent, PokerAgent):
+            self._roster.retire(agent)
+        super().deregister_agent(agent)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Ancestors go first, oldest first. Reached from their children, they would overflow the stack."""
+        return {"_ancestors": self._roster.ancestors(), **vars(self)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        del self._ancestors
+
+
+def _scenario_from(scenario: Any, rng: Seed | None, settings: dict[str, Any]) -> Scenario:
+    """What a model is asked to run, however Mesa's tools pass it."""
+    if any(kind.__module__.startswith("mesa.") for kind in type(scenario).__mro__):
+        # One of Mesa's own scenarios, which `SolaraViz` passes at a Reset from Mesa 3.5 on.
+        mesas = {"seed" if name == "rng" else name: value for name, value in scenario if value is not None}
+        scenario, settings = None, mesas | settings
+    if rng is not None:
+        if settings.get("seed") not in (None, seed := _seed_from(rng)):
+            raise InputError("seed and rng are two names for one thing. Give only one.")
+        settings["seed"] = seed
+    return as_scenario(scenario, settings, _OPTIONS)
+
+
+def _seed_from(rng: Seed) -> int:
+    """The seed that Mesa's `rng` argument stands for."""
+    if isinstance(rng, np.random.Generator | np.random.BitGenerator | np.random.SeedSequence):
+        return int(np.random.default_rng(rng).integers(LARGEST_SEED))
+    return parse_setting("seed", rng)
+
+
+class TableScheduler:
+    """Activates agents by table, not one by one: it seats the living, and plays a hand at every table."""
+
+    def __init__(self, model: mesa.Model) -> None:
+        self.model = model
+
+    def step(self) -> None:
+        """Play one round. Its five phases are in `round.py`, and run as one compiled call."""
+        self.model._run.step()
+
+    @property
+    def tables(self) -> list[list[PokerAgent]]:
+        """Who sat at each table in the last round, from the button's left to the button."""
+        roster, run = self.model._roster, self.model._run
+        roster.update()
+        seated = dict(enumerate(roster.by_row))
+        for index, agent in roster.replaced.items():
+            if agent._row["last_round"] == run.now.round:
+                seated[index] = agent
+        return [[seated[index] for index in table] for table in run.tables()]
+
+
+class CensusCollector(mesa.DataCollector):
+    """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
+
+    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`.
+
+    Calling and deep-copying a reporter for each column would take longer than the round itself, so
+    `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
+    """
+
+    def __init__(self, run: Run, model_reporters: object, agent_reporters: object, agent_data: bool) -> None:
+        agent_columns: dict[str, Any] = {name: attrgetter(name) for name in _AGENT_COLUMNS if agent_data}
+        for parameter in run.traits.parameters if agent_data else ():
+            agent_columns.setdefault(parameter.setting.name, partial(_evolving_value, parameter.setting.name))
+        super().__init__(
+            {"round": "round"}, {**agent_columns, **_reporters(agent_reporters, "agent_reporters")}
+        )
+        for name, reporter in self.agent_reporters.items():
+            self.agent_reporters[name] = partial(_report, reporter)
+        self._run = run
+        self.model_vars["alive"] = []
+        self._columns: list[Any] = []  # For each number in a census.
+        for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
+            if outcome in OUTCOMES or outcome.partition("_")[2] in run.traits.columns_of(place):
+                self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
+            else:
+                self._columns.append(deque(maxlen=0))  # It belongs to another strategy.
+        for name, reporter in _reporters(model_reporters, "model_reporters").items():
+            if name in self.model_vars:
+                raise InputError(f"The data already have a column {name!r}. Give your reporter another name.")
+            self._new_model_reporter(name, reporter)
+
+    def collect(self, model: mesa.Model) -> None:
+        super().collect(model)
+        self.model_vars["alive"].append(self._run.now.alive)
+        for column, value in zip(
+            self._columns, chain.from_iterable(self._run.census().tolist()), strict=True
+        ):
+            column.append(value)
+
+    def _clear(self) -> None:
+        """Forget the model's rows that have been collected so far."""
+        for column in self.model_vars.values():
+            column.clear()
+        getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.
+
+
+def _reporters(given: object, name: str) -> Mapping[str, Any]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(
+            f"{name} must be a dict of columns, not {quote(given)}. For batch_run, put the dict in a list."
+        )
+    for column, reporter in given.items():
+        if not (callable(reporter) or isinstance(reporter, str | list)):
+            raise InputError(
+                f"The reporter {quote(column)} must be a function or a name, not {quote(reporter)}."
+            )
+    return given
+
+
+def _evolving_value(name: str, agent: PokerAgent) -> float | None:
+    return evolving_values(agent).get(name)
+
+
+def _report(reporter: Callable[[mesa.Agent], Any], agent: mesa.Agent) -> Any:
+    """An agent that is no player may lack what a reporter asks for. It then reports None."""
+    try:
+        return reporter(agent)
+    except AttributeError:
+        if isinstance(agent, PokerAgent):
+            raise
+        return None

@@ -8,7 +8,6 @@ import mesa
 import numpy as np
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.population import agents
 from pokermodel.population.agent_strategy import agent_classes, agent_failure
 from pokermodel.population.agents import ConfidenceAgent, PokerAgent, UrnAgent
 from pokermodel.population.run import Run
@@ -44,7 +43,7 @@ class Roster:
         self._busts_seen, ids = run.now.busts, run.rows["unique_id"] * run.rows["alive"]
         changed = np.flatnonzero(ids != self._ids).tolist()
         dead, self._ids = [self.by_row[index] for index in changed], ids
-        self.replaced = {agent._index: agent for agent in dead if _is_replaced(agent)}
+        self.replaced = {agent._index: agent for agent in dead if agent._row["unique_id"] != agent.unique_id}
         for index, agent in self.replaced.items():
             agent._detached_row = run.take_departed(index)
         for agent in dead:
@@ -97,7 +96,7 @@ class Roster:
         return agent
 
     def edit(self, agent: PokerAgent, change: Callable[..., None], *given: Any, **options: Any) -> None:
-        """Make one of the changes in `edits`, if this agent can be changed now."""
+        """Call `change` with the run and the agent's row, if this agent can be changed now."""
         if self._making_stand_in:
             return
         if self._run.playing:
@@ -109,7 +108,7 @@ class Roster:
     def retire(self, agent: PokerAgent) -> None:
         """Take an agent out of the run, if it is alive, because the user is removing it from the model."""
         if agent.alive:
-            self.edit(agent, agents.retire)
+            self.edit(agent, Run.retire)
             self._ids[agent._index] = 0
 
     def ancestors(self) -> list[PokerAgent]:
@@ -119,10 +118,6 @@ class Roster:
             while isinstance(agent := getattr(agent, "parent", None), PokerAgent) and agent not in found:  # type: ignore[assignment]
                 found[agent] = None
         return sorted(found, key=lambda agent: agent.unique_id)
-
-
-def _is_replaced(agent: PokerAgent) -> bool:
-    return agent._row["unique_id"] != agent.unique_id
 
 
 def _check_class(agent_class: Any, players: list[type[PokerAgent]]) -> None:
@@ -137,7 +132,7 @@ def _check_class(agent_class: Any, players: list[type[PokerAgent]]) -> None:
 
 
 class CustomAgents:
-    """The `AgentCallbacks` of a model that has such subclasses.
+    """The `AgentCallbacks` of a model that has users' subclasses of `PokerAgent`.
 
     An agent of another class can learn a subclass's strategy. It cannot change its class, so a
     stand-in plays for it: an object of the subclass that shares its row and is not in `model.agents`.

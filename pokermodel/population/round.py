@@ -1,14 +1,32 @@
-"""One round, in five phases: seat, choose, play, learn, and remove the broke."""
+"""One round, in five phases: seat, choose, play, learn, and remove the broke.
 
-from pokermodel._compile import call, compiled, not_inlined, part, prefetch, short_range
+The ways to seat and to go broke follow the phases. A run picks one of each, which the round calls by a hook.
+"""
+
+import math
+
+import numpy as np
+
+from pokermodel._compile import Rng, Span, call, compiled, not_inlined, part, prefetch, short_range
 from pokermodel.base.rng import subkey
+from pokermodel.game.actions import Kind
 from pokermodel.game.betting import clear_table
 from pokermodel.game.deck import SHOE_SIZE
-from pokermodel.game.hand import NOBODY
-from pokermodel.learning.experience import NO_WINNER
-from pokermodel.population.census import take_census
-from pokermodel.population.state import PlayRequest, RunState, Stream, draw_peer, strategy_at, update_strategy
-from pokermodel.population.turnover import restore_stacks
+from pokermodel.game.hand import GENERATION, NOBODY
+from pokermodel.learning.rule import NO_WINNER
+from pokermodel.population.state import (
+    NO_PARENT,
+    AgentRow,
+    CensusRow,
+    PlayRequest,
+    RunState,
+    Stream,
+    draw_peer,
+    start_learning,
+    strategy_at,
+    update_strategy,
+    weigh_again,
+)
 from pokermodel.table.dealer import DEALER_STREAM, add_deck, play_from_shoe, seat_player, shuffle_shoe
 
 _LOOKAHEAD = 12  # Seats. In a large population, an agent's row has to be fetched long before its hand.
@@ -29,6 +47,24 @@ def play_round(state: RunState) -> None:
         remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 1))
 
 
+@compiled
+def play_rounds(state: RunState, request: PlayRequest) -> None:
+    """The entry from Python. If fewer than two agents are left, the remaining censuses repeat the last."""
+    count = state.strategy_count
+    while True:
+        over = state.now.alive < 2
+        while request.censuses_taken < len(request.census_rounds) and (
+            over or request.census_rounds[request.censuses_taken] <= state.now.round
+        ):
+            take_census(state, part(request.censuses, request.censuses_taken * count, count))
+            if state.heredity.measure.address:
+                call(state.heredity.measure, state, request)
+            request.censuses_taken += 1
+        if over or state.now.round >= request.last_round:
+            return
+        play_round(state)
+
+
 def prepare_stacks(state: RunState) -> None:
     """Before a round, restore the stacks, or remove those whom new blinds or a user have left broke."""
     if state.reset_stacks:
@@ -38,8 +74,19 @@ def prepare_stacks(state: RunState) -> None:
     state.now.may_be_broke = False
 
 
+def restore_stacks(state: RunState) -> None:
+    """Give every living agent the starting stack again, for `reset_stacks`."""
+    entered = left = 0
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        entered, left = entered + max(state.stack - row.stack, 0), left + max(row.stack - state.stack, 0)
+        row.stack = state.stack
+    state.now.ledger.entered += entered
+    state.now.ledger.left += left
+
+
 def seat_agents(state: RunState, key: int) -> None:
-    """Put the living at tables: at random, by stakes or on a network. The three ways are in `seating.py`."""
+    """Put the living at tables: at random, by stakes or on a network."""
     state.rng.key = key
     call(state.seat_agents, state, state.rng)
 
@@ -90,38 +137,6 @@ def fill_shoe(state: RunState, key: int, first: int) -> None:
     shuffle_shoe(table)
 
 
-@not_inlined
-def learn(state: RunState, key: int) -> None:
-    """The learning rule updates the weights of everyone who played this round and is not broke."""
-    learning, experience = state.learning, state.learning.experience
-    experience.round, learning.starting = state.now.round, False
-    for agent in part(state.living, 0, state.now.alive):
-        row = state.rows[agent]
-        if row.last_round != state.now.round or state.is_broke(row):
-            continue
-        row.hands_survived += 1
-        rule = learning.turn_to(agent, subkey(key, agent))
-        experience.used, experience.winner = row.strategy_used, row.winner
-        experience.gain, experience.stack_before = row.gain, row.previous_stack
-        if learning.compares:
-            draw_peer(state, agent)
-        call(learning.update, rule, experience)
-        update_strategy(state, agent)
-
-
-def pass_on_values(state: RunState, key: int) -> None:
-    """The end of learning, where parameters evolve: imitators inherit them. See `heredity.py`."""
-    if state.evolution.pass_to_imitators.address:
-        state.rng.key = key
-        call(state.evolution.pass_to_imitators, state, state.rng)
-
-
-def remove_broke(state: RunState, key: int) -> None:
-    """Agents who cannot pay for a hand die, rebuy or are replaced. The three ways are in `turnover.py`."""
-    state.rng.key = key
-    call(state.on_broke, state, state.rng)
-
-
 def collect_winnings(state: RunState, start: int) -> bool:
     """Add each player's gain to its stack, and record its hand. Returns whether any went broke."""
     table, hand = state.table, state.table.hand
@@ -156,19 +171,275 @@ def winning_strategy(state: RunState) -> int:
     return winner
 
 
+@not_inlined
+def learn(state: RunState, key: int) -> None:
+    """The learning rule updates the weights of everyone who played this round and is not broke."""
+    learning, experience = state.learning, state.learning.experience
+    experience.round, learning.starting = state.now.round, False
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        if row.last_round != state.now.round or state.is_broke(row):
+            continue
+        row.hands_survived += 1
+        rule = learning.turn_to(agent, subkey(key, agent))
+        experience.used, experience.winner = row.strategy_used, row.winner
+        experience.gain, experience.stack_before = row.gain, row.previous_stack
+        if learning.compares:
+            draw_peer(state, agent)
+        call(learning.update, rule, experience)
+        update_strategy(state, agent)
+
+
+def pass_on_values(state: RunState, key: int) -> None:
+    """The end of learning, where parameters evolve: imitators inherit them. See `heredity.py`."""
+    if state.heredity.pass_to_imitators.address:
+        state.rng.key = key
+        call(state.heredity.pass_to_imitators, state, state.rng)
+
+
+def remove_broke(state: RunState, key: int) -> None:
+    """Agents who cannot pay for a hand die, rebuy or are replaced."""
+    state.rng.key = key
+    call(state.on_broke, state, state.rng)
+
+
+# The ways to seat. Each fills `state.seated`, with a random button at every table.
+
+
+def seat_at_random(state: RunState, rng: Rng) -> None:
+    """Full tables, and one short one for whoever is left. An agent left alone sits out."""
+    _shuffle_living(state, rng)
+    tables = 0
+    for start in range(0, state.now.alive - 1, state.seats):
+        state.table_ends[tables] = min(start + state.seats, state.now.alive)
+        tables += 1
+    state.now.table_count = tables
+
+
+def seat_by_stakes(state: RunState, rng: Rng) -> None:
+    """The same tables, filled in order of stack. Who sits out is still left to chance."""
+    seat_at_random(state, rng)
+    players = state.table_ends[state.now.table_count - 1] if state.now.table_count else 0
+    agents, stacks = np.empty(players, np.int64), np.empty(players, np.int64)
+    for place in range(players):
+        agents[place], stacks[place] = state.seated[place], state.rows[state.seated[place]].stack
+    for place, source in enumerate(np.argsort(-stacks, kind="mergesort")):
+        state.seated[place] = agents[source]
+    start = 0
+    for end in part(state.table_ends, 0, state.now.table_count):
+        _shuffle(part(state.seated, start, end - start), rng)
+        start = end
+
+
+def seat_on_network(state: RunState, rng: Rng) -> None:
+    """In random order, each free agent hosts a table of its free neighbours. With none, it sits out."""
+    _shuffle_living(state, rng)
+    hosts, free = np.empty(state.now.alive, np.int64), np.zeros(len(state.rows), np.bool_)
+    for place in range(state.now.alive):
+        hosts[place] = state.seated[place]
+        free[hosts[place]] = True
+    start = tables = 0
+    for turn in range(len(hosts)):
+        host = int(hosts[turn])
+        if not free[host]:
+            continue
+        state.seated[start], guests, seen = host, 0, 0
+        for neighbour in state.neighbours_of(host):  # A reservoir sample, so that all are as likely.
+            if free[neighbour]:
+                seen += 1
+                chair = guests if guests < state.seats - 1 else rng.below(seen)
+                if chair < state.seats - 1:
+                    state.seated[start + 1 + chair], guests = neighbour, max(guests, chair + 1)
+        if guests:
+            players = part(state.seated, start, guests + 1)
+            for agent in players:
+                free[agent] = False
+            _shuffle(players, rng)
+            start += guests + 1
+            state.table_ends[tables] = start
+            tables += 1
+    state.now.table_count = tables
+
+
+def _shuffle_living(state: RunState, rng: Rng) -> None:
+    for place in range(state.now.alive):
+        state.seated[place] = state.living[place]
+    _shuffle(part(state.seated, 0, state.now.alive), rng)
+
+
+def _shuffle(agents: Span[int], rng: Rng) -> None:
+    for place in range(1, len(agents)):
+        other = rng.below(place + 1)
+        agents[place], agents[other] = agents[other], agents[place]
+
+
+# The ways to go broke, for an agent who cannot pay the big blind and ante.
+
+
+def die(state: RunState, rng: Rng) -> None:
+    """If nobody can pay, those with any chips play on, all in for the blinds, so that somebody wins."""
+    living, survivors, anyone_can_pay = part(state.living, 0, state.now.alive), 0, False
+    for agent in living:
+        if not state.is_broke(state.rows[agent]):
+            anyone_can_pay = True
+            break
+    for agent in living:
+        row = state.rows[agent]
+        if state.is_broke(row) and (anyone_can_pay or not row.stack):
+            _go_broke(state, row)
+            row.alive = False
+        else:
+            state.living[survivors] = agent
+            survivors += 1
+    state.now.alive = survivors
+
+
+def rebuy(state: RunState, rng: Rng) -> None:
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        if state.is_broke(row):
+            _go_broke(state, row)
+            _give_stack(state, row)
+
+
+def replace(state: RunState, rng: Rng) -> None:
+    """A newborn takes the place, with the weights of a survivor drawn in proportion to chips."""
+    living, chips = part(state.living, 0, state.now.alive), 0
+    chips_up_to = np.empty(len(living), np.int64)
+    for place in range(len(living)):
+        row = state.rows[living[place]]
+        chips += 0 if state.is_broke(row) else row.stack
+        chips_up_to[place] = chips
+    for agent in living:
+        row = state.rows[agent]
+        if not state.is_broke(row):
+            continue
+        _go_broke(state, row)
+        if not state.departed[agent].unique_id:
+            state.departed[agent] = row
+        row.parent_id, parent = 0, agent  # With no survivor at all, it takes after the dead agent.
+        if rng.random() < state.learning.experience.mutation:
+            row.strategy, parent = rng.below(state.strategy_count), NO_PARENT
+        elif chips:
+            chip = min(rng.below(chips), chips - 1)
+            parent = living[int(np.searchsorted(chips_up_to, chip, side="right"))]
+            _inherit(state, agent, parent)
+        row.number += GENERATION
+        _begin_life(state, row)
+        start_learning(state, agent, subkey(rng.key, agent + 1), parent != NO_PARENT)
+        if state.heredity.pass_to_newborn.address:
+            state.heredity.newborn, state.heredity.parent = agent, parent
+            # It goes on with the newborn's own stream, so that the draws of parents stay the same.
+            call(state.heredity.pass_to_newborn, state.heredity, state.learning.experience._own.rng)
+        _erase_memories_of(state, agent)
+
+
+ON_BROKE = {"die": die, "rebuy": rebuy, "replace": replace}
+
+
+def _erase_memories_of(state: RunState, agent: int) -> None:
+    """Erase what strategies remember about this row, because a new agent now has it."""
+    for memory in state.memories:
+        for byte in range(agent * memory.record_size, (agent + 1) * memory.record_size):
+            memory.bytes[byte] = False
+
+
+def _go_broke(state: RunState, row: AgentRow) -> None:
+    state.deaths[row.strategy_used] += 1
+    state.now.busts += 1
+    state.now.ledger.left += row.stack
+    row.stack = 0
+
+
+def _give_stack(state: RunState, row: AgentRow) -> None:
+    row.stack = state.stack
+    state.now.ledger.entered += state.stack
+
+
+def _inherit(state: RunState, agent: int, parent: int) -> None:
+    for strategy in range(state.strategy_count):
+        state.learning.weights_of(agent)[strategy] = state.learning.weights_of(parent)[strategy]
+    state.rows[agent].parent_id = state.rows[parent].unique_id
+    state.rows[agent].strategy = state.rows[parent].strategy
+
+
+def _begin_life(state: RunState, row: AgentRow) -> None:
+    _give_stack(state, row)
+    state.now.last_id += 1
+    row.unique_id, row.alive, row.strategy_used, row.previous_stack = (
+        state.now.last_id,
+        True,
+        row.strategy,
+        row.stack,
+    )
+    row.hands_survived = row.last_round = row.gain = row.in_pot = row.represented_rank = 0
+    row.perceived_equity, row.last_action, row.bluffing = math.nan, Kind.NONE, False
+
+
+# Before and between rounds.
+
+
 @compiled
-def play_rounds(state: RunState, request: PlayRequest) -> None:
-    """The entry from Python. If fewer than two agents are left, the remaining censuses repeat the last."""
-    count = state.strategy_count
-    while True:
-        over = state.now.alive < 2
-        while request.censuses_taken < len(request.census_rounds) and (
-            over or request.census_rounds[request.censuses_taken] <= state.now.round
-        ):
-            take_census(state, part(request.censuses, request.censuses_taken * count, count))
-            if state.evolution.measure.address:
-                call(state.evolution.measure, state, request)
-            request.censuses_taken += 1
-        if over or state.now.round >= request.last_round:
-            return
-        play_round(state)
+def populate(state: RunState) -> None:
+    """Start an agent in every row. The caller has set each row's `strategy`, and cleared the weights."""
+    for agent in range(len(state.rows)):
+        row = state.rows[agent]
+        state.learning.weights_of(agent)[row.strategy] = row.total_weight = 1.0
+        row.number = agent
+        _begin_life(state, row)
+        state.living[agent] = agent
+    state.now.alive = len(state.rows)
+
+
+@compiled
+def start_founders(state: RunState) -> None:
+    """What `populate` leaves out, because most learning rules do not need it."""
+    key = subkey(subkey(state.key, 0), Stream.LEARNING)
+    for agent in range(len(state.rows)):
+        start_learning(state, agent, subkey(key, agent), False)
+
+
+@compiled
+def switch_strategy(state: RunState, strategy: int, count: int, number: int) -> None:
+    """So many living agents, drawn evenly from those who play another, put all their weight on a strategy."""
+    key = subkey(subkey(subkey(state.key, state.now.round), Stream.ARRIVALS), number)
+    living, others = part(state.living, 0, state.now.alive), 0
+    for agent in living:
+        others += int(state.rows[agent].strategy != strategy)
+    for agent in living:
+        if state.rows[agent].strategy == strategy:
+            continue
+        state.rng.key = subkey(subkey(key, 0), agent)
+        if state.rng.below(others) < count:
+            _move_weight(state.learning.weights_of(agent), strategy)
+            weigh_again(state, agent, subkey(subkey(key, 1), agent))
+            count -= 1
+        others -= 1
+
+
+def _move_weight(weights: Span[float], strategy: int) -> None:
+    total = 0.0
+    for other in range(len(weights)):
+        total += weights[other]
+        weights[other] = 0.0
+    weights[strategy] = max(total, 1.0)
+
+
+@not_inlined
+def take_census(state: RunState, census: Span[CensusRow]) -> None:
+    for strategy in short_range(len(census)):
+        line = census[strategy]
+        line.share, line.alive, line.deaths, line.chips = 0.0, 0, state.deaths[strategy], 0
+        line.profit = state.profits[strategy]
+    for agent in part(state.living, 0, state.now.alive):
+        row = state.rows[agent]
+        census[row.strategy].alive += 1
+        census[row.strategy].chips += row.stack
+        if state.learning.draws and row.total_weight > 0:
+            chances, scale = state.learning.chances_of(agent), 1 / row.total_weight
+            for strategy in short_range(len(census)):
+                census[strategy].share += chances[strategy] * scale
+        else:
+            census[row.strategy].share += 1
+    for line in census:
+        line.share /= max(state.now.alive, 1)

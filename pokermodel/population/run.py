@@ -3,13 +3,12 @@
 import pickle
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
-from typing import Any
+from typing import Any, Self
 
 import cloudpickle
 import numpy as np
 
-from pokermodel._compile import Rng, Span, compiled, compiling_beside, part, records
+from pokermodel._compile import Rng, compiled, records
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import run_key, subkey
@@ -17,58 +16,43 @@ from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
 from pokermodel.learning.learners import Learners
 from pokermodel.population.agent_strategy import AgentCallbacks, agent_classes
-from pokermodel.population.census import CensusSheet
 from pokermodel.population.heredity import Traits
-from pokermodel.population.round import play_rounds, prepare_stacks
-from pokermodel.population.scenario.blinds import BlindLevel
+from pokermodel.population.round import (
+    ON_BROKE,
+    play_rounds,
+    populate,
+    prepare_stacks,
+    seat_at_random,
+    seat_by_stakes,
+    seat_on_network,
+    start_founders,
+    switch_strategy,
+)
+from pokermodel.population.scenario.lists import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.seating import seat_at_random, seat_by_stakes, seat_on_network
 from pokermodel.population.state import (
     AgentRow,
+    CensusRow,
     Counters,
     OpponentMemory,
     PlayRequest,
     RunState,
-    Stream,
-    weigh_again,
 )
-from pokermodel.population.turnover import ON_BROKE, populate, start_founders
 from pokermodel.strategies.failures import FAULTS
 from pokermodel.strategies.strategy import is_users
 from pokermodel.table.lineup import Lineup
 
-
-@compiled
-def take_up(state: RunState, strategy: int, count: int, number: int) -> None:
-    """So many living agents, drawn evenly from those who play another, put all their weight on a strategy."""
-    key = subkey(subkey(subkey(state.key, state.now.round), Stream.ARRIVALS), number)
-    living, others = part(state.living, 0, state.now.alive), 0
-    for agent in living:
-        others += int(state.rows[agent].strategy != strategy)
-    for agent in living:
-        if state.rows[agent].strategy == strategy:
-            continue
-        state.rng.key = subkey(subkey(key, 0), agent)
-        if state.rng.below(others) < count:
-            _move_weight(state.learning.weights_of(agent), strategy)
-            weigh_again(state, agent, subkey(subkey(key, 1), agent))
-            count -= 1
-        others -= 1
+_prepare_stacks = compiled(prepare_stacks)
 
 
-def _move_weight(weights: Span[float], strategy: int) -> None:
-    total = 0.0
-    for other in range(len(weights)):
-        total += weights[other]
-        weights[other] = 0.0
-    weights[strategy] = max(total, 1.0)
+class Run:
+    """A run without Mesa's objects. It owns all that its `RunState` points to.
 
+    Each agent has an `AgentRow` in `rows`, and a row of `weights`.
+    """
 
-class RunArrays:
-    """Owns what a `RunState` points to. Each agent has an `AgentRow` in `rows`, and a row of `weights`."""
-
-    def __init__(self, scenario: Scenario, index: int, *, compiled: bool) -> None:
+    def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
         self.scenario = scenario = scenario._seeded()
         self.labels = scenario._labels
         self._read_schedules()
@@ -94,6 +78,10 @@ class RunArrays:
         self.traits.bind(scenario, self.state, self.lineup.hooks)
         if is_users(type(self.learners.rule)):
             self.lineup.expect_users_code(plain=not self.learners.compiled)
+        self._callbacks: AgentCallbacks | None = None
+        self._slicer, self._play_request = Slicer(), PlayRequest()
+        self._present = _CensusSheet([0], len(self.labels), self.traits)
+        self.restart(index)
 
     def _read_schedules(self) -> None:
         self._rules, self._arrivals = self.scenario._rules_by_round(), self.scenario._arrivals()
@@ -129,10 +117,10 @@ class RunArrays:
         hooks.bind(state.on_broke, ON_BROKE[scenario.on_broke], RunState, Rng)
         return state
 
-    def _clear(self, index: int) -> None:
-        """Make all ready for the founders of the run of that number."""
+    def restart(self, index: int) -> None:
+        """Go back to round 0, as the run of that number."""
         scenario, state = self.scenario, self.state
-        self.index = index
+        self.index, self._broken, self.playing = index, False, False
         state.key, state.now = run_key(scenario.seed or 0, index), Counters()
         self.lineup.restart(state.key, self._rules[0])
         self._use_rules(0)
@@ -149,6 +137,9 @@ class RunArrays:
         self.rows["strategy"], self.rows["parent_id"] = own, 0
         self.weights.fill(0)
         self.traits.restart()
+        self.call(populate)
+        if self.learners.needs_starting:
+            self.call(start_founders)
 
     def _use_rules(self, start: int) -> None:
         """Put in force the blinds that begin at this round, and the numbers that follow from them."""
@@ -161,77 +152,11 @@ class RunArrays:
         experience = state.learning.experience
         experience.most_lost, experience.big_blind = rules.most_lost(at_risk), rules.unit
 
-    def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
-        """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
-        start = self.now.round + 1
-        others = [level for level in self.scenario.blind_schedule if level.round != start]
-        self.scenario = self.scenario.replace(
-            blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)]
-        )
-        self._read_schedules()
-
-    def tables(self) -> list[np.ndarray]:
-        """The rows that sat at each table in the last round, from the button's left to the button."""
-        return np.split(self._seated, self._table_ends[: self.now.table_count])[:-1]
-
-    def reseed(self, seed: int) -> None:
-        """From the next round on, draw as this run of another seed does."""
-        self.state.key = run_key(seed, self.index)
-        self.lineup.reseed(self.state.key)
-
-    def take_departed(self, agent: int) -> Any:
-        """The last state of the first agent to be replaced in this row since the last call."""
-        row = self.departed[agent].copy()
-        row["alive"], self.departed["unique_id"][agent] = False, 0
-        return row
-
-    def _arrays(self) -> list[np.ndarray]:
-        own = [
-            self.rows,
-            self.departed,
-            *self.learners.arrays,
-            self.traits.values,
-            self._deaths,
-            self.profits,
-            self.living,
-            self._seated,
-            self._table_ends,
-        ]
-        return [*own, *self.lineup.memories.values()]
-
-    @property
-    def nbytes(self) -> int:
-        """The memory that its arrays take."""
-        return sum(array.nbytes for array in self._arrays())
-
-
-_prepare_stacks = compiled(prepare_stacks)
-
-
-class Run(RunArrays):
-    """A run without Mesa's objects."""
-
-    def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
-        with compiling_beside(play_rounds, _compile_usual_parts) if compiled else nullcontext():
-            super().__init__(scenario, index, compiled=compiled)
-            self._callbacks: AgentCallbacks | None = None
-            self._slicer, self._play_request = Slicer(), PlayRequest()
-            self._present = CensusSheet([0], len(self.labels), self.traits)
-            self.restart(index)
-
     def attach(self, callbacks: AgentCallbacks | None) -> None:
         """Let the strategies that stand for PokerAgent subclasses reach their agents."""
         self._callbacks = callbacks
         for place in agent_classes(self.scenario) if callbacks else ():
             self.lineup.supply(place, "find_agent", callbacks and callbacks.find_agent)
-
-    def restart(self, index: int) -> None:
-        """Go back to round 0, as the run of that number."""
-        self._broken, self.playing = False, False
-        self._clear(index)
-        self.call(populate)
-        if self.learners.needs_starting:
-            self.call(start_founders)
 
     @property
     def agent_class(self) -> Any:
@@ -276,7 +201,7 @@ class Run(RunArrays):
         self._broken = True  # It stays so if a user's code raises.
         if rounds > 0 and self.now.round in self._arrivals and not self.over:
             for number, (strategy, count) in enumerate(self._arrivals[self.now.round]):
-                self.call(take_up, strategy, count, number)
+                self.call(switch_strategy, strategy, count, number)
         if self._callbacks and rounds and not self.over:
             with self.lineup.drawing():
                 self._play_with_agents(self._callbacks, request)
@@ -313,7 +238,7 @@ class Run(RunArrays):
 
         `between` is called about twenty times a second, and may raise to stop.
         """
-        sheet = CensusSheet(census_rounds, len(self.labels), self.traits)
+        sheet = _CensusSheet(census_rounds, len(self.labels), self.traits)
         request, last = sheet.request, int(census_rounds[-1])
         if last <= self.now.round:
             self.step(0, request)  # There is nothing to play, but the census is still wanted.
@@ -333,6 +258,47 @@ class Run(RunArrays):
         self._present.request.censuses_taken = 0
         self.lineup.hooks.run(play_rounds, self.state, self._present.request)
         return self._present.table()[0]
+
+    def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
+        """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
+        start = self.now.round + 1
+        others = [level for level in self.scenario.blind_schedule if level.round != start]
+        self.scenario = self.scenario.replace(
+            blind_schedule=[*others, BlindLevel(start, small_blind, big_blind, ante)]
+        )
+        self._read_schedules()
+
+    def reseed(self, seed: int) -> None:
+        """From the next round on, draw as this run of another seed does."""
+        self.state.key = run_key(seed, self.index)
+        self.lineup.reseed(self.state.key)
+
+    def tables(self) -> list[np.ndarray]:
+        """The rows that sat at each table in the last round, from the button's left to the button."""
+        return np.split(self._seated, self._table_ends[: self.now.table_count])[:-1]
+
+    def retire(self, agent: int) -> None:
+        """Take a living agent out, with its chips."""
+        self.now.ledger.left += int(self.rows["stack"][agent])
+        self.rows["alive"][agent], self.rows["stack"][agent] = False, 0
+        self.now.alive -= 1
+        self.living[: self.now.alive] = self.rows["alive"].nonzero()[0]
+
+    def take_departed(self, agent: int) -> Any:
+        """The last state of the first agent to be replaced in this row since the last call."""
+        row = self.departed[agent].copy()
+        row["alive"], self.departed["unique_id"][agent] = False, 0
+        return row
+
+    def _arrays(self) -> list[np.ndarray]:
+        agents = [self.rows, self.departed, self.living, self.traits.values, *self.learners.arrays]
+        tables = [self._seated, self._table_ends, *self.lineup.memories.values()]
+        return [*agents, *tables, self._deaths, self.profits]
+
+    @property
+    def nbytes(self) -> int:
+        """The memory that its arrays take."""
+        return sum(array.nbytes for array in self._arrays())
 
     def save(self) -> bytes | None:
         """How it stands, for `load`. None if that cannot all be copied, as with users' agents."""
@@ -376,9 +342,23 @@ class Run(RunArrays):
         self._resume(progress)
 
 
-def _compile_usual_parts() -> None:
-    """The default scenario's strategies, learning rule and so on. The round calls them by address."""
-    Run(Scenario())
+class _CensusSheet:
+    """Owns the arrays of a `request` for a census at each of these rounds."""
+
+    def __init__(self, rounds: Sequence[int] | np.ndarray, strategies: int, traits: Traits) -> None:
+        self._rounds, self._traits = np.ascontiguousarray(rounds, np.int64), traits
+        self._censuses = records(CensusRow, (len(rounds), strategies))
+        self._moments = traits.new_moments(len(rounds))
+        self.request = PlayRequest(census_rounds=self._rounds, censuses=self._censuses, moments=self._moments)
+
+    def fill_rest(self, present: Self) -> None:
+        """Repeat one census for all the rounds that were not reached."""
+        taken = self.request.censuses_taken
+        self._censuses[taken:], self._moments[taken:] = present._censuses, present._moments
+
+    def table(self) -> np.ndarray:
+        """A `CensusRow` by round and strategy, with the moments of any evolving parameters."""
+        return self._traits.with_moments(self._censuses, self._moments)
 
 
 def parse_run_index(index: object) -> int:

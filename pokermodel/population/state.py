@@ -6,8 +6,8 @@ from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, call, part, short_range
 from pokermodel.game.actions import Kind
-from pokermodel.learning.experience import NO_PEER, NO_WINNER
-from pokermodel.learning.state import BadWeights, Learning
+from pokermodel.learning.learners import BadWeights, Learning
+from pokermodel.learning.rule import NO_PEER, NO_WINNER
 from pokermodel.table.dealer import PokerTable
 
 NO_PARENT = -1
@@ -88,7 +88,7 @@ class Trait(Struct):
     whole: bool
 
 
-class Evolution(Struct):
+class Heredity(Struct):
     """Agents' values of the evolving parameters. Without any, the hooks to `heredity.py` are unset."""
 
     pass_to_imitators: Hook
@@ -155,7 +155,7 @@ class RunState(Struct):
     table: Ref[PokerTable]
     rng: Rng
     learning: Learning
-    evolution: Evolution
+    heredity: Heredity
 
     rows: Span[AgentRow]
     departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.

@@ -22,7 +22,7 @@ from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import table_bytes, write_file
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, refuse_model_options
-from pokermodel.strategies.namesakes import KeptClasses
+from pokermodel.strategies.component import KeptClasses
 
 KEPT = "The finished runs are kept, and the same command continues from them."
 

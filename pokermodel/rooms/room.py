@@ -22,8 +22,7 @@ from pokermodel.rooms.records import (
     Vote,
 )
 from pokermodel.rooms.scenarios import changed_terms
-from pokermodel.strategies.nicknames import parse_nickname
-from pokermodel.strategies.registry import strategy_classes
+from pokermodel.strategies.registry import parse_nickname, strategy_classes
 
 _REMOVED = "removed"
 _UNSAVED = "This room will not outlast a restart."

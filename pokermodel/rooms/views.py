@@ -13,7 +13,6 @@ import pandas as pd
 from pokermodel.base import limits
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.files.writing import table_bytes
-from pokermodel.population.scenario import files
 from pokermodel.rooms.lobby import SHOW_SECONDS, seconds_to_show
 from pokermodel.rooms.records import Contestant, Generation, Rival, Vote
 from pokermodel.rooms.room import Room
@@ -230,4 +229,4 @@ def scenario_file(room: Room, browser: str, number: int) -> str:
     names = [room.name_of(player) for player in generation.players]
     scenario = scenario_of(generation.terms, generation.players, names, generation.seed)
     how = f"# Generation {number} of room {room.state.code}. `pokermodel run FILE --runs 1` repeats it."
-    return f"{how}\n{files.dumps(scenario.to_dict())}"
+    return f"{how}\n{scenario._to_toml()}"

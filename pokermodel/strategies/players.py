@@ -1,13 +1,17 @@
-"""A strategy's players: an object for each, which shares what `prepare` has made and keeps the rest."""
+"""A strategy's players: an object for each, which shares what `prepare` has made and keeps the rest.
+
+A `Prototype` is prepared and makes players. `Players` keeps one for each living agent at a table.
+"""
 
 import ctypes
 import io
 import pickle
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
 from types import MethodType
-from typing import Any
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import cloudpickle
 import numpy as np
@@ -15,10 +19,18 @@ import numpy as np
 from pokermodel._compile import Generators, Struct
 from pokermodel._compile.structs import dtype_of, items_of
 from pokermodel.base.rng import subkey
+from pokermodel.game.hand import row_of
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.fields import memory_record, scratch_fields, span_fields, zeroed_fields
+from pokermodel.strategies.component import Component
 from pokermodel.strategies.plugins import in_plugin_folder
-from pokermodel.strategies.strategy import Strategy, is_users, remake
+from pokermodel.strategies.strategy import (
+    Strategy,
+    is_users,
+    memory_record,
+    remake,
+    span_fields,
+    zeroed_fields,
+)
 from pokermodel.strategies.view import View, view_bytes, view_from_bytes
 
 _VALUES = (int, float, str, bytes, np.number, np.bool_, type(None))  # Equal ones are as good as the same.
@@ -102,7 +114,7 @@ class Prototype:
         return next((copy for original, copy in self._arrays if original is array), array)
 
     def _note_scratch(self) -> None:
-        fresh = {name: getattr(self.strategy, name) for name in scratch_fields(type(self.strategy))}
+        fresh = {name: getattr(self.strategy, name) for name in type(self.strategy)._scratch}
         spans = span_fields(type(self.strategy))
         self._fresh = {name: v for name, v in fresh.items() if isinstance(v, _VALUES) or name in spans}
         self._fresh_copies = {name: value for name, value in fresh.items() if name not in self._fresh}
@@ -166,9 +178,7 @@ class Prototype:
 
     def outside(self) -> list[Any]:
         """What a pickle of its players only refers to, since whoever opens that has its own."""
-        kind = type(self._source)
-        records = [*zeroed_fields(kind).values(), memory_record(kind)]
-        return [*kind.__mro__, *self.supplied.values(), *records]
+        return [*classes_of(self._source), *self.supplied.values(), memory_record(type(self._source))]
 
 
 def _prepare(strategy: Strategy, rules: Rules, *, watching: bool) -> set[str]:
@@ -199,18 +209,107 @@ def _is_same(first: Any, second: Any) -> bool:
     return first is second
 
 
+class Evolving(NamedTuple):
+    """Agents' own values of some parameters: `values[row, columns[name]]`."""
+
+    values: np.ndarray
+    columns: Mapping[str, int]
+
+
+class Players:
+    """A player is made when it is first needed, and dropped when a newborn has taken its row.
+
+    If `prepare` or `__init__` works something out from evolving values, each set of them has a prototype.
+    """
+
+    def __init__(self, strategy: Strategy, supplied: Mapping[str, Any], evolving: Evolving | None) -> None:
+        self._strategy, self._supplied, self.evolving = strategy, dict(supplied), evolving
+        self._living: dict[int, tuple[int, Strategy, Prototype]] = {}  # By row, with the agent's number.
+        self._variants = WeakValueDictionary[tuple[float, ...], Prototype]()
+
+    def restart(self, key: int) -> None:
+        """Start with no players, and a prototype that is still to be prepared."""
+        self._key, self.prototype = key, Prototype(self._strategy, self._supplied, key=key)
+        self.forget()
+
+    def forget(self) -> None:
+        self._living.clear()
+        self._variants.clear()
+
+    def supply(self, name: str, value: object) -> None:
+        """Give every player this attribute, before any has played."""
+        self._supplied[name] = self.prototype.supplied[name] = vars(self.prototype.strategy)[name] = value
+
+    def prepare(self, rules: Rules) -> None:
+        self._rules = rules
+        families: dict[Prototype, list[Strategy]] = {self.prototype: []}
+        for _, player, prototype in self._living.values():
+            families.setdefault(prototype, []).append(player)
+        for prototype, players in families.items():
+            is_watched = self.evolving and prototype is self.prototype
+            prototype.prepare(rules, players, self.evolving.columns if is_watched else ())  # type: ignore[union-attr]
+
+    def __iter__(self) -> Iterator[tuple[int, Strategy]]:
+        """Each agent's number, and its player."""
+        return ((agent, player) for agent, player, _ in self._living.values())
+
+    def find(self, agent: int) -> tuple[int, Strategy, Prototype]:
+        """An agent's number, player and prototype."""
+        row, values, wanted = row_of(agent), {}, self.prototype
+        if self.evolving:
+            numbers, settings = self.evolving.values[row].tolist(), self._strategy._settings
+            values = {name: settings[name].kind(numbers[at]) for name, at in self.evolving.columns.items()}
+            wanted = self._variant(values) if wanted.derives else wanted
+        known, player, prototype = self._living.get(row, (None, None, wanted))
+        if player is None or known != agent:
+            player = wanted.new_player(agent)
+        elif prototype is not wanted:
+            wanted.adopt(player, agent, prototype)
+        vars(player).update(values)
+        self._living[row] = agent, player, wanted
+        return self._living[row]
+
+    def _variant(self, values: dict[str, float]) -> Prototype:
+        if (variant := self._variants.get(key := tuple(values.values()))) is None:
+            variant = self._variants[key] = Prototype(self._strategy, self._supplied, values, self._key)
+            variant.prepare(self._rules)
+        return variant
+
+    def begin_hand(self, agent: int) -> Strategy:
+        """The agent's player, ready for a hand."""
+        found = self._living.get(row_of(agent))
+        if found is None or found[0] != agent or self.evolving:
+            found = self.find(agent)
+        found[2].begin_hand(found[1])
+        return found[1]
+
+    def save(self) -> bytes:
+        for _, player, prototype in self._living.values():
+            prototype.begin_hand(player)  # So nothing in a scratch field need be pickled.
+        return pickled((self.prototype, self._living, dict(self._variants)), self.prototype.outside())
+
+    def load(self, saved: bytes) -> None:
+        self.prototype, self._living, variants = unpickled(saved, self.prototype.outside())
+        self._variants = WeakValueDictionary(variants)
+
+
+def classes_of(component: Component) -> list[Any]:
+    """Its class with its bases, and the types of its records and arrays."""
+    return [*type(component).__mro__, *zeroed_fields(type(component)).values()]
+
+
 def pickled(value: object, outside: list[Any]) -> bytes:
     """A pickle of what players hold, views and records too. Of what is `outside` it has only the place."""
     places = {id(each): place for place, each in enumerate(outside) if not isinstance(each, _VALUES)}
-    _Pickler(file := io.BytesIO(), places).dump(value)
+    _PlayerPickler(file := io.BytesIO(), places).dump(value)
     return file.getvalue()
 
 
 def unpickled(data: bytes, outside: list[Any]) -> Any:
-    return _Unpickler(io.BytesIO(data), outside).load()
+    return _PlayerUnpickler(io.BytesIO(data), outside).load()
 
 
-class _Pickler(cloudpickle.Pickler):
+class _PlayerPickler(cloudpickle.Pickler):
     def __init__(self, file: io.BytesIO, places: dict[int, int]) -> None:
         super().__init__(file)
         self._places = places
@@ -229,7 +328,7 @@ class _Pickler(cloudpickle.Pickler):
         return super().reducer_override(value)
 
 
-class _Unpickler(pickle.Unpickler):
+class _PlayerUnpickler(pickle.Unpickler):
     def __init__(self, file: io.BytesIO, outside: list[Any]) -> None:
         super().__init__(file)
         self._outside = outside

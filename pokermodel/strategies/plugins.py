@@ -134,7 +134,7 @@ class Plugin:
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
 
-class _Importer:
+class _HelperImporter:
     """Imports helpers. In a plugin's folder their plain names work too, as its pickled data needs."""
 
     def __init__(self) -> None:
@@ -166,4 +166,4 @@ class _Importer:
             sys.modules.pop(self._aliases.pop(), None)
 
 
-_importer = _Importer()
+_importer = _HelperImporter()

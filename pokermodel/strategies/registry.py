@@ -1,4 +1,8 @@
-"""Finding strategies by name: the built-in ones, installed packages', and those in users' files."""
+"""Finding strategies by name: the built-in ones, installed packages', and those in users' files.
+
+The text that names one may give parameters and a nickname: `threshold(push=0.7, call=0) as stealer` plays
+as written, and its results say `stealer`.
+"""
 
 import functools
 import importlib
@@ -8,6 +12,7 @@ import pkgutil
 import re
 import sys
 import traceback
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext
 from importlib.metadata import entry_points
@@ -17,21 +22,25 @@ from types import ModuleType
 from typing import Any, TypeVar
 
 from pokermodel._compile.randomness import Generators, spare_generators
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
 from pokermodel.game.rules import GAMES, Game, parse_game
-from pokermodel.strategies.component import Component, family_head, split_list
+from pokermodel.strategies.component import Component, family_head, kept_classes, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
-from pokermodel.strategies.namesakes import kept_classes
-from pokermodel.strategies.nicknames import parse_nickname, split_nickname
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
 from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, is_built_in, register
 
-ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
+_ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
 C = TypeVar("C", bound=Component)
 _CALL = re.compile(r"([^()=,]+)(?:\((.*)\))?", re.DOTALL)
+
+_BRACKET_OR_AS = re.compile(r"[()]|(?<=[\s)])as(?!\S)", re.IGNORECASE)
+_MARKS = " -_.'+!?"  # The rest of ASCII separates a list, marks a copy, or means something to a page.
+_EMOJI = re.compile("[\U0001f000-\U0001faff]")  # With those that are newer than this Python's Unicode.
+_JOINERS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")  # Within Persian words, emoji and flags.
 
 
 def import_built_ins() -> None:
@@ -44,13 +53,44 @@ def import_built_ins() -> None:
 def import_installed() -> None:
     """Import the modules that installed packages name in their entry points."""
     installed = entry_points()
-    for entry in (entry for group in ENTRY_POINT_GROUPS for entry in installed.select(group=group)):
+    for entry in (entry for group in _ENTRY_POINT_GROUPS for entry in installed.select(group=group)):
         try:
             entry.load()
         except FAULTS as error:  # One broken package must not stop every command.
             print(
                 f"Skipped the strategies in {entry.value}: {type(error).__name__}: {error}", file=sys.stderr
             )
+
+
+class NothingDefined(InputError):
+    """A file ran well, and holds nothing that can play."""
+
+
+def load_plugin(path: str | PathLike[str]) -> None:
+    """Run a file of strategies, rules or games. Only the person who starts the program may name one."""
+    source, before = read_text(path), _users_definitions()
+    plugin = Plugin.at(file := str(Path(path).resolve()))
+    plugin.reset()
+    module = sys.modules[plugin.main] = ModuleType(plugin.main)
+    try:
+        run_module(module, file, source)
+    except FAULTS as error:
+        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+        place = f"{path}, line {frames[-1].lineno}" if frames else path
+        raise InputError(f"{place}: {describe_error(error)}") from error
+    plugin.loaded_with = list(plugin.sources.values())
+    if before.keys() == _users_definitions().keys():
+        raise NothingDefined(
+            f"{path} defines no strategy, learning rule or game. "
+            "It needs a subclass of Strategy with an `act` or of LearningRule with an `update`, or a Game."
+        )
+
+
+def _users_definitions() -> dict[int, object]:
+    """By identity, so that one that is defined again counts as new."""
+    families = Component.__subclasses__()
+    classes = [kind for family in families for kind in family._defined.values() if not is_built_in(kind)]
+    return {id(each): each for each in (*classes, *GAMES.values())}
 
 
 def strategy_classes() -> dict[str, type[Strategy]]:
@@ -73,16 +113,13 @@ def parse_strategy(given: object) -> Strategy:
     """From a class, an instance, or text such as `bluffer(probability=0.3) as sly`. Text is never run."""
     nickname = given._nickname if isinstance(given, Strategy) else ""
     # A class such as PlayAsUsual may be typed with spaces.
-    if isinstance(given, str) and normalise(given.partition("(")[0]) not in _names_with_as():
+    names_with_as = (name for name in strategy_classes() if "-as-" in name)
+    if isinstance(given, str) and normalise(given.partition("(")[0]) not in names_with_as:
         given, typed = split_nickname(given)
         nickname = "" if typed is None else parse_nickname(typed)
     strategy = _parse_definition(given)
     strategy._nickname = nickname
     return strategy
-
-
-def _names_with_as() -> list[str]:
-    return [name for name in strategy_classes() if "-as-" in name]
 
 
 def _parse_definition(given: object) -> Strategy:
@@ -219,32 +256,46 @@ def summary(kind: type[Component]) -> str:
     return " ".join((kind.__doc__ or "").split("\n\n")[0].split())
 
 
-def load_plugin(path: str | PathLike[str]) -> None:
-    """Run a file of strategies, rules or games. Only the person who starts the program may name one."""
-    source, before = read_text(path), _users_definitions()
-    plugin = Plugin.at(file := str(Path(path).resolve()))
-    plugin.reset()
-    module = sys.modules[plugin.main] = ModuleType(plugin.main)
-    try:
-        run_module(module, file, source)
-    except FAULTS as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
-        place = f"{path}, line {frames[-1].lineno}" if frames else path
-        raise InputError(f"{place}: {describe_error(error)}") from error
-    plugin.loaded_with = list(plugin.sources.values())
-    if before.keys() == _users_definitions().keys():
-        raise NothingDefined(
-            f"{path} defines no strategy, learning rule or game. "
-            "It needs a subclass of Strategy with an `act` or of LearningRule with an `update`, or a Game."
+def split_nickname(text: str) -> tuple[str, str | None]:
+    """The strategy, and whatever follows its `as`.
+
+    >>> split_nickname("bluffer(probability=0.3) as sly"), split_nickname("rational")
+    (('bluffer(probability=0.3)', 'sly'), ('rational', None))
+    """
+    depth = 0
+    for mark in _BRACKET_OR_AS.finditer(text):
+        if mark[0] in "()":
+            depth += 1 if mark[0] == "(" else -1
+        elif depth == 0:
+            return text[: mark.start()].strip(), text[mark.end() :].strip()
+    return text, None
+
+
+def label_in(text: str) -> str:
+    """What results call the strategy in this text: its nickname, if it has one."""
+    return split_nickname(text)[1] or text
+
+
+def parse_nickname(given: str) -> str:
+    name = unicodedata.normalize("NFC", " ".join(given.split()))
+    limits.NICKNAME_LENGTH.check(len(name))
+    if not name:
+        raise InputError("A nickname must follow `as`. Write it like bluffer as sly.")
+    if not (name[0].isalnum() or _is_emoji(name[0])) or not all(map(_is_allowed, name)):
+        raise InputError(
+            f"Cannot use the nickname {quote(name)}. Start with a letter, digit or emoji, "
+            "and use only those, spaces and - _ . ' + ! ?"
         )
+    if split_nickname(name)[1] is not None:
+        raise InputError(f"The nickname {quote(name)} holds the word 'as'. Give one nickname, without it.")
+    return name
 
 
-class NothingDefined(InputError):
-    """A file ran well, and holds nothing that can play."""
+def _is_emoji(letter: str) -> bool:
+    return unicodedata.category(letter) == "So" or bool(_EMOJI.match(letter))
 
 
-def _users_definitions() -> dict[int, object]:
-    """By identity, so that one that is defined again counts as new."""
-    families = Component.__subclasses__()
-    classes = [kind for family in families for kind in family._defined.values() if not is_built_in(kind)]
-    return {id(each): each for each in (*classes, *GAMES.values())}
+def _is_allowed(letter: str) -> bool:
+    if letter.isascii():
+        return letter.isalnum() or letter in _MARKS
+    return unicodedata.category(letter)[0] in "LMNP" or _is_emoji(letter) or bool(_JOINERS.match(letter))

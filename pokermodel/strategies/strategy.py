@@ -1,24 +1,36 @@
-"""The base class of every strategy."""
+"""The base class of every strategy, and what a subclass declares: its methods, fields and memory."""
 
+import functools
 import inspect
 import math
 import re
-from collections.abc import Mapping
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from collections.abc import Callable, Mapping
+from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
 
-from pokermodel.base.errors import InputError
+from pokermodel._compile import Span, Struct
+from pokermodel._compile.structs import Lengths, field_of, is_class_variable
+from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
 from pokermodel.game.rules import HOLDEM, GameSet, Rules
-from pokermodel.strategies.component import Component, definition
-from pokermodel.strategies.namesakes import check_namesake
+from pokermodel.strategies.component import (
+    Component,
+    check_redefinition,
+    definition,
+    family_head,
+)
 from pokermodel.strategies.plugins import in_plugin_folder
 from pokermodel.strategies.view import View
 
 # Every strategy that has been defined, by name. `registry` makes sure that they all have been.
 DEFINED: dict[str, type["Strategy"]] = {}
 _REPORTS = ("perceived_equity", "represented_rank", "is_bluffing")
+
+_CALLED_BY_THE_TABLE = ("deal", "act", "observe")
+T = TypeVar("T")
+C = TypeVar("C", bound=Component)
+S = TypeVar("S", bound=type[Component])
 
 
 class Scratch(NamedTuple):
@@ -28,6 +40,12 @@ class Scratch(NamedTuple):
 def scratch(default: Any = ...) -> Any:
     """Declare a field that starts each hand afresh: `outs: int = scratch(0)`. A Struct needs no default."""
     return Scratch(default)
+
+
+def compilable(kind: S) -> S:
+    """Have Numba compile a strategy or learning rule, and what it calls. Subclasses are not marked."""
+    kind._compilable = True
+    return kind
 
 
 class Strategy(Component):
@@ -40,7 +58,7 @@ class Strategy(Component):
     most_seats: ClassVar[int] = MOST_SEATS
     _family, _defined, _package = "strategy", DEFINED, __package__
     _nickname: str = ""
-    _scratch: ClassVar[tuple[str, ...]] = _REPORTS
+    _scratch: ClassVar[tuple[str, ...]] = _REPORTS  # The fields that start each hand afresh.
 
     # What the strategy may report about a hand. Its agent shows these afterwards.
     perceived_equity: float = math.nan
@@ -115,14 +133,63 @@ def register(kind: type[Component]) -> None:
     if (earlier := kind._defined.get(kind.name, kind)) is not kind:
         if is_built_in(earlier):
             raise InputError(f"{kind.name!r} is a built-in {kind._family}. Give your class another name.")
-        check_namesake(kind.name, earlier, getattr(kind, "agent_class", kind))
+        check_redefinition(kind.name, earlier, getattr(kind, "agent_class", kind))
     kind._defined[kind.name] = kind
 
 
-S = TypeVar("S", bound=type[Component])
+def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
+    return functools.cache(function)  # type: ignore[return-value]
 
 
-def compilable(kind: S) -> S:
-    """Have Numba compile a strategy or learning rule, and what it calls. Subclasses are not marked."""
-    kind._compilable = True
-    return kind
+def overridden_methods(kind: type[Strategy]) -> list[str]:
+    """Those of `deal`, `act` and `observe` that it defines. The table calls no others."""
+    return [name for name in _CALLED_BY_THE_TABLE if getattr(kind, name) is not getattr(Strategy, name)]
+
+
+@once_per_class
+def own_fields(kind: type[Component]) -> dict[str, Any]:
+    """The types of its parameters and declared fields, beyond those that all of its family have."""
+    defaults = {name: getattr(kind, name) for name in getattr(kind, "_scratch", ())}
+    hints: dict[str, Any] = {
+        name: type(each) for name, each in defaults.items() if isinstance(each, int | float)
+    }
+    hints |= {name: setting.kind for name, setting in kind._settings.items()} | get_type_hints(kind)
+    common = get_type_hints(family_head(kind))
+    return {
+        name: hint
+        for name, hint in hints.items()
+        if name not in common and not is_class_variable(hint) and hint is not str  # Text is for `prepare`.
+    }
+
+
+def memory_record(kind: type[Strategy]) -> type[Struct] | None:
+    """The record that it keeps about each agent, declared as `memory: Span[Record]`."""
+    hint = own_fields(kind).get("memory")
+    if get_origin(hint) is not Span:
+        return None
+    (record,) = get_args(hint)
+    if not (isinstance(record, type) and issubclass(record, Struct)):
+        raise StrategyError(f"The strategy {kind.name} must keep its memory in a Struct, not in {record!r}.")
+    return record
+
+
+@once_per_class
+def zeroed_fields(kind: type[Component]) -> dict[str, Any]:
+    """The fields that start as zeros, with their ctypes types: arrays, records and bare numbers."""
+    found = {}
+    for name, hint in own_fields(kind).items():
+        default = getattr(kind, name, None)
+        is_record = isinstance(hint, type) and issubclass(hint, Struct)
+        if isinstance(default, Lengths) or (default is None and (is_record or hint in (int, float, bool))):
+            found[name] = hint if hint in (int, float, bool) else field_of(hint, default).element
+    return found
+
+
+def span_fields(kind: type[Component]) -> list[str]:
+    return [name for name, hint in own_fields(kind).items() if get_origin(hint) is Span]
+
+
+def forget_classes() -> None:
+    """Empty the caches here, which keep users' classes alive, and with them all that those have stored."""
+    for cached in (own_fields, zeroed_fields):
+        cached.cache_clear()  # type: ignore[attr-defined]

@@ -11,7 +11,7 @@ from pokermodel.base.text import TextTable
 from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import HandRecord
-from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
+from pokermodel.strategies.bots.utility import log_pot, log_wealth
 from pokermodel.studies.methods import LOG_WEALTH, compare_with_original, winnings
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, equal
 

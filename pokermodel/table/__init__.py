@@ -1,1 +1,1 @@
-"""Seating strategies and playing a hand, recording it, and asking a strategy what it would do."""
+"""Seating strategies at a table, playing a hand, and recording it."""

@@ -1,6 +1,7 @@
-"""Seating a compilable strategy: its `self` becomes a record, and its methods are compiled.
+"""Playing a compilable strategy as machine code: its `self` becomes a record, and its methods are compiled.
 
 A seat holds the record during a hand. Between hands, the fields that last are in a row for each agent.
+Compilable learning rules are laid out and compiled by the same functions.
 """
 
 import ctypes
@@ -21,26 +22,35 @@ from pokermodel.base.errors import StrategyError
 from pokermodel.game.hand import GENERATION, row_of
 from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import place
-from pokermodel.strategies.fields import (
+from pokermodel.strategies.players import Players
+from pokermodel.strategies.strategy import (
+    Strategy,
+    is_built_in,
     memory_record,
     once_per_class,
     overridden_methods,
     own_fields,
-    scratch_fields,
 )
-from pokermodel.strategies.strategy import Strategy, is_built_in
 from pokermodel.strategies.view import View
-from pokermodel.table.dealer import OwnFields, OwnValue, PokerTable, Seat, SelfReport, StrategyState
-from pokermodel.table.players import Players
+from pokermodel.table.dealer import EvolvingField, PlayerFields, PokerTable, Seat, SelfReport, StrategyState
 
 C = TypeVar("C", bound=Component)
 _PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
 _WIDER = {"int": int, "float": float}
+_SEAT_WORDS, _STATE_WORD = ctypes.sizeof(Seat) // 8, Seat._layout["state"].offset // 8
+_FIRST_KEPT = ctypes.sizeof(SelfReport) // 8  # The lasting fields are the record's words from this one
+_END_OF_KEPT = "_end_of_kept"  # up to this field.
 
 
 class Code(NamedTuple):
     record: type[Struct]
     addresses: dict[str, int]
+
+
+def once_if_built_in(compile_: Callable[[type[C]], Code]) -> Callable[[type[C]], Code]:
+    """A user's class is looked at anew each time, since a notebook may have changed what it refers to."""
+    once = once_per_class(compile_)
+    return lambda kind: once(kind) if is_built_in(kind) else compile_(kind)
 
 
 def compile_class(
@@ -121,6 +131,133 @@ def _record_of(kind: type[Component], base: type[Struct], fields: dict[str, Any]
     return cast(type[Struct], StructClass(kind.__name__, (base,), namespace))
 
 
+class CompiledPlayers:
+    """Has one strategy of a table play as machine code."""
+
+    def __init__(
+        self, players: Players, table: PokerTable, place: int, agents: int, runner: HookRunner
+    ) -> None:
+        kind, self._players, self._hooks = type(players.prototype.strategy), players, table.strategies[place]
+        self._record, addresses = _compile(kind)
+        for name, address in addresses.items():
+            getattr(self._hooks, name).address = address
+        own, end = self._hooks.own, self._record._layout.get(_END_OF_KEPT)
+        own.words = end.offset // 8 - _FIRST_KEPT if end else 0
+        self._lasting = _lasting_fields(kind)
+        limits.RUN_BYTES.check(agents * 8 * own.words)
+        # Each row starts with its agent's number plus one, or 0 while that has yet to play.
+        own.rows = self.rows = np.zeros((agents if end else 0, 1 + own.words), np.int64)
+        words: Any = np.frombuffer(table.seats, np.int64)  # type: ignore[call-overload]
+        own.seat_integers, own.seat_floats = words, words.view(np.float64)
+        if end:
+            runner.bind(own.save, _save_fields, PlayerFields, Seat)
+            table.anyone_observes = True
+        if end or players.evolving:
+            runner.bind(own.restore, _restore_fields, PlayerFields, Seat)
+        if end and players.prototype.has_init:
+            runner.bind_python(own.start, self._start)
+        if players.evolving:
+            self._show_values(*players.evolving)
+
+    def _show_values(self, values: np.ndarray, columns: Any) -> None:
+        own = self._hooks.own
+        own.parameters = self._parameters = (EvolvingField * len(columns))()
+        for parameter, (name, column) in zip(self._parameters, columns.items(), strict=True):
+            field = self._record._layout[name]
+            parameter.word = _STATE_WORD + field.offset // 8
+            parameter.column, parameter.whole = column, field.element is ctypes.c_int64
+        own.values, own.columns = values, values.shape[1]
+
+    def _start(self, _: int, seat: int) -> None:
+        agent = _agent_in(Seat.from_address(seat))
+        self._write(agent, self._players.find(agent)[1])
+
+    def _words(self, record: Struct) -> np.ndarray:
+        return np.frombuffer(record, np.int64)[_FIRST_KEPT:][: self._hooks.own.words]  # type: ignore[call-overload]
+
+    def _write(self, agent: int, player: Strategy) -> None:
+        self.rows[row_of(agent)] = agent + 1, *self._words(filled_record(self._record, player))
+
+    def load_players(self) -> None:
+        """Play on from the Python objects as they stand."""
+        self._initial = filled_record(self._record, self._players.prototype.strategy)
+        self._hooks.size = ctypes.sizeof(self._initial)
+        ctypes.memmove(ctypes.byref(self._hooks.initial_state), bytes(self._initial), self._hooks.size)
+        self.rows[:, 0] = 0
+        for agent, player in self._players if len(self.rows) else ():
+            self._write(agent, player)
+
+    def update_players(self) -> None:
+        """Bring the Python objects up to date. A player who is still as new needs none."""
+        changed = (self.rows[:, 1:] != self._words(self._initial)).any(axis=1)
+        changed[[row_of(agent) for agent, _ in self._players if len(self.rows)]] = True
+        for row in self.rows[changed & (self.rows[:, 0] > 0)]:
+            self._words(record := self._record())[:] = row[1:]
+            read_record(record, self._players.find(int(row[0]) - 1)[1], self._lasting)
+
+    def seated(self, state: StrategyState, agent: int, seat: int) -> Strategy:
+        """A Python copy of a player as it stands in a hand."""
+        prototype = self._players.prototype
+        player = prototype.copy_of(self._players.find(agent)[1]) if len(self.rows) else prototype.new_player()
+        return read_record(self._record.from_buffer_copy(state), player)
+
+
+def _restore_fields(own: PlayerFields, seat: Seat) -> None:
+    """Overwrite a new record with the player's lasting fields, and its agent's values of parameters."""
+    agent, first = _agent_in(seat), seat.player_view.seat * _SEAT_WORDS
+    if own.save.address:
+        start = row_of(agent) * (1 + own.words)
+        if own.start.address and own.rows[start] != agent + 1:
+            call(own.start, own, seat)
+        if own.rows[start] == agent + 1:
+            for word in range(own.words):
+                own.seat_integers[first + _STATE_WORD + _FIRST_KEPT + word] = own.rows[start + 1 + word]
+    for parameter in own.parameters:
+        value = own.values[row_of(agent) * own.columns + parameter.column]
+        if parameter.whole:
+            own.seat_integers[first + parameter.word] = int(value)
+        else:
+            own.seat_floats[first + parameter.word] = value
+
+
+def _save_fields(own: PlayerFields, seat: Seat) -> None:
+    agent, first = _agent_in(seat), seat.player_view.seat * _SEAT_WORDS + _STATE_WORD + _FIRST_KEPT
+    start = row_of(agent) * (1 + own.words)
+    own.rows[start] = agent + 1
+    for word in range(own.words):
+        own.rows[start + 1 + word] = own.seat_integers[first + word]
+
+
+def _agent_in(seat: Seat) -> int:
+    view = seat.player_view
+    return view._hand.players[view.seat].agent
+
+
+def _lasting_fields(kind: type[Strategy]) -> list[str]:
+    """A built-in strategy changes only its scratch fields, so it needs no row."""
+    return [] if is_built_in(kind) else [name for name in own_fields(kind) if name not in kind._scratch]
+
+
+@once_if_built_in
+def _compile(kind: type[Strategy]) -> Code:
+    def compile_methods(record: type[Struct]) -> dict[str, int]:
+        for name in lasting:
+            if record._layout[name].shape is not Shape.SPAN:
+                dtype_of(record._layout[name].storage)  # It refuses a record that holds an address.
+        return {
+            name: compile_hook(getattr(kind, name), record, View, guarded=True, answers=name == "act")
+            for name in overridden_methods(kind)
+        }
+
+    fields, lasting = dict(own_fields(kind)), _lasting_fields(kind)
+    if memory_record(kind):
+        memory = fields["memory"]
+        fields["memory"] = Annotated[memory, GENERATION]
+    if lasting or kind.__init__ is not Strategy.__init__:
+        fields = {name: fields[name] for name in lasting} | {_END_OF_KEPT: int} | fields
+    return compile_class(kind, SelfReport, fields, compile_methods)
+
+
 def _cause(error: Exception) -> str:
     """The gist of Numba's long report: its first complaint, and the line that it is about."""
     from pokermodel._compile.checks import NO_WHOLE_ANSWER
@@ -150,140 +287,3 @@ def _cause(error: Exception) -> str:
         if Path(file).parent.name != "_compile":  # A line of the compiler's own would mislead.
             return complaint[:200] + place(file, number)
     return complaint[:200]
-
-
-_SEAT_WORDS, _STATE_WORD = ctypes.sizeof(Seat) // 8, Seat._layout["state"].offset // 8
-_FIRST_KEPT = ctypes.sizeof(SelfReport) // 8  # The lasting fields are the record's words from this one
-_END_OF_KEPT = "_end_of_kept"  # up to this field.
-
-
-class CompiledSeating:
-    """Has one strategy of a table play as machine code."""
-
-    def __init__(
-        self, players: Players, table: PokerTable, place: int, agents: int, runner: HookRunner
-    ) -> None:
-        kind, self._players, self._hooks = type(players.prototype.strategy), players, table.strategies[place]
-        # A user's code is looked at anew each time, since a notebook may have changed what it refers to.
-        self._record, addresses = (_compile_once if is_built_in(kind) else _compile)(kind)
-        for name, address in addresses.items():
-            getattr(self._hooks, name).address = address
-        own, end = self._hooks.own, self._record._layout.get(_END_OF_KEPT)
-        own.words = end.offset // 8 - _FIRST_KEPT if end else 0
-        self._lasting = _lasting_fields(kind)
-        limits.RUN_BYTES.check(agents * 8 * own.words)
-        # Each row starts with its agent's number plus one, or 0 while that has yet to play.
-        own.rows = self.rows = np.zeros((agents if end else 0, 1 + own.words), np.int64)
-        words: Any = np.frombuffer(table.seats, np.int64)  # type: ignore[call-overload]
-        own.seat_integers, own.seat_floats = words, words.view(np.float64)
-        if end:
-            runner.bind(own.save, save_fields, OwnFields, Seat)
-            table.anyone_observes = True
-        if end or players.evolving:
-            runner.bind(own.restore, restore_fields, OwnFields, Seat)
-        if end and players.prototype.has_init:
-            runner.bind_python(own.start, self._start)
-        if players.evolving:
-            self._show_values(*players.evolving)
-
-    def _show_values(self, values: np.ndarray, columns: Any) -> None:
-        own = self._hooks.own
-        own.parameters = self._parameters = (OwnValue * len(columns))()
-        for parameter, (name, column) in zip(self._parameters, columns.items(), strict=True):
-            field = self._record._layout[name]
-            parameter.word = _STATE_WORD + field.offset // 8
-            parameter.column, parameter.whole = column, field.element is ctypes.c_int64
-        own.values, own.columns = values, values.shape[1]
-
-    def _start(self, _: int, seat: int) -> None:
-        agent = _agent_in(Seat.from_address(seat))
-        self._write(agent, self._players.find(agent)[1])
-
-    def _words(self, record: Struct) -> np.ndarray:
-        return np.frombuffer(record, np.int64)[_FIRST_KEPT:][: self._hooks.own.words]  # type: ignore[call-overload]
-
-    def _write(self, agent: int, player: Strategy) -> None:
-        self.rows[row_of(agent)] = agent + 1, *self._words(filled_record(self._record, player))
-
-    def take_up(self) -> None:
-        """Play on from the Python objects as they stand."""
-        self._initial = filled_record(self._record, self._players.prototype.strategy)
-        self._hooks.size = ctypes.sizeof(self._initial)
-        ctypes.memmove(ctypes.byref(self._hooks.initial_state), bytes(self._initial), self._hooks.size)
-        self.rows[:, 0] = 0
-        for agent, player in self._players if len(self.rows) else ():
-            self._write(agent, player)
-
-    def hand_back(self) -> None:
-        """Bring the Python objects up to date. A player who is still as new needs none."""
-        changed = (self.rows[:, 1:] != self._words(self._initial)).any(axis=1)
-        changed[[row_of(agent) for agent, _ in self._players if len(self.rows)]] = True
-        for row in self.rows[changed & (self.rows[:, 0] > 0)]:
-            self._words(record := self._record())[:] = row[1:]
-            read_record(record, self._players.find(int(row[0]) - 1)[1], self._lasting)
-
-    def seated(self, state: StrategyState, agent: int, seat: int) -> Strategy:
-        """A Python copy of a player as it stands in a hand."""
-        prototype = self._players.prototype
-        player = prototype.copy_of(self._players.find(agent)[1]) if len(self.rows) else prototype.new_player()
-        return read_record(self._record.from_buffer_copy(state), player)
-
-
-def restore_fields(own: OwnFields, seat: Seat) -> None:
-    """Overwrite a new record with the player's lasting fields, and its agent's values of parameters."""
-    agent, first = _agent_in(seat), seat.player_view.seat * _SEAT_WORDS
-    if own.save.address:
-        start = row_of(agent) * (1 + own.words)
-        if own.start.address and own.rows[start] != agent + 1:
-            call(own.start, own, seat)
-        if own.rows[start] == agent + 1:
-            for word in range(own.words):
-                own.seat_integers[first + _STATE_WORD + _FIRST_KEPT + word] = own.rows[start + 1 + word]
-    for parameter in own.parameters:
-        value = own.values[row_of(agent) * own.columns + parameter.column]
-        if parameter.whole:
-            own.seat_integers[first + parameter.word] = int(value)
-        else:
-            own.seat_floats[first + parameter.word] = value
-
-
-def save_fields(own: OwnFields, seat: Seat) -> None:
-    agent, first = _agent_in(seat), seat.player_view.seat * _SEAT_WORDS + _STATE_WORD + _FIRST_KEPT
-    start = row_of(agent) * (1 + own.words)
-    own.rows[start] = agent + 1
-    for word in range(own.words):
-        own.rows[start + 1 + word] = own.seat_integers[first + word]
-
-
-def _agent_in(seat: Seat) -> int:
-    view = seat.player_view
-    return view._hand.players[view.seat].agent
-
-
-def _lasting_fields(kind: type[Strategy]) -> list[str]:
-    """A built-in strategy changes only its scratch fields, so it needs no row."""
-    return (
-        [] if is_built_in(kind) else [name for name in own_fields(kind) if name not in scratch_fields(kind)]
-    )
-
-
-def _compile(kind: type[Strategy]) -> Code:
-    def compile_methods(record: type[Struct]) -> dict[str, int]:
-        for name in lasting:
-            if record._layout[name].shape is not Shape.SPAN:
-                dtype_of(record._layout[name].storage)  # It refuses a record that holds an address.
-        return {
-            name: compile_hook(getattr(kind, name), record, View, guarded=True, answers=name == "act")
-            for name in overridden_methods(kind)
-        }
-
-    fields, lasting = dict(own_fields(kind)), _lasting_fields(kind)
-    if memory_record(kind):
-        memory = fields["memory"]
-        fields["memory"] = Annotated[memory, GENERATION]
-    if lasting or kind.__init__ is not Strategy.__init__:
-        fields = {name: fields[name] for name in lasting} | {_END_OF_KEPT: int} | fields
-    return compile_class(kind, SelfReport, fields, compile_methods)
-
-
-_compile_once = once_per_class(_compile)

@@ -52,7 +52,7 @@ class StrategyState(SelfReport):
     scratch: Array[int] = array(limits.SCRATCH_BYTES.most // 8)
 
 
-class OwnValue(Struct):
+class EvolvingField(Struct):
     """Where an agent's value of a parameter is kept, and where in a seat it goes."""
 
     column: int
@@ -60,7 +60,7 @@ class OwnValue(Struct):
     whole: bool
 
 
-class OwnFields(Struct):
+class PlayerFields(Struct):
     """What each player of a compiled strategy has for itself. See `compiled_players.py`."""
 
     restore: Hook  # Before the deal.
@@ -68,7 +68,7 @@ class OwnFields(Struct):
     start: Hook  # To its `__init__`, if it has one.
     words: int
     rows: Span[int]
-    parameters: Span[OwnValue]  # Those that evolve.
+    parameters: Span[EvolvingField]  # Those that evolve.
     values: Span[float]
     columns: int
     seat_floats: Span[float]  # The table's seats, seen as numbers of either kind.
@@ -81,7 +81,7 @@ class StrategyHooks(Struct):
     deal: Hook
     act: Hook
     observe: Hook
-    own: OwnFields
+    own: PlayerFields
     memory_kind: int  # Strategies that share their memory share this number.
     size: int
     initial_state: StrategyState  # Its first `size` bytes are the strategy at the start of a hand.

@@ -17,14 +17,12 @@ from pokermodel.game.deck import Shoe, shuffle
 from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
-from pokermodel.strategies.fields import memory_record, overridden_methods
-from pokermodel.strategies.players import Prototype
-from pokermodel.strategies.strategy import Strategy, is_built_in, is_users
+from pokermodel.strategies.players import Evolving, Players, Prototype
+from pokermodel.strategies.strategy import Strategy, is_built_in, is_users, memory_record, overridden_methods
 from pokermodel.strategies.view import TableSupply
-from pokermodel.table.compiled_players import CompiledSeating
+from pokermodel.table.compiled_players import CompiledPlayers
 from pokermodel.table.dealer import PokerTable, StrategyHooks
-from pokermodel.table.players import Evolving, Players
-from pokermodel.table.python_players import PythonSeating
+from pokermodel.table.python_players import PythonPlayers
 
 _PLAY_STREAM = -1  # Of a lineup's key. Making a strategy's players has the stream of its place.
 
@@ -58,12 +56,12 @@ class Lineup:
         self.generators: Generators | None = None
         self.table.hand.rules, self._key, self._used = rules, key, False
         self._players: list[Players] = []
-        self._seatings: dict[int, CompiledSeating | PythonSeating] = {}
+        self._adapters: dict[int, CompiledPlayers | PythonPlayers] = {}
         for place, strategy in enumerate(strategies):
             kind, record = type(strategy), memory_record(type(strategy))
             self.table.anyone_observes |= "observe" in overridden_methods(kind)
             self.table.strategies[place].memory_kind = id(record or kind)
-            supplied = {"memory": memory_of(record, self.memories[record])} if record else {}
+            supplied = {"memory": _memory_of(record, self.memories[record])} if record else {}
             self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
             self._prepare(place, afresh=True)
 
@@ -73,7 +71,7 @@ class Lineup:
             if afresh:
                 players.restart(subkey(self._key, place))
             else:
-                self._seatings[place].hand_back()
+                self._adapters[place].update_players()
             rules = Rules.from_buffer_copy(self.table.hand.rules)
             run_stoppably(f"the strategy {strategy!r}".__str__, players.prepare, rules)
         self._seat(place)
@@ -81,14 +79,14 @@ class Lineup:
     def _seat(self, place: int) -> None:
         players, kind = self._players[place], type(self.strategies[place])
         compiled = kind._compilable and self.hooks.compiled and not players.prototype.derives
-        if compiled and place not in self._seatings:
-            self._seatings[place] = CompiledSeating(players, self.table, place, self._agents, self.hooks)
-        elif not compiled and not isinstance(self._seatings.get(place), PythonSeating):
-            self._seatings[place] = PythonSeating(players, self.table.strategies[place], self.hooks)
+        if compiled and place not in self._adapters:
+            self._adapters[place] = CompiledPlayers(players, self.table, place, self._agents, self.hooks)
+        elif not compiled and not isinstance(self._adapters.get(place), PythonPlayers):
+            self._adapters[place] = PythonPlayers(players, self.table.strategies[place], self.hooks)
         if is_users(kind):
             self.expect_users_code(plain=not compiled)
         with self._blaming(place):
-            self._seatings[place].take_up()
+            self._adapters[place].load_players()
 
     @contextmanager
     def _blaming(self, place: int) -> Iterator[None]:
@@ -114,7 +112,7 @@ class Lineup:
 
     @property
     def all_compiled(self) -> bool:
-        return all(isinstance(seating, CompiledSeating) for seating in self._seatings.values())
+        return all(isinstance(adapter, CompiledPlayers) for adapter in self._adapters.values())
 
     def supply(self, place: int, name: str, value: object) -> None:
         """Give every player of a strategy this attribute, before any has played."""
@@ -145,7 +143,7 @@ class Lineup:
         saved = {}
         for place, strategy in enumerate(self.strategies):
             if not is_built_in(type(strategy)):
-                self._seatings[place].hand_back()
+                self._adapters[place].update_players()
                 try:
                     saved[place] = self._players[place].save()
                 except FAULTS as error:
@@ -164,7 +162,7 @@ class Lineup:
 
     def player(self, place: int, agent: int) -> Strategy:
         """The Python object that holds all that one agent has set, as a player of one strategy."""
-        self._seatings[place].hand_back()
+        self._adapters[place].update_players()
         return self._players[place].find(agent)[1]
 
     def prototype(self, place: int) -> Prototype:
@@ -173,7 +171,7 @@ class Lineup:
     def seated(self, position: int) -> Strategy:
         """A copy of the player in a seat, as it stands in the present hand."""
         seat, agent = self.table.seats[position], self.table.hand.players[position].agent
-        return self._seatings[seat.strategy].seated(seat.state, agent, position)
+        return self._adapters[seat.strategy].seated(seat.state, agent, position)
 
     def run(self, entry: Callable[..., Any], *arguments: Any, otherwise: str = "") -> Any:
         """Call a `compiled` function that plays at this table. An exception names the strategy at fault.
@@ -195,7 +193,7 @@ class Lineup:
         return "" if place == NOBODY else f"the strategy {self.strategies[place]!r}"
 
 
-def memory_of(record: type[Struct], array: np.ndarray) -> Any:
+def _memory_of(record: type[Struct], array: np.ndarray) -> Any:
     """A strategy's `memory`: these records, found by an agent's number."""
     return _memory_type(record, len(array)).from_buffer(array.view(np.uint8))
 

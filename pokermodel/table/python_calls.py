@@ -1,6 +1,6 @@
 """How the compiled table calls a plain Python strategy: through Python's C API, since ctypes is slow.
 
-`PythonSeating` says what a call does, and does the same in Python when nothing is compiled.
+`PythonPlayers` says what a call does, and does the same in Python when nothing is compiled.
 """
 
 import ctypes
@@ -20,7 +20,7 @@ _VIEW_BYTES, _MOVE_BYTES = ctypes.sizeof(View), ctypes.sizeof(Move)
 _HAND_START, _BEFORE_MOVES = DetachedView._layout["_own_hand"].offset, Hand._layout["moves"].offset
 
 
-class Objects(Struct):
+class _Objects(Struct):
     """The addresses of the Python objects that one strategy's calls need."""
 
     seated: int  # A list: for each seat, the player in it.
@@ -35,17 +35,17 @@ class Objects(Struct):
     is_bluffing: int
 
 
-class PlainState(SelfReport):
+class _PlainState(SelfReport):
     """What a seat holds for a plain Python strategy."""
 
-    objects: Ref[Objects]
+    objects: Ref[_Objects]
 
 
-def initial_state(**given: object) -> PlainState:
-    """The state in which a strategy with these `Objects` starts each hand. It keeps them alive."""
-    held = {name: sys.intern(name) for name in Objects._layout} | {"view_class": view_class()} | given
-    objects = Objects(**{name: id(value) for name, value in held.items()})
-    state = PlainState()
+def initial_state(**given: object) -> _PlainState:
+    """The state in which a strategy with these `_Objects` starts each hand. It keeps them alive."""
+    held = {name: sys.intern(name) for name in _Objects._layout} | {"view_class": view_class()} | given
+    objects = _Objects(**{name: id(value) for name, value in held.items()})
+    state = _PlainState()
     state.objects, vars(state)["held"] = objects, held
     return state
 
@@ -60,23 +60,23 @@ def view_class() -> type[View]:
 @functools.cache
 def hook_address(name: str) -> int:
     """The compiled hook that calls the method of this name."""
-    hooks: dict[str, Callable[[PlainState, View], int]] = {"deal": _deal, "act": _act, "observe": _observe}
-    return compile_hook(hooks[name], PlainState, View, answers=True)
+    hooks: dict[str, Callable[[_PlainState, View], int]] = {"deal": _deal, "act": _act, "observe": _observe}
+    return compile_hook(hooks[name], _PlainState, View, answers=True)
 
 
-def _deal(state: PlainState, view: View) -> int:
+def _deal(state: _PlainState, view: View) -> int:
     return _call(state, view, state.objects.deal)
 
 
-def _act(state: PlainState, view: View) -> int:
+def _act(state: _PlainState, view: View) -> int:
     return _call(state, view, state.objects.act)
 
 
-def _observe(state: PlainState, view: View) -> int:
+def _observe(state: _PlainState, view: View) -> int:
     return _call(state, view, state.objects.observe)
 
 
-def _call(state: PlainState, view: View, name: int) -> int:
+def _call(state: _PlainState, view: View, name: int) -> int:
     objects, lock = state.objects, cpython.take_lock()
     strategy, action = _playing(state, view), 0
     answer = _ask(strategy, name, view, objects.view_class) if strategy else 0
@@ -89,7 +89,7 @@ def _call(state: PlainState, view: View, name: int) -> int:
     return action
 
 
-def _playing(state: PlainState, view: View) -> int:
+def _playing(state: _PlainState, view: View) -> int:
     if not state.begun:
         agent = cpython.new_int(view._hand.players[view.seat].agent)
         player = cpython.call_with(state.objects.begin_hand, agent) if agent else 0
@@ -117,7 +117,7 @@ def _ask(strategy: int, name: int, view: View, view_class: int) -> int:
     return answer
 
 
-def _report(strategy: int, state: PlainState) -> bool:
+def _report(strategy: int, state: _PlainState) -> bool:
     """Whether the strategy's report could be read."""
     value = cpython.attribute(strategy, state.objects.perceived_equity)
     if value:
@@ -138,7 +138,7 @@ def _report(strategy: int, state: PlainState) -> bool:
     return not cpython.has_failed()
 
 
-def _as_action(answer: int, objects: Objects) -> int:
+def _as_action(answer: int, objects: _Objects) -> int:
     if cpython.is_int(answer):
         return nearest_action(cpython.as_clipped_int(answer, 0))
     checked = cpython.call_with(objects.as_action, answer)

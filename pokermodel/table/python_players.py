@@ -1,4 +1,4 @@
-"""Seating a plain Python strategy: the table calls back into Python for each method."""
+"""Playing a strategy as plain Python: the table calls back into Python for each method."""
 
 import ctypes
 from collections.abc import Callable
@@ -9,27 +9,26 @@ from pokermodel._compile import HookRunner
 from pokermodel._compile.entry import blaming_numba
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.strategies.failures import as_action
-from pokermodel.strategies.fields import overridden_methods
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.players import Players
+from pokermodel.strategies.strategy import Strategy, overridden_methods
 from pokermodel.strategies.view import View, detached
-from pokermodel.table.dealer import OwnFields, SelfReport, StrategyHooks, StrategyState
-from pokermodel.table.players import Players
+from pokermodel.table.dealer import PlayerFields, SelfReport, StrategyHooks, StrategyState
 
 
-class PythonSeating:
+class PythonPlayers:
     """Has one strategy of a table play as plain Python. `Lineup.run` names it in whatever it raises."""
 
     def __init__(self, players: Players, hooks: StrategyHooks, runner: HookRunner) -> None:
         self._players, self._hooks, self._compiled = players, hooks, runner.compiled
         self._seated: list[Any] = [None] * MOST_SEATS
-        hooks.own = OwnFields()
+        hooks.own = PlayerFields()
         for name in overridden_methods(type(players.prototype.strategy)):
             if runner.compiled:
                 getattr(hooks, name).address = _python_calls().hook_address(name)
             else:
                 runner.bind_python(getattr(hooks, name), self._hook(name))
 
-    def take_up(self) -> None:
+    def load_players(self) -> None:
         """Play on from the Python objects as they stand."""
         strategy, state = self._players.prototype.strategy, SelfReport()
         if self._compiled:
@@ -42,7 +41,7 @@ class PythonSeating:
         self._state, self._hooks.size = state, ctypes.sizeof(state)
         ctypes.memmove(ctypes.byref(self._hooks.initial_state), bytes(state), self._hooks.size)
 
-    def hand_back(self) -> None:
+    def update_players(self) -> None:
         """The Python objects are always up to date."""
 
     def seated(self, state: StrategyState, agent: int, seat: int) -> Strategy:

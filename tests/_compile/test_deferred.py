@@ -3,10 +3,10 @@ import sys
 
 SCRIPT = """
 from pokermodel import simulate
-from pokermodel.strategies import chances
+from pokermodel.strategies import view
 
 def loaded():
-    return chances._find_equities._dispatcher is not None
+    return view._find_equities._dispatcher is not None
 
 simulate(population="rational=6", game="preflop", rounds=2, seed=1)
 before = loaded()

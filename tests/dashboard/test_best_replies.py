@@ -7,7 +7,6 @@ from pokermodel.analysis.heads_up import Measure
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.pages.population.best_replies import Measured, caption, measure_runs, plan_invasion
 from pokermodel.dashboard.pages.population.page import address_of
-from pokermodel.population.scenario import files
 from tests.dashboard.lessons.test_own_seeds import played
 
 RUN = "population=always-call as caller=30,always-fold=10&game=leduc&rounds=20&seed=1"
@@ -35,7 +34,7 @@ def test_a_dropped_reply_joins_the_run_as_it_stands_and_is_repeated():
         7,
     ]
 
-    saved = files.loads(Scenario, files.dumps(session.scenario.to_dict()), "saved")
+    saved = Scenario._from_toml(session.scenario._to_toml(), "saved")
     linked = played(address_of(session, "").partition("?")[2])
     for again in (simulate(saved, runs=1), linked.history.table()):
         assert again["chips"].tolist() == shown["chips"].tolist()

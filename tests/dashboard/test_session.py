@@ -17,8 +17,7 @@ from pokermodel.dashboard.pages.population.page import address_of, open_address
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import agent_markers, seating_plan
 from pokermodel.dashboard.widgets.links import check_watchable, live_link
-from pokermodel.population.scenario.files import presets
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.scenario import SETTINGS, preset_descriptions
 from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
 from pokermodel.rooms.scenarios import bots_for, scenario_of
 from pokermodel.strategies import CALL
@@ -248,7 +247,7 @@ def test_a_network_gives_each_agent_a_place_of_its_own(seating, agents):
     assert plan["edges"] == run.edges.tolist()
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", preset_descriptions())
 def test_a_link_carries_the_whole_scenario(name):
     scenario = Scenario.preset(name).replace(seed=7, buy_in_bb=None)
     assert repr(opened(live_link(scenario).partition("?")[2]).scenario) == repr(scenario)

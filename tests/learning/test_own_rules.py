@@ -109,7 +109,8 @@ def test_a_bad_weight_gives_the_rule_and_the_line(mark, value):
             weights[1] = value
             weights[0] += 1
 
-    message = f"The learning rule careless gave bluffer a weight of {value:g} {line_of(Careless.update, 1)}"
+    line = line_of(Careless.update, 0)
+    message = f"The learning rule careless gave bluffer a weight of {value:g} in `update` {line}"
     with pytest.raises(StrategyError, match=message):
         outcomes(Careless)
 

@@ -8,8 +8,8 @@ from scipy import special, stats
 
 from pokermodel import PokerModel
 from pokermodel.base.rng import subkey
-from pokermodel.learning.experience import Experience
 from pokermodel.learning.registry import parse_rule
+from pokermodel.learning.rule import Experience
 
 PARAMETERS = {"most_lost": 100, "big_blind": 2, "recency": 0.1, "selection": 0.5}
 

@@ -14,7 +14,7 @@ from pokermodel.dashboard.widgets.links import linked_scenario, live_link, shown
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.game.actions import CALL
 from pokermodel.game.histories.writer import hand_text
-from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.lists import parse_population, population_text
 from pokermodel.strategies import Strategy
 from pokermodel.strategies.registry import parse_strategy
 

@@ -21,7 +21,7 @@ from pokermodel.dashboard.widgets.tab import (
     use_query,
     use_watched,
 )
-from pokermodel.population.scenario.files import without_format
+from pokermodel.population.scenario.scenario import without_format
 
 T = TypeVar("T")
 FORMAT = 1  # The main page's links have the versions of scenario files instead.

@@ -14,13 +14,11 @@ from pokermodel.dashboard.widgets.fields import OnValue
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
-from pokermodel.population.scenario.blinds import schedule_text
-from pokermodel.population.scenario.mix import parse_population
+from pokermodel.population.scenario.lists import parse_population, schedule_text
 from pokermodel.population.scenario.networks import SEATINGS
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.component import Component, definition
-from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import parse_strategy, strategy_classes, summary
+from pokermodel.strategies.registry import label_in, parse_strategy, strategy_classes, summary
 from pokermodel.strategies.strategy import remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}

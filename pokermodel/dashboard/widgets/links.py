@@ -7,10 +7,9 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.widgets import link
-from pokermodel.population.scenario.files import FORMAT, without_format
-from pokermodel.population.scenario.mix import population_text
+from pokermodel.population.scenario.lists import population_text
 from pokermodel.population.scenario.networks import Graph
-from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.population.scenario.scenario import FORMAT, SETTINGS, Scenario, without_format
 from pokermodel.table.lineup import memory_bytes
 
 

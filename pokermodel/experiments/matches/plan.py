@@ -9,7 +9,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, match_keys, parameter
 from pokermodel.game.rules import Rules, Stakes, parse_game
-from pokermodel.population.scenario.mix import split_items
+from pokermodel.population.scenario.lists import split_items
 from pokermodel.population.scenario.scenario import Scenario, parse_setting
 from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label

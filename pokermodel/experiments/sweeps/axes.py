@@ -12,13 +12,11 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import parse_number, spell
 from pokermodel.learning.registry import parse_rule
-from pokermodel.population.scenario.blinds import schedule_text
-from pokermodel.population.scenario.mix import parse_population, population_text
+from pokermodel.population.scenario.lists import parse_population, population_text, schedule_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.component import Component
-from pokermodel.strategies.nicknames import label_in, split_nickname
-from pokermodel.strategies.registry import parse_strategy, strategy_classes
+from pokermodel.strategies.registry import label_in, parse_strategy, split_nickname, strategy_classes
 from pokermodel.strategies.strategy import remake, result_label
 
 Columns = list[tuple[str, list[Any]]]

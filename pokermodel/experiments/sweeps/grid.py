@@ -34,10 +34,15 @@ from pokermodel.experiments.sweeps.points import (
 )
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import ignores_mix
-from pokermodel.population.scenario.files import misplaced, parse_settings, without_format
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
-from pokermodel.population.scenario.mix import parse_population
-from pokermodel.population.scenario.scenario import SETTINGS, Scenario
+from pokermodel.population.scenario.lists import parse_population
+from pokermodel.population.scenario.scenario import (
+    SETTINGS,
+    Scenario,
+    misplaced,
+    parse_settings,
+    without_format,
+)
 
 _FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
@@ -116,7 +121,7 @@ class SweepGrid:
             grid.size()
             grid.warn_of_ignored(chosen_among(given))
         except InputError as error:
-            raise InputError(f"{path}: {misplaced(table, SETTINGS) or error}") from None
+            raise InputError(f"{path}: {misplaced(table) or error}") from None
         return grid
 
     def to_dict(self) -> dict[str, Any]:

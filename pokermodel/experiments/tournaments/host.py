@@ -36,9 +36,7 @@ from pokermodel.experiments.tournaments.messages import (
     Task,
 )
 from pokermodel.game.rules import GAMES, Rules
-from pokermodel.strategies import fields
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
-from pokermodel.strategies.fields import overridden_methods
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.plugins import Plugin
 from pokermodel.strategies.registry import (
@@ -49,7 +47,14 @@ from pokermodel.strategies.registry import (
     load_plugin,
     parse_strategy,
 )
-from pokermodel.strategies.strategy import DEFINED, Strategy, is_built_in
+from pokermodel.strategies.strategy import (
+    DEFINED,
+    Strategy,
+    forget_classes,
+    is_built_in,
+    memory_record,
+    overridden_methods,
+)
 from pokermodel.strategies.view import DetachedView, View
 from pokermodel.table.python_players import compiled_view_class
 
@@ -68,7 +73,7 @@ def _load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     strategy = parse_strategy(_class_in(path))
     check_needs_no_model(strategy)
     check_plays(strategy, game, 2)
-    record = fields.memory_record(type(strategy))
+    record = memory_record(type(strategy))
     prototype = Prototype(strategy, {"memory": (record * 2)()} if record else {})
     prototype.prepare(rules)
     return prototype
@@ -79,9 +84,7 @@ def _forget_entry(path: Path) -> None:
     for name in [name for name, kind in DEFINED.items() if not is_built_in(kind)]:
         del DEFINED[name]
     Plugin.at(str(path)).reset()
-    # These caches would keep every match's classes alive, and with them all that the entry has stored.
-    for function in vars(fields).values():
-        getattr(function, "cache_clear", int)()
+    forget_classes()
     gc.collect()
 
 

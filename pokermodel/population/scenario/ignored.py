@@ -7,7 +7,7 @@ from typing import Any
 
 from pokermodel.base.errors import warn
 from pokermodel.game.rules import Stakes, parse_game
-from pokermodel.population.scenario.mix import NOTHING
+from pokermodel.population.scenario.lists import NOTHING
 from pokermodel.population.scenario.networks import NETWORKS
 from pokermodel.strategies.strategy import is_built_in
 
@@ -68,9 +68,11 @@ _REASONS: dict[str, Callable[[Any], str]] = {
     "recency": _only_under("roth-erev-recency"),
     "neighbours": _only_with("seating", *NETWORKS),
     "rewiring": _only_with("seating", "small-world"),
+    "evolve": _nobody_inherits,
+    "evolve_rate": _nothing_evolves,
+    "evolve_step": _nothing_evolves,
 }
-_IN_EVERY_SAVED_FILE = frozenset(_REASONS)  # Files from before the next three were added lack them.
-_REASONS |= {"evolve": _nobody_inherits, "evolve_rate": _nothing_evolves, "evolve_step": _nothing_evolves}
+_IN_EVERY_SAVED_FILE = {name for name in _REASONS if not name.startswith("evolve")}  # Version 1 lacks those.
 
 
 def chosen_among(given: Collection[str]) -> Collection[str]:

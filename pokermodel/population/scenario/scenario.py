@@ -1,39 +1,47 @@
-"""Everything that decides a run, described once."""
+"""Everything that decides a run, described once, and the files and presets that hold it."""
 
+import re
 from collections.abc import Collection, Mapping
 from os import PathLike
+from pathlib import Path
 from typing import Any, Self
 
+import tomli_w
 from pydantic import BaseModel, ConfigDict
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.names import choose, normalise
 from pokermodel.base.rng import LARGEST_SEED, draw_seed
-from pokermodel.base.settings import Setting, match_keys, parameter
+from pokermodel.base.settings import POINT_OR_THOUSANDS, Setting, match_keys, parameter, parse_number
+from pokermodel.files.reading import parse_toml, read_text
+from pokermodel.files.writing import write_file
 from pokermodel.game.rules import GAMES, Rules, Stakes, parse_game
 from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
 from pokermodel.learning.rule import LearningRule
-from pokermodel.population.scenario import files
-from pokermodel.population.scenario.blinds import BlindLevel, check_blinds, parse_schedule, schedule_text
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
-from pokermodel.population.scenario.mix import (
-    NOBODY_ARRIVES,
+from pokermodel.population.scenario.lists import (
     NOTHING,
+    BlindLevel,
     EvolvingParameter,
     arrivals_by_round,
+    check_blinds,
     evolving_parameters,
     parse_arrivals,
     parse_evolve,
     parse_population,
+    parse_schedule,
+    schedule_text,
 )
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
-from pokermodel.strategies.namesakes import KeptClasses
-from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import check_plays, classes_behind, parse_strategy
+from pokermodel.strategies.component import KeptClasses
+from pokermodel.strategies.registry import check_plays, classes_behind, label_in, parse_strategy
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.table.lineup import memory_bytes
 
+FORMAT = 2  # Of a scenario file or link. Version 2 added settings, strategies and nicknames.
+_PRESETS = Path(__file__).parent / "presets"
 _CHIPS = limits.STACK.most
 _FIVE = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
 _REPORTERS = "simulate and sweep have fixed columns. Give {} to PokerModel or mesa.batch_run."
@@ -47,8 +55,12 @@ _MODEL_OPTIONS = {
 }
 
 
-class ScenarioFields(BaseModel):
-    """The settings of a `Scenario`, and what follows from them without making any strategy."""
+class Scenario(BaseModel):
+    """The settings of a run. They have the same names in Python, in files, in links and as flags.
+
+    >>> Scenario(population="Rational=50, bluffer(probability=0.3)=50").population
+    {'rational': 50, 'bluffer(probability=0.3)': 50}
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -116,61 +128,10 @@ class ScenarioFields(BaseModel):
         0.05, "A mutation's standard deviation, as a share of the parameter's range.", minimum=0, maximum=1
     )
     arrivals: str = parameter(
-        NOBODY_ARRIVES, "Agents who switch to a listed strategy after a round, like 300: bluffer=5."
+        NOTHING, "Agents who switch to a listed strategy after a round, like 300: bluffer=5."
     )
 
-    @property
-    def _agents(self) -> int:
-        return sum(self.population.values())
-
-    @property
-    def _labels(self) -> list[str]:
-        """What results call each strategy of the population."""
-        return list(map(label_in, self.population))
-
-    @property
-    def _on_network(self) -> bool:
-        return isinstance(self.seating, Graph) or self.seating in NETWORKS
-
-    @property
-    def _refills(self) -> bool:
-        return self.reset_stacks or self.on_broke != "die"
-
-    def _check_seating(self) -> None:
-        if self.seats > (most := parse_game(self.game).most_seats):
-            raise InputError(f"{self.game} is played with {most} seats, not {self.seats}.")
-        if isinstance(self.seating, Graph):
-            if self.seating.nodes != self._agents:
-                raise InputError(
-                    f"The seating graph has {self.seating.nodes} nodes, for {self._agents} agents."
-                )
-        elif self._on_network:
-            if self.neighbours % 2 or (self.seating == "lattice" and self.neighbours not in (4, 8)):
-                allowed = "4 or 8" if self.seating == "lattice" else "even"
-                raise InputError(f"neighbours must be {allowed} for {self.seating}, not {self.neighbours}.")
-            limits.EDGES.check(self._agents * self.neighbours // 2)
-
-    def _check_chips(self, rounds: int) -> None:
-        """Bound every sum of chips, by the most that could have entered the run by then."""
-        stacks = self._agents * (rounds + 1 if self._refills else 1)
-        limits.CHIPS.check(stacks * self.stack, advice="Lower the stack.")
-
-
-def refuse_model_options(names: Collection[str]) -> None:
-    """A Mesa user may try these wherever settings are taken."""
-    for name, advice in _MODEL_OPTIONS.items():
-        if name in names:
-            raise InputError(advice.format(name))
-
-
-class Scenario(ScenarioFields):
-    """The settings of a run. They have the same names in Python, in files, in links and as flags.
-
-    >>> Scenario(population="Rational=50, bluffer(probability=0.3)=50").population
-    {'rational': 50, 'bluffer(probability=0.3)': 50}
-    """
-
-    _classes: KeptClasses = KeptClasses()  # So that a namesake defined later does not change its result.
+    _classes: KeptClasses = KeptClasses()  # So that redefining a class does not change its result.
     _rule_class: KeptClasses = KeptClasses()
 
     def __init__(self, /, **settings: Any) -> None:
@@ -215,16 +176,54 @@ class Scenario(ScenarioFields):
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Open a scenario file."""
-        return files.load(cls, path)
+        return cls._from_toml(read_text(path), str(path))
 
     @classmethod
     def preset(cls, name: str) -> Self:
         """One of the ready scenarios that `pokermodel list` shows."""
-        return cls.load(files.preset_path(name))
+        return cls.load(preset_path(name))
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a scenario file, with every setting spelt out."""
-        files.save(self.to_dict(), path)
+        write_file(path, self._to_toml())
+
+    def _to_toml(self) -> str:
+        return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
+
+    @classmethod
+    def _from_toml(cls, text: str, place: str, /, **overrides: Any) -> Self:
+        """The scenario in the text of a file or upload, with any settings that flags override."""
+        table = parse_settings(text, place)
+        names = [normalise(key).replace("-", "_") for key in table]
+        try:
+            _check_is_scenario(names)
+            overridden = set(map(normalise, overrides))
+            kept = {
+                key: value for key, value in without_format(table).items() if normalise(key) not in overridden
+            }
+            with choosing(list(dict.fromkeys([*chosen_among(names), *overrides]))):
+                return cls(**kept, **overrides)
+        except InputError as error:
+            if cause := misplaced(table):
+                raise InputError(f"{place}: {cause}") from None
+            raise InputError(f"{place}{', with the flags given' if overrides else ''}: {error}") from None
+
+    @property
+    def _agents(self) -> int:
+        return sum(self.population.values())
+
+    @property
+    def _labels(self) -> list[str]:
+        """What results call each strategy of the population."""
+        return list(map(label_in, self.population))
+
+    @property
+    def _on_network(self) -> bool:
+        return isinstance(self.seating, Graph) or self.seating in NETWORKS
+
+    @property
+    def _refills(self) -> bool:
+        return self.reset_stacks or self.on_broke != "die"
 
     def _seeded(self) -> Self:
         return self if self.seed is not None else self.model_copy(update={"seed": draw_seed()})
@@ -237,9 +236,9 @@ class Scenario(ScenarioFields):
         return [] if self.evolve == NOTHING else evolving_parameters(self.evolve, self._strategies())
 
     def _arrivals(self) -> dict[int, list[tuple[int, int]]]:
-        if self.arrivals == NOBODY_ARRIVES:
-            return {}
-        return arrivals_by_round(self.arrivals, self._labels, self._agents)
+        return (
+            {} if self.arrivals == NOTHING else arrivals_by_round(self.arrivals, self._labels, self._agents)
+        )
 
     def _rule(self) -> LearningRule:
         with self._rule_class.in_force():
@@ -273,6 +272,25 @@ class Scenario(ScenarioFields):
                     "Raise the stack or lower the blinds."
                 )
 
+    def _check_seating(self) -> None:
+        if self.seats > (most := parse_game(self.game).most_seats):
+            raise InputError(f"{self.game} is played with {most} seats, not {self.seats}.")
+        if isinstance(self.seating, Graph):
+            if self.seating.nodes != self._agents:
+                raise InputError(
+                    f"The seating graph has {self.seating.nodes} nodes, for {self._agents} agents."
+                )
+        elif self._on_network:
+            if self.neighbours % 2 or (self.seating == "lattice" and self.neighbours not in (4, 8)):
+                allowed = "4 or 8" if self.seating == "lattice" else "even"
+                raise InputError(f"neighbours must be {allowed} for {self.seating}, not {self.neighbours}.")
+            limits.EDGES.check(self._agents * self.neighbours // 2)
+
+    def _check_chips(self, rounds: int) -> None:
+        """Bound every sum of chips, by the most that could have entered the run by then."""
+        stacks = self._agents * (rounds + 1 if self._refills else 1)
+        limits.CHIPS.check(stacks * self.stack, advice="Lower the stack.")
+
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
 _PARSERS = {
@@ -289,6 +307,13 @@ _PARSERS = {
 def parse_setting(name: str, value: object) -> Any:
     """One setting's value, checked on its own."""
     return _PARSERS.get(name, SETTINGS[name].parse)(value)
+
+
+def refuse_model_options(names: Collection[str]) -> None:
+    """A Mesa user may try these wherever settings are taken."""
+    for name, advice in _MODEL_OPTIONS.items():
+        if name in names:
+            raise InputError(advice.format(name))
 
 
 def as_scenario(
@@ -308,3 +333,60 @@ def as_scenario(
             advice = "For batch_run, put the Scenario in a list"
         raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {advice}.")
     return scenario.replace(**settings)
+
+
+def parse_settings(text: str, place: str) -> dict[str, Any]:
+    """The TOML of a scenario or sweep file. 5.000 stays text, so that a whole number can refuse it."""
+    table = parse_toml(text, place, lambda word: word if POINT_OR_THOUSANDS.fullmatch(word) else float(word))
+    for listed in re.findall(r"\[[\d\s,.]*\]", re.sub("#.*", "", text)):
+        if re.search(r",\s+\d", listed) and re.search(r"\d,\d", listed):
+            raise InputError(
+                f"{place}: the commas in {quote(listed)} can be read in two ways. Write 1500 or 1.5 without "
+                "one, and put a space after each comma between values."
+            )
+    return table
+
+
+def _check_is_scenario(keys: Collection[str]) -> None:
+    if not keys:
+        raise InputError("the file holds no settings.")
+    if {"sweep", "points", "ranges"} & set(keys):
+        raise InputError("this is a sweep file. Run it with `pokermodel sweep`.")
+    for key in ("runs", "every"):
+        if key in keys:
+            raise InputError(f"{key} belongs to a sweep file. For one scenario, pass --{key} instead.")
+
+
+def misplaced(table: Mapping[str, Any]) -> str:
+    """If a setting was written below a heading such as [population], a message that says so."""
+    names = {*map(normalise, SETTINGS), "format", "runs", "every", "points"}
+    for heading, inner in table.items():
+        if normalise(heading) in ("population", "seating", "blind-schedule"):
+            last = inner[-1] if isinstance(inner, list) and inner else inner
+            own = BlindLevel._fields if normalise(heading) == "blind-schedule" else ()
+            for key in last if isinstance(last, dict) else ():
+                if normalise(key) in names.difference(map(normalise, own)):
+                    return f"{key} is below [{heading}], so it is read as part of that. Move it to the top."
+    return ""
+
+
+def without_format(table: Mapping[str, Any], newest: int = FORMAT) -> dict[str, Any]:
+    """A file's settings, once its version is checked. A file that gives none is of version 1."""
+    for key, value in table.items():
+        if normalise(key) == "format" and parse_number(value, "format", minimum=1) > newest:
+            raise InputError(
+                f"format {value} is from a newer pokermodel, and this one reads {newest}. Upgrade it."
+            )
+    return {key: value for key, value in table.items() if normalise(key) != "format"}
+
+
+def preset_descriptions() -> dict[str, str]:
+    """Each preset's name, and the comment on its first line."""
+    return {
+        path.stem: path.read_text("utf-8").partition("\n")[0].lstrip("# ")
+        for path in sorted(_PRESETS.glob("*.toml"))
+    }
+
+
+def preset_path(name: str) -> Path:
+    return _PRESETS / f"{choose(name, preset_descriptions(), 'preset')}.toml"

@@ -15,7 +15,7 @@ from pokermodel.cards.cards import CLASS_SIZES, DECK_SIZE, card_mask, hand_class
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.preflop import CLASS_RANKS, RANKED_CLASSES, preflop_equity
 from pokermodel.cards.strength import hand_strength
-from pokermodel.game.deck import board_size_on
+from pokermodel.game.deck import board_mask, board_size_on
 from pokermodel.game.rules import Street
 from pokermodel.strategies.view import View
 
@@ -35,10 +35,7 @@ def logistic(log_odds: float) -> float:
 
 def board_on(view: View, street: int) -> int:
     """The board as it was on a street, as a set."""
-    mask = 0
-    for index in range(board_size_on(street)):
-        mask += card_mask(view.board[index])
-    return mask
+    return board_mask(view._hand, board_size_on(street))
 
 
 def standing(first: int, second: int, board: int) -> float:

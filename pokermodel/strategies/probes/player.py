@@ -19,13 +19,18 @@ from pokermodel.game.actions import Action
 from pokermodel.game.hand import Hand
 from pokermodel.solving.policy import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, failure
-from pokermodel.strategies.fields import memory_record, overridden_methods, zeroed_fields
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.warm_up import RANDOM_PLAYER, WARM_UP_HANDS, WarmUp, play_hand
 from pokermodel.strategies.probes.watching import Unwritten
 from pokermodel.strategies.registry import check_needs_no_model
-from pokermodel.strategies.strategy import Strategy, is_built_in
+from pokermodel.strategies.strategy import (
+    Strategy,
+    is_built_in,
+    memory_record,
+    overridden_methods,
+    zeroed_fields,
+)
 from pokermodel.strategies.view import View
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)

@@ -15,8 +15,7 @@ from pokermodel.game.betting import settle
 from pokermodel.game.deck import Shoe, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.strategies.failures import FAULTS, as_action, failure
-from pokermodel.strategies.fields import overridden_methods
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, overridden_methods
 from pokermodel.strategies.view import PlainView, View, detached
 
 WARM_UP_HANDS = 1_000

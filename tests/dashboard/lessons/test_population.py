@@ -9,7 +9,7 @@ from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.registry import PAGES
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.population.run import Run
-from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.scenario import preset_descriptions
 
 
 def ending(name, **changes):
@@ -28,7 +28,7 @@ def test_a_lesson_is_whole(name):
         check_watchable(Scenario.preset(lesson.preset).replace(**lesson.against))
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", preset_descriptions())
 def test_every_preset_can_be_watched(name):
     assert check_watchable(Scenario.preset(name)) is None
 

@@ -5,7 +5,7 @@ import pytest
 from pokermodel import Scenario, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.base.errors import InputWarning
-from pokermodel.population.scenario.files import presets
+from pokermodel.population.scenario.scenario import preset_descriptions
 from pokermodel.reports.sweep import open_grid
 from tests.conftest import ROOT
 
@@ -50,7 +50,7 @@ def test_matches_and_analyses_warn(play):
 
 def test_defaults_presets_saved_files_and_copies_are_quiet():
     Scenario(deck=3, cap=4, selection=0.1)
-    for name in presets():
+    for name in preset_descriptions():
         Scenario.preset(name)
     saved = Scenario.load(SAVED)
     assert saved.deck == 5

@@ -10,8 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import InputError, PokerModel, Scenario, simulate
-from pokermodel.population.scenario.files import presets
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.population.scenario.scenario import SETTINGS, preset_descriptions
 from tests.conftest import ROOT
 
 SAMPLE = ROOT / "tests/samples/scenario-1.toml"
@@ -113,9 +112,9 @@ def test_a_bad_file_is_named_with_its_fault(cli, tmp_path, text, message):
     assert done.code == 2 and str(file) in done.err and message in done.err
 
 
-@pytest.mark.parametrize("name", presets())
+@pytest.mark.parametrize("name", preset_descriptions())
 def test_every_preset_runs(name):
-    assert presets()[name].endswith(".")
+    assert preset_descriptions()[name].endswith(".")
     assert simulate(Scenario.preset(name), rounds=2)["round"].max() == 2
 
 

@@ -1,4 +1,4 @@
-"""Files and links are written in version 1 wherever pokermodel 1.0 can read them."""
+"""Files and links are written in the newest version, and read in every one."""
 
 import shutil
 import tomllib
@@ -13,7 +13,6 @@ from pokermodel.experiments.sweeps.grid import SweepGrid
 from tests.conftest import ROOT
 
 SAMPLES = ROOT / "tests/samples"
-KEYS_OF_VERSION_1 = set(tomllib.loads((SAMPLES / "scenario-1.toml").read_text()))
 VERSION_2 = Scenario(
     population="threshold(push=0.1) as timid=4",
     learning="imitation",
@@ -24,38 +23,12 @@ VERSION_2 = Scenario(
 )
 
 
-def saved(scenario, folder):
-    scenario.save(path := folder / "saved.toml")
+def test_a_file_of_version_1_is_saved_and_linked_in_version_2(tmp_path):
+    scenario = Scenario.load(SAMPLES / "scenario-1.toml")
+    scenario.save(path := tmp_path / "saved.toml")
     assert Scenario.load(path) == scenario
-    return tomllib.loads(path.read_text())
-
-
-def test_a_scenario_with_nothing_new_has_just_the_keys_of_version_1(tmp_path):
-    for scenario in (Scenario(), Scenario.load(SAMPLES / "scenario-1.toml"), Scenario.preset("cycle")):
-        table = saved(scenario, tmp_path)
-        assert table["format"] == 1 and set(table) == KEYS_OF_VERSION_1
-    assert live_link(scenario).startswith("/?format=1&")
-
-
-@pytest.mark.parametrize(
-    "settings",
-    [
-        {"learning": "imitation", "evolve": "bluffer.probability"},
-        {"learning": "q-learning"},
-        {"population": "rational as sane=2"},
-        {"population": "basic(check_when_free=true)=2"},
-        {"population": "best-reply=2"},
-        {"population": "equilibrium=2"},
-        {"population": "painted=2"},
-        {"population": "always-call=2", "game": "leduc"},
-    ],
-)
-def test_anything_new_makes_version_2(settings, tmp_path):
-    scenario = Scenario(**settings)
-    assert saved(scenario, tmp_path)["format"] == 2
-    assert live_link(scenario).startswith("/?format=2&")
-    for table in (settings, {"sweep": {name: [value] for name, value in settings.items()}}):
-        assert SweepGrid.parse(table).dumps().startswith("format = 2\n")
+    assert tomllib.loads(path.read_text()) == {"format": 2, **scenario.to_dict()}
+    assert live_link(Scenario(seed=1)) == "/?format=2&seed=1"
 
 
 def test_the_samples_of_version_2_open():

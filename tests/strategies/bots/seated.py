@@ -3,9 +3,9 @@
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies.fields import memory_record
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import memory_record
 
 TO_FLOP = (CALL, CALL)
 

@@ -13,7 +13,7 @@ from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.hand import Move
 from pokermodel.strategies import CALL, FOLD, View, compilable, strategy_class
-from pokermodel.strategies.bots.andersen.advanced import CONTEXTS, context_of, odds_level
+from pokermodel.strategies.bots.andersen import CONTEXTS, context_of, odds_level
 from pokermodel.strategies.bots.hand_odds import HandOdds, count_outs, logistic, standing
 from pokermodel.strategies.registry import parse_strategy
 from tests.positions import decide, position

@@ -9,8 +9,7 @@ from pokermodel import match
 from pokermodel.base.errors import InputError
 from pokermodel.game.rules import Street
 from pokermodel.strategies import CALL, FOLD, compilable, strategy_class
-from pokermodel.strategies.bots.utility.player import log_pot, log_wealth
-from pokermodel.strategies.bots.utility.search import Response
+from pokermodel.strategies.bots.utility import Response, log_pot, log_wealth
 from tests.positions import decide, position
 from tests.strategies.bots.seated import bot, memory_after, word
 

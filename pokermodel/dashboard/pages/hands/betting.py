@@ -17,9 +17,8 @@ from pokermodel.dashboard.widgets.editors import StrategyList
 from pokermodel.game.actions import CALL, Action
 from pokermodel.game.position import Position
 from pokermodel.strategies.component import split_list
-from pokermodel.strategies.nicknames import label_in
 from pokermodel.strategies.probes.warm_up import learning_remark
-from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.registry import label_in, parse_strategy
 
 _MOST_STRATEGIES, _SHALLOWEST, _DEEPEST = 4, 2, 100
 _VERBS = {"fold": "folds", "call": "calls", "raise": "raises", "all-in": "goes all-in"}

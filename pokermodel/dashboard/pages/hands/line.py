@@ -11,7 +11,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import CALL, Action
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.position import Position
-from pokermodel.strategies.nicknames import label_in
+from pokermodel.strategies.registry import label_in
 
 SEATS = {seat: "big blind" if seat == big_blind_seat(2) else "small blind" for seat in range(2)}
 _OFFERED_RAISES = 4

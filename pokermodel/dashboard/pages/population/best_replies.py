@@ -21,11 +21,10 @@ from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.game.rules import parse_game
-from pokermodel.population.scenario.mix import Arrival, arrivals_text, read_arrivals
+from pokermodel.population.scenario.lists import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.strategies.nicknames import label_in, split_nickname
 from pokermodel.strategies.probes.warm_up import learning_remark
-from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.registry import label_in, parse_strategy, split_nickname
 
 # A job measures each strategy once. The browser then weights those figures by the shares that it already has,
 # so a frame costs the server nothing more.

@@ -17,9 +17,8 @@ from pokermodel.dashboard.widgets.links import changed_settings, live_link, show
 from pokermodel.files.reading import decode
 from pokermodel.files.writing import table_bytes
 from pokermodel.game.rules import parse_game
-from pokermodel.population.scenario import files
-from pokermodel.population.scenario.scenario import SETTINGS, Scenario
-from pokermodel.strategies.nicknames import label_in
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario, preset_descriptions
+from pokermodel.strategies.registry import label_in
 
 
 def python_code(scenario: Scenario) -> str:
@@ -42,7 +41,7 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
         link,
         ui.CopyBox("Python", python_code(scenario)),
         ui.Row(
-            ui.Download("Save scenario", "scenario.toml", lambda: files.dumps(scenario.to_dict())),
+            ui.Download("Save scenario", "scenario.toml", scenario._to_toml),
             ui.Download("Download data", "run.csv", lambda: table_bytes(session.history.table(), ".csv")),
             ui.RecordDownload("run.csv", lambda: {"scenario": session.scenario.to_dict(), "runs": 1}),
         ),
@@ -103,10 +102,10 @@ def _Files(
     session: LiveSession, replaced: Scenario | None, on_open: Callable[[Scenario], None]
 ) -> solara.Element:
     sharing, set_sharing = solara.use_state(False)
-    presets = solara.use_memo(files.presets, [])
+    presets = solara.use_memo(preset_descriptions, [])
 
     def open_file(name: str, content: bytes) -> None:
-        on_open(files.loads(Scenario, decode(content, name), name))
+        on_open(Scenario._from_toml(decode(content, name), name))
         ui.notify(f"Opened {name}.")
 
     def open_preset(name: str) -> None:

@@ -22,7 +22,7 @@ from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query
 from pokermodel.dashboard.widgets.links import check_watchable, linked_scenario, live_link, shown_preset
 from pokermodel.dashboard.widgets.tab import Watched, use_watched
-from pokermodel.population.scenario.mix import population_text
+from pokermodel.population.scenario.lists import population_text
 from pokermodel.population.scenario.scenario import Scenario
 
 _PINNED = "pinned."  # Starts the name of a setting in which the pinned run differs.

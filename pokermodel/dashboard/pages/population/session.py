@@ -14,8 +14,8 @@ from pokermodel.dashboard.pages.population.backdrop import Backdrop, differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
-from pokermodel.population.scenario.blinds import check_blinds
 from pokermodel.population.scenario.ignored import warn_of_ignored
+from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 BLINDS = ("small_blind", "big_blind", "ante")

@@ -30,8 +30,7 @@ from pokermodel.dashboard.widgets.jobs import CORES
 from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.population.run import Run
-from pokermodel.population.scenario.blinds import schedule_text
-from pokermodel.population.scenario.mix import NOBODY_ARRIVES, read_arrivals
+from pokermodel.population.scenario.lists import NOTHING, read_arrivals, schedule_text
 from pokermodel.population.scenario.networks import lattice_width
 
 _MOST_UNTANGLED = 400  # A force layout of more agents would take seconds.
@@ -162,7 +161,7 @@ def _arrivals(session: LiveSession) -> _Overlay | None:
         f"{agents:,} switch to {label} after round {round:,}" for round, label, agents in arrivals
     )
     look = "" if "arrivals" in session.waiting else "Dotted uprights"
-    clear = partial(session.set, "arrivals", NOBODY_ARRIVES)
+    clear = partial(session.set, "arrivals", NOTHING)
     return _Overlay("blinds arrivals", look, told, "Clear the arrivals", clear)
 
 

@@ -23,8 +23,7 @@ from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.learning.registry import parse_rule
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
-from pokermodel.strategies.nicknames import label_in
-from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.registry import label_in, parse_strategy
 
 MOST_RUNS = 10_000
 _ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."

@@ -3,10 +3,8 @@
 from pokermodel._compile import Array, Struct, array
 from pokermodel.cards.cards import card_mask
 from pokermodel.game.actions import Kind
-from pokermodel.game.deck import board_mask, board_size_on
 from pokermodel.game.hand import NO_CARD, Move
-from pokermodel.strategies.bots.bayesian.network import Network, infer_types
-from pokermodel.strategies.bots.bayesian.tables import (
+from pokermodel.strategies.bots.bayesian.network import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,
@@ -17,10 +15,13 @@ from pokermodel.strategies.bots.bayesian.tables import (
     TYPES,
     UNSEEN,
     ActionTable,
+    Network,
     Tables,
     board_look,
     hand_type,
+    infer_types,
 )
+from pokermodel.strategies.bots.hand_odds import board_on
 from pokermodel.strategies.view import View
 
 PRIOR_WEIGHT = 4.0
@@ -37,9 +38,7 @@ class Tally(Struct):
 
 class ActionTables(Struct):
     shown: Tally  # The hands that it showed.
-    every: (
-        Tally  # All its hands. An action with unseen cards is shared among the types that it may have held.
-    )
+    every: Tally  # All its hands. An action with unseen cards is shared among the types that it may hold.
 
 
 class Reader(Struct):
@@ -84,10 +83,6 @@ def cue_of(view: View, index: int) -> int:
     return cue
 
 
-def visible_board(view: View, street: int) -> int:
-    return board_mask(view._hand, board_size_on(street))
-
-
 def enter_actions(
     network: Network, view: View, seat: int, reader: Reader, tally: Tally, prior: ActionTable
 ) -> None:
@@ -120,7 +115,7 @@ def learn(
         move = view.moves[index]
         if move.seat != seat:
             continue
-        board, cue = visible_board(view, move.street), cue_of(view, index)
+        board, cue = board_on(view, move.street), cue_of(view, index)
         prior = tables.prior.cells[move.street][cue]
         if cards[0] == NO_CARD:
             infer_types(network, tables, move.street, UNSEEN, board_look(board))

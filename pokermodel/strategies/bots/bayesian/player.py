@@ -11,9 +11,25 @@ from pokermodel.strategies.bots.bayesian.habits import (
     Reader,
     enter_actions,
     learn,
-    visible_board,
 )
-from pokermodel.strategies.bots.bayesian.network import Network, Outcome, add_opponent, dot, infer_types
+from pokermodel.strategies.bots.bayesian.network import (
+    AFTER_CALL,
+    AFTER_RAISE,
+    CALLS,
+    FOLDS,
+    RAISES,
+    TYPE_NAMES,
+    TYPES,
+    Network,
+    Tables,
+    WinNode,
+    add_opponent,
+    board_look,
+    dot,
+    hand_type,
+    infer_types,
+    load_network,
+)
 from pokermodel.strategies.bots.bayesian.styles import (
     SANDBAG_ABOVE,
     Bluffing,
@@ -26,27 +42,15 @@ from pokermodel.strategies.bots.bayesian.styles import (
     value_of_calling,
     value_of_raising,
 )
-from pokermodel.strategies.bots.bayesian.tables import (
-    AFTER_CALL,
-    AFTER_RAISE,
-    CALLS,
-    FOLDS,
-    RAISES,
-    TYPE_NAMES,
-    TYPES,
-    Tables,
-    board_look,
-    hand_type,
-    load_network,
-)
+from pokermodel.strategies.bots.hand_odds import board_on
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 
-class Reading(Struct):
+class Beliefs(Struct):
     """What the networks say about all the opponents, and about the most dangerous."""
 
-    outcome: Outcome
+    outcome: WinNode
     seat: int
     share: float  # Of the showdowns against that one alone.
     rival: Network
@@ -55,7 +59,7 @@ class Reading(Struct):
 class Reasons(Struct):
     held: int
     look: int
-    real: Reading
+    real: Beliefs
     price: float
     raise_above: float
     nudge: float  # Added to its chances, so that it chooses at random near a border.
@@ -69,71 +73,6 @@ class Reasons(Struct):
 
 
 _STYLE_NAMES = ("normal play", "bluffing", "sandbagging", "raising for value")
-
-
-def explanation(
-    reasons: Reasons, view: View, action: Action, played_as: float, *, style_node: bool
-) -> Explanation:
-    outcome, beliefs = reasons.real.outcome, dict(zip(TYPE_NAMES, reasons.real.rival.current, strict=True))
-    numbers = {"P(win)": outcome.win, "P(draw)": outcome.draw, "pot odds": reasons.price}
-    numbers["raise above"] = reasons.raise_above
-    likeliest = max(beliefs, key=beliefs.__getitem__)
-    rival = "its opponent" if view.opponents == 1 else "its most dangerous opponent"
-    text = (
-        f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
-        f"({beliefs[likeliest]:.0%}), and wins {outcome.win:.0%} of the time. "
-    )
-    other = _STYLE_NAMES[reasons.other_style]
-    if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
-        other = "holding back"  # Its hand is too modest for that to be a trap.
-    if reasons.other_style != Style.NORMAL:
-        numbers["chips from normal play"] = reasons.normal_value
-        numbers[f"chips from {other}"] = reasons.other_value
-    if reasons.style == Style.NORMAL:
-        why = ("It gives up its bluff. " if reasons.gave_up else "") + _normally(reasons, played_as)
-    elif style_node:
-        why = (
-            f"It expects {reasons.other_value:.2f} chips from {other} "
-            f"and {reasons.normal_value:.2f} from normal play"
-        )
-    elif reasons.style == Style.BLUFF:
-        numbers["chance represented"] = played_as
-        why = (
-            f"It bluffs, as if it held {_a(TYPE_NAMES[reasons.represented])}. {_normally(reasons, played_as)}"
-        )
-    else:
-        why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
-    if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
-        why += ", but it may not raise"
-    return Explanation(f"{text}{why}, so it {_verb(view, action)}.", numbers, beliefs)
-
-
-def _normally(reasons: Reasons, share: float) -> str:
-    def place(chance: float) -> str:
-        if chance > reasons.raise_above:
-            return f"above its border for a raise, {reasons.raise_above:.0%}"
-        if reasons.price == 0:
-            return f"below its border for a raise, {reasons.raise_above:.0%}"
-        if chance < reasons.price:
-            return f"below the pot odds of {reasons.price:.0%}"
-        return f"enough for the pot odds of {reasons.price:.0%}"
-
-    nudged = place(share + reasons.nudge)
-    verdict = nudged if nudged == place(share) else f"near a border, and taken at random as {nudged}"
-    whose = "That hand's" if reasons.style == Style.BLUFF else "Its"
-    return f"{whose} share of showdowns, {share:.0%}, is {verdict}"
-
-
-def _a(name: str) -> str:
-    return f"a {name}" if name.startswith(("pair", "straight", "flush", "full")) else name
-
-
-def _verb(view: View, action: Action) -> str:
-    if action == FOLD:
-        return "folds"
-    if action == CALL:
-        return "calls" if view.call else "checks"
-    return "raises" if view.raises else "bets"
 
 
 @compilable
@@ -165,7 +104,7 @@ class Bayesian(Strategy):
     bluff_start: int = scratch(0)  # The move of the hand at which its bluff began.
     reader: Reader = scratch()
     network: Network = scratch()
-    pretence: Reading = scratch()
+    pretence: Beliefs = scratch()
     outlook: Outlook = scratch()
     reasons: Reasons = scratch()
 
@@ -173,10 +112,10 @@ class Bayesian(Strategy):
         self.tables = load_network(linked=self.linked)
 
     def act(self, view: View) -> Action:
-        reasons, board = self.reasons, visible_board(view, view.street)
+        reasons, board = self.reasons, board_on(view, view.street)
         self.reader.prior_weight = self.prior_weight
         reasons.held = hand_type(board + card_mask(view.cards[0]) + card_mask(view.cards[1]))
-        reasons.look, reasons.price = board_look(board), price_of_staying(view)
+        reasons.look, reasons.price = board_look(board), _price_of_staying(view)
         reasons.raise_above = reasons.price + self.raise_margin * 2 / (view.opponents + 1)
         reasons.nudge = self.blur * (2 * view.random() - 1)
         self.read_opponents(view, reasons.held, reasons.real)
@@ -197,9 +136,9 @@ class Bayesian(Strategy):
                 learn(habits, view, seat, self.network, self.reader, self.tables[0])
 
     def explain(self, view: View, action: Action) -> Explanation:
-        return explanation(self.reasons, view, action, self.perceived_equity, style_node=self.style_node)
+        return _explanation(self.reasons, view, action, self.perceived_equity, style_node=self.style_node)
 
-    def read_opponents(self, view: View, held: int, reading: Reading) -> None:
+    def read_opponents(self, view: View, held: int, reading: Beliefs) -> None:
         """Run a network for each opponent, as the holder of this type, and keep the most dangerous one's."""
         tables, network = self.tables[0], self.network
         reading.outcome.opponents, reading.share = 0, 2.0
@@ -287,9 +226,74 @@ class Bayesian(Strategy):
                     outlook.answers[cue][answer][kind] = self.reader.chances[kind]
 
 
-def price_of_staying(view: View) -> float:
+def _price_of_staying(view: View) -> float:
     """The pot odds or, where it may only fold or go all-in, the odds of going all-in and being called."""
     if view.can_call:
         return view.pot_odds
     cost = view.min_raise - view.bet
     return cost / (view.pot + 2 * cost - view.call)
+
+
+def _explanation(
+    reasons: Reasons, view: View, action: Action, played_as: float, *, style_node: bool
+) -> Explanation:
+    outcome, beliefs = reasons.real.outcome, dict(zip(TYPE_NAMES, reasons.real.rival.current, strict=True))
+    numbers = {"P(win)": outcome.win, "P(draw)": outcome.draw, "pot odds": reasons.price}
+    numbers["raise above"] = reasons.raise_above
+    likeliest = max(beliefs, key=beliefs.__getitem__)
+    rival = "its opponent" if view.opponents == 1 else "its most dangerous opponent"
+    text = (
+        f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
+        f"({beliefs[likeliest]:.0%}), and wins {outcome.win:.0%} of the time. "
+    )
+    other = _STYLE_NAMES[reasons.other_style]
+    if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
+        other = "holding back"  # Its hand is too modest for that to be a trap.
+    if reasons.other_style != Style.NORMAL:
+        numbers["chips from normal play"] = reasons.normal_value
+        numbers[f"chips from {other}"] = reasons.other_value
+    if reasons.style == Style.NORMAL:
+        why = ("It gives up its bluff. " if reasons.gave_up else "") + _normally(reasons, played_as)
+    elif style_node:
+        why = (
+            f"It expects {reasons.other_value:.2f} chips from {other} "
+            f"and {reasons.normal_value:.2f} from normal play"
+        )
+    elif reasons.style == Style.BLUFF:
+        numbers["chance represented"] = played_as
+        why = (
+            f"It bluffs, as if it held {_a(TYPE_NAMES[reasons.represented])}. {_normally(reasons, played_as)}"
+        )
+    else:
+        why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
+    if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
+        why += ", but it may not raise"
+    return Explanation(f"{text}{why}, so it {_verb(view, action)}.", numbers, beliefs)
+
+
+def _normally(reasons: Reasons, share: float) -> str:
+    def place(chance: float) -> str:
+        if chance > reasons.raise_above:
+            return f"above its border for a raise, {reasons.raise_above:.0%}"
+        if reasons.price == 0:
+            return f"below its border for a raise, {reasons.raise_above:.0%}"
+        if chance < reasons.price:
+            return f"below the pot odds of {reasons.price:.0%}"
+        return f"enough for the pot odds of {reasons.price:.0%}"
+
+    nudged = place(share + reasons.nudge)
+    verdict = nudged if nudged == place(share) else f"near a border, and taken at random as {nudged}"
+    whose = "That hand's" if reasons.style == Style.BLUFF else "Its"
+    return f"{whose} share of showdowns, {share:.0%}, is {verdict}"
+
+
+def _a(name: str) -> str:
+    return f"a {name}" if name.startswith(("pair", "straight", "flush", "full")) else name
+
+
+def _verb(view: View, action: Action) -> str:
+    if action == FOLD:
+        return "folds"
+    if action == CALL:
+        return "calls" if view.call else "checks"
+    return "raises" if view.raises else "bets"

@@ -13,8 +13,15 @@ from enum import IntEnum
 from pokermodel._compile import Array, Struct, array
 from pokermodel.game.actions import Kind
 from pokermodel.game.rules import Street
-from pokermodel.strategies.bots.bayesian.network import dot
-from pokermodel.strategies.bots.bayesian.tables import AFTER_CALL, AFTER_RAISE, CALLS, FOLDS, RAISES, TYPES
+from pokermodel.strategies.bots.bayesian.network import (
+    AFTER_CALL,
+    AFTER_RAISE,
+    CALLS,
+    FOLDS,
+    RAISES,
+    TYPES,
+    dot,
+)
 from pokermodel.strategies.view import View
 
 CLASSIC_CHANCES = (0.0, 0.03, 0.07, 0.15)

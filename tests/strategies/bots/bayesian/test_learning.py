@@ -1,4 +1,4 @@
-"""Reading opponents, and the style node that acts on the reading."""
+"""Beliefs opponents, and the style node that acts on the reading."""
 
 import numpy as np
 import pytest
@@ -7,7 +7,7 @@ from pokermodel import match
 from pokermodel.base.rng import subkey
 from pokermodel.strategies import CALL, FOLD
 from pokermodel.strategies.bots.bayesian.habits import ActionTables
-from pokermodel.strategies.bots.bayesian.tables import (
+from pokermodel.strategies.bots.bayesian.network import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pokermodel.cards.cards import card_text, mask_of, parse_cards
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.strategies import CALL
-from pokermodel.strategies.bots.bayesian.tables import (
+from pokermodel.strategies.bots.bayesian.network import (
     AFTER_CALL,
     AFTER_RAISE,
     CALLS,

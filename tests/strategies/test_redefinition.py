@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 from pokermodel import PokerModel, Scenario, load_results, simulate, sweep
-from pokermodel.strategies import CALL, FOLD, Strategy, load_plugin, namesakes, strategy_class
+from pokermodel.strategies import CALL, FOLD, Strategy, component, load_plugin, strategy_class
 
 FILE = "from pokermodel.strategies import *\nclass MyBot(Strategy):\n def act(self, view): return {}"
 
@@ -78,7 +78,7 @@ def test_a_pickle_keeps_its_classes():
 def test_a_pickle_from_another_process_finds_its_class_by_name():
     model = model_of(define(CALL))
     saved = pickle.dumps(model)
-    namesakes._tokens.clear()
+    component._tokens.clear()
     define(CALL)
     assert final_stacks(pickle.loads(saved)) == final_stacks(model)
 

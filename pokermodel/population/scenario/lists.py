@@ -1,21 +1,27 @@
-"""Reading who plays: the population, those who take up a strategy later, and the parameters that evolve.
+"""Reading the settings that are lists, from text or from Python values.
 
-A population is a dict, or text such as `rational=50,bluffer(probability=0.3) as sly=50`.
+population       rational=50, bluffer(probability=0.3) as sly=50
+arrivals         300: bluffer=5, 600: rational=10
+evolve           threshold.push, threshold.call
+blind_schedule   100: 2/4, 200: 5/10/1
 """
 
+import itertools
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
-from pokermodel.base.settings import Setting, parse_number
+from pokermodel.base.settings import Setting, match_keys, parse_number
 from pokermodel.strategies.component import split_list
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
+NOTHING = "none"  # An empty list.
+_LARGEST = 2.0**53  # Values are kept as floats, which hold every whole number up to this.
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\s*([,;\n]|$))")
 
 
@@ -23,7 +29,7 @@ def parse_population(given: object) -> dict[str, int]:
     """Each strategy's text and count. A strategy with no agents can still be learned."""
     if isinstance(given, str):
         items = split_items(_THOUSANDS_COMMA.sub("_", given))
-        pairs: list[tuple[object, object]] = [_split(item) for item in items]
+        pairs: list[tuple[object, object]] = [_split_count(item) for item in items]
     elif isinstance(given, Mapping):
         pairs = list(given.items())
     else:
@@ -53,7 +59,7 @@ def split_items(text: str) -> list[str]:
     return split_list(text, ",;\n")
 
 
-def _split(item: str) -> tuple[str, str]:
+def _split_count(item: str) -> tuple[str, str]:
     strategy, equals, count = item.rpartition("=")
     if not equals or ")" in count:
         raise InputError(f"{quote(item.strip())} in the population has no count. Write it like rational=50.")
@@ -62,9 +68,6 @@ def _split(item: str) -> tuple[str, str]:
 
 def population_text(counts: Mapping[str, int]) -> str:
     return ",".join(f"{label}={count}" for label, count in counts.items())
-
-
-NOBODY_ARRIVES = "none"
 
 
 class Arrival(NamedTuple):
@@ -76,14 +79,14 @@ class Arrival(NamedTuple):
 def read_arrivals(given: object) -> list[Arrival]:
     """From text like `300: bluffer=5, 600: rational=10`, in the order of their rounds."""
     if not isinstance(given, str | None):
-        raise _unreadable(given)
-    items = [item for item in split_items(given or "") if item.strip().lower() not in ("", NOBODY_ARRIVES)]
+        raise _unreadable_arrival(given)
+    items = [item for item in split_items(given or "") if item.strip().lower() not in ("", NOTHING)]
     limits.ARRIVALS.check(len(items))
-    return sorted(map(_read_one, items), key=lambda arrival: arrival.round)
+    return sorted(map(_parse_arrival, items), key=lambda arrival: arrival.round)
 
 
 def arrivals_text(arrivals: Iterable[Arrival]) -> str:
-    return ", ".join(f"{round}: {label}={agents}" for round, label, agents in arrivals) or NOBODY_ARRIVES
+    return ", ".join(f"{round}: {label}={agents}" for round, label, agents in arrivals) or NOTHING
 
 
 def parse_arrivals(given: object) -> str:
@@ -106,11 +109,11 @@ def arrivals_by_round(text: str, labels: Sequence[str], agents: int) -> dict[int
     return due
 
 
-def _read_one(item: str) -> Arrival:
+def _parse_arrival(item: str) -> Arrival:
     round, _, rest = item.partition(":")
     label, _, count = rest.rpartition("=")
     if not label.strip() or ")" in count:
-        raise _unreadable(item.strip())
+        raise _unreadable_arrival(item.strip())
     return Arrival(
         parse_number(round.strip(), "The round in arrivals", minimum=1, maximum=limits.ROUNDS.most),
         label.strip(),
@@ -118,14 +121,10 @@ def _read_one(item: str) -> Arrival:
     )
 
 
-def _unreadable(given: object) -> InputError:
+def _unreadable_arrival(given: object) -> InputError:
     return InputError(
         f"Cannot read {quote(given)} in arrivals. Write round: strategy=count, as in '300: bluffer=5'."
     )
-
-
-NOTHING = "none"
-_LARGEST = 2.0**53  # Values are kept as floats, which hold every whole number up to this.
 
 
 class EvolvingParameter(NamedTuple):
@@ -203,3 +202,74 @@ def _parameter(place: int, strategy: Strategy, name: str) -> EvolvingParameter:
     if setting.kind not in (int, float) or start is None:
         raise InputError(f"{strategy.name}.{setting.name} is not a number, so it cannot evolve.")
     return EvolvingParameter(place, setting, start)
+
+
+class BlindLevel(NamedTuple):
+    """The blinds from a round on. With no ante given, the ante stays as it was."""
+
+    round: int
+    small_blind: int
+    big_blind: int
+    ante: int | None = None
+
+
+def check_blinds(small_blind: int, big_blind: int) -> None:
+    if small_blind > big_blind:
+        raise InputError(
+            f"small_blind ({small_blind:,}) is above big_blind ({big_blind:,}). Change one of them."
+        )
+
+
+def parse_schedule(given: object) -> tuple[BlindLevel, ...]:
+    """From text like `100: 2/4, 200: 5/10/1`, a dict by round, or a list of levels."""
+    if isinstance(given, str):
+        given = [item for item in re.split(r"[,;\n]", given) if item.strip().lower() not in ("", "none")]
+    elif isinstance(given, Mapping):
+        given = [_with_round(*pair) for pair in given.items()]
+    if not isinstance(given, list | tuple | None):
+        raise _unreadable_level(given)
+    limits.BLIND_LEVELS.check(len(given or ()))
+    levels = sorted(map(_parse_level, given or ()), key=lambda level: level.round)
+    for level, following in itertools.pairwise(levels):
+        if level.round == following.round:
+            raise InputError(f"blind_schedule gives round {level.round} twice. Keep one.")
+    return tuple(levels)
+
+
+def schedule_text(levels: Sequence[BlindLevel]) -> str:
+    return ", ".join(
+        f"{start}: " + "/".join(str(n) for n in chips if n is not None) for start, *chips in levels
+    )
+
+
+def _with_round(start: object, blinds: Any) -> object:
+    if isinstance(blinds, Mapping):
+        return {"round": start, **blinds}
+    return (start, *blinds) if isinstance(blinds, list | tuple) else f"{start}:{blinds}"
+
+
+def _parse_level(given: Any) -> BlindLevel:
+    values = re.split(r"[:=/]", given) if isinstance(given, str) else given
+    if isinstance(values, Mapping):
+        named = match_keys(values, BlindLevel._fields, "blind_schedule key")
+        values = [named.get(name) for name in BlindLevel._fields]
+    if not isinstance(values, list | tuple) or len(values) not in (3, 4):
+        raise _unreadable_level(given)
+    start, small, big, ante = (*values, None)[:4]
+    try:
+        level = BlindLevel(
+            parse_number(start, "round", minimum=1, maximum=limits.ROUNDS.most),
+            parse_number(small, "small_blind", minimum=0, maximum=limits.STACK.most),
+            parse_number(big, "big_blind", minimum=1, maximum=limits.STACK.most),
+            None if ante is None else parse_number(ante, "ante", minimum=0, maximum=limits.STACK.most),
+        )
+        check_blinds(level.small_blind, level.big_blind)
+    except InputError as error:
+        raise InputError(f"blind_schedule, at round {str(start).strip()[:20]}: {error}") from None
+    return level
+
+
+def _unreadable_level(given: object) -> InputError:
+    return InputError(
+        f"Cannot read {quote(given)} in blind_schedule. Write round: small/big, as in '100: 2/4'."
+    )

@@ -1,14 +1,25 @@
-"""The utility player's depth-limited search over its own next turns."""
+"""The utility agent of Banister, Kumar and Shouler (2008), and the improvements that they propose.
+
+It searches its own next turns in a simplified game. With `learn`, it predicts opponents by their `Habits`.
+
+Where the source is silent, these are our readings. The opponents who may fold are those who have chips, are
+still to act, and have something to pay; if there are none, an action has one outcome. "Some" is half of them,
+rounded down, so with only one, `some_fold` is added to `all_call`. Callers pay the bet, up to the deepest
+opponent's stack. Among equal values it prefers a check or call, then a fold, then the smaller raise.
+"""
 
 import math
 from enum import IntEnum
-from typing import Protocol
 
-from pokermodel._compile import Array, Struct, array
-from pokermodel.game.actions import Kind
+from pokermodel._compile import Array, Span, Struct, array
+from pokermodel.base.errors import InputError
+from pokermodel.base.settings import parameter
+from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.hand import NO_CARD, Move
 from pokermodel.game.rules import Rules, Sizing, Street
-from pokermodel.strategies.bots.hand_odds import board_on, logistic, standing
+from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
+from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
 # What an unknown opponent is taken to do at each price, and how many decisions that guess is worth.
@@ -106,7 +117,7 @@ class Option(IntEnum):
     ALL_IN = 5
 
 
-class Reply(IntEnum):
+class Reaction(IntEnum):
     """What the opponents who have to answer then do. Only a learning player expects a raise."""
 
     ALL_FOLD = 0
@@ -115,12 +126,15 @@ class Reply(IntEnum):
     RAISE = 3
 
 
-OPTIONS, OUTCOMES = len(Option), len(Reply)
+OPTIONS, OUTCOMES = len(Option), len(Reaction)
 ILLEGAL = -math.inf  # The value of an option that the player does not have.
 _SUREST = 0.999  # No opponent is ever certain to fold.
 
+_DEEPEST = 4
+_MOST_BLINDS = 5
 
-class Position(Struct):
+
+class Spot(Struct):
     """The player's turn, or the end of the hand, in the simplified game that the search plays."""
 
     over: bool
@@ -140,10 +154,10 @@ class Position(Struct):
     lead: float  # What the opponents' bets have told of their cards.
 
 
-class Node(Struct):
+class SearchLevel(Struct):
     """One level of the search: a position, and the option being tried in it."""
 
-    position: Position
+    position: Spot
     values: Array[float] = array(OPTIONS)
     raise_by: float
     answering: int  # The opponents who answer the option,
@@ -153,27 +167,166 @@ class Node(Struct):
     raise_hint: float
 
 
-class Searcher(Protocol):
-    """What the search needs of the player. `Utility` describes each part."""
+class Function(IntEnum):
+    LOG_POT = 0
+    LOG_WEALTH = 1
 
-    depth: int
-    learn: bool
-    all_fold: float
-    some_fold: float
-    all_call: float
-    most_bets: int
-    nodes: Array[Node]
-    responses: Array[Array[Response]]
-    candour: float
-    drawn_raise: float
+
+def log_pot(chance: float, pot: float, bank: float) -> float:
+    return chance * math.log(pot / max(bank, 1.0))
+
+
+def log_wealth(chance: float, pot: float, bank: float) -> float:
+    return chance * math.log(max(bank + pot, 1.0)) + (1 - chance) * math.log(max(bank, 1.0))
+
+
+@compilable
+class Utility(Strategy):
+    """Searches its next few turns for the action with the highest utility."""
+
+    function: Function = parameter(Function.LOG_POT, "The utility of a position.")
+    depth: int = parameter(2, "How many of its own turns it looks at.", minimum=1, maximum=_DEEPEST)
+    learn: bool = parameter(False, "Learn how opponents answer, and size raises by value.")
+    all_fold: float = parameter(0.1, "The chance that all fold to a bet.", minimum=0, maximum=1)
+    some_fold: float = parameter(0.4, "The chance that some fold.", minimum=0, maximum=1)
+    all_call: float = parameter(0.5, "The chance that all call.", minimum=0, maximum=1)
+    most_bets: int = parameter(3, "The bets in a round past which a raise is valued as a fold.", minimum=1)
+    check_when_free: bool = free_check_parameter()
+
+    _slow_to_ask = True
+
+    memory: Span[Habits]
+    hand_odds: HandOdds = scratch()
+    nodes: Array[SearchLevel] = scratch(array(_DEEPEST + 1))
+    responses: Array[Array[Response]] = scratch(array(len(Street), PRICES))  # Of the mean opponent left.
+    response: Response = scratch()
+    candour: float = scratch(0.0)
+    drawn_raise: float = scratch(0.0)
+    reserve: float = scratch(0.0)  # The part of its bank that is not on the table.
+    choice: int = scratch(0)
+
+    def utility(self, chance: float, pot: float, bank: float) -> float:
+        """The worth of having this chance to win the pot, with `bank` chips left. Subclasses override it."""
+        if self.function == Function.LOG_WEALTH:
+            return log_wealth(chance, pot, bank)
+        return log_pot(chance, pot, bank)
 
     @property
-    def true_expectation(self) -> bool: ...
+    def true_expectation(self) -> bool:
+        """Whether outcomes are summed and a fold gives up the pot. The source averages, and ignores that."""
+        return self.function == Function.LOG_WEALTH
 
-    def worth(self, position: Position, folding: bool) -> float: ...
+    def act(self, view: View) -> Action:
+        root = self.nodes[0]
+        self.hand_odds.look(view)
+        self.reserve = float(view.bankroll - view.stack)
+        read_position(view, root.position)
+        if self.learn:
+            self.recall(view)
+        else:
+            self.drawn_raise = float((1 + int(view.random() * _MOST_BLINDS)) * view.rules.big_blind)
+        self.perceived_equity = self.chance_in(root.position)
+        search(self, view.rules, 0)
+        self.choice = 0
+        for option in range(OPTIONS):
+            if root.values[option] > root.values[self.choice]:
+                self.choice = option
+        if self.choice < Option.RAISE:
+            return or_check(view, FOLD if self.choice == Option.FOLD else CALL, self.check_when_free)
+        return raise_to(view.bet + view.call + int(raise_size(self, root.position, self.choice)))
+
+    def chance_in(self, position: Spot) -> float:
+        if self.learn:
+            return self.hand_odds.chance(position.opponents, position.lead)
+        return self.hand_odds.strength[position.opponents]
+
+    def worth(self, position: Spot, folding: bool) -> float:
+        """The utility of a position that is searched no further."""
+        chance = 0.0 if folding and self.true_expectation else self.chance_in(position)
+        pot, bank = position.pot, self.reserve + position.stack
+        if not folding and position.call > 0:  # The search stopped at a bet, which is taken to be called.
+            pot, bank = pot + position.call, bank - position.call
+        return self.utility(chance, pot, bank)
+
+    def recall(self, view: View) -> None:
+        """Average what is known of the opponents still in."""
+        self.candour, seen, random_hands = 0.0, 0, 0.0
+        for seat in range(len(view.players)):
+            if seat == view.seat or view.players[seat].folded:
+                continue
+            habits, seen = self.memory[view.players[seat].agent], seen + 1
+            self.candour += (habits.candour - self.candour) / seen
+            random_hands += math.exp(habits.lead(view, seat, self.response))
+            for street in range(view.street, view.rules.streets):
+                for price in range(PRICES):
+                    habits.predict(street, price, self.response)
+                    mean = self.responses[street][price]
+                    mean.folds += (self.response.folds - mean.folds) / seen
+                    mean.raises += (self.response.raises - mean.raises) / seen
+        self.nodes[0].position.lead = math.log(random_hands / seen)
+
+    def observe(self, view: View) -> None:
+        if view.first_observer:
+            for seat in range(len(view.players)):
+                self.memory[view.players[seat].agent].check_candour(view, seat, self.response)
+            for move in view.moves:
+                self.memory[view.players[move.seat].agent].count(move)
+
+    def explain(self, view: View, action: Action) -> Explanation:
+        root = self.nodes[0]
+        best = self._name(view, Option(self.choice))
+        values = {
+            self._name(view, option): root.values[option]
+            for option in Option
+            if root.values[option] != ILLEGAL or option in (self.choice, Option.FOLD)
+        }
+        belief = "chance of winning" if self.learn else "strength"
+        text = f"Its {belief} is {self.perceived_equity:.0%}, and its best action is {best}"
+        text += f", worth {values[best]:.4f}"
+        if others := [name for name in values if name != best]:
+            second = max(others, key=values.__getitem__)
+            text += f"; next comes {second}, worth {values[second]:.4f}"
+        text = text if view.raises else text.replace("raise to", "bet")
+        numbers = {f"value of {name}": value for name, value in values.items()}
+        remark = free_check_remark(view, action, rule_folds=self.choice == Option.FOLD)
+        return Explanation(f"{text}.{remark}", {belief: self.perceived_equity} | numbers)
+
+    def _name(self, view: View, option: Option) -> str:
+        if option == Option.CALL:
+            return "call" if view.call else "check"
+        if option in (Option.FOLD, Option.ALL_IN):
+            return "fold" if option == Option.FOLD else "all-in"
+        return f"raise to {view.bet + view.call + int(raise_size(self, self.nodes[0].position, option))}"
+
+    def _check(self) -> None:
+        total = self.all_fold + self.some_fold + self.all_call
+        if not math.isclose(total, 1):
+            raise InputError(f"all_fold, some_fold and all_call must add up to 1, not {total:g}.")
 
 
-def search(player: Searcher, rules: Rules, level: int) -> float:
+def read_position(view: View, position: Spot) -> None:
+    """Set a position to the player's real turn."""
+    bet = view.bet + view.call
+    position.over, position.street, position.bets = False, view.street, view.raises
+    position.pot, position.stack, position.call = view.pot, view.stack, view.call
+    position.can_call = view.can_call
+    position.least, position.most = max(view.min_raise - bet, 0), max(view.max_raise - bet, 0)
+    position.opponents, position.all_in, position.waiting = view.opponents, 0, 0
+    owed = reach = 0
+    for seat in range(len(view.players)):
+        rival = view.players[seat]
+        if seat == view.seat or rival.folded:
+            continue
+        reach = max(reach, rival.bet + rival.stack - bet)
+        if rival.stack == 0:
+            position.all_in += 1
+        elif rival.faced < bet:
+            position.waiting += 1
+            owed += min(max(bet - rival.bet, 0), rival.stack)
+    position.reach, position.owed, position.lead = reach, owed / max(position.waiting, 1), 0.0
+
+
+def search(player: Utility, rules: Rules, level: int) -> float:
     """The value of the position in `player.nodes[level]`. Leaves each option's value in the node."""
     node = player.nodes[level]
     here = node.position
@@ -200,7 +353,7 @@ def search(player: Searcher, rules: Rules, level: int) -> float:
     return best
 
 
-def raise_size(player: Searcher, here: Position, option: int) -> float:
+def raise_size(player: Utility, here: Spot, option: int) -> float:
     """The chips that an option raises by: 0 if it is no raise, is not allowed, or repeats another."""
     if option < Option.RAISE or here.least == 0:
         return 0.0
@@ -214,16 +367,16 @@ def raise_size(player: Searcher, here: Position, option: int) -> float:
     return size if player.learn and here.least < size < here.most else 0.0
 
 
-def predict_replies(player: Searcher, node: Node, rules: Rules) -> None:
+def predict_replies(player: Utility, node: SearchLevel, rules: Rules) -> None:
     """Work out who answers the node's option, and the chance of each outcome."""
     here, chances = node.position, node.chances
     node.answering, node.price = here.waiting, here.owed
     if node.raise_by > 0:
         node.answering = here.opponents - here.all_in
         node.price = min(node.raise_by, here.reach) + here.owed * here.waiting / node.answering
-    node.call_hint = node.raise_hint = chances[Reply.RAISE] = 0.0
+    node.call_hint = node.raise_hint = chances[Reaction.RAISE] = 0.0
     if node.answering == 0 or (node.price == 0 and not player.learn):
-        chances[Reply.ALL_FOLD], chances[Reply.SOME_FOLD], chances[Reply.ALL_CALL] = 0.0, 0.0, 1.0
+        chances[Reaction.ALL_FOLD], chances[Reaction.SOME_FOLD], chances[Reaction.ALL_CALL] = 0.0, 0.0, 1.0
     elif player.learn:
         _predict_from_habits(player, node, rules)
     else:
@@ -231,12 +384,12 @@ def predict_replies(player: Searcher, node: Node, rules: Rules) -> None:
         # Values that evolve drift away from a sum of 1, and then count in proportion.
         scale = 1.0 if abs(total - 1) < 1e-6 or total == 0 else 1 / total
         some_fold, all_call = player.some_fold * scale, player.all_call * scale if total else 1.0
-        chances[Reply.ALL_FOLD] = player.all_fold * scale
-        chances[Reply.SOME_FOLD] = some_fold if several else 0.0
-        chances[Reply.ALL_CALL] = all_call if several else all_call + some_fold
+        chances[Reaction.ALL_FOLD] = player.all_fold * scale
+        chances[Reaction.SOME_FOLD] = some_fold if several else 0.0
+        chances[Reaction.ALL_CALL] = all_call if several else all_call + some_fold
 
 
-def _predict_from_habits(player: Searcher, node: Node, rules: Rules) -> None:
+def _predict_from_habits(player: Utility, node: SearchLevel, rules: Rules) -> None:
     here, chances = node.position, node.chances
     pot = here.pot + here.call + min(node.raise_by, here.reach)
     response = player.responses[here.street][price_of(node.price, pot)]
@@ -250,25 +403,25 @@ def _predict_from_habits(player: Searcher, node: Node, rules: Rules) -> None:
         all_fold *= folds
         all_call *= 1 - folds - raises
         no_raise *= 1 - raises
-    chances[Reply.ALL_FOLD], chances[Reply.ALL_CALL] = all_fold, all_call
-    chances[Reply.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
-    chances[Reply.RAISE] = 1 - no_raise
+    chances[Reaction.ALL_FOLD], chances[Reaction.ALL_CALL] = all_fold, all_call
+    chances[Reaction.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
+    chances[Reaction.RAISE] = 1 - no_raise
     node.raise_hint = player.candour * hint(response.folds, response.raises, True)
     node.call_hint = player.candour * hint(response.folds, raises, False)
 
 
-def next_position(node: Node, outcome: int, rules: Rules, after: Position) -> None:
+def next_position(node: SearchLevel, outcome: int, rules: Rules, after: Spot) -> None:
     """Set `after` to the player's next turn, following the node's option and this outcome."""
     here, staying = node.position, node.answering
-    if outcome != Reply.ALL_CALL:
-        staying = 0 if outcome == Reply.ALL_FOLD else (staying + 1) // 2
+    if outcome != Reaction.ALL_CALL:
+        staying = 0 if outcome == Reaction.ALL_FOLD else (staying + 1) // 2
     raised = min(node.raise_by, here.reach)
     after.opponents, after.all_in = here.opponents - node.answering + staying, here.all_in
     after.pot = here.pot + here.call + raised + staying * node.price
     after.stack, after.reach = here.stack - here.call - raised, here.reach - raised
     after.street, after.bets, after.call = here.street, here.bets + int(raised > 0), 0.0
     after.waiting, after.owed, after.lead = 0, 0.0, here.lead
-    if outcome == Reply.RAISE:
+    if outcome == Reaction.RAISE:
         size = float(rules.bet_size(here.street)) if rules.sizing == Sizing.FIXED else after.pot / 2
         after.call = min(size, after.stack, after.reach)
         after.pot += staying * after.call
@@ -282,7 +435,7 @@ def next_position(node: Node, outcome: int, rules: Rules, after: Position) -> No
     _offer_turn(after, rules)
 
 
-def _offer_turn(after: Position, rules: Rules) -> None:
+def _offer_turn(after: Spot, rules: Rules) -> None:
     no_more_bets = after.call == 0 and (after.stack == 0 or after.reach == 0 or after.waiting == 0)
     after.over = after.opponents == 0 or after.street == rules.streets or no_more_bets
     after.can_call, after.least, after.most = True, 0.0, 0.0

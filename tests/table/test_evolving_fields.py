@@ -93,7 +93,7 @@ def test_a_mistake_in_prepare_names_the_strategy():
         def act(self, view):
             return CALL
 
-    with pytest.raises(StrategyError, match=r"dividing.*ZeroDivisionError.*test_own_values.py, line"):
+    with pytest.raises(StrategyError, match=r"dividing.*ZeroDivisionError.*test_evolving_fields.py, line"):
         simulate(population={Dividing: 50}, evolve="dividing.parts", evolve_step=1, **IMITATING)
 
 
