@@ -76,6 +76,13 @@ class Generators:
         return vars(self) | {"_blocks": []}
 
 
+def reseed(key: int) -> None:
+    """Within a block of `Generators`, go on as a new block with this key would. It is far quicker."""
+    _set_python_state(key)
+    if "numba" in sys.modules:
+        _set_numba_state(subkey(key, 0))
+
+
 def spare_generators() -> AbstractContextManager[None]:
     """For users' code that runs before there is a seed: it draws the same in every process."""
     return Generators(0) if _turn.get() is _OUTERMOST else nullcontext()

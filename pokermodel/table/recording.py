@@ -9,7 +9,7 @@ from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NO_CARD, NOBODY, Hand, row_of
 from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.strategy import result_label
+from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import detached
 from pokermodel.table.dealer import EVERYONE
 from pokermodel.table.lineup import Lineup
@@ -65,7 +65,8 @@ class Recorder:
         hand, action = table.hand, table.action
         view = detached(table.seats[hand.actor].player_view)
         player = self._lineup.seated(hand.actor)
-        with Generators(0) if self._lineup.generators else nullcontext():  # Being watched changes no draw.
+        may_draw = self._lineup.generators and type(player).explain is not Strategy.explain
+        with Generators(0) if may_draw else nullcontext():  # Being watched changes no draw.
             explanation = player.explain(view, action)
         if not isinstance(explanation, Explanation):
             explanation = Explanation(str(explanation))

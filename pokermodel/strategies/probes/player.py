@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._compile import Generators
+from pokermodel._compile.randomness import Generators, reseed
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
@@ -132,11 +132,11 @@ class Player:
         )
         with self.seeded(self._key):
             prototype, self._warmed = self._new_player()
-        self.hands_played, played = warm_up.hands * self._may_learn, []
-        for number in range(self.hands_played):
-            prototype.begin_hand(self._warmed)
-            moves = self._moves_in(number, self._warmed, observing=True)
-            played += [moves] * (number < WARM_UP_HANDS)
+            self.hands_played, played = warm_up.hands * self._may_learn, []
+            for number in range(self.hands_played):
+                prototype.begin_hand(self._warmed)
+                moves = self._moves_in(number, self._warmed, observing=True)
+                played += [moves] * (number < WARM_UP_HANDS)
         prototype.begin_hand(self._warmed)
         self._freeze()
         self._has_learned = self._replayed(played) != played
@@ -167,10 +167,13 @@ class Player:
         return prototype, player
 
     def _moves_in(self, number: int, player: Strategy, *, observing: bool = False) -> list[tuple[int, int]]:
-        """A hand of the warm-up has the same cards and draws whenever it is played."""
+        """A hand of the warm-up has the same cards and draws whenever it is played. Call it in `seeded`."""
         players = (RANDOM_PLAYER, player) if number % 2 else (player, RANDOM_PLAYER)
-        with self.seeded(key := subkey(self._key, number)):
-            hand = play_hand(self.start, players, key, self.reserve, observing=observing)
+        key = subkey(self._key, number)
+        if not self.trusted:
+            reseed(key)
+            self._snapshots.seed_generators(subkey(key, -1))
+        hand = play_hand(self.start, players, key, self.reserve, observing=observing)
         return [(move.kind, move.bet) for move in islice(hand.moves, hand.move_count)]
 
     def _freeze(self) -> None:
@@ -210,7 +213,8 @@ class Player:
         """The moves in the first hands of the warm-up, each dealt to a copy of it as it now stands."""
 
         def again() -> list[Any]:
-            return [self._moves_in(number, self.copy()) for number in range(len(known))]
+            with self.seeded(self._key):
+                return [self._moves_in(number, self.copy()) for number in range(len(known))]
 
         if self.trusted:
             return again()
