@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from pokermodel.strategies.strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)  # Subprocesses test this checkout too.
+gc.set_threshold(20_000)  # By default Python looks for garbage at every 700th new object.
 
 settings.register_profile(
     "quick",
@@ -21,6 +23,11 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("quick")
+
+
+def pytest_collection_finish():
+    """The imported libraries and the tests last to the end, so garbage collection may skip them."""
+    gc.freeze()
 
 
 class Finished(NamedTuple):

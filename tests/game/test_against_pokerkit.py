@@ -11,11 +11,19 @@ Where pokerkit 0.7.7 differs from the rules in docs/reference/games.md:
 - The last player with chips may be asked to check when it has nothing to call.
 """
 
+import functools
 import random
 from collections import Counter
 
 import pytest
-from pokerkit import Automation, FixedLimitTexasHoldem, HandHistory, Mode, NoLimitTexasHoldem
+from pokerkit import (
+    Automation,
+    FixedLimitTexasHoldem,
+    HandHistory,
+    Mode,
+    NoLimitTexasHoldem,
+    StandardHighHand,
+)
 
 from pokermodel.cards.cards import cards_text, mask_of
 from pokermodel.cards.evaluator import evaluate
@@ -29,6 +37,13 @@ pytestmark = pytest.mark.filterwarnings("ignore:There is no reason for this play
 CHIP = 2520  # Divides among any number of winners, so there are no odd chips and payouts must be equal.
 BY_HAND = (Automation.HOLE_DEALING, Automation.BOARD_DEALING, Automation.CARD_BURNING)
 AUTOMATIONS = tuple(automation for automation in Automation if automation not in BY_HAND)
+
+
+@pytest.fixture(autouse=True)
+def rank_each_hand_once(monkeypatch):
+    """pokerkit ranks the same cards many times in a showdown, which is most of its time."""
+    best = functools.cache(StandardHighHand.from_game)
+    monkeypatch.setattr(StandardHighHand, "from_game", lambda hole, board: best(tuple(hole), tuple(board)))
 
 
 class Twin:

@@ -73,15 +73,17 @@ def test_the_default_scenario_agrees_with_a_separate_implementation(learning, sh
 @given(scenarios())
 def test_chips_shares_and_agents_add_up(scenario):
     model = PokerModel(scenario)
+
+    def total(prefix):
+        return sum(value for name, value in row.items() if name.startswith(prefix))
+
     while model.running:
         model.step()
-        row, ledger = model.datacollector.get_model_vars_dataframe().iloc[-1], model.ledger
-        chips = sum(agent.stack for agent in model.agents)
-        assert (
-            chips == ledger["entered"] - ledger["left"] - ledger["raked"] == row.filter(like="chips_").sum()
-        )
-        assert len(model.agents) == row["alive"] == row.filter(like="alive_").sum()
-        assert row.filter(like="share_").sum() == pytest.approx(1 if len(model.agents) else 0)
+        row = {name: column[-1] for name, column in model.datacollector.model_vars.items()}
+        chips, ledger = sum(agent.stack for agent in model.agents), model.ledger
+        assert chips == ledger["entered"] - ledger["left"] - ledger["raked"] == total("chips_")
+        assert len(model.agents) == row["alive"] == total("alive_")
+        assert total("share_") == pytest.approx(1 if len(model.agents) else 0)
         assert len({agent.unique_id for agent in model.agents}) == len(model.agents)
         for agent in model.agents:
             assert min(agent.weights.values()) >= 0 or scenario.learning == "q-learning"
@@ -90,8 +92,9 @@ def test_chips_shares_and_agents_add_up(scenario):
             assert not isinstance(agent, ConfidenceAgent) or sum(agent.confidence.values()) == pytest.approx(
                 1
             )
+    assert model.datacollector.get_model_vars_dataframe().iloc[-1].to_dict() == row
     if scenario.on_broke == "die":
-        assert row["alive"] + row.filter(like="deaths_").sum() == sum(scenario.population.values())
+        assert row["alive"] + total("deaths_") == sum(scenario.population.values())
     else:
         assert row["alive"] == sum(scenario.population.values())
 
