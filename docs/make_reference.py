@@ -52,13 +52,14 @@ def settings_page() -> list[str]:
 
 def catalogue_page() -> list[str]:
     blocks = [
-        "# Strategies, learning rules and presets",
-        "`pokermodel list` prints these with your own, and also the [games](games.md) and\n"
+        "# Strategies and presets",
+        "`pokermodel list` prints these with your own, and also the [games](games.md),\n"
+        "[learning rules](model.md#learning) and "
         "[seatings](../how-to/births-and-networks.md#seat-agents-on-a-network). "
         "A strategy plays hold'em unless its games are given.",
     ]
     described: dict[str, str] = {}  # Each parameter's line, and the first entry that has it.
-    for heading in ("Strategies", "Learning rules", "Presets"):
+    for heading in ("Strategies", "Presets"):
         rows = []
         for entry in catalogue()[heading]:
             lines = [entry.help.removesuffix(" Games: hold'em.")]
