@@ -5,7 +5,12 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel.analysis.heads_up import Measure
 from pokermodel.base.errors import InputError
-from pokermodel.dashboard.pages.population.best_replies import Measured, caption, measure_runs, plan_invasion
+from pokermodel.dashboard.pages.population.best_replies import (
+    Exploitabilities,
+    caption,
+    measure_runs,
+    plan_invasion,
+)
 from pokermodel.dashboard.pages.population.page import address_of
 from tests.dashboard.lessons.test_own_seeds import played
 
@@ -53,7 +58,7 @@ def test_a_drop_that_cannot_be_made_leaves_the_run():
 
 
 def test_the_caption_says_where_the_figures_fall_short():
-    measured = Measured({"a": Measure(1, True), "b": Measure(2, False)}, "Too deep.")
+    measured = Exploitabilities({"a": Measure(1, True), "b": Measure(2, False)}, "Too deep.")
     words = caption(Scenario(rake=0.1, blind_schedule="5: 2/4"), measured)
     assert all(
         part in words for part in ("first blinds", "before rake", "while anyone plays b.", "Too deep.")

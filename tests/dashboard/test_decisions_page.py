@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pokermodel import InputError
 from pokermodel._compile import Stopped, stop_when
 from pokermodel.dashboard.pages.decisions.page import saved, uploaded
-from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed, with_chance
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem, with_chance
 from pokermodel.dashboard.pages.decisions.results import answer
 from pokermodel.decisions import Table, decide, kuhn_tree
 
@@ -30,7 +30,7 @@ def opened(name, content):
 
 def moved(question, place, chance):
     """With one set's first slider moved."""
-    each = posed(question).sets[place]
+    each = parsed_problem(question).sets[place]
     return question.moving({each.key: with_chance(each.chances, next(iter(each.chances)), chance)})
 
 
@@ -54,8 +54,8 @@ def test_setting_each_chance_in_turn_gives_what_was_set(cuts, data):
 
 def test_a_slider_moves_only_the_nodes_that_it_shows():
     question = DecisionQuestion(kind="tree", tree=SHARED_NAMES)
-    assert [each.paths for each in posed(question).sets] == [[("drill",)], [("dig",)]]
-    solution = decide(posed(moved(question, 0, F(89, 100))).problem, "bernoulli")
+    assert [each.paths for each in parsed_problem(question).sets] == [[("drill",)], [("dig",)]]
+    solution = decide(parsed_problem(moved(question, 0, F(89, 100))).problem, "bernoulli")
     assert solution.scores == {"drill": F(89, 10), "dig": 8}
 
 
@@ -63,21 +63,23 @@ def test_a_slider_moves_only_the_nodes_that_it_shows():
 def test_a_saved_problem_opens_with_the_sliders_prior(kind):
     question = moved(DecisionQuestion(kind=kind, tree=SHARED_NAMES), 0, F(7, 100))
     text = saved(question)
-    assert posed(opened("saved", text.encode())).problem == posed(question).problem
+    assert parsed_problem(opened("saved", text.encode())).problem == parsed_problem(question).problem
     assert kind != "tree" or text.startswith("# Two ways to go.\n# Unlikely.\n")
 
 
 def test_an_upload_comes_back_from_the_editor_unchanged():
-    table = posed(opened("t.csv", b';10;20\n"-a, b";1/3;1,125\n=c;0;2')).problem
+    table = parsed_problem(opened("t.csv", b';10;20\n"-a, b";1/3;1,125\n=c;0;2')).problem
     assert table == Table({"-a, b": ["1/3", 1.125], "=c": [0, 2]}, states=["10", "20"], prior=[0.5, 0.5])
 
 
 def test_notes_on_how_a_table_was_read_reach_the_page():
     text = "act,x,y\na,1,5\nb,2,3\nweights,0.25,0.75"
-    assert "read as the prior" in posed(DecisionQuestion(table=text)).notes[0]
+    assert "read as the prior" in parsed_problem(DecisionQuestion(table=text)).notes[0]
     question = opened("t.csv", text.encode())
     assert "read as the prior" in question.table
-    assert posed(opened("t.csv", saved(question).encode())).problem == posed(question).problem
+    assert (
+        parsed_problem(opened("t.csv", saved(question).encode())).problem == parsed_problem(question).problem
+    )
 
 
 def test_a_huge_table_is_refused_before_its_numbers_are_read():
@@ -90,7 +92,7 @@ def test_solving_stops_in_the_middle_of_a_criterion():
     question, started = DecisionQuestion(kind="tree", tree="\n".join(lines)), []
     asked = itertools.count()  # The third criterion takes seconds. Let it begin.
     with pytest.raises(Stopped), stop_when(lambda: len(started) > 2 and next(asked) > 0):
-        answer(posed(question).problem, question, lambda done, _: started.append(done))
+        answer(parsed_problem(question).problem, question, lambda done, _: started.append(done))
     assert len(started) == 3
 
 

@@ -10,7 +10,7 @@ from pokermodel import Scenario, __version__, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.dashboard.pages.analysis import results as analysis_results
 from pokermodel.dashboard.pages.decisions import results as decision_results
-from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, posed
+from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem
 from pokermodel.dashboard.pages.match.page import _made_by
 from pokermodel.dashboard.pages.population import controls
 from pokermodel.dashboard.pages.population.session import LiveSession
@@ -23,9 +23,12 @@ from pokermodel.experiments.sweeps.grid import SweepGrid
 def saved(monkeypatch):
     """Each record that a page offers, by the name of its file."""
     records = {}
-    monkeypatch.setattr(
-        buttons, "Download", lambda label, name, content, **_: records.update({name: json.loads(content())})
-    )
+
+    def download(label, name, content, **_):
+        if name.endswith(".json"):
+            records[name] = json.loads(content())
+
+    monkeypatch.setattr(buttons, "Download", download)
     return records
 
 
@@ -43,7 +46,7 @@ def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
 
 def test_a_sweep(saved):
     grid = SweepGrid.parse({"rounds": 2, "runs": 2, "sweep": {"rake": [0, 0.1]}}).seeded()
-    buttons.RecordDownload("summary.csv", lambda: {"settings": grid.to_dict()})
+    buttons.TableDownload("Results", "summary.csv", pd.DataFrame, lambda: {"settings": grid.to_dict()})
     assert SweepGrid.parse(saved["summary.csv.json"]["settings"]).to_dict() == grid.to_dict()
 
 
@@ -56,7 +59,9 @@ def test_a_match():
 
 def test_a_decision(saved):
     question = DecisionQuestion(alpha=0.25)
-    decision_results.panels(decision_results.answer(posed(question).problem, question, lambda *_: None))
+    decision_results.panels(
+        decision_results.answer(parsed_problem(question).problem, question, lambda *_: None)
+    )
     assert DecisionQuestion(**saved["scores.csv.json"]["settings"]) == question
 
 

@@ -1,12 +1,14 @@
 """What the table's last step says."""
 
+from collections import Counter
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pokerkit import ChipsPushing, HandHistory
 
 from pokermodel import league
-from pokermodel.dashboard.pages.table.scene import pots_of, scene
+from pokermodel.dashboard.pages.table.scene import payouts, scene
 from pokermodel.game.histories.reader import read_hand, sections
 
 ACES, OTHER_ACES, KINGS, OTHER_KINGS, QUEENS = HOLES = ["AsAh", "AdAc", "KsKh", "KdKc", "QsQh"]
@@ -38,34 +40,25 @@ def read(text):
     ("stacks", "holes", "words"),
     [
         ([10, 30, 50], [KINGS, QUEENS, ACES], "C wins 40 (pair)"),
-        (
-            [10, 30, 50],
-            [ACES, KINGS, QUEENS],
-            "you win the main pot of 30 (pair); B wins a side pot of 40 (pair)",
-        ),
-        ([30, 30, 50], [ACES, QUEENS, OTHER_ACES], "you and C split the pot of 90 (pair)"),
-        (
-            [10, 30, 50],
-            [ACES, OTHER_ACES, KINGS],
-            "you and B split the main pot of 30 (pair); B wins a side pot of 40 (pair)",
-        ),
+        ([10, 30, 50], [ACES, KINGS, QUEENS], "you collect 30 (pair); B collects 40 (pair)"),
+        ([30, 30, 50], [ACES, QUEENS, OTHER_ACES], "you collect 45 (pair); C collects 45 (pair)"),
+        ([10, 30, 50], [ACES, OTHER_ACES, KINGS], "you collect 15 (pair); B collects 55 (pair)"),
     ],
 )
-def test_the_last_step_names_every_pot(stacks, holes, words):
+def test_the_last_step_names_every_winner(stacks, holes, words):
     assert scene(read(all_in(stacks, holes, "players = ['you', 'B', 'C']")))["frames"][-1]["text"] == words
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
 @given(st.lists(st.sampled_from([12, 24, 36, 60]), min_size=5, max_size=5), st.permutations(HOLES))
-def test_the_pots_are_those_that_pokerkit_pushes(stacks, holes):
+def test_the_payouts_are_those_that_pokerkit_pushes(stacks, holes):
     text = all_in([*stacks[:2], 72, *stacks[3:]], holes)
     *_, state = HandHistory.loads(text)
-    pushed = {}
+    pushed = Counter()
     for push in state.operations:
         if isinstance(push, ChipsPushing):
-            winners = tuple(seat for seat, chips in enumerate(push.amounts) if chips)
-            pushed[winners] = pushed.get(winners, 0) + sum(push.amounts)
-    assert {pot.winners: pot.chips for pot in pots_of(read(text))} == pushed
+            pushed += Counter(dict(enumerate(push.amounts)))
+    assert payouts(read(text)) == pushed
 
 
 @pytest.mark.parametrize("game", ["no-limit", "preflop", "kuhn"])
@@ -75,8 +68,8 @@ def test_every_simulated_hand_has_its_outcome(game, rake):
     for hand in result.matches["wheel-spin-random", "always-call"].records():
         text = scene(hand)["frames"][-1]["text"]
         assert ("rake" in text) == (sum(hand.gains) < 0)
-        assert ("wins" in text or "split" in text) == (rake < 1)
-        assert all(f"{p.strategy} wins" in text for p in hand.players if p.gain > 0)
+        assert ("wins" in text or "collect" in text) == (rake < 1)
+        assert all(p.strategy in text for p in hand.players if p.gain > 0)
 
 
 def test_a_winner_is_not_given_the_gain_of_a_loser_who_cashed_out():

@@ -9,12 +9,12 @@ from pokermodel.dashboard.widgets.buttons import (
     Download,
     MadeBy,
     Menu,
-    RecordDownload,
+    TableDownload,
     Upload,
     confirm,
     save_record,
 )
-from pokermodel.dashboard.widgets.chart import Chart
+from pokermodel.dashboard.widgets.chart import Chart, ChartPanel
 from pokermodel.dashboard.widgets.fields import (
     Checkbox,
     Choice,

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
+import pandas as pd
 import solara
 
 from pokermodel.base import limits
@@ -10,7 +11,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.text import command_line
 from pokermodel.dashboard.widgets.layout import Child, Note, Row, Stack, Text, tag
 from pokermodel.dashboard.widgets.tab import Watched, connection_values, save_file, use_watched
-from pokermodel.files.writing import provenance_text
+from pokermodel.files.writing import provenance_text, table_bytes
 
 ButtonKind = Literal["plain", "primary", "quiet"]
 MadeBy = Callable[[], Mapping[str, Any]]  # Gives the settings behind a result.
@@ -43,13 +44,16 @@ def Download(label: str, name: str, content: Callable[[], str | bytes], **option
     return Button(label, lambda: save_file(name, content()), **{"icon": "download", **options})
 
 
-def RecordDownload(result: str, settings: MadeBy) -> solara.Element:
-    """Saves the record that belongs beside a result file. Browsers allow only one file to a press."""
-    return Download(
-        "How it was made",
-        f"{result}.json",
-        lambda: provenance_text("dashboard", settings()),
-        help=f"The settings and versions behind {result}, to keep beside it.",
+def TableDownload(
+    label: str, name: str, table: Callable[[], pd.DataFrame], made_by: MadeBy
+) -> solara.Element:
+    """A CSV file, and the record that belongs beside it. Browsers allow only one file to a press."""
+    help = f"The settings and versions behind {name}, to keep beside it."
+    return Row(
+        Download(label, name, lambda: table_bytes(table(), ".csv")),
+        Download(
+            "How it was made", f"{name}.json", lambda: provenance_text("dashboard", made_by()), help=help
+        ),
     )
 
 

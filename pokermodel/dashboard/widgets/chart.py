@@ -8,6 +8,7 @@ import solara
 
 from pokermodel.charts import theme
 from pokermodel.dashboard.widgets.buttons import MadeBy, save_record
+from pokermodel.dashboard.widgets.layout import Child, Panel
 
 
 @solara.component
@@ -76,3 +77,10 @@ def _Chart(
     event_mark_clicked: Any,
     event_point_clicked: Any,
 ) -> None: ...
+
+
+def ChartPanel(
+    title: str, chart: theme.Chart, *below: Child, help: str = "", **options: Any
+) -> solara.Element:
+    """A card that holds a `Chart`, whose options it takes, under its own title."""
+    return Panel(title, Chart(chart, title, **options), *below, help=help)

@@ -11,7 +11,6 @@ from pokermodel.base.settings import Setting, spell
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.fields import OnValue
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
 from pokermodel.population.scenario.lists import parse_population, schedule_text
@@ -115,7 +114,7 @@ def StrategyList(
     error: str = "",
     badge: str = "",
     colours: Mapping[str, str] | None = None,
-    beside: Callable[[str], Child] = lambda _: None,
+    beside: Callable[[str], ui.Child] = lambda _: None,
 ) -> solara.Element:
     """From `least` to `most` strategies, to add, remove and set. With `repeats`, a label may appear twice."""
 
@@ -191,7 +190,7 @@ def MixEditor(
 
 @solara.component
 def _StrategyRow(
-    text: str, colour: str, beside: Child, on_text: OnValue, remove: Callable[[], None] | None, aim: str
+    text: str, colour: str, beside: ui.Child, on_text: OnValue, remove: Callable[[], None] | None, aim: str
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
     label, kind = label_in(text), type(parse_strategy(text))

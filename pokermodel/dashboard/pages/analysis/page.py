@@ -10,6 +10,7 @@ import solara
 from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.options import OPTIONS, EvolutionOptions
 from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs
+from pokermodel.analysis.text import sections, uncertainty_note
 from pokermodel.base import limits
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.analysis.question import (
@@ -23,9 +24,8 @@ from pokermodel.dashboard.pages.analysis.question import (
     matrix_text,
     to_query,
 )
-from pokermodel.dashboard.pages.analysis.results import AnalysisResults, analysis_results, panels
+from pokermodel.dashboard.pages.analysis.results import AnalysisResults, panels
 from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.population.scenario.scenario import SETTINGS
 
 Change = Callable[..., None]
@@ -64,7 +64,7 @@ def Page() -> solara.Element:
     def set_start(text: str) -> None:
         set_view(lambda old: old._replace(start=text))
 
-    def option(name: str) -> Child:
+    def option(name: str) -> ui.Child:
         def set_option(value: Any) -> None:
             set_view(lambda old: old._replace(evolution=old.evolution._replace(**{name: value})))
 
@@ -106,14 +106,15 @@ def _use_analysis(question: AnalysisQuestion, evolution: EvolutionOptions) -> ui
         known = [payoffs for asked, payoffs in measured if asked == question.in_use]
         payoffs = known[0] if known else question.payoffs(report)
         measured[:] = [(question.in_use, payoffs)]
-        return analysis_results(Analysis(payoffs, evolution))
+        analysis = Analysis(payoffs, evolution)
+        return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
 
     return ui.use_result(work, [question.in_use, evolution], "analysis")
 
 
 def _matrix_fields(
     question: AnalysisQuestion, change: Change, put: Replace, save: Callable[[], None]
-) -> Child:
+) -> ui.Child:
     def receive(name: str, content: bytes) -> None:
         put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
 
@@ -127,14 +128,14 @@ def _matrix_fields(
     )
 
 
-def _poker_fields(question: AnalysisQuestion, change: Change) -> Child:
+def _poker_fields(question: AnalysisQuestion, change: Change) -> ui.Child:
     def value(name: str) -> Any:
         return question.settings.get(name, SETTINGS[name].default)
 
     def put(name: str, new: object) -> None:
         change(settings=question.with_settings(**{name: new}).settings)
 
-    def field(name: str) -> Child:
+    def field(name: str) -> ui.Child:
         return ScenarioField(name, value(name), partial(put, name))
 
     most, most_hands = limits.PAGE_ANALYSED.most, limits.PAGE_PAIR_HANDS.most

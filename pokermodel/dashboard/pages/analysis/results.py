@@ -11,12 +11,11 @@ import solara
 from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.finite import agent_counts
 from pokermodel.analysis.replicator import parse_start
-from pokermodel.analysis.text import Section, sections, terms, uncertainty_note
+from pokermodel.analysis.text import Section, terms
 from pokermodel.base.errors import InputError
 from pokermodel.charts.evolution import mix_at, path_chart, simplex_chart
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import live_link
 from pokermodel.files.writing import installed_versions
 
@@ -44,8 +43,7 @@ def Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> so
         watch(start)
 
     def made_by() -> dict[str, object]:
-        measured = analysis._payoffs.measured
-        return analysis.to_dict() | {"settings": dict(measured.settings) if measured else {}, "start": start}
+        return _record(analysis) | {"start": start}
 
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:
@@ -99,28 +97,28 @@ _LISTS_OF_MIXES = ("equilibria", "rest_points")
 
 @dataclass(frozen=True, eq=False)
 class AnalysisResults:
+    """The tables' text is slow to make, so the background job makes it."""
+
     analysis: Analysis
     sections: dict[str, Section]
     uncertainty_note: str
 
 
-def analysis_results(analysis: Analysis) -> AnalysisResults:
-    """Make the tables' text. This is slow, so call it from a background job."""
-    return AnalysisResults(analysis, sections(analysis), uncertainty_note(analysis))
+def _record(analysis: Analysis) -> dict[str, object]:
+    measured = analysis._payoffs.measured
+    return analysis.to_dict() | {"settings": dict(measured.settings) if measured else {}}
 
 
 def _exported(analysis: Analysis) -> str:
-    measured = analysis._payoffs.measured
-    made_by = {"settings": dict(measured.settings) if measured else {}, "versions": installed_versions()}
-    return json.dumps(analysis.to_dict() | made_by, indent=1)
+    return json.dumps(_record(analysis) | {"versions": installed_versions()}, indent=1)
 
 
-def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) -> list[Child]:
+def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) -> list[ui.Child]:
     analysis = found.analysis
     colours = strategy_colours(analysis.strategies)
     colours |= {f"{number} {name}": colours[name] for number, name in enumerate(analysis.strategies, 1)}
 
-    def panel(name: str) -> Child:
+    def panel(name: str) -> ui.Child:
         if not (section := found.sections.get(name)):
             return None
         rows = [[cell.replace("± ", "±\N{NO-BREAK SPACE}") for cell in row] for row in section.rows]
@@ -129,7 +127,7 @@ def panels(found: AnalysisResults, start: str, on_start: Callable[[str], None]) 
             section.title, table, *(ui.Text(note, muted=True) for note in section.notes), help=section.help
         )
 
-    def side_by_side(*names: str) -> Child:
+    def side_by_side(*names: str) -> ui.Child:
         return ui.tag(
             "div", *map(panel, names), classes="tables", style=f"--count: {len(analysis.strategies)}"
         )

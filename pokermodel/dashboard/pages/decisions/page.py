@@ -21,18 +21,16 @@ from pokermodel.dashboard.pages.decisions.question import (
     Chances,
     ChanceSet,
     DecisionQuestion,
-    Posed,
+    ParsedProblem,
     check_cells,
     drawable,
     from_query,
+    parsed_problem,
     percent,
-    posed,
     to_query,
     with_chance,
 )
 from pokermodel.dashboard.pages.decisions.results import answer, panels
-from pokermodel.dashboard.widgets.layout import Child
-from pokermodel.dashboard.widgets.tab import Setter
 from pokermodel.decisions.criteria import CRITERIA, RULES
 from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
 from pokermodel.decisions.reading import TREE_VERSION, parse_problem
@@ -65,7 +63,7 @@ def uploaded(name: str, content: bytes) -> tuple[str, str]:
 
 def saved(question: DecisionQuestion) -> str:
     """A file for `pokermodel decide` or for Upload, with the prior that the page is using."""
-    problem, sets, _ = posed(question)
+    problem, sets, _ = parsed_problem(question)
     if question.kind == "tree" and all(each.chances == each.written for each in sets):
         return question.tree
     typed = "" if question.is_poker else getattr(question, question.kind)
@@ -108,8 +106,8 @@ _REPLY_LABELS = {"raise": "Opponent raises", "check": "Opponent checks or calls"
 
 
 @solara.component
-def Prior(
-    question: DecisionQuestion, sets: list[ChanceSet], on_question: Setter[DecisionQuestion]
+def _PriorFields(
+    question: DecisionQuestion, sets: list[ChanceSet], on_question: ui.Setter[DecisionQuestion]
 ) -> solara.Element:
     latest, set_latest = ui.use_kept("decisions sliders", dict[str, list[str]]())  # Each set's, latest first.
     counts, set_counts = ui.use_kept("decisions counts", "")
@@ -136,7 +134,7 @@ def Prior(
         ui.clear_fields()
         on_question(lambda old: old.moving({}))
 
-    def sliders(each: ChanceSet) -> Child:
+    def sliders(each: ChanceSet) -> ui.Child:
         labels = _REPLY_LABELS if question.is_poker else {}
         fields = [
             ui.Slider(
@@ -149,7 +147,9 @@ def Prior(
         return ui.tag("div", heading, *fields, classes="stack", role="group", aria_label=title or None)
 
     if sum(len(each.chances) for each in movable) > _MOST_SLIDERS:
-        fields: list[Child] = [ui.Text(f"For more than {_MOST_SLIDERS} chances, edit the text.", muted=True)]
+        fields: list[ui.Child] = [
+            ui.Text(f"For more than {_MOST_SLIDERS} chances, edit the text.", muted=True)
+        ]
     else:
         fields = [sliders(each) for each in movable]
     if question.is_poker and sets:
@@ -182,7 +182,7 @@ def _source(sets: list[ChanceSet], is_moved: bool) -> str:
     return "" if all(each.written for each in sets) else "Chances that the text leaves out are taken as even."
 
 
-OnQuestion = Setter[DecisionQuestion]
+OnQuestion = ui.Setter[DecisionQuestion]
 _FIRST = DecisionQuestion()
 _HELP = {
     "table": "A row for each act and a column for each state. Paste cells from a spreadsheet, or type.",
@@ -194,7 +194,7 @@ _HELP = {
 def Page() -> solara.Element:
     question, set_question, link_note = ui.use_address("decisions", _FIRST, from_query, to_query)
     field = _field_maker(question, set_question)
-    found, error = solara.use_memo(lambda: _posed_or_error(question), [question])
+    found, error = solara.use_memo(lambda: _problem_or_error(question), [question])
     job = ui.use_result(
         lambda report: found and answer(found.problem, question, report), [question], "decisions"
     )
@@ -206,7 +206,7 @@ def Page() -> solara.Element:
         field(ui.Select, "Criterion", "criterion", CRITERIA, help=meaning),
         field(ui.Slider, "α", "alpha", help="Hurwicz's weight on the worst case."),
         field(ui.Slider, "λ", "lambda_", help="Hodges and Lehmann's trust in the prior."),
-        Prior(question, found.sets, set_question) if found else None,
+        _PriorFields(question, found.sets, set_question) if found else None,
         ui.Row(ui.Button("Save the tree", lambda: _save(question), icon="download"))
         if question.is_poker
         else None,
@@ -223,9 +223,9 @@ def Page() -> solara.Element:
     return ui.Workbench("Decisions", lead, controls=controls, results=results)
 
 
-def _posed_or_error(question: DecisionQuestion) -> tuple[Posed | None, str]:
+def _problem_or_error(question: DecisionQuestion) -> tuple[ParsedProblem | None, str]:
     try:
-        return posed(question), ""
+        return parsed_problem(question), ""
     except InputError as error:
         return None, str(error)
 
@@ -275,7 +275,7 @@ def _save(question: DecisionQuestion) -> None:
     ui.save_file("table.csv" if question.kind == "table" else f"{question.kind}.tree", saved(question))
 
 
-def _poker_panel(question: DecisionQuestion, field: Callable[..., solara.Element]) -> Child:
+def _poker_panel(question: DecisionQuestion, field: Callable[..., solara.Element]) -> ui.Child:
     if question.kind == "kuhn":
         cards = [field(ui.Select, "Cards", "deck", DECKS, help="The size of the deck.")]
     else:

@@ -135,7 +135,7 @@ class DecisionQuestion:
         return replace(self, **changes).moving({})
 
 
-class Posed(NamedTuple):
+class ParsedProblem(NamedTuple):
     """A problem with a whole prior, the chances that may be moved, and notes on how its text was read."""
 
     problem: Problem
@@ -143,17 +143,17 @@ class Posed(NamedTuple):
     notes: list[str]
 
 
-def posed(question: DecisionQuestion) -> Posed:
+def parsed_problem(question: DecisionQuestion) -> ParsedProblem:
     if question.is_poker:
         replies = chance_set(REPLIES, dict.fromkeys(REPLIES, Fraction(1, 3)), question.moved)
-        return Posed(drawable(_poker_tree(question, replies)), [replies], [])
+        return ParsedProblem(drawable(_poker_tree(question, replies)), [replies], [])
     with gathered_warnings() as notes:
         if question.kind == "tree":
             problem: Problem = parse_tree(question.tree, "The tree")
         else:
             check_cells(question.table.encode(), "The table")
             problem = parse_table(question.table.encode(), "The table")
-    return Posed(*with_moved(drawable(problem), question.moved), notes)
+    return ParsedProblem(*with_moved(drawable(problem), question.moved), notes)
 
 
 def _poker_tree(question: DecisionQuestion, replies: ChanceSet) -> Problem:

@@ -9,15 +9,12 @@ from pokermodel.charts.decisions import scores_chart, tree_chart, weight_chart
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
-from pokermodel.dashboard.widgets.buttons import MadeBy
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.decisions import working
 from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import FORMS, Problem, decide
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.working import Comparison, TextTable
 from pokermodel.files.exact import show
-from pokermodel.files.writing import table_bytes
 
 _LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
 
@@ -65,42 +62,35 @@ def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str
             yield f"{form.capitalize()} form", chart.properties(title="")
 
 
-def _made_by(shown: Solved) -> MadeBy:
+def _made_by(shown: Solved) -> ui.MadeBy:
     return lambda: {"settings": asdict(shown.question)}
 
 
-def panels(shown: Solved) -> list[Child]:
+def panels(shown: Solved) -> list[ui.Child]:
     found, made_by = shown.found, _made_by(shown)
-    export = ui.Download(
-        "Export the scores", "scores.csv", lambda: table_bytes(working.score_frame(found), ".csv")
-    )
-    record = ui.RecordDownload("scores.csv", made_by)
+    export = ui.TableDownload("Export the scores", "scores.csv", lambda: working.score_frame(found), made_by)
     everything, *details = shown.tables
     marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.question.criterion]
     table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
     if isinstance(found.problem, Table):
         (_, scores), *weights = shown.charts.items()
-        chart, help = (
-            ui.Chart(scores, "Scores", made_by=made_by, fit=False, scroll=True),
-            "Blue marks each criterion's best.",
-        )
+        chart = ui.Chart(scores, "Scores", made_by=made_by, fit=False, scroll=True)
+        help = "Blue marks each criterion's best."
         drawn = [
             ui.Panel("Scores", chart, _score_table(found), help=help, classes="scores"),
-            ui.Columns(
-                *(ui.Panel(title, ui.Chart(chart, title, made_by=made_by)) for title, chart in weights)
-            ),
+            ui.Columns(*(ui.ChartPanel(title, chart, made_by=made_by) for title, chart in weights)),
         ]
     else:
         drawn = [ui.Columns(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
     return [
         ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
         *drawn,
-        ui.Panel("All seven criteria", table, ui.Row(export, record)),
+        ui.Panel("All seven criteria", table, export),
         *(_table_panel(text_table) for text_table in details if text_table.rows),
     ]
 
 
-def _score_table(found: Comparison) -> Child:
+def _score_table(found: Comparison) -> ui.Child:
     """What a phone shows in place of the chart of scores."""
     solutions = found.in_form("normal")
     acts = list(solutions[0].scores)
@@ -114,17 +104,15 @@ def _score_table(found: Comparison) -> Child:
     return ui.Table(["act", *(solution.criterion for solution in solutions)], rows, marked=best)
 
 
-def _tree_panel(shown: Solved, title: str) -> Child:
+def _tree_panel(shown: Solved, title: str) -> ui.Child:
     solution = shown.found.solutions[shown.question.criterion, title.split()[0].lower()]
     verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
     chart = ui.Chart(shown.charts[title], title, made_by=_made_by(shown), fit=False, scroll=True)
     return ui.Panel(title, chart, help=f"{shown.question.criterion} keeps {verdict}.")
 
 
-def _table_panel(text_table: TextTable) -> Child:
+def _table_panel(text_table: TextTable) -> ui.Child:
     table = ui.Table(text_table.header, text_table.rows, text_columns=text_table.text_columns)
-    return (
-        ui.Panel("", ui.Details(text_table.title, table))
-        if len(text_table.rows) > _MOST_UNFOLDED
-        else ui.Panel(text_table.title, table)
-    )
+    if len(text_table.rows) > _MOST_UNFOLDED:
+        return ui.Panel("", ui.Details(text_table.title, table))
+    return ui.Panel(text_table.title, table)

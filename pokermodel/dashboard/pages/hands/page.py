@@ -11,7 +11,6 @@ from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
 from pokermodel.dashboard.pages.hands.calculator import Calculator, seated
-from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
 
 _DEEPEST_STACK = 50
@@ -29,14 +28,14 @@ class HandsQuestion(NamedTuple):
 
 
 def from_query(query: dict[str, str], _: object) -> HandsQuestion:
-    given = HandsQuestion()._asdict() | known_names(query, HandsQuestion._fields)
+    given = HandsQuestion()._asdict() | ui.known_names(query, HandsQuestion._fields)
     players = parse_number(given["players"], "players", minimum=2, maximum=MOST_SEATS)
     stack = parse_number(given["stack"], "stack", whole=False, minimum=1, maximum=_DEEPEST_STACK)
     return HandsQuestion(players, given["hands"], given["board"], stack, given["dead"], **read_betting(given))
 
 
 def to_query(question: HandsQuestion) -> dict[str, object]:
-    return changed_query(question._asdict(), HandsQuestion()._asdict())
+    return ui.changed_query(question._asdict(), HandsQuestion()._asdict())
 
 
 @solara.component

@@ -21,7 +21,6 @@ from pokermodel.dashboard.widgets import (
     Text,
     tag,
 )
-from pokermodel.dashboard.widgets.tab import Setter, Watched, call_browser, use_watched
 
 
 @solara.component
@@ -51,7 +50,7 @@ def find_lesson(typed: str) -> Lesson | None:
     return LESSONS.get(normalise(typed))
 
 
-def _use_step(lesson: Lesson | None) -> tuple[_Step, Setter[_Step]]:
+def _use_step(lesson: Lesson | None) -> tuple[_Step, ui.Setter[_Step]]:
     return ui.use_kept(f"lesson {lesson and lesson.title}", _Step())
 
 
@@ -61,9 +60,9 @@ def use_explained() -> Lesson | None:
     return lesson if _use_step(lesson)[0].explained else None
 
 
-def figures_of(lesson: Lesson) -> Watched[str]:
+def figures_of(lesson: Lesson) -> ui.Watched[str]:
     """The sentences about what is on the screen. The page sets them, and the banner shows them."""
-    return ui.per_tab(lambda: Watched(""), f"figures {lesson.title}")
+    return ui.per_tab(lambda: ui.Watched(""), f"figures {lesson.title}")
 
 
 @solara.component
@@ -82,7 +81,7 @@ def _RoomVote(lesson: str, explained: bool) -> None: ...
 def _Banner(name: str) -> solara.Element:
     lesson, number = LESSONS[name], list(LESSONS).index(name) + 1
     (guess, explained), set_step = _use_step(lesson)
-    figures = use_watched(figures_of(lesson))
+    figures = ui.use_watched(figures_of(lesson))
 
     if explained:
         verdict = (
@@ -103,7 +102,7 @@ def _Banner(name: str) -> solara.Element:
         body = [Prose(lesson.question), Row(choice, prompt)]
         actions = [Button("Explain", lambda: set_step(_Step(guess, explained=True)), aim="explain")]
     leave = Button(
-        "Leave the lesson", lambda: call_browser("leaveLesson"), kind="quiet", icon="close", icon_only=True
+        "Leave the lesson", lambda: ui.call_browser("leaveLesson"), kind="quiet", icon="close", icon_only=True
     )
     return tag(
         "section",

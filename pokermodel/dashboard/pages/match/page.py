@@ -12,8 +12,6 @@ from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winn
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import figures_of, use_explained
-from pokermodel.dashboard.widgets.buttons import MadeBy
-from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     DuplicateField,
     GameField,
@@ -24,7 +22,6 @@ from pokermodel.dashboard.widgets.match_setup import (
     StakeFields,
     check_size,
 )
-from pokermodel.dashboard.widgets.tab import save_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.match import league, play_matches
 from pokermodel.experiments.matches.result import (
@@ -34,7 +31,7 @@ from pokermodel.experiments.matches.result import (
     describe_match,
     standings,
 )
-from pokermodel.files.writing import provenance_comment, table_bytes
+from pokermodel.files.writing import provenance_comment
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import with_names
 from pokermodel.game.rules import parse_game
@@ -99,7 +96,7 @@ def _use_lesson(result: MatchResult | LeagueResult | None) -> None:
     solara.use_effect(tell, [lesson, result])
 
 
-def _play(setup: MatchSetup, round_robin: bool, report: ProgressReporter) -> MatchResult | LeagueResult:
+def _play(setup: MatchSetup, round_robin: bool, report: ui.ProgressReporter) -> MatchResult | LeagueResult:
     if round_robin:
         check_size(setup.plan(setup.players[:2]), math.comb(len(setup.players), 2))
         return league(setup.players, workers=1, progress=report, **setup.given)
@@ -115,16 +112,15 @@ def _made_by(setup: MatchSetup, result: MatchResult | LeagueResult) -> dict[str,
 def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.Element:
     writing = ui.use_job()
     is_league = isinstance(result, LeagueResult)
-    figures = ui.Download("Figures", "match.csv", lambda: table_bytes(result.players.reset_index(), ".csv"))
     made_by = partial(_made_by, setup, result)
-    record = ui.RecordDownload("match.csv", made_by)
+    figures = ui.TableDownload("Figures", "match.csv", result.players.reset_index, made_by)
     repeat = ui.Details(
         "Repeat it",
         ui.CopyBox("Link", ui.link("/match", **_write((setup, is_league)))),
         ui.CommandBox("match", *_arguments(setup), *["--round-robin"] * is_league),
     )
     if isinstance(result, LeagueResult):
-        return ui.Stack(*_league_panels(result, made_by), ui.Row(figures, record), repeat)
+        return ui.Stack(*_league_panels(result, made_by), figures, repeat)
     count = min(result.hands, limits.PAGE_WRITTEN_HANDS.most)
     hands = ui.Button(
         f"First {count:,} hands",
@@ -134,51 +130,46 @@ def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.El
         help="Hold'em hand histories, in PHH.",
     )
     watch = setup.change(duplicate=result._plan.duplicate).link("/table")
-    actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, record, hands)
+    actions = ui.Row(ui.Link("Step through the hands", watch, button=True), figures, hands)
     return ui.Stack(*_match_panels(result, made_by), actions, ui.JobStatus(writing, "Writing hands"), repeat)
 
 
-def _match_panels(result: MatchResult, made_by: MadeBy) -> list[solara.Element]:
+def _match_panels(result: MatchResult, made_by: ui.MadeBy) -> list[solara.Element]:
     band = f"{band_note(result)}. While a band holds zero, the result could be luck."
     table = ui.Table(*standings(result), colours=strategy_colours(result.players.index))
     return [
-        ui.Panel(
-            "Running winnings",
-            ui.Chart(winnings_chart(result), "Running winnings", made_by=made_by),
-            help=band,
-        ),
+        ui.ChartPanel("Running winnings", winnings_chart(result), made_by=made_by, help=band),
         ui.Panel(
             "Result", table, help=f"{describe_match(result._plan)}. ± gives the 95% confidence interval."
         ),
     ]
 
 
-def _league_panels(result: LeagueResult, made_by: MadeBy) -> list[solara.Element]:
+def _league_panels(result: LeagueResult, made_by: ui.MadeBy) -> list[solara.Element]:
     table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
     terms = f"Each pair: {describe_match(result._plan)}. A match is drawn if the two 95% intervals overlap."
-    chart = ui.Chart(league_chart(result), "Mean winnings", made_by=made_by)
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
-        ui.Panel("Mean winnings", chart, help=f"{LEAGUE_NOTE}."),
+        ui.ChartPanel("Mean winnings", league_chart(result), made_by=made_by, help=f"{LEAGUE_NOTE}."),
         ui.Panel("League table", table, help=terms),
         ui.Panel("Pair by pair", ui.Table(*cross_table(result)), help=pairs),
     ]
 
 
-def _save_hands(result: MatchResult, count: int, made_by: MadeBy, report: ProgressReporter) -> None:
+def _save_hands(result: MatchResult, count: int, made_by: ui.MadeBy, report: ui.ProgressReporter) -> None:
     texts: list[str] = []
     for number, hand in enumerate(
         Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
     ):
         texts.append(hand_text(with_names(hand, result._plan.names), number))
-    save_file("match.phhs", provenance_comment("dashboard", made_by()) + "".join(texts))
+    ui.save_file("match.phhs", provenance_comment("dashboard", made_by()) + "".join(texts))
 
 
 def _arguments(setup: MatchSetup) -> list[str]:
-    flags = [f"--{name.replace('_', '-')}={spell(value)}" for name, value in setup.given.items()]
-    flags = [flag for flag in flags if not flag.startswith("--duplicate")]
-    return [
-        *setup.players,
-        *flags,
-        *{None: [], True: ["--duplicate"], False: ["--no-duplicate"]}[setup["duplicate"]],
+    flags = [
+        f"--{name.replace('_', '-')}={spell(value)}"
+        for name, value in setup.given.items()
+        if name != "duplicate"
     ]
+    duplicate = {None: [], True: ["--duplicate"], False: ["--no-duplicate"]}[setup["duplicate"]]
+    return [*setup.players, *flags, *duplicate]

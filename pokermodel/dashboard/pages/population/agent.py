@@ -10,10 +10,8 @@ from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets import ProgressReporter
-from pokermodel.game.actions import Kind
 from pokermodel.game.deck import card_face
-from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
+from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, describe_decision
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import defines
 from pokermodel.population.replay import LastHand, Replay
@@ -22,6 +20,8 @@ from pokermodel.strategies.strategy import is_built_in
 
 _POINTS = 200
 _SHORT_LIFE = 1 / 16  # Of the samples. A life that has fewer is dealt again, for a finer chart.
+Colours = dict[str, str]
+_MOST_DECISIONS = 100
 
 
 class AgentHistory(NamedTuple):
@@ -40,7 +40,7 @@ class AgentReplay:
         self._lock = threading.Lock()
         self._replay: Replay | None = None
 
-    def history_of(self, agent: int, report: ProgressReporter) -> AgentHistory:
+    def history_of(self, agent: int, report: ui.ProgressReporter) -> AgentHistory:
         with self._lock:
             replay = self._replay = self._replay or Replay(self._live, self._history.checkpoints)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
@@ -59,10 +59,6 @@ class AgentReplay:
                     between()
             stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
             return AgentHistory(row, weights, chances, stacks, replay.last_hand(agent, between))
-
-
-Colours = dict[str, str]
-_MOST_DECISIONS = 100
 
 
 @solara.component
@@ -146,7 +142,7 @@ def _hand(history: AgentHistory, colours: Colours) -> solara.Element:
         ui.tag("div", *(_seat(player, player is own, hand) for player in seats), board, classes="felt"),
         ui.tag("ol", *decisions, classes="decisions", tabindex=0, aria_label="Decisions"),
         ui.Text(f"{unlisted:,} more decisions follow.", muted=True) if unlisted > 0 else None,
-        ui.Note(what_it_learned(last)),
+        ui.Note(_what_it_learned(last)),
     )
 
 
@@ -162,12 +158,7 @@ def _decision(
 ) -> solara.Element:
     player = hand.players[decision.seat]
     is_opened = decision.call or decision.bet > decision.paid  # It faces a bet, or has posted the big blind.
-    action = {
-        Kind.FOLD: "folds",
-        Kind.CHECK: "checks",
-        Kind.CALL: f"calls {decision.paid:,}",
-        Kind.RAISE: f"{'raises to' if is_opened else 'bets'} {decision.bet:,}",
-    }[decision.kind]
+    action = describe_decision(hand, decision, bool(is_opened))
     street = f"{decision.street.name.capitalize()}: " if hand.rules.streets > 1 else ""
     odds = decision.explanation.numbers.get("pot odds", decision.call / max(decision.call + decision.pot, 1))
     price = f"{decision.call:,} to call, {decision.pot:,} in the pot"
@@ -181,7 +172,7 @@ def _decision(
     )
 
 
-def what_it_learned(last: LastHand) -> str:
+def _what_it_learned(last: LastHand) -> str:
     gain = last.hand.players[last.seat].gain
     changes = {label: after - last.weights_before[label] for label, after in last.weights_after.items()}
     result = f"It {'won' if gain > 0 else 'lost'} {abs(gain):,}" if gain else "It broke even"

@@ -10,7 +10,7 @@ from pokermodel.dashboard.widgets.links import same
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 
-class Luck(NamedTuple):
+class ManyRuns(NamedTuple):
     """Many runs of a scenario. `tables` is JSON, with the rows of each chart's band."""
 
     scenario: Scenario
@@ -30,7 +30,7 @@ class Backdrop:
 
     def __init__(self, showing: Callable[[], Scenario], changed: Callable[[], None]) -> None:
         self._showing, self._changed = showing, changed
-        self.luck: Luck | None = None
+        self.luck: ManyRuns | None = None
         self._luck_is_hidden = False
         self.pinned_scenario: Scenario | None = None
         self.pin_is_a_lessons = False
@@ -55,7 +55,7 @@ class Backdrop:
         own = [*self._showing()._labels, *pinned]
         return strategy_colours([*own, *more]) | strategy_colours(own)
 
-    def show_luck(self, luck: Luck) -> None:
+    def show_luck(self, luck: ManyRuns) -> None:
         self.luck, self._luck_is_hidden = luck, False
         self._changed()
 
@@ -64,7 +64,7 @@ class Backdrop:
         self._changed()
 
     @property
-    def fitting_luck(self) -> Luck | None:
+    def shown_luck(self) -> ManyRuns | None:
         """The many runs, for as long as they are runs of the scenario that is showing."""
         fits = self.luck and set(differences(self.luck.scenario, self._showing())) <= {"seed", "rounds"}
         return self.luck if fits and not self._luck_is_hidden else None

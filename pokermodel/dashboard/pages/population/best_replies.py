@@ -1,4 +1,8 @@
-"""The population's exploitability, and dropping a best reply into it."""
+"""The population's exploitability, and dropping a best reply into it.
+
+A job measures each strategy once. The browser then weights those figures by the shares that it already has,
+so a frame costs the server nothing more.
+"""
 
 import json
 from collections.abc import Callable
@@ -15,29 +19,26 @@ from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets import ProgressReporter
-from pokermodel.dashboard.widgets.buttons import save_record
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import check_watchable
-from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.registry import label_in, parse_strategy, split_nickname
 
-# A job measures each strategy once. The browser then weights those figures by the shares that it already has,
-# so a frame costs the server nothing more.
+_DESIGN = chart_json(live_exploitability_chart())
+_ROUNDS_TO_WATCH = 300
+_SECONDS_BETWEEN_REPORTS = 0.1
 
 
-class Measured(NamedTuple):
+class Exploitabilities(NamedTuple):
     """Each strategy's exploitability, in the run and in the pinned one, or why it cannot be had."""
 
     live: dict[str, Measure] | str
     pinned: dict[str, Measure] | str
 
 
-def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressReporter) -> Measured:
+def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressReporter) -> Exploitabilities:
     def measure(scenario: Scenario) -> dict[str, Measure] | str:
         try:
             return measure_mix(scenario, progress=report)
@@ -45,10 +46,10 @@ def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressRep
             return str(error)
 
     own = measure(live)
-    return Measured(own, measure(pinned) if pinned and not isinstance(own, str) else {})
+    return Exploitabilities(own, measure(pinned) if pinned and not isinstance(own, str) else {})
 
 
-def caption(scenario: Scenario, measured: Measured) -> str:
+def caption(scenario: Scenario, measured: Exploitabilities) -> str:
     """What the figures mean, and wherever they fall short."""
     stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g}"
     unit = "Big blinds" if parse_game(scenario.game).holdem else "Antes"
@@ -88,7 +89,7 @@ def Exploitability(scenario: Scenario, pinned: Scenario | None) -> solara.Elemen
     return ui.tag("div", body, classes="exploitability")
 
 
-def _chart(scenario: Scenario, pinned: Scenario | None, measured: Measured) -> solara.Element | str | None:
+def _chart(scenario: Scenario, pinned: Scenario | None, measured: Exploitabilities) -> ui.Child:
     if isinstance(measured.live, str):
         return ui.Note(f"Exploitability cannot be drawn. {measured.live}", kind="warning")
     runs: dict[str, object] = {
@@ -96,7 +97,7 @@ def _chart(scenario: Scenario, pinned: Scenario | None, measured: Measured) -> s
     }
     made_by = {"scenario": scenario.to_dict()} | ({"pinned": pinned.to_dict()} if pinned else {})
     return _Chart(
-        event_record=lambda name: save_record(name, made_by),
+        event_record=lambda name: ui.save_record(name, made_by),
         design=_DESIGN,
         measures=json.dumps(runs),
         caption=caption(scenario, measured),
@@ -105,11 +106,6 @@ def _chart(scenario: Scenario, pinned: Scenario | None, measured: Measured) -> s
 
 @solara.component_vue("exploitability.vue", vuetify=False)
 def _Chart(design: str, measures: str, caption: str, event_record: Any) -> None: ...
-
-
-_DESIGN = chart_json(live_exploitability_chart())
-_ROUNDS_TO_WATCH = 300
-_SECONDS_BETWEEN_REPORTS = 0.1
 
 
 class Invasion(NamedTuple):
@@ -144,13 +140,15 @@ def with_best_reply(scenario: Scenario, target: str, agents: int, round: int) ->
     return invaded, arrival.label
 
 
-def plan_invasion(session: LiveSession, target: str, agents: int) -> Callable[[ProgressReporter], Invasion]:
+def plan_invasion(
+    session: LiveSession, target: str, agents: int
+) -> Callable[[ui.ProgressReporter], Invasion]:
     """Checks what it can at once, and returns the slow work: finding the reply, and dealing the run again."""
     check_invadable(session)
     old, round, chips = session.scenario, session.round, session.history.present["chips"].tolist()
     scenario, label = with_best_reply(old, target, agents, round)
 
-    def work(report: ProgressReporter) -> Invasion:
+    def work(report: ui.ProgressReporter) -> Invasion:
         history = RunHistory(scenario)
         while history.round < round and not history.run.over:
             history.advance(round, _SECONDS_BETWEEN_REPORTS)
@@ -163,7 +161,7 @@ def plan_invasion(session: LiveSession, target: str, agents: int) -> Callable[[P
     return work
 
 
-def use_best_replies(session: LiveSession) -> tuple[solara.Element, list[Child]]:
+def use_best_replies(session: LiveSession) -> tuple[solara.Element, list[ui.Child]]:
     """The menu, and what it shows above the charts."""
     drawn, set_drawn = ui.use_kept("exploitability drawn", False)
     asking, set_asking = solara.use_state(False)
@@ -171,7 +169,7 @@ def use_best_replies(session: LiveSession) -> tuple[solara.Element, list[Child]]
     def ask() -> None:
         ui.check_fields()
         check_invadable(session)
-        call_browser("pauseRun")
+        ui.call_browser("pauseRun")
         set_asking(True)
 
     actions = {f"{'Hide' if drawn else 'Draw'} exploitability": lambda: set_drawn(not drawn)}

@@ -15,10 +15,16 @@ from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
 from pokermodel.dashboard.widgets.fields import refusals
 from pokermodel.dashboard.widgets.links import changed_settings, live_link, shown_preset
 from pokermodel.files.reading import decode
-from pokermodel.files.writing import table_bytes
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario, preset_descriptions
 from pokermodel.strategies.registry import label_in
+
+_IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
+_CAPS = (
+    f"This page takes up to {limits.LIVE_AGENTS.most:,} agents, {limits.LIVE_STRATEGIES.most} strategies "
+    f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
+    "and the others after a Reset."
+)
 
 
 def python_code(scenario: Scenario) -> str:
@@ -31,9 +37,13 @@ def python_code(scenario: Scenario) -> str:
 def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
     scenario = session.scenario
     try:
-        link: solara.Element | str | None = ui.CopyBox("Link", live_link(scenario))
+        link: ui.Child = ui.CopyBox("Link", live_link(scenario))
     except InputError as error:
         link = ui.Note(str(error), kind="warning")
+
+    def made_by() -> dict[str, object]:
+        return {"scenario": session.scenario.to_dict(), "runs": 1}
+
     stale = "These repeat the run that is showing, without the changes that it has not used."
     return ui.Dialog(
         "Share this run",
@@ -42,19 +52,10 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
         ui.CopyBox("Python", python_code(scenario)),
         ui.Row(
             ui.Download("Save scenario", "scenario.toml", scenario._to_toml),
-            ui.Download("Download data", "run.csv", lambda: table_bytes(session.history.table(), ".csv")),
-            ui.RecordDownload("run.csv", lambda: {"scenario": session.scenario.to_dict(), "runs": 1}),
+            ui.TableDownload("Download data", "run.csv", lambda: session.history.table(), made_by),
         ),
         on_close=on_close,
     )
-
-
-_IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
-_CAPS = (
-    f"This page takes up to {limits.LIVE_AGENTS.most:,} agents, {limits.LIVE_STRATEGIES.most} strategies "
-    f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
-    "and the others after a Reset."
-)
 
 
 def Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solara.Element:

@@ -24,7 +24,7 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
         ):
             when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
             parts.append(f"**The dashed run{when}:** {words}")
-    if (luck := session.backdrop.fitting_luck) and luck.lesson is lesson and luck.figures:
+    if (luck := session.backdrop.shown_luck) and luck.lesson is lesson and luck.figures:
         rounds = luck.scenario.rounds
         when = "" if rounds == session.round else f", at round {rounds:,}"
         parts.append(f"**Over {luck.runs} runs{when}:** {luck.figures}")

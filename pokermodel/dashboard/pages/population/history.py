@@ -17,6 +17,15 @@ from pokermodel.population.replay import Checkpoints
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 
+_MOST_SAMPLES = 256
+_MOST_SAMPLE_BYTES = 16 * 2**20
+_SAMPLE = np.dtype([("unique_id", np.int64), ("stack", np.int64)])
+CHARTED = ("share", "deaths", "chips")
+_MOST_KEPT = 2048
+_MOST_DRAWN = 128
+_BYTES_BETWEEN_COLLECTIONS = 64 * 2**20
+_serials = itertools.count(1)
+
 
 class LiveModel(PokerModel):
     """A `PokerModel` that can play thousands of rounds a frame, for as long as a tab stays open.
@@ -65,17 +74,12 @@ class LiveModel(PokerModel):
         super()._collect()
 
 
-_MOST = 256
-_MOST_BYTES = 16 * 2**20
-_SAMPLE = np.dtype([("unique_id", np.int64), ("stack", np.int64)])
-
-
 class StackSamples:
     """Keeps every `stride`th round. When full, it drops every other one."""
 
     def __init__(self, run: Run) -> None:
         self._run, self._stride = run, 1
-        self.most = min(_MOST, _MOST_BYTES // (len(run.rows) * _SAMPLE.itemsize))
+        self.most = min(_MOST_SAMPLES, _MOST_SAMPLE_BYTES // (len(run.rows) * _SAMPLE.itemsize))
         self._kept: dict[int, np.ndarray] = {}  # By round. It is replaced whole, since other threads read it.
         self.take_if_due()
 
@@ -101,13 +105,6 @@ class StackSamples:
             elif round < end:  # The row was still another's.
                 start = round
         return start, stacks
-
-
-CHARTED = ("share", "deaths", "chips")
-_MOST_KEPT = 2048
-_MOST_DRAWN = 128
-_BYTES_BETWEEN_COLLECTIONS = 64 * 2**20
-_serials = itertools.count(1)
 
 
 class RunHistory:

@@ -1,7 +1,6 @@
 """Is it luck? The same scenario, dealt many times."""
 
 import json
-from collections.abc import Callable
 
 import solara
 
@@ -9,7 +8,7 @@ from pokermodel.base import limits
 from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.backdrop import Luck
+from pokermodel.dashboard.pages.population.backdrop import ManyRuns
 from pokermodel.dashboard.pages.population.explaining import in_words
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession
@@ -24,12 +23,13 @@ def use_luck(
 ) -> tuple[ui.BackgroundJob, solara.Element]:
     """The job and its button. An explanation that speaks of many runs deals them itself."""
     job = ui.use_job("luck")
+    runs, set_runs = ui.use_kept("luck runs", 100)
 
     def deal(runs: int) -> None:
         scenario = session.scenario
         job.start(lambda report: many_runs(scenario, runs, lesson, report))
 
-    def ask(runs: int) -> None:
+    def ask() -> None:
         ui.check_fields()
         session.check()
         if session.waiting:
@@ -42,27 +42,21 @@ def use_luck(
             session.backdrop.show_luck(job.result)
 
     def deal_for_lesson() -> None:
-        luck = session.backdrop.fitting_luck
+        luck = session.backdrop.shown_luck
         if explained and lesson and lesson.of_many and not (luck and luck.lesson is lesson):
             deal(lesson.runs)
 
     solara.use_effect(show, [id(job.result)])
     solara.use_effect(deal_for_lesson, [explained, lesson])
-    return job, _LuckButton(ask)
-
-
-@solara.component
-def _LuckButton(ask: Callable[[int], None]) -> solara.Element:
-    runs, set_runs = ui.use_kept("luck runs", 100)
     help = "Deal this scenario many times, and draw the spread"
-    return ui.Row(
-        ui.Button("Is it luck?", lambda: ask(runs), icon="dice", help=help),
+    return job, ui.Row(
+        ui.Button("Is it luck?", ask, icon="dice", help=help),
         ui.Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
         classes="split",
     )
 
 
-def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.ProgressReporter) -> Luck:
+def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.ProgressReporter) -> ManyRuns:
     hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
     limits.LUCK_HANDS.check(hands, advice="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(
@@ -71,4 +65,4 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
     figures = in_words(lesson, lesson.of_many, frame) if lesson else ""
-    return Luck(scenario, runs, json.dumps(tables), lesson, figures)
+    return ManyRuns(scenario, runs, json.dumps(tables), lesson, figures)

@@ -18,10 +18,8 @@ from pokermodel.dashboard.pages.population.explaining import screen_figures
 from pokermodel.dashboard.pages.population.luck import use_luck
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import Stage, notes_on
-from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query
 from pokermodel.dashboard.widgets.links import check_watchable, linked_scenario, live_link, shown_preset
-from pokermodel.dashboard.widgets.tab import Watched, use_watched
 from pokermodel.population.scenario.lists import population_text
 from pokermodel.population.scenario.scenario import Scenario
 
@@ -33,7 +31,7 @@ def address_of(session: LiveSession, lesson: str) -> str:
     named = {"lesson": lesson} if lesson else {}
     for more in (_pinned_query(session) | named, named):
         with suppress(InputError):
-            address = live_link(session.scenario) + link("", **more).replace("?", "&", 1)
+            address = live_link(session.scenario) + ui.link("", **more).replace("?", "&", 1)
             limits.LINK_LENGTH.check(len(address))
             return address
     return "/"
@@ -74,13 +72,13 @@ def open_address(session: LiveSession, search: str) -> None:
 
 @solara.component
 def Page() -> solara.Element:
-    session, revision = ui.per_tab(_watched_session)
+    session = ui.per_tab(LiveSession)
     router = solara.use_router()
     search, name = router.search or "", ui.use_query().get("lesson", "")
     bad_link = solara.use_memo(lambda: _follow_link(session, search), [search])
-    opened_at = solara.use_memo(lambda: session.revision, [search])
+    opened_at = solara.use_memo(lambda: session.revision.value, [search])
     solara.use_effect(ui.clear_fields, [search])
-    use_watched(revision)
+    ui.use_watched(session.revision)
     explained = use_explained()
     luck, luck_button = use_luck(session, find_lesson(name), explained=explained is not None)
     replies_menu, replies = use_best_replies(session)
@@ -97,9 +95,9 @@ def Page() -> solara.Element:
         if name:
             router.push(address_of(session, ""))
 
-    solara.use_effect(tell_figures, [explained, session.revision])
+    solara.use_effect(tell_figures, [explained, session.revision.value])
     notes = ui.Row(
-        ui.Note(bad_link if session.revision == opened_at else "", kind="error"),
+        ui.Note(bad_link if session.revision.value == opened_at else "", kind="error"),
         ui.JobStatus(luck, "Runs dealt"),
         *notes_on(session),
         *replies,
@@ -114,13 +112,6 @@ def Page() -> solara.Element:
         None if session.agent is None else AgentDialog(session, session.agent, session.round),
         classes="live",
     )
-
-
-def _watched_session() -> tuple[LiveSession, Watched[int]]:
-    """A session, and a count that draws the page again whenever it changes."""
-    session, revision = LiveSession(), Watched(0)
-    session.on_change = lambda: revision.set(session.revision)
-    return session, revision
 
 
 def _follow_link(session: LiveSession, search: str) -> str:

@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_right
 from collections import deque
-from collections.abc import Callable
 from contextlib import suppress
 from copy import copy
 from typing import Any
@@ -12,6 +11,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings
 from pokermodel.dashboard.pages.population.backdrop import Backdrop, differences
 from pokermodel.dashboard.pages.population.history import RunHistory
+from pokermodel.dashboard.widgets import Watched
 from pokermodel.dashboard.widgets.editors import label_of
 from pokermodel.dashboard.widgets.links import check_watchable, same
 from pokermodel.population.scenario.ignored import warn_of_ignored
@@ -34,8 +34,7 @@ class LiveSession:
     """The page's state. Its model is built for the first frame, since that may have to compile."""
 
     def __init__(self) -> None:
-        self.on_change: Callable[[], None] = lambda: None
-        self.revision = 0
+        self.revision = Watched(0)  # It counts the changes, each of which draws the page again.
         self.view: dict[str, Any] = {}  # The browser's own choices, such as the speed.
         self.backdrop = Backdrop(lambda: self.scenario, self.changed)
         self.replaced: Scenario | None = None  # The last edited settings that others replaced.
@@ -91,8 +90,7 @@ class LiveSession:
         self.changed()
 
     def changed(self) -> None:
-        self.revision += 1
-        self.on_change()
+        self.revision.set(lambda count: count + 1)
 
     @property
     def history(self) -> RunHistory:

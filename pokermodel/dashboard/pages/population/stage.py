@@ -22,13 +22,9 @@ from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets import check_fields, clear_fields, explain_error
-from pokermodel.dashboard.widgets.buttons import save_record
 from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
 from pokermodel.dashboard.widgets.jobs import CORES
-from pokermodel.dashboard.widgets.layout import Child
-from pokermodel.dashboard.widgets.tab import call_browser
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.lists import NOTHING, read_arrivals, schedule_text
 from pokermodel.population.scenario.networks import lattice_width
@@ -36,6 +32,15 @@ from pokermodel.population.scenario.networks import lattice_width
 _MOST_UNTANGLED = 400  # A force layout of more agents would take seconds.
 _MOST_EDGES_DRAWN = 20_000
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_LONGEST_NOTE = 110
+_SECONDS_A_FRAME = 0.03
+_SECONDS_A_STRATEGY = 0.002  # A frame of many lines is slow to draw, so it may bring more rounds.
+_MOST_BLIND_MARKS = 40
+_HELP = {
+    "share": "The chance that a living agent plays each",
+    "deaths": "Agents who went broke playing each",
+    "chips": "Held by each one's followers",
+}
 
 
 def seating_plan(run: Run) -> dict[str, Any]:
@@ -73,9 +78,6 @@ def agent_markers(run: Run) -> bytes:
     return np.concatenate([run.rows["strategy"], radii * run.rows["alive"]]).astype(np.uint8).tobytes()
 
 
-_LONGEST_NOTE = 110
-
-
 class _Overlay(NamedTuple):
     """Something drawn on the charts besides the run: what it is, and how to take it away."""
 
@@ -86,14 +88,14 @@ class _Overlay(NamedTuple):
     remove: Callable[[], None]
 
 
-def notes_on(session: LiveSession) -> list[Child]:
+def notes_on(session: LiveSession) -> list[ui.Child]:
     overlays = _overlays(session)
     aim = " ".join(overlay.kind for overlay in overlays if overlay)
     keys = (overlay and _key(overlay, aim) for overlay in overlays)
     return [*keys, _reset_note(session), ui.Note(session.ignored)]
 
 
-def download_notes(session: LiveSession) -> list[str]:
+def _download_notes(session: LiveSession) -> list[str]:
     """The same in lines of text, for a chart that leaves the page."""
     overlays = [overlay for overlay in _overlays(session) if overlay and overlay.look]
     lines = [f"Solid lines: the run with seed {session.scenario.seed}"] * bool(overlays)
@@ -101,12 +103,12 @@ def download_notes(session: LiveSession) -> list[str]:
     return [part for line in lines for part in textwrap.wrap(line, _LONGEST_NOTE, max_lines=4)]
 
 
-def charts_made_by(session: LiveSession) -> dict[str, object]:
+def _charts_made_by(session: LiveSession) -> dict[str, object]:
     """All that is drawn: the run so far, and any pinned run and band of runs."""
     made_by: dict[str, object] = {"scenario": session.scenario.to_dict(), "round": session.round}
     if pinned := session.backdrop.pinned_scenario:
         made_by["pinned"] = pinned.to_dict()
-    if luck := session.backdrop.fitting_luck:
+    if luck := session.backdrop.shown_luck:
         made_by["runs"] = luck.runs
     return made_by
 
@@ -123,7 +125,7 @@ def _key(overlay: _Overlay, aim: str) -> solara.Element:
 
 
 def _luck(session: LiveSession) -> _Overlay | None:
-    if not (luck := session.backdrop.fitting_luck):
+    if not (luck := session.backdrop.shown_luck):
         return None
     text = f"The mean of {luck.runs} runs, and where 95% of them lie"
     return _Overlay("luck", "Pale lines and bands", text, "Hide the band", session.backdrop.hide_luck)
@@ -165,19 +167,9 @@ def _arrivals(session: LiveSession) -> _Overlay | None:
     return _Overlay("blinds arrivals", look, told, "Clear the arrivals", clear)
 
 
-def _reset_note(session: LiveSession) -> Child:
+def _reset_note(session: LiveSession) -> ui.Child:
     names = ", ".join(label_of(name).lower() for name in session.waiting)
     return ui.Note(f"Press Reset to start again with the new {names}." if names else "", kind="warning")
-
-
-_SECONDS_A_FRAME = 0.03
-_SECONDS_A_STRATEGY = 0.002  # A frame of many lines is slow to draw, so it may bring more rounds.
-_MOST_BLIND_MARKS = 40
-_HELP = {
-    "share": "The chance that a living agent plays each",
-    "deaths": "Agents who went broke playing each",
-    "chips": "Held by each one's followers",
-}
 
 
 def Stage(
@@ -189,7 +181,7 @@ def Stage(
     cloud: dict[str, Any] | None,
 ) -> solara.Element:
     """`on_settled` is called after a frame, but during play only now and then."""
-    scenario, colours, luck = session.scenario, session.backdrop.colours(), session.backdrop.fitting_luck
+    scenario, colours, luck = session.scenario, session.backdrop.colours(), session.backdrop.shown_luck
     changes = [
         {"round": level.round, "label": "blinds" + schedule_text([level]).partition(":")[2]}
         for level in scenario.blind_schedule[:_MOST_BLIND_MARKS]
@@ -199,14 +191,14 @@ def Stage(
         for arrival in read_arrivals(scenario.arrivals)[:_MOST_BLIND_MARKS]
     ]
     setup = {
-        "revision": session.revision,
+        "revision": session.revision.value,
         "address": address,
         "colours": colours,
         "blinds": changes,
         "onNetwork": scenario._on_network,
         "needsReset": bool(session.waiting),
         "fitsShares": len(colours) >= MANY_STRATEGIES,
-        "notes": download_notes(session),
+        "notes": _download_notes(session),
         "view": dict(session.view),
         "cloud": cloud,
     }
@@ -221,7 +213,7 @@ def Stage(
         session.changed()
 
     def start_again(how: Callable[[], None]) -> None:
-        clear_fields()
+        ui.clear_fields()
         how()
 
     return _Stage(
@@ -234,7 +226,7 @@ def Stage(
         event_pin=lambda _: start_again(session.pin),
         event_keep=lambda view: session.view.update(notch=int(view["notch"]), focus=str(view["focus"])),
         event_parameters=draw_parameters,
-        event_record=lambda name: save_record(name, charts_made_by(session)),
+        event_record=lambda name: ui.save_record(name, _charts_made_by(session)),
         event_choose=lambda agent: session.inspect(int(agent)),
     )
 
@@ -250,22 +242,22 @@ def _charts(labels: tuple[str, ...]) -> list[dict[str, str]]:
 
 def _answer(session: LiveSession, request: dict[str, Any]) -> None:
     if not PLAYABLE.wait(0.2):  # Compiling here would keep this tab from its other pages.
-        call_browser("liveFrame", json.dumps({"compiling": True}))
+        ui.call_browser("liveFrame", json.dumps({"compiling": True}))
         return
     try:
         if request["flatOut"]:
             CORES.take()
         if rounds := max(int(request["rounds"]), 0):
             if session.finished or not session.round:
-                check_fields()
+                ui.check_fields()
             session.restart_if_due()
         session.advance(rounds, max(_SECONDS_A_FRAME, _SECONDS_A_STRATEGY * len(session.scenario.population)))
         frame, data = _frame(session, request), agent_markers(session.history.run)
     except Exception as error:
-        frame, data = {"error": explain_error(error)}, b""
+        frame, data = {"error": ui.explain_error(error)}, b""
     finally:
         CORES.leave()
-    call_browser("liveFrame", json.dumps(frame), data=data)
+    ui.call_browser("liveFrame", json.dumps(frame), data=data)
 
 
 def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:

@@ -97,7 +97,7 @@ def _split(text: str) -> list[str]:
 
 
 @dataclass(frozen=True, eq=False)  # Solara compares what it draws, and cannot compare tables.
-class Results:
+class SweepSoFar:
     grid: SweepGrid
     summary: pd.DataFrame
 
@@ -164,12 +164,12 @@ def check_playable(grid: SweepGrid) -> None:
         check_watchable(cell.scenario)
 
 
-def play(grid: SweepGrid, report: ProgressReporter) -> Results:
+def play(grid: SweepGrid, report: ProgressReporter) -> SweepSoFar:
     """Run the sweep in passes that double each cell's runs, so a rough chart comes soon and then improves."""
     summary, cells, done = SweepSummary(grid), list(grid.cells()), 0
 
-    def results() -> Results:
-        return Results(grid, summary.table())
+    def results() -> SweepSoFar:
+        return SweepSoFar(grid, summary.table())
 
     def progress(finished: int, _: int) -> None:
         report(done + finished, len(cells) * grid.runs, results)

@@ -14,8 +14,8 @@ from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.sweep.form import (
     MOST_RUNS,
-    Results,
     SweepForm,
+    SweepSoFar,
     Swept,
     check_playable,
     first_form,
@@ -27,10 +27,8 @@ from pokermodel.dashboard.pages.sweep.form import (
     to_query,
 )
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.dashboard.widgets.links import live_link
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
-from pokermodel.files.writing import table_bytes
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import MIX_IS_IGNORED
 from pokermodel.population.scenario.scenario import SETTINGS
@@ -44,7 +42,9 @@ _LEADERS = {
 
 
 @solara.component
-def SweepResults(shown: Results, outcome: str, chosen: str, change: Callable[..., None]) -> solara.Element:
+def _ResultsPanel(
+    shown: SweepSoFar, outcome: str, chosen: str, change: Callable[..., None]
+) -> solara.Element:
     """A heat map shows the `chosen` strategy, or else who leads in each cell."""
     grid, summary, router = shown.grid, shown.summary, solara.use_router()
     strategies = {"": "Whichever leads"} | {name: name for name in summary["strategy"].unique()}
@@ -80,15 +80,12 @@ def SweepResults(shown: Results, outcome: str, chosen: str, change: Callable[...
             ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),
             least=240,
         ),
-        ui.Row(
-            ui.Download("Results as CSV", "summary.csv", lambda: table_bytes(summary, ".csv")),
-            ui.RecordDownload("summary.csv", made_by),
-        ),
+        ui.TableDownload("Results as CSV", "summary.csv", lambda: summary, made_by),
         help=f"{_caption(shown, strategy)} Click a {'cell' if is_map else 'point'} to watch its first run.",
     )
 
 
-def _caption(shown: Results, strategy: str) -> str:
+def _caption(shown: SweepSoFar, strategy: str) -> str:
     fewest, most = shown.summary["runs"].min(), shown.summary["runs"].max()
     runs = f"{fewest:,} to " * int(fewest < most) + counted(most, "run")
     runs += " so far" * int(fewest < shown.grid.runs)
@@ -146,7 +143,7 @@ def Page() -> solara.Element:
         ui.Details("Scenario", *_scenario_fields(form, lambda new: set_form(form.with_settings(new)))),
     ]
     if job.result and len(job.result.summary):
-        shown = SweepResults(job.result, form.outcome, form.strategy, change)
+        shown = _ResultsPanel(job.result, form.outcome, form.strategy, change)
     else:
         shown = ui.Panel("Results", ui.Text(_invitation(grid, job.running), muted=True))
     results = [link_note, ui.JobStatus(job, "Runs"), ui.JobResult(job, shown, again=start if grid else None)]
@@ -181,7 +178,7 @@ def _swept(
     settings: Mapping[str, Any],
     *,
     optional: bool = False,
-) -> list[Child]:
+) -> list[ui.Child]:
     names = ({"": "none"} if optional else {}) | {name: name for name in sweepable(settings)}
     setting = setting_of(swept.name, settings)
     about = setting.help if setting else "How many agents start with this strategy."
@@ -204,7 +201,7 @@ def _swept(
     return [choice, values if swept.name else None]
 
 
-def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], None]) -> list[Child]:
+def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], None]) -> list[ui.Child]:
     settings = form.settings
 
     def setter(name: str) -> Callable[[Any], None]:

@@ -12,7 +12,6 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.seat import use_seat
 from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
 from pokermodel.dashboard.pages.table.uploaded import use_uploaded
-from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import (
     DuplicateField,
     GameField,
@@ -52,7 +51,7 @@ def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Cal
     return [*controls], [hand, ui.JobStatus(job, "Dealing")]
 
 
-def _deal(setup: MatchSetup, number: int, report: ProgressReporter) -> tuple[str, HandRecord, list[str]]:
+def _deal(setup: MatchSetup, number: int, report: ui.ProgressReporter) -> tuple[str, HandRecord, list[str]]:
     """The earlier hands are played too, so that the players remember them."""
     plan = setup.plan(hands=number, sessions=1)
     check_size(plan)

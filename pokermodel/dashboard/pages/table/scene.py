@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import solara
 
@@ -21,44 +21,6 @@ from pokermodel.game.records import (
     describe_holding,
 )
 from pokermodel.game.rules import Street
-
-
-class Pot(NamedTuple):
-    chips: int  # Before the rake.
-    winners: tuple[int, ...]  # Seats. There are none if the rake took it all.
-
-
-def pots_of(hand: HandRecord) -> list[Pot]:
-    """The main pot and then the side pots. Neighbours that have the same winners are given as one.
-
-    Whoever is paid, and has no claim to a higher pot, wins this one. The winners of the pot above share it if
-    they were paid more than the higher pots hold.
-    """
-    stakes, dead = _matched_stakes(hand)
-    paid = [p.gain + stake + ante for p, stake, ante in zip(hand.players, stakes, dead, strict=True)]
-    live = [seat for seat in range(len(stakes)) if seat not in hand.folded()]
-    levels = sorted({stakes[seat] for seat in live})
-    totals = [sum(dead) + sum(min(stake, level) for stake in stakes) for level in [*levels[:-1], max(stakes)]]
-    pots: list[Pot] = []
-    surplus = 0
-    for level, total, below in reversed(list(zip(levels, totals, [0, *totals], strict=False))):
-        newcomers = [seat for seat in live if stakes[seat] == level and paid[seat] > 0]
-        winners = tuple(sorted([*newcomers, *(pots[0].winners if surplus > 0 else ())]))
-        chips = total - below
-        surplus += sum(paid[seat] for seat in newcomers) - (chips - int(chips * hand.rules.rake))
-        if pots and pots[0].winners == winners:
-            chips += pots.pop(0).chips
-        pots.insert(0, Pot(chips, winners))
-    return pots
-
-
-def _matched_stakes(hand: HandRecord) -> tuple[list[int], list[int]]:
-    """What each seat bet and a rival matched, and what it paid straight into the main pot."""
-    antes_are_dead = hand.fields and not hand.fields.get("ante_trimming_status")
-    dead = [player.ante if antes_are_dead else 0 for player in hand.players]
-    stakes = [stake - ante for stake, ante in zip(hand.stakes(), dead, strict=True)]
-    return [min(stake, sorted(stakes)[-2]) for stake in stakes], dead
-
 
 Json = dict[str, Any]
 _LONGEST_NAME = 80
@@ -86,7 +48,7 @@ def scene(
         }
         for label, player in zip(labels, hand.players, strict=True)
     ]
-    table = _Replay(hand, labels)
+    table = _Narrator(hand, labels)
     frames = [*table.frames(), *([table.result()] if finished else [])]
     return {
         "seats": seats,
@@ -110,7 +72,17 @@ def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
     return [*(card_face(card, hand.rules) for card in cards), "??", "??"][: hand.rules.hole_cards]
 
 
-class _Replay:
+def payouts(hand: HandRecord) -> dict[int, int]:
+    """What the engine paid each winning seat: its gain, and as much of its stake as stayed in the pot."""
+    antes_are_dead = hand.fields and not hand.fields.get("ante_trimming_status")  # They need no matching.
+    dead = [player.ante if antes_are_dead else 0 for player in hand.players]
+    stakes = [stake - ante for stake, ante in zip(hand.stakes(), dead, strict=True)]
+    matched = sorted(stakes)[-2]
+    paid = (player.gain + min(stakes[seat], matched) + dead[seat] for seat, player in enumerate(hand.players))
+    return {seat: chips for seat, chips in enumerate(paid) if chips > 0}
+
+
+class _Narrator:
     """Moves the chips of a recorded hand, and describes the table after each step."""
 
     def __init__(self, hand: HandRecord, names: list[str]) -> None:
@@ -150,28 +122,17 @@ class _Replay:
         return frame | {"pot": frame["pot"] if hand.unknown else ""}
 
     def _outcome(self) -> str:
-        """A lone winner's gain, or else each pot and who takes it."""
-        pots, gains = pots_of(self.hand), self.hand.net
-        if len(pots) == len(pots[0].winners) == 1 and (gain := gains[pots[0].winners[0]]) > 0:
-            parts = [self._award(pots[0], f"{gain:,}")]
+        """A lone winner's gain, or else what each winner was paid."""
+        hand, paid = self.hand, payouts(self.hand)
+        if len(paid) == 1 and (gain := hand.net[seat := min(paid)]) > 0:
+            parts = [self._award(seat, "wins", f"{gain:,}")]
         else:
-            kinds = ["the main pot", *["a side pot"] * len(pots)] if pots[1:] else ["the pot"]
-            parts = [
-                self._award(pot, f"{kind} of {self._money(pot.chips)}")
-                for pot, kind in zip(pots, kinds, strict=False)
-                if pot.winners
-            ]
-        return "; ".join(parts + [f"the rake takes {self.hand.rake:,}"] * bool(self.hand.rake))
+            parts = [self._award(seat, "collects", self._money(chips)) for seat, chips in paid.items()]
+        return "; ".join(parts + [f"the rake takes {hand.rake:,}"] * bool(hand.rake))
 
-    def _award(self, pot: Pot, prize: str) -> str:
-        *others, last = (self.names[seat] for seat in pot.winners)
-        who = (
-            f"{', '.join(others)} and {last} split"
-            if others
-            else f"{last} {self._phrase(pot.winners[0], 'wins')}"
-        )
-        holding = describe_holding(self.hand, pot.winners[0])
-        return f"{who} {prize}" + (f" ({holding})" if holding else "")
+    def _award(self, seat: int, verb: str, prize: str) -> str:
+        holding = describe_holding(self.hand, seat)
+        return f"{self.names[seat]} {self._phrase(seat, verb)} {prize}" + (f" ({holding})" if holding else "")
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]

@@ -13,7 +13,6 @@ from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.scene import DrawnTable, Json, scene
 from pokermodel.dashboard.pages.table.shared import Mode
-from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.match_setup import GameField, MatchSetup, OnSetup, PlayersField, StakeFields
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
 from pokermodel.files.writing import provenance_comment
@@ -34,7 +33,7 @@ def use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
     game, set_game = ui.use_kept("seat", cast(_Game | None, None))
     job, most = ui.use_job(), parse_game(setup["game"]).most_seats - 1
 
-    def seat_everyone(report: ProgressReporter) -> None:
+    def seat_everyone(report: ui.ProgressReporter) -> None:
         human_game = HumanGame(setup.plan(["always-call", *setup.players]))
         report(1, 1)
         set_game(_Game(setup, human_game))
@@ -110,14 +109,8 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
     table = ui.Table(
         ["player", "chips", f"{human_game.plan.unit} a hand"], rows, colours=strategy_colours(names)
     )
+    chart = human_game_chart(human_game.totals[: count + 1], names)
     return ui.Columns(
         ui.Panel("Winnings", table, ui.Row(download), help=f"After {counted(count, 'hand')}."),
-        ui.Panel(
-            "Running winnings",
-            ui.Chart(
-                human_game_chart(human_game.totals[: count + 1], names),
-                "Running winnings",
-                made_by=lambda: made_by,
-            ),
-        ),
+        ui.ChartPanel("Running winnings", chart, made_by=lambda: made_by),
     )

@@ -8,12 +8,11 @@ import solara
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.table.scene import DrawnTable, scene
-from pokermodel.dashboard.widgets.layout import Child
 from pokermodel.files.writing import provenance_comment
 from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import HandRecord
 
-Mode = tuple[list[Child], list[Child]]  # Its controls, and its results.
+Mode = tuple[list[ui.Child], list[ui.Child]]  # Its controls, and its results.
 
 
 def HandChooser(number: int, on_number: Callable[[int], object], most: int) -> solara.Element:
