@@ -146,8 +146,8 @@ class _AgentDict(dict[str, Any]):
 class _Overridable:
     """A property that is only read, and whose name a subclass may use for an attribute of its own."""
 
-    def __init__(self, read: _Read, doc: str) -> None:
-        self._read, self.__doc__ = read, doc
+    def __init__(self, read: _Read) -> None:
+        self._read, self.__doc__ = read, read.__doc__
 
     def __get__(self, agent: Any, owner: type | None = None) -> Any:
         return self if agent is None else self._read(agent)
@@ -183,18 +183,6 @@ def evolving_values(agent: Any) -> dict[str, Any]:
         name: traits.parameters[column].setting.kind(traits.values[agent._index, column])
         for name, column in traits.columns_of(int(agent._row["strategy"])).items()
     }
-
-
-def _rule_copy(agent: Any) -> Any:
-    if agent._detached_row is not None:
-        return None
-    return _ReadOnly(agent.model._run.learners.copy_of(agent._index))
-
-
-def _latest_gain(agent: Any) -> int:
-    """While a round is being played, as in `act`, the latest round is the one before."""
-    run, row = agent.model._run, agent._row
-    return row["gain"].item() if row["last_round"] >= run.now.round - run.playing else 0
 
 
 class _ReadOnly:
@@ -239,9 +227,6 @@ class PokerAgent(mesa.Agent):
 
     stack = _field("stack", "Its chips.", _set_stack)
     previous_stack = _field("previous_stack", "Its chips before its last hand.")
-    gain = _Overridable(
-        _latest_gain, "What it won or lost in the latest round: 0 if it sat out. A rebuy is no gain."
-    )
     chips_in_pot = _field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
     perceived_equity = _field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
     bluffing = _field("bluffing", "Whether it was bluffing.")
@@ -266,9 +251,6 @@ class PokerAgent(mesa.Agent):
         "Its own values of its strategy's evolving parameters.",
         lambda agent: not agent.model._run.traits.parameters,
     )
-    rule = _Overridable(
-        _rule_copy, "Its copy of the learning rule, which has its memory; None once it is replaced."
-    )
 
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:
@@ -288,6 +270,19 @@ class PokerAgent(mesa.Agent):
     @property
     def _row(self) -> Any:
         return self.model._run.rows[self._index] if self._detached_row is None else self._detached_row
+
+    @_Overridable
+    def gain(self) -> int:
+        """What it won or lost in the latest round: 0 if it sat out. A rebuy is no gain."""
+        run, row = self.model._run, self._row  # During a round, as in `act`, the latest is the one before.
+        return row["gain"].item() if row["last_round"] >= run.now.round - run.playing else 0
+
+    @_Overridable
+    def rule(self) -> Any:
+        """Its copy of the learning rule, which has its memory; None once it is replaced."""
+        if self._detached_row is not None:
+            return None
+        return _ReadOnly(self.model._run.learners.copy_of(self._index))
 
     @property
     def strategy(self) -> str:

@@ -1,4 +1,4 @@
-"""The state of a run as the round loop sees it, and what the round does with one agent's weights."""
+"""The state of a run as the round sees it, and what the round does with one agent's weights."""
 
 import math
 from collections.abc import Iterable

@@ -306,6 +306,8 @@ _board = vars(View)["board"].fget
 
 
 class PlainView(View):
+    """A view for plain Python, whose cards print as their faces."""
+
     cards = _cards(2, View._layout["cards"].offset)
 
     @property

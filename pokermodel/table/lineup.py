@@ -17,7 +17,7 @@ from pokermodel.game.deck import Shoe, shuffle
 from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
-from pokermodel.strategies.players import Evolving, Players, Prototype
+from pokermodel.strategies.players import Evolving, Players
 from pokermodel.strategies.strategy import Strategy, is_built_in, is_users, memory_record, overridden_methods
 from pokermodel.strategies.view import TableSupply
 from pokermodel.table.compiled_players import CompiledPlayers
@@ -164,9 +164,6 @@ class Lineup:
         """The Python object that holds all that one agent has set, as a player of one strategy."""
         self._adapters[place].update_players()
         return self._players[place].find(agent)[1]
-
-    def prototype(self, place: int) -> Prototype:
-        return self._players[place].prototype
 
     def seated(self, position: int) -> Strategy:
         """A copy of the player in a seat, as it stands in the present hand."""

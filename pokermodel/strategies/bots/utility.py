@@ -134,7 +134,7 @@ _DEEPEST = 4
 _MOST_BLINDS = 5
 
 
-class Spot(Struct):
+class SearchPosition(Struct):
     """The player's turn, or the end of the hand, in the simplified game that the search plays."""
 
     over: bool
@@ -157,7 +157,7 @@ class Spot(Struct):
 class SearchLevel(Struct):
     """One level of the search: a position, and the option being tried in it."""
 
-    position: Spot
+    position: SearchPosition
     values: Array[float] = array(OPTIONS)
     raise_by: float
     answering: int  # The opponents who answer the option,
@@ -235,12 +235,12 @@ class Utility(Strategy):
             return or_check(view, FOLD if self.choice == Option.FOLD else CALL, self.check_when_free)
         return raise_to(view.bet + view.call + int(raise_size(self, root.position, self.choice)))
 
-    def chance_in(self, position: Spot) -> float:
+    def chance_in(self, position: SearchPosition) -> float:
         if self.learn:
             return self.hand_odds.chance(position.opponents, position.lead)
         return self.hand_odds.strength[position.opponents]
 
-    def worth(self, position: Spot, folding: bool) -> float:
+    def worth(self, position: SearchPosition, folding: bool) -> float:
         """The utility of a position that is searched no further."""
         chance = 0.0 if folding and self.true_expectation else self.chance_in(position)
         pot, bank = position.pot, self.reserve + position.stack
@@ -304,7 +304,7 @@ class Utility(Strategy):
             raise InputError(f"all_fold, some_fold and all_call must add up to 1, not {total:g}.")
 
 
-def read_position(view: View, position: Spot) -> None:
+def read_position(view: View, position: SearchPosition) -> None:
     """Set a position to the player's real turn."""
     bet = view.bet + view.call
     position.over, position.street, position.bets = False, view.street, view.raises
@@ -353,7 +353,7 @@ def search(player: Utility, rules: Rules, level: int) -> float:
     return best
 
 
-def raise_size(player: Utility, here: Spot, option: int) -> float:
+def raise_size(player: Utility, here: SearchPosition, option: int) -> float:
     """The chips that an option raises by: 0 if it is no raise, is not allowed, or repeats another."""
     if option < Option.RAISE or here.least == 0:
         return 0.0
@@ -410,7 +410,7 @@ def _predict_from_habits(player: Utility, node: SearchLevel, rules: Rules) -> No
     node.call_hint = player.candour * hint(response.folds, raises, False)
 
 
-def next_position(node: SearchLevel, outcome: int, rules: Rules, after: Spot) -> None:
+def next_position(node: SearchLevel, outcome: int, rules: Rules, after: SearchPosition) -> None:
     """Set `after` to the player's next turn, following the node's option and this outcome."""
     here, staying = node.position, node.answering
     if outcome != Reaction.ALL_CALL:
@@ -435,7 +435,7 @@ def next_position(node: SearchLevel, outcome: int, rules: Rules, after: Spot) ->
     _offer_turn(after, rules)
 
 
-def _offer_turn(after: Spot, rules: Rules) -> None:
+def _offer_turn(after: SearchPosition, rules: Rules) -> None:
     no_more_bets = after.call == 0 and (after.stack == 0 or after.reach == 0 or after.waiting == 0)
     after.over = after.opponents == 0 or after.street == rules.streets or no_more_bets
     after.can_call, after.least, after.most = True, 0.0, 0.0

@@ -4,7 +4,7 @@ import numpy as np
 
 from pokermodel._compile import records
 from pokermodel.strategies import CALL
-from pokermodel.strategies.bots.bayesian.habits import ActionTables
+from pokermodel.strategies.bots.bayesian.network import ActionTables
 from pokermodel.strategies.bots.bayesian.player import Bayesian
 from pokermodel.table.lineup import Lineup
 from tests.positions import position

@@ -6,7 +6,6 @@ import pytest
 from pokermodel import match
 from pokermodel.base.rng import subkey
 from pokermodel.strategies import CALL, FOLD
-from pokermodel.strategies.bots.bayesian.habits import ActionTables
 from pokermodel.strategies.bots.bayesian.network import (
     AFTER_CALL,
     AFTER_RAISE,
@@ -14,6 +13,7 @@ from pokermodel.strategies.bots.bayesian.network import (
     FOLDS,
     RAISES,
     TYPE_NAMES,
+    ActionTables,
 )
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.table.dealer import play_one_hand, seat_players

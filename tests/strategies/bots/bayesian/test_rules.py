@@ -4,7 +4,7 @@ import pytest
 
 from pokermodel.strategies import CALL, FOLD
 from pokermodel.strategies.bots.bayesian.network import CALLS, RAISES, TYPE_NAMES
-from pokermodel.strategies.bots.bayesian.styles import Bluffing, chance_to_start_bluff, type_to_represent
+from pokermodel.strategies.bots.bayesian.player import Bluffing, chance_to_start_bluff, type_to_represent
 from tests.strategies.bots.bayesian.seated import TO_FLOP, TO_RIVER, TO_TURN, limit, player, rolling
 
 BOARD, WET_BOARD = "Ks9d4cJh2s", "9s8s6sJh4s"
