@@ -116,6 +116,19 @@ def test_the_links_to_sections_name_a_heading(page):
     assert [(target, anchor) for target, anchor in links if anchor not in anchors(target)] == []
 
 
+def test_the_files_and_classes_in_the_contributors_guide_exist():
+    text = (ROOT / "docs/contributing.md").read_text(encoding="utf-8")
+    files = [*ROOT.glob("pokermodel/**/*.py"), *ROOT.glob("tests/**/*.py")]
+    source = "\n".join(file.read_text(encoding="utf-8") for file in ROOT.glob("pokermodel/**/*.py"))
+    paths = re.findall(r"`([\w/]+\.py)`", text)
+    paths += map("/".join, re.findall(r"^\| `(\w+)` \|.*\| `([\w/]+\.py)`", text, re.MULTILINE))
+    assert [path for path in paths if not any(file.match(path) for file in files)] == []
+    assert (
+        set(re.findall(r"`([A-Z][a-z]\w+)[`.]", text)) - set(re.findall(r"(?:class|def) (\w+)", source))
+        == set()
+    )
+
+
 def test_the_reference_is_up_to_date():
     stale = [
         path.name
