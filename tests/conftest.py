@@ -7,6 +7,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
+from pokermodel.game.rules import GAMES
 from pokermodel.learning.rule import RULES
 from pokermodel.strategies.strategy import DEFINED
 
@@ -50,8 +51,8 @@ def cli(capsys):
 
 @pytest.fixture(autouse=True)
 def forget_strategies():
-    """A strategy or rule that a test defines or loads is unknown to the next test."""
-    known = [(classes, dict(classes)) for classes in (DEFINED, RULES)]
+    """A strategy, rule or game that a test defines or loads is unknown to the next test."""
+    known = [(classes, dict(classes)) for classes in (DEFINED, RULES, GAMES)]
     yield
     for classes, before in known:
         classes.clear()
