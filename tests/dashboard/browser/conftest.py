@@ -17,7 +17,7 @@ expect.set_options(timeout=PATIENCE)
 def browser():
     """Closed when the browser tests end, since Playwright's event loop would get in other tests' way."""
     try:
-        with chromium() as browser:
+        with chromium(preferred=["chromium-headless-shell"]) as browser:  # It opens a page much sooner.
             yield browser
     except NoChromiumError as error:
         (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(str(error))

@@ -64,17 +64,23 @@ class NoChromiumError(RuntimeError):
 
 
 @contextmanager
-def chromium(*flags):
+def chromium(preferred=()):
     """The browser named by $POKERMODEL_CHROMIUM, or one on the PATH, or Playwright's own."""
     with sync_playwright() as playwright:
-        names = ["chromium", "chromium-browser", "google-chrome", playwright.chromium.executable_path]
+        names = [
+            *preferred,
+            "chromium",
+            "chromium-browser",
+            "google-chrome",
+            playwright.chromium.executable_path,
+        ]
         setting = os.environ.get("POKERMODEL_CHROMIUM")
         path = next(filter(None, map(shutil.which, [setting] if setting else names)), None)
         if path is None:
             raise NoChromiumError(
                 "No Chromium found. Put one on the PATH, or name it in POKERMODEL_CHROMIUM."
             )
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
         try:
             yield browser
         finally:
