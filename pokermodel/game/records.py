@@ -169,6 +169,10 @@ def caveat(hand: HandRecord) -> str:
     return "The result is unknown: hidden cards decide it, and the file names no winner." * hand.unknown
 
 
+def street_title(rules: Rules, street: Street) -> str:
+    return street.name.title() if rules.holdem else f"Round {street + 1}"
+
+
 def story(hand: HandRecord) -> str:
     """Every action, street by street, and then what each player ends with."""
     names = [f"p{seat}" + _name(player, seat) for seat, player in enumerate(hand.players, 1)]
@@ -178,8 +182,7 @@ def story(hand: HandRecord) -> str:
     for street in list(Street)[: None if hand.rules.holdem else last + 1]:
         if len(hand.board) < (size := hand.rules.board_sizes[street]):
             break
-        title = street.name.title() if hand.rules.holdem else f"Round {street + 1}"
-        lines += ["", f"{title}  {_cards(hand, hand.board[:size])}"]
+        lines += ["", f"{street_title(hand.rules, street)}  {_cards(hand, hand.board[:size])}"]
         events = _forced_bets(hand) if street == Street.PREFLOP else []
         opened = street == Street.PREFLOP and any(player.blind for player in hand.players)
         for decision in (decision for decision in hand.decisions if decision.street == street):

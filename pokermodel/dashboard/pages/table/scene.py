@@ -19,6 +19,7 @@ from pokermodel.game.records import (
     caveat,
     describe_decision,
     describe_holding,
+    street_title,
 )
 from pokermodel.game.rules import Street
 
@@ -93,15 +94,16 @@ class _Narrator:
 
     def frames(self) -> Iterator[Json]:
         hand = self.hand
-        yield self._frame("Preflop" if hand.rules.full_board else "The deal", heading=True)
+        yield self._frame(street_title(hand.rules, Street.PREFLOP), heading=True)
         for street, size in zip(Street, hand.rules.board_sizes, strict=True):
             if not self.board <= size <= len(hand.board):
                 return
-            if size > self.board:
+            decisions = [each for each in hand.decisions if each.street == street]
+            if size > self.board or (street and decisions):
                 self._collect_bets()
                 self.board = size
-                yield self._frame(street.name.title(), heading=True)
-            yield from (self._decide(each) for each in hand.decisions if each.street == street)
+                yield self._frame(street_title(hand.rules, street), heading=True)
+            yield from map(self._decide, decisions)
         for board in hand.other_boards:
             faces = " ".join(card_face(card, hand.rules) for card in board)
             yield self._frame(f"Run again: {faces}", heading=True)
