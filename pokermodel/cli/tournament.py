@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pokermodel.cli.options import WorkersFlag, flag, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, with_settings
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import entry_at, find_entries
@@ -34,6 +34,7 @@ def tournament(
     time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
     exploitability: _MeasureFlag = True,
     workers: WorkersFlag = None,
+    plugin: PluginFlag = None,
     as_json: JsonFlag = False,
     **settings: Any,
 ) -> None:
@@ -68,6 +69,7 @@ def check(
     hands: _HandsFlag = str(DEFAULT_HANDS),
     time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
     exploitability: _MeasureFlag = True,
+    plugin: PluginFlag = None,
     as_json: JsonFlag = False,
     **settings: Any,
 ) -> None:
@@ -91,7 +93,7 @@ def check(
         print_blocks([*entry_blocks(entry, standings, plan), f"--seed {terms.seed} deals these hands again."])
     if out:
         write_file(out, entry_page(entry, standings, plan))
-        write_provenance(out, "check", {"settings": terms.model_dump()}, [file])
+        write_provenance(out, "check", {"settings": terms.model_dump()}, [file, *(plugin or [])])
         print_message(f"Wrote {out}")
     if entry.status != "ok":
         raise typer.Exit(1)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from math import comb
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from pokermodel._compile import Array, Struct, array
 from pokermodel.base import limits
@@ -144,12 +144,6 @@ class Game:
         ante: int = 1,
         help: str = "",
     ) -> None:
-        self._define(name, ranks=ranks, suits=suits, board=board, bets=bets, cap=cap, ante=ante)
-        self.help = help or self.help
-        GAMES[self.name] = self
-
-    def _define(self, name: str, **given: Any) -> Self:
-        """Check the numbers, which may be text. This does not put the game in `GAMES`."""
         self.name = normalise(str(name))
         if not re.fullmatch("[a-z][a-z0-9-]*", self.name) or self.name == "any":
             raise InputError(f"Cannot name a game {quote(name)}. Use letters a to z, digits and dashes.")
@@ -160,15 +154,10 @@ class Game:
         def number(key: str, value: object, least: int, most: int) -> int:
             return int(parse_number(value, f"{self.name}: {key}", minimum=least, maximum=most))
 
-        def by_street(key: str, least: int, most: int) -> list[int]:
-            values = given[key].split("/") if isinstance(given[key], str) else given[key]
-            return [number(key, value, least, most) for value in _listed(values)]
-
-        ranks = number("ranks", given["ranks"], 2, len(RANKS))
-        suits = number("suits", given["suits"], 1, len(SUITS))
-        cap = number("cap", given["cap"], 1, limits.GAME_CAP.most)
-        ante = number("ante", given["ante"], 1, limits.STACK.most)
-        board, bets = by_street("board", 0, 1), by_street("bets", 1, limits.STACK.most)
+        ranks, suits = number("ranks", ranks, 2, len(RANKS)), number("suits", suits, 1, len(SUITS))
+        cap, ante = number("cap", cap, 1, limits.GAME_CAP.most), number("ante", ante, 1, limits.STACK.most)
+        board = [number("board", size, 0, 1) for size in _listed(board)]
+        bets = [number("bets", bet, 1, limits.STACK.most) for bet in _listed(bets)]
         if not 1 <= len(board) == len(bets) <= len(Street):
             raise InputError(
                 f"{self.name}: board and bets each need one number a street, for 1 to 4 streets."
@@ -179,8 +168,9 @@ class Game:
             raise InputError(f"{self.name}: two players and a board need 3 cards, and the deck has 2.")
         self._rules = _one_card_rules(ranks, suits, board, bets, cap, ante)
         self._text = _definition(self.name, self._rules)
-        self.help = f"One card each, with {self._text.partition('(')[2][:-1]}."
-        return self
+        self.help = help or f"One card each, with {self._text.partition('(')[2][:-1]}."
+        if not isinstance(self, _FromText):
+            GAMES[self.name] = self
 
     @staticmethod
     def _of(rules: Rules) -> "Game":
@@ -235,6 +225,10 @@ class Game:
 
     def __hash__(self) -> int:
         return hash(self._text)
+
+
+class _FromText(Game):
+    """It does not take over its name, so that opening a file or link changes no other game."""
 
 
 class _BuiltIn(Game):
@@ -324,15 +318,15 @@ GAMES = {game.name: game for game in _BUILT_IN}  # Users' games join these. A la
 
 
 def parse_game(given: object) -> Game:
-    """From a `Game`, a name, or a game's text. Text defines a game without giving it the name."""
+    """From a `Game`, a name, or a game's text."""
     if isinstance(given, Game):
         return given
     if not (call := re.fullmatch(r"([^()]+)\((.*)\)\s*", str(given))):
         return GAMES[choose(given, GAMES, "game")]
-    usual = {"ranks": None, "suits": 1, "board": 0, "bets": 1, "cap": 1, "ante": 1}
-    items = [item.partition("=") for item in call[2].split(",")]
-    numbers = match_keys({key: value for key, _, value in items}, usual, "part of a game")
-    game = Game.__new__(Game)._define(call[1], **usual | numbers)
+    items = (item.partition("=") for item in call[2].split(","))
+    parts = {key: value.split("/") if "/" in value else value for key, _, value in items}
+    numbers = match_keys(parts, ("ranks", "suits", "board", "bets", "cap", "ante"), "part of a game")
+    game = _FromText(call[1], **{"ranks": None} | numbers)
     return GAMES[game.name] if GAMES.get(game.name) == game else game
 
 
@@ -346,8 +340,10 @@ class GameSet:
     @classmethod
     def of(cls, declared: Any) -> "GameSet":
         """What a strategy declares: `"any"`, or one or more games, as objects or by name."""
-        if isinstance(declared, GameSet) or declared == "any":
-            return ANY_GAME if declared == "any" else declared
+        if isinstance(declared, GameSet):
+            return declared
+        if declared == "any":
+            return cls(lambda game: True, "every game")
         names = [parse_game(game).name for game in _listed(declared)]
         return cls(lambda game: game.name in names)
 
@@ -361,7 +357,6 @@ class GameSet:
         return ", ".join(self)
 
 
-ANY_GAME = GameSet(lambda game: True, "every game")
 HOLDEM = GameSet(lambda game: game.holdem, "hold'em")
 KUHN = GameSet(lambda game: game.kuhn)
 SOLVABLE = GameSet(lambda game: game.solvable)

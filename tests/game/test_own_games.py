@@ -1,6 +1,7 @@
 """Games that users define: their rules against OpenSpiel, and their way through the package."""
 
 import itertools
+import json
 import pickle
 import subprocess
 import sys
@@ -204,3 +205,27 @@ def test_workers_get_a_game_that_another_plugin_declares_by_name(tmp_path):
     for _ in range(2):
         load_plugin(tmp_path / "game.py")
     assert GAMES["big-leduc"].situations == 504
+
+
+@pytest.mark.parametrize(
+    "text", ["mine()", "mine(suits=2)", "mine(ranks=3/4)", "mine(rank=3)", "kuhn(ranks=4)"]
+)
+def test_bad_text_is_refused(text):
+    with pytest.raises(InputError):
+        parse_game(text)
+
+
+def test_an_entry_plays_a_plugin_s_game_and_its_bot_as_it_now_is(tmp_path):
+    head = "from pokermodel import Game\nfrom pokermodel.strategies import *\n"
+    player = "class {}(Strategy):\n    games = 'big-leduc'\n    def act(self, view): return {}\n"
+    (tmp_path / "entries").mkdir()
+    (tmp_path / "entries" / "ann.py").write_text(head + player.format("Ann", "raise_to(1)"))
+    command = "tournament entries --game big-leduc --plugin game.py --bot house --hands 20 --seed 1 --json"
+    won = []
+    for answer in ("FOLD", "CALL"):
+        (tmp_path / "game.py").write_text(
+            f"{head}Game('big-leduc', **{BIG})\n{player.format('House', answer)}"
+        )
+        arguments = [sys.executable, "-m", "pokermodel", *command.split(), "--no-exploitability"]
+        won.append(json.loads(subprocess.check_output(arguments, cwd=tmp_path))["entries"][0]["bb_per_hand"])
+    assert won[0] == 1 != won[1]

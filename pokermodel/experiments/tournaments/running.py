@@ -33,8 +33,9 @@ from pokermodel.experiments.tournaments.records import (
     plan_of,
     rank,
 )
-from pokermodel.experiments.user_code import digest, file_digest
+from pokermodel.experiments.user_code import digest, file_digest, pack
 from pokermodel.strategies.probes.warm_up import learning_remark
+from pokermodel.strategies.registry import classes_behind
 from pokermodel.strategies.strategy import Strategy, definition
 
 _THIS_THREAD = 0
@@ -72,7 +73,9 @@ class Tournament:
         self._entries, self._bots, self._terms, self.plan = entries, bots, terms, plan_of(terms)
         self._folder = MarksFolder(out, terms)
         self._standings = {entry.name: Standing(entry.name) for entry in entries}
-        self._standings |= {name: Standing(name, True, definition(bot)) for name, bot in bots.items()}
+        for name, bot in bots.items():
+            _, users_code = pack(classes_behind([bot]))
+            self._standings[name] = Standing(name, True, definition(bot) + "".join(users_code.values()))
         self._imported: dict[str, set[Path]] = {}  # By each entry that has loaded.
         self._processes: dict[str, EntryProcess] = {}
         self._over, self._free_cores = threading.Event(), list[int]()
