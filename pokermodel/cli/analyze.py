@@ -80,7 +80,6 @@ def _settings_of(analysis: Analysis, duplicate: bool | None) -> dict[str, Any]:
 
 
 def _print_analysis(analysis: Analysis, path: pd.DataFrame | None) -> None:
-
     is_measured = analysis.hands_won is not None  # A matrix's notes have been given as warnings.
     for line in filter(None, [terms(analysis), uncertainty_note(analysis)] if is_measured else []):
         print(line, end="\n\n")

@@ -82,7 +82,6 @@ def decide(
     plugin: PluginFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-
     if out:
         check_target(out, (".csv", ".parquet"))
         if out.exists() and Path(problem).exists() and out.samefile(problem):

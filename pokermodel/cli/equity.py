@@ -24,7 +24,6 @@ def equity(
     seed: str | None = flag("N", "Repeats a sampled result."),
     json: JsonFlag = False,
 ) -> None:
-
     given = {"players": players, "samples": samples, "seed": seed}
     numbers = {name: parse_number(text, name) for name, text in given.items() if text is not None}
     result = equity_calculator.equity(*hands, board=board, dead=dead, **numbers)

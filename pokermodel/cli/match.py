@@ -87,7 +87,6 @@ def _check_histories(
 
 
 def _write_histories(path: Path, results: Mapping[tuple[str, ...], MatchResult]) -> None:
-
     sessions = [(names, result, n) for names, result in results.items() for n in range(len(result.sessions))]
     hands = (with_names(hand, names) for names, result, n in sessions for hand in result.records(session=n))
     with progress_bar("Writing") as progress:

@@ -39,7 +39,6 @@ def replay(
     ),
     json: JsonFlag = False,
 ) -> None:
-
     played, failed = 0, Counter[str]()
     for path, inside in [(path, history_files(path)) for path in files]:
         for file, hand, alone in _hands(path, inside, section):
@@ -67,7 +66,6 @@ def _hands(
     path: str, files: list[str], wanted: str | None
 ) -> Iterator[tuple[str, HandRecord | InputError, bool]]:
     """Each hand or error in the files of one path, with its file, and whether it is the only one."""
-
     is_empty = True
     for file in files:
         tables = file_sections(file)
@@ -111,7 +109,6 @@ def _numbers(amounts: Iterable[int | Decimal]) -> list[int | float]:
 
 
 def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
-
     tally, unread = Stats(), 0
     for file in [file for path in files for file in history_files(path)]:
         try:

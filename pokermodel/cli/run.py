@@ -69,7 +69,6 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
 
 
 def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:
-
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]
     outcomes = [name for name in (*OUTCOMES, PROFIT) if name in frame]

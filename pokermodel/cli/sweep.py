@@ -76,7 +76,6 @@ def _size_text(grid: SweepGrid) -> str:
 
 
 def _done_text(grid: SweepGrid, out: Path) -> str:
-
     folder = SweepFolder(out)
     missing = folder.missing(folder.admit(grid, gather_code(grid)[1]))
     return f"\n{sum(len(part.runs) for part in missing):,} runs are still to do in {out}."

@@ -14,8 +14,15 @@ from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TI
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import check_target, write_file, write_provenance
-from pokermodel.reports.entry_page import entry_blocks, entry_page
-from pokermodel.reports.tournament import absences, leaderboard, play_tournament, terms_text, write_marks
+from pokermodel.reports.tournament import (
+    absences,
+    entry_blocks,
+    entry_page,
+    leaderboard,
+    play_tournament,
+    terms_text,
+    write_marks,
+)
 from pokermodel.strategies.registry import strategy_class
 
 _BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")
@@ -39,7 +46,6 @@ def tournament(
     **settings: Any,
 ) -> None:
     entries, terms = find_entries(folder), make_terms(hands, time_limit, settings, out)
-
     plan, cores = plan_of(terms), parse_workers(workers)
     print_message("The entries run with your rights: they can read and change your files.")
     try:
@@ -79,7 +85,6 @@ def check(
     with TemporaryDirectory() as scratch, progress_bar("Playing") as progress:
         terms = make_terms(hands, time_limit, settings, Path(scratch))
         plan = plan_of(terms)
-
         bots = bot or [name for name in _BOTS if plan.game in strategy_class(name).games]
         standings = play_tournament(
             [entry_at(file)], bots, terms, Path(scratch), workers=1, measure=exploitability, progress=progress

@@ -52,16 +52,8 @@ def simulate(
     scenario = with_agent_class(as_scenario(scenario, settings, options), agent_class)._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
     every = parse_number(every, "every", minimum=1)
-    frame = simulate_runs(
-        scenario,
-        range(runs),
-        every,
-        workers,
-        progress,
-        profit=profit,
-        compiled=compiled,
-        agent_class=agent_class,
-    )
+    workload = _RunsToPlay(scenario, range(runs), every, agent_class, compiled)
+    frame = workload.play_all(workers if compiled else 1, progress, profit=profit)
     made_by = {"scenario": scenario.to_dict(), "runs": runs, "every": every, "profit": profit}
     if agent_class is not None:
         made_by["agent_class"] = agent_class.__name__
@@ -69,8 +61,7 @@ def simulate(
     return frame
 
 
-def rows_per_run(scenario: Scenario, every: object) -> int:
-    every = parse_number(every, "every", minimum=1)
+def rows_per_run(scenario: Scenario, every: int) -> int:
     return (-(-scenario.rounds // every) + 1) * len(scenario.population)
 
 
@@ -79,24 +70,10 @@ def recorded_rounds(scenario: Scenario, every: int) -> np.ndarray:
 
 
 def simulate_runs(
-    scenario: Scenario,
-    runs: Sequence[int],
-    every: int = 1,
-    workers: int | None = 1,
-    progress: Progress | None = None,
-    *,
-    profit: bool = False,
-    compiled: bool = True,
-    agent_class: type | None = None,
+    scenario: Scenario, runs: Sequence[int], every: int, progress: Progress | None = None
 ) -> pd.DataFrame:
-    """The runs of these numbers, of a scenario that has its seed."""
-    limits.ROWS.check(
-        len(runs) * rows_per_run(scenario, every), advice="Raise `every`, to record fewer rounds."
-    )
-    census_rounds = recorded_rounds(scenario, every)
-    workload = _RunsToPlay(scenario, runs, census_rounds, agent_class, compiled=compiled)
-    censuses = workload.play_all(workers if compiled else 1, progress)
-    return tidy_frame(censuses, runs, census_rounds, scenario._labels, profit=profit)
+    """The runs of these numbers, of a scenario that has its seed, in this thread and with their profit."""
+    return _RunsToPlay(scenario, runs, every).play_all(1, progress, profit=True)
 
 
 def tidy_frame(
@@ -124,19 +101,21 @@ class _RunsToPlay:
         self,
         scenario: Scenario,
         runs: Sequence[int],
-        census_rounds: np.ndarray,
-        agent_class: type | None,
-        *,
+        every: int,
+        agent_class: type | None = None,
         compiled: bool = True,
     ) -> None:
-        self._scenario, self._runs, self._census_rounds = scenario, runs, census_rounds
+        rows = len(runs) * rows_per_run(scenario, every)
+        limits.ROWS.check(rows, advice="Raise `every`, to record fewer rounds.")
+        self._scenario, self._runs, self._every = scenario, runs, every
+        self._census_rounds = recorded_rounds(scenario, every)
         self._agent_class, self._compiled = agent_class, compiled
         self._own = threading.local()  # Each thread plays its next run in the arrays of its last.
         self._started: dict[int, Run] = {}
         self._progress: Progress | None = None
         self._done, self._caller = 0, threading.current_thread()
 
-    def play_all(self, workers: int | None, progress: Progress | None) -> np.ndarray:
+    def play_all(self, workers: int | None, progress: Progress | None, *, profit: bool) -> pd.DataFrame:
         self._progress = progress
         self.report()
         self._started[0] = first = self._start(0)
@@ -144,7 +123,8 @@ class _RunsToPlay:
         del first  # A large run is not kept once it has been played.
         self._censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
         play_tasks(self, range(len(self._runs)), workers, compiled=compiled)
-        return self._censuses
+        labels = self._scenario._labels
+        return tidy_frame(self._censuses, self._runs, self._census_rounds, labels, profit=profit)
 
     def _start(self, place: int) -> Run:
         last, index = getattr(self._own, "run", None), self._runs[place]
@@ -167,9 +147,7 @@ class _RunsToPlay:
     def recipe(self) -> tuple[list[type[Component]], Callable[[], Workload]]:
         scenario = self._scenario
         kinds = [*classes_behind(scenario._strategies()), type(scenario._rule())]
-        return kinds, partial(
-            _runs_of, scenario.to_dict(), self._runs, self._census_rounds, self._agent_class
-        )
+        return kinds, partial(_runs_of, scenario.to_dict(), self._runs, self._every, self._agent_class)
 
 
 def _runs_of(settings: dict[str, Any], *arguments: Any) -> _RunsToPlay:

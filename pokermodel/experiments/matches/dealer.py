@@ -157,7 +157,7 @@ def marks_of(plan: MatchPlan) -> np.ndarray:
     return np.arange(1, count + 1, dtype=np.int64) * plan.rotations // count
 
 
-def tables_of(plan: MatchPlan) -> int:
+def _tables_of(plan: MatchPlan) -> int:
     """Players who might remember a deal get a table, with a memory of its own, for each seat order."""
     built_in = all(is_built_in(type(strategy)) for strategy in plan.strategies)
     return plan.seats if plan.duplicate and (memory_bytes(plan.strategies) or not built_in) else 1
@@ -170,7 +170,7 @@ class Dealer:
         self.plan, self._dealt = plan, dealt
         self.lineups = [
             Lineup(plan.strategies, plan.rules, plan.seats, key=self._key(0, table), compiled=compiled)
-            for table in range(tables_of(plan))
+            for table in range(_tables_of(plan))
         ]
         self._marks, self._slicer = marks_of(plan), Slicer()
         # Plain Python can tell in which order the tables play, so for it they keep in step.

@@ -16,21 +16,18 @@ _whole = np.frompyfunc(int, 1, 1)
 
 
 class _Sums(NamedTuple):
-    """By strategy and outcome: the count of the values, and their sum and sum of squares as integers."""
+    """`powers[strategy, outcome]` holds the count of a cell's values, their sum, and their sum of squares."""
 
     strategies: list[str]
     outcomes: list[str]
     runs: int
-    counts: Any
-    values: Any
-    squares: Any
+    powers: Any
 
     def row(self, strategy: int) -> dict[str, float]:
         """Each outcome's mean, count and sum of squared deviations. With no values, they are left out."""
         row = {}
-        for place, name in enumerate(self.outcomes):
-            if count := int(self.counts[strategy, place]):
-                total, squares = self.values[strategy, place], self.squares[strategy, place]
+        for name, (count, total, squares) in zip(self.outcomes, self.powers[strategy], strict=True):
+            if count:
                 row[name], row[f"{name} count"] = total / (count * _SCALE), count
                 row[f"{name} squares"] = (count * squares - total**2) / (count * _SCALE**2)
         return row
@@ -48,33 +45,21 @@ class SweepSummary:
         rows = last_round.reindex(columns=outcomes).to_numpy(float)
         floats = rows.reshape(-1, len(strategies), len(outcomes))
         values = _whole(np.nan_to_num(floats) * float(_SCALE))
-        *_, runs, counts, sums, squares = self._cells.get(cell) or _Sums(strategies, outcomes, 0, 0, 0, 0)
-        self._cells[cell] = _Sums(
-            strategies,
-            outcomes,
-            runs + len(values),
-            counts + np.isfinite(floats).sum(axis=0),
-            sums + values.sum(axis=0),
-            squares + (values**2).sum(axis=0),
-        )
+        powers = np.stack([_whole(np.isfinite(floats)), values, values**2], axis=-1).sum(axis=0)
+        before = self._cells.get(cell) or _Sums(strategies, outcomes, 0, 0)
+        self._cells[cell] = _Sums(strategies, outcomes, before.runs + len(values), before.powers + powers)
 
     def table(self) -> pd.DataFrame:
         """A row for each cell and strategy, with the swept names, `runs`, and each outcome's 95% interval."""
         cells = sorted(self._cells.items())
         rows = [
-            {
-                "cell": cell,
-                **self.grid.point(cell),
-                "strategy": strategy,
-                "runs": sums.runs,
-                **sums.row(place),
-            }
+            {"cell": cell, **self.grid.point(cell), "strategy": name, "runs": sums.runs} | sums.row(place)
             for cell, sums in cells
-            for place, strategy in enumerate(sums.strategies)
+            for place, name in enumerate(sums.strategies)
         ]
         keys = ["cell", *dict(self.grid.axes), "strategy", "runs"]
         outcomes = dict.fromkeys([*OUTCOMES, *(name for _, sums in cells for name in sums.outcomes[:-1])])
-        if all(sums.counts[0, -1] == sums.runs for _, sums in cells):  # Runs of 1.0 did not record it.
+        if all(sums.powers[0, -1, 0] == sums.runs for _, sums in cells):  # Runs of 1.0 did not record it.
             outcomes[PROFIT] = None
         parts = [f"{name}{part}" for name in outcomes for part in ("", " count", " squares")]
         sums = pd.DataFrame(rows, columns=[*keys, *parts])

@@ -112,7 +112,7 @@ class Failed(Exception):
         self.fault = fault
 
 
-class Cancelled(BaseException):
+class _Cancelled(BaseException):
     """The tournament is stopping, so what became of the process is not the entry's fault."""
 
 
@@ -207,7 +207,7 @@ class EntryProcess:
         os.close(requests)
         os.close(replies)
         if self._cancelled:
-            raise Cancelled
+            raise _Cancelled
         try:
             started = self._call(
                 Task.WARM_UP, _START_SECONDS, has_flop(self._plan), self._plan.reserve, self._time_limit
@@ -240,7 +240,7 @@ class EntryProcess:
     def _lost(self) -> Fault:
         code = self.close()
         if self._cancelled:
-            raise Cancelled
+            raise _Cancelled
         cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
         return self._located(self._verdict or Fault(kind="crash", message=f"Its process ended: {cause}."))
 

@@ -177,7 +177,7 @@ def play(grid: SweepGrid, report: ProgressReporter) -> SweepSoFar:
     runs = range(min(4, grid.runs))
     while runs:
         for number, _, scenario, strategies in cells:
-            frame = simulate_runs(scenario, runs, max(scenario.rounds, 1), progress=progress, profit=True)
+            frame = simulate_runs(scenario, runs, max(scenario.rounds, 1), progress)
             last = frame[frame["round"] == scenario.rounds]
             summary.add(number, last.assign(strategy=strategies * len(runs)))
             done += len(runs)
