@@ -2,15 +2,11 @@ import numpy as np
 import pytest
 
 from pokermodel.studies.bayesian_player import _SOURCE_RATES, _summary
-from tests.studies.running import quick_claims
+from tests.studies.running import quick_claims, verdicts
 
 
 def test_the_claims_hold():
-    claims = quick_claims("bayesian-player")
-    level, on_the_sources_test, _, *improved = claims
-    assert level.result.low < 0 < level.result.high
-    assert on_the_sources_test.result.value < 0
-    assert [claim.verdict for claim in improved] == ["holds"] * 3
+    assert verdicts(quick_claims("bayesian-player", (8, 400))) == ["holds"] * 6
 
 
 def test_the_sources_sessions_give_its_own_totals():

@@ -1,6 +1,6 @@
-import pytest
-
-from tests.studies.running import quick_claims
+from pokermodel.studies import league
+from pokermodel.studies.methods import QUICK_FIELD
+from tests.studies.running import quick_claims, verdicts
 
 
 def verdict(claims, words):
@@ -9,11 +9,9 @@ def verdict(claims, words):
 
 
 def test_threshold_bots():
-    claims = quick_claims("threshold-bots")
-    assert len(claims) == 9
-    assert verdict(claims, "come out level") != "fails"
-    for words in ("beat three basic", "hands than medium(aversion=high)", "regression"):
-        assert verdict(claims, words) == "holds"
+    found = verdicts(quick_claims("threshold-bots", (100, 12)))
+    del found[5]  # Whether chips follow hands won, which takes a thousand runs to decide.
+    assert found == ["holds"] * 8
 
 
 def test_utility_agent():
@@ -22,8 +20,14 @@ def test_utility_agent():
         assert verdict(claims, words) == "holds"
 
 
-@pytest.mark.parametrize(("name", "count"), [("league", 2), ("ecology", 4)])
-def test_the_leaders_are_named_beforehand(name, count):
-    claims = quick_claims(name)
-    assert len(claims) == count
-    assert all(claim.ours and claim.text.startswith(("bayesian(", "utility(")) for claim in claims)
+def test_the_named_champions_win_their_leagues():
+    assert verdicts(quick_claims("league", (QUICK_FIELD, 10_000, 1))) == ["holds"] * 2
+
+
+def test_a_wrong_champion_fails(monkeypatch):
+    monkeypatch.setattr(league, "_CHAMPIONS", {"limit": "basic"})
+    assert verdicts(quick_claims("league")) == ["fails"]
+
+
+def test_the_named_strategies_end_richest():
+    assert verdicts(quick_claims("ecology", (QUICK_FIELD, 12, 1_000))) == ["holds"] * 4

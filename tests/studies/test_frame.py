@@ -8,7 +8,7 @@ from pokermodel.base.text import TextTable
 from pokermodel.studies.methods import leads
 from pokermodel.studies.report import STUDIES, Study, StudyReport
 from pokermodel.studies.study import Claim, Estimate, StudyOptions, above, below, equal, near
-from tests.studies.running import quick_claims
+from tests.studies.running import quick_claims, verdicts
 
 
 def test_the_interval_is_students():
@@ -61,11 +61,8 @@ def test_the_command_writes_a_report(cli, tmp_path):
 
 
 def test_dynamics_finds_the_known_winners():
-    claims = quick_claims("dynamics")
-    assert len(claims) == 10
-    assert claims[1].text.startswith("rational wins under weighted-complete")
-    assert claims[3].text.startswith("bluffer wins under urn-complete")
-    assert claims[3].verdict == "holds"
+    found = verdicts(quick_claims("dynamics", (60, 500)))
+    assert found == ["holds", "holds", "undecided", *["holds"] * 7]  # As in docs/results/dynamics.md.
 
 
 def test_a_claim_of_a_leader_can_fail():
