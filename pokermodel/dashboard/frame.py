@@ -19,7 +19,7 @@ from pokermodel.dashboard.widgets import (
     use_query,
 )
 from pokermodel.dashboard.widgets.buttons import OpenQuestion
-from pokermodel.dashboard.widgets.compiling import use_compiling_status
+from pokermodel.dashboard.widgets.jobs import use_compiling_status
 from pokermodel.dashboard.widgets.tab import Bridge, connection_values
 
 

@@ -7,7 +7,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.charts.hands import betting_chart
 from pokermodel.charts.saving import chart_bytes
 from pokermodel.charts.theme import chart_spec
-from pokermodel.dashboard.pages.hands import line as lines
+from pokermodel.dashboard.pages.hands import betting as lines
 from pokermodel.dashboard.pages.hands.betting import summary
 from pokermodel.dashboard.pages.hands.page import from_query, to_query
 

@@ -8,11 +8,11 @@ import pytest
 
 from pokermodel import Scenario, __version__, match, simulate
 from pokermodel.analysis import analyze
-from pokermodel.dashboard.pages.analysis import results as analysis_results
+from pokermodel.dashboard.pages.analysis import page as analysis_results
 from pokermodel.dashboard.pages.decisions import results as decision_results
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem
 from pokermodel.dashboard.pages.match.page import _made_by
-from pokermodel.dashboard.pages.population import controls
+from pokermodel.dashboard.pages.population import page
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets import buttons
 from pokermodel.dashboard.widgets.match_setup import MatchSetup
@@ -33,12 +33,12 @@ def saved(monkeypatch):
 
 
 def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
-    monkeypatch.setattr(controls, "refusals", lambda: SimpleNamespace(value={}))  # Kept by a browser tab.
+    monkeypatch.setattr(page, "refusals", lambda: SimpleNamespace(value={}))  # Kept by a browser tab.
     session = LiveSession()
     session.advance(3, 600)
     session.set("big_blind", 10)
     session.advance(3, 600)
-    controls.Share(session, lambda: None)
+    page.Share(session, lambda: None)
     record = saved["run.csv.json"]
     assert record["versions"]["pokermodel"] == __version__
     pd.testing.assert_frame_equal(session.history.table(), simulate(Scenario(**record["scenario"]), rounds=6))

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
 from pokermodel.base import limits
 from pokermodel.dashboard.pages.population.agent import AgentReplay
-from pokermodel.dashboard.pages.population.controls import python_code
 from pokermodel.dashboard.pages.population.history import RunHistory
-from pokermodel.dashboard.pages.population.page import address_of, open_address
+from pokermodel.dashboard.pages.population.page import address_of, open_address, python_code
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import agent_markers, seating_plan
 from pokermodel.dashboard.widgets.links import check_watchable, live_link

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pokermodel import PokerModel, Scenario, league, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.base.errors import InputError
-from pokermodel.dashboard.widgets.links import linked_scenario, live_link, shown_preset
+from pokermodel.dashboard.widgets.links import linked_scenario, live_link
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.game.actions import CALL
 from pokermodel.game.histories.writer import hand_text
@@ -105,6 +105,5 @@ def test_a_name_that_holds_as_is_no_nickname():
     assert repr(parse_strategy(parse_strategy("play-as-usual as dull"))) == "play-as-usual as dull"
 
 
-def test_presets_keep_their_released_labels_outside_the_dashboard():
-    assert Scenario.preset("cycle")._labels[0] == "threshold(push=0.7, call=0)"
-    assert shown_preset("lattice")._labels == ["stealer", "caller", "maniac"]
+def test_a_preset_may_give_nicknames():
+    assert Scenario.preset("lattice")._labels == ["stealer", "caller", "maniac"]

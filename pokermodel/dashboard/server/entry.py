@@ -26,7 +26,7 @@ from pokermodel.dashboard.server.files import FILES, FOLDER
 from pokermodel.dashboard.server.patches import patch_solara
 from pokermodel.dashboard.server.room_routes import RoomRoutes
 from pokermodel.dashboard.server.serving import ROOT_PATH_VARIABLE, clean_root_path
-from pokermodel.dashboard.widgets.compiling import compile_everything
+from pokermodel.dashboard.widgets.jobs import compile_everything
 
 # Vue and Vega compile templates and expressions in the browser, which needs `unsafe-eval`.
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect-src 'self' ws: wss:"

@@ -1,4 +1,4 @@
-"""Background jobs, and showing their progress and results.
+"""Background work: a page's jobs with their progress and results, and the compiling at the server's start.
 
 A job shares the cores, can be cancelled, and rests while its tab is closed.
 """
@@ -19,9 +19,11 @@ from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.fields import check_fields, use_refused
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
 from pokermodel.dashboard.widgets.tab import Tab, Watched, current_tab, explain_error, per_tab, use_watched
+from pokermodel.population.start import warm_up
 
 _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no longer keeps the others waiting.
 _SECONDS_BETWEEN_UPDATES = 0.25
+PLAYABLE, _compiled = threading.Event(), threading.Event()
 
 
 class CoreQueue:
@@ -275,3 +277,32 @@ def _doubt(job: BackgroundJob) -> str:
     stopped = f" after {job.done:,} of {job.total:,}" if job.total else ""
     unfinished = f"Unfinished: it was stopped{stopped}." if job.unfinished else ""
     return f"This result is for other settings. {unfinished}".strip() if job.stale else unfinished
+
+
+def compile_everything() -> None:
+    try:
+        for _ in warm_up():
+            PLAYABLE.set()
+    finally:
+        PLAYABLE.set()
+        _compiled.set()
+
+
+def _compiling_message() -> str:
+    if not PLAYABLE.is_set():
+        return "Compiling, on the first start only…"
+    if not _compiled.is_set():
+        return "Ready. Compiling more strategies…"
+    return ""
+
+
+def use_compiling_status() -> str:
+    message, set_message = solara.use_state(_compiling_message())
+
+    def follow(closed: threading.Event) -> None:
+        while not (_compiled.wait(0.25) or closed.is_set()):
+            set_message(_compiling_message())
+        set_message(_compiling_message())
+
+    solara.use_thread(follow, [], intrusive_cancel=False)
+    return message

@@ -1,7 +1,6 @@
-"""Turning scenarios into links and back, and checking that one is small enough to watch live."""
+"""Scenarios on a page: comparing them, turning them into links and back, and their size for a live run."""
 
 from collections.abc import Mapping
-from functools import lru_cache
 from typing import Any
 
 from pokermodel.base import limits
@@ -54,21 +53,6 @@ def check_watchable(scenario: Scenario) -> None:
         limits.LIVE_EDGES.check(scenario._agents * scenario.neighbours // 2, advice=advice)
 
 
-# These stay out of the preset files, because programs look a preset's results up by its released labels.
-_NICKNAMES = {
-    "threshold(push=0.7, call=0)": "stealer",
-    "threshold(push=0.3, call=0.9)": "caller",
-    "threshold(push=1, call=0.9)": "maniac",
-}
-
-
-@lru_cache(maxsize=64)
-def shown_preset(name: str) -> Scenario:
-    """A preset, with nicknames for the strategies whose labels say little."""
-    scenario = Scenario.preset(name)
-    return scenario.replace(
-        population={
-            f"{text} as {_NICKNAMES[text]}" if text in _NICKNAMES else text: count
-            for text, count in scenario.population.items()
-        }
-    )
+def differences(one: Scenario, other: Scenario) -> list[str]:
+    """The names of the settings in which two scenarios differ."""
+    return [name for name in SETTINGS if not same(getattr(one, name), getattr(other, name))]

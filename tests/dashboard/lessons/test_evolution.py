@@ -5,12 +5,11 @@ import numpy as np
 from pokermodel import Scenario
 from pokermodel.analysis import analyze
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.widgets.links import shown_preset
 from tests.dashboard.lessons.evolution_runs import CALLER, MANIAC, STEALER, play
 
 
 def test_the_cycle_is_beyond_the_payoffs_errors():
-    scenario = shown_preset("cycle")
+    scenario = Scenario.preset("cycle")
     analysis = analyze(*scenario.population, game=scenario.game, buy_in_bb=scenario.buy_in_bb, seed=2024)
     wins = [STEALER, CALLER, MANIAC], [CALLER, MANIAC, STEALER]
     assert (analysis.payoffs.to_numpy()[wins] > 5 * analysis.stderrs.to_numpy()[wins]).all()

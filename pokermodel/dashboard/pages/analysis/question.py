@@ -12,13 +12,12 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
 from pokermodel.dashboard.widgets.address import changed_query, known_names
-from pokermodel.dashboard.widgets.links import shown_preset
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import show
 from pokermodel.files.grids import parse_grid
 from pokermodel.files.sheets import read_sheet
 from pokermodel.files.writing import spreadsheet_text
-from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario, parse_setting
 from pokermodel.strategies.registry import parse_strategy
 
 STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
@@ -53,7 +52,7 @@ class AnalysisQuestion:
 
 
 def _from_preset(name: str) -> AnalysisQuestion:
-    scenario = shown_preset(name)
+    scenario = Scenario.preset(name)
     settings = {setting: getattr(scenario, setting) for setting in ("game", "buy_in_bb", "seed")}
     return AnalysisQuestion(tuple(scenario.population), settings)
 

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
 from pokermodel.experiments.matches.result import LeagueResult
+from pokermodel.population.scenario.scenario import Scenario
 
 
 def _percent(share: float) -> str:
@@ -78,6 +80,10 @@ class Lesson:
     of_many: Callable[[Runs], str] | None = None  # Explain deals `runs` runs, and draws their mean.
     runs: int = 100
     of_league: Callable[[LeagueResult], str] | None = None
+
+    @cached_property
+    def scenario(self) -> Scenario:
+        return Scenario.preset(self.preset)
 
     def address(self, name: str) -> str:
         return f"{self.page}{'&' if '?' in self.page else '?'}lesson={name}"

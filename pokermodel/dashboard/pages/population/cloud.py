@@ -10,10 +10,9 @@ import numpy as np
 from pokermodel.charts.live import ParameterAxis, cloud_chart, parameter_chart
 from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets.links import shown_preset
+from pokermodel.dashboard.widgets.links import differences
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 
@@ -67,7 +66,7 @@ def _axis(scenario: Scenario, name: str, equilibrium: float | None) -> Parameter
 def _equilibrium(scenario: Scenario, lesson: Lesson | None) -> Mapping[str, float]:
     """The lesson's, for as long as the game is the lesson's."""
     if lesson and lesson.equilibrium:
-        is_same_game = set(differences(shown_preset(lesson.preset), scenario)) <= _NOT_OF_THE_GAME
+        is_same_game = set(differences(lesson.scenario, scenario)) <= _NOT_OF_THE_GAME
         return lesson.equilibrium if is_same_game else {}
     return {}
 

@@ -1,17 +1,18 @@
-"""Is it luck? The same scenario, dealt many times."""
+"""Is it luck? The same scenario dealt many times, and what a lesson says about the runs on the screen."""
 
 import json
+from collections.abc import Callable
 
+import pandas as pd
 import solara
 
 from pokermodel.base import limits
 from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.population.backdrop import ManyRuns
-from pokermodel.dashboard.pages.population.explaining import in_words
+from pokermodel.dashboard.pages.lessons.lesson import Lesson, Runs
 from pokermodel.dashboard.pages.population.history import CHARTED
-from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.dashboard.pages.population.session import LiveSession, ManyRuns
+from pokermodel.dashboard.widgets.links import differences
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
 
@@ -64,5 +65,39 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     )
     drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
-    figures = in_words(lesson, lesson.of_many, frame) if lesson else ""
+    figures = _in_words(lesson, lesson.of_many, frame) if lesson else ""
     return ManyRuns(scenario, runs, json.dumps(tables), lesson, figures)
+
+
+def screen_figures(session: LiveSession, lesson: Lesson) -> str:
+    """The figures of the run, of the pinned run up to the same round, and of the band."""
+    if not lesson.preset:
+        return ""
+    own, parts = lesson.scenario, []
+    if not session.round:
+        parts.append("Press Play to see a run.")
+    elif words := _in_words(lesson, lesson.of_run, session.history.table()):
+        parts.append(f"**This run, at round {session.round:,}:** {words}")
+        if (pinned := session.backdrop.pinned) and (
+            words := _in_words(lesson, lesson.of_pinned, pinned.table(), dashed=True)
+        ):
+            when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
+            parts.append(f"**The dashed run{when}:** {words}")
+    if (luck := session.backdrop.shown_luck) and luck.lesson is lesson and luck.figures:
+        rounds = luck.scenario.rounds
+        when = "" if rounds == session.round else f", at round {rounds:,}"
+        parts.append(f"**Over {luck.runs} runs{when}:** {luck.figures}")
+    if set(differences(own, session.scenario)) - {"seed", "rounds"}:
+        parts.insert(0, "You have changed the lesson's settings.")
+    return " ".join(parts)
+
+
+def _in_words(
+    lesson: Lesson, describe: Callable[[Runs], str] | None, frame: pd.DataFrame, *, dashed: bool = False
+) -> str:
+    """Nothing, if the runs lack a strategy that the lesson may speak of."""
+    if not describe:
+        return ""
+    own = lesson.scenario
+    labels = (own.replace(**lesson.against) if dashed else own)._labels
+    return describe(Runs(frame)) if set(labels) <= set(frame["strategy"].unique()) else ""

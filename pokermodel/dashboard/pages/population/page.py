@@ -1,73 +1,46 @@
-"""The main page: settings on the left, and the run on the right."""
+"""The main page: the settings beside the run, its address, and the ways to open and share it."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.rng import draw_seed
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import figures_of, find_lesson, use_explained
 from pokermodel.dashboard.pages.population.agent import AgentDialog
-from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.best_replies import use_best_replies
 from pokermodel.dashboard.pages.population.cloud import cloud_setup
-from pokermodel.dashboard.pages.population.controls import Controls
-from pokermodel.dashboard.pages.population.explaining import screen_figures
-from pokermodel.dashboard.pages.population.luck import use_luck
-from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.dashboard.pages.population.luck import screen_figures, use_luck
+from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
 from pokermodel.dashboard.pages.population.stage import Stage, notes_on
 from pokermodel.dashboard.widgets.address import read_query
-from pokermodel.dashboard.widgets.links import check_watchable, linked_scenario, live_link, shown_preset
+from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.dashboard.widgets.fields import refusals
+from pokermodel.dashboard.widgets.links import (
+    changed_settings,
+    check_watchable,
+    differences,
+    linked_scenario,
+    live_link,
+)
+from pokermodel.files.reading import decode
+from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import population_text
-from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario, preset_descriptions
+from pokermodel.strategies.registry import label_in
 
 _PINNED = "pinned."  # Starts the name of a setting in which the pinned run differs.
-
-
-def address_of(session: LiveSession, lesson: str) -> str:
-    """The address that a bookmark needs to come back to this run, and to the one pinned behind it."""
-    named = {"lesson": lesson} if lesson else {}
-    for more in (_pinned_query(session) | named, named):
-        with suppress(InputError):
-            address = live_link(session.scenario) + ui.link("", **more).replace("?", "&", 1)
-            limits.LINK_LENGTH.check(len(address))
-            return address
-    return "/"
-
-
-def _pinned_query(session: LiveSession) -> dict[str, Any]:
-    if not (pinned := session.backdrop.pinned_scenario):
-        return {}
-    settings = pinned.to_dict() | {"population": population_text(pinned.population)}
-    query = {_PINNED + name: settings[name] for name in differences(pinned, session.scenario) or ["seed"]}
-    return {} if isinstance(query.get(f"{_PINNED}seating"), dict) else query  # A link cannot hold a graph.
-
-
-def open_address(session: LiveSession, search: str) -> None:
-    """An address that names nothing, or the run that is showing, leaves the session as it is.
-
-    One that names a run set aside, as Back does after a lesson, brings that run back.
-    """
-    query = read_query(search)
-    lesson, play = find_lesson(query.pop("lesson", "")), query.pop("play", "0") not in ("0", "false")
-    pinned = {name.removeprefix(_PINNED): query.pop(name) for name in list(query) if name.startswith(_PINNED)}
-    preset = query.pop("preset", "") or (lesson.preset if lesson and "format" not in query else "")
-    if not (query or preset or pinned):
-        return
-    scenario = linked_scenario(query, shown_preset(preset) if preset else Scenario())
-    is_other = differences(scenario, session.scenario)
-    if play or preset or (is_other and not session.return_to(scenario)):
-        scenario, changes = scenario._seeded(), pinned or (lesson.against if lesson else {})
-        against = scenario.replace(**changes) if changes else None
-        check_watchable(scenario if against is None else against)
-        session.open(scenario, play=play)
-        session.backdrop.pin_scenario(against, for_lesson=lesson is not None)
-    elif pinned:
-        check_watchable(asked := scenario.replace(**pinned))
-        if session.backdrop.pinned_scenario is None or differences(asked, session.backdrop.pinned_scenario):
-            session.backdrop.pin_scenario(asked, for_lesson=lesson is not None)
+_IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
+_CAPS = (
+    f"This page takes up to {limits.LIVE_AGENTS.most:,} agents, {limits.LIVE_STRATEGIES.most} strategies "
+    f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
+    "and the others after a Reset."
+)
 
 
 @solara.component
@@ -108,10 +81,152 @@ def Page() -> solara.Element:
         "div",
         ui.tag("h1", "Population", classes="unseen"),
         Stage(session, address_of(session, name), tools, notes, tell_figures, cloud),
-        Controls(session, open_other),
+        _Controls(session, open_other),
         None if session.agent is None else AgentDialog(session, session.agent, session.round),
         classes="live",
     )
+
+
+def python_code(scenario: Scenario) -> str:
+    """A program that repeats the run."""
+    settings = "".join(f"    {name}={value!r},\n" for name, value in changed_settings(scenario).items())
+    imports = "from pokermodel import Scenario, simulate"
+    return f"{imports}\n\nscenario = Scenario(\n{settings})\nframe = simulate(scenario)\n"
+
+
+def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
+    scenario = session.scenario
+    try:
+        link: ui.Child = ui.CopyBox("Link", live_link(scenario))
+    except InputError as error:
+        link = ui.Note(str(error), kind="warning")
+
+    def made_by() -> dict[str, object]:
+        return {"scenario": session.scenario.to_dict(), "runs": 1}
+
+    stale = "These repeat the run that is showing, without the changes that it has not used."
+    return ui.Dialog(
+        "Share this run",
+        ui.Note(stale if session.waiting or session.problem or refusals().value else "", kind="warning"),
+        link,
+        ui.CopyBox("Python", python_code(scenario)),
+        ui.Row(
+            ui.Download("Save scenario", "scenario.toml", scenario._to_toml),
+            ui.TableDownload("Download data", "run.csv", lambda: session.history.table(), made_by),
+        ),
+        on_close=on_close,
+    )
+
+
+def _Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> solara.Element:
+    waiting, typed = session.waiting, session.typed
+
+    def marks(name: str) -> dict[str, Any]:
+        badge = "needs Reset" if name in waiting else "live" if name in LIVE_SETTINGS else ""
+        return {"badge": badge, "error": session.problem.get(name, "")}
+
+    def field(name: str, **options: Any) -> solara.Element:
+        if name in BLINDS and name not in parse_game(typed["game"]).stakes:
+            options |= {"disabled": True, "help": "Not used in this game."}
+        return ScenarioField(name, session.shown(name), partial(session.set, name), **marks(name), **options)
+
+    mix = MixEditor(
+        typed["population"],
+        partial(session.set, "population"),
+        **{name: typed[name] for name in ("game", "seats", "learning")},
+        colours=session.backdrop.colours(*map(label_in, typed["population"])),
+        **marks("population"),
+    )
+    new_seed = ui.Button("New seed", lambda: session.set("seed", draw_seed()), icon="dice", icon_only=True)
+    return ui.tag(
+        "aside",
+        _Files(session, session.replaced, on_open),
+        mix,
+        field("learning"),
+        ui.Row(field("small_blind"), field("big_blind")),
+        ui.Row(
+            field("stack"),
+            field("seed", help="The same seed deals the same cards."),
+            new_seed,
+            classes="with-button",
+        ),
+        ui.Details(
+            "More", *(field(name) for name in SETTINGS if name not in _IN_VIEW), ui.Text(_CAPS, muted=True)
+        ),
+        classes="controls stack",
+        aria_label="Settings",
+    )
+
+
+@solara.component
+def _Files(
+    session: LiveSession, replaced: Scenario | None, on_open: Callable[[Scenario], None]
+) -> solara.Element:
+    sharing, set_sharing = solara.use_state(False)
+    presets = solara.use_memo(preset_descriptions, [])
+
+    def open_file(name: str, content: bytes) -> None:
+        on_open(Scenario._from_toml(decode(content, name), name))
+        ui.notify(f"Opened {name}.")
+
+    def open_preset(name: str) -> None:
+        on_open(Scenario.preset(name))
+        ui.notify(presets[name])
+
+    earlier = {"Back to your own settings": partial(on_open, replaced)} if replaced else {}
+    return ui.Row(
+        ui.Menu("Presets", earlier | {name: partial(open_preset, name) for name in presets}, icon="list"),
+        ui.Upload("Open", open_file, accept=".toml,.txt"),
+        ui.Button(
+            "Share", lambda: set_sharing(True), icon="link", help="A link, the file, the data and the Python"
+        ),
+        Share(session, lambda: set_sharing(False)) if sharing else None,
+        classes="files",
+    )
+
+
+def address_of(session: LiveSession, lesson: str) -> str:
+    """The address that a bookmark needs to come back to this run, and to the one pinned behind it."""
+    named = {"lesson": lesson} if lesson else {}
+    for more in (_pinned_query(session) | named, named):
+        with suppress(InputError):
+            address = live_link(session.scenario) + ui.link("", **more).replace("?", "&", 1)
+            limits.LINK_LENGTH.check(len(address))
+            return address
+    return "/"
+
+
+def _pinned_query(session: LiveSession) -> dict[str, Any]:
+    if not (pinned := session.backdrop.pinned_scenario):
+        return {}
+    settings = pinned.to_dict() | {"population": population_text(pinned.population)}
+    query = {_PINNED + name: settings[name] for name in differences(pinned, session.scenario) or ["seed"]}
+    return {} if isinstance(query.get(f"{_PINNED}seating"), dict) else query  # A link cannot hold a graph.
+
+
+def open_address(session: LiveSession, search: str) -> None:
+    """An address that names nothing, or the run that is showing, leaves the session as it is.
+
+    One that names a run set aside, as Back does after a lesson, brings that run back.
+    """
+    query = read_query(search)
+    lesson, play = find_lesson(query.pop("lesson", "")), query.pop("play", "0") not in ("0", "false")
+    pinned = {name.removeprefix(_PINNED): query.pop(name) for name in list(query) if name.startswith(_PINNED)}
+    preset = query.pop("preset", "") or (lesson.preset if lesson and "format" not in query else "")
+    if not (query or preset or pinned):
+        return
+    scenario = linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
+    is_other = differences(scenario, session.scenario)
+    if play or preset or (is_other and not session.return_to(scenario)):
+        scenario, changes = scenario._seeded(), pinned or (lesson.against if lesson else {})
+        against = scenario.replace(**changes) if changes else None
+        check_watchable(scenario if against is None else against)
+        session.open(scenario, play=play)
+        session.backdrop.pin_scenario(against, for_lesson=lesson is not None)
+    elif pinned:
+        check_watchable(asked := scenario.replace(**pinned))
+        if session.backdrop.pinned_scenario is None or differences(asked, session.backdrop.pinned_scenario):
+            session.backdrop.pin_scenario(asked, for_lesson=lesson is not None)
 
 
 def _follow_link(session: LiveSession, search: str) -> str:

@@ -18,13 +18,12 @@ from pokermodel.charts.live import live_chart
 from pokermodel.charts.runs import MANY_STRATEGIES, MEASURES
 from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.backdrop import differences
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets.compiling import PLAYABLE
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
-from pokermodel.dashboard.widgets.jobs import CORES
+from pokermodel.dashboard.widgets.jobs import CORES, PLAYABLE
+from pokermodel.dashboard.widgets.links import differences
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.lists import NOTHING, read_arrivals, schedule_text
 from pokermodel.population.scenario.networks import lattice_width

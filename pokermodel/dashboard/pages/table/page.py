@@ -1,16 +1,27 @@
-"""The table page: watch a simulated hand, step through an uploaded one, or take a seat."""
+"""The table page: watch a simulated hand, take a seat against the bots, or step through a file."""
 
+import secrets
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, cast
 
 import solara
 
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
+from pokermodel.base.text import counted
+from pokermodel.charts.matches import human_game_chart
+from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.table.seat import use_seat
-from pokermodel.dashboard.pages.table.shared import FinishedHand, HandChooser, HandDownload, Mode
+from pokermodel.dashboard.pages.table.scene import (
+    DrawnTable,
+    FinishedHand,
+    HandChooser,
+    HandDownload,
+    Json,
+    Mode,
+    scene,
+)
 from pokermodel.dashboard.pages.table.uploaded import use_uploaded
 from pokermodel.dashboard.widgets.match_setup import (
     DuplicateField,
@@ -24,39 +35,14 @@ from pokermodel.dashboard.widgets.match_setup import (
     check_size,
 )
 from pokermodel.experiments.matches.dealer import Dealer
+from pokermodel.experiments.matches.human_game import PERSON, HumanGame
+from pokermodel.files.writing import provenance_comment
+from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import parse_game
 
-LAST_HAND = 1_000_000
-
-
-def use_watch(setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Callable[[int], object]) -> Mode:
-    job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
-    hand_shown = job.result[1] if job.result and not job.stale else None
-    controls = [
-        PlayersField("Players", setup, on_setup, least=2, most=parse_game(setup["game"]).most_seats),
-        GameField(setup, on_setup),
-        HandChooser(number, set_number, LAST_HAND),
-        ui.Row(HandDownload(hand_shown, setup.made_by() | {"hand": number})),
-        StakeFields(setup, on_setup),
-        ui.Details(
-            "The deal",
-            DuplicateField(setup, on_setup),
-            *(MatchField(name, setup, on_setup) for name in ("warm_up", "seed")),
-            ui.Row(NewCardsButton(setup, on_setup)),
-            ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
-        ),
-    ]
-    hand = ui.JobResult(job, FinishedHand(*job.result) if job.result else None)
-    return [*controls], [hand, ui.JobStatus(job, "Dealing")]
-
-
-def _deal(setup: MatchSetup, number: int, report: ui.ProgressReporter) -> tuple[str, HandRecord, list[str]]:
-    """The earlier hands are played too, so that the players remember them."""
-    plan = setup.plan(hands=number, sessions=1)
-    check_size(plan)
-    (hand,) = Dealer(plan, lambda _: report(0, 0)).hands(0, number - 1, number)
-    return f"Hand {number:,} · {plan.rules.game.name}", with_names(hand, plan.names), plan.names
+_LAST_HAND = 1_000_000
 
 
 _MODES = {"watch": "Watch", "seat": "Take a seat", "file": "From a file"}
@@ -90,10 +76,10 @@ def Page() -> solara.Element:
         change(mode=mode, seated=shown.opponents if mode == "seat" else shown.seated)
 
     modes = {
-        "watch": use_watch(
+        "watch": _use_watch(
             shown.watched, lambda new: change(watched=new), shown.hand, lambda new: change(hand=new)
         ),
-        "seat": use_seat(shown.opponents, lambda new: change(seated=new), is_shown=shown.mode == "seat"),
+        "seat": _use_seat(shown.opponents, lambda new: change(seated=new), is_shown=shown.mode == "seat"),
         "file": use_uploaded(),
     }
     mode, (controls, results) = shown.mode, modes[shown.mode]
@@ -111,7 +97,7 @@ def _leaving_a_seat(setup: MatchSetup) -> MatchSetup:
 
 def _read(query: dict[str, str], old: _Shown) -> _Shown:
     mode = choose(query.pop("mode", "") or "watch", _MODES, "mode")
-    hand = parse_number(query.pop("hand", "1"), "hand", minimum=1, maximum=LAST_HAND)
+    hand = parse_number(query.pop("hand", "1"), "hand", minimum=1, maximum=_LAST_HAND)
     if mode == "watch":
         return replace(old, mode=mode, watched=_DEFAULT.linked(query), hand=hand)
     if mode == "seat" and query:
@@ -123,3 +109,129 @@ def _write(shown: _Shown) -> dict[str, object]:
     if shown.mode == "watch":
         return shown.watched.query(hand=shown.hand)
     return {"mode": shown.mode} | (shown.opponents.query() if shown.mode == "seat" else {})
+
+
+@dataclass(eq=False)
+class _Game:
+    setup: MatchSetup
+    human_game: HumanGame
+    name: str = field(default_factory=lambda: secrets.token_hex(4))
+    seen: int = 0  # The hands that the browser has shown to their end. The winnings count no others.
+
+
+def _use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
+    game, set_game = ui.use_kept("seat", cast(_Game | None, None))
+    job, most = ui.use_job(), parse_game(setup["game"]).most_seats - 1
+
+    def seat_everyone(report: ui.ProgressReporter) -> None:
+        human_game = HumanGame(setup.plan(["always-call", *setup.players]))
+        report(1, 1)
+        set_game(_Game(setup, human_game))
+
+    def start() -> None:
+        ui.check_fields()
+        hands = len(game.human_game.finished) if game else 0
+        loss = f"This game of {counted(hands, 'hand')} will be lost. Download the hands first to keep them."
+        ui.confirm(loss if hands else "", "Start a new game", lambda: job.start(seat_everyone))
+
+    solara.use_effect(lambda: job.start(seat_everyone) if is_shown and not game else None, [is_shown])
+    changed = game is not None and game.setup != setup
+    controls = [
+        PlayersField("Opponents", setup, set_setup, most=most, badge="needs New game" if changed else ""),
+        GameField(setup, set_setup, others=1),
+        StakeFields(setup, set_setup),
+        ui.Row(ui.Button("New game", start, kind="primary" if changed else "plain", icon="reset")),
+        ui.Text("Stacks are restored for every hand. Bots that learn will learn about you.", muted=True),
+    ]
+    other = "This game is for other settings. Press New game to play with the new ones."
+    note = ui.Note(other if changed and not job.running else "", kind="warning")
+    return [*controls], [ui.JobStatus(job, "Seating the bots"), note, _Playing(game) if game else None]
+
+
+@solara.component
+def _Playing(game: _Game) -> solara.Element:
+    _, redraw = solara.use_state(0)
+    human_game = game.human_game
+    identity = f"{game.name} {human_game.number}"
+    drawn = scene(human_game.hand, human_game.names, person=PERSON, finished=human_game.turn is None)
+
+    def move(asked: Json) -> None:
+        if (asked.get("identity"), asked.get("frames")) != (identity, len(drawn["frames"])):
+            return  # It was aimed at an earlier turn.
+        game.seen = len(human_game.finished)
+        if asked["kind"] == "deal":
+            human_game.deal()
+        elif asked["kind"] == "raise":
+            human_game.act(parse_number(asked["amount"], "The raise", minimum=1))
+        elif asked["kind"] != "seen":
+            human_game.act(FOLD if asked["kind"] == "fold" else CALL)
+        redraw(lambda count: count + 1)
+
+    title = f"Hand {human_game.number:,} · {human_game.plan.rules.game.name}"
+    turn = asdict(human_game.turn) if human_game.turn else None
+    tally = (
+        f"Your winnings: {human_game.totals[-1][PERSON]:+,}".replace("-", "−") if human_game.finished else ""
+    )
+    table = DrawnTable(title, identity, drawn, turn=turn, tally=tally, on_move=move)
+    return ui.Stack(table, _Winnings(game, game.seen))
+
+
+@solara.component
+def _Winnings(game: _Game, count: int) -> solara.Element:
+    human_game, names = game.human_game, game.human_game.names
+    if not count:
+        return ui.Stack()
+    rows = [
+        [name, f"{chips:+,}", f"{chips / count / human_game.plan.rules.unit:+,.2f}"]
+        for name, chips in zip(names, human_game.totals[count], strict=True)
+    ]
+    made_by = game.setup.made_by(seed=None) | {"strategies": names}  # No seed deals a person's cards.
+    download = ui.Download(
+        "Download the hands",
+        "my-hands.phhs",
+        lambda: (
+            provenance_comment("dashboard", made_by)
+            + "".join(hand_text(hand, number) for number, hand in enumerate(human_game.finished[:count], 1))
+        ),
+        disabled=not human_game.plan.rules.holdem,
+        help="The finished hold'em hands, in PHH.",
+    )
+    table = ui.Table(
+        ["player", "chips", f"{human_game.plan.unit} a hand"], rows, colours=strategy_colours(names)
+    )
+    chart = human_game_chart(human_game.totals[: count + 1], names)
+    return ui.Columns(
+        ui.Panel("Winnings", table, ui.Row(download), help=f"After {counted(count, 'hand')}."),
+        ui.ChartPanel("Running winnings", chart, made_by=lambda: made_by),
+    )
+
+
+def _use_watch(
+    setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Callable[[int], object]
+) -> Mode:
+    job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
+    hand_shown = job.result[1] if job.result and not job.stale else None
+    controls = [
+        PlayersField("Players", setup, on_setup, least=2, most=parse_game(setup["game"]).most_seats),
+        GameField(setup, on_setup),
+        HandChooser(number, set_number, _LAST_HAND),
+        ui.Row(HandDownload(hand_shown, setup.made_by() | {"hand": number})),
+        StakeFields(setup, on_setup),
+        ui.Details(
+            "The deal",
+            DuplicateField(setup, on_setup),
+            *(MatchField(name, setup, on_setup) for name in ("warm_up", "seed")),
+            ui.Row(NewCardsButton(setup, on_setup)),
+            ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
+        ),
+    ]
+    hand = ui.JobResult(job, FinishedHand(*job.result) if job.result else None)
+    return [*controls], [hand, ui.JobStatus(job, "Dealing")]
+
+
+def _deal(setup: MatchSetup, number: int, report: ui.ProgressReporter) -> tuple[str, HandRecord, list[str]]:
+    """The earlier hands are played too, so that the players remember them."""
+    plan = setup.plan(hands=number, sessions=1)
+    check_size(plan)
+    (hand,) = Dealer(plan, lambda _: report(0, 0)).hands(0, number - 1, number)
+    return f"Hand {number:,} · {plan.rules.game.name}", with_names(hand, plan.names), plan.names

@@ -1,17 +1,22 @@
-"""Turning a hand into a scene for the browser: its seats, and a frame for each step."""
+"""Drawing a hand: its seats and a frame for each step, and the controls that choose and download one."""
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+import secrets
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import solara
 
 from pokermodel.base import limits
+from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import strategy_colours
+from pokermodel.dashboard import widgets as ui
+from pokermodel.files.writing import provenance_comment
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import card_face
+from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import (
     DecisionRecord,
     Explanation,
@@ -24,6 +29,7 @@ from pokermodel.game.records import (
 from pokermodel.game.rules import Street
 
 Json = dict[str, Any]
+Mode = tuple[list[ui.Child], list[ui.Child]]  # The controls and the results of one of the page's modes.
 _LONGEST_NAME = 80
 _MOST_FIGURES = 60
 
@@ -210,3 +216,32 @@ def DrawnTable(
 
 @solara.component_vue("table.vue", vuetify=False)
 def _DrawnTable(scene: Json, event_move: Any) -> None: ...
+
+
+def HandChooser(number: int, on_number: Callable[[int], object], most: int) -> solara.Element:
+    return ui.Stack(
+        ui.NumberField("Hand", number, on_number, least=1, most=most, help=f"From 1 to {most:,}."),
+        ui.Row(
+            ui.Button("Previous hand", lambda: on_number(number - 1), disabled=number <= 1),
+            ui.Button("Next hand", lambda: on_number(number + 1), kind="primary", disabled=number >= most),
+        ),
+    )
+
+
+def HandDownload(hand: HandRecord | None, made_by: Mapping[str, object]) -> solara.Element:
+    return ui.Download(
+        "Download this hand",
+        "hand.phh",
+        lambda: provenance_comment("dashboard", made_by) + hand_text(hand) if hand else "",
+        disabled=not (hand and hand.rules.holdem),
+        help="A hold'em hand history, in PHH.",
+    )
+
+
+@solara.component
+def FinishedHand(title: str, hand: HandRecord, names: list[str]) -> solara.Element:
+    identity = solara.use_memo(secrets.token_hex, [hand])
+    try:
+        return DrawnTable(title, identity, scene(hand, names))
+    except InputError as error:
+        return ui.Stack(ui.Note(str(error), kind="error"))
