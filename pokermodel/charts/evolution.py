@@ -143,7 +143,7 @@ def _corner_names(names: list[str], size: int) -> list[alt.Chart]:
 
 def path_chart(path: pd.DataFrame, runs: pd.DataFrame | None = None) -> alt.LayerChart:
     """The replicator's shares over time, with simulated runs as thin lines."""
-    long = path.rename_axis(index="time", columns="strategy").stack()
+    long = pd.Series(path.rename_axis(index="time", columns="strategy").stack(), name="share").reset_index()
     base = alt.Chart().encode(
         x=alt.X(
             "time:Q",
@@ -159,9 +159,7 @@ def path_chart(path: pd.DataFrame, runs: pd.DataFrame | None = None) -> alt.Laye
         ),
     )
     tooltip = ["strategy:N", alt.Tooltip("time:Q", format=".3~g"), alt.Tooltip("share:Q", format=".1%")]
-    layers = [
-        base.mark_line().encode(tooltip=tooltip).properties(data=inline(long.to_frame("share").reset_index()))
-    ]
+    layers = [base.mark_line().encode(tooltip=tooltip).properties(data=inline(long))]
     if runs is not None:
         thin = base.mark_line(strokeWidth=1, opacity=0.45).encode(detail="run:N")
         layers.insert(0, thin.properties(data=inline(runs)))

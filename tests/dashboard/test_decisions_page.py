@@ -9,9 +9,14 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError
 from pokermodel._compile import Stopped, stop_when
-from pokermodel.dashboard.pages.decisions.page import saved, uploaded
-from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem, with_chance
-from pokermodel.dashboard.pages.decisions.results import answer
+from pokermodel.dashboard.pages.decisions.page import answer
+from pokermodel.dashboard.pages.decisions.question import (
+    DecisionQuestion,
+    parsed_problem,
+    saved,
+    uploaded,
+    with_chance,
+)
 from pokermodel.decisions import Table, decide, kuhn_tree
 
 SHARED_NAMES = """# Two ways to go.

@@ -3,7 +3,7 @@
 import pytest
 
 from pokermodel.cards.ranges import parse_range
-from pokermodel.dashboard.pages.hands.calculator import calculate, range_at, seated, with_range
+from pokermodel.dashboard.pages.hands.page import calculate, range_at, seated, with_range
 
 
 @pytest.mark.parametrize(

@@ -7,8 +7,8 @@ import pytest
 
 from pokermodel import InputError
 from pokermodel.analysis.options import EvolutionOptions
-from pokermodel.dashboard.pages.analysis import question as analysis
-from pokermodel.dashboard.pages.analysis.question import EXAMPLES, FIRST_VIEW, AnalysisQuestion, AnalysisView
+from pokermodel.dashboard.pages.analysis import page as analysis
+from pokermodel.dashboard.pages.analysis.page import EXAMPLES, FIRST_VIEW, AnalysisQuestion, AnalysisView
 from pokermodel.dashboard.pages.decisions import question as decisions
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
 from pokermodel.dashboard.pages.hands import page as hands

@@ -9,7 +9,7 @@ import pytest
 from pokermodel import Scenario, __version__, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.dashboard.pages.analysis import page as analysis_results
-from pokermodel.dashboard.pages.decisions import results as decision_results
+from pokermodel.dashboard.pages.decisions import page as decision_results
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem
 from pokermodel.dashboard.pages.match.page import _made_by
 from pokermodel.dashboard.pages.population import page

@@ -1,6 +1,6 @@
 """The players and stakes of a match: the controls and links that the match and table pages share."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,6 +20,9 @@ from pokermodel.experiments.matches.plan import (
     plain_python,
     plan_match,
 )
+from pokermodel.files.writing import provenance_comment
+from pokermodel.game.histories.writer import hand_text
+from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import parse_strategy
@@ -70,9 +73,6 @@ class MatchSetup:
         return MatchSetup(players, {"seed": 1}).change(**_parsed(query))
 
 
-OnSetup = Callable[[MatchSetup], object]
-
-
 def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
     return {
         name: MATCH_OPTIONS[name].parse(value) if name in MATCH_OPTIONS else parse_setting(name, value)
@@ -86,55 +86,70 @@ def check_size(plan: MatchPlan, matches: int = 1) -> None:
     limits.PAGE_SESSIONS.check(matches * plan.sessions, advice=advice)
 
 
-def GameField(
-    setup: MatchSetup, on_setup: OnSetup, *, most: int | None = None, others: int = 0
-) -> solara.Element:
-    """Changing the game replaces those who cannot play it. `others` are the seats that are not listed."""
+@dataclass(frozen=True)
+class MatchFields:
+    """The controls for a setup. Each gives `on_setup` the whole new one."""
 
-    def change(game: str) -> None:
-        able = playable(game, 2)
-        seated = setup.players[: most or parse_game(game).most_seats - others]
-        spare = iter([name for name in able if name not in seated][::-1] + able * MOST_SEATS)
-        players = tuple(label if parse_strategy(label).name in able else next(spare) for label in seated)
-        if players != setup.players:
-            ui.notify(f"The players have changed, to suit {parse_game(game).name}.")
-        on_setup(replace(setup.change(game=game), players=players))
+    setup: MatchSetup
+    on_setup: Callable[[MatchSetup], object]
 
-    return ScenarioField("game", setup["game"], change)
+    def game(self, *, most: int | None = None, others: int = 0) -> solara.Element:
+        """Changing the game replaces those who cannot play it. `others` are the seats that are not listed."""
+
+        def change(game: str) -> None:
+            able = playable(game, 2)
+            seated = self.setup.players[: most or parse_game(game).most_seats - others]
+            spare = iter([name for name in able if name not in seated][::-1] + able * MOST_SEATS)
+            players = tuple(label if parse_strategy(label).name in able else next(spare) for label in seated)
+            if players != self.setup.players:
+                ui.notify(f"The players have changed, to suit {parse_game(game).name}.")
+            self.on_setup(replace(self.setup.change(game=game), players=players))
+
+        return ScenarioField("game", self.setup["game"], change)
+
+    def players(self, label: str, **options: Any) -> solara.Element:
+        def change(players: list[str]) -> None:
+            self.on_setup(replace(self.setup, players=tuple(players)))
+
+        return StrategyList(
+            label, self.setup.players, change, game=self.setup["game"], repeats=True, **options
+        )
+
+    def setting(self, name: str, **options: Any) -> solara.Element:
+        field = SettingField(
+            _KNOWN[name],
+            self.setup[name],
+            lambda value: self.on_setup(self.setup.change(**{name: value})),
+            **options,
+        )
+        return field.key(name)
+
+    def duplicate(self) -> solara.Element:
+        """It follows the players, unless it is set against what they get by default."""
+        usual = not plain_python(map(parse_strategy, self.setup.players))
+        others = {name: value for name, value in self.setup.given.items() if name != "duplicate"}
+
+        def change(value: bool) -> None:
+            self.on_setup(
+                replace(self.setup, given=others) if value == usual else self.setup.change(duplicate=value)
+            )
+
+        shown = usual if self.setup["duplicate"] is None else self.setup["duplicate"]
+        return SettingField(_KNOWN["duplicate"], shown, change).key("duplicate")
+
+    def stakes(self) -> solara.Element:
+        """The fields for the stakes that apply to the chosen game."""
+        game = parse_game(self.setup["game"])
+        names = (*game.stakes, *("buy_in_bb", "stack") * (not game.kuhn))
+        return ui.Details("Stakes", *(self.setting(name) for name in (*names, "rake")))
+
+    def new_cards(self) -> solara.Element:
+        return ui.Button(
+            "New cards", lambda: self.on_setup(self.setup.change(seed=None)), icon="dice", help="Draw a seed."
+        )
 
 
-def PlayersField(label: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
-    def change(players: list[str]) -> None:
-        on_setup(replace(setup, players=tuple(players)))
-
-    return StrategyList(label, setup.players, change, game=setup["game"], repeats=True, **options)
-
-
-def MatchField(name: str, setup: MatchSetup, on_setup: OnSetup, **options: Any) -> solara.Element:
-    field = SettingField(
-        _KNOWN[name], setup[name], lambda value: on_setup(setup.change(**{name: value})), **options
-    )
-    return field.key(name)
-
-
-def DuplicateField(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
-    """It follows the players, unless it is set against what they get by default."""
-    usual = not plain_python(map(parse_strategy, setup.players))
-    others = {name: value for name, value in setup.given.items() if name != "duplicate"}
-
-    def change(value: bool) -> None:
-        on_setup(replace(setup, given=others) if value == usual else setup.change(duplicate=value))
-
-    shown = usual if setup["duplicate"] is None else setup["duplicate"]
-    return SettingField(_KNOWN["duplicate"], shown, change).key("duplicate")
-
-
-def StakeFields(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
-    """The fields for the stakes that apply to the chosen game."""
-    game = parse_game(setup["game"])
-    names = (*game.stakes, *("buy_in_bb", "stack") * (not game.kuhn))
-    return ui.Details("Stakes", *(MatchField(name, setup, on_setup) for name in (*names, "rake")))
-
-
-def NewCardsButton(setup: MatchSetup, on_setup: OnSetup) -> solara.Element:
-    return ui.Button("New cards", lambda: on_setup(setup.change(seed=None)), icon="dice", help="Draw a seed.")
+def hands_file(hands: Iterable[HandRecord], made_by: Mapping[str, object]) -> str:
+    """The text of a .phhs file."""
+    texts = (hand_text(hand, number) for number, hand in enumerate(hands, 1))
+    return provenance_comment("dashboard", made_by) + "".join(texts)

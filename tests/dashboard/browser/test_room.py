@@ -129,6 +129,10 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     row = page.get_by_role("row").filter(has_text="Zoë O'Neil")
     expect(row).to_contain_text(f"{own['bb_per_hand']:.2f}".lstrip("-"))
 
+    page.keyboard.press("Escape")
+    page.get_by_text("Generations", exact=True).click()
+    expect(page.locator(".room-plot canvas")).to_have_count(2)
+
     page.goto("/?lesson=luck")
     button(page, f"Let room {code} vote").click()
     phone.locator("#vote .ballot").first.tap()

@@ -1,185 +1,45 @@
-"""The decisions page: controls for the problem, the criterion and the prior."""
+"""The decisions page: controls for the problem, the criterion and the prior, and the answers."""
 
-import csv
-import io
-import re
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from dataclasses import asdict, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, gathered_warnings
+from pokermodel.base.errors import InputError
+from pokermodel.charts.decisions import scores_chart, tree_chart, weight_chart
+from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.decisions.question import (
-    ADVICE,
     GAMES,
     KINDS,
     Chances,
     ChanceSet,
     DecisionQuestion,
     ParsedProblem,
-    check_cells,
-    drawable,
     from_query,
     parsed_problem,
     percent,
+    saved,
     to_query,
+    uploaded,
     with_chance,
 )
-from pokermodel.dashboard.pages.decisions.results import answer, panels
+from pokermodel.decisions import working
 from pokermodel.decisions.criteria import CRITERIA, RULES
+from pokermodel.decisions.deciding import FORMS, Problem, decide
 from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
-from pokermodel.decisions.reading import TREE_VERSION, parse_problem
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Chance, Tree, TreePath, walk
-from pokermodel.decisions.working import place_name, utilities
+from pokermodel.decisions.trees import TreePath
+from pokermodel.decisions.working import Comparison, TextTable, place_name
 from pokermodel.files.exact import show
-from pokermodel.files.reading import decode
-from pokermodel.files.sheets import is_workbook
-from pokermodel.files.writing import spreadsheet_text
 from pokermodel.solving.betting_tree import DECKS
-
-_COMMENT = re.compile(r"(?m)^[ \t]*(#.*)|[ \t](#[ \t].*)")
-
-
-def uploaded(name: str, content: bytes) -> tuple[str, str]:
-    """The kind of problem in a file, and its text for the editor."""
-    if not is_workbook(content):
-        limits.FIELD_LENGTH.check(len(decode(content, name)), name, ADVICE)
-    if name.lower().endswith((".csv", ".tsv", ".xlsx")):
-        check_cells(content, name)
-    with gathered_warnings() as notes:
-        problem = drawable(parse_problem(content, name))
-    if not isinstance(problem, Table):
-        return "tree", decode(content, name)
-    text = "".join(f"# {note}\n" for note in notes) + _table_text(problem)
-    limits.FIELD_LENGTH.check(len(text), name, ADVICE)
-    return "table", text
-
-
-def saved(question: DecisionQuestion) -> str:
-    """A file for `pokermodel decide` or for Upload, with the prior that the page is using."""
-    problem, sets, _ = parsed_problem(question)
-    if question.kind == "tree" and all(each.chances == each.written for each in sets):
-        return question.tree
-    typed = "" if question.is_poker else getattr(question, question.kind)
-    if isinstance(problem, Table):
-        comments = [line for line in typed.splitlines() if line.startswith("# ")]
-        lines = io.StringIO()  # Quoted as cells, so that no part of a comment becomes a formula.
-        csv.writer(lines, lineterminator="\n").writerows(
-            [line] for line in comments if not _is_act(line, problem)
-        )
-        return lines.getvalue() + _table_text(problem)
-    return "".join(f"{whole or end}\n" for whole, end in _COMMENT.findall(typed)) + _tree_text(problem)
-
-
-def _is_act(line: str, table: Table) -> bool:
-    return any(line.startswith(act) for act in table.acts)
-
-
-def _table_text(table: Table) -> str:
-    text_table, lines = utilities(table), io.StringIO()
-    rows = [text_table.header, *text_table.rows]
-    csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
-    return lines.getvalue()
-
-
-def _tree_text(tree: Tree) -> str:
-    nodes, lines = dict(walk(tree)), [f"version {TREE_VERSION}"]
-    for path, node in list(nodes.items())[1:]:
-        parent, name = nodes[path[:-1]], path[-1]
-        if isinstance(parent, Chance):
-            branch = f"if {name} [{show(parent.prior[name])}]" if parent.prior else f"if {name}"
-        else:
-            branch = f"do {name}"
-        reward = "" if isinstance(node, Tree) else f" = {show(node)}"
-        lines.append("  " * (len(path) - 1) + branch + reward)
-    return "\n".join(lines) + "\n"
-
 
 _MOST_SLIDERS = 12
 _REPLY_LABELS = {"raise": "Opponent raises", "check": "Opponent checks or calls", "fold": "Opponent folds"}
-
-
-@solara.component
-def _PriorFields(
-    question: DecisionQuestion, sets: list[ChanceSet], on_question: ui.Setter[DecisionQuestion]
-) -> solara.Element:
-    latest, set_latest = ui.use_kept("decisions sliders", dict[str, list[str]]())  # Each set's, latest first.
-    counts, set_counts = ui.use_kept("decisions counts", "")
-    movable = [each for each in sets if len(each.chances) > 1]
-    moved = {each.key: each.chances for each in sets if each.key in question.moved}
-
-    def put(each: ChanceSet, chances: Chances, order: list[str]) -> None:
-        set_latest({key: latest.get(key, []) for key in moved} | {each.key: order})
-        on_question(lambda old: old.moving(moved | {each.key: chances}))
-
-    def move(each: ChanceSet, event: str, value: float) -> None:
-        earlier = [name for name in latest.get(each.key, []) if name != event and each.key in moved]
-        chances = with_chance(each.chances, event, Fraction(round(100 * value), 100), earlier)
-        put(each, chances, [event, *earlier])
-
-    def count(text: str) -> None:
-        if text.strip():
-            put(sets[0], _counted(text), [])
-        else:
-            reset()
-        set_counts(text)
-
-    def reset() -> None:
-        ui.clear_fields()
-        on_question(lambda old: old.moving({}))
-
-    def sliders(each: ChanceSet) -> ui.Child:
-        labels = _REPLY_LABELS if question.is_poker else {}
-        fields = [
-            ui.Slider(
-                labels.get(event, event), float(chance), partial(move, each, event), shown=percent(chance)
-            )
-            for event, chance in each.chances.items()
-        ]
-        title = _where(each.paths) if movable[1:] else ""
-        heading = ui.tag("h3", title, classes="muted") if title else None
-        return ui.tag("div", heading, *fields, classes="stack", role="group", aria_label=title or None)
-
-    if sum(len(each.chances) for each in movable) > _MOST_SLIDERS:
-        fields: list[ui.Child] = [
-            ui.Text(f"For more than {_MOST_SLIDERS} chances, edit the text.", muted=True)
-        ]
-    else:
-        fields = [sliders(each) for each in movable]
-    if question.is_poker and sets:
-        shown = counts if counts.strip() and _counted(counts) == sets[0].chances else ""
-        hint = "Raises, checks or calls, and folds that you have seen."
-        fields.append(ui.TextField("Or count hands", shown, count, placeholder="2, 3, 2", help=hint))
-    source = "" if question.is_poker else _source(movable, bool(moved))
-    return ui.Details(
-        "Prior",
-        ui.Stack(*fields),
-        ui.Text(source, muted=True) if source else None,
-        ui.Row(ui.Button("Reset the prior", reset, icon="reset")) if moved else None,
-        open=True,
-    )
-
-
-def _where(paths: list[TreePath]) -> str:
-    first = f"After {place_name(paths[0])}" if paths[0] else "At the start"
-    return first + (f", and {len(paths) - 1:,} more like it" if paths[1:] else "")
-
-
-def _counted(text: str) -> Chances:
-    prior = prior_from_counts(text)
-    return {reply: prior[reply] for reply in REPLIES}
-
-
-def _source(sets: list[ChanceSet], is_moved: bool) -> str:
-    if is_moved:
-        return "The sliders overrule the text. Save writes their chances into the file."
-    return "" if all(each.written for each in sets) else "Chances that the text leaves out are taken as even."
 
 
 OnQuestion = ui.Setter[DecisionQuestion]
@@ -188,6 +48,7 @@ _HELP = {
     "table": "A row for each act and a column for each state. Paste cells from a spreadsheet, or type.",
     "tree": "One branch a line: “do ACTION” or “if EVENT [CHANCE]”, ending “= REWARD” at a leaf.",
 }
+_LISTED, _MOST_SCORED, _MOST_UNFOLDED = 6, 200, 12
 
 
 @solara.component
@@ -292,3 +153,179 @@ def _poker_panel(question: DecisionQuestion, field: Callable[..., solara.Element
         least=260,
     )
     return ui.Panel("", fields)
+
+
+@solara.component
+def _PriorFields(
+    question: DecisionQuestion, sets: list[ChanceSet], on_question: ui.Setter[DecisionQuestion]
+) -> solara.Element:
+    latest, set_latest = ui.use_kept("decisions sliders", dict[str, list[str]]())  # Each set's, latest first.
+    counts, set_counts = ui.use_kept("decisions counts", "")
+    movable = [each for each in sets if len(each.chances) > 1]
+    moved = {each.key: each.chances for each in sets if each.key in question.moved}
+
+    def put(each: ChanceSet, chances: Chances, order: list[str]) -> None:
+        set_latest({key: latest.get(key, []) for key in moved} | {each.key: order})
+        on_question(lambda old: old.moving(moved | {each.key: chances}))
+
+    def move(each: ChanceSet, event: str, value: float) -> None:
+        earlier = [name for name in latest.get(each.key, []) if name != event and each.key in moved]
+        chances = with_chance(each.chances, event, Fraction(round(100 * value), 100), earlier)
+        put(each, chances, [event, *earlier])
+
+    def count(text: str) -> None:
+        if text.strip():
+            put(sets[0], _counted(text), [])
+        else:
+            reset()
+        set_counts(text)
+
+    def reset() -> None:
+        ui.clear_fields()
+        on_question(lambda old: old.moving({}))
+
+    def sliders(each: ChanceSet) -> ui.Child:
+        labels = _REPLY_LABELS if question.is_poker else {}
+        fields = [
+            ui.Slider(
+                labels.get(event, event), float(chance), partial(move, each, event), shown=percent(chance)
+            )
+            for event, chance in each.chances.items()
+        ]
+        title = _where(each.paths) if movable[1:] else ""
+        heading = ui.tag("h3", title, classes="muted") if title else None
+        return ui.tag("div", heading, *fields, classes="stack", role="group", aria_label=title or None)
+
+    if sum(len(each.chances) for each in movable) > _MOST_SLIDERS:
+        fields: list[ui.Child] = [
+            ui.Text(f"For more than {_MOST_SLIDERS} chances, edit the text.", muted=True)
+        ]
+    else:
+        fields = [sliders(each) for each in movable]
+    if question.is_poker and sets:
+        shown = counts if counts.strip() and _counted(counts) == sets[0].chances else ""
+        hint = "Raises, checks or calls, and folds that you have seen."
+        fields.append(ui.TextField("Or count hands", shown, count, placeholder="2, 3, 2", help=hint))
+    source = "" if question.is_poker else _source(movable, bool(moved))
+    return ui.Details(
+        "Prior",
+        ui.Stack(*fields),
+        ui.Text(source, muted=True) if source else None,
+        ui.Row(ui.Button("Reset the prior", reset, icon="reset")) if moved else None,
+        open=True,
+    )
+
+
+def _where(paths: list[TreePath]) -> str:
+    first = f"After {place_name(paths[0])}" if paths[0] else "At the start"
+    return first + (f", and {len(paths) - 1:,} more like it" if paths[1:] else "")
+
+
+def _counted(text: str) -> Chances:
+    prior = prior_from_counts(text)
+    return {reply: prior[reply] for reply in REPLIES}
+
+
+def _source(sets: list[ChanceSet], is_moved: bool) -> str:
+    if is_moved:
+        return "The sliders overrule the text. Save writes their chances into the file."
+    return "" if all(each.written for each in sets) else "Chances that the text leaves out are taken as even."
+
+
+class Solved(NamedTuple):
+    """The solutions, charts and tables. They are slow to make, so a background job makes them."""
+
+    found: Comparison
+    charts: dict[str, Chart]
+    tables: list[TextTable]
+    notes: list[str]
+    question: DecisionQuestion
+
+
+def answer(problem: Problem, question: DecisionQuestion, report: Callable[[int, int], None]) -> Solved:
+    if isinstance(problem, Table) and question.drop_dominated:
+        problem = problem.without_dominated()
+    is_large = not isinstance(problem, Table) and problem.plan_count > limits.PAGE_PLANS.most
+    forms = FORMS[1:] if is_large else FORMS
+    found = working.compare(problem, CRITERIA, forms, question.alpha, question.lambda_, progress=report)
+    notes = list(dict.fromkeys(found.refusals.values()))
+    if is_large:
+        notes.append(f"This page leaves out a normal form of over {limits.PAGE_PLANS.most:,} plans.")
+    if isinstance(problem, Table):
+        tables = [working.answers(found, _LISTED), working.regrets(problem), working.dominance(problem)]
+    else:
+        tables = [working.answers(found, _LISTED), working.disputes(found)]
+        tables += [working.steps(s) for s in found.in_form("extensive") if s.criterion == question.criterion]
+        if problem.plan_count <= _MOST_SCORED:
+            tables.append(working.scores(found.in_form("normal"), "plan"))
+    return Solved(found, dict(_charts(found, question)), tables, notes, question)
+
+
+def _charts(found: Comparison, question: DecisionQuestion) -> Iterator[tuple[str, Chart]]:
+    problem, name = found.problem, question.criterion
+    if isinstance(problem, Table):
+        yield "Scores", scores_chart(found.in_form("normal")).properties(title="")
+        for criterion, weight in (("hurwicz", question.alpha), ("hodges-lehmann", question.lambda_)):
+            at_zero, at_one = (decide(problem, criterion, alpha=end, lambda_=end) for end in (0, 1))
+            yield f"How {criterion} changes its mind", weight_chart(at_zero, at_one, weight)
+        return
+    for form, other in (FORMS, FORMS[::-1]):
+        if solution := found.solutions.get((name, form)):
+            chart = tree_chart(problem, solution, other=found.solutions.get((name, other)))
+            yield f"{form.capitalize()} form", chart.properties(title="")
+
+
+def _made_by(shown: Solved) -> ui.MadeBy:
+    return lambda: {"settings": asdict(shown.question)}
+
+
+def panels(shown: Solved) -> list[ui.Child]:
+    found, made_by = shown.found, _made_by(shown)
+    export = ui.TableDownload("Export the scores", "scores.csv", lambda: working.score_frame(found), made_by)
+    everything, *details = shown.tables
+    marked = [index for index, row in enumerate(everything.rows) if row[0] == shown.question.criterion]
+    table = ui.Table(everything.header, everything.rows, text_columns=everything.text_columns, marked=marked)
+    if isinstance(found.problem, Table):
+        (_, scores), *weights = shown.charts.items()
+        chart = ui.Chart(scores, "Scores", made_by=made_by, fit=False, scroll=True)
+        help = "Blue marks each criterion's best."
+        drawn = [
+            ui.Panel("Scores", chart, _score_table(found), help=help, classes="scores"),
+            ui.Columns(*(ui.ChartPanel(title, chart, made_by=made_by) for title, chart in weights)),
+        ]
+    else:
+        drawn = [ui.Columns(*(_tree_panel(shown, title) for title in shown.charts), least=420)]
+    return [
+        ui.Stack(*map(ui.Note, shown.notes)) if shown.notes else None,
+        *drawn,
+        ui.Panel("All seven criteria", table, export),
+        *(_table_panel(text_table) for text_table in details if text_table.rows),
+    ]
+
+
+def _score_table(found: Comparison) -> ui.Child:
+    """What a phone shows in place of the chart of scores."""
+    solutions = found.in_form("normal")
+    acts = list(solutions[0].scores)
+    rows = [[act, *(show(solution.scores[act]) for solution in solutions)] for act in acts]
+    best = [
+        (row, column)
+        for row, act in enumerate(acts)
+        for column, solution in enumerate(solutions, 1)
+        if solution.scores[act] == solution.value
+    ]
+    return ui.Table(["act", *(solution.criterion for solution in solutions)], rows, marked=best)
+
+
+def _tree_panel(shown: Solved, title: str) -> ui.Child:
+    solution = shown.found.solutions[shown.question.criterion, title.split()[0].lower()]
+    verdict = f"{solution.count:,} best plans" if solution.count > 1 else f"the plan {solution.best[0]}"
+    chart = ui.Chart(shown.charts[title], title, made_by=_made_by(shown), fit=False, scroll=True)
+    return ui.Panel(title, chart, help=f"{shown.question.criterion} keeps {verdict}.")
+
+
+def _table_panel(text_table: TextTable) -> ui.Child:
+    table = ui.Table(text_table.header, text_table.rows, text_columns=text_table.text_columns)
+    if len(text_table.rows) > _MOST_UNFOLDED:
+        return ui.Panel("", ui.Details(text_table.title, table))
+    return ui.Panel(text_table.title, table)

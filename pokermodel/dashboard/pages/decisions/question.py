@@ -1,6 +1,9 @@
-"""What the decisions page asks: its controls' state, the table or tree that follows, and its address."""
+"""What the decisions page asks: its controls' state, the table or tree that follows, its link and files."""
 
+import csv
+import io
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
@@ -17,11 +20,14 @@ from pokermodel.decisions.checks import checked_prior
 from pokermodel.decisions.criteria import CRITERIA
 from pokermodel.decisions.deciding import Problem
 from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
-from pokermodel.decisions.reading import parse_table, parse_tree
+from pokermodel.decisions.reading import TREE_VERSION, parse_problem, parse_table, parse_tree
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import Chance, TreePath, walk, with_priors, with_shared_priors
+from pokermodel.decisions.trees import Chance, Tree, TreePath, walk, with_priors, with_shared_priors
+from pokermodel.decisions.working import utilities
 from pokermodel.files.exact import show
-from pokermodel.files.sheets import read_sheet
+from pokermodel.files.reading import decode
+from pokermodel.files.sheets import is_workbook, read_sheet
+from pokermodel.files.writing import spreadsheet_text
 from pokermodel.solving.betting_tree import DECKS
 
 Chances = dict[str, Fraction]
@@ -40,7 +46,7 @@ class ChanceSet(NamedTuple):
     paths: list[TreePath]  # To the nodes that share it.
 
 
-def chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> ChanceSet:
+def _chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> ChanceSet:
     """The chances are those that were moved, or else those that are written, or else even."""
     names = list(events)
     key = ",".join(f"{name}={written[name]}" if written else name for name in sorted(names))
@@ -49,18 +55,18 @@ def chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> 
     return ChanceSet(key, chances, written, [])
 
 
-def with_moved(problem: Problem, moved: Moved) -> tuple[Problem, list[ChanceSet]]:
+def _with_moved(problem: Problem, moved: Moved) -> tuple[Problem, list[ChanceSet]]:
     """The problem with a whole prior, and its sets of chances."""
     if isinstance(problem, Table):
         written = dict(zip(problem.states, problem.prior, strict=True)) if problem.prior else None
-        only = chance_set(problem.states, written, moved)
+        only = _chance_set(problem.states, written, moved)
         return problem.with_prior(only.chances), [only]
     tree, sets = with_shared_priors(problem), dict[str, ChanceSet]()
     for path, node in walk(tree):
         if isinstance(node, Chance):
-            found = chance_set(node.branches, node.prior, moved)
+            found = _chance_set(node.branches, node.prior, moved)
             sets.setdefault(found.key, found).paths.append(path)
-    whole = with_priors(tree, lambda node: chance_set(node.branches, node.prior, moved).chances)
+    whole = with_priors(tree, lambda node: _chance_set(node.branches, node.prior, moved).chances)
     return whole, list(sets.values())
 
 
@@ -91,7 +97,7 @@ def percent(chance: Fraction) -> str:
 
 KINDS = {"table": "A table", "tree": "A tree", "kuhn": "Kuhn poker", "river": "A hold'em river"}
 GAMES = {"kuhn-two-raises": "Two raises", "kuhn": "One bet"}
-ADVICE = "Use `pokermodel decide` for it."
+_ADVICE = "Use `pokermodel decide` for it."
 
 
 def _example(name: str) -> str:
@@ -145,15 +151,15 @@ class ParsedProblem(NamedTuple):
 
 def parsed_problem(question: DecisionQuestion) -> ParsedProblem:
     if question.is_poker:
-        replies = chance_set(REPLIES, dict.fromkeys(REPLIES, Fraction(1, 3)), question.moved)
-        return ParsedProblem(drawable(_poker_tree(question, replies)), [replies], [])
+        replies = _chance_set(REPLIES, dict.fromkeys(REPLIES, Fraction(1, 3)), question.moved)
+        return ParsedProblem(_drawable(_poker_tree(question, replies)), [replies], [])
     with gathered_warnings() as notes:
         if question.kind == "tree":
             problem: Problem = parse_tree(question.tree, "The tree")
         else:
-            check_cells(question.table.encode(), "The table")
+            _check_cells(question.table.encode(), "The table")
             problem = parse_table(question.table.encode(), "The table")
-    return ParsedProblem(*with_moved(drawable(problem), question.moved), notes)
+    return ParsedProblem(*_with_moved(_drawable(problem), question.moved), notes)
 
 
 def _poker_tree(question: DecisionQuestion, replies: ChanceSet) -> Problem:
@@ -163,16 +169,16 @@ def _poker_tree(question: DecisionQuestion, replies: ChanceSet) -> Problem:
     return river_tree(question.hand, question.board, pot=question.pot, bet=question.bet, **shared)
 
 
-def check_cells(content: bytes, place: str) -> None:
+def _check_cells(content: bytes, place: str) -> None:
     """Refuse a table that is far too large before its numbers are read, which would take seconds."""
     cells = sum(len(line.cells) for line in read_sheet(content, place).lines)
     if cells > 4 * limits.DRAWN_NODES.most:  # Names, notes and totals count here, so leave room for them.
-        limits.DRAWN_NODES.check(cells, place, ADVICE)
+        limits.DRAWN_NODES.check(cells, place, _ADVICE)
 
 
-def drawable(problem: Problem) -> Problem:
+def _drawable(problem: Problem) -> Problem:
     size = len(problem.acts) * max(len(problem.states), 7) if isinstance(problem, Table) else problem._size
-    limits.DRAWN_NODES.check(size, advice=ADVICE)
+    limits.DRAWN_NODES.check(size, advice=_ADVICE)
     return problem
 
 
@@ -232,3 +238,61 @@ def _moved(text: str) -> Moved:
     except (ValueError, AttributeError, RecursionError):
         raise InputError(f"The prior {quote(text)} is not one that this page wrote.") from None
     return {key: dict(zip(each, checked_prior(each, [*each]), strict=True)) for key, each in sets.items()}
+
+
+_COMMENT = re.compile(r"(?m)^[ \t]*(#.*)|[ \t](#[ \t].*)")
+
+
+def uploaded(name: str, content: bytes) -> tuple[str, str]:
+    """The kind of problem in a file, and its text for the editor."""
+    if not is_workbook(content):
+        limits.FIELD_LENGTH.check(len(decode(content, name)), name, _ADVICE)
+    if name.lower().endswith((".csv", ".tsv", ".xlsx")):
+        _check_cells(content, name)
+    with gathered_warnings() as notes:
+        problem = _drawable(parse_problem(content, name))
+    if not isinstance(problem, Table):
+        return "tree", decode(content, name)
+    text = "".join(f"# {note}\n" for note in notes) + _table_text(problem)
+    limits.FIELD_LENGTH.check(len(text), name, _ADVICE)
+    return "table", text
+
+
+def saved(question: DecisionQuestion) -> str:
+    """A file for `pokermodel decide` or for Upload, with the prior that the page is using."""
+    problem, sets, _ = parsed_problem(question)
+    if question.kind == "tree" and all(each.chances == each.written for each in sets):
+        return question.tree
+    typed = "" if question.is_poker else getattr(question, question.kind)
+    if isinstance(problem, Table):
+        comments = [line for line in typed.splitlines() if line.startswith("# ")]
+        lines = io.StringIO()  # Quoted as cells, so that no part of a comment becomes a formula.
+        csv.writer(lines, lineterminator="\n").writerows(
+            [line] for line in comments if not _is_act(line, problem)
+        )
+        return lines.getvalue() + _table_text(problem)
+    return "".join(f"{whole or end}\n" for whole, end in _COMMENT.findall(typed)) + _tree_text(problem)
+
+
+def _is_act(line: str, table: Table) -> bool:
+    return any(line.startswith(act) for act in table.acts)
+
+
+def _table_text(table: Table) -> str:
+    text_table, lines = utilities(table), io.StringIO()
+    rows = [text_table.header, *text_table.rows]
+    csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
+    return lines.getvalue()
+
+
+def _tree_text(tree: Tree) -> str:
+    nodes, lines = dict(walk(tree)), [f"version {TREE_VERSION}"]
+    for path, node in list(nodes.items())[1:]:
+        parent, name = nodes[path[:-1]], path[-1]
+        if isinstance(parent, Chance):
+            branch = f"if {name} [{show(parent.prior[name])}]" if parent.prior else f"if {name}"
+        else:
+            branch = f"do {name}"
+        reward = "" if isinstance(node, Tree) else f" = {show(node)}"
+        lines.append("  " * (len(path) - 1) + branch + reward)
+    return "\n".join(lines) + "\n"

@@ -12,16 +12,7 @@ from pokermodel.charts.matches import LEAGUE_NOTE, band_note, league_chart, winn
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import figures_of, use_explained
-from pokermodel.dashboard.widgets.match_setup import (
-    DuplicateField,
-    GameField,
-    MatchField,
-    MatchSetup,
-    NewCardsButton,
-    PlayersField,
-    StakeFields,
-    check_size,
-)
+from pokermodel.dashboard.widgets.match_setup import MatchFields, MatchSetup, check_size, hands_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.match import league, play_matches
 from pokermodel.experiments.matches.result import (
@@ -31,9 +22,7 @@ from pokermodel.experiments.matches.result import (
     describe_match,
     standings,
 )
-from pokermodel.files.writing import provenance_comment
-from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.records import with_names
+from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import parse_game
 
 _DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
@@ -48,27 +37,24 @@ def Page() -> solara.Element:
     )
     _use_lesson(job.result[1] if job.result and not job.stale else None)
 
-    def set_setup(new: MatchSetup) -> None:
-        show((new, round_robin))
-
-    def set_round_robin(new: bool) -> None:
-        show((setup, new))
-
+    fields = MatchFields(setup, lambda new: show((new, round_robin)))
     most = MOST_SEATS if round_robin else parse_game(setup["game"]).most_seats
     hands_help = f"In each session. Up to {limits.PAGE_MATCH_HANDS.most:,} in all."
     controls = [
-        PlayersField("Players", setup, set_setup, least=2, most=most),
+        fields.players("Players", least=2, most=most),
         ui.Choice(
-            "Format", round_robin, set_round_robin, _FORMATS, help="All together, or every pair alone."
+            "Format",
+            round_robin,
+            lambda new: show((setup, new)),
+            _FORMATS,
+            help="All together, or every pair alone.",
         ),
-        GameField(setup, set_setup, most=most if round_robin else None),
-        MatchField("hands", setup, set_setup, help=hands_help),
-        DuplicateField(setup, set_setup),
-        ui.Details(
-            "Sessions", *(MatchField(name, setup, set_setup) for name in ("sessions", "warm_up", "seed"))
-        ),
-        StakeFields(setup, set_setup),
-        ui.Row(NewCardsButton(setup, set_setup)),
+        fields.game(most=most if round_robin else None),
+        fields.setting("hands", help=hands_help),
+        fields.duplicate(),
+        ui.Details("Sessions", *(fields.setting(name) for name in ("sessions", "warm_up", "seed"))),
+        fields.stakes(),
+        ui.Row(fields.new_cards()),
     ]
     result = ui.JobResult(job, _Results(*job.result) if job.result else None)
     results = [problem, ui.JobStatus(job, "Dealing hands"), result]
@@ -157,12 +143,10 @@ def _league_panels(result: LeagueResult, made_by: ui.MadeBy) -> list[solara.Elem
 
 
 def _save_hands(result: MatchResult, count: int, made_by: ui.MadeBy, report: ui.ProgressReporter) -> None:
-    texts: list[str] = []
-    for number, hand in enumerate(
-        Dealer(result._plan, lambda _: report(len(texts), count)).hands(0, 0, count), 1
-    ):
-        texts.append(hand_text(with_names(hand, result._plan.names), number))
-    ui.save_file("match.phhs", provenance_comment("dashboard", made_by()) + "".join(texts))
+    hands: list[HandRecord] = []
+    for hand in Dealer(result._plan, lambda _: report(len(hands), count)).hands(0, 0, count):
+        hands.append(with_names(hand, result._plan.names))
+    ui.save_file("match.phhs", hands_file(hands, made_by()))
 
 
 def _arguments(setup: MatchSetup) -> list[str]:

@@ -23,22 +23,10 @@ from pokermodel.dashboard.pages.table.scene import (
     scene,
 )
 from pokermodel.dashboard.pages.table.uploaded import use_uploaded
-from pokermodel.dashboard.widgets.match_setup import (
-    DuplicateField,
-    GameField,
-    MatchField,
-    MatchSetup,
-    NewCardsButton,
-    OnSetup,
-    PlayersField,
-    StakeFields,
-    check_size,
-)
+from pokermodel.dashboard.widgets.match_setup import MatchFields, MatchSetup, check_size, hands_file
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.human_game import PERSON, HumanGame
-from pokermodel.files.writing import provenance_comment
 from pokermodel.game.actions import CALL, FOLD
-from pokermodel.game.histories.writer import hand_text
 from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import parse_game
 
@@ -77,9 +65,13 @@ def Page() -> solara.Element:
 
     modes = {
         "watch": _use_watch(
-            shown.watched, lambda new: change(watched=new), shown.hand, lambda new: change(hand=new)
+            MatchFields(shown.watched, lambda new: change(watched=new)),
+            shown.hand,
+            lambda new: change(hand=new),
         ),
-        "seat": _use_seat(shown.opponents, lambda new: change(seated=new), is_shown=shown.mode == "seat"),
+        "seat": _use_seat(
+            MatchFields(shown.opponents, lambda new: change(seated=new)), is_shown=shown.mode == "seat"
+        ),
         "file": use_uploaded(),
     }
     mode, (controls, results) = shown.mode, modes[shown.mode]
@@ -119,7 +111,8 @@ class _Game:
     seen: int = 0  # The hands that the browser has shown to their end. The winnings count no others.
 
 
-def _use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
+def _use_seat(fields: MatchFields, *, is_shown: bool) -> Mode:
+    setup = fields.setup
     game, set_game = ui.use_kept("seat", cast(_Game | None, None))
     job, most = ui.use_job(), parse_game(setup["game"]).most_seats - 1
 
@@ -137,9 +130,9 @@ def _use_seat(setup: MatchSetup, set_setup: OnSetup, *, is_shown: bool) -> Mode:
     solara.use_effect(lambda: job.start(seat_everyone) if is_shown and not game else None, [is_shown])
     changed = game is not None and game.setup != setup
     controls = [
-        PlayersField("Opponents", setup, set_setup, most=most, badge="needs New game" if changed else ""),
-        GameField(setup, set_setup, others=1),
-        StakeFields(setup, set_setup),
+        fields.players("Opponents", most=most, badge="needs New game" if changed else ""),
+        fields.game(others=1),
+        fields.stakes(),
         ui.Row(ui.Button("New game", start, kind="primary" if changed else "plain", icon="reset")),
         ui.Text("Stacks are restored for every hand. Bots that learn will learn about you.", muted=True),
     ]
@@ -189,10 +182,7 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
     download = ui.Download(
         "Download the hands",
         "my-hands.phhs",
-        lambda: (
-            provenance_comment("dashboard", made_by)
-            + "".join(hand_text(hand, number) for number, hand in enumerate(human_game.finished[:count], 1))
-        ),
+        lambda: hands_file(human_game.finished[:count], made_by),
         disabled=not human_game.plan.rules.holdem,
         help="The finished hold'em hands, in PHH.",
     )
@@ -206,22 +196,21 @@ def _Winnings(game: _Game, count: int) -> solara.Element:
     )
 
 
-def _use_watch(
-    setup: MatchSetup, on_setup: OnSetup, number: int, set_number: Callable[[int], object]
-) -> Mode:
+def _use_watch(fields: MatchFields, number: int, set_number: Callable[[int], object]) -> Mode:
+    setup = fields.setup
     job = ui.use_result(lambda report: _deal(setup, number, report), [setup, number], "watch")
     hand_shown = job.result[1] if job.result and not job.stale else None
     controls = [
-        PlayersField("Players", setup, on_setup, least=2, most=parse_game(setup["game"]).most_seats),
-        GameField(setup, on_setup),
+        fields.players("Players", least=2, most=parse_game(setup["game"]).most_seats),
+        fields.game(),
         HandChooser(number, set_number, _LAST_HAND),
         ui.Row(HandDownload(hand_shown, setup.made_by() | {"hand": number})),
-        StakeFields(setup, on_setup),
+        fields.stakes(),
         ui.Details(
             "The deal",
-            DuplicateField(setup, on_setup),
-            *(MatchField(name, setup, on_setup) for name in ("warm_up", "seed")),
-            ui.Row(NewCardsButton(setup, on_setup)),
+            fields.duplicate(),
+            *(fields.setting(name) for name in ("warm_up", "seed")),
+            ui.Row(fields.new_cards()),
             ui.CopyBox("Link to this hand", setup.link("/table", hand=number)),
         ),
     ]
