@@ -184,7 +184,8 @@ class Game:
     def rules(self, stakes: Stakes = Stakes()) -> Rules:  # noqa: B008
         """What the engine reads, at these stakes."""
         rules = Rules.from_buffer_copy(self._rules)
-        memoryview(rules._name).cast("B")[: len(self.name)] = self.name.encode()
+        name: Any = rules._name
+        memoryview(name).cast("B")[: len(self.name)] = self.name.encode()
         rules.rake = stakes.rake
         if "deck" in self.stakes:
             rules.deck = stakes.deck
@@ -325,7 +326,7 @@ def parse_game(given: object) -> Game:
         return GAMES[choose(given, GAMES, "game")]
     items = (item.partition("=") for item in call[2].split(","))
     parts = {key: value.split("/") if "/" in value else value for key, _, value in items}
-    numbers = match_keys(parts, ("ranks", "suits", "board", "bets", "cap", "ante"), "part of a game")
+    numbers: Any = match_keys(parts, ("ranks", "suits", "board", "bets", "cap", "ante"), "part of a game")
     game = _FromText(call[1], **{"ranks": None} | numbers)
     return GAMES[game.name] if GAMES.get(game.name) == game else game
 
