@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from pokermodel import match
+from pokermodel.experiments.tournaments import process, running
 from pokermodel.experiments.tournaments import records as marks
-from pokermodel.experiments.tournaments import running
 from pokermodel.experiments.tournaments.records import Terms
 from pokermodel.strategies import FOLD, load_plugin
 from tests.conftest import ROOT
@@ -77,6 +77,13 @@ def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
     finished = cli("check", write(tmp_path, mine=body) / "mine.py", "--game", "kuhn", "--hands", 10, "--json")
     assert finished.code == 0, finished.out
     assert json.loads(finished.out)["exploitability"] == pytest.approx(1)  # It always loses its ante.
+
+
+def test_an_entry_plays_where_no_process_is_forked(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(process, "_CAN_FORK", False)  # As on macOS and Windows.
+    finished = cli("check", write(tmp_path, mine="return FOLD") / "mine.py", "--bot", "always-raise", *QUICK)
+    assert finished.code == 0, finished.err
+    assert json.loads(finished.out)["bb_per_hand"] == -0.75
 
 
 def test_a_learner_wins_what_it_would_in_one_process(cli, tmp_path):

@@ -215,6 +215,7 @@ class _Host:
         self._path, self._watchdog, self.request = path, watchdog, Request()
         self.room = memoryview(self.request).cast("B")
         self.plugin = Plugin.at(str(path))
+        self.plugin.reset()  # Any import in its folder looks in its package, even before it has loaded.
         self._key: int | None = None
         self._playing: Strategy
         self._match = ExitStack()  # Within it, the match's key decides `random`.
