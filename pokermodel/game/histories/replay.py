@@ -34,7 +34,7 @@ _FLOP = 3
 
 def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
     """The hand as far as it goes, or an InputError that names the action at fault."""
-    dealer = _Dealer(setup)
+    dealer = _HistoryDealer(setup)
     for number, text, step in setup.steps:
         try:
             dealer.play(step)
@@ -75,7 +75,7 @@ class _Cards:
         )
 
 
-class _Dealer:
+class _HistoryDealer:
     """One hand, from the blinds on. It checks each action before it takes it."""
 
     def __init__(self, setup: HandSetup) -> None:
