@@ -12,8 +12,8 @@ from pokermodel.dashboard.pages.analysis.page import EXAMPLES, FIRST_VIEW, Analy
 from pokermodel.dashboard.pages.decisions import question as decisions
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion
 from pokermodel.dashboard.pages.hands import page as hands
-from pokermodel.dashboard.pages.sweep import form as sweep
-from pokermodel.dashboard.pages.sweep.form import Swept, first_form
+from pokermodel.dashboard.pages.sweep import page as sweep
+from pokermodel.dashboard.pages.sweep.page import Swept, first_form
 from pokermodel.dashboard.widgets import link
 from pokermodel.dashboard.widgets.address import read_query
 

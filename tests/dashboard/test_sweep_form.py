@@ -1,6 +1,6 @@
 import pytest
 
-from pokermodel.dashboard.pages.sweep.form import (
+from pokermodel.dashboard.pages.sweep.page import (
     Swept,
     first_form,
     from_query,

@@ -1,44 +1,236 @@
-"""Set up a sweep over one or two names, watch it fill in, and open any cell."""
+"""The sweep page: a form for one or two names, its sweep played in the server, and the chart filling in."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import pandas as pd
 import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings
+from pokermodel.base.names import choose
+from pokermodel.base.rng import draw_seed
+from pokermodel.base.settings import Setting, parse_number, spell
 from pokermodel.base.text import counted
+from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_leaders, sweep_lines
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.sweep.form import (
-    MOST_RUNS,
-    SweepForm,
-    SweepSoFar,
-    Swept,
-    check_playable,
-    first_form,
-    from_query,
-    play,
-    setting_of,
-    suggest,
-    sweepable,
-    to_query,
-)
+from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
-from pokermodel.dashboard.widgets.links import live_link
+from pokermodel.dashboard.widgets.jobs import ProgressReporter
+from pokermodel.dashboard.widgets.links import check_watchable, live_link
+from pokermodel.experiments.simulate import simulate_runs
+from pokermodel.experiments.sweeps.axes import is_share, named_by, plain_setting, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
+from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.game.rules import GAMES
-from pokermodel.learning.registry import MIX_IS_IGNORED
-from pokermodel.population.scenario.scenario import SETTINGS
+from pokermodel.learning.registry import MIX_IS_IGNORED, parse_rule
+from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.strategies.registry import label_in, parse_strategy
 
+_MOST_RUNS = 10_000
+_ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
 _LEADERS = {
     "share": "Who has the largest share",
     "alive": "Who has the most living agents",
     "deaths": "Who has the most deaths",
     "chips": "Who has the most chips",
 }
+_LEAD = "Vary one or two things, and see who is ahead at the end."
+
+
+class Swept(NamedTuple):
+    """A name, which may be empty, and its values as they were typed."""
+
+    name: str = ""
+    values: str = ""
+
+
+class SweepForm(NamedTuple):
+    """What to run, and the `outcome` and `strategy` to draw."""
+
+    settings: Mapping[str, Any]
+    first: Swept
+    second: Swept
+    runs: int
+    outcome: str = "share"
+    strategy: str = ""
+
+    def with_settings(self, settings: Mapping[str, Any]) -> "SweepForm":
+        """The swept names follow their strategies, and are dropped with them or with their rule.
+
+        An empty seed is drawn now, so that the form, its address and its file all have the one that is used.
+        """
+        followed = (_followed(swept, self.settings, settings) for swept in (self.first, self.second))
+        kept = [swept for swept in followed if swept.name]
+        first, second, *_ = (*(kept or [suggest(sweepable(settings)[0], settings)]), Swept())
+        seed = draw_seed() if settings["seed"] is None else settings["seed"]
+        return self._replace(settings={**settings, "seed": seed}, first=first, second=second)
+
+    def grid(self) -> SweepGrid:
+        if self.first.name == self.second.name:
+            raise InputError(f"{self.first.name} is varied twice. Under “Also vary”, choose another or none.")
+        over = {name: _split(text) for name, text in (self.first, self.second) if name}
+        return SweepGrid.parse({**self.settings, "runs": self.runs, "sweep": over})
+
+
+def _followed(swept: Swept, before: Mapping[str, Any], after: Mapping[str, Any]) -> Swept:
+    """A swept name after an edit of the settings, which may add, remove or change one strategy."""
+    if swept.name in _rule_parameters(before):
+        return swept if swept.name in _rule_parameters(after) else Swept()
+    old, new = before["population"], after["population"]
+    owner, own = split_name(swept.name)
+    if not owner:
+        return swept
+    renamed = dict(zip(old, new, strict=True)) if len(old) == len(new) else {text: text for text in new}
+    is_amount = owner == "population" or is_share(owner, old)
+    for text in named_by(own if is_amount else owner, old)[:1]:
+        if text in renamed:
+            name = _short_name(renamed[text], new)
+            return swept._replace(name=f"{owner}.{name}" if is_amount else f"{name}.{own}")
+    return Swept()
+
+
+def _short_name(text: str, population: Mapping[str, int]) -> str:
+    """A strategy's label, without its parameters if it is the only one of its kind."""
+    name = label_in(text).partition("(")[0]
+    return name if named_by(name, population) == [text] else label_in(text)
+
+
+def _split(text: str) -> list[str]:
+    """Split typed values at commas or semicolons.
+
+    If they are separated by ";" or ", ", then "1,000" stays one value, and is later refused as a number.
+    """
+    separator = r";|,(?!\d)|(?<!\d)," if re.search(r";|,\s", text) else ","
+    return [value.strip() for value in re.split(separator, text) if value.strip()]
+
+
+@dataclass(frozen=True, eq=False)  # Solara compares what it draws, and cannot compare tables.
+class SweepSoFar:
+    grid: SweepGrid
+    summary: pd.DataFrame
+
+
+def first_form() -> SweepForm:
+    settings = {name: setting.default for name, setting in SETTINGS.items()}
+    settings |= {"population": {"rational": 50, "bluffer": 50}, "rounds": 200, "seed": 1}
+    return SweepForm(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
+
+
+def _rule_parameters(settings: Mapping[str, Any]) -> dict[str, Setting]:
+    """By swept name. A strategy that is called learning takes those names for its own."""
+    if "learning" in map(label_in, settings["population"]):
+        return {}
+    return {f"learning.{name}": own for name, own in parse_rule(settings["learning"])._settings.items()}
+
+
+def sweepable(settings: Mapping[str, Any]) -> list[str]:
+    population = settings["population"]
+    names = {text: _short_name(text, population) for text in population}
+    parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
+    kinds = ["population", "share"] if is_share("share", population) else ["population"]
+    counts = [f"{kind}.{name}" for kind in kinds for name in names.values()]
+    others = [name for name in SETTINGS if name not in ("population", "blind_schedule", "evolve", "arrivals")]
+    return [*parameters, *_rule_parameters(settings), *counts, *others]
+
+
+def setting_of(name: str, settings: Mapping[str, Any]) -> Setting | None:
+    """The `Setting` behind a swept name, or None for a strategy's count."""
+    (owner, own), population = split_name(name), settings["population"]
+    if setting := (SETTINGS | _rule_parameters(settings)).get(name):
+        return setting
+    if is_share(owner, population):
+        about = "This strategy's share of the agents at the start. Their total stays the same."
+        return Setting(name, float, 0.5, about, 0, 1, (), optional=False)
+    owners = [] if owner in ("", "population") else named_by(owner, population)
+    return parse_strategy(owners[0])._settings.get(own) if owners else None
+
+
+def suggest(name: str, settings: Mapping[str, Any]) -> Swept:
+    """Suggest values for a name that has just been chosen."""
+    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name, settings)))) if name else "")
+
+
+def _likely_values(setting: Setting | None) -> Sequence[object]:
+    if setting is None:
+        return 10, 25, 50, 100
+    if setting.choices or setting.kind is bool:
+        return setting.choices[:5] or (False, True)
+    if (setting.minimum, setting.maximum) == (0, 1):
+        return (0, 0.25, 0.5, 0.75, 1) if setting.default > 0.1 else (0, 0.02, 0.05, 0.1, 0.2)
+    if setting.name == "small_blind":
+        return 0, 1, 2
+    if setting.maximum == CLASS_COUNT:
+        return 1, 40, 80, 120, CLASS_COUNT
+    doubled = ((setting.default or 1) * factor for factor in (1, 2, 4))
+    return [value for value in doubled if value <= (setting.maximum or value)]
+
+
+def check_playable(grid: SweepGrid) -> None:
+    limits.LIVE_CELLS.check(len(grid), advice=_ADVICE)
+    limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, advice=_ADVICE)
+    for cell in grid.cells():
+        check_watchable(cell.scenario)
+
+
+def play(grid: SweepGrid, report: ProgressReporter) -> SweepSoFar:
+    """Run the sweep in passes that double each cell's runs, so a rough chart comes soon and then improves."""
+    summary, cells, done = SweepSummary(grid), list(grid.cells()), 0
+
+    def results() -> SweepSoFar:
+        return SweepSoFar(grid, summary.table())
+
+    def progress(finished: int, _: int) -> None:
+        report(done + finished, len(cells) * grid.runs, results)
+
+    runs = range(min(4, grid.runs))
+    while runs:
+        for number, _, scenario, strategies in cells:
+            frame = simulate_runs(scenario, runs, max(scenario.rounds, 1), progress)
+            last = frame[frame["round"] == scenario.rounds]
+            summary.add(number, last.assign(strategy=strategies * len(runs)))
+            done += len(runs)
+        runs = range(runs.stop, min(2 * runs.stop, runs.stop + 500, grid.runs))
+    return results()
+
+
+def _values(form: SweepForm) -> dict[str, object]:
+    swept = dict(zip(("vary", "values", "also_vary", "its_values"), (*form.first, *form.second), strict=True))
+    settings = {name: plain_setting(name, value) for name, value in form.settings.items()}
+    return {**swept, "runs": form.runs, **settings, "outcome": form.outcome, "strategy": form.strategy}
+
+
+def to_query(form: SweepForm) -> dict[str, object]:
+    first = _values(first_form())
+    same_name = form.first.name == first["vary"]
+    return changed_query(_values(form), first if same_name else first | {"values": None})
+
+
+def from_query(query: dict[str, str], _: object = None) -> SweepForm:
+    form = first_form()
+    given = known_names(query, _values(form))
+    settings = {name: parse_setting(name, given[name]) for name in SETTINGS if name in given}
+    settings = {**form.settings, **settings}
+    limits.LIVE_STRATEGIES.check(len(settings["population"]))
+
+    def swept(name_key: str, values_key: str, usual: Swept) -> Swept:
+        if name_key in given:
+            usual = suggest(choose(given[name_key], sweepable(settings), "swept name"), settings)
+        return usual._replace(values=given.get(values_key, usual.values))
+
+    return SweepForm(
+        settings,
+        swept("vary", "values", form.first),
+        swept("also_vary", "its_values", form.second),
+        parse_number(given.get("runs", form.runs), "runs", minimum=1, maximum=_MOST_RUNS),
+        choose(given.get("outcome", form.outcome), MEASURES, "outcome"),
+        given.get("strategy", ""),
+    ).with_settings(settings)
 
 
 @solara.component
@@ -96,9 +288,6 @@ def _caption(shown: SweepSoFar, strategy: str) -> str:
     return f"The highest mean of {runs}. In a pale cell, the leader's 95% interval meets another's."
 
 
-_LEAD = "Vary one or two things, and see who is ahead at the end."
-
-
 @solara.component
 def Page() -> solara.Element:
     form, set_form, link_note = ui.use_address("sweep", first_form(), from_query, to_query)
@@ -131,7 +320,7 @@ def Page() -> solara.Element:
             optional=True,
         ),
         ui.NumberField(
-            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=MOST_RUNS, help=runs_help
+            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
         ),
         ui.Note(problem, kind="error"),
         ui.Note(ignored),
