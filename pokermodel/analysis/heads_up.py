@@ -12,12 +12,12 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.game.actions import Action
 from pokermodel.game.position import DEALER, Position, Step
-from pokermodel.game.rules import Rules, Stakes, parse_game
+from pokermodel.game.rules import Game, Rules, Sizing, Stakes, parse_game
 from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
+from pokermodel.solving.behaviour import Behaviour, chances_at
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
-from pokermodel.solving.policy import Policy, chances_at
-from pokermodel.strategies.probes.policies import learns, policy_of, reply_to
+from pokermodel.strategies.probes.policies import behaviour_of, learns, reply_to
 from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
@@ -37,24 +37,28 @@ class Chart(NamedTuple):
     learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
 
 
-def stake_names(game: str) -> tuple[str, ...]:
-    """The settings that a solved game takes."""
-    return parse_game(game).stakes
-
-
-def parse_stakes(game: str, settings: dict[str, Any]) -> Stakes:
-    given = match_keys(settings, stake_names(game), f"{game} setting")
+def parse_stakes(game: Game, settings: dict[str, Any]) -> Stakes:
+    given = match_keys(settings, game.stakes, f"{game.name} setting")
     stakes = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
     check_blinds(stakes.small_blind, stakes.big_blind)
     return stakes
 
 
-def set_up(game: str, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
-    """The rules, and each player's chips. The stack is 50 big blinds by default, and 10 in push-fold."""
+def parse_start(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, float]:
+    """The rules, and each player's stack in big blinds. By default that is the game's usual stack."""
     (chosen := parse_game(game)).check_solvable()
-    rules, usual = chosen.rules(parse_stakes(str(chosen), settings)), chosen.usual_stack_bb
-    size = parse_number(usual if stack_bb is None else stack_bb, "stack_bb", whole=False, minimum=1)
+    rules = chosen.rules(parse_stakes(chosen, settings))
+    given, least = chosen.usual_stack_bb if stack_bb is None else stack_bb, 1.0
+    if rules.sizing == Sizing.ALL_IN:
+        least = 0.001  # Push-fold is solved exactly, however short the stacks.
+    size = parse_number(given, "stack_bb", whole=False, minimum=least)
     limits.SOLVED_STACK.check(math.ceil(size))
+    return rules, size
+
+
+def set_up(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
+    """The rules, and each player's chips."""
+    rules, size = parse_start(game, stack_bb, settings)
     return rules, whole_chips(size, rules.unit)
 
 
@@ -90,8 +94,8 @@ def exploitability(
 
 def _measure(strategy: object, stored_rules: bytes, stack: int, work: int, bankroll: int) -> Measure:
     given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(given, policy := policy_of(given, rules, stack, WarmUp(bankroll=bankroll)), work)
-    return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(policy))
+    reply = reply_to(given, behaviour := behaviour_of(given, rules, stack, WarmUp(bankroll=bankroll)), work)
+    return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(behaviour))
 
 
 _kept_measure = lru_cache(maxsize=1024)(_measure)
@@ -110,25 +114,25 @@ def chart_at(
     >>> chart_at("equilibrium", [100]).chances[0]["AA"]
     1.0
     """
-    policy = policy_of(parse_strategy(strategy), *set_up(game, stack_bb, settings), WarmUp())
-    position = policy.root
+    behaviour = behaviour_of(parse_strategy(strategy), *set_up(game, stack_bb, settings), WarmUp())
+    position = behaviour.root
     for step in steps:
-        if not _is_legal(step, position, policy):
+        if not _is_legal(step, position, behaviour):
             raise InputError(f"{quote(step)} cannot follow {list(position.history)}.")
         position = position.after(step)
     if position.spot.actor < 0:
         raise InputError(f"Nobody is to act after {list(position.history)}.")
-    return chart_of(policy, position)
+    return chart_of(behaviour, position)
 
 
-def _is_legal(step: object, position: Position, policy: Policy) -> bool:
+def _is_legal(step: object, position: Position, behaviour: Behaviour) -> bool:
     if position.spot.actor == DEALER:
-        return step in policy.deals.board_cards
+        return step in behaviour.deals.board_cards
     return position.spot.actor >= 0 and isinstance(step, int) and position.nearest(step) == step
 
 
-def chart_of(policy: Policy, position: Position) -> Chart:
-    taken, deals = chances_at(policy, position), policy.deals
+def chart_of(behaviour: Behaviour, position: Position) -> Chart:
+    taken, deals = chances_at(behaviour, position), behaviour.deals
     free = np.array([cards[0] not in position.board for cards in deals.cards])
     by_class = {action: deals.by_class(chances * free) for action, chances in sorted(taken.items())}
     reach = sum(by_class.values(), np.zeros(len(deals.names)))
@@ -137,4 +141,4 @@ def chart_of(policy: Policy, position: Position) -> Chart:
         return dict(zip(deals.names, shares.round(12).tolist(), strict=True))
 
     chances = {action: named(each / reach.clip(1e-300)) for action, each in by_class.items()}
-    return Chart(named(reach / deals.by_class(free).clip(1)), chances, learns(policy))
+    return Chart(named(reach / deals.by_class(free).clip(1)), chances, learns(behaviour))

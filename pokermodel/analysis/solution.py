@@ -1,34 +1,48 @@
-"""`solve`: a small game's equilibrium, or how far a strategy is from it and why."""
+"""`solve`: a small game's equilibrium, or how far a strategy is from it and why.
 
+Push-fold's ranges and Kuhn poker's exact fractions are other views of the same results.
+"""
+
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from pokermodel.analysis.heads_up import chart_of, set_up
-from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.analysis.heads_up import chart_of, parse_start, whole_chips
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import CALL, FOLD
+from pokermodel.game.betting import big_blind_seat
+from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import Position
-from pokermodel.game.rules import Rules
+from pokermodel.game.rules import Game, Rules, Sizing
+from pokermodel.solving import kuhn
+from pokermodel.solving.behaviour import Behaviour, Known, TooLargeError, gains_by_hand
 from pokermodel.solving.best_reply import FULL_WORK, BestReply
-from pokermodel.solving.cfr import Solver
-from pokermodel.solving.deals import deals_of
+from pokermodel.solving.cfr import TOLERANCE, solved
+from pokermodel.solving.deals import Vector
 from pokermodel.solving.leaks import advice, losses, telling_raises
-from pokermodel.solving.payoffs import gains_by_hand
-from pokermodel.solving.policy import Policy, TooLargeError
-from pokermodel.solving.preflop_policy import preflop_policy
+from pokermodel.solving.push_fold import PushFoldStakes, push_fold_equilibrium
+from pokermodel.strategies.bots.equilibrium import Equilibrium
 from pokermodel.strategies.probes.player import Player
-from pokermodel.strategies.probes.policies import hands_played, learns, policy_of, reply_to
+from pokermodel.strategies.probes.policies import (
+    SAMPLES,
+    behaviour_of,
+    hands_played,
+    kuhn_play,
+    learns,
+    reply_to,
+)
 from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, parse_warm_up, play_hand
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
-TOLERANCE = 0.001
+_PUSH_FOLD_SAMPLES = 256  # For each holding, where draws cannot be followed.
 _LEAST_TOLERANCE = 1e-6
 _SOUND = 0.02  # A strategy that loses less than this gets no advice.
 _PLAYED_HANDS = 20_000  # A tenth as many, of a strategy that is slow to ask.
@@ -68,7 +82,7 @@ class Solution:
 
 
 def solve(
-    game: str,
+    game: str | Game,
     *,
     stack_bb: float | None = None,
     strategy: str | Strategy | type | None = None,
@@ -83,39 +97,58 @@ def solve(
     The strategy first plays `warm_up` hands against a random player, and is measured as it then stands. The
     `seed` decides those hands, and any draws that must be sampled.
 
-    Leduc is solved anew, until its exploitability is below `tolerance`. The `settings` are the blinds and the
-    ante of a hold'em game, or a Kuhn `deck`. `progress` is called with the work done and the work expected.
+    Leduc, or a game of your own, is solved until its exploitability is below `tolerance`. The `settings` are
+    the blinds and ante of a hold'em game, or a Kuhn `deck`. `progress` gets the work done and that expected.
 
     >>> round(solve("leduc", tolerance=0.001).value, 3)
     -0.086
     >>> round(solve("preflop", stack_bb=20, strategy="bluffer").exploitability, 5)
     1.24891
     """
-    rules, stack = set_up(game, stack_bb, settings)
-    game, unit = str(rules.game), "big blinds" if rules.big_blind else "antes"
-    given, iterations = parse_strategy("equilibrium" if strategy is None else strategy), 0
     warming = parse_warm_up(warm_up, seed)
-    policy: Policy
-    leaks: dict[str, float] = {}
-    if game == "leduc" and strategy is None:
-        solver = _solved(
-            Position.start(rules, stack), TOLERANCE if tolerance is None else tolerance, progress
+    return _solve(*parse_start(game, stack_bb, settings), strategy, warming, tolerance, progress)[0]
+
+
+def _solve(
+    rules: Rules,
+    stack_bb: float,
+    strategy: object,
+    warm_up: WarmUp,
+    tolerance: object = None,
+    progress: Callable[[int, int], None] | None = None,
+) -> tuple[Solution, Behaviour]:
+    game, unit = rules.game, "big blinds" if rules.big_blind else "antes"
+    given, solver = parse_strategy("equilibrium" if strategy is None else strategy), None
+    behaviour: Behaviour
+    if strategy is None and not (game.holdem or game.kuhn):
+        wanted = TOLERANCE if tolerance is None else tolerance
+        wanted = parse_number(wanted, "tolerance", whole=False, minimum=_LEAST_TOLERANCE)
+        solver = solved(root := Position.start(rules, whole_chips(stack_bb, rules.unit)), wanted, progress)
+        behaviour = Known(root, solver.deals, solver.at)
+    elif tolerance is not None:
+        raise InputError("A tolerance is only for solving leduc or your own game, with no strategy.")
+    elif strategy is None and rules.sizing == Sizing.ALL_IN:
+        blind = rules.big_blind
+        behaviour = push_fold_equilibrium(
+            PushFoldStakes(stack_bb, rules.small_blind / blind, rules.ante / blind)
         )
-        policy, iterations, words, exact = solver.policy(), solver.iterations, "", True
-        gains, value, stderr = solver.replies(), solver.values()[0], 0.0
-    elif tolerance is None:
-        policy = policy_of(given, rules, stack, warming)
-        reply, first = reply_to(given, policy, FULL_WORK), max(policy.root.spot.actor, 0)
-        gains, exact = [float(reply.gain(first)), float(reply.gain(1 - first))], reply.exact
-        value, stderr = _self_play(given, policy, first, warming)
-        leaks, words = ({}, "") if strategy is None else _leaks(reply, policy.root, unit)
     else:
-        raise InputError("A tolerance is only for solving leduc, with no strategy. Leave it out.")
+        samples = _PUSH_FOLD_SAMPLES if rules.sizing == Sizing.ALL_IN else SAMPLES
+        behaviour = behaviour_of(given, rules, whole_chips(stack_bb, rules.unit), warm_up, samples)
+    leaks: dict[str, float] = {}
+    if solver:
+        gains, exact, value, stderr, words = solver.replies(), True, solver.values()[0], 0.0, ""
+    else:
+        reply, first = reply_to(given, behaviour, FULL_WORK), 1 - big_blind_seat(2) if rules.big_blind else 0
+        gains, exact = [float(reply.gain(first)), float(reply.gain(1 - first))], reply.exact
+        value, stderr = _self_play(given, behaviour, first, warm_up)
+        leaks, words = ({}, "") if strategy is None else _leaks(reply, behaviour.root, unit)
+    rules = behaviour.root.hand.rules
     lost = max(0.0, sum(gains) / 2 / rules.unit)
-    return Solution(
-        game=game,
+    solution = Solution(
+        game=game.name,
         strategy=result_label(given),
-        stack_bb=stack / rules.unit,
+        stack_bb=float(stack_bb),
         unit=unit,
         value=value / rules.unit,
         value_stderr=stderr / rules.unit,
@@ -123,49 +156,40 @@ def solve(
         exact=exact,
         best_reply_first=gains[0] / rules.unit,
         best_reply_second=gains[1] / rules.unit,
-        opening=_opening(policy),
+        opening=_opening(behaviour),
         leaks=leaks,
         advice=words if lost >= _SOUND else "",
-        iterations=iterations,
-        learns=learns(policy),
-        warm_up=hands_played(policy),
+        iterations=solver.iterations if solver else 0,
+        learns=learns(behaviour),
+        warm_up=hands_played(behaviour),
     )
+    return solution, behaviour
 
 
-def _solved(root: Position, tolerance: object, progress: Callable[[int, int], None] | None) -> Solver:
-    wanted = parse_number(tolerance, "tolerance", whole=False, minimum=_LEAST_TOLERANCE)
-    solver = Solver(root, deals_of(root.hand.rules))
-    while True:
-        solver.iterate(min(max(20, solver.iterations // 16), 2_000))
-        if (gap := sum(solver.replies()) / 2) <= wanted:
-            return solver
-        limits.SOLVER_ITERATIONS.check(
-            solver.iterations, advice=f"It reached {gap:.2g}. Raise the tolerance."
-        )
-        if progress:  # The gap shrinks about as fast as the iterations grow.
-            progress(solver.iterations, round(solver.iterations * gap / wanted))
-
-
-def _self_play(strategy: Strategy, policy: Policy, seat: int, warm_up: WarmUp) -> tuple[float, float]:
+def _self_play(strategy: Strategy, behaviour: Behaviour, seat: int, warm_up: WarmUp) -> tuple[float, float]:
     """The chips that a seat earns, and their standard error. Hands are played where no search is exact."""
+    is_small = behaviour.root.hand.rules.sizing == Sizing.ALL_IN  # Its samples are many for each decision.
     with suppress(TooLargeError):
-        value = float(gains_by_hand(policy, policy, seat, FULL_WORK // 2 if policy.exact else 0).sum())
-        if policy.exact:
+        work = math.inf if is_small else FULL_WORK // 2 * behaviour.exact
+        value = float(gains_by_hand(behaviour, behaviour, seat, work).sum())
+        if behaviour.exact or is_small:
             return value, 0.0
-    start = policy.root.hand
-    player = getattr(policy, "player", None) or Player(strategy, start, warm_up)
-    keys = [subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if policy.every_raise else 10))]
+    start = behaviour.root.hand
+    player = getattr(behaviour, "player", None) or Player(strategy, start, warm_up)
+    keys = [
+        subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if behaviour.every_raise else 10))
+    ]
     with player.seeded(warm_up.seed):
         hands = (play_hand(start, (player.copy(), player.copy()), key, player.reserve) for key in keys)
         gains = [hand.players[seat].gain for hand in hands]
     return float(np.mean(gains)), float(np.std(gains, ddof=1)) / len(gains) ** 0.5
 
 
-def _opening(policy: Policy) -> dict[str, dict[str, float]]:
-    if policy.root.spot.actor < 0:
+def _opening(behaviour: Behaviour) -> dict[str, dict[str, float]]:
+    if behaviour.root.spot.actor < 0:
         return {}
-    opening = {move: dict.fromkeys(policy.deals.names, 0.0) for move in ("fold", "call", "raise")}
-    for action, chances in chart_of(policy, policy.root).chances.items():
+    opening = {move: dict.fromkeys(behaviour.deals.names, 0.0) for move in ("fold", "call", "raise")}
+    for action, chances in chart_of(behaviour, behaviour.root).chances.items():
         row = opening[{FOLD: "fold", CALL: "call"}.get(action, "raise")]
         row.update({name: round(row[name] + chance, 10) for name, chance in chances.items()})
     return opening
@@ -174,7 +198,10 @@ def _opening(policy: Policy) -> dict[str, dict[str, float]]:
 def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float], str]:
     """The leaks, weighted by how often each class is dealt, add up to the exploitability."""
     rules, (gains, endings) = root.hand.rules, losses(reply)
-    perfect = _equilibrium(rules, root)
+    equilibrium = Equilibrium()  # It meets only its own few sizes, which is not worth compiling for.
+    perfect = equilibrium._behaviour(root, often=False) or behaviour_of(
+        equilibrium, rules, root.hand.effective_stack, WarmUp()
+    )
     by_seat = [gains_by_hand(perfect, perfect, seat) for seat in range(2)]
     short = sum(map(perfect.deals.by_class, by_seat)) / 2 - reply.deals.by_class(gains)
     dealt = reply.deals.by_class(reply.deals.pairs[()].sum(axis=1))
@@ -183,7 +210,126 @@ def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float
     return leaks, advice(costs, endings, telling_raises(reply), rules.unit, unit)
 
 
-def _equilibrium(rules: Rules, root: Position) -> Policy:
-    if str(rules.game) == "preflop":  # It meets only its own few sizes, which is not worth compiling for.
-        return preflop_policy(root, compiled=False)
-    return policy_of(parse_strategy("equilibrium"), rules, root.hand.effective_stack, WarmUp())
+@dataclass(frozen=True)
+class PushFoldPlay:
+    """How a strategy plays push-fold at one stack, and what that is worth in big blinds a hand."""
+
+    value: float
+    """What the small blind earns when the strategy plays itself."""
+    exploitability: float
+    """What a best reply wins from the strategy, taking each seat half the time."""
+    best_reply_as_small_blind: float
+    best_reply_as_big_blind: float
+    exact: bool
+    """False if the strategy's chances had to be sampled."""
+    stack_bb: float
+    push_share: float
+    """The share of the 1,326 holdings that it pushes."""
+    call_share: float
+    push: dict[str, float]
+    """The chance that it pushes, by class of hand."""
+    call: dict[str, float]
+    learns: bool = False
+    """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
+    warm_up: int = 0
+    """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
+
+    def ranges(self) -> dict[str, dict[str, float]]:
+        """Both ranges, each under a heading for people."""
+        return {
+            f"The small blind pushes {self.push_share:.1%} of hands": self.push,
+            f"The big blind calls with {self.call_share:.1%} of hands": self.call,
+        }
+
+
+def solve_push_fold(
+    stack_bb: float = 10,
+    *,
+    strategy: str | Strategy | type | None = None,
+    small_blind: int = 1,
+    big_blind: int = 2,
+    ante: int = 0,
+    warm_up: int = WARM_UP_HANDS,
+    seed: int = 0,
+) -> PushFoldPlay:
+    """The heads-up equilibrium at this stack or, given a strategy, its ranges and its exploitability.
+
+    The stack is in big blinds, before the blinds are posted. The blinds and the ante are in chips.
+    `warm_up` and `seed` are as for `solve`.
+
+    >>> round(solve_push_fold(10).value, 5)
+    -0.04537
+    """
+    start = parse_start(
+        "push-fold", stack_bb, {"small_blind": small_blind, "big_blind": big_blind, "ante": ante}
+    )
+    found, behaviour = _solve(*start, strategy, parse_warm_up(warm_up, seed))
+    (push, call), deals = behaviour.run(lambda: _staying(behaviour)), behaviour.deals
+    dealt = deals.pairs[()].sum(axis=1)
+    return PushFoldPlay(
+        **{name: getattr(found, name) for name in ("value", "exploitability", "exact", "learns", "warm_up")},
+        best_reply_as_small_blind=found.best_reply_first,
+        best_reply_as_big_blind=found.best_reply_second,
+        stack_bb=found.stack_bb,
+        push_share=round(float(dealt @ push), 14),
+        call_share=round(float(dealt @ call), 14),
+        push=deals.class_means(push),
+        call=deals.class_means(call),
+    )
+
+
+def _staying(behaviour: Behaviour) -> list[Vector]:
+    """Each hand's chances of pushing and of calling. A player with no decision is all-in already."""
+    position, chances = behaviour.root, []
+    for _ in range(2):
+        stays = behaviour.deals.ones()
+        if position.spot.actor != NOBODY:
+            branches = behaviour.branches(position, behaviour.whole_range())
+            stays *= sum(scale * rest.weights for action, scale, rest in branches if action != FOLD)
+            position = position.after(position.nearest(CALL))
+        chances.append(stays)
+    return chances
+
+
+def kuhn_payoff(
+    strategy: object,
+    rival: object,
+    *,
+    game: str = "kuhn",
+    deck: int = 3,
+    seat: int | None = None,
+    warm_up: int = WARM_UP_HANDS,
+    seed: int = 0,
+) -> Fraction | float:
+    """What a strategy expects to gain from a rival: in seat 1 or 2, or by default in each half the time.
+
+    `warm_up` and `seed` are as for `solve`.
+
+    >>> kuhn_payoff("hodges-lehmann", "maximin", game="kuhn-two-raises")
+    Fraction(1, 8)
+    """
+    if seat not in (None, 1, 2):
+        raise InputError(
+            f"The seat is {quote(seat)}. Give 1 to act first, 2 to act second, or None for both."
+        )
+    own, other = (kuhn_play(given, game, deck, parse_warm_up(warm_up, seed)) for given in (strategy, rival))
+    if seat is None:
+        gain = kuhn.payoff(own.policy, other.policy)
+    elif seat == 1:
+        gain = kuhn.first_seat_payoff(own.policy, other.policy)
+    else:
+        gain = -kuhn.first_seat_payoff(other.policy, own.policy)
+    return gain if own.exact and other.exact else float(gain)
+
+
+def kuhn_exploitability(
+    strategy: object, *, game: str = "kuhn", deck: int = 3, warm_up: int = WARM_UP_HANDS, seed: int = 0
+) -> Fraction | float:
+    """What a best response gains from a strategy, sitting in each seat half the time.
+
+    >>> kuhn_exploitability("always-raise")
+    Fraction(1, 3)
+    """
+    play = kuhn_play(strategy, game, deck, parse_warm_up(warm_up, seed))
+    lost = kuhn.exploitability(play.policy)
+    return lost if play.exact else float(lost)

@@ -10,13 +10,13 @@ import altair as alt
 import pandas as pd
 
 from pokermodel.analysis import heads_up
+from pokermodel.analysis.solution import PushFoldPlay
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_NAMES
 from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR
 from pokermodel.charts.theme import INK, PAPER, inline, scale_of
 from pokermodel.game.actions import CALL, FOLD, Action
-from pokermodel.solving.push_fold import PushFoldPlay
 
 _WEAK, _STRONG, _PLAYED = "#eb9a5c", "#4a9fdc", "#4fc39b"
 _MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}

@@ -14,9 +14,9 @@ GENERATORS = {
     "heads-up": "pokermodel.cards.build_preflop:regenerate_heads_up",
     "multiway": "pokermodel.cards.build_preflop:regenerate_multiway",
     "bayesian": "pokermodel.strategies.bots.bayesian.network:regenerate",
-    "push-fold": "pokermodel.solving.build_push_fold:regenerate",
-    "leduc": "pokermodel.solving.build_leduc:regenerate",
-    "preflop": "pokermodel.solving.build_preflop:regenerate",
+    "push-fold": "pokermodel.solving.build:regenerate_push_fold",
+    "leduc": "pokermodel.solving.build:regenerate_leduc",
+    "preflop": "pokermodel.solving.build:regenerate_preflop",
 }
 
 

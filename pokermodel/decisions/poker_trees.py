@@ -15,15 +15,11 @@ from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.checks import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
+from pokermodel.game.actions import CALL
 from pokermodel.game.deck import rank_names
-from pokermodel.solving.betting_tree import (
-    ACTIONS,
-    End,
-    Turn,
-    betting_tree,
-    kuhn_betting,
-    kuhn_rules,
-)
+from pokermodel.game.hand import NOBODY
+from pokermodel.game.position import Position
+from pokermodel.solving.kuhn import DEEP_STACK, kuhn_rules, kuhn_start
 
 THESIS_GAME = "kuhn-two-raises"
 REPLIES = ("raise", "check", "fold")  # The opponent's first move. Facing a bet, its check is a call.
@@ -32,7 +28,7 @@ _MOST_CHIPS = 10**12
 
 
 class _Showdown(NamedTuple):
-    outcome: str  # A field of `End`.
+    lead: int  # 1, 0 or -1, as its cards win, tie or lose.
     weight: int
 
 
@@ -42,6 +38,7 @@ class _View(NamedTuple):
     seat: int
     prior: dict[str, Fraction]
     showdowns: dict[str, _Showdown]
+    chip: Fraction = Fraction(1)  # What one of the engine's chips is worth.
 
 
 def kuhn_tree(*, deck: int = 3, seat: int = 1, game: str = THESIS_GAME, prior: Prior | None = None) -> Tree:
@@ -53,11 +50,11 @@ def kuhn_tree(*, deck: int = 3, seat: int = 1, game: str = THESIS_GAME, prior: P
     45
     """
     cards = rank_names(kuhn_rules(game, deck).deck)
-    betting, replies = kuhn_betting(game), _replies(prior)
+    betting, replies = kuhn_start(game), _replies(prior)
     dealt = {}
     for own in reversed(range(len(cards))):
         showdowns = {
-            f"against {cards[other]}": _Showdown("win" if own > other else "lose", 1)
+            f"against {cards[other]}": _Showdown(1 if own > other else -1, 1)
             for other in reversed(range(len(cards)))
             if other != own
         }
@@ -90,9 +87,12 @@ def river_tree(
             raise InputError(f"The {name} is {quote(chips)}. Give a whole number from 1 to {_MOST_CHIPS:,}.")
     rules = kuhn_rules(game)
     rules.ante, rules.bets[0] = int(pot), 2 * int(bet)  # In half chips, as the pot may be odd.
-    counts = zip(End._fields, strength_counts(mask_of(hole), mask_of(shared)), strict=True)
-    showdowns = {outcome: _Showdown(outcome, int(count)) for outcome, count in counts if count}
-    return _turn(_halved(betting_tree(rules)), _View(_seat(seat), _replies(prior), showdowns))
+    counts = zip(
+        ("win", "tie", "lose"), (1, 0, -1), strength_counts(mask_of(hole), mask_of(shared)), strict=True
+    )
+    showdowns = {outcome: _Showdown(lead, int(count)) for outcome, lead, count in counts if count}
+    view = _View(_seat(seat), _replies(prior), showdowns, Fraction(1, 2))
+    return _turn(Position.start(rules, DEEP_STACK), view)
 
 
 def counted_prior(hands: Iterable[str | Sequence[str]]) -> dict[str, Fraction]:
@@ -103,7 +103,7 @@ def counted_prior(hands: Iterable[str | Sequence[str]]) -> dict[str, Fraction]:
     """
     seen: Counter[str] = Counter()
     for hand, times in Counter(_as_moves(hand) for hand in as_list(hands, "The hands")).items():
-        moves = [choose(move, ACTIONS, "move") for move in hand]
+        moves = [choose(move, (*REPLIES, "call"), "move") for move in hand]
         if moves:
             seen["check" if moves[0] == "call" else moves[0]] += times
         if moves[1:]:
@@ -155,34 +155,27 @@ def _seat(seat: int) -> int:
     return int(seat) - 1
 
 
-def _halved(turn: Turn) -> Turn:
-    moves = {
-        move: _halved(below) if isinstance(below, Turn) else End(*(gain / 2 for gain in below))
-        for move, below in turn.moves.items()
-    }
-    return turn._replace(moves=moves)
-
-
-def _node(node: Turn | End, view: _View) -> Node:
-    if isinstance(node, End):
-        return _showdown(node.seen_from(view.seat), view)
-    tree = _turn(node, view)
+def _node(position: Position, view: _View) -> Node:
+    if position.spot.actor == NOBODY:
+        return _showdown(position, view)
+    tree = _turn(position, view)
     rewards = [below for below in tree.branches.values() if isinstance(below, Fraction)]
-    if node.seat == view.seat and node.history[1:] and len(rewards) == len(tree.branches):
+    if position.spot.actor == view.seat and position.depth > 1 and len(rewards) == len(tree.branches):
         return max(rewards)  # A player who is sure to win always calls a raise, and one sure to lose folds.
     return tree
 
 
-def _turn(turn: Turn, view: _View) -> Tree:
-    if turn.seat == view.seat:
-        return Decision({move: _node(below, view) for move, below in turn.moves.items()})
-    events = LAST_REPLIES if turn.history[1:] else REPLIES
-    branches = {event: _node(turn.moves[turn.nearest(event.split()[-1])], view) for event in events}
+def _turn(turn: Position, view: _View) -> Tree:
+    moves = turn.named_moves()
+    if turn.spot.actor == view.seat:
+        return Decision({move: _node(below, view) for move, below in moves.items()})
+    events = LAST_REPLIES if turn.depth > 1 else REPLIES
+    branches = {event: _node(moves.get(event.split()[-1]) or turn.after(CALL), view) for event in events}
     return Chance(branches, prior=[view.prior[event] for event in events])
 
 
-def _showdown(end: End, view: _View) -> Node:
-    gains = {event: getattr(end, showdown.outcome) for event, showdown in view.showdowns.items()}
+def _showdown(end: Position, view: _View) -> Node:
+    gains = {event: view.chip * end.spot.gain(view.seat, each.lead) for event, each in view.showdowns.items()}
     if len(set(gains.values())) == 1:
         return next(iter(gains.values()))
     weights = [showdown.weight for showdown in view.showdowns.values()]

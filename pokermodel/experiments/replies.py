@@ -12,7 +12,7 @@ from pokermodel.game.actions import Kind
 from pokermodel.game.histories.reader import SeenHands
 from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import Street
-from pokermodel.solving.betting_tree import DEEP_STACK, kuhn_rules
+from pokermodel.solving.kuhn import DEEP_STACK, kuhn_rules
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup

@@ -1,6 +1,6 @@
 """Positions of a heads-up hand: the public game tree that every solver and probe walks.
 
-The betting engine makes every move. Only games that turn over one board card at a time are covered.
+The betting engine makes every move. Only games with at most one board card before the showdown are covered.
 """
 
 from collections.abc import Hashable, Iterable, Sequence
@@ -34,6 +34,12 @@ class Spot:
             rival, counted = hand.players[1 - self.actor], hand.raises * (hand.rules.sizing != Sizing.ANY)
             key = self.actor, hand.street, rival.put, rival.bet, rival.faced, counted, hand.least_raise
             self.raised = raised.setdefault(key, {})
+
+    def gain(self, seat: int, showdown: int = 1) -> int:
+        """What a seat gains where play has ended. `showdown` is 1, 0 or -1 if its cards win, tie or lose."""
+        if self.last_kind == Kind.FOLD:
+            return -self.stake if self.last_actor == seat else self.stake
+        return showdown * self.stake
 
 
 def _open_streets_without_cards(hand: Hand) -> None:
@@ -124,4 +130,14 @@ class Position:
 
     def move_name(self, action: Action) -> str:
         """Fold, check, call or raise."""
-        return betting.kind_of(self.hand, action).name.lower()
+        return (
+            "fold" if action == FOLD else "raise" if action > CALL else "call" if self.spot.call else "check"
+        )
+
+    def named_moves(self) -> dict[str, "Position"]:
+        """Where each move leads, in a game with one size of raise: the raise first, and the fold last."""
+        return {self.move_name(action): self.after(action) for action in sorted(self.actions(), reverse=True)}
+
+    @property
+    def named_history(self) -> tuple[str, ...]:
+        return (*self.parent.named_history, self.parent.move_name(self.step)) if self.parent else ()

@@ -1,7 +1,7 @@
-"""The best reply to a policy, in any heads-up game.
+"""The best reply to a behaviour, in any heads-up game.
 
 The search keeps a value for each hand that the reply could hold, and visits each pair of a position and
-an opposing range once. The reply knows the policy, but not its cards or its draws.
+an opposing range once. The reply knows the behaviour, but not its cards or its draws.
 """
 
 from collections.abc import Callable, Hashable, Sequence
@@ -15,11 +15,11 @@ from numpy.typing import NDArray
 from pokermodel.game.actions import CALL
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.solving.behaviour import Behaviour, Range, TooLargeError, blend
 from pokermodel.solving.deals import Deals, Vector
-from pokermodel.solving.policy import Policy, Range, TooLargeError, blend
 
 Sizes: TypeAlias = Callable[[Position], Sequence[int]]  # The raises that the reply may make.
-FULL_WORK = 12_000_000  # For the search over every raise; see `Policy.spend`.
+FULL_WORK = 12_000_000  # For the search over every raise; see `Behaviour.spend`.
 QUICK_WORK = 1_500_000
 _MOST_SIZES = 400  # With more raises than this to choose from, the full search is not even tried.
 _LADDERS = ((14, 4), (5, 2), (0, 0))  # Smaller searches: sizes besides all-in, and the moves that have them.
@@ -46,7 +46,7 @@ class BestReply(NamedTuple):
 
     roots: list[Node]
     deals: Deals
-    exact: bool  # False if the search had to keep to some sizes, or the policy was sampled.
+    exact: bool  # False if the search had to keep to some sizes, or the behaviour was sampled.
 
     def gain(self, seat: int) -> Any:
         return self.roots[seat].values.sum()
@@ -56,26 +56,26 @@ class BestReply(NamedTuple):
         return (self.gain(0) + self.gain(1)) / 2
 
 
-def best_reply(policy: Policy, work: int = FULL_WORK) -> BestReply:
+def best_reply(behaviour: Behaviour, work: int = FULL_WORK) -> BestReply:
     """Over every legal raise if that takes no more than this work, and otherwise over fewer."""
-    options = len(policy.root.spot.raises)
-    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES and policy.every_raise)
-    ladders = _LADDERS if policy.every_raise else _LADDERS[1:]
+    options = len(behaviour.root.spot.raises)
+    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES and behaviour.every_raise)
+    ladders = _LADDERS if behaviour.every_raise else _LADDERS[1:]
     for sizes in attempts + [partial(_ladder, *ladder) for ladder in ladders]:
         allowed = work if sizes is None else max(work // 2, QUICK_WORK)
         with suppress(TooLargeError):
-            roots = policy.run(
-                partial(_both_seats, policy, sizes), allowed if options > 1 else 10 * FULL_WORK
+            roots = behaviour.run(
+                partial(_both_seats, behaviour, sizes), allowed if options > 1 else 10 * FULL_WORK
             )
-            if not policy.exact:  # A reply that was fitted to samples would flatter itself on them.
-                roots = replayed(roots, policy := policy.resampled())
-            return BestReply(roots, policy.deals, sizes is None and policy.exact)
+            if not behaviour.exact:  # A reply that was fitted to samples would flatter itself on them.
+                roots = replayed(roots, behaviour := behaviour.resampled())
+            return BestReply(roots, behaviour.deals, sizes is None and behaviour.exact)
     raise TooLargeError
 
 
-def replayed(roots: Sequence[Node], policy: Policy) -> list[Node]:
-    """A reply that is already made, scored against another policy."""
-    return policy.run(partial(_both_seats, policy, None, roots), 4 * FULL_WORK)
+def replayed(roots: Sequence[Node], behaviour: Behaviour) -> list[Node]:
+    """A reply that is already made, scored against another behaviour."""
+    return behaviour.run(partial(_both_seats, behaviour, None, roots), 4 * FULL_WORK)
 
 
 def _ladder(rungs: int, moves: int, position: Position) -> list[int]:
@@ -87,17 +87,17 @@ def _ladder(rungs: int, moves: int, position: Position) -> list[int]:
     return sorted({min(max(round(size), raises[0]), raises[-1]) for size in sizes.tolist()} | {raises[-1]})
 
 
-def _both_seats(policy: Policy, sizes: Sizes | None, plans: Sequence[Node] = ()) -> list[Node]:
+def _both_seats(behaviour: Behaviour, sizes: Sizes | None, plans: Sequence[Node] = ()) -> list[Node]:
     searches = [
-        _Replay(policy, seat, plans[seat]) if plans else _Search(policy, seat, sizes) for seat in (0, 1)
+        _Replay(behaviour, seat, plans[seat]) if plans else _Search(behaviour, seat, sizes) for seat in (0, 1)
     ]
-    return [search.node(policy.root, policy.whole_range()) for search in searches]
+    return [search.node(behaviour.root, behaviour.whole_range()) for search in searches]
 
 
 class _Search:
-    def __init__(self, policy: Policy, seat: int, sizes: Sizes | None = None) -> None:
-        self.policy, self.seat, self.sizes = policy, seat, sizes
-        self.key = policy.key
+    def __init__(self, behaviour: Behaviour, seat: int, sizes: Sizes | None = None) -> None:
+        self.behaviour, self.seat, self.sizes = behaviour, seat, sizes
+        self.key = behaviour.key
         self.known: dict[tuple[Hashable, Range], Node] = {}
         self.raises: dict[tuple[Hashable, Range], _Raises] = {}
 
@@ -109,16 +109,16 @@ class _Search:
         return node
 
     def fill(self, node: Node, position: Position) -> None:
-        policy, held, actor = self.policy, node.held, position.spot.actor
-        policy.spend(20 + len(held.weights) // 8, position.depth)
+        behaviour, held, actor = self.behaviour, node.held, position.spot.actor
+        behaviour.spend(20 + len(held.weights) // 8, position.depth)
         if actor == NOBODY:
-            node.values = held.rival_gains(policy.deals, node.spot, node.board, self.seat)
+            node.values = held.rival_gains(behaviour.deals, node.spot, node.board, self.seat)
         elif actor == self.seat:
             self.choose(node, position)
         else:
-            cards = [(card, 1, held) for card in policy.deals.board_cards]
-            steps = cards if actor == DEALER else policy.branches(position, held)
-            policy.spend(3 * len(steps))
+            cards = [(card, 1, held) for card in behaviour.deals.board_cards]
+            steps = cards if actor == DEALER else behaviour.branches(position, held)
+            behaviour.spend(3 * len(steps))
             for step, scale, rest in reversed(steps):  # Short lines first, so that the long ones end on them.
                 node.children[step] = scale, self.node(position.after(step), rest)
             below = node.children.values()
@@ -144,7 +144,7 @@ class _Search:
         key = self.key(position.after(position.spot.raises[-1])), held
         if key not in self.raises:
             sizes = self.sizes(position) if self.sizes else position.spot.raises
-            self.policy.spend(3 * len(sizes))
+            self.behaviour.spend(3 * len(sizes))
             below = {size: self.node(position.after(size), held) for size in reversed(sizes)}
             values = np.array([below[size].values for size in sizes])
             best = np.array(sizes)[values.argmax(axis=0)]
@@ -155,10 +155,10 @@ class _Search:
 class _Replay(_Search):
     """Plays a reply that is already made. After a move that it has not met, it checks or calls."""
 
-    def __init__(self, policy: Policy, seat: int, plan: Node) -> None:
-        super().__init__(policy, seat)
+    def __init__(self, behaviour: Behaviour, seat: int, plan: Node) -> None:
+        super().__init__(behaviour, seat)
         self.plan = plan
-        self.key = lambda position: (policy.key(position), self.planned(position))
+        self.key = lambda position: (behaviour.key(position), self.planned(position))
 
     def planned(self, position: Position) -> Node | None:
         if position.parent is None:

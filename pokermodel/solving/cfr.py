@@ -6,18 +6,20 @@ to update, and a line that the opponent never plays is skipped. The weights are 
 
 import math
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
+from pokermodel.base import limits
 from pokermodel.game.actions import FOLD, Action, Kind
 from pokermodel.game.hand import NOBODY
-from pokermodel.game.position import DEALER, Position
-from pokermodel.solving.deals import Deals, Vector
-from pokermodel.solving.policy import TablePolicy
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.solving.deals import Deals, Vector, deals_of
 
+TOLERANCE = 0.001
 _LEARNING, _REPLYING, _PLAYING = range(3)  # The last two only measure the average policy.
 
 
@@ -59,12 +61,11 @@ class Solver:
         boards = {board: place for place, board in enumerate(deals.pairs)}
         spots = [position.spot for position in self.positions]
         folds = np.array([spot.last_kind == Kind.FOLD for spot in spots])
-        folder = np.where(folds, [spot.last_actor for spot in spots], NOBODY)
         self._arrays = _Arrays(
             np.array([spot.actor for spot in spots], np.int64),
             np.array(self._first, np.int64),
             np.array([2 * boards[position.board] for position in self.positions], np.int64) + folds,
-            np.where(folder == np.c_[0:2], -1.0, 1.0) * [spot.stake for spot in spots],
+            np.array([[spot.gain(seat) for spot in spots] for seat in range(2)], float),
             np.array([matrix for board in boards for matrix in (deals.lead[board].T, deals.pairs[board].T)]),
             *np.zeros((5, len(spots), len(deals.cards))),  # type: ignore[call-arg]
             np.zeros(len(spots), bool),
@@ -91,16 +92,31 @@ class Solver:
         total = played.sum(axis=0)
         return np.divide(played, total, out=np.full_like(played, 1 / len(played)), where=total > 0)
 
-    def policy(self) -> TablePolicy:
-        """The average policy, for a game that was given all its raises."""
-        nodes = {position.history: node for node, position in enumerate(self.positions)}
+    def at(self, position: Position) -> dict[Action, Vector]:
+        """The same by action, at a position."""
+        node = self._nodes[position.history]
+        steps = (self.positions[child].step for child in self.children(node))
+        return dict(zip(steps, self.chances(node), strict=True))
 
-        def chances(position: Position) -> dict[Action, Vector]:
-            node = nodes[position.history]
-            steps = (self.positions[child].step for child in self.children(node))
-            return dict(zip(steps, self.chances(node), strict=True))
+    @cached_property
+    def _nodes(self) -> dict[tuple[Step, ...], int]:
+        return {position.history: node for node, position in enumerate(self.positions)}
 
-        return TablePolicy(self.positions[0], self.deals, chances)
+
+def solved(
+    root: Position, tolerance: float = TOLERANCE, progress: Callable[[int, int], None] | None = None
+) -> Solver:
+    """Iterate until a best reply wins no more than this many antes a hand."""
+    solver = Solver(root, deals_of(root.hand.rules))
+    while True:
+        solver.iterate(min(max(20, solver.iterations // 16), 2_000))
+        if (gap := sum(solver.replies()) / 2 / root.hand.rules.unit) <= tolerance:
+            return solver
+        limits.SOLVER_ITERATIONS.check(
+            solver.iterations, advice=f"It reached {gap:.2g}. Raise the tolerance."
+        )
+        if progress:  # The gap shrinks about as fast as the iterations grow.
+            progress(solver.iterations, round(solver.iterations * gap / tolerance))
 
 
 @compiled

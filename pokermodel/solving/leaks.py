@@ -1,4 +1,4 @@
-"""Where a policy loses to its best reply: with which hands, and in which endings."""
+"""Where a behaviour loses to its best reply: with which hands, and in which endings."""
 
 from collections import defaultdict
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ _TELLING = 0.1  # A range of fewer hands than this share is as good as shown.
 
 
 class Ending(NamedTuple):
-    """The hands that end in one way, as the policy sees them. The figures are for each hand dealt."""
+    """The hands that end in one way, as the behaviour sees them. The figures are for each hand dealt."""
 
     chance: float
     gain: float
@@ -22,7 +22,7 @@ class Ending(NamedTuple):
 
 
 def losses(reply: BestReply) -> tuple[Vector, dict[str, Ending]]:
-    """What the policy gains with each hand against its reply, times that hand's chance; and the endings."""
+    """What each of its hands gains against the reply, times that hand's chance; and the endings."""
     deals = reply.deals
     gains, endings = np.zeros(len(deals.cards)), defaultdict[str, Any](lambda: np.zeros(3))
     for seat, root in enumerate(reply.roots):
@@ -37,14 +37,8 @@ def losses(reply: BestReply) -> tuple[Vector, dict[str, Ending]]:
                 spot, weights = node.spot, node.held.weights
                 met = hands @ node.held.against(deals, node.board)
                 endings[_ending(node, seat)] += met, -hands @ node.values, met * spot.stake
-                folded = spot.last_kind == Kind.FOLD
-                sign = 1 if not folded or spot.last_actor == seat else -1
-                gains += (
-                    sign
-                    * spot.stake
-                    * weights
-                    * ((deals.pairs if folded else deals.lead)[node.board] @ hands)
-                )
+                matrices = deals.pairs if spot.last_kind == Kind.FOLD else deals.lead
+                gains += spot.gain(1 - seat) * weights * (matrices[node.board] @ hands)
     return gains, {name: Ending(*totals.tolist()) for name, totals in endings.items()}
 
 

@@ -1,144 +1,155 @@
-"""A policy is a way to play both seats. Its moves split its range: the hands that it may still hold."""
+"""A policy: a table of chances by situation, in flat arrays that compiled code can play from.
 
-import gc
-from collections.abc import Callable, Hashable, Mapping, Sequence
+A situation is a place in the tree of the betting, and a holding. `links` holds each place as its number of
+children, and then three numbers for each: the step that leads there, the child's place, and the row of
+`chances` that has each holding's chance of that step.
+"""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pokermodel.game.actions import Action, Kind
-from pokermodel.game.position import DEALER, Position, Spot
-from pokermodel.solving.deals import Board, Deals, Vector
+from pokermodel._compile import Span
+from pokermodel.cards.stored_tables import load_tables, save_tables
+from pokermodel.game.actions import CALL, FOLD, Action, Kind
+from pokermodel.game.hand import LOGGED_MOVES, Hand
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.game.rules import Game, Sizing, parse_game
+from pokermodel.solving.deals import Vector
 
-T = TypeVar("T")
-FRESH = 0  # The state of a player who has not acted yet.
-_DEEPEST = 220  # Moves in a line. Python's own stack would give out soon after.
-
-
-class TooLargeError(Exception):
-    """The search has done all the work that it may."""
-
-
-class Range:
-    """How likely a player is to have come here with each hand, split by the state that it is in."""
-
-    __slots__ = ("_against", "parts", "recalling", "weights")
-
-    def __init__(self, parts: dict[int, Vector]) -> None:
-        self.parts = parts
-        first, *others = parts.values()
-        self.weights: Vector = sum(others, first)
-        self.recalling: dict[int, Range] = {}  # The same hands, in one other state.
-        self._against: dict[tuple[Board, bool], Vector] = {}
-
-    def against(self, deals: Deals, board: Board, *, showdown: bool = False) -> Vector:
-        """For each rival hand: the chance of meeting this range, or that times its lead at a showdown."""
-        if (board, showdown) not in self._against:
-            matrix, held = (deals.lead if showdown else deals.pairs)[board], np.flatnonzero(self.weights)
-            # Rows are quicker to pick than columns, and a lead changes its sign when it is turned round.
-            few = 4 * len(held) < len(matrix)
-            product = self.weights[held] @ matrix[held] if few else self.weights @ matrix
-            self._against[board, showdown] = -product if showdown else product
-        return self._against[board, showdown]
-
-    def rival_gains(self, deals: Deals, end: Spot, board: Board, seat: int) -> Vector:
-        """What each hand in this seat gains from the range when play ends so, times the chance of that."""
-        if end.last_kind != Kind.FOLD:
-            return end.stake * self.against(deals, board, showdown=True)
-        return (-end.stake if end.last_actor == seat else end.stake) * self.against(deals, board)
+N = TypeVar("N", bound=Hashable)
+Chances: TypeAlias = Callable[[Position], Mapping[Action, Vector]]  # Of each action, with each holding.
+LOST = -1  # The place of a position that the tree does not hold.
+NO_ROW = -1  # That of a step which is not the player's own choice.
+THE_RAISE = 1  # The step for a raise in a game that has only one size.
 
 
-def blend(scales: Sequence[Any], values: Sequence[Vector], held: Range) -> Vector:
-    """The values below a node, each times its number, added up. A range that the board rules out has none."""
-    return np.array(scales, held.weights.dtype) @ np.array(values) if values else 0 * held.weights
-
-
-Branch: TypeAlias = tuple[Action, Any, Range]  # The range after an action is the number times this one.
-
-
+@dataclass(frozen=True, eq=False)
 class Policy:
-    """The base of every policy. It also counts the work of the search that is using it."""
+    """How to play one game in both seats.
 
-    exact = True  # False once any of its chances came from a sample.
-    every_raise = True  # Whether it answers quickly enough for a search to try many sizes of raise.
+    The chances are floats or Fractions. A grid of solutions has whole numbers, and an axis for each stake.
+    """
 
-    def __init__(self, root: Position, deals: Deals) -> None:
-        self.root, self.deals = root, deals
-        self.work_left = float("inf")
-        self._ranges: dict[Hashable, Range] = {}
+    game: Game
+    links: NDArray[np.int64]
+    chances: NDArray[Any]  # [row, holding]
+    roots: NDArray[np.int64]  # [stack, seat], from a stack of 1. The last also serves all deeper ones.
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
-        """Each action that it takes here with this range."""
-        raise NotImplementedError
+    def at(self, position: Position) -> dict[Action, Vector]:
+        """Each action's chance with each holding."""
+        place = find_place(self.links, self.roots.ravel(), position.hand)  # type: ignore[arg-type]
+        found: dict[Action, Vector] = {}
+        for step, row in steps_at(self.links, place):  # type: ignore[arg-type]
+            action = position.nearest(step)
+            found[action] = found.get(action, 0) + self.chances[row]
+        return found
 
-    def key(self, position: Position) -> Hashable:
-        """Positions with the same key are played alike, from there on."""
-        return position.history
+    def store(self, name: str) -> None:
+        """Put it among the tables that come with the package."""
+        save_tables(name, {**vars(self), "game": np.array(str(self.game))})
 
-    def run(self, search: Callable[[], T], work: float = float("inf")) -> T:
-        """Every search goes through here. One that takes more than this work raises TooLargeError."""
-        self.work_left, collecting = work, gc.isenabled()
-        gc.disable()  # It would go through the growing tree again and again, and find nothing.
-        try:
-            return search()
-        finally:
-            if collecting:
-                gc.enable()
-
-    def resampled(self) -> "Policy":
-        """The same policy, with other samples where it needs any."""
-        return self
-
-    def spend(self, work: int, depth: int = 0) -> None:
-        """A unit of work takes about a microsecond."""
-        self.work_left -= work
-        if self.work_left < 0 or depth > _DEEPEST:
-            raise TooLargeError
-
-    def whole_range(self) -> Range:
-        return self.shared({FRESH: self.deals.ones()})[1]
-
-    def shared(self, parts: dict[int, Vector]) -> tuple[Any, Range]:
-        """A range as a number times the one object that stands for all its multiples."""
-        scale = max(part.max() for part in parts.values())
-        scaled = {state: part / scale for state, part in sorted(parts.items())}
-        key = tuple(
-            (state, tuple(part) if part.dtype == object else (part * 1e12).round().tobytes())
-            for state, part in scaled.items()
-        )
-        if key not in self._ranges:
-            self._ranges[key] = Range(scaled)
-        self.spend(len(parts) * (20 + len(self.deals.cards) // 8))
-        return scale, self._ranges[key]
+    @classmethod
+    def stored(cls, name: str) -> "Policy":
+        tables = load_tables(name)
+        return cls(parse_game(tables.pop("game").item()), **tables)
 
 
-class TablePolicy(Policy):
-    """A policy whose chances are known: each action's chance with each hand, in any position."""
+class Tree:
+    """Builds the links of a policy, from its ends up."""
 
-    def __init__(
-        self, root: Position, deals: Deals, chances: Callable[[Position], Mapping[Action, Vector]]
-    ) -> None:
-        super().__init__(root, deals)
-        self._chances = chances
+    def __init__(self) -> None:
+        self._links: list[int] = []
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
-        self.spend(100)
-        taken = {action: held.weights * chance for action, chance in self._chances(position).items()}
-        return [(action, *self.shared({FRESH: part})) for action, part in taken.items() if part.any()]
+    def place(self, children: Iterable[tuple[Step, int, int]]) -> int:
+        """Add a place, given each child's step, place and row."""
+        numbers, place = [number for child in children for number in child], len(self._links)
+        self._links += [len(numbers) // 3, *numbers]
+        return place
+
+    def policy(self, game: Game, chances: Any, roots: Sequence[Sequence[int]]) -> Policy:
+        return Policy(game, np.array(self._links, np.int64), np.array(chances), np.array(roots, np.int64))
 
 
-def chances_at(policy: Policy, position: Position) -> dict[Action, Vector]:
-    """For each action that it takes here, the chance with each hand that it comes here and takes it."""
+def pack(
+    game: Game, roots: Sequence[Sequence[N]], children: Callable[[N], Iterable[tuple[Step, N, Vector | None]]]
+) -> tuple[Policy, dict[N, int]]:
+    """All that can be reached, and each node's place. A child that is the player's choice has a row."""
+    tree, rows, places = Tree(), list[Vector](), dict[N, int]()
 
-    def search() -> dict[Action, Vector]:
-        here, reach, held = policy.root, 1, policy.whole_range()
-        for step in position.history:
-            if here.spot.actor == position.spot.actor != DEALER:
-                taken = [branch for branch in policy.branches(here, held) if branch[0] == step]
-                if not taken:
-                    return {}
-                reach, held = reach * taken[0][1], taken[0][2]
-            here = here.after(step)
-        return {action: reach * scale * rest.weights for action, scale, rest in policy.branches(here, held)}
+    def place(node: N) -> int:
+        if node not in places:
+            below = []
+            for step, child, row in children(node):
+                below.append((step, place(child), NO_ROW if row is None else len(rows)))
+                rows.extend([] if row is None else [row])
+            places[node] = tree.place(below)
+        return places[node]
 
-    return policy.run(search)
+    starts = [[place(root) for root in seats] for seats in roots]
+    return tree.policy(game, rows, starts), places
+
+
+def step_for(action: Action, sizing: Sizing) -> Step:
+    return action if sizing == Sizing.ANY else min(action, THE_RAISE)
+
+
+def tabulate(roots: Sequence[Position], chances: Chances) -> Policy:
+    """The policy that has these chances, from a start for each stack."""
+    rules = roots[0].hand.rules
+
+    def children(position: Position) -> Iterator[tuple[Step, Position, Vector | None]]:
+        if position.spot.actor == DEALER:
+            yield from ((card, position.after(card), None) for card in range(rules.deck))
+        elif position.spot.actor >= 0:
+            for action, row in chances(position).items():
+                yield step_for(action, rules.sizing), position.after(action), row
+
+    return pack(rules.game, [(root, root) for root in roots], children)[0]
+
+
+def child_of(links: Span[int], place: int, step: Step) -> int:
+    if place != LOST:
+        for link in range(place + 1, place + 1 + 3 * int(links[place]), 3):
+            if links[link] == step:
+                return int(links[link + 1])
+    return LOST
+
+
+def find_place(links: Span[int], roots: Span[int], hand: Hand) -> int:
+    """Follow a hand's moves and board. A raise beyond the shorter stack counts as all-in."""
+    root = 2 * (min(hand.effective_stack, len(roots) // 2) - 1) + hand.actor
+    place, dealt = int(roots[root]) if hand.move_count < LOGGED_MOVES else LOST, 0
+    for index in range(hand.move_count + 1):
+        street = hand.moves[index].street if index < min(hand.move_count, LOGGED_MOVES) else hand.street
+        if dealt < hand.rules.board_sizes[street]:
+            place, dealt = child_of(links, place, hand.board[dealt]), dealt + 1
+        if index < hand.move_count:
+            move, step = hand.moves[index], THE_RAISE
+            if hand.rules.sizing == Sizing.ANY:
+                step = min(move.bet, hand.effective_stack - hand.rules.ante)
+            place = child_of(links, place, step if move.kind == Kind.RAISE else CALL)
+    return place
+
+
+def steps_at(links: Span[int], place: int) -> list[tuple[Step, int]]:
+    """Each step from a place, and its row."""
+    starts = range(place + 1, place + 1 + 3 * int(links[place]), 3)
+    return [(int(links[link]), int(links[link + 2])) for link in starts]
+
+
+def drawn_step(
+    links: Span[int], chances: Span[float], place: int, holdings: int, holding: int, draw: float
+) -> Step:
+    """The step from a place, for a random number from 0 up to 1."""
+    step, total = FOLD, 0.0
+    for link in range(place + 1, place + 1 + 3 * int(links[place]), 3):
+        chance = float(chances[int(links[link + 2]) * holdings + holding])
+        if chance > 0:
+            step, total = int(links[link]), total + chance
+            if draw < total:
+                break
+    return step

@@ -13,8 +13,7 @@ from pokermodel.decisions.poker_trees import THESIS_GAME, kuhn_tree, river_tree
 from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
-from pokermodel.solving.kuhn import exploitability, payoff
-from pokermodel.solving.kuhn_equilibrium import kuhn_equilibrium
+from pokermodel.solving.kuhn import exploitability, first_seat_payoff, kuhn_equilibrium, payoff
 from pokermodel.studies.methods import final, leads, play, shares_chart
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, equal
 
@@ -69,7 +68,7 @@ def _thesis_answers() -> Iterator[Claim]:
             yield _same(f"{name}, {form} form", measure, " or ".join(sorted(found)), _numbers(answer))
     values = ", ".join(str(decide(tree, "bernoulli").value) for tree in trees)
     yield _same("bernoulli's best value", "under each prior", values, "2/3, 2/3, 9/10")
-    value = kuhn_equilibrium("kuhn", 3).value
+    value = first_seat_payoff(kuhn_equilibrium(), kuhn_equilibrium())
     yield _same("The value of Kuhn's own game", "to the first player", str(value), "-1/18")
 
 
@@ -114,7 +113,7 @@ def _rivers() -> TextTable:
 
 def _payoffs(deck: int, form: str) -> TextTable:
     policies = {name: criterion_policy(name, THESIS_GAME, deck, form=form) for name in CRITERIA}
-    rivals = {**policies, "equilibrium": kuhn_equilibrium(THESIS_GAME, deck).policy}
+    rivals = {**policies, "equilibrium": kuhn_equilibrium(THESIS_GAME, deck)}
     rows = [
         [
             name,

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pokermodel import InputError
+from pokermodel import Game, InputError, match
 from pokermodel.analysis import kuhn_exploitability, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES
@@ -133,3 +133,19 @@ def test_bad_input_is_named(cli, arguments, cause):
     code, out, err = cli("solve", *arguments.split())
     assert (code, out) == (2, "")
     assert any(words in err for words in cause.split("|"))
+
+
+def test_a_game_of_ones_own_has_open_spiel_s_value():
+    big = Game("big-leduc", ranks=4, suits=2, board=(0, 1), bets=(2, 4), cap=2, ante=1)
+    found = solve(big)
+    assert found.value == pytest.approx(-0.102, abs=0.002) and found.exploitability < 0.001
+
+
+@pytest.mark.parametrize("board", [(0, 0), (0, 0, 1), (0, 1, 1)])
+def test_in_a_game_of_ones_own_a_best_reply_wins_what_was_computed(board):
+    game = Game("odd", ranks=3, suits=2, board=board, bets=(1, 2, 3)[: len(board)], ante=2)
+    assert solve(game, strategy="equilibrium").exploitability < 0.001
+    found = solve(game, strategy="wheel-spin-random")
+    players = "best-reply(to=wheel-spin-random)", "wheel-spin-random"
+    won = match(*players, game=game, hands=100_000, seed=1).players.iloc[0]
+    assert won["bb_per_hand"] == pytest.approx(found.exploitability, abs=4 * won["stderr"])

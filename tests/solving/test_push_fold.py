@@ -58,9 +58,10 @@ def test_the_equilibrium_strategy_plays_the_solution(stack, blinds, most):
 
 def test_the_equilibrium_strategy_goes_by_the_shorter_stack():
     def pushes(stacks):
-        return (
-            decide(strategy_class("equilibrium")(), position("Kd2c", game="push-fold", stacks=stacks)) != FOLD
-        )
+        strategy, view = strategy_class("equilibrium")(), position("Kd2c", game="push-fold", stacks=stacks)
+        strategy.weights = [0.0] * 5
+        strategy.prepare(view.rules)
+        return decide(strategy, view) != FOLD
 
     assert [pushes(stacks) for stacks in [(10, 100), (100, 10), (100, 100)]] == [True, True, False]
 

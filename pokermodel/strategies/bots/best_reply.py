@@ -7,45 +7,39 @@ from typing import NamedTuple
 from pokermodel._compile import Span
 from pokermodel.base import limits
 from pokermodel.base.settings import parameter
-from pokermodel.cards.cards import CLASS_COUNT
-from pokermodel.cards.preflop import RANKED_CLASSES
 from pokermodel.game.actions import Action
-from pokermodel.game.position import Step
+from pokermodel.game.position import DEALER, Step
 from pokermodel.game.rules import Rules
 from pokermodel.solving.best_reply import FULL_WORK, Node
 from pokermodel.solving.deals import Deals, Vector
-from pokermodel.solving.playbook import LOST, Playbook, drawn_action, find_place, pack
-from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, action_words, holding_name
-from pokermodel.strategies.probes.policies import policy_of, reply_to
+from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
+from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_stack
+from pokermodel.strategies.bots.policy_player import action_words, holding_name, holding_of
+from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
 from pokermodel.strategies.view import View
 
-_UNKNOWN_STACK = 50  # In big blinds, where the rules do not say what players bring.
-
 
 class _Plan(NamedTuple):
-    book: Playbook
-    roots: list[int]  # By seat.
-    hands: int
+    policy: Policy
     outlooks: dict[int, tuple[Vector, Vector]]  # At each of its turns: each hand's equity, and its gain.
 
 
 def _plan(strategy: Strategy, stored_rules: bytes, stack: int) -> _Plan:
     rules = Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(strategy, policy_of(strategy, rules, stack, WarmUp()), FULL_WORK)
+    reply = reply_to(strategy, behaviour_of(strategy, rules, stack, WarmUp()), FULL_WORK)
 
     def children(seated: tuple[int, Node]) -> Iterator[tuple[Step, tuple[int, Node], Vector | None]]:
         seat, node = seated
         for step, (_, child) in node.children.items():
-            yield step, (seat, child), node.choice == step if node.spot.actor == seat else None
+            row = 1.0 * (node.choice == step) if node.spot.actor == seat else None
+            yield step if node.spot.actor == DEALER else step_for(step, rules.sizing), (seat, child), row
 
-    book = pack(enumerate(reply.roots), rules, lambda seated: seated[1].spot, children)
-    turns = {place: node for (seat, node), place in book.places.items() if node.spot.actor == seat}
-    outlooks = {place: _outlook(node, reply.deals) for place, node in turns.items()}
-    roots = [book.places[root] for root in enumerate(reply.roots)]
-    return _Plan(book._replace(places={}), roots, len(reply.deals.cards), outlooks)
+    policy, places = pack(rules.game, [list(enumerate(reply.roots))], children)
+    turns = {place: node for (seat, node), place in places.items() if node.spot.actor == seat}
+    return _Plan(policy, {place: _outlook(node, reply.deals) for place, node in turns.items()})
 
 
 def _outlook(node: Node, deals: Deals) -> tuple[Vector, Vector]:
@@ -68,10 +62,9 @@ class BestReply(_EquilibriumPlayer):
     """
 
     to: str = parameter("always-call", "The strategy to beat, with any parameters.")
-    links: Span[int]
-    choices: Span[float]
-    first_root: int = 0
-    second_root: int = 0
+    plan_links: Span[int]
+    plan_roots: Span[int]
+    plan_chances: Span[float]
     hands: int = 0
     least_stack: int = 0
     most_stack: int = 0
@@ -86,17 +79,14 @@ class BestReply(_EquilibriumPlayer):
 
     def prepare(self, rules: Rules) -> None:
         super().prepare(rules)
-        stack = rules.usual_stack or _UNKNOWN_STACK * rules.unit
+        stack = usual_stack(rules)
         if all(map(is_built_in, classes_behind(self._targets))):
             self._plan = _kept_plan(self.to, bytes(rules), stack)
         else:  # A user's code may have changed since it was last asked.
             self._plan = _plan(self._targets[0], bytes(rules), stack)
-        self.links, self.choices, self.hands = (
-            self._plan.book.links,
-            self._plan.book.chances,
-            self._plan.hands,
-        )
-        self.first_root, self.second_root = self._plan.roots
+        plan = self._plan.policy
+        vars(self).update(plan_links=plan.links, plan_roots=plan.roots.ravel())
+        vars(self).update(plan_chances=plan.chances.astype(float).ravel(), hands=plan.chances.shape[-1])
         # Where the bets are fixed, all stacks that cannot run out make the same game.
         self.least_stack, is_deep = rules.most_lost(stack), rules.most_lost(stack + 1) <= stack
         self.most_stack = limits.CHIPS.most if is_deep else stack
@@ -105,25 +95,20 @@ class BestReply(_EquilibriumPlayer):
         place = self.planned(view)
         if place == LOST:
             return self.equilibrium_action(view)
-        return drawn_action(self.links, self.choices, place, self.holding(view), 0.0)
+        return drawn_step(
+            self.plan_links, self.plan_chances, place, self.hands, holding_of(view, self.hands), 0.0
+        )
 
     def planned(self, view: View) -> int:
         if not self.least_stack <= view._hand.effective_stack <= self.most_stack:
             return LOST
-        return find_place(self.links, self.second_root if view.seat else self.first_root, view._hand)
-
-    def holding(self, view: View) -> int:
-        """Its cards' place among the hands that the reply tells apart."""
-        if self.hands == CLASS_COUNT:
-            return int(RANKED_CLASSES[view.rank - 1])
-        high, low = max(view.cards[0], view.cards[1]), min(view.cards[0], view.cards[1])
-        return high * (high - 1) // 2 + low if view.rules.hole_cards == 2 else high
+        return find_place(self.plan_links, self.plan_roots, view._hand)
 
     def explain(self, view: View, action: Action) -> Explanation:
         if (place := self.planned(view)) == LOST:
             usual = super().explain(view, action)
             return usual._replace(text=f"Its plan against {self.to} does not cover this hand. {usual.text}")
-        equity, gain = (float(each[self.holding(view)]) for each in self._plan.outlooks[place])
+        equity, gain = (float(each[holding_of(view, self.hands)]) for each in self._plan.outlooks[place])
         return Explanation(
             f"Against the hands that {self.to} holds here, {holding_name(view)} has {equity:.0%} equity. "
             f"It does best to {action_words(view, action)}, and expects {gain:+z.1f} chips from the hand.",

@@ -21,24 +21,19 @@ from pokermodel.decisions import plans
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import REPLIES, kuhn_tree, prior_from_counts
 from pokermodel.decisions.trees import Decision, Tree, TreePath, walk
-from pokermodel.game.actions import Action
+from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import KUHN, Rules
-from pokermodel.strategies.bots.kuhn_play import (
-    chance_table,
-    kuhn_action,
-    kuhn_chances,
-    kuhn_explanation,
-    turn_number,
-)
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable, is_built_in
+from pokermodel.solving.policy import THE_RAISE, Policy
+from pokermodel.strategies.bots.policy_player import _PolicyPlayer
+from pokermodel.strategies.strategy import compilable, is_built_in
 from pokermodel.strategies.view import View
 
 Weights: TypeAlias = tuple[float, float, float, float]  # Of the worst reward, and of each of the REPLIES.
 _TIE = 1e-13  # Scores that are equal as fractions are this close as floats.
 
 
-class Move(Struct):
+class _ScoredMove(Struct):
     """A move, with a plan for each answer to a later raise. With no such choice, the two are the same."""
 
     plan_count: int
@@ -47,13 +42,18 @@ class Move(Struct):
     call_over_fold: Array[float] = array(4)  # At that later turn.
 
 
-class Turn(Struct):
-    raising: Move
-    calling: Move
+class _ScoredTurn(Struct):
+    raising: _ScoredMove
+    calling: _ScoredMove
     folding: float
 
 
-def scored_chances(turn: Turn, weights: Weights) -> tuple[float, float]:
+def turn_number(card: int, moves: int, raises: int) -> int:
+    """A turn follows 0, 1 or 2 moves, of which 0, 1 or 2 were raises. That tells the turns apart."""
+    return (card * 3 + moves) * 3 + raises
+
+
+def scored_chances(turn: _ScoredTurn, weights: Weights) -> tuple[float, float]:
     """The chances of raising and of not folding, from an even draw among the best plans."""
     raising, raises = _scored(turn.raising, weights)
     calling, calls = _scored(turn.calling, weights)
@@ -67,7 +67,7 @@ def scored_chances(turn: Turn, weights: Weights) -> tuple[float, float]:
     return raises / best, (raises + calls) / best
 
 
-def _scored(move: Move, weights: Weights) -> tuple[float, int]:
+def _scored(move: _ScoredMove, weights: Weights) -> tuple[float, int]:
     """The move's score, and how many of its plans survive the later turn."""
     if not move.plan_count:
         return -math.inf, 0
@@ -82,12 +82,12 @@ def _sum(terms: Array[float], weights: Weights) -> float:
 
 
 @cache
-def listed_turns(game: str, deck: int, hope: str) -> Span[Turn]:
+def listed_turns(game: str, deck: int, hope: str) -> Span[_ScoredTurn]:
     """Every turn, by `turn_number`. `hope` is the field of a plan's summary that is set against its worst.
 
     A turn at which the cards leave no doubt has no plans.
     """
-    turns: Any = (Turn * turn_number(deck, 0, 0))()
+    turns: Any = (_ScoredTurn * turn_number(deck, 0, 0))()
     for seat in (1, 2):
         priors = np.eye(len(REPLIES)).tolist()
         sure = [kuhn_tree(deck=deck, seat=seat, game=game, prior=row) for row in priors]
@@ -126,33 +126,25 @@ class Form(IntEnum):
 
 
 @lru_cache(maxsize=256)
-def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **options: Any) -> Any:
-    return chance_table(criterion_policy(criterion, game, deck, prior=prior_from_counts(counts), **options))
+def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **options: Any) -> Policy:
+    return criterion_policy(criterion, game, deck, prior=prior_from_counts(counts), **options)
 
 
-class _CriterionPlayer(Strategy):
+class _CriterionPlayer(_PolicyPlayer):
     games = KUHN
     _criterion: ClassVar[str]
     form: Form = parameter(Form.EXTENSIVE, "How it solves the tree. The normal form needs a small deck.")
-    chances: Span[float]
 
     def prepare(self, rules: Rules) -> None:
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
         counts = counts if any(counts) else (1, 1, 1)  # Values that evolve may all reach 0.
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
-        game = str(rules.game)
-        self.chances = _solved(self._criterion, game, rules.deck, counts, form=spell(self.form), **weights)
+        form = spell(self.form)
+        self._source = f"{self._criterion} in the {form} form"
+        self.follow(_solved(self._criterion, rules.game.name, rules.deck, counts, form=form, **weights))
 
     def act(self, view: View) -> Action:
-        return kuhn_action(self._chances(view), view)
-
-    def explain(self, view: View, action: Action) -> Explanation:
-        return kuhn_explanation(
-            self._chances(view), view, f"{self._criterion} in the {spell(self.form)} form"
-        )
-
-    def _chances(self, view: View) -> tuple[float, float]:
-        return kuhn_chances(self.chances, view)
+        return self.policy_action(view)
 
 
 class _WeighingPlayer(_CriterionPlayer):
@@ -160,7 +152,7 @@ class _WeighingPlayer(_CriterionPlayer):
 
     _hope: ClassVar[str]
     evolves: bool = False
-    turns: Span[Turn]
+    turns: Span[_ScoredTurn]
 
     def _prepare_for_any_values(self, rules: Rules) -> bool:
         self.evolves = self.form == Form.EXTENSIVE and is_built_in(type(self))
@@ -168,12 +160,21 @@ class _WeighingPlayer(_CriterionPlayer):
             self.turns = listed_turns(str(rules.game), rules.deck, self._hope)
         return self.evolves
 
-    def _chances(self, view: View) -> tuple[float, float]:
-        if self.evolves:
-            turn = self.turns[turn_number(view.cards[0], len(view.moves), view.raises)]
-            if turn.calling.plan_count:
-                return scored_chances(turn, self._weights())
-        return kuhn_chances(self.chances, view)
+    def act(self, view: View) -> Action:
+        if not (self.evolves and self._turn(view).calling.plan_count):
+            return self.policy_action(view)
+        raises, stays = scored_chances(self._turn(view), self._weights())
+        draw = view.random()
+        return THE_RAISE if draw < raises else CALL if draw < stays else FOLD
+
+    def mix(self, view: View) -> dict[Action, float]:
+        if not (self.evolves and self._turn(view).calling.plan_count):
+            return super().mix(view)
+        raises, stays = scored_chances(self._turn(view), self._weights())
+        return {THE_RAISE: raises, CALL: stays - raises, FOLD: 1 - stays}
+
+    def _turn(self, view: View) -> _ScoredTurn:
+        return self.turns[turn_number(view.cards[0], len(view.moves), view.raises)]
 
     def _weights(self) -> Weights:
         raise NotImplementedError

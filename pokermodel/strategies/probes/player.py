@@ -17,7 +17,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
 from pokermodel.game.hand import Hand
-from pokermodel.solving.policy import FRESH
+from pokermodel.solving.behaviour import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.probes.draws import DrawTree

@@ -1,10 +1,10 @@
-"""The way in: the policy of any strategy, in any game that is small enough to solve."""
+"""The way in: the behaviour of any strategy, in any game that is small enough to solve."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
 from contextlib import suppress
-from fractions import Fraction
-from typing import Any, TypeVar
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -12,18 +12,12 @@ from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import HOLDING_CLASSES, HOLDINGS
 from pokermodel.game.actions import Action
 from pokermodel.game.position import Position
-from pokermodel.game.rules import Rules
+from pokermodel.game.rules import Rules, Sizing
+from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Range, TooLargeError, chances_at
 from pokermodel.solving.best_reply import BestReply, best_reply
-from pokermodel.solving.betting_tree import (
-    DEEP_STACK,
-    kuhn_betting,
-    kuhn_rules,
-    position_after,
-    turns,
-)
-from pokermodel.solving.deals import deals_of
-from pokermodel.solving.kuhn import KuhnPolicy, plain_chances
-from pokermodel.solving.policy import FRESH, Branch, Policy, Range, TooLargeError, chances_at
+from pokermodel.solving.deals import Vector, deals_of
+from pokermodel.solving.kuhn import DEEP_STACK, kuhn_policy, kuhn_rules, named_chances
+from pokermodel.solving.policy import Policy
 from pokermodel.strategies.probes.player import INSTEAD, Player
 from pokermodel.strategies.probes.probe import Probe
 from pokermodel.strategies.probes.warm_up import WarmUp
@@ -34,10 +28,11 @@ from pokermodel.strategies.strategy import Strategy
 T = TypeVar("T")
 _Dealt = tuple[int, tuple[int, ...], int]  # A hand's place among the deals, its cards, and the state.
 FITTED, SCORED = 4, 16  # The samples of each class of hold'em hand that a reply is fitted to, and scored on.
+SAMPLES = 16  # Of each decision, where a probe cannot follow the draws.
 _SMALL_DECK = 32  # Each card of a small deck has this many times more.
 
 
-class Sample(Policy):
+class Sample(Behaviour):
     """Each sampled hand goes its own way: it is asked once at each turn, with real draws."""
 
     exact, every_raise = False, False
@@ -99,37 +94,39 @@ class Sample(Policy):
         return self._known[key]
 
 
-def policy_of(strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp, samples: int = 16) -> Policy:
+def behaviour_of(
+    strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp, samples: int = SAMPLES
+) -> Behaviour:
     """Heads-up, with equal stacks.
 
-    A class that knows its own chances gives them through `_policy`, and a `_slow_to_ask` one is sampled.
+    A class that knows its own chances gives them through `_behaviour`, and a `_slow_to_ask` one is sampled.
     """
     rules.game.check_solvable()
-    check_plays(strategy, game := str(rules.game), 2)
+    check_plays(strategy, str(rules.game), 2)
     rules = Rules.from_buffer_copy(rules)
     rules.usual_stack = stack
-    root, own = Position.start(rules, stack), vars(type(strategy)).get("_policy")
+    root, own = Position.start(rules, stack), vars(type(strategy)).get("_behaviour")
     if known := own and own(strategy, root):
         return known
     player = Player(strategy, root.hand, warm_up)
     if getattr(strategy, "_slow_to_ask", False):
-        return Sample(player, root, SCORED if game == "push-fold" else FITTED)
+        return Sample(player, root, SCORED if rules.sizing == Sizing.ALL_IN else FITTED)
     return Probe(player, root, samples=samples)
 
 
-def learns(policy: Policy) -> bool:
-    return isinstance(policy, Probe | Sample) and policy.player.learns
+def learns(behaviour: Behaviour) -> bool:
+    return isinstance(behaviour, Probe | Sample) and behaviour.player.learns
 
 
-def hands_played(policy: Policy) -> int:
-    return policy.player.hands_played if isinstance(policy, Probe | Sample) else 0
+def hands_played(behaviour: Behaviour) -> int:
+    return behaviour.player.hands_played if isinstance(behaviour, Probe | Sample) else 0
 
 
-def reply_to(strategy: Strategy, policy: Policy, work: int) -> BestReply:
+def reply_to(strategy: Strategy, behaviour: Behaviour, work: int) -> BestReply:
     with suppress(TooLargeError):
-        return best_reply(policy, work)
-    if isinstance(policy, Probe):
-        return reply_to(strategy, Sample(policy.player, policy.root), work)
+        return best_reply(behaviour, work)
+    if isinstance(behaviour, Probe):
+        return reply_to(strategy, Sample(behaviour.player, behaviour.root), work)
     raise InputError(f"{strategy!r} has more ways to play than a search can follow. {INSTEAD}")
 
 
@@ -137,34 +134,39 @@ _USUAL_STACK = 50  # That of a match.
 _OTHER_STACKS = (4, 5, 7, 10, 20, 49, 51, 100, 1000, 10**4, 10**6, DEEP_STACK)
 
 
-def kuhn_policy(strategy: object, game: str, deck: int, warm_up: WarmUp = WarmUp()) -> KuhnPolicy:  # noqa: B008
-    """The chances of a strategy that ignores the stacks, as it stands after its warm-up."""
+class KuhnPlay(NamedTuple):
+    policy: Policy
+    exact: bool = True  # False if the chances were found by trial.
+    learns: bool = False
+    warm_up: int = 0  # The hands that the strategy had played.
+
+
+def kuhn_play(strategy: object, game: object, deck: int, warm_up: WarmUp = WarmUp()) -> KuhnPlay:  # noqa: B008
+    """The policy of a strategy that ignores the stacks, as it stands after its warm-up."""
     rules, given = kuhn_rules(game, deck), parse_strategy(strategy)
-    check_plays(given, game := str(rules.game), 2)
+    check_plays(given, rules.game.name, 2)
     rules.usual_stack = _USUAL_STACK
-    root = Position.start(rules, _USUAL_STACK)
-    policy, read = _table(player := Player(given, root.hand, warm_up), game, root)
-    if read & {"stack", "bankroll", "players", "_hand"}:
-        for stack in _OTHER_STACKS:
-            for stacks in ((stack, stack), (stack, _USUAL_STACK), (_USUAL_STACK, stack)):
-                if _table(player, game, Position.start(rules, *stacks))[0] != policy:
-                    raise InputError(
-                        f"{given!r} looks at the stacks, so it has no fixed way to play: it plays "
-                        f"differently with {stacks[0]:,} and {stacks[1]:,} chips than with {_USUAL_STACK} "
-                        f"each. {INSTEAD}"
-                    )
-    return policy._replace(learns=player.learns, warm_up=player.hands_played)
+    player = Player(given, Position.start(rules, _USUAL_STACK).hand, warm_up)
 
+    def asked(*stacks: int) -> tuple[Policy, Probe]:
+        probe = Probe(player, Position.start(rules, *stacks), fractions=True)
 
-def _table(player: Player, game: str, root: Position) -> tuple[KuhnPolicy, set[str]]:
-    """Its policy from this start, and the names that it read from its view."""
-    probe, deck, chances = Probe(player, root, fractions=True), root.hand.rules.deck, {}
-    for turn in turns(kuhn_betting(game)):
-        position = position_after(root, turn.history)
-        taken = {position.move_name(action): each for action, each in chances_at(probe, position).items()}
-        for card in range(deck):
-            weights = {move: Fraction(taken[move][card] if move in taken else 0) for move in turn.moves}
-            total = sum(weights.values())
-            shares = {move: weight / (total or 1) for move, weight in weights.items()}
-            chances[card, turn.history] = shares if total else plain_chances(turn, card, deck)
-    return KuhnPolicy(game, deck, chances, probe.is_followed), probe.reads.names
+        @cache
+        def taken(turn: Position) -> dict[str, Vector]:
+            position = probe.root
+            for step in turn.history:
+                position = position.after(position.nearest(step))
+            return {position.move_name(a): each for a, each in chances_at(probe, position).items()}
+
+        start = Position.start(rules, DEEP_STACK)
+        return kuhn_policy(start, lambda turn, card: {m: row[card] for m, row in taken(turn).items()}), probe
+
+    policy, probe = asked(_USUAL_STACK)
+    for stack in _OTHER_STACKS if probe.reads.names & {"stack", "bankroll", "players", "_hand"} else ():
+        for stacks in ((stack, stack), (stack, _USUAL_STACK), (_USUAL_STACK, stack)):
+            if named_chances(asked(*stacks)[0]) != named_chances(policy):
+                raise InputError(
+                    f"{given!r} looks at the stacks, so it has no fixed way to play: it plays differently "
+                    f"with {stacks[0]:,} and {stacks[1]:,} chips than with {_USUAL_STACK} each. {INSTEAD}"
+                )
+    return KuhnPlay(policy, probe.is_followed, player.learns, player.hands_played)

@@ -24,8 +24,8 @@ from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
 from pokermodel.game.hand import NO_CARD
 from pokermodel.game.position import Position
+from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Range, TooLargeError
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
-from pokermodel.solving.policy import FRESH, Branch, Policy, Range, TooLargeError
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.player import Player
 from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, Seat, WatchedView
@@ -112,8 +112,8 @@ class _ReadMoreError(Exception):
     """The strategy has read something that the search so far took no account of."""
 
 
-class Probe(Policy):
-    """The policy of a strategy. With `fractions` its chances are Fractions."""
+class Probe(Behaviour):
+    """The behaviour of a strategy. With `fractions` its chances are Fractions."""
 
     def __init__(
         self, player: Player, root: Position, *, fractions: bool = False, samples: int = 16, stream: int = 0

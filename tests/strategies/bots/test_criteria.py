@@ -7,10 +7,15 @@ from pokermodel import Scenario, simulate
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
 from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.solving.kuhn import named_chances
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
-from pokermodel.strategies.probes.policies import kuhn_policy
+from pokermodel.strategies.probes.policies import kuhn_play
 
 GAME = "kuhn-two-raises"
+
+
+def chances_of(strategy, game, deck):
+    return named_chances(kuhn_play(strategy, game, deck).policy)
 
 
 class _Moody(Strategy):
@@ -45,18 +50,18 @@ def test_simulated_payoffs_agree_with_the_exact_ones(one, other, game, deck):
 
 @pytest.mark.parametrize("criterion", CRITERIA)
 def test_a_criterion_plays_its_best_plans(criterion):
-    played = kuhn_policy(f"{criterion}(form=normal)", GAME, 3)
-    assert played == criterion_policy(criterion, GAME, 3, form="normal")
+    played = chances_of(f"{criterion}(form=normal)", GAME, 3)
+    assert played == named_chances(criterion_policy(criterion, GAME, 3, form="normal"))
 
 
 def test_parameters_reach_the_tree():
-    assert kuhn_policy("hurwicz(alpha=1)", GAME, 3) == kuhn_policy("maximin", GAME, 3)
-    assert kuhn_policy("hodges-lehmann(lambda=1)", GAME, 4) == kuhn_policy("bernoulli", GAME, 4)
+    assert chances_of("hurwicz(alpha=1)", GAME, 3) == chances_of("maximin", GAME, 3)
+    assert chances_of("hodges-lehmann(lambda=1)", GAME, 4) == chances_of("bernoulli", GAME, 4)
     assert kuhn_payoff("bernoulli(checks=0, folds=0)", "always-raise") == kuhn_exploitability("always-raise")
 
 
 def test_the_chances_of_a_user_s_strategy_are_followed_exactly():
-    chances = kuhn_policy(_Moody, GAME, 3).chances
+    chances = chances_of(_Moody, GAME, 3)
     assert chances[0, ()] == {"raise": F(1, 4), "check": F(3, 8), "fold": F(3, 8)}
     assert chances[0, ("raise", "raise")] == {"call": 1, "fold": 0}  # It raised, so it is bold.
     assert chances[0, ("check", "raise")] == {"call": F(1, 2), "fold": F(1, 2)}

@@ -7,8 +7,8 @@ from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.game.position import Position
 from pokermodel.game.rules import GAMES, Stakes
-from pokermodel.solving import build_preflop, preflop_grid
-from pokermodel.solving.policy import chances_at
+from pokermodel.solving import build, grids
+from pokermodel.solving.behaviour import chances_at
 from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
 from pokermodel.strategies.probes.player import Player
 from pokermodel.strategies.probes.probe import Probe
@@ -95,8 +95,8 @@ def test_open_spiel_agrees_on_its_leduc_play():
 
 
 def test_a_stored_solution_can_be_made_again():
-    usual, stack = preflop_grid.FOLDED.index(0.5), 3
-    made = build_preflop.solution(0.5, preflop_grid.STACKS[stack], build_preflop.iterations_for(0.5))
+    usual, stack = grids.PREFLOP_BLINDS.index(0.5), 3
+    made = build.preflop_solution(0.5, grids.PREFLOP_STACKS[stack])
     assert np.abs(made.astype(int) - load_tables(f"preflop_{usual}")["chances"][stack]).mean() < 0.01
 
 

@@ -7,9 +7,8 @@ from hypothesis import strategies as st
 from pokermodel.decisions.kuhn_play import criterion_policy
 from pokermodel.decisions.poker_trees import prior_from_counts
 from pokermodel.game.rules import KUHN
-from pokermodel.solving.betting_tree import kuhn_rules
-from pokermodel.strategies.bots.criteria import scored_chances
-from pokermodel.strategies.bots.kuhn_play import turn_number
+from pokermodel.solving.kuhn import kuhn_rules, named_chances
+from pokermodel.strategies.bots.criteria import scored_chances, turn_number
 from pokermodel.strategies.registry import parse_strategy
 
 WEIGHT = st.integers(0, 60).map(lambda sixtieths: sixtieths / 60)  # Round values make ties.
@@ -30,10 +29,10 @@ def test_the_chances_are_those_of_the_exact_solution(criterion, game, deck, weig
     exact = criterion_policy(
         criterion, game, deck, form="extensive", prior=prior, alpha=weight, lambda_=weight
     )
-    compared = 0
-    for (card, history), chances in exact.chances.items():
+    compared, exact = 0, named_chances(exact)
+    for (card, history), chances in exact.items():
         turn = player.turns[turn_number(card, len(history), history.count("raise"))]
-        if turn.calling.plan_count and (not history[1:] or exact.chances[card, ()][history[0]]):
+        if turn.calling.plan_count and (not history[1:] or exact[card, ()][history[0]]):
             wanted = float(chances.get("raise", 0)), float(1 - chances["fold"])
             assert scored_chances(turn, player._weights()) == wanted
             compared += 1

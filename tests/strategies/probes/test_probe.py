@@ -11,7 +11,11 @@ from hypothesis import strategies as st
 from pokermodel import InputError, PokerAgent, match
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
-from pokermodel.solving.push_fold import PushFoldStakes, assess
+from pokermodel.game.position import Position
+from pokermodel.game.rules import GAMES
+from pokermodel.solving.behaviour import Known
+from pokermodel.solving.best_reply import best_reply
+from pokermodel.solving.deals import class_deals
 from pokermodel.strategies import CALL, FOLD, Array, Strategy, array, raise_to, scratch
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.strategy import DEFINED
@@ -74,11 +78,15 @@ def test_a_draw_that_bisection_cannot_pin_down_is_sampled(rule, chance):
 
 
 def test_a_push_fold_reply_is_scored_on_other_samples():
-    folds, stays, stakes = np.zeros(169), np.ones(169), PushFoldStakes(10)
+    def always(action):
+        start = Position.start(GAMES["push-fold"].rules(), 20)
+        return Known(start, class_deals(), lambda position: {position.nearest(action): np.ones(169)})
+
     # The reply to a folder pushes everything, which wins nothing from one who calls with everything.
-    scored = assess(folds, folds, stakes, resampled=(stays, stays))
-    assert (scored.exact, scored.best_reply_as_small_blind) == (False, pytest.approx(0, abs=1e-6))
-    assert assess(folds, folds, stakes).best_reply_as_small_blind == pytest.approx(1)
+    sampled = always(FOLD)
+    sampled.exact, sampled.resampled = False, lambda: always(CALL)
+    assert best_reply(sampled).gain(1) == pytest.approx(0, abs=1e-6)
+    assert best_reply(always(FOLD)).gain(1) == pytest.approx(2)
 
 
 def test_both_orders_of_the_cards_count():

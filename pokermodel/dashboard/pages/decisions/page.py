@@ -36,7 +36,7 @@ from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import TreePath
 from pokermodel.decisions.working import Comparison, TextTable, place_name
 from pokermodel.files.exact import show
-from pokermodel.solving.betting_tree import DECKS
+from pokermodel.solving.kuhn import DECKS
 
 _MOST_SLIDERS = 12
 _REPLY_LABELS = {"raise": "Opponent raises", "check": "Opponent checks or calls", "fold": "Opponent folds"}

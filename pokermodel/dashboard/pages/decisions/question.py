@@ -28,7 +28,7 @@ from pokermodel.files.exact import show
 from pokermodel.files.reading import decode
 from pokermodel.files.sheets import is_workbook, read_sheet
 from pokermodel.files.writing import spreadsheet_text
-from pokermodel.solving.betting_tree import DECKS
+from pokermodel.solving.kuhn import DECKS
 
 Chances = dict[str, Fraction]
 Moved = Mapping[str, Chances]  # What sliders have set, under each set's key.

@@ -15,7 +15,7 @@ from pokermodel.cards.showdowns import Progress
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
-from pokermodel.solving.push_fold import PushFoldPlay, PushFoldStakes, equilibrium_play
+from pokermodel.analysis.solution import PushFoldPlay, solve_push_fold
 
 _DEEPEST_STACK = 50
 _PAINTING_HELP = "Drag to paint, and again to erase. Keys: arrows, Space, and Shift to drag."
@@ -81,7 +81,7 @@ def _Equities(question: HandsQuestion, change: Callable[..., None]) -> solara.El
 
 @solara.component
 def _PushFold(stack: float, set_stack: Callable[[float], None]) -> solara.Element:
-    job = ui.use_result(lambda _: equilibrium_play(PushFoldStakes(stack)), [stack], "push-fold")
+    job = ui.use_result(lambda _: solve_push_fold(stack), [stack], "push-fold")
     return ui.Panel(
         "Push or fold",
         ui.Slider(
