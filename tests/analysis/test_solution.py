@@ -123,9 +123,9 @@ def test_the_command(cli):
         ("preflop --stack-bb 7.3", "whole chips"),
         ("preflop --stack-bb 0", "at least 1"),
         ("preflop --stack-bb 1e9", "limit"),
-        ("preflop --tolerance 0.1", "only for leduc"),
+        ("preflop --tolerance 0.1", "--tolerance is not for preflop"),
         ("leduc --tolerance 0", "at least"),
-        ("leduc --ante 2", "only for push-fold and preflop"),
+        ("leduc --ante 2", "--ante is not for leduc"),
         ("leduc --strategy rational", "cannot play leduc"),
     ],
 )

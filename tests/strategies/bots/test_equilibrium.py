@@ -59,7 +59,7 @@ def test_it_goes_by_the_shorter_stack():
         strategy, view = strategy_class("equilibrium")(), position("Kd8c", [raised], stacks=stacks)
         strategy.weights = [0.0] * 5
         strategy.prepare(view.rules)
-        return strategy.weigh(view), strategy.weights
+        return list(strategy.mix(view).values())
 
     assert chances((20, 500), 300) == chances((500, 20), 20) == chances((20, 20), 20) != chances((90, 90), 20)
 
