@@ -87,7 +87,7 @@ def test_a_wrong_output_is_noticed(language, example, wrong, cli, tmp_path):
     assert wrong_outputs(page, cli) == wrong
 
 
-@every([page for page in PAGES if page.name != "solving.md"])
+@every(PAGES)
 def test_every_print_says_what_it_prints(page):
     said = said_by_prints(page.read_text(encoding="utf-8"))
     assert [line for line in said if not said[line].strip()] == []

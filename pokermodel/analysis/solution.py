@@ -23,13 +23,13 @@ from pokermodel.game.position import Position
 from pokermodel.game.rules import Game, Rules, Sizing
 from pokermodel.solving import kuhn
 from pokermodel.solving.behaviour import Behaviour, Known, TooLargeError, gains_by_hand
-from pokermodel.solving.best_reply import FULL_WORK, BestReply
+from pokermodel.solving.best_reply import FULL_WORK, Reply
 from pokermodel.solving.cfr import TOLERANCE, solved
 from pokermodel.solving.deals import Vector
 from pokermodel.solving.leaks import advice, losses, telling_raises
 from pokermodel.solving.push_fold import PushFoldStakes, push_fold_equilibrium
 from pokermodel.strategies.bots.equilibrium import Equilibrium
-from pokermodel.strategies.probes.player import Player
+from pokermodel.strategies.probes.player import AskedPlayer
 from pokermodel.strategies.probes.policies import (
     SAMPLES,
     behaviour_of,
@@ -49,7 +49,7 @@ _PLAYED_HANDS = 20_000  # A tenth as many, of a strategy that is slow to ask.
 
 
 @dataclass(frozen=True)
-class Solution:
+class Assessment:
     """How a strategy, or the equilibrium, fares in a heads-up game. Amounts are in the `unit`, a hand."""
 
     game: str
@@ -91,7 +91,7 @@ def solve(
     seed: int = 0,
     progress: Callable[[int, int], None] | None = None,
     **settings: Any,
-) -> Solution:
+) -> Assessment:
     """A heads-up game's equilibrium or, given a strategy, its exploitability and its leaks.
 
     The strategy first plays `warm_up` hands against a random player, and is measured as it then stands. The
@@ -116,7 +116,7 @@ def _solve(
     warm_up: WarmUp,
     tolerance: object = None,
     progress: Callable[[int, int], None] | None = None,
-) -> tuple[Solution, Behaviour]:
+) -> tuple[Assessment, Behaviour]:
     game, unit = rules.game, "big blinds" if rules.big_blind else "antes"
     given, solver = parse_strategy("equilibrium" if strategy is None else strategy), None
     behaviour: Behaviour
@@ -145,7 +145,7 @@ def _solve(
         leaks, words = ({}, "") if strategy is None else _leaks(reply, behaviour.root, unit)
     rules = behaviour.root.hand.rules
     lost = max(0.0, sum(gains) / 2 / rules.unit)
-    solution = Solution(
+    solution = Assessment(
         game=game.name,
         strategy=result_label(given),
         stack_bb=float(stack_bb),
@@ -175,7 +175,7 @@ def _self_play(strategy: Strategy, behaviour: Behaviour, seat: int, warm_up: War
         if behaviour.exact or is_small:
             return value, 0.0
     start = behaviour.root.hand
-    player = getattr(behaviour, "player", None) or Player(strategy, start, warm_up)
+    player = getattr(behaviour, "player", None) or AskedPlayer(strategy, start, warm_up)
     keys = [
         subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if behaviour.every_raise else 10))
     ]
@@ -195,7 +195,7 @@ def _opening(behaviour: Behaviour) -> dict[str, dict[str, float]]:
     return opening
 
 
-def _leaks(reply: BestReply, root: Position, unit: str) -> tuple[dict[str, float], str]:
+def _leaks(reply: Reply, root: Position, unit: str) -> tuple[dict[str, float], str]:
     """The leaks, weighted by how often each class is dealt, add up to the exploitability."""
     rules, (gains, endings) = root.hand.rules, losses(reply)
     equilibrium = Equilibrium()  # It meets only its own few sizes, which is not worth compiling for.

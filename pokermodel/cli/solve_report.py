@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from pokermodel.analysis.solution import PushFoldPlay, Solution
+from pokermodel.analysis.solution import Assessment, PushFoldPlay
 from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import RANKS
 from pokermodel.cli.output import print_json, print_message, print_table
@@ -19,7 +19,7 @@ from pokermodel.strategies.registry import strategy_classes
 _BLINDS = "the small blind", "the big blind"
 
 
-def print_solution(solution: Solution, name: str) -> None:
+def print_solution(solution: Assessment, name: str) -> None:
     after = f", after {solution.iterations:,} iterations" * bool(solution.iterations)
     print(f"{name} in {solution.game}, with stacks of {solution.stack_bb:g} {solution.unit}{after}")
     seats = ("the first player", "the second") if solution.unit == "antes" else _BLINDS
@@ -42,7 +42,7 @@ def print_push_fold(play: PushFoldPlay, name: str) -> None:
 
 
 def _print_figures(
-    found: Solution | PushFoldPlay, unit: str, seats: tuple[str, str], *replies: float
+    found: Assessment | PushFoldPlay, unit: str, seats: tuple[str, str], *replies: float
 ) -> None:
     figures = {
         f"{seats[0].capitalize()} earns": found.value,
@@ -57,7 +57,7 @@ def _print_figures(
         print("\nThe search could not follow every raise and draw, so the exploitability is a lower bound.")
 
 
-def _print_hands(solution: Solution, first: str) -> None:
+def _print_hands(solution: Assessment, first: str) -> None:
     opening, leaks = solution.opening, solution.leaks
     if solution.unit == "antes":
         print(f"\nThe first move{', and the leak in antes' * bool(leaks)}\n")

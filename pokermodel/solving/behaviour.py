@@ -24,7 +24,7 @@ class TooLargeError(Exception):
     """The search has done all the work that it may."""
 
 
-class Range:
+class Reach:
     """How likely a player is to have come here with each hand, split by the state that it is in."""
 
     __slots__ = ("_against", "parts", "recalling", "weights")
@@ -33,7 +33,7 @@ class Range:
         self.parts = parts
         first, *others = parts.values()
         self.weights: Vector = sum(others, first)
-        self.recalling: dict[int, Range] = {}  # The same hands, in one other state.
+        self.recalling: dict[int, Reach] = {}  # The same hands, in one other state.
         self._against: dict[tuple[Board, bool], Vector] = {}
 
     def against(self, deals: Deals, board: Board, *, showdown: bool = False) -> Vector:
@@ -51,12 +51,12 @@ class Range:
         return end.gain(seat) * self.against(deals, board, showdown=end.last_kind != Kind.FOLD)
 
 
-def blend(scales: Sequence[Any], values: Sequence[Vector], held: Range) -> Vector:
+def blend(scales: Sequence[Any], values: Sequence[Vector], held: Reach) -> Vector:
     """The values below a node, each times its number, added up. A range that the board rules out has none."""
     return np.array(scales, held.weights.dtype) @ np.array(values) if values else 0 * held.weights
 
 
-Branch: TypeAlias = tuple[Action, Any, Range]  # The range after an action is the number times this one.
+Branch: TypeAlias = tuple[Action, Any, Reach]  # The range after an action is the number times this one.
 
 
 class Behaviour:
@@ -68,9 +68,9 @@ class Behaviour:
     def __init__(self, root: Position, deals: Deals) -> None:
         self.root, self.deals = root, deals
         self.work_left = float("inf")
-        self._ranges: dict[Hashable, Range] = {}
+        self._ranges: dict[Hashable, Reach] = {}
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
+    def branches(self, position: Position, held: Reach) -> list[Branch]:
         """Each action that it takes here with this range."""
         raise NotImplementedError
 
@@ -98,10 +98,10 @@ class Behaviour:
         if self.work_left < 0 or depth > _DEEPEST:
             raise TooLargeError
 
-    def whole_range(self) -> Range:
+    def whole_range(self) -> Reach:
         return self.shared({FRESH: self.deals.ones()})[1]
 
-    def shared(self, parts: dict[int, Vector]) -> tuple[Any, Range]:
+    def shared(self, parts: dict[int, Vector]) -> tuple[Any, Reach]:
         """A range as a number times the one object that stands for all its multiples."""
         scale = max(part.max() for part in parts.values())
         scaled = {state: part / scale for state, part in sorted(parts.items())}
@@ -110,7 +110,7 @@ class Behaviour:
             for state, part in scaled.items()
         )
         if key not in self._ranges:
-            self._ranges[key] = Range(scaled)
+            self._ranges[key] = Reach(scaled)
         self.spend(len(parts) * (20 + len(self.deals.cards) // 8))
         return scale, self._ranges[key]
 
@@ -122,7 +122,7 @@ class Known(Behaviour):
         super().__init__(root, deals)
         self._chances = chances
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
+    def branches(self, position: Position, held: Reach) -> list[Branch]:
         self.spend(100)
         taken = {action: held.weights * chance for action, chance in self._chances(position).items()}
         return [(action, *self.shared({FRESH: part})) for action, part in taken.items() if part.any()]
@@ -153,13 +153,13 @@ def gains_by_hand(own: Behaviour, rival: Behaviour, seat: int, work: float = flo
     def search() -> Vector:
         known: dict[Hashable, Vector] = {}
 
-        def value(position: Position, ours: Range, theirs: Range) -> Vector:
+        def value(position: Position, ours: Reach, theirs: Reach) -> Vector:
             key = own.key(position), rival.key(position), ours, theirs
             if key not in known:
                 known[key] = worked_out(position, ours, theirs)
             return known[key]
 
-        def worked_out(position: Position, ours: Range, theirs: Range) -> Vector:
+        def worked_out(position: Position, ours: Reach, theirs: Reach) -> Vector:
             actor, after = position.spot.actor, position.after
             own.spend(30, position.depth)
             if actor == NOBODY:

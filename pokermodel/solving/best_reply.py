@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from pokermodel.game.actions import CALL
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import DEALER, Position, Step
-from pokermodel.solving.behaviour import Behaviour, Range, TooLargeError, blend
+from pokermodel.solving.behaviour import Behaviour, Reach, TooLargeError, blend
 from pokermodel.solving.deals import Deals, Vector
 
 Sizes: TypeAlias = Callable[[Position], Sequence[int]]  # The raises that the reply may make.
@@ -32,7 +32,7 @@ class Node:
     values: Vector  # What each hand gains from here on, times the chance of meeting the range.
     choice: NDArray[np.int64]  # Each hand's action, where the reply is to act.
 
-    def __init__(self, position: Position, held: Range) -> None:
+    def __init__(self, position: Position, held: Reach) -> None:
         self.spot, self.board, self.held = position.spot, position.board, held
         self.children: dict[Step, tuple[Any, Node]] = {}  # With the number that scales the child's range.
 
@@ -41,7 +41,7 @@ class Node:
 _Raises: TypeAlias = tuple[Vector, NDArray[np.int64], dict[Step, Node]]
 
 
-class BestReply(NamedTuple):
+class Reply(NamedTuple):
     """The reply in seats 0 and 1. Gains are in chips a hand."""
 
     roots: list[Node]
@@ -56,7 +56,7 @@ class BestReply(NamedTuple):
         return (self.gain(0) + self.gain(1)) / 2
 
 
-def best_reply(behaviour: Behaviour, work: int = FULL_WORK) -> BestReply:
+def best_reply(behaviour: Behaviour, work: int = FULL_WORK) -> Reply:
     """Over every legal raise if that takes no more than this work, and otherwise over fewer."""
     options = len(behaviour.root.spot.raises)
     attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES and behaviour.every_raise)
@@ -69,7 +69,7 @@ def best_reply(behaviour: Behaviour, work: int = FULL_WORK) -> BestReply:
             )
             if not behaviour.exact:  # A reply that was fitted to samples would flatter itself on them.
                 roots = replayed(roots, behaviour := behaviour.resampled())
-            return BestReply(roots, behaviour.deals, sizes is None and behaviour.exact)
+            return Reply(roots, behaviour.deals, sizes is None and behaviour.exact)
     raise TooLargeError
 
 
@@ -98,10 +98,10 @@ class _Search:
     def __init__(self, behaviour: Behaviour, seat: int, sizes: Sizes | None = None) -> None:
         self.behaviour, self.seat, self.sizes = behaviour, seat, sizes
         self.key = behaviour.key
-        self.known: dict[tuple[Hashable, Range], Node] = {}
-        self.raises: dict[tuple[Hashable, Range], _Raises] = {}
+        self.known: dict[tuple[Hashable, Reach], Node] = {}
+        self.raises: dict[tuple[Hashable, Reach], _Raises] = {}
 
-    def node(self, position: Position, held: Range) -> Node:
+    def node(self, position: Position, held: Reach) -> Node:
         key = self.key(position), held
         if (node := self.known.get(key)) is None:
             node = self.known[key] = Node(position, held)
@@ -139,7 +139,7 @@ class _Search:
         node.choice = choice
         node.children = {action: (1, below[action]) for action in set(choice.tolist())}
 
-    def best_raises(self, position: Position, held: Range) -> _Raises:
+    def best_raises(self, position: Position, held: Reach) -> _Raises:
         """Positions whose largest raises lead to one place share all their raises, and this work."""
         key = self.key(position.after(position.spot.raises[-1])), held
         if key not in self.raises:

@@ -21,7 +21,7 @@ from pokermodel.solving import grids
 from pokermodel.solving.cfr import Solver
 from pokermodel.solving.deals import class_deals, deals_of
 from pokermodel.solving.grids import ALL_IN, PREFLOP_CERTAIN
-from pokermodel.solving.policy import LOST, NO_ROW, THE_RAISE, Policy, Tree, tabulate
+from pokermodel.solving.policy import LOST, NO_ROW, THE_RAISE, Policy, TreeBuilder, tabulate
 from pokermodel.solving.push_fold import PushFoldStakes, equilibrium_chances
 
 _ENDLESS = 10_000  # From about 1,000 big blinds, only aces play push-fold.
@@ -36,7 +36,7 @@ _SIZED = (-3, -5)  # The steps that raise to three and to five times the bet.
 _TOP, _LAST_TOP = 26, 8  # The rung of all-in, at a turn and at a last turn. The least raise is at 0.
 
 
-def _ladder(tree: Tree, rungs: Iterable[int], called: int = LOST) -> int:
+def _ladder(tree: TreeBuilder, rungs: Iterable[int], called: int = LOST) -> int:
     return tree.place([*((THE_RAISE, place, NO_ROW) for place in rungs), (CALL, called, NO_ROW)])
 
 
@@ -50,7 +50,7 @@ def regenerate_push_fold() -> None:
 
 
 def push_fold_policy(chances: Any) -> Policy:
-    tree = Tree()
+    tree = TreeBuilder()
     pushing, calling = (tree.place([(ALL_IN, LOST, row), (FOLD, LOST, NO_ROW)]) for row in range(2))
     return tree.policy(GAMES["push-fold"], chances, [(_ladder(tree, [calling]), pushing)])
 
@@ -71,7 +71,7 @@ def regenerate_leduc() -> None:
 
 def preflop_tree() -> tuple[Policy, int]:
     """A policy with no chances yet, and the number of its rows."""
-    tree, rows = Tree(), 4  # The first rows are those of the small blind's first move.
+    tree, rows = TreeBuilder(), 4  # The first rows are those of the small blind's first move.
 
     def turn(steps: Iterable[Step], after: Any = lambda step: LOST) -> int:
         nonlocal rows

@@ -7,7 +7,7 @@ import numpy as np
 
 from pokermodel.game.actions import CALL, Kind
 from pokermodel.game.hand import NOBODY
-from pokermodel.solving.best_reply import BestReply, Node
+from pokermodel.solving.best_reply import Node, Reply
 from pokermodel.solving.deals import Vector
 
 _TELLING = 0.1  # A range of fewer hands than this share is as good as shown.
@@ -21,7 +21,7 @@ class Ending(NamedTuple):
     staked: float  # What it would gain by winning them all.
 
 
-def losses(reply: BestReply) -> tuple[Vector, dict[str, Ending]]:
+def losses(reply: Reply) -> tuple[Vector, dict[str, Ending]]:
     """What each of its hands gains against the reply, times that hand's chance; and the endings."""
     deals = reply.deals
     gains, endings = np.zeros(len(deals.cards)), defaultdict[str, Any](lambda: np.zeros(3))
@@ -59,7 +59,7 @@ def _ending(node: Node, reply_seat: int) -> str:
     return "checks"
 
 
-def telling_raises(reply: BestReply) -> float:
+def telling_raises(reply: Reply) -> float:
     """The share of hands in which it opens with a raise so rare that the size nearly names its cards."""
     dealt, share = reply.deals.pairs[()].sum(axis=1), 0.0
     for seat, root in enumerate(reply.roots):

@@ -58,7 +58,7 @@ class Policy:
         return cls(parse_game(tables.pop("game").item()), **tables)
 
 
-class Tree:
+class TreeBuilder:
     """Builds the links of a policy, from its ends up."""
 
     def __init__(self) -> None:
@@ -78,7 +78,7 @@ def pack(
     game: Game, roots: Sequence[Sequence[N]], children: Callable[[N], Iterable[tuple[Step, N, Vector | None]]]
 ) -> tuple[Policy, dict[N, int]]:
     """All that can be reached, and each node's place. A child that is the player's choice has a row."""
-    tree, rows, places = Tree(), list[Vector](), dict[N, int]()
+    tree, rows, places = TreeBuilder(), list[Vector](), dict[N, int]()
 
     def place(node: N) -> int:
         if node not in places:

@@ -112,7 +112,7 @@ _BLANK = -1  # The state of a strategy that has acted, and carries nothing.
 _UNCHANGING = (int, float, str, bytes, type(None))
 
 
-class Player:
+class AskedPlayer:
     """Each question goes to a copy. A state is a number for the fields that one turn leaves for the next.
 
     Copies share a field, such as a loaded model, until one of them is seen to have changed it in place.
@@ -141,7 +141,7 @@ class Player:
         self._freeze()
         self._has_learned = self._replayed(played) != played
         if played and not self._has_learned:  # Its first few hands may have taught it all that it knows.
-            new = Player(strategy, start, warm_up._replace(hands=0))
+            new = AskedPlayer(strategy, start, warm_up._replace(hands=0))
             self._has_learned = new._replayed(played) != played
 
     @cached_property
@@ -150,7 +150,7 @@ class Player:
         if self._has_learned or self.warm_up.hands >= WARM_UP_HANDS:
             return self._has_learned
         longer = self.warm_up._replace(hands=WARM_UP_HANDS)
-        return self._may_learn and Player(self.strategy, self.start, longer).learns
+        return self._may_learn and AskedPlayer(self.strategy, self.start, longer).learns
 
     def _new_player(self) -> tuple[Prototype, Strategy]:
         record = memory_record(type(self.strategy))

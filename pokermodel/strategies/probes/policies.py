@@ -13,15 +13,15 @@ from pokermodel.cards.cards import HOLDING_CLASSES, HOLDINGS
 from pokermodel.game.actions import Action
 from pokermodel.game.position import Position
 from pokermodel.game.rules import Rules, Sizing
-from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Range, TooLargeError, chances_at
-from pokermodel.solving.best_reply import BestReply, best_reply
+from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Reach, TooLargeError, chances_at
+from pokermodel.solving.best_reply import Reply, best_reply
 from pokermodel.solving.deals import Vector, deals_of
 from pokermodel.solving.kuhn import DEEP_STACK, kuhn_policy, kuhn_rules, named_chances
 from pokermodel.solving.policy import Policy
-from pokermodel.strategies.probes.player import INSTEAD, Player
+from pokermodel.strategies.probes.player import INSTEAD, AskedPlayer
 from pokermodel.strategies.probes.probe import Probe
 from pokermodel.strategies.probes.warm_up import WarmUp
-from pokermodel.strategies.probes.watching import Seat
+from pokermodel.strategies.probes.watching import SeatAtTurn
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy
 
@@ -37,7 +37,7 @@ class Sample(Behaviour):
 
     exact, every_raise = False, False
 
-    def __init__(self, player: Player, root: Position, count: int = FITTED, stream: int = 0) -> None:
+    def __init__(self, player: AskedPlayer, root: Position, count: int = FITTED, stream: int = 0) -> None:
         super().__init__(root, deals_of(root.hand.rules))
         self.player, self._stream = player, stream
         self._count = count if root.hand.rules.holdem else count * _SMALL_DECK
@@ -46,7 +46,7 @@ class Sample(Behaviour):
 
     def _forget(self) -> None:
         self._known: dict[Hashable, list[Branch]] = {}
-        self._members: dict[Range, list[_Dealt]] = {}
+        self._members: dict[Reach, list[_Dealt]] = {}
         hands = range(len(self.deals.cards))
         self._whole = self._range([(hand, cards, FRESH) for hand in hands for cards in self._holdings(hand)])[
             1
@@ -58,12 +58,12 @@ class Sample(Behaviour):
         chosen = self._rng.choice(HOLDINGS[self.deals.classes[hand] == HOLDING_CLASSES], self._count)
         return list(map(tuple, self._rng.permuted(chosen, axis=1).tolist()))
 
-    def _range(self, members: list[_Dealt]) -> tuple[float, Range]:
+    def _range(self, members: list[_Dealt]) -> tuple[float, Reach]:
         counts = np.bincount([hand for hand, _, _ in members], minlength=len(self.deals.cards))
-        self._members[held := Range({FRESH: counts / counts.max()})] = members
+        self._members[held := Reach({FRESH: counts / counts.max()})] = members
         return float(counts.max()), held
 
-    def whole_range(self) -> Range:
+    def whole_range(self) -> Reach:
         return self._whole
 
     def resampled(self) -> "Sample":
@@ -77,10 +77,10 @@ class Sample(Behaviour):
                     return found
                 self._forget()
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
+    def branches(self, position: Position, held: Reach) -> list[Branch]:
         if (key := (position.history, held)) not in self._known:
             actor, members = position.spot.actor, self._members[held]
-            seats = [Seat(each.hand, actor, self.player.reserve) for each in (self.root, position)]
+            seats = [SeatAtTurn(each.hand, actor, self.player.reserve) for each in (self.root, position)]
             taken: dict[Action, list[_Dealt]] = defaultdict(list)
             for hand, cards, state in members:
                 if cards[0] not in position.board:
@@ -108,7 +108,7 @@ def behaviour_of(
     root, own = Position.start(rules, stack), vars(type(strategy)).get("_behaviour")
     if known := own and own(strategy, root):
         return known
-    player = Player(strategy, root.hand, warm_up)
+    player = AskedPlayer(strategy, root.hand, warm_up)
     if getattr(strategy, "_slow_to_ask", False):
         return Sample(player, root, SCORED if rules.sizing == Sizing.ALL_IN else FITTED)
     return Probe(player, root, samples=samples)
@@ -122,7 +122,7 @@ def hands_played(behaviour: Behaviour) -> int:
     return behaviour.player.hands_played if isinstance(behaviour, Probe | Sample) else 0
 
 
-def reply_to(strategy: Strategy, behaviour: Behaviour, work: int) -> BestReply:
+def reply_to(strategy: Strategy, behaviour: Behaviour, work: int) -> Reply:
     with suppress(TooLargeError):
         return best_reply(behaviour, work)
     if isinstance(behaviour, Probe):
@@ -146,7 +146,7 @@ def kuhn_play(strategy: object, game: object, deck: int, warm_up: WarmUp = WarmU
     rules, given = kuhn_rules(game, deck), parse_strategy(strategy)
     check_plays(given, rules.game.name, 2)
     rules.usual_stack = _USUAL_STACK
-    player = Player(given, Position.start(rules, _USUAL_STACK).hand, warm_up)
+    player = AskedPlayer(given, Position.start(rules, _USUAL_STACK).hand, warm_up)
 
     def asked(*stacks: int) -> tuple[Policy, Probe]:
         probe = Probe(player, Position.start(rules, *stacks), fractions=True)

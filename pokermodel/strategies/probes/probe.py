@@ -24,11 +24,11 @@ from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
 from pokermodel.game.hand import NO_CARD
 from pokermodel.game.position import Position
-from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Range, TooLargeError
+from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Reach, TooLargeError
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
 from pokermodel.strategies.probes.draws import DrawTree
-from pokermodel.strategies.probes.player import Player
-from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, Seat, WatchedView
+from pokermodel.strategies.probes.player import AskedPlayer
+from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, SeatAtTurn, WatchedView
 
 Result: TypeAlias = tuple[Any, ...]  # The answer comes first.
 _STEPS = 32
@@ -116,7 +116,13 @@ class Probe(Behaviour):
     """The behaviour of a strategy. With `fractions` its chances are Fractions."""
 
     def __init__(
-        self, player: Player, root: Position, *, fractions: bool = False, samples: int = 16, stream: int = 0
+        self,
+        player: AskedPlayer,
+        root: Position,
+        *,
+        fractions: bool = False,
+        samples: int = 16,
+        stream: int = 0,
     ) -> None:
         self._seed = 2 * player.warm_up.seed + stream
         self._draws, self._trials = DrawTree(fractions=fractions), Trials(self._seed)
@@ -124,11 +130,11 @@ class Probe(Behaviour):
         self.player, self.reads = player, Reads()
         self._samples, self._runs = samples, 0
         self._following, self._questions = True, 0
-        self._at_deal = [Seat(root.hand, seat, player.reserve) for seat in range(2)]
+        self._at_deal = [SeatAtTurn(root.hand, seat, player.reserve) for seat in range(2)]
         self._names: list[str] = []
         self._noted: Hashable = None
         self._answers: dict[Hashable, dict[int, Outcomes]] = {}
-        self._to_repeat: list[tuple[Outcomes, Seat, int, int]] = []
+        self._to_repeat: list[tuple[Outcomes, SeatAtTurn, int, int]] = []
         self._by_moves = self._by_raises = False
 
     @property
@@ -169,8 +175,8 @@ class Probe(Behaviour):
                         self._check_all()
                     raise
 
-    def branches(self, position: Position, held: Range) -> list[Branch]:
-        seat = Seat(position.hand, position.spot.actor, self.player.reserve)
+    def branches(self, position: Position, held: Reach) -> list[Branch]:
+        seat = SeatAtTurn(position.hand, position.spot.actor, self.player.reserve)
         seen = seat.key(self._names)
         found: _Found = defaultdict(dict)
         for state, weights in held.parts.items():
@@ -190,7 +196,7 @@ class Probe(Behaviour):
 
     def _hand_by_hand(
         self,
-        seat: Seat,
+        seat: SeatAtTurn,
         position: Position,
         state: int,
         weights: Vector,
@@ -212,7 +218,7 @@ class Probe(Behaviour):
                 parts[after][hand] += chance * weights[hand]
             self.spend(1 + 2 * len(answers[hand]))
 
-    def _same_for_all(self, position: Position, held: Range, outcomes: Outcomes) -> list[Branch]:
+    def _same_for_all(self, position: Position, held: Reach, outcomes: Outcomes) -> list[Branch]:
         """An answer that does not depend on the cards leaves the range as it was."""
         chances: dict[Action, Any] = {}
         for (asked, _), chance in outcomes.items():
@@ -223,7 +229,7 @@ class Probe(Behaviour):
             held.recalling[after] = self.shared({after: held.weights})[1]
         return [(action, chance, held.recalling[after]) for action, chance in sorted(chances.items())]
 
-    def _answer(self, seat: Seat, state: int, hand: int, answers: dict[int, Outcomes]) -> None:
+    def _answer(self, seat: SeatAtTurn, state: int, hand: int, answers: dict[int, Outcomes]) -> None:
         """Ask about one hand, and note the answer for every hand that it must also hold for."""
         self.reads.cards.clear()
         outcomes = self._ask(seat, state, hand)
@@ -243,7 +249,7 @@ class Probe(Behaviour):
             same = np.flatnonzero(self.deals.classes == self.deals.classes[hand]).tolist()
             answers.update(dict.fromkeys(same, outcomes))
 
-    def _ask(self, seat: Seat, state: int, hand: int) -> Outcomes:
+    def _ask(self, seat: SeatAtTurn, state: int, hand: int) -> Outcomes:
         outcomes = self._outcomes(seat, state, hand)
         self._check_reads()
         self._questions += 1
@@ -270,7 +276,7 @@ class Probe(Behaviour):
             raise self._restart()
         self._check_reads()
 
-    def _ask_again(self, outcomes: Outcomes, seat: Seat, state: int, hand: int) -> None:
+    def _ask_again(self, outcomes: Outcomes, seat: SeatAtTurn, state: int, hand: int) -> None:
         if self._trials.sampled:
             return
         gaps: dict[Action, Any] = defaultdict(int)
@@ -281,7 +287,7 @@ class Probe(Behaviour):
             self._check_all()
             raise self.player.unsteady()
 
-    def _outcomes(self, seat: Seat, state: int, hand: int) -> Outcomes:
+    def _outcomes(self, seat: SeatAtTurn, state: int, hand: int) -> Outcomes:
         fields, order = divmod(state, _ORDERS)
         cards = tuple(self.deals.cards[hand])[:: -1 if order == 2 else 1]
         dealt = WatchedView(self._at_deal[seat.view.seat], cards, self.reads) if fields == FRESH else None

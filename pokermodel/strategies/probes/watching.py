@@ -17,7 +17,7 @@ BY_SPOT = frozenset(
 )
 
 
-class Seat:
+class SeatAtTurn:
     """One seat at one position. It has the real view, and keeps the public values that are read from it."""
 
     def __init__(self, hand: Hand, seat: int, reserve: int) -> None:
@@ -58,7 +58,7 @@ class WatchedView:
 
     __slots__ = ("__dict__", "_cards", "_reads", "_seat")
 
-    def __init__(self, seat: Seat, cards: tuple[int, ...], reads: Reads) -> None:
+    def __init__(self, seat: SeatAtTurn, cards: tuple[int, ...], reads: Reads) -> None:
         self._seat, self._cards, self._reads = seat, cards, reads
         vars(self).update(seat.public)
 

@@ -10,14 +10,14 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.solving import build, grids
 from pokermodel.solving.behaviour import chances_at
 from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
-from pokermodel.strategies.probes.player import Player
+from pokermodel.strategies.probes.player import AskedPlayer
 from pokermodel.strategies.probes.probe import Probe
 from pokermodel.strategies.probes.warm_up import WarmUp
 from tests.positions import position
 
 
 def probe_at(root):
-    return Probe(Player(strategy_class("equilibrium")(), root.hand, WarmUp()), root)
+    return Probe(AskedPlayer(strategy_class("equilibrium")(), root.hand, WarmUp()), root)
 
 
 @pytest.mark.parametrize(("stack", "value"), [(10, None), (20, -0.071), (30, None), (50, -0.054)])

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import solara
 
+from pokermodel.analysis.solution import PushFoldPlay, solve_push_fold
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parse_number
@@ -15,7 +16,6 @@ from pokermodel.cards.showdowns import Progress
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
-from pokermodel.analysis.solution import PushFoldPlay, solve_push_fold
 
 _DEEPEST_STACK = 50
 _PAINTING_HELP = "Drag to paint, and again to erase. Keys: arrows, Space, and Shift to drag."
