@@ -65,8 +65,8 @@ def set_up(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Ru
 def whole_chips(stack_bb: float, big_blind: int) -> int:
     if not math.isclose(stack := stack_bb * big_blind, round(stack)):
         raise InputError(
-            f"A strategy needs whole chips, and {stack_bb:g} big blinds are {stack:g}. "
-            "Change the stack, or use larger blinds."
+            f"The stack must be whole chips, and {stack_bb:g} times {big_blind} is {stack:g}. "
+            "Change the stack, or use larger stakes."
         )
     return round(stack)
 

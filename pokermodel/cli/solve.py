@@ -28,7 +28,8 @@ def solve(
         str | None, typer.Option(metavar="NAME", help="Measure this strategy, in place of the equilibrium.")
     ] = None,
     tolerance: Annotated[
-        str | None, typer.Option(metavar="X", help="Leduc: solve to this exploitability.  [default: 0.001]")
+        str | None,
+        typer.Option(metavar="X", help="Leduc, or your game: the exploitability to reach.  [default: 0.001]"),
     ] = None,
     warm_up: Annotated[
         str | None, typer.Option(metavar="N", help="Hands that the strategy plays first.  [default: 1000]")

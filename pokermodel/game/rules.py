@@ -326,8 +326,13 @@ def parse_game(given: object) -> Game:
         return GAMES[choose(given, GAMES, "game")]
     items = (item.partition("=") for item in call[2].split(","))
     parts = {key: value.split("/") if "/" in value else value for key, _, value in items}
-    numbers: Any = match_keys(parts, ("ranks", "suits", "board", "bets", "cap", "ante"), "part of a game")
-    game = _FromText(call[1], **{"ranks": None} | numbers)
+    names = ("ranks", "suits", "board", "bets", "cap", "ante")
+    numbers: Any = match_keys(parts, names, "part of a game")
+    if missing := [name for name in names if name not in numbers]:
+        raise InputError(
+            f"The game {quote(given)} lacks {', '.join(missing)}. Its text must give every part."
+        )
+    game = _FromText(call[1], **numbers)
     return GAMES[game.name] if GAMES.get(game.name) == game else game
 
 

@@ -76,10 +76,10 @@ def advice(costs: dict[str, float], endings: dict[str, Ending], telling: float, 
     wins = f"it then wins {(1 + gain / (staked or 1)) / 2:.0%} of the pot on average, {cost}"
     finding = {
         "folds": f"The reply makes it fold {often}, {cost}: defend with more hands.",
-        "calls": f"It calls the last raise {often}, and {wins}: fold more hands when the raise is large.",
+        "calls": f"It calls the last raise {often}, and {wins}: call with fewer weak hands.",
         "is called": f"Its last raise is called {often}, and {wins}: raise less with hands that only better "
         "ones will call.",
-    }.get(name, f"The betting ends with a check {often}, and {wins}: bet more of the strong hands.")
+    }.get(name, f"The betting ends with a check {often}, and {wins}: bet more, for value and as a bluff.")
     if telling > _TELLING:
         return (
             f"{finding} The size of its opening raise gives its cards away in {telling:.0%} of hands: "

@@ -207,8 +207,18 @@ def test_workers_get_a_game_that_another_plugin_declares_by_name(tmp_path):
     assert GAMES["big-leduc"].situations == 504
 
 
+_REST = "suits=1, board=0, bets=1, cap=1, ante=1"
+
+
 @pytest.mark.parametrize(
-    "text", ["mine()", "mine(suits=2)", "mine(ranks=3/4)", "mine(rank=3)", "kuhn(ranks=4)"]
+    "text",
+    [
+        "mine()",
+        "mine(ranks=4)",
+        f"mine(ranks=3/4, {_REST})",
+        f"mine(rank=3, {_REST})",
+        f"kuhn(ranks=4, {_REST})",
+    ],
 )
 def test_bad_text_is_refused(text):
     with pytest.raises(InputError):
