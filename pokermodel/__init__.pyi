@@ -3,6 +3,7 @@ from .base.errors import StrategyError as StrategyError
 from .cards.equity_calculator import equity as equity
 from .experiments.matches.match import league as league
 from .experiments.matches.match import match as match
+from .experiments.player_stats import stats as stats
 from .experiments.round_records import round_records as round_records
 from .experiments.simulate import simulate as simulate
 from .experiments.sweeps.folder import load_results as load_results

@@ -133,17 +133,6 @@ def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
 
 
 def _player_json(player: PlayerStats) -> dict[str, object]:
-    return {
-        "name": player.name,
-        "hands": player.hands,
-        "vpip": player.vpip,
-        "pfr": player.pfr,
-        "aggression": player.aggression,
-        "showdowns": player.showdowns,
-        "net": None if player.net is None else _json_number(player.net),
-        "nets": {currency: _json_number(net) for currency, net in player.nets.items()},
-        "net_margin": player.net_margin(),
-        "bb_per_hand": player.blinds.mean if player.blinds.count else None,
-        "bb_per_hand_margin": player.blinds.margin(),
-        "unknown": player.hands - player.money.count,
-    }
+    net = None if player.net is None else _json_number(player.net)
+    nets = {currency: _json_number(net) for currency, net in player.nets.items()}
+    return player.figures() | {"net": net, "nets": nets}

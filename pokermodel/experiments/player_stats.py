@@ -5,17 +5,22 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from os import PathLike
+from typing import TYPE_CHECKING
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.game.actions import Kind
-from pokermodel.game.histories.reader import SeenHands
+from pokermodel.game.histories.reader import SeenHands, iter_hands
 from pokermodel.game.histories.skipping import reason_of, reasons_text
 from pokermodel.game.records import HandRecord, printable, with_names
 from pokermodel.game.rules import Sizing, Street
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 COLUMNS = ("Player", "Hands", "VPIP", "PFR", "Aggression", "Showdowns", "Net", "Big blinds a hand")
 KEY = (
@@ -79,6 +84,22 @@ class PlayerStats:
     def net_margin(self) -> float | None:
         margin = self.money.margin()
         return None if margin is None or self.net is None else margin * self.money.count
+
+    def figures(self) -> dict[str, object]:
+        return {
+            "name": self.name,
+            "hands": self.hands,
+            "vpip": self.vpip,
+            "pfr": self.pfr,
+            "aggression": self.aggression,
+            "showdowns": self.showdowns,
+            "net": None if self.net is None else float(self.net),
+            "nets": {currency: float(net) for currency, net in self.nets.items()},
+            "net_margin": self.net_margin(),
+            "bb_per_hand": self.blinds.mean if self.blinds.count else None,
+            "bb_per_hand_margin": self.blinds.margin(),
+            "unknown": self.hands - self.money.count,
+        }
 
     def row(self) -> list[str]:
         """Its figures in words, under `COLUMNS`."""
@@ -146,6 +167,28 @@ class Stats:
             "`pokermodel replay` names them.": self.disagreements,
         }
         return [note for note, applies in notes.items() if applies]
+
+
+def stats(hands: Iterable[HandRecord] | str | PathLike[str]) -> "pd.DataFrame":
+    """Each player's VPIP, PFR, aggression and winnings, by name, from hands or from their file or folder.
+
+    Players of one name, such as a strategy's in simulated hands, are counted together.
+    """
+    import pandas as pd
+
+    tally = Stats()
+    if isinstance(hands, str | PathLike):
+        hands = iter_hands(hands, on_error=tally.add)
+    for hand in hands if isinstance(hands, Iterable) else [hands]:
+        if not isinstance(hand, HandRecord):
+            raise InputError(f"stats takes hands, as from read_hands, or one path, not {quote(hand)}.")
+        tally.add(hand)
+    if not tally.hands:
+        raise InputError(" ".join(["There are no hands to count.", *tally.warnings()]))
+    for warning in tally.warnings():
+        warn(warning)
+    table = pd.DataFrame([player.figures() for player in tally.players]).set_index("name")
+    return table.astype(dict.fromkeys(table.columns[table.isna().all()], float))
 
 
 def _count_play(hand: HandRecord, players: list[PlayerStats]) -> None:

@@ -36,23 +36,39 @@ _SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 def read_hands(
     path: str | PathLike[str], *, on_error: Callable[[InputError], object] | None = None
 ) -> list[HandRecord]:
-    """The hands of a PHH file, a poker site's text or an ACPC log, with every action checked by the engine.
+    """The hands of a PHH file, a poker site's log or a folder of them, each checked by the engine.
 
     An illegal or unsupported hand raises InputError. With `on_error`, the error is passed to that function
     instead, and the other hands are still read.
     """
+    files = history_files(os.fspath(path))
     with suppress(OSError):  # Reading it says what is wrong.
-        limits.FILE_BYTES.check(Path(path).stat().st_size, str(path), "iter_hands reads a file of any size.")
-    return list(iter_hands(path, on_error=on_error))
+        size = sum(Path(file).stat().st_size for file in files)
+        limits.FILE_BYTES.check(size, str(path), "iter_hands reads a file or folder of any size.")
+    return list(_hands_of(files, Path(path).is_dir(), on_error))
 
 
 def iter_hands(
     path: str | PathLike[str], *, on_error: Callable[[InputError], object] | None = None
 ) -> Iterator[HandRecord]:
     """The hands that `read_hands` gives, one at a time, so that a file of any size takes little memory."""
+    yield from _hands_of(history_files(os.fspath(path)), Path(path).is_dir(), on_error)
+
+
+def _hands_of(
+    files: list[str], in_folder: bool, on_error: Callable[[InputError], object] | None
+) -> Iterator[HandRecord]:
     from pokermodel.game.histories.equities import with_equities
 
-    for hand in each_hand(file_sections(path), str(path)):
+    def hands(file: str) -> Iterator[HandRecord | InputError]:
+        try:
+            yield from each_hand(file_sections(file), file)
+        except InputError as error:
+            if not in_folder:
+                raise
+            yield SkippedError(str(error), "as a whole file")
+
+    for hand in itertools.chain.from_iterable(map(hands, files)):
         if isinstance(hand, HandRecord):
             yield with_equities(hand)
         elif on_error:

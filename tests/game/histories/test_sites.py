@@ -1,6 +1,7 @@
 """Poker sites' own text: small samples written here, and real files where they are present."""
 
 import json
+import math
 import re
 from decimal import Decimal
 
@@ -8,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pokermodel import InputError, read_hands
+from pokermodel import InputError, match, read_hands, stats
 from pokermodel.base import limits
 from pokermodel.game.histories.reader import each_hand, sections
 from pokermodel.game.histories.writer import hand_text
@@ -205,3 +206,22 @@ def test_damaged_text_gives_hands_or_clear_errors(name, data):
 def test_an_acpc_line_with_too_many_actions_is_refused_before_they_are_listed():
     ((_, error),) = sections(f"STATE:0:{'r' * (limits.HAND_ACTIONS.most + 1)}:7h2d|8c3s:5|-5:a|b", "x")
     assert str(error).startswith("Too many actions")
+
+
+def test_a_folder_is_read_whole_and_python_counts_what_the_command_does(cli, tmp_path):
+    for name in ("ggpoker.txt", "partypoker.txt"):
+        (tmp_path / name).write_text(sample(name), "utf-8")
+    (tmp_path / "notes.txt").write_text("Bring snacks")
+    errors = []
+    hands = read_hands(tmp_path, on_error=errors.append)
+    assert [hand.section for hand in hands] == ["TM7", 201, 202] and "notes.txt" in str(*errors)
+    with pytest.warns(UserWarning, match="1 as a whole file"):
+        assert stats(tmp_path).equals(stats(hands))
+    printed = json.loads(cli("stats", tmp_path, "--json").out)["players"]
+    assert stats(hands).reset_index().replace({math.nan: None}).to_dict("records") == printed
+
+
+def test_simulated_hands_are_counted_by_strategy():
+    table = stats(match("always-call", "always-raise", hands=20, seed=1).records())
+    assert table.loc["always-call", ["hands", "pfr", "aggression"]].tolist() == [20, 0, 0]
+    assert table.loc["always-raise", "pfr"] == 1
