@@ -75,9 +75,11 @@ SEATED_HANDS = Limit(5_000, "hands in one game against the bots")
 LEAGUE_PLAYERS = Limit(100, "strategies in a league")
 
 # Tournaments of files
-TOURNAMENT_FILES = Limit(500, "Python files in a tournament's folder")
+TOURNAMENT_FILES = Limit(500, "strategy files and students' folders in a tournament")
+ENTRY_EXTRA_MATCHES = Limit(100, "extra matches in a tournament, for each of its players")
 ENTRY_BYTES = Limit(2**30, "bytes of memory in an entry's process")
 ENTRY_DECISION_SECONDS = Limit(3_600, "seconds in a time limit")
+ENTRY_SLEEP_SECONDS = Limit(5, "seconds beyond its time limit that an entry may sleep or wait")
 ENTRY_LOAD_SECONDS = Limit(30, "seconds for an entry to load and prepare")
 ENTRY_MEASURE_SECONDS = Limit(30, "seconds to measure an entry's exploitability")
 ENTRY_PRINTED = Limit(2_000, "bytes kept of what an entry prints in a match")

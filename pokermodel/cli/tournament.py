@@ -9,35 +9,34 @@ import typer
 from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, with_settings
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
-from pokermodel.experiments.tournaments.entries import entry_at, find_entries
+from pokermodel.experiments.tournaments.entries import find_hand_ins, hand_in_at
 from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import check_target, write_file, write_provenance
 from pokermodel.reports.tournament import (
-    absences,
     entry_blocks,
     entry_page,
-    leaderboard,
+    leaderboard_blocks,
+    left_out_text,
     play_tournament,
-    terms_text,
     write_marks,
 )
 from pokermodel.strategies.registry import strategy_class
 
 _BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")
 _OPPONENT_HELP = f"An opponent. It may be repeated.  [default: {', '.join(_BOTS)}]"
-_HandsFlag = Annotated[str, typer.Option(metavar="N", help="Hands against each opponent.")]
-_TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds for a decision.")]
+_HANDS_HELP = f"Hands for each pair.  [default: {DEFAULT_HANDS}, and more where places are in doubt]"
+_TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds of processor time for a decision.")]
 _MeasureFlag = Annotated[bool, typer.Option(help="Measure what a best reply wins, where it can be had.")]
 
 
 @with_settings(MATCH_SETTINGS)
 def tournament(
-    folder: Path = typer.Argument(..., metavar="DIR", help="The entries: a .py file each, at any depth."),
+    folder: Path = typer.Argument(..., metavar="DIR", help="The entries: a file or folder for each student."),
     out: Path = flag("DIR", "The folder for the marks. Give it again to continue.", "marks"),
     bot: list[str] | None = flag("STRATEGY", "A bot to play too. It may be repeated."),
-    hands: _HandsFlag = str(DEFAULT_HANDS),
+    hands: str | None = flag("N", _HANDS_HELP),
     time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
     exploitability: _MeasureFlag = True,
     workers: WorkersFlag = None,
@@ -45,60 +44,82 @@ def tournament(
     as_json: JsonFlag = False,
     **settings: Any,
 ) -> None:
-    entries, terms = find_entries(folder), make_terms(hands, time_limit, settings, out)
+    hand_ins, terms = find_hand_ins(folder), make_terms(hands, time_limit, settings, out)
     plan, cores = plan_of(terms), parse_workers(workers)
     print_message("The entries run with your rights: they can read and change your files.")
     try:
         with progress_bar("Playing") as progress:
-            standings = play_tournament(
-                entries, bot or [], terms, out, workers=cores, measure=exploitability, progress=progress
+            marks = play_tournament(
+                hand_ins,
+                bot or [],
+                terms,
+                out,
+                workers=cores,
+                measure=exploitability,
+                extend=hands is None,
+                progress=progress,
             )
     except KeyboardInterrupt:
         print_message(f"The finished matches are kept in {out}. Give the same command to continue.")
         raise
-    write_marks(standings, terms, out)
+    write_marks(marks, terms, out)
     if as_json:
-        rows = [each.to_dict() for each in standings if not each.is_bot]
-        bots = [each.to_dict() for each in standings if each.is_bot]
+        rows = [each.to_dict() for each in marks.standings if not each.is_bot]
+        bots = [each.to_dict() for each in marks.standings if each.is_bot]
         played = {"game": plan.game, "hands": plan.hands, "seed": terms.seed}
-        print_json({"entries": rows, "bots": bots, **played})
+        print_json({"entries": rows, "bots": bots, "left_out": marks.left_out, **played})
     else:
-        print_blocks([terms_text(plan, terms), leaderboard(standings, plan), *absences(standings)])
+        print_blocks([*leaderboard_blocks(marks, plan, terms)])
     print_message(f"Wrote {out / 'leaderboard.html'}")
 
 
 @with_settings(MATCH_SETTINGS)
 def check(
-    file: Path = typer.Argument(..., metavar="FILE", help="A Python file with your strategy."),
+    file: Path = typer.Argument(
+        ..., metavar="FILE", help="The .py or .policy file, or the folder, to hand in."
+    ),
     out: Path | None = flag("FILE", "Write the report to .html too."),
     bot: list[str] | None = flag("STRATEGY", _OPPONENT_HELP),
-    hands: _HandsFlag = str(DEFAULT_HANDS),
+    hands: str = flag("N", "Hands against each opponent.", str(DEFAULT_HANDS)),
     time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
     exploitability: _MeasureFlag = True,
     plugin: PluginFlag = None,
     as_json: JsonFlag = False,
     **settings: Any,
 ) -> None:
-    read_bytes(file)
+    if not file.is_dir():
+        read_bytes(file)
+    hand_in = hand_in_at(file)
     if out:
         check_target(out, (".html",))
     with TemporaryDirectory() as scratch, progress_bar("Playing") as progress:
         terms = make_terms(hands, time_limit, settings, Path(scratch))
         plan = plan_of(terms)
         bots = bot or [name for name in _BOTS if plan.game in strategy_class(name).games]
-        standings = play_tournament(
-            [entry_at(file)], bots, terms, Path(scratch), workers=1, measure=exploitability, progress=progress
+        marks = play_tournament(
+            [hand_in],
+            bots,
+            terms,
+            Path(scratch),
+            workers=1,
+            measure=exploitability,
+            extend=False,
+            progress=progress,
         )
+    standings = marks.standings
     entry = next(each for each in standings if not each.is_bot)
     if as_json:
         for warning in entry.warnings:
             print_message(f"Warning: {warning}")
-        print_json(entry.to_dict() | {"warnings": entry.warnings, "seed": terms.seed})
+        print_json(
+            entry.to_dict() | {"warnings": entry.warnings, "left_out": marks.left_out, "seed": terms.seed}
+        )
     else:
-        print_blocks([*entry_blocks(entry, standings, plan), f"--seed {terms.seed} deals these hands again."])
+        again = f"--seed {terms.seed} deals these hands again."
+        print_blocks([*left_out_text(marks), *entry_blocks(entry, standings, plan), again])
     if out:
         write_file(out, entry_page(entry, standings, plan))
-        write_provenance(out, "check", {"settings": terms.model_dump()}, [file, *(plugin or [])])
+        write_provenance(out, "check", {"settings": terms.model_dump()}, [*hand_in.files, *(plugin or [])])
         print_message(f"Wrote {out}")
     if entry.status != "ok":
         raise typer.Exit(1)

@@ -14,6 +14,7 @@ from pokermodel.experiments.intervals import half_width
 
 _RISK = 0.05  # The most often that any equally good entries are parted, however many entries there are.
 _ROUNDING = 1e-9
+PLACES_NOTE = "Players that these hands cannot tell apart share a place, as does a whole chain of them."
 
 
 class Places(NamedTuple):
@@ -24,6 +25,7 @@ class Places(NamedTuple):
     stderr: np.ndarray
     margin: np.ndarray  # Half the width of the mean's 95% interval.
     beats: np.ndarray  # Whether each row is clearly better than each column.
+    most_lead: np.ndarray  # The most by which each row may really be better than each column.
 
 
 def places(
@@ -56,13 +58,14 @@ def places(
     gap_stderr = np.sqrt(np.maximum(variance[:, None] + variance - 2 * spread, 0))
     # Bonferroni's correction, for each line that could be drawn at each look.
     risk = _RISK / (max(len(set(keys)) - 1, 1) * looks)
-    beats = mean[:, None] - mean > gap_stderr * stdtrit(samples - 1, 1 - risk / 2) + _ROUNDING
+    lead, doubt = mean[:, None] - mean, gap_stderr * stdtrit(samples - 1, 1 - risk / 2)
+    beats = lead > doubt + _ROUNDING
     order, place = np.argsort(-mean), np.ones(len(mean), int)
     for above in range(1, len(mean)):
         if beats[np.ix_(order[:above], order[above:])].all():
             place[order[above:]] = above + 1
     stderr = np.sqrt(variance)
-    return Places(place, mean, stderr, half_width(stderr, samples), beats)
+    return Places(place, mean, stderr, half_width(stderr, samples), beats, lead + doubt)
 
 
 def paired_places(scores: ArrayLike, *, same: Sequence[Hashable] | None = None, looks: int = 1) -> Places:
@@ -84,13 +87,15 @@ def round_robin_places(
     *,
     same: Sequence[Hashable] | None = None,
     looks: int = 1,
+    ranked: int | None = None,
 ) -> Places:
     """`places` by the mean of what each row wins from each other column, in matches with cards of their own.
 
     One player's luck in a match is the other's bad luck, which widens the doubt about the gap between them.
+    With `ranked`, only the first so many get a place, and the rest are just opponents.
     """
     opponents = len(np.asarray(payoffs)) - 1
     played = ~np.eye(opponents + 1, dtype=bool)
     won, errors = (np.where(played, table, 0) / opponents for table in (payoffs, stderrs))
     covariance = np.diag((errors**2).sum(axis=1)) - errors * errors.T
-    return places(won.sum(axis=1), covariance, samples, same=same, looks=looks)
+    return places(won.sum(axis=1)[:ranked], covariance[:ranked, :ranked], samples, same=same, looks=looks)

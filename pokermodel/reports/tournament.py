@@ -9,7 +9,6 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from openpyxl.utils import get_column_letter
 
 from pokermodel import __version__
 from pokermodel.analysis.heads_up import exploitability
@@ -21,11 +20,14 @@ from pokermodel.cards.preflop import rank_name
 from pokermodel.charts.evolution import path_chart
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.experiments.matches.result import lettered_table
+from pokermodel.experiments.places import PLACES_NOTE
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.tournaments.entries import Entry
+from pokermodel.experiments.tournaments.entries import HandIn
 from pokermodel.experiments.tournaments.records import (
     Exploitability,
     Fault,
+    Marks,
     Standing,
     Terms,
     count_faults,
@@ -43,24 +45,25 @@ _STEPS, _LONGEST_PATH, _SETTLED = 201, 10, 0.01
 
 
 def play_tournament(
-    entries: Sequence[Entry],
+    hand_ins: Sequence[HandIn],
     bots: Sequence[str],
     terms: Terms,
     out: Path,
     *,
     workers: int,
     measure: bool,
+    extend: bool,
     progress: Progress,
-) -> list[Standing]:
-    """Play what `out` does not hold yet, and return the standings, best first."""
-    plan = plan_of(terms)
-    tournament = Tournament(entries, parse_bots(bots, plan, [entry.name for entry in entries]), terms, out)
+) -> Marks:
+    """Play what `out` does not hold yet. `extend` allows extra matches where places are in doubt."""
+    plan, names = plan_of(terms), [entry.name for each in hand_ins for entry in each.entries]
+    tournament = Tournament(hand_ins, parse_bots(bots, plan, names), terms, out)
     obstacle = _obstacle(plan) if measure else "It was not asked for."
-    standings = tournament.play(workers, progress, None if obstacle else _measurer(plan, terms))
+    marks = tournament.play(workers, progress, None if obstacle else _measurer(plan, terms), extend=extend)
     if obstacle:
-        for standing in standings:
+        for standing in marks.standings:
             standing.exploitability = Exploitability(reason=obstacle)
-    return standings
+    return marks
 
 
 def _obstacle(plan: MatchPlan) -> str:
@@ -77,8 +80,8 @@ def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     )
 
 
-def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
-    plan, folder = plan_of(terms), make_folder(out / "entries")
+def write_marks(marks: Marks, terms: Terms, out: Path) -> None:
+    standings, plan, folder = marks.standings, plan_of(terms), make_folder(out / "entries")
     files = {each.name: _file_name(each.name) for each in standings if not each.is_bot}
     for stale in set(folder.glob("*.html")) - {folder / name for name in files.values()}:
         stale.unlink()
@@ -95,12 +98,14 @@ def write_marks(standings: list[Standing], terms: Terms, out: Path) -> None:
     }
     bots = sorted(each.name for each in standings if each.is_bot)
     made_from = {"entries": {each.name: each.digest for each in standings if not each.is_bot}, "bots": bots}
-    record = provenance_text("tournament", terms.model_dump() | made_from)
+    record = provenance_text(
+        "tournament", terms.model_dump() | made_from | {"extra_matches": marks.extra_matches}
+    )
     for name, table in tables.items():
         write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
         write_file(out / f"{name}.csv.json", record)
     parts = [
-        *_leaderboard_parts(standings, plan, terms),
+        *leaderboard_blocks(marks, plan, terms),
         Heading("Each entry's page"),
         Links({name: f"{folder.name}/{file}" for name, file in sorted(files.items())}),
         *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
@@ -140,14 +145,7 @@ def _settling_time(matrix: np.ndarray, start: np.ndarray) -> float:
     return float(times[abs(path - path[-1]).max(axis=1) > _SETTLED].max(initial=least))
 
 
-def terms_text(plan: MatchPlan, terms: Terms) -> str:
-    return (
-        f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
-        f"and {terms.time_limit:g} s a decision (seed {terms.seed})."
-    )
-
-
-def leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
+def _leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
     rows = []
     for each in standings:
         status = "" if each.is_bot else "faulty, withdrawn" if each.withdrawn else each.status
@@ -159,38 +157,37 @@ def leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
     return TextTable("", header, rows, text_columns=3)
 
 
-def absences(standings: list[Standing]) -> Iterator[str]:
-    for each in standings:
-        if each.rejected:
-            line = f" at line {each.rejected.line}" if each.rejected.line else ""
-            yield f"{each.name} was rejected{line}. {each.rejected.message}"
-        elif each.withdrawn:
-            yield f"{each.name} was withdrawn. {each.withdrawn}"
-
-
-def _leaderboard_parts(standings: list[Standing], plan: MatchPlan, terms: Terms) -> Iterator[Part]:
+def leaderboard_blocks(marks: Marks, plan: MatchPlan, terms: Terms) -> Iterator[Block]:
+    standings, extra = marks.standings, marks.extra_matches * plan.hands
+    more = f" Where places were in doubt, {extra:,} more hands were played." if extra else ""
     yield (
-        f"{terms_text(plan, terms)} A score is the mean against all the others, with its 95% confidence "
-        "interval. Matches against a withdrawn entry count for nobody."
+        f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
+        f"and {terms.time_limit:g} s a decision (seed {terms.seed}).{more}"
     )
-    yield leaderboard(standings, plan)
+    yield _leaderboard(standings, plan)
+    yield f"A score is the mean against all the others, with its 95% confidence interval. {PLACES_NOTE}"
     if any(each.exploitability.value is not None for each in standings):
         yield (
             f"Exploitability is the {plan.unit} a hand that a best reply wins from an entry, and ≥ marks a "
             "lower bound. Where it is missing, the entry's page says why."
         )
-    yield from absences(standings)
+    for each in standings:
+        if each.rejected:
+            line = f" at line {each.rejected.line}" if each.rejected.line else ""
+            yield f"{each.name} was rejected{line}. {each.rejected.message}"
+        elif each.withdrawn:
+            yield f"{each.name} was withdrawn, and its matches count for nobody. {each.withdrawn}"
+    yield from left_out_text(marks)
+
+
+def left_out_text(marks: Marks) -> Iterator[str]:
+    return (f"{file} is not an entry. {reason}" for file, reason in marks.left_out.items())
 
 
 def _payoff_parts(payoffs: pd.DataFrame, plan: MatchPlan) -> Iterator[Part]:
-    letters = [get_column_letter(number) for number in range(1, len(payoffs) + 1)]
-    rows = [
-        [f"{letter}: {name}", *("" if pd.isna(value) else f"{value:+z.2f}" for value in row)]
-        for letter, name, row in zip(letters, payoffs.index, payoffs.to_numpy(), strict=True)
-    ]
     yield Heading("Payoffs")
-    yield (f"The {plan.unit} a hand that each row won from each column.")
-    yield TextTable("", ["", *letters], rows)
+    yield f"The {plan.unit} a hand that each row won from each column."
+    yield TextTable("", *lettered_table(payoffs, "+z.2f"))
 
 
 def _population_parts(population: pd.DataFrame) -> Iterator[Part]:
@@ -243,7 +240,7 @@ def _score_text(entry: Standing) -> str:
 
 def _verdict(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str:
     if entry.rejected:
-        return "Status: rejected. The file did not load, so it played no hands."
+        return "Status: rejected. It played no hands."
     faults = count_faults(entry.faults)
     status = f"Status: faulty, with {counted(faults, 'fault')}." if faults else "Status: ok."
     if entry.withdrawn:
@@ -251,10 +248,12 @@ def _verdict(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str
     if entry.bb_per_hand is None:
         return f"{status} No opponent was left, so it has no score."
     ranked = sum(each.place is not None for each in standings)
-    place = f" That is place {entry.place} of {ranked}." if ranked > 1 else ""
+    others = sum(each.place == entry.place for each in standings) - 1
+    shared = f", shared with {counted(others, 'other')}" if others else ""
+    place = f" That is place {entry.place} of {ranked}{shared}." if ranked > 1 else ""
     return (
-        f"{status} It won {_score_text(entry)} {plan.unit} a hand, over {plan.hands:,} hands of "
-        f"{plan.rules.game.name} against each opponent.{place} Each ± is a 95% confidence interval."
+        f"{status} {entry.file} won {_score_text(entry)} {plan.unit} a hand, in matches of {plan.hands:,} "
+        f"hands of {plan.rules.game.name}.{place} Each ± is a 95% confidence interval."
     )
 
 
@@ -270,8 +269,9 @@ def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iter
     for name in opponents:
         side = entry.sides[name]
         score = f"{side.bb_per_hand:+z.3f} ± {half_width(side.stderr, plan.rotations):.3f}"
-        rows.append([name, score, f"{count_faults(side.faults):,}"])
-    yield from (Heading("By opponent"), TextTable("", ["opponent", f"{plan.unit} a hand", "faults"], rows))
+        rows.append([name, score, f"{entry.matches[name] * plan.hands:,}", f"{count_faults(side.faults):,}"])
+    header = ["opponent", f"{plan.unit} a hand", "hands", "faults"]
+    yield from (Heading("By opponent"), TextTable("", header, rows))
 
 
 def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:

@@ -7,6 +7,7 @@ from pokermodel.base.text import TextTable
 from pokermodel.charts.matches import league_chart
 from pokermodel.experiments.matches.match import league
 from pokermodel.experiments.matches.result import LeagueResult, cross_table
+from pokermodel.experiments.places import PLACES_NOTE
 from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import FIELD, LOG_WEALTH, QUICK_FIELD, STYLE_NODE
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above
@@ -21,7 +22,7 @@ def run(options: StudyOptions) -> Iterator[Finding]:
     yield (
         f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
         f"after every {hands:,}. Each claim names a leader that was chosen from other hands, and tests it "
-        f"on those of seed {options.seed}."
+        f"on those of seed {options.seed}. {PLACES_NOTE}"
     )
     for game in _CHAMPIONS:
         result = league(
@@ -35,7 +36,7 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         )
         yield _champion(result, game)
         yield _standings(result, game)
-        title = f"Big blinds a hand that each row wins from each column in {game}, by place"
+        title = f"Big blinds a hand that each row wins from each column in {game}"
         yield TextTable(title, *cross_table(result))
         yield Figure(f"Mean winnings in {game}", league_chart(result), f"league-{game}")
 
@@ -55,10 +56,10 @@ def _champion(result: LeagueResult, game: str) -> Claim:
 def _standings(result: LeagueResult, game: str) -> TextTable:
     rows = [
         [
-            f"{place}. {name}",
+            f"{row['place']:.0f}. {name}",
             Estimate(*row[["bb_per_hand", "low", "high"]]).text("+.2f"),
             *map(int, row[["won", "drawn", "lost"]]),
         ]
-        for place, (name, row) in enumerate(result.players.iterrows(), 1)
+        for name, row in result.players.iterrows()
     ]
     return TextTable(f"Standings in {game}", ["player", "big blinds a hand", "won", "drawn", "lost"], rows)

@@ -39,7 +39,7 @@ def test_a_round_robin_takes_more_than_a_table_does(cli, tmp_path):
     rates = [player["bb_per_hand"] for player in result["players"]]
     assert len(result["matches"]) == 45 and rates == sorted(rates, reverse=True)
     assert names[3] in (tmp_path / "league.html").read_text()
-    assert "2 always-fold -0.750 -" in " ".join(
+    assert "B: always-fold -0.750 -" in " ".join(
         cli("match", "always-fold", "always-raise", "--round-robin").out.split()
     )
 

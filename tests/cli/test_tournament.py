@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from pokermodel import match
+from pokermodel.base import limits
 from pokermodel.experiments.tournaments import process, running
 from pokermodel.experiments.tournaments import records as marks
 from pokermodel.experiments.tournaments.records import Terms
@@ -55,7 +56,8 @@ def test_failing_entries_cost_the_others_nothing(cli, tmp_path):
         assert json.loads((tmp_path / f"out/{table}.csv.json").read_bytes())["seed"] == 1
 
 
-def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path):
+def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(limits, "ENTRY_SLEEP_SECONDS", limits.Limit(1, ""))
     body = """open("turns", "a").write("x"); turn = os.path.getsize("turns")
         if turn == 1: 1 / 0
         if turn == 2: sys.exit()
@@ -70,6 +72,19 @@ def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path):
     for line, kind in enumerate(["Exception", "Exit", "Crash", "Time", "Memory"], 6):
         assert f"{kind} at line {line}" in page.read_text(encoding="utf-8")
     assert "Hand 4 against always-call (bot)" in page.read_text(encoding="utf-8")
+
+
+def test_the_time_limit_counts_processor_time(cli, tmp_path):
+    body = """open("turns", "a").write("x"); turn = os.path.getsize("turns")
+        end = time.process_time() + {1: 0.02, 2: 0.1, 3: 20}.get(turn, 0)
+        while time.process_time() < end: pass
+        if turn == 4: time.sleep(1.2)
+        return CALL"""
+    file = write(tmp_path, mine=body) / "mine.py"
+    report = cli("check", file, "--bot", "always-call", "--time-limit", 0.05, *QUICK[:-1]).out
+    assert "with 2 faults" in report
+    assert "Hand 2 against" in report
+    assert "more than 0.05 s of processor time" in report
 
 
 def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
@@ -134,19 +149,55 @@ def test_helpers_are_no_entries_and_an_edit_plays_only_the_matches_that_it_may_c
     monkeypatch.setattr(running, "play_pairing", lambda *given: played.append(1) or play(*given))
     folder = tmp_path
     (write(folder / "ann", ann="return raise_to(10**6)\nimport odds") / "odds.py").write_text("")
-    write(
-        folder / "bo", bo="return FOLD", two=f"return FOLD\n{HEAD.replace('My', 'Other')}        return CALL"
-    )
-    write(folder / "cy", cy="return int(open('data/act.txt').read())")
+    write(folder / "bo", bo="return FOLD")
+    write(folder / "di", two=f"return FOLD\n{HEAD.replace('My', 'Other')}        return CALL")
+    write(folder / "cy", cy="return int(open('data/.act').read())")
     (folder / "cy/data").mkdir()
-    (folder / "cy/data/act.txt").write_text("1000000")
+    (folder / "cy/data/.act").write_text("1000000")
     first, count = scores()
     assert (first.keys(), first["two"], count) == ({"ann", "bo", "two", "cy"}, None, 3)
     assert "whether MyStrategy or OtherStrategy is" in (folder / "marks/entries/two.html").read_text("utf-8")
     assert scores() == (first, 0)
-    (folder / "cy/data/act.txt").write_text(str(FOLD))
+    (folder / "cy/data/.act").write_text(str(FOLD))
     edited, count = scores()
     assert (edited["ann"], count) == (0.75, 2)
+
+
+def test_each_student_has_one_row_and_check_tells_the_same(cli, tmp_path):
+    folder = write(tmp_path / "in", flat="return FOLD\nopen('chart.csv').read()")
+    write(folder / "ann", ann="return CALL\nimport foe", foe="return FOLD")
+    (folder / "ann/run.py").write_text("from ann import MyStrategy")
+    write(folder / "bo", v1="return CALL", v2="return FOLD")
+    spar = "return FOLD\nimport cy, pokermodel\npokermodel.match(cy.MyStrategy, MyStrategy, hands=2)"
+    write(folder / "cy", cy="return CALL", spar=spar)
+    (write(folder / "di") / "mine.txt").touch()
+    (folder / "chart.csv").touch()
+    finished = cli("tournament", folder, "--out", tmp_path / "out", *QUICK)
+    entries, page = entries_of(finished), (tmp_path / "out/leaderboard.html").read_text("utf-8")
+    assert {name: entry["status"] for name, entry in entries.items()} == {
+        **dict.fromkeys(["ann", "flat"], "ok"),
+        **dict.fromkeys(["bo", "cy", "di"], "rejected"),
+    }
+    assert list(json.loads(finished.out)["left_out"]) == ["ann/foe.py", "ann/run.py", "chart.csv"]
+    for text in "whether bo/v1.py or bo/v2.py is", "It holds mine.txt", "ann/run.py is not an entry":
+        assert text in page
+    checked = cli("check", folder / "bo", *QUICK)
+    assert (checked.code, json.loads(checked.out)["reason"]) == (1, entries["bo"]["reason"])
+
+
+def test_extra_matches_settle_places_unless_the_hands_are_given(cli, tmp_path, monkeypatch):
+    def run(*more):
+        return entries_of(cli("tournament", folder, "--out", tmp_path / "out", *QUICK[2:], *more))
+
+    monkeypatch.setattr(marks, "DEFAULT_HANDS", 20)
+    folder = write(
+        tmp_path / "in", ann="return CALL", bo="return CALL", cy="return CALL  # As good, but another file."
+    )
+    given, extended = run("--hands", 20), run()
+    assert [entry["matches"] for entry in given.values()] == [2, 2, 2]
+    assert extended["cy"]["matches"] > 2
+    assert extended["cy"]["stderr"] < given["cy"]["stderr"]
+    assert {name: entry["place"] for name, entry in extended.items()} == dict.fromkeys(given, 1)
 
 
 def test_a_stored_folder_continues_to_the_same_result(cli, tmp_path, monkeypatch):

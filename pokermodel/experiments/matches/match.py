@@ -1,6 +1,7 @@
 """`match` and `league`: playing strategies against each other, to measure what each wins."""
 
 import itertools
+import sys
 import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +15,7 @@ from pokermodel.base.rng import subkey
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import (
     DEFAULT_HANDS,
+    MATCH_EVENT,
     MatchPlan,
     parse_players,
     plan_match,
@@ -107,6 +109,7 @@ def play_matches(
     plans: Sequence[MatchPlan], workers: int | None = None, progress: Progress | None = None
 ) -> list[MatchResult]:
     """Several matches, with all their sessions shared among the workers."""
+    sys.audit(MATCH_EVENT)
     workload = _Sessions(plans, progress)
     workload.report()
     for compiled in (False, True):

@@ -17,6 +17,7 @@ from pokermodel.strategies.strategy import Strategy, result_label
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
 MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
 DEFAULT_HANDS = 10_000
+MATCH_EVENT = "pokermodel.match"  # The audit event by which a tournament knows a student's test script.
 _MOST_HANDS = limits.MATCH_HANDS.most
 _OPTIONS = {
     "hands": parameter(

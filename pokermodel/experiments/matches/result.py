@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from functools import cached_property
+from string import ascii_uppercase
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from pokermodel.base.text import Block, TextTable, block_html, table_text
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
 from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.experiments.places import PLACES_NOTE, round_robin_places
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import definition
 
@@ -153,12 +155,23 @@ class LeagueResult(_Result):
         opponents = len(self._names) - 1
         mean = self.payoffs.mean(axis=1)
         stderr = (self.stderrs**2).sum(axis=1, min_count=1) ** 0.5 / opponents
-        margin = half_width(stderr, self._plan.rotations * self._plan.sessions)
+        samples = self._plan.rotations * self._plan.sessions
+        margin = half_width(stderr, samples)
         beats = self._grid("low") > self._grid("high").to_numpy().T  # Not against zero: both pay the rake.
         won, lost = beats.sum(axis=1), beats.sum(axis=0).rename_axis("name")
         columns = {"bb_per_hand": mean, "stderr": stderr, "low": mean - margin, "high": mean + margin}
         table = pd.DataFrame(columns | {"won": won, "drawn": opponents - won - lost, "lost": lost})
-        return table.sort_values("bb_per_hand", ascending=False, kind="stable")
+        table["place"] = round_robin_places(self.payoffs, self.stderrs, samples, same=self._kinds()).place
+        return table.sort_values(["place", "bb_per_hand"], ascending=[True, False], kind="stable")
+
+    def _kinds(self) -> list[tuple[type, str]]:
+        """What each player is, whatever its name."""
+        kinds = {
+            name: (type(strategy), definition(strategy))
+            for pair, result in self.matches.items()
+            for name, strategy in zip(pair, result._plan.strategies, strict=True)
+        }
+        return [kinds[name] for name in self._names]
 
     def _grid(self, column: str) -> pd.DataFrame:
         grid = np.full((len(self._names), len(self._names)), np.nan)
@@ -180,7 +193,7 @@ class LeagueResult(_Result):
         return {"players": _plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
 
     def _blocks(self) -> list[Block]:
-        drawn = "A match is drawn when its players' intervals overlap."
+        drawn = f"{PLACES_NOTE} A match is drawn when its players' intervals overlap."
         title = f"Each pair: {describe_match(self._plan)}"
         return [title, *_standings_blocks(self), drawn, TextTable("", *cross_table(self))]
 
@@ -211,13 +224,15 @@ def describe_match(plan: MatchPlan) -> str:
 
 def standings(result: MatchResult | LeagueResult) -> Rows:
     table = result.players
-    shown = table.loc[:, "high":].columns[1:]
+    shown = table.loc[:, "high":].columns[1:].drop("place", errors="ignore")
     columns = [
         list(table.index),
         _rates(table),
         *([_figure(value, _STYLES.get(name, ",")) for value in table[name]] for name in shown),
     ]
     header = ["player", f"{result._plan.unit} a hand", *(name.replace("_", " ") for name in shown)]
+    if "place" in table:
+        header, columns = ["place", *header], [list(map(str, table["place"])), *columns]
     return header, [list(row) for row in zip(*columns, strict=True)]
 
 
@@ -225,7 +240,7 @@ def _standings_blocks(result: MatchResult | LeagueResult) -> list[Block]:
     note = "± gives the 95% confidence interval."
     if result.players["stderr"].isna().any():
         note = "One rotation of the seats is too few for a confidence interval."
-    return [TextTable("", *standings(result)), note]
+    return [TextTable("", *standings(result), text_columns=1 + ("place" in result.players)), note]
 
 
 def _rates(table: pd.DataFrame) -> list[str]:
@@ -240,13 +255,17 @@ def _rates(table: pd.DataFrame) -> list[str]:
 
 
 def cross_table(result: LeagueResult) -> Rows:
-    """What each row wins from each column. Columns go by their place in the league."""
-    names = list(result.players.index)
+    return lettered_table(result.payoffs.loc[result.players.index, result.players.index], "+.3f")
+
+
+def lettered_table(payoffs: pd.DataFrame, style: str) -> Rows:
+    """What each row wins from each column. They go by letters, since numbers would read as places."""
+    letters = [first + last for first in ("", *ascii_uppercase) for last in ascii_uppercase][: len(payoffs)]
     rows = [
-        [f"{place} {name}", *(_figure(value, "+.3f") for value in result.payoffs.loc[name][names])]
-        for place, name in enumerate(names, 1)
+        [f"{letter}: {name}", *(_figure(value, style) for value in row)]
+        for letter, name, row in zip(letters, payoffs.index, payoffs.to_numpy(), strict=True)
     ]
-    return ["against", *(str(place + 1) for place in range(len(names)))], rows
+    return ["against", *letters], rows
 
 
 def _figure(value: float, style: str) -> str:

@@ -26,11 +26,13 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
 from pokermodel.cards.cards import card_mask
 from pokermodel.cards.postflop import STORE
+from pokermodel.experiments.matches.plan import MATCH_EVENT
 from pokermodel.experiments.tournaments.messages import (
     HEADER_BYTES,
     LONGEST_ORDER,
     NO_STRATEGY,
     PRINTED,
+    TOO_SLOW,
     TRACE,
     Request,
     Task,
@@ -38,7 +40,7 @@ from pokermodel.experiments.tournaments.messages import (
 from pokermodel.game.rules import GAMES, Rules
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.players import Prototype
-from pokermodel.strategies.plugins import Plugin
+from pokermodel.strategies.plugins import Plugin, is_installed
 from pokermodel.strategies.registry import (
     NothingDefined,
     check_needs_no_model,
@@ -88,9 +90,18 @@ def _forget_entry(path: Path) -> None:
     gc.collect()
 
 
+def _users_classes() -> list[type[Strategy]]:
+    return [kind for kind in DEFINED.values() if not is_built_in(kind)]
+
+
+def _own_classes(path: Path) -> list[type[Strategy]]:
+    return [kind for kind in _users_classes() if kind.__module__ == Plugin.at(str(path)).main]
+
+
 def _class_in(path: Path) -> type[Strategy]:
-    users = [kind for kind in DEFINED.values() if not is_built_in(kind)]
-    own = [kind for kind in users if kind.__module__ == Plugin.at(str(path)).main] or users
+    own = _own_classes(path)
+    if not own and (made := _users_classes()) and all(issubclass(made[-1], kind) for kind in made):
+        own = made  # As by a function that the file calls.
     if not own:
         raise NothingDefined(
             f"{path.name} defines no strategy. It needs a subclass of Strategy with an `act`."
@@ -124,7 +135,7 @@ class _Watchdog:
 
     def __init__(self, scratch: Path, dealer: int) -> None:
         self._trace, self._dealer = (scratch / TRACE).open("ab", buffering=0), psutil.Process(dealer)
-        self._began, self._written, self._exit = 0.0, True, os._exit
+        self._began, self._used, self._written, self._exit = 0.0, 0.0, True, os._exit
         printed = _PrintedFile(scratch / PRINTED)
         sys.stdout = sys.stderr = io.TextIOWrapper(printed, "utf-8", "replace", write_through=True)
         faulthandler.enable(self._trace)
@@ -137,12 +148,13 @@ class _Watchdog:
     def begin(self) -> None:
         if self._written:
             self._trace.truncate(0)
-        self._began, self._written = time.perf_counter(), False
+        self._began, self._used, self._written = time.perf_counter(), time.process_time(), False
 
     def end(self) -> float:
-        """The seconds since `begin`."""
+        """The seconds of processor time since `begin`."""
         began, self._began = self._began, 0.0
-        return time.perf_counter() - began
+        seconds = time.perf_counter() - began
+        return min(seconds, time.process_time() - self._used)  # Windows counts it in steps of 16 ms.
 
     def _write_trace(self) -> None:
         self._written = True
@@ -219,6 +231,20 @@ class _Host:
         self._key: int | None = None
         self._playing: Strategy
         self._match = ExitStack()  # Within it, the match's key decides `random`.
+        self._opened, self._plays = set[str](), False
+        sys.addaudithook(self._audit)
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and self._key is None and not isinstance(arguments[0], int):
+            self._opened.add(str(Path(os.fsdecode(arguments[0])).absolute()))
+        elif event == MATCH_EVENT:
+            self._plays = True
+
+    def _deeds(self) -> dict[str, Any]:
+        """What the file has done while it loaded, even if it then failed."""
+        data = [file for file in list(self._opened) if not (file.endswith(".py") or is_installed(file))]
+        defines = self._path.suffix.lower() != ".py" or bool(_own_classes(self._path))
+        return {"used": [*self._helpers(), *data], "defines": defines, "plays": self._plays}
 
     def answer(self, size: int) -> bytes:
         """The reply to the present request."""
@@ -239,11 +265,11 @@ class _Host:
             else:
                 action = nearest_action(answer) if type(answer) is int else as_action(self._playing, answer)
         except BaseException as error:
-            return _saying(self._fault(error))
+            return _saying(self._fault(error) | (self._deeds() if task == Task.LOAD else {}))
         finally:
             seconds = self._watchdog.end()
         if seconds > self._time_limit:
-            message = f"It took more than {self._time_limit:g} s."
+            message = TOO_SLOW.format(self._time_limit)
             return _saying({"fault": "time", "message": message, "def": self._first_line(_METHODS[task])})
         return _REPLY.pack(action, 0)
 
@@ -262,7 +288,7 @@ class _Host:
             self._prototype = _load_entry(self._path, game, Rules.from_buffer_copy(rules))
             self._playing, self._key = self._prototype.new_player(), None
         methods = overridden_methods(type(self._playing))
-        return {"methods": methods, "warnings": warnings, "imported": [*self._helpers()]}
+        return {"methods": methods, "warnings": warnings, **self._deeds()}
 
     def _helpers(self) -> set[str]:
         return self.plugin.sources.keys() - {self.plugin.file}

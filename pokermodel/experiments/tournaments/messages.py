@@ -10,6 +10,7 @@ from pokermodel.game.hand import Hand
 LONGEST_REPLY = 2**20
 LONGEST_ORDER = 2**16  # To the process that hosts are copied from.
 NO_STRATEGY = "no strategy"  # The kind of fault of a file that runs well, and may be a helper.
+TOO_SLOW = "It took more than {:g} s of processor time."
 # Files in the process's scratch folder, which outlast a crash.
 PRINTED, TRACE = "printed.txt", "trace.txt"
 

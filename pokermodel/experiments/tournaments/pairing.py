@@ -152,7 +152,7 @@ class _RemotePlayer:
 
     def _load(self, _: int, view: int) -> None:
         try:
-            methods = self._process.load(self._relay.key)[0]
+            methods = self._process.load(self._relay.key)["methods"]
         except Failed as failed:
             self._note(failed.fault, view)
             self._withdraw("Its file loaded at first, but not for a later match or after a fault.")

@@ -26,6 +26,7 @@ from pokermodel.experiments.tournaments.messages import (
     LONGEST_REPLY,
     PRINTED,
     REPLY_BYTES,
+    TOO_SLOW,
     TRACE,
     Answer,
     Task,
@@ -36,8 +37,7 @@ from pokermodel.files.reading import read_text
 
 _THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 _CAN_FORK = sys.platform == "linux"  # macOS has `fork`, but its libraries do not survive it.
-# An entry times itself. The dealer waits this much longer, so a busy machine's delays are not its fault.
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS = 1.0  # An entry times itself. The dealer ends its process only after this much more.
 _START_SECONDS = 600  # Before any of the entry's code runs. The first start may compile.
 
 
@@ -108,8 +108,8 @@ def _kill(pid: int) -> None:
 
 
 class Failed(Exception):
-    def __init__(self, fault: Fault) -> None:
-        self.fault = fault
+    def __init__(self, fault: Fault, said: dict[str, Any] | None = None) -> None:
+        self.fault, self.said = fault, said or {}
 
 
 class _Cancelled(BaseException):
@@ -126,18 +126,18 @@ class EntryProcess:
         self.channel, self._launcher, self.pid = new_channel(), launcher, 0  # 0 while it is not running.
         self._python: psutil.Process | None = None  # On Windows, the child may only start the real one.
         self._allowed = time_limit  # Seconds for the present request.
-        self._turn, self._waited = 0, 0.0  # The turn that `watch` last saw, and for how long it has seen it.
+        # The turn that `watch` last saw, the processor time used when it first did, and the sleep since.
+        self._turn, self._used, self._slept = 0, 0.0, 0.0
         self._verdict: Fault | None = None
         self._lock, self._cancelled = threading.RLock(), False
         scratch.mkdir()
 
-    def load(self, key: int) -> tuple[list[str], list[str], list[str]]:
-        """Run the file afresh. Returns its strategy's methods, any warnings, and the files it imported."""
+    def load(self, key: int) -> dict[str, Any]:
+        """Run the file afresh. Returns its strategy's methods, any warnings, and what it did."""
         if not self.pid:
             self._start()
         plan = self._plan
-        loaded = self._call(Task.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
-        return loaded["methods"], loaded["warnings"], loaded["imported"]
+        return self._call(Task.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
 
     def apply(self, function: object, seconds: float) -> Any:
         """What a function makes of the strategy's class, worked out in the entry's process."""
@@ -164,7 +164,7 @@ class EntryProcess:
         fault = Fault(kind=more["fault"], message=message, line=more.get("line", 0))
         if fault.kind == "memory":
             self.close()
-        raise Failed(self._located(fault, more.get("def", 0)))
+        raise Failed(self._located(fault, more.get("def", 0)), more)
 
     def take_printed(self) -> str:
         with (self._scratch / PRINTED).open("ab+") as file:
@@ -176,12 +176,22 @@ class EntryProcess:
     def watch(self, seconds: float) -> None:
         """End the process if it is too slow or too large. So many seconds have passed since the last look."""
         with self._lock, suppress(psutil.Error):
-            turn = self.channel.turn
-            self._turn, self._waited = turn, self._waited + seconds if turn == self._turn else 0.0
-            if turn % 2 and self._waited > self._allowed + _GRACE_SECONDS:
-                self._condemn("time", f"It took more than {self._allowed:g} s.")
+            if (turn := self.channel.turn) % 2:
+                self._time(turn, seconds)
             if self._python and self._python.memory_info().rss > limits.ENTRY_BYTES.most:
                 self._condemn("memory", f"It used more than {limits.ENTRY_BYTES.most // 2**20:,} MiB.")
+
+    def _time(self, turn: int, seconds: float) -> None:
+        """Waiting for a core on a busy machine is not sleep, but only Linux tells the two apart."""
+        used = sum(self._python.cpu_times()[:2]) if self._python else 0.0
+        if turn != self._turn:
+            self._turn, self._used, self._slept = turn, used, 0.0
+        elif not (sys.platform == "linux" and self._python and self._python.status() == "running"):
+            self._slept += seconds
+        if used - self._used > self._allowed + _GRACE_SECONDS:
+            self._condemn("time", TOO_SLOW.format(self._allowed))
+        elif self._slept > (longest := self._allowed + limits.ENTRY_SLEEP_SECONDS.most):
+            self._condemn("time", f"It slept or waited for more than {longest:g} s.")
 
     def cancel(self) -> None:
         with self._lock:

@@ -1,14 +1,15 @@
-"""A tournament's terms, its results and places, and the folder that keeps them."""
+"""A tournament's terms and results, and the folder that keeps them."""
 
 import hashlib
 import json
 import math
 import secrets
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
@@ -17,7 +18,6 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, warn
 from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.base.settings import parse_number
-from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, plan_match, player_names
 from pokermodel.files.reading import read_text
 from pokermodel.files.writing import installed_versions, make_folder, write_file
@@ -46,6 +46,10 @@ class Terms(BaseModel, frozen=True):
         digest = hashlib.sha256(ascii((self.seed, *purpose)).encode()).digest()
         return int.from_bytes(digest[:8]) >> 1
 
+    def of_match(self, number: int) -> "Terms":
+        """Those of a pair's first match, which is number 0, or of a later one, which has other cards."""
+        return self.model_copy(update={"seed": self.key("match", str(number))}) if number else self
+
 
 def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], out: Path) -> Terms:
     """With no seed, it takes the folder's, or draws one that is too long to find by trying."""
@@ -58,7 +62,9 @@ def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], o
     most = limits.ENTRY_DECISION_SECONDS.most
     return Terms(
         seed=seed,
-        hands=parse_number(hands, "hands", minimum=10, maximum=limits.MATCH_HANDS.most),
+        hands=parse_number(
+            DEFAULT_HANDS if hands is None else hands, "hands", minimum=10, maximum=limits.MATCH_HANDS.most
+        ),
         time_limit=parse_number(time_limit, "time-limit", whole=False, minimum=0.001, maximum=most),
         settings=values,
     )
@@ -70,7 +76,6 @@ def plan_of(terms: Terms) -> MatchPlan:
 
 
 def parse_bots(given: Sequence[str], plan: MatchPlan, entries: Sequence[str]) -> dict[str, Strategy]:
-    limits.LEAGUE_PLAYERS.check(len(given) + len(entries))
     bots = list(map(parse_strategy, given))
     for bot in bots:
         check_plays(bot, plan.game, 2)
@@ -104,6 +109,19 @@ class Side(BaseModel):
     printed: str = ""
     withdrawn: str = ""  # Why, if it was.
 
+    def pool(self, later: "Side", matches: int) -> None:
+        """Add one more match against the same opponent to the so many that this side holds."""
+        self.bb_per_hand = ((self.bb_per_hand or 0) * matches + (later.bb_per_hand or 0)) / (matches + 1)
+        self.stderr = math.hypot((self.stderr or 0) * matches, later.stderr or 0) / (matches + 1)
+        for held, (hands, chips) in later.classes.items():
+            before = self.classes.get(held, (0, 0))
+            self.classes[held] = before[0] + hands, before[1] + chips
+        for fault in later.faults:
+            add_fault(self.faults, fault)
+        self.corrected += later.corrected
+        self.first_corrected = self.first_corrected or later.first_corrected
+        self.printed = self.printed or later.printed
+
 
 class Pairing(BaseModel):
     sides: tuple[Side, Side]
@@ -136,11 +154,13 @@ class Standing:
     name: str
     is_bot: bool = False
     digest: str = ""  # Of all that decides its play.
+    file: str = ""  # Or the folder, where no file was chosen.
     rejected: Fault | None = None
     withdrawn: str = ""
     warnings: list[str] = field(default_factory=list)
     printed_on_loading: str = ""
-    sides: dict[str, Side] = field(default_factory=dict)  # By opponent.
+    sides: dict[str, Side] = field(default_factory=dict)  # By opponent, with all their matches pooled.
+    matches: Counter[str] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
     exploitability: Exploitability = field(default_factory=Exploitability)
     place: int | None = None
@@ -158,11 +178,17 @@ class Standing:
         return "rejected" if self.rejected else "faulty" if self.faults else "ok"
 
     def add(self, opponent: str, side: Side) -> None:
-        self.sides[opponent], self.withdrawn = side, side.withdrawn
+        """Only first matches count towards the limit on stalls, so a close contest puts nobody at risk."""
+        self.withdrawn = side.withdrawn
         for fault in side.faults:
             add_fault(self.faults, fault)
-        if (count := count_faults(self.faults, costly=True)) > limits.ENTRY_STALLS.most:
-            self.withdrawn = f"It crashed, or ran out of time or memory, {count} times in all."
+        if self.matches[opponent]:
+            self.sides[opponent].pool(side, self.matches[opponent])
+        else:
+            self.sides[opponent] = side
+            if (count := count_faults(self.faults, costly=True)) > limits.ENTRY_STALLS.most:
+                self.withdrawn = f"It crashed, or ran out of time or memory, {count} times in all."
+        self.matches[opponent] += 1
 
     def to_dict(self) -> dict[str, Any]:
         names = ("place", "name", "status", "bb_per_hand", "stderr", "low", "high")
@@ -172,24 +198,18 @@ class Standing:
             "exploitability": self.exploitability.value,
             "exact": None if self.exploitability.value is None else self.exploitability.exact,
             "reason": self.rejected.message if self.rejected else self.withdrawn,
+            "file": self.file,
+            "matches": self.matches.total(),
         }
 
 
-def rank(standings: Iterable[Standing], rotations: int) -> list[Standing]:
-    """Score them, and put the best first. Only entries have a place."""
-    everyone = list(standings)
-    playing = [each for each in everyone if each.playing]
-    for each in playing:
-        if sides := [each.sides[other.name] for other in playing if other is not each]:
-            each.bb_per_hand = mean = math.fsum(side.bb_per_hand or 0 for side in sides) / len(sides)
-            each.stderr = math.hypot(*(side.stderr or 0 for side in sides)) / len(sides)
-            margin = float(half_width(each.stderr, rotations))
-            each.low, each.high = mean - margin, mean + margin
-    scores = {e.name: e.bb_per_hand for e in playing if e.bb_per_hand is not None and not e.is_bot}
-    for each in playing:
-        if each.name in scores:
-            each.place = 1 + sum(score > scores[each.name] for score in scores.values())
-    return sorted(everyone, key=lambda e: (not e.playing, bool(e.rejected), -(e.bb_per_hand or 0), e.name))
+class Marks(NamedTuple):
+    standings: list[Standing]  # Best first.
+    left_out: dict[str, str]  # The helpers and scripts among the files, each with why it is no entry.
+
+    @property
+    def extra_matches(self) -> int:
+        return sum(each.matches.total() - len(each.matches) for each in self.standings) // 2
 
 
 def _stored_terms(folder: Path) -> Terms | None:

@@ -4,11 +4,11 @@ import os
 import sys
 import threading
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, closing, suppress
-from functools import cache, partial
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,24 +16,24 @@ from typing import NamedTuple
 
 from pokermodel._compile import stoppable_pool
 from pokermodel.base import limits
-from pokermodel.base.errors import warn
 from pokermodel.base.slices import usable_cores
 from pokermodel.cards.postflop import COUNTS_WORTH_A_TABLE, STORE
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.tournaments.entries import Entry
-from pokermodel.experiments.tournaments.messages import NO_STRATEGY
+from pokermodel.experiments.tournaments.entries import Entry, HandIn, Trial, entry_digest, sort_files
 from pokermodel.experiments.tournaments.pairing import compile_relay, play_pairing
 from pokermodel.experiments.tournaments.process import EntryProcess, Failed, Launcher, has_flop
+from pokermodel.experiments.tournaments.ranking import MOST_ROUNDS, Ranking
 from pokermodel.experiments.tournaments.records import (
     Exploitability,
+    Fault,
+    Marks,
     MarksFolder,
     Pairing,
     Standing,
     Terms,
     plan_of,
-    rank,
 )
-from pokermodel.experiments.user_code import digest, file_digest, pack
+from pokermodel.experiments.user_code import pack
 from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.registry import classes_behind
 from pokermodel.strategies.strategy import Strategy, definition
@@ -68,20 +68,21 @@ class Tournament:
     """Each entry meets its fixtures in one order, so the result does not depend on the number of workers."""
 
     def __init__(
-        self, entries: Sequence[Entry], bots: Mapping[str, Strategy], terms: Terms, out: Path
+        self, hand_ins: Sequence[HandIn], bots: Mapping[str, Strategy], terms: Terms, out: Path
     ) -> None:
-        self._entries, self._bots, self._terms, self.plan = entries, bots, terms, plan_of(terms)
+        self._hand_ins, self._bots, self._terms, self.plan = hand_ins, bots, terms, plan_of(terms)
+        self._entries = [entry for each in hand_ins for entry in each.entries]
         self._folder = MarksFolder(out, terms)
-        self._standings = {entry.name: Standing(entry.name) for entry in entries}
+        self._standings = {entry.name: Standing(entry.name, file=entry.label) for entry in self._entries}
         for name, bot in bots.items():
             _, users_code = pack(classes_behind([bot]))
             self._standings[name] = Standing(name, True, definition(bot) + "".join(users_code.values()))
-        self._imported: dict[str, set[Path]] = {}  # By each entry that has loaded.
+        self._trials: dict[Entry, Trial] = {}
         self._processes: dict[str, EntryProcess] = {}
         self._over, self._free_cores = threading.Event(), list[int]()
 
-    def play(self, workers: int, progress: Progress, measurer: Measurer | None = None) -> list[Standing]:
-        """The standings, best first. `measurer` gives exploitability, and is pickled into each process."""
+    def play(self, workers: int, progress: Progress, measurer: Measurer | None, *, extend: bool) -> Marks:
+        """`measurer` gives exploitability, and is pickled into each process. `extend` adds matches."""
         compile_relay(self.plan)
         if has_flop(self.plan):
             STORE.get(COUNTS_WORTH_A_TABLE)  # Once, for all the processes.
@@ -98,17 +99,29 @@ class Tournament:
             self._pool = stack.enter_context(stoppable_pool(workers))
             stack.callback(self._stop)  # Before the pool waits for its threads.
             threading.Thread(target=self._watch, daemon=True).start()
-            loads = [_Fixture((name,), partial(self._admit, name)) for name in self._processes]
+            loads = [_Fixture((entry.name,), partial(self._admit, entry)) for entry in self._entries]
             self._do(loads, lambda *_: None)
-            self._sort_files()
-            names = [name for name in self._processes if name in self._standings]
-            pairs = chain(*rounds_of(sorted(self._standings)))
-            fixtures = [
-                *(_Fixture(pair, partial(self._play_pair, pair)) for pair in pairs),
-                *(_Fixture((name,), partial(self._measure, measurer, name)) for name in names),
-            ]
-            self._do(fixtures, progress)
-        return rank(self._standings.values(), self.plan.rotations)
+            left_out = self._choose_entries()
+            standings = self._play_rounds(progress, MOST_ROUNDS if extend else 0)
+            names = [each.name for each in standings if each.playing and not each.is_bot]
+            self._do([_Fixture((name,), partial(self._measure, measurer, name)) for name in names], progress)
+        return Marks(standings, left_out)
+
+    def _play_rounds(self, progress: Progress, extra_rounds: int) -> list[Standing]:
+        """A match for each pair, and more while places are in doubt. Returns the standings."""
+        names = {name for name, each in self._standings.items() if each.playing}
+        order = [pair for pair in chain(*rounds_of(sorted(self._standings))) if names.issuperset(pair)]
+        wanted, played = Counter(order), 0
+        most = len(order) + limits.ENTRY_EXTRA_MATCHES.most * len(names)
+        for _ in range(1 + extra_rounds):
+            turns = range(max(wanted.values(), default=0))
+            pairs = [pair for turn in turns for pair in order if wanted[pair] > turn]
+            self._do([_Fixture(pair, partial(self._play_pair, pair)) for pair in pairs], progress)
+            played += len(pairs)
+            ranking = Ranking(self._standings.values(), self.plan.rotations, looks=1 + extra_rounds)
+            if not (wanted := ranking.wanted(most - played)):
+                break
+        return ranking.standings
 
     def _do(self, fixtures: list[_Fixture], progress: Progress) -> None:
         """Each starts once it is first in line for all its players, so a slow match holds up few others."""
@@ -155,39 +168,54 @@ class Tournament:
         for process in self._processes.values():
             process.cancel()
 
-    def _admit(self, name: str) -> None:
-        standing, process = self._standings[name], self._processes[name]
+    def _admit(self, entry: Entry) -> None:
+        standing, process = self._standings[entry.name], self._processes[entry.name]
         try:
-            _, standing.warnings, imported = process.load(self._terms.key("loading", name))
-            self._imported[name] = {Path(file).resolve() for file in imported}
+            said = process.load(self._terms.key("loading", entry.name))
         except Failed as failed:
-            standing.rejected = failed.fault
+            standing.rejected, said = failed.fault, failed.said
             process.close()
-        standing.printed_on_loading = process.take_printed()
+        standing.warnings, standing.printed_on_loading = said.get("warnings", []), process.take_printed()
+        used = frozenset(Path(file).resolve() for file in said.get("used", ())) - {entry.path}
+        self._trials[entry] = Trial(
+            standing.rejected, used, bool(said.get("defines")), bool(said.get("plays"))
+        )
 
-    def _sort_files(self) -> None:
-        """Leave out the helpers, and give each entry a digest of the files that it may use."""
-        helpers, digest_of = set().union(*self._imported.values()), cache(file_digest)
-        faults = {entry.path: self._standings[entry.name].rejected for entry in self._entries}
-        playing = {path for path, fault in faults.items() if not fault}
-        broken = {path for path, fault in faults.items() if fault and fault.kind != NO_STRATEGY}
-        for name, path, beside in self._entries:
-            if faults[path] and path in helpers:
-                warn(f"{path} is imported by an entry and cannot play, so it is taken as a helper.")
-                del self._standings[name]
-                continue
-            classmates = playing | {other for other in broken if other.parent == path.parent}
-            used = sorted(set(beside) - classmates | self._imported.get(name, set()))
-            listed = "".join(f"/{file.name}:{digest_of(file)}" for file in used if file.is_file())
-            self._standings[name].digest = digest_of(path) + (listed and digest([ascii(listed)]))
-        limits.LEAGUE_PLAYERS.check(len(self._imported))
+    def _choose_entries(self) -> dict[str, str]:
+        """Keep one standing for each student, with a digest of what it may use. Returns the other files."""
+        trials = {entry: self._trials[entry] for entry in self._entries}
+        outcomes, left_out = sort_files(self._hand_ins, trials)
+        loaded = {entry: self._standings.pop(entry.name) for entry in self._entries}
+        known = {file for each in self._hand_ins for file in each.files}
+        # An entry that is a lone file shares its folder with the class, and may use whatever is no entry.
+        own = (each for each, got in outcomes.items() if isinstance(got, Entry) and trials[got].may_play)
+        loose = known.difference(*(each.files for each in own))
+        for each, entry in outcomes.items():
+            if isinstance(entry, Entry):
+                used = (
+                    file for file in trials[entry].used if file in known or entry.path.parent in file.parents
+                )
+                self._standings[entry.name] = standing = loaded.pop(entry)
+                standing.digest = entry_digest(entry, {*used, *(each.files if each.is_folder else loose)})
+        for each, fault in outcomes.items():
+            if isinstance(fault, Fault):
+                name = each.label
+                while name in self._standings:
+                    name += "'"
+                self._standings[name] = Standing(name, file=each.label, rejected=fault)
+        for entry in loaded:
+            self._processes[entry.name].close()
+        limits.LEAGUE_PLAYERS.check(sum(each.playing for each in self._standings.values()))
+        return left_out
 
     def _play_pair(self, pair: tuple[str, str]) -> None:
         if not all(self._standings[name].playing for name in pair):
             return
         players = {name: self._bots.get(name) or self._processes[name] for name in pair}
-        work = partial(play_pairing, players, self.plan, self._terms)
-        pairing = self._folder.kept(Pairing, [*pair, *(self._standings[name].digest for name in pair)], work)
+        number = self._standings[pair[0]].matches[pair[1]]
+        work = partial(play_pairing, players, self.plan, self._terms.of_match(number))
+        key = [*pair, *(self._standings[name].digest for name in pair), *[str(number)] * bool(number)]
+        pairing = self._folder.kept(Pairing, key, work)
         for side, opponent in zip(pairing.sides, reversed(pair), strict=True):
             self._standings[side.name].add(opponent, side)
             if not self._standings[side.name].playing:
@@ -204,6 +232,6 @@ class Tournament:
                 return Exploitability(reason=failed.fault.message)
             return Exploitability(value=value, exact=exact, reason=learning_remark() if learns else "")
 
-        if measurer and standing.playing:
+        if measurer:
             standing.exploitability = self._folder.kept(Exploitability, [name, standing.digest], work)
         process.close()

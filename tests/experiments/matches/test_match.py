@@ -201,6 +201,7 @@ def test_a_failing_strategy_is_named():
 def test_a_league_is_its_matches():
     result = league("always-fold", "bluffer", "rational", "rational", hands=20_000, seed=1)
     assert set(result.players.index[:2]) == {"rational", "rational #2"}
+    assert result.players["place"].tolist()[:3] == [1, 1, 3]
     assert result.players.loc["rational", ["won", "drawn", "lost"]].tolist() == [2, 1, 0]
     assert np.nan_to_num(result.payoffs + result.payoffs.T).max() == 0
     again = match("bluffer", "rational", hands=20_000, seed=result.matches["bluffer", "rational"].seed)

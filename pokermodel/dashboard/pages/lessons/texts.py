@@ -23,10 +23,12 @@ def _deception(league: LeagueResult) -> str:
     luck = " A match is still drawn, so this could be luck: set Hands to 10000." * bool(
         table["drawn"].any() and league.hands < 10_000
     )
+    last = " and ".join(table.index[table["place"] == table["place"].max()])
+    order = f"Last place goes to {last}." if table["place"].max() > 1 else "They all share first place."
     return (
         f"**In these {league.hands:,} hands a pair:** against honest play, fixed rules make {fixed} "
         f"{league._plan.unit} a hand, and calculating makes {calculating}. "
-        f"Last comes {table.index[-1]}.{luck}"
+        f"{order}{luck}"
     )
 
 

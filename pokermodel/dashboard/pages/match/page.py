@@ -22,6 +22,7 @@ from pokermodel.experiments.matches.result import (
     describe_match,
     standings,
 )
+from pokermodel.experiments.places import PLACES_NOTE
 from pokermodel.game.records import HandRecord, with_names
 from pokermodel.game.rules import parse_game
 
@@ -132,12 +133,12 @@ def _match_panels(result: MatchResult, made_by: ui.MadeBy) -> list[solara.Elemen
 
 
 def _league_panels(result: LeagueResult, made_by: ui.MadeBy) -> list[solara.Element]:
-    table = ui.Table(*standings(result), colours=strategy_colours(result.payoffs.index))
+    table = ui.Table(*standings(result), text_columns=2, colours=strategy_colours(result.payoffs.index))
     terms = f"Each pair: {describe_match(result._plan)}. A match is drawn if the two 95% intervals overlap."
     pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
     return [
         ui.ChartPanel("Mean winnings", league_chart(result), made_by=made_by, help=f"{LEAGUE_NOTE}."),
-        ui.Panel("League table", table, help=terms),
+        ui.Panel("League table", table, help=f"{terms} {PLACES_NOTE}"),
         ui.Panel("Pair by pair", ui.Table(*cross_table(result)), help=pairs),
     ]
 
