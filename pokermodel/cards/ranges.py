@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -137,6 +137,7 @@ def range_text(weights: Weights) -> str:
 
 _CARD = f"[{RANKS}][cdhs]"
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-" * 5)
+_BRACKETED = re.compile(r"\[([0-9.]{1,12})\]([^\[\]]*)\[/\1\]")  # A weight in percent, as in [50]AKs[/50].
 _DECIMAL_COMMA = re.compile(r":0,[0-9]+(?![\w+:-])|(?<![\w.])[0-9]+,[0-9]+%")
 
 
@@ -206,9 +207,10 @@ def _is_versus(text: str) -> bool:
 
 
 def _close_up(text: str) -> str:
-    """The text with no spaces around the signs that belong inside a term."""
+    """The text with no spaces around the signs that belong inside a term, and each weight in its term."""
     RANGE_LENGTH.check(len(text))
-    return re.sub(r" ?([:-]) ?| ([+%])", r"\1\2", " ".join(text.translate(_DASHES).split()))
+    text = re.sub(r" ?([:-]) ?| ([+%])", r"\1\2", " ".join(text.translate(_DASHES).split()))
+    return _BRACKETED.sub(lambda found: ",".join(f"{term}:{found[1]}%" for term in _terms(found[2])), text)
 
 
 def _terms(text: str) -> list[str]:
@@ -272,7 +274,15 @@ def parse_ranges(texts: Sequence[str]) -> list[Range]:
         if not isinstance(text, str):
             raise InputError(f"{quote(text)} is not text. Give each hand as an argument of its own.")
     RANGE_LENGTH.check(sum(map(len, texts)))
-    hands = _players(texts, lists=not _all_plain(texts))
+    are_plain, has_versus = _all_plain(texts), any(map(_is_versus, texts))
+    hands = _players(texts, lists=has_versus and not are_plain)
+    for hand, following in () if are_plain or has_versus else pairwise(hands):
+        # A whole list that ends in a comma was pasted. One term that does may have been split by a shell.
+        if re.fullmatch("[^,]*,", hand) or following.startswith(","):
+            raise InputError(
+                f"{quote(f'{hand} {following}')} may be one range or two players. "
+                "Put a range in quotes, or vs between players."
+            )
     if len(hands) > MOST_SEATS:
         raise InputError(f"A table seats at most {MOST_SEATS} players, not {len(hands)}.")
     ranges = [parse_range(hand) for hand in hands]

@@ -23,7 +23,7 @@ _HistoryFiles = Annotated[
     list[str],
     typer.Argument(
         metavar="FILE...",
-        help="PHH, text from PokerStars, GGPoker or PartyPoker, ACPC logs, or folders of them.",
+        help="PHH, logs of PokerStars, GGPoker, PartyPoker, PokerNow or ACPC, or folders.",
     ),
 ]
 

@@ -2,7 +2,7 @@
 
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -63,9 +63,19 @@ def parse_table(data: bytes, place: str) -> Table:
         name = _prior_row(grid, notes)
         prior = None if name is None else acts.pop(name)
         table = Table(acts, states=grid.columns, prior=prior)
-    for note in notes:
+    for note in notes + _maxima_notes(acts):
         warn(f"{place}: {note}")
     return table
+
+
+def _maxima_notes(acts: Mapping[str, Sequence[Fraction]]) -> list[str]:
+    """Question a row that holds the others' maxima under a name that does not tell. It would always win."""
+    best = tuple(map(max, zip(*acts.values(), strict=True)))
+    name = next((name for name, row in acts.items() if row == best), "(act)")
+    others = [row for other, row in acts.items() if other != name]
+    if name.lower().endswith("(act)") or best in others or tuple(map(max, zip(*others, strict=True))) != best:
+        return []
+    return [f"The row {quote(name)} holds the best of the others in each state. If it is no act, delete it."]
 
 
 def _check_states(names: Sequence[str]) -> None:

@@ -194,9 +194,9 @@ def stats(hands: Iterable[HandRecord] | str | PathLike[str]) -> "pd.DataFrame":
 def _count_play(hand: HandRecord, players: list[PlayerStats]) -> None:
     entered, raised = set(), set()
     for decision in hand.decisions:
-        player, raises = players[decision.seat], decision.kind == Kind.RAISE
+        player, raises = players[decision.seat], decision.kind == Kind.RAISE or decision._raised
         player.bets += raises
-        player.calls += decision.kind == Kind.CALL
+        player.calls += decision.kind == Kind.CALL and not raises
         if decision.street == Street.PREFLOP and decision.paid:
             entered.add(decision.seat)
             raised |= {decision.seat} if raises else set()

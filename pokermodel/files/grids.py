@@ -24,7 +24,7 @@ _CORNER = re.compile(
     r"|.*[/\\].*|(act|action|alternative|choice|decision|name|option|state|strateg(y|ie))s?", re.IGNORECASE
 )
 _RULE = re.compile(r":?-{3,}:?|```\w*")
-_REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
+REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 _NOTE = re.compile(r"(source|note)s?:", re.IGNORECASE)
 _UNITS_NAME = re.compile(r"\(?(units?|currency)\)?:?", re.IGNORECASE)
 _UNIT = re.compile(
@@ -37,8 +37,8 @@ _TOTAL = r"(grand-|row-|column-)?(totals?|totale|sum|summe|suma|somme|gesamt|Ð¸Ñ
 _SUMMARIES: dict[str, _Summary] = {
     _TOTAL: lambda values: sum(values, Fraction()),
     r"(row-|column-)?(mean|average|avg)": mean,
-    r"(row-|column-)?(min(imum)?|worst|lowest)": min,
-    r"(row-|column-)?(max(imum)?|best|highest)": max,
+    r"(.*-)?(min(imum|ima)?|worst|lowest|smallest)(-.*)?": min,
+    r"(.*-)?(max(imum|ima)?|best|highest|largest)(-.*)?": max,
 }
 _ROUNDING = Fraction(1, 200)
 _USUAL_MARKS = {";": ",", "\t": None}
@@ -145,7 +145,7 @@ def cell_number(cell: object, place: str, mark: str | None) -> Fraction:
 
 def _find_table(lines: list[SheetRow], place: str) -> list[SheetRow]:
     """The header, which starts with a corner cell, and then the rows."""
-    header, *body = _without_remarks(_table_lines(_without_margins(lines), place))
+    header, *body = _without_remarks(_table_lines(_without_side_title(_without_margins(lines)), place))
     is_short = all(len(line.cells) == len(header.cells) + 1 for line in body)
     if is_short and not _CORNER.fullmatch(str(header.cells[0])):
         header = SheetRow(header.number, ["", *header.cells])  # R writes no corner cell.
@@ -167,6 +167,15 @@ def _without_margins(lines: list[SheetRow]) -> list[SheetRow]:
         SheetRow(line.number, [cell for at, cell in enumerate(line.cells) if at in used or cell != ""])
         for line in lines
     ]
+
+
+def _without_side_title(lines: list[SheetRow]) -> list[SheetRow]:
+    """The lines without a first column that only names the rows' player, in one merged cell."""
+    rows = [line.cells for line in lines if any(map(is_value, line.cells[2:]))]
+    titles = sum(row[0] != "" for row in rows)
+    if len(rows) < 2 or titles != 1 or any(row[1] == "" or is_value(row[1]) for row in rows):
+        return lines
+    return [SheetRow(line.number, line.cells[1:] or line.cells) for line in lines]
 
 
 def _table_lines(lines: list[SheetRow], place: str) -> list[SheetRow]:
@@ -196,7 +205,7 @@ def _without_remarks(lines: list[SheetRow]) -> list[SheetRow]:
     """The lines without a last column that is called Notes, or the like, and holds no number."""
     *names, last = lines[0].cells
     remarks = [cell for line in lines[1:] for cell in line.cells[len(names) :]]
-    if len(names) > 1 and _REMARKS.fullmatch(str(last)) and not any(map(is_value, remarks)):
+    if len(names) > 1 and REMARKS.fullmatch(str(last)) and not any(map(is_value, remarks)):
         return [SheetRow(line.number, line.cells[: len(names)]) for line in lines]
     return lines
 
@@ -268,7 +277,7 @@ def _is_total(name: str) -> bool:
 
 def _summary_named(name: str) -> _Summary | None:
     """What a row or column of this name would hold, if it summed up the others."""
-    bare = normalise(re.sub(r"\(.*\)|[:.]", "", name))
+    bare = "" if name.lower().endswith("(act)") else normalise(re.sub(r"\(.*\)|[:.]", "", name))
     return next((summary for pattern, summary in _SUMMARIES.items() if re.fullmatch(pattern, bare)), None)
 
 

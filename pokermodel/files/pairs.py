@@ -42,21 +42,21 @@ def row_payoffs(
     found = [cell for row in cells for cell in row if split_pair(cell)]
     if not found:
         return cells, ()
-    telling = max(found, key=lambda cell: len(set(_as_pair(cell))))
-    example, is_whole = quote(telling), _all_pairs(cells)
-    if (is_whole or len(set(_as_pair(telling))) == 2) and _mirror(rows, columns, cells, place):
+    example = quote(max(found, key=lambda cell: len(set(_as_pair(cell)))))
+    have_commas = all(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for cell in found)
+    as_decimals = (
+        cells,
+        (f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}",),
+    )
+    if not _all_pairs(cells):
+        _refuse_slip(rows, columns, cells, place, have_commas)
+        return as_decimals if have_commas and not decimal_commas else (cells, ())
+    if _mirror(rows, columns, cells, place):
         note = (
             f"Cells like {example} are read as pairs of payoffs, since the second numbers mirror the first. "
             "The row's payoffs, which come first, are used."
         )
         return [[_as_pair(cell)[0] for cell in row] for row in cells], (note,)
-    as_decimals = (
-        cells,
-        (f"Cells like {example} are read with decimal commas, not as pairs. {_ONLY_SYMMETRIC}",),
-    )
-    have_commas = all(isinstance(cell, str) and _COMMA_NUMBER.fullmatch(cell) for cell in found)
-    if not is_whole and not (have_commas and any(map(_in_brackets, found))):
-        return as_decimals if have_commas and not decimal_commas else (cells, ())
     if _only_pairs(cells):
         raise InputError(
             f"{place}: cells like {example} are pairs of payoffs, but not of a symmetric game with the same "
@@ -64,12 +64,36 @@ def row_payoffs(
         )
     if not have_commas:
         return cells, ()
-    if decimal_commas and is_whole:
+    if decimal_commas:
         return as_decimals
     raise InputError(
         f"{place}: cells like {example} are pairs of payoffs, or have decimal commas. {_ONLY_SYMMETRIC} "
         "These do not. If they are decimals, write them with points."
     )
+
+
+def _refuse_slip(
+    rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str, have_commas: bool
+) -> None:
+    """Refuse a single number among cells that seem meant as pairs. It may be a mistyped one, as 2.2 is."""
+    named = {
+        (row, column): cell
+        for row, line in zip(rows, cells, strict=True)
+        for column, cell in zip(columns, line, strict=True)
+    }
+    singles = {at: str(cell) for at, cell in named.items() if not split_pair(cell)}
+    pairs = [cell for at, cell in named.items() if at not in singles]
+    if (
+        not all(map(is_number, pairs))
+        or (have_commas and (any(map(_in_brackets, pairs)) or "." in "".join(singles.values())))
+        or (any(len(set(_as_pair(cell))) == 2 for cell in pairs) and _mirror(rows, columns, cells, place))
+    ):
+        row, column = odd = max(singles, key=lambda at: len(singles[at]))
+        raise InputError(
+            f"{place}, row {quote(row)}, column {quote(column)}: {quote(singles[odd])} is not a pair, as "
+            f"{quote(pairs[0])} seems to be. Give every cell a pair of payoffs, or write single numbers "
+            "with decimal points."
+        )
 
 
 def refuse_pairs(rows: Sequence[str], columns: Sequence[str], cells: Cells, place: str) -> None:

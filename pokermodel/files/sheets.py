@@ -18,6 +18,7 @@ from pokermodel.files.reading import decode
 
 _DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff]")
+_GAP = re.compile(r"(?<=[^\s,;|]) {2,}+(?=[^\s,;|])")  # Between aligned columns, whose cells may be "3, 1".
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SAMPLED_ROWS = 60
 
@@ -48,10 +49,16 @@ def read_sheet(data: bytes, place: str, delimiter: str = "") -> Sheet:
     if is_workbook(data):
         return Sheet(_workbook_lines(data, place))
     text = decode(data, place)
+    if re.match(r'\s*[NE]FG \d [RD] "', text):
+        raise InputError(
+            f"{place}: this is a game in Gambit's format, which is not read. Save its payoffs as a CSV table."
+        )
     if hint := re.match(r'"?sep=(.)"?.*', text, re.IGNORECASE):
         text, delimiter = text[hint.end() :], hint[1]
     elif not delimiter:
-        delimiter = _likely_delimiter(text)
+        delimiter, aligned = _likely_delimiter(text), _GAP.sub("\t", text)
+        if aligned != text and _fit(aligned, "\t")[1] > _fit(text, delimiter)[1]:
+            text, delimiter = aligned, "\t"
     limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
     if delimiter == " ":
         limits.GRID_CELLS.check(sum(1 for _ in re.finditer(" +", text)), place)

@@ -41,6 +41,7 @@ class DecisionRecord:
     pot: int
     equity: float  # NaN where a file does not give the player's cards.
     explanation: Explanation  # Empty in a hand from a file.
+    _raised: bool = False  # A site has this call as a raise, though nobody could call it.
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,8 @@ class HandRecord:
     unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
     unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
     _stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
+    _added: int | Decimal = 0  # What the house put into the pot.
+    _side_payments: tuple[Decimal, ...] = ()  # The part of `net` that is insurance or a side bet.
 
     def amount(self, chips: int) -> int | Decimal:
         """What these chips are worth."""
@@ -109,7 +112,7 @@ class HandRecord:
         """What the house took."""
         if self._stated_rake is not None:
             return self._stated_rake
-        taken = 0 if self.unfinished else -sum(self.net)
+        taken = 0 if self.unfinished else self._added + sum(self._side_payments) - sum(self.net)
         return taken if taken >= min(self.chip, _CENT) else 0
 
     def stakes(self) -> list[int]:
@@ -180,7 +183,8 @@ def story(hand: HandRecord) -> str:
     lines = []
     last = hand.decisions[-1].street if hand.folded() else hand.rules.streets - 1
     for street in list(Street)[: None if hand.rules.holdem else last + 1]:
-        if len(hand.board) < (size := hand.rules.board_sizes[street]):
+        size = hand.rules.board_sizes[street]
+        if len(hand.board) < size and all(decision.street < street for decision in hand.decisions):
             break
         lines += ["", f"{street_title(hand.rules, street)}  {_cards(hand, hand.board[:size])}"]
         events = _forced_bets(hand) if street == Street.PREFLOP else []
@@ -194,6 +198,10 @@ def story(hand: HandRecord) -> str:
     lines += ["", *_results(hand, names)]
     if cashed_out := sorted(hand._cashed_out()):
         lines += ["", f"Cashed out  {', '.join(names[seat] for seat in cashed_out)}"]
+    if paid := [f"{names[seat]} {amount:+}" for seat, amount in enumerate(hand._side_payments) if amount]:
+        lines += ["", f"Paid outside the pot  {', '.join(paid)}"]
+    if hand._added:
+        lines += ["", f"Added by the house  {hand._added}"]
     if note := caveat(hand) or (f"Rake  {hand.rake}" if hand.rake else ""):
         lines += ["", note]
     return "\n".join(line.rstrip() for line in lines)

@@ -72,13 +72,22 @@ def test_a_line_is_parted_into_players(line, players):
 @pytest.mark.parametrize(
     ("words", "players"),
     [
-        (["AsKs", "QQ+,", "AKs"], ["AsKs", "QQ+,AKs"]),
+        (["AsKs", "vs", "QQ+,", "AKs"], ["AsKs", "QQ+,AKs"]),
+        (["QQ+,AKs,", "JsJh"], ["QQ+,AKs", "JsJh"]),
+        (["QQ+, AKs, ", "JsJh,"], ["QQ+,AKs", "JsJh"]),
+        (["QQ+,[50]AKs[/50]", "[12.5]77, As Kd[/12.5],22"], ["QQ+,AKs:0.5", "77:0.125,AsKd:0.125,22"]),
         (["AA,", "KK", "vs", "QQ"], ["AA", "KK", "QQ"]),
         (["As,Kd", "Qs", "Qd", "[k, a]"], ["AsKd", "QsQd", "AK"]),
     ],
 )
 def test_words_that_a_shell_split_are_joined(words, players):
     assert [hand.name for hand in parse_ranges(words)] == players
+
+
+@pytest.mark.parametrize("line", ["QQ+, JsJh", "AsKs QQ+ ,AKs", "QQ+ , AKs"])
+def test_a_comma_between_arguments_is_not_guessed_at(line):
+    with pytest.raises(InputError, match="one range or two players"):
+        parse_ranges(line.split())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Files that could be read in two ways give the meant numbers or a message, and never others in silence."""
 
 import io
+import re
 import zipfile
 from fractions import Fraction as F
 
@@ -16,6 +17,7 @@ from pokermodel.base.errors import InputWarning
 from pokermodel.decisions import decide
 from pokermodel.decisions.reading import parse_problem
 from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.points import read_points
 from pokermodel.files.grids import parse_grid
 from tests.files.test_grids import workbook
 
@@ -81,11 +83,50 @@ def test_other_pairs_are_refused(form, delimiter, words):
         parse_grid(text.encode(), "t", is_game=True)
 
 
-def test_pairs_may_be_spaced_and_a_tie_written_once():
-    for text in ("s a b\na 0,0 3,1\nb 1,3 2,2", "s\ta\tb\na\t0\t(3,1)\nb\t(1,3)\t2"):
-        assert parse_grid(text.encode(), "t", is_game=True).cells == ((0, 3), (1, 2))
-    with pytest.raises(InputError, match="pairs of payoffs, or have decimal commas"):
-        parse_grid(b"s;a;b\na;0;(3,1)\nb;(1,4);2", "t", is_game=True)
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s a b\na 0,0 3,1\nb 1,3 2,2",
+        "      a       b\na     0, 0    3, 1\nb     1, 3    2, 2",
+        "  Game   a       b\n  a   (0, 0)  (3, 1)\n  b   (1, 3)  (2, 2)",
+        ',,Column,\n,,a,b\nRow,a,"0,0","3,1"\n,b,"1,3","2,2"',
+        "A game\n\t\tColumn\n\t\ta\tb\n\ta\t0\t3\nRow\tb\t1\t2",
+    ],
+)
+def test_a_game_as_textbooks_lay_it_out(text):
+    assert parse_grid(text.encode(), "t", is_game=True)[:3] == (("a", "b"), ("a", "b"), ((0, 3), (1, 2)))
+
+
+@pytest.mark.parametrize("form", ["{},{}", "({},{})", "{}, {}", "[{} {}]"])
+@pytest.mark.parametrize(
+    ("pair", "slip"), [((2, 2), "2.2"), ((2, 2), "(2.2)"), ((2, 2), "22"), ((1, 3), "1.3")]
+)
+def test_a_mistyped_pair_is_named(form, pair, slip):
+    text = game_text(HAWK_DOVE, form, ";").replace(form.format(*pair), slip)
+    with pytest.raises(InputError, match=f"row 'b', column '.': '{re.escape(slip)}' is not a pair"):
+        parse_grid(text.encode(), "t", is_game=True)
+
+
+def test_gambits_format_is_named():
+    with pytest.raises(InputError, match="Gambit's format"):
+        parse_grid(b'NFG 1 R "A game" { "Row" "Column" } { 2 2 }\n\n0 0 1 3 3 1 2 2', "t", is_game=True)
+
+
+@pytest.mark.parametrize("name", ["Best payoff", "Column maxima", "Max. per state", "Highest"])
+def test_a_row_of_maxima_is_no_act(name):
+    with pytest.warns(InputWarning, match="is skipped"):
+        assert table(f"{CROPS}{name},9,3") == table(CROPS)
+    assert len(table(f"{CROPS}{name} (act),9,3").acts) == len(table(f"{CROPS}{name},9,2").acts) == 3
+
+
+def test_maxima_under_any_other_name_are_questioned():
+    with pytest.warns(InputWarning, match="'Ideaal' holds the best of the others"):
+        table(CROPS + "Ideaal,9,3")
+
+
+def test_remarks_beside_points_are_skipped(tmp_path):
+    (file := tmp_path / "p.csv").write_text("stack,Remarks,rake\n800,checked,0\n900,,0.1")
+    assert read_points(file).columns == [("stack", [800, 900]), ("rake", [0, 0.1])]
 
 
 def test_decimals_and_fractions_are_not_pairs():

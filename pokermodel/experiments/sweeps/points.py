@@ -17,7 +17,7 @@ from pokermodel.base.rng import subkey
 from pokermodel.base.settings import POINT_OR_THOUSANDS, parse_number
 from pokermodel.experiments.sweeps.axes import Axis, Columns, SweptNames, flatten
 from pokermodel.files.exact import is_number
-from pokermodel.files.grids import cell_number, decimal_mark
+from pokermodel.files.grids import REMARKS, cell_number, decimal_mark
 from pokermodel.files.reading import decode, read_bytes
 from pokermodel.files.sheets import SheetRow, is_workbook, read_sheet, tidy
 from pokermodel.population.scenario.scenario import SETTINGS
@@ -176,14 +176,14 @@ def _delimiter(text: str) -> str:
 
 
 def _columns(header: SheetRow, body: list[SheetRow], place: str) -> list[tuple[str, list[Any]]]:
-    """Each name and its cells. Empty columns, and a first one that only labels the rows, are left out."""
+    """Each name and its cells. Empty columns, remarks and a first column of labels are left out."""
     columns: list[tuple[str, list[Any]]] = []
     width = max(len(line.cells) for line in (header, *body))
     limits.GRID_CELLS.check(width * len(body), place)  # Short rows are filled out to the longest.
     padded = (line.cells + [""] * (width - len(line.cells)) for line in (header, *body))
     filled = (column for column in zip(*padded, strict=True) if any(cell != "" for cell in column))
     for number, (name, *cells) in enumerate(filled):
-        if number == 0 and _is_row_label(name):
+        if (number == 0 and _is_row_label(name)) or REMARKS.fullmatch(str(name)):
             continue
         if name == "":
             line, cell = next(pair for pair in zip(body, cells, strict=True) if pair[1] != "")

@@ -40,7 +40,7 @@ def with_equities(hand: HandRecord) -> HandRecord:
     decisions, opponents = list(hand.decisions), len(hand.players) - 1
     for number, decision in enumerate(decisions):
         cards = hand.players[decision.seat].cards
-        if len(cards) == 2 and opponents < MOST_SEATS:
+        if len(cards) == 2 and opponents < MOST_SEATS and len(hand.board) >= board_size_on(decision.street):
             known = decisions[number] = object.__new__(_KnownDecision)
             board = hand.board[: board_size_on(decision.street)]
             vars(known).update(vars(decision), _position=(cards, board, opponents))

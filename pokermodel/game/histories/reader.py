@@ -20,6 +20,7 @@ from pokermodel.game.histories.notation import Section, Sections, section_name
 from pokermodel.game.histories.replay import play_actions
 from pokermodel.game.histories.results import with_file_result
 from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
+from pokermodel.game.histories.sites import pokernow
 from pokermodel.game.histories.sites.formats import reader_for, unknown_format
 from pokermodel.game.histories.skipping import SkippedError, placed
 from pokermodel.game.records import HandRecord
@@ -30,6 +31,7 @@ _FIELD = re.compile(r"""\s*+["']?[\w .-]++["']?\s*+=""")
 _FIRST_LINES = 200  # A site's first hand may follow a title, or the top of an email.
 _HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
 _OPENS_LONG_TEXT = re.compile(r"""[^"'#=]*=\s*('''|\"\"\")(?!.*\1)""")
+_LONE_ZERO = re.compile(r"^ ?\0|\0$")  # PartyPoker writes one after each hand.
 _SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 
 
@@ -148,7 +150,7 @@ def history_files(path: str) -> list[str]:
     found: list[str] = []
     others: list[str] = []
     for file in _visible_files(path):
-        (found if file.suffix.lower() in _SUFFIXES else others).append(str(file))
+        (found if file.suffix.lower() in _SUFFIXES or pokernow.is_log(file) else others).append(str(file))
     endings = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
     if not found:
         raise InputError(f"{path} holds no {endings} file. Unpack any archive, or name the files.")
@@ -209,7 +211,7 @@ def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
                     yield line
                     continue
                 limits.HAND_TEXT.check(len(line), place)
-                if "\0" in line:
+                if "\0" in (line := _LONE_ZERO.sub("", line, 1)):
                     raise InputError(f"{place}: this is not a text file, or is damaged: it has a zero byte.")
                 yield from filter(None, decode(line.encode(errors="surrogateescape"), place).split("\ufeff"))
     except UnicodeError:

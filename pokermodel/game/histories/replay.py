@@ -1,7 +1,7 @@
 """Playing a file's actions through the engine, each in its turn, and paying out the pot."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from types import SimpleNamespace
 from typing import Any, cast
@@ -22,7 +22,7 @@ from pokermodel.game.betting import (
 )
 from pokermodel.game.deck import FULL_BOARD, board_size_on
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
-from pokermodel.game.histories.notation import PhhAction
+from pokermodel.game.histories.notation import UNCALLABLE, PhhAction
 from pokermodel.game.histories.results import Showdown
 from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
@@ -37,7 +37,7 @@ def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
     dealer = _HistoryDealer(setup)
     for number, text, step in setup.steps:
         try:
-            dealer.play(step)
+            dealer.play(step, raised=text.endswith(UNCALLABLE))
         except InputError as error:
             raise at_action(number, text, error) from None
     return dealer.finish()
@@ -48,7 +48,7 @@ class _Cards:
     """What a file has told of the cards."""
 
     holes: list[list[int]]
-    boards: list[list[int]] = field(default_factory=lambda: [[]])
+    boards: list[list[int]] = field(default_factory=lambda: [[]])  # With NO_CARD for an unknown card.
     shown: dict[int, set[int]] = field(default_factory=dict)
     mucked: list[int] = field(default_factory=list)
 
@@ -60,10 +60,14 @@ class _Cards:
         if seat in self.mucked:
             return 1 + self.mucked.index(seat)
         cards = [*board, *(self.holes[seat] if dealt else self.shown.get(seat, ()))]
-        return limits.HISTORY_SEATS.most + (evaluate(mask_of(cards)) if len(board) == FULL_BOARD else 1)
+        return limits.HISTORY_SEATS.most + (
+            evaluate(mask_of(cards)) if len(_known(board)) == FULL_BOARD else 1
+        )
 
     def leave_doubt(self, claimants: Sequence[int]) -> bool:
-        """Whether none of a pot's claimants shows, or one hides cards that are known to win or tie."""
+        """Whether the board is unknown, no claimant of a pot shows, or one hides cards that win or tie."""
+        if len(claimants) > 1 and any(NO_CARD in board for board in self.boards):
+            return True
         if len(claimants) < 2 or not any(map(self.hides, claimants)):
             return False
         showing = [seat for seat in claimants if not self.hides(seat)]
@@ -73,6 +77,12 @@ class _Cards:
             for seat in known
             for board in self.boards
         )
+
+
+def _known(board: list[int]) -> tuple[int, ...]:
+    """The board, up to the first street with an unknown card."""
+    size = board.index(NO_CARD) if NO_CARD in board else len(board)
+    return tuple(board[:size]) if size >= _FLOP else ()
 
 
 class _HistoryDealer:
@@ -93,7 +103,7 @@ class _HistoryDealer:
         """The run of the board that is being dealt."""
         return self.cards.boards[-1]
 
-    def play(self, step: PhhAction) -> None:
+    def play(self, step: PhhAction, *, raised: bool) -> None:
         if step.seat not in self.seats:
             raise InputError(f"there are only {len(self.seats)} players.")
         if step.verb == "dh":
@@ -105,7 +115,7 @@ class _HistoryDealer:
         elif step.verb.startswith("sm"):
             self._show(step)
         else:
-            self._bet(step)
+            self._bet(step, raised)
 
     def awaited(self) -> str:
         """What must happen next, or nothing if the hand is over."""
@@ -154,19 +164,18 @@ class _HistoryDealer:
             self.cards.boards.append(self.board[:common])
         if step.size != (1 if self.board else _FLOP):
             raise InputError("the flop is three cards, and the turn and river are one each.")
-        if len(step.cards) < step.size:
-            raise InputError("unsupported: the board has unknown cards.")
         self._check_unseen(step.cards)
-        self.board.extend(step.cards)
+        self.board.extend(step.cards + (NO_CARD,) * (step.size - len(step.cards)))
         self.acted.clear()
         if has_next_street(self.hand):
             next_street(self.hand)
 
-    def _bet(self, step: PhhAction) -> None:
+    def _bet(self, step: PhhAction, raised: bool) -> None:
         hand, player = self.hand, self.players[step.seat]
         if step.seat == hand.actor:
             action = _legal_action(hand, step, self.setup.chip)
-            self.decisions.append(decision_of(hand, action))
+            decision = decision_of(hand, action)
+            self.decisions.append(replace(decision, _raised=True) if raised else decision)
             take_action(hand, action)
         elif player.folded or not player.stack:
             raise InputError(f"p{step.seat + 1} {'has folded' if player.folded else 'is all-in'}.")
@@ -205,12 +214,13 @@ class _HistoryDealer:
         record = HandRecord(
             setup.rules,
             tuple(map(self._player, self.seats)),
-            tuple(cards.boards[0]),
+            _known(cards.boards[0]),
             tuple(self.decisions),
             setup.chip,
-            other_boards=tuple(map(tuple, cards.boards[1:])),
+            other_boards=tuple(map(_known, cards.boards[1:])),
             unfinished=unfinished,
             unknown=not unfinished and any(map(cards.leave_doubt, pots)),
+            _added=setup.added and setup.added * setup.chip,
         )
         return record, self._showdown(puts, contenders, unit)
 
@@ -221,9 +231,11 @@ class _HistoryDealer:
         betting_is_over = hand.actor == NOBODY and not (has_next_street(hand) and hand.able > 1)
         claims = [0 for _ in self.seats]
         for seat in contenders if betting_is_over else ():
-            claims[seat] = sum(dead) + sum(min(put, matched[seat]) for put in matched)
+            claims[seat] = self.setup.added + sum(dead) + sum(min(put, matched[seat]) for put in matched)
         stakes = [put + ante for put, ante in zip(matched, dead, strict=True)]
-        return Showdown(stakes, claims, set(filter(self.cards.hides, contenders)), unit)
+        return Showdown(
+            stakes, sum(stakes) + self.setup.added, claims, set(filter(self.cards.hides, contenders)), unit
+        )
 
     def _player(self, seat: int) -> PlayerRecord:
         setup, player = self.setup, self.players[seat]
@@ -254,8 +266,9 @@ def _post_antes(hand: Hand, setup: HandSetup) -> list[int]:
     returns_unmatched = setup.trims_antes and len(set(setup.antes)) > 1
     most = sorted(owed)[-2] if returns_unmatched else max(owed)
     paid = [pay(hand, hand.players[seat], min(owed[seat], most)) for seat in range(hand.seats)]
+    hand.dead = setup.added
     if not setup.trims_antes:
-        hand.dead = sum(paid)
+        hand.dead += sum(paid)
         for player in hand.players:
             player.put = 0
     return paid

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
+from operator import add, sub
 from typing import Any, NamedTuple
 
 from pokermodel.base.errors import InputError, quote
@@ -19,6 +20,7 @@ class Showdown(NamedTuple):
     """What the dealer knows of a hand's end, beyond its record. Amounts are in chips."""
 
     stakes: list[int]  # What each seat has in the pot, without any uncalled bet.
+    pot: int
     claims: list[int]  # The most that each could win.
     hidden: set[int]  # The seats still in that did not show both cards.
     unit: int  # The smallest share of a split pot.
@@ -26,10 +28,19 @@ class Showdown(NamedTuple):
 
 def with_file_result(hand: HandRecord, end: Showdown) -> HandRecord:
     """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
+    sides = _amounts(hand, hand.fields.get("_side_payments"))
+    checked = _with_pot_result(hand, end, sides or [Decimal(0)] * len(hand.players))
+    if not (sides and checked._reported):
+        return checked
+    return replace(checked, _reported=tuple(map(add, checked._reported, sides)), _side_payments=tuple(sides))
+
+
+def _with_pot_result(hand: HandRecord, end: Showdown, sides: list[Decimal]) -> HandRecord:
+    """The same, but for what was paid outside the pot."""
     fields = hand.fields
     faults: list[str] = []
     for key in (key for key in _KEYS if _says_something(fields.get(key))):
-        readings = list(_readings(hand, end, key, fields[key]))
+        readings = [tuple(map(sub, gains, sides)) for gains in _readings(hand, end, key, fields[key])]
         if readings and _only_cash_outs_differ(hand, end, readings[0]):
             return replace(
                 hand, _reported=readings[0], disagreement=" ".join(faults), _stated_rake=_stated_rake(fields)
@@ -60,15 +71,19 @@ def _says_something(values: object) -> bool:
     return values is not None
 
 
+def _amounts(hand: HandRecord, values: object) -> list[Decimal]:
+    """A field's amount for each player, or none if it holds anything else."""
+    if not isinstance(values, list) or len(values) != len(hand.players):
+        return []
+    if all(type(v) is int or (type(v) is Decimal and v.is_finite()) for v in values):
+        with suppress(InputError):
+            return [check_amount(value, "") for value in values]
+    return []
+
+
 def _readings(hand: HandRecord, end: Showdown, key: str, values: object) -> Iterator[tuple[Decimal, ...]]:
     """The gains that a field may stand for. Some files count an uncalled bet among the winnings."""
-    if not isinstance(values, list) or len(values) != len(hand.players):
-        return
-    if not all(type(v) is int or (type(v) is Decimal and v.is_finite()) for v in values):
-        return
-    try:
-        amounts = [check_amount(value, key) for value in values]
-    except InputError:
+    if not (amounts := _amounts(hand, values)):
         return
     costs = {
         "finishing_stacks": [[player.stack for player in hand.players]],
@@ -84,7 +99,7 @@ def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> Hand
     if gains == hand.gains and not (hand.unknown or hand.unfinished):
         return replace(hand, _reported=gains)
     paid = _paid(hand, end, gains)
-    pot, total = sum(end.stakes), sum(paid)
+    pot, total = end.pot, sum(paid)
     if min(paid) < 0 or not 0 < pot * (1 - _MOST_RAKE) <= total <= pot + _ROUNDING:
         return None
     if not (hand.unknown or hand.unfinished) and all(
@@ -124,7 +139,7 @@ def _is_due(file: Decimal, ours: Decimal, end: Showdown) -> bool:
 
 
 def _remark(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> str:
-    for what, ours in (("pot", hand.amount(sum(end.stakes))), ("rake", hand.rake)):
+    for what, ours in (("pot", hand.amount(end.pot)), ("rake", hand.rake)):
         if type(given := fields.get(f"_total_{what}")) in (int, Decimal) and given != ours:
             return (
                 f"The site's result is used, but its {what} is {_short(given)} and the amounts give {ours}."

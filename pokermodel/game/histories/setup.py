@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
+from itertools import groupby
 from typing import Any
 
 from pokermodel.base import limits
@@ -42,6 +43,7 @@ class HandSetup:
     betting_cap: int  # The most that a player can put in.
     antes: list[int]
     trims_antes: bool
+    added: int  # What the house puts into the pot.
     blinds: list[int]  # A negative one is a newcomer's post, which does not move the first turn.
     steps: list[tuple[int, str, PhhAction]]  # Each with its number and text.
 
@@ -57,12 +59,15 @@ def plain_key(key: str) -> str:
 
 
 def plain_keys(table: Mapping[str, Any]) -> dict[str, Any]:
-    """The fields under their standard spellings."""
+    """The fields under their standard spellings. A user's own keep theirs if only that parts them."""
     fields: dict[str, Any] = {}
     for key, value in table.items():
-        if plain_key(key) in fields:
-            raise InputError(f"the field {quote(plain_key(key))} is given twice.")
-        fields[plain_key(key)] = value
+        plain = plain_key(key)
+        if key.startswith("_") and (plain in table or plain in fields):
+            plain = key
+        if plain in fields:
+            raise InputError(f"the field {quote(plain)} is given twice.")
+        fields[plain] = value
     return fields
 
 
@@ -80,7 +85,8 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
         antes, blinds = antes[::-1], blinds[::-1]
     sizes = [_bet_size(fields, key) for key in (["small_bet", "big_bet"] if game == "limit" else ["min_bet"])]
     steps = _steps(fields)
-    bets = [*antes, *blinds, *(step.amount for _, _, step in steps if step.verb == "cbr")]
+    added = _amount(fields.get("_added_to_pot", 0), "_added_to_pot")
+    bets = [*antes, *blinds, added, *(step.amount for _, _, step in steps if step.verb == "cbr")]
     caps = [_bet_size(fields, key) for key in ["_betting_cap"] if key in fields]
     chip = _chip([*stacks, *sizes, *caps, *bets])
 
@@ -88,7 +94,14 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
         return [int(amount / chip) for amount in amounts]
 
     return HandSetup(
-        rules=_rules(fields, game, chips(antes), chips(blinds), chips(sizes)),
+        rules=_rules(
+            fields,
+            game,
+            chips(antes),
+            chips(blinds),
+            chips(sizes),
+            _cap(steps) if game == "limit" else STANDARD_CAP,
+        ),
         ours="_pokermodel" in fields,
         chip=chip,
         bet_unit=int(_chip(bets) / chip),
@@ -98,6 +111,7 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
         betting_cap=min(chips(caps), default=UNLIMITED),
         antes=chips(antes),
         trims_antes=_trims_antes(fields),
+        added=int(added / chip),
         blinds=chips(blinds),
         steps=steps,
     )
@@ -186,11 +200,19 @@ def _chip(amounts: list[Decimal]) -> Decimal:
     return chip
 
 
+def _cap(steps: list[tuple[int, str, PhhAction]]) -> int:
+    """PHH sets no cap, so a limit hand has the usual one unless its own betting goes further."""
+    verbs = (step.verb for *_, step in steps if step.verb in ("cbr", "db"))
+    raises = max((len(list(run)) for verb, run in groupby(verbs) if verb == "cbr"), default=0)
+    limits.STREET_RAISES.check(raises)
+    return max(raises, STANDARD_CAP)
+
+
 def _rules(
-    fields: Mapping[str, Any], game: str, antes: list[int], blinds: list[int], sizes: list[int]
+    fields: Mapping[str, Any], game: str, antes: list[int], blinds: list[int], sizes: list[int], cap: int
 ) -> Rules:
     small, big = sorted(max(blind, 0) for blind in blinds[:2])
-    stakes = Stakes(small, big or sizes[0], min(antes), cap=STANDARD_CAP)
+    stakes = Stakes(small, big or sizes[0], min(antes), cap=cap)
     if "_pokermodel" in fields:
         cap, rake = fields.get("_cap", STANDARD_CAP), fields.get("_rake", 0)
         if type(cap) is not int or not 1 <= cap <= limits.STREET_RAISES.most:

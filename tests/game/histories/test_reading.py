@@ -1,6 +1,7 @@
 """Reading hands that we did not make, from small files written here."""
 
 import json
+import math
 from decimal import Decimal
 
 import pytest
@@ -67,6 +68,7 @@ THREE_WAY = f"p3 cbr 20; p1 cbr 100; p2 cc; {BOARD}"
         ("p2 f; p3 f", {"blinds_or_straddles": [2, 0, 0]}, (0, 0, 0)),
         ("p3 cbr 1,000; p1 cbr 2000; p2 f; p3 f", {"starting_stacks": [float("inf")] * 3}, (1002, -2, -1000)),
         ("p3 cbr 4; p1 cbr 6; p2 cbr 8; p3 cbr 10; p1 f; p2 f", LIMIT, (-6, -8, 14)),
+        ("p3 cbr 4; p1 cbr 6; p2 f; p3 cbr 8; p1 cbr 10; p3 cbr 12; p1 cbr 14; p3 f", LIMIT, (14, -2, -12)),
         # The big blind has nothing to decide, and may check all the same.
         (f"p3 cc; p1 f; p2 cc; {BOARD}; p2 sm -; p3 sm -", {"starting_stacks": [9, 9, 2]}, (-1, 3, -2)),
         (f"p3 cc; p1 f; {BOARD}; p2 sm -; p3 sm -", {"starting_stacks": [9, 9, 2]}, (-1, 3, -2)),
@@ -82,6 +84,23 @@ def test_whether_a_short_ante_limits_the_winnings(trims, stacks):
     streets = f"p3 cc; p2 cc; d db 3c8d9h; {checks}; d db Jc; {checks}; d db 4s; {checks}"
     changes = {"antes": [5, 5, 5], "starting_stacks": [2, 100, 100], "ante_trimming_status": trims}
     assert read(f"{streets}; p1 sm -; p2 sm -; p3 sm -", **changes).stacks == stacks
+
+
+@pytest.mark.parametrize("flop", ["??????", "3c????"])
+def test_a_board_may_be_unknown(flop, tmp_path):
+    write_hands(tmp_path / "a.phh", read(f"p3 f; p1 cc; p2 cc; d db {flop}; p1 cbr 9; p2 f"))
+    (hand,) = read_hands(tmp_path / "a.phh")
+    assert (hand.gains, hand.board, hand.unknown) == ((2, -2, 0), (), False)
+    assert "bets 9" in str(hand) and math.isnan(hand.decisions[-1].equity)
+    showdown = f"{ALL_IN}; p1 sm -; p2 sm -; d db {flop}; d db Jc; d db 4s"
+    assert read(showdown).unknown
+    told = read(showdown, finishing_stacks=[0, 200, 100])
+    assert (told.gains, told.unknown, told.disagreement) == ((-100, 100, 0), False, "")
+
+
+def test_a_users_fields_may_differ_only_in_case():
+    own = {"_Note": 1, "_note": 2, "_NOTE": 3}
+    assert own.items() <= read("p3 f; p1 f", **own).fields.items()
 
 
 def test_cents_are_exact():
@@ -108,7 +127,7 @@ def test_a_pot_is_split_in_the_unit_of_its_bets(bet, gains):
         ("p3 cbr 3", {}, "at least 4"),
         ("p3 cbr 101", {}, "only enough to bet or raise to 100"),
         ("p3 cbr 5", LIMIT, "only to 4"),
-        ("p3 cbr 4; p1 cbr 6; p2 cbr 8; p3 cbr 10; p1 cbr 12", LIMIT, "capped"),
+        ("p3 cbr 4; p1 cbr 6; p2 cbr 8; p3 cbr 10", LIMIT | {"_pokermodel": 1, "_game": "limit"}, "capped"),
         ("p3 cbr 10; p1 cbr 13; p2 cc; p3 cbr 40", {"starting_stacks": [13, 99, 99]}, "does not reopen"),
         ("p3 cbr 50; p1 f; p2 cbr 100", {"starting_stacks": [99, 100, 50]}, "nobody could call"),
         ("p3 cbr 100; p1 cbr 100", {}, "a call takes all its chips"),
@@ -125,7 +144,6 @@ def test_a_pot_is_split_in_the_unit_of_its_bets(bet, gains):
         ("d dh p1 2d", {}, "more than two cards"),
         (f"{ALL_IN}; d db As8d9h", {}, "As appears twice"),
         (f"{ALL_IN}; d db 8d9h", {}, "the flop is three cards"),
-        (f"{ALL_IN}; d db ??????", {}, "unknown cards"),
         (f"{ALL_IN}; {BOARD}; d db 5s", {}, "the flop is three cards"),
         (f"{ALL_IN}; {BOARD}; d db 5s6s3c", {}, "3c appears twice"),
         (f"{ALL_IN}; {BOARD}; p1 sm QhQd", {}, "p1 holds AsAd"),

@@ -33,6 +33,16 @@ RESULTS = {
         "17a": {"Al": "-0.10", "Bo": "-5", "Hero": "4.60"},
         "17b": {"Di": "-1100", "Ed": "1100"},
     },
+    "odd-hands.txt": {
+        "RC1": {"Al": "-0.1", "Bo": "3.9"},  # A Cash Drop.
+        "HD2": {"Al": "-20", "Bo": "47"},  # Insurance.
+        3: {"Al": "40", "Away": "-10", "Cy": "-30"},
+        4: {"Al": "42", "Bo": "-50", "Spent": "8"},
+        5: {"Al": "60", "Bo": "-20", "Cy": "-40"},  # Unwritten blinds, after the level went up,
+        6: {"Al": "40", "Bo": "-40", "Cy": "0"},  # with no small blind,
+        7: {"Al": "20", "Bo": "-20"},  # and heads-up.
+        8: {"Al": "0", "Bo": "-0.25", "New": "-0.5", "Cy": "0", "Zero": "-0.5", "Late": "1.25"},
+    },
     "acpc.log": {
         0: {"one": "900", "two": "-900"},
         1: {"two": "50", "one": "-50"},
@@ -74,6 +84,34 @@ def test_the_rake_the_cards_and_the_second_board_are_kept():
     assert (first.rake, [len(player.cards) for player in first.players]) == (Decimal("2.50"), [2, 2, 0, 2])
     assert ("Run again  2c 3d 8h 5s Th" in story(twice), twice.stacks) == (True, (90, 100))
     assert "section 102: unsupported variant 'Omaha Pot Limit'" in str(*errors)
+
+
+def test_money_from_outside_the_pot_is_not_taken_for_rake_and_an_unknown_payment_is_not_passed_over():
+    drop, insured, *_ = hands_in(text := sample("odd-hands.txt"))
+    assert (drop.rake, insured.rake, insured.gains) == (Decimal("0.2"), 3, (50, -50))
+    assert "Paid outside the pot  p2 Al +30" in story(insured)
+    assert "HD2" not in [hand.section for hand in hands_in(text.replace("get main comp", "is given comp"))]
+
+
+def test_a_raise_that_nobody_could_call_counts_as_one_even_after_saving():
+    hand = hands_in(sample("odd-hands.txt"))[1]
+    for same in (hand, *hands_in(hand_text(hand))):
+        assert stats([same]).loc["Bo", ["pfr", "aggression"]].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("pokerstars.txt", "$", "Rs. "),
+        ("pokerstars.txt", "Hold'em No Limit", "No Limit Texas Hold'em"),
+        ("partypoker.txt", "Game #202", "\0Game #202"),
+        ("partypoker.txt", "Nines.\n", "Nines.\n\0"),
+    ],
+)
+def test_other_spellings_give_the_same_results(name, old, new):
+    assert list(map(nets, hands_in(sample(name).replace(old, new)))) == list(
+        map(nets, hands_in(sample(name)))
+    )
 
 
 def test_the_command_counts_and_names_what_it_skips(cli, tmp_path):
@@ -187,7 +225,7 @@ def test_real_files_agree_with_their_own_summaries():
     assert (read, odd) == (365, ["Limits-AnteTable"])  # Its pot lacks the antes and small blind.
 
 
-@pytest.mark.parametrize("name", RESULTS)
+@pytest.mark.parametrize("name", [*RESULTS, "pokernow.csv"])
 @settings(max_examples=100)
 @given(data=st.data())
 def test_damaged_text_gives_hands_or_clear_errors(name, data):

@@ -102,9 +102,10 @@ class _Narrator:
         hand = self.hand
         yield self._frame(street_title(hand.rules, Street.PREFLOP), heading=True)
         for street, size in zip(Street, hand.rules.board_sizes, strict=True):
-            if not self.board <= size <= len(hand.board):
-                return
             decisions = [each for each in hand.decisions if each.street == street]
+            if not (self.board <= size <= len(hand.board) or decisions):  # A file may not know the board.
+                return
+            size = min(size, len(hand.board))
             if size > self.board or (street and decisions):
                 self._collect_bets()
                 self.board = size

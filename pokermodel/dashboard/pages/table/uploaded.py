@@ -24,7 +24,7 @@ _FEW_HANDS = 100
 
 
 _INVITATION = (
-    "Open a hand history from PokerStars, GGPoker or PartyPoker, an ACPC log, or a PHH file. "
+    "Open a hand history from PokerStars, GGPoker, PartyPoker or PokerNow, an ACPC log, or a PHH file. "
     "Limit and no-limit hold'em are played through the engine, and every action is checked. "
     "You also get each player's figures, and see which of our bots they play like."
 )
@@ -53,7 +53,7 @@ def use_uploaded() -> Mode:
         job.start(read)
 
     controls = [
-        ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs,.txt,.log")),
+        ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs,.txt,.log,.csv")),
         HandChooser(number, set_number, len(file.hands)) if file and len(file.hands) > 1 else None,
         ui.Row(HandDownload(hand, {"file": file.name, "hand": number})) if hand and file else None,
     ]

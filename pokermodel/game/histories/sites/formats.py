@@ -7,7 +7,7 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.game.histories.notation import Section, Sections, section_name
-from pokermodel.game.histories.sites import acpc, partypoker, pokerstars
+from pokermodel.game.histories.sites import acpc, partypoker, pokernow, pokerstars
 from pokermodel.game.histories.skipping import SkippedError
 
 _READ: dict[str, tuple[str, Callable[[list[str], str], dict[str, Any]]]] = {
@@ -31,9 +31,10 @@ _NOT_READ_FILES = {"XML or HTML": r"<[?!a-z]", "JSON, such as an Open Hand Histo
 _STARTS = {name: start for name, (start, _) in _READ.items()} | _NOT_READ
 _START = re.compile("|".join(f"({start})" for start in _STARTS.values()), re.IGNORECASE)
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_RUPEES = re.compile(r"(?<![^ (/\[])Rs\. ?(?=\d)")
 _NUMBER = re.compile(r"\s*([\w-]*)")
 _LONGEST_LINE = 1_000  # No site's line is near it, and it keeps the patterns quick.
-_WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker, and ACPC dealer logs."
+_WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker, and PokerNow and ACPC logs."
 
 
 def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections] | None:
@@ -41,6 +42,8 @@ def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections
     line = _plain(line)
     if line.startswith("STATE:"):
         return acpc.sections
+    if pokernow.HEADER.fullmatch(line):
+        return pokernow.sections
     names = [name for name, start in (_STARTS | _NOT_READ_FILES).items() if re.match(start, line, re.I)]
     if names and names[0] not in _READ:
         raise InputError(f"{place}: this is {names[0]}, a format that is not read. {_WE_READ}")
@@ -61,7 +64,7 @@ def _sections(lines: Iterable[str], place: str) -> Sections:
     start, size = None, 0
     held: list[str] = []
     for whole in lines:
-        line = _plain(whole)
+        line = _RUPEES.sub("₹", _plain(whole)) if "Rs." in whole else _plain(whole)
         if found := _START.match(line):
             if start:
                 yield _section(start, held)

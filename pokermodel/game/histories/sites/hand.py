@@ -1,5 +1,6 @@
 """Gathering what a site says of one hand, and giving it as PHH's fields."""
 
+import math
 import re
 from dataclasses import dataclass, field
 from decimal import Decimal
@@ -8,10 +9,13 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import cards_text, parse_cards
+from pokermodel.game.histories.notation import UNCALLABLE
 
 Money = int | Decimal
+UNKNOWN_STACK = Decimal("inf")
 AMOUNT = r"[$€£₹¥]?\d[\d,.]*"
 _NUMBER = re.compile(r"(\d{1,18}|\d{1,3}(,\d{2,3}){0,5},\d{3})(\.\d{1,8})?", re.ASCII)
+_BESIDE = 0.01  # Puts a seat just left of another.
 _CURRENCIES = {"$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "¥": "CNY"}
 
 
@@ -29,7 +33,7 @@ def money(text: str) -> Money:
 @dataclass
 class SiteSeat:
     name: str
-    number: int
+    number: float  # Not whole where the site gives none, and the order of play shows the place.
     stack: Money
     ante: Money = 0
     dead: Money = 0  # A missed small blind, which goes straight into the pot.
@@ -37,6 +41,7 @@ class SiteSeat:
     bet: Money = 0  # On this street.
     paid: Money = 0
     received: Money = 0
+    aside: Money = 0  # What it gained outside the pot, by insurance or a side bet.
     dealt_in: bool = False
     folded: bool = False
     mucked: bool = False
@@ -59,6 +64,7 @@ class SiteHand:
     _blinds: dict[str, SiteSeat] = field(default_factory=dict)
     _newcomers: list[SiteSeat] = field(default_factory=list)
     _actions: list[tuple[SiteSeat | None, str]] = field(default_factory=list)
+    _callers: dict[int, list[SiteSeat]] = field(default_factory=dict)  # Who could call each raise.
     _highest: Money = 0
 
     @property
@@ -73,15 +79,20 @@ class SiteHand:
         if stack[0] in _CURRENCIES:
             self.more["currency"] = _CURRENCIES[stack[0]]
 
+    def admit(self, name: str) -> None:
+        """Seat a player who came too late for the list of seats, or is listed with no chips."""
+        self.seats.setdefault(name, SiteSeat(name, math.nan, 0)).stack = UNKNOWN_STACK
+        limits.HISTORY_SEATS.check(len(self.seats) - 1)  # It may have the seat of one who left.
+
     def post(self, seat: SiteSeat, kind: str, amount: Money) -> None:
-        """`kind` is ante, small, live small, big, straddle, or both for a big blind with a dead small one.
+        """`kind` is ante, small, live small, dead, big, straddle, or both: a big blind and any dead small.
 
         A small blind out of turn is dead, unless the site counts it as live.
         """
         seat.dealt_in, seat.paid = True, seat.paid + amount
         if kind == "ante":
             seat.ante += amount
-        elif kind == "small" and self._blinds:
+        elif kind == "dead" or (kind == "small" and self._blinds):
             seat.dead += amount
         elif kind == "straddle":
             seat.paid, seat.blind = seat.paid - seat.blind, amount  # It includes a blind already posted.
@@ -90,20 +101,32 @@ class SiteHand:
             seat.dead += amount - seat.blind
             self._newcomers.append(seat)
         else:
+            if math.isnan(seat.number):
+                seat.number = next((other.number for other in self._blinds.values()), self.button) + _BESIDE
             seat.blind, self._blinds[kind] = amount, seat
         seat.bet = seat.blind
-        self._highest = max(self._highest, seat.bet, self._big_blind())
+        self._highest = max(self._big_blind(), *(other.bet for other in self.seats.values()))
 
     def fold(self, seat: SiteSeat) -> None:
+        """A site may fold a player who is all-in and away. In PHH, that player mucks."""
+        if seat.paid >= self._reach(seat):
+            seat.mucked = True
+            return
         seat.dealt_in = seat.folded = True
-        self._actions.append((seat, "f"))
+        self._add(seat, "f")
 
     def put_in(self, seat: SiteSeat, amount: Money) -> None:
-        """A check, call, bet or raise that costs this much. A raise that nobody could call is a call."""
+        """A check, call, bet or raise that costs this much."""
         seat.dealt_in, seat.bet, seat.paid = True, seat.bet + amount, seat.paid + amount
-        raises = seat.bet > self._highest
-        self._actions.append((seat, f"cbr {seat.bet}" if raises and self._is_contested(seat) else "cc"))
-        self._highest = max(self._highest, seat.bet)
+        if raises := seat.bet > self._highest:
+            self._callers[len(self._actions)], self._highest = self._could_call(seat), seat.bet
+        self._add(seat, f"cbr {seat.bet}" if raises else "cc")
+
+    def _add(self, seat: SiteSeat, action: str) -> None:
+        if math.isnan(seat.number):
+            before = self._actions[-1][0] if self._actions else self._blinds.get("big")
+            seat.number = (before.number if before else self.button) + _BESIDE
+        self._actions.append((seat, action))
 
     def deal_board(self, cards: str) -> None:
         self._actions.append((None, f"d db {cards_text(parse_cards(cards))}"))
@@ -119,7 +142,7 @@ class SiteHand:
 
     def return_uncalled(self, pot: Money) -> None:
         """Give back an uncalled bet that the text passes over, if the site's pot shows that it went back."""
-        *_, second, top = sorted(self._order(), key=lambda seat: seat.paid - seat.dead)
+        *_, second, top = sorted(self.order(), key=lambda seat: seat.paid - seat.dead)
         uncalled = (top.paid - top.dead) - (second.paid - second.dead)
         if sum(seat.paid for seat in self.seats.values()) - uncalled == pot:
             top.received += uncalled
@@ -127,9 +150,9 @@ class SiteHand:
     def _reach(self, seat: SiteSeat) -> Money:
         return min(seat.stack, self.cap or seat.stack)
 
-    def _is_contested(self, raiser: SiteSeat) -> bool:
+    def _could_call(self, raiser: SiteSeat) -> list[SiteSeat]:
         rivals = (seat for seat in self.seats.values() if seat is not raiser and not seat.folded)
-        return any(self._reach(seat) - seat.paid + seat.bet > self._highest for seat in rivals)
+        return [seat for seat in rivals if self._reach(seat) - seat.paid + seat.bet > self._highest]
 
     def _big_blind(self) -> Money:
         """What it costs to call, which is more than a short stack could post."""
@@ -137,7 +160,7 @@ class SiteHand:
             return self.big_blind
         return max(seat.blind, self.big_blind) if seat.ante + seat.blind >= seat.stack else seat.blind
 
-    def _order(self) -> list[SiteSeat]:
+    def order(self) -> list[SiteSeat]:
         """Those who were dealt in, from the button's left. Heads-up, the big blind is first."""
         seats = [seat for seat in self.seats.values() if seat.dealt_in]
         if len(seats) < 2:
@@ -147,7 +170,17 @@ class SiteHand:
         return sorted(seats, key=lambda seat: (seat.number <= self.button, seat.number))
 
     def fields(self) -> dict[str, Any]:
-        seats, big = self._order(), self._big_blind()
+        seats = self.order()
+        is_bomb_pot = not (self._blinds or (self._actions and self._actions[0][0]))
+        if not is_bomb_pot and (spent := [seat for seat in seats[:2] if seat.ante == seat.stack]):
+            self._blinds.setdefault("big", spent[-1])  # The ante left it nothing to post.
+        big = self._big_blind()
+        nets = [seat.received + seat.aside - seat.paid for seat in seats]
+        listed = {
+            "seats": [seat.number for seat in seats],
+            "finishing_stacks": [seat.stack + net for seat, net in zip(seats, nets, strict=True)],
+        }
+        is_listed = all(seat.stack != UNKNOWN_STACK and isinstance(seat.number, int) for seat in seats)
         ante = max(seat.ante for seat in seats)
         antes = [(ante if seat.ante == seat.stack else seat.ante) + seat.dead for seat in seats]
         blinds = [
@@ -164,13 +197,17 @@ class SiteHand:
             "starting_stacks": [seat.stack for seat in seats],
             "actions": self._phh_actions(seats),
             "players": [seat.name for seat in seats],
-            "seats": [seat.number for seat in seats],
-            "finishing_stacks": [seat.stack - seat.paid + seat.received for seat in seats],
+            **(listed if is_listed else {"_results": nets}),
             **self.more,
             "_site": self.site,
             **({"_pot_limit": True} if self.betting == "PL" else {}),
             **({"_betting_cap": self.cap} if self.cap else {}),
             **({"_cashed_out": cashed_out} if any(cashed_out) else {}),
+            **(
+                {"_side_payments": [seat.aside for seat in seats]}
+                if any(seat.aside for seat in seats)
+                else {}
+            ),
         }
 
     def _phh_actions(self, seats: list[SiteSeat]) -> list[str]:
@@ -178,6 +215,9 @@ class SiteHand:
         names = {seat.name: f"p{number}" for number, seat in enumerate(seats, 1)}
         deals = [f"d dh {names[seat.name]} {_pair(seat.cards)}" for seat in seats]
         play = [f"{names[seat.name]} {text}" if seat else text for seat, text in self._actions]
+        for at, callers in self._callers.items():  # Only now is it known who was dealt in.
+            if not any(seat.dealt_in for seat in callers):
+                play[at] = f"{play[at].split()[0]} {UNCALLABLE}"
         end = max((number for number, (seat, _) in enumerate(self._actions, 1) if seat), default=0)
         live = [seat for seat in seats if not seat.folded]
         shows = [f"{names[seat.name]} sm {_pair(seat.shown)}" for seat in live if seat.shown]

@@ -6,16 +6,21 @@ The newer layout also gives a raise's total, and keeps the results and shown car
 import re
 from typing import Any
 
-from pokermodel.game.histories.sites.hand import AMOUNT, SiteHand, SiteSeat, money
+from pokermodel.base.errors import InputError, quote
+from pokermodel.game.histories.sites.hand import AMOUNT, UNKNOWN_STACK, Money, SiteHand, SiteSeat, money
 from pokermodel.game.histories.skipping import cut_off, other_variant
 
 _SUMMARY = "** Summary **"
+_DEAL = "** Dealing down cards **"
+# The Mac client leaves out the line's end after a remark, and may write decimal commas.
+_REMARK_END = re.compile(r"(does not show cards\.|is sitting out|has (?:joined|left) the table\.) ?(?=[^.])")
+_DECIMAL_COMMA = re.compile(r"([$€£]\d[\d.]*),(\d\d?)(?![\d,])")
 _GAME = re.compile(r"(?:\b(NL|PL|FL|Limit) )?((?:Short Deck )?Texas Hold'?em|Omaha(?: Hi-Lo)?|7 Card Stud)")
 _TABLE = re.compile(r" Game Table \((NL|PL|FL)\)")
 _STAKES = re.compile(rf"(?:^|(?:Blinds|Antes|Stakes) ?\()({AMOUNT})/({AMOUNT})")
 _THOUSANDS = re.compile(r"(?<=\d)[ .](?=\d{3}\b)")  # A tournament's heading has 1 200 or 1.200.
 _BUTTON = re.compile(r"(?:Table .* -- )?Seat (\d{1,3}) is the button")
-_SEAT = re.compile(rf"Seat (\d{{1,3}}): (.+) \( ?({AMOUNT})(?: [A-Z]{{3}})? ?\)")
+_SEAT = re.compile(rf"[Ss]eat (\d{{1,3}}): (.+) \( ?({AMOUNT})(?: [A-Z]{{3}})? ?\)")
 _BOARD = re.compile(r"\*\* Dealing (?:Flop|Turn|River) \*\*[ :]*\[([^\[\]]*)\]", re.IGNORECASE)
 _POSTS = {
     "posts ante": "ante",
@@ -37,9 +42,20 @@ _RAKE = re.compile(rf"Main Pot: .*Rake: ({AMOUNT})")
 def read(lines: list[str], site: str) -> dict[str, Any]:
     if not lines[1:]:
         raise cut_off()
+    text = _DECIMAL_COMMA.sub(lambda found: f"{found[1].replace('.', '')}.{found[2]}", "\n".join(lines))
+    lines = _REMARK_END.sub(r"\1\n", text).split("\n")
     hand = _heading(lines[1], site)
     summary = lines.index(_SUMMARY) if _SUMMARY in lines else len(lines)
-    for line in lines[2:summary]:
+    deal = lines.index(_DEAL) if _DEAL in lines[2:summary] else summary
+    for line in lines[2:deal]:
+        _read_line(hand, line)
+    # A tournament's level may have gone up since the heading was written.
+    level = next((line for line in lines[2:deal] if line.startswith(("Blinds", "Stakes"))), lines[1])
+    blinds = _blinds(level, hand.limit)
+    hand.big_blind = blinds[1] or hand.big_blind
+    if level != lines[1] and not any(seat.blind for seat in hand.seats.values()):
+        _post_unwritten(hand, blinds, lines[deal:summary])
+    for line in lines[deal:summary]:
         _read_line(hand, line)
     if lines[summary:]:
         _read_summary(hand, lines[summary:])
@@ -54,15 +70,49 @@ def _heading(line: str, site: str) -> SiteHand:
         raise other_variant(game[0] if game else line.partition(" - ")[0])
     betting = table[1] if (table := _TABLE.search(line)) else game[1]
     hand = SiteHand(site, betting if betting in ("NL", "PL") else "FL")
-    if stakes := _STAKES.search(_THOUSANDS.sub("", line) if "Trny" in line else line):
-        hand.big_blind = money(stakes[1 if hand.limit and "Blinds" not in stakes[0] else 2])
+    hand.big_blind = _blinds(line, hand.limit)[1]
     return hand
+
+
+def _blinds(line: str, limit: bool) -> tuple[Money, Money]:
+    """The small and big blind in a heading or level, or zeros. A limit game's stakes are its two bets."""
+    if not (
+        stakes := _STAKES.search(
+            _THOUSANDS.sub("", line) if re.search("Trny|^Blinds|^Stakes", line) else line
+        )
+    ):
+        return 0, 0
+    low, high = money(stakes[1]), money(stakes[2])
+    return (low // 2, low) if limit and "Blinds" not in stakes[0] else (low, high)
+
+
+def _post_unwritten(hand: SiteHand, blinds: tuple[Money, Money], play: list[str]) -> None:
+    """Older tournaments give only the level. The blinds are the first players left of the button."""
+    told = (_BET.fullmatch(line) or _WINS.fullmatch(line) or _CARDS.fullmatch(line) for line in play)
+    lines = [found for found in told if found and found[1] in hand.seats]
+    first = next((found[1] for found in lines if found.re is _BET), None)
+    for found in lines:  # One who has just been moved to the table has a seat, but no cards.
+        hand.seats[found[1]].dealt_in = True
+    left, second, *others = hand.order()
+    posts = {"live small": left, "big": second} if others else {"live small": second, "big": left}
+    if others and second.name == first:  # The small blind has left the table.
+        posts = {"big": left}
+    for kind, seat in posts.items():
+        hand.post(seat, kind, min(blinds[kind == "big"], seat.stack - seat.paid))
 
 
 def _read_line(hand: SiteHand, line: str) -> None:
     """Chat, and news of who comes and goes, match nothing."""
     seats = hand.seats
-    if (found := _BET.fullmatch(line)) and found[1] in seats:
+    found = _BET.fullmatch(line)
+    if (
+        found
+        and found[2] in _POSTS
+        and ": " not in line
+        and not (found[1] in seats and seats[found[1]].stack)
+    ):
+        hand.admit(found[1])
+    if found and found[1] in seats:
         _bet(hand, seats[found[1]], found[2], found[3], found[4])
     elif found := _SEAT.fullmatch(line):
         hand.sit(*found.groups())
@@ -84,6 +134,8 @@ def _read_summary(hand: SiteHand, lines: list[str]) -> None:
         if (found := _BALANCE.fullmatch(line)) and found[1] in owed:
             owed.remove(found[1])
             seat = hand.seats[found[1]]
+            if seat.stack == UNKNOWN_STACK:
+                raise InputError(f"{quote(seat.name)} has a balance, but no starting stack.")
             seat.received = money(found[2]) - seat.stack + seat.paid
             seat.cashed_out = line.startswith(" Cashed out ", found.end(1))
             if held := _HELD.search(found[3]):
@@ -103,3 +155,5 @@ def _bet(hand: SiteHand, seat: SiteSeat, verb: str, amount: str | None, total: s
         hand.put_in(seat, money(total) - seat.bet)
     elif amount or verb == "checks":  # A bare "is all-in" only remarks on the line before.
         hand.put_in(seat, money(amount or "0"))
+    if verb.startswith("is all") and seat.stack == UNKNOWN_STACK:
+        seat.stack = seat.paid

@@ -13,10 +13,11 @@ _GAME = re.compile(
     re.IGNORECASE,
 )
 _HOLDEM = re.compile(r"hold'?em (no |pot )?limit", re.IGNORECASE)
+_LIMIT_FIRST = re.compile(r"(?:Fixed )?((?:No |Pot )?Limit) (?:Texas )?Hold'?em(?= \(| - )", re.IGNORECASE)
 _NOT_FULL_DECK = re.compile(r"(6\+|Short ?Deck) Hold'?em", re.IGNORECASE)
 _STAKES = re.compile(rf"\(({AMOUNT})/({AMOUNT})(?: - ({AMOUNT}) Cap)?")
 _BUTTON = re.compile(r"Seat #(\d{1,3}) is the button")
-_SEAT = re.compile(rf"Seat (\d{{1,3}}): (.+) \(({AMOUNT}) in chips.*")
+_SEAT = re.compile(r"Seat (\d{1,3}): (.+) \(([^()]+) in chips.*")
 _BOARD = re.compile(r"\*\*\* (?:\w+ )?(?:FLOP|TURN|RIVER) \*\*\*.*\[([^\[\]]*)\]", re.IGNORECASE)
 _POSTS = {
     "posts the ante": "ante",
@@ -31,6 +32,9 @@ _ACTION = re.compile(
     rf"(.+): (folds|checks|calls|bets|raises|shows|mucks hand|Receives Cashout|Pays Cashout Risk|"
     rf"{'|'.join(_POSTS)})(?: {AMOUNT} to)?(?: \(?({AMOUNT})\)?| \[([^\]]*)\])?(?: (?:and |\().*)?"
 )
+_PAYMENT = re.compile(rf"(.+): (.+) \(({AMOUNT})\)")
+_INSURANCE = re.compile(r"(pay|get) [\w ]+ of all-in insurance")
+_CASH_DROP = re.compile(rf"Cash Drop to Pot ?: total ({AMOUNT})", re.IGNORECASE)
 _DEALT = re.compile(r"Dealt to (.+) \[([^\[\]]+)\]")
 _RETURNED = re.compile(rf"Uncalled bet \((?P<amount>{AMOUNT})\) returned to (?P<name>.+)")
 _COLLECTED = re.compile(
@@ -57,7 +61,7 @@ def read(lines: list[str], site: str) -> dict[str, Any]:
             if fees := _FEE.findall(line):
                 hand.more["_total_rake"] = sum(map(money, fees))
             if not any(map(_RETURNED.fullmatch, lines)):
-                hand.return_uncalled(money(found[1]))
+                hand.return_uncalled(money(found[1]) - hand.more.get("_added_to_pot", 0))
             break
     for line in lines[summary:]:
         if found := _MUCKED.fullmatch(line):
@@ -68,6 +72,7 @@ def read(lines: list[str], site: str) -> dict[str, Any]:
 
 
 def _heading(line: str, site: str) -> SiteHand:
+    line = _LIMIT_FIRST.sub(r"Hold'em \1", line)
     found = _GAME.match(line)
     game = found[1] if found else line.partition(": ")[2].partition(" - ")[0].partition(" (")[0]
     if short := _NOT_FULL_DECK.search(line):
@@ -98,6 +103,12 @@ def _read_line(hand: SiteHand, line: str) -> None:
     elif (found := _RETURNED.fullmatch(line) or _COLLECTED.fullmatch(line)) and found["name"] in seats:
         seats[found["name"]].received += money(found["amount"])
         seats[found["name"]].cashed_out |= line.startswith(" cashed out ", found.end("name"))
+    elif (found := _PAYMENT.fullmatch(line)) and found[1] in seats:
+        if not (insurance := _INSURANCE.fullmatch(found[2])):
+            raise SkippedError(f"{quote(line)} is a payment that we do not know.", "with an unknown payment")
+        seats[found[1]].aside += money(found[3]) * (-1 if insurance[1] == "pay" else 1)
+    elif found := _CASH_DROP.fullmatch(line):
+        hand.more["_added_to_pot"] = money(found[1])
     elif not seats and (found := _BUTTON.search(line)):
         hand.button = int(found[1])
 
