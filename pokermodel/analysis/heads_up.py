@@ -1,4 +1,4 @@
-"""Measuring a strategy against perfect play in a small heads-up game: its exploitability and its charts."""
+"""Measuring a strategy against a best reply in a heads-up game: its exploitability and its charts."""
 
 import math
 from collections.abc import Iterable
@@ -17,16 +17,18 @@ from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.solving.behaviour import Behaviour, chances_at
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
-from pokermodel.strategies.probes.policies import behaviour_of, learns, reply_to
+from pokermodel.strategies.probes.policies import asked_player, behaviour_of, learns, reply_to
 from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
+from pokermodel.table.yardstick import FULL, QUICK, Yardstick
 
 
 class Measure(NamedTuple):
     exploitability: float  # In big blinds a hand, or antes where there are no blinds.
     exact: bool  # Otherwise it is a lower bound.
     learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
+    stderr: float = 0.0  # Of a bound that comes from played hands.
 
 
 class Chart(NamedTuple):
@@ -46,7 +48,7 @@ def parse_stakes(game: Game, settings: dict[str, Any]) -> Stakes:
 
 def parse_start(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, float]:
     """The rules, and each player's stack in big blinds. By default that is the game's usual stack."""
-    (chosen := parse_game(game)).check_solvable()
+    (chosen := parse_game(game)).check_measurable()
     rules = chosen.rules(parse_stakes(chosen, settings))
     given, least = chosen.usual_stack_bb if stack_bb is None else stack_bb, 1.0
     if rules.sizing == Sizing.ALL_IN:
@@ -94,6 +96,10 @@ def exploitability(
 
 def _measure(strategy: object, stored_rules: bytes, stack: int, work: int, bankroll: int) -> Measure:
     given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
+    if not rules.game.solvable:
+        player = asked_player(given, rules, stack, WarmUp(bankroll=bankroll))
+        bound = Yardstick(player, FULL if work == FULL_WORK else QUICK).bound()
+        return Measure(max(0.0, bound.gain), False, player.learns, bound.stderr)
     reply = reply_to(given, behaviour := behaviour_of(given, rules, stack, WarmUp(bankroll=bankroll)), work)
     return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(behaviour))
 

@@ -1,4 +1,4 @@
-"""`solve`: a small game's equilibrium, or how far a strategy is from it and why.
+"""`solve`: a small game's equilibrium, or what a best reply wins from a strategy and why.
 
 Push-fold's ranges and Kuhn poker's exact fractions are other views of the same results.
 """
@@ -41,6 +41,7 @@ from pokermodel.strategies.probes.policies import (
 from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, parse_warm_up, play_hand
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
+from pokermodel.table.yardstick import WAYS, Loss, Yardstick
 
 _PUSH_FOLD_SAMPLES = 256  # For each holding, where draws cannot be followed.
 _LEAST_TOLERANCE = 1e-6
@@ -63,6 +64,8 @@ class Assessment:
     """0, unless the value had to be estimated by playing hands."""
     exploitability: float
     """What a best reply wins from the strategy, taking each seat half the time."""
+    stderr: float
+    """The exploitability's standard error in four-street hold'em, where it comes from played hands."""
     exact: bool
     """False if the exploitability is only a lower bound."""
     best_reply_first: float
@@ -79,6 +82,17 @@ class Assessment:
     """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
     warm_up: int
     """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
+    hands: int = 0
+    """In four-street hold'em: the hands that were scored."""
+    losses: list[Loss] = field(default_factory=list, repr=False)
+    """In four-street hold'em, in place of `leaks`: what it loses on each street, and how."""
+
+    def loss_table(self) -> tuple[list[str], list[list[str]]]:
+        """The `losses` as a header and rows, each with its standard error."""
+        rows: dict[str, list[str]] = {}
+        for loss in self.losses:
+            rows.setdefault(loss.street, [loss.street]).append(f"{loss.amount:z.2f} ± {loss.stderr:.2f}")
+        return ["street", *(f"by {way}" for way in WAYS)], list(rows.values())
 
 
 def solve(
@@ -96,6 +110,8 @@ def solve(
 
     The strategy first plays `warm_up` hands against a random player, and is measured as it then stands. The
     `seed` decides those hands, and any draws that must be sampled.
+
+    In `limit` and `no-limit` there must be a strategy, and the result is a lower bound from played hands.
 
     Leduc, or a game of your own, is solved until its exploitability is below `tolerance`. The `settings` are
     the blinds and ante of a hold'em game, or a Kuhn `deck`. `progress` gets the work done and that expected.
@@ -118,6 +134,8 @@ def _solve(
     progress: Callable[[int, int], None] | None = None,
 ) -> tuple[Assessment, Behaviour]:
     game, unit = rules.game, "big blinds" if rules.big_blind else "antes"
+    if strategy is None:
+        game.check_solvable()
     given, solver = parse_strategy("equilibrium" if strategy is None else strategy), None
     behaviour: Behaviour
     if strategy is None and not (game.holdem or game.kuhn):
@@ -136,7 +154,12 @@ def _solve(
         samples = _PUSH_FOLD_SAMPLES if rules.sizing == Sizing.ALL_IN else SAMPLES
         behaviour = behaviour_of(given, rules, whole_chips(stack_bb, rules.unit), warm_up, samples)
     leaks: dict[str, float] = {}
-    if solver:
+    bound = None
+    if not game.solvable:
+        yardstick = Yardstick(_player_of(given, behaviour, warm_up), progress=progress)
+        bound, (value, stderr) = yardstick.bound(), yardstick.self_play()
+        gains, exact, words = [gain * rules.unit for gain in bound.by_seat], False, bound.advice
+    elif solver:
         gains, exact, value, stderr, words = solver.replies(), True, solver.values()[0], 0.0, ""
     else:
         reply, first = reply_to(given, behaviour, FULL_WORK), 1 - big_blind_seat(2) if rules.big_blind else 0
@@ -153,6 +176,7 @@ def _solve(
         value=value / rules.unit,
         value_stderr=stderr / rules.unit,
         exploitability=lost,
+        stderr=bound.stderr if bound else 0.0,
         exact=exact,
         best_reply_first=gains[0] / rules.unit,
         best_reply_second=gains[1] / rules.unit,
@@ -162,8 +186,14 @@ def _solve(
         iterations=solver.iterations if solver else 0,
         learns=learns(behaviour),
         warm_up=hands_played(behaviour),
+        hands=bound.hands if bound else 0,
+        losses=bound.losses if bound else [],
     )
     return solution, behaviour
+
+
+def _player_of(strategy: Strategy, behaviour: Behaviour, warm_up: WarmUp) -> AskedPlayer:
+    return getattr(behaviour, "player", None) or AskedPlayer(strategy, behaviour.root.hand, warm_up)
 
 
 def _self_play(strategy: Strategy, behaviour: Behaviour, seat: int, warm_up: WarmUp) -> tuple[float, float]:
@@ -174,8 +204,7 @@ def _self_play(strategy: Strategy, behaviour: Behaviour, seat: int, warm_up: War
         value = float(gains_by_hand(behaviour, behaviour, seat, work).sum())
         if behaviour.exact or is_small:
             return value, 0.0
-    start = behaviour.root.hand
-    player = getattr(behaviour, "player", None) or AskedPlayer(strategy, start, warm_up)
+    start, player = behaviour.root.hand, _player_of(strategy, behaviour, warm_up)
     keys = [
         subkey(warm_up.seed, deal) for deal in range(_PLAYED_HANDS // (1 if behaviour.every_raise else 10))
     ]

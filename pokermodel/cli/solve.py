@@ -1,4 +1,4 @@
-"""`pokermodel solve`: equilibria and exploitability in the small games."""
+"""`pokermodel solve`: the small games' equilibria, and how exploitable a strategy is."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -18,7 +18,10 @@ _BLINDS = ("small_blind", "big_blind", "ante")
 @with_settings([*_BLINDS, "deck"])
 def solve(
     game: Annotated[
-        str, typer.Argument(metavar="GAME", help="preflop, push-fold, leduc, a Kuhn game, or your own.")
+        str,
+        typer.Argument(
+            metavar="GAME", help="A built-in game or your own. limit and no-limit need --strategy."
+        ),
     ],
     stack_bb: Annotated[
         str | None,
@@ -48,7 +51,7 @@ def solve(
     from pokermodel.game.rules import Sizing, parse_game
     from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, parse_warm_up
 
-    (chosen := parse_game(game)).check_solvable()
+    (chosen := parse_game(game)).check_measurable()
     is_push_fold = chosen.rules().sizing == Sizing.ALL_IN
     takes = {
         "stack_bb": not chosen.kuhn,
@@ -71,7 +74,7 @@ def solve(
     if is_push_fold:
         found, show = solution.solve_push_fold(**options), report.print_push_fold
     else:
-        with progress_bar("Solving") as progress:
+        with progress_bar("Solving" if chosen.solvable else "Playing the best reply") as progress:
             options |= {"tolerance": tolerance, "progress": progress}
             found, show = solution.solve(chosen, **options), report.print_solution  # type: ignore[assignment]
     if plot:

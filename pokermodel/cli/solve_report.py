@@ -23,14 +23,29 @@ def print_solution(solution: Assessment, name: str) -> None:
     after = f", after {solution.iterations:,} iterations" * bool(solution.iterations)
     print(f"{name} in {solution.game}, with stacks of {solution.stack_bb:g} {solution.unit}{after}")
     seats = ("the first player", "the second") if solution.unit == "antes" else _BLINDS
-    _print_hands(solution, seats[0])
-    _print_figures(solution, solution.unit, seats, solution.best_reply_first, solution.best_reply_second)
-    if solution.value_stderr:
+    if solution.losses:
+        _print_bound(solution)
+    else:
+        _print_hands(solution, seats[0])
+        _print_figures(solution, solution.unit, seats, solution.best_reply_first, solution.best_reply_second)
+    if solution.value_stderr and not solution.losses:
         print(
             f"\nThe first figure is from played hands, with a standard error of {solution.value_stderr:.2g}."
         )
     if solution.advice:
         print(f"\n{textwrap.fill(solution.advice, 79)}")
+
+
+def _print_bound(found: Assessment) -> None:
+    print(f"\nExploitability: at least {found.exploitability:.3f} ± {found.stderr:.3f} big blinds a hand\n")
+    how = (
+        f"A local best response played {found.hands:,} hands against it. It won "
+        f"{found.best_reply_first:z.3f} a hand as the small blind, and {found.best_reply_second:z.3f} as the "
+        "big blind. A true best reply wins at least as much. Each ± is one standard error."
+    )
+    print(f"{textwrap.fill(how, 79)}\n\nWhat it loses, in big blinds a hand. A figure below 0 is a gain.\n")
+    print_table(*found.loss_table())
+    _print_learning(found.learns, found.warm_up)
 
 
 def print_push_fold(play: PushFoldPlay, name: str) -> None:

@@ -210,12 +210,23 @@ class Game:
     def solvable(self) -> bool:
         return self.situations <= limits.SOLVED_SITUATIONS.most
 
+    @property
+    def measurable(self) -> bool:
+        """Whether a strategy's exploitability can be found, or at least a lower bound."""
+        return self.solvable or self.holdem
+
+    def check_measurable(self) -> None:
+        if not self.measurable:
+            self.check_solvable()
+
     def check_solvable(self) -> None:
         if not self.solvable:
             size = f"{'over ' * self.holdem}{self.situations:,}"
             raise InputError(
                 f"{self.name} cannot be solved: it has {size} situations, "
                 f"and the limit is {limits.SOLVED_SITUATIONS.most:,}. The games that can are {SOLVABLE}."
+                + " Name a strategy to measure it instead."
+                * self.holdem
             )
 
     def __repr__(self) -> str:
@@ -366,6 +377,7 @@ class GameSet:
 HOLDEM = GameSet(lambda game: game.holdem, "hold'em")
 KUHN = GameSet(lambda game: game.kuhn)
 SOLVABLE = GameSet(lambda game: game.solvable)
+MEASURABLE = GameSet(lambda game: game.measurable)
 
 
 def _listed(values: Any) -> list[Any]:

@@ -27,7 +27,7 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
-from pokermodel.game.rules import GAMES, SOLVABLE, Game, parse_game
+from pokermodel.game.rules import GAMES, MEASURABLE, SOLVABLE, Game, parse_game
 from pokermodel.strategies.component import Component, family_head, kept_classes, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
@@ -238,7 +238,7 @@ def classes_behind(strategies: Iterable[Strategy]) -> Iterator[type[Strategy]]:
 
 def check_plays(strategy: Strategy, game: Game | str, seats: int) -> None:
     if game not in strategy.games:
-        if strategy.games is SOLVABLE and not parse_game(game).holdem:
+        if strategy.games in (SOLVABLE, MEASURABLE) and not parse_game(game).holdem:
             parse_game(game).check_solvable()
         raise InputError(f"{strategy.name} cannot play {parse_game(game).name}. It plays {strategy.games}.")
     if seats > strategy.most_seats:

@@ -138,7 +138,7 @@ class CompiledPlayers:
         self, players: Players, table: PokerTable, place: int, agents: int, runner: HookRunner
     ) -> None:
         kind, self._players, self._hooks = type(players.prototype.strategy), players, table.strategies[place]
-        self._record, addresses = _compile(kind)
+        self._record, addresses = compile_strategy(kind)
         for name, address in addresses.items():
             getattr(self._hooks, name).address = address
         own, end = self._hooks.own, self._record._layout.get(_END_OF_KEPT)
@@ -239,7 +239,7 @@ def _lasting_fields(kind: type[Strategy]) -> list[str]:
 
 
 @once_if_built_in
-def _compile(kind: type[Strategy]) -> Code:
+def compile_strategy(kind: type[Strategy]) -> Code:
     def compile_methods(record: type[Struct]) -> dict[str, int]:
         for name in lasting:
             if record._layout[name].shape is not Shape.SPAN:

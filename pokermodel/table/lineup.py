@@ -23,6 +23,7 @@ from pokermodel.strategies.view import TableSupply
 from pokermodel.table.compiled_players import CompiledPlayers
 from pokermodel.table.dealer import PokerTable, StrategyHooks
 from pokermodel.table.python_players import PythonPlayers
+from pokermodel.table.yardstick import local_reply_to
 
 _PLAY_STREAM = -1  # Of a lineup's key. Making a strategy's players has the stream of its place.
 
@@ -62,6 +63,7 @@ class Lineup:
             self.table.anyone_observes |= "observe" in overridden_methods(kind)
             self.table.strategies[place].memory_kind = id(record or kind)
             supplied = {"memory": _memory_of(record, self.memories[record])} if record else {}
+            supplied |= {"_local_reply_to": local_reply_to} if hasattr(strategy, "_targets") else {}
             self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
             self._prepare(place, afresh=True)
 
@@ -78,7 +80,8 @@ class Lineup:
 
     def _seat(self, place: int) -> None:
         players, kind = self._players[place], type(self.strategies[place])
-        compiled = kind._compilable and self.hooks.compiled and not players.prototype.derives
+        prototype = players.prototype
+        compiled = prototype.strategy._compilable and self.hooks.compiled and not prototype.derives
         if compiled and place not in self._adapters:
             self._adapters[place] = CompiledPlayers(players, self.table, place, self._agents, self.hooks)
         elif not compiled and not isinstance(self._adapters.get(place), PythonPlayers):

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from pokermodel._compile import Span
 from pokermodel.base import limits
+from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
 from pokermodel.game.actions import Action
 from pokermodel.game.position import DEALER, Step
-from pokermodel.game.rules import Rules
+from pokermodel.game.rules import MEASURABLE, Rules
 from pokermodel.solving.best_reply import FULL_WORK, Node
 from pokermodel.solving.deals import Deals, Vector
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
 from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_stack
 from pokermodel.strategies.bots.policy_player import action_words, holding_name, holding_of
+from pokermodel.strategies.probes.player import INSTEAD
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
@@ -54,13 +56,15 @@ def _kept_plan(target: str, stored_rules: bytes, stack: int) -> _Plan:
 
 @compilable
 class BestReply(_EquilibriumPlayer):
-    """Plays the best reply to one strategy, in a small heads-up game.
+    """Plays the best reply to one strategy, heads-up.
 
-    The reply is worked out for the stack that players start with. When the shorter stack is another, or
-    the opponent does what that strategy never would, it plays as `equilibrium` does. A strategy that
-    learns is taken as it stands after the solver's usual warm-up.
+    In a small game the reply is worked out for the stack that players start with. When the shorter stack is
+    another, or the opponent does what that strategy never would, it plays as `equilibrium` does. In
+    four-street hold'em it is a local best response, for any stacks. A strategy that learns is taken as it
+    stands after the solver's usual warm-up.
     """
 
+    games = MEASURABLE
     to: str = parameter("always-call", "The strategy to beat, with any parameters.")
     plan_links: Span[int]
     plan_roots: Span[int]
@@ -78,8 +82,15 @@ class BestReply(_EquilibriumPlayer):
             self._given = {**self._given, "to": self.to}
 
     def prepare(self, rules: Rules) -> None:
-        super().prepare(rules)
         stack = usual_stack(rules)
+        if not rules.game.solvable:
+            if not (make := vars(self).get("_local_reply_to")):  # The table supplies it.
+                raise InputError(f"It is too slow to ask in {rules.game.name}. {INSTEAD}")
+            # Only its questions to the other strategy take time, and they are compiled.
+            local = make(self._targets[0], rules, stack)
+            vars(self).update(_compilable=False, act=local.act_in_play, explain=local.explain)
+            return
+        super().prepare(rules)
         if all(map(is_built_in, classes_behind(self._targets))):
             self._plan = _kept_plan(self.to, bytes(rules), stack)
         else:  # A user's code may have changed since it was last asked.

@@ -4,7 +4,8 @@ import io
 import pickle
 import random
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from copy import copy
 from functools import cached_property
 from itertools import islice
 from types import FunctionType
@@ -253,6 +254,15 @@ class AskedPlayer:
         if saved := state != _BLANK and self._states[state]:
             player.__dict__.update(self._snapshots.load(saved, player))
         return player
+
+    def fork(self, player: Strategy) -> Any:
+        """A copy of a copy, in the middle of its hand."""
+        vars(fork := object.__new__(self._kind)).update(vars(player))
+        for name, value in vars(player).items():
+            if not isinstance(value, _UNCHANGING) and value is not self._fields.get(name):
+                with suppress(Exception):  # Such as a view, which they then share.
+                    vars(fork)[name] = copy(value)
+        return fork
 
     def decide(self, state: int, at_deal: Any, at_turn: Any, random: Callable[[], Any]) -> tuple[Action, int]:
         """What it asks for, and its state afterwards. In a fresh state it is first dealt its cards."""

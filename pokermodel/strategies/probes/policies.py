@@ -94,18 +94,26 @@ class Sample(Behaviour):
         return self._known[key]
 
 
-def behaviour_of(
-    strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp, samples: int = SAMPLES
-) -> Behaviour:
-    """Heads-up, with equal stacks.
-
-    A class that knows its own chances gives them through `_behaviour`, and a `_slow_to_ask` one is sampled.
-    """
-    rules.game.check_solvable()
+def _start(strategy: Strategy, rules: Rules, stack: int) -> Position:
+    rules.game.check_measurable()
     check_plays(strategy, str(rules.game), 2)
     rules = Rules.from_buffer_copy(rules)
     rules.usual_stack = stack
-    root, own = Position.start(rules, stack), vars(type(strategy)).get("_behaviour")
+    return Position.start(rules, stack)
+
+
+def asked_player(strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp) -> AskedPlayer:
+    return AskedPlayer(strategy, _start(strategy, rules, stack).hand, warm_up)
+
+
+def behaviour_of(
+    strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp, samples: int = SAMPLES
+) -> Behaviour:
+    """Heads-up, with equal stacks. In four-street hold'em it goes only as far as the flop.
+
+    A class that knows its own chances gives them through `_behaviour`, and a `_slow_to_ask` one is sampled.
+    """
+    root, own = _start(strategy, rules, stack), vars(type(strategy)).get("_behaviour")
     if known := own and own(strategy, root):
         return known
     player = AskedPlayer(strategy, root.hand, warm_up)

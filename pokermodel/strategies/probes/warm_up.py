@@ -16,7 +16,7 @@ from pokermodel.game.deck import Shoe, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.strategy import Strategy, overridden_methods
-from pokermodel.strategies.view import PlainView, View, detached
+from pokermodel.strategies.view import PlainView, TableSupply, View, detached
 
 WARM_UP_HANDS = 1_000
 USUAL_BANKROLL = 1_000  # That of a match or a population, by default.
@@ -73,6 +73,8 @@ def play_hand(
     )
     deck.seats, deck.rng.key = 2, subkey(key, 0)
     shuffle(shoe, hand.rules)
+    if hand.rules.holdem and hand.rules.streets > 1:
+        TableSupply(view._scratch.chances for view in views).refresh()
 
     def ask(seat: int, step: str) -> Action:
         if step not in overridden_methods(type(player := players[seat])):
