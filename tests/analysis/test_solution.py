@@ -53,7 +53,7 @@ def test_each_seat_at_fifty_big_blinds():
     ("strategy", "words"),
     [
         ("always-fold", "makes it fold in 100% of hands"),
-        ("always-call", "fold more hands"),
+        ("always-call", "call with fewer weak hands"),
         ("bluffer", "raise less"),
         ("rational", "gives its cards away"),
     ],
@@ -106,7 +106,7 @@ def test_a_chart_gives_the_range_and_each_action_s_chances():
 def test_the_command(cli):
     code, out, _ = cli("solve", "preflop", "--strategy", "always-call")
     assert code == 0
-    assert "3.929658" in out and "Its leak with each hand" in out and "fold more hands" in out
+    assert "3.929658" in out and "Its leak with each hand" in out and "fewer weak hands" in out
     assert "The small blind raises with" in cli("solve", "preflop", "--stack-bb", 10).out
     assert "The first player earns" in cli("solve", "leduc", "--strategy", "always-raise").out
     result = json.loads(cli("solve", "leduc", "--json").out)

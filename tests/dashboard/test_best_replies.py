@@ -69,5 +69,6 @@ def test_a_pinned_run_that_cannot_be_measured_leaves_the_live_one_drawn():
     live = Scenario(population="always-fold=6")
     measured = measure_runs(live, live.replace(seats=3), lambda *_: None)
     assert (
-        measured.live == {"always-fold": pytest.approx((0.75, True, False))} and "heads-up" in measured.pinned
+        measured.live == {"always-fold": pytest.approx((0.75, True, False, 0))}
+        and "heads-up" in measured.pinned
     )

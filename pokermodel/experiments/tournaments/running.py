@@ -41,7 +41,7 @@ from pokermodel.strategies.strategy import Strategy, definition
 _THIS_THREAD = 0
 _TICK_SECONDS = 0.05
 _LONGEST_TICK = 0.25  # A longer gap means that the machine slept, which is no entry's fault.
-Measurer = Callable[[type[Strategy]], tuple[float, bool, bool]]
+Measurer = Callable[[type[Strategy]], tuple[float, bool, bool, float]]
 
 
 def rounds_of(names: Sequence[str]) -> Iterator[list[tuple[str, str]]]:
@@ -227,7 +227,7 @@ class Tournament:
         def work() -> Exploitability:
             try:
                 process.load(self._terms.key("measuring", name))
-                value, exact, learns = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
+                value, exact, learns, _ = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
             except Failed as failed:
                 return Exploitability(reason=failed.fault.message)
             return Exploitability(value=value, exact=exact, reason=learning_remark() if learns else "")

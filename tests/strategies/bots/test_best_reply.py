@@ -66,7 +66,7 @@ def test_it_explains_its_plan_and_when_it_has_none():
         ("best-reply(to=rationl)", "preflop", "Did you mean 'rational'"),
         ("best-reply(to=bluffer(probability=0.3)", "preflop", "Cannot read"),
         ("best-reply(to=rational)", "leduc", "rational cannot play leduc"),
-        ("best-reply(to=rational)", "limit", "cannot play limit"),
+        ("best-reply(to=equilibrium)", "limit", "cannot play limit"),
         ("best-reply(to=" * 2000 + "rational" + ")" * 2000, "preflop", "Too many levels"),
     ],
     ids=range(5),
