@@ -19,5 +19,6 @@ from .population.model import PokerModel as PokerModel
 from .population.model import TableScheduler as TableScheduler
 from .population.scenario.scenario import Scenario as Scenario
 from .reports.sweep import sweep as sweep
+from .solving.policy import Policy as Policy
 
 __version__: str

@@ -122,6 +122,10 @@ class Position:
         """The legal actions, with all the raises or only these."""
         return [CALL] * self.spot.can_call + [FOLD, *(self.spot.raises if raises is None else raises)]
 
+    def sensible_actions(self) -> list[Action]:
+        """Every legal action but a fold where checking is free."""
+        return [action for action in self.actions() if action != FOLD or self.spot.call]
+
     def nearest(self, action: Action) -> Action:
         """The legal action that the actor gets when it asks for this one."""
         if action == FOLD or (action == CALL and self.spot.can_call) or action in self.spot.raises:

@@ -25,6 +25,7 @@ from pokermodel.learning.rule import LearningRule
 from pokermodel.population.agent_strategy import strategy_for
 from pokermodel.population.run import Run
 from pokermodel.population.state import Stream, weigh_again
+from pokermodel.solving.policy import Policy
 from pokermodel.strategies.strategy import Strategy, own_fields
 
 _Read = Callable[[Any], Any]
@@ -283,6 +284,12 @@ class PokerAgent(mesa.Agent):
         if self._detached_row is not None:
             return None
         return _ReadOnly(self.model._run.learners.copy_of(self._index))
+
+    def policy(self) -> Policy:
+        """How it plays now, if it is a learner."""
+        if self._detached_row is not None:
+            raise InputError("This agent has been replaced, and its table with it.")
+        return self.model._run.policy(self._index)
 
     @property
     def strategy(self) -> str:

@@ -31,6 +31,7 @@ from pokermodel.population.roster import CustomAgents, Roster
 from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
 from pokermodel.population.state import OUTCOMES
+from pokermodel.solving.policy import Policy
 
 Seed = int | np.random.Generator | np.random.SeedSequence
 _OPTIONS = ("run", "rng", "agent_class", "model_reporters", "agent_reporters", "agent_data", "compiled")
@@ -164,6 +165,10 @@ class PokerModel(_MesaModel):
     def profit(self) -> dict[str, int]:
         """The chips won less those lost in the hands played with each strategy. Rebuys do not count."""
         return dict(zip(self._run.labels, map(int, self._run.profits), strict=True))
+
+    def policy(self) -> Policy:
+        """How its living learners play now, taken together."""
+        return self._run.policy()
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""

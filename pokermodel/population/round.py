@@ -331,17 +331,21 @@ def replace(state: RunState, rng: Rng) -> None:
             state.heredity.newborn, state.heredity.parent = agent, parent
             # It goes on with the newborn's own stream, so that the draws of parents stay the same.
             call(state.heredity.pass_to_newborn, state.heredity, state.learning.experience._own.rng)
-        _erase_memories_of(state, agent)
+        _start_memories(state, agent, parent)
 
 
 ON_BROKE = {"die": die, "rebuy": rebuy, "replace": replace}
 
 
-def _erase_memories_of(state: RunState, agent: int) -> None:
-    """Erase what strategies remember about this row, because a new agent now has it."""
+def _start_memories(state: RunState, agent: int, parent: int) -> None:
+    """Erase what strategies remember about this row's last agent. A newborn has its parent's tables."""
     for memory in state.memories:
         for byte in range(agent * memory.record_size, (agent + 1) * memory.record_size):
             memory.bytes[byte] = False
+    for tables in state.tables:
+        for word in range(tables.size):
+            inherited = 0 if parent == NO_PARENT else tables.words[parent * tables.size + word]
+            tables.words[agent * tables.size + word] = inherited
 
 
 def _go_broke(state: RunState, row: AgentRow) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 
 from pokermodel._compile import Rng, compiled, records
 from pokermodel.base import limits
-from pokermodel.base.errors import StrategyError
+from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
@@ -33,12 +33,15 @@ from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.state import (
     AgentRow,
+    AgentTables,
     CensusRow,
     Counters,
     OpponentMemory,
     PlayRequest,
     RunState,
 )
+from pokermodel.solving.policy import Policy
+from pokermodel.strategies.bots.learner import Learner, learned_policy
 from pokermodel.strategies.failures import FAULTS
 from pokermodel.strategies.strategy import is_users
 from pokermodel.table.lineup import Lineup
@@ -95,6 +98,10 @@ class Run:
                 for kept in self.lineup.memories.values()
             )
         )
+        own = [each.view(np.int64) for each in self.lineup.tables.values() if len(each) == len(self.rows)]
+        self._tables = (AgentTables * len(own))(
+            *(AgentTables(words=each.ravel(), size=each.shape[1]) for each in own)
+        )
         state = RunState(
             stack=scenario.stack,
             seats=scenario.seats,
@@ -106,6 +113,7 @@ class Run:
             deaths=self._deaths,
             profits=self.profits,
             memories=self._memories,
+            tables=self._tables,
             living=self.living,
             seated=self._seated,
             table_ends=self._table_ends,
@@ -259,6 +267,19 @@ class Run:
         self.lineup.hooks.run(play_rounds, self.state, self._present.request)
         return self._present.table()[0]
 
+    def policy(self, agent: int | None = None) -> Policy:
+        """How the living learners play now, taken together; or how the agent of this row does."""
+        rows = self.living[: self.now.alive] if agent is None else np.array([agent])
+        tables = [
+            (each, rows[self.rows["strategy"][rows] == place])
+            for place, each in self.lineup.tables.items()
+            if isinstance(self.lineup.strategies[place], Learner)
+        ]
+        if not any(len(players) for _, players in tables):
+            whose = "No living agent plays" if agent is None else "This agent does not play"
+            raise InputError(f"{whose} `learner`, so there is no policy that was learned.")
+        return learned_policy(self.lineup.table.hand.rules, tables)
+
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
         start = self.now.round + 1
@@ -292,7 +313,12 @@ class Run:
 
     def _arrays(self) -> list[np.ndarray]:
         agents = [self.rows, self.departed, self.living, self.traits.values, *self.learners.arrays]
-        tables = [self._seated, self._table_ends, *self.lineup.memories.values()]
+        tables = [
+            self._seated,
+            self._table_ends,
+            *self.lineup.memories.values(),
+            *self.lineup.tables.values(),
+        ]
         return [*agents, *tables, self._deaths, self.profits]
 
     @property

@@ -139,6 +139,13 @@ class OpponentMemory(Struct):
     record_size: int
 
 
+class AgentTables(Struct):
+    """One strategy's `tables`, one for each agent."""
+
+    words: Span[int]
+    size: int
+
+
 class RunState(Struct):
     """All that a round reads and changes. An agent is known by its row's index. `Run` owns the arrays."""
 
@@ -162,6 +169,7 @@ class RunState(Struct):
     deaths: Span[int]
     profits: Span[float]  # The chips won less those lost, in all hands played with each strategy.
     memories: Span[OpponentMemory]
+    tables: Span[AgentTables]
     living: Span[int]  # The first `now.alive` entries are the living agents, in order.
     seated: Span[int]  # This round's players, table after table,
     table_ends: Span[int]  # and where each table ends.

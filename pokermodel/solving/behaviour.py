@@ -118,9 +118,13 @@ class Behaviour:
 class Known(Behaviour):
     """A behaviour whose chances are known: each action's chance with each hand, in any position."""
 
-    def __init__(self, root: Position, deals: Deals, chances: Chances) -> None:
+    def __init__(self, root: Position, deals: Deals, chances: Chances, *, by_spot: bool = False) -> None:
         super().__init__(root, deals)
-        self._chances = chances
+        self._chances, self._by_spot = chances, by_spot
+
+    def key(self, position: Position) -> Hashable:
+        """With `by_spot`, the chances depend only on the state of the betting and the number of raises."""
+        return (position.spot, position.raise_count) if self._by_spot else position.history
 
     def branches(self, position: Position, held: Reach) -> list[Branch]:
         self.spend(100)

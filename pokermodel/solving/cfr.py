@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
 from pokermodel.base import limits
-from pokermodel.game.actions import FOLD, Action, Kind
+from pokermodel.game.actions import Action, Kind
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import DEALER, Position, Step
 from pokermodel.solving.deals import Deals, Vector, deals_of
@@ -38,16 +38,14 @@ class _Arrays(NamedTuple):
     reached: NDArray[np.bool_]
 
 
-def sensible_actions(position: Position) -> list[Action]:
-    """Every legal action but a fold where checking is free."""
-    return [action for action in position.actions() if action != FOLD or position.spot.call]
-
-
 class Solver:
     """Improves a policy for both seats, in the game where each position has these actions."""
 
     def __init__(
-        self, root: Position, deals: Deals, actions: Callable[[Position], Sequence[Action]] = sensible_actions
+        self,
+        root: Position,
+        deals: Deals,
+        actions: Callable[[Position], Sequence[Action]] = Position.sensible_actions,
     ) -> None:
         self.deals, self.iterations = deals, 0
         self.positions, first = [root], []

@@ -2,60 +2,182 @@
 
 A situation is a place in the tree of the betting, and a holding. `links` holds each place as its number of
 children, and then three numbers for each: the step that leads there, the child's place, and the row of
-`chances` that has each holding's chance of that step.
+`chances` that has each holding's chance of that step. In a game that is too large for a tree, each place is
+one of `summaries.py`, and leads nowhere.
 """
 
+import io
+import zipfile
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
+from functools import cache, cached_property, lru_cache
+from os import PathLike
+from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import Span
-from pokermodel.cards.stored_tables import load_tables, save_tables
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import RANKS
+from pokermodel.cards.preflop import preflop_equity
+from pokermodel.cards.stored_tables import Tables, load_tables, save_tables
+from pokermodel.files.reading import read_bytes
+from pokermodel.files.writing import check_target, write_file
 from pokermodel.game.actions import CALL, FOLD, Action, Kind
 from pokermodel.game.hand import LOGGED_MOVES, Hand
 from pokermodel.game.position import DEALER, Position, Step
-from pokermodel.game.rules import Game, Sizing, parse_game
-from pokermodel.solving.deals import Vector
+from pokermodel.game.rules import Game, Rules, Sizing, Stakes, parse_game
+from pokermodel.solving.deals import Vector, class_deals
+from pokermodel.solving.summaries import BANDS, band_of, sized, steps_by_summary, summary_of
 
 N = TypeVar("N", bound=Hashable)
 Chances: TypeAlias = Callable[[Position], Mapping[Action, Vector]]  # Of each action, with each holding.
+SUFFIX, VERSION = ".policy", 1
 LOST = -1  # The place of a position that the tree does not hold.
 NO_ROW = -1  # That of a step which is not the player's own choice.
 THE_RAISE = 1  # The step for a raise in a game that has only one size.
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Policy:
-    """How to play one game in both seats.
-
-    The chances are floats or Fractions. A grid of solutions has whole numbers, and an axis for each stake.
-    """
+    """How to play one game: a table of chances by situation. Give it wherever a strategy is asked for."""
 
     game: Game
     links: NDArray[np.int64]
-    chances: NDArray[Any]  # [row, holding]
-    roots: NDArray[np.int64]  # [stack, seat], from a stack of 1. The last also serves all deeper ones.
+    chances: NDArray[Any]  # [row, holding]. A grid of solutions has an axis for each stake before these.
+    roots: NDArray[np.int64]  # [stack from 1, seat], the last for all deeper stacks too; or else [summary].
+    name: str = ""  # That of the file that it came from.
+
+    @property
+    def summarised(self) -> bool:
+        return self.roots.ndim == 1
 
     def at(self, position: Position) -> dict[Action, Vector]:
-        """Each action's chance with each holding."""
-        place = find_place(self.links, self.roots.ravel(), position.hand)  # type: ignore[arg-type]
-        found: dict[Action, Vector] = {}
+        """Each action's chance with each hand: a card of a small deck, or a class of hold'em hand."""
+        hand, found = position.hand, dict[Action, Vector]()
+        if self.summarised:
+            place = int(self.roots[summary_of(hand)])
+            columns = _bands_of_classes()
+        else:
+            place = find_place(self.links, self.roots.ravel(), hand)  # type: ignore[arg-type]
+            columns = np.arange(hand.rules.deck) * self.chances.shape[-1] // hand.rules.deck
         for step, row in steps_at(self.links, place):  # type: ignore[arg-type]
-            action = position.nearest(step)
-            found[action] = found.get(action, 0) + self.chances[row]
+            action = position.nearest(sized(step, hand))
+            found[action] = found.get(action, 0) + self.chances[row, columns]
         return found
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a `.policy` file, which is only data."""
+        check_target(path, (SUFFIX,))
+        write_file(path, self.to_bytes())
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> "Policy":
+        """Read a `.policy` file. Its strategy is named by the file's stem."""
+        return replace(cls.from_bytes(read_bytes(path), str(path)), name=Path(path).stem)
+
+    def to_bytes(self) -> bytes:
+        content = io.BytesIO()
+        np.savez_compressed(content, **self._tables())  # type: ignore[arg-type]
+        return content.getvalue()
+
+    @classmethod
+    def from_bytes(cls, content: bytes, place: str) -> "Policy":
+        """Only a policy on the situations of `blank_policy` is taken, so that every index in it is sound."""
+        try:
+            with zipfile.ZipFile(io.BytesIO(content)) as archive:
+                limits.FILE_BYTES.check(sum(part.file_size for part in archive.infolist()), place)
+            tables = dict(np.load(io.BytesIO(content), allow_pickle=False))
+            if (version := int(tables["version"])) > VERSION:
+                raise InputError(f"{place} is a policy of version {version}. Upgrade pokermodel to open it.")
+            found = cls._of(tables)
+            blank = blank_policy(found.game.rules(Stakes(deck=min(found.chances.shape[1], len(RANKS)))))
+            chances = found.chances.astype(float)
+            is_sound = np.array_equal(found.links, blank.links) and chances.shape == blank.chances.shape
+            is_sound = is_sound and (chances >= 0).all() and np.allclose(blank.totals(chances), 1)
+        except InputError:
+            raise
+        except Exception:  # NumPy and zipfile have many ways to say it.
+            is_sound = False
+        if not is_sound:
+            raise InputError(f"{place} is not a policy file, or is damaged.")
+        return replace(blank, chances=chances)
+
+    def totals(self, amounts: NDArray[Any]) -> NDArray[Any]:
+        """In each row of an array like `chances`, the sum over all the rows of its situation."""
+        starts, counts = self._situations
+        return np.repeat(np.add.reduceat(amounts, starts, axis=-2), counts, axis=-2)
+
+    def places(self) -> Iterator[int]:
+        place = 0
+        while place < len(self.links):
+            yield place
+            place += 1 + 3 * int(self.links[place])
+
+    @cached_property
+    def _situations(self) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """The first row of each place where a player chooses, and the number of its rows."""
+        firsts = np.array([self.links[place + 3] for place in self.places() if self.links[place]])
+        return firsts[firsts != NO_ROW], np.diff([*firsts[firsts != NO_ROW], self.chances.shape[-2]])
 
     def store(self, name: str) -> None:
         """Put it among the tables that come with the package."""
-        save_tables(name, {**vars(self), "game": np.array(str(self.game))})
+        save_tables(name, self._tables())
 
     @classmethod
     def stored(cls, name: str) -> "Policy":
-        tables = load_tables(name)
-        return cls(parse_game(tables.pop("game").item()), **tables)
+        return cls._of(load_tables(name))
+
+    def _tables(self) -> Tables:
+        heading = {"version": np.array(VERSION), "game": np.array(str(self.game))}
+        return heading | {"links": self.links, "chances": self.chances, "roots": self.roots}
+
+    @classmethod
+    def _of(cls, tables: Tables) -> "Policy":
+        return cls(parse_game(tables["game"].item()), tables["links"], tables["chances"], tables["roots"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}  # Without what is cached.
+
+    def __repr__(self) -> str:
+        return f"<Policy {self.name + ' ' if self.name else ''}for {self.game.name}>"
+
+
+@cache
+def _bands_of_classes() -> NDArray[np.int64]:
+    hand = Hand(rules=parse_game("preflop").rules())
+    return np.array([band_of(preflop_equity(*cards, 2), hand) for cards in class_deals().cards])
+
+
+def blank_policy(rules: Rules) -> Policy:
+    """An even choice in every situation that a learner tells apart. Suits make no difference to those."""
+    return _blank_policy(rules.game, rules.deck)
+
+
+@lru_cache(maxsize=16)
+def _blank_policy(game: Game, deck: int) -> Policy:
+    rules = game.rules(Stakes(deck=deck))
+    if game.holdem or not game.solvable:
+        tree, rows, places = TreeBuilder(), list[Vector](), []
+        for steps in steps_by_summary(rules):
+            children = [(step, LOST, row) for row, step in enumerate(steps, len(rows))]
+            places.append(tree.place(children) if steps else LOST)
+            rows += [np.full(BANDS, 1 / len(steps)) for _ in steps]
+        return tree.policy(game, rows, places)
+
+    def children(position: Position) -> Iterator[tuple[Step, Position, Vector | None]]:
+        if position.spot.actor == DEALER:
+            by_rank = [position.after(card) for card in range(0, deck, rules.suits)]
+            yield from ((card, by_rank[card // rules.suits], None) for card in range(deck))
+        elif position.spot.actor >= 0:
+            for action in (actions := position.sensible_actions()):
+                even = np.full(deck // rules.suits, 1 / len(actions))
+                yield step_for(action, rules.sizing), position.after(action), even
+
+    return pack(game, [[Position.start(rules, rules.most_lost(limits.CHIPS.most))] * 2], children)[0]
 
 
 class TreeBuilder:
@@ -70,7 +192,7 @@ class TreeBuilder:
         self._links += [len(numbers) // 3, *numbers]
         return place
 
-    def policy(self, game: Game, chances: Any, roots: Sequence[Sequence[int]]) -> Policy:
+    def policy(self, game: Game, chances: Any, roots: Sequence[Any]) -> Policy:
         return Policy(game, np.array(self._links, np.int64), np.array(chances), np.array(roots, np.int64))
 
 
@@ -82,9 +204,9 @@ def pack(
 
     def place(node: N) -> int:
         if node not in places:
-            below = []
-            for step, child, row in children(node):
-                below.append((step, place(child), NO_ROW if row is None else len(rows)))
+            below = []  # The rows of one place follow each other, after all those below it.
+            for step, child, row in [(step, place(child), row) for step, child, row in children(node)]:
+                below.append((step, child, NO_ROW if row is None else len(rows)))
                 rows.extend([] if row is None else [row])
             places[node] = tree.place(below)
         return places[node]

@@ -18,6 +18,7 @@ import numpy as np
 
 from pokermodel._compile import Generators, Struct
 from pokermodel._compile.structs import dtype_of, items_of
+from pokermodel.base import limits
 from pokermodel.base.rng import subkey
 from pokermodel.game.hand import row_of
 from pokermodel.game.rules import Rules
@@ -29,6 +30,7 @@ from pokermodel.strategies.strategy import (
     memory_record,
     remake,
     span_fields,
+    tables_shape,
     zeroed_fields,
 )
 from pokermodel.strategies.view import View, view_bytes, view_from_bytes
@@ -36,6 +38,15 @@ from pokermodel.strategies.view import View, view_bytes, view_from_bytes
 _VALUES = (int, float, str, bytes, np.number, np.bool_, type(None))  # Equal ones are as good as the same.
 _RECORDS = (ctypes.Array, Struct)
 _UNSET = object()
+
+
+def heads_up_supplies(strategy: Strategy, rules: Rules) -> dict[str, Any]:
+    """The `memory` and `tables` of a strategy that plays outside a lineup, where agents are 0 and 1."""
+    supplied = {"memory": (record * 2)()} if (record := memory_record(type(strategy))) else {}
+    if shape := tables_shape(strategy, rules, 2):
+        limits.RUN_BYTES.check(ctypes.sizeof(shape[0]) * shape[1] * shape[2])
+        supplied["tables"] = (shape[0] * (shape[1] * shape[2]))()
+    return supplied
 
 
 class Prototype:

@@ -20,6 +20,7 @@ from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 from pokermodel._compile.randomness import Generators, spare_generators
 from pokermodel.base import limits
@@ -28,12 +29,15 @@ from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys
 from pokermodel.files.reading import read_text
 from pokermodel.game.rules import GAMES, MEASURABLE, SOLVABLE, Game, parse_game
+from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.component import Component, family_head, kept_classes, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
+from pokermodel.strategies.policy_player import _GivenPolicy, policy_class
 from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, is_built_in, register
 
 _ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
+_POLICIES = WeakValueDictionary[str, type[Strategy]]()  # Those with no name: never listed, or kept.
 C = TypeVar("C", bound=Component)
 _CALL = re.compile(r"([^()=,]+)(?:\((.*)\))?", re.DOTALL)
 
@@ -67,7 +71,10 @@ class NothingDefined(InputError):
 
 
 def load_plugin(path: str | PathLike[str]) -> None:
-    """Run a file of strategies, rules or games. Only the person who starts the program may name one."""
+    """Run a file of strategies, rules or games, or read a policy. A visitor can never name one."""
+    if Path(path).suffix.lower() == SUFFIX:
+        register(policy_class(Policy.load(path)))
+        return
     source, before = read_text(path), _users_definitions()
     plugin = Plugin.at(file := str(Path(path).resolve()))
     plugin.reset()
@@ -105,12 +112,14 @@ def strategy_class(name: str) -> type[Strategy]:
     >>> strategy_class("Bluffer")(probability=0.3)
     bluffer(probability=0.3)
     """
+    if name in _POLICIES and name not in kept_classes(Strategy):
+        return _POLICIES[name]
     classes = strategy_classes()
     return classes[choose(name, classes, "strategy")]
 
 
 def parse_strategy(given: object) -> Strategy:
-    """From a class, an instance, or text such as `bluffer(probability=0.3) as sly`. Text is never run."""
+    """From a class, an instance, a policy, or text like `bluffer(probability=0.3) as sly`."""
     nickname = given._nickname if isinstance(given, Strategy) else ""
     # A class such as PlayAsUsual may be typed with spaces.
     names_with_as = (name for name in strategy_classes() if "-as-" in name)
@@ -123,6 +132,8 @@ def parse_strategy(given: object) -> Strategy:
 
 
 def _parse_definition(given: object) -> Strategy:
+    if isinstance(given, Policy):
+        given = policy_class(given)
     if isinstance(given, type):
         given = vars(given).get("_strategy", given)  # A PokerAgent subclass that has an `act`.
     if isinstance(given, type) and (not issubclass(given, Strategy) or given.act is Strategy.act):
@@ -137,7 +148,10 @@ def parse_component(given: Any, family: type[C], class_named: Callable[[str], ty
     if isinstance(given, type):
         given = _create(given, {})
     if isinstance(given, family):
-        register(type(given))
+        if isinstance(given, _GivenPolicy) and given.name.startswith("policy-"):
+            _POLICIES[given.name] = type(given)
+        else:
+            register(type(given))
         return _as_it_stands(given)
     if not isinstance(given, str) or not (call := _CALL.fullmatch(given.strip())):
         raise InputError(f"Cannot read the {family._family} {quote(given)}. Write it like {example}.")

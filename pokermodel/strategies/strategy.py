@@ -1,5 +1,6 @@
 """The base class of every strategy, and what a subclass declares: its methods, fields and memory."""
 
+import ctypes
 import functools
 import inspect
 import math
@@ -11,6 +12,7 @@ from pokermodel._compile import Span, Struct
 from pokermodel._compile.structs import Lengths, field_of, is_class_variable
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
 from pokermodel.game.rules import HOLDEM, GameSet, Rules
@@ -162,15 +164,26 @@ def own_fields(kind: type[Component]) -> dict[str, Any]:
     }
 
 
-def memory_record(kind: type[Strategy]) -> type[Struct] | None:
+def memory_record(kind: type[Strategy], name: str = "memory") -> type[Struct] | None:
     """The record that it keeps about each agent, declared as `memory: Span[Record]`."""
-    hint = own_fields(kind).get("memory")
+    hint = own_fields(kind).get(name)
     if get_origin(hint) is not Span:
         return None
     (record,) = get_args(hint)
     if not (isinstance(record, type) and issubclass(record, Struct)):
-        raise StrategyError(f"The strategy {kind.name} must keep its memory in a Struct, not in {record!r}.")
+        raise StrategyError(f"The strategy {kind.name} must keep its {name} in a Struct, not in {record!r}.")
     return record
+
+
+def tables_shape(strategy: Strategy, rules: Rules, agents: int) -> tuple[type[Struct], int, int] | None:
+    """The record of its `tables: Span[Record]`, how many tables there are, and the records in each."""
+    size = getattr(strategy, "table_size", None)
+    if not callable(size) or not (record := memory_record(type(strategy), "tables")):
+        return None
+    if ctypes.sizeof(record) % 8:
+        raise StrategyError(f"The records in {strategy.name}'s tables need an int or float field.")
+    count = parse_number(size(rules), f"{strategy.name}'s table_size", minimum=1)
+    return record, 1 if getattr(strategy, "shared", False) else agents, count
 
 
 @once_per_class

@@ -14,7 +14,7 @@ from pokermodel.cards.postflop import STORE, count_equities, look_up, river_equi
 from pokermodel.cards.preflop import hand_rank, preflop_equity
 from pokermodel.cards.strength import strength_counts
 from pokermodel.game.deck import board_mask, card_face, small_equity
-from pokermodel.game.hand import NO_CARD, Hand, Move, Player
+from pokermodel.game.hand import NO_CARD, Hand, Move, Player, row_of
 from pokermodel.game.rules import Rules, Street
 
 _UNKNOWN = -1
@@ -240,6 +240,11 @@ class View(Struct):
     def moves(self) -> Span[Move]:
         """The decisions made so far in this hand."""
         return part(self._hand.moves, 0, self._hand.move_count)
+
+    @property
+    def row(self) -> int:
+        """Its agent's place among those of the run or match, from 0. A newborn takes that of the dead."""
+        return row_of(self._hand.players[self.seat].agent)
 
     @property
     def rules(self) -> Rules:

@@ -18,7 +18,14 @@ from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.players import Evolving, Players
-from pokermodel.strategies.strategy import Strategy, is_built_in, is_users, memory_record, overridden_methods
+from pokermodel.strategies.strategy import (
+    Strategy,
+    is_built_in,
+    is_users,
+    memory_record,
+    overridden_methods,
+    tables_shape,
+)
 from pokermodel.strategies.view import TableSupply
 from pokermodel.table.compiled_players import CompiledPlayers
 from pokermodel.table.dealer import PokerTable, StrategyHooks
@@ -53,7 +60,9 @@ class Lineup:
             seat.player_view._hand, seat.player_view.seat = self.table.hand, position
         has_flop = rules.holdem and rules.streets > 1
         self._equities = TableSupply(s.player_view._scratch.chances for s in self.table.seats if has_flop)
-        self.memories = _allocate_memories(self.strategies, agents)
+        limits.RUN_BYTES.check(memory_bytes(strategies, rules, agents))
+        self.memories = {record: records(record, agents) for record in _memory_records(strategies)}
+        self.tables: dict[int, np.ndarray] = {}  # By place: the strategy's records, [agent, record].
         self.generators: Generators | None = None
         self.table.hand.rules, self._key, self._used = rules, key, False
         self._players: list[Players] = []
@@ -64,6 +73,9 @@ class Lineup:
             self.table.strategies[place].memory_kind = id(record or kind)
             supplied = {"memory": _memory_of(record, self.memories[record])} if record else {}
             supplied |= {"_local_reply_to": local_reply_to} if hasattr(strategy, "_targets") else {}
+            if shape := tables_shape(strategy, rules, agents):
+                tables = self.tables[place] = records(shape[0], shape[1:])
+                supplied["tables"] = (shape[0] * tables.size).from_buffer(tables.reshape(-1).view(np.uint8))
             self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
             self._prepare(place, afresh=True)
 
@@ -133,7 +145,7 @@ class Lineup:
             return
         self.table.hand.rules, self._key, self._used = rules or self.table.hand.rules, key, False
         self.reseed(key)
-        for memory in self.memories.values():
+        for memory in (*self.memories.values(), *self.tables.values()):
             memory.view(np.uint8).fill(0)
         for place, strategy in enumerate(self.strategies):
             if has_new_rules or is_users(type(strategy)):
@@ -142,7 +154,7 @@ class Lineup:
                 self._players[place].forget()
 
     def save(self) -> tuple[dict[int, bytes], Generators | None]:
-        """What the players hold, for `load`. The built-in ones hold nothing but `memories`."""
+        """What the players hold, for `load`. The built-in ones hold nothing but `memories` and `tables`."""
         saved = {}
         for place, strategy in enumerate(self.strategies):
             if not is_built_in(type(strategy)):
@@ -212,15 +224,12 @@ def _memory_type(record: type[Struct], agents: int) -> Any:
     return type("Memory", (base,), members)
 
 
-def memory_bytes(strategies: Sequence[Strategy]) -> int:
-    """What these strategies keep about each agent."""
-    return sum(map(ctypes.sizeof, _memory_records(strategies)))
+def memory_bytes(strategies: Sequence[Strategy], rules: Rules, agents: int) -> int:
+    """What these strategies keep about so many agents, and for them."""
+    shapes = filter(None, (tables_shape(strategy, rules, agents) for strategy in strategies))
+    tables = sum(ctypes.sizeof(record) * count * size for record, count, size in shapes)
+    return tables + agents * sum(map(ctypes.sizeof, _memory_records(strategies)))
 
 
 def _memory_records(strategies: Sequence[Strategy]) -> list[type[Struct]]:
     return list(dict.fromkeys(filter(None, (memory_record(type(strategy)) for strategy in strategies))))
-
-
-def _allocate_memories(strategies: Sequence[Strategy], agents: int) -> dict[type[Struct], np.ndarray]:
-    limits.RUN_BYTES.check(agents * memory_bytes(strategies))
-    return {record: records(record, agents) for record in _memory_records(strategies)}

@@ -29,8 +29,8 @@ from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.betting import clear_table, nearest_legal, next_street, post_blinds, sit, take_action
 from pokermodel.game.deck import FULL_BOARD, board_mask
 from pokermodel.game.hand import LOGGED_MOVES, NOBODY, Hand
-from pokermodel.strategies.bots.policy_player import action_words, by_pot_odds
 from pokermodel.strategies.failures import FAULTS, failure
+from pokermodel.strategies.policy_player import action_words, by_pot_odds
 from pokermodel.strategies.probes.player import AskedPlayer
 from pokermodel.strategies.probes.warm_up import number_agents
 from pokermodel.strategies.strategy import Explanation, Strategy, span_fields

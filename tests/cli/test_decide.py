@@ -126,7 +126,7 @@ def test_every_criterion_that_is_named_is_solved(cli):
         ("decide kuhn --deck five", "deck must be a whole number, not 'five'"),
         ("equity AA --samples 10,00", "without a comma"),
         ("solve push-fold --stack-bb 7,5", "without a comma"),
-        ("solve kuhn --stack-bb 10", "only for push-fold"),
+        ("solve kuhn --stack-bb 10", "is not for kuhn"),
         ("analyze hawks.csv", "--matrix"),
         ("match rational,bluffer", "an argument of its own"),
     ],

@@ -9,7 +9,6 @@ from pokermodel.dashboard.widgets import link
 from pokermodel.population.scenario.lists import population_text
 from pokermodel.population.scenario.networks import Graph
 from pokermodel.population.scenario.scenario import FORMAT, SETTINGS, Scenario, without_format
-from pokermodel.table.lineup import memory_bytes
 
 
 def same(one: Any, other: Any) -> bool:
@@ -45,7 +44,7 @@ def check_watchable(scenario: Scenario) -> None:
     limits.LIVE_AGENTS.check(scenario._agents, advice=advice)
     limits.LIVE_STRATEGIES.check(len(scenario.population), advice=advice)
     limits.LIVE_ROUNDS.check(scenario.rounds, advice=advice)
-    limits.LIVE_MEMORY.check(scenario._agents * memory_bytes(scenario._strategies()), advice=advice)
+    limits.LIVE_MEMORY.check(scenario._memory_bytes(), advice=advice)
     limits.LIVE_EVOLVING.check(len(scenario._evolving()), advice=advice)
     if isinstance(scenario.seating, Graph):
         limits.LIVE_EDGES.check(len(scenario.seating.edges), advice=advice)

@@ -160,7 +160,8 @@ def marks_of(plan: MatchPlan) -> np.ndarray:
 def _tables_of(plan: MatchPlan) -> int:
     """Players who might remember a deal get a table, with a memory of its own, for each seat order."""
     built_in = all(is_built_in(type(strategy)) for strategy in plan.strategies)
-    return plan.seats if plan.duplicate and (memory_bytes(plan.strategies) or not built_in) else 1
+    remembers = not built_in or memory_bytes(plan.strategies, plan.rules, 1)
+    return plan.seats if plan.duplicate and remembers else 1
 
 
 class Dealer:

@@ -39,7 +39,7 @@ from pokermodel.experiments.tournaments.messages import (
 )
 from pokermodel.game.rules import GAMES, Rules
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
-from pokermodel.strategies.players import Prototype
+from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.plugins import Plugin, is_installed
 from pokermodel.strategies.registry import (
     NothingDefined,
@@ -54,7 +54,6 @@ from pokermodel.strategies.strategy import (
     Strategy,
     forget_classes,
     is_built_in,
-    memory_record,
     overridden_methods,
 )
 from pokermodel.strategies.view import DetachedView, View
@@ -75,8 +74,7 @@ def _load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     strategy = parse_strategy(_class_in(path))
     check_needs_no_model(strategy)
     check_plays(strategy, game, 2)
-    record = memory_record(type(strategy))
-    prototype = Prototype(strategy, {"memory": (record * 2)()} if record else {})
+    prototype = Prototype(strategy, heads_up_supplies(strategy, rules))
     prototype.prepare(rules)
     return prototype
 

@@ -148,10 +148,13 @@ class Scenario(BaseModel):
             check_plays(strategy, self.game, self.seats)
         evolving = evolving_parameters(self.evolve, strategies)
         limits.RUN_BYTES.check(
-            self._agents * (8 * len(strategies) + 16 * len(evolving) + memory_bytes(strategies))
+            self._agents * (8 * len(strategies) + 16 * len(evolving)) + self._memory_bytes()
         )
         self._check_chips(self.rounds)
         warn_of_ignored(self, chosen_among(given))
+
+    def _memory_bytes(self) -> int:
+        return memory_bytes(self._strategies(), self._rules_by_round()[0], self._agents)
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""

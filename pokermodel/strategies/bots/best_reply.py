@@ -15,7 +15,7 @@ from pokermodel.solving.best_reply import FULL_WORK, Node
 from pokermodel.solving.deals import Deals, Vector
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
 from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_stack
-from pokermodel.strategies.bots.policy_player import action_words, holding_name, holding_of
+from pokermodel.strategies.policy_player import action_words, holding_name, holding_of
 from pokermodel.strategies.probes.player import INSTEAD
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.warm_up import WarmUp

@@ -25,7 +25,7 @@ from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import KUHN, Rules
 from pokermodel.solving.policy import THE_RAISE, Policy
-from pokermodel.strategies.bots.policy_player import _PolicyPlayer
+from pokermodel.strategies.policy_player import _PolicyPlayer
 from pokermodel.strategies.strategy import compilable, is_built_in
 from pokermodel.strategies.view import View
 

@@ -13,7 +13,7 @@ from pokermodel.solving.deals import class_deals
 from pokermodel.solving.grids import MOST_STEPS, action_of, grid_chances, grid_for, weigh_steps
 from pokermodel.solving.kuhn import kuhn_equilibrium
 from pokermodel.solving.policy import Policy, steps_at, tabulate
-from pokermodel.strategies.bots.policy_player import _PolicyPlayer, by_pot_odds, holding_of
+from pokermodel.strategies.policy_player import _PolicyPlayer, by_pot_odds, holding_of
 from pokermodel.strategies.strategy import compilable, scratch
 from pokermodel.strategies.view import View
 

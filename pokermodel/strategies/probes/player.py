@@ -20,7 +20,7 @@ from pokermodel.game.actions import Action
 from pokermodel.game.hand import Hand
 from pokermodel.solving.behaviour import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, failure
-from pokermodel.strategies.players import Prototype
+from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.warm_up import RANDOM_PLAYER, WARM_UP_HANDS, WarmUp, play_hand
 from pokermodel.strategies.probes.watching import Unwritten
@@ -28,7 +28,6 @@ from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import (
     Strategy,
     is_built_in,
-    memory_record,
     overridden_methods,
     zeroed_fields,
 )
@@ -154,9 +153,8 @@ class AskedPlayer:
         return self._may_learn and AskedPlayer(self.strategy, self.start, longer).learns
 
     def _new_player(self) -> tuple[Prototype, Strategy]:
-        record = memory_record(type(self.strategy))
         try:
-            prototype = Prototype(self.strategy, {"memory": (record * 2)()} if record else {})
+            prototype = Prototype(self.strategy, heads_up_supplies(self.strategy, self.start.rules))
             prototype.prepare(self.start.rules)
             player = prototype.new_player()
         except InputError as error:
