@@ -19,6 +19,7 @@ def test_a_match_its_hands_and_a_league(page):
     expect(page).not_to_have_url(re.compile(r"seed=5\b"))
     seed = int(re.search(r"seed=(\d+)", page.url)[1])
     page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
     page.get_by_role("link", name="Match", exact=True).click()
     expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=seed))[1][0])
 

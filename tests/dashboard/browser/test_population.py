@@ -58,6 +58,7 @@ def test_play_pause_step_and_reset_on_one_screen(page):
     expect_round(page, paused + 1)
 
     page.get_by_role("link", name="Lessons").click()
+    expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
     page.get_by_role("link", name="Population", exact=True).click()
     expect_round(page, paused + 1)
     other = page.context.new_page()
