@@ -27,7 +27,7 @@ from pokermodel.game.records import HandRecord
 
 _ZIP = b"PK\x03\x04"
 _PLAYED = "_played_"
-_FIELD = re.compile(r"""\s*+["']?[\w .-]++["']?\s*+=""")
+_FIELD = re.compile(r"""(?!"?sep=)\s*+["']?[\w .-]++["']?\s*+=""")
 _FIRST_LINES = 200  # A site's first hand may follow a title, or the top of an email.
 _HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
 _OPENS_LONG_TEXT = re.compile(r"""[^"'#=]*=\s*('''|\"\"\")(?!.*\1)""")

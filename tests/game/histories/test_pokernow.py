@@ -84,7 +84,7 @@ def told(hand):
 @given(st.lists(st.sampled_from(["always-call", "always-raise"]), min_size=2, max_size=6), st.integers(0, 99))
 def test_simulated_hands_read_back(players, seed):
     for hand in match(*players, game="limit", hands=len(players), seed=seed).records():
-        (read,) = hands_in(saved([["entry", "at"], *([entry] for entry in list(told(hand))[::-1])]))
+        (read,) = hands_in(saved([["entry", "at", "order"], *([entry] for entry in list(told(hand))[::-1])]))
         assert (read.net, read.gains) == (hand.gains, hand.gains)
         assert [(d.seat, d.kind, d.paid) for d in read.decisions] == [
             (d.seat, d.kind, d.paid) for d in hand.decisions

@@ -41,7 +41,7 @@ RESULTS = {
         5: {"Al": "60", "Bo": "-20", "Cy": "-40"},  # Unwritten blinds, after the level went up,
         6: {"Al": "40", "Bo": "-40", "Cy": "0"},  # with no small blind,
         7: {"Al": "20", "Bo": "-20"},  # and heads-up.
-        8: {"Al": "0", "Bo": "-0.25", "New": "-0.5", "Cy": "0", "Zero": "-0.5", "Late": "1.25"},
+        8: {"Al": "0", "Bo": "-0.25", "New": "-0.5", "Cy": "0", "Zero": "-0.75", "Late": "1.5"},
     },
     "acpc.log": {
         0: {"one": "900", "two": "-900"},
@@ -91,6 +91,14 @@ def test_money_from_outside_the_pot_is_not_taken_for_rake_and_an_unknown_payment
     assert (drop.rake, insured.rake, insured.gains) == (Decimal("0.2"), 3, (50, -50))
     assert "Paid outside the pot  p2 Al +30" in story(insured)
     assert "HD2" not in [hand.section for hand in hands_in(text.replace("get main comp", "is given comp"))]
+
+
+def test_a_tournaments_chips_are_not_dollars():
+    assert [hand.section for hand in hands_in(sample("odd-hands.txt")) if "currency" in hand.fields] == [
+        "RC1",
+        "HD2",
+        8,
+    ]
 
 
 def test_a_raise_that_nobody_could_call_counts_as_one_even_after_saving():

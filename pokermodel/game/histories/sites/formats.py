@@ -42,7 +42,7 @@ def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections
     line = _plain(line)
     if line.startswith("STATE:"):
         return acpc.sections
-    if pokernow.HEADER.fullmatch(line):
+    if pokernow.HEADER.match(line):
         return pokernow.sections
     names = [name for name, start in (_STARTS | _NOT_READ_FILES).items() if re.match(start, line, re.I)]
     if names and names[0] not in _READ:

@@ -15,6 +15,7 @@ _DEAL = "** Dealing down cards **"
 # The Mac client leaves out the line's end after a remark, and may write decimal commas.
 _REMARK_END = re.compile(r"(does not show cards\.|is sitting out|has (?:joined|left) the table\.) ?(?=[^.])")
 _DECIMAL_COMMA = re.compile(r"([$€£]\d[\d.]*),(\d\d?)(?![\d,])")
+_SIGN_LAST = re.compile(r"(?<=\[)([\d,.]+) ?([$€£])")  # A dead blind may be [0,35 €].
 _GAME = re.compile(r"(?:\b(NL|PL|FL|Limit) )?((?:Short Deck )?Texas Hold'?em|Omaha(?: Hi-Lo)?|7 Card Stud)")
 _TABLE = re.compile(r" Game Table \((NL|PL|FL)\)")
 _STAKES = re.compile(rf"(?:^|(?:Blinds|Antes|Stakes) ?\()({AMOUNT})/({AMOUNT})")
@@ -33,7 +34,7 @@ _BET = re.compile(
     rf"(?: [\[(]? ?({AMOUNT})(?: [A-Z]{{3}})? ?[\])]?(?: to ({AMOUNT})(?: [A-Z]{{3}})?)?)?\.?"
 )
 _CARDS = re.compile(r"(?:Dealt to (?=.*\]$))?(.+?)(?: (shows|doesn't show))? \[([^\[\]]{2,12})\][^\[\]]*")
-_WINS = re.compile(rf"(.+) wins ({AMOUNT})(?: [A-Z]{{3}}| chips)?(?: from the .*| with .*|\.)?")
+_WINS = re.compile(rf"(.+) wins ({AMOUNT})(?: [A-Z]{{3}}| chips)?(?: from .*| with .*|\.)?")
 _BALANCE = re.compile(rf"(.+?)(?: Cashed out)? balance ({AMOUNT})(?: [A-Z]{{3}})?, (.*)")
 _HELD = re.compile(r"\[ ?(\w\w,? \w\w) ?\]")
 _RAKE = re.compile(rf"Main Pot: .*Rake: ({AMOUNT})")
@@ -42,7 +43,8 @@ _RAKE = re.compile(rf"Main Pot: .*Rake: ({AMOUNT})")
 def read(lines: list[str], site: str) -> dict[str, Any]:
     if not lines[1:]:
         raise cut_off()
-    text = _DECIMAL_COMMA.sub(lambda found: f"{found[1].replace('.', '')}.{found[2]}", "\n".join(lines))
+    text = _SIGN_LAST.sub(r"\2\1", "\n".join(lines))
+    text = _DECIMAL_COMMA.sub(lambda found: f"{found[1].replace('.', '')}.{found[2]}", text)
     lines = _REMARK_END.sub(r"\1\n", text).split("\n")
     hand = _heading(lines[1], site)
     summary = lines.index(_SUMMARY) if _SUMMARY in lines else len(lines)
@@ -61,6 +63,8 @@ def read(lines: list[str], site: str) -> dict[str, Any]:
         _read_summary(hand, lines[summary:])
     if not any(seat.received for seat in hand.seats.values()):
         raise cut_off()
+    if level != lines[1]:  # The oldest tournaments write chips as dollars.
+        hand.more.pop("currency", None)
     return hand.fields()
 
 

@@ -15,7 +15,7 @@ from pokermodel.game.histories.notation import Sections, section_name
 from pokermodel.game.histories.sites.hand import AMOUNT, Money, SiteHand, SiteSeat, money
 from pokermodel.game.histories.skipping import SkippedError, cut_off, other_variant
 
-HEADER = re.compile(r'\W*entry[" ]*?([,;|\t ])\W*at(?:\W+order)?\W*', re.IGNORECASE)
+HEADER = re.compile(r"(?=.*\bentry\b)(?=.*\bat\b).*\border\b", re.IGNORECASE)
 _LONGEST_ENTRY = 1_000  # No entry about a hand is near it, and it keeps the patterns quick.
 _PLAYER = r'"(.+? @ [\w-]+)"'
 _START = re.compile(
@@ -48,15 +48,15 @@ def is_log(file: Path) -> bool:
     """Whether a file is a log, and not one of the other CSV files that a folder may hold."""
     if file.suffix.lower() == ".csv":
         with suppress(OSError), file.open(encoding="utf-8", errors="replace") as text:
-            return bool(HEADER.fullmatch(text.readline(100)))
+            return bool(HEADER.match(text.readline(_LONGEST_ENTRY)))
     return False
 
 
 def sections(lines: Iterable[str], place: str) -> Sections:
     """Each hand's fields or error. Logs that were joined are read one by one."""
     is_empty = True
-    for is_header, group in groupby(_rows(lines, place), lambda row: row[0].lower() == "entry"):
-        for section in () if is_header else _log_sections(list(group)):
+    for is_header, rows in groupby(_rows(lines, place), lambda row: row[0].lower() == "entry"):
+        for section in () if is_header else _log_sections(list(rows)):
             is_empty = False
             yield section
     if is_empty:
@@ -65,15 +65,15 @@ def sections(lines: Iterable[str], place: str) -> Sections:
 
 def _rows(lines: Iterable[str], place: str) -> Iterator[tuple[str, str]]:
     """Each row's entry and time. The last is needed first, so a log is held whole."""
-    held, size = [], 0
-    for line in dropwhile(lambda line: not HEADER.fullmatch(line[:100]), lines):
-        limits.FILE_BYTES.check(size := size + len(line), place)
-        held.append(line)
-    header = HEADER.fullmatch(held[0][:100]) if held else None
+    lines, size = dropwhile(lambda line: not HEADER.match(line[:_LONGEST_ENTRY]), lines), 0
+    header = next(lines, "").lower()
+    delimiter = max(",;\t|", key=header.count)
+    names = [name.strip('" \n') for name in header.split(delimiter)]
     try:
-        for row in csv.reader(held, delimiter=header[1] if header else ",", skipinitialspace=True):
-            entry, time, *_ = [*filter(None, row), "", ""]
-            yield " ".join(entry[:_LONGEST_ENTRY].split()), time
+        for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
+            limits.FILE_BYTES.check(size := size + sum(map(len, row)) + 1, place)
+            cells = dict(zip(names, row, strict=False))
+            yield " ".join(cells.get("entry", "")[:_LONGEST_ENTRY].split()), cells.get("at", "")
     except csv.Error as error:
         raise InputError(f"{place}: not valid CSV: {error}. Look for a quote that is not closed.") from None
 
