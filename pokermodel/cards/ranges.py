@@ -276,11 +276,11 @@ def parse_ranges(texts: Sequence[str]) -> list[Range]:
     RANGE_LENGTH.check(sum(map(len, texts)))
     are_plain, has_versus = _all_plain(texts), any(map(_is_versus, texts))
     hands = _players(texts, lists=has_versus and not are_plain)
-    for hand, following in () if are_plain or has_versus else pairwise(hands):
+    for text, following in () if are_plain or has_versus else pairwise(hands):
         # A whole list that ends in a comma was pasted. One term that does may have been split by a shell.
-        if re.fullmatch("[^,]*,", hand) or following.startswith(","):
+        if re.fullmatch("[^,]*,", text) or following.startswith(","):
             raise InputError(
-                f"{quote(f'{hand} {following}')} may be one range or two players. "
+                f"{quote(f'{text} {following}')} may be one range or two players. "
                 "Put a range in quotes, or vs between players."
             )
     if len(hands) > MOST_SEATS:
