@@ -71,6 +71,12 @@ def _scripts() -> bytes:
     return f"const pm = {{ chartThemes: {themes} }};\n".encode() + _joined("*.js")
 
 
+def _solara_script() -> bytes:
+    """Older releases hang up at `beforeunload`, which also comes when the page stays, as for a download."""
+    script = (server.solara_static / "main-vuetify.js").read_bytes()
+    return script.replace(b"addEventListener('beforeunload'", b"addEventListener('pagehide'")
+
+
 def _listed(*names: str) -> bytes:
     return b"\n".join((FOLDER.parent / name).read_bytes() for name in names)
 
@@ -95,7 +101,7 @@ FILES = {
     "icon.svg": File((FOLDER / "icon.svg").read_bytes),
     "widgets.js": File(vendored("widgets.js").read_bytes),
     "require.js": File(vendored("require.js").read_bytes),
-    "solara.js": File((server.solara_static / "main-vuetify.js").read_bytes),
+    "solara.js": File(_solara_script),
     "jupyter-vue.js": File(extension("ipyvue", "jupyter-vue").read_bytes),
     "jupyter-vuetify.js": File(extension("ipyvuetify", "jupyter-vuetify").read_bytes),
     "vega.js": File(lambda: vega_bundle().encode()),

@@ -24,6 +24,7 @@ pm.start = () => {
   });
   requirejs.config({ baseUrl: pm.url("/static"), waitSeconds: 0 });
   solaraInit("solara-main");
+  if (isStorageBlocked) pm.notify("This browser blocks cookies, so a reload will lose your work, and a room will not open.", true);
 };
 
 document.addEventListener("click", (event) => {
@@ -34,14 +35,22 @@ document.addEventListener("click", (event) => {
 });
 
 // Solara hangs up as the page is left, and nothing may be sent after that.
-addEventListener("beforeunload", () => (pm.leaving = true));
+addEventListener("pagehide", () => (pm.leaving = true));
+
+// A browser that blocks cookies refuses its storage too. What we keep then lasts until the next load.
+let tabStorage = {}, siteStorage = {}, isStorageBlocked = false;
+try {
+  [tabStorage, siteStorage] = [sessionStorage ?? {}, localStorage ?? {}];
+} catch {
+  isStorageBlocked = true;
+}
 
 // The server keeps a tab's state under this name. It is stored only between two loads, because a duplicated tab
 // gets a copy of the storage, and must not share the state.
 const newTabName = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-pm.tabName = sessionStorage.getItem("pokermodel-tab") ?? newTabName();
-sessionStorage.removeItem("pokermodel-tab");
-addEventListener("pagehide", () => sessionStorage.setItem("pokermodel-tab", pm.tabName));
+pm.tabName = tabStorage["pokermodel-tab"] ?? newTabName();
+delete tabStorage["pokermodel-tab"];
+addEventListener("pagehide", () => (tabStorage["pokermodel-tab"] = pm.tabName));
 
 // A page that the browser brings back from its own cache has lost its connection.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -56,12 +65,12 @@ const prefersDark = matchMedia("(prefers-color-scheme: dark)");
 pm.theme = () => document.documentElement.dataset.theme;
 
 pm.switchTheme = () => {
-  localStorage.setItem("pokermodel-theme", pm.theme() === "dark" ? "light" : "dark");
+  siteStorage["pokermodel-theme"] = pm.theme() === "dark" ? "light" : "dark";
   applyTheme();
 };
 
 function applyTheme() {
-  const dark = (localStorage.getItem("pokermodel-theme") ?? (prefersDark.matches && "dark")) === "dark";
+  const dark = (siteStorage["pokermodel-theme"] ?? (prefersDark.matches && "dark")) === "dark";
   document.documentElement.dataset.theme = dark ? "dark" : "light";
   dispatchEvent(new Event("pm-theme"));
 }

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from pokermodel.charts import run_chart, save_chart
 from pokermodel.dashboard.pages.registry import PAGES
 from tests.charts.test_runs import table
-from tests.dashboard.browser.conftest import strict_page
+from tests.dashboard.browser.conftest import downloaded, strict_page
 from tests.dashboard.browser.driving import PHONE, serving
 
 
@@ -40,6 +40,19 @@ def test_the_theme_follows_the_system_until_it_is_switched(page):
     page.get_by_role("button", name="Switch between light and dark").press("Enter")
     page.reload()
     expect(page.locator("html")).to_have_attribute("data-theme", "light")
+
+
+def test_a_page_works_with_cookies_blocked_and_after_a_navigation_that_does_not_leave_it(page):
+    page.add_init_script("""for (const name of ["localStorage", "sessionStorage"])
+        Object.defineProperty(window, name, { get() { throw new DOMException("", "SecurityError"); } });""")
+    page.route("**/file.zip", lambda route: route.fulfill(body="zip", content_type="application/zip"))
+    page.goto("/?rounds=20")
+    expect(page.get_by_role("alert")).to_contain_text("blocks cookies")
+    page.get_by_role("button", name="Switch between light and dark").click()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")
+    downloaded(page, lambda: page.evaluate("location.href = 'file.zip'"))
+    page.get_by_role("button", name="Step").click()
+    expect(page.get_by_text("Round 1", exact=True)).to_be_visible()
 
 
 def test_only_our_own_files_are_served(page):
