@@ -65,6 +65,18 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def percent_style(value: float, *borders: float) -> str:
+    """The shortest format in which a share reads differently from each border that it is not equal to.
+
+    >>> percent_style(0.348, 0.65), percent_style(0.348, 0.35), percent_style(0.35, 0.35)
+    ('.0%', '.1%', '.0%')
+    """
+    for style in (f".{places}%" for places in range(6)):
+        if all(border == value or format(border, style) != format(value, style) for border in borders):
+            break
+    return style
+
+
 _PLAIN = re.compile(r"[\w+=:./-]+", re.ASCII)
 # What at least one of the shells still acts on between double quotes, which are all that cmd.exe knows.
 _ACTIVE = re.compile(r"""["“”„$`!\x00-\x1f]|\\(?=\\|$)|%[^\W\d][^%]*%""")

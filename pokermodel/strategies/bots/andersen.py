@@ -14,6 +14,7 @@ from enum import IntEnum
 from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parameter, spell
+from pokermodel.base.text import percent_style
 from pokermodel.cards.cards import card_mask
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.preflop import preflop_equity
@@ -50,13 +51,15 @@ def threshold_action(view: View, score: float, to_raise: float, to_call: float) 
 
 def threshold_verdict(view: View, score: float, to_raise: float, to_call: float) -> str:
     """`threshold_action` in words."""
-    verb = "raise" if view.raises else "bet"
+    verb, style = "raise" if view.raises else "bet", percent_style(score, to_raise, to_call)
+    short = "only level with" if score in (to_raise, to_call) else "below"
     if score > to_raise:
         outcome = f"so it {verb}s" if view.can_raise else f"but it may not {verb}"
-        return f"above the {to_raise:.0%} it needs to {verb}, {outcome}"
+        return f"above the {to_raise:{style}} it needs to {verb}, {outcome}"
     if score > to_call:
-        return f"above the {to_call:.0%} it needs to stay in, but not the {to_raise:.0%} it needs to {verb}"
-    return f"not above the {to_call:.0%} it needs to stay in"
+        stays = f"above the {to_call:{style}} it needs to stay in"
+        return f"{stays}, but {short} the {to_raise:{style}} it must beat to {verb}"
+    return f"{short} the {to_call:{style}} it must beat to stay in"
 
 
 def visible_cards(view: View) -> int:
@@ -115,7 +118,7 @@ class Medium(Strategy):
         verdict = threshold_verdict(view, strength, to_raise, to_call)
         remark = free_check_remark(view, action, rule_folds=strength <= to_call)
         return Explanation(
-            f"Its strength is {strength:.0%}: {verdict}.{remark}",
+            f"Its strength is {strength:{percent_style(strength, to_raise, to_call)}}: {verdict}.{remark}",
             {"strength": strength, "to raise": to_raise, "to call": to_call},
         )
 
@@ -345,15 +348,16 @@ class Advanced(Strategy):
 
     def explain(self, view: View, action: Action) -> Explanation:
         numbers = {"strength": view.strength}
+        score = format(self.score, percent_style(self.score, self.to_raise, self.to_call))
         if self.model == Model.REGRESSION:
-            text = f"From how its opponents have bet, its chance of winning is {self.score:.0%}"
+            text = f"From how its opponents have bet, its chance of winning is {score}"
             numbers |= {"chance of winning": self.score, "pot odds": view.pot_odds}
         elif self.informed:
             text = f"Its strength of {view.strength:.0%} beats what it predicts for "
-            text += f"{self.score:.0%} of opponents"
+            text += f"{score} of opponents"
             numbers["share beaten"] = self.score
         else:
-            text = f"It cannot read every opponent yet, so it goes by its strength of {self.score:.0%}"
+            text = f"It cannot read every opponent yet, so it goes by its strength of {score}"
         verdict = threshold_verdict(view, self.score, self.to_raise, self.to_call)
         if action == CALL and self.score <= min(self.to_call, self.to_raise):
             verdict = "too little to pay for, but a check is free"

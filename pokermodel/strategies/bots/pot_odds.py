@@ -2,6 +2,7 @@
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
+from pokermodel.base.text import percent_style
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import equity_of_rank, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
@@ -27,21 +28,21 @@ def pot_odds_action(view: View, equity: float) -> Action:
 class _PotOddsPlayer(Strategy):
     def explain(self, view: View, action: Action) -> Explanation:
         equity, odds = self.perceived_equity, view.pot_odds
-        verb = "raise" if view.raises else "bet"
+        verb, style = "raise" if view.raises else "bet", percent_style(equity, odds)
         if equity < odds:
-            verdict = f"less than the pot odds of {odds:.0%}"
+            verdict = f"less than the pot odds of {odds:{style}}"
             verdict += ", so it folds" if action == FOLD else ", but its real hand has the odds to call"
         elif action == FOLD:
             verdict = "too little to go all-in, and it may not just call"
         elif action == CALL:
-            verdict = f"enough for the pot odds of {odds:.0%}, but "
+            verdict = f"enough for the pot odds of {odds:{style}}, but "
             verdict += f"not for a {verb}" if view.can_raise else f"it may not {verb}"
         elif equity >= 0.5:
             verdict = f"at least even, so it {verb}s as much as it may"
         else:
-            verdict = f"more than the pot odds of {odds:.0%}, so it {verb}s as far as the odds allow"
+            verdict = f"more than the pot odds of {odds:{style}}, so it {verb}s as far as the odds allow"
         numbers = {"perceived equity": equity, "true equity": view.equity, "pot odds": odds}
-        return Explanation(f"{self.source_of_equity()} {equity:.0%}: {verdict}.", numbers)
+        return Explanation(f"{self.source_of_equity()} {equity:{style}}: {verdict}.", numbers)
 
     def source_of_equity(self) -> str:
         if self.is_bluffing:

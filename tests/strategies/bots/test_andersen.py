@@ -1,10 +1,10 @@
 import math
 from collections import Counter
 from itertools import combinations
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from phevaluator import evaluate_cards
 
 from pokermodel import match
 from pokermodel.cards.cards import HOLDINGS, mask_of, parse_cards
@@ -16,6 +16,7 @@ from pokermodel.strategies import CALL, FOLD, View, compilable, strategy_class
 from pokermodel.strategies.bots.andersen import CONTEXTS, context_of, odds_level
 from pokermodel.strategies.bots.hand_odds import HandOdds, count_outs, logistic, standing
 from pokermodel.strategies.registry import parse_strategy
+from tests.peers import evaluate_cards
 from tests.positions import decide, position
 from tests.strategies.bots.seated import TO_FLOP, bot, memory_after, word
 
@@ -59,6 +60,19 @@ def test_medium_thresholds_also_serve_an_advanced_player_without_samples(
             assert decide(player, flop("AsQd", "Kh7h2c", [2])) == action
 
 
+@pytest.mark.parametrize(
+    ("strong", "words"),
+    [
+        (0.348, "is 34.8%: below the 35.0% it"),
+        (0.35, "is 35%: only level with the 35% it"),
+        (0.3504, "is 35.04%: above the 35.00% it"),
+    ],
+)
+def test_a_reason_tells_a_strength_from_the_threshold_beside_it(strong, words):
+    view = SimpleNamespace(strength=strong, raises=1, call=2)
+    assert words in parse_strategy("medium").explain(view, CALL).text
+
+
 def test_medium_measures_strength_for_the_players_still_in():
     medium, nine = parse_strategy("medium"), (100,) * 9
     assert decide(medium, position("AsAh", game="limit")) == 4
@@ -69,7 +83,7 @@ def test_medium_measures_strength_for_the_players_still_in():
     assert explanation.numbers == pytest.approx(
         {"strength": (632.5 / 1081) ** 2, "to raise": 0.65, "to call": 0.35}
     )
-    assert explanation.text.startswith("Its strength is 34%: not above the 35% it needs to stay in. A check")
+    assert explanation.text.startswith("Its strength is 34%: below the 35% it must beat to stay in. A check")
 
 
 def reading(player, view, means, samples=10):

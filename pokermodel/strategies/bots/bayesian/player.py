@@ -13,6 +13,7 @@ from enum import IntEnum
 
 from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.settings import parameter
+from pokermodel.base.text import percent_style
 from pokermodel.cards.cards import card_mask
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.rules import Rules, Street
@@ -377,9 +378,10 @@ def _explanation(
     numbers["raise above"] = reasons.raise_above
     likeliest = max(beliefs, key=beliefs.__getitem__)
     rival = "its opponent" if view.opponents == 1 else "its most dangerous opponent"
+    style = percent_style(outcome.win, SANDBAG_ABOVE) if reasons.style == Style.SANDBAG else ".0%"
     text = (
         f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
-        f"({beliefs[likeliest]:.0%}), and wins {outcome.win:.0%} of the time. "
+        f"({beliefs[likeliest]:.0%}), and wins {outcome.win:{style}} of the time. "
     )
     other = _STYLE_NAMES[reasons.other_style]
     if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
@@ -407,19 +409,21 @@ def _explanation(
 
 
 def _normally(reasons: Reasons, share: float) -> str:
+    style = percent_style(share, reasons.raise_above, reasons.price)
+
     def place(chance: float) -> str:
         if chance > reasons.raise_above:
-            return f"above its border for a raise, {reasons.raise_above:.0%}"
+            return f"above its border for a raise, {reasons.raise_above:{style}}"
         if reasons.price == 0:
-            return f"below its border for a raise, {reasons.raise_above:.0%}"
+            return f"below its border for a raise, {reasons.raise_above:{style}}"
         if chance < reasons.price:
-            return f"below the pot odds of {reasons.price:.0%}"
-        return f"enough for the pot odds of {reasons.price:.0%}"
+            return f"below the pot odds of {reasons.price:{style}}"
+        return f"enough for the pot odds of {reasons.price:{style}}"
 
     nudged = place(share + reasons.nudge)
     verdict = nudged if nudged == place(share) else f"near a border, and taken at random as {nudged}"
     whose = "That hand's" if reasons.style == Style.BLUFF else "Its"
-    return f"{whose} share of showdowns, {share:.0%}, is {verdict}"
+    return f"{whose} share of showdowns, {share:{style}}, is {verdict}"
 
 
 def _a(name: str) -> str:
