@@ -1,16 +1,18 @@
 """What the table's last step says."""
 
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pokerkit import ChipsPushing, HandHistory
 
-from pokermodel import league
+from pokermodel import league, read_hands
 from pokermodel.dashboard.pages.table.scene import payouts, scene
 from pokermodel.game.histories.reader import read_hand, sections
 
+SITES = Path(__file__).parents[1] / "samples" / "sites"
 ACES, OTHER_ACES, KINGS, OTHER_KINGS, QUEENS = HOLES = ["AsAh", "AdAc", "KsKh", "KdKc", "QsQh"]
 
 
@@ -39,7 +41,7 @@ def read(text):
 @pytest.mark.parametrize(
     ("stacks", "holes", "words"),
     [
-        ([10, 30, 50], [KINGS, QUEENS, ACES], "C wins 40 (pair)"),
+        ([10, 30, 50], [KINGS, QUEENS, ACES], "C collects 70 (pair)"),
         ([10, 30, 50], [ACES, KINGS, QUEENS], "you collect 30 (pair); B collects 40 (pair)"),
         ([30, 30, 50], [ACES, QUEENS, OTHER_ACES], "you collect 45 (pair); C collects 45 (pair)"),
         ([10, 30, 50], [ACES, OTHER_ACES, KINGS], "you collect 15 (pair); B collects 55 (pair)"),
@@ -68,11 +70,39 @@ def test_every_simulated_hand_has_its_outcome(game, rake):
     for hand in result.matches["wheel-spin-random", "always-call"].records():
         text = scene(hand)["frames"][-1]["text"]
         assert ("rake" in text) == (sum(hand.gains) < 0)
-        assert ("wins" in text or "collect" in text) == (rake < 1)
+        assert ("collect" in text) == (rake < 1)
         assert all(p.strategy in text for p in hand.players if p.gain > 0)
 
 
 def test_a_winner_is_not_given_the_gain_of_a_loser_who_cashed_out():
     paid = "_site = 'GGPoker'\nfinishing_stacks = [30, 0, 50]"
     text = scene(read(all_in([10, 10, 20], [ACES, KINGS, QUEENS], paid)))["frames"][-1]["text"]
-    assert "p1 wins 20" in text
+    assert "p1 collects 30" in text and "wins" not in text
+
+
+def test_a_cash_out_is_told_before_the_last_cards_and_explained():
+    paid = "_site = 'GGPoker'\nfinishing_stacks = [30, 6, 10]\n_cashed_out = [false, true, false]"
+    frames = scene(read(all_in([10, 10, 20], [ACES, KINGS, QUEENS], paid)))["frames"]
+    texts = [frame["text"] for frame in frames]
+    assert texts[4:] == [
+        *("p2 takes a cash-out of 6", "Flop", "Turn", "River"),
+        "p1 collects 30 (pair); p2 collects 6 (cash-out)",
+    ]
+    assert "share of the pot" in frames[4]["why"]["text"]
+
+
+def test_insurance_is_told_apart_from_the_pot():
+    paid = "_site = 'GGPoker'\nfinishing_stacks = [27, 8, 10]\n_side_payments = [-3, 8, 0]"
+    assert scene(read(all_in([10, 10, 20], [ACES, KINGS, QUEENS], paid)))["frames"][-1]["text"] == (
+        "p1 collects 30 (pair); p1 pays 3 in insurance or side bets; p2 gets 8 in insurance or side bets"
+    )
+
+
+def test_a_hand_run_twice_has_both_boards_and_the_sites_own_payments():
+    drawn = scene(read_hands(SITES / "pokerstars.txt", on_error=str)[-1])
+    assert list(map(" ".join, drawn["boards"])) == ["2c 3d 8h Js Kc", "2c 3d 8h 5s Th"]
+    assert [(frame["runs"], frame["text"]) for frame in drawn["frames"][-3:]] == [
+        (1, "Board 1 of 2, best hand: Zoë (pair)"),
+        (2, "Board 2 of 2, best hand: Cy (pair)"),
+        (2, "Cy collects 39.50; Zoë collects 39.50; the rake takes 1.00"),
+    ]

@@ -11,6 +11,7 @@ from pokermodel.dashboard.widgets.buttons import (
     Menu,
     TableDownload,
     Upload,
+    UploadFiles,
     confirm,
     save_record,
 )

@@ -1,5 +1,6 @@
 """Buttons, menus, uploads, downloads and dialogs, and asking before a visitor's work is discarded."""
 
+import io
 from collections.abc import Callable, Mapping
 from typing import Any, Literal, NamedTuple
 
@@ -63,14 +64,25 @@ def save_record(name: object, settings: Mapping[str, Any]) -> None:
 
 
 def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str = "") -> solara.Element:
-    """A button that calls `on_file(name, content)`. The browser never sends a file that is past the limit."""
+    """A button that calls `on_file(name, content)`."""
+    return UploadFiles(label, lambda files: on_file(*files[0]), accept=accept, multiple=False)
 
-    def receive(file: dict[str, Any], buffers: tuple[bytes, ...] = ()) -> None:
-        name, content = str(file["name"])[:200], b"".join(buffers)
-        limits.UPLOAD_BYTES.check(max(int(file["size"]), len(content)), name)
-        on_file(name, content)
 
-    return _Upload(label=label, accept=accept, most=limits.UPLOAD_BYTES.most, event_receive=receive)
+def UploadFiles(
+    label: str, on_files: Callable[[list[tuple[str, bytes]]], object], *, accept: str, multiple: bool = True
+) -> solara.Element:
+    """`on_files` gets each file's name and content. The browser never sends more bytes than the limit."""
+
+    def receive(listed: list[tuple[str, int]], buffers: tuple[bytes, ...] = ()) -> None:
+        limits.UPLOAD_FILES.check(len(listed))
+        files, joined = [(str(name)[:200], int(size)) for name, size in listed], b"".join(buffers)
+        place = f"{len(files):,} files" if files[1:] else files[0][0]
+        limits.UPLOAD_BYTES.check(max(sum(size for _, size in files), len(joined)), place)
+        content = io.BytesIO(joined)
+        on_files([(name, content.read(size)) for name, size in files])
+
+    most = limits.UPLOAD_BYTES.most
+    return _Upload(label=label, accept=accept, multiple=multiple, most=most, event_receive=receive)
 
 
 def Menu(label: str, actions: Mapping[str, Callable[[], object]], *, icon: str = "") -> solara.Element:
@@ -103,7 +115,7 @@ def _Button(
 
 
 @solara.component_vue("upload.vue", vuetify=False)
-def _Upload(label: str, accept: str, most: int, event_receive: Any) -> None: ...
+def _Upload(label: str, accept: str, multiple: bool, most: int, event_receive: Any) -> None: ...
 
 
 @solara.component_vue("menu.vue", vuetify=False)

@@ -1,7 +1,7 @@
 <template>
   <label class="button upload">
     <pm-icon name="upload"></pm-icon><span>{{ label }}</span>
-    <input type="file" :accept="accept" @change="read">
+    <input type="file" :accept="accept" :multiple="multiple" @change="read">
   </label>
 </template>
 
@@ -9,10 +9,10 @@
 module.exports = {
   methods: {
     async read({ target }) {
-      const [file] = target.files;
-      if (!file) return;
-      const content = file.size <= this.most ? [await file.arrayBuffer()] : [];
-      this.receive({ name: file.name, size: file.size }, content);
+      const files = [...target.files], joined = new Blob(files);
+      if (!files.length) return;
+      const content = joined.size <= this.most ? [await joined.arrayBuffer()] : [];
+      this.receive(files.map(({ name, size }) => [name, size]), content);
       target.value = ""; // So that the same file can be chosen again.
     },
   },

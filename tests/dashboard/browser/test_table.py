@@ -6,7 +6,9 @@ from playwright.sync_api import expect
 from pokermodel import match
 from pokermodel.game.histories.writer import hand_text
 from tests.dashboard.browser.conftest import downloaded
+from tests.dashboard.browser.driving import PHONE, ROOT
 
+SITES = ROOT / "tests" / "samples" / "sites"
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}"
 UPLOAD = f"""
 [1]
@@ -60,10 +62,29 @@ def test_stepping_through_a_simulated_hand_and_an_uploaded_one(page):
     page.reload()
     page.locator("input[type=file]").set_input_files(file | {"buffer": b"not = = a hand"})
     expect(page.get_by_role("alert")).to_contain_text("mine.phhs")
-    page.get_by_role("button", name="Button wins 0.50").click()
+    page.get_by_role("button", name="Button collects 1.00").click()
     expect(page.locator(".plate b")).to_have_text(["19.50", "30.75"])
     press(page, "Next hand")
     expect(page.get_by_role("alert").last).to_contain_text(re.compile("section 2.*p2 cbr 3.*at least 4"))
+
+    sample = {
+        "name": "stars.txt",
+        "mimeType": "text/plain",
+        "buffer": (SITES / "pokerstars.txt").read_bytes(),
+    }
+    page.locator("input[type=file]").set_input_files([sample, file, file | {"name": "z.txt", "buffer": b"?"}])
+    expect(page.get_by_text("1 file left out. z.txt")).to_be_visible()
+    expect(page.get_by_role("region", name="Players")).to_contain_text("From 4 hands")
+    page.get_by_label("Hand", exact=True).fill("6")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name="Board 2 of 2").click()
+    expect(page.get_by_role("group", name="Board 2").get_by_role("img")).to_have_count(5)
+
+    page.set_viewport_size(PHONE)
+    page.goto("/table?players=wheel-spin-random;wheel-spin-random")
+    stem = page.locator(".who", has_text="#2").locator("span")
+    assert stem.evaluate("(stem) => stem.scrollWidth > stem.clientWidth")
+    assert stem.evaluate("({ parentNode: name }) => name.scrollWidth <= name.clientWidth")
 
 
 def test_a_person_plays_and_is_sent_no_hidden_cards(page):

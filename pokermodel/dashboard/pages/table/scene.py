@@ -5,12 +5,16 @@ import re
 import secrets
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from decimal import Decimal
+from itertools import zip_longest
 from typing import Any
 
 import solara
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.cards.cards import mask_of
+from pokermodel.cards.evaluator import evaluate
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
 from pokermodel.files.writing import provenance_comment
@@ -32,6 +36,10 @@ Json = dict[str, Any]
 Mode = tuple[list[ui.Child], list[ui.Child]]  # The controls and the results of one of the page's modes.
 _LONGEST_NAME = 80
 _MOST_FIGURES = 60
+_CASH_OUT = (
+    "The site buys this player's share of the pot before the last cards come. "
+    "It pays that price whatever they are, and keeps anything that the hand goes on to win."
+)
 
 
 def scene(
@@ -60,7 +68,9 @@ def scene(
     return {
         "seats": seats,
         "nearest": agents.index(min(agents)),
-        "board": [card_face(card, hand.rules) for card in hand.board],
+        "boards": [
+            [card_face(card, hand.rules) for card in board] for board in (hand.board, *hand.other_boards)
+        ],
         "slots": hand.rules.full_board,
         "frames": frames,
         "finished": finished,
@@ -79,14 +89,15 @@ def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
     return [*(card_face(card, hand.rules) for card in cards), "??", "??"][: hand.rules.hole_cards]
 
 
-def payouts(hand: HandRecord) -> dict[int, int]:
-    """What the engine paid each winning seat: its gain, and as much of its stake as stayed in the pot."""
+def payouts(hand: HandRecord) -> dict[int, int | Decimal]:
+    """What each seat was paid after any rake: its gain, and as much of its stake as stayed in the pot."""
     antes_are_dead = hand.fields and not hand.fields.get("ante_trimming_status")  # They need no matching.
     dead = [player.ante if antes_are_dead else 0 for player in hand.players]
     stakes = [stake - ante for stake, ante in zip(hand.stakes(), dead, strict=True)]
     matched = sorted(stakes)[-2]
-    paid = (player.gain + min(stakes[seat], matched) + dead[seat] for seat, player in enumerate(hand.players))
-    return {seat: chips for seat, chips in enumerate(paid) if chips > 0}
+    nets = [net - aside for net, aside in zip_longest(hand.net, hand._side_payments, fillvalue=0)]
+    paid = (net + hand.amount(min(stakes[seat], matched) + dead[seat]) for seat, net in enumerate(nets))
+    return {seat: amount for seat, amount in enumerate(paid) if amount > 0}
 
 
 class _Narrator:
@@ -97,6 +108,7 @@ class _Narrator:
         self.bets = [player.blind for player in hand.players]
         self.paid = [player.ante + player.blind for player in hand.players]
         self.notes, self.folded, self.board = [""] * len(names), set[int](), 0
+        self.runs = 0  # Of several boards, those that have been told.
 
     def frames(self) -> Iterator[Json]:
         hand = self.hand
@@ -111,9 +123,27 @@ class _Narrator:
                 self.board = size
                 yield self._frame(street_title(hand.rules, street), heading=True)
             yield from map(self._decide, decisions)
-        for board in hand.other_boards:
-            faces = " ".join(card_face(card, hand.rules) for card in board)
-            yield self._frame(f"Run again: {faces}", heading=True)
+            if street == (hand.decisions[-1].street if hand.decisions else Street.PREFLOP):
+                yield from map(self._cash_out, sorted(hand._cashed_out()))
+        if hand.other_boards:
+            yield from map(self._run, (hand.board, *hand.other_boards))
+
+    def _cash_out(self, seat: int) -> Json:
+        self.notes[seat] = "cashed out"
+        words = f"{self._phrase(seat, 'takes')} a cash-out of {payouts(self.hand).get(seat, 0):,}"
+        return self._frame(f"{self.names[seat]} {words}", actor=seat, why=_why(Explanation(_CASH_OUT)))
+
+    def _run(self, board: tuple[int, ...]) -> Json:
+        """One of several boards, each of which is for an equal part of the pot."""
+        run, values = replace(self.hand, board=board, other_boards=()), {}
+        for seat, player in enumerate(run.players):
+            self.notes[seat] = describe_holding(run, seat) or self.notes[seat]
+            if player.showed and len(board) == run.rules.full_board:
+                values[seat] = evaluate(mask_of(board + player.cards))
+        best = [f"{self.names[s]} ({self.notes[s]})" for s in values if values[s] == max(values.values())]
+        self.runs += 1
+        title = f"Board {self.runs} of {len(self.hand.other_boards) + 1}"
+        return self._frame(f"{title}, best hand: {' and '.join(best)}" if best else title, heading=True)
 
     def result(self) -> Json:
         hand = self.hand
@@ -131,17 +161,22 @@ class _Narrator:
         return frame | {"pot": frame["pot"] if hand.unknown else ""}
 
     def _outcome(self) -> str:
-        """A lone winner's gain, or else what each winner was paid."""
-        hand, paid = self.hand, payouts(self.hand)
-        if len(paid) == 1 and (gain := hand.net[seat := min(paid)]) > 0:
-            parts = [self._award(seat, "wins", f"{gain:,}")]
-        else:
-            parts = [self._award(seat, "collects", self._money(chips)) for seat, chips in paid.items()]
+        """What each player was paid. Its gain, which is less by its stake, is drawn at its seat."""
+        hand = self.hand
+        parts = [self._award(seat, amount) for seat, amount in payouts(hand).items()]
+        parts += [
+            f"{self.names[seat]} {self._phrase(seat, 'gets' if amount > 0 else 'pays')} {abs(amount):,} "
+            "in insurance or side bets"
+            for seat, amount in enumerate(hand._side_payments)
+            if amount
+        ]
+        parts += [f"the house added {hand._added:,} to the pot"] * bool(hand._added)
         return "; ".join(parts + [f"the rake takes {hand.rake:,}"] * bool(hand.rake))
 
-    def _award(self, seat: int, verb: str, prize: str) -> str:
-        holding = describe_holding(self.hand, seat)
-        return f"{self.names[seat]} {self._phrase(seat, verb)} {prize}" + (f" ({holding})" if holding else "")
+    def _award(self, seat: int, amount: int | Decimal) -> str:
+        holding = "" if self.hand.other_boards else describe_holding(self.hand, seat)
+        why = "cash-out" if seat in self.hand._cashed_out() else holding
+        return f"{self.names[seat]} {self._phrase(seat, 'collects')} {amount:,}" + f" ({why})" * bool(why)
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
@@ -162,7 +197,7 @@ class _Narrator:
 
     def _collect_bets(self) -> None:
         self.bets = [0] * len(self.bets)
-        self.notes = ["all-in" if note == "all-in" else "" for note in self.notes]
+        self.notes = [note if note in ("all-in", "cashed out") else "" for note in self.notes]
 
     def _money(self, chips: int) -> str:
         return f"{self.hand.amount(chips):,}"
@@ -177,7 +212,9 @@ class _Narrator:
             }
             for seat, player in enumerate(self.hand.players)
         ]
-        return {"text": text, "seats": seats, "pot": self._money(sum(self.paid)), "board": self.board, **more}
+        pot = f"{self.hand.amount(sum(self.paid)) + self.hand._added:,}"
+        middle = {"pot": pot, "board": self.board, "runs": self.runs}
+        return {"text": text, "seats": seats, **middle, **more}
 
 
 def _why(explanation: Explanation) -> Json:

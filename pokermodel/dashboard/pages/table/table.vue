@@ -6,10 +6,10 @@
         <div class="stage" :class="{ crowded: scene.seats.length > 6 }" tabindex="0" role="group"
              aria-label="The table. The arrow keys step through the hand.">
           <div class="cloth"></div>
-          <div class="middle">
-            <div v-if="scene.slots" class="cards" role="group" aria-label="Board">
+          <div class="middle" :style="{ '--boards': boards.length }">
+            <div v-for="(board, run) in boards" :key="run" class="cards" role="group" :aria-label="run ? `Board ${run + 1}` : 'Board'">
               <template v-for="place in scene.slots">
-                <pm-card v-if="place <= frame.board" :key="place" :face="scene.board[place - 1]"></pm-card>
+                <pm-card v-if="place <= frame.board && board[place - 1]" :key="place" :face="board[place - 1]"></pm-card>
                 <span v-else :key="-place" class="slot"></span>
               </template>
             </div>
@@ -20,7 +20,7 @@
                  :class="{ folded: seat.folded, acting: n === acting, winner: seat.won }">
               <span class="cards"><pm-card v-for="(face, c) in seat.faces" :key="c + face" :face="face"></pm-card></span>
               <span class="plate" :title="seat.name">
-                <span class="who">{{ seat.name }}</span>
+                <span class="who"><span>{{ seat.stem }}</span>{{ seat.number }}</span>
                 <span class="chips"><b>{{ seat.stack }}</b> <em v-if="seat.gain">{{ seat.gain }}</em></span>
                 <span v-if="n === seats.length - 1" class="dealer" title="The button">D</span>
               </span>
@@ -65,7 +65,7 @@
     <section class="panel reasons" aria-label="Reasoning">
       <header aria-live="polite">
         <h2 :class="{ swatch: actor }" :style="{ '--colour': actor && actor.colour }">{{ frame.text }}</h2>
-        <p v-if="frame.why" class="muted">{{ frame.why.price }}</p>
+        <p v-if="frame.why && frame.why.price" class="muted">{{ frame.why.price }}</p>
       </header>
       <p v-if="!isOpen" class="muted">The bots' cards and reasons are shown when the hand is over.</p>
       <div v-else-if="at === last && explained.length" class="review" tabindex="0">
@@ -107,6 +107,7 @@ module.exports = {
     last: ({ scene }) => scene.frames.length - 1,
     at: ({ step, last }) => Math.min(step, last),
     frame: ({ scene, at }) => scene.frames[at],
+    boards: ({ scene, frame }) => (scene.slots ? scene.boards.slice(0, frame.runs || 1) : []),
     actor: ({ scene, frame }) => scene.seats[frame.actor],
     acting: ({ scene, frame, turn }) => (turn ? scene.nearest : frame.actor),
     isOpen: ({ scene, caughtUp }) => !scene.live || (scene.finished && caughtUp),
@@ -132,7 +133,9 @@ module.exports = {
         const reach = (Math.abs(Math.sin(angle)) ** 2.6 + Math.abs(Math.cos(angle)) ** 2.6) ** (-1 / 2.6);
         const style = { "--x": (-reach * Math.sin(angle)).toFixed(3), "--y": (reach * Math.cos(angle)).toFixed(3), "--colour": seat.colour };
         const faces = seat.secret && !isOpen ? seat.cards.map(() => "??") : seat.cards;
-        return { ...seat, ...frame.seats[n], faces, style, won: frame.seats[n].gain?.startsWith("+") };
+        // A long name is cut before any number at its end, which may be all that tells two players apart.
+        const [, stem, number] = seat.name.match(/^(.*?)((?: #)?[\d.]{1,5}\)?|)$/s);
+        return { ...seat, ...frame.seats[n], stem, number, faces, style, won: frame.seats[n].gain?.startsWith("+") };
       });
     },
   },

@@ -30,54 +30,74 @@ _INVITATION = (
 )
 
 
-class _File(NamedTuple):
+class _Upload(NamedTuple):
+    """The files that were opened together."""
+
     identity: str
     name: str
-    hands: list[tuple[Section, object]]
+    hands: list[tuple[object, str, Section]]  # The arguments of `read_hand`.
+    refusals: list[str]
+
+
+def _opened(files: list[tuple[str, bytes]], report: ui.ProgressReporter) -> _Upload:
+    """A file that cannot be read is named, and the others are kept."""
+    hands: list[tuple[object, str, Section]] = []
+    refusals = []
+    for done, (name, content) in enumerate(sorted(files), 1):
+        try:
+            hands += [(table, name, section) for section, table in sections(content, name)]
+        except InputError as error:
+            refusals.append(str(error))
+        report(done, len(files))
+    if not hands:
+        raise InputError(refusals[0] if refusals else "There is no hand in what you opened.")
+    name = hands[0][1] + f" and {counted(len(files) - 1, 'other')}" * (len(files) > 1)
+    return _Upload(secrets.token_hex(), name, hands, refusals)
 
 
 def use_uploaded() -> Mode:
     number, set_number = ui.use_kept("table file hand", 1)
-    file, set_file = ui.use_kept("table file", cast(_File | None, None))
+    file, set_file = ui.use_kept("table file", cast(_Upload | None, None))
     job = ui.use_job("table file")
     title, hand = solara.use_memo(lambda: _read(file, number), [id(file), number])
 
-    def receive(name: str, content: bytes) -> None:
+    def receive(files: list[tuple[str, bytes]]) -> None:
         def read(report: ui.ProgressReporter) -> None:
             """The file on the screen stays until the new one has been read."""
-            new = _File(secrets.token_hex(), name, sections(content, name))
-            report(1, 1)
+            new = _opened(files, report)
             set_number(1)
             set_file(new)
 
         job.start(read)
 
+    refusals = file.refusals if file else []
     controls = [
-        ui.Row(ui.Upload("Open a hand history", receive, accept=".phh,.phhs,.txt,.log,.csv")),
+        ui.Row(ui.UploadFiles("Open hand histories", receive, accept=".phh,.phhs,.txt,.log,.csv")),
         HandChooser(number, set_number, len(file.hands)) if file and len(file.hands) > 1 else None,
         ui.Row(HandDownload(hand, {"file": file.name, "hand": number})) if hand and file else None,
     ]
     results = [
         ui.JobStatus(job, "Reading"),
+        ui.Note(
+            f"{counted(len(refusals), 'file')} left out. {refusals[0]}" if refusals else "", kind="warning"
+        ),
         FinishedHand(title, hand, []) if hand else ui.Note(title, kind="error"),
         ui.Note(hand.disagreement if hand else "", kind="warning"),
-        _FilePlayers(file.identity, file.name, file.hands)
-        if file
-        else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
+        _FilePlayers(file) if file else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
     ]
     return [*controls], results
 
 
-def _read(file: _File | None, number: int) -> tuple[str, HandRecord | None]:
+def _read(file: _Upload | None, number: int) -> tuple[str, HandRecord | None]:
     """The hand with its title, or None with what is wrong."""
     if file is None:
         return "", None
-    section, table = file.hands[min(number, len(file.hands)) - 1]
+    table, name, section = file.hands[min(number, len(file.hands)) - 1]
     try:
-        hand = with_equities(read_hand(table, file.name, section))
+        hand = with_equities(read_hand(table, name, section))
     except InputError as error:
         return str(error), None
-    return place_of(file.name, section), replace(hand, decisions=tuple(map(_explained, hand.decisions)))
+    return place_of(name, section), replace(hand, decisions=tuple(map(_explained, hand.decisions)))
 
 
 def _explained(decision: DecisionRecord) -> DecisionRecord:
@@ -91,11 +111,13 @@ def _explained(decision: DecisionRecord) -> DecisionRecord:
 
 
 @solara.component
-def _FilePlayers(identity: str, name: str, hands: list[tuple[Section, object]]) -> solara.Element:
+def _FilePlayers(file: _Upload) -> solara.Element:
+    identity, name, hands, _ = file
+
     def count(report: ui.ProgressReporter) -> Stats:
         stats = Stats()
-        for done, hand in enumerate(each_hand(hands, name), 1):
-            stats.add(hand)
+        for done, (table, place, section) in enumerate(hands, 1):
+            stats.add(*each_hand([(section, table)], place))
             report(done, len(hands))
         return stats
 
