@@ -2,6 +2,7 @@ import pytest
 
 from pokermodel.dashboard.pages.sweep.page import (
     Swept,
+    check_playable,
     first_form,
     from_query,
     play,
@@ -41,3 +42,17 @@ def test_a_rules_parameter_is_offered_and_is_dropped_with_the_rule():
     shares = play(form.grid(), lambda *_: None).summary
     assert set(shares["learning.temperature"]) == {2, 4, 8}
     assert form.with_settings({**settings, "learning": "none"}).first.name == "bluffer.probability"
+
+
+def test_a_comma_between_brackets_does_not_split_a_value():
+    rules = ["q-learning(rate=0.5, temperature=2)", "imitation", "q-learning(rate=0.25,temperature=1)"]
+    for comma in (",", ", ", ";"):
+        (axis,) = first_form()._replace(first=Swept("learning", comma.join(rules))).grid().axes
+        assert [value.replace(" ", "") for value in axis.values] == [rule.replace(" ", "") for rule in rules]
+
+
+@pytest.mark.parametrize("changes", [{}, {"game": "kuhn", "population": {"always-call": 9, "hurwicz": 9}}])
+def test_every_suggestion_can_be_played(changes):
+    settings = first_form().settings | changes
+    for name in sweepable(settings):
+        check_playable(first_form()._replace(settings=settings, first=suggest(name, settings), runs=1).grid())

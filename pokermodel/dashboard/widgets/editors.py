@@ -1,6 +1,6 @@
 """Editors for settings, strategies and populations, generated from their `Setting` descriptions."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any
 
 import solara
@@ -22,6 +22,8 @@ from pokermodel.strategies.strategy import remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
 _NEWCOMERS = 20
+Varied = Mapping[str, str]  # The parameters that a sweep varies, each with its values as they were typed.
+_NONE: Varied = {}
 
 
 def label_of(name: str) -> str:
@@ -51,6 +53,11 @@ def SettingField(setting: Setting, value: Any, on_value: OnValue, **options: Any
     return ui.TextField(label, spell(value), read, numeric=setting.kind in (int, float), **options)
 
 
+def SweptField(label: str, values: str, **options: Any) -> solara.Element:
+    """Stands in for the field of something that a sweep varies, whose own value is not used."""
+    return ui.TextField(label, values, str, disabled=True, badge="swept", **options).key(f"swept {label}")
+
+
 def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
     """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
     if name == "learning":
@@ -67,19 +74,19 @@ def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> s
     return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})
 
 
-def _RuleField(text: str, on_text: OnValue, **options: Any) -> solara.Element:
+def _RuleField(text: str, on_text: OnValue, swept: Varied = _NONE, **options: Any) -> solara.Element:
     """The choice of a learning rule, above the fields of its parameters."""
     rule = parse_rule(text)
     options = {"help": summary(type(rule)), "placeholder": rule.name, **options}
     choice = ui.Select(label_of("learning"), rule.name, on_text, tuple(rule_classes()), **options)
     fields = _parameter_fields(
-        rule, lambda given: on_text(repr(type(rule)(**given))), disabled=options.get("disabled", False)
+        rule, lambda given: on_text(repr(type(rule)(**given))), swept, disabled=options.get("disabled", False)
     )
     return ui.Stack(choice, *fields)
 
 
 def _parameter_fields(
-    owner: Component, on_given: Callable[[dict[str, Any]], object], **options: Any
+    owner: Component, on_given: Callable[[dict[str, Any]], object], swept: Varied, **options: Any
 ) -> list[solara.Element]:
     """A field for each parameter. `on_given` gets those that differ from their defaults."""
     settings = owner._settings
@@ -89,6 +96,8 @@ def _parameter_fields(
             given = {**owner._given, name: value}
             on_given({key: new for key, new in given.items() if new != settings[key].default})
 
+        if name in swept:
+            return SweptField(label_of(name), swept[name], help=settings[name].help)
         return SettingField(settings[name], getattr(owner, name), change, **options)
 
     return list(map(field, settings))
@@ -115,6 +124,7 @@ def StrategyList(
     badge: str = "",
     colours: Mapping[str, str] | None = None,
     beside: Callable[[str], ui.Child] = lambda _: None,
+    swept: Callable[[str], Varied] = lambda _: _NONE,
 ) -> solara.Element:
     """From `least` to `most` strategies, to add, remove and set. With `repeats`, a label may appear twice."""
 
@@ -127,7 +137,9 @@ def StrategyList(
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
         colour, aim = dots[label_in(value)], f"{place} of {listing}"
-        return _StrategyRow(value, colour, beside(value), lambda new: put(place, new), remove, aim)
+        return _StrategyRow(
+            value, colour, beside(value), swept(value), lambda new: put(place, new), remove, aim
+        )
 
     listing = f"{hash(tuple(values)) % 2**32:x}"  # Each row sends it to the browser, so it must be short.
     dots = colours or strategy_colours(map(label_in, values))
@@ -167,6 +179,7 @@ def MixEditor(
     *,
     learning: str = "none",
     most: int = limits.LIVE_STRATEGIES.most,
+    swept_counts: Collection[str] = (),
     **options: Any,
 ) -> solara.Element:
     """A population: a `StrategyList`, whose options it takes, with a count beside each strategy."""
@@ -179,18 +192,26 @@ def MixEditor(
         def read(text: str) -> None:
             on_mix(parse_population({**mix, label: text}))
 
+        if label in swept_counts:
+            return SweptField(f"Count of {label_in(label)}", "swept", hide_label=True)
         return ui.TextField(
             f"Count of {label_in(label)}", str(mix[label]), read, numeric=True, hide_label=True
         )
 
     help = MIX_IS_IGNORED if ignores_mix(learning) else SETTINGS["population"].help
-    title = f"Population of {sum(mix.values()):,}"
+    title = "Population" if swept_counts else f"Population of {sum(mix.values()):,}"
     return StrategyList(title, list(mix), relist, most=most, beside=count, **{"help": help, **options})
 
 
 @solara.component
 def _StrategyRow(
-    text: str, colour: str, beside: ui.Child, on_text: OnValue, remove: Callable[[], None] | None, aim: str
+    text: str,
+    colour: str,
+    beside: ui.Child,
+    swept: Varied,
+    on_text: OnValue,
+    remove: Callable[[], None] | None,
+    aim: str,
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
     label, kind = label_in(text), type(parse_strategy(text))
@@ -204,12 +225,12 @@ def _StrategyRow(
         ),
         beside,
         ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, aim=aim, **small),
-        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(text, on_text)) if is_open else None,
+        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(text, on_text, swept)) if is_open else None,
         classes="strategy",
     )
 
 
-def _parameters(text: str, on_text: OnValue) -> list[solara.Element]:
+def _parameters(text: str, on_text: OnValue, swept: Varied) -> list[solara.Element]:
     strategy = parse_strategy(text)
 
     def rename(nickname: str) -> None:
@@ -218,4 +239,7 @@ def _parameters(text: str, on_text: OnValue) -> list[solara.Element]:
 
     help = f"What results call {definition(strategy)}."
     nickname = ui.TextField("Nickname", strategy._nickname, rename, help=help, placeholder="none")
-    return [*_parameter_fields(strategy, lambda given: on_text(repr(remake(strategy, given)))), nickname]
+    return [
+        *_parameter_fields(strategy, lambda given: on_text(repr(remake(strategy, given))), swept),
+        nickname,
+    ]

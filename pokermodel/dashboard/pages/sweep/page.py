@@ -20,7 +20,7 @@ from pokermodel.charts.sweeps import sweep_heat_map, sweep_leaders, sweep_lines
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.address import changed_query, known_names
-from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
+from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField, SweptField, Varied, label_of
 from pokermodel.dashboard.widgets.jobs import ProgressReporter
 from pokermodel.dashboard.widgets.links import check_watchable, live_link
 from pokermodel.experiments.simulate import simulate_runs
@@ -29,10 +29,12 @@ from pokermodel.experiments.sweeps.grid import SweepGrid, describe
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import MIX_IS_IGNORED, parse_rule
+from pokermodel.population.scenario.lists import split_items
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import label_in, parse_strategy
 
 _MOST_RUNS = 10_000
+_MOST_SUGGESTED = 5
 _ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
 _LEADERS = {
     "share": "Who has the largest share",
@@ -102,10 +104,12 @@ def _short_name(text: str, population: Mapping[str, int]) -> str:
 
 
 def _split(text: str) -> list[str]:
-    """Split typed values at commas or semicolons.
+    """Split typed values at the commas or semicolons that are outside brackets.
 
     If they are separated by ";" or ", ", then "1,000" stays one value, and is later refused as a number.
     """
+    if "(" in text:
+        return [value.strip() for value in split_items(text)]
     separator = r";|,(?!\d)|(?<!\d)," if re.search(r";|,\s", text) else ","
     return [value.strip() for value in re.split(separator, text) if value.strip()]
 
@@ -153,14 +157,29 @@ def setting_of(name: str, settings: Mapping[str, Any]) -> Setting | None:
 
 def suggest(name: str, settings: Mapping[str, Any]) -> Swept:
     """Suggest values for a name that has just been chosen."""
-    return Swept(name, ", ".join(map(spell, _likely_values(setting_of(name, settings)))) if name else "")
+    likely = _likely_values(setting_of(name, settings)) if name else ()
+    return Swept(name, ", ".join(_playable(name, likely, settings)[:_MOST_SUGGESTED]))
+
+
+def _playable(name: str, values: Sequence[object], settings: Mapping[str, Any]) -> list[str]:
+    """The values that suit the other settings. If none does, the fault lies elsewhere, and all are kept."""
+    texts = list(map(spell, values))
+
+    def suits(text: str) -> bool:
+        try:
+            check_playable(SweepForm(settings, Swept(name, text), Swept(), runs=1).grid())
+        except InputError:
+            return False
+        return True
+
+    return list(filter(suits, texts)) or texts
 
 
 def _likely_values(setting: Setting | None) -> Sequence[object]:
     if setting is None:
         return 10, 25, 50, 100
     if setting.choices or setting.kind is bool:
-        return setting.choices[:5] or (False, True)
+        return setting.choices or (False, True)
     if (setting.minimum, setting.maximum) == (0, 1):
         return (0, 0.25, 0.5, 0.75, 1) if setting.default > 0.1 else (0, 0.02, 0.05, 0.1, 0.2)
     if setting.name == "small_blind":
@@ -379,8 +398,8 @@ def _swept(
         help=about if swept.name else "A second name makes a heat map.",
         placeholder=swept.name,
     )
-    choices = GAMES if swept.name == "game" else setting.choices if setting else ()
-    allowed = f": {', '.join(choices)}" if choices else ""
+    choices = tuple(GAMES) if swept.name == "game" else setting.choices if setting else ()
+    allowed = f": {', '.join(_playable(swept.name, choices, settings))}" if choices else ""
     values = ui.TextField(
         values_label,
         swept.values,
@@ -391,17 +410,27 @@ def _swept(
 
 
 def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], None]) -> list[ui.Child]:
-    settings = form.settings
+    settings, swept = form.settings, dict([form.first, form.second])
+    names = {text: _short_name(text, settings["population"]) for text in settings["population"]}
 
     def setter(name: str) -> Callable[[Any], None]:
         return lambda value: on_settings({**settings, name: value})
 
+    def parameters(owner: str) -> Varied:
+        return {split_name(name)[1]: swept[name] for name in swept if split_name(name)[0] == owner}
+
     def field(name: str) -> solara.Element:
-        is_swept = name in (form.first.name, form.second.name)
-        options = {"disabled": is_swept, "badge": "swept" * is_swept}
-        # The key lets a refused value go when its field is swept, and can no longer be corrected.
-        return ScenarioField(name, settings[name], setter(name), **options).key(f"{name} {is_swept}")
+        if name in swept:
+            return SweptField(label_of(name), swept[name])
+        options = {"swept": parameters(name)} if name == "learning" and _rule_parameters(settings) else {}
+        return ScenarioField(name, settings[name], setter(name), **options).key(name)
 
     table = {name: settings[name] for name in ("game", "seats", "learning")}
-    mix = MixEditor(settings["population"], setter("population"), **table)
+    mix = MixEditor(
+        settings["population"],
+        setter("population"),
+        swept=lambda text: parameters(names[text]),
+        swept_counts=[text for text in names if names[text] in parameters("population")],
+        **table,
+    )
     return [mix, *(field(name) for name in SETTINGS if name != "population")]
