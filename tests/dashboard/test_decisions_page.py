@@ -12,6 +12,7 @@ from pokermodel._compile import Stopped, stop_when
 from pokermodel.dashboard.pages.decisions.page import answer
 from pokermodel.dashboard.pages.decisions.question import (
     DecisionQuestion,
+    after_edit,
     parsed_problem,
     saved,
     uploaded,
@@ -62,6 +63,23 @@ def test_a_slider_moves_only_the_nodes_that_it_shows():
     assert [each.paths for each in parsed_problem(question).sets] == [[("drill",)], [("dig",)]]
     solution = decide(parsed_problem(moved(question, 0, F(89, 100))).problem, "bernoulli")
     assert solution.scores == {"drill": F(89, 10), "dig": 8}
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "chances"),
+    [
+        ("table", "act,wet,dry\na,1,5\nb,2,3", [{"wet": 7, "dry": 93}]),
+        ("table", "act,y,z\na,1,5\nb,2,3", [{"y": 93, "z": 7}]),
+        ("table", "act,wet,dry\na,9,0\nb,0,4", [{"wet": 50, "dry": 50}]),
+        ("table", "act,x,y\na,1,5\nb,2,3\nprior,0.2,0.8", [{"x": 20, "y": 80}]),
+        ("tree", SHARED_NAMES.replace("oil", "gas"), [{"gas": 7, "dry": 93}, {"gas": 40, "dry": 60}]),
+    ],
+)
+def test_the_sliders_prior_follows_a_new_name_but_not_a_new_problem(kind, text, chances):
+    first = DecisionQuestion(kind=kind, table="act,x,y\na,1,5\nb,2,3", tree=SHARED_NAMES)
+    question = moved(first, 0, F(7, 100))
+    sets = parsed_problem(after_edit(question, text, parsed_problem(question))).sets
+    assert [{name: 100 * chance for name, chance in each.chances.items()} for each in sets] == chances
 
 
 @pytest.mark.parametrize("kind", ["table", "tree", "kuhn", "river"])

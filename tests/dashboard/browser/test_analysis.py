@@ -41,6 +41,10 @@ def test_a_matrix_is_edited_and_uploaded_and_a_click_on_the_cycle_starts_a_live_
     exported = downloaded(page, page.get_by_role("button", name="Export as JSON").click)[1]
     assert json.loads(exported)["payoffs"] == [[2, 2], [1.5, 1.5]]
 
+    pairs = b",a,b\na,(3;3),(0;5)\nb,(5;0),(1;1)".replace(b",", b"\t").replace(b";", b", ")
+    page.locator("input[type=file]").set_input_files({"name": "m.txt", "mimeType": "", "buffer": pairs})
+    expect(page.locator(".results .note.warning")).to_contain_text("pair")
+
     page.get_by_label("Example").select_option("A cycle in push-fold")
     click_rest_point(page, "stability: neutral")
     expect(page).to_have_url(re.compile(r"/\?.*population=threshold.*learning=imitation"))

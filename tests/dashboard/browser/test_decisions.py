@@ -21,6 +21,11 @@ def test_a_table_is_edited_uploaded_and_exported(page):
     for state, chance in {"x": "0.2", "y": "0.3", "z": "0.5"}.items():
         page.get_by_role("slider", name=state, exact=True).fill(chance)
     expect(page.locator(".controls .value")).to_have_text(["0.2", "0.5", "20%", "30%", "50%"])
+    page.get_by_label("The table").fill("act,x,x,z\na,9,0,0\nb,0,0,4")
+    expect(page.get_by_role("alert")).to_contain_text("two columns")
+    for name in ("wet", "y"):
+        page.get_by_label("The table").fill(f"act,x,{name},z\na,9,0,0\nb,0,0,4")
+        expect(page.get_by_role("slider", name=name, exact=True)).to_have_value("0.3")
     page.get_by_label("The table").fill("act,x,y,z\na,9,0,0\nmine,0,0,7")
     page.get_by_role("link", name="Lessons").click()
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()

@@ -153,9 +153,6 @@ def _poker_question(given: dict[str, str]) -> AnalysisQuestion:
     return replace(question, hands=hands).with_settings(**settings)
 
 
-Replace = Callable[[AnalysisQuestion], None]
-
-
 @dataclass(frozen=True, eq=False)
 class _Results:
     """The tables' text is slow to make, so the background job makes it."""
@@ -169,6 +166,7 @@ class _Results:
 def Page() -> solara.Element:
     view, set_view, link_note = ui.use_address("analysis", FIRST_VIEW, from_query, to_query)
     on_disk, set_on_disk = ui.use_kept("analysis on disk", "")  # The matrix, as last opened or saved.
+    (uploaded, upload_note), set_upload = ui.use_kept("analysis upload", ("", ""))
     question, evolution, start = view
     job = _use_analysis(question, evolution)
 
@@ -193,6 +191,11 @@ def Page() -> solara.Element:
         ui.check_fields()
         ui.save_file("matrix.csv", matrix_text("The matrix", question.matrix.encode()))
         set_on_disk(question.matrix)
+
+    def receive(name: str, content: bytes) -> None:
+        text = matrix_text(name, content)
+        set_upload((text, " ".join(_matrix(name, content).notes)))
+        put(AnalysisQuestion(is_matrix=True, matrix=text))
 
     def set_start(text: str) -> None:
         set_view(lambda old: old._replace(start=text))
@@ -219,14 +222,15 @@ def Page() -> solara.Element:
             {False: "Hands", True: "A matrix"},
             help="Strategies play each other heads-up, or you give the numbers.",
         ),
-        _matrix_fields(question, change, put, save) if question.is_matrix else None,
+        _matrix_fields(question, change, receive, save) if question.is_matrix else None,
         None if question.is_matrix else _poker_fields(question, change),
         option("mutation"),
         ui.Details("Fixation", *map(option, ("agents", "selection", "process"))),
     ]
     shown = _panels(job.result, start, set_start) if job.result else []
     doing = "Analysing" if question.is_matrix else "Playing hands"
-    results = [link_note, ui.JobStatus(job, doing), ui.JobResult(job, *shown)]
+    note = ui.Note(upload_note if question.in_use == uploaded else "", kind="warning")
+    results = [link_note, note, ui.JobStatus(job, doing), ui.JobResult(job, *shown)]
     lead = "Why a population goes where it does: who beats whom, and what follows."
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
@@ -246,11 +250,11 @@ def _use_analysis(question: AnalysisQuestion, evolution: EvolutionOptions) -> ui
 
 
 def _matrix_fields(
-    question: AnalysisQuestion, change: Change, put: Replace, save: Callable[[], None]
+    question: AnalysisQuestion,
+    change: Change,
+    receive: Callable[[str, bytes], None],
+    save: Callable[[], None],
 ) -> ui.Child:
-    def receive(name: str, content: bytes) -> None:
-        put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
-
     help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
     return ui.Stack(
         ui.TextArea("The matrix", question.matrix, lambda text: change(matrix=text), rows=6, help=help),

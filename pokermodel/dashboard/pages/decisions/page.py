@@ -1,5 +1,6 @@
 """The decisions page: controls for the problem, the criterion and the prior, and the answers."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import asdict, replace
 from fractions import Fraction
@@ -20,6 +21,7 @@ from pokermodel.dashboard.pages.decisions.question import (
     ChanceSet,
     DecisionQuestion,
     ParsedProblem,
+    after_edit,
     from_query,
     parsed_problem,
     percent,
@@ -75,7 +77,7 @@ def Page() -> solara.Element:
     solved = ui.Stack(*panels(job.result), classes="criteria-results") if job.result else None
     results = [
         link_note,
-        _poker_panel(question, field) if question.is_poker else _Editor(question, set_question),
+        _poker_panel(question, field) if question.is_poker else _Editor(question, found, set_question),
         ui.Note(error, kind="error") or ui.Note("\n".join(found.notes) if found else "", kind="warning"),
         ui.JobStatus(job, "Criteria solved", floating=True) if found else None,
         ui.JobResult(job, solved) if found else None,
@@ -104,9 +106,23 @@ def _field_maker(question: DecisionQuestion, on_question: OnQuestion) -> Callabl
 
 
 @solara.component
-def _Editor(question: DecisionQuestion, on_question: OnQuestion) -> solara.Element:
+def _Editor(
+    question: DecisionQuestion, found: ParsedProblem | None, on_question: OnQuestion
+) -> solara.Element:
     kind, field = question.kind, _field_maker(question, on_question)
     on_disk, set_on_disk = ui.use_kept("decisions on disk", dict[str, str]())  # As last opened or saved.
+    (uploaded_text, upload_note), set_upload = ui.use_kept("decisions upload", ("", ""))
+    readable = solara.use_ref(found)  # A name that is half typed may leave the text unreadable.
+    readable.current = found or readable.current
+
+    def edit(text: str) -> None:
+        on_question(lambda old: after_edit(old, text, readable.current))
+
+    def receive(name: str, content: bytes) -> None:
+        kind, text = uploaded(name, content)
+        notes = re.findall("(?m)^# (.*)", text) if kind == "table" else []  # A tree's comments are its own.
+        set_upload((text, " ".join(notes)))
+        put(kind, text)
 
     def put(kind: str, text: str) -> None:
         def go_on() -> None:
@@ -122,13 +138,15 @@ def _Editor(question: DecisionQuestion, on_question: OnQuestion) -> solara.Eleme
         set_on_disk(on_disk | {kind: getattr(question, kind)})
 
     buttons = ui.Row(
-        ui.Upload("Upload", lambda *file: put(*uploaded(*file)), accept=".csv,.tsv,.xlsx,.tree,.txt"),
+        ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.tree,.txt"),
         ui.Button("Save", save, icon="download", help=f"The {kind}, with the prior that is in use."),
         ui.Button("Example", lambda: put(kind, getattr(_FIRST, kind)), icon="reset"),
         field(ui.Checkbox, "Drop dominated acts", "drop_dominated") if kind == "table" else None,
     )
-    area = field(ui.TextArea, f"The {kind}", kind, rows=9, help=_HELP[kind])
-    return ui.Panel("", area, buttons, classes="decision-editor")
+    text = getattr(question, kind)
+    area = ui.TextArea(f"The {kind}", text, edit, rows=9, help=_HELP[kind]).key(kind)
+    note = ui.Note(upload_note if text == uploaded_text else "", kind="warning")
+    return ui.Panel("", area, buttons, note, classes="decision-editor")
 
 
 def _save(question: DecisionQuestion) -> None:

@@ -162,6 +162,42 @@ def parsed_problem(question: DecisionQuestion) -> ParsedProblem:
     return ParsedProblem(*_with_moved(_drawable(problem), question.moved), notes)
 
 
+def after_edit(question: DecisionQuestion, text: str, before: ParsedProblem | None) -> DecisionQuestion:
+    """With new text. If only names have changed since `before`, the sliders' chances pass to the new ones."""
+    changes: dict[str, Any] = {question.kind: text}
+    question = replace(question, **changes)
+    try:
+        after = parsed_problem(question)
+    except InputError:
+        return question
+    if not before or _without_names(before.problem) != _without_names(after.problem):
+        return question
+    moved = {each.key: question.moved[each.key] for each in after.sets if each.key in question.moved}
+    for old, new in zip(_in_order(before), _in_order(after), strict=True):
+        is_same = sorted((old.written or {}).values()) == sorted((new.written or {}).values())
+        if old.key in question.moved and is_same:
+            freed = (chance for name, chance in old.chances.items() if name not in new.chances)
+            chances = {
+                name: old.chances[name] if name in old.chances else next(freed) for name in new.chances
+            }
+            moved.setdefault(new.key, chances)
+    return question.moving(moved) if moved else question
+
+
+def _without_names(problem: Problem) -> list[object]:
+    if isinstance(problem, Table):
+        return [*problem.acts.values()]
+    return [(len(path), type(node) if isinstance(node, Tree) else node) for path, node in walk(problem)]
+
+
+def _in_order(parsed: ParsedProblem) -> list[ChanceSet]:
+    """The set of each chance node."""
+    if isinstance(parsed.problem, Table):
+        return parsed.sets
+    sets = {path: each for each in parsed.sets for path in each.paths}
+    return [sets[path] for path, _ in walk(parsed.problem) if path in sets]
+
+
 def _poker_tree(question: DecisionQuestion, replies: ChanceSet) -> Problem:
     shared: dict[str, Any] = {"seat": question.seat, "game": question.game, "prior": replies.chances}
     if question.kind == "kuhn":
