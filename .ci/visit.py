@@ -1,6 +1,7 @@
 """Start an installed dashboard, play a run and open every page: `visit.py BROWSER PROGRAM...`.
 
-BROWSER is chromium, firefox or webkit. The last two need Selenium, and leave a screenshot of each page.
+BROWSER is chromium, firefox or webkit. The last two need Selenium, and also join a room on the phone's page.
+Each leaves a screenshot of every page.
 """
 
 import re
@@ -17,10 +18,17 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
 from pokermodel.dashboard.pages.registry import PAGES
-from tests.dashboard.browser.driving import SCREEN, chromium, watch
+from tests.dashboard.browser.driving import PHONE, SCREEN, chromium, watch
+from tests.dashboard.browser.phones import Client
+from tests.rooms.entries import entry
 
 PATIENCE = 600  # Seconds. The first run compiles the engine, and Wine is slow.
 FIND = "document.evaluate({!r}, document, null, XPathResult.BOOLEAN_TYPE).booleanValue"
+LISTEN = """
+    window.problems = [];
+    addEventListener("error", (event) => problems.push(event.message));
+    addEventListener("unhandledrejection", (event) => problems.push(String(event.reason)));
+    console.error = (...parts) => problems.push(parts.join(" "));"""
 
 
 @contextmanager
@@ -62,6 +70,29 @@ def tour(
         seen(page.folder)
 
 
+def phone_tour(
+    teacher: Client,
+    code: str,
+    click: Callable[[str], object],
+    wait: Callable[[str], object],
+    seen: Callable[[str], object],
+) -> None:
+    """A student who has typed a nickname paints a hand, tries it, hands it in and reads the result."""
+    click("//button[. = 'Join']")
+    wait("//main[not(@hidden)]")
+    click("//*[@aria-label = '72o: fold']")
+    wait("//*[@aria-label = '72o: raise']")
+    click("//button[@id = 'try']")
+    wait("//*[@id = 'trial'][contains(., 'big blinds a hand')]")
+    click("//button[@id = 'hand-in']")
+    wait("//button[contains(., 'Handed in')]")
+    seen("phone-strategy")
+    Client(teacher.url).join(code, "Ann", entry(169))
+    teacher.ask(f"/{code}/play", {})
+    wait("//*[@id = 'results'][not(@hidden)]//*[@aria-label = 'A costly hand']")
+    seen("phone-results")
+
+
 def play_in_chromium(url: str) -> None:
     with chromium() as browser, browser.new_context(viewport=SCREEN) as context:
         context.set_default_timeout(1000 * PATIENCE)
@@ -86,24 +117,31 @@ def play_in_selenium(name: str, url: str) -> None:
         browser = webdriver.Firefox(options, webdriver.FirefoxService(shutil.which("geckodriver")))
     else:
         browser = webdriver.WebKitGTK(service=webdriver.WebKitGTKService(shutil.which("WebKitWebDriver")))
-    with browser:
-        browser.set_window_size(SCREEN["width"], SCREEN["height"] + 100)
-        browser.get(f"{url}/?rounds=20")
-        browser.execute_script("""
-            window.problems = [];
-            addEventListener("error", (event) => problems.push(event.message));
-            addEventListener("unhandledrejection", (event) => problems.push(String(event.reason)));
-            console.error = (...parts) => problems.push(parts.join(" "));""")
-        patiently = WebDriverWait(browser, PATIENCE)
-        tour(
-            click=lambda path: browser.find_element("xpath", path).click(),
-            wait=lambda path: patiently.until(
-                lambda _: browser.execute_script(f"return {FIND.format(path)}")
-            ),
-            seen=lambda page: browser.save_screenshot(f"{name}-{page}.png"),
-        )
+    patiently = WebDriverWait(browser, PATIENCE)
+    steps = {
+        "click": lambda path: browser.find_element("xpath", path).click(),
+        "wait": lambda path: patiently.until(lambda _: browser.execute_script(f"return {FIND.format(path)}")),
+        "seen": lambda page: browser.save_screenshot(f"{name}-{page}.png"),
+    }
+
+    @contextmanager
+    def opened(address: str, size: dict[str, int]) -> Iterator[None]:
+        browser.set_window_size(size["width"], size["height"] + 100)
+        browser.get(url + address)
+        browser.execute_script(LISTEN)
+        yield
         if problems := browser.execute_script("return problems"):
             sys.exit(f"{name} reports {problems}")
+
+    with browser:
+        with opened("/?rounds=20", SCREEN):
+            tour(**steps)
+        (teacher := Client(url)).ask("")
+        code = teacher.ask("", {})["code"]
+        with opened(f"/join?code={code}", PHONE):
+            steps["wait"]("//form[not(@hidden)]")
+            browser.find_element("name", "nickname").send_keys("Zoe")
+            phone_tour(teacher, code, **steps)
         print(name, browser.capabilities["browserVersion"])
 
 

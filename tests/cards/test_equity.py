@@ -4,12 +4,12 @@ from math import prod
 
 import numpy as np
 import pytest
-from phevaluator import evaluate_cards
 
 from pokermodel import equity
 from pokermodel.cards import equity_calculator, parse_cards
 from pokermodel.cards.cards import card_text, cards_in
 from pokermodel.cards.ranges import parse_ranges
+from tests.peers import evaluate_cards
 
 
 def by_brute_force(hands, board, dead=""):

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from phevaluator import evaluate_cards
 
 from pokermodel import InputError
 from pokermodel._compile import compiled
@@ -14,6 +13,7 @@ from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.cards.strength import hand_strength, strength_counts
+from tests.peers import evaluate_cards
 
 COUNTS = {
     Category.STRAIGHT_FLUSH: {5: 40, 7: 41_584},

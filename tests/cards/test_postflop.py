@@ -4,12 +4,12 @@ from itertools import combinations
 
 import numpy as np
 import pytest
-from phevaluator import evaluate_cards
 
 from pokermodel import equity, match
 from pokermodel.cards import postflop
 from pokermodel.cards.cards import cards_text, mask_of, parse_cards
 from pokermodel.cards.postflop import build_table, count_equities, look_up
+from tests.peers import evaluate_cards
 from tests.positions import position
 
 

@@ -1,11 +1,11 @@
 """A shoe's decks, against a whole shuffle written out and another library's evaluator."""
 
-import phevaluator
 import pytest
 
 from pokermodel._compile import Rng, compiled
 from pokermodel.game.deck import SHOE_SIZE, Shoe, shuffle
 from pokermodel.game.rules import GAMES, Stakes
+from tests.peers import evaluate_cards
 
 
 def whole_shuffle(key, size):
@@ -27,4 +27,4 @@ def test_each_deck_follows_from_its_own_key_whatever_the_tables_beside_it(shuffl
         holes, board = [cards[n : n + 2] for n in range(0, dealt, 2)], cards[dealt : dealt + 5]
         assert list(map(list, deck.hole[: deck.seats])) == holes
         assert deck.order[dealt : dealt + 5] == board
-        assert deck.values[: deck.seats] == [7463 - phevaluator.evaluate_cards(*h, *board) for h in holes]
+        assert deck.values[: deck.seats] == [7463 - evaluate_cards(*h, *board) for h in holes]
