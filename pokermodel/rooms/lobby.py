@@ -7,14 +7,23 @@ import secrets
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError, quote
 from pokermodel.base.rng import draw_seed
 from pokermodel.rooms.playing import measure, play_generation
-from pokermodel.rooms.records import RoomFolder, RoomState, RoomTerms, StudentEntry
+from pokermodel.rooms.records import (
+    Generation,
+    RoomFolder,
+    RoomState,
+    RoomTakenError,
+    RoomTerms,
+    StudentEntry,
+)
 from pokermodel.rooms.room import Room
+from pokermodel.rooms.scenarios import is_measured
 
 SHOW_SECONDS = 15.0
 _ONE_MEASURE = threading.Lock()  # Measuring is plain Python, so more threads would only hold up the phones.
@@ -56,13 +65,32 @@ class Lobby:
     def find(self, typed: str) -> Room:
         with self._lock:
             self._expire()
-            if not (room := self._rooms.get(code := typed.strip().upper())):
+            room = self._rooms.get(code := typed.strip().upper())
+            if not room or (code in self._unvisited and not room.folder.written()):  # Deleted from elsewhere.
                 raise NoRoomError(f"No room has the code {quote(code)}. Check it on the projector.")
             if code in self._unvisited:
+                try:
+                    room.folder.claim()
+                except RoomTakenError:
+                    raise
+                except InputError:
+                    pass  # A room on a read-only disk can still be seen. Its next save says what is wrong.
+                room.state = room.folder.load()  # Another server may have had it since this one started.
                 room.generations()  # A damaged file is reported here, and not in the background.
                 self._unvisited.remove(code)
                 resume(room)
             return room
+
+    def shut_down(self) -> None:
+        """Try once more to save each room, and leave them to other servers."""
+        with self._lock:
+            for code in self._rooms.keys() - self._unvisited:
+                (room := self._rooms.pop(code)).save()
+                if room.retry:
+                    room.retry.cancel()
+                if room.unsaved:
+                    print(f"Room {code} lost its last changes. {room.problem}", file=sys.stderr)
+                room.folder.release()
 
     def rooms_of(self, browser: str) -> list[Room]:
         """Those that it controls, the last used first."""
@@ -133,8 +161,7 @@ def _play(room: Room, terms: RoomTerms, entries: dict[int, StudentEntry]) -> Non
 
     try:
         generation = play_generation(room.state.generations + 1, terms, entries, draw_seed(), progress)
-        with room.saving():
-            room.folder.save_generation(generation)
+        room.save(generation)
         with room.changing() as state:
             state.generations, state.revealed = generation.number, False
             room.progress, room.show_ends = None, time.monotonic() + SHOW_SECONDS
@@ -145,20 +172,24 @@ def _play(room: Room, terms: RoomTerms, entries: dict[int, StudentEntry]) -> Non
         if not isinstance(error, _StoppedError | InputError | StrategyError):
             raise
     else:
-        _measure_rest(room)
+        measure_rest(room, room.generations())
 
 
 def resume(room: Room) -> threading.Thread:
     """Measure whatever a restart of the server left unmeasured."""
-    thread = threading.Thread(target=_measure_rest, args=(room,), daemon=True)
+    thread = threading.Thread(target=measure_rest, args=(room, room.generations()), daemon=True)
     thread.start()
     return thread
 
 
-def _measure_rest(room: Room) -> None:
-    for generation in reversed(room.generations()):
-        if all(player.exploitability is not None for player in generation.players if player.entry):
-            continue
+def unmeasured(generation: Generation) -> int:
+    """How many exploitabilities are still to come."""
+    waiting = sum(player.exploitability is None for player in generation.players if player.entry)
+    return waiting if is_measured(generation.terms) else 0
+
+
+def measure_rest(room: Room, generations: Sequence[Generation]) -> None:
+    for generation in filter(unmeasured, reversed(generations)):
         for player in generation.players:
             with _ONE_MEASURE:
                 if player.entry and player.exploitability is None and not room.folder.deleted:
@@ -166,5 +197,4 @@ def _measure_rest(room: Room) -> None:
                     with room.lock:
                         player.exploitability, player.exact = found.exploitability, found.exact
                         room.revision += 1
-        with room.saving():
-            room.folder.save_generation(generation)
+        room.save(generation)

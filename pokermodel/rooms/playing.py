@@ -1,5 +1,6 @@
 """Playing a generation, measuring its strategies, and trying one entry against a bot."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping
 from itertools import groupby
 from typing import Any
@@ -15,13 +16,15 @@ from pokermodel.game.records import DecisionRecord, HandRecord
 from pokermodel.game.rules import Street
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
-from pokermodel.rooms.records import Contestant, CostlyHand, Generation, Rival, RoomTerms, StudentEntry
-from pokermodel.rooms.scenarios import BIG_BLIND, measured_game, scenario_of, strategy_text, trial_bots
+from pokermodel.rooms.ranking import Progress, rank
+from pokermodel.rooms.records import Contestant, CostlyHand, Generation, RoomTerms, StudentEntry
+from pokermodel.rooms.scenarios import BIG_BLIND, scenario_of, strategy_text, trial_bots
 
 _CLASSES = np.array([[hand_class(one, other) for other in range(DECK_SIZE)] for one in range(DECK_SIZE)])
 TRIAL_HANDS = 10_000
 _FRAMES = 100
-_RIVALS = 3
+_SECONDS = 7.0  # From Play to the first frame. The places get what the live run leaves.
+_LIVE_PART = 0.3  # Of the progress bar.
 
 
 def play_generation(
@@ -29,9 +32,10 @@ def play_generation(
     terms: RoomTerms,
     entries: Mapping[int, StudentEntry],
     seed: int,
-    progress: Callable[[float], None] = lambda _: None,
+    progress: Progress = lambda _: None,
 ) -> Generation:
-    """`entries` are by student. `progress` gets the share of the rounds played, and may raise to stop."""
+    """`entries` are by student."""
+    deadline = time.monotonic() + _SECONDS
     players = [Contestant(student=student, entry=entry) for student, entry in entries.items()]
     players += [Contestant(bot=bot) for bot in terms.bots]
     run = Run(scenario_of(terms, players, [f"player {at}" for at in range(len(players))], seed))
@@ -41,10 +45,11 @@ def play_generation(
         while run.now.round < round and not run.over:
             run.step()
             winnings.add_round(run)
-            progress(run.now.round / terms.rounds)
+            progress(_LIVE_PART * run.now.round / terms.rounds)
         censuses.append(run.census().copy())
     census = np.stack(censuses)
-    places, costly = _places(census), _costly_hands(run, winnings, range(len(entries)), lambda: progress(1))
+    places = _places(census)
+    costly = _costly_hands(run, winnings, range(len(entries)), lambda: progress(_LIVE_PART))
     for at, player in enumerate(players):
         player.shares, player.deaths = (
             census["share"][:, at].round(6).tolist(),
@@ -52,30 +57,20 @@ def play_generation(
         )
         player.places, player.costly = places[:, at].tolist(), costly.get(at)
         player.hands, player.won = int(winnings.deals[at].sum()), float(run.profits[at]) / BIG_BLIND
-        player.prey, player.predators = _rivals(winnings, at, 1), _rivals(winnings, at, -1)
+    rank(terms, players, seed, deadline, lambda done: progress(_LIVE_PART + (1 - _LIVE_PART) * done))
     return Generation(number=number, terms=terms, seed=seed, rounds=rounds, players=players)
 
 
 def _places(census: np.ndarray) -> np.ndarray:
-    """By frame and strategy, from 1. Share decides, then the share so far, and then the chips won."""
+    """The live run's order by frame and strategy, from 1: by share, share so far, and then chips won."""
     shares = census["share"].round(6)
     order = np.lexsort((-census["profit"], -shares.cumsum(axis=0).round(6), -shares))
     return order.argsort(axis=1) + 1
 
 
-def _rivals(winnings: "_Winnings", strategy: int, sign: int) -> list[Rival]:
-    """Those from whom it won the most or, with a sign of -1, to whom it lost the most."""
-    net = (winnings.net(strategy) / BIG_BLIND).round(1)
-    return [
-        Rival(player=int(other), won=net[other], hands=int(winnings.met[strategy, other]))
-        for other in np.argsort(-sign * net, kind="stable")[:_RIVALS]
-        if sign * net[other] > 0
-    ]
-
-
 def measure(entry: StudentEntry, terms: RoomTerms) -> Measure:
     """What its best reply wins from it, heads-up."""
-    return exploitability(strategy_text(entry), measured_game(terms), stack_bb=terms.big_blinds)
+    return exploitability(strategy_text(entry), terms.game, stack_bb=terms.big_blinds)
 
 
 def try_entry(entry: StudentEntry, bot: object, terms: RoomTerms) -> dict[str, Any]:
@@ -95,14 +90,9 @@ def prepare_trials() -> None:
 
 
 class _Winnings:
-    """A hand counts for the strategy that played it, whichever strategy its agent began with.
-
-    Where several players win a pot, each loser pays them in proportion to their gains.
-    """
+    """A hand counts for the strategy that played it, whichever strategy its agent began with."""
 
     def __init__(self, strategies: int) -> None:
-        self.paid = np.zeros((strategies, strategies))  # Chips, by payer and winner.
-        self.met = np.zeros((strategies, strategies), np.int64)
         # By strategy and class of starting hand: chips won, deals, and the round and agent of the worst deal.
         self.gains, self.deals, self.worst, self.worst_round, self.worst_agent = np.zeros(
             (5, strategies, CLASS_COUNT), np.int64
@@ -110,13 +100,9 @@ class _Winnings:
 
     def add_round(self, run: Run) -> None:
         """Count the round that was just played."""
-        seats, tables = run.scenario.seats, run.now.table_count
+        tables = run.now.table_count
         agents = run._seated[: run._table_ends[tables - 1] if tables else 0]
         used, gain, cards = (run.rows[name][agents] for name in ("strategy_used", "gain", "cards"))
-        full = len(agents) // seats * seats  # Only the last table can be short.
-        self._add_tables(used[:full].reshape(-1, seats), gain[:full].reshape(-1, seats))
-        if full < len(agents):
-            self._add_tables(used[None, full:], gain[None, full:])
         classes = _CLASSES[cards[:, 0], cards[:, 1]]
         np.add.at(self.gains, (used, classes), gain)
         np.add.at(self.deals, (used, classes), 1)
@@ -124,17 +110,6 @@ class _Winnings:
             if gain[seat] < self.worst[cell := (used[seat], classes[seat])]:
                 self.worst[cell], self.worst_agent[cell] = gain[seat], agents[seat]
                 self.worst_round[cell] = run.now.round
-
-    def _add_tables(self, used: np.ndarray, gain: np.ndarray) -> None:
-        won, lost = gain.clip(min=0), (-gain).clip(min=0)
-        parts = won / won.sum(axis=1, keepdims=True).clip(min=1)
-        pairs = (used[:, :, None] * len(self.paid) + used[:, None, :]).ravel()
-        np.add.at(self.paid.reshape(-1), pairs, (lost[:, :, None] * parts[:, None, :]).ravel())
-        np.add.at(self.met.reshape(-1), pairs, 1)
-
-    def net(self, strategy: int) -> np.ndarray:
-        """The chips that it won from each strategy, less those that it lost to it."""
-        return self.paid[:, strategy] - self.paid[strategy]
 
     def costliest(self, strategy: int) -> int | None:
         """The class that lost it the most, if any lost."""

@@ -1,7 +1,7 @@
 """What a room keeps, in memory and on the disk: `room.json`, and a file for each generation.
 
 The records are the stored format, so a change to them needs a new `FORMAT`.
-A file is written whole or not at all.
+A file is written whole or not at all, and only by the one server that has claimed the room.
 """
 
 import json
@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
 import platformdirs
+from filelock import FileLock, Timeout
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pokermodel.base import limits
@@ -22,7 +23,7 @@ from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import make_folder, write_file
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Record(BaseModel):
@@ -63,6 +64,7 @@ class Student(Record):
     browser: str  # The digest of the secret that only this student's browser holds.
     nickname: str
     entry: StudentEntry | None = None
+    handed_in_after: int = 0  # So many generations had begun.
 
 
 class Vote(Record):
@@ -85,6 +87,7 @@ class RoomState(Record):
     terms: RoomTerms = Field(default_factory=RoomTerms)
     students: dict[int, Student] = {}  # By a number that is never given again.
     joined: int = 0
+    removed: list[str] = []  # Browsers that were sent out, and have not joined again.
     locked: bool = False
     generations: int = 0
     revealed: bool = False  # Whether the last generation's strategies are shown.
@@ -107,8 +110,17 @@ class CostlyHand(Record):
 
 class Rival(Record):
     player: int
-    won: float  # Big blinds, net.
-    hands: int
+    rate: float  # Big blinds a hand.
+    margin: float | None = None  # Format 1 had none.
+
+
+class Average(Record):
+    """How a strategy does against the class in the long run. See `ranking.py`."""
+
+    place: int
+    rate: float  # Big blinds a hand.
+    margin: float  # Half the width of its 95% interval, or 0 if it is exact.
+    too_close: int  # Opponents that it neither clearly wins from nor clearly loses to.
 
 
 class Contestant(Record):
@@ -119,14 +131,19 @@ class Contestant(Record):
     bot: str = ""
     shares: list[float] = []
     deaths: list[int] = []
-    places: list[int] = []
+    places: list[int] = []  # In the live run alone.
     hands: int = 0
     won: float = 0  # Big blinds, net.
+    average: Average | None = None  # Format 1 had none, and took places and rivals from the live run.
     prey: list[Rival] = []
     predators: list[Rival] = []
     costly: CostlyHand | None = None
     exploitability: float | None = None  # Measured after the play.
     exact: bool = True
+
+    @property
+    def place(self) -> int:
+        return self.average.place if self.average else self.places[-1]
 
 
 class Generation(Record):
@@ -143,11 +160,24 @@ def stored(record: Record) -> dict[str, Any]:
     return {"format": FORMAT, **record.model_dump(mode="json")}
 
 
+def _from_format_1(fields: dict[str, Any]) -> None:
+    """The other new fields have defaults."""
+    for player in fields.get("players", ()):
+        for rival in player["prey"] + player["predators"]:
+            rival["rate"] = rival.pop("won") / rival.pop("hands")
+        if fields["terms"]["game"] in ("limit", "no-limit"):
+            player["exploitability"] = None  # It was that of `preflop`.
+
+
 R = TypeVar("R", bound=Record)
 
 
 def rooms_folder() -> Path:
     return Path(os.environ.get("POKERMODEL_ROOMS") or platformdirs.user_data_path("pokermodel") / "rooms")
+
+
+class RoomTakenError(InputError):
+    """Another server has claimed the room."""
 
 
 class RoomFolder:
@@ -157,6 +187,22 @@ class RoomFolder:
         self._writing = threading.Lock()
         self._last_saved = ""
         self._unsaved: set[int] = set()  # Generations whose writing failed are tried again.
+        self._claim = FileLock(path / ".lock", timeout=0, thread_local=False)
+
+    def claim(self) -> None:
+        """Keep other servers out until `release`, or until this process ends in any way."""
+        try:
+            if not self._claim.is_locked:
+                self._claim.acquire()
+        except Timeout:
+            raise RoomTakenError(
+                f"Room {self.path.name} is open on another pokermodel server. Use that one, or stop it."
+            ) from None
+        except OSError as error:
+            raise InputError(f"Cannot write in {self.path}: {error.strerror}.") from None
+
+    def release(self) -> None:
+        self._claim.release()
 
     def load(self) -> RoomState:
         return self._read("room.json", RoomState)
@@ -198,18 +244,23 @@ class RoomFolder:
     def delete(self) -> None:
         with self._writing:
             self.deleted = True
+            self.release()
             shutil.rmtree(self.path, ignore_errors=True)
 
     def _write(self, name: str, content: str) -> None:
         if not self.deleted:
-            write_file(make_folder(self.path) / name, content)
+            make_folder(self.path)
+            self.claim()
+            write_file(self.path / name, content)
 
     def _read(self, name: str, kind: type[R]) -> R:
         content = read_bytes(self.path / name)
         try:
             fields = json.loads(content)
-            if (version := fields.pop("format", None)) != FORMAT:
-                raise InputError(f"its format is {version}, and this pokermodel reads {FORMAT}.")
+            if (version := fields.pop("format", None)) == 1:
+                _from_format_1(fields)
+            elif version != FORMAT:
+                raise InputError(f"its format is {version}, and this pokermodel reads 1 to {FORMAT}.")
             return kind.read(fields)
-        except (ValueError, AttributeError, TypeError) as error:
+        except (ValueError, AttributeError, KeyError, TypeError) as error:
             raise InputError(f"Cannot read {self.path / name}: {error}") from None

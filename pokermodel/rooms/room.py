@@ -25,7 +25,8 @@ from pokermodel.rooms.scenarios import changed_terms
 from pokermodel.strategies.registry import parse_nickname, strategy_classes
 
 _REMOVED = "removed"
-_UNSAVED = "This room will not outlast a restart."
+_UNSAVED = "Until it can be saved, this room will not outlast a restart."
+_RETRY_SECONDS = 2.0
 _UNSEEN = re.compile("[\u115f\u1160\u200c\u200d\u2800\ufe00-\ufe0f]")  # Blanks, joiners and emoji styles.
 
 
@@ -43,6 +44,7 @@ class Room:
         self.progress: float | None = None  # While a generation is being dealt.
         self.show_ends = 0.0  # Until then, the projector is playing the last generation back.
         self.stopping = False
+        self.retry: threading.Timer | None = None  # While a save has failed.
 
     @contextmanager
     def changing(self) -> Iterator[RoomState]:
@@ -51,18 +53,29 @@ class Room:
             yield self.state
             self.state.used = time.time()
             self.revision += 1
-        with self.saving():
+        self.save()
+
+    def save(self, generation: Generation | None = None) -> None:
+        """A class goes on even if its room cannot be saved. The save is tried again until it works."""
+        try:
+            if generation:
+                self.folder.save_generation(generation)
             self.folder.save(self.state, self.lock)
-            if self.problem.startswith(_UNSAVED):
+        except InputError as error:
+            with self.lock:
+                self.report(f"{_UNSAVED} {error}")
+                if self.retry:
+                    self.retry.cancel()
+                self.retry = threading.Timer(_RETRY_SECONDS, self.save)
+                self.retry.daemon = True
+                self.retry.start()
+        else:
+            if self.unsaved:
                 self.report("")
 
-    @contextmanager
-    def saving(self) -> Iterator[None]:
-        """A class goes on even if its room cannot be saved."""
-        try:
-            yield
-        except InputError as error:
-            self.report(f"{_UNSAVED} {error}")
+    @property
+    def unsaved(self) -> bool:
+        return self.problem.startswith(_UNSAVED)
 
     def report(self, problem: str) -> None:
         with self.lock:
@@ -115,11 +128,14 @@ class Room:
             limits.ROOM_STUDENTS.check(len(state.students) + 1)
             student = Student(browser=browser, nickname=self._free_nickname(nickname))
             state.joined += 1
+            state.removed = [other for other in state.removed if other != browser]
             state.students[state.joined] = student
 
     def hand_in(self, browser: str, entry: object) -> None:
         with self.changing() as state:
-            state.students[self.student_at(browser)].entry = StudentEntry.read(entry)
+            student = state.students[self.student_at(browser)]
+            student.entry = StudentEntry.read(entry)
+            student.handed_in_after = state.generations + (self.progress is not None)
 
     def vote(self, browser: str, choice: object) -> None:
         with self.changing() as state:
@@ -167,7 +183,7 @@ class Room:
 
     def remove(self, browser: str, student: object) -> None:
         with self.controlling(browser) as state:
-            del state.students[number := self._listed(student)]
+            state.removed.append(state.students.pop(number := self._listed(student)).browser)
             if state.vote:
                 state.vote.ballots.pop(number, None)
 

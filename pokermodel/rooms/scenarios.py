@@ -14,7 +14,7 @@ from pokermodel.strategies.registry import strategy_classes, summary
 
 BIG_BLIND = 2
 _BUY_INS = 5  # In a starting stack. With so few, a losing strategy's agents die within a generation.
-_TRIAL_BOTS = ("rational", "bluffer", "always-call", "threshold", "equilibrium")  # All are quick.
+_TRIAL_BOTS = ("rational", "bluffer", "always-call", "threshold", "equilibrium")  # Quick, and never learn.
 
 
 def strategy_text(entry: StudentEntry) -> str:
@@ -41,9 +41,9 @@ def scenario_of(terms: RoomTerms, players: Sequence[Contestant], names: Sequence
     )
 
 
-def measured_game(terms: RoomTerms) -> str:
-    """The heads-up game in which exploitability is found. `preflop` stands in for the larger ones."""
-    return terms.game if GAMES[terms.game].solvable else "preflop"
+def is_measured(terms: RoomTerms) -> bool:
+    """Whether exploitability can be found in this game."""
+    return GAMES[terms.game].solvable
 
 
 def bots_for(game: str, seats: int) -> list[str]:

@@ -13,10 +13,10 @@ import pandas as pd
 from pokermodel.base import limits
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.files.writing import table_bytes
-from pokermodel.rooms.lobby import SHOW_SECONDS, seconds_to_show
-from pokermodel.rooms.records import Contestant, Generation, Rival, Vote
+from pokermodel.rooms.lobby import SHOW_SECONDS, measure_rest, seconds_to_show, unmeasured
+from pokermodel.rooms.records import Contestant, Generation, Rival, RoomState, Student, Vote
 from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import measured_game, scenario_of, strategy_text, teacher_options, trial_bots
+from pokermodel.rooms.scenarios import is_measured, scenario_of, strategy_text, teacher_options, trial_bots
 
 Plain = dict[str, Any]
 _BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
@@ -32,7 +32,7 @@ def teacher_view(room: Room, browser: str) -> Plain:
     with room.lock:
         state = room.state
         students = [
-            {"id": number, "name": one.nickname, "colour": _colour(number), "ready": bool(one.entry)}
+            _student(state, number, one) | {"entered": bool(one.entry)}
             for number, one in state.students.items()
         ]
         return _common(room) | {
@@ -40,6 +40,7 @@ def teacher_view(room: Room, browser: str) -> Plain:
             "options": teacher_options(state.terms),
             "problem": room.problem,
             "progress": room.progress,
+            "unmeasured": sum(map(unmeasured, room.generations())),
             "show": {"seconds": SHOW_SECONDS, "left": seconds_to_show(room)},
             "history": [_summary(generation) for generation in _shown(room)],
             "strategies": _revealed(room),
@@ -52,8 +53,9 @@ def generation_view(room: Room, browser: str, number: int) -> Plain:
     room.check_teacher(browser)
     generation = room.generation(number)
     players = [
-        player.model_dump(include={"student", "bot", "shares", "deaths", "places", "hands", "won"})
+        player.model_dump(include={"student", "bot", "shares", "deaths", "places", "hands", "won", "average"})
         | {"colour": _colour_of(player, at)}
+        | _standing(player, generation)
         for at, player in enumerate(generation.players)
     ]
     terms = generation.terms.model_dump()
@@ -61,23 +63,22 @@ def generation_view(room: Room, browser: str, number: int) -> Plain:
 
 
 def student_view(room: Room, browser: str) -> Plain:
-    """A browser that has not joined learns only that the room exists, and whether it is locked."""
+    """A browser that has not joined learns only that the room exists, is locked, or has removed it."""
     with room.lock:
         state, number = room.state, room.find_student(browser)
         if number is None:
-            return {"revision": revision_of(room), "code": state.code, "locked": state.locked, "me": None}
+            door = {"code": state.code, "locked": state.locked, "removed": browser in state.removed}
+            return {"revision": revision_of(room), "me": None, **door}
         me, shown = state.students[number], _shown(room)
         entry = me.entry and me.entry.model_dump()
         played = [(one, own) for one in shown if (own := _player_of(number, one))]
         return _common(room) | {
-            "me": {"id": number, "name": me.nickname, "colour": _colour(number), "entry": entry},
+            "me": _student(state, number, me) | {"entry": entry},
             "bots": trial_bots(state.terms.game),
             "playing": _live(room, number),
             "result": _result(room, *played[-1]) if played else None,
             "history": [
-                {"number": one.number, "place": own.places[-1], "of": len(one.players)}
-                | _measured(own)
-                | _method(one)
+                {"number": one.number} | _standing(own, one) | _measured(own) | _method(one)
                 for one, own in played
             ],
             "strategies": _revealed(room),
@@ -88,6 +89,21 @@ def student_view(room: Room, browser: str) -> Plain:
 def _common(room: Room) -> Plain:
     shared = room.state.model_dump(include={"code", "locked", "terms", "generations", "revealed"})
     return {"revision": revision_of(room), **shared}
+
+
+def _student(state: RoomState, number: int, student: Student) -> Plain:
+    """One who is `ready` has handed in since the last generation."""
+    ready = bool(student.entry) and student.handed_in_after >= state.generations
+    return {"id": number, "name": student.nickname, "colour": _colour(number), "ready": ready}
+
+
+def _standing(player: Contestant, generation: Generation) -> Plain:
+    sharing = sum(other.place == player.place for other in generation.players) - 1
+    return {"place": player.place, "sharing": sharing, "of": len(generation.players)}
+
+
+def _best_first(generation: Generation) -> list[Contestant]:
+    return sorted(generation.players, key=lambda one: (one.place, one.average and -one.average.rate))
 
 
 def _shown(room: Room) -> list[Generation]:
@@ -116,15 +132,15 @@ def _result(room: Room, generation: Generation, own: Contestant) -> Plain:
 
     def rival(other: Rival) -> Plain:
         colour = _colour_of(generation.players[other.player], other.player)
-        return {"name": names[other.player], "colour": colour, "won": other.won, "hands": other.hands}
+        return {"name": names[other.player], "colour": colour} | other.model_dump(exclude={"player"})
 
     costly = own.costly and own.costly.model_dump() | {
         "seats": [{"name": names[player], "cards": cards} for player, cards in own.costly.seats]
     }
-    return _measured(own) | {
+    return _standing(own, generation) | {
         "number": generation.number,
-        "place": own.places[-1],
-        "of": len(names),
+        "average": own.average and own.average.model_dump(),
+        "place_in_run": own.places[-1],
         "share": own.shares[-1],
         "deaths": own.deaths[-1],
         "won": own.won,
@@ -137,7 +153,8 @@ def _result(room: Room, generation: Generation, own: Contestant) -> Plain:
 
 def _method(generation: Generation) -> Plain:
     """Exploitabilities compare only between generations that agree in this."""
-    return {"measured_in": f"{measured_game(generation.terms)} with {generation.terms.big_blinds} big blinds"}
+    terms = generation.terms
+    return {"measured_in": f"{terms.game} with {terms.big_blinds} big blinds" if is_measured(terms) else None}
 
 
 def _measured(player: Contestant) -> Plain:
@@ -150,7 +167,7 @@ def _summary(generation: Generation) -> Plain:
     found = sorted(player.exploitability for player in students if player.exploitability is not None)
     return {
         "number": generation.number,
-        "places": {player.student or player.bot: player.places[-1] for player in generation.players},
+        "places": {player.student or player.bot: player.place for player in generation.players},
         "exploitabilities": found,
         "mean": fmean(found) if len(found) == len(students) else None,
         "exact": all(player.exact for player in students),
@@ -162,12 +179,14 @@ def _summary(generation: Generation) -> Plain:
 def _revealed(room: Room) -> list[Plain]:
     if not room.state.revealed or seconds_to_show(room):
         return []
-    players = sorted(room.generation(room.state.generations).players, key=lambda player: player.places[-1])
+    generation = room.generation(room.state.generations)
     return [
-        {"name": room.name_of(player), "colour": _colour(player.student), "place": player.places[-1]}
+        {"name": room.name_of(player), "colour": _colour(player.student)}
+        | _standing(player, generation)
+        | _method(generation)
         | player.entry.model_dump()
         | _measured(player)
-        for player in players
+        for player in _best_first(generation)
         if player.entry and player.student in room.state.students
     ]
 
@@ -196,28 +215,34 @@ def _colour_of(player: Contestant, place: int) -> str:
 
 
 def results_csv(room: Room, browser: str) -> bytes:
-    """A row for each student and bot in each generation. Its first bytes tell Excel that it is UTF-8."""
+    """A row for each student and bot in each generation. Its first bytes tell Excel that it is UTF-8.
+
+    It waits for any exploitabilities that are still being measured.
+    """
     room.check_teacher(browser)
     room.generation(1)
+    measure_rest(room, generations := room.generations())
     rows = [
         {
             "generation": generation.number,
-            "place": player.places[-1],
+            "place": player.place,
             "nickname": room.name_of(player),
             "bot": bool(player.bot),
+            "average_bb_per_hand": player.average and player.average.rate,
+            "average_margin": player.average and player.average.margin,
+            "place_in_run": player.places[-1],
             "share": player.shares[-1],
             "deaths": player.deaths[-1],
             "hands": player.hands,
             "bb_per_hand": player.won / player.hands if player.hands else None,
             "exploitability": player.exploitability,
             "exact": None if player.exploitability is None else player.exact,
-            "exploitability_game": measured_game(generation.terms),
             **generation.terms.model_dump(exclude={"bots"}),
             "seed": generation.seed,
             "strategy": strategy_text(player.entry) if player.entry else player.bot,
         }
-        for generation in room.generations()
-        for player in sorted(generation.players, key=lambda player: player.places[-1])
+        for generation in generations
+        for player in _best_first(generation)
     ]
     return "\ufeff".encode() + table_bytes(pd.DataFrame(rows), ".csv")
 

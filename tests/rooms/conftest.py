@@ -8,9 +8,15 @@ TEACHER = "teacher"
 ENTRIES = {"Ann": entry(20, 30, size=2), "Zoë": entry(169, size=1000), "O'Neil": entry(3, 0, 9, bluff=0.37)}
 
 
+@pytest.fixture(autouse=True)
+def fewest_hands(monkeypatch):
+    monkeypatch.setattr("pokermodel.rooms.ranking.MOST_HANDS", 1)
+
+
 @pytest.fixture
 def lobby(tmp_path):
-    return Lobby(tmp_path / "rooms")
+    yield (lobby := Lobby(tmp_path / "rooms"))
+    lobby.shut_down()
 
 
 @pytest.fixture

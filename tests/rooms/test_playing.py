@@ -21,7 +21,7 @@ from tests.rooms.entries import entry, random_entry
 def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_path):
     for number in range(57):
         room.join(str(number), str(number) if number else "as")
-        room.hand_in(str(number), random_entry(number) | ({} if number else {"chart": "0123" * 42 + "1"}))
+        room.hand_in(str(number), random_entry(number % 9) | ({} if number else {"chart": "0123" * 42 + "1"}))
     generation = play(room)
     room.rename(TEACHER, 1, "Anne")
     (file := tmp_path / "room.toml").write_text(views.scenario_file(room, TEACHER, 1), encoding="utf-8")
@@ -31,28 +31,25 @@ def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_pa
     assert len(again) == len(results) == 61 and results["deaths"].sum() > 0
     assert again["share"][results.index].tolist() == pytest.approx(results["share"].tolist(), abs=1e-6)
     assert again["deaths"][results.index].tolist() == results["deaths"].tolist()
-    assert results["place"].tolist() == list(range(1, 62)) and results["share"].is_monotonic_decreasing
+    assert results["place"].is_monotonic_increasing and results["average_bb_per_hand"].is_monotonic_decreasing
+    assert results.sort_values("place_in_run")["share"].is_monotonic_decreasing
     assert {player.shares[0] for player in generation.players} == {round(1 / 61, 6)}
     assert results.query("not bot")["exploitability"].gt(0).all()
 
 
 @pytest.mark.parametrize("seats", [2, 4])
-def test_rivals_and_costly_hands_agree_with_the_hand_histories(seats):
+def test_winnings_and_costly_hands_agree_with_the_hand_histories(seats):
     terms = RoomTerms(seats=seats, learning="imitation", agents=5, rounds=40, bots=[])
     generation = play_generation(1, terms, {at: StudentEntry(**random_entry(at)) for at in (1, 2, 3)}, seed=7)
     replay = Replay(Run(scenario_of(terms, generation.players, "abc", seed=7)))
-    by_class, against = np.zeros((3, 169)), np.zeros((3, 3))
+    by_class = np.zeros((3, 169))
     for round in range(1, 41):
         for hand in replay.hands(round):
             used = ["abc".index(player.strategy) for player in hand.players]
             for at, player in enumerate(hand.players):
                 by_class[used[at], hand_class(*player.cards)] += player.gain / 2
-                against[used[at], used[at - 1]] += player.gain / 2
     for at, player in enumerate(generation.players):
-        rivals = {rival.player: rival.won for rival in player.prey + player.predators}
-        assert player.won == by_class[at].sum() == pytest.approx(sum(rivals.values()), abs=0.2)
-        if seats == 2:
-            assert rivals == {other: won for other, won in enumerate(against[at]) if won}
+        assert player.won == by_class[at].sum()
         costly = player.costly
         assert (costly.name, -costly.lost) == (CLASS_NAMES[by_class[at].argmin()], by_class[at].min())
         assert costly.seats[costly.seat][0] == at and costly.loss > 0

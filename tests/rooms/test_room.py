@@ -42,7 +42,7 @@ def test_strategies_are_secret_until_revealed_and_revisions_stay_so(room):
     room.set_revealed(TEACHER, True)
     assert charts_in(told(room, "Ann")) == charts_in(projected(room)) == set(ENTRIES)
     assert revised["chart"] not in json.dumps([told(room, "Ann"), projected(room)])
-    assert set(told(room, "a stranger")) == {"revision", "code", "locked", "me"}
+    assert set(told(room, "a stranger")) == {"revision", "code", "locked", "removed", "me"}
 
     play(room)
     assert told(room, "Ann")["strategies"] == []
@@ -54,7 +54,7 @@ def test_phones_learn_the_result_only_when_the_projector_reaches_it(room):
     with pytest.raises(InputError, match="being played"):
         start_playing(room, TEACHER)
     skip(room, TEACHER)
-    assert told(room, "Ann")["result"]["place"] == room.generation(1).players[0].places[-1]
+    assert told(room, "Ann")["result"]["place"] == room.generation(1).players[0].average.place
 
 
 def test_a_student_changes_only_their_own_entry(room):
@@ -121,9 +121,11 @@ def test_each_exploitability_names_the_game_in_which_it_was_measured(room):
     play(room)
     room.set_terms(TEACHER, {"big_blinds": 5})
     play(room)
+    room.set_terms(TEACHER, {"game": "limit"})
+    assert {player.exploitability for player in play(room).players} == {None}
     for view in told(room, "Ann"), views.teacher_view(room, TEACHER):
         ways = [generation["measured_in"] for generation in view["history"]]
-        assert ways == ["push-fold with 20 big blinds", "push-fold with 5 big blinds"]
+        assert ways == ["push-fold with 20 big blinds", "push-fold with 5 big blinds", None]
 
 
 def test_a_locked_room_keeps_its_students_and_takes_no_more(room):
@@ -144,7 +146,25 @@ def test_a_nickname_that_was_taken_away_is_shown_nowhere(room):
     shown += views.results_csv(room, TEACHER).decode() + views.scenario_file(room, TEACHER, 1)
     assert "Zoë" not in shown and "O'Neil" not in shown and "removed 2" in shown
     assert told(room, "Zoë")["me"] is None
+    assert told(room, "Zoë")["removed"] and not told(room, "a stranger")["removed"]
     assert [player.student for player in play(room).players] == [1, 3, None]
+
+
+def test_handing_in_counts_for_one_generation(room):
+    def ready():
+        return [student["ready"] for student in views.teacher_view(room, TEACHER)["students"]]
+
+    assert ready() == [True, True, True]
+    play(room)
+    room.hand_in("of Zoë", ENTRIES["Zoë"])
+    assert ready() == [False, True, False]
+
+
+def test_the_results_wait_for_exploitabilities(room):
+    ann = play(room).players[0]
+    measured, ann.exploitability = ann.exploitability, None
+    assert views.teacher_view(room, TEACHER)["unmeasured"] == 1
+    assert str(measured) in views.results_csv(room, TEACHER).decode()
 
 
 def test_a_vote_is_counted_once_each_and_hidden_until_play_closes_it(room):

@@ -4,6 +4,7 @@ A phone gets no Solara kernel, so it loads a few kilobytes, and has no connectio
 A browser proves who it is by a secret in a cookie, of which a room keeps only the digest.
 """
 
+import atexit
 import hashlib
 import io
 import json
@@ -98,6 +99,7 @@ class RoomRoutes:
     def __init__(self, root: str) -> None:
         self._root, self._lobby, self._rates = root, Lobby(rooms_folder()), RateLimiter()
         self._preparing = threading.Lock()  # Taken for good by the first request that finds a room.
+        atexit.register(self._lobby.shut_down)
 
     def routes(self) -> list[Route]:
         reads: dict[str, Callable[[_RoomRequest], Any]] = {

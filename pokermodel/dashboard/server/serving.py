@@ -7,6 +7,7 @@ import errno
 import ipaddress
 import os
 import re
+import signal
 import socket
 import threading
 import webbrowser
@@ -65,6 +66,7 @@ def serve(
             ws_per_message_deflate=False,
             timeout_graceful_shutdown=2,
         )
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ends as Ctrl-C does, which saves rooms.
         uvicorn.Server(config).run([listener])
 
 

@@ -105,6 +105,10 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     phone.get_by_label("Your nickname").fill("Zoë O'Neil")
     button(phone, "Join").tap()
     button(phone, "72o: fold").tap()
+    phone.get_by_label("Sliders").check()
+    phone.get_by_label("Call with the next").fill("50")
+    phone.get_by_label("Paint", exact=True).check()
+    expect(button(phone, "K7o: call")).to_be_visible()
     phone.get_by_label("Bluffing rate").fill("37")
     phone.reload()
     expect(phone.locator("#who")).to_have_text("Zoë O'Neil")
@@ -127,12 +131,15 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     assert "72o" in own["strategy"] and "bluff=0.37" in own["strategy"]
     expect(phone.locator(".standing h1")).to_contain_text(str(own["place"]))
     row = page.get_by_role("row").filter(has_text="Zoë O'Neil")
+    page.keyboard.press("Escape")
+    expect(row).to_contain_text("exact")
+    page.get_by_label("This run").check()
     expect(row).to_contain_text(f"{own['bb_per_hand']:.2f}".lstrip("-"))
 
-    page.keyboard.press("Escape")
     page.get_by_text("Generations", exact=True).click()
     expect(page.locator(".room-plot canvas")).to_have_count(2)
 
+    page.request.post("/rooms", data={})  # A newer room, which the projector has not shown.
     page.goto("/?lesson=luck")
     button(page, f"Let room {code} vote").click()
     phone.locator("#vote .ballot").first.tap()
@@ -141,3 +148,25 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     expect(phone.get_by_text("The vote is closed")).to_be_visible()
     button(page, "Explain").click()
     expect(phone.get_by_text("The answer:")).to_be_visible()
+
+    def teach(action, **body):
+        assert page.request.post(f"/rooms/{code}/{action}", data=body).ok
+
+    teach("ask", lesson="luck")
+    expect(button(page, "Explain")).to_be_visible()
+    expect(phone.get_by_text("Tap your prediction")).to_be_visible()
+    teach("end-vote")
+    expect(button(phone, "Hand in again")).to_be_visible()
+    button(phone, "Try against").tap()
+    expect(phone.locator("#trial")).to_be_visible()
+    teach("terms", game="push-fold")
+    expect(phone.locator("#trial")).to_be_hidden()
+    teach("rename", student=1, nickname="Zoë")
+    phone.reload()
+    expect(phone.get_by_text("changed your nickname to Zoë.")).to_be_visible()
+    teach("lock", on=True)
+    teach("remove", student=1)
+    phone.reload()
+    expect(phone.locator("#notice")).to_contain_text("removed you from this room. This room is locked")
+    teach("lock", on=False)
+    expect(phone.locator("#notice")).to_have_text("The teacher has removed you from this room.")

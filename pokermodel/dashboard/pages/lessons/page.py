@@ -1,6 +1,6 @@
 """The list of lessons, and the banner that shows one above a page in three steps: predict, run, explain."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import solara
 
@@ -74,7 +74,7 @@ def LessonBanner(name: str) -> solara.Element:
 
 
 @solara.component_vue("room_vote.vue", vuetify=False)
-def _RoomVote(lesson: str, explained: bool) -> None: ...
+def _RoomVote(lesson: str, explained: bool, event_predict_again: Any) -> None: ...
 
 
 @solara.component
@@ -101,6 +101,7 @@ def _Banner(name: str) -> solara.Element:
         )
         body = [Prose(lesson.question), Row(choice, prompt)]
         actions = [Button("Explain", lambda: set_step(_Step(guess, explained=True)), aim="explain")]
+    vote = _RoomVote(lesson=name, explained=explained, event_predict_again=lambda _: set_step(_Step()))
     leave = Button(
         "Leave the lesson", lambda: ui.call_browser("leaveLesson"), kind="quiet", icon="close", icon_only=True
     )
@@ -110,7 +111,7 @@ def _Banner(name: str) -> solara.Element:
         tag(
             "div",
             *body,
-            _RoomVote(lesson=name, explained=explained).key("vote"),
+            vote.key("vote"),
             classes="lesson-body",
             aria_live="polite",
         ),

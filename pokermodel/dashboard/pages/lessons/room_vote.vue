@@ -1,3 +1,3 @@
 <template>
-  <pm-lesson-vote :lesson="lesson" :explained="explained"></pm-lesson-vote>
+  <pm-lesson-vote :key="lesson" :lesson="lesson" :explained="explained" @reopened="predict_again()"></pm-lesson-vote>
 </template>

@@ -37,14 +37,15 @@ Vue.component("pm-room-door", {
 
 Vue.component("pm-room-class", {
   props: ["view", "act", "addresses", "address", "shortAddress"],
-  data: () => ({ chosen: null, nickname: "" }),
+  data: () => ({ chosen: null, nickname: "", removing: false }),
   computed: {
     qrCode: ({ view, address }) => `rooms/${view.code}/qr.svg?text=${encodeURIComponent(`${address}?code=${view.code}`)}`,
     ready: ({ view }) => view.students.filter((student) => student.ready).length,
+    unrevised: ({ view }) => view.students.filter((student) => student.entered && !student.ready).length,
     crowding: ({ view }) => [12, 28, 48, 80].filter((most) => view.students.length > most).length,
   },
   methods: {
-    choose(student) { Object.assign(this, { chosen: student, nickname: student.name }); },
+    choose(student) { Object.assign(this, { chosen: student, nickname: student.name, removing: false }); },
     async change(action) {
       const body = { student: this.chosen.id, nickname: this.nickname };
       this.chosen = null;
@@ -66,7 +67,7 @@ Vue.component("pm-room-class", {
       </section>
       <section class="panel" aria-label="Students">
         <header class="row spread">
-          <h2>{{ $words.count(view.students.length, "student") }} <span class="muted">· {{ ready }} handed in</span></h2>
+          <h2>{{ $words.count(view.students.length, "student") }} <span class="muted">· {{ ready }} handed in{{ view.generations ? " for generation " + (view.generations + 1) : "" }}</span></h2>
           <button class="button" :class="{ primary: view.locked }" @click="act('lock', { on: !view.locked })">{{ view.locked ? "Unlock the room" : "Lock the room" }}</button>
         </header>
         <ul v-if="view.students.length" class="room-students" :class="'crowding-' + crowding">
@@ -77,15 +78,22 @@ Vue.component("pm-room-class", {
           </li>
         </ul>
         <p v-else class="room-empty muted">{{ view.locked ? "The room is locked." : "Waiting for the first student…" }}</p>
+        <p v-if="unrevised" class="muted room-aside">{{ $words.count(unrevised, "student") }} will play their last strategy unless they hand in again.</p>
       </section>
-      <pm-room-dialog v-if="chosen" :title="chosen.name" @close="chosen = null">
+      <pm-room-dialog v-if="chosen && removing" key="remove" :title="'Remove ' + chosen.name + '?'" @close="chosen = null">
+        <p>Their strategy will be deleted, and their results will lose their name. Lock the room to keep them from joining again.</p>
+        <div class="row">
+          <button class="button primary" @click="chosen = null">Keep them</button>
+          <button class="button" @click="change('remove')">Remove them</button>
+        </div>
+      </pm-room-dialog>
+      <pm-room-dialog v-else-if="chosen" :title="chosen.name" @close="chosen = null">
         <form class="stack" @submit.prevent="change('rename')">
           <label class="field"><span class="label">Nickname</span><input type="text" v-model="nickname" autofocus></label>
           <div class="row spread">
             <button class="button primary">Rename</button>
-            <button type="button" class="button" @click="change('remove')">Remove from the room</button>
+            <button type="button" class="button" @click="removing = true">Remove from the room…</button>
           </div>
-          <p class="muted">Removing deletes their strategy. Lock the room to keep them from joining again.</p>
         </form>
       </pm-room-dialog>
     </div>`,

@@ -23,6 +23,11 @@ pm.rooms = {
   ordinal: (place) => place + ({ one: "st", two: "nd", few: "rd" }[new Intl.PluralRules("en", { type: "ordinal" }).select(place)] ?? "th"),
   signed: (number, places) => number.toLocaleString("en", { signDisplay: "exceptZero", minimumFractionDigits: places, maximumFractionDigits: places }).replace("-", "−"),
   winRate: ({ won, hands }) => pm.rooms.signed(won / (hands || 1), 2),
+  // A rate ± its margin, with the decimals that the margin deserves.
+  giveOrTake: ({ rate, margin }, places = margin < 0.0095 ? 3 : 2) =>
+    [pm.rooms.signed(rate, places), margin ? `± ${Math.max(margin, 10 ** -places).toFixed(places)}` : "exact"],
+  rank: ({ place, sharing }) => `${sharing ? "=" : ""}${place}`,
+  placeWords: ({ place, sharing }) => `${sharing ? "joint " : ""}${pm.rooms.ordinal(place)}`,
   exploitability: ({ exploitability, exact }) => (exploitability === null ? "…" : `${exact ? "" : "≥ "}${exploitability.toFixed(2)}`),
 
   // Generations in a row whose exploitability was measured alike. Only those can be compared.
@@ -33,7 +38,7 @@ pm.rooms = {
   },
   measuredIn(history) {
     const spells = pm.rooms.spells(history), span = (spell) => spell[0].number + (spell[1] ? `–${spell.at(-1).number}` : "");
-    const ways = [...new Set(history.map((each) => each.measured_in))];
+    const ways = [...new Set(history.map((each) => each.measured_in))].filter(Boolean);
     const when = (way) => spells.filter(([first]) => first.measured_in === way).map(span).join(", ");
     return `heads-up ${ways.map((way) => (ways[1] ? `${way} (generation ${when(way)})` : way)).join(" or ")}`;
   },

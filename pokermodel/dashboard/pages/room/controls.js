@@ -63,6 +63,7 @@ Vue.component("pm-room-controls", {
         <h3>Downloads</h3>
         <p v-if="view.generations" class="muted">They hold everyone's strategy. <code>pokermodel run FILE --runs 1</code> repeats a generation from its scenario file.</p>
         <p v-else class="muted">There is nothing to download until a generation has been played.</p>
+        <p v-if="view.unmeasured" class="note" role="status">The CSV will arrive when all exploitabilities are measured: {{ view.unmeasured }} to go.</p>
         <div v-if="view.generations" class="row">
           <a class="button primary" :href="'rooms/' + view.code + '/results.csv'" download>Results (CSV)</a>
           <a v-for="number in view.generations" :key="number" class="button" download

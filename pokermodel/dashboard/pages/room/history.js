@@ -44,23 +44,29 @@ Vue.component("pm-room-history", {
       const lines = players.flatMap(({ id, name, colour }) => history.filter((each) => each.places[id]).map((each) =>
         ({ x: each.number, y: each.places[id], line: id, text: name, colour, faint: !(last.places[id] <= 5) })));
       const hasRoom = (place) => place === 1 || Math.log(place / (place - 1)) > 0.054 * Math.log(top);
-      const dots = lines.filter(({ x, faint }) => !faint || x === last.number);
-      return { top, tables: { lines, dots, labels: dots.filter(({ x, y }) => x === last.number && hasRoom(y)) } };
+      const dots = lines.filter(({ x, faint }) => !faint || x === last.number), latest = dots.filter(({ x }) => x === last.number);
+      const labels = [...new Set(latest.map(({ y }) => y))].filter(hasRoom).map((place) => {
+        const [first, ...others] = latest.filter(({ y }) => y === place);
+        return others.length ? { ...first, text: `${others.length + 1} share it` } : first;
+      });
+      return { top: Math.max(2, top), tables: { lines, dots, labels } };
     },
+    isMeasured: ({ history }) => history.some((each) => each.measured_in),
     method({ history, last }) {
-      const progress = last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
+      const progress = !last.measured_in ? " It is not known in the last generation's game."
+        : last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
       return `Big blinds a hand that its best reply wins from each student, in ${pm.rooms.measuredIn(history)}.${progress}`;
     },
   },
   template: `
     <section v-if="!last" class="panel room-empty"><h2>The first generation is playing</h2></section>
     <div v-else class="room-history">
-      <section class="panel" aria-label="Exploitability">
+      <section v-if="isMeasured" class="panel" aria-label="Exploitability">
         <header><h2>Exploitability <span class="muted">· lower is harder to beat</span></h2><p class="muted">{{ method }}</p></header>
         <pm-room-plot :design="designs[0]" :horizon="last.number" v-bind="exploitability"></pm-room-plot>
       </section>
       <section class="panel" aria-label="Places">
-        <header><h2>Places</h2><p class="muted">Where each strategy finished. The latest leaders stand out.</p></header>
+        <header><h2>Places</h2><p class="muted">Where each strategy finished. A place is shared until there is a clear gap.</p></header>
         <pm-room-plot :design="designs[1]" :horizon="last.number" v-bind="places"></pm-room-plot>
       </section>
     </div>`,
@@ -92,11 +98,11 @@ Vue.component("pm-room-strategies", {
         <button class="button" @click="act('reveal', { on: false })">Hide</button>
       </header>
       <ul :class="{ few: view.strategies.length <= 4 }" tabindex="0">
-        <li v-for="each in view.strategies" :key="each.place">
-          <h3><span class="muted">{{ each.place }}</span> {{ each.name }}</h3>
+        <li v-for="each in view.strategies" :key="each.name">
+          <h3><span class="muted">{{ $words.rank(each) }}</span> {{ each.name }}</h3>
           <pm-room-chart :chart="each.chart"></pm-room-chart>
           <p>{{ $words.sizeWords(each.size) }}, bluffs {{ Math.round(100 * each.bluff) }}%</p>
-          <p class="muted">exploitability {{ $words.exploitability(each) }}</p>
+          <p v-if="each.measured_in" class="muted">exploitability {{ $words.exploitability(each) }}</p>
         </li>
       </ul>
     </section>`,

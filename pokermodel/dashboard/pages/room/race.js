@@ -49,24 +49,35 @@ Vue.component("pm-room-bands", {
     </div>`,
 });
 
+// The rows slide from this run's order to the average's, which shows how much of the run was luck.
 Vue.component("pm-room-leaders", {
-  props: ["rows", "moving"],
+  props: ["rows", "moving", "averaged"],
   computed: {
     best: ({ rows }) => Math.max(...rows.map((row) => row.share)),
+    byAverage: ({ rows }) => [...rows].sort((one, other) => other.average.rate - one.average.rate),
+    decimals: ({ rows }) => (rows.some((row) => row.average.margin < 0.0095) ? 3 : 2),
     // While places change, the rows that lie out of sight would only cost frames.
-    drawn: ({ rows, moving }) => rows.filter((row) => !moving || row.place <= 16),
+    drawn: ({ rows, moving }) => rows.filter((row) => !moving || row.inRun <= 16),
+  },
+  methods: {
+    line(row) { return this.averaged ? this.byAverage.indexOf(row) : row.inRun - 1; },
+    cells({ average, inRun, share, deaths, winRate }) {
+      if (this.averaged) return [...pm.rooms.giveOrTake(average, this.decimals), pm.rooms.ordinal(inRun)];
+      return [pm.rooms.percent(share), deaths, this.moving ? "…" : winRate];
+    },
   },
   template: `
     <div class="room-leaders" :class="{ few: rows.length <= 7 }" role="table" aria-label="Leaderboard">
-      <div class="head" role="row"><span role="columnheader">Leaderboard</span><span role="columnheader">Share</span><span role="columnheader" title="Agents that went broke with this strategy, whichever they began with">Deaths</span><span role="columnheader" title="Big blinds won a hand, over the whole generation">bb/hand</span></div>
+      <div class="head" role="row">
+        <span role="columnheader"><slot></slot></span>
+        <span v-for="name in averaged ? ['bb/hand', 'Margin', 'This run'] : ['Share', 'Deaths', 'bb/hand']" :key="name" role="columnheader">{{ name }}</span>
+      </div>
       <div class="rows" role="rowgroup" tabindex="0">
-        <div v-for="row in drawn" :key="row.at" role="row" :aria-rowindex="row.place + 1"
-             :style="{ '--place': row.place - 1, zIndex: rows.length - row.place, '--colour': row.colour, '--part': row.share / best }">
-          <span role="cell" class="place">{{ row.place }}</span>
+        <div v-for="row in drawn" :key="row.at" role="row" :aria-rowindex="line(row) + 2"
+             :style="{ '--place': line(row), zIndex: rows.length - line(row), '--colour': row.colour, '--part': averaged ? 0 : row.share / best }">
+          <span role="cell" class="place">{{ averaged ? $words.rank(row) : row.inRun }}</span>
           <span role="cell" class="name">{{ row.name }} <small v-if="row.bot" class="muted">bot</small></span>
-          <span role="cell">{{ $words.percent(row.share) }}</span>
-          <span role="cell" class="muted">{{ row.deaths }}</span>
-          <span role="cell" class="muted">{{ moving ? "…" : row.winRate }}</span>
+          <span v-for="(cell, at) in cells(row)" :key="at" role="cell" :class="{ muted: at }">{{ cell }}</span>
         </div>
       </div>
     </div>`,
@@ -74,7 +85,7 @@ Vue.component("pm-room-leaders", {
 
 Vue.component("pm-room-race", {
   props: ["view", "names"],
-  data: () => ({ generation: null, position: 0 }),
+  data: () => ({ generation: null, position: 0, averaged: false }),
   computed: {
     frame: ({ position }) => Math.floor(position),
     // The leaderboard moves about once a second, so that its rows come to rest and can be read.
@@ -84,14 +95,25 @@ Vue.component("pm-room-race", {
     },
     rows: ({ generation, ranked: frame, names }) => generation.players.map((player, at) => ({
       at, bot: player.bot, colour: player.colour, name: player.bot || (names[player.student] ?? `removed ${player.student}`),
-      place: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame], winRate: pm.rooms.winRate(player),
+      place: player.place, sharing: player.sharing, average: player.average,
+      inRun: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame], winRate: pm.rooms.winRate(player),
     })),
-    leaders: ({ rows }) => rows.filter((row) => row.share && row.place <= 10).sort((one, other) => one.place - other.place),
+    leaders: ({ rows }) => rows.filter((row) => row.share && row.inRun <= 10).sort((one, other) => one.inRun - other.inRun),
+    moving: ({ generation, frame }) => !generation || frame < generation.rounds.length - 1,
+    hasAverage: ({ generation, moving }) => Boolean(!moving && generation.players[0].average),
+    caption({ moving, hasAverage, averaged, rows, leaders: [leader] }) {
+      if (moving) return "One run, in order of share. How much of it is luck?";
+      if (!hasAverage) return "An earlier pokermodel took these places from this one run, so they are largely luck.";
+      const gap = `${leader.name} led this run, and is ${pm.rooms.placeWords(leader)} on average.`;
+      const shared = rows.some((row) => row.sharing) ? " A place is shared (=) until there is a clear gap." : "";
+      return averaged ? `${gap} Places go by big blinds a hand against the class in the long run.${shared}` : gap;
+    },
     deaths: ({ generation, frame }) => generation.players.reduce((sum, player) => sum + player.deaths[frame], 0),
     mostDeaths: ({ generation }) => Math.max(1, generation.players.reduce((sum, player) => sum + player.deaths.at(-1), 0)),
     shareTicks: () => ["0%", "50%", "100%"],
     deathTicks: ({ mostDeaths }) => [0, mostDeaths.toLocaleString("en")],
   },
+  watch: { hasAverage(has) { this.averaged = has; } },
   created() { this.load(); },
   beforeDestroy() {
     this.gone = true;
@@ -120,7 +142,7 @@ Vue.component("pm-room-race", {
       <template v-if="generation">
         <section class="panel" aria-label="Shares and deaths">
           <header class="row spread">
-            <h2>Generation {{ generation.number }} <span class="muted">· share of the population</span></h2>
+            <h2>Generation {{ generation.number }} <span class="muted">· share of the population in one run</span></h2>
             <strong class="round">Round {{ generation.rounds[frame].toLocaleString("en") }}</strong>
           </header>
           <pm-room-bands class="shares" :players="generation.players" measure="shares" :rounds="generation.rounds"
@@ -130,8 +152,14 @@ Vue.component("pm-room-race", {
                          :position="position" :top="mostDeaths" :ticks="deathTicks"></pm-room-bands>
         </section>
         <section class="panel">
-          <pm-room-leaders :rows="rows" :moving="frame < generation.rounds.length - 1"></pm-room-leaders>
-          <p class="muted ranking">Places follow the share. In a tie, the higher mean share wins.</p>
+          <pm-room-leaders :rows="rows" :moving="moving" :averaged="averaged">
+            <span v-if="hasAverage" class="segments" role="radiogroup" aria-label="Order">
+              <label><input type="radio" name="room-order" :value="false" v-model="averaged">This run</label>
+              <label><input type="radio" name="room-order" :value="true" v-model="averaged">On average</label>
+            </span>
+            <template v-else>This run</template>
+          </pm-room-leaders>
+          <p class="ranking" :class="{ muted: moving }" role="status">{{ caption }}</p>
         </section>
       </template>
     </div>`,

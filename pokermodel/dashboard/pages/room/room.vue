@@ -15,6 +15,7 @@
       <pm-room-vote v-else-if="tab === 'Vote'" :view="view" :act="act" :lessons="lessons"></pm-room-vote>
       <section v-else-if="view.progress !== null" class="panel room-empty" role="status">
         <h2>Dealing generation {{ view.generations + 1 }}…</h2><progress :value="view.progress || null"></progress>
+        <p class="muted">You will watch one run. The places go by the long run.</p>
       </section>
       <section v-else-if="!view.generations" class="panel room-empty">
         <h2>Nothing has been played yet</h2><p class="muted">Press Play when the class has handed in.</p>
@@ -49,7 +50,10 @@ module.exports = {
     await this.list();
     if (code) this.enter(code);
   },
-  beforeDestroy() { this.watch?.close(); },
+  beforeDestroy() {
+    this.watch?.close();
+    if (this.view) localStorage.setItem(pm.shownRoom, this.view.code);
+  },
   methods: {
     async attempt(work) {
       try {
@@ -68,6 +72,7 @@ module.exports = {
       if (pm.isAt("/room")) pm.replaceAddress(`/room?code=${encodeURIComponent(code)}`);
     },
     show(view) {
+      if (!this.view) localStorage.setItem(pm.shownRoom, view.code);
       if (!this.view) this.tab = view.vote && !view.vote.closed ? "Vote" : view.generations ? "Results" : "Class";
       this.view = Object.freeze({ ...view, showEnds: performance.now() + 1000 * view.show.left });
     },

@@ -27,19 +27,25 @@ Vue.component("pm-room-vote", {
     </section>`,
 });
 
+pm.shownRoom = "pokermodel-shown-room"; // Where the browser keeps the code of the room that it showed last.
+
 // It shows only in a browser that has opened a room. Play closes the vote, and Explain tells the phones the answer.
 Vue.component("pm-lesson-vote", {
   props: ["lesson", "explained"],
-  data: () => ({ view: null }),
+  data: () => ({ view: null, codes: [] }),
   computed: {
     vote: ({ view, lesson }) => (view?.vote?.lesson === lesson ? view.vote : null),
-    owesAnswer: ({ vote, explained }) => Boolean(explained && vote && !vote.answer),
+    isOpen: ({ vote }) => Boolean(vote && !vote.closed),
   },
-  watch: { owesAnswer(owes) { owes && this.act("close-vote", { explain: true }); } },
+  watch: {
+    explained(is) { is && this.vote && this.act("close-vote", { explain: true }); },
+    isOpen(is) { is && this.explained && this.$emit("reopened"); }, // The answer must leave the projector.
+  },
   async created() {
-    const { rooms: [room] } = await pm.rooms.ask("").catch(() => ({ rooms: [] }));
-    if (!room || this.gone) return;
-    this.watch = new pm.RoomWatch(room.code, "teacher", { every: 1000, onView: (view) => (this.view = Object.freeze(view)), onTrouble() {} });
+    const { rooms } = await pm.rooms.ask("").catch(() => ({ rooms: [] })), shown = localStorage.getItem(pm.shownRoom);
+    if (!rooms.length || this.gone) return;
+    this.codes = rooms.map(({ code }) => code);
+    this.follow(this.codes.includes(shown) ? shown : this.codes[0]);
     addEventListener("pm-play", this.close);
   },
   beforeDestroy() {
@@ -48,8 +54,13 @@ Vue.component("pm-lesson-vote", {
     removeEventListener("pm-play", this.close);
   },
   methods: {
+    follow(code) {
+      localStorage.setItem(pm.shownRoom, code);
+      this.watch?.close();
+      this.watch = new pm.RoomWatch(code, "teacher", { every: 1000, onView: (view) => (this.view = Object.freeze(view)), onTrouble() {} });
+    },
     act(action, body) { this.watch.act(action, body).catch((error) => pm.notify(error.message, true)); },
-    close() { this.vote && !this.vote.closed && this.act("close-vote"); },
+    close() { this.isOpen && this.act("close-vote"); },
   },
   template: `
     <div v-if="vote" class="row lesson-vote" role="status">
@@ -61,5 +72,6 @@ Vue.component("pm-lesson-vote", {
     </div>
     <div v-else-if="view && !explained" class="row lesson-vote">
       <button class="button" @click="act('ask', { lesson })">Let room {{ view.code }} vote</button>
+      <button v-for="code in codes.filter((each) => each !== view.code)" :key="code" class="button quiet" @click="follow(code)">Use room {{ code }}</button>
     </div>`,
 });

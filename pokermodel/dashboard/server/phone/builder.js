@@ -26,6 +26,13 @@ function chartOf(percents) {
 const percentOf = (chart, paint) =>
   Math.round((100 * pm.classes.sizes.reduce((sum, size, at) => sum + size * (chart[at] === paint), 0)) / HOLDINGS);
 
+// A draft is an entry that also has its sliders' `shares`, and the cells that were `painted` by hand.
+function draftOf(entry) {
+  const shares = entry ? BRUSHES.slice(0, 3).map(({ paint }) => percentOf(entry.chart, paint)) : [10, 20, 0], plain = chartOf(shares);
+  const painted = [...plain].flatMap((paint, at) => (entry && entry.chart[at] !== paint ? [at] : []));
+  return { chart: plain, size: 1, bluff: 0.1, shares, painted, ...entry };
+}
+
 class Builder {
   constructor(onChange) {
     Object.assign(this, { onChange, brush: BRUSHES[0], earlier: [] });
@@ -37,18 +44,22 @@ class Builder {
       tag("input", { type: "radio", name: "brush", "aria-label": brush.label, onchange: () => this.choose(brush) }), brush.label, tag("small")));
     byId("brushes").append(...this.brushes);
     this.shares = BRUSHES.slice(0, 3).map((brush) => this.slider("shares", brush.slider, 100, () =>
-      this.change({ chart: chartOf(this.shares.map(({ input }) => input.valueAsNumber)) }), `var(--paint-${words.paints[brush.paint]})`));
+      this.slide(this.entry.painted), `var(--paint-${words.paints[brush.paint]})`));
     this.size = this.slider("manner", "Raise size", SIZES.length - 1, (notch) => this.change({ size: SIZES[notch] }));
     this.bluff = this.slider("manner", "Bluffing rate", 100, (percent) => this.change({ bluff: percent / 100 }));
     for (const way of document.getElementsByName("way")) way.onchange = () => this.showWay(way.value);
     byId("undo").onclick = () => this.start(this.earlier.pop(), this.earlier);
+    byId("painted").lastChild.onclick = () => {
+      this.earlier.push(this.entry);
+      this.slide([]);
+    };
     this.brushes[0].control.checked = true;
     this.choose(this.brush);
   }
 
   start(entry, earlier = []) {
-    Object.assign(this, { entry: entry ?? { chart: chartOf([10, 20, 0]), size: 1, bluff: 0.1 }, earlier });
-    this.settleShares();
+    Object.assign(this, { entry: draftOf(entry), earlier });
+    this.shares.forEach(({ input }, at) => (input.value = this.entry.shares[at]));
     this.change({});
   }
 
@@ -88,7 +99,7 @@ class Builder {
   showWay(way) {
     byId("brushes").hidden = byId("hint").hidden = byId("grid").inert = way !== "paint";
     byId("shares").hidden = way === "paint";
-    this.settleShares();
+    this.showPainted();
   }
 
   // Some games leave no choice of size. The student's own is kept for the others.
@@ -97,15 +108,24 @@ class Builder {
     this.size.show(isFixed ? "fixed" : words.sizeWords(this.entry.size));
   }
 
-  settleShares() {
-    this.shares.forEach(({ input }, at) => (input.value = percentOf(this.entry.chart, BRUSHES[at].paint)));
+  showPainted() {
+    const { length } = this.entry.painted;
+    byId("painted").hidden = byId("shares").hidden || !length;
+    byId("painted").firstChild.textContent = `Sliders leave the ${words.count(length, "square")} that you painted.`;
+  }
+
+  // The sliders decide every cell but these.
+  slide(painted) {
+    const shares = this.shares.map(({ input }) => input.valueAsNumber), chart = [...chartOf(shares)];
+    for (const at of painted) chart[at] = this.entry.chart[at];
+    this.change({ chart: chart.join(""), shares, painted });
   }
 
   paint(cells, isNewStroke) {
     const chart = [...this.entry.chart];
     for (const at of cells) chart[at] = this.brush.paint;
     if (isNewStroke) this.earlier.push(this.entry);
-    this.change({ chart: chart.join("") });
+    this.change({ chart: chart.join(""), painted: [...new Set([...this.entry.painted, ...cells])] });
   }
 
   change(changes) {
@@ -121,6 +141,7 @@ class Builder {
     });
     this.size.input.value = SIZES.findIndex((notch) => notch >= size);
     this.showSize();
+    this.showPainted();
     this.bluff.input.value = Math.round(100 * bluff);
     this.bluff.show(`${this.bluff.input.value}%`);
     byId("undo").disabled = !this.earlier.length;

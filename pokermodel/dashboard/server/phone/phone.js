@@ -1,13 +1,16 @@
 // A student's page: joining a room, and following it.
 
 const door = byId("door"), drawn = {};
-let watch = null, view = null, draftName = "";
+let watch = null, view = null, draftName = "", known = kept.get("known");
 
 const builder = new Builder((entry) => {
   if (draftName) kept.set("draft", { name: draftName, entry });
   byId("trial").classList.add("stale");
   showHandedIn();
 });
+
+const termsOf = ({ terms }) => `${terms.game}, ${terms.big_blinds} bb`;
+const entryOf = ({ chart, size, bluff }) => ({ chart, size, bluff });
 
 function follow(code) {
   watch?.close();
@@ -16,19 +19,22 @@ function follow(code) {
 
 function show(next) {
   const before = view?.me ? view : null;
+  if (view?.locked !== next.locked) say("refusal", "");
   view = next;
   history.replaceState(null, "", `?code=${view.code}`);
   say("code", view.code);
   kept.set("code", view.me ? view.code : "");
   if (!view.me) {
-    if (before) return showDoor("The teacher has removed you from this room.");
-    return door.hidden && showDoor(view.locked ? "This room is locked. Ask the teacher to unlock it." : "");
+    const notices = [view.removed && "The teacher has removed you from this room.", view.locked && "This room is locked. Ask the teacher to unlock it."];
+    return showDoor(notices.filter(Boolean).join(" "));
   }
   door.hidden = true;
   byId("inside").hidden = false;
   say("who", view.me.name);
   if (!before) enter();
-  say("terms", `${view.terms.game}, ${view.terms.big_blinds} bb`);
+  showRenamed();
+  if (byId("terms").textContent !== termsOf(view)) say("trial", "");
+  say("terms", termsOf(view));
   builder.showSize(["push-fold", "limit"].includes(view.terms.game));
   showHandedIn();
   const { playing, result, history: past, me, generations, strategies, vote } = view;
@@ -51,16 +57,25 @@ function enter() {
   builder.start(draft?.name === name ? draft.entry : view.me.entry);
 }
 
+// The notice stays until it is `read`, even if the phone was asleep or the page closed.
+function showRenamed(read = false) {
+  const { name } = view.me;
+  known = !read && known?.student === draftName ? known : { student: draftName, name };
+  kept.set("known", known);
+  byId("renamed").hidden = known.name === name;
+  byId("renamed").firstChild.textContent = `The teacher has changed your nickname to ${name}.`;
+}
+
 // Only when it changes, or a finger would lose what it was about to press.
 function redraw(id, data, draw) {
   if (drawn[id] !== (drawn[id] = JSON.stringify(data))) byId(id).replaceChildren(...draw());
 }
 
-function showDoor(refusal) {
+function showDoor(notice) {
   door.hidden = false;
   byId("inside").hidden = true;
   say("who", "pokermodel");
-  say("refusal", refusal);
+  say("notice", notice);
   door.elements.code.value ||= view?.code ?? "";
 }
 
@@ -84,7 +99,7 @@ function showTab(name) {
 }
 
 function showHandedIn() {
-  const handed = view?.me?.entry, isIn = handed && Object.keys(handed).every((key) => handed[key] === builder.entry[key]);
+  const handed = view?.me?.entry, isIn = view?.me?.ready && Object.keys(handed).every((key) => handed[key] === builder.entry[key]);
   byId("hand-in").textContent = isIn ? "Handed in ✓" : handed ? "Hand in again" : "Hand in";
   byId("hand-in").classList.toggle("primary", !isIn);
 }
@@ -100,19 +115,22 @@ door.onsubmit = (event) => {
   event.preventDefault();
   const code = door.elements.code.value.trim().toUpperCase(), nickname = door.elements.nickname.value;
   watch?.close();
+  say("refusal", "");
   pressing(door.querySelector("button"), async () => {
     if (!/^\w+$/.test(code)) throw new Error("A code has only letters. Check it on the projector.");
-    await words.ask(`/${code}/student`); // Its answer brings the cookie that an action needs.
-    show(await words.ask(`/${code}/join`, { nickname }));
+    show(await words.ask(`/${code}/student`)); // Its answer brings the cookie that an action needs.
     follow(code);
+    if (!view.locked) await watch.act("join", { nickname });
   }, (message) => say("refusal", message));
 };
 
 for (const input of document.getElementsByName("tab")) input.onchange = () => showTab(input.value);
-byId("hand-in").onclick = () => pressing(byId("hand-in"), () => watch.act("hand-in", { entry: builder.entry }));
+byId("hand-in").onclick = () => pressing(byId("hand-in"), () => watch.act("hand-in", { entry: entryOf(builder.entry) }));
+byId("renamed").lastChild.onclick = () => showRenamed(true);
 byId("try").onclick = () => pressing(byId("try"), async () => {
-  const { entry } = builder;
-  showTrial(await words.ask(`/${view.code}/try`, { entry, bot: byId("bot").value }), entry);
+  const { entry } = builder, terms = termsOf(view);
+  const trial = await words.ask(`/${view.code}/try`, { entry: entryOf(entry), bot: byId("bot").value });
+  if (terms === termsOf(view)) showTrial(trial, entry);
 });
 
 document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";

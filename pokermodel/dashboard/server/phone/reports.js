@@ -4,6 +4,7 @@ const SUITS = { s: ["♠", "spades"], h: ["♥", "hearts"], d: ["♦", "diamonds
 
 const panel = (title, ...children) => tag("section.panel", { "aria-label": title }, tag("h2", title), ...children);
 const stat = (value, label) => tag("div.stat", tag("strong", value), tag("span", label));
+const rateOf = (figure) => words.giveOrTake(figure).slice(0, figure.margin ? 2 : 1).join(" ");
 const blinds = (amount) => words.count(+amount.toFixed(1), "big blind");
 
 function cards(faces) {
@@ -14,13 +15,13 @@ function cards(faces) {
   }));
 }
 
-function standing(caption, { place, of }, ...more) {
-  return tag("section.standing", tag("p", caption), place && tag("h1", words.ordinal(place), tag("small", ` of ${of}`)), ...more);
+function standing(caption, { place, sharing, of }, ...more) {
+  return tag("section.standing", tag("p", caption), place && tag("h1", sharing > 0 && tag("small", "joint "), words.ordinal(place), tag("small", ` of ${of}`)), ...more);
 }
 
 function resultsOf({ playing, result, history, me, generations }) {
   if (playing) {
-    const note = playing.place ? `Your strategy has ${words.percent(playing.share)} of the population.`
+    const note = playing.place ? `Your strategy has ${words.percent(playing.share)} of the population in this run. Your place on average comes at the end.`
       : playing.of ? "You are not in this one. Hand in a strategy for the next." : "Dealing…";
     const round = playing.of ? `, round ${playing.round.toLocaleString("en")}` : "";
     return [standing(`Generation ${playing.number}${round}`, playing, tag("p", note))];
@@ -29,26 +30,34 @@ function resultsOf({ playing, result, history, me, generations }) {
     const next = me.entry ? `Your strategy is in. It plays in generation ${generations + 1}, and you can change it until then.` : "Hand in a strategy, and it will play in the next generation.";
     return [panel("No results yet", tag("p.muted", next))];
   }
+  const { average, sharing } = result, measured = history.some((each) => each.measured_in);
+  const unclear = average ? "Nobody, clearly enough to say." : "Nobody, this time.";
   return [
-    standing(`Generation ${result.number}`, result, tag("div.figures",
-      stat(words.percent(result.share), "of the population"),
+    average ? standing(`Generation ${result.number}, on average`, result,
+      tag("p", tag("b", rateOf(average)), " big blinds a hand against the class"),
+      sharing > 0 && tag("p", `You share the place with ${words.count(sharing, "other")}, since there is no clear gap.`))
+      : standing(`Generation ${result.number}`, result, tag("p", "An earlier pokermodel took this place and your rivals from one run, so they are largely luck.")),
+    panel("The run that you watched", tag("div.figures",
+      stat(words.ordinal(result.place_in_run), `with a ${words.percent(result.share)} share`),
       stat(words.winRate(result), "big blinds a hand"),
-      stat(String(result.deaths), result.deaths === 1 ? "death" : "deaths"))),
-    tag("p.muted.aside", "Places follow the share of the population. A death is one of your agents going broke, which even a winning strategy can do."),
-    rivals("You win from", result.prey, "Nobody, this time."),
-    rivals("You lose to", result.predators, "Nobody, this time."),
+      stat(String(result.deaths), result.deaths === 1 ? "death" : "deaths")),
+      tag("p.muted.aside", "One run is partly luck. A death is one of your agents going broke, which even a winning strategy can do.")),
+    rivals("You win from", result.prey, unclear),
+    rivals("You lose to", result.predators, unclear),
+    average?.too_close > 0 && tag("p.muted.aside", `Against ${words.count(average.too_close, "opponent")}, it is too close to say.`),
     costlyHand(result.costly),
     panel("Your generations",
-      tag("div.table", tag("table", tag("thead", tag("tr", tag("th", "Generation"), tag("th", "Place"), tag("th.number", "Exploitability"))),
-        tag("tbody", history.map((each) =>
-          tag("tr", tag("td", each.number), tag("td", `${words.ordinal(each.place)} of ${each.of}`), tag("td.number", words.exploitability(each))))))),
-      tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in ${words.measuredIn(history)}.`)),
-  ];
+      tag("div.table", tag("table", tag("thead", tag("tr", tag("th", "Generation"), tag("th", "Place"), measured && tag("th.number", "Exploitability"))),
+        tag("tbody", history.map((each) => tag("tr", tag("td", each.number), tag("td", `${words.placeWords(each)} of ${each.of}`),
+          measured && tag("td.number", each.measured_in ? words.exploitability(each) : "unknown")))))),
+      measured && tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in ${words.measuredIn(history)}.`)),
+  ].filter(Boolean);
 }
 
 function rivals(title, players, otherwise) {
-  return panel(title, players.length ? players.map(({ name, colour, won, hands }) =>
-    tag("p.rival", tag("b.swatch", { "--colour": colour }, name), tag("span.muted", words.count(hands, "hand")), tag("b", `${words.signed(won, 0)} bb`))) : tag("p.muted", otherwise));
+  const rate = (rival) => (rival.margin === null ? words.signed(rival.rate, 2) : rateOf(rival));
+  return panel(title, players.length ? players.map((rival) =>
+    tag("p.rival", tag("b.swatch", { "--colour": rival.colour }, rival.name), tag("b", rate(rival)), tag("span.muted", "bb/hand"))) : tag("p.muted", otherwise));
 }
 
 function costlyHand(hand) {
@@ -67,8 +76,8 @@ function strategiesOf({ strategies, generations }) {
   const picture = (each) => {
     const canvas = tag("canvas", { role: "img", "aria-label": `The chart of ${each.name}` });
     words.drawChart(canvas, each.chart);
-    return tag("section.panel", tag("h2", tag("span.muted", `${each.place} `), each.name), canvas,
-      tag("p", `${words.sizeWords(each.size)}, bluffs ${Math.round(100 * each.bluff)}%`), tag("p.muted", `exploitability ${words.exploitability(each)}`));
+    return tag("section.panel", tag("h2", tag("span.muted", `${words.rank(each)} `), each.name), canvas,
+      tag("p", `${words.sizeWords(each.size)}, bluffs ${Math.round(100 * each.bluff)}%`), each.measured_in && tag("p.muted", `exploitability ${words.exploitability(each)}`));
   };
   const key = [...words.paints].reverse().map((paint) => tag("span.swatch", { "--colour": `var(--paint-${paint})` }, paint));
   return [tag("div.row.spread", tag("b", `Generation ${generations}`), key), tag("div.gallery", strategies.map(picture))];
