@@ -61,6 +61,8 @@ def tournament(
             )
     except KeyboardInterrupt:
         print_message(f"The finished matches are kept in {out}. Give the same command to continue.")
+        if hands is None:
+            print_message(f"Add --hands {terms.hands} to do without the extra matches that settle places.")
         raise
     write_marks(marks, terms, out)
     if as_json:
