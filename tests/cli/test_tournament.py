@@ -7,7 +7,8 @@ import shutil
 import pandas as pd
 import pytest
 
-from pokermodel import match
+from pokermodel import Policy, match
+from pokermodel.analysis import solve
 from pokermodel.base import limits
 from pokermodel.experiments.tournaments import process, running
 from pokermodel.experiments.tournaments import records as marks
@@ -183,6 +184,23 @@ def test_each_student_has_one_row_and_check_tells_the_same(cli, tmp_path):
         assert text in page
     checked = cli("check", folder / "bo", *QUICK)
     assert (checked.code, json.loads(checked.out)["reason"]) == (1, entries["bo"]["reason"])
+
+
+def test_a_policy_file_is_an_entry_whatever_its_name(cli, tmp_path):
+    folder = write(tmp_path / "in")
+    for name, game in ("Zoë (1)", "kuhn"), ("rational", "kuhn"), ("other", "preflop"):
+        shutil.copy(SAMPLE.parent / f"{game}-v1.policy", folder / f"{name}.policy")
+    (folder / "text.policy").write_text("print('never run')")
+    terms = ("--game", "kuhn", "--hands", 20, "--json")
+    entries = entries_of(cli("tournament", folder, "--out", tmp_path / "out", *terms))
+    assert [entries[name]["place"] for name in ("Zoë (1)", "rational")] == [1, 1]
+    assert "It plays preflop" in entries["other"]["reason"]
+    assert "is not a policy file" in entries["text"]["reason"]
+    checked = json.loads(cli("check", folder / "Zoë (1).policy", *terms).out)
+    exact = pytest.approx(
+        solve("kuhn", strategy=Policy.load(SAMPLE.parent / "kuhn-v1.policy")).exploitability
+    )
+    assert checked["exploitability"] == entries["rational"]["exploitability"] == exact
 
 
 def test_extra_matches_settle_places_unless_the_hands_are_given(cli, tmp_path, monkeypatch):

@@ -15,8 +15,9 @@ from pokermodel.base.errors import InputError
 from pokermodel.experiments.tournaments.messages import NO_STRATEGY
 from pokermodel.experiments.tournaments.records import MANIFEST, Fault
 from pokermodel.experiments.user_code import digest, file_digest
+from pokermodel.solving.policy import SUFFIX
 
-_SUFFIXES = (".py", ".policy")
+_SUFFIXES = (".py", SUFFIX)
 _LITTER = re.compile(r"__MACOSX|__pycache__|\.DS_Store|\._.*|\.git|\.ipynb_checkpoints|Thumbs\.db")
 _SIGNS = ("pyvenv.cfg", MANIFEST)  # Of folders that hold nothing of a student's.
 _TEST_NAME = re.compile(r"(?<![a-z])(tests?|try)(?![a-z])", re.IGNORECASE)

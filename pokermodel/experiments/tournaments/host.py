@@ -15,6 +15,7 @@ import threading
 import time
 import traceback
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -38,6 +39,7 @@ from pokermodel.experiments.tournaments.messages import (
     Task,
 )
 from pokermodel.game.rules import GAMES, Rules
+from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
 from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.plugins import Plugin, is_installed
@@ -70,8 +72,11 @@ def _load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
     GAMES[rules.game.name] = rules.game  # The entry may declare it by name.
-    load_plugin(path)
-    strategy = parse_strategy(_class_in(path))
+    if path.suffix.lower() == SUFFIX:
+        strategy = parse_strategy(replace(Policy.load(path), name="its-policy"))
+    else:
+        load_plugin(path)
+        strategy = parse_strategy(_class_in(path))
     check_needs_no_model(strategy)
     check_plays(strategy, game, 2)
     prototype = Prototype(strategy, heads_up_supplies(strategy, rules))
@@ -241,7 +246,7 @@ class _Host:
     def _deeds(self) -> dict[str, Any]:
         """What the file has done while it loaded, even if it then failed."""
         data = [file for file in list(self._opened) if not (file.endswith(".py") or is_installed(file))]
-        defines = self._path.suffix.lower() != ".py" or bool(_own_classes(self._path))
+        defines = self._path.suffix.lower() == SUFFIX or bool(_own_classes(self._path))
         return {"used": [*self._helpers(), *data], "defines": defines, "plays": self._plays}
 
     def answer(self, size: int) -> bytes:
