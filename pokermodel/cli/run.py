@@ -16,7 +16,7 @@ from pokermodel.files.reading import read_text
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.scenario import Scenario, preset_path
-from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns
+from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns, tally_columns
 
 
 @with_settings()
@@ -71,7 +71,7 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
 def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:
     last = frame[frame["round"] == last_round]
     columns = [list(dict.fromkeys(last["strategy"]))]
-    outcomes = [name for name in (*OUTCOMES, PROFIT) if name in frame]
+    outcomes = [name for name in (*OUTCOMES, PROFIT, *tally_columns(frame.columns)) if name in frame]
     for outcome in outcomes:
         intervals = mean_intervals(last, ["strategy"], outcome)[["mean", "low", "high"]].to_numpy().tolist()
         columns.append([interval_text(mean, low, high, outcome) for mean, low, high in intervals])

@@ -7,8 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-_RANGES = {"share": (0, 1), "alive": (0, math.inf), "deaths": (0, math.inf), "chips": (0, math.inf)}
-_STYLES = {"share": ".3f", "alive": ",.1f", "deaths": ",.1f", "chips": ",.0f", "profit": "+z,.0f"}
+from pokermodel.base.limits import MOST_SEATS
+
+_COUNTS = dict.fromkeys(["alive", "deaths", *(f"place_{n + 1}" for n in range(MOST_SEATS))], ",.1f")
+_COUNTS |= {"chips": ",.0f", "raked": ",.0f"}
+_RANGES = {"share": (0, 1)} | dict.fromkeys(_COUNTS, (0, math.inf))
+_STYLES = {"share": ".3f", "profit": "+z,.0f"} | _COUNTS
 
 
 def half_width(stderr: Any, samples: Any) -> Any:

@@ -10,7 +10,7 @@ from pokermodel.population.replay import Replay
 
 
 def round_records(model: PokerModel, round: int | None = None) -> list[HandRecord]:
-    """Every hand of a round that a model has played: by default, its last.
+    """Every hand of a round that a model has played: by default, its last. They come table by table.
 
     Nothing was stored, so the run is played again from its seed.
 

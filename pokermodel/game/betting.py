@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from pokermodel._compile import Array, short_range
 from pokermodel.game.actions import CALL, FOLD, Action, Kind
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, NOT_YET, Hand, Player
-from pokermodel.game.rules import Sizing, Street
+from pokermodel.game.rules import Rules, Sizing, Street
 
 
 def seat_stacks(hand: Hand, stacks: Iterable[int]) -> None:
@@ -182,7 +182,16 @@ def _is_open_to(hand: Hand, player: Player) -> bool:
 _NO_CEILING = 2**63 - 1
 
 
-def settle(hand: Hand, values: Array[int]) -> None:
+def rake_of(chips: int, rules: Rules, rounding: float, taken: int) -> int:
+    """The house's share of a pot, after it has `taken` so much from the hand's other pots.
+
+    `rounding` is added before rounding down. Drawn evenly from 0 to 1, it makes the share right on average.
+    """
+    rake = min(int(chips * rules.rake + rounding), chips)
+    return min(rake, rules.rake_cap - taken) if rules.rake_cap else rake
+
+
+def settle(hand: Hand, values: Array[int], rounding: float = 0.0) -> None:
     """Set what each player `won`, given the value of each live player's cards. Higher is better."""
     staked, floor, paid = _return_unmatched(hand), -1, 0
     while floor != _NO_CEILING:
@@ -190,7 +199,7 @@ def settle(hand: Hand, values: Array[int]) -> None:
         chips = hand.dead + (staked if ceiling == _NO_CEILING else _staked_up_to(hand, ceiling)) - paid
         paid += chips
         if hand.rules.rake:
-            rake = int(chips * hand.rules.rake)
+            rake = rake_of(chips, hand.rules, rounding, hand.raked)
             hand.raked, chips = hand.raked + rake, chips - rake
         if winners == 1:
             hand.players[winner].won += chips

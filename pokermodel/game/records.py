@@ -81,6 +81,7 @@ class HandRecord:
     _stated_rake: int | Decimal | None = None  # A site's own figure. Cash-outs hide it from the results.
     _added: int | Decimal = 0  # What the house put into the pot.
     _side_payments: tuple[Decimal, ...] = ()  # The part of `net` that is insurance or a side bet.
+    _rake_rounding: float = 0.0  # In a simulated hand, the draw that rounded its rake.
 
     def amount(self, chips: int) -> int | Decimal:
         """What these chips are worth."""

@@ -53,6 +53,7 @@ class Rules(Struct):
     cap: int  # Bets and raises allowed on a street. The big blind counts as the first.
     first_turn_raises: bool  # Whether a player may raise only on its first turn.
     rake: float
+    rake_cap: int  # The most that the house takes from a hand, or 0 for no limit.
     usual_stack: int  # What players bring to their first hand, or 0 if that is not known.
     _name: Array[int] = array(limits.GAME_NAME_LENGTH.most // 8)  # The game's, as bytes.
 
@@ -111,6 +112,7 @@ class Stakes(NamedTuple):
     cap: int = 4
     deck: int = 3
     rake: float = 0.0
+    rake_cap: int | None = None
 
 
 class Game:
@@ -186,7 +188,7 @@ class Game:
         rules = Rules.from_buffer_copy(self._rules)
         name: Any = rules._name
         memoryview(name).cast("B")[: len(self.name)] = self.name.encode()
-        rules.rake = stakes.rake
+        rules.rake, rules.rake_cap = stakes.rake, stakes.rake_cap or 0
         if "deck" in self.stakes:
             rules.deck = stakes.deck
         if "big_blind" in self.stakes:

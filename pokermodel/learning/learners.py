@@ -53,6 +53,7 @@ class Learning(Struct):
     choose: Hook
     draws: bool
     compares: bool
+    peer_is_winner: bool
     starting: bool  # Whether the method called last was `start`.
     strategies: int
     words: int  # In each agent's memory.
@@ -100,6 +101,7 @@ class Learners:
             for name in ("start", "update", *["choose"] * self.chooses):  # `start` also makes the copy.
                 runner.bind_python(getattr(state, name), self._python_hook(name))
         state.draws, state.compares, state.strategies = self.draws, bool(rule.compares), strategies
+        state.peer_is_winner = rule._peer_is_winner
         state.words, state.experience._peer = len(fresh) // 8, NO_PEER
         limits.RUN_BYTES.check(agents * (8 * strategies * (1 + self.chooses) + len(fresh)))
         state.weights = self.weights = np.zeros((agents, strategies))

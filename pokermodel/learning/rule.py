@@ -22,7 +22,7 @@ class Changeable(Struct):
 
 
 class Experience(Struct):
-    """One agent's hand, just played. A strategy is known by its place in the population."""
+    """One agent's hand or sitting, just played. A strategy is known by its place in the population."""
 
     _indices = ("winner",)  # In compiled code, its -1 is refused as an index.
     used: int
@@ -84,6 +84,7 @@ class LearningRule(Component):
 
     draws: ClassVar[bool] = False  # Play a strategy drawn in proportion to weight, not the heaviest.
     compares: ClassVar[bool] = False  # Give each experience a peer.
+    _peer_is_winner: ClassVar[bool] = False  # The peer is its table's winner, if there is one.
     _ignores_mix: ClassVar[bool] = False  # Whether an agent's own strategy makes no difference to its start.
     _family, _defined, _package = "learning rule", RULES, __package__
 

@@ -133,6 +133,18 @@ def fermi(advantage: float) -> float:
     return 0.5 + 0.5 * math.tanh(advantage / 2)
 
 
+def _copy_or_keep(weights: Span[float], experience: Experience, copies: bool) -> None:
+    """Put all the weight on the peer's strategy, or its own, or by mutation on any."""
+    adopted = experience.used
+    if copies:
+        adopted = experience.peer_used
+        experience.imitate()
+    if experience.random() < experience.mutation:
+        adopted = int(experience.random() * len(weights))
+    for strategy in range(len(weights)):
+        weights[strategy] = 1.0 if strategy == adopted else 0.0
+
+
 @compilable
 class Imitation(LearningRule):
     """An agent compares its latest winnings with another's, and tends to copy whoever did better."""
@@ -140,14 +152,19 @@ class Imitation(LearningRule):
     compares = True
 
     def update(self, weights: Span[float], experience: Experience) -> None:
-        adopted, lead = experience.used, experience.peer_gain - experience.gain
-        if experience.random() < fermi(experience.selection * lead / experience.big_blind):
-            adopted = experience.peer_used
-            experience.imitate()
-        if experience.random() < experience.mutation:
-            adopted = int(experience.random() * len(weights))
-        for strategy in range(len(weights)):
-            weights[strategy] = 1.0 if strategy == adopted else 0.0
+        lead = experience.peer_gain - experience.gain
+        chance = fermi(experience.selection * lead / experience.big_blind)
+        _copy_or_keep(weights, experience, experience.random() < chance)
+
+
+@compilable
+class CopyWinner(LearningRule):
+    """Whoever lost takes up the strategy of its table's winner."""
+
+    compares = _peer_is_winner = True
+
+    def update(self, weights: Span[float], experience: Experience) -> None:
+        _copy_or_keep(weights, experience, experience.gain < 0 and experience.winner != NO_WINNER)
 
 
 @compilable

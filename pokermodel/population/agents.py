@@ -227,7 +227,7 @@ class PokerAgent(mesa.Agent):
     _detached_row: Any = None  # Set once it has died and a newborn has taken its row.
 
     stack = _field("stack", "Its chips.", _set_stack)
-    previous_stack = _field("previous_stack", "Its chips before its last hand.")
+    previous_stack = _field("previous_stack", "Its chips before its last hand or sitting.")
     chips_in_pot = _field("in_pot", "What it put into its last hand, less any bet that nobody matched.")
     perceived_equity = _field("perceived_equity", "The equity behind its last decision; NaN if it used none.")
     bluffing = _field("bluffing", "Whether it was bluffing.")

@@ -4,13 +4,14 @@ These functions are called through hooks, so a run in which nothing evolves does
 """
 
 import math
+from collections import defaultdict
 
 import numpy as np
 
 from pokermodel._compile import HookRunner, Rng, part, records
 from pokermodel.learning.rule import NO_PEER
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.population.state import NO_PARENT, CensusRow, Heredity, Moments, PlayRequest, RunState, Trait
+from pokermodel.population.state import NO_PARENT, Heredity, Moments, PlayRequest, RunState, Trait
 from pokermodel.strategies.players import Evolving
 
 
@@ -21,8 +22,7 @@ def pass_to_imitators(state: RunState, rng: Rng) -> None:
     for place in range(len(heredity.values)):
         heredity.played[place] = heredity.values[place]
     for agent in part(state.living, 0, state.now.alive):
-        row = state.rows[agent]
-        if row.last_round == state.now.round and not state.is_broke(row):
+        if state.is_learning(state.rows[agent]):
             source = agent if teachers[agent] == NO_PEER else teachers[agent]
             teachers[agent] = NO_PEER
             for trait in range(count):
@@ -111,18 +111,10 @@ class Traits:
     def new_moments(self, censuses: int) -> np.ndarray:
         return records(Moments, (censuses, len(self.parameters)))
 
-    def with_moments(self, censuses: np.ndarray, moments: np.ndarray) -> np.ndarray:
-        """The censuses with fields like `mean_push` and `sd_push`, which are NaN for other strategies."""
-        if not self.parameters:
-            return censuses
-        names = [f"{moment}_{each.setting.name}" for each in self.parameters for moment in Moments._layout]
-        added = list(dict.fromkeys(names))
-        own = CensusRow._layout
-        fields = [*((name, censuses.dtype[name]) for name in own), *((name, float) for name in added)]
-        wide = np.empty(censuses.shape, fields)
-        for name in (*own, *added):
-            wide[name] = censuses[name] if name in own else np.nan
-        for column, (strategy, setting, _) in enumerate(self.parameters):
+    def moment_columns(self, moments: np.ndarray, strategies: int) -> dict[str, np.ndarray]:
+        """The likes of `mean_push` and `sd_push`, by census and strategy. Other strategies have NaN."""
+        columns: dict[str, np.ndarray] = defaultdict(lambda: np.full((len(moments), strategies), np.nan))
+        for place, (strategy, setting, _) in enumerate(self.parameters):
             for moment in Moments._layout:
-                wide[f"{moment}_{setting.name}"][..., strategy] = moments[moment][..., column]
-        return wide
+                columns[f"{moment}_{setting.name}"][:, strategy] = moments[moment][:, place]
+        return columns

@@ -4,9 +4,9 @@ One step is one round, and a round has five phases, each a function in `round.py
 
 1. Seat: the living agents are put at tables.
 2. Choose: each picks a strategy, by the weights that it has learned.
-3. Play: every table plays one hand, and chips change owners.
+3. Play: every table plays one hand, or a sitting of many (`sittings.py`), and chips change owners.
 4. Learn: the learning rule updates each player's weights from its result.
-5. Remove the broke: whoever cannot pay for another hand dies, buys in again or is replaced.
+5. Remove the broke: whoever has run out of chips dies, buys in again or is replaced.
 
 For speed, those phases are compiled and work on arrays, which a `Run` owns. Each agent in `agents.py`
 shows its own row of the arrays, and the `Roster` adds and removes agents as rows change owners.
@@ -237,7 +237,7 @@ def _seed_from(rng: Seed) -> int:
 
 
 class TableScheduler:
-    """Activates agents by table, not one by one: it seats the living, and plays a hand at every table."""
+    """Activates agents by table, not one by one: it seats the living, and has every table play."""
 
     def __init__(self, model: mesa.Model) -> None:
         self.model = model
@@ -261,7 +261,8 @@ class TableScheduler:
 class CensusCollector(mesa.DataCollector):
     """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
 
-    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`.
+    An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`, a rake
+    adds `raked_`, and freeze-outs add `place_1_` and so on.
 
     Calling and deep-copying a reporter for each column would take longer than the round itself, so
     `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
@@ -280,7 +281,8 @@ class CensusCollector(mesa.DataCollector):
         self.model_vars["alive"] = []
         self._columns: list[Any] = []  # For each number in a census.
         for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
-            if outcome in OUTCOMES or outcome.partition("_")[2] in run.traits.columns_of(place):
+            is_common = outcome in OUTCOMES or outcome in run.scenario._tallies
+            if is_common or outcome.partition("_")[2] in run.traits.columns_of(place):
                 self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
             else:
                 self._columns.append(deque(maxlen=0))  # It belongs to another strategy.

@@ -4,10 +4,11 @@ import time
 from collections.abc import Callable
 from typing import NamedTuple
 
+from pokermodel.game.records import HandRecord, PlayerRecord
 from pokermodel.population.run import Run
 from pokermodel.population.start import start_run
 from pokermodel.table.dealer import EVERYONE
-from pokermodel.table.recording import HandRecord, Recorder
+from pokermodel.table.recording import Recorder
 
 _MOST = 256
 _MOST_BYTES = 32 * 2**20
@@ -47,14 +48,19 @@ class Checkpoints:
         return next((saved[round] for round in reversed(saved) if first <= round <= last), None)
 
 
-class LastHand(NamedTuple):
-    """An agent's hand, and what it learned from it."""
+class LastSitting(NamedTuple):
+    """An agent's hands in the last round that it played, and what it gained and learned by them."""
 
     round: int
-    hand: HandRecord
-    seat: int
+    agent: int
+    hands: list[HandRecord]
+    gain: int
+    place: str  # In a freeze-out: "2", or "2 to 3" where they are shared.
     weights_before: dict[str, float]
     weights_after: dict[str, float]
+
+    def own(self, hand: int) -> PlayerRecord:
+        return next(player for player in self.hands[hand].players if player.agent == self.agent)
 
 
 class Replay:
@@ -83,21 +89,29 @@ class Replay:
     def hands(
         self, round: int, agent: int = EVERYONE, between: Callable[[], None] | None = None
     ) -> list[HandRecord]:
-        """The hands of a round: all of them, or the one that an agent played."""
+        """The hands of a round: all of them, table by table, or those that an agent played."""
         run = self.go_to(round - 1, between)
         with self._recorder.watching(agent) as hands:
             run.step()
-        return hands
+        tables = (
+            {row: number for number, rows in enumerate(run.tables()) for row in rows} if hands[1:] else {}
+        )
+        return sorted(hands, key=lambda hand: tables.get(hand.players[0].agent, 0))
 
-    def last_hand(self, agent: int, between: Callable[[], None] | None = None) -> LastHand | None:
-        """The last hand of the agent in this row of the live run, if it has played one."""
+    def last_sitting(self, agent: int, between: Callable[[], None] | None = None) -> LastSitting | None:
+        """That of the agent in this row of the live run, if it has played."""
         if not (round := int(self._live.rows["last_round"][agent])):
             return None
         self.go_to(round - 1, between)
         before = self._weights(agent)
-        (hand,) = self.hands(round, agent)
-        seat = [player.agent for player in hand.players].index(agent)
-        return LastHand(round, hand, seat, before, self._weights(agent))
+        hands, place = self.hands(round, agent), ""
+        if self.run.scenario._freezes_out:
+            chair = self.run.state.sittings.chairs[int((self.run._seated == agent).argmax())]
+            place = (
+                f"{chair.place} to {chair.place + chair.equals - 1}" if chair.equals > 1 else str(chair.place)
+            )
+        gain = int(self.run.rows["gain"][agent])
+        return LastSitting(round, agent, hands, gain, place, before, self._weights(agent))
 
     def _weights(self, agent: int) -> dict[str, float]:
         return dict(zip(self.run.labels, self.run.weights[agent].tolist(), strict=True))

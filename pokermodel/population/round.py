@@ -40,10 +40,10 @@ def play_round(state: RunState) -> None:
 
     seat_agents(state, subkey(key, Stream.SEATING))
     choose_strategies(state, subkey(key, Stream.CHOICES))
-    anyone_broke = play_hands(state, subkey(key, Stream.TABLES))
+    may_be_broke = play_tables(state, subkey(key, Stream.TABLES))
     learn(state, subkey(key, Stream.LEARNING))
     pass_on_values(state, subkey(key, Stream.HEREDITY))
-    if anyone_broke:
+    if may_be_broke:
         remove_broke(state, subkey(subkey(key, Stream.BIRTHS), 1))
 
 
@@ -57,6 +57,8 @@ def play_rounds(state: RunState, request: PlayRequest) -> None:
             over or request.census_rounds[request.censuses_taken] <= state.now.round
         ):
             take_census(state, part(request.censuses, request.censuses_taken * count, count))
+            for tally in range(len(state.tallies) if len(request.tallies) else 0):
+                request.tallies[request.censuses_taken * len(state.tallies) + tally] = state.tallies[tally]
             if state.heredity.measure.address:
                 call(state.heredity.measure, state, request)
             request.censuses_taken += 1
@@ -66,7 +68,7 @@ def play_rounds(state: RunState, request: PlayRequest) -> None:
 
 
 def prepare_stacks(state: RunState) -> None:
-    """Before a round, restore the stacks, or remove those whom new blinds or a user have left broke."""
+    """Before a round, restore the stacks, or remove those whom a user has left broke."""
     if state.reset_stacks:
         restore_stacks(state)
     elif state.now.may_be_broke:
@@ -100,6 +102,15 @@ def choose_strategies(state: RunState, key: int) -> None:
         if state.learning.draws and row.total_weight > 0:
             state.rng.key = subkey(key, agent)
             row.choice = strategy_at(state.learning.chances_of(agent), state.rng.random() * row.total_weight)
+
+
+def play_tables(state: RunState, key: int) -> bool:
+    """Each table plays a hand or, by `sittings.py`, many. Returns whether anyone may have gone broke."""
+    if not state.sittings.play.address:
+        return play_hands(state, key)
+    state.rng.key = key
+    call(state.sittings.play, state, state.rng)
+    return True
 
 
 @not_inlined
@@ -139,48 +150,70 @@ def fill_shoe(state: RunState, key: int, first: int) -> None:
 
 def collect_winnings(state: RunState, start: int) -> bool:
     """Add each player's gain to its stack, and record its hand. Returns whether any went broke."""
-    table, hand = state.table, state.table.hand
-    winner, anyone_broke = winning_strategy(state), False
+    hand, anyone_broke = state.table.hand, False
     for position in short_range(hand.seats):
-        player, seat = hand.players[position], table.seats[position]
+        state.gains[position] = hand.players[position].gain
+    winner = winner_among(state, start, hand.seats)
+    for position in short_range(hand.seats):
         row = state.rows[state.seated[start + position]]
-        row.previous_stack, row.gain = row.stack, player.gain
-        row.stack += row.gain
-        state.profits[seat.strategy] += row.gain
-        row.last_round, row.strategy_used, row.winner = state.now.round, seat.strategy, winner
-        row.cards[0], row.cards[1] = seat.player_view.cards[0], seat.player_view.cards[1]
-        row.in_pot, row.last_action = player.put, player.last
-        row.perceived_equity, row.bluffing = seat.state.perceived_equity, seat.state.is_bluffing
-        row.represented_rank = seat.state.represented_rank
+        note_gain(state, row, state.gains[position], winner)
+        note_hand(state, row, position)
         anyone_broke |= state.is_broke(row)
-    state.now.ledger.raked += hand.raked
+    if hand.raked:
+        count_rake(state)
     return anyone_broke
 
 
-def winning_strategy(state: RunState) -> int:
-    """The strategy of the largest gain, drawn evenly where there are several."""
-    table, winner, best, ties = state.table, NO_WINNER, 0, 1
-    state.rng.key = subkey(table.deck.key, DEALER_STREAM)
-    for position in short_range(table.hand.seats):
-        gain, strategy = table.hand.players[position].gain, table.seats[position].strategy
+def note_gain(state: RunState, row: AgentRow, gain: int, winner: int) -> None:
+    row.previous_stack, row.gain = row.stack, gain
+    row.stack += gain
+    state.profits[row.choice] += gain
+    row.last_round, row.strategy_used, row.winner_row = state.now.round, row.choice, winner
+    row.winner = NO_WINNER if winner == NOBODY else state.rows[winner].choice
+
+
+def note_hand(state: RunState, row: AgentRow, position: int) -> None:
+    player, seat = state.table.hand.players[position], state.table.seats[position]
+    row.cards[0], row.cards[1] = seat.player_view.cards[0], seat.player_view.cards[1]
+    row.in_pot, row.last_action = player.put, player.last
+    row.perceived_equity, row.bluffing = seat.state.perceived_equity, seat.state.is_bluffing
+    row.represented_rank = seat.state.represented_rank
+
+
+def count_rake(state: RunState) -> None:
+    """The strategies are charged a hand's rake in proportion to what they put in."""
+    table, hand, pot = state.table, state.table.hand, 0
+    state.now.ledger.raked += hand.raked
+    for position in short_range(hand.seats):
+        pot += hand.players[position].put
+    for position in short_range(hand.seats):
+        state.tallies_of(table.seats[position].strategy)[0] += hand.players[position].put / pot * hand.raked
+
+
+def winner_among(state: RunState, start: int, seats: int) -> int:
+    """The agent with the largest of the `gains`, drawn evenly from equals, or NOBODY if none gained."""
+    winner, best, ties = NOBODY, 0, 1
+    state.rng.key = subkey(state.table.deck.key, DEALER_STREAM)
+    for position in short_range(seats):
+        gain, agent = state.gains[position], state.seated[start + position]
         if (gain == best) & (gain > 0):
             ties += 1
-            winner = strategy if state.rng.below(ties) == 0 else winner
-        winner, ties = (strategy if gain > best else winner), (1 if gain > best else ties)
+            winner = agent if state.rng.below(ties) == 0 else winner
+        winner, ties = (agent if gain > best else winner), (1 if gain > best else ties)
         best = max(best, gain)
     return winner
 
 
 @not_inlined
 def learn(state: RunState, key: int) -> None:
-    """The learning rule updates the weights of everyone who played this round and is not broke."""
+    """The rule updates the weights of those who played this round, though seldom of the broke."""
     learning, experience = state.learning, state.learning.experience
     experience.round, learning.starting = state.now.round, False
     for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
-        if row.last_round != state.now.round or state.is_broke(row):
+        if not state.is_learning(row):
             continue
-        row.hands_survived += 1
+        row.hands_survived += int(not state.is_broke(row))
         rule = learning.turn_to(agent, subkey(key, agent))
         experience.used, experience.winner = row.strategy_used, row.winner
         experience.gain, experience.stack_before = row.gain, row.previous_stack
@@ -198,7 +231,7 @@ def pass_on_values(state: RunState, key: int) -> None:
 
 
 def remove_broke(state: RunState, key: int) -> None:
-    """Agents who cannot pay for a hand die, rebuy or are replaced."""
+    """Agents who are broke die, rebuy or are replaced."""
     state.rng.key = key
     call(state.on_broke, state, state.rng)
 
@@ -273,19 +306,14 @@ def _shuffle(agents: Span[int], rng: Rng) -> None:
         agents[place], agents[other] = agents[other], agents[place]
 
 
-# The ways to go broke, for an agent who cannot pay the big blind and ante.
+# The ways to go broke.
 
 
 def die(state: RunState, rng: Rng) -> None:
-    """If nobody can pay, those with any chips play on, all in for the blinds, so that somebody wins."""
-    living, survivors, anyone_can_pay = part(state.living, 0, state.now.alive), 0, False
-    for agent in living:
-        if not state.is_broke(state.rows[agent]):
-            anyone_can_pay = True
-            break
-    for agent in living:
+    survivors = 0
+    for agent in part(state.living, 0, state.now.alive):
         row = state.rows[agent]
-        if state.is_broke(row) and (anyone_can_pay or not row.stack):
+        if state.is_broke(row):
             _go_broke(state, row)
             row.alive = False
         else:
@@ -378,6 +406,7 @@ def _begin_life(state: RunState, row: AgentRow) -> None:
     )
     row.hands_survived = row.last_round = row.gain = row.in_pot = row.represented_rank = 0
     row.perceived_equity, row.last_action, row.bluffing = math.nan, Kind.NONE, False
+    row.removed = False
 
 
 # Before and between rounds.

@@ -1,8 +1,10 @@
 """One run of a scenario: its memory, and the calls to the round loop that play it."""
 
+import math
 import pickle
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import cloudpickle
@@ -14,6 +16,7 @@ from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
+from pokermodel.game.rules import Rules
 from pokermodel.learning.learners import Learners
 from pokermodel.population.agent_strategy import AgentCallbacks, agent_classes
 from pokermodel.population.heredity import Traits
@@ -31,14 +34,17 @@ from pokermodel.population.round import (
 from pokermodel.population.scenario.lists import BlindLevel
 from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.sittings import play_sittings
 from pokermodel.population.state import (
     AgentRow,
     AgentTables,
     CensusRow,
+    Chair,
     Counters,
     OpponentMemory,
     PlayRequest,
     RunState,
+    Sitting,
 )
 from pokermodel.solving.policy import Policy
 from pokermodel.strategies.bots.learner import Learner, learned_policy
@@ -72,6 +78,7 @@ class Run:
         self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self._deaths, self.profits = np.zeros(len(self.labels), np.int64), np.zeros(len(self.labels))
+        self._tallies = np.zeros((len(self.labels), 1 + scenario.seats))
         self.living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
         self.state = self._build_state()
         self.learners = Learners(
@@ -79,16 +86,23 @@ class Run:
         )
         self.now, self.weights = self.state.now, self.learners.weights
         self.traits.bind(scenario, self.state, self.lineup.hooks)
+        # A sitting often takes a whole stack, and if its losers did not learn, nobody would.
+        learns_from_ruin = scenario.table_hands != 1 or self.learners.rule._peer_is_winner
+        self.state.broke_learn = learns_from_ruin and scenario.on_broke == "rebuy"
+        if scenario.table_hands != 1:
+            self._bind_sittings()
         if is_users(type(self.learners.rule)):
             self.lineup.expect_users_code(plain=not self.learners.compiled)
         self._callbacks: AgentCallbacks | None = None
         self._slicer, self._play_request = Slicer(), PlayRequest()
-        self._present = _CensusSheet([0], len(self.labels), self.traits)
+        self._present = _CensusSheet([0], self)
         self.restart(index)
 
     def _read_schedules(self) -> None:
         self._rules, self._arrivals = self.scenario._rules_by_round(), self.scenario._arrivals()
         self._changes = sorted({*self._rules, *(round + 1 for round in self._arrivals)})  # First rounds.
+        steps = pairwise(self._rules.items())
+        self._first_rise = next((at for (_, old), (at, new) in steps if new.entry > old.entry), math.inf)
 
     def _build_state(self) -> RunState:
         scenario, hooks = self.scenario, self.lineup.hooks
@@ -112,6 +126,7 @@ class Run:
             departed=self.departed,
             deaths=self._deaths,
             profits=self.profits,
+            tallies=self._tallies,
             memories=self._memories,
             tables=self._tables,
             living=self.living,
@@ -125,6 +140,24 @@ class Run:
         hooks.bind(state.on_broke, ON_BROKE[scenario.on_broke], RunState, Rng)
         return state
 
+    def _bind_sittings(self) -> None:
+        scenario, sittings, lineup = self.scenario, self.state.sittings, self.lineup
+        lineup.hooks.bind(sittings.play, play_sittings, RunState, Rng)
+        sittings.chairs, sittings.going = (
+            records(Chair, len(self.rows)),
+            records(Sitting, len(self.rows) // 2),
+        )
+        sittings.freeze_out, sittings.level_hands = scenario._freezes_out, scenario.level_hands
+        sittings.hands = 0 if scenario._freezes_out else int(scenario.table_hands)
+        sittings.house_rules = Rules(rake=scenario.rake, rake_cap=scenario.rake_cap or 0)
+        for place, percent in enumerate(scenario._prizes):
+            sittings.prizes[place] = round(10_000 * percent)
+        # The built-in strategies read the present blinds from their view, and so need no call to Python.
+        if places := [
+            place for place, each in enumerate(lineup.strategies) if _has_users_prepare(type(each))
+        ]:
+            lineup.hooks.bind_python(sittings.new_blinds, lambda *_: lineup.prepare_again(places))
+
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
         scenario, state = self.scenario, self.state
@@ -134,6 +167,7 @@ class Run:
         self._use_rules(0)
         self._deaths.fill(0)
         self.profits.fill(0)
+        self._tallies.fill(0)
         own, self.edges = self._starting_strategies, None
         if scenario._on_network:
             seed = subkey(state.key, 0) % 2**32
@@ -154,11 +188,15 @@ class Run:
         scenario, state, rules = self.scenario, self.state, self._rules[start]
         if bytes(rules) != bytes(self.lineup.table.hand.rules):
             self.lineup.set_rules(rules)
+        # Once the blinds have risen, a short stack goes all in for what it has, as in a tournament.
+        state.least_stack = 0 if scenario.reset_stacks else 1 if start >= self._first_rise else rules.entry
         state.buy_in = at_risk = scenario._buy_in(rules)
         if scenario.reset_stacks or scenario.buy_in_bb is None:
             at_risk = min(at_risk, scenario.stack)
         experience = state.learning.experience
-        experience.most_lost, experience.big_blind = rules.most_lost(at_risk), rules.unit
+        if not scenario._freezes_out:
+            at_risk = min(at_risk, int(scenario.table_hands) * rules.most_lost(at_risk))
+        experience.most_lost, experience.big_blind = at_risk, rules.unit
 
     def attach(self, callbacks: AgentCallbacks | None) -> None:
         """Let the strategies that stand for PokerAgent subclasses reach their agents."""
@@ -205,7 +243,6 @@ class Run:
             self.scenario._check_chips(last)
         if rounds > 0 and first in self._rules:
             self._use_rules(first)
-            self.now.may_be_broke = True
         self._broken = True  # It stays so if a user's code raises.
         if rounds > 0 and self.now.round in self._arrivals and not self.over:
             for number, (strategy, count) in enumerate(self._arrivals[self.now.round]):
@@ -246,7 +283,7 @@ class Run:
 
         `between` is called about twenty times a second, and may raise to stop.
         """
-        sheet = _CensusSheet(census_rounds, len(self.labels), self.traits)
+        sheet = _CensusSheet(census_rounds, self)
         request, last = sheet.request, int(census_rounds[-1])
         if last <= self.now.round:
             self.step(0, request)  # There is nothing to play, but the census is still wanted.
@@ -301,7 +338,7 @@ class Run:
     def retire(self, agent: int) -> None:
         """Take a living agent out, with its chips."""
         self.now.ledger.left += int(self.rows["stack"][agent])
-        self.rows["alive"][agent], self.rows["stack"][agent] = False, 0
+        self.rows["alive"][agent], self.rows["removed"][agent], self.rows["stack"][agent] = False, True, 0
         self.now.alive -= 1
         self.living[: self.now.alive] = self.rows["alive"].nonzero()[0]
 
@@ -319,7 +356,7 @@ class Run:
             *self.lineup.memories.values(),
             *self.lineup.tables.values(),
         ]
-        return [*agents, *tables, self._deaths, self.profits]
+        return [*agents, *tables, self._deaths, self.profits, self._tallies]
 
     @property
     def nbytes(self) -> int:
@@ -371,20 +408,36 @@ class Run:
 class _CensusSheet:
     """Owns the arrays of a `request` for a census at each of these rounds."""
 
-    def __init__(self, rounds: Sequence[int] | np.ndarray, strategies: int, traits: Traits) -> None:
-        self._rounds, self._traits = np.ascontiguousarray(rounds, np.int64), traits
-        self._censuses = records(CensusRow, (len(rounds), strategies))
-        self._moments = traits.new_moments(len(rounds))
-        self.request = PlayRequest(census_rounds=self._rounds, censuses=self._censuses, moments=self._moments)
+    def __init__(self, rounds: Sequence[int] | np.ndarray, run: Run) -> None:
+        self._rounds, self._traits = np.ascontiguousarray(rounds, np.int64), run.traits
+        self._censuses = records(CensusRow, (len(rounds), len(run.labels)))
+        self._moments, self._tallied = run.traits.new_moments(len(rounds)), run.scenario._tallies
+        self._tallies = np.zeros((len(rounds), *(run._tallies.shape if self._tallied else (0,))))
+        self.request = PlayRequest(
+            census_rounds=self._rounds, censuses=self._censuses, moments=self._moments, tallies=self._tallies
+        )
 
     def fill_rest(self, present: Self) -> None:
         """Repeat one census for all the rounds that were not reached."""
         taken = self.request.censuses_taken
         self._censuses[taken:], self._moments[taken:] = present._censuses, present._moments
+        self._tallies[taken:] = present._tallies
 
     def table(self) -> np.ndarray:
-        """A `CensusRow` by round and strategy, with the moments of any evolving parameters."""
-        return self._traits.with_moments(self._censuses, self._moments)
+        """A `CensusRow` by round and strategy, with any moments of evolving parameters, and tallies."""
+        if not (self._traits.parameters or self._tallied):
+            return self._censuses
+        columns = {name: self._censuses[name] for name in CensusRow._layout}
+        columns |= self._traits.moment_columns(self._moments, self._censuses.shape[1])
+        columns |= {name: self._tallies[..., place] for name, place in self._tallied.items()}
+        wide = np.empty(self._censuses.shape, [(name, column.dtype) for name, column in columns.items()])
+        for name, column in columns.items():
+            wide[name] = column
+        return wide
+
+
+def _has_users_prepare(kind: type) -> bool:
+    return is_users(next(base for base in kind.__mro__ if "prepare" in vars(base)))
 
 
 def parse_run_index(index: object) -> int:

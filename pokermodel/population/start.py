@@ -45,6 +45,8 @@ def warm_up() -> Iterator[str]:
             yield name
     Run(Scenario(arrivals="1: rational=1")).play_to([2])
     yield "arrivals"
+    Run(Scenario(table_hands=2))
+    yield "sittings"
     Run(Scenario(population="rational=20", game="limit")).step()
     yield "equity after the flop"
     for kind in filter(is_built_in, strategy_classes().values()):

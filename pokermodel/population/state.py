@@ -1,11 +1,14 @@
 """The state of a run as the round sees it, and what the round does with one agent's weights."""
 
 import math
+import re
 from collections.abc import Iterable
 from enum import IntEnum
 
 from pokermodel._compile import Array, Hook, Ref, Rng, Span, Struct, array, call, part, short_range
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.game.actions import Kind
+from pokermodel.game.rules import Rules
 from pokermodel.learning.learners import BadWeights, Learning
 from pokermodel.learning.rule import NO_PEER, NO_WINNER
 from pokermodel.table.dealer import PokerTable
@@ -27,7 +30,7 @@ class Stream(IntEnum):
 
 
 class AgentRow(Struct):
-    """One agent. The fields from `strategy_used` on describe its last hand."""
+    """One agent. The fields from `strategy_used` on describe its last sitting, and the last hand of that."""
 
     stack: int
     strategy: int  # The strategy that it is most likely to play, and is counted under.
@@ -41,7 +44,8 @@ class AgentRow(Struct):
     strategy_used: int
     previous_stack: int
     gain: int
-    winner: int  # The strategy that gained most at its table.
+    winner: int  # The strategy that gained most at its table,
+    winner_row: int  # and the agent who played it.
     in_pot: int
     cards: Array[int] = array(2)
     perceived_equity: float
@@ -49,6 +53,7 @@ class AgentRow(Struct):
     last_action: Kind
     bluffing: bool
     alive: bool
+    removed: bool  # Whether a user's code took it out.
 
 
 class CensusRow(Struct):
@@ -77,6 +82,16 @@ def moment_columns(names: Iterable[str]) -> list[str]:
     return [name for name in names if name.partition("_")[0] in Moments._layout and "." not in name]
 
 
+def tally_columns(names: Iterable[str]) -> list[str]:
+    """Those that count the rake, and the places in freeze-outs."""
+    return [name for name in names if re.fullmatch(r"raked|place_\d", name)]
+
+
+def added_columns(names: Iterable[str]) -> list[str]:
+    """Those that only some scenarios have."""
+    return [*moment_columns(names), *tally_columns(names)]
+
+
 class Trait(Struct):
     """An evolving parameter of one strategy."""
 
@@ -102,6 +117,44 @@ class Heredity(Struct):
     played: Span[float]  # The same, as they were before anyone imitated in this round.
 
 
+class Chair(Struct):
+    """A player's part in a sitting."""
+
+    number: int  # These two are its agent's `number` and `choice`.
+    strategy: int
+    brought: int
+    reserve: int  # The chips that it has kept off the table.
+    chips: int
+    place: int  # From 1. It shares this and the next with its `equals`, which count itself.
+    equals: int
+
+
+class Sitting(Struct):
+    """A table that is still playing."""
+
+    table: int
+    start: int  # Of its chairs.
+    seats: int
+    players: int  # Those who still have chips.
+    button: int
+
+
+class Sittings(Struct):
+    """What `sittings.py` needs. Where tables last one hand, `play` is unset."""
+
+    play: Hook
+    new_blinds: Hook  # Set if a strategy must be told when a freeze-out's blinds change.
+    hands: int  # 0 in a freeze-out.
+    freeze_out: bool
+    level_hands: int
+    prizes: Array[int] = array(MOST_SEATS)  # In millionths.
+    house_rules: Rules  # Only for their rake, which a freeze-out takes from the buy-ins and not from pots.
+    first_rules: Rules
+    chairs: Span[Chair]  # In the order of `RunState.seated`.
+    going: Span[Sitting]
+    dealt_in: Array[int] = array(MOST_SEATS)  # The sitting's seat for each position in the present hand.
+
+
 class Ledger(Struct):
     """Living agents' chips always equal `entered - left - raked`."""
 
@@ -118,7 +171,7 @@ class Counters(Struct):
     last_id: int  # The `unique_id` of the youngest agent.
     busts: int  # How many times an agent has gone broke.
     table_count: int
-    may_be_broke: bool  # The blinds or a stack were changed since the last round.
+    may_be_broke: bool  # A user has changed a stack since the last round.
     ledger: Ledger
 
 
@@ -129,6 +182,7 @@ class PlayRequest(Struct):
     census_rounds: Span[int]
     censuses: Span[CensusRow]  # Filled in by the loop, with a row for each census round and strategy.
     moments: Span[Moments]  # Likewise, for each census round and evolving parameter.
+    tallies: Span[float]  # Likewise, where the results have any.
     censuses_taken: int
 
 
@@ -153,8 +207,10 @@ class RunState(Struct):
     now: Counters
     stack: int
     buy_in: int
+    least_stack: int  # An agent with fewer chips is broke.
     seats: int
     reset_stacks: bool
+    broke_learn: bool  # Whether an agent learns from the round that broke it.
     strategy_count: int
 
     seat_agents: Hook
@@ -163,11 +219,14 @@ class RunState(Struct):
     rng: Rng
     learning: Learning
     heredity: Heredity
+    sittings: Sittings
+    gains: Array[int] = array(MOST_SEATS)  # At the table that has just finished.
 
     rows: Span[AgentRow]
     departed: Span[AgentRow]  # The last state of a row's replaced agent, until the model takes it.
     deaths: Span[int]
     profits: Span[float]  # The chips won less those lost, in all hands played with each strategy.
+    tallies: Span[float]  # For each strategy: the rake that it has paid, and how often it took each place.
     memories: Span[OpponentMemory]
     tables: Span[AgentTables]
     living: Span[int]  # The first `now.alive` entries are the living agents, in order.
@@ -180,8 +239,14 @@ class RunState(Struct):
         start = self.link_starts[agent]
         return part(self.links, start, self.link_starts[agent + 1] - start)
 
+    def tallies_of(self, strategy: int) -> Span[float]:
+        return part(self.tallies, strategy * (1 + self.seats), 1 + self.seats)
+
     def is_broke(self, row: AgentRow) -> bool:
-        return (row.stack < self.table.hand.rules.entry) & (not self.reset_stacks)
+        return row.stack < self.least_stack
+
+    def is_learning(self, row: AgentRow) -> bool:
+        return (row.last_round == self.now.round) & (self.broke_learn | (not self.is_broke(row)))
 
 
 def strategy_at(weights: Span[float], point: float) -> int:
@@ -216,6 +281,10 @@ def update_strategy(state: RunState, agent: int) -> None:
 def draw_peer(state: RunState, agent: int) -> None:
     """Show it another living agent, or on a network a living neighbour. It has just played, so one exists."""
     experience = state.learning.experience
+    if state.learning.peer_is_winner and state.rows[agent].winner != NO_WINNER:
+        experience._peer = state.rows[agent].winner_row
+        experience._peer_used, experience._peer_gain = experience.winner, state.rows[experience._peer].gain
+        return
     pool = state.neighbours_of(agent) if len(state.links) else part(state.living, 0, state.now.alive)
     while True:
         peer = pool[experience._own.rng.below(len(pool))]

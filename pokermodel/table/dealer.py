@@ -16,7 +16,7 @@ from pokermodel._compile import (
 )
 from pokermodel.base import limits
 from pokermodel.base.limits import MOST_SEATS
-from pokermodel.base.rng import subkey
+from pokermodel.base.rng import fraction, subkey
 from pokermodel.game.betting import (
     clear_table,
     has_next_street,
@@ -34,7 +34,7 @@ from pokermodel.strategies.view import View
 
 EVERYONE = -2
 # The streams of a table's key. Seat n's strategy has stream STRATEGY_STREAM + n.
-CARD_STREAM, DEALER_STREAM, STRATEGY_STREAM = range(3)
+RAKE_STREAM, CARD_STREAM, DEALER_STREAM, STRATEGY_STREAM = range(-1, 3)
 
 
 class SelfReport(Struct):
@@ -186,7 +186,7 @@ def finish_hand(table: PokerTable) -> None:
             break
     if hand.live > 1:
         show_down(table.deck, hand)
-    settle(hand, table.deck.values)
+    settle(hand, table.deck.values, rake_rounding(table))
     if watching:
         call(table.watcher, table, hand)
     if table.anyone_observes:
@@ -194,6 +194,11 @@ def finish_hand(table: PokerTable) -> None:
 
 
 play_one_hand = compiled(play_hand)
+
+
+def rake_rounding(table: PokerTable) -> float:
+    """The draw that rounds this hand's rake up or down."""
+    return fraction(subkey(table.deck.key, RAKE_STREAM)) if table.hand.rules.rake else 0.0
 
 
 def _is_watched(table: PokerTable) -> bool:

@@ -135,7 +135,11 @@ class Lineup:
 
     def set_rules(self, rules: Rules) -> None:
         self.table.hand.rules = rules
-        for place in range(len(self.strategies)):
+        self.prepare_again(range(len(self.strategies)))
+
+    def prepare_again(self, places: Sequence[int]) -> None:
+        """Tell these strategies of the table's new rules."""
+        for place in places:
             self._prepare(place, afresh=False)
 
     def restart(self, key: int, rules: Rules | None = None) -> None:

@@ -11,7 +11,7 @@ from pokermodel.game.records import DecisionRecord, Explanation, HandRecord, Pla
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import detached
-from pokermodel.table.dealer import EVERYONE
+from pokermodel.table.dealer import EVERYONE, rake_rounding
 from pokermodel.table.lineup import Lineup
 
 
@@ -51,7 +51,8 @@ class Recorder:
             for seat, player in enumerate(list(hand.players)[: hand.seats])
         )
         board = tuple(hand.board)[: hand.board_size]
-        return HandRecord(Rules.from_buffer_copy(hand.rules), players, board, tuple(self._decisions))
+        rules, decisions = Rules.from_buffer_copy(hand.rules), tuple(self._decisions)
+        return HandRecord(rules, players, board, decisions, _rake_rounding=rake_rounding(table))
 
     def _record(self, *_: int) -> None:
         if self._lineup.table.hand.actor == NOBODY:

@@ -234,7 +234,7 @@ def test_an_agents_history_matches_what_happened(on_broke):
             round: then["stack"] for round, then in own.items() if round <= max(life.stacks)
         }
         if life.last:
-            assert life.last.hand.players[life.last.seat].cards == tuple(row["cards"])
+            assert life.last.own(-1).cards == tuple(row["cards"])
 
 
 @pytest.mark.parametrize("seating", ["small-world", "scale-free"])

@@ -46,6 +46,7 @@ def scenarios(draw):
         rake=draw(st.sampled_from([0, 0.05])),
         mutation=draw(st.sampled_from([0, 0.3])) if can_mutate else 0,
         blind_schedule=draw(st.sampled_from(["", "4: 3/6"])),
+        table_hands=draw(st.sampled_from([1, 1, 3, "freeze-out"])),
         rounds=8,
         seed=draw(st.integers(0, 2**63 - 1)),
     )
@@ -88,7 +89,8 @@ def test_chips_shares_and_agents_add_up(scenario):
         for agent in model.agents:
             assert min(agent.weights.values()) >= 0 or scenario.learning == "q-learning"
             assert agent.weights[agent.strategy] == max(agent.weights.values())
-            assert agent.stack >= (0 if scenario.reset_stacks else 2 + scenario.ante)
+            has_risen = scenario.blind_schedule and model.round >= 4
+            assert agent.stack >= (0 if scenario.reset_stacks else 1 if has_risen else 2 + scenario.ante)
             assert not isinstance(agent, ConfidenceAgent) or sum(agent.confidence.values()) == pytest.approx(
                 1
             )
@@ -150,12 +152,16 @@ def test_the_buy_in_bounds_what_a_hand_can_cost():
     assert max(abs(agent.stack - agent.previous_stack) for agent in model.agents) == 14
 
 
-def test_agents_who_cannot_pay_risen_blinds_die_before_they_are_dealt_in():
-    model = PokerModel(population="always-fold=4", stack=10, blind_schedule="2: 5/11", seed=1)
-    model.step()
-    model.step()
-    assert [agent.hands_survived >= 1 and agent.previous_stack for agent in model.agents] == [11]
-    assert model.ledger["left"] == 9 + 9 + 6
+@pytest.mark.parametrize("schedule", ["5: 1000/2000", "3: 5000/10000", "2: 1/2, 9: 900/1800/50"])
+@pytest.mark.parametrize("seats", [2, 3])
+def test_a_rise_of_the_blinds_removes_only_those_who_lose_every_chip_in_a_hand(schedule, seats):
+    stakes = {"stack": 1500, "small_blind": 10, "big_blind": 20, "buy_in_bb": None}
+    model = PokerModel(population="always-call=7", seats=seats, blind_schedule=schedule, seed=1, **stakes)
+    while model.running:
+        agents = list(model.agents)
+        model.step()
+        assert all(agent.alive or agent.gain == -agent.previous_stack for agent in agents)
+    assert model.agents.get("stack") == [7 * 1500] and model.ledger["left"] == 0
 
 
 @pytest.mark.parametrize(("game", "seats"), [("preflop", 2), ("push-fold", 2), ("limit", 3), ("no-limit", 3)])
@@ -170,6 +176,17 @@ def test_the_rake_is_its_share_of_the_matched_pot():
     model = PokerModel(population="bluffer=10", rake=0.05, seed=1)
     model.step()
     assert model.ledger["raked"] == 5 * 200 * 0.05
+
+
+@pytest.mark.parametrize(("rake", "cap", "mean"), [(0.04, None, 0.16), (0.3, None, 1.2), (0.9, 3, 3)])
+def test_the_rake_is_right_on_average_and_is_in_the_results(rake, cap, mean):
+    """Two callers make a pot of 4."""
+    population = "always-call as a=50, always-call as b=50"
+    scenario = Scenario(population=population, learning="none", rake=rake, rake_cap=cap, rounds=400, seed=1)
+    last = simulate(scenario, every=400, profit=True).query("round == 400")
+    assert last["raked"].sum() == pytest.approx(-last["profit"].sum())
+    assert last["raked"].tolist() == pytest.approx([mean * 400 * 25] * 2, rel=0.04)
+    assert "raked" not in simulate(rounds=1)
 
 
 def test_a_newborn_takes_after_a_survivor_drawn_in_proportion_to_chips_unless_it_mutates():
@@ -240,7 +257,7 @@ def test_a_last_hand_is_dealt_again_as_it_was_played(scenario):
     model.run_model()
     replay = Replay(model._run)
     for agent in list(model.agents)[:3]:
-        if last := replay.last_hand(agent._index):
-            player = last.hand.players[last.seat]
-            assert (player.strategy, player.gain) == (agent.strategy_used, agent._row["gain"])
+        if last := replay.last_sitting(agent._index):
+            player = last.own(-1)
+            assert (player.strategy, last.gain) == (agent.strategy_used, agent._row["gain"])
             assert list(player.cards) == agent._row["cards"].tolist() and last.weights_after == agent.weights

@@ -43,7 +43,8 @@ def test_profit_leaves_out_rebuys_and_adds_up_to_the_rake():
 
 def test_a_sweep_and_the_command_give_it_only_on_request(inline, cli, tmp_path):  # noqa: F811
     frame = simulate(POOR, 2, profit=True)
-    assert list(simulate(POOR)) == list(frame)[:-1] == list(load_results(sweep(POOR, tmp_path, runs=2)))
+    usual = list(frame.drop(columns="profit"))
+    assert list(simulate(POOR)) == usual == list(load_results(sweep(POOR, tmp_path, runs=2)))
     assert load_results(tmp_path, profit=True)["profit"].tolist() == frame["profit"].tolist()
     with pytest.raises(InputError, match="before profit was recorded"):
         load_results(SAMPLES / "sweep-folder-v1", profit=True)

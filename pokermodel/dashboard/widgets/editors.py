@@ -21,6 +21,7 @@ from pokermodel.strategies.registry import label_in, parse_strategy, strategy_cl
 from pokermodel.strategies.strategy import remake
 
 _LABELS = {"learning": "Learning rule", "buy_in_bb": "Buy-in", "on_broke": "When broke"}
+_LABELS |= {"table_hands": "Hands at a table", "level_hands": "Hands in a level"}
 _NEWCOMERS = 20
 Varied = Mapping[str, str]  # The parameters that a sweep varies, each with its values as they were typed.
 _NONE: Varied = {}
@@ -62,9 +63,9 @@ def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> s
     """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
     if name == "learning":
         return _RuleField(value, on_value, **options)
-    if name in ("blind_schedule", "evolve", "arrivals"):
-        options = {"help": SETTINGS[name].help, "placeholder": "none", **options}
-        text = schedule_text(value) if name == "blind_schedule" else value
+    if name in ("blind_schedule", "evolve", "arrivals", "prizes", "table_hands"):
+        options = {"help": SETTINGS[name].help, "placeholder": "none" * (name != "table_hands"), **options}
+        text = setting_text(name, value)
         return ui.TextField(label_of(name), text, lambda text: on_value(parse_setting(name, text)), **options)
     if name == "game":  # A link or a file may have brought one that has no name here.
         games = {str(game): game.name for game in GAMES.values()}

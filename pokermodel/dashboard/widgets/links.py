@@ -44,6 +44,7 @@ def check_watchable(scenario: Scenario) -> None:
     limits.LIVE_AGENTS.check(scenario._agents, advice=advice)
     limits.LIVE_STRATEGIES.check(len(scenario.population), advice=advice)
     limits.LIVE_ROUNDS.check(scenario.rounds, advice=advice)
+    limits.LIVE_SITTING.check(scenario._longest_sitting, advice=advice)
     limits.LIVE_MEMORY.check(scenario._memory_bytes(), advice=advice)
     limits.LIVE_EVOLVING.check(len(scenario._evolving()), advice=advice)
     if isinstance(scenario.seating, Graph):

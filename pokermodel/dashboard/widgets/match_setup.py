@@ -141,7 +141,7 @@ class MatchFields:
         """The fields for the stakes that apply to the chosen game."""
         game = parse_game(self.setup["game"])
         names = (*game.stakes, *("buy_in_bb", "stack") * (not game.kuhn))
-        return ui.Details("Stakes", *(self.setting(name) for name in (*names, "rake")))
+        return ui.Details("Stakes", *(self.setting(name) for name in (*names, "rake", "rake_cap")))
 
     def new_cards(self) -> solara.Element:
         return ui.Button(

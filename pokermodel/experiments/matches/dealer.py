@@ -38,6 +38,7 @@ class Score(Struct):
     # The spread of its rotations' gains, measured from the first, so that equal gains give exactly zero.
     first: int
     squares: float
+    hand_squares: float  # Of the gains of single hands.
 
 
 class HandResult(Struct):
@@ -136,6 +137,7 @@ def _score_rotation(session: Session, start: int) -> None:
         for turn in short_range(session.seats):
             outcome = session.outcomes[start + turn * session.seats + player]
             gain += outcome.gain
+            score.hand_squares += float(outcome.gain) * float(outcome.gain)
             score.wins += outcome.won
             score.ties += outcome.tied
             score.showdowns += outcome.showed

@@ -83,11 +83,19 @@ class MatchResult(_Result):
             "showdowns": totals["showdowns"],
         }
         table = pd.DataFrame(columns, pd.Index(plan.names, name="name"))
-        if plan.sessions == 1:
-            return table
-        deviation = (self.sessions - self.sessions.iloc[0]).std()
-        t = mean * np.sqrt(plan.sessions) / deviation.where(deviation > 0)
-        return table.assign(sessions_won=(self.sessions > 0).sum(), deviation=deviation, t=t)
+        if plan.sessions > 1:
+            deviation = (self.sessions - self.sessions.iloc[0]).std()
+            t = mean * np.sqrt(plan.sessions) / deviation.where(deviation > 0)
+            table = table.assign(sessions_won=(self.sessions > 0).sum(), deviation=deviation, t=t)
+        squares = scores["hand_squares"].sum(axis=0) / plan.rules.unit**2
+        table["hand_deviation"] = np.sqrt(np.maximum(squares - hands * mean**2, 0) / (hands - 1))
+        edge = table["bb_per_hand"].where(table["low"] > 0)
+        return table.assign(hands_to_lead=_hands_to_lead(table["hand_deviation"], edge))
+
+    @property
+    def raked(self) -> int:
+        """The chips that the house took."""
+        return -int(self.players["chips"].sum())
 
     @cached_property
     def sessions(self) -> pd.DataFrame:
@@ -124,10 +132,32 @@ class MatchResult(_Result):
 
     def to_dict(self) -> dict[str, Any]:
         """What `pokermodel match --json` prints. A figure that cannot be worked out is None."""
-        return {"players": _plain_rows(self.players), **terms_of(self._plan)}
+        return {"players": _plain_rows(self.players), "raked": self.raked, **terms_of(self._plan)}
 
     def _blocks(self) -> list[Block]:
-        return [describe_match(self._plan), *_standings_blocks(self)]
+        return [describe_match(self._plan), *_standings_blocks(self), skill_or_luck(self)]
+
+
+def _hands_to_lead(deviation: Any, edge: Any) -> Any:
+    """After so many hands, a player with this edge is ahead with 95% probability, if its total is normal."""
+    return np.maximum(np.ceil((1.645 * deviation / edge) ** 2), 1)
+
+
+def skill_or_luck(result: MatchResult) -> str:
+    """How long the best player's edge takes to show, and what the house took."""
+    name = result.players["bb_per_hand"].idxmax()
+    best = result.players.loc[name]
+    deviation, hands = best["hand_deviation"], best["hands_to_lead"]
+    words = f"For {name}, one hand has a standard deviation of {deviation:,.2f} {result._plan.unit}. "
+    if math.isnan(hands):
+        words += "Nobody is shown to win in the long run."
+    else:
+        least, most = (_hands_to_lead(deviation, best[end]) for end in ("high", "low"))
+        doubt = f" ({least:,.0f} to {most:,.0f})" * bool(least < most)
+        words += (
+            f"It is ahead with 95% probability after about {hands:,.0f} hand{'s' * bool(hands > 1)}{doubt}."
+        )
+    return words + f" The house took {result.raked:,} chips." * bool(result._plan.rules.rake)
 
 
 class LeagueResult(_Result):
@@ -224,7 +254,8 @@ def describe_match(plan: MatchPlan) -> str:
 
 def standings(result: MatchResult | LeagueResult) -> Rows:
     table = result.players
-    shown = table.loc[:, "high":].columns[1:].drop("place", errors="ignore")
+    told_apart = ["place", "hand_deviation", "hands_to_lead"]
+    shown = table.loc[:, "high":].columns[1:].drop(told_apart, errors="ignore")
     columns = [
         list(table.index),
         _rates(table),

@@ -27,10 +27,9 @@ from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.experiments.sweeps.axes import Axis, plain_setting
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.files.writing import installed_versions, make_folder, write_file
-from pokermodel.population.scenario.scenario import SETTINGS
-from pokermodel.population.state import OUTCOMES, PROFIT, CensusRow, moment_columns
+from pokermodel.population.scenario.scenario import FORMAT, SETTINGS
+from pokermodel.population.state import OUTCOMES, PROFIT, CensusRow, added_columns
 
-_FORMAT = 2
 # The digests that a new release may change. `check_same_results` decides whether that matters.
 MODEL, NETWORKX = "the model", "NetworkX"
 _MANIFEST = "sweep.json"
@@ -72,7 +71,7 @@ class SweepFolder:
         file = self.path / _MANIFEST
         try:
             stored = json.loads(file.read_bytes())
-            if stored["format"] <= _FORMAT:
+            if stored["format"] <= FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
                 runs, every = int(stored["runs"]), int(stored["every"])
                 grid = SweepGrid.of(dict(stored["scenario"]), stored.get("points", {}), axes, runs, every)
@@ -137,7 +136,7 @@ class SweepFolder:
             if (old.grid.runs, old.code) == (grid.runs, code):
                 return
             versions = old.versions
-        stored = {"format": _FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
+        stored = {"format": FORMAT, "runs": grid.runs, "every": grid.every, "scenario": grid.settings}
         stored |= {**grid.swept(), "code": code, "versions": versions}
         write_file(self.path / _MANIFEST, json.dumps(stored, indent=2) + "\n")
 
@@ -219,7 +218,7 @@ def read_chunk(
     with _opened(folder, chunk) as stored:
         has_profit = PROFIT in stored.schema_arrow.names
         outcomes = [*OUTCOMES, PROFIT] if has_profit and profit is not False else OUTCOMES
-        columns = ["run", "round", "strategy", *outcomes, *moment_columns(stored.schema_arrow.names)]
+        columns = ["run", "round", "strategy", *outcomes, *added_columns(stored.schema_arrow.names)]
         frame = stored.read(columns, use_threads=False).to_pandas()[columns]
         if not np.array_equal(frame["run"].unique(), chunk.runs):
             raise ValueError("The file holds other runs than its name says.")

@@ -37,6 +37,7 @@ from pokermodel.learning.registry import ignores_mix
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
 from pokermodel.population.scenario.lists import parse_population
 from pokermodel.population.scenario.scenario import (
+    FORMAT,
     SETTINGS,
     Scenario,
     misplaced,
@@ -44,7 +45,6 @@ from pokermodel.population.scenario.scenario import (
     without_format,
 )
 
-_FORMAT = 2  # Of a sweep file. Version 2 added points, shares, and what it added to scenario files.
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
@@ -112,7 +112,7 @@ class SweepGrid:
         try:
             if not table:
                 raise InputError("the file holds no settings.")
-            given = match_keys(without_format(table, _FORMAT), [*SETTINGS, *_OWN_KEYS], "setting")
+            given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
             if _names_a_file(given):
                 given["points"] = Path(path).parent / given["points"]
             if overrides and "points" in overrides and not _is_count(overrides["points"]):
@@ -138,7 +138,7 @@ class SweepGrid:
 
     def dumps(self) -> str:
         """The text of a sweep file."""
-        return tomli_w.dumps({"format": _FORMAT, **self.to_dict()})
+        return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
 
     @property
     def lists(self) -> list[Axis]:
@@ -208,7 +208,7 @@ class SweepGrid:
             per_run = rows_per_run(scenario, self.every)
             limits.ROWS.check(per_run, advice="Raise `every`, to record fewer rounds.")
             rows += per_run
-            hands += scenario.rounds * -(-scenario._agents // scenario.seats)
+            hands += scenario._most_hands
         return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
 
 

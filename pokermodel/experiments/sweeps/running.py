@@ -30,7 +30,7 @@ from pokermodel.files.writing import write_file
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.start import start_run
-from pokermodel.population.state import OUTCOMES, moment_columns
+from pokermodel.population.state import OUTCOMES, added_columns
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
 
@@ -89,6 +89,8 @@ def _work(task: _RunsTask) -> _TaskResult:
     if not tallies:
         return _TaskResult(0, b"", failed, message)
     frame = tidy_frame(np.stack(tallies), task.runs[: len(tallies)], marks, task.strategies, profit=True)
+    if "rake" in task.point and "raked" not in frame:  # So that all the cells have the column.
+        frame["raked"] = 0.0
     return _TaskResult(len(tallies), checked_parquet(frame.assign(**task.point)), failed, message)
 
 
@@ -253,7 +255,7 @@ def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, 
         cell, stored = grid.cell(chunk.cell), read_chunk(folder, chunk)
         stored = stored[stored["run"] == chunk.start]
         again = simulate_runs(cell.scenario, [chunk.start], grid.every)
-        compared = ["round", *OUTCOMES, *moment_columns(again.columns)]
+        compared = ["round", *OUTCOMES, *(name for name in added_columns(stored.columns) if name in again)]
         if not all(np.array_equal(stored[name], again[name], equal_nan=True) for name in compared):
             changed = [name for name in code if old.code.get(name) != code[name]]
             release = f"pokermodel {old.versions.get('pokermodel')}"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from pokermodel.experiments.intervals import half_width, interval_ends
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns
+from pokermodel.population.state import OUTCOMES, PROFIT, added_columns
 
 # Values are summed as whole multiples of 1 / _SCALE. Such sums are exact, so neither the order of the runs
 # nor their division among files can change a digit.
@@ -41,7 +41,7 @@ class SweepSummary:
     def add(self, cell: int, last_round: pd.DataFrame) -> None:
         """Take in more runs of a cell. An evolving parameter is NaN where its strategy has no agents."""
         strategies = list(last_round["strategy"].unique())
-        outcomes = [*OUTCOMES, *moment_columns(last_round.columns), PROFIT]
+        outcomes = [*OUTCOMES, *added_columns(last_round.columns), PROFIT]
         rows = last_round.reindex(columns=outcomes).to_numpy(float)
         floats = rows.reshape(-1, len(strategies), len(outcomes))
         values = _whole(np.nan_to_num(floats) * float(_SCALE))

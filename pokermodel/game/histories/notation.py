@@ -12,7 +12,7 @@ from pokermodel.cards.cards import parse_cards, plain_spelling
 
 Section = int | str | None  # A hand's heading in a .phhs file, or a site's number for it.
 Sections = Iterator[tuple[Section, object]]  # Each hand's unchecked fields, or the error that it has none.
-VERSION = 1  # Of the fields that we add, whose names start with an underscore.
+VERSION = 2  # Of the fields that we add, whose names start with an underscore. Version 1 rounds rake down.
 STANDARD_CAP = 4  # PHH has no field for it, and pokerkit allows four bets or raises, blinds aside.
 UNCALLABLE = "cc # a raise that nobody could call"  # Sites allow one. PHH and our games do not.
 

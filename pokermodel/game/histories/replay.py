@@ -209,7 +209,7 @@ class _HistoryDealer:
             highest = max(puts[seat] for seat in contenders)
             for seat in cards.mucked:  # A muck is a fold, unless it would leave a side pot to nobody.
                 self.players[seat].folded = puts[seat] <= highest
-            unit = _pay_out(self.hand, cards, setup.bet_unit)
+            unit = _pay_out(self.hand, cards, setup.bet_unit, setup.rake_rounding)
         pots = ([seat for seat in contenders if puts[seat] >= puts[least]] for least in contenders)
         record = HandRecord(
             setup.rules,
@@ -319,7 +319,7 @@ def _why_no_raise(hand: Hand) -> str:
     return "a short all-in does not reopen the betting"
 
 
-def _pay_out(hand: Hand, cards: _Cards, unit: int) -> int:
+def _pay_out(hand: Hand, cards: _Cards, unit: int, rake_rounding: float) -> int:
     """Set what each player `won`. Each run of the board is for an equal part of every pot.
 
     A pot made of whole amounts is split in whole amounts, of `unit` chips, though the stacks may hold cents.
@@ -334,7 +334,7 @@ def _pay_out(hand: Hand, cards: _Cards, unit: int) -> int:
     totals = [0] * hand.seats
     for board in cards.boards:
         values: Any = [0 if p.folded else cards.value(seat, board) for seat, p in enumerate(players)]
-        settle(hand, values)
+        settle(hand, values, rake_rounding)
         for seat, player in enumerate(players):
             totals[seat], player.won = totals[seat] + player.won, 0
     runs = len(cards.boards)

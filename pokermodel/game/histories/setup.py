@@ -35,6 +35,7 @@ class HandSetup:
 
     rules: Rules
     ours: bool  # Whether the rules are those of one of our games, named in the file.
+    rake_rounding: float
     chip: Decimal
     bet_unit: int  # The chips in the smallest unit that the bets are written in.
     names: list[str]
@@ -103,6 +104,7 @@ def read_setup(fields: Mapping[str, Any]) -> HandSetup:
             _cap(steps) if game == "limit" else STANDARD_CAP,
         ),
         ours="_pokermodel" in fields,
+        rake_rounding=_share(fields, "_rake_rounding") if "_pokermodel" in fields else 0.0,
         chip=chip,
         bet_unit=int(_chip(bets) / chip),
         names=_labels(fields.get("players"), str, [f"p{seat + 1}" for seat in range(seats)]),
@@ -141,7 +143,7 @@ def _game(fields: Mapping[str, Any]) -> str:
         raise other_variant(variant)
     if "_pokermodel" not in fields:
         return game
-    if fields["_pokermodel"] != VERSION:
+    if fields["_pokermodel"] not in range(1, VERSION + 1):
         raise InputError(
             f"_pokermodel is {quote(fields['_pokermodel'])}, and this release reads version {VERSION}. "
             "Upgrade pokermodel."
@@ -214,18 +216,25 @@ def _rules(
     small, big = sorted(max(blind, 0) for blind in blinds[:2])
     stakes = Stakes(small, big or sizes[0], min(antes), cap=cap)
     if "_pokermodel" in fields:
-        cap, rake = fields.get("_cap", STANDARD_CAP), fields.get("_rake", 0)
+        cap, rake_cap = fields.get("_cap", STANDARD_CAP), fields.get("_rake_cap", 0)
         if type(cap) is not int or not 1 <= cap <= limits.STREET_RAISES.most:
             raise InputError(
                 f"_cap is {quote(cap)}. It counts bets, from 1 to {limits.STREET_RAISES.most:,}."
             )
-        if type(rake) not in (int, Decimal) or rake != rake or not 0 <= rake <= 1:
-            raise InputError("_rake must be a share of the pot, from 0 to 1.")
-        stakes = stakes._replace(cap=cap, rake=float(rake))
+        if type(rake_cap) is not int or not 0 <= rake_cap <= limits.STACK.most:
+            raise InputError(f"_rake_cap is {quote(rake_cap)}. It counts chips, up to {limits.STACK.most:,}.")
+        stakes = stakes._replace(cap=cap, rake=_share(fields, "_rake"), rake_cap=rake_cap)
     rules = GAMES[game].rules(stakes)
     if rules.sizing != Sizing.ALL_IN:
         rules.set_bets(sizes[0], sizes[-1])
     return rules
+
+
+def _share(fields: Mapping[str, Any], key: str) -> float:
+    share = fields.get(key, 0)
+    if type(share) not in (int, Decimal) or share != share or not 0 <= share <= 1:
+        raise InputError(f"{key} must be a share, from 0 to 1.")
+    return float(share)
 
 
 def _trims_antes(fields: Mapping[str, Any]) -> bool:

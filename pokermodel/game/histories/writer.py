@@ -71,7 +71,8 @@ def _fields(hand: HandRecord) -> Mapping[str, Any]:
         "_pokermodel": VERSION,
         "_game": rules.game.name,
         **({"_cap": rules.cap} if limit else {}),
-        **({"_rake": rules.rake} if rules.rake else {}),
+        **({"_rake": rules.rake, "_rake_rounding": hand._rake_rounding} if rules.rake else {}),
+        **({"_rake_cap": rules.rake_cap} if rules.rake_cap else {}),
         "_agents": [player.agent for player in hand.players],
     }
 

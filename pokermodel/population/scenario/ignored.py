@@ -27,10 +27,10 @@ def _only_with(setting: str, *values: str) -> Callable[[Any], str]:
     return lambda scenario: "" if getattr(scenario, setting) in values else words
 
 
-def _only_under(rule: str) -> Callable[[Any], str]:
+def _only_under(*rules: str) -> Callable[[Any], str]:
     """A user's own learning rule may read any of these settings."""
     return lambda scenario: (
-        _only_with("learning", rule)(scenario) if is_built_in(type(scenario._rule())) else ""
+        _only_with("learning", *rules)(scenario) if is_built_in(type(scenario._rule())) else ""
     )
 
 
@@ -39,11 +39,11 @@ def _nobody_broke(scenario: Any) -> str:
 
 
 def _nobody_mutates(scenario: Any) -> str:
-    if not _only_under("imitation")(scenario):
+    if not _only_under("imitation", "copy-winner")(scenario):
         return ""
     if scenario.on_broke == "replace":
         return _nobody_broke(scenario)
-    return "it is only for learning = imitation, or on_broke = replace"
+    return "it is only for learning = imitation or copy-winner, or on_broke = replace"
 
 
 def _nobody_inherits(scenario: Any) -> str:
@@ -51,7 +51,7 @@ def _nobody_inherits(scenario: Any) -> str:
         return ""
     if scenario.on_broke == "replace":
         return _nobody_broke(scenario)
-    return "only imitators and newborns inherit, so it needs learning = imitation, or on_broke = replace"
+    return "only imitators and newborns inherit, so it needs imitation, copy-winner, or on_broke = replace"
 
 
 def _nothing_evolves(scenario: Any) -> str:
@@ -60,8 +60,10 @@ def _nothing_evolves(scenario: Any) -> str:
 
 # For each setting that may be ignored: why a scenario ignores it, or "" if it does not.
 _REASONS: dict[str, Callable[[Any], str]] = {
-    **{stake: _game_without(stake) for stake in Stakes._fields if stake != "rake"},
+    **{stake: _game_without(stake) for stake in Stakes._fields if not stake.startswith("rake")},
+    "rake_cap": lambda scenario: "" if scenario.rake else "the rake is 0",
     "blind_schedule": _game_without("big_blind"),
+    "level_hands": _only_with("table_hands", "freeze-out"),
     "on_broke": _nobody_broke,
     "mutation": _nobody_mutates,
     "selection": _only_under("imitation"),
@@ -72,7 +74,7 @@ _REASONS: dict[str, Callable[[Any], str]] = {
     "evolve_rate": _nothing_evolves,
     "evolve_step": _nothing_evolves,
 }
-_IN_EVERY_SAVED_FILE = {name for name in _REASONS if not name.startswith("evolve")}  # Version 1 lacks those.
+_IN_EVERY_SAVED_FILE = _REASONS.keys() - {"evolve", "evolve_rate", "evolve_step", "rake_cap", "level_hands"}
 
 
 def chosen_among(given: Collection[str]) -> Collection[str]:

@@ -4,6 +4,7 @@ population       rational=50, bluffer(probability=0.3) as sly=50
 arrivals         300: bluffer=5, 600: rational=10
 evolve           threshold.push, threshold.call
 blind_schedule   100: 2/4, 200: 5/10/1
+prizes           50/30/20
 """
 
 import itertools
@@ -202,6 +203,27 @@ def _parameter(place: int, strategy: Strategy, name: str) -> EvolvingParameter:
     if setting.kind not in (int, float) or start is None:
         raise InputError(f"{strategy.name}.{setting.name} is not a number, so it cannot evolve.")
     return EvolvingParameter(place, setting, start)
+
+
+def parse_prizes(given: object) -> str:
+    """Percentages by place, as text. They may be given as a list, and as shares of 1."""
+    if given is None or (isinstance(given, str) and normalise(given) in ("", NOTHING)):
+        return NOTHING
+    items = (
+        given
+        if isinstance(given, list | tuple)
+        else re.split(r"\s*[/,;]\s*|(?<!\s)\s+(?!%)", str(given).strip())
+    )
+    limits.SEATS.check(len(items), "prizes", "Give at most one prize a seat.")
+    prizes = [parse_number(item, "Each of the prizes", whole=False, minimum=0) for item in items]
+    if math.isclose(sum(prizes), 1) or "%" in str(given):
+        prizes = [100 * prize for prize in prizes]
+    text = "/".join(f"{prize:.10g}" for prize in prizes)
+    if not math.isclose(sum(prizes), 100):
+        raise InputError(f"prizes must add up to 100, like 50/30/20, and {text} makes {sum(prizes):.10g}.")
+    if prizes != sorted(prizes, reverse=True):
+        raise InputError(f"prizes run from first place down, so they cannot rise as {text} does.")
+    return text
 
 
 class BlindLevel(NamedTuple):

@@ -31,6 +31,7 @@ from pokermodel.population.scenario.lists import (
     parse_arrivals,
     parse_evolve,
     parse_population,
+    parse_prizes,
     parse_schedule,
     schedule_text,
 )
@@ -40,7 +41,8 @@ from pokermodel.strategies.registry import check_plays, classes_behind, label_in
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.table.lineup import memory_bytes
 
-FORMAT = 2  # Of a scenario file or link. Version 2 added settings, strategies and nicknames.
+FORMAT = 3  # Of scenario files, links, sweep files and sweep folders. Each version only adds to the last.
+FREEZE_OUT = "freeze-out"
 _PRESETS = Path(__file__).parent / "presets"
 _CHIPS = limits.STACK.most
 _FIVE = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
@@ -70,6 +72,15 @@ class Scenario(BaseModel):
     learning: str = parameter("weighted-complete", "How agents change strategy.", choices=BUILT_IN_RULES)
     game: str = parameter("preflop", "The kind of poker.", choices=GAMES)
     seats: int = parameter(2, "Players at a table.", minimum=2, maximum=MOST_SEATS)
+    table_hands: int | str = parameter(
+        1, "Hands that a table plays in a round; freeze-out plays until one player has every chip."
+    )
+    prizes: str = parameter(
+        NOTHING, "Freeze-outs: percentages paid by place, like 50/30/20; with none the winner takes all."
+    )
+    level_hands: int = parameter(
+        20, "Freeze-outs: the blinds double after so many hands.", minimum=1, maximum=limits.TABLE_HANDS.most
+    )
     small_blind: int = parameter(1, "The smaller forced bet, in chips.", minimum=0, maximum=_CHIPS)
     big_blind: int = parameter(2, "The larger forced bet, in chips.", minimum=1, maximum=_CHIPS)
     ante: int = parameter(0, "Chips that every player pays into each hand.", minimum=0, maximum=_CHIPS)
@@ -79,7 +90,7 @@ class Scenario(BaseModel):
     stack: int = parameter(1000, "Each agent's starting chips.", minimum=1, maximum=_CHIPS)
     buy_in_bb: int | None = parameter(
         50,
-        "The most brought to one hand, in big blinds; none risks the whole stack.",
+        "The most brought to a table, in big blinds; none risks the whole stack.",
         minimum=1,
         maximum=10**6,
     )
@@ -88,15 +99,20 @@ class Scenario(BaseModel):
         "Whether a broke agent dies, buys a new stack or is replaced.",
         choices=("die", "rebuy", "replace"),
     )
-    reset_stacks: bool = parameter(False, "Restore every stack before each hand, so nobody goes broke.")
+    reset_stacks: bool = parameter(False, "Restore every stack before each round, so nobody goes broke.")
     seating: str | Graph = parameter("random", "Who can meet whom.", choices=SEATINGS)
     rounds: int = parameter(
-        500, "Rounds in a run: one hand for each agent.", minimum=0, maximum=limits.ROUNDS.most
+        500, "Rounds in a run. In each, an agent sits at one table.", minimum=0, maximum=limits.ROUNDS.most
     )
     seed: int | None = parameter(
         None, "Decides every card and draw; none draws one and reports it.", minimum=0, maximum=LARGEST_SEED
     )
-    rake: float = parameter(0.0, "The share of each pot that the house takes.", minimum=0, maximum=1)
+    rake: float = parameter(
+        0.0, "The house's share of each pot, or of a freeze-out's buy-ins.", minimum=0, maximum=1
+    )
+    rake_cap: int | None = parameter(
+        None, "The most chips that the house takes from one hand or freeze-out.", minimum=1, maximum=_CHIPS
+    )
     mutation: float = parameter(
         0.0, "The chance that a newborn or an imitator takes a random strategy.", minimum=0, maximum=1
     )
@@ -140,6 +156,7 @@ class Scenario(BaseModel):
         super().__init__(**{name: parse_setting(name, value) for name, value in given.items()})
         self._check_stakes()
         self._check_seating()
+        self._check_prizes()
         self._arrivals()
         strategies = self._strategies()
         self._classes = KeptClasses(classes_behind(strategies))
@@ -221,6 +238,33 @@ class Scenario(BaseModel):
         return list(map(label_in, self.population))
 
     @property
+    def _tallies(self) -> dict[str, int]:
+        """The columns that its results add, each with its place among a strategy's tallies."""
+        places = range(1, self.seats + 1) if self._freezes_out else ()
+        return ({"raked": 0} if self.rake else {}) | {f"place_{place}": place for place in places}
+
+    @property
+    def _freezes_out(self) -> bool:
+        return self.table_hands == FREEZE_OUT
+
+    @property
+    def _prizes(self) -> list[float]:
+        return [100.0] if self.prizes == NOTHING else list(map(float, self.prizes.split("/")))
+
+    @property
+    def _longest_sitting(self) -> int:
+        """In hands. For a freeze-out it is about the time that the blinds take to reach the buy-in."""
+        if not self._freezes_out:
+            return int(self.table_hands)
+        rules = self._rules_by_round()[0]
+        return self.level_hands * (rules.usual_stack // rules.unit).bit_length()
+
+    @property
+    def _most_hands(self) -> int:
+        """About how many hands a run may take."""
+        return self.rounds * -(-self._agents // self.seats) * self._longest_sitting
+
+    @property
     def _on_network(self) -> bool:
         return isinstance(self.seating, Graph) or self.seating in NETWORKS
 
@@ -250,6 +294,8 @@ class Scenario(BaseModel):
     def _rules_by_round(self) -> dict[int, Rules]:
         """The game's rules from round 0, and from each round at which the blinds change."""
         stakes = Stakes(**{name: getattr(self, name) for name in Stakes._fields})
+        if self._freezes_out:  # It rakes the buy-ins instead.
+            stakes = stakes._replace(rake=0.0, rake_cap=None)
         rules = {0: parse_game(self.game).rules(stakes)}
         for start, small, big, ante in self.blind_schedule:
             stakes = stakes._replace(
@@ -261,7 +307,7 @@ class Scenario(BaseModel):
         return rules
 
     def _buy_in(self, rules: Rules) -> int:
-        """The most chips that an agent brings to a hand. It always covers the blind and ante."""
+        """The most chips that an agent brings to a table. It always covers the blind and ante."""
         return limits.CHIPS.most if self.buy_in_bb is None else max(self.buy_in_bb * rules.unit, rules.entry)
 
     def _check_stakes(self) -> None:
@@ -289,10 +335,25 @@ class Scenario(BaseModel):
                 raise InputError(f"neighbours must be {allowed} for {self.seating}, not {self.neighbours}.")
             limits.EDGES.check(self._agents * self.neighbours // 2)
 
+    def _check_prizes(self) -> None:
+        if self.prizes != NOTHING and not self._freezes_out:
+            raise InputError(f"prizes are for a freeze-out. Set table_hands to {FREEZE_OUT}, or remove them.")
+        if len(self._prizes) > self.seats:
+            raise InputError(f"There are {len(self._prizes)} prizes for {self.seats} seats. Raise seats.")
+
     def _check_chips(self, rounds: int) -> None:
         """Bound every sum of chips, by the most that could have entered the run by then."""
         stacks = self._agents * (rounds + 1 if self._refills else 1)
         limits.CHIPS.check(stacks * self.stack, advice="Lower the stack.")
+
+
+def _parse_table_hands(given: object) -> int | str:
+    if isinstance(given, str) and normalise(given) in (FREEZE_OUT, "freezeout"):
+        return FREEZE_OUT
+    try:
+        return int(parse_number(given, "table_hands", minimum=1, maximum=limits.TABLE_HANDS.most))
+    except InputError as error:
+        raise InputError(f"{error} It may also be {FREEZE_OUT}.") from None
 
 
 SETTINGS = {name: Setting.of(name, field.annotation, field) for name, field in Scenario.model_fields.items()}
@@ -301,6 +362,8 @@ _PARSERS = {
     "population": parse_population,
     "learning": lambda given: repr(parse_rule(given)),
     "blind_schedule": parse_schedule,
+    "table_hands": _parse_table_hands,
+    "prizes": parse_prizes,
     "seating": parse_seating,
     "evolve": parse_evolve,
     "arrivals": parse_arrivals,

@@ -36,7 +36,8 @@ def test_each_cell_is_what_simulate_and_the_model_give(inline, tmp_path):
         for rule in OVER["learning"]
         for rake in OVER["rake"]
     ]
-    assert_frame_equal(frame, pd.concat(cells, ignore_index=True), check_exact=True)
+    expected = pd.concat(cells, ignore_index=True).fillna({"raked": 0})
+    assert_frame_equal(frame, expected, check_exact=True, check_like=True)
     model = PokerModel(SMALL, learning="urn-complete", rake=0.1, run=4)
     model.run_model()
     assert model.datacollector.model_vars["chips_bluffer"][-1] == frame["chips"].iloc[-1]
@@ -91,7 +92,7 @@ def test_a_folder_of_version_1_still_continues(inline, older, tmp_path):
     extended = load_results(sweep(SAMPLE, older, runs=5))
     assert_frame_equal(extended, load_results(sweep(SAMPLE, tmp_path / "new", runs=5)), check_exact=True)
     assert SweepFolder(older).manifest().code == {"the model": "a later release"}
-    assert json.loads((older / "sweep.json").read_bytes())["format"] == 2
+    assert json.loads((older / "sweep.json").read_bytes())["format"] == 3
 
 
 def test_a_model_that_gives_other_results_is_refused(inline, older):
@@ -161,7 +162,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
     assert SweepFolder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
 
     manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 4}))
     with pytest.raises(InputError, match="newer pokermodel"):
         load_results(manifest.parent)
     manifest.write_text("[")

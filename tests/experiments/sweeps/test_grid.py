@@ -57,7 +57,7 @@ def test_files_are_read_as_windows_saves_them(tmp_path, encoding):
     ("text", "words"),
     [
         ("", "holds no settings"),
-        ("format = 3", "newer pokermodel"),
+        ("format = 4", "newer pokermodel"),
         ("rnus = 5", "Did you mean 'runs'?"),
         ("runs = 0", "runs must be at least 1"),
         ("sweep = 3", "must be a table"),

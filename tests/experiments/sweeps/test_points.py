@@ -23,7 +23,7 @@ def columns(points, **options):
 
 def test_each_row_gives_what_simulate_gives(inline, tmp_path):
     frame = load_results(sweep(SMALL, tmp_path, points=FRAME, runs=2))
-    assert list(frame)[7:] == ["point", "rake", "bluffer.probability"]
+    assert list(frame)[7:] == ["raked", "point", "rake", "bluffer.probability"]
     for number, (rake, chance) in enumerate(FRAME.to_numpy()):
         alone = simulate(SMALL, 2, rake=rake, population=f"rational=6, bluffer(probability={chance})=6")
         rows = frame[frame["point"] == number]

@@ -160,7 +160,7 @@ def test_a_pot_is_split_in_the_unit_of_its_bets(bet, gains):
         ("", {"min_bet": None, "min_bets": 2}, "Is 'min_bets' meant to be min_bet"),
         ("", {"ante_triming_status": True}, "meant to be ante_trimming_status"),
         ("", {"Min Bet": 2}, "given twice"),
-        ("", {"_pokermodel": 2}, "Upgrade"),
+        ("", {"_pokermodel": 3}, "Upgrade"),
     ],
 )
 def test_refusals(actions, changes, message):

@@ -36,7 +36,9 @@ def simulated(game, seeds, rake=0.0):
             rng = random.Random(seed)
             blinds, ante = rng.choice([(1, 2), (1, 2), (2, 5), (0, 2), (2, 2)]), rng.choice([0, 0, 1, 3])
             sizes = rng.choice([(None, None, 4), (None, None, 4), (3, 7, 2), (1, 2, 4), (4, 1, 7)])
-            lineup.set_rules(GAMES[game].rules(Stakes(*blinds, ante, *sizes, rake=rake)))
+            lineup.set_rules(
+                GAMES[game].rules(Stakes(*blinds, ante, *sizes, rake=rake, rake_cap=9 if rake else None))
+            )
             clear_table(lineup.table.hand)
             seats = min(rng.choice([2, 2, 3, 3, 4, 6, 9]), GAMES[game].most_seats)
             for agent, stack in enumerate(random_stacks(rng, seats)):
@@ -145,3 +147,9 @@ def test_one_hand_is_written_without_a_list(tmp_path):
     hand = read_hands(SAMPLE)[0]
     write_hands(tmp_path / "one.phh", hand)
     assert [again.stacks for again in read_hands(tmp_path / "one.phh")] == [hand.stacks]
+
+
+def test_the_sample_of_version_2_has_its_rake_rounded_and_capped():
+    hands = list(read_hands(ROOT / "tests/samples/hands-v2.phhs"))
+    assert all(hand.stacks == tuple(hand.fields["finishing_stacks"]) for hand in hands)
+    assert {(sum(hand.stakes()), -sum(hand.gains)) for hand in hands} == {(4, 0), (4, 1), (200, 3)}

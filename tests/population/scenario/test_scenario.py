@@ -100,7 +100,7 @@ def test_a_version_1_file_opens_whole_and_saves_back(tmp_path):
     [
         ("stak = 5", "Unknown setting 'stak'. Did you mean 'stack'?"),
         ("stack = 5\nSTACK = 6", "given twice"),
-        ("format = 3\nnovelty = 1", "from a newer pokermodel"),
+        ("format = 4\nnovelty = 1", "from a newer pokermodel"),
         ("learning = none", "not valid TOML"),
         ("[sweep]\nstack = [5]", "pokermodel sweep"),
         ("", "holds no settings"),
@@ -123,7 +123,7 @@ def test_run_writes_what_simulate_returns_and_flags_override_the_file(cli, tmp_p
     out = tmp_path / f"out{suffix}"
     done = cli("run", SAMPLE, "--runs", 3, "--every", 7, "--rounds", 20, "--out", out)
     expected = simulate(Scenario.load(SAMPLE).replace(rounds=20), runs=3, every=7)
-    assert list(expected) == ["run", "round", "strategy", "share", "alive", "deaths", "chips"]
+    assert list(expected) == ["run", "round", "strategy", "share", "alive", "deaths", "chips", "raked"]
     assert expected["round"].unique().tolist() == [0, 7, 14, 20]
     pd.testing.assert_frame_equal(read(out), expected)
     shares = expected.query("round == 20 and strategy == 'rational'").share

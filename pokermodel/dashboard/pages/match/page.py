@@ -20,6 +20,7 @@ from pokermodel.experiments.matches.result import (
     MatchResult,
     cross_table,
     describe_match,
+    skill_or_luck,
     standings,
 )
 from pokermodel.experiments.places import PLACES_NOTE
@@ -127,7 +128,10 @@ def _match_panels(result: MatchResult, made_by: ui.MadeBy) -> list[solara.Elemen
     return [
         ui.ChartPanel("Running winnings", winnings_chart(result), made_by=made_by, help=band),
         ui.Panel(
-            "Result", table, help=f"{describe_match(result._plan)}. ± gives the 95% confidence interval."
+            "Result",
+            table,
+            ui.Text(skill_or_luck(result)),
+            help=f"{describe_match(result._plan)}. ± gives the 95% confidence interval.",
         ),
     ]
 

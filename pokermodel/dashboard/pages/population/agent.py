@@ -1,6 +1,7 @@
-"""Inside one agent: its weights, how its stack has gone, and its last hand with the reasons."""
+"""Inside one agent: its weights, how its stack has gone, and its last hands with the reasons."""
 
 import threading
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from pokermodel.game.deck import card_face
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, describe_decision
 from pokermodel.learning.registry import parse_rule
 from pokermodel.learning.rule import defines
-from pokermodel.population.replay import LastHand, Replay
+from pokermodel.population.replay import LastSitting, Replay
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.strategy import is_built_in
 
@@ -29,7 +30,7 @@ class AgentHistory(NamedTuple):
     weights: np.ndarray
     chances: np.ndarray  # What it draws by: the weights again, unless its rule chooses.
     stacks: dict[int, int]  # By round.
-    last: LastHand | None
+    last: LastSitting | None
 
 
 class AgentReplay:
@@ -58,7 +59,7 @@ class AgentReplay:
                         stacks[round] = int(then["stack"])
                     between()
             stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
-            return AgentHistory(row, weights, chances, stacks, replay.last_hand(agent, between))
+            return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between))
 
 
 @solara.component
@@ -78,11 +79,12 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
 
     can_play = rows["alive"][agent] and not session.history.run.over
     idle = f"It sat out round {now:,}, because nobody was left for it to play." * (sat_out == (agent, now))
+    played = "hand" if scenario.table_hands == 1 else "sitting"
     actions = ui.Row(
-        ui.Button("Next hand", next_hand, kind="primary", icon="step", disabled=not can_play),
+        ui.Button(f"Next {played}", next_hand, kind="primary", icon="step", disabled=not can_play),
         ui.Button("Previous agent", lambda: session.inspect(agent - 1)),
         ui.Button("Next agent", lambda: session.inspect(agent + 1)),
-        ui.JobStatus(job, "Dealing its last hand again"),
+        ui.JobStatus(job, f"Dealing its last {played} again"),
     )
     colours = {
         label: colour for label, colour in session.backdrop.colours().items() if label in scenario._labels
@@ -90,7 +92,7 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     body = history and ui.tag(
         "div",
         _weights_and_stack(history, colours, scenario),
-        _hand(history, colours),
+        _Hands(history.last, colours).key(str(history.row[["unique_id", "last_round"]])),
         classes="agent",
     )
     title = f"Agent {(history.row if history else rows[agent])['unique_id']}"
@@ -114,9 +116,10 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
         bars += [ui.Swatch(label, colour), ui.tag("span", classes="bar", style=style), ui.tag("b", figure)]
     return ui.Stack(
         ui.Row(
-            ui.Stat("Stack", f"{row['stack']:,}" if row["alive"] else "Broke"),
+            ui.Stat("Stack", f"{row['stack']:,}" if row["alive"] else "Left" if row["removed"] else "Broke"),
             ui.Stat("Hands survived", f"{row['hands_survived']:,}"),
         ),
+        ui.Note("" if row["alive"] else _why_it_left(row)),
         ui.tag("h3", title),
         ui.tag("div", *bars, classes="weights"),
         ui.tag("h3", "Its stack over time"),
@@ -128,21 +131,53 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
     )
 
 
-def _hand(history: AgentHistory, colours: Colours) -> solara.Element:
-    if (last := history.last) is None:
+def _why_it_left(row: Any) -> str:
+    when, kept = f"round {row['last_round']:,}", row["previous_stack"] + row["gain"]
+    if row["removed"]:
+        return "It did not go broke: an agent's own code took it out, with its chips."
+    if row["gain"] >= 0:
+        return "An agent's own code left it too few chips to play."
+    if kept:
+        return f"It went broke: its loss of {-row['gain']:,} in {when} left too little for the forced bets."
+    return f"It went broke: it lost all {row['previous_stack']:,} of its chips in {when}."
+
+
+@solara.component
+def _Hands(last: LastSitting | None, colours: Colours) -> solara.Element:
+    """Any hand of its last sitting, and at first the last."""
+    number, set_number = solara.use_state(len(last.hands) - 1 if last else 0)
+    if last is None:
         return ui.Stack(ui.tag("h3", "Its last hand"), ui.Text("It has not played a hand yet.", muted=True))
-    hand, own = last.hand, last.hand.players[last.seat]
+    hand, own, is_lone = last.hands[number], last.own(number), len(last.hands) == 1 and not last.place
     seats = [own, *(player for player in hand.players if player is not own)]
     faces = [card_face(card, hand.rules) for card in hand.board]
     board = ui.tag("figure", ui.Cards(faces), classes="board") if faces else None
     decisions = [_decision(each, hand, own, colours) for each in hand.decisions[:_MOST_DECISIONS]]
     unlisted = len(hand.decisions) - _MOST_DECISIONS
     return ui.Stack(
-        ui.tag("h3", f"Its last hand, in round {last.round:,}"),
+        ui.tag("h3", f"Its last {'hand' if is_lone else 'sitting'}, in round {last.round:,}"),
+        None if is_lone else _hand_picker(last, number, set_number),
         ui.tag("div", *(_seat(player, player is own, hand) for player in seats), board, classes="felt"),
         ui.tag("ol", *decisions, classes="decisions", tabindex=0, aria_label="Decisions"),
         ui.Text(f"{unlisted:,} more decisions follow.", muted=True) if unlisted > 0 else None,
         ui.Note(_what_it_learned(last)),
+    )
+
+
+def _hand_picker(last: LastSitting, number: int, choose: Callable[[int], None]) -> solara.Element:
+    choices = {}
+    for place, hand in enumerate(last.hands):
+        own, rules = last.own(place), hand.rules
+        stakes = (
+            f"blinds {rules.small_blind:,}/{rules.big_blind:,}" if rules.big_blind else f"ante {rules.ante:,}"
+        )
+        words = f"Hand {place + 1:,}: {stakes}, stack {own.stack:,}, {own.gain:+,}"
+        choices[place] = words.replace("-", "−")
+    return ui.Row(
+        ui.Button("Earlier", lambda: choose(number - 1), disabled=number == 0),
+        ui.Select("Hand of the sitting", number, choose, choices, hide_label=True),
+        ui.Button("Later", lambda: choose(number + 1), disabled=number + 1 == len(choices)),
+        classes="hand-picker",
     )
 
 
@@ -172,9 +207,11 @@ def _decision(
     )
 
 
-def _what_it_learned(last: LastHand) -> str:
-    gain = last.hand.players[last.seat].gain
+def _what_it_learned(last: LastSitting) -> str:
+    gain, hands = last.gain, len(last.hands)
     changes = {label: after - last.weights_before[label] for label, after in last.weights_after.items()}
     result = f"It {'won' if gain > 0 else 'lost'} {abs(gain):,}" if gain else "It broke even"
+    if hands > 1 or last.place:
+        result += f" in {hands:,} hand{'s' * (hands > 1)}" + f", taking place {last.place}" * bool(last.place)
     moves = [f"{label} {amount:+,.3g}" for label, amount in changes.items() if amount]
     return f"{result}, and learned{': ' + ', '.join(moves) if moves else ' nothing'}.".replace(" -", " −")

@@ -58,7 +58,7 @@ def use_luck(
 
 
 def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.ProgressReporter) -> ManyRuns:
-    hands = runs * scenario.rounds * (scenario._agents // scenario.seats)
+    hands = runs * scenario._most_hands
     limits.LUCK_HANDS.check(hands, advice="Lower the rounds or the population, or use `pokermodel run`.")
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report

@@ -30,7 +30,7 @@ from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import MIX_IS_IGNORED, parse_rule
 from pokermodel.population.scenario.lists import split_items
-from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.population.scenario.scenario import FREEZE_OUT, SETTINGS, parse_setting
 from pokermodel.strategies.registry import label_in, parse_strategy
 
 _MOST_RUNS = 10_000
@@ -175,6 +175,13 @@ def _playable(name: str, values: Sequence[object], settings: Mapping[str, Any]) 
     return list(filter(suits, texts)) or texts
 
 
+_SUGGESTED: dict[str, Sequence[object]] = {
+    "small_blind": (0, 1, 2),
+    "table_hands": (1, 3, 10, 30, FREEZE_OUT),
+    "prizes": ("100", "65/35"),
+}
+
+
 def _likely_values(setting: Setting | None) -> Sequence[object]:
     if setting is None:
         return 10, 25, 50, 100
@@ -182,8 +189,8 @@ def _likely_values(setting: Setting | None) -> Sequence[object]:
         return setting.choices or (False, True)
     if (setting.minimum, setting.maximum) == (0, 1):
         return (0, 0.25, 0.5, 0.75, 1) if setting.default > 0.1 else (0, 0.02, 0.05, 0.1, 0.2)
-    if setting.name == "small_blind":
-        return 0, 1, 2
+    if setting.name in _SUGGESTED:
+        return _SUGGESTED[setting.name]
     if setting.maximum == CLASS_COUNT:
         return 1, 40, 80, 120, CLASS_COUNT
     doubled = ((setting.default or 1) * factor for factor in (1, 2, 4))
