@@ -61,7 +61,10 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
 
 
 def live_exploitability_chart() -> alt.LayerChart:
-    """The tables `live`, `now` and `pinned` hold `round, value`."""
+    """The tables `live`, `now` and `pinned` hold `round, value, least`.
+
+    Where there is only a lower bound, `value` is null. Then no line is drawn, but the region above `least`.
+    """
     x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
     y = alt.Y("value:Q", title=None, axis=alt.Axis(format="~f", tickCount=3), scale=_UP)
     pinned, live, now = (
@@ -72,6 +75,14 @@ def live_exploitability_chart() -> alt.LayerChart:
         pinned.mark_line(strokeWidth=2, strokeDash=[5, 4]),
         live.mark_line(strokeWidth=2.5),
         now.mark_circle(size=60),
+    ]
+    for run, strength in ((pinned, 0.1), (live, 0.25)):
+        bound = run.encode(y="least:Q", y2=alt.value(0), opacity=alt.value(strength))
+        layers.append(bound.mark_area())
+    latest = now.encode(y="least:Q")
+    layers += [
+        latest.mark_rule(strokeWidth=5).encode(y2=alt.value(0), opacity=alt.value(0.4)),
+        latest.mark_text(text="↑ at least", align="right", dx=-6, dy=-9, fontSize=13, fontWeight=600),
     ]
     return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
 

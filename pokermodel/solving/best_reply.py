@@ -22,7 +22,7 @@ Sizes: TypeAlias = Callable[[Position], Sequence[int]]  # The raises that the re
 FULL_WORK = 12_000_000  # For the search over every raise; see `Behaviour.spend`.
 QUICK_WORK = 1_500_000
 _MOST_SIZES = 400  # With more raises than this to choose from, the full search is not even tried.
-_LADDERS = ((14, 4), (5, 2), (0, 0))  # Smaller searches: sizes besides all-in, and the moves that have them.
+_FINE, _COARSE, _ALL_IN = (14, 4), (5, 2), (0, 0)  # Sizes besides all-in, and the moves that have them.
 
 
 class Node:
@@ -57,12 +57,17 @@ class Reply(NamedTuple):
 
 
 def best_reply(behaviour: Behaviour, work: int = FULL_WORK) -> Reply:
-    """Over every legal raise if that takes no more than this work, and otherwise over fewer."""
+    """Over every legal raise if that takes no more than this work, and otherwise over fewer.
+
+    All-in alone can miss most of what there is to win, so even a quick search holds out for a few sizes.
+    """
     options = len(behaviour.root.spot.raises)
-    attempts: list[Sizes | None] = [None] * (options <= _MOST_SIZES and behaviour.every_raise)
-    ladders = _LADDERS if behaviour.every_raise else _LADDERS[1:]
-    for sizes in attempts + [partial(_ladder, *ladder) for ladder in ladders]:
-        allowed = work if sizes is None else max(work // 2, QUICK_WORK)
+    attempts: list[tuple[Sizes | None, int]] = []
+    if behaviour.every_raise:
+        attempts += [(None, work)] * (options <= _MOST_SIZES)
+        attempts += [(partial(_ladder, *_FINE), max(work // 2, QUICK_WORK))]
+    attempts += [(partial(_ladder, *ladder), FULL_WORK // 2) for ladder in (_COARSE, _ALL_IN)]
+    for sizes, allowed in attempts:
         with suppress(TooLargeError):
             roots = behaviour.run(
                 partial(_both_seats, behaviour, sizes), allowed if options > 1 else 10 * FULL_WORK

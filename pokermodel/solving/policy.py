@@ -63,7 +63,8 @@ class Policy:
             columns = _bands_of_classes()
         else:
             place = find_place(self.links, self.roots.ravel(), hand)  # type: ignore[arg-type]
-            columns = np.arange(hand.rules.deck) * self.chances.shape[-1] // hand.rules.deck
+            hands = self.chances.shape[-1] if hand.rules.holdem else hand.rules.deck
+            columns = np.arange(hands) * self.chances.shape[-1] // hands
         for step, row in steps_at(self.links, place):  # type: ignore[arg-type]
             action = position.nearest(sized(step, hand))
             found[action] = found.get(action, 0) + self.chances[row, columns]

@@ -20,13 +20,13 @@ RUN = "population=always-call as caller=30,always-fold=10&game=leduc&rounds=20&s
 def drop(session, agents=5):
     invasion = plan_invasion(session, "caller", agents)(lambda *_: None)
     session.go_on_with(invasion.history)
-    return invasion.message
+    return invasion.loss
 
 
 def test_a_dropped_reply_joins_the_run_as_it_stands_and_is_repeated():
     session = played(f"{RUN}&learning=none")
     before = session.history.present["chips"].tolist()
-    assert "changed" not in drop(session)
+    assert not drop(session)
     assert (session.round, session.history.present["chips"].tolist()) == (20, [*before, 0])
     session.advance(10, 60)
     drop(session, 2)
@@ -45,8 +45,8 @@ def test_a_dropped_reply_joins_the_run_as_it_stands_and_is_repeated():
         assert again["chips"].tolist() == shown["chips"].tolist()
 
 
-def test_a_changed_past_is_pointed_out():
-    assert "earlier rounds have changed" in drop(played(f"{RUN}&learning=roth-erev-wins"))
+def test_a_drop_that_would_change_the_past_has_a_loss_to_accept():
+    assert "20 rounds that you have seen would be" in drop(played(f"{RUN}&learning=roth-erev-wins"))
 
 
 def test_a_drop_that_cannot_be_made_leaves_the_run():
@@ -61,7 +61,7 @@ def test_the_caption_says_where_the_figures_fall_short():
     measured = Exploitabilities({"a": Measure(1, True), "b": Measure(2, False)}, "Too deep.")
     words = caption(Scenario(rake=0.1, blind_schedule="5: 2/4"), measured)
     assert all(
-        part in words for part in ("first blinds", "before rake", "while anyone plays b.", "Too deep.")
+        part in words for part in ("first blinds", "before rake", "while anyone plays b:", "Too deep.")
     )
 
 

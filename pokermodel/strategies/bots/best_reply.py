@@ -1,24 +1,32 @@
 """The strategy that wins the most from one other strategy."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
+
+import numpy as np
 
 from pokermodel._compile import Span
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter
-from pokermodel.game.actions import Action
-from pokermodel.game.position import DEALER, Step
-from pokermodel.game.rules import MEASURABLE, Rules
+from pokermodel.cards.cards import CLASS_COUNT
+from pokermodel.cards.preflop import CLASS_EQUITY
+from pokermodel.game.actions import CALL, FOLD, Action
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.game.rules import MEASURABLE, Rules, Sizing
+from pokermodel.solving.behaviour import Known
 from pokermodel.solving.best_reply import FULL_WORK, Node
-from pokermodel.solving.deals import Deals, Vector
+from pokermodel.solving.deals import Deals, Vector, class_deals
+from pokermodel.solving.grids import grid_chances
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
 from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_stack
 from pokermodel.strategies.policy_player import action_words, holding_name, holding_of
 from pokermodel.strategies.probes.player import INSTEAD
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.warm_up import WarmUp
+from pokermodel.strategies.probes.watching import SeatAtTurn
 from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
 from pokermodel.strategies.view import View
@@ -91,16 +99,35 @@ class BestReply(_EquilibriumPlayer):
             vars(self).update(_compilable=False, act=local.act_in_play, explain=local.explain)
             return
         super().prepare(rules)
-        if all(map(is_built_in, classes_behind(self._targets))):
-            self._plan = _kept_plan(self.to, bytes(rules), stack)
-        else:  # A user's code may have changed since it was last asked.
-            self._plan = _plan(self._targets[0], bytes(rules), stack)
+        self._plan = self._plan_for(rules)
         plan = self._plan.policy
         vars(self).update(plan_links=plan.links, plan_roots=plan.roots.ravel())
         vars(self).update(plan_chances=plan.chances.astype(float).ravel(), hands=plan.chances.shape[-1])
         # Where the bets are fixed, all stacks that cannot run out make the same game.
         self.least_stack, is_deep = rules.most_lost(stack), rules.most_lost(stack + 1) <= stack
         self.most_stack = limits.CHIPS.most if is_deep else stack
+
+    def _plan_for(self, rules: Rules) -> _Plan:
+        if all(map(is_built_in, classes_behind(self._targets))):  # A user's code may change between calls.
+            return _kept_plan(self.to, bytes(rules), usual_stack(rules))
+        return _plan(self._targets[0], bytes(rules), usual_stack(rules))
+
+    def _behaviour(self, root: Position) -> Known | None:
+        """It reads the moves, so asking it hand by hand would leave time for few sizes of raise."""
+        if (rules := root.hand.rules).sizing != Sizing.ANY or not rules.game.solvable:
+            return None
+        plan, equilibrium = self._plan_for(rules).policy, grid_chances(rules, often=True)
+
+        def chances(position: Position) -> dict[Action, Vector]:
+            if find_place(plan.links, plan.roots.ravel(), position.hand) != LOST:  # type: ignore[arg-type]
+                return plan.at(position)
+            found = Counter(equilibrium(position))
+            strayed = sum(found.values(), np.zeros(CLASS_COUNT)) < 0.5  # These play `by_pot_odds`.
+            calls = CLASS_EQUITY[2] >= SeatAtTurn(position.hand, position.spot.actor, 0).view.pot_odds
+            found.update({position.nearest(CALL): strayed & calls, FOLD: strayed & ~calls})
+            return found
+
+        return Known(root, class_deals(), chances) if plan.chances.shape[-1] == CLASS_COUNT else None
 
     def act(self, view: View) -> Action:
         place = self.planned(view)

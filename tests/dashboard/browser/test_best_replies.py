@@ -27,8 +27,8 @@ def test_a_leduc_population_is_measured_and_invaded(page):
     expect(page.locator(".key")).to_contain_text("best-reply(to=always-call) 100%")
     expect(figure).to_have_text("Exploitability 1.25")
 
-    visit(page, "/?game=limit&population=always-call=4")  # The tab goes on drawing it.
-    expect(page.get_by_text("Exploitability cannot be drawn. limit cannot be solved")).to_be_visible()
+    visit(page, "/?seats=3&population=always-call=4")  # The tab goes on drawing it.
+    expect(page.get_by_text("Exploitability cannot be drawn. Best replies are known only")).to_be_visible()
 
 
 def test_hands_walks_through_the_betting(page):

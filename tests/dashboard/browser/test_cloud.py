@@ -9,9 +9,12 @@ from tests.dashboard.browser.test_population import play_flat_out, press, visit
 def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
     visit(
         page,
-        "/?population=threshold=2000,bluffer=20&learning=imitation&reset_stacks=true&rounds=10&seed=1"
+        "/?population=threshold=2000,bluffer=20&reset_stacks=true&rounds=10&seed=1"
         "&evolve=threshold.push,threshold.call,bluffer.probability&evolve_rate=0.5",
     )
+    expect(page.get_by_text("Evolve has no effect")).to_be_visible()
+    press(page, "Learn by imitation")
+    expect(page.get_by_text("Evolve has no effect")).to_be_hidden()
     cloud = page.get_by_role("region", name="Evolving values")
     expect(cloud).to_contain_text("500 of 2,000 agents")
     for name in ("Evolving values", "Path of push", "Path of call"):
@@ -32,5 +35,11 @@ def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
     name, content = downloaded(page, lambda: press(page, "SVG"))
     assert name == "path-of-probability.svg" and b"mark-line" in content
 
-    visit(page, "/?preset=urns")
+    page.get_by_role("application").press("ArrowRight")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Its own push")
+
+    visit(page, "/?lesson=blinds")
+    press(page, "Share")
+    expect(page.get_by_role("dialog")).to_contain_text("pinned.big_blind=2&lesson=blinds")
     expect(cloud).to_be_hidden()

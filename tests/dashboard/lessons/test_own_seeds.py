@@ -91,6 +91,12 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
         assert percents(parts[-1])[0] == near(ends.mean())
 
 
+def test_the_urns_lesson_quotes_what_bluffing_lost():
+    session = played("lesson=urns")
+    lost = -simulate(session.scenario, runs=1, profit=True).query("strategy == 'bluffer'")["profit"].iloc[-1]
+    assert f"as bluffer have lost {lost:,.0f} chips" in screen_figures(session, LESSONS["urns"])
+
+
 def test_other_settings_are_pointed_out_and_other_strategies_are_not_spoken_of():
     lesson = LESSONS["urns"]
     assert screen_figures(played("lesson=urns&stack=500"), lesson).startswith("You have changed")

@@ -15,7 +15,7 @@ from pokermodel.population.scenario.scenario import preset_descriptions
 def ending(name, **changes):
     """The last round of a lesson's preset: `result[measure][strategy]` has a value for each run."""
     scenario = Scenario.preset(LESSONS[name].preset).replace(seed=2024, **changes)
-    frame = simulate(scenario, runs=500, every=scenario.rounds)
+    frame = simulate(scenario, runs=500, every=scenario.rounds, profit=True)
     return frame[frame["round"] == scenario.rounds].pivot(index="run", columns="strategy")
 
 
@@ -41,7 +41,10 @@ def test_death_alone():
 
 
 def test_urns():
-    assert ending("urns")["share"]["bluffer"].mean() == approx(0.70, abs=0.03)
+    end = ending("urns")
+    assert end["share"]["bluffer"].mean() == approx(0.70, abs=0.03)
+    assert end["chips"]["bluffer"].mean() > 0.9 * end["chips"].sum(axis=1).mean()
+    assert ((end["profit"]["bluffer"] < 0) & (end["profit"]["rational"] > 0)).mean() > 0.95
     pairs = {"nodes": 2000, "edges": [(agent, agent + 1) for agent in range(0, 2000, 2)]}
     run = Run(
         Scenario(

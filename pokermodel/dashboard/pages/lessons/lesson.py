@@ -32,6 +32,11 @@ class Runs:
         chips = self._last["chips"].sum()
         return _percent(chips[strategy] / (chips.sum() or 1))
 
+    def profit(self, strategy: str) -> str:
+        """What the hands played with it have won or lost."""
+        chips = self._last["profit"][strategy].mean()
+        return f"{'lost' if chips < 0 else 'won'} {abs(chips):,.0f}"
+
     def alive(self) -> str:
         return f"{self._last['alive'].to_numpy().sum() / self.count:,.0f}"
 

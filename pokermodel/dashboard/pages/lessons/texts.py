@@ -70,10 +70,14 @@ LESSONS = {
         explanation="""
             A bluffer wins two hands in three against a rational player, who folds weak cards and gives up a
             blind. It loses the big pots, and with them about 3 big blinds a hand. But an urn counts
-            **hands**, not chips. Click an agent to see its urn.
+            **hands**, not chips. Why then is the **Chips** chart all bluffer? It puts each whole stack under
+            its owner's favourite strategy: bluffing won the owners over, and did not win their chips.
         """,
         preset="urns",
-        of_run=lambda run: f"bluffer's share is {run.share('bluffer')}.",
+        of_run=lambda run: (
+            f"bluffer's share is {run.share('bluffer')}. Yet the hands played as bluffer have "
+            f"{run.profit('bluffer')} chips, and those played as rational have {run.profit('rational')}."
+        ),
         of_many=lambda runs: f"it averages {runs.share('bluffer')}.",
     ),
     "information": Lesson(
@@ -255,7 +259,8 @@ LESSONS = {
         explanation="""
             **Rational** drives out these rivals, but the size of its bets gives its cards away, and a reply
             that reads them spreads fast. The best reply to **equilibrium** wins almost nothing from it, so
-            its share only drifts. Taking over a population is not the same as being hard to beat.
+            its share only drifts. Taking over is not the same as being hard to beat: **Exploit** shows that
+            the invader is almost as exploitable as rational was.
         """,
         preset="invasion",
         against={"population": "equilibrium=1000, best-reply(to=equilibrium) as best reply=0"},

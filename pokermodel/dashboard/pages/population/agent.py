@@ -31,6 +31,7 @@ class AgentHistory(NamedTuple):
     chances: np.ndarray  # What it draws by: the weights again, unless its rule chooses.
     stacks: dict[int, int]  # By round.
     last: LastSitting | None
+    evolved: dict[str, float]  # Its own value of each parameter that evolves in its strategy.
 
 
 class AgentReplay:
@@ -46,6 +47,9 @@ class AgentReplay:
             replay = self._replay = self._replay or Replay(self._live, self._history.checkpoints)
             row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
             chances = self._live.learners.chances[agent].copy()
+            traits = self._live.traits
+            columns = traits.columns_of(int(row["strategy"]))
+            evolved = {name: float(traits.values[agent, column]) for name, column in columns.items()}
             end, samples = int(row["last_round"]) or self._live.now.round, self._history.stacks
 
             def between() -> None:
@@ -59,7 +63,7 @@ class AgentReplay:
                         stacks[round] = int(then["stack"])
                     between()
             stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
-            return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between))
+            return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between), evolved)
 
 
 @solara.component
@@ -118,6 +122,7 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
         ui.Row(
             ui.Stat("Stack", f"{row['stack']:,}" if row["alive"] else "Left" if row["removed"] else "Broke"),
             ui.Stat("Hands survived", f"{row['hands_survived']:,}"),
+            *(ui.Stat(f"Its own {name}", f"{round(value, 3):,g}") for name, value in history.evolved.items()),
         ),
         ui.Note("" if row["alive"] else _why_it_left(row)),
         ui.tag("h3", title),

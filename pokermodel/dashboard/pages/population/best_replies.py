@@ -14,6 +14,7 @@ from pokermodel.analysis.heads_up import Measure
 from pokermodel.analysis.mix_exploitability import check_measurable, measure_mix, starting_stakes
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
+from pokermodel.base.text import counted
 from pokermodel.charts.live import live_exploitability_chart
 from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
@@ -60,7 +61,9 @@ def caption(scenario: Scenario, measured: Exploitabilities) -> str:
     words = [f"{unit} a hand that each strategy's best reply wins{stack}{level}{rake}, weighted by share."]
     runs = [run for run in measured if not isinstance(run, str)]
     if bounded := {label: None for run in runs for label, measure in run.items() if not measure.exact}:
-        words.append(f"A lower bound while anyone plays {' or '.join(bounded)}.")
+        words.append(
+            f"Only a lower bound is known while anyone plays {' or '.join(bounded)}: it lies in the shade."
+        )
     learners = {label: None for run in runs for label, measure in run.items() if measure.learns}
     words += [learning_remark(who=label) for label in learners]
     if isinstance(measured.pinned, str):
@@ -114,12 +117,14 @@ class Invasion(NamedTuple):
     history: RunHistory
     replaces: Scenario
     message: str
+    loss: str  # How the rounds so far would change, if they would.
 
 
 def check_invadable(session: LiveSession) -> None:
     session.check()
     if session.waiting:
         raise InputError("Some changes are waiting. Press Reset first.")
+    parse_game(session.scenario.game).check_solvable()
     check_measurable(session.scenario)
     if session.history.run.over:
         raise InputError("This run is over. Press Reset first.")
@@ -145,7 +150,7 @@ def plan_invasion(
 ) -> Callable[[ui.ProgressReporter], Invasion]:
     """Checks what it can at once, and returns the slow work: finding the reply, and dealing the run again."""
     check_invadable(session)
-    old, round, chips = session.scenario, session.round, session.history.present["chips"].tolist()
+    old, round, before = session.scenario, session.round, session.history.present[["share", "chips"]].tolist()
     scenario, label = with_best_reply(old, target, agents, round)
 
     def work(report: ui.ProgressReporter) -> Invasion:
@@ -154,9 +159,12 @@ def plan_invasion(
             history.advance(round, _SECONDS_BETWEEN_REPORTS)
             report(history.round, round)
         message = f"{agents:,} will switch to {label} after round {max(round, 1):,}. Press Play."
-        if history.present["chips"].tolist()[: len(chips)] != chips:
-            message += " Agents here can try any listed strategy, so the earlier rounds have changed too."
-        return Invasion(history, old, message)
+        loss = (
+            "Agents here can try any listed strategy, so some would take up the reply from the start. "
+            f"The {counted(round, 'round')} that you have seen would be replaced."
+        )
+        is_same = history.present[["share", "chips"]].tolist()[: len(before)] == before
+        return Invasion(history, old, message, "" if is_same or not round else loss)
 
     return work
 
@@ -191,12 +199,15 @@ def _Invade(session: LiveSession, close: Callable[[], None]) -> solara.Element:
         ui.check_fields()
         job.start(plan_invasion(session, target, agents))
 
+    def drop_in() -> None:
+        if job.result.replaces is session.scenario:  # Back may have opened another meanwhile.
+            session.go_on_with(job.result.history)
+            ui.notify(job.result.message)
+
     def show() -> None:
         if job.result:
-            if job.result.replaces is session.scenario:  # Back may have opened another meanwhile.
-                session.go_on_with(job.result.history)
-                ui.notify(job.result.message)
             close()
+            ui.confirm(job.result.loss, "Rewrite the run", drop_in)
 
     solara.use_effect(show, [id(job.result)])
     return ui.Dialog(

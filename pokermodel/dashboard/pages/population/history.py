@@ -164,10 +164,10 @@ class RunHistory:
         past = self._kept[start // self.stride :: step // self.stride][: len(rounds)]
         return [*rounds, self.round], np.concatenate([past, self.present[None]], dtype=past.dtype)
 
-    def table(self) -> pd.DataFrame:
+    def table(self, *, profit: bool = False) -> pd.DataFrame:
         """The columns of `simulate`, for the rounds that are kept."""
         rounds, censuses = self._since(0, self.stride)
-        return tidy_frame(censuses[None], [0], rounds, self.run.labels)
+        return tidy_frame(censuses[None], [0], rounds, self.run.labels, profit=profit)
 
     def new_points(self, seen: Any, measures: Sequence[str] = CHARTED) -> dict[str, Any]:
         """The chart points that a browser lacks. It passes back the `seen` entry of its last answer."""

@@ -76,7 +76,7 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
     own, parts = lesson.scenario, []
     if not session.round:
         parts.append("Press Play to see a run.")
-    elif words := _in_words(lesson, lesson.of_run, session.history.table()):
+    elif words := _in_words(lesson, lesson.of_run, session.history.table(profit=True)):
         parts.append(f"**This run, at round {session.round:,}:** {words}")
         if (pinned := session.backdrop.pinned) and (
             words := _in_words(lesson, lesson.of_pinned, pinned.table(), dashed=True)

@@ -94,12 +94,15 @@ def python_code(scenario: Scenario) -> str:
     return f"{imports}\n\nscenario = Scenario(\n{settings})\nframe = simulate(scenario)\n"
 
 
-def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
-    scenario = session.scenario
+def Share(session: LiveSession, lesson: str, on_close: Callable[[], None]) -> solara.Element:
+    scenario, pinned = session.scenario, session.backdrop.pinned_scenario
     try:
-        link: ui.Child = ui.CopyBox("Link", live_link(scenario))
+        live_link(scenario)
+        address = address_of(session, lesson)
+        lacks = "The link cannot hold the pinned run." if pinned and f"&{_PINNED}" not in address else ""
+        link = [ui.CopyBox("Link", address), ui.Note(lacks, kind="warning")]
     except InputError as error:
-        link = ui.Note(str(error), kind="warning")
+        link = [ui.Note(str(error), kind="warning")]
 
     def made_by() -> dict[str, object]:
         return {"scenario": session.scenario.to_dict(), "runs": 1}
@@ -108,8 +111,9 @@ def Share(session: LiveSession, on_close: Callable[[], None]) -> solara.Element:
     return ui.Dialog(
         "Share this run",
         ui.Note(stale if session.waiting or session.problem or refusals().value else "", kind="warning"),
-        link,
+        *link,
         ui.CopyBox("Python", python_code(scenario)),
+        ui.Text("The Python and the files leave out the pinned run.", muted=True) if pinned else None,
         ui.Row(
             ui.Download("Save scenario", "scenario.toml", scenario._to_toml),
             ui.TableDownload("Download data", "run.csv", lambda: session.history.table(), made_by),
@@ -163,6 +167,7 @@ def _Files(
     session: LiveSession, replaced: Scenario | None, on_open: Callable[[Scenario], None]
 ) -> solara.Element:
     sharing, set_sharing = solara.use_state(False)
+    lesson = ui.use_query().get("lesson", "")
     presets = solara.use_memo(preset_descriptions, [])
 
     def open_file(name: str, content: bytes) -> None:
@@ -180,7 +185,7 @@ def _Files(
         ui.Button(
             "Share", lambda: set_sharing(True), icon="link", help="A link, the file, the data and the Python"
         ),
-        Share(session, lambda: set_sharing(False)) if sharing else None,
+        Share(session, lesson, lambda: set_sharing(False)) if sharing else None,
         classes="files",
     )
 

@@ -194,6 +194,13 @@ class LiveSession:
             f"{label_of(name)} {_in_field_words(rest)}" for name, rest in (n.split(" ", 1) for n in notes)
         )
 
+    @property
+    def evolves_in_vain(self) -> bool:
+        """Whether parameters are to evolve, but nobody inherits them."""
+        with gathered_warnings() as notes:
+            warn_of_ignored(self._runnable, ["evolve"])
+        return bool(notes)
+
     def set(self, name: str, value: Any) -> None:
         """A value that clashes with another is kept, so that the user can correct the other next."""
         self._is_edited |= name != "seed"

@@ -38,7 +38,7 @@ _MOST_BLIND_MARKS = 40
 _HELP = {
     "share": "The chance that a living agent plays each",
     "deaths": "Agents who went broke playing each",
-    "chips": "Held by each one's followers",
+    "chips": "Held by the agents who favour each",
 }
 
 
@@ -91,7 +91,13 @@ def notes_on(session: LiveSession) -> list[ui.Child]:
     overlays = _overlays(session)
     aim = " ".join(overlay.kind for overlay in overlays if overlay)
     keys = (overlay and _key(overlay, aim) for overlay in overlays)
-    return [*keys, _reset_note(session), ui.Note(session.ignored)]
+    return [*keys, _reset_note(session), ui.Note(session.ignored), _imitation_offer(session)]
+
+
+def _imitation_offer(session: LiveSession) -> ui.Child:
+    if not session.evolves_in_vain:
+        return None
+    return ui.Button("Learn by imitation", lambda: session.set("learning", "imitation"), kind="primary")
 
 
 def _download_notes(session: LiveSession) -> list[str]:
