@@ -10,6 +10,7 @@ import sys
 import threading
 import zlib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -240,27 +241,29 @@ def _empty_table(boards: Masks) -> tuple[Masks, Table]:
     return boards[chosen], table
 
 
-def _fill(fill: Callable[..., None], boards: Masks, *arguments: Any) -> None:
-    for start in range(0, len(boards), _BOARDS_AT_ONCE):
-        heed_stop()
-        fill(boards[start : start + _BOARDS_AT_ONCE], *arguments)
-
-
 def _with_next_card(boards: Masks) -> Masks:
     cards = every_set(1)
     return (boards[:, None] + cards)[(boards[:, None] & cards) == 0]
 
 
-def build_table(flops: Masks | None = None) -> Table:
+def build_table(flops: Masks | None = None, progress: Callable[[float], None] = lambda share: None) -> Table:
     """The table for every flop and turn, or for these flops and their turns."""
     flops = distinct_sets(every_set(3))[0] if flops is None else flops
     boards, table = _empty_table(np.concatenate([flops, _with_next_card(flops)]))
     sizes = np.array([card_count(board) for board in boards.tolist()])
     rivers, river_table = _empty_table(_with_next_card(boards[sizes == 4]))
-    _fill(_fill_rivers, rivers, river_table, np.full((RIVER_HOLDINGS + 1,) * 2, _UNFILLED, np.int64))
-    rows = np.zeros((DECK_SIZE, 2), np.int64)
-    _fill(_fill_means, boards[sizes == 4], table, river_table, rows)
-    _fill(_fill_means, boards[sizes == 3], table, table, rows)
+    rows, done = np.zeros((DECK_SIZE, 2), np.int64), 0
+
+    def fill(filler: Callable[..., None], these: Masks, *arguments: Any) -> None:
+        nonlocal done
+        for start in range(0, len(these), _BOARDS_AT_ONCE):
+            heed_stop()
+            filler(batch := these[start : start + _BOARDS_AT_ONCE], *arguments)
+            progress((done := done + len(batch)) / (len(rivers) + len(boards)))
+
+    fill(_fill_rivers, rivers, river_table, np.full((RIVER_HOLDINGS + 1,) * 2, _UNFILLED, np.int64))
+    fill(_fill_means, boards[sizes == 4], table, river_table, rows)
+    fill(_fill_means, boards[sizes == 3], table, table, rows)
     return table
 
 
@@ -274,6 +277,7 @@ class TableStore:
 
     def __init__(self) -> None:
         self._table: Table | None = None
+        self.made: float | None = None  # The share of the table that is done, while it is being made.
         self._lock, self._looked, self._counted = threading.Lock(), False, 0
 
     def get(self, counted: int = 0) -> Table | None:
@@ -286,9 +290,11 @@ class TableStore:
             if self._table is None and (wanted or not self._looked):
                 self._table, self._looked = _load(table_path()), True
             if self._table is None and wanted:
-                self._table = run_stoppably(str, _make, table_path())
+                self.made = 0.0
+                self._table = run_stoppably(str, _make, table_path(), partial(setattr, self, "made"))
             return self._table
         finally:
+            self.made = None
             self._lock.release()
 
 
@@ -310,10 +316,10 @@ def _load(path: Path) -> Table | None:
     return stored[:-1] if whole else None
 
 
-def _make(path: Path) -> Table:
+def _make(path: Path, progress: Callable[[float], None]) -> Table:
     """Processes that make it at once each write the same bytes, and replace the file whole."""
     print("Making the table of equities after the flop. It takes about ten seconds, once.", file=sys.stderr)
-    table = build_table()
+    table = build_table(progress=progress)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path) as draft, draft.open("wb") as file:

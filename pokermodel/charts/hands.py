@@ -1,4 +1,4 @@
-"""The 13×13 chart of starting hands, showing equities, a range, or how a strategy bets.
+"""The 13×13 chart of starting hands, showing equities, a range, or how a strategy bets and where it loses.
 
 Pairs are on the diagonal, and suited hands above it.
 """
@@ -10,7 +10,7 @@ import altair as alt
 import pandas as pd
 
 from pokermodel.analysis import heads_up
-from pokermodel.analysis.solution import PushFoldPlay
+from pokermodel.analysis.solution import Assessment, PushFoldPlay
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_NAMES
@@ -74,6 +74,19 @@ def range_chart(chances: dict[str, float], title: str, *, size: int = 420) -> al
     tips = [alt.Tooltip("chance:Q", title="Chance", format=".1%")]
     heading = alt.Title(title, subtitle="Green hands go all-in, and pale hands fold")
     return _grid(_cells(chance=ordered, note=notes), colour, tips, size).properties(title=heading)
+
+
+def leaks_chart(found: Assessment, *, size: int = 480) -> alt.LayerChart:
+    """What a hold'em strategy gives away with each starting hand."""
+    leaks = [found.leaks[name] for name in CLASS_NAMES]
+    most = max(0.1, *map(abs, leaks))
+    cells = _cells(leak=leaks, note=[f"{leak:z.{1 if most >= 10 else 2}f}" for leak in leaks])
+    scale = alt.Scale(domain=[-most, 0, most], range=[_STRONG, PAPER, _WEAK], interpolate="rgb")
+    tips = [alt.Tooltip("leak:Q", title="Leak", format=".3f")]
+    title = alt.Title(
+        f"Leaks of {found.strategy}, in big blinds", subtitle="Orange hands lose, and blue gain"
+    )
+    return _grid(cells, alt.Color("leak:Q", scale=scale, legend=None), tips, size).properties(title=title)
 
 
 def push_fold_chart(play: PushFoldPlay) -> alt.HConcatChart:

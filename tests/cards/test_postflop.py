@@ -92,7 +92,7 @@ def test_a_change_of_content_has_a_new_version(table):
 def builds(monkeypatch, tmp_path):
     """An empty cache, and a list of the tables that get built. Each has only one flop."""
     small, made = build_table(np.array([mask_of(parse_cards("As9s4s"))])), []
-    monkeypatch.setattr(postflop, "build_table", lambda: made.append(small) or small)
+    monkeypatch.setattr(postflop, "build_table", lambda progress: made.append(small) or small)
     monkeypatch.setattr(postflop, "cache_folder", lambda: tmp_path / "cache")
     return made
 

@@ -12,8 +12,8 @@ from pokermodel.dashboard.pages.hands.betting import summary
 from pokermodel.dashboard.pages.hands.page import from_query, to_query
 
 
-def point(strategies, line, depth=20):
-    return lines.point_at(strategies, line, depth, lambda *_: None)
+def point(strategies, line, depth=20, game="preflop"):
+    return lines.point_at(strategies, line, depth, game, lambda *_: None)
 
 
 def test_a_line_is_told_in_words():
@@ -21,6 +21,26 @@ def test_a_line_is_told_in_words():
         "The small blind calls. The big blind raises to 6. The small blind goes all-in. "
         "The big blind is to act, with 34 to call."
     )
+
+
+def test_a_line_of_leduc_has_a_board_card():
+    here = point(["always-raise", "equilibrium"], "2 call ks check", game="leduc")
+    assert lines.line_of(here.position) == "2 call Ks call"
+    assert lines.story(here.position).endswith(
+        "The board is Ks. The first player checks. The second player is to act, and may check."
+    )
+    assert here.charts["equilibrium"].chances[4]["K"] == approx(1, abs=0.01)  # The best hand, last to act.
+    assert not point(["equilibrium"], "2 call", game="leduc").charts
+
+
+def test_four_streets_are_charted_as_far_as_the_flop():
+    assert point(["always-raise"], "4", game="limit").charts["always-raise"].chances[6]["72o"] == 1
+    assert lines.next_steps(lines.position_after("4", 20, "limit")) == [6]
+
+
+def test_another_game_keeps_the_strategies_that_can_play_it():
+    assert lines.strategies_for("limit", ["equilibrium", "bluffer"]) == "bluffer"
+    assert lines.strategies_for("leduc", ["rational"]) == "equilibrium;always-call"
 
 
 def test_another_stack_keeps_what_it_can_of_a_line():
@@ -64,6 +84,7 @@ def test_an_address_comes_back_whole():
         *({"line": line} for line in ("2", "101", "6 call", "call call", "fold", "100 200")),
         *({"strategies": listed} for listed in ("", "nobody", "rational;Rational")),
         {"depth": "101"},
+        {"game": "limit", "line": "call call"},
     ],
 )
 def test_a_bad_link_is_refused(query):

@@ -15,6 +15,7 @@ import solara
 
 from pokermodel._compile import Stopped, stop_when
 from pokermodel.base.slices import usable_cores
+from pokermodel.cards.postflop import STORE
 from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.fields import check_fields, use_refused
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
@@ -77,7 +78,7 @@ class _Progress:
     result: Any = None
     error: str = ""
     unfinished: bool = False  # It was stopped before its end.
-    settings: Any = None  # Those that the result is for.
+    settings: Any = None  # Those that the result or error is for.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,7 +112,7 @@ class _Worker:
         except Stopped:
             pass
         except Exception as error:
-            self._update(running=False, result=None, error=explain_error(error))
+            self._update(running=False, result=None, error=explain_error(error), settings=self.settings)
         finally:
             CORES.leave()
 
@@ -192,7 +193,7 @@ def _use_runner(key: str) -> _Runner:
 
 def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> BackgroundJob:
     return BackgroundJob(
-        **vars(progress),
+        **vars(progress) | ({} if progress.settings == settings else {"error": ""}),  # It has been corrected.
         stale=progress.result is not None and progress.settings != settings,
         start=lambda work: runner.start(work, settings, keep_result),
         cancel=runner.cancel,
@@ -229,8 +230,16 @@ def JobStatus(job: BackgroundJob, doing: str = "Working", *, floating: bool = Fa
     """
     if not job.running:
         return Note(job.error, kind="error")
-    bar = tag("progress", aria_label=doing, value=job.done if job.total else None, max=job.total or 1)
-    words = f"{doing}: {job.done:,} of {job.total:,}" if job.total else f"{doing}…"
+    return _Running(job, doing, floating)
+
+
+@solara.component
+def _Running(job: BackgroundJob, doing: str, floating: bool) -> solara.Element:
+    done, total = job.done, job.total
+    words = f"{doing}: {done:,} of {total:,}" if total else f"{doing}…"
+    if (made := _use_polled(lambda: STORE.made)) is not None:
+        words, done, total = _table_message(made), int(100 * made), 100
+    bar = tag("progress", aria_label=doing, value=done if total else None, max=total or 1)
     return tag(
         "div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job" + " floating" * floating
     )
@@ -288,7 +297,13 @@ def compile_everything() -> None:
         _compiled.set()
 
 
+def _table_message(made: float) -> str:
+    return f"Making the table of equities, once only: {made:.0%}"
+
+
 def _compiling_message() -> str:
+    if (made := STORE.made) is not None:
+        return _table_message(made)
     if not PLAYABLE.is_set():
         return "Compiling, on the first start only…"
     if not _compiled.is_set():
@@ -297,12 +312,16 @@ def _compiling_message() -> str:
 
 
 def use_compiling_status() -> str:
-    message, set_message = solara.use_state(_compiling_message())
+    return _use_polled(_compiling_message)
+
+
+def _use_polled(read: Callable[[], Any]) -> Any:
+    """A hook for a value that any thread may change."""
+    value, set_value = solara.use_state(read())
 
     def follow(closed: threading.Event) -> None:
-        while not (_compiled.wait(0.25) or closed.is_set()):
-            set_message(_compiling_message())
-        set_message(_compiling_message())
+        while not closed.wait(_SECONDS_BETWEEN_UPDATES):
+            set_value(read())
 
     solara.use_thread(follow, [], intrusive_cancel=False)
-    return message
+    return value

@@ -13,15 +13,16 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
 from pokermodel.charts.hands import betting_chart, move_of
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.editors import StrategyList
+from pokermodel.dashboard.widgets.editors import StrategyList, playable
 from pokermodel.game.actions import CALL, Action
 from pokermodel.game.betting import big_blind_seat
-from pokermodel.game.position import Position
+from pokermodel.game.deck import card_face
+from pokermodel.game.position import DEALER, Position, Step
+from pokermodel.game.rules import MEASURABLE, parse_game
 from pokermodel.strategies.component import split_list
 from pokermodel.strategies.probes.warm_up import learning_remark
 from pokermodel.strategies.registry import label_in, parse_strategy
 
-_SEATS = {seat: "big blind" if seat == big_blind_seat(2) else "small blind" for seat in range(2)}
 _OFFERED_RAISES = 4
 _MOST_STRATEGIES, _SHALLOWEST, _DEEPEST = 4, 2, 100
 _VERBS = {"fold": "folds", "call": "calls", "raise": "raises", "all-in": "goes all-in"}
@@ -35,36 +36,56 @@ class Point(NamedTuple):
     settings: Mapping[str, object] = MappingProxyType({})  # What was asked.
 
 
-def position_after(line: str, stack_bb: int) -> Position:
-    """From text like `call 6 18`, where a number is a raise to so many chips. Someone must be left to act."""
-    position = Position.start(*set_up("preflop", stack_bb, {}))
+def position_after(line: str, stack_bb: int, game: str = "preflop") -> Position:
+    """From text like `call 6 18`, where a number is a raise to so many chips. A board card is like `Ks`."""
+    position = Position.start(*set_up(game, stack_bb, {}))
     for word in line.split():
-        step = CALL if word.lower() in ("call", "check") else parse_number(word, "A raise", minimum=1)
-        if step not in next_steps(position):
+        steps = {_word(position, step).lower(): step for step in next_steps(position)}
+        if (step := steps.get(word.lower().replace("check", "call"))) is None:
             raise InputError(f"{quote(word)} is not legal in the line {quote(line)}, or ends the hand.")
         position = position.after(step)
     return position
 
 
-def line_of(steps: Sequence[Action]) -> str:
-    return " ".join("call" if step == CALL else str(step) for step in steps)
+def _word(position: Position, step: Step) -> str:
+    if position.spot.actor == DEALER:
+        return card_face(step, position.hand.rules)
+    return "call" if step == CALL else str(step)
 
 
-def line_within(line: str, old_bb: int, new_bb: int) -> str:
+def line_of(position: Position) -> str:
+    return (
+        f"{line_of(position.parent)} {_word(position.parent, position.step)}".strip()
+        if position.parent
+        else ""
+    )
+
+
+def line_within(line: str, old_bb: int, new_bb: int, game: str = "preflop") -> str:
     """As much of a line as can be played with another stack. An all-in stays an all-in."""
-    old, new = position_after("", old_bb), position_after("", new_bb)
-    for step in position_after(line, old_bb).history:
-        moved = all_in_of(new) if step == all_in_of(old) else step
+    old, new = position_after("", old_bb, game), position_after("", new_bb, game)
+    for step in position_after(line, old_bb, game).history:
+        moved = all_in_of(new) if old.spot.actor != DEALER and step == all_in_of(old) else step
         if moved not in next_steps(new):
             break
         old, new = old.after(step), new.after(moved)
-    return line_of(new.history)
+    return line_of(new)
 
 
-def next_steps(position: Position) -> list[Action]:
-    """The moves after which the other player has to act."""
-    limps = position.spot.can_call and position.after(CALL).spot.actor >= 0
-    return [CALL] * limps + list(position.spot.raises)
+def next_steps(position: Position) -> list[Step]:
+    """The steps after which there is more to chart. In hold'em that ends at the flop."""
+    spot, rules = position.spot, position.hand.rules
+    if spot.actor == DEALER:
+        return list(range(rules.deck))
+    then = position.after(CALL) if spot.can_call else None
+    deals = then and then.spot.actor == DEALER and not rules.holdem and then.hand.able == 2
+    return [CALL] * bool(deals or (then and then.spot.actor >= 0)) + list(spot.raises)
+
+
+def seat_name(position: Position) -> str:
+    if position.hand.rules.big_blind:
+        return "big blind" if position.spot.actor == big_blind_seat(2) else "small blind"
+    return "second player" if position.spot.actor else "first player"
 
 
 def all_in_of(position: Position) -> int:
@@ -72,37 +93,44 @@ def all_in_of(position: Position) -> int:
     return int(player.bet + player.stack)
 
 
-def _move_words(position: Position, step: Action) -> str:
+def _step_words(position: Position, step: Step) -> str:
+    if position.spot.actor == DEALER:
+        return f"The board is {_word(position, step)}."
     if step == CALL:
-        return "calls"
-    return "goes all-in" if step == all_in_of(position) else f"raises to {step}"
+        return f"The {seat_name(position)} {'calls' if position.spot.call else 'checks'}."
+    return (
+        f"The {seat_name(position)} {'goes all-in' if step == all_in_of(position) else f'raises to {step}'}."
+    )
 
 
 def story(position: Position) -> str:
     """Such as "The small blind raises to 6. The big blind is to act, with 4 to call."."""
     told, here = [], position
     while here.parent:
-        told.append(f"The {_SEATS[here.parent.spot.actor]} {_move_words(here.parent, here.step)}.")
+        told.append(_step_words(here.parent, here.step))
         here = here.parent
     price = f"with {position.spot.call} to call" if position.spot.call else "and may check"
-    return " ".join([*reversed(told), f"The {_SEATS[position.spot.actor]} is to act, {price}."])
+    now = f"The {seat_name(position)} is to act, {price}."
+    return " ".join([*reversed(told), "Choose the board." if position.spot.actor == DEALER else now])
 
 
 def point_at(
-    strategies: Sequence[str], line: str, stack_bb: int, progress: Callable[[int, int], None]
+    strategies: Sequence[str], line: str, stack_bb: int, game: str, progress: Callable[[int, int], None]
 ) -> Point:
-    position, charts = position_after(line, stack_bb), dict[str, Chart | str]()
-    for strategy in strategies:
+    position, charts = position_after(line, stack_bb, game), dict[str, Chart | str]()
+    for strategy in strategies if position.spot.actor != DEALER else ():
         progress(len(charts), len(strategies))
         try:
-            charts[label_in(strategy)] = chart_at(strategy, position.history, stack_bb=stack_bb)
+            charts[label_in(strategy)] = chart_at(strategy, position.history, game, stack_bb=stack_bb)
         except InputError as error:
             charts[label_in(strategy)] = str(error)
-    return Point(position, charts, {"strategies": strategies, "line": line, "stack_bb": stack_bb})
+    return Point(
+        position, charts, {"game": game, "strategies": strategies, "line": line, "stack_bb": stack_bb}
+    )
 
 
 def action_shares(chart: Chart) -> dict[Action, float]:
-    """Of all the hands that are dealt, the share that comes here and takes each action."""
+    """Of all the hold'em hands that are dealt, the share that comes here and takes each action."""
     dealt = {hand: {"s": 4, "o": 12}.get(hand[-1], 6) / 1326 * reach for hand, reach in chart.reach.items()}
     return {
         action: sum(dealt[hand] * chance for hand, chance in chances.items())
@@ -110,13 +138,15 @@ def action_shares(chart: Chart) -> dict[Action, float]:
     }
 
 
-def usual_steps(point: Point) -> list[Action]:
-    """A call, the raises that these strategies make most, and all-in."""
+def usual_steps(point: Point) -> list[Step]:
+    """A call, the raises that these strategies make most, and the largest. With a small deck, every step."""
     legal, made = next_steps(point.position), Counter[Action]()
+    if not point.position.hand.rules.holdem:
+        return legal
     for chart in point.charts.values():
         if not isinstance(chart, str):
             made.update(action_shares(chart))
-    ends = {CALL, all_in_of(point.position)}
+    ends = {CALL, *legal[-1:]}
     raises = [step for step, share in made.most_common() if share and step in legal and step not in ends]
     return sorted({*raises[:_OFFERED_RAISES], *ends.intersection(legal)})
 
@@ -130,51 +160,76 @@ def read_betting(given: Mapping[str, Any]) -> dict[str, Any]:
     strategies = [repr(parse_strategy(text.strip())) for text in listed]
     if len(set(map(label_in, strategies))) < len(strategies):
         raise InputError("strategies has two of one name. Give one a nickname.")
-    line = line_of(position_after(given["line"], depth).history)
-    return {"strategies": ";".join(strategies), "depth": depth, "line": line}
+    game = str(parse_game(given["game"]))
+    line = line_of(position_after(given["line"], depth, game))
+    return {"game": game, "strategies": ";".join(strategies), "depth": depth, "line": line}
+
+
+def strategies_for(game: str, listed: list[str]) -> str:
+    """Those that can play another game, or else two that can."""
+    usual = [name for name in ("equilibrium", "rational", "always-call") if name in playable(game, 2)][:2]
+    return ";".join([text for text in listed if game in parse_strategy(text).games] or usual)
 
 
 @solara.component
-def Betting(strategies: str, depth: int, line: str, change: Callable[..., None]) -> solara.Element:
-    listed, position = split_list(strategies, ";"), position_after(line, depth)
-    job = ui.use_result(partial(point_at, listed, line, depth), [strategies, depth, line], "betting")
+def Betting(game: str, strategies: str, depth: int, line: str, change: Callable[..., None]) -> solara.Element:
+    listed, position = split_list(strategies, ";"), position_after(line, depth, game)
+    rules = position.hand.rules
+    job = ui.use_result(
+        partial(point_at, listed, line, depth, game), [game, strategies, depth, line], "betting"
+    )
     point = job.result if job.result and not job.stale else Point(position, {})
     stack = ui.Slider(
         "Both stacks",
         depth,
-        lambda new: change(depth=new, line=line_within(line, depth, new)),
+        lambda new: change(depth=new, line=line_within(line, depth, new, game)),
         least=_SHALLOWEST,
         most=_DEEPEST,
         step=1,
-        shown=f"{depth} big blinds",
-        help="The blinds are 1 and 2 chips, and bets are in chips.",
+        shown=f"{depth} {'big blinds' if rules.big_blind else 'antes'}",
+        help="The blinds are 1 and 2 chips, and bets are in chips."
+        if rules.big_blind
+        else "Bets are in chips.",
+    )
+    games = ui.Select(
+        "Game",
+        game,
+        lambda new: change(game=new, strategies=strategies_for(new, listed), line=""),
+        {str(each): each.name for each in map(parse_game, (*MEASURABLE, game))},
+        help=rules.game.help,
     )
     players = StrategyList(
-        "Strategies", listed, lambda new: change(strategies=";".join(new)), most=_MOST_STRATEGIES
+        "Strategies", listed, lambda new: change(strategies=";".join(new)), game=game, most=_MOST_STRATEGIES
     )
+    cells = " A cell is as full as its hand is likely to come this far." * rules.holdem
     return ui.Panel(
         "At each point of the betting",
-        ui.Columns(players, stack, least=280),
+        ui.Columns(games, players, stack, least=280),
         ui.tag("p", ui.tag("strong", story(position)), aria_live="polite"),
-        _moves(point, lambda steps: change(line=line_of(steps))),
+        _moves(point, lambda to: change(line=line_of(to) if to else "")),
         ui.JobResult(job, _Charts(job.result) if job.result else None, fields=set()),
         ui.JobStatus(job, "Asking the strategies", floating=bool(job.result)),
-        help="Heads-up, with one round of betting. A cell is as full as its hand is likely to come this far.",
+        help=f"Heads-up{', before the flop' * rules.holdem}.{cells}",
     )
 
 
-def _moves(point: Point, go_to: Callable[[tuple[Action, ...]], None]) -> solara.Element:
+def _moves(point: Point, go_to: Callable[[Position | None], None]) -> solara.Element:
     position, steps = point.position, point.position.history
-    aim, raises = line_of(steps) or "start", position.spot.raises
+    aim, raises = line_of(position) or "start", position.spot.raises
 
-    def button(step: Action) -> solara.Element:
-        words = "Call" if step == CALL else "All-in" if step == raises[-1] else f"Raise to {step}"
-        return ui.Button(words, lambda: go_to((*steps, step)), aim=f"{step} after {aim}")
+    def button(step: Step) -> solara.Element:
+        if position.spot.actor == DEALER:
+            words = _word(position, step)
+        elif step == CALL:
+            words = position.move_name(step).capitalize()
+        else:
+            words = "All-in" if step == all_in_of(position) else f"Raise to {step}"
+        return ui.Button(words, lambda: go_to(position.after(step)), aim=f"{step} after {aim}")
 
     other = ui.NumberField(
         "Another raise",
         None,
-        lambda to: go_to((*steps, to)) if to else None,
+        lambda to: go_to(position.after(to)) if to else None,
         least=raises.start,
         most=raises.stop - 1,
         optional=True,
@@ -182,9 +237,9 @@ def _moves(point: Point, go_to: Callable[[tuple[Action, ...]], None]) -> solara.
         placeholder=f"Raise to {raises.start}…{raises.stop - 1}",
     )
     return ui.Row(
-        ui.Button("Back", lambda: go_to(steps[:-1]), disabled=not steps, aim=aim),
-        ui.Button("Start again", lambda: go_to(()), icon="reset", disabled=not steps),
-        other.key(aim) if len(raises) > 1 else None,
+        ui.Button("Back", lambda: go_to(position.parent), disabled=not steps, aim=aim),
+        ui.Button("Start again", lambda: go_to(None), icon="reset", disabled=not steps),
+        other.key(f"{aim} {raises}") if len(raises) > 1 else None,
         *map(button, usual_steps(point)),
         classes="betting-moves",
     )
@@ -199,15 +254,24 @@ def _Charts(point: Point) -> solara.Element:
 @solara.component
 def _Chart(label: str, play: Chart | str, point: Point) -> solara.Element:
     position = point.position
-    all_in, seat = all_in_of(position), _SEATS[position.spot.actor]
+    title, is_holdem = f"{label}, as the {seat_name(position)}", position.hand.rules.holdem
     chart = solara.use_memo(
-        lambda: None if isinstance(play, str) else betting_chart(play, all_in, f"{label}, as the {seat}"),
+        lambda: (
+            betting_chart(play, all_in_of(position), title) if is_holdem and isinstance(play, Chart) else None
+        ),
         [label, play, position],
     )
-    if isinstance(play, str) or chart is None:
+    if isinstance(play, str):
         return ui.Stack(ui.Note(f"{label} has no chart. {play}", kind="warning"))
     if not any(play.reach.values()):
-        return ui.Stack(ui.Note(f"{label} never plays this line as the {seat}."))
+        return ui.Stack(ui.Note(f"{label} never plays this line as the {seat_name(position)}."))
+    if chart is None:
+        header = ["card", "comes here", *map(position.move_name, play.chances)]
+        rows = [
+            [card, *(f"{each[card]:.0%}" for each in (play.reach, *play.chances.values()))]
+            for card in play.reach
+        ]
+        return ui.Stack(ui.tag("h3", title), ui.Table(header, rows), ui.Text(learning_remark() * play.learns))
     return ui.Stack(
         ui.Chart(chart, f"What {label} does", made_by=lambda: {"settings": point.settings}, fit=False),
         ui.Text(summary(play, position)),

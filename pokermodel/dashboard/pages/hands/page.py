@@ -1,4 +1,4 @@
-"""The page of starting hands: their equities, the calculator with its painted ranges, and push-fold."""
+"""The page of starting hands: equities, the calculator and its ranges, betting, leaks and push-fold."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -15,7 +15,8 @@ from pokermodel.cards.ranges import EMPTY, RANDOM, Range, parse_range, split_han
 from pokermodel.cards.showdowns import Progress
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.hands.betting import Betting, read_betting
+from pokermodel.dashboard.pages.hands.betting import Betting, read_betting, strategies_for
+from pokermodel.dashboard.pages.hands.leaks import Leaks
 
 _DEEPEST_STACK = 50
 _PAINTING_HELP = "Drag to paint, and again to erase. Keys: arrows, Space, and Shift to drag."
@@ -28,13 +29,16 @@ class HandsQuestion(NamedTuple):
     board: str = ""
     stack: float = 10.0
     dead: str = ""
+    game: str = "preflop"
     strategies: str = "equilibrium;rational"
     depth: int = 50
     line: str = ""
 
 
 def from_query(query: dict[str, str], _: object) -> HandsQuestion:
-    given = HandsQuestion()._asdict() | ui.known_names(query, HandsQuestion._fields)
+    given = HandsQuestion()._asdict() | (asked := ui.known_names(query, HandsQuestion._fields))
+    if "strategies" not in asked:
+        given["strategies"] = strategies_for(given["game"], given["strategies"].split(";"))
     players = parse_number(given["players"], "players", minimum=2, maximum=MOST_SEATS)
     stack = parse_number(given["stack"], "stack", whole=False, minimum=1, maximum=_DEEPEST_STACK)
     return HandsQuestion(players, given["hands"], given["board"], stack, given["dead"], **read_betting(given))
@@ -54,7 +58,8 @@ def Page() -> solara.Element:
     return ui.ColumnPage(
         link_note,
         _Equities(question, change),
-        Betting(question.strategies, question.depth, question.line, change),
+        Betting(question.game, question.strategies, question.depth, question.line, change),
+        Leaks(question.game, question.strategies, question.depth),
         _PushFold(question.stack, lambda stack: change(stack=stack)),
         title="Starting hands",
         lead="A hand's equity is its mean share of the pot, if everyone stays to the showdown.",
@@ -197,7 +202,7 @@ def _Calculator(
             set_players,
             range(2, MOST_SEATS + 1),
             help="For the chart and the calculator. Players without a hand below get random cards.",
-        ),
+        ).key(hands),  # Its refusal is about the hands, and goes when they change.
         ui.TextField(
             "Hands",
             hands,
