@@ -16,6 +16,7 @@ from pokermodel.analysis.heads_up import chart_of, parse_start, whole_chips
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
+from pokermodel.experiments.intervals import half_width
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NOBODY
@@ -88,10 +89,11 @@ class Assessment:
     """In four-street hold'em, in place of `leaks`: what it loses on each street, and how."""
 
     def loss_table(self) -> tuple[list[str], list[list[str]]]:
-        """The `losses` as a header and rows, each with its standard error."""
+        """The `losses` as a header and rows, each with its 95% interval."""
         rows: dict[str, list[str]] = {}
         for loss in self.losses:
-            rows.setdefault(loss.street, [loss.street]).append(f"{loss.amount:z.2f} ± {loss.stderr:.2f}")
+            margin = half_width(loss.stderr, self.hands / 2)
+            rows.setdefault(loss.street, [loss.street]).append(f"{loss.amount:z.2f} ± {margin:.2f}")
         return ["street", *(f"by {way}" for way in WAYS)], list(rows.values())
 
 

@@ -37,13 +37,15 @@ def print_solution(solution: Assessment, name: str) -> None:
 
 
 def _print_bound(found: Assessment) -> None:
-    print(f"\nExploitability: at least {found.exploitability:.3f} ± {found.stderr:.3f} big blinds a hand\n")
+    figure = f"{found.exploitability:.3f} big blinds a hand (standard error {found.stderr:.3f})"
+    print(f"\nExploitability: at least {figure}\n")
     how = (
         f"A local best response played {found.hands:,} hands against it. It won "
         f"{found.best_reply_first:z.3f} a hand as the small blind, and {found.best_reply_second:z.3f} as the "
-        "big blind. A true best reply wins at least as much. Each ± is one standard error."
+        "big blind. A true best reply wins at least as much."
     )
-    print(f"{textwrap.fill(how, 79)}\n\nWhat it loses, in big blinds a hand. A figure below 0 is a gain.\n")
+    print(textwrap.fill(how, 79))
+    print("\nIts losses in big blinds a hand, with 95% intervals. Below 0 is a gain.\n")
     print_table(*found.loss_table())
     _print_learning(found.learns, found.warm_up)
 

@@ -1,6 +1,7 @@
 """A tournament with its folder of marks: the leaderboard, the tables, and a page for each entry."""
 
 import hashlib
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -67,7 +68,7 @@ def play_tournament(
 
 
 def _obstacle(plan: MatchPlan) -> str:
-    if not plan.rules.game.solvable:
+    if not plan.rules.game.measurable:
         return f"The game {plan.rules.game.name} is too large to solve."
     return "It is measured only in games with no rake." if plan.rules.rake else ""
 
@@ -75,9 +76,10 @@ def _obstacle(plan: MatchPlan) -> str:
 def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     settings = {name: terms.settings[name] for name in plan.rules.game.stakes}
     settings["bankroll"] = plan.stack + plan.reserve
-    return partial(
-        exploitability, game=plan.game, stack_bb=plan.stack / plan.rules.unit, quick=True, **settings
-    )
+    settings |= {"game": plan.game, "stack_bb": plan.stack / plan.rules.unit, "quick": True}
+    if not plan.rules.game.solvable:
+        exploitability("rational", **settings)  # So that no entry's time goes on compiling, or on equities.
+    return partial(exploitability, **settings)
 
 
 def write_marks(marks: Marks, terms: Terms, out: Path) -> None:
@@ -149,9 +151,8 @@ def _leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
     rows = []
     for each in standings:
         status = "" if each.is_bot else "faulty, withdrawn" if each.withdrawn else each.status
-        value, bound = each.exploitability.value, "" if each.exploitability.exact else "≥ "
         faults = "" if each.is_bot or each.rejected else f"{count_faults(each.faults):,}"
-        measured = "" if value is None else f"{bound}{value:.3f}"
+        measured = "" if each.exploitability.value is None else _figure(each.exploitability, "≥ ")
         rows.append([str(each.place or ""), each.name, status, _score_text(each), faults, measured])
     header = ["place", "name", "status", f"{plan.unit} a hand", "faults", "exploitability"]
     return TextTable("", header, rows, text_columns=3)
@@ -315,10 +316,13 @@ def _exploitability(entry: Standing, plan: MatchPlan) -> str:
     measure = entry.exploitability
     if measure.value is None:
         return f"It was not measured. {measure.reason}"
-    bound = "" if measure.exact else "at least "
-    return (
-        f"A best reply wins {bound}{measure.value:.3f} {plan.unit} a hand from it. {measure.reason}".strip()
-    )
+    figure = _figure(measure, "at least ")
+    return f"A best reply wins {figure} {plan.unit} a hand from it. {measure.reason}".strip()
+
+
+def _figure(measure: Exploitability, bound: str) -> str:
+    error = f" ± {half_width(measure.stderr, math.inf):.3f}" * bool(measure.stderr)
+    return f"{bound * (not measure.exact)}{measure.value:.3f}{error}"
 
 
 def _corrected(entry: Standing) -> str:

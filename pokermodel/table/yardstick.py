@@ -57,7 +57,7 @@ _FOLDING, _CALLING, _BETTING, _LUCK, _SWING, _FACED, _FOLDS, _CALLS, _BEHIND, _B
 class Effort(NamedTuple):
     guesses: int
     hands: int
-    seconds: float  # A strategy that is very slow gets fewer hands.
+    seconds: float  # Of processor time. A strategy that is very slow gets fewer hands.
 
 
 # For a strategy that is quick to ask, and for one that is slow or plain Python.
@@ -120,8 +120,7 @@ class Yardstick:
     def _steadily(self, work: Callable[[], Any]) -> Any:
         while True:
             try:
-                with self._player.seeded(self._player.warm_up.seed):
-                    return work()
+                return work()
             except _ChangedError:
                 self._seat_players()
 
@@ -145,8 +144,8 @@ class Yardstick:
         """The chips that the small blind earns when the strategy plays itself, and their standard error."""
         gains = []
         with self._player.seeded(self._player.warm_up.seed):
-            deadline = time.monotonic() + self._effort.seconds * _HEAT_SHARE
-            while len(gains) < _LEAST_DEALS or (len(gains) < _SELF_PLAYED and time.monotonic() < deadline):
+            deadline = time.thread_time() + self._effort.seconds * _HEAT_SHARE
+            while len(gains) < _LEAST_DEALS or (len(gains) < _SELF_PLAYED and time.thread_time() < deadline):
                 self._deal((_STRATEGY, _STRATEGY), -2, len(gains))
                 gains.append(self._table.hand.players[_FIRST].gain)
         return float(np.mean(gains)), float(np.std(gains, ddof=1)) / len(gains) ** 0.5
@@ -163,10 +162,11 @@ class Yardstick:
     def _play(self, schedules: list[Schedule], stream: int, share: float) -> np.ndarray:
         """The accounts, by schedule, deal, the reply's turn to act, street and entry."""
         effort, whole, accounts = self._effort, 1 + len(_HEATS) * _HEAT_SHARE, list[Any]()
-        deals, began, done = effort.hands * share / 2 / len(schedules), time.monotonic(), 0.0
+        deals, began, done = effort.hands * share / 2 / len(schedules), time.thread_time(), 0.0
         while done < 1 or len(accounts) < _LEAST_DEALS:
-            accounts.append([self._both_seats(schedule, stream, len(accounts)) for schedule in schedules])
-            done = max(len(accounts) / deals, (time.monotonic() - began) * whole / share / effort.seconds)
+            with self._player.seeded(subkey(subkey(self._player.warm_up.seed, stream), -1 - len(accounts))):
+                accounts.append([self._both_seats(each, stream, len(accounts)) for each in schedules])
+            done = max(len(accounts) / deals, (time.thread_time() - began) * whole / share / effort.seconds)
             if self._progress:
                 self._progress(int(100 * (self._done + min(done, 1) * share) / whole), 100)
             if (done >= 1 or len(accounts).bit_count() == 1) and self._player.undo_changes():
@@ -284,11 +284,11 @@ def _mean_and_error(by_deal_and_seat: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 _WHERE = ("before the flop", "on the flop", "on the turn", "on the river")
-_TELLING, _LEAST_BETS, _SECOND_LEAK = 0.8, 30, 0.5
+_TELLING, _LEAST_BETS, _LESSER_LEAK = 0.8, 30, 0.3
 
 
 def _advice(amounts: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> str:
-    """The costliest ways to lose, and the street on which its bets tell most."""
+    """The costliest street of each costly way to lose, and the street on which its bets tell most."""
 
     def share(street: int, some: int, of: int) -> float:
         return float(counts[street, some] / max(counts[street, of], 1))
@@ -304,8 +304,12 @@ def _advice(amounts: np.ndarray, errors: np.ndarray, counts: np.ndarray) -> str:
             "its bets there. Bluff less.",
         )[way]
 
-    sure = sorted((at for at in np.ndindex(amounts.shape) if amounts[at] > 2 * errors[at]), key=amounts.item)
-    words = [finding(*at) for at in sure[:-3:-1] if amounts[at] >= _SECOND_LEAK * amounts[sure[-1]]]
+    sure = amounts * (amounts > 2 * errors)
+    words = [
+        finding(int(sure[:, way].argmax()), way)
+        for way in np.argsort(-sure.max(axis=0))
+        if sure[:, way].max() > _LESSER_LEAK * sure.max()
+    ]
     told = {at: share(at, _AHEAD, _BETS) for at in range(len(Street)) if counts[at, _BETS] >= _LEAST_BETS}
     if told and told[street := max(told, key=told.__getitem__)] >= _TELLING:
         words.append(

@@ -95,6 +95,14 @@ def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
     assert json.loads(finished.out)["exploitability"] == pytest.approx(1)  # It always loses its ante.
 
 
+def test_check_bounds_an_entry_in_four_streets(cli, tmp_path):
+    file = write(tmp_path, mine="return FOLD") / "mine.py"
+    found = json.loads(
+        cli("check", file, "--game", "limit", "--bot", "always-call", "--hands", 10, "--json").out
+    )
+    assert (found["exploitability"], found["exploitability_stderr"], found["exact"]) == (0.75, 0, False)
+
+
 def test_an_entry_plays_where_no_process_is_forked(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(process, "_CAN_FORK", False)  # As on macOS and Windows.
     finished = cli("check", write(tmp_path, mine="return FOLD") / "mine.py", "--bot", "always-raise", *QUICK)

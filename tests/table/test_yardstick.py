@@ -139,7 +139,10 @@ def test_the_command(cli):
     code, out, _ = cli("solve", "limit", "--strategy", "always-fold", "--json")
     assert code == 0
     assert [json.loads(out)[name] for name in ("exploitability", "stderr", "exact")] == [0.75, 0, False]
-    assert "at least 0.750 ± 0.000" in cli("solve", "no-limit", "--strategy", "always-fold").out
+    assert (
+        "at least 0.750 big blinds a hand (standard error 0.000)"
+        in cli("solve", "no-limit", "--strategy", "always-fold").out
+    )
     assert "Name a strategy" in cli("solve", "limit").err
 
 

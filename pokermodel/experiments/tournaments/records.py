@@ -132,6 +132,7 @@ class Exploitability(BaseModel):
 
     value: float | None = None
     exact: bool = False
+    stderr: float = 0.0  # Of a bound that comes from played hands.
     reason: str = ""  # Beside a value, it says that the entry learns.
 
 
@@ -196,6 +197,9 @@ class Standing:
             "faults": count_faults(self.faults),
             "withdrawn": bool(self.withdrawn),
             "exploitability": self.exploitability.value,
+            "exploitability_stderr": None
+            if self.exploitability.value is None
+            else self.exploitability.stderr,
             "exact": None if self.exploitability.value is None else self.exploitability.exact,
             "reason": self.rejected.message if self.rejected else self.withdrawn,
             "file": self.file,

@@ -227,10 +227,10 @@ class Tournament:
         def work() -> Exploitability:
             try:
                 process.load(self._terms.key("measuring", name))
-                value, exact, learns, _ = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
+                value, exact, learns, stderr = process.apply(measurer, limits.ENTRY_MEASURE_SECONDS.most)
             except Failed as failed:
                 return Exploitability(reason=failed.fault.message)
-            return Exploitability(value=value, exact=exact, reason=learning_remark() if learns else "")
+            return Exploitability(value=value, exact=exact, stderr=stderr, reason=learning_remark() * learns)
 
         if measurer:
             standing.exploitability = self._folder.kept(Exploitability, [name, standing.digest], work)

@@ -42,3 +42,12 @@ def test_hands_walks_through_the_betting(page):
     expect(page).to_have_url(re.compile(r"depth=10&line=6(\+|%20)20"))
     press(page, "Back")
     expect(page).to_have_url(re.compile("line=6$"))
+
+    panel.get_by_label("Game").select_option("leduc")
+    for step in ("Raise to 2", "Call", "Ks"):
+        press(page, step)
+    expect(panel).to_contain_text("equilibrium, as the first player")
+    panel.get_by_label("Add a strategy").select_option("always-fold")
+    expect(panel).to_contain_text("always-fold never plays this line")
+    press(page, "Find the leaks")
+    expect(page.get_by_role("region", name="Where it loses")).to_contain_text("1.000antes a hand")

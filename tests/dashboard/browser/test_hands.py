@@ -29,6 +29,12 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     expect(chart.get_by_text("34.6", exact=True)).to_be_visible()
     expect(calculator).to_contain_text("against 8 random hands. Sampled")
 
+    enter("Hands", "AA vs KK vs QQ")
+    calculator.get_by_role("radio", name="2").click()
+    expect(calculator.get_by_role("alert")).to_contain_text("Remove some first")
+    enter("Hands", "72o")
+    expect(calculator.get_by_role("alert")).to_have_count(0)
+
     expect(ranges).to_contain_text("pushes 58.3% of hands")
     expect(ranges).to_contain_text("calls with 37.4% of hands")
     ranges.get_by_label("Stack").fill("20")

@@ -23,7 +23,13 @@ def Leaks(game: str, strategies: str, depth: int) -> solara.Element:
     return ui.Panel(
         "Where it loses",
         ui.Row(
-            ui.Select("Strategy to measure", strategy, choose, {text: label_in(text) for text in listed}),
+            ui.Select(
+                "Strategy to measure",
+                strategy,
+                choose,
+                {text: label_in(text) for text in listed},
+                hide_label=True,
+            ),
             ui.Button("Find the leaks", start, kind="primary", disabled=job.running),
         ),
         ui.JobStatus(job, "Finding the best reply" if is_small else "Playing the best reply, in per cent"),
@@ -40,16 +46,13 @@ def _Found(found: Assessment) -> solara.Element:
     settings = {"game": found.game, "strategy": found.strategy, "stack_bb": found.stack_bb}
     figure, note = f"{'≥ ' * (not found.exact)}{found.exploitability:.3f}", f"{found.unit} a hand"
     if found.losses:
-        figure += f" ± {found.stderr:.3f}"
         where = ui.Table(*found.loss_table())
-        key = (
-            f"What it lost on each street, in {note}, over {found.hands:,} hands. A figure below 0 is a "
-            "gain, and ± is one standard error."
-        )
+        key = f"Its losses in {note}, over {found.hands:,} hands, with 95% intervals. Below 0 is a gain."
+        note += f", with a standard error of {found.stderr:.3f}"
     else:
         rows = [[card, f"{leak:z.3f}"] for card, leak in found.leaks.items()]
         where = ui.Table(["card", f"leak, in {found.unit}"], rows)
-        key = "A hand's leak is how much less it earns against the best reply than the equilibrium earns."
+        key = "How much less each hand earns against the best reply than in equilibrium."
     return ui.Columns(
         ui.Stack(
             ui.Stat(f"Exploitability of {found.strategy} in {found.game}", figure, note),
@@ -59,6 +62,9 @@ def _Found(found: Assessment) -> solara.Element:
         ui.Stack(
             ui.Chart(chart, "Leaks", made_by=lambda: {"settings": settings}, fit=False) if chart else where,
             ui.Text(key, muted=True),
-        ),
+        )
+        # Against a sound strategy many replies do as well, and each would blame other hands.
+        if found.advice or found.losses
+        else None,
         least=400,
     )
