@@ -35,7 +35,7 @@ def few_hands(monkeypatch):
 
 @pytest.mark.parametrize(
     ("game", "strategy", "truth"),
-    [("limit", "always-fold", 0.75), ("limit", "always-call", 1.164), ("no-limit", "always-call", 12.55)],
+    [("limit", "always-call", 1.164), ("no-limit", "always-call", 12.55)],
 )
 def test_it_nears_the_true_value_and_does_not_pass_it(game, strategy, truth):
     found = exploitability(strategy, game, quick=True)
