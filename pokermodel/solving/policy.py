@@ -98,7 +98,7 @@ class Policy:
             blank = blank_policy(found.game.rules(Stakes(deck=min(found.chances.shape[1], len(RANKS)))))
             chances = found.chances.astype(float)
             is_sound = np.array_equal(found.links, blank.links) and chances.shape == blank.chances.shape
-            is_sound = is_sound and (chances >= 0).all() and np.allclose(blank.totals(chances), 1)
+            is_sound = is_sound and bool(chances.min() >= 0) and np.allclose(blank.totals(chances), 1)
         except InputError:
             raise
         except Exception:  # NumPy and zipfile have many ways to say it.
@@ -150,7 +150,7 @@ class Policy:
 @cache
 def _bands_of_classes() -> NDArray[np.int64]:
     hand = Hand(rules=parse_game("preflop").rules())
-    return np.array([band_of(preflop_equity(*cards, 2), hand) for cards in class_deals().cards])
+    return np.array([band_of(preflop_equity(one, other, 2), hand) for one, other in class_deals().cards])
 
 
 def blank_policy(rules: Rules) -> Policy:
@@ -164,8 +164,8 @@ def _blank_policy(game: Game, deck: int) -> Policy:
     if game.holdem or not game.solvable:
         tree, rows, places = TreeBuilder(), list[Vector](), []
         for steps in steps_by_summary(rules):
-            children = [(step, LOST, row) for row, step in enumerate(steps, len(rows))]
-            places.append(tree.place(children) if steps else LOST)
+            ends = [(step, LOST, row) for row, step in enumerate(steps, len(rows))]
+            places.append(tree.place(ends) if steps else LOST)
             rows += [np.full(BANDS, 1 / len(steps)) for _ in steps]
         return tree.policy(game, rows, places)
 

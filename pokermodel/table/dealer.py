@@ -172,11 +172,16 @@ def _deal_from_shoe(table: PokerTable, deck: int) -> None:
         _deal_hole_cards(table, position, subkey(table.deck.key, STRATEGY_STREAM + position))
 
 
-def finish_hand(table: PokerTable) -> None:
-    """Play from the present turn to the end. If an `act` raises, another call asks that player again."""
+def finish_hand(table: PokerTable, outsiders: int = 0) -> None:
+    """Play from the present turn to the end. If an `act` raises, another call asks that player again.
+
+    It stops at a turn of the first so many strategies, whose `outsiders` take their actions themselves.
+    """
     hand, watching = table.hand, _is_watched(table)
     while True:
         if hand.actor != NOBODY:
+            if outsiders and table.seats[hand.actor].strategy < outsiders:
+                return
             _take_turn(table, watching)
         elif has_next_street(hand):
             skip_idle_streets(hand)

@@ -75,7 +75,7 @@ class Lineup:
             supplied |= {"_local_reply_to": local_reply_to} if hasattr(strategy, "_targets") else {}
             if shape := tables_shape(strategy, rules, agents):
                 tables = self.tables[place] = records(shape[0], shape[1:])
-                supplied["tables"] = (shape[0] * tables.size).from_buffer(tables.reshape(-1).view(np.uint8))
+                supplied["tables"] = (shape[0] * tables.size).from_buffer(tables.view(np.uint8).data)
             self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
             self._prepare(place, afresh=True)
 
