@@ -74,7 +74,8 @@ def room(page):
     for seed, name in enumerate(NICKNAMES):
         Client(page.url.partition("/room")[0]).join(code, name, random_entry(seed))
     press(page, "Play generation 1")
-    page.get_by_text("Round 1,000").wait_for()
+    page.get_by_label("On average").wait_for()
+    page.wait_for_timeout(2000)  # The rows slide into their places.
 
 
 def painting(page):

@@ -23,7 +23,6 @@ from pokermodel.rooms.records import (
     StudentEntry,
 )
 from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import is_measured
 
 SHOW_SECONDS = 15.0
 _ONE_MEASURE = threading.Lock()  # Measuring is plain Python, so more threads would only hold up the phones.
@@ -184,13 +183,14 @@ def resume(room: Room) -> threading.Thread:
 
 def unmeasured(generation: Generation) -> int:
     """How many exploitabilities are still to come."""
-    waiting = sum(player.exploitability is None for player in generation.players if player.entry)
-    return waiting if is_measured(generation.terms) else 0
+    return sum(player.exploitability is None for player in generation.players if player.entry)
 
 
 def measure_rest(room: Room, generations: Sequence[Generation]) -> None:
     for generation in filter(unmeasured, reversed(generations)):
         for player in generation.players:
+            while room.progress is not None:  # The class is waiting for that generation.
+                time.sleep(0.1)
             with _ONE_MEASURE:
                 if player.entry and player.exploitability is None and not room.folder.deleted:
                     found = measure(player.entry, generation.terms)

@@ -13,7 +13,7 @@ from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, DECK_SIZE, card_tex
 from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import DecisionRecord, HandRecord
-from pokermodel.game.rules import Street
+from pokermodel.game.rules import GAMES, Street
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
 from pokermodel.rooms.ranking import Progress, rank
@@ -69,8 +69,10 @@ def _places(census: np.ndarray) -> np.ndarray:
 
 
 def measure(entry: StudentEntry, terms: RoomTerms) -> Measure:
-    """What its best reply wins from it, heads-up."""
-    return exploitability(strategy_text(entry), terms.game, stack_bb=terms.big_blinds)
+    """What its best reply wins from it, heads-up. A bound from played hands leaves out what may be luck."""
+    quick = not GAMES[terms.game].solvable
+    found = exploitability(strategy_text(entry), terms.game, stack_bb=terms.big_blinds, quick=quick)
+    return Measure(max(0.0, found.exploitability - 2 * found.stderr), found.exact)
 
 
 def try_entry(entry: StudentEntry, bot: object, terms: RoomTerms) -> dict[str, Any]:

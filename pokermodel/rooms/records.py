@@ -166,7 +166,7 @@ def _from_format_1(fields: dict[str, Any]) -> None:
         for rival in player["prey"] + player["predators"]:
             rival["rate"] = rival.pop("won") / rival.pop("hands")
         if fields["terms"]["game"] in ("limit", "no-limit"):
-            player["exploitability"] = None  # It was that of `preflop`.
+            player["exploitability"] = None  # It was that of `preflop`, and is measured again.
 
 
 R = TypeVar("R", bound=Record)

@@ -41,11 +41,6 @@ def scenario_of(terms: RoomTerms, players: Sequence[Contestant], names: Sequence
     )
 
 
-def is_measured(terms: RoomTerms) -> bool:
-    """Whether exploitability can be found in this game."""
-    return GAMES[terms.game].solvable
-
-
 def bots_for(game: str, seats: int) -> list[str]:
     return sorted(
         name

@@ -16,7 +16,7 @@ from pokermodel.files.writing import table_bytes
 from pokermodel.rooms.lobby import SHOW_SECONDS, measure_rest, seconds_to_show, unmeasured
 from pokermodel.rooms.records import Contestant, Generation, Rival, RoomState, Student, Vote
 from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import is_measured, scenario_of, strategy_text, teacher_options, trial_bots
+from pokermodel.rooms.scenarios import scenario_of, strategy_text, teacher_options, trial_bots
 
 Plain = dict[str, Any]
 _BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
@@ -153,8 +153,7 @@ def _result(room: Room, generation: Generation, own: Contestant) -> Plain:
 
 def _method(generation: Generation) -> Plain:
     """Exploitabilities compare only between generations that agree in this."""
-    terms = generation.terms
-    return {"measured_in": f"{terms.game} with {terms.big_blinds} big blinds" if is_measured(terms) else None}
+    return {"measured_in": f"{generation.terms.game} with {generation.terms.big_blinds} big blinds"}
 
 
 def _measured(player: Contestant) -> Plain:
@@ -183,7 +182,6 @@ def _revealed(room: Room) -> list[Plain]:
     return [
         {"name": room.name_of(player), "colour": _colour(player.student)}
         | _standing(player, generation)
-        | _method(generation)
         | player.entry.model_dump()
         | _measured(player)
         for player in _best_first(generation)

@@ -7,13 +7,14 @@ import pandas as pd
 import pytest
 
 from pokermodel import simulate
+from pokermodel.analysis.heads_up import exploitability
 from pokermodel.cards.cards import CLASS_NAMES, hand_class
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
 from pokermodel.rooms import views
-from pokermodel.rooms.playing import play_generation, try_entry
+from pokermodel.rooms.playing import measure, play_generation, try_entry
 from pokermodel.rooms.records import RoomTerms, StudentEntry
-from pokermodel.rooms.scenarios import scenario_of
+from pokermodel.rooms.scenarios import scenario_of, strategy_text
 from tests.rooms.conftest import TEACHER, play
 from tests.rooms.entries import entry, random_entry
 
@@ -63,6 +64,13 @@ def test_a_population_that_dies_out_early_keeps_its_last_standing():
     last = simulate(scenario_of(terms, generation.players, "ab", seed=1)).tail(2)
     assert [player.deaths[-1] for player in generation.players] == last["deaths"].tolist()
     assert last["deaths"].sum() == 3
+
+
+def test_exploitability_in_four_streets_is_a_bound_in_that_game():
+    caller = StudentEntry(**entry(0, 169))
+    bound = measure(caller, RoomTerms(game="limit"))
+    played = exploitability(strategy_text(caller), "limit", stack_bb=20, quick=True)
+    assert not bound.exact and 0 < bound.exploitability < played.exploitability
 
 
 def test_a_trial_of_folding_everything_loses_the_blinds():

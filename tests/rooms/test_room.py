@@ -121,11 +121,9 @@ def test_each_exploitability_names_the_game_in_which_it_was_measured(room):
     play(room)
     room.set_terms(TEACHER, {"big_blinds": 5})
     play(room)
-    room.set_terms(TEACHER, {"game": "limit"})
-    assert {player.exploitability for player in play(room).players} == {None}
     for view in told(room, "Ann"), views.teacher_view(room, TEACHER):
         ways = [generation["measured_in"] for generation in view["history"]]
-        assert ways == ["push-fold with 20 big blinds", "push-fold with 5 big blinds", None]
+        assert ways == ["push-fold with 20 big blinds", "push-fold with 5 big blinds"]
 
 
 def test_a_locked_room_keeps_its_students_and_takes_no_more(room):

@@ -38,7 +38,7 @@ pm.rooms = {
   },
   measuredIn(history) {
     const spells = pm.rooms.spells(history), span = (spell) => spell[0].number + (spell[1] ? `–${spell.at(-1).number}` : "");
-    const ways = [...new Set(history.map((each) => each.measured_in))].filter(Boolean);
+    const ways = [...new Set(history.map((each) => each.measured_in))];
     const when = (way) => spells.filter(([first]) => first.measured_in === way).map(span).join(", ");
     return `heads-up ${ways.map((way) => (ways[1] ? `${way} (generation ${when(way)})` : way)).join(" or ")}`;
   },

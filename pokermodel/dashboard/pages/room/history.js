@@ -51,17 +51,16 @@ Vue.component("pm-room-history", {
       });
       return { top: Math.max(2, top), tables: { lines, dots, labels } };
     },
-    isMeasured: ({ history }) => history.some((each) => each.measured_in),
     method({ history, last }) {
-      const progress = !last.measured_in ? " It is not known in the last generation's game."
-        : last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
-      return `Big blinds a hand that its best reply wins from each student, in ${pm.rooms.measuredIn(history)}.${progress}`;
+      const progress = last.mean === null ? ` Measured ${last.exploitabilities.length} of ${last.entries}…` : "";
+      const bounds = history.every((each) => each.exact) ? "" : " With ≥, the dots are lower bounds: the truth may be higher.";
+      return `Big blinds a hand that its best reply wins from each student, in ${pm.rooms.measuredIn(history)}.${bounds}${progress}`;
     },
   },
   template: `
     <section v-if="!last" class="panel room-empty"><h2>The first generation is playing</h2></section>
     <div v-else class="room-history">
-      <section v-if="isMeasured" class="panel" aria-label="Exploitability">
+      <section class="panel" aria-label="Exploitability">
         <header><h2>Exploitability <span class="muted">· lower is harder to beat</span></h2><p class="muted">{{ method }}</p></header>
         <pm-room-plot :design="designs[0]" :horizon="last.number" v-bind="exploitability"></pm-room-plot>
       </section>
@@ -102,7 +101,7 @@ Vue.component("pm-room-strategies", {
           <h3><span class="muted">{{ $words.rank(each) }}</span> {{ each.name }}</h3>
           <pm-room-chart :chart="each.chart"></pm-room-chart>
           <p>{{ $words.sizeWords(each.size) }}, bluffs {{ Math.round(100 * each.bluff) }}%</p>
-          <p v-if="each.measured_in" class="muted">exploitability {{ $words.exploitability(each) }}</p>
+          <p class="muted">exploitability {{ $words.exploitability(each) }}</p>
         </li>
       </ul>
     </section>`,

@@ -105,8 +105,8 @@ Vue.component("pm-room-race", {
       if (moving) return "One run, in order of share. How much of it is luck?";
       if (!hasAverage) return "An earlier pokermodel took these places from this one run, so they are largely luck.";
       const gap = `${leader.name} led this run, and is ${pm.rooms.placeWords(leader)} on average.`;
-      const shared = rows.some((row) => row.sharing) ? " A place is shared (=) until there is a clear gap." : "";
-      return averaged ? `${gap} Places go by big blinds a hand against the class in the long run.${shared}` : gap;
+      const shared = rows.some((row) => row.sharing) ? " They are shared (=) until a gap is clear." : "";
+      return averaged ? `${gap} Places go by long-run big blinds a hand.${shared}` : gap;
     },
     deaths: ({ generation, frame }) => generation.players.reduce((sum, player) => sum + player.deaths[frame], 0),
     mostDeaths: ({ generation }) => Math.max(1, generation.players.reduce((sum, player) => sum + player.deaths.at(-1), 0)),
@@ -142,7 +142,7 @@ Vue.component("pm-room-race", {
       <template v-if="generation">
         <section class="panel" aria-label="Shares and deaths">
           <header class="row spread">
-            <h2>Generation {{ generation.number }} <span class="muted">· share of the population in one run</span></h2>
+            <h2>Generation {{ generation.number }} <span class="muted">· shares in one run</span></h2>
             <strong class="round">Round {{ generation.rounds[frame].toLocaleString("en") }}</strong>
           </header>
           <pm-room-bands class="shares" :players="generation.players" measure="shares" :rounds="generation.rounds"

@@ -30,7 +30,7 @@ function resultsOf({ playing, result, history, me, generations }) {
     const next = me.entry ? `Your strategy is in. It plays in generation ${generations + 1}, and you can change it until then.` : "Hand in a strategy, and it will play in the next generation.";
     return [panel("No results yet", tag("p.muted", next))];
   }
-  const { average, sharing } = result, measured = history.some((each) => each.measured_in);
+  const { average, sharing } = result;
   const unclear = average ? "Nobody, clearly enough to say." : "Nobody, this time.";
   return [
     average ? standing(`Generation ${result.number}, on average`, result,
@@ -38,7 +38,7 @@ function resultsOf({ playing, result, history, me, generations }) {
       sharing > 0 && tag("p", `You share the place with ${words.count(sharing, "other")}, since there is no clear gap.`))
       : standing(`Generation ${result.number}`, result, tag("p", "An earlier pokermodel took this place and your rivals from one run, so they are largely luck.")),
     panel("The run that you watched", tag("div.figures",
-      stat(words.ordinal(result.place_in_run), `with a ${words.percent(result.share)} share`),
+      stat(words.ordinal(result.place_in_run), `${words.percent(result.share)} share`),
       stat(words.winRate(result), "big blinds a hand"),
       stat(String(result.deaths), result.deaths === 1 ? "death" : "deaths")),
       tag("p.muted.aside", "One run is partly luck. A death is one of your agents going broke, which even a winning strategy can do.")),
@@ -47,10 +47,10 @@ function resultsOf({ playing, result, history, me, generations }) {
     average?.too_close > 0 && tag("p.muted.aside", `Against ${words.count(average.too_close, "opponent")}, it is too close to say.`),
     costlyHand(result.costly),
     panel("Your generations",
-      tag("div.table", tag("table", tag("thead", tag("tr", tag("th", "Generation"), tag("th", "Place"), measured && tag("th.number", "Exploitability"))),
+      tag("div.table", tag("table", tag("thead", tag("tr", tag("th", "Generation"), tag("th", "Place"), tag("th.number", "Exploitability"))),
         tag("tbody", history.map((each) => tag("tr", tag("td", each.number), tag("td", `${words.placeWords(each)} of ${each.of}`),
-          measured && tag("td.number", each.measured_in ? words.exploitability(each) : "unknown")))))),
-      measured && tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in ${words.measuredIn(history)}.`)),
+          tag("td.number", words.exploitability(each))))))),
+      tag("p.muted", `Exploitability is the big blinds a hand that a player who knew your strategy could win from you, in ${words.measuredIn(history)}.${history.every((each) => each.exact) ? "" : " ≥ marks a lower bound."}`)),
   ].filter(Boolean);
 }
 
@@ -77,7 +77,7 @@ function strategiesOf({ strategies, generations }) {
     const canvas = tag("canvas", { role: "img", "aria-label": `The chart of ${each.name}` });
     words.drawChart(canvas, each.chart);
     return tag("section.panel", tag("h2", tag("span.muted", `${words.rank(each)} `), each.name), canvas,
-      tag("p", `${words.sizeWords(each.size)}, bluffs ${Math.round(100 * each.bluff)}%`), each.measured_in && tag("p.muted", `exploitability ${words.exploitability(each)}`));
+      tag("p", `${words.sizeWords(each.size)}, bluffs ${Math.round(100 * each.bluff)}%`), tag("p.muted", `exploitability ${words.exploitability(each)}`));
   };
   const key = [...words.paints].reverse().map((paint) => tag("span.swatch", { "--colour": `var(--paint-${paint})` }, paint));
   return [tag("div.row.spread", tag("b", `Generation ${generations}`), key), tag("div.gallery", strategies.map(picture))];
