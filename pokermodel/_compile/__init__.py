@@ -27,7 +27,7 @@ from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
 from pokermodel._compile.randomness import Generators, Rng
 from pokermodel._compile.stopping import Stopped, heed_stop, stop_when, stoppable_pool
-from pokermodel._compile.structs import Array, Ref, Span, Struct, array, records
+from pokermodel._compile.structs import Array, Ref, Span, Struct, array, grown, records
 
 __all__ = [
     "Array",
@@ -45,6 +45,7 @@ __all__ = [
     "compiled",
     "compiled_when_needed",
     "copy_bytes",
+    "grown",
     "heed_stop",
     "not_inlined",
     "part",

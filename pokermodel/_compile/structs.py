@@ -248,3 +248,12 @@ def records(kind: type[Struct], shape: int | tuple[int, ...]) -> "np.ndarray[Any
     import numpy as np
 
     return np.zeros(shape, dtype=dtype_of(kind))
+
+
+def grown(rows: "np.ndarray[Any, Any]", length: int) -> "np.ndarray[Any, Any]":
+    """A longer copy, whose new rows are zeros. Every `Span` of the old array must be pointed at it."""
+    import numpy as np
+
+    longer = np.zeros((length, *rows.shape[1:]), rows.dtype)
+    longer[: len(rows)] = rows
+    return longer

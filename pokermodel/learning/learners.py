@@ -15,7 +15,7 @@ from typing import Any, get_type_hints
 
 import numpy as np
 
-from pokermodel._compile import Hook, HookRunner, Span, Struct, part, records
+from pokermodel._compile import Hook, HookRunner, Span, Struct, grown, part, records
 from pokermodel._compile.entry import UnsupportedNumba
 from pokermodel._compile.hooks import compile_hook
 from pokermodel._compile.randomness import spare_generators
@@ -103,12 +103,19 @@ class Learners:
         state.draws, state.compares, state.strategies = self.draws, bool(rule.compares), strategies
         state.peer_is_winner = rule._peer_is_winner
         state.words, state.experience._peer = len(fresh) // 8, NO_PEER
-        limits.RUN_BYTES.check(agents * (8 * strategies * (1 + self.chooses) + len(fresh)))
-        state.weights = self.weights = np.zeros((agents, strategies))
-        state.chances = self.chances = np.zeros_like(self.weights) if self.chooses else self.weights
         state.spare_weights = self._spare_weights = np.zeros(strategies)
-        state.memories = self._memories = records(Word, (agents + 1) * state.words or 1)
-        self._memories["bits"][len(self._memories) - state.words :] = np.frombuffer(fresh, np.int64)
+        self.weights = self.chances = np.zeros((0, strategies))
+        self._memories, self._fresh = records(Word, 0), np.frombuffer(fresh, np.int64)
+        self.grow(agents)
+
+    def grow(self, agents: int) -> None:
+        """Make room for so many agents."""
+        state = self._state
+        limits.RUN_BYTES.check(agents * 8 * (state.strategies * (1 + self.chooses) + state.words))
+        state.weights = self.weights = grown(self.weights, agents)
+        state.chances = self.chances = grown(self.chances, agents) if self.chooses else self.weights
+        state.memories = self._memories = grown(self._memories, (agents + 1) * state.words or 1)
+        self._memories["bits"][len(self._memories) - state.words :] = self._fresh
 
     @property
     def needs_starting(self) -> bool:

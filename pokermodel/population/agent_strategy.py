@@ -26,6 +26,12 @@ class AgentCallbacks(Protocol):
     def after_round(self) -> None:
         """Called at the end of every round."""
 
+    def admit(self, strategy: int, stack: int) -> None:
+        """As the run's own method, but with the agent's object too."""
+
+    def retire(self, index: int) -> None:
+        """Likewise."""
+
     @property
     def stopped(self) -> bool:
         """Whether an agent has asked for the run to end."""

@@ -256,7 +256,8 @@ class PokerAgent(mesa.Agent):
     def __init__(self, model: mesa.Model) -> None:
         if not hasattr(model, "_roster") or model._roster.being_made is None:
             raise InputError(
-                "A PokerModel makes its own players. Pass the class as agent_class, or in the population."
+                "A PokerModel makes its own players. Pass the class as agent_class, or in the population, "
+                "and have more join by model.add_agent."
             )
         self._index, parent, self._stands_in = model._roster.being_made
         self.parent: PokerAgent | None = parent  # The agent whose weights it was born with.

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from pokermodel._compile import HookRunner, Rng, part, records
+from pokermodel._compile import HookRunner, Rng, grown, part, records
 from pokermodel.learning.rule import NO_PEER
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.state import NO_PARENT, Heredity, Moments, PlayRequest, RunState, Trait
@@ -76,10 +76,15 @@ class Traits:
 
     def __init__(self, scenario: Scenario) -> None:
         self.parameters = scenario._evolving()
-        self.values = np.zeros((scenario._agents, len(self.parameters)))
+        self.values = np.zeros((0, len(self.parameters)))
         self._columns: dict[int, dict[str, int]] = {}
         for column, parameter in enumerate(self.parameters):
             self._columns.setdefault(parameter.strategy, {})[parameter.setting.name] = column
+        self.grow(scenario._agents)
+
+    def grow(self, agents: int) -> None:
+        """Make room for so many agents. `bind` must follow."""
+        self.values = grown(self.values, agents)
         self.evolving = {strategy: Evolving(self.values, named) for strategy, named in self._columns.items()}
 
     def bind(self, scenario: Scenario, state: RunState, hooks: HookRunner) -> None:
@@ -100,9 +105,9 @@ class Traits:
             state.learning.experience._own.teachers = self._teachers = np.full(len(self.values), NO_PEER)
             hooks.bind(heredity.pass_to_imitators, pass_to_imitators, RunState, Rng)
 
-    def restart(self) -> None:
+    def restart(self, agents: int | slice = slice(None)) -> None:
         if self.parameters:
-            self.values[:] = [parameter.start for parameter in self.parameters]
+            self.values[agents] = [parameter.start for parameter in self.parameters]
 
     def columns_of(self, strategy: int) -> dict[str, int]:
         """Where `values` holds each evolving parameter of a strategy."""

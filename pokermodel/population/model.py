@@ -23,8 +23,10 @@ from typing import Any
 import mesa
 import numpy as np
 
+from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import LARGEST_SEED, run_key
+from pokermodel.base.settings import parse_number
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.agents import PokerAgent, evolving_values
 from pokermodel.population.roster import CustomAgents, Roster
@@ -32,6 +34,8 @@ from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
 from pokermodel.population.state import OUTCOMES
 from pokermodel.solving.policy import Policy
+from pokermodel.strategies.registry import parse_strategy
+from pokermodel.strategies.strategy import result_label
 
 Seed = int | np.random.Generator | np.random.SeedSequence
 _OPTIONS = ("run", "rng", "agent_class", "model_reporters", "agent_reporters", "agent_data", "compiled")
@@ -170,6 +174,20 @@ class PokerModel(_MesaModel):
         """How its living learners play now, taken together."""
         return self._run.policy()
 
+    def add_agent(self, strategy: Any, *, stack: int | None = None) -> PokerAgent:
+        """Add an agent, between rounds or from any `step`, and return it. It plays from the next round.
+
+        The population must list its strategy, if only with a count of 0. The usual stack is the scenario's.
+        """
+        run, was_over = self._run, self._run.over
+        place = _place_in(run.scenario, strategy)
+        stack = parse_setting("stack", run.scenario.stack if stack is None else stack)
+        stack = parse_number(stack, "stack", minimum=run.state.least_stack)
+        limits.CHIPS.check(run.now.ledger.entered + stack)
+        agent = self._roster.admit(place, stack)
+        self.running = self.running or (was_over and not run.finished)
+        return agent
+
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round on. The change is kept in `settings.blind_schedule`."""
         self._run.set_blinds(small_blind, big_blind, ante)
@@ -227,6 +245,14 @@ def _scenario_from(scenario: Any, rng: Seed | None, settings: dict[str, Any]) ->
             raise InputError("seed and rng are two names for one thing. Give only one.")
         settings["seed"] = seed
     return as_scenario(scenario, settings, _OPTIONS)
+
+
+def _place_in(scenario: Scenario, strategy: Any) -> int:
+    """Where the population lists a strategy, which is given by its name in results or in any usual way."""
+    labels = scenario._labels
+    if strategy not in labels and (strategy := result_label(parse_strategy(strategy))) not in labels:
+        raise InputError(f"{strategy} is not in the population. List it there with a count of 0.")
+    return labels.index(strategy)
 
 
 def _seed_from(rng: Seed) -> int:

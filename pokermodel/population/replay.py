@@ -78,11 +78,15 @@ class Replay:
         self._recorder = Recorder(self.run.lineup)
 
     def go_to(self, round: int, between: Callable[[], None] | None = None) -> Run:
-        """The run as it stood after that round."""
+        """The run as it stood after that round, with those who then joined or were removed."""
         if self.run.now.round > round or self.run.scenario != self._live.scenario:
             self._start()
         if saved := self._checkpoints.latest(self.run.now.round + 1, round):
             self.run.load(saved)
+        for made, change, numbers in self._live.journal[len(self.run.journal) :]:
+            if made <= round:
+                self.run.play_to([made], between)
+                self.run.redo(change, numbers)
         self.run.play_to([round], between)
         return self.run
 

@@ -1,4 +1,4 @@
-"""Keeping a model's Mesa agents in step with the rows of its run, as agents die and are born."""
+"""Keeping a model's Mesa agents in step with the rows of its run, as agents die, are born and join."""
 
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -29,7 +29,7 @@ class Roster:
         self.replaced: dict[int, PokerAgent] = {}  # By row, those whom the latest newborns replaced.
         self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
         self._by_id: dict[int, PokerAgent] = {}
-        self._started = self._making_stand_in = False
+        self._started = self._making = self._making_stand_in = False
         self._ids = np.zeros(0, np.int64)  # By row, with 0 for the dead.
         self._busts_seen = 0
 
@@ -73,6 +73,22 @@ class Roster:
         if not self._ids[index]:  # It died before anyone asked for it.
             agent.remove()
 
+    def admit(self, strategy: int, stack: int) -> PokerAgent:
+        """A new agent joins, in a dead one's row if there is any."""
+        run = self._run
+        if run.playing or self._making:
+            raise InputError("An agent cannot join during a hand, or from an `__init__`. Add it in `step`.")
+        self.update()
+        if (index := run.free_row()) < len(self.by_row):
+            former = self.by_row[index]
+            former._detached_row = run.rows[index].copy()
+            if former._row["last_round"] == run.now.round:
+                self.replaced[index] = former
+        run.admit(strategy, stack)
+        self._ids = run.rows["unique_id"] * run.rows["alive"]
+        self._add(index)
+        return self.by_row[index]
+
     def make_stand_in(self, kind: type[PokerAgent], index: int) -> PokerAgent:
         """A second object for a row. Its `__init__` may set a stack or weights, but nobody is being born."""
         self._making_stand_in = True
@@ -83,7 +99,7 @@ class Roster:
 
     def _make(self, kind: type[PokerAgent], index: int) -> PokerAgent:
         parent = self._by_id.get(int(self._run.rows["parent_id"][index]))
-        self.being_made = index, parent, self._making_stand_in
+        self.being_made, self._making = (index, parent, self._making_stand_in), True
         try:
             with self._run.lineup.drawing() if self.custom_classes else nullcontext():
                 agent = kind(self._model)
@@ -92,7 +108,7 @@ class Roster:
         except FAULTS as error:
             raise agent_failure(kind, error) from error
         finally:
-            self.being_made = None
+            self.being_made, self._making = None, False
         return agent
 
     def edit(self, agent: PokerAgent, change: Callable[..., None], *given: Any, **options: Any) -> None:
@@ -110,6 +126,7 @@ class Roster:
         if agent.alive:
             self.edit(agent, Run.retire)
             self._ids[agent._index] = 0
+            self._by_id.pop(agent.unique_id, None)
 
     def ancestors(self) -> list[PokerAgent]:
         """Every parent, grandparent and so on that can still be reached, oldest first."""
@@ -168,6 +185,12 @@ class CustomAgents:
                     agent.step()
                 except FAULTS as error:
                     raise agent_failure(type(agent), error) from error
+
+    def admit(self, strategy: int, stack: int) -> None:
+        self._roster.admit(strategy, stack)
+
+    def retire(self, index: int) -> None:
+        PokerAgent.remove(self._roster.by_row[index])
 
     @property
     def stopped(self) -> bool:

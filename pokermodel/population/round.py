@@ -433,6 +433,19 @@ def start_founders(state: RunState) -> None:
 
 
 @compiled
+def start_newcomer(state: RunState, agent: int, strategy: int, stack: int) -> None:
+    """Start an agent in a row that is free: a dead agent's, or one that has never been used."""
+    row = state.rows[agent]
+    row.number, row.strategy, row.parent_id = row.number + GENERATION if row.unique_id else agent, strategy, 0
+    _begin_life(state, row)
+    state.now.ledger.entered += stack - row.stack
+    row.stack = row.previous_stack = stack
+    key = subkey(subkey(subkey(state.key, state.now.round), Stream.JOINS), row.unique_id)
+    start_learning(state, agent, key, False)
+    _start_memories(state, agent, NO_PARENT)
+
+
+@compiled
 def switch_strategy(state: RunState, strategy: int, count: int, number: int) -> None:
     """So many living agents, drawn evenly from those who play another, put all their weight on a strategy."""
     key = subkey(subkey(subkey(state.key, state.now.round), Stream.ARRIVALS), number)

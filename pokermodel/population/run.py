@@ -10,7 +10,7 @@ from typing import Any, Self
 import cloudpickle
 import numpy as np
 
-from pokermodel._compile import Rng, compiled, records
+from pokermodel._compile import Rng, compiled, grown, records
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.rng import run_key, subkey
@@ -29,6 +29,7 @@ from pokermodel.population.round import (
     seat_by_stakes,
     seat_on_network,
     start_founders,
+    start_newcomer,
     switch_strategy,
 )
 from pokermodel.population.scenario.lists import BlindLevel
@@ -58,7 +59,7 @@ _prepare_stacks = compiled(prepare_stacks)
 class Run:
     """A run without Mesa's objects. It owns all that its `RunState` points to.
 
-    Each agent has an `AgentRow` in `rows`, and a row of `weights`.
+    Each agent has an `AgentRow` in `rows`, and a row of `weights`. The arrays are replaced when they grow.
     """
 
     def __init__(self, scenario: Scenario, index: int = 0, *, compiled: bool = True) -> None:
@@ -74,23 +75,22 @@ class Run:
             evolving=self.traits.evolving,
             compiled=compiled,
         )
-        self.rows = records(AgentRow, scenario._agents)
-        self.departed = records(AgentRow, scenario._agents if scenario.on_broke == "replace" else 0)
+        self.rows, self.departed = records(AgentRow, 0), records(AgentRow, 0)
+        self.living = self._seated = self._table_ends = np.zeros(0, np.int64)
         self._starting_strategies = np.repeat(np.arange(len(self.labels)), list(scenario.population.values()))
         self._deaths, self.profits = np.zeros(len(self.labels), np.int64), np.zeros(len(self.labels))
         self._tallies = np.zeros((len(self.labels), 1 + scenario.seats))
-        self.living, self._seated, self._table_ends = np.zeros((3, scenario._agents), np.int64)
         self.state = self._build_state()
         self.learners = Learners(
             scenario._rule(), self.state.learning, scenario._agents, len(self.labels), self.lineup.hooks
         )
-        self.now, self.weights = self.state.now, self.learners.weights
-        self.traits.bind(scenario, self.state, self.lineup.hooks)
+        self.now = self.state.now
         # A sitting often takes a whole stack, and if its losers did not learn, nobody would.
         learns_from_ruin = scenario.table_hands != 1 or self.learners.rule._peer_is_winner
         self.state.broke_learn = learns_from_ruin and scenario.on_broke == "rebuy"
         if scenario.table_hands != 1:
             self._bind_sittings()
+        self._allocate(scenario._agents)
         if is_users(type(self.learners.rule)):
             self.lineup.expect_users_code(plain=not self.learners.compiled)
         self._callbacks: AgentCallbacks | None = None
@@ -106,32 +106,15 @@ class Run:
 
     def _build_state(self) -> RunState:
         scenario, hooks = self.scenario, self.lineup.hooks
-        self._memories = (OpponentMemory * len(self.lineup.memories))(
-            *(
-                OpponentMemory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
-                for kept in self.lineup.memories.values()
-            )
-        )
-        own = [each.view(np.int64) for each in self.lineup.tables.values() if len(each) == len(self.rows)]
-        self._tables = (AgentTables * len(own))(
-            *(AgentTables(words=each.ravel(), size=each.shape[1]) for each in own)
-        )
         state = RunState(
             stack=scenario.stack,
             seats=scenario.seats,
             reset_stacks=scenario.reset_stacks,
             strategy_count=len(self.labels),
             table=self.lineup.table,
-            rows=self.rows,
-            departed=self.departed,
             deaths=self._deaths,
             profits=self.profits,
             tallies=self._tallies,
-            memories=self._memories,
-            tables=self._tables,
-            living=self.living,
-            seated=self._seated,
-            table_ends=self._table_ends,
         )
         for name in ("recency", "selection", "mutation"):
             setattr(state.learning.experience, name, getattr(scenario, name))
@@ -140,28 +123,55 @@ class Run:
         hooks.bind(state.on_broke, ON_BROKE[scenario.on_broke], RunState, Rng)
         return state
 
+    def _allocate(self, agents: int) -> None:
+        """Give its own arrays so many rows, and point the state at them and at those of its parts."""
+        scenario, state = self.scenario, self.state
+        state.rows = self.rows = grown(self.rows, agents)
+        state.departed = self.departed = grown(self.departed, agents * (scenario.on_broke == "replace"))
+        state.living = self.living = grown(self.living, agents)
+        state.seated = self._seated = grown(self._seated, agents)
+        state.table_ends = self._table_ends = grown(self._table_ends, agents)
+        chairs = agents * (scenario.table_hands != 1)
+        state.sittings.chairs, state.sittings.going = records(Chair, chairs), records(Sitting, chairs // 2)
+        state.memories = self._memories = (OpponentMemory * len(self.lineup.memories))(
+            *(
+                OpponentMemory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
+                for kept in self.lineup.memories.values()
+            )
+        )
+        own = [each.view(np.int64) for each in self.lineup.tables.values() if len(each) == len(self.rows)]
+        state.tables = self._tables = (AgentTables * len(own))(
+            *(AgentTables(words=each.ravel(), size=each.shape[1]) for each in own)
+        )
+        self.weights = self.learners.weights
+        self.traits.bind(scenario, state, self.lineup.hooks)
+
+    def _grow(self, agents: int) -> None:
+        limits.RUN_BYTES.check(self.scenario._memory_bytes(agents))
+        self.scenario._check_chips(self.scenario.rounds, agents)
+        self.learners.grow(agents)
+        self.traits.grow(agents)
+        self.lineup.grow(agents, self.traits.evolving)
+        self._allocate(agents)
+
     def _bind_sittings(self) -> None:
         scenario, sittings, lineup = self.scenario, self.state.sittings, self.lineup
         lineup.hooks.bind(sittings.play, play_sittings, RunState, Rng)
-        sittings.chairs, sittings.going = (
-            records(Chair, len(self.rows)),
-            records(Sitting, len(self.rows) // 2),
-        )
         sittings.freeze_out, sittings.level_hands = scenario._freezes_out, scenario.level_hands
         sittings.hands = 0 if scenario._freezes_out else int(scenario.table_hands)
         sittings.house_rules = Rules(rake=scenario.rake, rake_cap=scenario.rake_cap or 0)
         for place, percent in enumerate(scenario._prizes):
             sittings.prizes[place] = round(10_000 * percent)
         # The built-in strategies read the present blinds from their view, and so need no call to Python.
-        if places := [
-            place for place, each in enumerate(lineup.strategies) if _has_users_prepare(type(each))
-        ]:
+        places = [place for place, each in enumerate(lineup.strategies) if _has_users_prepare(type(each))]
+        if places:
             lineup.hooks.bind_python(sittings.new_blinds, lambda *_: lineup.prepare_again(places))
 
     def restart(self, index: int) -> None:
         """Go back to round 0, as the run of that number."""
         scenario, state = self.scenario, self.state
         self.index, self._broken, self.playing = index, False, False
+        self.journal: list[tuple[int, str, tuple[int, ...]]] = []  # See `_note`.
         state.key, state.now = run_key(scenario.seed or 0, index), Counters()
         self.lineup.restart(state.key, self._rules[0])
         self._use_rules(0)
@@ -240,7 +250,7 @@ class Run:
             rounds = min(rounds, self._changes[coming] - first)
         request.last_round = last = self.now.round + rounds
         if last > self.scenario.rounds:
-            self.scenario._check_chips(last)
+            self.scenario._check_chips(last, len(self.rows))
         if rounds > 0 and first in self._rules:
             self._use_rules(first)
         self._broken = True  # It stays so if a user's code raises.
@@ -335,12 +345,41 @@ class Run:
         """The rows that sat at each table in the last round, from the button's left to the button."""
         return np.split(self._seated, self._table_ends[: self.now.table_count])[:-1]
 
+    @property
+    def rows_used(self) -> int:
+        """The rows after these are spare."""
+        return int(np.count_nonzero(self.rows["unique_id"]))
+
+    def free_row(self) -> int:
+        """The first row with no living agent. If there is none, the arrays double."""
+        if (full := len(self.rows)) == self.now.alive:
+            if self.scenario._on_network:
+                raise InputError("On a network an agent can join only at a free node, and there is none.")
+            limits.AGENTS.check(full + 1)
+            self._grow(min(2 * full, limits.AGENTS.most))
+        return int(self.rows["alive"].argmin())
+
+    def admit(self, strategy: int, stack: int) -> None:
+        """Put a new agent in the `free_row`."""
+        self.traits.restart(agent := self.free_row())
+        self.call(start_newcomer, agent, strategy, stack)
+        self._note("admit", strategy, stack)
+
     def retire(self, agent: int) -> None:
         """Take a living agent out, with its chips."""
         self.now.ledger.left += int(self.rows["stack"][agent])
         self.rows["alive"][agent], self.rows["removed"][agent], self.rows["stack"][agent] = False, True, 0
-        self.now.alive -= 1
-        self.living[: self.now.alive] = self.rows["alive"].nonzero()[0]
+        self._note("retire", agent)
+
+    def _note(self, change: str, *numbers: int) -> None:
+        """List the living. A change from outside a round goes in the `journal`, for a replay to `redo`."""
+        living = self.rows["alive"].nonzero()[0]
+        self.now.alive, self.living[: len(living)] = len(living), living
+        if not self._broken:
+            self.journal.append((self.now.round, change, numbers))
+
+    def redo(self, change: str, numbers: tuple[int, ...]) -> None:
+        getattr(self._callbacks or self, change)(*numbers)
 
     def take_departed(self, agent: int) -> Any:
         """The last state of the first agent to be replaced in this row since the last call."""
@@ -380,13 +419,17 @@ class Run:
         return (
             self.state.key,
             bytes(self.now),
+            list(self.journal),
             self._arrays(),
             self.learners.save_copies(),
             self.lineup.save(),
         )
 
     def _resume(self, progress: tuple[Any, ...]) -> None:
-        key, now, arrays, copies, players = progress
+        key, now, journal, arrays, copies, players = progress
+        self.journal = list(journal)
+        if len(arrays[0]) > len(self.rows):
+            self._grow(len(arrays[0]))
         self.state.key, self.state.now = key, Counters.from_buffer_copy(now)
         for own, saved in zip(self._arrays(), arrays, strict=True):
             own[...] = saved

@@ -27,6 +27,7 @@ class Stream(IntEnum):
     EDITS = 5
     HEREDITY = 6
     ARRIVALS = 7
+    JOINS = 8
 
 
 class AgentRow(Struct):

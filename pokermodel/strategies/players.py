@@ -248,8 +248,12 @@ class Players:
         self._variants.clear()
 
     def supply(self, name: str, value: object) -> None:
-        """Give every player this attribute, before any has played."""
-        self._supplied[name] = self.prototype.supplied[name] = vars(self.prototype.strategy)[name] = value
+        """Give every player this attribute."""
+        self._supplied[name] = value
+        for prototype in (self.prototype, *self._variants.values()):
+            prototype.supplied[name] = vars(prototype.strategy)[name] = value
+        for _, player in self:
+            vars(player)[name] = value
 
     def prepare(self, rules: Rules) -> None:
         self._rules = rules

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel._compile import Generators, HookRunner, Struct, records
+from pokermodel._compile import Generators, HookRunner, Struct, grown, records
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
@@ -71,13 +71,35 @@ class Lineup:
             kind, record = type(strategy), memory_record(type(strategy))
             self.table.anyone_observes |= "observe" in overridden_methods(kind)
             self.table.strategies[place].memory_kind = id(record or kind)
-            supplied = {"memory": _memory_of(record, self.memories[record])} if record else {}
-            supplied |= {"_local_reply_to": local_reply_to} if hasattr(strategy, "_targets") else {}
             if shape := tables_shape(strategy, rules, agents):
-                tables = self.tables[place] = records(shape[0], shape[1:])
-                supplied["tables"] = (shape[0] * tables.size).from_buffer(tables.view(np.uint8).data)
+                self.tables[place] = records(shape[0], shape[1:])
+            supplied = self._records_for(place)
+            supplied |= {"_local_reply_to": local_reply_to} if hasattr(strategy, "_targets") else {}
             self._players.append(Players(strategy, supplied, (evolving or {}).get(place)))
             self._prepare(place, afresh=True)
+
+    def _records_for(self, place: int) -> dict[str, Any]:
+        """A strategy's `memory` and `tables`, if it has them."""
+        kind, supplied = type(self.strategies[place]), {}
+        if record := memory_record(kind):
+            supplied["memory"] = _memory_of(record, self.memories[record])
+        if place in self.tables and (record := memory_record(kind, "tables")):
+            tables: Any = self.tables[place].reshape(-1)
+            supplied["tables"] = (record * tables.size).from_buffer(tables.view(np.uint8))
+        return supplied
+
+    def grow(self, agents: int, evolving: Mapping[int, Evolving]) -> None:
+        """Make room for so many agents. The players keep all that they hold."""
+        for adapter in self._adapters.values():
+            adapter.update_players()
+        self.memories = {record: grown(memory, agents) for record, memory in self.memories.items()}
+        self.tables |= {at: grown(own, agents) for at, own in self.tables.items() if len(own) == self._agents}
+        self._agents, self._adapters = agents, {}
+        for place, players in enumerate(self._players):
+            players.evolving = evolving.get(place)
+            for name, value in self._records_for(place).items():
+                players.supply(name, value)
+            self._seat(place)
 
     def _prepare(self, place: int, *, afresh: bool) -> None:
         players, strategy = self._players[place], self.strategies[place]
@@ -130,7 +152,7 @@ class Lineup:
         return all(isinstance(adapter, CompiledPlayers) for adapter in self._adapters.values())
 
     def supply(self, place: int, name: str, value: object) -> None:
-        """Give every player of a strategy this attribute, before any has played."""
+        """Give every player of a strategy this attribute."""
         self._players[place].supply(name, value)
 
     def set_rules(self, rules: Rules) -> None:

@@ -170,8 +170,8 @@ class Scenario(BaseModel):
         self._check_chips(self.rounds)
         warn_of_ignored(self, chosen_among(given))
 
-    def _memory_bytes(self) -> int:
-        return memory_bytes(self._strategies(), self._rules_by_round()[0], self._agents)
+    def _memory_bytes(self, agents: int = 0) -> int:
+        return memory_bytes(self._strategies(), self._rules_by_round()[0], agents or self._agents)
 
     def replace(self, /, **changes: Any) -> Self:
         """A checked copy with some settings changed."""
@@ -341,9 +341,9 @@ class Scenario(BaseModel):
         if len(self._prizes) > self.seats:
             raise InputError(f"There are {len(self._prizes)} prizes for {self.seats} seats. Raise seats.")
 
-    def _check_chips(self, rounds: int) -> None:
+    def _check_chips(self, rounds: int, agents: int = 0) -> None:
         """Bound every sum of chips, by the most that could have entered the run by then."""
-        stacks = self._agents * (rounds + 1 if self._refills else 1)
+        stacks = (agents or self._agents) * (rounds + 1 if self._refills else 1)
         limits.CHIPS.check(stacks * self.stack, advice="Lower the stack.")
 
 

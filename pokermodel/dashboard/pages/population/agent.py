@@ -58,9 +58,9 @@ class AgentReplay:
             start, stacks = samples.life(agent, row["unique_id"], end)
             if len(stacks) < samples.most * _SHORT_LIFE:
                 for round in range(start, end, (end - start) // _POINTS + 1):
-                    then = replay.go_to(round, between).rows[agent]
-                    if then["unique_id"] == row["unique_id"]:
-                        stacks[round] = int(then["stack"])
+                    then = replay.go_to(round, between).rows
+                    if agent < len(then) and then["unique_id"][agent] == row["unique_id"]:
+                        stacks[round] = int(then["stack"][agent])
                     between()
             stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
             return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between), evolved)
@@ -77,7 +77,8 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     def next_hand() -> None:
         playing = rows["unique_id"][agent]
         session.advance(1, 1)
-        is_idle = rows["unique_id"][agent] == playing and rows["last_round"][agent] < session.round
+        row = session.history.run.rows[agent]
+        is_idle = row["unique_id"] == playing and row["last_round"] < session.round
         set_sat_out((agent, session.round) if is_idle else (-1, 0))
         session.changed()
 

@@ -44,6 +44,8 @@ pm.AgentMap = class {
     if (plan) {
       Object.assign(this, { plan, chosen: -1, lastChosen: 0, deaths: new Map() });
       this.arrange();
+    } else if (this.count !== before.length) {
+      this.arrange(); // Agents have joined.
     } else if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
       const now = performance.now();
       before.forEach((radius, agent) => radius && !this.radii[agent] && this.deaths.set(agent, [now, radius]));

@@ -10,6 +10,7 @@ import mesa
 import numpy as np
 import pandas as pd
 
+from pokermodel.base import limits
 from pokermodel.base.slices import Slicer
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.population.model import PokerModel
@@ -79,9 +80,12 @@ class StackSamples:
 
     def __init__(self, run: Run) -> None:
         self._run, self._stride = run, 1
-        self.most = min(_MOST_SAMPLES, _MOST_SAMPLE_BYTES // (len(run.rows) * _SAMPLE.itemsize))
         self._kept: dict[int, np.ndarray] = {}  # By round. It is replaced whole, since other threads read it.
         self.take_if_due()
+
+    @property
+    def most(self) -> int:
+        return min(_MOST_SAMPLES, _MOST_SAMPLE_BYTES // (len(self._run.rows) * _SAMPLE.itemsize))
 
     @property
     def rounds_until_due(self) -> int:
@@ -100,7 +104,7 @@ class StackSamples:
         """The last round known to precede the birth of the agent in a row, and its stacks before `end`."""
         start, stacks = 0, {}
         for round, sample in self._kept.items():
-            if round < end and sample[agent]["unique_id"] == unique_id:
+            if round < end and agent < len(sample) and sample[agent]["unique_id"] == unique_id:
                 stacks[round] = int(sample[agent]["stack"])
             elif round < end:  # The row was still another's.
                 start = round
@@ -145,6 +149,7 @@ class RunHistory:
 
     def _play(self, rounds: int) -> int:
         """Play up to so many rounds, keep the censuses that are due, and return how many were played."""
+        limits.LIVE_AGENTS.check(self.run.now.alive, advice="So many have joined that play cannot go on.")
         began, start = time.perf_counter(), self.round
         stop = start + min(rounds, self.stacks.rounds_until_due)
         while stop // self.stride > _MOST_KEPT:

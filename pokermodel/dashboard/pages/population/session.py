@@ -285,7 +285,7 @@ class LiveSession:
             self.changed()
 
     def inspect(self, agent: int | None) -> None:
-        self.agent = None if agent is None else agent % self.scenario._agents
+        self.agent = None if agent is None else agent % self.history.run.rows_used
         self.changed()
 
     def pin(self) -> None:

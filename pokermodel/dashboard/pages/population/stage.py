@@ -72,9 +72,10 @@ def _places(edges: np.ndarray, agents: int, *, by_degree: bool) -> np.ndarray:
 
 def agent_markers(run: Run) -> bytes:
     """Each agent's strategy, and then each one's radius from 1 to 255, or 0 if dead. Area shows chips."""
-    stacks = run.rows["stack"]
+    rows = run.rows[: run.rows_used]
+    stacks = rows["stack"]
     radii = 1 + 254 * np.sqrt(stacks / max(stacks.max(), 2 * run.scenario.stack))
-    return np.concatenate([run.rows["strategy"], radii * run.rows["alive"]]).astype(np.uint8).tobytes()
+    return np.concatenate([rows["strategy"], radii * rows["alive"]]).astype(np.uint8).tobytes()
 
 
 class _Overlay(NamedTuple):
