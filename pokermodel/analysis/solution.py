@@ -136,8 +136,8 @@ def _solve(
     progress: Callable[[int, int], None] | None = None,
 ) -> tuple[Assessment, Behaviour]:
     game, unit = rules.game, "big blinds" if rules.big_blind else "antes"
-    if strategy is None:
-        game.check_solvable()
+    if strategy is None and not game.solvable:
+        raise InputError(f"{game.name} cannot be solved: it is too large. Name a strategy to measure.")
     given, solver = parse_strategy("equilibrium" if strategy is None else strategy), None
     behaviour: Behaviour
     if strategy is None and not (game.holdem or game.kuhn):

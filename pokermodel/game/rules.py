@@ -227,8 +227,6 @@ class Game:
             raise InputError(
                 f"{self.name} cannot be solved: it has {size} situations, "
                 f"and the limit is {limits.SOLVED_SITUATIONS.most:,}. The games that can are {SOLVABLE}."
-                + " Name a strategy to measure it instead."
-                * self.holdem
             )
 
     def __repr__(self) -> str:

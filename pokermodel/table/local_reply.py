@@ -23,6 +23,7 @@ from pokermodel._compile import (
     heed_stop,
     part,
 )
+from pokermodel.base.errors import StrategyError
 from pokermodel.cards.cards import DECK_SIZE, HOLDINGS, card_mask
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
@@ -267,6 +268,8 @@ class LocalReply:
         self._equities.refresh()
         try:
             self._runner.run(_weigh_options, question)
+        except StrategyError:
+            raise
         except FAULTS as error:
             raise failure(self.player.strategy, error) from error
         if not question.weight:

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokermodel._compile import HookRunner, compiled, part
+from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import subkey
 from pokermodel.cards.cards import DECK_SIZE, card_mask
 from pokermodel.cards.preflop import BOARDS_A_MATCHUP, holding_wins
@@ -187,6 +188,8 @@ class Yardstick:
         self._equities.refresh()
         try:
             self._runner.run(play_one_hand, table, subkey(subkey(player.warm_up.seed, stream), number))
+        except StrategyError:
+            raise
         except FAULTS as error:
             raise failure(player.strategy, error) from error
 

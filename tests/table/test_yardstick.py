@@ -6,7 +6,7 @@ import random
 import numpy as np
 import pytest
 
-from pokermodel import InputError, match, simulate
+from pokermodel import InputError, StrategyError, match, simulate
 from pokermodel._compile import Span
 from pokermodel.analysis.heads_up import exploitability, set_up
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable, raise_to
@@ -144,6 +144,15 @@ def test_the_command(cli):
         in cli("solve", "no-limit", "--strategy", "always-fold").out
     )
     assert "Name a strategy" in cli("solve", "limit").err
+
+
+def test_a_fault_at_a_question_is_the_strategys():
+    class _Brittle(Strategy):
+        def act(self, view):
+            return CALL if view.call < 90 else 1 / 0
+
+    with pytest.raises(StrategyError, match=r"^The strategy \S+ failed: ZeroDivisionError"):
+        bound(_Brittle, "no-limit", warm_up=0)
 
 
 def test_a_reply_to_a_reply_is_refused():
