@@ -101,6 +101,11 @@ def wanted():
     return postflop.TableStore().get(postflop.COUNTS_WORTH_A_TABLE)
 
 
+def test_the_making_of_the_table_tells_its_progress():
+    build_table(np.array([mask_of(parse_cards("As9s4s"))]), (shares := []).append)
+    assert shares == sorted(shares) and 0 < shares[0] < shares[-1] == 1
+
+
 def test_the_table_is_made_once_when_it_is_worth_it_and_says_so(builds, capsys):
     first = postflop.TableStore()
     assert first.get(postflop.COUNTS_WORTH_A_TABLE - 1) is None
