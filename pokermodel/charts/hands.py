@@ -19,7 +19,7 @@ from pokermodel.charts.theme import INK, PAPER, inline, scale_of
 from pokermodel.game.actions import CALL, FOLD, Action
 
 _WEAK, _STRONG, _PLAYED = "#eb9a5c", "#4a9fdc", "#4fc39b"
-_MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
+MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
 _SIDE = 0.94  # Of a cell, leaving a gap.
 _RARE = 0.1  # A raise that a hand makes less often, or comes to less often, gets no note.
 
@@ -99,9 +99,9 @@ def move_of(action: Action, all_in: int) -> str:
     return {FOLD: "fold", CALL: "call", all_in: "all-in"}.get(action, "raise")
 
 
-def _moves_of(play: heads_up.Chart, hand: str, all_in: int) -> dict[str, float]:
+def moves_of(play: heads_up.Chart, hand: str, all_in: int) -> dict[str, float]:
     """A hand's chance of each kind of move, once it is here."""
-    moves = dict.fromkeys(_MOVE_COLOURS, 0.0)
+    moves = dict.fromkeys(MOVE_COLOURS, 0.0)
     for action, chances in play.chances.items():
         moves[move_of(action, all_in)] += chances[hand]
     return moves
@@ -118,12 +118,12 @@ def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 
     def boxes(data: pd.DataFrame) -> alt.Chart:
         return alt.Chart(inline(data)).encode(x=x, y=y, x2="x2:Q", y2="y2:Q")
 
-    colour = alt.Color("move:N", scale=scale_of(_MOVE_COLOURS), legend=None)
+    colour = alt.Color("move:N", scale=scale_of(MOVE_COLOURS), legend=None)
     letters, middle = size / 42, size * _SIDE / 26
     words = alt.Chart(inline(cells)).encode(x=x, y=y)
     ink: dict[str, Any] = {"color": INK, "dx": middle}
     tips = [alt.Tooltip("hand:N", title="Hand"), alt.Tooltip("reach:Q", title="Comes here", format=".1%")]
-    tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in _MOVE_COLOURS]
+    tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in MOVE_COLOURS]
     layers = [
         boxes(cells).mark_rect(color=PAPER),
         boxes(bars).mark_rect().encode(color=colour),
@@ -139,7 +139,7 @@ def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 
 
 def _cell(play: heads_up.Chart, place: int, hand: str, all_in: int) -> dict[str, Any]:
     """The note gives the raise that the hand makes most often, if that is most of its raises."""
-    (y, x), moves = divmod(place, 13), _moves_of(play, hand, all_in)
+    (y, x), moves = divmod(place, 13), moves_of(play, hand, all_in)
     raises = {to: each[hand] for to, each in play.chances.items() if move_of(to, all_in) == "raise"}
     usual = max(raises, key=raises.__getitem__, default=0)
     is_noted = moves["raise"] > _RARE and raises[usual] > moves["raise"] / 2
@@ -152,7 +152,7 @@ def _bars(play: heads_up.Chart, all_in: int) -> Iterator[tuple[str, float, float
     likeliest = max(play.reach.values())
     for place, hand in enumerate(CLASS_NAMES):
         left, bottom = float(place % 13), place // 13 + _SIDE
-        for move, chance in _moves_of(play, hand, all_in).items():
+        for move, chance in moves_of(play, hand, all_in).items():
             if chance and play.reach[hand]:
                 top = bottom - _SIDE * play.reach[hand] / likeliest
                 yield move, left, (left := left + _SIDE * chance), top, bottom

@@ -9,8 +9,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
+from pokermodel.analysis.heads_up import Chart
+from pokermodel.charts.hands import MOVE_COLOURS, moves_of
 from pokermodel.charts.runs import (
     EXPLOITABILITY_COLOUR,
     MANY_STRATEGIES,
@@ -19,7 +22,8 @@ from pokermodel.charts.runs import (
     band_of,
     over_rounds,
 )
-from pokermodel.charts.theme import MUTED, colour_by_strategy
+from pokermodel.charts.theme import INK, LOSS, MUTED, PAPER, colour_by_strategy
+from pokermodel.game.rules import Rules, Sizing
 
 _ACROSS, _UP = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
 _PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
@@ -60,31 +64,94 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     return _streamed(layers, _PADDING | {"left": 46, "bottom": 38})
 
 
+def _curve_layers(colour: str, figures: str) -> list[alt.Chart]:
+    """The pinned run's line, the live one's, and its latest point."""
+    x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
+    y = alt.Y("value:Q", title=None, axis=alt.Axis(format=figures, tickCount=3), scale=_UP)
+    pinned, live, now = (
+        _table(name).encode(x, y, color=alt.value(colour)) for name in ("pinned", "live", "now")
+    )
+    return [
+        pinned.mark_line(strokeWidth=2, strokeDash=[5, 4]),
+        live.mark_line(strokeWidth=2.5),
+        now.mark_circle(size=60),
+    ]
+
+
+def live_bluffing_chart() -> alt.LayerChart:
+    """The tables `live`, `now` and `pinned` hold `round, value`, and `level` the equilibrium's `value`."""
+    level = alt.Chart(alt.NamedData("level")).encode(y="value:Q")
+    layers = [
+        level.mark_rule(color=MUTED, strokeWidth=1.5),
+        level.mark_text(text="equilibrium", align="right", x="width", dy=-12),
+    ]
+    return _streamed([*layers, *_curve_layers(LOSS, ".0%")], _PADDING | {"left": 46, "bottom": 22})
+
+
 def live_exploitability_chart() -> alt.LayerChart:
     """The tables `live`, `now` and `pinned` hold `round, value, least`.
 
     Where there is only a lower bound, `value` is null. Then no line is drawn, but the region above `least`.
     """
-    x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
-    y = alt.Y("value:Q", title=None, axis=alt.Axis(format="~f", tickCount=3), scale=_UP)
-    pinned, live, now = (
-        _table(name).encode(x, y, color=alt.value(EXPLOITABILITY_COLOUR))
-        for name in ("pinned", "live", "now")
-    )
-    layers = [
-        pinned.mark_line(strokeWidth=2, strokeDash=[5, 4]),
-        live.mark_line(strokeWidth=2.5),
-        now.mark_circle(size=60),
-    ]
+    pinned, live, now = layers = _curve_layers(EXPLOITABILITY_COLOUR, "~f")
     for run, strength in ((pinned, 0.1), (live, 0.25)):
         bound = run.encode(y="least:Q", y2=alt.value(0), opacity=alt.value(strength))
         layers.append(bound.mark_area())
-    latest = now.encode(y="least:Q")
+    latest, inward = now.encode(y="least:Q"), alt.ExprRef("datum.round < horizon / 2 ? 54 : -6")
     layers += [
         latest.mark_rule(strokeWidth=5).encode(y2=alt.value(0), opacity=alt.value(0.4)),
-        latest.mark_text(text="↑ at least", align="right", dx=-6, dy=-9, fontSize=13, fontWeight=600),
+        latest.mark_text(text="at least", align="right", baseline="bottom", dy=-3, dx=inward, fontWeight=600),
     ]
     return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
+
+
+def policy_cells(charts: Mapping[str, Chart], rules: Rules) -> list[dict[str, Any]]:
+    """The rows of a `policy_chart`: a line of cards under each title or, in hold'em, the 13×13 chart.
+
+    Places are shares of the chart. Each move's bar starts at the left of its cell, under the one before.
+    """
+    cells, all_in = [], rules.usual_stack - rules.ante if rules.sizing != Sizing.FIXED else math.inf
+    for line, (title, chart) in enumerate(charts.items()):
+        columns, rows, gap = (13, 13, 0.06) if rules.holdem else (len(chart.reach), len(charts), 0.3)
+        verb = "bet" if "Facing" not in title else "call" if rules.cap == 1 else "fold"
+        for place, hand in enumerate(chart.reach):
+            (row, column), moves = divmod(place + line * columns, columns), moves_of(chart, hand, all_in)
+            ends = np.cumsum(list(moves.values()))
+            figure = ends[1] if verb == "bet" else moves[verb]
+            cell = {"x": column / columns, "x2": (column + 0.95) / columns, "y": (row + gap) / rows}
+            cell |= {move: (column + 0.95 * end) / columns for move, end in zip(moves, ends, strict=True)}
+            note = f"{figure:.0%}" if columns > 4 else f"{verb} {figure:.0%}"
+            words = {"hand": hand, "title": title * (not place and not rules.holdem)}
+            words |= {"note": note * bool(ends[-1] and not rules.holdem)}
+            size = 0.033 if rules.holdem else min(0.052, 0.3 / columns)
+            cells.append({**cell, "y2": (row + 1) / rows, "size": size, **words})
+    return cells
+
+
+def policy_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
+    """How each hand is played. The table `cells` is from `policy_cells`."""
+    across, down = (alt.Scale(domain=[0, 1], nice=False, reverse=flip) for flip in (False, True))
+    base = alt.Chart(alt.NamedData("cells")).encode(
+        x=alt.X("x:Q", axis=None, scale=across), y=alt.Y("y:Q", axis=None, scale=down)
+    )
+    colours = {"x2": PAPER, **dict(reversed(MOVE_COLOURS.items()))}
+    bars = [base.mark_rect(color=colour).encode(x2=f"{end}:Q", y2="y2:Q") for end, colour in colours.items()]
+
+    def em(size: float | str) -> alt.ExprRef:
+        return alt.ExprRef(f"datum.size * min(width, 1.1 * height) * ({size})")
+
+    middle = base.transform_calculate(x="(datum.x + datum.x2) / 2", y="(datum.y + datum.y2) / 2")
+    hands = middle.mark_text(
+        color=INK, fontWeight=700, fontSize=em("datum.note ? 1.5 : 1"), dy=em("datum.note ? -0.5 : 0")
+    )
+    words = [
+        hands.encode(text="hand:N"),
+        middle.mark_text(color=INK, fontSize=em(1), dy=em(0.85)).encode(text="note:N"),
+        base.mark_text(
+            align="left", baseline="bottom", dy=-3, fontSize=alt.ExprRef("max(12, height / 30)")
+        ).encode(text="title:N"),
+    ]
+    return alt.LayerChart(layer=[*bars, *words], datasets={"cells": list(cells)}, padding=2, height=280)
 
 
 def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:

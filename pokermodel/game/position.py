@@ -70,10 +70,10 @@ class Position:
     _raised: dict[Hashable, dict[Step, Spot]]
 
     @classmethod
-    def start(cls, rules: Rules, stack: int, second_stack: int | None = None) -> "Position":
-        """The blinds are posted. The stacks are equal, unless the second seat's is given."""
+    def start(cls, rules: Rules, stack: int, *others: int) -> "Position":
+        """The blinds are posted. With a stack for more than two seats, only its own move can be asked."""
         hand, root = Hand(rules=rules), cls()
-        betting.seat_stacks(hand, [stack, second_stack or stack])
+        betting.seat_stacks(hand, [stack, *(others or [stack])])
         betting.post_blinds(hand)
         _open_streets_without_cards(hand)
         root.parent, root.step, root.depth, root.board, root._hand, root._raised = None, 0, 0, (), hand, {}

@@ -10,7 +10,7 @@ from pokermodel.strategies.strategy import compilable
 
 @compilable
 class NoLearning(LearningRule):
-    """Nobody learns: only death changes the population."""
+    """Nobody changes strategy: only death changes the population."""
 
     name = "none"
 

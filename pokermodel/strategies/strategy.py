@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple, TypeVar, get_args, get_origin, get_type_hints
+from weakref import WeakKeyDictionary
 
 from pokermodel._compile import Span, Struct
 from pokermodel._compile.structs import Lengths, field_of, is_class_variable
@@ -140,7 +141,16 @@ def register(kind: type[Component]) -> None:
 
 
 def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
-    return functools.cache(function)  # type: ignore[return-value]
+    """Its results go when their class does, since a class may hold a visitor's policy."""
+    known = WeakKeyDictionary[type[C], T]()
+
+    @functools.wraps(function)
+    def once(kind: type[C]) -> T:
+        if kind not in known:
+            known[kind] = function(kind)
+        return known[kind]
+
+    return once
 
 
 def overridden_methods(kind: type[Strategy]) -> list[str]:

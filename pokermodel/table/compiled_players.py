@@ -23,6 +23,7 @@ from pokermodel.game.hand import GENERATION, row_of
 from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import place
 from pokermodel.strategies.players import Players
+from pokermodel.strategies.policy_player import _GivenPolicy
 from pokermodel.strategies.strategy import (
     Strategy,
     is_built_in,
@@ -50,7 +51,13 @@ class Code(NamedTuple):
 def once_if_built_in(compile_: Callable[[type[C]], Code]) -> Callable[[type[C]], Code]:
     """A user's class is looked at anew each time, since a notebook may have changed what it refers to."""
     once = once_per_class(compile_)
-    return lambda kind: once(kind) if is_built_in(kind) else compile_(kind)
+
+    def compiled(kind: type[C]) -> Code:
+        if kind.__bases__ == (_GivenPolicy,):  # All policies share one code, which would otherwise pile up.
+            return once(kind.__bases__[0])
+        return once(kind) if is_built_in(kind) else compile_(kind)
+
+    return compiled
 
 
 def compile_class(

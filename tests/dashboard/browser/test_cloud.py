@@ -1,7 +1,9 @@
-"""Evolving parameters on the main page."""
+"""Evolving parameters and learners on the main page."""
 
 from playwright.sync_api import expect
 
+from pokermodel import PokerModel, Policy, Scenario
+from pokermodel.analysis import solve
 from tests.dashboard.browser.conftest import downloaded
 from tests.dashboard.browser.test_population import play_flat_out, press, visit
 
@@ -43,3 +45,20 @@ def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
     press(page, "Share")
     expect(page.get_by_role("dialog")).to_contain_text("pinned.big_blind=2&lesson=blinds")
     expect(cloud).to_be_hidden()
+
+
+def test_learners_are_measured_saved_and_played_against(page):
+    visit(page, "/?preset=learners&rounds=300")
+    figure = page.get_by_role("region", name="Their exploitability").get_by_role("heading")
+    expect(figure).to_contain_text("0.46")  # 11/24, as for any player who moves at random.
+    play_flat_out(page, 300)
+    model = PokerModel(Scenario.preset("learners"), rounds=300)
+    model.run_model()
+    found = solve("kuhn", strategy=model.policy()).exploitability
+    expect(figure).to_contain_text(f"{found:.{2 + (found < 0.1)}f}")
+    name, content = downloaded(page, lambda: press(page, "Download the policy"))
+    assert (Policy.from_bytes(content, name).chances == model.policy().chances).all()
+
+    press(page, "Take a seat")
+    press(page, "Fold")
+    expect(page.get_by_role("dialog")).to_contain_text("Your winnings: −1")

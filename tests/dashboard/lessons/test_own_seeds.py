@@ -53,6 +53,9 @@ CLAIMS = {
 }
 
 
+TESTED_APART = ("evolving-thresholds", "learners")
+
+
 def percents(text):
     return [int(figure) for figure in re.findall(r"(\d+)%", text)]
 
@@ -62,7 +65,7 @@ def near(share):
 
 
 @pytest.mark.parametrize(
-    "name", [name for name in LESSONS if LESSONS[name].preset and not LESSONS[name].equilibrium]
+    "name", [name for name in LESSONS if LESSONS[name].preset and name not in TESTED_APART]
 )
 def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
     lesson, (strategy, claim) = LESSONS[name], CLAIMS[name]

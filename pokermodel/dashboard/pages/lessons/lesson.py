@@ -20,7 +20,8 @@ def _percent(share: float) -> str:
 class Runs:
     """One run or many, from the table that `simulate` returns. A figure is their mean, at the last round."""
 
-    def __init__(self, frame: pd.DataFrame) -> None:
+    def __init__(self, frame: pd.DataFrame, bluffing: float | None = None) -> None:
+        self.bluffing = "" if bluffing is None else _percent(bluffing)  # How often a run's learners do.
         self.count, self.round = frame["run"].nunique(), int(frame["round"].max())
         self.shares = frame.pivot_table("share", "round", "strategy", sort=False)
         self._last = frame[frame["round"] == self.round].pivot(index="run", columns="strategy")

@@ -38,6 +38,10 @@ def _thresholds(runs: Runs) -> str:
     return f"on average they push {runs.mean('push', 'players')} and call {runs.mean('call', 'players')}."
 
 
+def _bluffing(run: Runs) -> str:
+    return run.bluffing and f"the learners bluff {run.bluffing} of the time."
+
+
 LESSONS = {
     "death-alone": Lesson(
         title="Death alone",
@@ -273,5 +277,25 @@ LESSONS = {
         ),
         of_many=lambda runs: f"the best reply to rational averages {runs.share('best reply')}.",
         runs=20,
+    ),
+    "learners": Lesson(
+        title="Nobody taught them to bluff",
+        question="""
+            Each player gets one of three cards, and the higher wins. A hundred **learners** start by moving
+            at random, and know only the chips that they win. The jack always loses a showdown. Once they
+            have learned, how often will they bet it after a check?
+        """,
+        choices=("Never", "One time in three", "Half the time", "Always"),
+        answer="One time in three",
+        explanation="""
+            If nobody bluffs, queens learn to fold, and bluffing pays. If many bluff, queens learn to call,
+            and it stops paying. The two balance at the equilibrium's rate. In the dashed run, ten learners
+            sit among players who **always call**, and give up bluffing: they learn what pays against those
+            they meet, and so stay easy to exploit.
+        """,
+        preset="learners",
+        against={"population": "learner=10, always-call=90"},
+        of_run=_bluffing,
+        of_pinned=_bluffing,
     ),
 }

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import solara
 
-from pokermodel.charts.live import stack_chart
+from pokermodel.base.errors import InputError
+from pokermodel.charts.live import policy_chart, stack_chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
+from pokermodel.dashboard.pages.population.learners import MoveKey
+from pokermodel.dashboard.pages.population.learning_curves import HandChart
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.deck import card_face
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, describe_decision
@@ -32,6 +35,7 @@ class AgentHistory(NamedTuple):
     stacks: dict[int, int]  # By round.
     last: LastSitting | None
     evolved: dict[str, float]  # Its own value of each parameter that evolves in its strategy.
+    cells: list[dict[str, Any]]  # Of its chart of hands, if it is a learner.
 
 
 class AgentReplay:
@@ -63,7 +67,15 @@ class AgentReplay:
                         stacks[round] = int(then["stack"][agent])
                     between()
             stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
-            return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between), evolved)
+            last = replay.last_sitting(agent, between)
+            return AgentHistory(row, weights, chances, stacks, last, evolved, self._cells_of(agent))
+
+    def _cells_of(self, agent: int) -> list[dict[str, Any]]:
+        try:
+            policy = self._live.policy(agent)
+            return HandChart(self._live.scenario).of(policy)[0]
+        except InputError:  # It is no learner, or its game has no chart.
+            return []
 
 
 @solara.component
@@ -105,6 +117,15 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     return ui.Dialog(title, actions, ui.Note(idle), result, on_close=lambda: session.inspect(None))
 
 
+def _own_table(history: AgentHistory, scenario: Scenario) -> list[ui.Child]:
+    if not history.cells:
+        return []
+    agent = int(history.row["unique_id"])
+    made_by = {"scenario": scenario.to_dict(), "agent": agent}
+    chart = ui.Chart(policy_chart(history.cells), f"Table of agent {agent}", made_by=lambda: made_by)
+    return [ui.tag("h3", "Its own table"), chart, MoveKey(scenario)]
+
+
 def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenario) -> solara.Element:
     row, strategy = history.row, list(colours)[history.row["strategy"]]
     rule = parse_rule(scenario.learning)
@@ -126,6 +147,7 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
             *(ui.Stat(f"Its own {name}", f"{round(value, 3):,g}") for name, value in history.evolved.items()),
         ),
         ui.Note("" if row["alive"] else _why_it_left(row)),
+        *_own_table(history, scenario),
         ui.tag("h3", title),
         ui.tag("div", *bars, classes="weights"),
         ui.tag("h3", "Its stack over time"),
@@ -220,4 +242,5 @@ def _what_it_learned(last: LastSitting) -> str:
     if hands > 1 or last.place:
         result += f" in {hands:,} hand{'s' * (hands > 1)}" + f", taking place {last.place}" * bool(last.place)
     moves = [f"{label} {amount:+,.3g}" for label, amount in changes.items() if amount]
-    return f"{result}, and learned{': ' + ', '.join(moves) if moves else ' nothing'}.".replace(" -", " −")
+    learned = f"learned: {', '.join(moves)}" if moves else "its weights stayed as they were"
+    return f"{result}, and {learned}.".replace(" -", " −")

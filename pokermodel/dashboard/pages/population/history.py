@@ -10,8 +10,10 @@ import mesa
 import numpy as np
 import pandas as pd
 
+from pokermodel.analysis.mix_exploitability import has_learners
 from pokermodel.base import limits
 from pokermodel.base.slices import Slicer
+from pokermodel.dashboard.pages.population.learning_curves import LearningCurves
 from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.population.model import PokerModel
 from pokermodel.population.replay import Checkpoints
@@ -127,6 +129,7 @@ class RunHistory:
         self._kept[0] = self.present
         self._slicer = Slicer()
         self.stacks, self.checkpoints = StackSamples(self.run), Checkpoints(self.run)
+        self.curves = LearningCurves(self.run) if has_learners(scenario) else None
 
     def _free_old_models(self) -> None:
         """A Mesa model refers to itself, so one dropped at a Reset holds its arrays until a collection."""

@@ -3,14 +3,13 @@
 import json
 from collections.abc import Callable
 
-import pandas as pd
 import solara
 
 from pokermodel.base import limits
 from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.lesson import Lesson, Runs
-from pokermodel.dashboard.pages.population.history import CHARTED
+from pokermodel.dashboard.pages.population.history import CHARTED, RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession, ManyRuns
 from pokermodel.dashboard.widgets.links import differences
 from pokermodel.experiments.simulate import simulate
@@ -65,7 +64,7 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     )
     drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
-    figures = _in_words(lesson, lesson.of_many, frame) if lesson else ""
+    figures = _in_words(lesson, lesson.of_many, Runs(frame)) if lesson else ""
     return ManyRuns(scenario, runs, json.dumps(tables), lesson, figures)
 
 
@@ -76,10 +75,10 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
     own, parts = lesson.scenario, []
     if not session.round:
         parts.append("Press Play to see a run.")
-    elif words := _in_words(lesson, lesson.of_run, session.history.table(profit=True)):
+    elif words := _in_words(lesson, lesson.of_run, _so_far(session.history)):
         parts.append(f"**This run, at round {session.round:,}:** {words}")
         if (pinned := session.backdrop.pinned) and (
-            words := _in_words(lesson, lesson.of_pinned, pinned.table(), dashed=True)
+            words := _in_words(lesson, lesson.of_pinned, _so_far(pinned), dashed=True)
         ):
             when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
             parts.append(f"**The dashed run{when}:** {words}")
@@ -92,12 +91,16 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
     return " ".join(parts)
 
 
+def _so_far(history: RunHistory) -> Runs:
+    return Runs(history.table(profit=True), history.curves and history.curves.bluffing)
+
+
 def _in_words(
-    lesson: Lesson, describe: Callable[[Runs], str] | None, frame: pd.DataFrame, *, dashed: bool = False
+    lesson: Lesson, describe: Callable[[Runs], str] | None, runs: Runs, *, dashed: bool = False
 ) -> str:
     """Nothing, if the runs lack a strategy that the lesson may speak of."""
     if not describe:
         return ""
     own = lesson.scenario
     labels = (own.replace(**lesson.against) if dashed else own)._labels
-    return describe(Runs(frame)) if set(labels) <= set(frame["strategy"].unique()) else ""
+    return describe(runs) if set(labels) <= set(runs.shares) else ""

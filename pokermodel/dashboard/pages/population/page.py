@@ -15,6 +15,7 @@ from pokermodel.dashboard.pages.lessons.page import figures_of, find_lesson, use
 from pokermodel.dashboard.pages.population.agent import AgentDialog
 from pokermodel.dashboard.pages.population.best_replies import use_best_replies
 from pokermodel.dashboard.pages.population.cloud import cloud_setup
+from pokermodel.dashboard.pages.population.learners import learners_setup
 from pokermodel.dashboard.pages.population.luck import screen_figures, use_luck
 from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
 from pokermodel.dashboard.pages.population.stage import Stage, notes_on
@@ -77,10 +78,11 @@ def Page() -> solara.Element:
         classes="notes",
     )
     cloud = cloud_setup(session, find_lesson(name))
+    learners = solara.use_memo(lambda: learners_setup(session.scenario), [session.scenario])
     return ui.tag(
         "div",
         ui.tag("h1", "Population", classes="unseen"),
-        Stage(session, address_of(session, name), tools, notes, tell_figures, cloud),
+        Stage(session, address_of(session, name), tools, notes, tell_figures, cloud, learners),
         _Controls(session, open_other),
         None if session.agent is None else AgentDialog(session, session.agent, session.round),
         classes="live",

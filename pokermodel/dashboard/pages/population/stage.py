@@ -20,6 +20,7 @@ from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.cloud import cloud_frame
 from pokermodel.dashboard.pages.population.history import CHARTED
+from pokermodel.dashboard.pages.population.learners import LearnerTools, MoveKey, learners_frame
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets.editors import label_of, setting_text
 from pokermodel.dashboard.widgets.jobs import CORES, PLAYABLE
@@ -185,6 +186,7 @@ def Stage(
     notes: solara.Element,
     on_settled: Callable[[], None],
     cloud: dict[str, Any] | None,
+    learners: dict[str, Any] | None,
 ) -> solara.Element:
     """`on_settled` is called after a frame, but during play only now and then."""
     scenario, colours, luck = session.scenario, session.backdrop.colours(), session.backdrop.shown_luck
@@ -207,6 +209,7 @@ def Stage(
         "notes": _download_notes(session),
         "view": dict(session.view),
         "cloud": cloud,
+        "learners": learners,
     }
 
     def ask(request: dict[str, Any]) -> None:
@@ -226,11 +229,13 @@ def Stage(
         charts=_charts(tuple(colours)),
         setup=setup,
         luck=luck.tables if luck else "{}",
-        children=[tools, notes],
+        children=[tools, notes, LearnerTools(session), MoveKey(scenario)],
         event_ask=ask,
         event_reset=lambda _: start_again(session.reset),
         event_pin=lambda _: start_again(session.pin),
-        event_keep=lambda view: session.view.update(notch=int(view["notch"]), focus=str(view["focus"])),
+        event_keep=lambda view: session.view.update(
+            notch=view["notch"] and int(view["notch"]), focus=str(view["focus"])
+        ),
         event_parameters=draw_parameters,
         event_record=lambda name: ui.save_record(name, _charts_made_by(session)),
         event_choose=lambda agent: session.inspect(int(agent)),
@@ -279,6 +284,7 @@ def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
         "live": history.new_points(request["live"]),
         "pinned": pinned and pinned.new_points(request["pinned"]),
         "cloud": cloud_frame(session, request.get("cloud")),
+        "learners": learners_frame(session, request.get("learners") or {}, paused=not request["rounds"]),
         "behind": bool(pinned and pinned.round < history.round and not pinned.run.over),
     }
 

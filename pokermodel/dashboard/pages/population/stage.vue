@@ -11,7 +11,7 @@
       <div class="counter"><strong ref="counter">Round 0</strong><small ref="standing">&nbsp;</small></div>
       <div class="field speed">
         <div class="label"><label for="speed">Speed</label><span class="value">{{ speedWords }}</span></div>
-        <input id="speed" type="range" min="0" :max="speeds.length - 1" v-model.number="notch"
+        <input id="speed" type="range" min="0" :max="speeds.length - 1" :value="place" @input="notch = Number($event.target.value)"
                :aria-valuetext="speedWords" aria-describedby="speed-help">
         <p id="speed-help" class="help">A round is one hand each.</p>
       </div>
@@ -22,6 +22,16 @@
       </div>
     </div>
     <jupyter-widget :widget="children[1]"></jupyter-widget>
+    <div v-show="setup.learners" ref="learners" class="boards learners" :class="{ unsolved: learning[1].hidden }">
+      <section v-for="panel in learning" v-show="!panel.hidden" :key="panel.name" class="panel" :class="panel.name" :aria-label="panel.title">
+        <header><h2>{{ panel.title }} <b></b></h2><p class="muted">{{ panel.help }}</p></header>
+        <pm-chart-menu :label="panel.title" @pick="view.learners.plots[panel.name].download($event, panel.title, [panel.help, ...setup.notes])"
+                       @record="record($event)"></pm-chart-menu>
+        <p class="reason muted"></p>
+        <div class="plot"></div>
+      </section>
+      <footer class="row"><jupyter-widget :widget="children[3]"></jupyter-widget><jupyter-widget :widget="children[2]"></jupyter-widget></footer>
+    </div>
     <div v-show="setup.cloud" ref="evolving" class="boards evolving">
       <section v-for="(panel, place) in evolving" v-show="panel.shown" :key="place" class="panel" :aria-label="panel.title">
         <header><h2>{{ panel.title }}</h2><p class="muted">{{ panel.help }}</p></header>
@@ -66,11 +76,13 @@
 
 <script>
 module.exports = {
-  data: () => ({ playing: false, focus: "", notch: 4, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
+  data: () => ({ playing: false, focus: "", notch: null, speeds: [1, 2, 4, 8, 15, 30, 60, 150, 500, 2000, Infinity] }),
   computed: {
     evolving() { return pm.Cloud.panels(this.setup.cloud); },
+    learning() { return pm.Learners.panels(this.setup.learners); },
+    place() { return this.notch ?? (this.setup.learners ? 8 : 4); }, // Learners need many more rounds.
     speedWords() {
-      const speed = this.speeds[this.notch];
+      const speed = this.speeds[this.place];
       return speed === Infinity ? "flat out" : `${speed.toLocaleString("en")} round${speed > 1 ? "s" : ""}/s`;
     },
   },
@@ -85,7 +97,7 @@ module.exports = {
     });
     this.player = new pm.Player({
       ask: (request) => this.ask({ ...request, ...this.view.seen() }),
-      speed: () => this.speeds[this.notch],
+      speed: () => this.speeds[this.place],
       onPlaying: (playing) => (this.playing = playing),
       view: this.view,
     });

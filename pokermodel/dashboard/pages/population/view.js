@@ -27,9 +27,10 @@ pm.LiveView = class {
   pinned = new Lines();
   plots = {};
 
-  constructor(root, { counter, standing, stackShownBy, agentMap, evolving }, onAgent) {
+  constructor(root, { counter, standing, stackShownBy, agentMap, evolving, learners }, onAgent) {
     Object.assign(this, { root, counter, standing, stackShownBy, agentMap: new pm.AgentMap(agentMap, onAgent) });
     this.cloud = new pm.Cloud(evolving);
+    this.learners = new pm.Learners(learners);
     for (const box of root.querySelectorAll("[data-measure]")) {
       this.plots[box.dataset.measure] = new pm.Plot(box, { fill: true });
     }
@@ -38,14 +39,16 @@ pm.LiveView = class {
   configure(charts, setup, luck, focus) {
     Object.assign(this, { charts, setup, luck, focus, backdropEnd: null });
     this.cloud.configure(setup.cloud, luck, focus);
+    this.learners.configure(setup.learners);
   }
 
   seen() {
-    return { live: this.live.seen ?? null, pinned: this.pinned.seen ?? null, cloud: this.cloud.seen() };
+    const [cloud, learners] = [this.cloud.seen(), this.learners.seen()];
+    return { live: this.live.seen ?? null, pinned: this.pinned.seen ?? null, cloud, learners };
   }
 
   close() {
-    [...Object.values(this.plots), this.agentMap, this.cloud].forEach((part) => part.close());
+    [...Object.values(this.plots), this.agentMap, this.cloud, this.learners].forEach((part) => part.close());
   }
 
   async show(frame, marks) {
@@ -60,6 +63,7 @@ pm.LiveView = class {
     const horizon = Math.max(Math.min(roundUp(Math.max(reach, 50)), frame.rounds), reach);
     await Promise.all(this.charts.map((chart) => this.draw(chart, horizon, pinnedMoved)));
     await this.cloud.show(frame.cloud, horizon);
+    await this.learners.show(frame.learners, horizon, frame.round);
     await pm.followShares?.(this, horizon);
     this.backdropEnd = horizon;
     this.write(frame);

@@ -104,7 +104,7 @@ def _write(shown: _Shown) -> dict[str, object]:
 
 
 @dataclass(eq=False)
-class _Game:
+class SeatedGame:
     setup: MatchSetup
     human_game: HumanGame
     name: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -113,13 +113,13 @@ class _Game:
 
 def _use_seat(fields: MatchFields, *, is_shown: bool) -> Mode:
     setup = fields.setup
-    game, set_game = ui.use_kept("seat", cast(_Game | None, None))
+    game, set_game = ui.use_kept("seat", cast(SeatedGame | None, None))
     job, most = ui.use_job(), parse_game(setup["game"]).most_seats - 1
 
     def seat_everyone(report: ui.ProgressReporter) -> None:
         human_game = HumanGame(setup.plan(["always-call", *setup.players]))
         report(1, 1)
-        set_game(_Game(setup, human_game))
+        set_game(SeatedGame(setup, human_game))
 
     def start() -> None:
         ui.check_fields()
@@ -138,11 +138,11 @@ def _use_seat(fields: MatchFields, *, is_shown: bool) -> Mode:
     ]
     other = "This game is for other settings. Press New game to play with the new ones."
     note = ui.Note(other if changed and not job.running else "", kind="warning")
-    return [*controls], [ui.JobStatus(job, "Seating the bots"), note, _Playing(game) if game else None]
+    return [*controls], [ui.JobStatus(job, "Seating the bots"), note, Playing(game) if game else None]
 
 
 @solara.component
-def _Playing(game: _Game) -> solara.Element:
+def Playing(game: SeatedGame) -> solara.Element:
     _, redraw = solara.use_state(0)
     human_game = game.human_game
     identity = f"{game.name} {human_game.number}"
@@ -170,7 +170,7 @@ def _Playing(game: _Game) -> solara.Element:
 
 
 @solara.component
-def _Winnings(game: _Game, count: int) -> solara.Element:
+def _Winnings(game: SeatedGame, count: int) -> solara.Element:
     human_game, names = game.human_game, game.human_game.names
     if not count:
         return ui.Stack()
