@@ -1,4 +1,4 @@
-"""Learners beside fixed strategies, and their time to 0.4 in Leduc beside OpenSpiel's outcome-sampling CFR."""
+"""Learners beside fixed strategies, and their time to 0.4 in Leduc beside OpenSpiel's outcome sampling."""
 
 import time
 from functools import partial
@@ -39,9 +39,14 @@ def measure() -> list[Line]:
     """The work needed is found beforehand, so that neither side is charged for measuring itself."""
     lines = []
     for game in ("kuhn", "leduc"):
-        stints = {f"`{name}`, {game}": partial(_play, name, game, _ROUNDS) for name in ("learner", "equilibrium")}
+        stints = {
+            f"`{name}`, {game}": partial(_play, name, game, _ROUNDS) for name in ("learner", "equilibrium")
+        }
         lines.append(against(rates(stints, 5, time.process_time), *stints, "hands/s", "0.33×"))
-    work = {name: partial(_play, name, "leduc", _rounds_needed(name)) for name in ("learner", "learner(shared=true)")}
+    work = {
+        name: partial(_play, name, "leduc", _rounds_needed(name))
+        for name in ("learner", "learner(shared=true)")
+    }
     work[_BASELINE] = partial(_sample, _sample(2_000_000, _GOAL))
     once = {name: partial(lambda job: min(job(), 1), job) for name, job in work.items()}
     measured = rates(once, 3, time.process_time)

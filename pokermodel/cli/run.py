@@ -16,7 +16,7 @@ from pokermodel.files.reading import read_text
 from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.scenario import Scenario, preset_path
-from pokermodel.population.state import OUTCOMES, PROFIT, moment_columns, tally_columns
+from pokermodel.population.state import EXPLOITABILITY, OUTCOMES, PROFIT, moment_columns, tally_columns
 
 
 @with_settings()
@@ -79,6 +79,13 @@ def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:
     print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
     print_table(["strategy", *outcomes], zip(*columns, strict=True))
     _print_evolved(last)
+    if EXPLOITABILITY in last and len(measured := last.dropna(subset=EXPLOITABILITY)):
+        table = mean_intervals(measured, ["strategy"], EXPLOITABILITY)[["strategy", "mean", "low", "high"]]
+        rows = (
+            [name, interval_text(mean, low, high, EXPLOITABILITY)] for name, mean, low, high in table.values
+        )
+        print()
+        print_table(["learners", EXPLOITABILITY], rows)
 
 
 def _print_evolved(last: pd.DataFrame) -> None:

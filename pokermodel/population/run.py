@@ -16,6 +16,7 @@ from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.slices import Slicer
+from pokermodel.game.position import Position
 from pokermodel.game.rules import Rules
 from pokermodel.learning.learners import Learners
 from pokermodel.population.agent_strategy import AgentCallbacks, agent_classes
@@ -37,6 +38,7 @@ from pokermodel.population.scenario.networks import adjacency, network_edges
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.sittings import play_sittings
 from pokermodel.population.state import (
+    EXPLOITABILITY,
     AgentRow,
     AgentTables,
     CensusRow,
@@ -47,7 +49,10 @@ from pokermodel.population.state import (
     RunState,
     Sitting,
 )
+from pokermodel.solving.behaviour import Known
+from pokermodel.solving.best_reply import best_reply
 from pokermodel.solving.policy import Policy
+from pokermodel.strategies.bots.equilibrium import usual_stack
 from pokermodel.strategies.bots.learner import Learner, learned_policy
 from pokermodel.strategies.failures import FAULTS
 from pokermodel.strategies.strategy import is_users
@@ -294,7 +299,14 @@ class Run:
         `between` is called about twenty times a second, and may raise to stop.
         """
         sheet = _CensusSheet(census_rounds, self)
-        request, last = sheet.request, int(census_rounds[-1])
+        for line in sheet.measured_lines:
+            self._play_until(int(census_rounds[line]), sheet, between)
+            sheet.exploitability[line] = list(map(self._exploitability, range(len(self.labels))))
+        self._play_until(int(census_rounds[-1]), sheet, between)
+        return sheet.table()
+
+    def _play_until(self, last: int, sheet: "_CensusSheet", between: Callable[[], None] | None) -> None:
+        request = sheet.request
         if last <= self.now.round:
             self.step(0, request)  # There is nothing to play, but the census is still wanted.
         for _ in self._slicer.run(lambda rounds: self.step(rounds, request), last - self.now.round):
@@ -306,7 +318,6 @@ class Run:
                 break
             if between:
                 between()
-        return sheet.table()
 
     def census(self) -> np.ndarray:
         """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
@@ -317,15 +328,27 @@ class Run:
     def policy(self, agent: int | None = None) -> Policy:
         """How the living learners play now, taken together; or how the agent of this row does."""
         rows = self.living[: self.now.alive] if agent is None else np.array([agent])
-        tables = [
-            (each, rows[self.rows["strategy"][rows] == place])
-            for place, each in self.lineup.tables.items()
-            if isinstance(self.lineup.strategies[place], Learner)
-        ]
-        if not any(len(players) for _, players in tables):
+        if not (tables := self._learners_among(rows)):
             whose = "No living agent plays" if agent is None else "This agent does not play"
             raise InputError(f"{whose} `learner`, so there is no policy that was learned.")
-        return learned_policy(self.lineup.table.hand.rules, tables)
+        return learned_policy(self.lineup.table.hand.rules, list(tables.values()))
+
+    def _learners_among(self, rows: np.ndarray) -> dict[int, tuple[np.ndarray, np.ndarray]]:
+        """For each learning strategy that any of them plays: its tables, and their rows."""
+        return {
+            place: (tables, players)
+            for place, tables in self.lineup.tables.items()
+            if isinstance(self.lineup.strategies[place], Learner)
+            and len(players := rows[self.rows["strategy"][rows] == place])
+        }
+
+    def _exploitability(self, place: int) -> float:
+        """That of one strategy's living agents together, if they are learners."""
+        if not (found := self._learners_among(self.living[: self.now.alive]).get(place)):
+            return math.nan
+        rules = Rules.from_buffer_copy(self.lineup.table.hand.rules)
+        behaviour = Known.of(learned_policy(rules, [found]), Position.start(rules, usual_stack(rules)))
+        return max(float(best_reply(behaviour).exploitability) / rules.unit, 0.0)
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""
@@ -459,6 +482,14 @@ class _CensusSheet:
         self.request = PlayRequest(
             census_rounds=self._rounds, censuses=self._censuses, moments=self._moments, tallies=self._tallies
         )
+        self._note_measures(run.scenario.measure_every or 0)
+
+    def _note_measures(self, every: int) -> None:
+        """The learners are measured at the first census on or after each multiple, and at the last."""
+        self.exploitability = np.full(self._censuses.shape if every else 0, np.nan)
+        stretches = self._rounds[:-1] // every if every else []
+        firsts = np.flatnonzero(np.diff(stretches, prepend=-1)).tolist()
+        self.measured_lines = [*firsts, len(self._rounds) - 1] if every else []
 
     def fill_rest(self, present: Self) -> None:
         """Repeat one census for all the rounds that were not reached."""
@@ -468,11 +499,12 @@ class _CensusSheet:
 
     def table(self) -> np.ndarray:
         """A `CensusRow` by round and strategy, with any moments of evolving parameters, and tallies."""
-        if not (self._traits.parameters or self._tallied):
+        if not (self._traits.parameters or self._tallied or self.measured_lines):
             return self._censuses
         columns = {name: self._censuses[name] for name in CensusRow._layout}
         columns |= self._traits.moment_columns(self._moments, self._censuses.shape[1])
         columns |= {name: self._tallies[..., place] for name, place in self._tallied.items()}
+        columns |= {EXPLOITABILITY: self.exploitability} if self.measured_lines else {}
         wide = np.empty(self._censuses.shape, [(name, column.dtype) for name, column in columns.items()])
         for name, column in columns.items():
             wide[name] = column

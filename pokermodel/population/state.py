@@ -67,7 +67,7 @@ class CensusRow(Struct):
     profit: float  # Results have it only on request. A float cannot overflow, however long chips go round.
 
 
-PROFIT = "profit"
+PROFIT, EXPLOITABILITY = "profit", "exploitability"
 OUTCOMES = tuple(name for name in CensusRow._layout if name != PROFIT)
 
 
@@ -90,7 +90,7 @@ def tally_columns(names: Iterable[str]) -> list[str]:
 
 def added_columns(names: Iterable[str]) -> list[str]:
     """Those that only some scenarios have."""
-    return [*moment_columns(names), *tally_columns(names)]
+    return [*moment_columns(names), *tally_columns(names), *{EXPLOITABILITY}.intersection(names)]
 
 
 class Trait(Struct):

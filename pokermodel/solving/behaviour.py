@@ -12,8 +12,8 @@ import numpy as np
 from pokermodel.game.actions import Action, Kind
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import DEALER, Position, Spot
-from pokermodel.solving.deals import Board, Deals, Vector
-from pokermodel.solving.policy import Chances
+from pokermodel.solving.deals import Board, Deals, Vector, deals_of
+from pokermodel.solving.policy import Chances, Policy
 
 T = TypeVar("T")
 FRESH = 0  # The state of a player who has not acted yet.
@@ -121,6 +121,10 @@ class Known(Behaviour):
     def __init__(self, root: Position, deals: Deals, chances: Chances, *, by_spot: bool = False) -> None:
         super().__init__(root, deals)
         self._chances, self._by_spot = chances, by_spot
+
+    @classmethod
+    def of(cls, policy: Policy, root: Position) -> "Known":
+        return cls(root, deals_of(root.hand.rules), policy.at, by_spot=policy.summarised)
 
     def key(self, position: Position) -> Hashable:
         """With `by_spot`, the chances depend only on the state of the betting and the number of raises."""

@@ -17,7 +17,6 @@ from pokermodel.game.deck import card_face
 from pokermodel.game.position import Position
 from pokermodel.game.rules import Rules
 from pokermodel.solving.behaviour import Known
-from pokermodel.solving.deals import deals_of
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, steps_at
 from pokermodel.solving.summaries import band_of, sized, summary_of
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable
@@ -102,8 +101,8 @@ class _GivenPolicy(_AnyPolicyPlayer):
         return self.policy_action(view)
 
     def _behaviour(self, root: Position) -> Known:
-        self.prepare(rules := root.hand.rules)
-        return Known(root, deals_of(rules), self._policy.at, by_spot=self.summarised)
+        self.prepare(root.hand.rules)
+        return Known.of(self._policy, root)
 
 
 def policy_class(policy: Policy) -> type[Strategy]:

@@ -45,6 +45,11 @@ STUDIES = {
         "The utility agent",
         "Banister, Kumar and Shouler, Project III: Poker Agent, 2008.",
     ),
+    "learners": Study(
+        "Which rule learns poker from nothing, and how much sharing a table helps.",
+        "Learning from nothing",
+        "our own experiment.",
+    ),
     "league": Study(
         "Every bot against every other, heads-up.",
         "A league of bots",

@@ -9,6 +9,7 @@ from pokermodel.base.errors import warn
 from pokermodel.game.rules import Stakes, parse_game
 from pokermodel.population.scenario.lists import NOTHING
 from pokermodel.population.scenario.networks import NETWORKS
+from pokermodel.strategies.bots.learner import Learner
 from pokermodel.strategies.strategy import is_built_in
 
 _chosen: ContextVar[Collection[str] | None] = ContextVar("chosen", default=None)
@@ -54,6 +55,10 @@ def _nobody_inherits(scenario: Any) -> str:
     return "only imitators and newborns inherit, so it needs imitation, copy-winner, or on_broke = replace"
 
 
+def _nobody_is_a_learner(scenario: Any) -> str:
+    return "" if any(isinstance(each, Learner) for each in scenario._strategies()) else "nobody plays learner"
+
+
 def _nothing_evolves(scenario: Any) -> str:
     return "" if scenario.evolve != NOTHING else "evolve names no parameter"
 
@@ -73,8 +78,10 @@ _REASONS: dict[str, Callable[[Any], str]] = {
     "evolve": _nobody_inherits,
     "evolve_rate": _nothing_evolves,
     "evolve_step": _nothing_evolves,
+    "measure_every": _nobody_is_a_learner,
 }
-_IN_EVERY_SAVED_FILE = _REASONS.keys() - {"evolve", "evolve_rate", "evolve_step", "rake_cap", "level_hands"}
+_ADDED_LATER = {"evolve", "evolve_rate", "evolve_step", "rake_cap", "level_hands", "measure_every"}
+_IN_EVERY_SAVED_FILE = _REASONS.keys() - _ADDED_LATER
 
 
 def chosen_among(given: Collection[str]) -> Collection[str]:

@@ -146,6 +146,9 @@ class Scenario(BaseModel):
     arrivals: str = parameter(
         NOTHING, "Agents who switch to a listed strategy after a round, like 300: bluffer=5."
     )
+    measure_every: int | None = parameter(
+        None, "Results have the learners' exploitability every so many rounds.", minimum=1
+    )
 
     _classes: KeptClasses = KeptClasses()  # So that redefining a class does not change its result.
     _rule_class: KeptClasses = KeptClasses()
@@ -163,6 +166,8 @@ class Scenario(BaseModel):
         self._rule_class = KeptClasses([type(self._rule())])
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
+        if self.measure_every:
+            parse_game(self.game).check_solvable()
         evolving = evolving_parameters(self.evolve, strategies)
         limits.RUN_BYTES.check(
             self._agents * (8 * len(strategies) + 16 * len(evolving)) + self._memory_bytes()

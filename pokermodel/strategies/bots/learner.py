@@ -56,7 +56,7 @@ class Learner(_AnyPolicyPlayer):
 
     rule: Update = parameter(Update.Q_LEARNING, "How it learns.")
     shared: bool = parameter(False, "Whether all learners fill one table.")
-    temperature: float = parameter(0.03, "Q-learning: how evenly it mixes, in pots.", minimum=1e-3, maximum=9)
+    temperature: float = parameter(0.018, "Q-learning: how evenly it mixes.", minimum=0.001, maximum=100)
     rate: float = parameter(0.003, "Q-learning: the least step of a value.", minimum=0, maximum=1)
     exploration: float = parameter(0.08, "Q-learning: the chance of a random move.", minimum=0, maximum=1)
     _source = "what it has learned"

@@ -37,6 +37,7 @@ from pokermodel.strategies.registry import label_in
 
 _PINNED = "pinned."  # Starts the name of a setting in which the pinned run differs.
 _IN_VIEW = ("population", "learning", "small_blind", "big_blind", "stack", "seed")
+_NOT_MORE = (*_IN_VIEW, "measure_every")  # This page measures its learners as they play.
 _CAPS = (
     f"This page takes up to {limits.LIVE_AGENTS.most:,} agents, {limits.LIVE_STRATEGIES.most} strategies "
     f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
@@ -157,7 +158,7 @@ def _Controls(session: LiveSession, on_open: Callable[[Scenario], None]) -> sola
             classes="with-button",
         ),
         ui.Details(
-            "More", *(field(name) for name in SETTINGS if name not in _IN_VIEW), ui.Text(_CAPS, muted=True)
+            "More", *(field(name) for name in SETTINGS if name not in _NOT_MORE), ui.Text(_CAPS, muted=True)
         ),
         classes="controls stack",
         aria_label="Settings",
