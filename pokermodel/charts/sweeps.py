@@ -12,10 +12,12 @@ from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.theme import INK, MUTED, Chart, colour_by_strategy, inline, scale_of, strategy_colours
 from pokermodel.experiments.sweeps.axes import Axis
 
-_UPRIGHT_CHARACTERS = 60
+_UPRIGHT_CHARACTERS = 28  # What fits across a phone.
 _LABELLED_COLUMNS, _LABELLED_ROWS = 8, 20  # More leave no room for a figure in each cell on a phone.
 _TIE, _CLEAR, _CLOSE = "(a tie)", "clear", "too close to call"
-_FIGURES: dict[str, Any] = {"fontSize": 13, "fontWeight": 600, "cursor": "pointer"}
+_FITTED = alt.ExprRef("min(13, bandwidth('x') / 3.2)")  # Only the browser knows how wide a cell is.
+_FIGURES: dict[str, Any] = {"fontSize": _FITTED, "fontWeight": 600, "cursor": "pointer"}
+_BROKEN = r"split(replace(datum.label, /([(,]) ?/g, '$1\n'), '\n')"  # A line for each parameter.
 
 
 def sweep_lines(
@@ -76,7 +78,9 @@ def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> 
             ticks = alt.Axis(grid=False, tickCount=5, tickMinStep=int(isinstance(axis.values[0], int)))
             across = alt.X(f"x{place}:Q", title=axis.name, axis=ticks, scale=_extent(axis))
         else:
-            across = alt.X(f"x{place}:N", title=axis.name, axis=_labels(-35), sort=None)
+            across = alt.X(
+                f"x{place}:N", title=axis.name, axis=alt.Axis(labelAngle=-35, labelLimit=220), sort=None
+            )
         panels.append(dots.encode(x=across))
     return alt.concat(*panels, data=inline(data), columns=columns)
 
@@ -136,17 +140,14 @@ def _placed(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str) -> pd.D
 
 def _tiles(data: pd.DataFrame, across: Axis, up: Axis) -> alt.Chart:
     columns, rows = (list(map(spell, axis.labels)) for axis in (across, up))
-    slant = 0 if len(columns) * max(map(len, columns)) < _UPRIGHT_CHARACTERS else -35
+    is_upright = across.numeric or len(columns) * max(map(len, columns)) <= _UPRIGHT_CHARACTERS
+    slant = 0 if is_upright else -35 if len(columns) <= _LABELLED_COLUMNS else -90
+    below = alt.Axis(labelAngle=slant, labelLimit=220, labelOverlap=is_upright, labelSeparation=3)
+    beside = alt.Axis(labelExpr=_BROKEN, labelOverlap=True, labelLimit=220)
     return alt.Chart(inline(data), width=480, height=min(max(36 * len(rows), 300), 420)).encode(
-        x=alt.X(
-            "x:N", title=across.name, scale=alt.Scale(domain=columns, paddingInner=0.02), axis=_labels(slant)
-        ),
-        y=alt.Y("y:N", title=up.name, scale=alt.Scale(domain=rows[::-1], paddingInner=0.04), axis=_labels(0)),
+        x=alt.X("x:N", title=across.name, scale=alt.Scale(domain=columns, paddingInner=0.02), axis=below),
+        y=alt.Y("y:N", title=up.name, scale=alt.Scale(domain=rows[::-1], paddingInner=0.04), axis=beside),
     )
-
-
-def _labels(slant: int) -> alt.Axis:
-    return alt.Axis(labelAngle=slant, labelLimit=220, labelOverlap=not slant)
 
 
 def _extent(axis: Axis) -> alt.Scale:

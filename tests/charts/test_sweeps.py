@@ -1,4 +1,7 @@
+import re
+
 import pandas as pd
+import vl_convert
 
 from pokermodel.charts.sweeps import sweep_leaders
 from pokermodel.charts.theme import chart_spec
@@ -23,3 +26,17 @@ def test_the_map_of_leaders_tells_a_clear_lead_from_a_close_one_and_a_tie():
         ("(a tie)", False),
         ("rational", False),
     ]
+
+
+def test_a_figure_fits_its_cell_on_a_phone():
+    across, up = Axis("ante", [*range(8)]), Axis("learning", ["q-learning(rate=0.5, temperature=2)"])
+    shares = {"runs": 4, "share": 1, "share_low": 1, "share_high": 1, "strategy": "rational"}
+    rows = [{"cell": at, "ante": at, "learning": up.values[0], **shares} for at in across.values]
+    phone = {"width": 330, "autosize": {"type": "fit-x", "contains": "padding"}}
+    phone["config"] = {"legend": {"orient": "bottom", "direction": "vertical"}}
+    svg = vl_convert.vegalite_to_svg(
+        chart_spec(sweep_leaders(pd.DataFrame(rows), across, up, "share")) | phone
+    )
+    figures = re.findall(r'translate\(([\d.]+),[^>]*font-size="([\d.]+)px"[^>]*>100%<', svg)
+    (first, size), (second, _) = (map(float, figure) for figure in figures[:2])
+    assert 7 < size < (second - first) / 2.6  # "100%" is 2.6 ems wide.
