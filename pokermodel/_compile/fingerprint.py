@@ -99,7 +99,7 @@ def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[obje
         for name in names:
             if name in vars(value):
                 rest = [other for other in names if other != name]
-                yield from _pieces((name, vars(value)[name]), rest, seen)
+                yield from _pieces((name, getattr(value, name)), rest, seen)
     elif (parts := _parts(value)) is not None:
         yield type(value).__name__, len(parts)
         inner_names = names_in(value.__code__) if isinstance(value, FunctionType) else names
@@ -117,9 +117,8 @@ def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[obje
 def _parts(value: Any) -> list[Any] | None:
     """The values that a compound one is made of."""
     if isinstance(value, FunctionType) and is_ours(value):
-        used = {
-            name: value.__globals__[name] for name in names_in(value.__code__) if name in value.__globals__
-        }
+        scope = value.__globals__  # Evaluating a name, unlike looking it up, carries out a lazy import.
+        used = {name: eval(name, scope) for name in names_in(value.__code__) if name in scope}
         closed = [cell.cell_contents for cell in value.__closure__ or ()]
         return [value.__module__, value.__qualname__, value.__code__, value.__defaults__, used, closed]
     if isinstance(value, CodeType):

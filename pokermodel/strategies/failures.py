@@ -51,7 +51,12 @@ def describe_error(error: BaseException) -> str:
 
 
 def _advice(error: BaseException) -> str:
-    """For a misspelt field of the view or another record, the nearest one."""
+    """What to do about a common slip. For a misspelt field of the view or another record, the nearest one."""
+    called = [frame.name for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, NameError) and "get_annotations" in called:
+        return ". A field's type is needed at once, so define or import it above the class that has the field"
+    if isinstance(error, SyntaxError) and re.match(r"lazy (import|from) ", error.text or ""):
+        return ". A lazy import needs Python 3.15, so remove the word lazy"
     if isinstance(error, FileNotFoundError) and not Path(str(error.filename)).is_absolute():
         return ". A file beside a plugin is found only at import, in `__init__` and in `prepare`"
     if not (isinstance(error, AttributeError) and error.name and isinstance(error.obj, Struct)):
