@@ -5,15 +5,16 @@ import hashlib
 import pickle
 import sys
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 from numba.core import caching, compiler, serialize
+from numba.core.runtime import rtsys
 
-from pokermodel._compile.entry import cache_folder
+from pokermodel._compile.entry import cache_folder, sole_maker
 from pokermodel._compile.fingerprint import fingerprint
 from pokermodel.files.writing import write_file
 
@@ -36,17 +37,23 @@ def _sealed(path: Path, code: bytes) -> bytes:
 class DiskCache(caching.NullCache):
     """A cache that cannot be read or written costs a compile, never an error."""
 
-    def __init__(self, digest: str) -> None:
-        self._digest = digest
+    def __init__(self, digest: str, locks: ExitStack, *, is_engine: bool) -> None:
+        """The caller closes `locks` once the function is loaded or compiled."""
+        self._digest, self._locks, self._is_engine = digest, locks, is_engine
 
     def _path(self, arguments: Any, codegen: Any) -> Path:
         key = fingerprint(self._digest, str(tuple(arguments)), codegen.magic_tuple(), _toolchain())
         return cache_folder() / "compiled" / f"{key}.pickle"
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        context.refresh()
+        if self._is_engine:
+            rtsys.initialize(context)  # It needs no more, and the rest of Numba is slow to import.
+        else:
+            context.refresh()
         try:
             path = self._path(getattr(signature, "args", signature), context.codegen())
+            if self._is_engine and not path.exists():
+                self._locks.enter_context(sole_maker(path))
             stored = path.read_bytes()
             if _sealed(path, code := stored[_CHECKSUM_BYTES:]) != stored:
                 return None
@@ -64,6 +71,6 @@ class DiskCache(caching.NullCache):
             path = self._path(getattr(signature, "args", signature), result.library.codegen)
             path.parent.mkdir(parents=True, exist_ok=True)
             write_file(path, _sealed(path, serialize.dumps(result._reduce())))
-            for old in path.parent.glob("*.pickle"):
+            for old in path.parent.iterdir():
                 if old.stat().st_mtime < time.time() - _UNUSED_SECONDS:
                     old.unlink()

@@ -4,7 +4,7 @@ import functools
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ import platformdirs
 from pokermodel.base.errors import InputError
 
 _NEWEST_TRIED = (0, 68)
+_LONGEST_WAIT_SECONDS = 60
 
 
 class UnsupportedNumba(InputError):
@@ -83,3 +84,17 @@ def compiling_is_off() -> bool:
 def cache_folder() -> Path:
     """Where compiled code is kept between runs: outside the package, which may be read-only."""
     return Path(os.environ.get("POKERMODEL_CACHE") or platformdirs.user_cache_dir("pokermodel"))
+
+
+@contextmanager
+def sole_maker(path: Path) -> Iterator[None]:
+    """Wait while another process makes this file of the cache, and then keep the others waiting.
+
+    It only saves work, so the block still runs if there can be no lock, or the other process is stuck.
+    """
+    from filelock import FileLock  # A full cache never needs it.
+
+    with ExitStack() as held:
+        with suppress(OSError, NotImplementedError):
+            held.enter_context(FileLock(path.with_suffix(".lock"), timeout=_LONGEST_WAIT_SECONDS))
+        yield

@@ -10,7 +10,7 @@ import hashlib
 import inspect
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable
 from enum import Enum
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
@@ -24,6 +24,7 @@ from pokermodel._compile.structs import Struct, StructClass
 _CACHED: Any = type(functools.cache(print))
 # Numba has its own versions of what it supports from these.
 _KNOWN_TO_NUMBA = sys.stdlib_module_names | {"numpy", "numba", "scipy"}
+_PLAIN = {str, bytes, int, float, bool, type(None)}
 _THIS_PROCESS = secrets.token_hex()
 _opaque: dict[int, object] = {}  # Kept alive, so that no other object takes one's id.
 
@@ -73,45 +74,53 @@ def members(kind: type[Struct]) -> dict[str, Any]:
 
 def fingerprint(*values: object) -> str:
     digest = hashlib.sha256()
-    for piece in _pieces(values, [], {}):
-        digest.update(piece if isinstance(piece, bytes) else repr(piece).encode())
+    _feed(
+        lambda piece: digest.update(piece if isinstance(piece, bytes) else repr(piece).encode()),
+        values,
+        [],
+        {},
+    )
     return digest.hexdigest()[:24]
 
 
-def _pieces(value: Any, names: list[str], seen: dict[int, int]) -> Iterator[object]:
-    """What identifies a value. Of a module, only the attributes among `names` count."""
+def _feed(add: Callable[[object], None], value: Any, names: list[str], seen: dict[int, int]) -> None:
+    """Give `add` what identifies a value. Of a module, only the attributes among `names` count."""
+    if type(value) in _PLAIN:
+        add(value)
+        return
     if isinstance(value, EntryPoint | _CACHED):
         value = value.__wrapped__
     if is_jitted(value):
         fixed = [] if value._can_compile else value.nopython_signatures
-        yield repr((value.targetoptions, value.locals, fixed))
+        add(repr((value.targetoptions, value.locals, fixed)))
         value = value.py_func
     if value is heed_stop:  # Its machine code is not made from its Python.
         value = value.__name__
     if isinstance(value, StructClass) or (isinstance(value, FunctionType) and is_ours(value)):
         if id(value) in seen:
-            yield seen[id(value)]
+            add(seen[id(value)])
             return
         seen[id(value)] = len(seen)
     if isinstance(value, np.ndarray):
-        yield from (value.dtype, value.shape, value.tobytes())
+        add((value.dtype, value.shape))
+        add(value.tobytes())
     elif isinstance(value, ModuleType) and is_ours(value):
         for name in names:
             if name in vars(value):
                 rest = [other for other in names if other != name]
-                yield from _pieces((name, getattr(value, name)), rest, seen)
+                _feed(add, (name, getattr(value, name)), rest, seen)
     elif (parts := _parts(value)) is not None:
-        yield type(value).__name__, len(parts)
+        add((type(value).__name__, len(parts)))
         inner_names = names_in(value.__code__) if isinstance(value, FunctionType) else names
         for item in parts:
-            yield from _pieces(item, inner_names, seen)
+            _feed(add, item, inner_names, seen)
     elif _is_opaque(value):  # So code that uses it is compiled anew in each process.
         _opaque[id(value)] = value
-        yield _THIS_PROCESS, id(value)
+        add((_THIS_PROCESS, id(value)))
     elif isinstance(value, type | FunctionType | ModuleType):
-        yield getattr(value, "__module__", None), value.__name__
+        add((getattr(value, "__module__", None), value.__name__))
     else:
-        yield value
+        add(value)
 
 
 def _parts(value: Any) -> list[Any] | None:

@@ -2,7 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager, nullcontext
 from importlib import import_module
 from types import CellType, FunctionType, ModuleType
 from typing import Any, get_type_hints
@@ -111,15 +111,17 @@ class _Dispatcher(CPUDispatcher):
             super().__init__(copy, targetoptions=options, pipeline_class=steps)
         self._original, self._translated = function, False
         self._is_engine = entry and not _is_users(function)
+        self._locks = ExitStack()
         if entry:
-            self._cache = DiskCache(digest)
+            self._cache = DiskCache(digest, self._locks, is_engine=self._is_engine)
 
     def compile(self, signature: Any) -> Any:
         with global_compiler_lock, _without_gc(), blaming_numba() if self._is_engine else nullcontext():
             if not self._translated:
                 self._translate_names()
                 self._translated = True
-            return super().compile(signature)
+            with self._locks:
+                return super().compile(signature)
 
     def get_call_template(self, arguments: Any, keywords: Any) -> Any:
         """One version serves every constant argument, where Numba would compile one for each."""

@@ -18,7 +18,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import cache_folder, compiled
-from pokermodel._compile.entry import compiling_is_off
+from pokermodel._compile.entry import compiling_is_off, sole_maker
 from pokermodel._compile.stopping import heed_stop, run_stoppably
 from pokermodel.base.errors import InputError
 from pokermodel.cards.boards import Masks, distinct_sets, every_set
@@ -291,7 +291,10 @@ class TableStore:
                 self._table, self._looked = _load(table_path()), True
             if self._table is None and wanted:
                 self.made = 0.0
-                self._table = run_stoppably(str, _make, table_path(), partial(setattr, self, "made"))
+                with sole_maker(path := table_path()):
+                    self._table = _load(path)  # Another process may have just made it.
+                    if self._table is None:
+                        self._table = run_stoppably(str, _make, path, partial(setattr, self, "made"))
             return self._table
         finally:
             self.made = None
@@ -317,7 +320,6 @@ def _load(path: Path) -> Table | None:
 
 
 def _make(path: Path, progress: Callable[[float], None]) -> Table:
-    """Processes that make it at once each write the same bytes, and replace the file whole."""
     print("Making the table of equities after the flop. It takes about ten seconds, once.", file=sys.stderr)
     table = build_table(progress=progress)
     try:

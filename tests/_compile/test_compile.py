@@ -96,6 +96,23 @@ def test_a_numba_whose_internals_have_moved_gets_one_line_and_its_advice_works()
     assert done.stderr.count("\n") == 1 and "compiled=False" in done.stderr
 
 
+def test_processes_that_start_together_compile_a_part_of_the_engine_once(tmp_path):
+    code = (
+        "from pokermodel._compile import compiled\n"
+        "from pokermodel.cards.cards import card_count\n"
+        "count = compiled(card_count)\n"
+        "print(bool(count.dispatcher), flush=True); input()\n"
+        "print(count(7), sum(count.dispatcher.stats.cache_hits.values()))"
+    )
+    options = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    environment = os.environ | {"POKERMODEL_CACHE": str(tmp_path)}
+    both = [subprocess.Popen([sys.executable, "-c", code], env=environment, **options) for _ in range(2)]
+    assert [each.stdout.readline() for each in both] == ["True\n"] * 2
+    for each in both:
+        print(file=each.stdin, flush=True)
+    assert sorted(each.communicate()[0] for each in both) == ["3 0\n", "3 1\n"]
+
+
 def test_a_cache_that_cannot_be_written_costs_only_a_compile(tmp_path):
     assert run_program(tmp_path, 3, tmp_path / "program.py" / "cache") == ["6", "0"]
 
