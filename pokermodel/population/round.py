@@ -180,6 +180,7 @@ def note_hand(state: RunState, row: AgentRow, position: int) -> None:
     row.represented_rank = seat.state.represented_rank
 
 
+@not_inlined
 def count_rake(state: RunState) -> None:
     """The strategies are charged a hand's rake in proportion to what they put in."""
     table, hand, pot = state.table, state.table.hand, 0

@@ -4,7 +4,7 @@ All tables play their first hand, then those that go on play their second, and s
 shuffled many at a time, as for lone hands, and the blinds of freeze-outs double everywhere at once.
 """
 
-from pokermodel._compile import Rng, Span, call, part, short_range
+from pokermodel._compile import Rng, Span, call, not_inlined, part, short_range
 from pokermodel.base.rng import fraction, subkey
 from pokermodel.game.betting import clear_table, rake_of
 from pokermodel.game.deck import SHOE_SIZE
@@ -12,7 +12,14 @@ from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules
 from pokermodel.population.round import count_rake, note_gain, note_hand, winner_among
 from pokermodel.population.state import Chair, RunState, Sitting
-from pokermodel.table.dealer import RAKE_STREAM, add_deck, play_from_shoe, seat_player, shuffle_shoe
+from pokermodel.table.dealer import (
+    RAKE_STREAM,
+    PokerTable,
+    add_deck,
+    play_from_shoe,
+    seat_player,
+    shuffle_shoe,
+)
 
 _NEXT_HAND = 2**32  # From the stream of a table's hand to that of its next. The first is a lone hand's.
 
@@ -71,15 +78,13 @@ def _announce_blinds(state: RunState) -> None:
         call(state.sittings.new_blinds, state, state.rng)
 
 
+@not_inlined
 def _play_a_hand_at_each(state: RunState, going: int, key: int, played: int) -> int:
     """Returns how many tables go on. They move to the front of `sittings.going`."""
     sittings, table, still_going = state.sittings, state.table, 0
     for index in range(going):
         if index % SHOE_SIZE == 0:
-            table.shoe.count = 0
-            for each in part(sittings.going, index, min(SHOE_SIZE, going - index)):
-                add_deck(table, subkey(key, each.table + played * _NEXT_HAND), each.players)
-            shuffle_shoe(table)
+            _fill_shoe(table, part(sittings.going, index, min(SHOE_SIZE, going - index)), key, played)
         sitting = sittings.going[index]
         _seat_from_button(state, sitting)
         play_from_shoe(table, index % SHOE_SIZE)
@@ -94,6 +99,14 @@ def _play_a_hand_at_each(state: RunState, going: int, key: int, played: int) -> 
                 sittings.going[still_going] = sitting
             still_going += 1
     return still_going
+
+
+@not_inlined
+def _fill_shoe(table: PokerTable, going: Span[Sitting], key: int, played: int) -> None:
+    table.shoe.count = 0
+    for sitting in going:
+        add_deck(table, subkey(key, sitting.table + played * _NEXT_HAND), sitting.players)
+    shuffle_shoe(table)
 
 
 def _seat_from_button(state: RunState, sitting: Sitting) -> None:
@@ -120,6 +133,7 @@ def _move_chips(state: RunState, sitting: Sitting) -> None:
         count_rake(state)
 
 
+@not_inlined
 def _leave_table(state: RunState, sitting: Sitting, played: int, everyone: bool) -> None:
     """Of those who go out in one hand, whoever began it with more has the better place."""
     hand, dealt_in = state.table.hand, state.sittings.dealt_in
@@ -137,6 +151,7 @@ def _leave_table(state: RunState, sitting: Sitting, played: int, everyone: bool)
                     chair.equals += int(-hand.players[other].gain == lost)
 
 
+@not_inlined
 def _cash_out(state: RunState, sitting: Sitting) -> None:
     """The winner is whoever gained most at the table, whatever the prizes are."""
     chairs = part(state.sittings.chairs, sitting.start, sitting.seats)

@@ -68,6 +68,12 @@ STUDIES = {
         "Every strategy against perfect play",
         "our own experiment.",
     ),
+    "skill-or-luck": Study(
+        "How long a table must last for rational players to take over.",
+        "Skill or luck",
+        'M. A. Javarone, "Is poker a skill game? New insights from statistical physics", EPL 110:58003, '
+        '2015, and "Modeling poker challenges by evolutionary game theory", Games 7(4):39, 2016.',
+    ),
     "criteria": Study(
         "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
         "Decision criteria in Kuhn poker",

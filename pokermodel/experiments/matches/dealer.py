@@ -133,17 +133,18 @@ def _note_outcomes(table: PokerTable, session: Session, start: int) -> None:
 
 def _score_rotation(session: Session, start: int) -> None:
     for player in short_range(session.seats):
-        score, gain = session.scores[player], 0
+        score, gain, squares = session.scores[player], 0, 0.0
         for turn in short_range(session.seats):
             outcome = session.outcomes[start + turn * session.seats + player]
             gain += outcome.gain
-            score.hand_squares += float(outcome.gain) * float(outcome.gain)
+            squares += float(outcome.gain) * float(outcome.gain)
             score.wins += outcome.won
             score.ties += outcome.tied
             score.showdowns += outcome.showed
         if session.played == 0:
             score.first = gain
         score.chips += gain
+        score.hand_squares += squares
         score.squares += float(gain - score.first) * float(gain - score.first)
     session.played += 1
     mark = session.marks_passed

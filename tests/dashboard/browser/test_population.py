@@ -159,6 +159,17 @@ def test_open_an_agent_by_keyboard_and_by_mouse(page):
     page.get_by_role("application").click()
     expect(page.get_by_role("dialog")).to_contain_text("Its urn")
 
+    freeze_out = "population=always-fold=1,always-raise=1&stack=20&table_hands=freeze-out&level_hands=5"
+    page.evaluate(f"solara.router.push('/?{freeze_out}&seed=1&play=1')")
+    expect_round(page, 1)
+    page.get_by_role("application").press("Enter")
+    dialog = page.get_by_role("dialog", name="Agent 1")
+    expect(dialog).to_contain_text("it lost all 20 of its chips in round 1")
+    dialog.get_by_label("Hand of the sitting").select_option(index=1)
+    press(page, "Earlier")
+    expect(dialog.get_by_role("button", name="Earlier")).to_be_disabled()
+    expect(dialog).to_contain_text("taking place 2")
+
 
 def test_is_it_luck_and_pinning(page):
     visit(page, "/?seed=1&rounds=100000&on_broke=rebuy")

@@ -46,6 +46,10 @@ CLAIMS = {
             min(run["rational"][200], run["best reply"].iloc[-1]) > 0.95 and dashed["equilibrium"].min() > 0.8
         ),
     ),
+    "skill-or-luck": (
+        "rational",
+        lambda run, dashed: dashed["rational"].iloc[-1] == 0 < 0.95 < run["rational"].iloc[-1],
+    ),
     "lattice": (
         "stealer",
         lambda run, dashed: run["stealer"].iloc[-1] < 0.02 < 0.3 < dashed["stealer"].iloc[-1],

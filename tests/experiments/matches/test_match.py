@@ -1,3 +1,5 @@
+import math
+import statistics
 import tracemalloc
 from dataclasses import replace
 
@@ -215,3 +217,13 @@ def test_under_a_rake_a_match_has_a_loser_only_if_it_has_a_winner():
     assert result.players["won"].sum() == result.players["lost"].sum()
     assert result.players.loc["always-call", "drawn"] == 1
     assert {row["name"] for row in result.to_dict()["players"]} == set(result.payoffs.index)
+
+
+def test_the_deviation_of_a_hand_and_the_hands_to_lead_come_from_single_hands():
+    result = match("rational", "wheel-spin-random", hands=1000, rake=0.02, seed=1)
+    gains = [p.gain / 2 for hand in result.records() for p in hand.players if p.strategy == "rational"]
+    best, worst = result.players.to_dict("records")
+    assert best["hand_deviation"] == pytest.approx(statistics.stdev(gains))
+    assert best["hands_to_lead"] == math.ceil((1.645 * statistics.stdev(gains) / statistics.mean(gains)) ** 2)
+    assert math.isnan(worst["hands_to_lead"]) and result.raked == sum(hand.rake for hand in result.records())
+    assert "Nobody is shown to win" in repr(match("rational", "rational", hands=100, duplicate=False, seed=1))

@@ -298,4 +298,25 @@ LESSONS = {
         of_run=_bluffing,
         of_pinned=_bluffing,
     ),
+    "skill-or-luck": Lesson(
+        title="Does the format decide?",
+        question="""
+            A few **rational** players meet **bluffers**, and each loser copies the winner. In the dashed run
+            a table plays one hand. In the solid run it plays a **freeze-out**, until one has every chip.
+            Where does rational take over?
+        """,
+        choices=("In both", "Only with one hand", "Only in freeze-outs", "In neither"),
+        answer="Only in freeze-outs",
+        explanation="""
+            A bluffer wins two hands in three, because rational folds its weak cards. But those pots are
+            small. A freeze-out is decided by the big ones, where rational has the better cards. To find the
+            turning point, open **More** and set **Hands at a table** to 2, and then to 5.
+        """,
+        preset="skill-or-luck",
+        against={"table_hands": 1},
+        of_run=lambda run: f"rational has {run.share('rational')}.",
+        of_pinned=lambda run: f"it has {run.share('rational')}.",
+        of_many=lambda runs: f"it averages {runs.share('rational')} with the solid run's settings.",
+        runs=20,
+    ),
 }
