@@ -83,7 +83,7 @@ def live_bluffing_chart() -> alt.LayerChart:
     level = alt.Chart(alt.NamedData("level")).encode(y="value:Q")
     layers = [
         level.mark_rule(color=MUTED, strokeWidth=1.5),
-        level.mark_text(text="equilibrium", align="right", x="width", dy=-12),
+        level.mark_text(text="equilibrium", align="center", x=alt.ExprRef("width / 2"), dy=-14),
     ]
     return _streamed([*layers, *_curve_layers(LOSS, ".0%")], _PADDING | {"left": 46, "bottom": 22})
 
@@ -95,7 +95,7 @@ def live_exploitability_chart() -> alt.LayerChart:
     """
     pinned, live, now = layers = _curve_layers(EXPLOITABILITY_COLOUR, "~f")
     for run, strength in ((pinned, 0.1), (live, 0.25)):
-        bound = run.encode(y="least:Q", y2=alt.value(0), opacity=alt.value(strength))
+        bound = run.encode(y=alt.Y("least:Q", stack=None), y2=alt.value(0), opacity=alt.value(strength))
         layers.append(bound.mark_area())
     latest, inward = now.encode(y="least:Q"), alt.ExprRef("datum.round < horizon / 2 ? 54 : -6")
     layers += [
@@ -148,7 +148,7 @@ def policy_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
         hands.encode(text="hand:N"),
         middle.mark_text(color=INK, fontSize=em(1), dy=em(0.85)).encode(text="note:N"),
         base.mark_text(
-            align="left", baseline="bottom", dy=-3, fontSize=alt.ExprRef("max(12, height / 30)")
+            align="left", baseline="bottom", dy=-3, fontSize=alt.ExprRef("clamp(height / 30, 12, 19)")
         ).encode(text="title:N"),
     ]
     return alt.LayerChart(layer=[*bars, *words], datasets={"cells": list(cells)}, padding=2, height=280)

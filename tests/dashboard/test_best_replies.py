@@ -1,10 +1,15 @@
 """The main page's exploitability, and dropping a best reply into its run."""
 
+import re
+
 import pytest
+from vl_convert import vegalite_to_svg
 
 from pokermodel import Scenario, simulate
 from pokermodel.analysis.heads_up import Measure
 from pokermodel.base.errors import InputError
+from pokermodel.charts.live import live_exploitability_chart
+from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.population.best_replies import (
     Exploitabilities,
     caption,
@@ -63,6 +68,18 @@ def test_the_caption_says_where_the_figures_fall_short():
     assert all(
         part in words for part in ("first blinds", "before rake", "while anyone plays b:", "Too deep.")
     )
+
+
+def test_a_bound_is_shaded_upwards_and_is_no_line():
+    rows = [{"round": at, "value": None, "least": 1} for at in (0, 1)]
+    spec = chart_spec(live_exploitability_chart()) | {"datasets": {"live": rows, "now": [], "pinned": []}}
+    spec |= {
+        "width": 100,
+        "height": 100,
+        "params": [{"name": n, "value": 4} for n in ("horizon", "top", "focus")],
+    }
+    drawn = re.findall(r'class="mark-(area|line) [^>]*><path[^>]* d="([^"]*)"', vegalite_to_svg(spec))
+    assert drawn == [("area", "M0,75L25,75L25,0L0,0Z")]
 
 
 def test_a_pinned_run_that_cannot_be_measured_leaves_the_live_one_drawn():

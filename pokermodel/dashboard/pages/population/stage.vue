@@ -24,7 +24,7 @@
     <jupyter-widget :widget="children[1]"></jupyter-widget>
     <div v-show="setup.learners" ref="learners" class="boards learners" :class="{ unsolved: learning[1].hidden }">
       <section v-for="panel in learning" v-show="!panel.hidden" :key="panel.name" class="panel" :class="panel.name" :aria-label="panel.title">
-        <header><h2>{{ panel.title }} <b></b></h2><p class="muted">{{ panel.help }}</p></header>
+        <header><h2>{{ panel.title }} <b></b></h2><p class="muted">{{ panel.help }}<span></span></p></header>
         <pm-chart-menu :label="panel.title" @pick="view.learners.plots[panel.name].download($event, panel.title, [panel.help, ...setup.notes])"
                        @record="record($event)"></pm-chart-menu>
         <p class="reason muted"></p>
