@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.base.errors import InputError
+from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.names import choose
 from pokermodel.charts.theme import Chart, colour_by_strategy, inline
 from pokermodel.experiments.intervals import half_width, interval_ends
@@ -33,6 +34,10 @@ MEASURES = {
     "chips": _MeasureStyle("Chips by strategy", "~s", ",.0f"),
 }
 _DRAWN = MEASURES | {"profit": _MeasureStyle("Profit by strategy, net of rebuys", "~s", "+,.0f")}
+_DRAWN["raked"] = _MeasureStyle("Rake paid by strategy", "~s", ",.0f")
+_DRAWN |= {
+    f"place_{n}": _MeasureStyle(f"Finishes in place {n}", "~s", ",.1~f") for n in range(1, MOST_SEATS + 1)
+}
 
 
 def run_chart(
@@ -43,7 +48,7 @@ def run_chart(
     Args:
         frame: The table that `simulate` returns.
         measures: A panel for each of `share`, `alive`, `deaths`, `chips` and `profit` that is named, or
-            for an evolving parameter's column, such as `mean_push`.
+            for another column of the results, such as `mean_push`, `raked` or `place_1`.
         band: `runs` holds the middle 95% of the runs; `mean` is the 95% confidence interval of their mean.
     """
     named = [measures] if isinstance(measures, str) else measures

@@ -161,7 +161,7 @@ def test_open_an_agent_by_keyboard_and_by_mouse(page):
 
     freeze_out = "population=always-fold=1,always-raise=1&stack=20&table_hands=freeze-out&level_hands=5"
     page.evaluate(f"solara.router.push('/?{freeze_out}&seed=1&play=1')")
-    expect_round(page, 1)
+    expect(page.get_by_text("Freeze-outs won: always-fold 0, always-raise 1.")).to_be_visible()
     page.get_by_role("application").press("Enter")
     dialog = page.get_by_role("dialog", name="Agent 1")
     expect(dialog).to_contain_text("it lost all 20 of its chips in round 1")

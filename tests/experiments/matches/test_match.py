@@ -226,4 +226,4 @@ def test_the_deviation_of_a_hand_and_the_hands_to_lead_come_from_single_hands():
     assert best["hand_deviation"] == pytest.approx(statistics.stdev(gains))
     assert best["hands_to_lead"] == math.ceil((1.645 * statistics.stdev(gains) / statistics.mean(gains)) ** 2)
     assert math.isnan(worst["hands_to_lead"]) and result.raked == sum(hand.rake for hand in result.records())
-    assert "Nobody is shown to win" in repr(match("rational", "rational", hands=100, duplicate=False, seed=1))
+    assert "Nobody is shown to win" in repr(match("rational", "rational", hands=100, seed=1))

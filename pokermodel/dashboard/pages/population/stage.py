@@ -203,6 +203,7 @@ def Stage(
         "address": address,
         "colours": colours,
         "blinds": changes,
+        "played": "hand" if scenario.table_hands == 1 else "sitting",
         "onNetwork": scenario._on_network,
         "needsReset": bool(session.waiting),
         "fitsShares": len(colours) >= MANY_STRATEGIES,
@@ -271,6 +272,15 @@ def _answer(session: LiveSession, request: dict[str, Any]) -> None:
     ui.call_browser("liveFrame", json.dumps(frame), data=data)
 
 
+def _tallies(run: Run, census: np.ndarray) -> str:
+    """What the house has taken, and who has won the freeze-outs."""
+    words = [f"The house has taken {run.now.ledger.raked:,} chips."] * bool(run.scenario.rake)
+    if run.scenario._freezes_out:
+        wins = zip(run.labels, census["place_1"], strict=True)
+        words.append(f"Freeze-outs won: {', '.join(f'{label} {count:,.0f}' for label, count in wins)}.")
+    return " ".join(words)
+
+
 def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
     history, pinned = session.history, session.backdrop.pinned
     is_new = not request["live"] or request["live"][0] != history.serial
@@ -279,6 +289,7 @@ def _frame(session: LiveSession, request: dict[str, Any]) -> dict[str, Any]:
         "round": history.round,
         "rounds": session.scenario.rounds,
         "alive": history.run.now.alive,
+        "tallies": _tallies(history.run, history.present),
         "play": play,
         "plan": seating_plan(history.run) if is_new else None,
         "live": history.new_points(request["live"]),

@@ -13,7 +13,7 @@
         <div class="label"><label for="speed">Speed</label><span class="value">{{ speedWords }}</span></div>
         <input id="speed" type="range" min="0" :max="speeds.length - 1" :value="place" @input="notch = Number($event.target.value)"
                :aria-valuetext="speedWords" aria-describedby="speed-help">
-        <p id="speed-help" class="help">A round is one hand each.</p>
+        <p id="speed-help" class="help">A round is one {{ setup.played }} each.</p>
       </div>
       <div class="row tools">
         <jupyter-widget :widget="children[0]"></jupyter-widget>
@@ -22,6 +22,7 @@
       </div>
     </div>
     <jupyter-widget :widget="children[1]"></jupyter-widget>
+    <p ref="tallies" class="tallies muted"></p>
     <div v-show="setup.learners" ref="learners" class="boards learners" :class="{ unsolved: learning[1].hidden }">
       <section v-for="panel in learning" v-show="!panel.hidden" :key="panel.name" class="panel" :class="panel.name" :aria-label="panel.title">
         <header><h2>{{ panel.title }} <b></b></h2><p class="muted">{{ panel.help }}<span></span></p></header>

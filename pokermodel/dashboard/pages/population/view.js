@@ -27,8 +27,8 @@ pm.LiveView = class {
   pinned = new Lines();
   plots = {};
 
-  constructor(root, { counter, standing, stackShownBy, agentMap, evolving, learners }, onAgent) {
-    Object.assign(this, { root, counter, standing, stackShownBy, agentMap: new pm.AgentMap(agentMap, onAgent) });
+  constructor(root, { counter, standing, tallies, stackShownBy, agentMap, evolving, learners }, onAgent) {
+    Object.assign(this, { root, counter, standing, tallies, stackShownBy, agentMap: new pm.AgentMap(agentMap, onAgent) });
     this.cloud = new pm.Cloud(evolving);
     this.learners = new pm.Learners(learners);
     for (const box of root.querySelectorAll("[data-measure]")) {
@@ -83,7 +83,8 @@ pm.LiveView = class {
     return this.plots[measure].show(design, tables, { horizon, top, focus: this.focus });
   }
 
-  write({ round, rounds, alive, live }) {
+  write({ round, rounds, alive, live, tallies }) {
+    this.tallies.textContent = tallies;
     const shownBy = this.agentMap.isPixels() ? "Shade" : "Size";
     if (this.stackShownBy.textContent !== shownBy) this.stackShownBy.textContent = shownBy;
     const count = (number) => number.toLocaleString("en");
