@@ -36,7 +36,8 @@ from pokermodel.strategies.view import View
 from pokermodel.table.dealer import EvolvingField, PlayerFields, PokerTable, Seat, SelfReport, StrategyState
 
 C = TypeVar("C", bound=Component)
-_PYTHON_ONLY = {"prepare", "explain", "_check", "_compilable"}
+# All other methods count in the key of the compile cache, with whatever they refer to.
+_PYTHON_ONLY = {"prepare", "explain", "_behaviour", "_check", "_compilable", "_prepare_for_any_values"}
 _WIDER = {"int": int, "float": float}
 _SEAT_WORDS, _STATE_WORD = ctypes.sizeof(Seat) // 8, Seat._layout["state"].offset // 8
 _FIRST_KEPT = ctypes.sizeof(SelfReport) // 8  # The lasting fields are the record's words from this one

@@ -11,7 +11,6 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel._compile import Span, Struct, compiled, records, short_range
 from pokermodel._compile.fingerprint import fingerprint
-from pokermodel.population.round import RunState, play_rounds
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable
 
 PROGRAM = """
@@ -199,12 +198,25 @@ def test_an_array_of_records_has_their_inherited_fields():
     assert (record.first, record.second) == (3, 0.5)
 
 
-def test_the_round_loop_has_one_fingerprint_in_every_process():
-    """Otherwise nothing is ever found in the cache, and every command compiles."""
-    code = (
-        "from pokermodel._compile.fingerprint import fingerprint;"
-        "from pokermodel.population.round import RunState, play_rounds; "
-        "print(fingerprint(play_rounds, RunState))"
-    )
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.strip() == fingerprint(play_rounds, RunState)
+FINGERPRINTS = """
+from pokermodel._compile import Struct
+from pokermodel._compile.fingerprint import fingerprint
+from pokermodel.learning.registry import RULES
+from pokermodel.population.round import RunState, play_rounds
+from pokermodel.strategies.registry import strategy_classes
+from pokermodel.strategies.strategy import is_built_in
+from pokermodel.table.compiled_players import _record_of
+
+found = [fingerprint(play_rounds, RunState)]
+for kind in [*strategy_classes().values(), *RULES.values()]:
+    if is_built_in(kind) and kind._compilable:
+        found.append(f"{kind.name}:{fingerprint(_record_of(kind, Struct, {}))}")
+print(*found)
+"""
+
+
+def test_the_round_loop_and_each_built_in_class_have_one_fingerprint_in_every_process():
+    """Otherwise it is never found in the cache, and every command compiles it."""
+    exec(FINGERPRINTS, here := {})
+    printed = subprocess.check_output([sys.executable, "-c", FINGERPRINTS], text=True)
+    assert sorted(printed.split()) == sorted(here["found"]) and len(here["found"]) > 30

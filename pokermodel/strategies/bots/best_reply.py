@@ -62,6 +62,12 @@ def _kept_plan(target: str, stored_rules: bytes, stack: int) -> _Plan:
     return _plan(parse_strategy(target), stored_rules, stack)
 
 
+def _plan_against(target: Strategy, rules: Rules) -> _Plan:
+    if all(map(is_built_in, classes_behind([target]))):  # A user's code may change between calls.
+        return _kept_plan(definition(target), bytes(rules), usual_stack(rules))
+    return _plan(target, bytes(rules), usual_stack(rules))
+
+
 @compilable
 class BestReply(_EquilibriumPlayer):
     """Plays the best reply to one strategy, heads-up.
@@ -99,7 +105,7 @@ class BestReply(_EquilibriumPlayer):
             vars(self).update(_compilable=False, act=local.act_in_play, explain=local.explain)
             return
         super().prepare(rules)
-        self._plan = self._plan_for(rules)
+        self._plan = _plan_against(self._targets[0], rules)
         plan = self._plan.policy
         vars(self).update(plan_links=plan.links, plan_roots=plan.roots.ravel())
         vars(self).update(plan_chances=plan.chances.astype(float).ravel(), hands=plan.chances.shape[-1])
@@ -107,16 +113,11 @@ class BestReply(_EquilibriumPlayer):
         self.least_stack, is_deep = rules.most_lost(stack), rules.most_lost(stack + 1) <= stack
         self.most_stack = limits.CHIPS.most if is_deep else stack
 
-    def _plan_for(self, rules: Rules) -> _Plan:
-        if all(map(is_built_in, classes_behind(self._targets))):  # A user's code may change between calls.
-            return _kept_plan(self.to, bytes(rules), usual_stack(rules))
-        return _plan(self._targets[0], bytes(rules), usual_stack(rules))
-
     def _behaviour(self, root: Position) -> Known | None:
         """It reads the moves, so asking it hand by hand would leave time for few sizes of raise."""
         if (rules := root.hand.rules).sizing != Sizing.ANY or not rules.game.solvable:
             return None
-        plan, equilibrium = self._plan_for(rules).policy, grid_chances(rules, often=True)
+        plan, equilibrium = _plan_against(self._targets[0], rules).policy, grid_chances(rules, often=True)
 
         def chances(position: Position) -> dict[Action, Vector]:
             if find_place(plan.links, plan.roots.ravel(), position.hand) != LOST:  # type: ignore[arg-type]
