@@ -41,9 +41,11 @@ def test_names_and_their_arguments_remain(release):
     assert [f"{name}: {fault}" for name in called for fault in broken_calls(then[name], now[name])] == []
 
 
-@pytest.mark.parametrize("release", RELEASES)
-def test_commands_flags_routes_and_listed_names_remain(release):
-    assert set(RELEASES[release]["words"]) - set(words()) == set()
+def test_commands_flags_routes_and_listed_names_remain():
+    now = set(words())
+    assert [
+        (name, word) for name, then in RELEASES.items() for word in then["words"] if word not in now
+    ] == []
 
 
 @pytest.mark.parametrize(
