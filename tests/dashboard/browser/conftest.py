@@ -57,6 +57,11 @@ def pytest_itemcollected(item):
         item.add_marker("browser")
 
 
+def pytest_collection_modifyitems(items):
+    """These go first. An idle process takes tests from the end, so it seldom starts a second server."""
+    items.sort(key=lambda item: "browser" not in item.fixturenames)
+
+
 def downloaded(page, press):
     """The name and content of the file that calling `press` downloads."""
     with page.expect_download() as download:
