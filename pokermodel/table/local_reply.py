@@ -40,7 +40,7 @@ from pokermodel.table.compiled_players import compile_strategy, filled_record
 from pokermodel.table.dealer import Seat, StrategyHooks, StrategyState
 from pokermodel.table.python_players import PythonPlayers
 
-SIZES = (0, 0.5, 1, 2, math.inf)  # Its raises, in pots: from the least that is allowed to all-in.
+SIZES: Sequence[float] = (0, 0.5, 1, 2, math.inf)  # Its raises, in pots: from the least allowed to all-in.
 _MOST_OPTIONS = 32
 _HOLDING_COUNT, _STRIDE = len(HOLDINGS), 821  # Steps of this length visit every holding, evenly spread.
 _TRIES = 12  # For each guess that it would like to keep.

@@ -18,7 +18,7 @@ import numpy as np
 from pokermodel._compile import HookRunner, compiled, part
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import subkey
-from pokermodel.cards.cards import DECK_SIZE, card_mask
+from pokermodel.cards.cards import DECK_SIZE, card_mask, mask_of
 from pokermodel.cards.preflop import BOARDS_A_MATCHUP, holding_wins
 from pokermodel.game.actions import Kind
 from pokermodel.game.betting import big_blind_seat
@@ -143,7 +143,7 @@ class Yardstick:
 
     def self_play(self) -> tuple[float, float]:
         """The chips that the small blind earns when the strategy plays itself, and their standard error."""
-        gains = []
+        gains: list[int] = []
         with self._player.seeded(self._player.warm_up.seed):
             deadline = time.thread_time() + self._effort.seconds * _HEAT_SHARE
             while len(gains) < _LEAST_DEALS or (len(gains) < _SELF_PLAYED and time.thread_time() < deadline):
@@ -233,7 +233,8 @@ def _leads(table: PokerTable, seat: int) -> list[float]:
     holes = [sorted(table.deck.hole[each]) for each in (seat, 1 - seat)]
     own, other = (high * (high - 1) // 2 + low for low, high in holes)
     *flop, turn, river = map(card_mask, part(table.deck.order, 4, FULL_BOARD))
-    later = _leads_after_flop(*(card_mask(a) + card_mask(b) for a, b in holes), sum(flop), turn, river)
+    ours, theirs = map(mask_of, holes)
+    later = _leads_after_flop(ours, theirs, sum(flop), turn, river)
     return [int(holding_wins()[own, other] - holding_wins()[other, own]) / BOARDS_A_MATCHUP, *later]
 
 

@@ -192,8 +192,10 @@ def _use_runner(key: str) -> _Runner:
 
 
 def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> BackgroundJob:
+    if progress.settings != settings:
+        progress = replace(progress, error="")  # Its cause may have been corrected.
     return BackgroundJob(
-        **vars(progress) | ({} if progress.settings == settings else {"error": ""}),  # It has been corrected.
+        **vars(progress),
         stale=progress.result is not None and progress.settings != settings,
         start=lambda work: runner.start(work, settings, keep_result),
         cancel=runner.cancel,
