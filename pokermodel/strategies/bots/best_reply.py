@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -122,7 +122,7 @@ class BestReply(_EquilibriumPlayer):
         def chances(position: Position) -> dict[Action, Vector]:
             if find_place(plan.links, plan.roots.ravel(), position.hand) != LOST:  # type: ignore[arg-type]
                 return plan.at(position)
-            found = Counter(equilibrium(position))
+            found: Any = Counter(equilibrium(position))
             strayed = sum(found.values(), np.zeros(CLASS_COUNT)) < 0.5  # These play `by_pot_odds`.
             calls = CLASS_EQUITY[2] >= SeatAtTurn(position.hand, position.spot.actor, 0).view.pot_odds
             found.update({position.nearest(CALL): strayed & calls, FOLD: strayed & ~calls})
