@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.analysis.heads_up import Chart
+from pokermodel.base import limits
 from pokermodel.charts.hands import MOVE_COLOURS, moves_of
 from pokermodel.charts.runs import (
     EXPLOITABILITY_COLOUR,
@@ -110,7 +111,7 @@ def policy_cells(charts: Mapping[str, Chart], rules: Rules) -> list[dict[str, An
 
     Places are shares of the chart. Each move's bar starts at the left of its cell, under the one before.
     """
-    cells, all_in = [], rules.usual_stack - rules.ante if rules.sizing != Sizing.FIXED else math.inf
+    cells, all_in = [], limits.CHIPS.most if rules.sizing == Sizing.FIXED else rules.usual_stack - rules.ante
     for line, (title, chart) in enumerate(charts.items()):
         columns, rows, gap = (13, 13, 0.06) if rules.holdem else (len(chart.reach), len(charts), 0.3)
         verb = "bet" if "Facing" not in title else "call" if rules.cap == 1 else "fold"

@@ -55,7 +55,7 @@ def once_if_built_in(compile_: Callable[[type[C]], Code]) -> Callable[[type[C]],
 
     def compiled(kind: type[C]) -> Code:
         if kind.__bases__ == (_GivenPolicy,):  # All policies share one code, which would otherwise pile up.
-            return once(kind.__bases__[0])
+            return once(cast("type[C]", _GivenPolicy))
         return once(kind) if is_built_in(kind) else compile_(kind)
 
     return compiled

@@ -92,7 +92,7 @@ def screen_figures(session: LiveSession, lesson: Lesson) -> str:
 
 
 def _so_far(history: RunHistory) -> Runs:
-    return Runs(history.table(profit=True), history.curves and history.curves.bluffing)
+    return Runs(history.table(profit=True), history.curves.bluffing if history.curves else None)
 
 
 def _in_words(
