@@ -268,7 +268,7 @@ def test_a_link_of_format_1_still_opens():
     [
         ("lerning=none", "Unknown setting 'lerning'. Did you mean 'learning'"),
         ("seed=1&seed=2", "'seed' is given twice"),
-        ("format=3", "newer pokermodel"),
+        ("format=4", "newer pokermodel"),
         ("population=rational=40001", "the limit is 40,000"),
         ("rounds=1000001", "the limit is 1,000,000"),
         ("preset=../default", "Unknown preset"),

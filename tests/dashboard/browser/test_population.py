@@ -150,7 +150,7 @@ def test_open_an_agent_by_keyboard_and_by_mouse(page):
     expect(dialog.locator(".weights b")).to_have_text([f"{marbles:.0f}" for marbles in agent.urn.values()])
     expect(dialog.locator(".felt figure").first.locator(".card")).to_have_count(2)
     expect(dialog.locator(".decisions")).to_contain_text("pot odds")
-    expect(dialog.get_by_role("status")).to_contain_text("learned")
+    expect(dialog.get_by_role("status")).to_contain_text(re.compile("learned: |weights stayed"))
     expect(dialog.locator(".role-mark path").first).to_be_visible()
     press(page, "Next hand")
     expect(dialog).to_contain_text("in round 31")
