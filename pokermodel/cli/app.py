@@ -1,6 +1,7 @@
 """The list of commands, Ctrl-C, and the one place where errors become exit codes."""
 
 import errno
+import gc
 import io
 import os
 import signal
@@ -100,12 +101,24 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _run_command(arguments: Sequence[str] | None) -> int | None:
     try:
-        app = build_app(sys.argv[1:] if arguments is None else arguments)
+        app = _app_of_this_process() if arguments is None else build_app(arguments)
         return app(args=arguments, prog_name="pokermodel", standalone_mode=False)
     except SystemExit as stop:  # Away from a table too, a strategy's exit() must not pass for success.
         if strategy := strategy_in(traceback.walk_tb(stop.__traceback__)):
             raise failure(strategy, stop) from stop
         raise
+
+
+def _app_of_this_process() -> typer.Typer:
+    """Libraries last to the end, and looking for garbage among them takes a quarter of a short command.
+
+    No user's code may be loaded yet, since a file that it left open would then not be flushed at exit.
+    """
+    gc.disable()
+    app = build_app(sys.argv[1:])
+    gc.freeze()
+    gc.enable()
+    return app
 
 
 def _drop_output() -> None:

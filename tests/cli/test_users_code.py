@@ -111,3 +111,14 @@ def test_a_full_output_gives_one_line():
     with Path("/dev/full").open("w") as full:
         done = subprocess.run([*COMMAND, "list"], stdout=full, stderr=subprocess.PIPE, text=True)
     assert (done.returncode, done.stderr) == (1, "Error: Cannot write the output: No space left on device.\n")
+
+
+def test_a_file_that_an_installed_plugin_leaves_open_is_flushed(tmp_path):
+    (tmp_path / "diary.py").write_text("LOG = open('log.txt', 'w')\ndef note(): LOG.write('kept')\nnote()\n")
+    (info := tmp_path / "diary-1.dist-info").mkdir()
+    (info / "METADATA").write_text("Name: diary\nVersion: 1\n")
+    (info / "entry_points.txt").write_text("[pokermodel.strategies]\ndiary = diary\n")
+    subprocess.run(
+        [sys.executable, "-m", "pokermodel", "list"], cwd=tmp_path, capture_output=True, check=True
+    )
+    assert (tmp_path / "log.txt").read_text() == "kept"
