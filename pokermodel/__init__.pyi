@@ -1,6 +1,7 @@
 from .base.errors import InputError as InputError
 from .base.errors import StrategyError as StrategyError
 from .cards.equity_calculator import equity as equity
+from .experiments.fitting import fit as fit
 from .experiments.matches.match import league as league
 from .experiments.matches.match import match as match
 from .experiments.player_stats import stats as stats

@@ -91,6 +91,7 @@ ENTRY_STALLS = Limit(20, "crashes and overruns of time or memory by an entry in 
 # Hand histories
 HISTORY_SEATS = Limit(10, "players in a hand history")
 COUNTED_PLAYERS = Limit(500_000, "players whose statistics are counted at once")
+FITTED_HANDS = Limit(500_000, "hands of a player who is fitted")
 HAND_TEXT = Limit(16 * 2**20, "characters in one hand of a hand history")
 HAND_ACTIONS = Limit(500_000, "actions in one hand of a hand history")
 HAND_CHIPS = Limit(10**18, "of a hand history's smallest unit in one stack or bet")

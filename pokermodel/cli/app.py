@@ -43,11 +43,12 @@ COMMANDS = {
     "equity": "Work out hands' chances of winning at a showdown.",
     "replay": "Replay hand histories, checking every action.",
     "stats": "Give each player's VPIP, PFR, aggression, showdowns and winnings, from hand histories.",
+    "fit": "Make a policy that plays like one player in hand histories.",
     "decide": "Choose by seven decision criteria, in a table or a tree.",
     "analyze": "Work out how strategies evolve: payoffs, equilibria, invasion and fixation.",
     "solve": "Find a small game's equilibrium, or how exploitable a strategy is.",
 }
-_MODULES = {"check": "tournament", "stats": "replay"}
+_MODULES = {"check": "tournament", "stats": "replay", "fit": "replay"}
 
 
 def build_app(wanted: Container[str] = COMMANDS) -> typer.Typer:

@@ -1,22 +1,26 @@
-"""`pokermodel replay` and `stats`: hand histories, played through the engine and counted by player."""
+"""`pokermodel replay`, `stats` and `fit`: hand histories, played through the engine, counted and imitated."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import chain, islice
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.base.text import counted
 from pokermodel.cli.options import flag
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
+from pokermodel.experiments.fitting import TOLERANCE, RealPlayer
 from pokermodel.experiments.player_stats import COLUMNS, KEY, PlayerStats, Stats
+from pokermodel.files.writing import check_target
 from pokermodel.game.histories.notation import section_name
 from pokermodel.game.histories.reader import each_hand, file_sections, history_files, place_of
 from pokermodel.game.histories.skipping import SkippedError, reason_of, reasons_text
 from pokermodel.game.records import HandRecord, stacks_text, story
+from pokermodel.solving.policy import SUFFIX
 
 _MOST_NAMED = 20  # Of the hands that `stats` skips.
 _HistoryFiles = Annotated[
@@ -136,3 +140,26 @@ def _player_json(player: PlayerStats) -> dict[str, object]:
     net = None if player.net is None else _json_number(player.net)
     nets = {currency: _json_number(net) for currency, net in player.nets.items()}
     return player.figures() | {"net": net, "nets": nets}
+
+
+def fit(
+    files: _HistoryFiles,
+    player: str = flag("NAME", "The player's name, as `stats` prints it.", ...),
+    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save it as a .policy file.")] = None,
+    json: JsonFlag = False,
+) -> None:
+    if out:
+        check_target(out, (SUFFIX,))
+    real = RealPlayer(files, player)
+    if out:
+        real.policy.save(out)
+    both = {"real": real.stats, "fitted": real.at_like_tables()}
+    rates = {label: each.rates() for label, each in both.items()}
+    if any(abs((rates["fitted"][key] or 0) - (rate or 0)) > TOLERANCE for key, rate in rates["real"].items()):
+        warn(f"The policy misses one of the player's figures by more than {100 * TOLERANCE:.0f} points.")
+    if json:
+        print_json(rates | {"hands": real.stats.hands, "game": real.policy.game.name})
+    else:
+        print(real.description() + "\n")
+        print_table(["", *COLUMNS[1:5]], ([label.title(), *each.row()[1:5]] for label, each in both.items()))
+    print_message(f"Saved {out}. Give it to a command with --plugin." if out else "Add --out to save it.")

@@ -2,11 +2,11 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
 from os import PathLike
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote, warn
@@ -22,6 +22,7 @@ from pokermodel.game.rules import Sizing, Street
 if TYPE_CHECKING:
     import pandas as pd
 
+Hands: TypeAlias = Iterable[HandRecord] | str | PathLike[str]  # Or their file or folder.
 COLUMNS = ("Player", "Hands", "VPIP", "PFR", "Aggression", "Showdowns", "Net", "Big blinds a hand")
 KEY = (
     "VPIP and PFR are the shares of hands in which a player chose to put chips in, or raised, before the "
@@ -85,13 +86,14 @@ class PlayerStats:
         margin = self.money.margin()
         return None if margin is None or self.net is None else margin * self.money.count
 
+    def rates(self) -> dict[str, float | None]:
+        return {"vpip": self.vpip, "pfr": self.pfr, "aggression": self.aggression}
+
     def figures(self) -> dict[str, object]:
         return {
             "name": self.name,
             "hands": self.hands,
-            "vpip": self.vpip,
-            "pfr": self.pfr,
-            "aggression": self.aggression,
+            **self.rates(),
             "showdowns": self.showdowns,
             "net": None if self.net is None else float(self.net),
             "nets": {currency: float(net) for currency, net in self.nets.items()},
@@ -103,7 +105,7 @@ class PlayerStats:
 
     def row(self) -> list[str]:
         """Its figures in words, under `COLUMNS`."""
-        rates = ["–" if rate is None else f"{rate:.1%}" for rate in (self.vpip, self.pfr, self.aggression)]
+        rates = ["–" if rate is None else f"{rate:.1%}" for rate in self.rates().values()]
         places = 0 if isinstance(self.net, int) else 2
         apart = "; ".join(f"{net:+,} {printable(unit) or 'chips'}" for unit, net in sorted(self.nets.items()))
         winnings = [
@@ -129,6 +131,18 @@ class Stats:
         self._seen = SeenHands()
         for hand in hands:
             self.add(hand)
+
+    def read(self, hands: Hands) -> Iterator[HandRecord]:
+        """Add these hands, and give those that count."""
+        if isinstance(hands, str | PathLike):
+            hands = iter_hands(hands, on_error=self.add)
+        for hand in hands if isinstance(hands, Iterable) else [hands]:
+            if not isinstance(hand, HandRecord):
+                raise InputError(f"Give hands, as from read_hands, or one path, not {quote(hand)}.")
+            before = self.hands
+            self.add(hand)
+            if self.hands > before:
+                yield hand
 
     def add(self, hand: HandRecord | InputError) -> None:
         if isinstance(hand, InputError) or hand.unfinished:
@@ -169,7 +183,7 @@ class Stats:
         return [note for note, applies in notes.items() if applies]
 
 
-def stats(hands: Iterable[HandRecord] | str | PathLike[str]) -> "pd.DataFrame":
+def stats(hands: Hands) -> "pd.DataFrame":
     """Each player's VPIP, PFR, aggression and winnings, by name, from hands or from their file or folder.
 
     Players of one name, such as a strategy's in simulated hands, are counted together.
@@ -177,13 +191,7 @@ def stats(hands: Iterable[HandRecord] | str | PathLike[str]) -> "pd.DataFrame":
     import pandas as pd
 
     tally = Stats()
-    if isinstance(hands, str | PathLike):
-        hands = iter_hands(hands, on_error=tally.add)
-    for hand in hands if isinstance(hands, Iterable) else [hands]:
-        if not isinstance(hand, HandRecord):
-            raise InputError(f"stats takes hands, as from read_hands, or one path, not {quote(hand)}.")
-        tally.add(hand)
-    if not tally.hands:
+    if not sum(1 for _ in tally.read(hands)):
         raise InputError(" ".join(["There are no hands to count.", *tally.warnings()]))
     for warning in tally.warnings():
         warn(warning)
@@ -230,7 +238,7 @@ def bot_stats(game: str, seats: int, progress: Callable[[int, int], object]) -> 
     for bot in BOTS:
         players = [bot] + [OPPONENT] * (seats - 1)
         plan = plan_match(players, {"game": game, "seed": _SEED}, hands=HANDS, duplicate=False)
-        for hand in Dealer(plan).hands(0, 0, HANDS):
+        for hand in Dealer(plan).hands(0, 0, HANDS, explained=False):
             stats.add(with_names(hand, [bot] + [""] * (seats - 1)))
             progress(stats.hands, HANDS * len(BOTS))
     return [player for player in stats.players if player.name]

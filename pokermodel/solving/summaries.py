@@ -10,13 +10,14 @@ from itertools import product
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.hand import Hand
 from pokermodel.game.position import Step
-from pokermodel.game.rules import Rules, Sizing
+from pokermodel.game.rules import Rules, Sizing, Street
 
 BANDS = 20
 LEAST_RAISE, ALL_CHIPS = raise_to(1), raise_to(float("inf"))
 # A step below FOLD raises by that percentage of the pot. Between them they offer a call at every price.
 RAISES = (LEAST_RAISE, -50, -100, -250, -600, ALL_CHIPS)
 _POSITIONS, _RAISERS, _LEVELS, _PRICES, _POTS = 3, 3, 4, 6, 4
+SHAPE = len(Street), _POSITIONS, _RAISERS, _LEVELS, _PRICES, _POTS  # The digits of a summary's number.
 _RERAISED, _CLOSED = 2, 3  # The levels of two raises or more, and of a player who may not raise.
 _WORST_START, _BEST_START = 0.32, 0.72  # Few of hold'em's starting hands have more equity than this.
 
@@ -57,8 +58,7 @@ def summary_of(hand: Hand) -> int:
 
 def steps_by_summary(rules: Rules) -> Iterator[list[Step]]:
     """What a player may do in each. It never folds when a check is free. Some summaries cannot arise."""
-    counts = rules.streets, _POSITIONS, _RAISERS, _LEVELS, _PRICES, _POTS
-    for street, _, raiser, level, price, _ in product(*map(range, counts)):
+    for street, _, raiser, level, price, _ in product(range(rules.streets), *map(range, SHAPE[1:])):
         raises = list(RAISES) if level < _RERAISED else [ALL_CHIPS]
         if rules.sizing in (Sizing.FIXED, Sizing.ALL_IN):
             raises = [LEAST_RAISE]

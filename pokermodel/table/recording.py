@@ -18,8 +18,8 @@ from pokermodel.table.lineup import Lineup
 class Recorder:
     """Records the hands played at a table. Make one for a lineup, and play hands inside `watching`."""
 
-    def __init__(self, lineup: Lineup) -> None:
-        self._lineup = lineup
+    def __init__(self, lineup: Lineup, *, explained: bool = True) -> None:
+        self._lineup, self._explained = lineup, explained  # Bare actions are many times quicker to record.
         self._hands: list[HandRecord] = []
         self._decisions: list[DecisionRecord] = []
         lineup.hooks.bind_python(lineup.table.watcher, self._record)
@@ -64,6 +64,8 @@ class Recorder:
     def _decision(self) -> DecisionRecord:
         table = self._lineup.table
         hand, action = table.hand, table.action
+        if not self._explained:
+            return decision_of(hand, action)
         view = detached(table.seats[hand.actor].player_view)
         player = self._lineup.seated(hand.actor)
         may_draw = self._lineup.generators and type(player).explain is not Strategy.explain

@@ -193,10 +193,10 @@ class Dealer:
         self.advance(session, self.plan.rotations)
         return history
 
-    def hands(self, number: int, start: int, stop: int) -> Iterator[HandRecord]:
+    def hands(self, number: int, start: int, stop: int, *, explained: bool = True) -> Iterator[HandRecord]:
         """The counted hands of a session from `start` up to `stop`, dealt again."""
         session, seats = self._begin(number), self.plan.seats
-        recorders = [Recorder(lineup) for lineup in self.lineups]
+        recorders = [Recorder(lineup, explained=explained) for lineup in self.lineups]
         self.advance(session, start // seats)
         for first in range(start - start % seats, stop, seats):
             with ExitStack() as stack:
