@@ -145,8 +145,8 @@ def _hands_to_lead(deviation: Any, edge: Any) -> Any:
 
 def skill_or_luck(result: MatchResult) -> str:
     """How long the best player's edge takes to show, and what the house took."""
-    name = result.players["bb_per_hand"].idxmax()
-    best = result.players.loc[name]
+    name = str(result.players["bb_per_hand"].idxmax())
+    best: Any = result.players.loc[name]
     deviation, hands = best["hand_deviation"], best["hands_to_lead"]
     words = f"For {name}, one hand has a standard deviation of {deviation:,.2f} {result._plan.unit}. "
     if math.isnan(hands):

@@ -178,7 +178,7 @@ def _playable(name: str, values: Sequence[object], settings: Mapping[str, Any]) 
 _SUGGESTED: dict[str, Sequence[object]] = {
     "small_blind": (0, 1, 2),
     "table_hands": (1, 3, 10, 30, FREEZE_OUT),
-    "prizes": ("100", "65/35"),
+    "prizes": ("none", "65/35"),
 }
 
 
