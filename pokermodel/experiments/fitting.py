@@ -100,7 +100,8 @@ class RealPlayer:
         hands = _TRIAL_HANDS // len(self.tables)
         for seed, table in enumerate(self.tables):
             settings = table._asdict() | {"game": self.policy.game, "buy_in_bb": None, "seed": seed}
-            players = [self.policy] + [rivals] * (settings.pop("seats") - 1)
+            del settings["seats"]
+            players = [self.policy] + [rivals] * (table.seats - 1)
             plan = plan_match(players, settings, hands=hands, duplicate=False)
             for hand in Dealer(plan).hands(0, 0, hands, explained=False):
                 tally.add(with_names(hand, ["fitted"] + [""] * (table.seats - 1)))
@@ -184,7 +185,7 @@ def _fitted(hands: Sequence[HandRecord], name: str, *, rivals: bool) -> Policy:
         lines.update(map(tuple, choices.values()))
     blank, chances = blank_policy(rules), _chances(lines, offered)
     rows = np.empty_like(blank.chances)
-    for summary in np.flatnonzero(blank.roots != LOST):
+    for summary in np.flatnonzero(blank.roots != LOST).tolist():
         for step, row in steps_at(blank.links, blank.roots[summary]):  # type: ignore[arg-type]
             rows[row] = chances[summary, _STEPS.index(step)]
     return replace(blank, chances=rows)
@@ -225,7 +226,7 @@ def _band(cards: Sequence[int], board: Sequence[int], rules: Rules) -> int:
         return band_of(preflop_equity(cards[0], cards[1], 2), hand)
     chances = Chances()
     if (table := STORE.get(COUNTS_WORTH_A_TABLE)) is not None:
-        chances.table = table  # type: ignore[assignment]
+        chances.table = table
     chances.look(cards[0], cards[1], mask_of(board))
     return band_of(chances.equity(1, len(board)), hand)
 
