@@ -3,6 +3,7 @@
 An episode is one hand, and its reward is in big blinds, or antes where there are no blinds.
 """
 
+import inspect
 from collections.abc import Callable
 from itertools import accumulate, pairwise
 from typing import Any, ClassVar
@@ -237,7 +238,7 @@ def as_strategy(function: Callable[[np.ndarray, np.ndarray], Any], name: str | N
         if issubclass(type(view), View):
             _observe(View.from_buffer(view), seen, mask)
         else:  # The solver's stand-in, which notes what is read.
-            _observe.__wrapped__(view, seen, mask)
+            inspect.unwrap(_observe)(view, seen, mask)
         return _action_at(view._hand, _parse_action(function(seen, mask), len(mask)))
 
     own = getattr(function, "__name__", "trained").strip("<>_")

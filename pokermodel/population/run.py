@@ -487,7 +487,7 @@ class _CensusSheet:
     def _note_measures(self, every: int) -> None:
         """The learners are measured at the first census on or after each multiple, and at the last."""
         self.exploitability = np.full(self._censuses.shape if every else 0, np.nan)
-        stretches = self._rounds[:-1] // every if every else []
+        stretches: Any = self._rounds[:-1] // every if every else []
         firsts = np.flatnonzero(np.diff(stretches, prepend=-1)).tolist()
         self.measured_lines = [*firsts, len(self._rounds) - 1] if every else []
 
