@@ -150,6 +150,7 @@ def once_per_class(function: Callable[[type[C]], T]) -> Callable[[type[C]], T]:
             known[kind] = function(kind)
         return known[kind]
 
+    vars(once)["cache_clear"] = known.clear
     return once
 
 
