@@ -256,7 +256,8 @@ def _chances(lines: Counter[tuple[_Choice, ...]], offered: list[list[int]]) -> F
     chances = guess
     for _ in range(_PASSES):
         seen, taken, held = _counts(lines, chances)
-        chances = guess
+        liking = (taken.sum(0) + 1) / (np.einsum("sab,sb->a", guess, held) + 1)  # For each step, anywhere.
+        chances = guess = _normalised(guess * liking[:, None])
         for firsts, groups in groupings:
             sums = [np.zeros((len(firsts), *each.shape[1:])) for each in (seen, taken, held)]
             for total, each in zip(sums, (seen, taken, held), strict=True):

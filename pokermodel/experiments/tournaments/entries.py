@@ -159,12 +159,12 @@ def _unclear(choices: list[Entry], trials: Mapping[Entry, Trial]) -> Fault:
         f"It is unclear whether {' or '.join(each.label for each in choices)} is to play. A folder is one "
         "student's: keep one file, and start the others' names with an underscore."
     )
-    return Fault(kind="several files", message=message + "".join(failed))
+    return Fault(kind="several files", message=f"{''.join(failed)} {message}".strip())
 
 
 def _no_entry(hand_in: HandIn) -> Fault:
     names = textwrap.shorten(", ".join(_readable(file.name) for file in hand_in.files), 200) or "nothing"
-    found = f"It holds {names}." if hand_in.is_folder else "Unpack it, or save it as one."
+    found = f"It holds {names}." if hand_in.is_folder else "Unpack an archive, or correct the name's ending."
     return Fault(kind=NO_STRATEGY, message=f"An entry is a .py or .policy file with a strategy. {found}")
 
 
