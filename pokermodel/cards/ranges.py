@@ -137,7 +137,8 @@ def range_text(weights: Weights) -> str:
 
 _CARD = f"[{RANKS}][cdhs]"
 _DASHES = str.maketrans("\u2010\u2011\u2013\u2014\u2212", "-" * 5)
-_BRACKETED = re.compile(r"\[([0-9.]{1,12})\]([^\[\]]*)\[/\1\]")  # A weight in percent, as in [50]AKs[/50].
+_BRACKETED = re.compile(r"\[([0-9.]{1,12})%?\]([^\[\]]*)\[/\1%?\]")  # A weight in percent: [50]AKs[/50].
+_LONE_TAG = re.compile(r"\[[0-9.]{1,12}%?\](?=\w)|\[/[0-9.%]*\]?")
 _DECIMAL_COMMA = re.compile(r":0,[0-9]+(?![\w+:-])|(?<![\w.])[0-9]+,[0-9]+%")
 
 
@@ -210,7 +211,10 @@ def _close_up(text: str) -> str:
     """The text with no spaces around the signs that belong inside a term, and each weight in its term."""
     RANGE_LENGTH.check(len(text))
     text = re.sub(r" ?([:-]) ?| ([+%])", r"\1\2", " ".join(text.translate(_DASHES).split()))
-    return _BRACKETED.sub(lambda found: ",".join(f"{term}:{found[1]}%" for term in _terms(found[2])), text)
+    text = _BRACKETED.sub(lambda found: ",".join(f"{term}:{found[1]}%" for term in _terms(found[2])), text)
+    if tag := _LONE_TAG.search(text):
+        raise InputError(f"{quote(tag[0])} needs an opening and a closing tag that match: [50]AKs[/50].")
+    return text
 
 
 def _terms(text: str) -> list[str]:
@@ -296,9 +300,15 @@ def split_hands(text: str) -> list[str]:
     """Each player's text, from one line such as `As Kd vs QQ+, AKs`.
 
     A semicolon parts players too. So does a comma, in a line of plain hands with no `vs`, such as `AA, KK`.
+    In any other line with neither, a comma at a gap could mean both, and is refused.
     """
     text = _close_up(text)
     words = re.findall(r"[^\s,;]+", text)
     if _all_plain(words) and not any(map(_is_versus, words)):
         return _players(words, lists=False)
-    return _players(re.sub(r"(?i),? ?(?:;|\bvs\b\.?) ?,?", " vs ", text).split(), lists=True)
+    parted, marks = re.subn(r"(?i),? ?(?:;|\bvs\b\.?) ?,?", " vs ", text)
+    if not marks and re.search(", | ,", text):
+        raise InputError(
+            f"{quote(text)} may be one range or two players. Put vs between players, or vs random after one."
+        )
+    return _players(parted.split(), lists=True)

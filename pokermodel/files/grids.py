@@ -40,6 +40,10 @@ _SUMMARIES: dict[str, _Summary] = {
     r"(.*-)?(min(imum|ima)?|worst|lowest|smallest)(-.*)?": min,
     r"(.*-)?(max(imum|ima)?|best|highest|largest)(-.*)?": max,
 }
+# Names that can hardly be an act's, as "Max bet" can.
+_PLAIN_SUMMARY = re.compile(
+    r"((row|col|column)-)?\w+(-(payoff|value|utility|outcome|case|(per|in|of)-.*)s?)?"
+)
 _ROUNDING = Fraction(1, 200)
 _USUAL_MARKS = {";": ",", "\t": None}
 
@@ -267,6 +271,13 @@ def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object], place: 
         *_summary_notes("column", grid.columns, width, place),
         *_summary_notes("row", rows, height, place),
     )
+    for name in rows:  # A row's name and its numbers must agree. A game's strategies are columns too.
+        is_doubtful = _summary_named(name) and not _is_total(name) and name not in grid.columns[:width]
+        if is_doubtful and bool(_PLAIN_SUMMARY.fullmatch(_bare(name))) == (name in kept):
+            fault = "is named as a summary, but is not one" if name in kept else "may be an act or a summary"
+            raise InputError(
+                f"{place}: the row {quote(name)} {fault}. Delete it, or end an act's name with (act)."
+            )
     cells = tuple(by_name[name][:width] for name in kept)
     return grid._replace(rows=kept, columns=grid.columns[:width], cells=cells, notes=notes)
 
@@ -275,9 +286,13 @@ def _is_total(name: str) -> bool:
     return _summary_named(name) is _SUMMARIES[_TOTAL]
 
 
+def _bare(name: str) -> str:
+    return "" if name.lower().endswith("(act)") else normalise(re.sub(r"\(.*\)|[:.]", "", name))
+
+
 def _summary_named(name: str) -> _Summary | None:
     """What a row or column of this name would hold, if it summed up the others."""
-    bare = "" if name.lower().endswith("(act)") else normalise(re.sub(r"\(.*\)|[:.]", "", name))
+    bare = _bare(name)
     return next((summary for pattern, summary in _SUMMARIES.items() if re.fullmatch(pattern, bare)), None)
 
 

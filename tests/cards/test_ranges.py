@@ -59,6 +59,7 @@ def test_the_holdings_are_those_of_eval7(text):
         ("AsKs 22+, A2s+; 15 %", ["AsKs", "22+,A2s+", "15%"]),
         ("QQ,As Kd,Ah Kh vs JJ", ["QQ,AsKd,AhKh", "JJ"]),
         ("QQ+,AKs", ["QQ+,AKs"]),
+        ("[50%]AKs, 77[/50%]", ["AKs:0.5,77:0.5"]),
         ("AA KK, vs QQ", ["AA", "KK", "QQ"]),
         ("A♦ A♣, KdKc", ["AdAc", "KdKc"]),
         ("As,Kd,QQ,random", ["AsKd", "QQ", "random"]),
@@ -90,6 +91,12 @@ def test_a_comma_between_arguments_is_not_guessed_at(line):
         parse_ranges(line.split())
 
 
+@pytest.mark.parametrize("line", ["QQ+,AKs, JsJh", "QQ+, JsJh", "AsKs QQ+ ,AKs"])
+def test_a_comma_at_a_gap_needs_a_vs_in_the_line(line):
+    with pytest.raises(InputError, match="one range or two players"):
+        split_hands(line)
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
@@ -107,6 +114,8 @@ def test_a_comma_between_arguments_is_not_guessed_at(line):
         ("KK-K8", "not a run"),
         ("AsKs+", "not one hand or a range"),
         ("QQ,XX", "'XX'"),
+        ("QQ+,[50]AKs", "closing tag"),
+        ("[50]AKs[/25]", "closing tag"),
         ("QQ,AsAs", "appears twice"),
         ("AA vs KK", "more than one player"),
         pytest.param("AA," * 70_000, "limit", id="long"),

@@ -116,7 +116,16 @@ def test_gambits_format_is_named():
 def test_a_row_of_maxima_is_no_act(name):
     with pytest.warns(InputWarning, match="is skipped"):
         assert table(f"{CROPS}{name},9,3") == table(CROPS)
-    assert len(table(f"{CROPS}{name} (act),9,3").acts) == len(table(f"{CROPS}{name},9,2").acts) == 3
+    assert len(table(f"{CROPS}{name} (act),9,3").acts) == 3
+    with pytest.raises(InputError, match="named as a summary, but is not one"):
+        table(f"{CROPS}{name},9,4")
+
+
+def test_an_act_that_is_named_like_a_summary_is_never_dropped():
+    bets = "act,worst,best\nMin bet,1,1\nHalf pot,2,3\n"
+    assert len(table(bets + "Max bet,0,5").acts) == len(table(bets + "Max bet (act),2,3").acts) == 3
+    with pytest.raises(InputError, match=r"'Max bet' may be an act or a summary.*\(act\)"):
+        table(bets + "Max bet,2,3")
 
 
 def test_maxima_under_any_other_name_are_questioned():

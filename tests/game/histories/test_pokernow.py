@@ -59,6 +59,18 @@ def test_a_log_that_is_cut_anywhere_never_gives_another_result():
                     assert list(hand.gains) in ([-30, -10, 40, 0], [0, 0, 0], [25, -25])
 
 
+def test_a_hand_without_its_start_is_named(tmp_path):
+    (file := tmp_path / "log.csv").write_text(LOG.rpartition('"-- starting')[0], "utf-8")
+    errors = []
+    assert list(map(nets, read_hands(file, on_error=errors.append))) == RESULTS[1:]
+    assert "section 1: the hand's start is cut off" in str(errors[0])
+
+
+def test_a_player_who_changes_name_is_one_player():
+    later, mark, earlier = LOG.partition("-- ending hand #2")
+    assert list(map(nets, hands_in(later + mark + earlier.replace("Al @", "Alfred @")))) == RESULTS
+
+
 def told(hand):
     names = [f'"p{seat} @ id{seat}"' for seat in range(len(hand.players))]
     seats = list(zip(names, hand.players, strict=True))

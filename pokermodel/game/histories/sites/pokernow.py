@@ -21,6 +21,7 @@ _PLAYER = r'"(.+? @ [\w-]+)"'
 _START = re.compile(
     r"-- starting hand #(\d+)(?: \(id: (\w+)\))? ?(.*?)(?: ?\((?:dealer: (.*)|dead button)\))? --"
 )
+_END = re.compile(r"-- ending hand #(\d+) --")
 _HOLDEM = re.compile(r"\(?(No|Pot) Limit Texas Hold['’]em\)?")
 _STACKS = "Player stacks: "
 _SEAT = re.compile(rf"#(\d{{1,3}}) {_PLAYER} \(([^()]+)\)")
@@ -82,15 +83,17 @@ def _log_sections(rows: list[tuple[str, str]]) -> Sections:
     marks = (entry for entry, _ in rows if entry.startswith((_STACKS, "-- starting")))
     if next(marks, "").startswith(_STACKS):  # It has not been sorted with its oldest row first.
         rows.reverse()
-    entries = [entry for entry, _ in rows]
+    entries = _with_last_names([entry for entry, _ in rows])
     starts = {at: found for at, entry in enumerate(entries) if (found := _START.fullmatch(entry))}
     hands = {start: entries[start + 1 : end] for start, end in pairwise([*starts, len(entries)])}
     owners = {player for hand in hands.values() for player in _showing_own_cards(hand)}
     namesakes = {name for entry in entries for name in _namesakes(entry)}
-    big_blind = "0"
+    big_blind, started = "0", {start[1] for start in starts.values()}
     for at, entry in enumerate(entries):
         if found := _BIG_BLIND.fullmatch(entry):  # A short blind or a bomb pot does not show the stakes.
             big_blind = found[1]
+        if (end := _END.fullmatch(entry)) and end[1] not in started:
+            yield section_name(end[1]), SkippedError("the hand's start is cut off.", "cut off")
         if not (start := starts.get(at)):
             continue
         try:
@@ -101,6 +104,13 @@ def _log_sections(rows: list[tuple[str, str]]) -> Sections:
         names = [player if _name(player) in namesakes else _name(player) for player in fields["players"]]
         # Every game numbers its hands from 1, so a hand is known by its id or time.
         yield section_name(start[1]), fields | {"players": names, "hand": start[2] or rows[at][1]}
+
+
+def _with_last_names(entries: list[str]) -> list[str]:
+    """A player who changes name keeps the id, and goes by the last name throughout."""
+    seats = (seat for entry in entries if entry.startswith(_STACKS) for seat in _SEAT.findall(entry))
+    last = {player.split()[-1]: f'"{player}"' for _, player, _ in seats}
+    return [re.sub(_PLAYER, lambda old: last.get(old[1].split()[-1], old[0]), entry) for entry in entries]
 
 
 def _name(player: str) -> str:
