@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
 from pokermodel.base import limits
 from pokermodel.dashboard.pages.population.agent import AgentReplay
+from pokermodel.dashboard.pages.population.best_replies import check_invadable
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.page import address_of, open_address, python_code
 from pokermodel.dashboard.pages.population.session import LiveSession
@@ -176,6 +177,24 @@ def test_back_and_forward_bring_back_the_runs_that_a_lesson_replaced():
     assert (session.round, session.backdrop.pin_is_a_lessons) == (3, True)
     open_address(session, f"{mine}&play=1")
     assert session.round == 0
+
+
+def test_a_link_to_the_run_that_is_showing_drops_the_changes_that_wait():
+    session = opened("seed=1&stack=300")
+    session.advance(5, PATIENT)
+    session.set("learning", "imitation")
+    open_address(session, "seed=1&stack=300")
+    assert (session.round, session.waiting, session.replaced.learning) == (5, [], "imitation")
+    session.reset()
+    assert session.scenario.learning != "imitation"
+
+
+@pytest.mark.filterwarnings("ignore:evolve has no effect")
+def test_notes_on_evolving_name_the_fields_to_change():
+    session = opened("seed=1&evolve=bluffer.probability")
+    assert "or “When broke” set to replace" in session.ignored
+    with pytest.raises(InputError, match="set Evolve to none"):
+        check_invadable(session)
 
 
 def test_the_address_opens_the_pinned_run_too():

@@ -1,6 +1,8 @@
 """What the table's last step says."""
 
 from collections import Counter
+from dataclasses import replace
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -106,3 +108,10 @@ def test_a_hand_run_twice_has_both_boards_and_the_sites_own_payments():
         (2, "Board 2 of 2, best hand: Cy (pair)"),
         (2, "Cy collects 39.50; Zoë collects 39.50; the rake takes 1.00"),
     ]
+
+
+def test_a_result_has_one_number_of_decimals():
+    hand = read(all_in([10, 10, 20], [ACES, KINGS, QUEENS], "finishing_stacks = [28, 0, 10]"))
+    last = scene(replace(hand, chip=Decimal("1.00"), _reported=(Decimal("18.00"), -10, -10), _stated_rake=2))
+    assert last["frames"][-1]["text"] == "p1 collects 28.00 (pair); the rake takes 2.00"
+    assert [seat["gain"] for seat in last["frames"][-1]["seats"]] == ["+18.00", "−10.00", "−10.00"]

@@ -124,6 +124,8 @@ def check_invadable(session: LiveSession) -> None:
     session.check()
     if session.waiting:
         raise InputError("Some changes are waiting. Press Reset first.")
+    if session.scenario._evolving():
+        raise InputError("No reply can drop in while parameters evolve. Under More, set Evolve to none.")
     parse_game(session.scenario.game).check_solvable()
     check_measurable(session.scenario)
     if session.history.run.over:

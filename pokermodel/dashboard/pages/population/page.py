@@ -213,7 +213,7 @@ def _pinned_query(session: LiveSession) -> dict[str, Any]:
 
 
 def open_address(session: LiveSession, search: str) -> None:
-    """An address that names nothing, or the run that is showing, leaves the session as it is.
+    """An address that names nothing, leaves the session as it is. One that names the run showing keeps it.
 
     One that names a run set aside, as Back does after a lesson, brings that run back.
     """
@@ -225,6 +225,8 @@ def open_address(session: LiveSession, search: str) -> None:
         return
     scenario = linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
     is_other = differences(scenario, session.scenario)
+    if not (is_other or play or preset):
+        session.drop_waiting()
     if play or preset or (is_other and not session.return_to(scenario)):
         scenario, changes = scenario._seeded(), pinned or (lesson.against if lesson else {})
         against = scenario.replace(**changes) if changes else None

@@ -86,6 +86,7 @@ class Backdrop:
 def _in_field_words(message: str) -> str:
     """A message with settings named as their fields are: "the small blind", not "small_blind"."""
     names = "|".join(name for name in SETTINGS if "_" in name)
+    message = re.sub(rf"\b({names}) = ", lambda name: f"“{label_of(name[1])}” set to ", message)
     words = re.sub(rf"\b({names})\b|^stack\b", lambda name: f"the {label_of(name[0]).lower()}", message)
     return re.sub("^the ", "The ", words)
 
@@ -142,6 +143,13 @@ class LiveSession:
     def reset(self) -> None:
         """Go to round 0, with the changes that wait. Any that were refused are dropped."""
         self._start(self._runnable)
+
+    def drop_waiting(self) -> None:
+        """Keep the run, and forget the changes that wait, except under "Back to your own settings"."""
+        if self.waiting:
+            self.replaced, self._runnable = self._runnable, self.scenario
+            self.typed, self.problem, self._typed_blinds = dict(self.scenario), {}, {}
+            self.changed()
 
     def go_on_with(self, history: RunHistory) -> None:
         """Show another run from where it stands."""

@@ -433,6 +433,9 @@ def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], No
         return ScenarioField(name, settings[name], setter(name), **options).key(name)
 
     table = {name: settings[name] for name in ("game", "seats", "learning")}
+    if shares := [name for name in parameters("share") if is_share("share", names)]:
+        help = f"The sweep sets the share of {' and '.join(shares)}. These counts give only the total"
+        table |= {"badge": "swept", "help": f"{help}, and the proportions of the rest."}
     mix = MixEditor(
         settings["population"],
         setter("population"),

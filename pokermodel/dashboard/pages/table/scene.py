@@ -108,6 +108,7 @@ class _Narrator:
         self.bets = [player.blind for player in hand.players]
         self.paid = [player.ante + player.blind for player in hand.players]
         self.notes, self.folded, self.board = [""] * len(names), set[int](), 0
+        self.zero = hand.amount(0) + 0 * sum(hand.net)  # Added to an amount, it gives it the hand's decimals.
         self.runs = 0  # Of several boards, those that have been told.
 
     def frames(self) -> Iterator[Json]:
@@ -155,9 +156,9 @@ class _Narrator:
         frame = self._frame(caveat(hand) or self._outcome(), heading=True)
         for seat, (drawn, net) in enumerate(zip(frame["seats"], hand.net, strict=True)):
             known = seat not in hand._in_doubt()
-            drawn["gain"] = f"{net:+,}".replace("-", "−") if net and known else ""
+            drawn["gain"] = f"{net + self.zero:+,}".replace("-", "−") if net and known else ""
             if not hand.players[seat].unlimited:
-                drawn["stack"] = f"{hand.finishing_stacks[seat]:,}" if known else "?"
+                drawn["stack"] = f"{hand.finishing_stacks[seat] + self.zero:,}" if known else "?"
         return frame | {"pot": frame["pot"] if hand.unknown else ""}
 
     def _outcome(self) -> str:
@@ -165,18 +166,19 @@ class _Narrator:
         hand = self.hand
         parts = [self._award(seat, amount) for seat, amount in payouts(hand).items()]
         parts += [
-            f"{self.names[seat]} {self._phrase(seat, 'gets' if amount > 0 else 'pays')} {abs(amount):,} "
-            "in insurance or side bets"
+            f"{self.names[seat]} {self._phrase(seat, 'gets' if amount > 0 else 'pays')} "
+            f"{abs(amount) + self.zero:,} in insurance or side bets"
             for seat, amount in enumerate(hand._side_payments)
             if amount
         ]
-        parts += [f"the house added {hand._added:,} to the pot"] * bool(hand._added)
-        return "; ".join(parts + [f"the rake takes {hand.rake:,}"] * bool(hand.rake))
+        parts += [f"the house added {hand._added + self.zero:,} to the pot"] * bool(hand._added)
+        return "; ".join(parts + [f"the rake takes {hand.rake + self.zero:,}"] * bool(hand.rake))
 
     def _award(self, seat: int, amount: int | Decimal) -> str:
         holding = "" if self.hand.other_boards else describe_holding(self.hand, seat)
         why = "cash-out" if seat in self.hand._cashed_out() else holding
-        return f"{self.names[seat]} {self._phrase(seat, 'collects')} {amount:,}" + f" ({why})" * bool(why)
+        why = why and f" ({why})"
+        return f"{self.names[seat]} {self._phrase(seat, 'collects')} {amount + self.zero:,}" + why
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]

@@ -73,7 +73,7 @@
           <b>{{ step.text }}.</b> {{ step.why.text }}
         </p>
       </div>
-      <p v-else-if="!frame.why" class="muted">Press Play, or choose an action from the list.</p>
+      <p v-else-if="!frame.why" class="muted">{{ at === last ? "To look back," : "Press Play, or" }} choose an action from the list.</p>
       <template v-else>
         <p v-if="frame.why.text">{{ frame.why.text }}</p>
         <dl v-if="frame.why.numbers.length">
