@@ -158,11 +158,13 @@ def policy_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
 def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
     """One agent's chips, by round."""
     frame = pd.DataFrame({"round": list(stacks), "stack": list(stacks.values())})
+    axis = ROUND_AXIS.copy()
+    axis["tickCount"] = min(5, max(len(frame) - 1, 1))  # Or a short life has ticks between its rounds.
     return (
         alt.Chart(frame, height=120)
         .mark_area(color=colour, opacity=0.18, line={"color": colour}, point=len(frame) == 1)
         .encode(
-            x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False, zero=False)),
+            x=alt.X("round:Q", title="Round", axis=axis, scale=alt.Scale(nice=False, zero=False)),
             y=alt.Y("stack:Q", title=None, axis=alt.Axis(format="~s", tickCount=3, labelExpr=PLAIN_ZERO)),
         )
     )

@@ -181,8 +181,10 @@ class PokerModel(_MesaModel):
         """
         run, was_over = self._run, self._run.over
         place = _place_in(run.scenario, strategy)
-        stack = parse_setting("stack", run.scenario.stack if stack is None else stack)
-        stack = parse_number(stack, "stack", minimum=run.state.least_stack)
+        given, least = run.scenario.stack if stack is None else stack, run.state.least_stack
+        stack = parse_number(given, "stack", minimum=least, maximum=limits.STACK.most)
+        if run.scenario.reset_stacks and stack != run.scenario.stack:
+            raise InputError(f"With reset_stacks all have {run.scenario.stack:,} chips. Leave out stack.")
         limits.CHIPS.check(run.now.ledger.entered + stack)
         agent = self._roster.admit(place, stack)
         self.running = self.running or (was_over and not run.finished)

@@ -209,6 +209,8 @@ def parse_prizes(given: object) -> str:
     """Percentages by place, as text. They may be given as a list, and as shares of 1."""
     if given is None or (isinstance(given, str) and normalise(given) in ("", NOTHING)):
         return NOTHING
+    if isinstance(given, dict):
+        raise InputError("Give the prizes from first place down, like 50/30/20 or [50, 30, 20].")
     items = (
         given
         if isinstance(given, list | tuple)
