@@ -63,6 +63,8 @@ def _parameters(kind: type[Component]) -> tuple[str, ...]:
 
 
 def allowed_values(setting: Setting) -> str:
+    if setting.name == "table_hands":
+        return "at least 1, or freeze-out"
     if not setting.choices and setting.kind not in (bool, int, float):
         return "text"
     if setting.choices or setting.kind is bool:

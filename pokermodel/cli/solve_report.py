@@ -133,7 +133,7 @@ def print_kuhn(game: str, deck: int, strategy: str | None, warm_up: WarmUp, json
     rows = [
         [seat, after or "the deal", card]
         + [
-            chance if play.exact or not chance else f"{float(chance):.3f}"
+            chance if not chance or _is_short(chance, play) else f"{float(chance):.3f}"
             for chance in (chances.get("raise", ""), _staying(chances), chances["fold"])
         ]
         for seat, after, card, chances in _rows(play.policy)
@@ -178,8 +178,13 @@ def _staying(chances: Any) -> Fraction:
     return chances["call" if "call" in chances else "check"]
 
 
+def _is_short(number: Fraction, play: KuhnPlay) -> bool:
+    """Whether it is worth showing as a fraction. What was learned is not."""
+    return play.exact and number.denominator < 10**6
+
+
 def _both_ways(number: Fraction, play: KuhnPlay) -> str:
-    return f"{number} = {float(number):.4f}" if play.exact else f"about {float(number):.3f}"
+    return f"{number} = {float(number):.4f}" if _is_short(number, play) else f"about {float(number):.3f}"
 
 
 def _figure(name: str, number: Fraction, play: KuhnPlay) -> dict[str, Any]:

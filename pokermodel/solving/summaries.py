@@ -59,7 +59,8 @@ def summary_of(hand: Hand) -> int:
 def steps_by_summary(rules: Rules) -> Iterator[list[Step]]:
     """What a player may do in each. It never folds when a check is free. Some summaries cannot arise."""
     for street, _, raiser, level, price, _ in product(range(rules.streets), *map(range, SHAPE[1:])):
-        raises = list(RAISES) if level < _RERAISED else [ALL_CHIPS]
+        # Where a raise may be of one chip, a war of them would be too long for the solver to follow.
+        raises = [ALL_CHIPS] if level == _RERAISED and rules.sizing == Sizing.ANY else list(RAISES)
         if rules.sizing in (Sizing.FIXED, Sizing.ALL_IN):
             raises = [LEAST_RAISE]
         may_call = level == _CLOSED or rules.sizing != Sizing.ALL_IN

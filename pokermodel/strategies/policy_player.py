@@ -1,6 +1,7 @@
 """Playing from a `Policy`."""
 
 import hashlib
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import ClassVar
 from pokermodel._compile import Span
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
+from pokermodel.base.names import normalise
 from pokermodel.cards.cards import CLASS_COUNT
 from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action
@@ -19,7 +21,7 @@ from pokermodel.game.rules import Rules
 from pokermodel.solving.behaviour import Known
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, steps_at
 from pokermodel.solving.summaries import band_of, sized, summary_of
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable
+from pokermodel.strategies.strategy import DEFINED, Explanation, Strategy, compilable, is_built_in
 from pokermodel.strategies.view import View
 
 
@@ -110,7 +112,9 @@ def policy_class(policy: Policy) -> type[Strategy]:
     if "_player" not in vars(policy):
         digest = hashlib.sha256(policy.chances.astype(float).tobytes()).hexdigest()[:8]
         members = {"__module__": "policies", "__doc__": f"Plays a policy for {policy.game.name}."}
-        own = {"name": policy.name or f"policy-{digest}", "games": policy.game, "_policy": replace(policy)}
+        name = normalise(re.sub(r"\W+", "-", policy.name)).strip("-") or f"policy-{digest}"
+        name = f"my-{name}" if name in DEFINED and is_built_in(DEFINED[name]) else name
+        own = {"name": name, "games": policy.game, "_policy": replace(policy)}
         kind = type("_Policy", (_GivenPolicy,), members | own | {"_behaviour": _GivenPolicy._behaviour})
         vars(policy)["_player"] = compilable(kind)
     return vars(policy)["_player"]

@@ -114,6 +114,8 @@ def strategy_class(name: str) -> type[Strategy]:
     """
     if name in _POLICIES and name not in kept_classes(Strategy):
         return _POLICIES[name]
+    if str(name).lower().endswith((SUFFIX, ".py")):
+        raise InputError(f"{quote(name)} is a file. Load it with --plugin, and give its strategy's name.")
     classes = strategy_classes()
     return classes[choose(name, classes, "strategy")]
 

@@ -101,3 +101,10 @@ def test_changed_bytes_are_refused_or_change_nothing(start, length, other):
     except InputError:
         return
     assert np.array_equal(found.chances, policy.chances)
+
+
+@pytest.mark.parametrize(("stem", "name"), [("v1.2", "v1-2"), ("learner", "my-learner")])
+def test_any_file_name_will_do_and_its_chances_are_shown_as_decimals(cli, tmp_path, stem, name):
+    uneven("kuhn").save(path := tmp_path / f"{stem}.policy")
+    shown = cli("solve", "kuhn", "--strategy", name, "--plugin", str(path)).out
+    assert name in shown and "/" not in shown

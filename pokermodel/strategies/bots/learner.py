@@ -118,6 +118,8 @@ class Learner(_AnyPolicyPlayer):
         cell = self.tables[first + decision.choice]
         cell.visits += 1
         cell.value = self.update(cell.value, cell.visits, gain)
+        if not abs(cell.value) < math.inf:
+            raise ValueError("update must return a finite number")
         self.set_chances(first, decision.count, decision.pot)
 
     def update(self, value: float, visits: float, gain: float) -> float:

@@ -5,7 +5,17 @@ import copy
 import numpy as np
 import pytest
 
-from pokermodel import Game, InputError, PokerModel, Scenario, load_results, match, simulate, sweep
+from pokermodel import (
+    Game,
+    InputError,
+    PokerModel,
+    Scenario,
+    StrategyError,
+    load_results,
+    match,
+    simulate,
+    sweep,
+)
 from pokermodel.analysis import solve
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.game.actions import CALL
@@ -13,6 +23,7 @@ from pokermodel.population.run import Run
 from pokermodel.solving.behaviour import Known, gains_by_hand
 from pokermodel.solving.deals import deals_of
 from pokermodel.solving.kuhn import kuhn_start
+from pokermodel.strategies import strategy_class
 
 
 def after(rounds, population="learner=100", game="kuhn", compiled=True, **settings):
@@ -127,3 +138,12 @@ def test_results_record_their_exploitability_and_measuring_changes_no_play(tmp_p
     scenario = Scenario(**settings, measure_every=100)
     swept = load_results(sweep(scenario, tmp_path, over={"stack": [1000]}, runs=1, every=40, workers=1))
     assert swept["exploitability"].dropna().tolist() == measured["exploitability"].tolist()
+
+
+def test_an_update_that_gives_no_number_is_an_error():
+    class _Broken(strategy_class("learner")):
+        def update(self, value, visits, gain):
+            return float("nan")
+
+    with pytest.raises(StrategyError, match="finite number"):
+        after(1, {_Broken: 2})

@@ -55,7 +55,8 @@ pm.Learners = class {
     this.part("bluffing", "h2 b").textContent = live.length ? `${Math.round(100 * live.at(-1).value)}%` : "";
     const top = Math.min(1, 1.15 * Math.max(0.5, ...[...live, ...pinned, ...level].map(({ value }) => value)));
     const measuredAt = this.runs.live.exploitability.at(-1)?.[0]; // It can lag behind the play.
-    this.part("exploitability", "header span").textContent = measuredAt ? `, in round ${measuredAt.toLocaleString("en")}` : "";
+    this.part("exploitability", "header span").textContent =
+      measuredAt === undefined ? (unmeasured ? "" : ", being measured") : `, in round ${measuredAt.toLocaleString("en")}`;
     const heading = this.part("exploitability", "h2 b");
     await Promise.all([
       this.plots.play.show(designs.policy, { cells }),
