@@ -57,7 +57,7 @@ def play_tournament(
     progress: Progress,
 ) -> Marks:
     """Play what `out` does not hold yet. `extend` allows extra matches where places are in doubt."""
-    plan, names = plan_of(terms), [entry.name for each in hand_ins for entry in each.entries]
+    plan, names = plan_of(terms), [each.name for each in hand_ins]
     tournament = Tournament(hand_ins, parse_bots(bots, plan, names), terms, out)
     obstacle = _obstacle(plan) if measure else "It was not asked for."
     marks = tournament.play(workers, progress, None if obstacle else _measurer(plan, terms), extend=extend)

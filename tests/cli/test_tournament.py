@@ -164,8 +164,9 @@ def test_helpers_are_no_entries_and_an_edit_plays_only_the_matches_that_it_may_c
     (folder / "cy/data").mkdir()
     (folder / "cy/data/.act").write_text("1000000")
     first, count = scores()
-    assert (first.keys(), first["two"], count) == ({"ann", "bo", "two", "cy"}, None, 3)
-    assert "whether MyStrategy or OtherStrategy is" in (folder / "marks/entries/two.html").read_text("utf-8")
+    assert (first.keys(), first["di"], count) == ({"ann", "bo", "di", "cy"}, None, 3)
+    page = (folder / "marks/entries/di.html").read_text("utf-8")
+    assert "Several strategies\nIt is unclear whether MyStrategy or OtherStrategy is" in page
     assert scores() == (first, 0)
     (folder / "cy/data/.act").write_text(str(FOLD))
     edited, count = scores()
@@ -185,9 +186,9 @@ def test_each_student_has_one_row_and_check_tells_the_same(cli, tmp_path):
     entries, page = entries_of(finished), (tmp_path / "out/leaderboard.html").read_text("utf-8")
     assert {name: entry["status"] for name, entry in entries.items()} == {
         **dict.fromkeys(["ann", "flat"], "ok"),
-        **dict.fromkeys(["bo", "cy", "di"], "rejected"),
+        **dict.fromkeys(["bo", "cy", "di", "chart.csv"], "rejected"),
     }
-    assert list(json.loads(finished.out)["left_out"]) == ["ann/foe.py", "ann/run.py", "chart.csv"]
+    assert list(json.loads(finished.out)["left_out"]) == ["ann/foe.py", "ann/run.py"]
     for text in "whether bo/v1.py or bo/v2.py is", "It holds mine.txt", "ann/run.py is not an entry":
         assert text in page
     checked = cli("check", folder / "bo", *QUICK)

@@ -26,7 +26,7 @@ _TEST_NAME = re.compile(r"(?<![a-z])(tests?|try)(?![a-z])", re.IGNORECASE)
 class Entry(NamedTuple):
     """A file that may be a student's entry."""
 
-    name: str
+    key: str  # Its label as the file system spells it, which no other shares.
     label: str  # Its path in the tournament's folder.
     path: Path
 
@@ -34,6 +34,7 @@ class Entry(NamedTuple):
 class HandIn(NamedTuple):
     """One student's file or folder."""
 
+    name: str  # In the marks.
     label: str
     entries: tuple[Entry, ...]
     files: tuple[Path, ...]  # Of every kind, at any depth.
@@ -76,28 +77,30 @@ def find_hand_ins(folder: Path) -> list[HandIn]:
 
 
 def _hand_ins(paths: list[Path], root: Path) -> list[HandIn]:
-    """An entry is named by its file's stem, or by its path if another shares that."""
+    """A student is known by the folder's name or the file's stem, with its ending if another shares that."""
     held = {
         path: [Path(at, name) for at, _, files in _walk(path) for name in files] if path.is_dir() else [path]
         for path in paths
     }
-    labels = {
-        file: _readable(file.relative_to(root).as_posix())
+    keys = {
+        file: file.relative_to(root).as_posix()
         for path, files in held.items()
         for file in files
         if file.suffix.lower() in _SUFFIXES and not _is_hidden(file.relative_to(path))
     }
-    limits.TOURNAMENT_FILES.check(len(labels) + sum(file not in labels for file in paths), str(root))
-    stems, names = Counter(_readable(file.stem) for file in labels), dict[Path, str]()
-    for file, label in labels.items():
-        name = _readable(file.stem) if stems[_readable(file.stem)] == 1 else label.removesuffix(file.suffix)
+    limits.TOURNAMENT_FILES.check(len(keys) + sum(file not in keys for file in paths), str(root))
+    stems = {path: _readable(path.stem if path in keys else path.name) for path in paths}
+    counts, names = Counter(stems.values()), dict[Path, str]()
+    for path, stem in stems.items():
+        name = stem if counts[stem] == 1 else _readable(path.name)
         while name in names.values():
             name += "'"
-        names[file] = name
+        names[path] = name
     return [
         HandIn(
+            names[path],
             _readable(path.relative_to(root).as_posix()),
-            tuple(Entry(names[file], labels[file], file.resolve()) for file in files if file in names),
+            tuple(Entry(keys[file], _readable(keys[file]), file.resolve()) for file in files if file in keys),
             tuple(file.resolve() for file in files),
             path.is_dir(),
         )
@@ -109,29 +112,25 @@ def sort_files(
     hand_ins: Sequence[HandIn], trials: Mapping[Entry, Trial]
 ) -> tuple[dict[HandIn, Entry | Fault], dict[str, str]]:
     """Each student's entry, or why there is none. Then the files that are no entries, each with why."""
-    users = {path: entry for entry, trial in trials.items() for path in trial.used}
-    reasons = _scripts(hand_ins, trials)
-    for entry, trial in trials.items():
-        # One that plays a match as it loads may be a test with a sparring partner, so it ousts nothing.
-        if trial.defines and not trial.plays and entry not in reasons:
-            reasons |= {
-                other: f"It is a helper of {entry.label}."
-                for other in trials
-                if other.path in trial.used and entry.path not in trials[other].used
-            }
-    outcomes, left_out = dict[HandIn, Entry | Fault](), {e.label: why for e, why in reasons.items()}
+    reasons, outcomes = _scripts(hand_ins, trials), dict[HandIn, Entry | Fault]()
     for each in hand_ins:
+        for entry in each.entries:
+            # One that plays a match as it loads may be a test with a sparring partner, so it ousts nothing.
+            if (trial := trials[entry]).defines and not trial.plays and entry not in reasons:
+                reasons |= {
+                    other: f"It is a helper of {entry.label}."
+                    for other in each.entries  # Never a classmate's file.
+                    if other.path in trial.used and entry.path not in trials[other].used
+                }
         rest = [entry for entry in each.entries if entry not in reasons]
-        choices = [entry for entry in rest if trials[entry].may_play]
-        outside = [users[file] for file in each.files if file in users and users[file] not in each.entries]
-        if choices:
+        if choices := [entry for entry in rest if trials[entry].may_play]:
             outcomes[each] = choices[0] if len(choices) == 1 else _unclear(choices, trials)
-            left_out |= {entry.label: "It defines no strategy." for entry in rest if entry not in choices}
-        elif outside:
-            left_out.setdefault(each.label, f"It is a helper of {outside[0].label}.")
-        elif each.is_folder or each.label not in left_out:
+            reasons |= {entry: "It defines no strategy." for entry in rest if entry not in choices}
+        elif each.entries and not each.is_folder and not rest:
+            outcomes[each] = Fault(kind=NO_STRATEGY, message=reasons.pop(each.entries[0]))
+        else:
             outcomes[each] = rest[0] if len(rest) == 1 else _no_entry(each)
-    return outcomes, dict(sorted(left_out.items()))
+    return outcomes, {entry.label: reasons[entry] for entry in sorted(reasons)}
 
 
 def _scripts(hand_ins: Sequence[HandIn], trials: Mapping[Entry, Trial]) -> dict[Entry, str]:

@@ -68,6 +68,10 @@ _ACT, _OBSERVE = int(Task.ACT), int(Task.OBSERVE)
 _LONGEST_MESSAGE = 500
 
 
+class _SeveralDefined(InputError):
+    """A file has strategies of which none is clearly the entry."""
+
+
 def _load_entry(path: Path, game: str, rules: Rules) -> Prototype:
     """Its strategy, prepared."""
     Strategy._yields_name = True  # An entry is known by its file, so its class may have any name.
@@ -111,7 +115,7 @@ def _class_in(path: Path) -> type[Strategy]:
         )
     if not all(issubclass(own[-1], kind) for kind in own):
         finals = [kind.__name__ for kind in own if sum(issubclass(other, kind) for other in own) == 1]
-        raise InputError(
+        raise _SeveralDefined(
             f"It is unclear whether {' or '.join(finals)} is to play. "
             "Keep one, and start the other classes' names with an underscore."
         )
@@ -315,6 +319,8 @@ class _Host:
             kind, message = "memory", "It asked for more memory than an entry may have."
         elif isinstance(cause, NothingDefined):
             kind = NO_STRATEGY
+        elif isinstance(cause, _SeveralDefined):
+            kind = "several strategies"
         elif isinstance(cause, SystemExit):
             kind = "exit"
         elif frames and frames[-1].name == as_action.__name__:

@@ -25,7 +25,6 @@ from pokermodel.experiments.tournaments.process import EntryProcess, Failed, Lau
 from pokermodel.experiments.tournaments.ranking import MOST_ROUNDS, Ranking
 from pokermodel.experiments.tournaments.records import (
     Exploitability,
-    Fault,
     Marks,
     MarksFolder,
     Pairing,
@@ -73,7 +72,7 @@ class Tournament:
         self._hand_ins, self._bots, self._terms, self.plan = hand_ins, bots, terms, plan_of(terms)
         self._entries = [entry for each in hand_ins for entry in each.entries]
         self._folder = MarksFolder(out, terms)
-        self._standings = {entry.name: Standing(entry.name, file=entry.label) for entry in self._entries}
+        self._standings = {entry.key: Standing(entry.key, file=entry.label) for entry in self._entries}
         for name, bot in bots.items():
             _, users_code = pack(classes_behind([bot]))
             self._standings[name] = Standing(name, True, definition(bot) + "".join(users_code.values()))
@@ -95,11 +94,11 @@ class Tournament:
                 process = EntryProcess(
                     entry.path, scratch / str(number), self.plan, self._terms.time_limit, launcher
                 )
-                self._processes[entry.name] = stack.enter_context(closing(process))
+                self._processes[entry.key] = stack.enter_context(closing(process))
             self._pool = stack.enter_context(stoppable_pool(workers))
             stack.callback(self._stop)  # Before the pool waits for its threads.
             threading.Thread(target=self._watch, daemon=True).start()
-            loads = [_Fixture((entry.name,), partial(self._admit, entry)) for entry in self._entries]
+            loads = [_Fixture((entry.key,), partial(self._admit, entry)) for entry in self._entries]
             self._do(loads, lambda *_: None)
             left_out = self._choose_entries()
             standings = self._play_rounds(progress, MOST_ROUNDS if extend else 0)
@@ -169,9 +168,9 @@ class Tournament:
             process.cancel()
 
     def _admit(self, entry: Entry) -> None:
-        standing, process = self._standings[entry.name], self._processes[entry.name]
+        standing, process = self._standings[entry.key], self._processes[entry.key]
         try:
-            said = process.load(self._terms.key("loading", entry.name))
+            said = process.load(self._terms.key("loading", entry.key))
         except Failed as failed:
             standing.rejected, said = failed.fault, failed.said
             process.close()
@@ -185,26 +184,25 @@ class Tournament:
         """Keep one standing for each student, with a digest of what it may use. Returns the other files."""
         trials = {entry: self._trials[entry] for entry in self._entries}
         outcomes, left_out = sort_files(self._hand_ins, trials)
-        loaded = {entry: self._standings.pop(entry.name) for entry in self._entries}
+        loaded = {entry: self._standings.pop(entry.key) for entry in self._entries}
         known = {file for each in self._hand_ins for file in each.files}
         # An entry that is a lone file shares its folder with the class, and may use whatever is no entry.
         own = (each for each, got in outcomes.items() if isinstance(got, Entry) and trials[got].may_play)
         loose = known.difference(*(each.files for each in own))
+        processes = {}
         for each, entry in outcomes.items():
             if isinstance(entry, Entry):
                 used = (
                     file for file in trials[entry].used if file in known or entry.path.parent in file.parents
                 )
-                self._standings[entry.name] = standing = loaded.pop(entry)
+                self._standings[each.name] = standing = loaded.pop(entry)
+                standing.name, processes[each.name] = each.name, self._processes[entry.key]
                 standing.digest = entry_digest(entry, {*used, *(each.files if each.is_folder else loose)})
-        for each, fault in outcomes.items():
-            if isinstance(fault, Fault):
-                name = each.label
-                while name in self._standings:
-                    name += "'"
-                self._standings[name] = Standing(name, file=each.label, rejected=fault)
+            else:
+                self._standings[each.name] = Standing(each.name, file=each.label, rejected=entry)
         for entry in loaded:
-            self._processes[entry.name].close()
+            self._processes[entry.key].close()
+        self._processes = processes
         limits.LEAGUE_PLAYERS.check(sum(each.playing for each in self._standings.values()))
         return left_out
 

@@ -16,12 +16,15 @@ def hand_in(folder, names):
     return find_hand_ins(folder)
 
 
-def test_an_exported_folder_is_named_by_file_and_then_by_path(tmp_path):
+def test_a_student_is_named_by_the_folder_or_the_file(tmp_path):
     names = ["Zoe\u0308 Ng/mine.py", "Bo/mine.py", "a/b/al b.PY", "__MACOSX/x.py", "._y.py", "late.zip"]
-    assert {each.label: [entry.name for entry in each.entries] for each in hand_in(tmp_path, names)} == {
-        "Bo": ["Bo/mine"],
-        "Zoë Ng": ["Zoë Ng/mine"],
-        "a": ["al b"],
+    found = hand_in(tmp_path, [*names, "Bo.py", "cy.py"])
+    assert {each.name: [entry.label for entry in each.entries] for each in found} == {
+        "Bo": ["Bo/mine.py"],
+        "Bo.py": ["Bo.py"],
+        "Zoë Ng": ["Zoë Ng/mine.py"],
+        "a": ["a/b/al b.PY"],
+        "cy": ["cy.py"],
         "late.zip": [],
     }
 
@@ -50,15 +53,10 @@ def test_a_folder_that_is_there_alone_holds_the_class(tmp_path):
         ({"a/x.py": "defines a/y.py", "a/y.py": "defines a/x.py"}, "several files"),
         ({"a/x.py": "empty", "a/y.py": "empty"}, NO_STRATEGY),
         ({"mine.txt": ""}, NO_STRATEGY),
-        (
-            {
-                "mine.py": "defines foe.py data/x.csv",
-                "foe.py": "defines",
-                "data/x.csv": "",
-                "run.py": "mine.py",
-            },
-            "mine",
-        ),
+        ({"mine.py": "defines zoe.py"}, "mine"),
+        ({"a/mine.py": "defines zoe.py"}, "mine"),
+        ({"run.py": "zoe.py"}, NO_STRATEGY),
+        ({"_gus.py": "defines"}, "_gus"),
     ],
 )
 def test_a_student_has_one_entry_and_every_file_is_accounted_for(tmp_path, files, expected):
@@ -73,7 +71,7 @@ def test_a_student_has_one_entry_and_every_file_is_accounted_for(tmp_path, files
     found = hand_in(tmp_path, files)
     trials = {entry: trial(files[entry.label].split()) for each in found for entry in each.entries}
     outcomes, left_out = sort_files(found, trials)
-    assert [got.kind if isinstance(got, Fault) else got.name for got in outcomes.values()] == [
+    assert [got.kind if isinstance(got, Fault) else got.path.stem for got in outcomes.values()] == [
         expected,
         "zoe",
     ]
