@@ -62,10 +62,9 @@ def play_generation(
 
 
 def _places(census: np.ndarray) -> np.ndarray:
-    """The live run's order by frame and strategy, from 1: by share, share so far, and then chips won."""
+    """The live run's order by frame and strategy, from 1. Equal shares have the same place."""
     shares = census["share"].round(6)
-    order = np.lexsort((-census["profit"], -shares.cumsum(axis=0).round(6), -shares))
-    return order.argsort(axis=1) + 1
+    return 1 + (shares[:, None, :] > shares[:, :, None]).sum(axis=2)
 
 
 def measure(entry: StudentEntry, terms: RoomTerms) -> Measure:

@@ -134,8 +134,9 @@ def _result(room: Room, generation: Generation, own: Contestant) -> Plain:
         colour = _colour_of(generation.players[other.player], other.player)
         return {"name": names[other.player], "colour": colour} | other.model_dump(exclude={"player"})
 
+    seated = ["Another of your agents" if each is own else room.name_of(each) for each in generation.players]
     costly = own.costly and own.costly.model_dump() | {
-        "seats": [{"name": names[player], "cards": cards} for player, cards in own.costly.seats]
+        "seats": [{"name": seated[player], "cards": cards} for player, cards in own.costly.seats]
     }
     return _standing(own, generation) | {
         "number": generation.number,

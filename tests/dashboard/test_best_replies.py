@@ -66,7 +66,8 @@ def test_the_caption_says_where_the_figures_fall_short():
     measured = Exploitabilities({"a": Measure(1, True), "b": Measure(2, False)}, "Too deep.")
     words = caption(Scenario(rake=0.1, blind_schedule="5: 2/4"), measured)
     assert all(
-        part in words for part in ("first blinds", "before rake", "while anyone plays b:", "Too deep.")
+        part in words
+        for part in ("big blinds, at the first", "before rake", "while anyone plays b:", "Too deep.")
     )
 
 

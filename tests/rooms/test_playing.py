@@ -33,7 +33,8 @@ def test_the_scenario_file_of_a_class_of_sixty_repeats_the_run(room, cli, tmp_pa
     assert again["share"][results.index].tolist() == pytest.approx(results["share"].tolist(), abs=1e-6)
     assert again["deaths"][results.index].tolist() == results["deaths"].tolist()
     assert results["place"].is_monotonic_increasing and results["average_bb_per_hand"].is_monotonic_decreasing
-    assert results.sort_values("place_in_run")["share"].is_monotonic_decreasing
+    assert results["place_in_run"].tolist() == results["share"].rank(method="min", ascending=False).tolist()
+    assert results["place_in_run"].duplicated().any()
     assert {player.shares[0] for player in generation.players} == {round(1 / 61, 6)}
     assert results.query("not bot")["exploitability"].gt(0).all()
 

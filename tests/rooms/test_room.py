@@ -48,6 +48,14 @@ def test_strategies_are_secret_until_revealed_and_revisions_stay_so(room):
     assert told(room, "Ann")["strategies"] == []
 
 
+def test_a_costly_hand_never_names_its_reader_as_an_opponent(room):
+    play(room)
+    own = room.generation(1).players[0]
+    own.costly.seats = [(0, cards) for _, cards in own.costly.seats]
+    seats = told(room, "Ann")["result"]["costly"]["seats"]
+    assert {seat["name"] for seat in seats} == {"Another of your agents"}
+
+
 def test_phones_learn_the_result_only_when_the_projector_reaches_it(room):
     start_playing(room, TEACHER).join()
     assert told(room, "Ann")["result"] is None and told(room, "Ann")["playing"]["of"] == 4

@@ -118,6 +118,10 @@ def test_a_class_joins_paints_plays_and_votes(page, phone, server):
     button(phone, "Hand in").tap()
     Client(server.url).join(code, "Ann", entry(169, size=1000))
     expect(page.get_by_text("2 handed in")).to_be_visible()
+    page.evaluate("pm.notify('The nickname is taken.', true)")
+    page.locator(".room-students button", has_text="Ann").click()
+    page.get_by_label("Nickname").press("Enter")
+    assert page.get_by_text("is taken").count() == 0
 
     button(page, "Play generation 1").click()
     expect(page.get_by_role("table", name="Leaderboard")).to_contain_text("Zoë O'Neil")

@@ -52,8 +52,8 @@ def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressRep
 
 def caption(scenario: Scenario, measured: Exploitabilities) -> str:
     """What the figures mean, and wherever they fall short."""
-    stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g}"
     unit = "Big blinds" if parse_game(scenario.game).holdem else "Antes"
+    stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g} {unit.lower()}"
     level, rake = (
         ", at the first blinds" * bool(scenario.blind_schedule),
         ", before rake" * bool(scenario.rake),

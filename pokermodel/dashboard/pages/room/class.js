@@ -81,7 +81,7 @@ Vue.component("pm-room-class", {
         <p v-if="unrevised" class="muted room-aside">{{ $words.count(unrevised, "student") }} will play their last strategy unless they hand in again.</p>
       </section>
       <pm-room-dialog v-if="chosen && removing" key="remove" :title="'Remove ' + chosen.name + '?'" @close="chosen = null">
-        <p>Their strategy will be deleted, and their results will lose their name. Lock the room to keep them from joining again.</p>
+        <p>They will play no more. Past generations and their downloads keep their strategies and results, without their name. Lock the room to keep them from joining again.</p>
         <div class="row">
           <button class="button primary" @click="chosen = null">Keep them</button>
           <button class="button" @click="change('remove')">Remove them</button>

@@ -57,10 +57,10 @@ Vue.component("pm-room-leaders", {
     byAverage: ({ rows }) => [...rows].sort((one, other) => other.average.rate - one.average.rate),
     decimals: ({ rows }) => (rows.some((row) => row.average.margin < 0.0095) ? 3 : 2),
     // While places change, the rows that lie out of sight would only cost frames.
-    drawn: ({ rows, moving }) => rows.filter((row) => !moving || row.inRun <= 16),
+    drawn: ({ rows, moving }) => rows.filter((row) => !moving || row.line < 16),
   },
   methods: {
-    line(row) { return this.averaged ? this.byAverage.indexOf(row) : row.inRun - 1; },
+    line(row) { return this.averaged ? this.byAverage.indexOf(row) : row.line; },
     cells({ average, inRun, share, deaths, winRate }) {
       if (this.averaged) return [...pm.rooms.giveOrTake(average, this.decimals), pm.rooms.ordinal(inRun)];
       return [pm.rooms.percent(share), deaths, this.moving ? "…" : winRate];
@@ -93,12 +93,14 @@ Vue.component("pm-room-race", {
       const last = generation.rounds.length - 1;
       return frame === last ? last : frame - (frame % Math.ceil(last / view.show.seconds));
     },
-    rows: ({ generation, ranked: frame, names }) => generation.players.map((player, at) => ({
+    // Those who share a place still need a line each.
+    order: ({ generation: { players }, ranked }) => [...players].sort((one, other) => one.places[ranked] - other.places[ranked]),
+    rows: ({ generation, ranked: frame, names, order }) => generation.players.map((player, at) => ({
       at, bot: player.bot, colour: player.colour, name: player.bot || (names[player.student] ?? `removed ${player.student}`),
-      place: player.place, sharing: player.sharing, average: player.average,
+      place: player.place, sharing: player.sharing, average: player.average, line: order.indexOf(player),
       inRun: player.places[frame], share: player.shares[frame], deaths: player.deaths[frame], winRate: pm.rooms.winRate(player),
     })),
-    leaders: ({ rows }) => rows.filter((row) => row.share && row.inRun <= 10).sort((one, other) => one.inRun - other.inRun),
+    leaders: ({ rows }) => rows.filter((row) => row.share && row.line < 10).sort((one, other) => one.inRun - other.inRun),
     moving: ({ generation, frame }) => !generation || frame < generation.rounds.length - 1,
     hasAverage: ({ generation, moving }) => Boolean(!moving && generation.players[0].average),
     caption({ moving, hasAverage, averaged, rows, leaders: [leader] }) {

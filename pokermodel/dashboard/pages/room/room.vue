@@ -82,7 +82,10 @@ module.exports = {
       pm.notify(error.message, true);
       this.leave();
     },
-    act(action, body) { return this.attempt(() => this.watch.act(action, body)); },
+    act(action, body) {
+      document.querySelector("#messages .error")?.remove(); // It was about an earlier action.
+      return this.attempt(() => this.watch.act(action, body));
+    },
     async play() {
       const isVoting = this.view.vote && !this.view.vote.closed;
       if (await this.act("play")) this.tab = "Results";
