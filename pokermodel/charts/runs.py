@@ -181,7 +181,9 @@ def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
     return panel.properties(width=340, height=220).facet(titles, columns=2)
 
 
-def exploitability_chart(panels: Mapping[str, pd.Series], columns: int = 4) -> Chart:
+def exploitability_chart(
+    panels: Mapping[str, pd.Series], columns: int = 4, unit: str = "Big blinds"
+) -> Chart:
     """A titled panel for each series by run and round: the mean, and the middle 95% of runs."""
 
     def summary(series: pd.Series) -> pd.DataFrame:
@@ -190,7 +192,7 @@ def exploitability_chart(panels: Mapping[str, pd.Series], columns: int = 4) -> C
 
     data = pd.concat(summary(series).reset_index().assign(panel=title) for title, series in panels.items())
     base = alt.Chart().encode(x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False)))
-    title = "Big blinds a hand"
+    title = f"{unit} a hand"
     band = base.mark_area(color=EXPLOITABILITY_COLOUR, opacity=0.2).encode(
         y=alt.Y("low:Q", title=title), y2="high:Q"
     )

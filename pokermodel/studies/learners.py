@@ -7,6 +7,7 @@ import pandas as pd
 from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import exploitability_chart
 from pokermodel.experiments.simulate import simulate
+from pokermodel.game.rules import GAMES
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, near
@@ -36,7 +37,8 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         early, last = ({name: each.unstack().iloc[:, at] for name, each in series.items()} for at in (1, -1))
         yield from _claims(game, early, last)
         rows.append([game, f"{rounds:,}", *(Estimate.of(each).text() for each in last.values())])
-        yield Figure(f"Exploitability in {game}, by round", exploitability_chart(series), f"learners-{game}")
+        chart = exploitability_chart(series, unit="Big blinds" if GAMES[game].holdem else "Antes")
+        yield Figure(f"Exploitability in {game}, by round", chart, f"learners-{game}")
     yield TextTable("Exploitability at the end", ["game", "rounds", *_LEARNERS], rows)
 
 
