@@ -5,7 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pokermodel._compile import Span
 from pokermodel.base.errors import InputError
@@ -36,8 +36,8 @@ class _PolicyPlayer(Strategy):
     holdings: int = 0
 
     def follow(self, policy: Policy) -> None:
-        vars(self).update(links=policy.links, roots=policy.roots.ravel(), holdings=policy.chances.shape[-1])
-        vars(self).update(chances=policy.chances.astype(float).ravel())
+        arrays: Any = policy.links, policy.roots.ravel(), policy.chances.astype(float).ravel()
+        (self.links, self.roots, self.chances), self.holdings = arrays, policy.chances.shape[-1]
 
     def policy_action(self, view: View) -> Action:
         place = self.place(view)

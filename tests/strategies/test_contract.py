@@ -95,7 +95,8 @@ def test_its_python_twin_plays_the_same(strategy):
     twin = type("_Twin", (type(strategy),), {"name": strategy.name})(**strategy._given)
     for game, seats in some_tables(strategy):
         ours, theirs = lineup_of(strategy, game, seats), lineup_of(twin, game, seats)
-        assert ours.all_compiled and not theirs.all_compiled
+        is_local_reply = strategy.name == "best-reply" and not GAMES[game].solvable  # It asks from Python.
+        assert ours.all_compiled != is_local_reply and not theirs.all_compiled
         assert story(play(theirs, seats, range(8))) == story(play(ours, seats, range(8)))
 
 

@@ -46,14 +46,14 @@ def test_they_bluff_a_third_of_the_time_but_not_among_callers():
     assert solve("kuhn", strategy=dashed).exploitability > 0.15
 
 
-class Honest(Strategy):
+class _Honest(Strategy):
     games = "kuhn"
 
     def act(self, view):
         return BET if view.cards[0] == 2 else FOLD if view.call else CALL
 
 
-@pytest.mark.parametrize(("rivals", "queen_calls"), [(Honest, 0), ("always-raise", 1)])
+@pytest.mark.parametrize(("rivals", "queen_calls"), [(_Honest, 0), ("always-raise", 1)])
 def test_queens_learn_to_call_only_where_there_is_bluffing(rivals, queen_calls):
     policy = learned(population={"learner": 4, rivals: 36}, rounds=1500)
     assert chart_at(policy, [BET], "kuhn").chances[CALL]["Q"] == approx(queen_calls, abs=0.1)

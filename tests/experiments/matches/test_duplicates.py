@@ -105,7 +105,8 @@ def test_separate_tables_change_nothing_for_a_player_without_memory():
     one, three = (
         match(first, "rational", "basic", hands=90, duplicate=True, seed=1) for first in ("bluffer", _Copy)
     )
-    assert one.players.to_numpy()[:, 1:].tolist() == three.players.to_numpy()[:, 1:].tolist()
+    first, second = (each.players.drop(columns="strategy").reset_index(drop=True) for each in (one, three))
+    assert first.equals(second)
     assert [[(seat.agent, seat.cards, seat.gain) for seat in hand.players] for hand in one.records()] == [
         [(seat.agent, seat.cards, seat.gain) for seat in hand.players] for hand in three.records()
     ]

@@ -28,7 +28,7 @@ def test_any_round_of_a_model_can_be_written(tmp_path):
     write_hands(tmp_path / "round.phhs", round_records(model, 1))
     gains = {p.agent: p.gain for hand in read_hands(tmp_path / "round.phhs") for p in hand.players}
     assert [1000 + gains[agent] for agent in range(6)] == stacks
-    next(iter(model.agents)).remove()
+    next(iter(model.agents)).stack += 1
     with pytest.raises(InputError, match="does not repeat"):
         round_records(model)
 
