@@ -133,7 +133,9 @@ def print_kuhn(game: str, deck: int, strategy: str | None, warm_up: WarmUp, json
     rows = [
         [seat, after or "the deal", card]
         + [
-            chance if not chance or _is_short(chance, play) else f"{float(chance):.3f}"
+            chance
+            if isinstance(chance, str) or not chance or _is_short(chance, play)
+            else f"{float(chance):.3f}"
             for chance in (chances.get("raise", ""), _staying(chances), chances["fold"])
         ]
         for seat, after, card, chances in _rows(play.policy)

@@ -38,7 +38,7 @@ def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
     session.advance(3, 600)
     session.set("big_blind", 10)
     session.advance(3, 600)
-    page.Share(session, lambda: None)
+    page.Share(session, "", lambda: None)
     record = saved["run.csv.json"]
     assert record["versions"]["pokermodel"] == __version__
     pd.testing.assert_frame_equal(session.history.table(), simulate(Scenario(**record["scenario"]), rounds=6))
