@@ -23,6 +23,7 @@ USES = [
     "tournament entries --bot rational --hands 10",
     "replay hands.phhs",
     "stats hands.phhs",
+    "fit hands.phhs --player rational",
     "equity AsKs QdQc",
     "decide kuhn",
     "solve push-fold --stack-bb 10",
