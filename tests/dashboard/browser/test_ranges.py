@@ -72,6 +72,7 @@ def test_a_finger_paints_on_a_phone(page):
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     touch("AKo", "AQo", "ATo")
+    expect(hands).to_have_value("AsKs vs QQ,ATo+")
     touch("22")
     expect(hands).to_have_value("AsKs vs QQ,22,ATo+")
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
