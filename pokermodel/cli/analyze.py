@@ -19,11 +19,10 @@ from pokermodel.cli.options import (
     WorkersFlag,
     flag,
     plot_option,
-    spelt_out,
     with_settings,
 )
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
-from pokermodel.experiments.matches.plan import MATCH_SETTINGS
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS, spelt_out
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import write_provenance
 
@@ -75,7 +74,7 @@ def _settings_of(analysis: Analysis, duplicate: bool | None) -> dict[str, Any]:
     settings = analysis._evolution._asdict()
     if measured := analysis._payoffs.measured:
         settings |= {"hands": measured.plan.hands, "warm_up": measured.plan.warm_up, "duplicate": duplicate}
-        settings |= spelt_out(MATCH_SETTINGS, measured.settings)
+        settings |= spelt_out(measured.settings)
     return settings
 
 

@@ -17,13 +17,12 @@ from pokermodel.cli.options import (
     WorkersFlag,
     flag,
     plot_option,
-    spelt_out,
     with_settings,
 )
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
 from pokermodel.experiments.matches.match import league
 from pokermodel.experiments.matches.match import match as play_match
-from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, plan_match
+from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, plan_match, spelt_out
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import check_target, write_provenance
@@ -60,7 +59,7 @@ def match(
     if result.hands != parse_number(counts["hands"], "hands"):
         print_message(f"Played {result.hands:,} hands, so that every player had every seat equally often.")
     played = {name: getattr(result._plan, name) for name in counts} | {"duplicate": duplicate}
-    played |= spelt_out(MATCH_SETTINGS, settings | {"seed": result.seed})
+    played |= spelt_out(settings | {"seed": result.seed})
     made_by = {"strategies": strategies, "round_robin": round_robin, "settings": played}
     if plot:
         charts.save_chart(charts.match_chart(result), plot)

@@ -2,7 +2,7 @@
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,7 +12,7 @@ from pokermodel.base.settings import Setting, spell
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS
 from pokermodel.files.writing import CHART_SUFFIXES, check_target
 from pokermodel.population.scenario.lists import population_text
-from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
+from pokermodel.population.scenario.scenario import SETTINGS
 from pokermodel.strategies.registry import load_plugin
 
 Command = Callable[..., None]
@@ -86,11 +86,6 @@ def _parameter(setting: Setting) -> inspect.Parameter:
     return inspect.Parameter(
         setting.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Annotated[kind, option]
     )
-
-
-def spelt_out(names: Iterable[str], given: Mapping[str, Any]) -> dict[str, Any]:
-    """Each of these settings, as given or by default, for the record beside a result."""
-    return {name: parse_setting(name, given.get(name, SETTINGS[name].default)) for name in names}
 
 
 def default_text(setting: Setting) -> str:

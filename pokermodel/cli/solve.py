@@ -8,8 +8,9 @@ import typer
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import PluginFlag, plot_option, spelt_out, with_settings
+from pokermodel.cli.options import PluginFlag, plot_option, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_message, progress_bar
+from pokermodel.experiments.matches.plan import spelt_out
 from pokermodel.files.writing import write_provenance
 
 _BLINDS = ("small_blind", "big_blind", "ante")
@@ -81,7 +82,7 @@ def solve(
         from pokermodel.charts import push_fold_chart, save_chart
 
         save_chart(push_fold_chart(found), plot)
-        made_by = {"game": chosen.name, "settings": options | spelt_out(_BLINDS, settings)}
+        made_by = {"game": chosen.name, "settings": options | spelt_out(settings, _BLINDS)}
         write_provenance(plot, "solve", made_by, plugin)
         print_message(f"Wrote {plot}")
     if json:

@@ -11,17 +11,11 @@ from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_mess
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import find_hand_ins, hand_in_at
 from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
+from pokermodel.experiments.tournaments.running import Tournament
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_bytes
 from pokermodel.files.writing import check_target, write_file, write_provenance
-from pokermodel.reports.tournament import (
-    entry_blocks,
-    entry_page,
-    leaderboard_blocks,
-    left_out_text,
-    play_tournament,
-    write_marks,
-)
+from pokermodel.reports import tournament as report
 from pokermodel.strategies.registry import strategy_class
 
 _BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")
@@ -45,33 +39,25 @@ def tournament(
     **settings: Any,
 ) -> None:
     hand_ins, terms = find_hand_ins(folder), make_terms(hands, time_limit, settings, out)
-    plan, cores = plan_of(terms), parse_workers(workers)
+    cores, contest = parse_workers(workers), Tournament(hand_ins, bot or [], terms, out)
     print_message("The entries run with your rights: they can read and change your files.")
     try:
         with progress_bar("Playing") as progress:
-            marks = play_tournament(
-                hand_ins,
-                bot or [],
-                terms,
-                out,
-                workers=cores,
-                measure=exploitability,
-                extend=hands is None,
-                progress=progress,
-            )
+            measurer = report.measurer_for(terms, asked=exploitability)
+            marks = contest.play(cores, progress, measurer, extend=hands is None)
     except KeyboardInterrupt:
         print_message(f"The finished matches are kept in {out}. Give the same command to continue.")
         if hands is None:
             print_message(f"Add --hands {terms.hands} to do without the extra matches that settle places.")
         raise
-    write_marks(marks, terms, out)
+    report.write_marks(marks, out)
     if as_json:
-        rows = [each.to_dict() for each in marks.standings if not each.is_bot]
+        rows = [each.to_dict() for each in marks.entries]
         bots = [each.to_dict() for each in marks.standings if each.is_bot]
-        played = {"game": plan.game, "hands": plan.hands, "seed": terms.seed}
+        played = {"game": marks.plan.game, "hands": marks.plan.hands, "seed": terms.seed}
         print_json({"entries": rows, "bots": bots, "left_out": marks.left_out, **played})
     else:
-        print_blocks([*leaderboard_blocks(marks, plan, terms)])
+        print_blocks(report.leaderboard_blocks(marks))
     print_message(f"Wrote {out / 'leaderboard.html'}")
 
 
@@ -96,20 +82,10 @@ def check(
         check_target(out, (".html",))
     with TemporaryDirectory() as scratch, progress_bar("Playing") as progress:
         terms = make_terms(hands, time_limit, settings, Path(scratch))
-        plan = plan_of(terms)
-        bots = bot or [name for name in _BOTS if plan.game in strategy_class(name).games]
-        marks = play_tournament(
-            [hand_in],
-            bots,
-            terms,
-            Path(scratch),
-            workers=1,
-            measure=exploitability,
-            extend=False,
-            progress=progress,
-        )
-    standings = marks.standings
-    entry = next(each for each in standings if not each.is_bot)
+        bots = bot or [name for name in _BOTS if plan_of(terms).game in strategy_class(name).games]
+        contest = Tournament([hand_in], bots, terms, Path(scratch))
+        marks = contest.play(1, progress, report.measurer_for(terms, asked=exploitability), extend=False)
+    (entry,) = marks.entries
     if as_json:
         for warning in entry.warnings:
             print_message(f"Warning: {warning}")
@@ -118,9 +94,9 @@ def check(
         )
     else:
         again = f"--seed {terms.seed} deals these hands again."
-        print_blocks([*left_out_text(marks), *entry_blocks(entry, standings, plan), again])
+        print_blocks([*report.left_out_text(marks), *report.entry_blocks(entry, marks), again])
     if out:
-        write_file(out, entry_page(entry, standings, plan))
+        write_file(out, report.entry_page(entry, marks))
         write_provenance(out, "check", {"settings": terms.model_dump()}, [*hand_in.files, *(plugin or [])])
         print_message(f"Wrote {out}")
     if entry.status != "ok":

@@ -4,7 +4,7 @@ import hashlib
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -16,15 +16,12 @@ from pokermodel.analysis.heads_up import exploitability
 from pokermodel.analysis.replicator import natural_time, trajectory
 from pokermodel.base import limits
 from pokermodel.base.text import Block, Heading, TextTable, Verbatim, counted
-from pokermodel.cards.cards import RANKS
 from pokermodel.cards.preflop import rank_name
 from pokermodel.charts.evolution import path_chart
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.matches.result import lettered_table
 from pokermodel.experiments.places import PLACES_NOTE
-from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.tournaments.entries import HandIn
 from pokermodel.experiments.tournaments.records import (
     Exploitability,
     Fault,
@@ -32,48 +29,26 @@ from pokermodel.experiments.tournaments.records import (
     Standing,
     Terms,
     count_faults,
-    parse_bots,
     plan_of,
 )
-from pokermodel.experiments.tournaments.running import Measurer, Tournament
+from pokermodel.experiments.tournaments.running import Measurer
 from pokermodel.files.writing import make_folder, provenance_text, table_bytes, write_file
 from pokermodel.reports.page import Figure, Links, Part, report_html
 
 _BANDS = ((1, 10), (11, 30), (31, 60), (61, 100), (101, 169))
-_RANKS = RANKS[::-1]
 _MOST_LINES = 8
 _STEPS, _LONGEST_PATH, _SETTLED = 201, 10, 0.01
 
 
-def play_tournament(
-    hand_ins: Sequence[HandIn],
-    bots: Sequence[str],
-    terms: Terms,
-    out: Path,
-    *,
-    workers: int,
-    measure: bool,
-    extend: bool,
-    progress: Progress,
-) -> Marks:
-    """Play what `out` does not hold yet. `extend` allows extra matches where places are in doubt."""
-    plan, names = plan_of(terms), [each.name for each in hand_ins]
-    tournament = Tournament(hand_ins, parse_bots(bots, plan, names), terms, out)
-    obstacle = _obstacle(plan) if measure else "It was not asked for."
-    marks = tournament.play(workers, progress, None if obstacle else _measurer(plan, terms), extend=extend)
-    if obstacle:
-        for standing in marks.standings:
-            standing.exploitability = Exploitability(reason=obstacle)
-    return marks
-
-
-def _obstacle(plan: MatchPlan) -> str:
+def measurer_for(terms: Terms, *, asked: bool) -> Measurer | str:
+    """What gives an entry's exploitability, or why nothing can."""
+    plan = plan_of(terms)
+    if not asked:
+        return "It was not asked for."
     if not plan.rules.game.measurable:
         return f"The game {plan.rules.game.name} is too large to solve."
-    return "It is measured only in games with no rake." if plan.rules.rake else ""
-
-
-def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
+    if plan.rules.rake:
+        return "It is measured only in games with no rake."
     settings = {name: terms.settings[name] for name in plan.rules.game.stakes}
     settings["bankroll"] = plan.stack + plan.reserve
     settings |= {"game": plan.game, "stack_bb": plan.stack / plan.rules.unit, "quick": True}
@@ -82,16 +57,15 @@ def _measurer(plan: MatchPlan, terms: Terms) -> Measurer:
     return partial(exploitability, **settings)
 
 
-def write_marks(marks: Marks, terms: Terms, out: Path) -> None:
-    standings, plan, folder = marks.standings, plan_of(terms), make_folder(out / "entries")
-    files = {each.name: _file_name(each.name) for each in standings if not each.is_bot}
+def write_marks(marks: Marks, out: Path) -> None:
+    (standings, _, terms, plan), folder = marks, make_folder(out / "entries")
+    files = {each.name: _file_name(each.name) for each in marks.entries}
     for stale in set(folder.glob("*.html")) - {folder / name for name in files.values()}:
         stale.unlink()
-    for each in standings:
-        if not each.is_bot:
-            write_file(folder / files[each.name], entry_page(each, standings, plan))
+    for each in marks.entries:
+        write_file(folder / files[each.name], entry_page(each, marks))
     payoffs = _payoffs([each for each in standings if each.playing])
-    population = _population(payoffs, [each.name for each in standings if each.playing and not each.is_bot])
+    population = _population(payoffs, [each.name for each in marks.entries if each.playing])
     rows = pd.DataFrame([each.to_dict() | {"bot": each.is_bot} for each in standings])
     tables = {
         "leaderboard": rows.astype({"place": "Int64"}),
@@ -99,15 +73,13 @@ def write_marks(marks: Marks, terms: Terms, out: Path) -> None:
         "population": population.reset_index(names="time", allow_duplicates=True),
     }
     bots = sorted(each.name for each in standings if each.is_bot)
-    made_from = {"entries": {each.name: each.digest for each in standings if not each.is_bot}, "bots": bots}
-    record = provenance_text(
-        "tournament", terms.model_dump() | made_from | {"extra_matches": marks.extra_matches}
-    )
+    made_from = terms.model_dump() | {"entries": {each.name: each.digest for each in marks.entries}}
+    record = provenance_text("tournament", made_from | {"bots": bots, "extra_matches": marks.extra_matches})
     for name, table in tables.items():
         write_file(out / f"{name}.csv", table_bytes(table.rename(columns=str), ".csv"))
         write_file(out / f"{name}.csv.json", record)
     parts = [
-        *leaderboard_blocks(marks, plan, terms),
+        *leaderboard_blocks(marks),
         Heading("Each entry's page"),
         Links({name: f"{folder.name}/{file}" for name, file in sorted(files.items())}),
         *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
@@ -158,8 +130,8 @@ def _leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:
     return TextTable("", header, rows, text_columns=3)
 
 
-def leaderboard_blocks(marks: Marks, plan: MatchPlan, terms: Terms) -> Iterator[Block]:
-    standings, extra = marks.standings, marks.extra_matches * plan.hands
+def leaderboard_blocks(marks: Marks) -> Iterator[Block]:
+    (standings, _, terms, plan), extra = marks, marks.extra_matches * marks.plan.hands
     more = f" Where places were in doubt, {extra:,} more hands were played." if extra else ""
     yield (
         f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
@@ -202,8 +174,8 @@ def _population_parts(population: pd.DataFrame) -> Iterator[Part]:
     yield Figure("", path_chart(population[shown]))
 
 
-def entry_page(entry: Standing, standings: list[Standing], plan: MatchPlan) -> str:
-    return report_html(entry.name, [*entry_blocks(entry, standings, plan), _origin_text(plan)])
+def entry_page(entry: Standing, marks: Marks) -> str:
+    return report_html(entry.name, [*entry_blocks(entry, marks), _origin_text(marks.plan)])
 
 
 def _origin_text(plan: MatchPlan) -> str:
@@ -211,8 +183,9 @@ def _origin_text(plan: MatchPlan) -> str:
     return f"Played by pokermodel {__version__}: {plan.rules.game.name}, with stacks of {plan.stack:,}."
 
 
-def entry_blocks(entry: Standing, standings: list[Standing], plan: MatchPlan) -> Iterator[Block]:
+def entry_blocks(entry: Standing, marks: Marks) -> Iterator[Block]:
     """One entry's report. It holds no seed and no other entry's cards."""
+    standings, plan = marks.standings, marks.plan
     yield _verdict(entry, standings, plan)
     if entry.rejected:
         yield _fault(entry.rejected)
@@ -282,34 +255,15 @@ def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterato
             hands[held] += count
             chips[held] += won
 
-    def mean(classes: list[str], places: int) -> str:
-        count = sum(hands[held] for held in classes)
-        return (
-            f"{sum(chips[held] for held in classes) / count / plan.rules.unit:+z.{places}f}" if count else ""
-        )
-
     groups = {held: [held] for held in sorted(hands, key=lambda held: -chips[held] / hands[held])}
     if plan.rules.holdem:
-        groups = {
-            f"ranks {best} to {worst} ({rank_name(best)} to {rank_name(worst)})": [
-                rank_name(rank) for rank in range(best, worst + 1)
-            ]
-            for best, worst in _BANDS
-        }
-    rows = [
-        [name, f"{sum(hands[held] for held in group):,}", mean(group, 3)] for name, group in groups.items()
-    ]
-    yield from (Heading("By hand class"), TextTable("", ["holding", "hands", f"{plan.unit} a hand"], rows))
-    if plan.rules.holdem:
-        yield "Each class alone has few hands, so it is mostly luck. Suited hands are above the diagonal."
-        grid = [[row, *(mean([_class_at(row, column)], 1) for column in _RANKS)] for row in _RANKS]
-        yield TextTable("", ["", *_RANKS], grid)
-
-
-def _class_at(row: str, column: str) -> str:
-    if row == column:
-        return row + column
-    return f"{row}{column}s" if _RANKS.index(row) < _RANKS.index(column) else f"{column}{row}o"
+        bands = {f"{best} to {worst}": [*map(rank_name, range(best, worst + 1))] for best, worst in _BANDS}
+        groups = {f"ranks {ranks} ({band[0]} to {band[-1]})": band for ranks, band in bands.items()}
+    rows = []
+    for name, group in groups.items():
+        count, won = (sum(totals[held] for held in group) for totals in (hands, chips))
+        rows.append([name, f"{count:,}", f"{won / count / plan.rules.unit:+z.3f}" if count else ""])
+    yield TextTable("By hand class", ["holding", "hands", f"{plan.unit} a hand"], rows)
 
 
 def _exploitability(entry: Standing, plan: MatchPlan) -> str:
@@ -321,7 +275,7 @@ def _exploitability(entry: Standing, plan: MatchPlan) -> str:
 
 
 def _figure(measure: Exploitability, bound: str) -> str:
-    error = f" ± {half_width(measure.stderr, math.inf):.3f}" * bool(measure.stderr)
+    error = f" ± {half_width(measure.stderr, math.inf):.3f}" if measure.stderr else ""
     return f"{bound * (not measure.exact)}{measure.value:.3f}{error}"
 
 

@@ -1,19 +1,15 @@
-"""A game in which a person plays against strategies.
-
-An exception leaves the engine when it is the person's turn. The table keeps the whole hand, so play goes on
-from there once the person has acted, and no strategy meets a turn twice.
-"""
+"""A game in which a person plays against strategies. The table waits at each of the person's turns."""
 
 import secrets
 from dataclasses import dataclass
 
-from pokermodel._compile import compiled
+from pokermodel._compile import call, compiled
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.experiments.matches.plan import MatchPlan, player_names
 from pokermodel.game.actions import Action
-from pokermodel.game.betting import nearest_legal
+from pokermodel.game.betting import nearest_legal, take_action
 from pokermodel.game.records import Explanation, HandRecord, with_names
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.strategies.view import View
@@ -24,19 +20,11 @@ from pokermodel.table.recording import Recorder
 PERSON = 0  # The person's number among the players.
 
 
-class _Waiting(BaseException):
-    """Stops a hand at the person's turn. An Exception would be blamed on a strategy."""
-
-
 class _Person(Strategy):
     name = "you"
-    games = "any"
-    answers: list[Action]
 
-    def act(self, view: View) -> Action:
-        if not self.answers:
-            raise _Waiting
-        return self.answers.pop()
+    def deal(self, view: View) -> None:
+        """The table never asks it to act, so it takes its seat here."""
 
     def explain(self, view: View, action: Action) -> Explanation:
         text = f"Against random cards your equity was {view.equity:.0%}, at pot odds of {view.pot_odds:.0%}."
@@ -45,9 +33,13 @@ class _Person(Strategy):
 
 @compiled
 def _play_on(table: PokerTable, key: int, resuming: bool) -> None:
-    if not resuming:
+    """Deal, or else take the person's `table.action`, and play to the person's next turn."""
+    if resuming:
+        call(table.watcher, table, table.hand)
+        take_action(table.hand, table.action)
+    else:
         start_hand(table, key)
-    finish_hand(table)
+    finish_hand(table, PERSON + 1)
 
 
 @dataclass(frozen=True)
@@ -78,11 +70,8 @@ class HumanGame:
         self.names = player_names(["You", *map(result_label, plan.strategies[1:])])
         # The cards do not follow from the plan's seed, which the person can see or could guess.
         self._key = secrets.randbits(63)
-        self._lineup = Lineup(
-            [_Person(), *plan.strategies[1:]], plan.rules, plan.seats, key=secrets.randbits(63)
-        )
-        self._answers = list[Action]()
-        self._lineup.supply(PERSON, "answers", self._answers)
+        players = [_Person(), *plan.strategies[1:]]
+        self._lineup = Lineup(players, plan.rules, plan.seats, key=secrets.randbits(63))
         self._recorder = Recorder(self._lineup)
         self.deal()
 
@@ -105,15 +94,14 @@ class HumanGame:
             raise InputError("An error cut this hand short. Start a new game.")
         if self.turn is None or nearest_legal(self._lineup.table.hand, action) != action:
             raise InputError("That action is not allowed here.")
-        self._answers.append(action)
+        self._lineup.table.action = action
         self._play(resuming=True)
 
     def _play(self, *, resuming: bool) -> None:
         table, self._is_waiting = self._lineup.table, False
-        try:
-            with self._recorder.watching(resuming=resuming) as hands:
-                self._lineup.run(_play_on, table, subkey(self._key, len(self.finished)), resuming)
-        except _Waiting:
+        with self._recorder.watching(resuming=resuming) as hands:
+            self._lineup.run(_play_on, table, subkey(self._key, len(self.finished)), resuming)
+        if not hands:
             hand, self._is_waiting = table.hand, True
             bet = hand.players[hand.actor].bet
             self.hand = self._recorder.so_far()

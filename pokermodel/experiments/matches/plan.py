@@ -10,7 +10,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, match_keys, parameter
 from pokermodel.game.rules import Rules, Stakes, parse_game
 from pokermodel.population.scenario.lists import split_items
-from pokermodel.population.scenario.scenario import Scenario, parse_setting
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario, parse_setting
 from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
@@ -87,6 +87,11 @@ class MatchPlan:
     def unit(self) -> str:
         """What winnings are counted in."""
         return "big blinds" if self.rules.big_blind else "antes"
+
+
+def spelt_out(given: Mapping[str, Any], names: Iterable[str] = MATCH_SETTINGS) -> dict[str, Any]:
+    """Each of these settings, as given or by default, for the record of a result."""
+    return {name: parse_setting(name, given.get(name, SETTINGS[name].default)) for name in names}
 
 
 def plain_python(strategies: Iterable[Strategy]) -> tuple[str, ...]:

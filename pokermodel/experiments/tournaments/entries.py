@@ -26,7 +26,6 @@ _TEST_NAME = re.compile(r"(?<![a-z])(tests?|try)(?![a-z])", re.IGNORECASE)
 class Entry(NamedTuple):
     """A file that may be a student's entry."""
 
-    key: str  # Its label as the file system spells it, which no other shares.
     label: str  # Its path in the tournament's folder.
     path: Path
 
@@ -48,6 +47,8 @@ class Trial(NamedTuple):
     used: frozenset[Path]  # What it imported, and the data that it opened.
     defines: bool  # Whether it has a strategy of its own.
     plays: bool  # Whether it began a match.
+    warnings: Sequence[str] = ()
+    printed: str = ""
 
     @property
     def may_play(self) -> bool:
@@ -82,14 +83,14 @@ def _hand_ins(paths: list[Path], root: Path) -> list[HandIn]:
         path: [Path(at, name) for at, _, files in _walk(path) for name in files] if path.is_dir() else [path]
         for path in paths
     }
-    keys = {
-        file: file.relative_to(root).as_posix()
+    labels = {
+        file: _readable(file.relative_to(root).as_posix())
         for path, files in held.items()
         for file in files
         if file.suffix.lower() in _SUFFIXES and not _is_hidden(file.relative_to(path))
     }
-    limits.TOURNAMENT_FILES.check(len(keys) + sum(file not in keys for file in paths), str(root))
-    stems = {path: _readable(path.stem if path in keys else path.name) for path in paths}
+    limits.TOURNAMENT_FILES.check(len(labels) + sum(file not in labels for file in paths), str(root))
+    stems = {path: _readable(path.stem if path in labels else path.name) for path in paths}
     counts, names = Counter(stems.values()), dict[Path, str]()
     for path, stem in stems.items():
         name = stem if counts[stem] == 1 else _readable(path.name)
@@ -100,7 +101,7 @@ def _hand_ins(paths: list[Path], root: Path) -> list[HandIn]:
         HandIn(
             names[path],
             _readable(path.relative_to(root).as_posix()),
-            tuple(Entry(keys[file], _readable(keys[file]), file.resolve()) for file in files if file in keys),
+            tuple(Entry(labels[file], file.resolve()) for file in files if file in labels),
             tuple(file.resolve() for file in files),
             path.is_dir(),
         )

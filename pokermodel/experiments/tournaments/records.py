@@ -18,10 +18,9 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, warn
 from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.base.settings import parse_number
-from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, plan_match, player_names
+from pokermodel.experiments.matches.plan import MatchPlan, plan_match, player_names, spelt_out
 from pokermodel.files.reading import read_text
 from pokermodel.files.writing import installed_versions, make_folder, write_file
-from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
@@ -53,9 +52,7 @@ class Terms(BaseModel, frozen=True):
 
 def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], out: Path) -> Terms:
     """With no seed, it takes the folder's, or draws one that is too long to find by trying."""
-    values = {
-        name: parse_setting(name, settings.get(name, SETTINGS[name].default)) for name in MATCH_SETTINGS
-    }
+    values = spelt_out(settings)
     if (seed := values.pop("seed")) is None:
         stored = _stored_terms(out)
         seed = stored.seed if stored else secrets.randbelow(LARGEST_SEED) >> 10  # JavaScript keeps 53 bits.
@@ -131,8 +128,8 @@ class Exploitability(BaseModel):
     """What a best reply wins from an entry, or why that could not be had."""
 
     value: float | None = None
-    exact: bool = False
-    stderr: float = 0.0  # Of a bound that comes from played hands.
+    exact: bool | None = None
+    stderr: float | None = None  # Of a bound that comes from played hands.
     reason: str = ""  # Beside a value, it says that the entry learns.
 
 
@@ -157,9 +154,9 @@ class Standing:
     digest: str = ""  # Of all that decides its play.
     file: str = ""  # Or the folder, where no file was chosen.
     rejected: Fault | None = None
-    withdrawn: str = ""
     warnings: list[str] = field(default_factory=list)
     printed_on_loading: str = ""
+    withdrawn: str = ""
     sides: dict[str, Side] = field(default_factory=dict)  # By opponent, with all their matches pooled.
     matches: Counter[str] = field(default_factory=Counter)
     faults: list[Fault] = field(default_factory=list)
@@ -197,10 +194,8 @@ class Standing:
             "faults": count_faults(self.faults),
             "withdrawn": bool(self.withdrawn),
             "exploitability": self.exploitability.value,
-            "exploitability_stderr": None
-            if self.exploitability.value is None
-            else self.exploitability.stderr,
-            "exact": None if self.exploitability.value is None else self.exploitability.exact,
+            "exploitability_stderr": self.exploitability.stderr,
+            "exact": self.exploitability.exact,
             "reason": self.rejected.message if self.rejected else self.withdrawn,
             "file": self.file,
             "matches": self.matches.total(),
@@ -210,6 +205,12 @@ class Standing:
 class Marks(NamedTuple):
     standings: list[Standing]  # Best first.
     left_out: dict[str, str]  # The helpers and scripts among the files, each with why it is no entry.
+    terms: Terms
+    plan: MatchPlan
+
+    @property
+    def entries(self) -> list[Standing]:
+        return [each for each in self.standings if not each.is_bot]
 
     @property
     def extra_matches(self) -> int:
