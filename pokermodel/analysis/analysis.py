@@ -1,13 +1,13 @@
 """`analyze` and its result, `Analysis`: equilibria, invasion, fixation and dynamics from payoffs."""
 
+from collections.abc import Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from pokermodel.analysis import finite
-from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, EvolutionOptions, parse_evolution
 from pokermodel.analysis.payoffs import Payoffs, given_payoffs, measure_payoffs
 from pokermodel.analysis.replicator import fastest_start, natural_time, parse_start, trajectory
 from pokermodel.analysis.rest_points import (
@@ -21,16 +21,54 @@ from pokermodel.analysis.rest_points import (
 )
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.base.settings import match_keys, parse_number
+from pokermodel.base.settings import Setting, match_keys, parse_number
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.matches.result import terms_of
 from pokermodel.experiments.simulate import Progress
-from pokermodel.population.scenario.scenario import Scenario
+from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
 RUN_AGENTS = 9_000
 _USUAL_ROUNDS = 1_000  # The most that a run takes, unless a time is given.
 _PATH_POINTS = 201
 _TINY = 1e-200
+
+
+DEFAULT_HANDS = 100_000
+
+
+class EvolutionOptions(NamedTuple):
+    """The parameters of the replicator equation (`mutation`) and of fixation (the others)."""
+
+    mutation: float = 0.0
+    agents: int = 100
+    selection: float = SETTINGS["selection"].default
+    process: str = "fermi"
+
+
+def _option(
+    name: str, help: str, least: Any = None, most: Any = None, choices: tuple[str, ...] = ()
+) -> Setting:
+    default = EvolutionOptions._field_defaults[name]
+    return Setting(name, type(default), default, help, least, most, choices, optional=False)
+
+
+OPTIONS = {
+    setting.name: setting
+    for setting in (
+        _option("mutation", "Replicator: the rate of change to a random strategy.", 0, 1000),
+        _option("agents", "Fixation: the size of the population.", 2, limits.FIXATION_AGENTS.most),
+        _option("selection", "Fixation: how much a unit of payoff counts.", 0, 1000),
+        _option(
+            "process",
+            "Fixation: imitation by the Fermi rule, or Moran's births and deaths.",
+            choices=("fermi", "moran"),
+        ),
+    )
+}
+
+
+def parse_evolution(given: Mapping[str, Any]) -> EvolutionOptions:
+    return EvolutionOptions(**{name: OPTIONS[name].parse(value) for name, value in given.items()})
 
 
 class Analysis:
@@ -164,11 +202,8 @@ class Analysis:
 
     def _plan(self, start: Any, time: object, agents: object, selection: object) -> finite.ImitationPlan:
         payoffs, rate = self._payoffs, self._evolution.mutation
-        strength = (
-            finite.usual_selection(payoffs, rate)
-            if selection is None
-            else _above_zero(selection, "selection")
-        )
+        usual = finite.usual_selection(payoffs, rate)
+        strength = usual if selection is None else _above_zero(selection, "selection")
         total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
         step, most = finite.round_time(strength), _USUAL_ROUNDS if time is None else 1e31
         rounds = max(1, round(min(self._time(time) / step, most)))

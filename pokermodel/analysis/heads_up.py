@@ -1,20 +1,21 @@
-"""Measuring a strategy against a best reply in a heads-up game: its exploitability and its charts."""
+"""Measuring against a best reply, heads-up: the exploitability of a strategy or population, and charts."""
 
 import math
-from collections.abc import Iterable
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache, reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError
 from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.game.actions import Action
-from pokermodel.game.position import DEALER, Position, Step
-from pokermodel.game.rules import Game, Rules, Sizing, Stakes, parse_game
+from pokermodel.game.position import Position, Step
+from pokermodel.game.rules import Rules, Sizing, Stakes, parse_game
+from pokermodel.population.scenario.ignored import has_learners
 from pokermodel.population.scenario.lists import check_blinds
-from pokermodel.population.scenario.scenario import parse_setting
+from pokermodel.population.scenario.scenario import Scenario, parse_setting
 from pokermodel.solving.behaviour import Behaviour, chances_at
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.strategies.probes.policies import asked_player, behaviour_of, learns, reply_to
@@ -22,6 +23,9 @@ from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
 from pokermodel.table.yardstick import FULL, QUICK, Yardstick
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 class Measure(NamedTuple):
@@ -39,17 +43,13 @@ class Chart(NamedTuple):
     learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
 
 
-def parse_stakes(game: Game, settings: dict[str, Any]) -> Stakes:
-    given = match_keys(settings, game.stakes, f"{game.name} setting")
-    stakes = Stakes(**{name: parse_setting(name, value) for name, value in given.items()})
-    check_blinds(stakes.small_blind, stakes.big_blind)
-    return stakes
-
-
 def parse_start(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, float]:
     """The rules, and each player's stack in big blinds. By default that is the game's usual stack."""
     (chosen := parse_game(game)).check_measurable()
-    rules = chosen.rules(parse_stakes(chosen, settings))
+    settings = match_keys(settings, chosen.stakes, f"{chosen.name} setting")
+    stakes = Stakes(**{name: parse_setting(name, value) for name, value in settings.items()})
+    check_blinds(stakes.small_blind, stakes.big_blind)
+    rules = chosen.rules(stakes)
     given, least = chosen.usual_stack_bb if stack_bb is None else stack_bb, 1.0
     if rules.sizing == Sizing.ALL_IN:
         least = 0.001  # Push-fold is solved exactly, however short the stacks.
@@ -108,33 +108,15 @@ _kept_measure = lru_cache(maxsize=1024)(_measure)
 
 
 def chart_at(
-    strategy: object,
-    steps: Iterable[Step] = (),
-    game: str = "preflop",
-    *,
-    stack_bb: object = None,
-    **settings: Any,
+    strategy: object, steps: Iterable[Step] = (), game: str = "preflop", *, stack_bb: object = None
 ) -> Chart:
-    """A strategy's chances after these steps: FOLD, CALL, the chips that a raise is to, or a board card.
+    """A strategy's chances after these legal steps: CALL, the chips that a raise is to, or a board card.
 
     >>> chart_at("equilibrium", [100]).chances[0]["AA"]
     1.0
     """
-    behaviour = behaviour_of(parse_strategy(strategy), *set_up(game, stack_bb, settings), WarmUp())
-    position = behaviour.root
-    for step in steps:
-        if not _is_legal(step, position, behaviour):
-            raise InputError(f"{quote(step)} cannot follow {list(position.history)}.")
-        position = position.after(step)
-    if position.spot.actor < 0:
-        raise InputError(f"Nobody is to act after {list(position.history)}.")
-    return chart_of(behaviour, position)
-
-
-def _is_legal(step: object, position: Position, behaviour: Behaviour) -> bool:
-    if position.spot.actor == DEALER:
-        return step in behaviour.deals.board_cards
-    return position.spot.actor >= 0 and isinstance(step, int) and position.nearest(step) == step
+    behaviour = behaviour_of(parse_strategy(strategy), *set_up(game, stack_bb, {}), WarmUp())
+    return chart_of(behaviour, reduce(Position.after, steps, behaviour.root))
 
 
 def chart_of(behaviour: Behaviour, position: Position) -> Chart:
@@ -148,3 +130,48 @@ def chart_of(behaviour: Behaviour, position: Position) -> Chart:
 
     chances = {action: named(each / reach.clip(1e-300)) for action, each in by_class.items()}
     return Chart(named(reach / deals.by_class(free).clip(1)), chances, learns(behaviour))
+
+
+def check_heads_up(scenario: Scenario) -> None:
+    if scenario.seats != 2:
+        raise InputError(f"Best replies are known only heads-up, and these tables seat {scenario.seats}.")
+
+
+def check_measurable(scenario: Scenario) -> None:
+    parse_game(scenario.game).check_measurable()
+    check_heads_up(scenario)
+    if has_learners(scenario):
+        raise InputError("Learners change their play as the run goes on, so they have no fixed figure.")
+    if scenario._evolving():
+        raise InputError("Parameters evolve here, so each agent plays a strategy of its own.")
+
+
+def starting_stakes(scenario: Scenario) -> dict[str, Any]:
+    """The game of the first round, as `exploitability` takes it."""
+    rules = scenario._rules_by_round()[0]
+    stakes = {name: getattr(scenario, name) for name in rules.game.stakes}
+    return {
+        "game": scenario.game,
+        "stack_bb": rules.usual_stack / rules.unit,
+        "bankroll": scenario.stack,
+        **stakes,
+    }
+
+
+def measure_mix(
+    scenario: Scenario, *, progress: Callable[[int, int], None] = lambda *_: None
+) -> dict[str, Measure]:
+    """Each strategy's exploitability, by label, at the starting stakes and with no rake."""
+    check_measurable(scenario)
+    quick = not parse_game(scenario.game).solvable  # There a longer search too would end in a lower bound.
+    stakes, measures = starting_stakes(scenario), dict[str, Measure]()
+    for label, strategy in zip(scenario._labels, scenario._strategies(), strict=True):
+        progress(len(measures), len(scenario.population))
+        measures[label] = exploitability(strategy, quick=quick, **stakes)
+    return measures
+
+
+def share_weighted(frame: "pd.DataFrame", measures: Mapping[str, Measure]) -> "pd.Series":
+    """By run and round: what is won from a random agent by an opponent who knows which strategy it plays."""
+    each = frame["strategy"].astype(str).map({name: found.exploitability for name, found in measures.items()})
+    return (frame["share"] * each).groupby([frame["run"], frame["round"]]).sum().rename("exploitability")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -10,9 +10,9 @@ from scipy.integrate import solve_ivp
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import choose
+from pokermodel.base.settings import match_keys
 from pokermodel.files.exact import exact
-from pokermodel.population.scenario.lists import split_items
+from pokermodel.population.scenario.lists import split_count, split_items
 
 
 def velocity(payoffs: np.ndarray, shares: np.ndarray, mutation: float = 0) -> np.ndarray:
@@ -79,33 +79,15 @@ def _as_shares(weights: np.ndarray) -> np.ndarray:
 def parse_start(given: Any, names: Sequence[str]) -> np.ndarray:
     """Shares, from weights in order (a list, or text like `5, 3, 2`) or by name (`hawk=9, dove=1`)."""
     weights = given
-    if isinstance(given, str) and "=" in given:
-        weights = _in_order([_pair(item) for item in split_items(given)], names)
-    elif isinstance(given, str):
+    if isinstance(given, str) and "=" not in given:
         weights = re.split(r"\s*[,;:]\s*|\s+", given.strip())
-    elif isinstance(given, Mapping):
-        weights = _in_order(given.items(), names)
+    elif isinstance(given, str | Mapping):
+        if isinstance(given, str):
+            weights = [split_count(item, "start", "share") for item in split_items(given)]
+        weights = list((dict.fromkeys(names, 0) | match_keys(weights, names, "strategy")).values())
     if not hasattr(weights, "__len__") or len(weights) != len(names):
         raise InputError(f"start needs {len(names)} shares, one for each strategy, not {quote(given)}.")
     shares = [exact(weight, "start") for weight in weights]
     if min(shares) < 0 or not any(shares):
         raise InputError(f"start needs shares of 0 or more, and one above 0, not {quote(given)}.")
     return np.array([float(share / sum(shares)) for share in shares])
-
-
-def _pair(item: str) -> tuple[str, str]:
-    name, equals, weight = item.rpartition("=")
-    if not equals or ")" in weight:
-        raise InputError(f"start: {quote(item.strip())} has no share. Write each as name=share.")
-    return name.strip(), weight
-
-
-def _in_order(pairs: Iterable[tuple[Any, Any]], names: Sequence[str]) -> list[Any]:
-    """The weight of each name, and 0 for one that is left out."""
-    weights = {}
-    for key, weight in pairs:
-        name = key if key in names else choose(key, names, "strategy")
-        if name in weights:
-            raise InputError(f"start names {quote(name)} twice. Give it one share.")
-        weights[name] = weight
-    return [weights.get(name, 0) for name in names]

@@ -132,9 +132,7 @@ def _reduce(rows: list[_Equation]) -> list[_Equation] | None:
 
 
 def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> ExactRestPoint:
-    scale = math.lcm(*(share.denominator for share in mix.values()))
-    weights = {column: int(share * scale) for column, share in mix.items()}
-    earnings = [sum(row[column] * weight for column, weight in weights.items()) for row in table]
+    earnings = [sum(row[column] * share for column, share in mix.items()) for row in table]
     mean = earnings[next(iter(mix))]
     return ExactRestPoint(
         shares=tuple(mix.get(strategy, Fraction(0)) for strategy in range(len(table))),

@@ -83,9 +83,9 @@ class Assessment:
     """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
     warm_up: int
     """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
-    hands: int = 0
+    hands: int
     """In four-street hold'em: the hands that were scored."""
-    losses: list[Loss] = field(default_factory=list, repr=False)
+    losses: list[Loss] = field(repr=False)
     """In four-street hold'em, in place of `leaks`: what it loses on each street, and how."""
 
     def loss_table(self) -> tuple[list[str], list[list[str]]]:
@@ -242,28 +242,17 @@ def _leaks(reply: Reply, root: Position, unit: str) -> tuple[dict[str, float], s
 
 
 @dataclass(frozen=True)
-class PushFoldPlay:
-    """How a strategy plays push-fold at one stack, and what that is worth in big blinds a hand."""
+class PushFoldPlay(Assessment):
+    """An assessment in push-fold, with the two ranges. The player who acts first is the small blind."""
 
-    value: float
-    """What the small blind earns when the strategy plays itself."""
-    exploitability: float
-    """What a best reply wins from the strategy, taking each seat half the time."""
     best_reply_as_small_blind: float
     best_reply_as_big_blind: float
-    exact: bool
-    """False if the strategy's chances had to be sampled."""
-    stack_bb: float
     push_share: float
     """The share of the 1,326 holdings that it pushes."""
     call_share: float
     push: dict[str, float]
     """The chance that it pushes, by class of hand."""
     call: dict[str, float]
-    learns: bool = False
-    """Whether play changes what the strategy does. It is measured as it stands after its warm-up."""
-    warm_up: int = 0
-    """The hands of that warm-up, or 0 for a built-in strategy that cannot learn."""
 
     def ranges(self) -> dict[str, dict[str, float]]:
         """Both ranges, each under a heading for people."""
@@ -298,10 +287,9 @@ def solve_push_fold(
     (push, call), deals = behaviour.run(lambda: _staying(behaviour)), behaviour.deals
     dealt = deals.pairs[()].sum(axis=1)
     return PushFoldPlay(
-        **{name: getattr(found, name) for name in ("value", "exploitability", "exact", "learns", "warm_up")},
+        **vars(found),
         best_reply_as_small_blind=found.best_reply_first,
         best_reply_as_big_blind=found.best_reply_second,
-        stack_bb=found.stack_bb,
         push_share=round(float(dealt @ push), 14),
         call_share=round(float(dealt @ call), 14),
         push=deals.class_means(push),

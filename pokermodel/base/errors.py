@@ -1,5 +1,6 @@
 """The exceptions and the warning whose messages are shown to users, without a traceback."""
 
+import copy
 import sys
 import warnings
 from collections.abc import Iterator
@@ -20,6 +21,17 @@ class StrategyError(RuntimeError):
 
 class InputWarning(UserWarning):
     """A note on how input was read, which changes no result. Input that is in doubt is an `InputError`."""
+
+
+@contextmanager
+def placed(place: str) -> Iterator[None]:
+    """Put a place, such as a file's name, in front of any `InputError` from this block."""
+    try:
+        yield
+    except InputError as error:
+        again = copy.copy(error)
+        again.args = (f"{place}: {error}",)
+        raise again from None
 
 
 def warn(message: str) -> None:

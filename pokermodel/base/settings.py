@@ -153,11 +153,11 @@ def _as_number(value: Any) -> Any:
     return None
 
 
-def match_keys(given: Mapping[Any, Any], known: Iterable[str], kind: str) -> dict[str, Any]:
-    """A mapping with its keys in their proper spelling. An unknown or repeated key is an error."""
+def match_keys(given: Mapping[Any, Any] | list[Any], known: Iterable[str], kind: str) -> dict[str, Any]:
+    """A mapping or list of pairs, with its keys properly spelt. An unknown or repeated key is an error."""
     names = list(known)
     matched: dict[str, Any] = {}
-    for key, value in given.items():
+    for key, value in given.items() if isinstance(given, Mapping) else given:
         name = key if key in names else choose(key, names, kind)
         if name in matched:
             raise InputError(f"The {kind} {name!r} is given twice. Keep one.")

@@ -7,9 +7,8 @@ import pandas as pd
 import typer
 
 from pokermodel import charts
-from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.analysis import DEFAULT_HANDS, OPTIONS, Analysis
 from pokermodel.analysis.analysis import analyze as run_analysis
-from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS
 from pokermodel.analysis.text import sections, terms, uncertainty_note
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number

@@ -16,9 +16,8 @@ from pokermodel.cli.output import JsonFlag, print_json, print_message, print_tab
 from pokermodel.experiments.fitting import TOLERANCE, RealPlayer
 from pokermodel.experiments.player_stats import COLUMNS, KEY, PlayerStats, Stats
 from pokermodel.files.writing import check_target
-from pokermodel.game.histories.notation import section_name
+from pokermodel.game.histories.notation import SkippedError, reason_of, reasons_text, section_name
 from pokermodel.game.histories.reader import each_hand, file_sections, history_files, place_of
-from pokermodel.game.histories.skipping import SkippedError, reason_of, reasons_text
 from pokermodel.game.records import HandRecord, stacks_text, story
 from pokermodel.solving.policy import SUFFIX
 

@@ -9,8 +9,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
-from itertools import chain, islice, product
-from typing import NamedTuple
+from itertools import chain, islice, product, starmap
+from operator import add, call
+from typing import Any, NamedTuple
 
 from pokermodel._compile import heed_stop
 from pokermodel.base import limits
@@ -24,6 +25,7 @@ from pokermodel.decisions.trees import (
     Node,
     Tree,
     TreePath,
+    most_choices,
     walk,
     with_shared_priors,
 )
@@ -33,65 +35,41 @@ _ADVICE = "Only laplace, minimax-regret and the tree's table need them."
 
 
 class JointState(NamedTuple):
-    """The event that happens in each set of events, and the probability of them all.
-
-    `chance` is None if a prior is missing, or if chance nodes with the same events have different priors.
-    """
+    """The event that happens in each set of events, and the probability of them all, or 0 without priors."""
 
     happens: dict[Events, str]
-    chance: Fraction | None
-
-    @property
-    def name(self) -> str:
-        return ", ".join(self.happens.values()) or "always"
+    chance: Fraction
 
 
 def joint_states(tree: Tree) -> list[JointState]:
     """List the states by splitting on one set of events at a time, until every plan's reward is fixed."""
     states: list[JointState] = []
-    waiting = [(JointState({}, Fraction(1)), list(_first_chance_nodes([tree])))]
+    waiting: list[tuple[JointState, Sequence[Node]]] = [(JointState({}, Fraction(1)), [tree])]
     work = 0
     while waiting:
         heed_stop()
-        state, open_nodes = waiting.pop()
-        if not open_nodes:
+        state, nodes = waiting.pop()
+        if not (open_nodes := list(_open_nodes(nodes, state.happens))):
             states.append(state)
             continue
-        _check_overlap(open_nodes[0], state)
-        for event in reversed(open_nodes[0].branches):
-            waiting.append(_given(event, state, open_nodes))
-            work += len(open_nodes) + len(state.happens)
-            limits.TREE_CELLS.check(work, advice=_ADVICE)
+        _check_overlap(first := open_nodes[0], state)
+        work += len(first.branches) * (len(open_nodes) + len(state.happens))
+        limits.TREE_CELLS.check(work, advice=_ADVICE)
+        for event in reversed(first.branches):
+            chance = state.chance * first.prior[event] if first.prior else _ZERO
+            waiting.append((JointState({**state.happens, first.events: event}, chance), open_nodes))
         limits.JOINT_STATES.check(len(states) + len(waiting), advice=_ADVICE)
     return states
 
 
-def _given(event: str, state: JointState, open_nodes: list[Chance]) -> tuple[JointState, list[Chance]]:
-    """Extend a state by one event of the first unresolved chance node.
-
-    Also return the nodes left to resolve.
-    """
-    first = open_nodes[0]
-    happens = {**state.happens, first.events: event}
-    chance = state.chance * first.prior[event] if state.chance is not None and first.prior else None
-    still_open, waiting = [], open_nodes[::-1]
-    while waiting:
-        node = waiting.pop()
-        if node.events not in happens:
-            still_open.append(node)
-            continue
-        if node.prior != first.prior and node.events == first.events:
-            chance = None
-        waiting.extend(reversed(list(_first_chance_nodes([node.branches[happens[node.events]]]))))
-    return JointState(happens, chance), still_open
-
-
-def _first_chance_nodes(nodes: Iterable[Node]) -> Iterator[Chance]:
+def _open_nodes(nodes: Iterable[Node], happens: dict[Events, str]) -> Iterator[Chance]:
+    """The first chance node on each path whose events are not yet settled."""
     for node in nodes:
-        if isinstance(node, Chance):
-            yield node
-        elif isinstance(node, Tree):
-            yield from _first_chance_nodes(node.branches.values())
+        if isinstance(node, Decision):
+            yield from _open_nodes(node.branches.values(), happens)
+        elif isinstance(node, Chance):
+            event = happens.get(node.events)
+            yield from _open_nodes([node.branches[event]], happens) if event else [node]
 
 
 def _check_overlap(node: Chance, state: JointState) -> None:
@@ -118,22 +96,14 @@ class _Leaf(NamedTuple):
 def check_plan_count(tree: Tree) -> None:
     advice = "Use the extensive form, which does not list them."
     limits.PLANS.check(tree.plan_count, advice=advice)
-    limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), advice=advice)
-
-
-def _most_choices(node: Node) -> int:
-    """The most actions that one plan holds."""
-    if not isinstance(node, Tree):
-        return 0
-    below = map(_most_choices, node.branches.values())
-    return 1 + max(below) if isinstance(node, Decision) else sum(below)
+    limits.TREE_CELLS.check(tree.plan_count * most_choices(tree), advice=advice)
 
 
 def plans(tree: Tree, named_like: Tree | None = None, most: int = limits.PLANS.most) -> list[Plan]:
     """The plans, with the first branch's action changing slowest, as far as the limits allow."""
     decisions = ((path, node) for path, node in walk(named_like or tree) if isinstance(node, Decision))
     spaced = any(" " in name for path, node in decisions for name in (*path, *node.branches))
-    most = min(most, limits.TREE_CELLS.most // max(_most_choices(tree), 1))
+    most = min(most, limits.TREE_CELLS.most // max(most_choices(tree), 1))
     found = islice(_plans(tree, (), ", " if spaced else " ", most), most)
     return [Plan(name or "no choice", choices) for name, choices in found]
 
@@ -145,7 +115,7 @@ def _plans(node: Node, path: TreePath, gap: str, most: int) -> Iterator[Plan]:
             for rest in _plans(below, here, gap, most):
                 yield Plan(f"{action}/{rest.name}" if rest.name else action, (here, *rest.choices))
     elif isinstance(node, Chance):
-        events = [event for event, below in node.branches.items() if _has_choice(below)]
+        events = [event for event, below in node.branches.items() if most_choices(below)]
         parts: list[list[Plan]] = []
         for event in reversed(events):  # An earlier branch moves on only after the later ones run through.
             parts.insert(0, list(islice(_plans(node.branches[event], (*path, event), gap, most), most)))
@@ -156,10 +126,6 @@ def _plans(node: Node, path: TreePath, gap: str, most: int) -> Iterator[Plan]:
             yield Plan(name, tuple(chain.from_iterable(plan.choices for plan in picked)))
     else:
         yield Plan("", ())
-
-
-def _has_choice(node: Node) -> bool:
-    return any(isinstance(below, Decision) for _, below in walk(node))
 
 
 def _leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[_Leaf]:
@@ -201,14 +167,20 @@ def summaries(
     node: Node, path: TreePath, parts: dict[TreePath, ActSummary], *, every: bool
 ) -> list[ActSummary]:
     """With `every`, each plan's summary, in order. Otherwise a shorter list with the same best scores."""
+    return _by_plan(node, path, parts, _joined, list if every else _upper_bounds)
+
+
+def _by_plan(
+    node: Node, path: TreePath, parts: dict[TreePath, Any], join: Any, keep: Any = list
+) -> list[Any]:
+    """For each plan, the `parts` of its leaves, joined. `keep` may thin out the plans of any node."""
     if not isinstance(node, Tree):
         return [parts[path]]
-    reduced = list if every else _upper_bounds
-    below = [summaries(child, (*path, name), parts, every=every) for name, child in node.branches.items()]
+    below = [_by_plan(child, (*path, name), parts, join, keep) for name, child in node.branches.items()]
     if isinstance(node, Decision):
-        return reduced(chain.from_iterable(below))
+        return keep(chain.from_iterable(below))
     below.sort(key=lambda found: len(found) > 1)  # Join the parts that every plan shares only once.
-    return reduce(lambda left, right: reduced(_joined(*pair) for pair in product(left, right)), below)
+    return reduce(lambda left, right: keep(starmap(join, product(left, right))), below)
 
 
 def _joined(one: ActSummary, other: ActSummary) -> ActSummary:
@@ -226,17 +198,11 @@ def _upper_bounds(found: Iterable[ActSummary]) -> list[ActSummary]:
 
     No criterion combines two of those other fields, so every criterion's highest score is unchanged.
     """
-    kept: dict[Fraction, ActSummary] = {}
-    for new in found:
-        old = kept.setdefault(new.worst, new)
-        kept[new.worst] = ActSummary(
-            worst=new.worst,
-            best=max(old.best, new.best),
-            mean=max(old.mean, new.mean),
-            regret=min(old.regret, new.regret),
-            expected=max(old.expected, new.expected),
-        )
-    return list(kept.values())
+    alike = defaultdict(list)
+    for summary in found:
+        alike[summary.worst].append(summary)
+    bounds = max, max, max, min, max  # For each field of a summary.
+    return [ActSummary(*map(call, bounds, zip(*group, strict=True))) for group in alike.values()]
 
 
 def tabulate(tree: Tree) -> Table:
@@ -248,25 +214,15 @@ def tabulate(tree: Tree) -> Table:
     tree = with_shared_priors(tree)
     states = joint_states(tree)
     limits.TREE_CELLS.check(tree.plan_count * len(states))
-    parts = {leaf.path: dict.fromkeys(leaf.states, leaf.reward) for leaf in _leaves(tree, states)}
-    rows = (tuple(map(row.__getitem__, range(len(states)))) for row in _rows(tree, (), parts))
-    chances = tuple(state.chance for state in states if state.chance is not None)
-    prior = chances if tree.has_prior and len(chances) == len(states) else None
-    acts = dict(zip(unique_names(plans(tree)), rows, strict=True))
-    return Table._unchecked(acts, tuple(state.name for state in states), prior)
-
-
-def _rows(
-    node: Node, path: TreePath, parts: dict[TreePath, dict[int, Fraction]]
-) -> Iterator[dict[int, Fraction]]:
-    if not isinstance(node, Tree):
-        yield parts[path]
-        return
-    below = [_rows(child, (*path, name), parts) for name, child in node.branches.items()]
-    if isinstance(node, Decision):
-        yield from chain.from_iterable(below)
-    else:
-        yield from (dict(chain.from_iterable(map(dict.items, picked))) for picked in product(*below))
+    leaves = list(_leaves(tree, states))
+    rows = []
+    for reached in _by_plan(tree, (), {leaf.path: [leaf] for leaf in leaves}, add):
+        rewards = {index: leaf.reward for leaf in reached for index in leaf.states}
+        rows.append(tuple(rewards[index] for index in range(len(states))))
+    agree = (leaf.chance == sum(states[index].chance for index in leaf.states) for leaf in leaves)
+    prior = tuple(state.chance for state in states) if tree.has_prior and all(agree) else None
+    names = tuple(", ".join(state.happens.values()) or "always" for state in states)
+    return Table._unchecked(dict(zip(unique_names(plans(tree)), rows, strict=True)), names, prior)
 
 
 def unique_names(found: Iterable[Plan]) -> list[str]:

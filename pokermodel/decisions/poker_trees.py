@@ -13,13 +13,17 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
-from pokermodel.decisions.checks import Prior, as_list, checked_prior, in_order, split_prior
+from pokermodel.decisions.criteria import HALF
+from pokermodel.decisions.deciding import decide
+from pokermodel.decisions.tables import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
+from pokermodel.files.exact import Number
 from pokermodel.game.actions import CALL
 from pokermodel.game.deck import rank_names
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import Position
-from pokermodel.solving.kuhn import DEEP_STACK, kuhn_rules, kuhn_start
+from pokermodel.solving.kuhn import DEEP_STACK, kuhn_policy, kuhn_rules, kuhn_start
+from pokermodel.solving.policy import Policy
 
 THESIS_GAME = "kuhn-two-raises"
 REPLIES = ("raise", "check", "fold")  # The opponent's first move. Facing a bet, its check is a call.
@@ -93,6 +97,30 @@ def river_tree(
     showdowns = {outcome: _Showdown(lead, int(count)) for outcome, lead, count in counts if count}
     view = _View(_seat(seat), _replies(prior), showdowns, Fraction(1, 2))
     return _turn(Position.start(rules, DEEP_STACK), view)
+
+
+def criterion_policy(
+    criterion: str,
+    game: str,
+    deck: int,
+    *,
+    form: str,
+    prior: Prior | None = None,
+    alpha: Number = HALF,
+    lambda_: Number = HALF,
+) -> Policy:
+    """Draw evenly among a criterion's best plans for each seat.
+
+    A player recalls its own moves, so drawing each move by its share of the best plans comes to the same.
+    """
+    trees = (kuhn_tree(deck=deck, seat=seat, game=game, prior=prior) for seat in (1, 2))
+    kept = [decide(tree, criterion, form=form, alpha=alpha, lambda_=lambda_).kept for tree in trees]
+
+    def weights(turn: Position, card: int) -> dict[str, Fraction]:
+        path = rank_names(deck)[card], *turn.named_history
+        return {move: kept[turn.spot.actor].get((*path, move), Fraction()) for move in turn.named_moves()}
+
+    return kuhn_policy(kuhn_start(game, deck), weights)
 
 
 def counted_prior(hands: Iterable[str | Sequence[str]]) -> dict[str, Fraction]:

@@ -2,27 +2,26 @@
 
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from os import PathLike
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.errors import InputError, placed, quote, warn
 from pokermodel.base.names import normalise
 from pokermodel.decisions.deciding import Problem
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import Chance, Decision, Tree
 from pokermodel.files.exact import exact
-from pokermodel.files.grids import NumberGrid, parse_grid
+from pokermodel.files.grids import parse_grid
 from pokermodel.files.reading import decode, read_bytes
 from pokermodel.files.sheets import is_workbook, tidy
 
 _PRIOR = re.compile(
     r"((prior|state)-)?(priors?|probabilit(y|ies)|probs?\.?)(-of-.*|-?\(.*\))?-?:?|pr?-?[(\[].*[)\]]:?"
 )
-# An act could have one of these names, so such a row is the prior only if its numbers are chances.
+# An act could have one of these names too.
 _PERHAPS_PRIOR = re.compile(
     r"(pr?|π|%|chances?|likelihoods?|weights?|beliefs?|frequency|odds|prior-.*|.*probab.*|wahrscheinlichkeit"
     r"|вероятность)(-of-.*|-?\(.*\))?-?:?"
@@ -56,16 +55,26 @@ def parse_problem(data: bytes, place: str) -> Problem:
 
 
 def parse_table(data: bytes, place: str) -> Table:
-    grid = parse_grid(data, place, is_aside=lambda name: _PRIOR.fullmatch(normalise(name)))
-    acts, notes = dict(zip(grid.rows, grid.cells, strict=True)), list(grid.notes)
-    with _at(place):
-        _check_states(grid.columns)
-        name = _prior_row(grid, notes)
-        prior = None if name is None else acts.pop(name)
-        table = Table(acts, states=grid.columns, prior=prior)
-    for note in notes + _maxima_notes(acts):
+    grid = parse_grid(data, place, is_aside=_is_prior)
+    acts = dict(zip(grid.rows, grid.cells, strict=True))
+    priors = [acts.pop(name) for name in filter(_is_prior, grid.rows)]
+    with placed(place):
+        if any(map(_is_prior, grid.columns)):
+            raise InputError("The prior is a column. Put it and the acts in rows, and states in columns.")
+        if _RESULT.fullmatch(normalise(last := grid.columns[-1])):
+            raise InputError(f"The column {quote(last)} looks like a result. Delete or rename it.")
+        if len(priors) > 1:
+            raise InputError("There are two rows of priors. Keep one.")
+        if not priors:
+            _refuse_unnamed_prior(acts, grid.percent_rows)
+        table = Table(acts, states=grid.columns, prior=priors[0] if priors else None)
+    for note in (*grid.notes, *_maxima_notes(acts)):
         warn(f"{place}: {note}")
     return table
+
+
+def _is_prior(name: str) -> bool:
+    return bool(_PRIOR.fullmatch(normalise(name)))
 
 
 def _maxima_notes(acts: Mapping[str, Sequence[Fraction]]) -> list[str]:
@@ -78,45 +87,19 @@ def _maxima_notes(acts: Mapping[str, Sequence[Fraction]]) -> list[str]:
     return [f"The row {quote(name)} holds the best of the others in each state. If it is no act, delete it."]
 
 
-def _check_states(names: Sequence[str]) -> None:
-    for name in names:
-        if _PRIOR.fullmatch(normalise(name)):
-            raise InputError(
-                "The prior is a column. Put acts in rows, states in columns, the prior in a row."
-            )
-        if _RESULT.fullmatch(normalise(name)) and name == names[-1]:
-            raise InputError(
-                f"The column {quote(name)} looks like a result, not a state. Delete or rename it."
-            )
-
-
-def _prior_row(grid: NumberGrid, notes: list[str]) -> str | None:
-    """The name of the row that holds the prior. A row that may or may not be the prior is refused."""
-    named = [name for name in grid.rows if _PRIOR.fullmatch(normalise(name))]
-    if len(named) > 1:
-        raise InputError("There are two rows of priors. Keep one.")
-    if named:
-        return named[0]
-    rows = dict(zip(grid.rows, grid.cells, strict=True))
-    outside = [name for name, row in rows.items() if min(row) < 0 or max(row) > 1]
+def _refuse_unnamed_prior(rows: Mapping[str, Sequence[Fraction]], percent_rows: tuple[str, ...]) -> None:
+    """Refuse a row that may be the prior or an act."""
+    are_not_all_chances = any(min(row) < 0 or max(row) > 1 for row in rows.values())
     for name, row in rows.items():
         if min(row) < 0 or len(row) < 2 or name.lower().endswith("(act)"):
             continue
-        are_chances = abs(sum(row, Fraction()) - 1) <= _ROUNDING
-        is_suggestive = _PERHAPS_PRIOR.fullmatch(normalise(name))
-        if is_suggestive and are_chances and max(row) < 1:
-            notes.append(f"The row {quote(name)} is read as the prior.")
-            return name
-        if (
-            (are_chances and grid.percent_rows == (name,) and len(rows) > 1)
-            or (are_chances and outside and max(row) < 1)
-            or (is_suggestive and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1))
+        stands_out = (percent_rows == (name,) and len(rows) > 1) or (are_not_all_chances and max(row) < 1)
+        if (stands_out and abs(sum(row, Fraction()) - 1) <= _ROUNDING) or (
+            _PERHAPS_PRIOR.fullmatch(normalise(name))
+            and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1)
         ):
-            raise InputError(
-                f"The row {quote(name)} looks like the prior. Name it 'prior' or, if it is an act, "
-                f"{quote(f'{name} (act)')}."
-            )
-    return None
+            advice = f"Name it 'prior' or, if it is an act, {quote(f'{name} (act)')}."
+            raise InputError(f"The row {quote(name)} looks like the prior. {advice}")
 
 
 @dataclass
@@ -143,9 +126,7 @@ def parse_tree(text: str, place: str) -> Tree:
             continue
         if version := _VERSION.fullmatch(words):
             if version[1] != str(TREE_VERSION):
-                raise InputError(
-                    f"{where}: unknown version {quote(version[1])}. This program reads version 1."
-                )
+                raise InputError(f"{where}: unknown version {quote(version[1])}. We read version 1.")
             continue
         branch = _branch(words, len(line) - len(line.lstrip()), where)
         if branch.word == "if":
@@ -199,15 +180,7 @@ def _node(parent: _Branch) -> Tree:
         if branch.reward is None and not branch.below:
             raise InputError(f"{branch.place}: {quote(branch.name)} leads nowhere. End it with '= REWARD'.")
         branches[branch.name] = _node(branch) if branch.reward is None else branch.reward
-    with _at(parent.below[0].place):
+    with placed(parent.below[0].place):
         if parent.below[0].word == "do":
             return Decision(branches)
         return Chance(branches, prior=[b.chance for b in parent.below if b.chance is not None] or None)
-
-
-@contextmanager
-def _at(place: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None

@@ -1,20 +1,102 @@
-"""Decision tables: acts as rows, states as columns."""
+"""Decision tables, with acts as rows and states as columns, and the checks that trees share with them."""
 
+import math
+import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from operator import mul, sub
-from typing import NamedTuple, Self
+from statistics import mean
+from typing import Any, NamedTuple, Self, TypeAlias
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
-from pokermodel.decisions.checks import Prior, as_list, checked_names, checked_prior, common_denominator
+from pokermodel.base.settings import match_keys
 from pokermodel.decisions.criteria import ActSummary
-from pokermodel.files.exact import Number, exact
+from pokermodel.files.exact import Number, exact, show
+from pokermodel.files.sheets import tidy
 
 DOMINANCE = ("equivalent", "weak", "strong")
 Utilities = tuple[Fraction, ...]
+
+
+Prior: TypeAlias = Sequence[Number] | Mapping[str, Number] | str
+
+
+def checked_names(given: Iterable[object], kind: str) -> tuple[str, ...]:
+    names = tuple(tidy(str(name)) for name in as_list(given, f"The {kind}s"))
+    if not names or not all(names):
+        raise InputError(f"Give at least one {kind}, and a name to each.")
+    limits.NAME_LENGTH.check(max(map(len, names)))
+    name, times = Counter(names).most_common(1)[0]
+    if times > 1:
+        raise InputError(f"Two {kind}s are named {quote(name)}. Rename one.")
+    return names
+
+
+def as_list(values: Any, what: str) -> list[Any]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise InputError(f"{what} must be a list, not {quote(values)}.")
+    return list(values)
+
+
+def split_prior(prior: Prior) -> list[Number] | dict[str, Number]:
+    """A prior as a list or a dict. Text is `0.8,0.2` or `wet=80%,dry=20%`, or the same with semicolons."""
+    if isinstance(prior, Mapping):
+        return dict(prior)
+    if not isinstance(prior, str):
+        return as_list(prior, "The prior")
+    parts: list[Any] = re.split(";" if ";" in prior else "," if "," in prior else r"\s+", prior.strip())
+    if "=" not in prior:
+        return parts
+    pairs = [part.rpartition("=") for part in parts]
+    if not all(name for name, _, _ in pairs):
+        raise InputError(f"The prior {quote(prior)} names only some states. Write it like wet=0.3,dry=0.7.")
+    names = checked_names([name for name, _, _ in pairs], "state")
+    return dict(zip(names, (chance for _, _, chance in pairs), strict=True))
+
+
+def in_order(given: Prior, names: Sequence[str], what: str) -> list[Fraction]:
+    """One number for each name, none of them negative."""
+    values = split_prior(given)
+    if isinstance(values, dict):
+        named = match_keys(values, names, "state")
+        if missing := [name for name in names if name not in named]:
+            raise InputError(f"The {what} leaves out {quote(missing[0])}. Give it a number.")
+        values = [named[name] for name in names]
+    if len(values) != len(names):
+        listed = quote(", ".join(names))
+        raise InputError(f"The {what} has {len(values)} numbers. Give {len(names)}, for {listed}.")
+    numbers = list(map(exact, values, (f"The {what} of {quote(name)}" for name in names)))
+    if min(numbers) < 0:
+        name = names[numbers.index(min(numbers))]
+        raise InputError(f"The {what} of {quote(name)} is {show(min(numbers))}. It cannot be negative.")
+    return numbers
+
+
+def checked_prior(prior: Prior, names: Sequence[str]) -> tuple[Fraction, ...]:
+    """One probability for each name, summing to exactly 1."""
+    chances = in_order(prior, names, "prior")
+    common_denominator(chance.denominator for chance in chances)
+    total = sum(chances, Fraction())
+    if total != 1:
+        near = abs(total - 1) <= Fraction(1, 50)
+        advice = "Write thirds and the like as 1/3." if near else "Write chances like 0.25, 1/4 or 25%."
+        shown = show(total) if total.denominator < 10**6 else repr(float(total))
+        raise InputError(f"The prior sums to {shown}, not 1. {advice}")
+    return tuple(chances)
+
+
+def common_denominator(denominators: Iterable[int]) -> int:
+    """Their least common multiple. Its limit keeps every exact sum quick and printable."""
+    common = 1
+    for denominator in set(denominators):
+        common = math.lcm(common, denominator)
+        limits.DENOMINATOR_DIGITS.check(int(math.log10(common)) + 1, advice="Round the numbers.")
+    return common
 
 
 class Dominated(NamedTuple):
@@ -26,6 +108,7 @@ class Dominated(NamedTuple):
     by: str
 
 
+@dataclass(repr=False)
 class Table:
     """The utility of each act in each state, and perhaps a prior over the states.
 
@@ -77,11 +160,6 @@ class Table:
         table.acts, table.states, table.prior = acts, states, prior
         return table
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Table):
-            return NotImplemented
-        return (self.acts, self.states, self.prior) == (other.acts, other.states, other.prior)
-
     def __repr__(self) -> str:
         return f"<Table of {len(self.acts)} acts and {len(self.states)} states>"
 
@@ -104,7 +182,7 @@ class Table:
 
         limits.COMPARED_ACTS.check(len(self.acts))
         names, dominated = list(self.acts), []
-        columns = np.array(self._whole_numbers[0], dtype=object).T
+        columns = np.array(list(self.acts.values()), dtype=object).T
         ranks = np.array([np.unique(column, return_inverse=True)[1] for column in columns], dtype=np.int32)
         for index, act in enumerate(names):
             lead = ranks - ranks[:, [index]]
@@ -130,23 +208,11 @@ class Table:
         return self._unchecked(kept, self.states, self.prior)
 
     @cached_property
-    def _whole_numbers(self) -> tuple[list[list[int]], int]:
-        """The utilities as multiples of one fraction, since integers are far quicker than fractions."""
-        rows = self.acts.values()
-        scale = common_denominator(utility.denominator for row in rows for utility in row)
-        return [[u.numerator * (scale // u.denominator) for u in row] for row in rows], scale
-
-    @cached_property
     def _summaries(self) -> dict[str, ActSummary]:
-        rows, scale = self._whole_numbers
-        ceiling = [max(column) for column in zip(*rows, strict=True)]
+        prior = self.prior or ()
         return {
             act: ActSummary(
-                worst=Fraction(min(row), scale),
-                best=Fraction(max(row), scale),
-                mean=Fraction(sum(row), scale * len(row)),
-                regret=Fraction(max(map(sub, ceiling, row)), scale),
-                expected=Fraction(sum(map(mul, self.prior or (), row)), scale),
+                min(row), max(row), mean(row), max(regrets), sum(map(mul, prior, row), Fraction())
             )
-            for act, row in zip(self.acts, rows, strict=True)
+            for (act, row), regrets in zip(self.acts.items(), self.regrets().values(), strict=True)
         }

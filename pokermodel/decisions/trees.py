@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import choose
-from pokermodel.decisions.checks import Prior, checked_names, checked_prior, common_denominator, split_prior
+from pokermodel.base.settings import match_keys
+from pokermodel.decisions.tables import Prior, checked_names, checked_prior, common_denominator, split_prior
 from pokermodel.files.exact import Number, exact
 
 TreePath: TypeAlias = tuple[str, ...]  # The names of the branches that lead from the root to a node.
@@ -22,6 +22,7 @@ class Tree:
 
     branches: dict[str, Node]
     plan_count: int
+    _most_choices: int  # The most actions that one plan holds.
     has_prior: bool
 
     def __init__(self, branches: Mapping[str, "Tree | Number"], kind: str) -> None:
@@ -54,23 +55,16 @@ class Tree:
 
         A list of chances will do where the tree has only one set of events.
         """
-        sets: dict[Events, tuple[str, ...]] = {}  # Each set of events, in the order of its first node.
-        for _, node in walk(self):
-            if isinstance(node, Chance):
-                sets.setdefault(node.events, tuple(node.branches))
+        nodes = [node for _, node in walk(self) if isinstance(node, Chance)]
         given = split_prior(prior)
         if isinstance(given, list):
-            if len(sets) != 1:
+            if len({node.events for node in nodes}) != 1:
                 raise InputError("Name the events of this tree's prior, like wet=0.3,dry=0.7.")
-            (events,) = sets.values()
-            given = dict(zip(events, checked_prior(given, events), strict=True))
-        known = set().union(*sets)
-        named = {key if key in known else choose(key, sorted(known), "event"): p for key, p in given.items()}
-        whole = {each for each in sets if each <= named.keys()}
-        if loose := named.keys() - set().union(*whole):
-            others = next(each for each in sets if each & loose) - named.keys()
-            raise InputError(f"The prior leaves out {quote(min(others))}. Give it a number.")
-        return with_priors(self, lambda node: named if node.events in whole else node.prior)
+            given = dict(zip(events := [*nodes[0].branches], checked_prior(given, events), strict=True))
+        named = match_keys(given, sorted({event for node in nodes for event in node.events}), "event")
+        return with_priors(
+            self, lambda node: {e: named[e] for e in node.branches if e in named} or node.prior
+        )
 
 
 class Decision(Tree):
@@ -83,6 +77,7 @@ class Decision(Tree):
     def __init__(self, actions: Mapping[str, Tree | Number]) -> None:
         super().__init__(actions, "action")
         self.plan_count = sum(map(count_plans, self.branches.values()))
+        self._most_choices = 1 + max(map(most_choices, self.branches.values()))
 
 
 class Chance(Tree):
@@ -93,6 +88,7 @@ class Chance(Tree):
     def __init__(self, events: Mapping[str, Tree | Number], *, prior: Prior | None = None) -> None:
         super().__init__(events, "event")
         self.plan_count = math.prod(map(count_plans, self.branches.values()))
+        self._most_choices = sum(map(most_choices, self.branches.values()))
         self.events: Events = frozenset(self.branches)
         if self.events in self._events_below:
             raise InputError(
@@ -113,14 +109,15 @@ def count_plans(node: Node) -> int:
     return node.plan_count if isinstance(node, Tree) else 1
 
 
+def most_choices(node: Node) -> int:
+    return node._most_choices if isinstance(node, Tree) else 0
+
+
 def walk(node: Node, path: TreePath = ()) -> Iterator[tuple[TreePath, Node]]:
     """Every node and reward with its path, depth first and parents before children."""
-    waiting = [(path, node)]
-    while waiting:
-        path, node = waiting.pop()
-        yield path, node
-        if isinstance(node, Tree):
-            waiting.extend(((*path, name), below) for name, below in reversed(node.branches.items()))
+    yield path, node
+    for name, below in node.branches.items() if isinstance(node, Tree) else ():
+        yield from walk(below, (*path, name))
 
 
 def with_shared_priors(tree: Tree) -> Tree:
@@ -141,7 +138,4 @@ def with_priors(tree: Tree, prior_of: Callable[[Chance], Mapping[str, Number] | 
         name: with_priors(below, prior_of) if isinstance(below, Tree) else below
         for name, below in tree.branches.items()
     }
-    if not isinstance(tree, Chance):
-        return Decision(branches)
-    prior = prior_of(tree)
-    return Chance(branches, prior=None if prior is None else [prior[event] for event in branches])
+    return Chance(branches, prior=prior_of(tree)) if isinstance(tree, Chance) else Decision(branches)

@@ -14,8 +14,8 @@ from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.game.actions import Kind
+from pokermodel.game.histories.notation import reason_of, reasons_text
 from pokermodel.game.histories.reader import SeenHands, iter_hands
-from pokermodel.game.histories.skipping import reason_of, reasons_text
 from pokermodel.game.records import HandRecord, printable, with_names
 from pokermodel.game.rules import Sizing, Street
 

@@ -7,15 +7,16 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import pairwise
+from itertools import compress, pairwise, repeat
 from statistics import mean
 from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
-from pokermodel.files.exact import exact, is_number, readings
+from pokermodel.files.exact import exact, readings
 from pokermodel.files.pairs import Cells, refuse_pairs, row_payoffs
 from pokermodel.files.sheets import SheetRow, UnsavedFormula, is_value, read_sheet
 
@@ -26,12 +27,6 @@ _CORNER = re.compile(
 _RULE = re.compile(r":?-{3,}:?|```\w*")
 REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 _NOTE = re.compile(r"(source|note)s?:", re.IGNORECASE)
-_UNITS_NAME = re.compile(r"\(?(units?|currency)\)?:?", re.IGNORECASE)
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|in .*|.{0,4}[$€£¥%].{0,9}|(k|m|bn)? ?(usd|eur|gbp|chf)|kg|t|bb(/.*)?"
-    r"|(dollar|euro|pound|chip|point|util|thousand|million|tonne|ton|unit)s?",
-    re.IGNORECASE,
-)
 _Summary = Callable[[Sequence[Fraction]], Fraction]
 _TOTAL = r"(grand-|row-|column-)?(totals?|totale|sum|summe|suma|somme|gesamt|итого|всего|σ|∑)"
 _SUMMARIES: dict[str, _Summary] = {
@@ -81,22 +76,23 @@ def parse_grid(
         written, notes = row_payoffs(rows, columns, written, place, decimal_commas=sheet.delimiter == ";")
     else:
         refuse_pairs(rows, columns, written, place)
-    mark, cells, percent_rows = decimal_mark(written, sheet.delimiter), [], []
+    mark, cells = decimal_mark(written, sheet.delimiter), {}
     for name, line, row in zip(rows, body, written, strict=True):
         where = f"{place}, line {line.number}, row {quote(name)}, column"
-        needs_no_total = is_aside(name) or _is_total(name)
-        cells.append(
-            tuple(
-                Fraction(0)
-                if cell == "" and needs_no_total and _summary_named(column)
-                else cell_number(cell, f"{where} {quote(column)}", mark)
-                for column, cell in zip(columns, row, strict=True)
-            )
-        )
-        if all(str(cell).endswith("%") for cell in row if cell != ""):
-            percent_rows.append(name)
-    grid = NumberGrid(rows, columns, tuple(cells), notes, tuple(percent_rows))
-    return _without_totals(grid, is_aside, place)
+        if is_aside(name) or _is_total(name):  # These need no total of their own.
+            row = [cell or 0 if _summary_named(at) else cell for at, cell in zip(columns, row, strict=True)]
+        places = (f"{where} {quote(column)}" for column in columns)
+        cells[name] = tuple(map(cell_number, row, places, repeat(mark)))
+    data = [name for name in rows if not is_aside(name)]
+    width = _count_data(columns, [cells[name] for name in data if not _summary_named(name)])
+    height = _count_data(data, list(zip(*(cells[name][:width] for name in data), strict=True)))
+    notes += (*_summary_notes("column", columns, width, place), *_summary_notes("row", data, height, place))
+    for at, name in enumerate(data):
+        if name not in columns[:width]:  # A game's strategies are columns too.
+            _check_row_name(name, at < height, place)
+    kept = {name: row[:width] for name, row in cells.items() if name not in data[height:]}
+    in_percent = (all(str(cell).endswith("%") for cell in row if cell != "") for row in written)
+    return NumberGrid((*kept,), columns[:width], (*kept.values(),), notes, (*compress(rows, in_percent),))
 
 
 def _names(cells: Iterable[tuple[int, Any]], kind: str, place: str) -> tuple[str, ...]:
@@ -117,12 +113,8 @@ def decimal_mark(cells: Cells, delimiter: str) -> str | None:
     marks: set[str] = set()
     texts = {cell for row in cells for cell in row if isinstance(cell, str) and cell}
     for cell in texts:
-        if re.search("[.,]", cell) and is_number(cell):
-            try:
-                found = readings(cell, "")
-            except InputError:
-                continue
-            if len(found) == 1:
+        with suppress(InputError):  # Too long a number is refused later, with its place.
+            if re.search("[.,]", cell) and len(found := readings(cell, "")) == 1:
                 marks.update(found)
     if marks:
         return marks.pop() if len(marks) == 1 else None
@@ -148,8 +140,32 @@ def cell_number(cell: object, place: str, mark: str | None) -> Fraction:
 
 
 def _find_table(lines: list[SheetRow], place: str) -> list[SheetRow]:
-    """The header, which starts with a corner cell, and then the rows."""
-    header, *body = _without_remarks(_table_lines(_without_side_title(_without_margins(lines)), place))
+    """The header, which starts with a corner cell, and the rows: no title above, or notes below or beside."""
+    lines = _without_side_title(_without_margins(lines))
+    numeric = [line for line in lines if any(map(is_value, line.cells[1:]))]
+    if not numeric:
+        raise InputError(f"{place}: found no numbers. Give a header, and then rows of a name and numbers.")
+    widths = Counter(len(line.cells) for line in numeric)
+    width = max(widths, key=lambda size: (widths[size] * (size - 1), size))
+    mostly = (line for line in numeric if 2 * sum(map(is_value, line.cells[1:])) >= width)
+    lines = lines[_header_index(lines, lines.index(next(mostly, numeric[0])), width, place) :]
+    end, gaps = (
+        lines.index(numeric[-1]) + 1,
+        [below.number - above.number for above, below in pairwise(lines)],
+    )
+    usual = max(gaps[: end - 1], default=1)
+    for line, gap in zip(lines[end:], gaps[end - 1 :], strict=True):
+        if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
+            break
+        end += 1  # A row whose numbers are missing.
+    header, *body = _without_remarks(lines[:end])
+    if not body:
+        raise InputError(f"{place}: there are no rows below the header on line {header.number}.")
+    if (words := body[0].cells[1:]) and not any(map(is_value, words)):  # Units may differ: never skip them.
+        raise InputError(
+            f"{place}, line {body[0].number}: this looks like a row of units, since {quote(words[0])} is "
+            "not a number. Delete it, and give every number in the same unit."
+        )
     is_short = all(len(line.cells) == len(header.cells) + 1 for line in body)
     if is_short and not _CORNER.fullmatch(str(header.cells[0])):
         header = SheetRow(header.number, ["", *header.cells])  # R writes no corner cell.
@@ -182,29 +198,6 @@ def _without_side_title(lines: list[SheetRow]) -> list[SheetRow]:
     return [SheetRow(line.number, line.cells[1:] or line.cells) for line in lines]
 
 
-def _table_lines(lines: list[SheetRow], place: str) -> list[SheetRow]:
-    """The header and the rows, without a title above or notes below."""
-    numeric = [line for line in lines if any(map(is_value, line.cells[1:]))]
-    if not numeric:
-        raise InputError(f"{place}: found no numbers. Give a header, and then rows of a name and numbers.")
-    widths = Counter(len(line.cells) for line in numeric)
-    width = max(widths, key=lambda size: (widths[size] * (size - 1), size))
-    mostly = (line for line in numeric if 2 * sum(map(is_value, line.cells[1:])) >= width)
-    first = lines.index(next(mostly, numeric[0]))
-    _refuse_units(lines[:first], width, place)
-    start = _header_index(lines, first, width, place)
-    end = lines.index(numeric[-1]) + 1
-    gaps = [below.number - above.number for above, below in pairwise(lines[start:])]
-    usual = max(gaps[: end - start - 1], default=1)
-    for line, gap in zip(lines[end:], gaps[end - start - 1 :], strict=False):
-        if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
-            break
-        end += 1  # A row whose numbers are missing.
-    if end - start < 2:
-        raise InputError(f"{place}: there are no rows below the header on line {lines[start].number}.")
-    return lines[start:end]
-
-
 def _without_remarks(lines: list[SheetRow]) -> list[SheetRow]:
     """The lines without a last column that is called Notes, or the like, and holds no number."""
     *names, last = lines[0].cells
@@ -218,21 +211,19 @@ def _header_index(lines: list[SheetRow], first: int, width: int, place: str) -> 
     """Where the header is, given the first line that is mostly numbers."""
     if lines[first].cells[0] == "" and not any(len(line.cells) >= width for line in lines[:first]):
         return first
-    full = [at for at in range(first) if len(lines[at].cells) >= width and "" not in lines[at].cells[1:]]
-    if full:
+    if full := [at for at in range(first) if len(lines[at].cells) >= width and "" not in lines[at].cells[1:]]:
         at = full.pop()
         while full and (
             lines[full[-1]].number + 1 == lines[at].number or any(map(is_value, lines[at].cells[1:]))
         ):
-            if _CORNER.fullmatch(str(lines[at].cells[0])):
+            if lines[at].cells[0] and _CORNER.fullmatch(str(lines[at].cells[0])):
                 break
             at = full.pop()  # The line below was a row with words for numbers, not the header.
         return at
     corner, below = lines[first].cells[0], lines[first + 1 :]
     if _CORNER.fullmatch(str(corner)) or (below and not is_value(corner) and is_value(below[0].cells[0])):
         return first
-    wide = [at for at in range(first) if len(lines[at].cells) > 1]
-    if wide:
+    if wide := [at for at in range(first) if len(lines[at].cells) > 1]:
         return wide[-1]
     raise InputError(
         f"{place}, line {lines[first].number}: found numbers where the header should be. Add a line that "
@@ -240,46 +231,17 @@ def _header_index(lines: list[SheetRow], first: int, width: int, place: str) -> 
     )
 
 
-def _refuse_units(lines: list[SheetRow], width: int, place: str) -> None:
-    """Refuse a row of units under the header. Skipping it would be wrong if the units differ."""
-    for above, line in pairwise(lines):
-        name, *cells = map(str, line.cells)
-        if len(above.cells) < width or "" in above.cells[1:] or not cells:
-            continue
-        is_named, are_units = _UNITS_NAME.fullmatch(name), all(map(_UNIT.fullmatch, filter(None, cells)))
-        if is_named or are_units or (not name and len(cells) > 1 and len(set(cells)) == 1):
-            raise InputError(
-                f"{place}, line {line.number}: this looks like a row of units, such as {quote(cells[-1])}. "
-                "Delete it, and give every number in the same unit."
-            )
-
-
-def _without_totals(grid: NumberGrid, is_aside: Callable[[str], object], place: str) -> NumberGrid:
-    """The grid without the last rows and columns that sum up the others."""
-    by_name = dict(zip(grid.rows, grid.cells, strict=True))
-    rows = [name for name in grid.rows if not is_aside(name)]
-    width = _count_data(grid.columns, [by_name[name] for name in rows if not _summary_named(name)])
-    height = _count_data(rows, list(zip(*(by_name[name][:width] for name in rows), strict=True)))
-    if height == len(rows) and _is_total(
-        grid.rows[-1]
-    ):  # A spreadsheet's sum may take in the other rows too.
-        whole = _count_data(grid.rows, list(zip(*(row[:width] for row in grid.cells), strict=True)))
-        height -= len(grid.rows) - whole
-    kept = tuple(name for name in grid.rows if name not in rows[height:])
-    notes = (
-        *grid.notes,
-        *_summary_notes("column", grid.columns, width, place),
-        *_summary_notes("row", rows, height, place),
-    )
-    for name in rows:  # A row's name and its numbers must agree. A game's strategies are columns too.
-        is_doubtful = _summary_named(name) and not _is_total(name) and name not in grid.columns[:width]
-        if is_doubtful and bool(_PLAIN_SUMMARY.fullmatch(_bare(name))) == (name in kept):
-            fault = "is named as a summary, but is not one" if name in kept else "may be an act or a summary"
-            raise InputError(
-                f"{place}: the row {quote(name)} {fault}. Delete it, or end an act's name with (act)."
-            )
-    cells = tuple(by_name[name][:width] for name in kept)
-    return grid._replace(rows=kept, columns=grid.columns[:width], cells=cells, notes=notes)
+def _check_row_name(name: str, is_kept: bool, place: str) -> None:
+    """A row's name and its numbers must agree on whether it sums up the others."""
+    if (
+        _summary_named(name)
+        and not _is_total(name)
+        and bool(_PLAIN_SUMMARY.fullmatch(_bare(name))) == is_kept
+    ):
+        fault = "is named as a summary, but is not one" if is_kept else "may be an act or a summary"
+        raise InputError(
+            f"{place}: the row {quote(name)} {fault}. Delete it, or end an act's name with (act)."
+        )
 
 
 def _is_total(name: str) -> bool:

@@ -5,7 +5,7 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
@@ -19,6 +19,7 @@ from pokermodel.files.reading import decode
 _DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff]")
 _GAP = re.compile(r"(?<=[^\s,;|]) {2,}+(?=[^\s,;|])")  # Between aligned columns, whose cells may be "3, 1".
+_DOLLARS = re.compile(r"[-(]?[$£]-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\)?")
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _SAMPLED_ROWS = 60
 
@@ -59,9 +60,8 @@ def read_sheet(data: bytes, place: str, delimiter: str = "") -> Sheet:
         delimiter, aligned = _likely_delimiter(text), _GAP.sub("\t", text)
         if aligned != text and _fit(aligned, "\t")[1] > _fit(text, delimiter)[1]:
             text, delimiter = aligned, "\t"
-    limits.GRID_CELLS.check(text.count("\n") + (delimiter != " ") * text.count(delimiter), place)
-    if delimiter == " ":
-        limits.GRID_CELLS.check(sum(1 for _ in re.finditer(" +", text)), place)
+    gaps = sum(1 for _ in re.finditer(" +", text)) if delimiter == " " else text.count(delimiter)
+    limits.GRID_CELLS.check(text.count("\n") + gaps, place)
     try:
         return Sheet(_lines(_split(text, delimiter), place), delimiter)
     except csv.Error as error:
@@ -82,38 +82,26 @@ def tidy(text: str) -> str:
     return " ".join(_INVISIBLE.sub("", text).split())
 
 
-def _split(text: str, delimiter: str) -> Iterable[list[str]]:
-    rows: Iterable[list[str]] = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    if delimiter == "," and re.search("[$£]", text):
-        rows = map(_rejoin_dollars, rows)
-    return (_rejoin_pairs(row, delimiter) for row in rows) if "(" in text else rows
+def _split(text: str, delimiter: str) -> Iterator[list[str]]:
+    """The rows. An unquoted (3,1) is one cell, and so is $200,000 if all the row's numbers are then money."""
+    has_dollars, has_brackets = delimiter == "," and re.search("[$£]", text), "(" in text
+    for row in csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True):
+        if has_dollars:
+            cells = _rejoined(row, delimiter, _DOLLARS.fullmatch)
+            is_bare = (is_number(cell) and cell != "0" and not re.search("[$£]", cell) for cell in cells[1:])
+            row = row if any(is_bare) else cells
+        yield (_rejoined(row, delimiter, _is_bracketed_pair) if has_brackets else row)
 
 
-def _rejoin_pairs(row: list[str], delimiter: str) -> list[str]:
-    """The row with each unquoted pair, such as (3,1), in one cell again."""
-    cells: list[str] = []
-    for cell in row:
-        if (
-            cells
-            and re.fullmatch(r"\([^()]*", cells[-1])
-            and split_pair(pair := cells[-1] + delimiter + cell)
-        ):
-            cells[-1] = pair
-        else:
-            cells.append(cell)
+def _is_bracketed_pair(text: str) -> object:
+    return re.fullmatch(r"\([^()]*\)", text) and split_pair(text)
+
+
+def _rejoined(row: list[str], delimiter: str, is_one_cell: Callable[[str], object]) -> list[str]:
+    cells = row[:1]
+    for cell in row[1:]:
+        cells[-1:] = [both] if is_one_cell(both := cells[-1] + delimiter + cell) else [cells[-1], cell]
     return cells
-
-
-def _rejoin_dollars(row: list[str]) -> list[str]:
-    """The row with each unquoted $200,000 in one cell again, if all its numbers then have a sign of money."""
-    cells: list[str] = []
-    for cell in row:
-        if cells and re.fullmatch(r"[-(]?[$£]-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\)?", f"{cells[-1]},{cell}"):
-            cells[-1] += f",{cell}"
-        else:
-            cells.append(cell)
-    is_bare = (is_number(cell) and cell != "0" and not re.search("[$£]", cell) for cell in cells[1:])
-    return row if any(is_bare) else cells
 
 
 def _likely_delimiter(text: str) -> str:
@@ -161,7 +149,7 @@ def _workbook_lines(data: bytes, place: str) -> list[SheetRow]:
                 for saved in (True, False)
             )
             # Libraries that write workbooks ask for this, and some save 0 as every formula's value.
-            is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', _workbook_part(archive)))
+            is_stale = bool(re.search(rb'fullCalcOnLoad="(1|true)"', archive.read("xl/workbook.xml")))
             sheets: list[Any] = sorted(book.worksheets, key=lambda sheet: sheet is not book.active)
             found = []
             for sheet in sheets:
@@ -175,11 +163,7 @@ def _workbook_lines(data: bytes, place: str) -> list[SheetRow]:
         raise InputError(f"{place}: cannot be read as a workbook. Save it again as .xlsx or .csv.") from None
 
 
-def _workbook_part(archive: zipfile.ZipFile) -> bytes:
-    return archive.read("xl/workbook.xml") if "xl/workbook.xml" in archive.namelist() else b""
-
-
-def _saved_rows(values: Any, formulas: Any, is_stale: bool) -> Iterator[list[Any]]:
+def _saved_rows(values: Any, formulas: Any, is_stale: bool) -> Iterator[Iterator[Any]]:
     """The rows of a sheet that was opened twice: once for its saved values, and once for its formulas."""
 
     def content(saved: Any, typed: Any) -> Any:
@@ -190,5 +174,4 @@ def _saved_rows(values: Any, formulas: Any, is_stale: bool) -> Iterator[list[Any
 
     for sheet in (values, formulas):
         sheet.reset_dimensions()  # The stated size is often wrong.
-    for saved, typed in zip(values.iter_rows(), formulas.iter_rows(), strict=True):
-        yield list(map(content, saved, typed))
+    return (map(content, saved, typed) for saved, typed in zip(values.rows, formulas.rows, strict=True))

@@ -8,6 +8,7 @@ from html import escape
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from pokermodel.base.text import table_text
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import category, evaluate
 from pokermodel.game.actions import CALL, Action, Kind
@@ -74,7 +75,7 @@ class HandRecord:
     section: int | str | None = None  # Its table in a .phhs file, or a site's number for it.
     fields: Mapping[str, Any] = field(default_factory=dict, repr=False)  # All that its file said of it.
     other_boards: tuple[tuple[int, ...], ...] = ()  # Where the board was run more than once.
-    _reported: tuple[Decimal, ...] | None = None  # The file's own gains, where they are believed.
+    _reported: tuple[int | Decimal, ...] | None = None  # The file's own gains, where they are believed.
     disagreement: str = ""  # How the file's result differs from the play's, other than by a rake or cash-out.
     unfinished: str = ""  # What must happen next. Until then, `gains` has only what each player put in.
     unknown: bool = False  # Hidden cards decide a pot, and the file does not say who took it.
@@ -247,18 +248,16 @@ def describe_decision(hand: HandRecord, decision: DecisionRecord, opened: bool) 
 
 
 def _results(hand: HandRecord, names: list[str]) -> list[str]:
-    rows = [("Result", "Cards", "Start", "Gain", "Stack", "")]
+    rows = []
     for seat, player in enumerate(hand.players):
         start, gain, end = hand.amount(player.stack), f"{hand.net[seat]:+}", hand.finishing_stacks[seat]
         amounts = ("inf", gain, "inf") if player.unlimited else (str(start), gain, str(end))
         if seat in hand._in_doubt():
             amounts = amounts[0], "?", "?"
-        rows.append((f"  {names[seat]}", _cards(hand, player.cards), *amounts, describe_holding(hand, seat)))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return [
-        "  ".join(f"{cell:{align}{width}}" for cell, align, width in zip(row, "<<>>><", widths, strict=True))
-        for row in rows
-    ]
+        rows.append((f"  {names[seat]}", _cards(hand, player.cards), *amounts))
+    table = table_text(["Result", "Cards", "Start", "Gain", "Stack"], rows, 2).split("\n")
+    holdings = ["", *(describe_holding(hand, seat) for seat in range(len(names)))]
+    return list(map("{}  {}".format, table, holdings))
 
 
 def describe_holding(hand: HandRecord, seat: int) -> str:

@@ -1,6 +1,6 @@
 """Users' `PokerAgent` subclasses as a run sees them. One with an `act` takes a strategy's place."""
 
-from typing import Any, ClassVar, Protocol
+from typing import Any, ClassVar, TypeAlias
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.game.actions import Action
@@ -11,30 +11,7 @@ from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 
-
-class AgentCallbacks(Protocol):
-    """How a run reaches the agents of users' PokerAgent subclasses, which live in a model."""
-
-    agent_class: Any
-
-    def find_agent(self, kind: Any, index: int) -> Any:
-        """The object of this class that acts for the agent in this row."""
-
-    def before_round(self, round: int) -> None:
-        """Called at the start of every round."""
-
-    def after_round(self) -> None:
-        """Called at the end of every round."""
-
-    def admit(self, strategy: int, stack: int) -> None:
-        """As the run's own method, but with the agent's object too."""
-
-    def retire(self, index: int) -> None:
-        """Likewise."""
-
-    @property
-    def stopped(self) -> bool:
-        """Whether an agent has asked for the run to end."""
+AgentCallbacks: TypeAlias = Any  # A model's `Roster`, by which a run reaches users' agents. It imports Mesa.
 
 
 class _AgentsOwnPlay(Strategy):

@@ -6,7 +6,6 @@ arrays, with a row for each agent, so the attributes here read and write the age
 
 import ctypes
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Any, ClassVar, NoReturn
 
 import mesa
@@ -159,22 +158,19 @@ def _weights(agent: Any) -> dict[str, Any]:
     return dict(zip(run.labels, run.weights[agent._index].tolist(), strict=True))
 
 
-def _marbles(agent: Any) -> dict[str, Any]:
-    return {
-        label: int(weight) if weight.is_integer() else weight for label, weight in _weights(agent).items()
-    }
+def _weights_called(name: str, doc: str) -> _Numbers:
+    """The learning rule decides whether an agent has `confidence`, or an `urn` of whole marbles."""
 
+    def read(agent: Any) -> dict[str, Any]:
+        if (has := "urn" if agent.model._run.learners.draws else "confidence") != name:
+            raise AttributeError(f"Under this learning rule an agent has `{has}`, not `{name}`.")
+        return {key: int(n) if name == "urn" and n.is_integer() else n for key, n in _weights(agent).items()}
 
-def _weights_called(name: str, agent: Any) -> dict[str, Any]:
-    """For a class that is used with any rule: the rule decides whether it has `confidence` or an `urn`."""
-    if (has := "urn" if agent.model._run.learners.draws else "confidence") != name:
-        raise AttributeError(f"Under this learning rule an agent has `{has}`, not `{name}`.")
-    return _marbles(agent) if name == "urn" else _weights(agent)
+    def is_only_a_player(agent: Any) -> bool:
+        """A class that is in the model for its `act` alone may have a `confidence` of its own."""
+        return hasattr(agent, "act") and agent.model._roster.agent_class is None
 
-
-def _is_only_a_player(agent: Any) -> bool:
-    """Whether its class is in the model for its `act` alone. Such a class may have, say, a `confidence`."""
-    return hasattr(agent, "act") and agent.model._roster.agent_class is None
+    return _Numbers(read, _set_weights, doc, is_only_a_player)
 
 
 def evolving_values(agent: Any) -> dict[str, Any]:
@@ -234,18 +230,8 @@ class PokerAgent(mesa.Agent):
     hands_survived = _field("hands_survived", "The hands that it has played without going broke.")
     alive = _field("alive", "False once it has died or been replaced.")
     weights = _Numbers(_weights, _set_weights, "Its confidence, marbles or weight for each strategy.")
-    confidence = _Numbers(
-        partial(_weights_called, "confidence"),
-        _set_weights,
-        "Its weights, under a rule that plays the heaviest.",
-        _is_only_a_player,
-    )
-    urn = _Numbers(
-        partial(_weights_called, "urn"),
-        _set_weights,
-        "Its weights, under a rule that draws.",
-        _is_only_a_player,
-    )
+    confidence = _weights_called("confidence", "Its weights, under a rule that plays the heaviest.")
+    urn = _weights_called("urn", "Its weights, under a rule that draws.")
     parameters = _Numbers(
         evolving_values,
         _set_parameters,
@@ -331,23 +317,13 @@ class PokerAgent(mesa.Agent):
 
     def remove(self) -> None:
         """Leave the population, taking its chips along."""
-        self.model._roster.retire(self)
+        self.model._roster.withdraw(self)
         super().remove()
 
 
 class ConfidenceAgent(PokerAgent):
-    """An agent that plays the strategy it has most confidence in."""
-
-    confidence = _Numbers(
-        _weights,
-        _set_weights,
-        "Its confidence in each strategy. The built-in rules keep the sum, at first 1.",
-    )
+    """An agent that plays the strategy it has most `confidence` in. The built-in rules keep the sum at 1."""
 
 
 class UrnAgent(PokerAgent):
-    """An agent that draws its strategy from an urn."""
-
-    urn = _Numbers(
-        _marbles, _set_weights, "Its marbles of each strategy; under a Roth–Erev rule, its weights."
-    )
+    """An agent that draws its strategy from an `urn`. Under a Roth–Erev rule, the marbles are its weights."""

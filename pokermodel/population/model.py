@@ -29,7 +29,7 @@ from pokermodel.base.rng import LARGEST_SEED, run_key
 from pokermodel.base.settings import parse_number
 from pokermodel.population.agent_strategy import with_agent_class
 from pokermodel.population.agents import PokerAgent, evolving_values
-from pokermodel.population.roster import CustomAgents, Roster
+from pokermodel.population.roster import Roster
 from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
 from pokermodel.population.state import OUTCOMES
@@ -130,7 +130,7 @@ class PokerModel(_MesaModel):
         self._roster = Roster(self, self._run, agent_class)
         self._update_agents()
         if self._roster.custom_classes:
-            self._run.attach(CustomAgents(self, self._roster))
+            self._run.attach(self._roster)
         self._collect()
 
     def step(self) -> None:
@@ -180,13 +180,15 @@ class PokerModel(_MesaModel):
         The population must list its strategy, if only with a count of 0. The usual stack is the scenario's.
         """
         run, was_over = self._run, self._run.over
-        place = _place_in(run.scenario, strategy)
+        label = strategy if strategy in run.labels else result_label(parse_strategy(strategy))
+        if label not in run.labels:
+            raise InputError(f"{label} is not in the population. List it there with a count of 0.")
         given, least = run.scenario.stack if stack is None else stack, run.state.least_stack
         stack = parse_number(given, "stack", minimum=least, maximum=limits.STACK.most)
         if run.scenario.reset_stacks and stack != run.scenario.stack:
             raise InputError(f"With reset_stacks all have {run.scenario.stack:,} chips. Leave out stack.")
         limits.CHIPS.check(run.now.ledger.entered + stack)
-        agent = self._roster.admit(place, stack)
+        agent = self._roster.admit(run.labels.index(label), stack)
         self.running = self.running or (was_over and not run.finished)
         return agent
 
@@ -224,7 +226,7 @@ class PokerModel(_MesaModel):
     def deregister_agent(self, agent: mesa.Agent) -> None:
         """A player that is taken out of `agents` leaves the game too."""
         if isinstance(agent, PokerAgent):
-            self._roster.retire(agent)
+            self._roster.withdraw(agent)
         super().deregister_agent(agent)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -247,14 +249,6 @@ def _scenario_from(scenario: Any, rng: Seed | None, settings: dict[str, Any]) ->
             raise InputError("seed and rng are two names for one thing. Give only one.")
         settings["seed"] = seed
     return as_scenario(scenario, settings, _OPTIONS)
-
-
-def _place_in(scenario: Scenario, strategy: Any) -> int:
-    """Where the population lists a strategy, which is given by its name in results or in any usual way."""
-    labels = scenario._labels
-    if strategy not in labels and (strategy := result_label(parse_strategy(strategy))) not in labels:
-        raise InputError(f"{strategy} is not in the population. List it there with a count of 0.")
-    return labels.index(strategy)
 
 
 def _seed_from(rng: Seed) -> int:
@@ -322,9 +316,8 @@ class CensusCollector(mesa.DataCollector):
     def collect(self, model: mesa.Model) -> None:
         super().collect(model)
         self.model_vars["alive"].append(self._run.now.alive)
-        for column, value in zip(
-            self._columns, chain.from_iterable(self._run.census().tolist()), strict=True
-        ):
+        values = chain.from_iterable(self._run.census().tolist())
+        for column, value in zip(self._columns, values, strict=True):
             column.append(value)
 
     def _clear(self) -> None:

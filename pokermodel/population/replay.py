@@ -97,9 +97,7 @@ class Replay:
         run = self.go_to(round - 1, between)
         with self._recorder.watching(agent) as hands:
             run.step()
-        tables = (
-            {row: number for number, rows in enumerate(run.tables()) for row in rows} if hands[1:] else {}
-        )
+        tables = {row: at for at, rows in enumerate(run.tables() if hands[1:] else ()) for row in rows}
         return sorted(hands, key=lambda hand: tables.get(hand.players[0].agent, 0))
 
     def last_sitting(self, agent: int, between: Callable[[], None] | None = None) -> LastSitting | None:
@@ -111,9 +109,7 @@ class Replay:
         hands, place = self.hands(round, agent), ""
         if self.run.scenario._freezes_out:
             chair = self.run.state.sittings.chairs[int((self.run._seated == agent).argmax())]
-            place = (
-                f"{chair.place} to {chair.place + chair.equals - 1}" if chair.equals > 1 else str(chair.place)
-            )
+            place = str(chair.place) + f" to {chair.place + chair.equals - 1}" * (chair.equals > 1)
         gain = int(self.run.rows["gain"][agent])
         return LastSitting(round, agent, hands, gain, place, before, self._weights(agent))
 

@@ -15,13 +15,22 @@ from pokermodel.strategies.failures import FAULTS
 
 
 class Roster:
-    """Makes and removes a model's agents. `by_row` has the latest agent of each row, living or dead."""
+    """Makes and removes a model's agents. `by_row` has the latest agent of each row, living or dead.
+
+    Where users have subclasses of `PokerAgent`, the run calls the roster to reach them.
+    """
 
     def __init__(self, model: mesa.Model, run: Run, agent_class: type[PokerAgent] | None = None) -> None:
         self._model, self._run, self.agent_class = model, run, agent_class
         self._players = agent_classes(run.scenario)
         if agent_class is not None:
-            _check_class(agent_class, list(self._players.values()))
+            if not (isinstance(agent_class, type) and issubclass(agent_class, PokerAgent)):
+                raise InputError(f"agent_class must be a subclass of PokerAgent, not {quote(agent_class)}.")
+            for name in (
+                kind.__name__ for kind in self._players.values() if not issubclass(kind, agent_class)
+            ):
+                base = f"the agent_class, {agent_class.__name__}"
+                raise InputError(f"{name} is in the population, so it must be a subclass of {base}.")
         self.custom_classes = {*self._players.values(), *filter(None, [agent_class])}
         if self.custom_classes:
             run.lineup.expect_users_code(plain=True)
@@ -29,7 +38,8 @@ class Roster:
         self.replaced: dict[int, PokerAgent] = {}  # By row, those whom the latest newborns replaced.
         self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
         self._by_id: dict[int, PokerAgent] = {}
-        self._started = self._making = self._making_stand_in = False
+        self._stand_ins: dict[tuple[type, int], PokerAgent] = {}
+        self._started, self._making = False, self.being_made
         self._ids = np.zeros(0, np.int64)  # By row, with 0 for the dead.
         self._busts_seen = 0
 
@@ -64,10 +74,8 @@ class Roster:
     def _add(self, index: int) -> None:
         """Make the agent of a row: of its strategy's class if that has one, or else of the usual class."""
         run = self._run
-        kind = self._players.get(int(run.rows["strategy"][index])) if self._players else None
-        agent = self._make(
-            kind or self.agent_class or (UrnAgent if run.learners.draws else ConfidenceAgent), index
-        )
+        usual = self.agent_class or (UrnAgent if run.learners.draws else ConfidenceAgent)
+        agent = self._make(self._players.get(int(run.rows["strategy"][index]), usual), index)
         self.by_row[index : index + 1] = [agent]
         self._by_id[agent.unique_id] = agent
         if not self._ids[index]:  # It died before anyone asked for it.
@@ -89,17 +97,9 @@ class Roster:
         self._add(index)
         return self.by_row[index]
 
-    def make_stand_in(self, kind: type[PokerAgent], index: int) -> PokerAgent:
-        """A second object for a row. Its `__init__` may set a stack or weights, but nobody is being born."""
-        self._making_stand_in = True
-        try:
-            return self._make(kind, index)
-        finally:
-            self._making_stand_in = False
-
-    def _make(self, kind: type[PokerAgent], index: int) -> PokerAgent:
+    def _make(self, kind: type[PokerAgent], index: int, *, stands_in: bool = False) -> PokerAgent:
         parent = self._by_id.get(int(self._run.rows["parent_id"][index]))
-        self.being_made, self._making = (index, parent, self._making_stand_in), True
+        self.being_made = self._making = index, parent, stands_in
         try:
             with self._run.lineup.drawing() if self.custom_classes else nullcontext():
                 agent = kind(self._model)
@@ -108,12 +108,12 @@ class Roster:
         except FAULTS as error:
             raise agent_failure(kind, error) from error
         finally:
-            self.being_made, self._making = None, False
+            self.being_made = self._making = None
         return agent
 
     def edit(self, agent: PokerAgent, change: Callable[..., None], *given: Any, **options: Any) -> None:
         """Call `change` with the run and the agent's row, if this agent can be changed now."""
-        if self._making_stand_in:
+        if self._making and self._making[-1]:  # A stand-in's `__init__` may set a stack, but nobody is born.
             return
         if self._run.playing:
             raise InputError("An agent cannot be changed during a hand. Do it in `step`.")
@@ -121,7 +121,7 @@ class Roster:
             raise InputError(f"Agent {agent.unique_id} is dead, and cannot be changed.")
         change(self._run, agent._index, *given, **options)
 
-    def retire(self, agent: PokerAgent) -> None:
+    def withdraw(self, agent: PokerAgent) -> None:
         """Take an agent out of the run, if it is alive, because the user is removing it from the model."""
         if agent.alive:
             self.edit(agent, Run.retire)
@@ -136,49 +136,29 @@ class Roster:
                 found[agent] = None
         return sorted(found, key=lambda agent: agent.unique_id)
 
-
-def _check_class(agent_class: Any, players: list[type[PokerAgent]]) -> None:
-    if not (isinstance(agent_class, type) and issubclass(agent_class, PokerAgent)):
-        raise InputError(f"agent_class must be a subclass of PokerAgent, not {quote(agent_class)}.")
-    for kind in players:
-        if not issubclass(kind, agent_class):
-            raise InputError(
-                f"{kind.__name__} is in the population, so it must be a subclass of "
-                f"the agent_class, {agent_class.__name__}."
-            )
-
-
-class CustomAgents:
-    """The `AgentCallbacks` of a model that has users' subclasses of `PokerAgent`.
-
-    An agent of another class can learn a subclass's strategy. It cannot change its class, so a
-    stand-in plays for it: an object of the subclass that shares its row and is not in `model.agents`.
-    """
-
-    def __init__(self, model: mesa.Model, roster: Roster) -> None:
-        self._model, self._roster, self.agent_class = model, roster, roster.agent_class
-        self._stand_ins: dict[tuple[type, int], PokerAgent] = {}
-
     def find_agent(self, kind: type[PokerAgent], index: int) -> PokerAgent:
-        """The agent in this row if it is of this class, or else its stand-in."""
-        agent = self._roster.by_row[index]
-        if type(agent) is kind:
+        """The agent in this row if it is of this class.
+
+        An agent of another class can learn a subclass's strategy. It cannot change its class, so a
+        stand-in plays for it: an object of the subclass that shares its row and is not in `model.agents`.
+        """
+        if type(agent := self.by_row[index]) is kind:
             return agent
         stand_in = self._stand_ins.get((kind, index))
         if stand_in is None or stand_in.unique_id != agent.unique_id:
-            self._stand_ins[kind, index] = stand_in = self._roster.make_stand_in(kind, index)
+            self._stand_ins[kind, index] = stand_in = self._make(kind, index, stands_in=True)
         return stand_in
 
     def before_round(self, round: int) -> None:
         """Bring the agents up to date, and Mesa's clock, since `simulate` never calls the model's `step`."""
-        self._roster.update()
+        self.update()
         if self._model.steps < round:
             self._model._count_steps(round - self._model.steps)
 
     def after_round(self) -> None:
         """Call `step` on each living agent of a user's class."""
-        self._roster.update()
-        classes = tuple(self._roster.custom_classes)
+        self.update()
+        classes = tuple(self.custom_classes)
         for agent in list(self._model.agents):
             if isinstance(agent, classes) and agent.alive:  # Another's step may remove it.
                 try:
@@ -186,11 +166,9 @@ class CustomAgents:
                 except FAULTS as error:
                     raise agent_failure(type(agent), error) from error
 
-    def admit(self, strategy: int, stack: int) -> None:
-        self._roster.admit(strategy, stack)
-
     def retire(self, index: int) -> None:
-        PokerAgent.remove(self._roster.by_row[index])
+        """Repeat a removal, in a replay."""
+        PokerAgent.remove(self.by_row[index])
 
     @property
     def stopped(self) -> bool:

@@ -23,15 +23,15 @@ def start_run(
     agent_class: Any = None,
 ) -> Run:
     """A run at round 0. `reuse` is a finished run of the same scenario, whose arrays may be used again."""
-    if reuse is not None and agent_class is None and not agent_classes(scenario):
-        reuse.restart(index)
-        return reuse
     if agent_class is not None or agent_classes(scenario):
         # A user's agents need a model. It is imported only now, because Mesa is slow to import.
         from pokermodel.population.model import PokerModel
 
         return PokerModel(scenario, run=index, agent_class=agent_class, compiled=compiled)._run
-    return Run(scenario, index, compiled=compiled)
+    if reuse is None:
+        return Run(scenario, index, compiled=compiled)
+    reuse.restart(index)
+    return reuse
 
 
 def warm_up() -> Iterator[str]:

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from pokermodel import Game, InputError, match
+from pokermodel import Game, match
 from pokermodel.analysis import kuhn_exploitability, solve, solve_push_fold
 from pokermodel.analysis.heads_up import chart_at, exploitability
 from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES
@@ -99,8 +99,6 @@ def test_a_chart_gives_the_range_and_each_action_s_chances():
     assert (chart.reach["72o"], chart.chances[CALL]["AA"], chart.chances[FOLD]["QQ"]) == (1, 1, 1)
     after_limping = chart_at("equilibrium", [CALL, 7])
     assert after_limping.reach == pytest.approx(chart_at("equilibrium").chances[CALL])
-    with pytest.raises(InputError, match="101 cannot follow"):
-        chart_at("rational", [101])
 
 
 def test_the_command(cli):

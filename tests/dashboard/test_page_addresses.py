@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from pokermodel import InputError
-from pokermodel.analysis.options import EvolutionOptions
+from pokermodel.analysis.analysis import EvolutionOptions
 from pokermodel.dashboard.pages.analysis import page as analysis
 from pokermodel.dashboard.pages.analysis.page import EXAMPLES, FIRST_VIEW, AnalysisQuestion, AnalysisView
 from pokermodel.dashboard.pages.decisions import question as decisions

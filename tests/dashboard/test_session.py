@@ -279,7 +279,7 @@ def test_a_link_keeps_the_order_of_the_default_strategies():
 def test_a_link_of_format_1_still_opens():
     scenario = opened((SAMPLES / "link-v1.txt").read_text().strip().partition("?")[2]).scenario
     mix = {"rational": 50, "bluffer(probability=0.3, aggression=10)": 50}
-    assert scenario == Scenario(population=mix, learning="urn-complete", blind_schedule={100: (2, 4)}, seed=7)
+    assert scenario == Scenario(population=mix, learning="urn-complete", blind_schedule="100: 2/4", seed=7)
 
 
 @pytest.mark.parametrize(

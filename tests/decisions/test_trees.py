@@ -54,6 +54,8 @@ def test_chances_may_depend_on_the_action():
     tree = Decision({act: Chance({"win": 10, "lose": 0}, prior=prior) for act, prior in lotteries.items()})
     assert decide(tree, "bernoulli").scores == {"rest": 5, "train": 9}
     assert tabulate(tree).prior is None
+    later = Chance({"dry": tree.branches["train"], "wet": 0}, prior=[0.5, 0.5])
+    assert tabulate(Decision({"rest": tree.branches["rest"], "wait": later})).prior is None
 
 
 @st.composite

@@ -150,7 +150,6 @@ def test_decimals_and_fractions_are_not_pairs():
     "text",
     [
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5",
-        CROPS + "prior,0.5,0.5\nTotal,11.5,0.5",
         "act,wet,dry,Sum:\nrice,9,-3,6\nwheat,2,3,5\nTOTAL,11,0,11",
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5\nGrand total,11,0,\nprior,1/2,1/2,",
         "act,wet,dry,Total\nprior,50%,50%,100%\nrice,9,-3,6\nwheat,2,3,5\nTotal,11,0,11",
@@ -175,8 +174,8 @@ def test_the_prior_has_many_names(name):
 
 
 def test_a_row_that_may_be_the_prior_is_pointed_out():
-    with pytest.warns(InputWarning, match="read as the prior"):
-        assert table(CROPS + "p,0.4,0.6").prior == (F(2, 5), F(3, 5))
+    with pytest.raises(InputError, match="'p' looks like the prior"):
+        table(CROPS + "p,0.4,0.6")
     with pytest.raises(InputError, match=r"if it is an act, 'hedge \(act\)'"):
         table(CROPS + "hedge,0.5,0.5")
     assert table(CROPS + "hedge (act),0.5,0.5").prior is None
@@ -283,7 +282,6 @@ def test_whole_numbers_may_have_thousands(text):
         ("stack = 5.000", "could be 5 or 5000"),
         ("stack = 5,000", "Write 5,000 with no thousands separator"),
         ("[population]\nrational = 5\nrounds = 9", r"rounds is below \[population\]"),
-        ("[[blind_schedule]]\nround = 5\nsmall_blind = 2\nbig_blind = 4\nseed = 1", "seed is below"),
     ],
 )
 def test_slips_in_settings_get_the_cause(tmp_path, load, text, words):

@@ -4,7 +4,7 @@ from fractions import Fraction as F
 import pytest
 
 from pokermodel.decisions import decide, kuhn_tree
-from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.decisions.poker_trees import criterion_policy
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.rules import KUHN
 from pokermodel.solving.kuhn import (

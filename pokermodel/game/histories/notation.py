@@ -1,6 +1,7 @@
-"""How PHH writes headings, amounts, cards and actions."""
+"""How PHH writes headings, amounts, cards and actions, and why a hand may not be read."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
@@ -18,8 +19,41 @@ UNCALLABLE = "cc # a raise that nobody could call"  # Sites allow one. PHH and o
 
 _AMOUNT = re.compile(r"(\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?(e[+-]?\d{1,4})?|\.\d+", re.ASCII)
 _LONGEST_KEPT = 30
+_MOST_REASONS = 8
+INFINITE = Decimal("inf")  # A stack that is unknown, or has no limit.
 _NOISE = Decimal("1e-14")  # The error that a few sums of floats leave, as a share of the amount.
 _PLAYER = re.compile(r"p[1-9]\d{0,2}", re.ASCII)
+
+
+class SkippedError(InputError):
+    """A hand that may be sound, but is of a kind that we do not read."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+def other_variant(name: str) -> SkippedError:
+    message = f"unsupported variant {quote(name)}. Only Texas hold'em (NT or FT in PHH) can be read."
+    return SkippedError(message, f"of the variant {quote(name)}")
+
+
+def cut_off() -> SkippedError:
+    return SkippedError("the text is cut off before the hand's result.", "cut off")
+
+
+def reason_of(error: InputError) -> str:
+    return error.reason if isinstance(error, SkippedError) else "illegal or damaged"
+
+
+def reasons_text(reasons: Counter[str]) -> str:
+    """The commonest reasons.
+
+    >>> reasons_text(Counter({"cut off": 1, "unfinished": 2}))
+    '2 unfinished, 1 cut off'
+    """
+    named = [f"{count:,} {reason}" for reason, count in reasons.most_common(_MOST_REASONS)]
+    return ", ".join(named + ["and others"] * (len(reasons) > _MOST_REASONS))
 
 
 class PhhAction(NamedTuple):
@@ -79,12 +113,15 @@ def section_name(key: str) -> int | str:
     return int(key) if key.isascii() and key.isdigit() and len(key) < 19 else key
 
 
-def check_amount(amount: int | Decimal, what: str) -> Decimal:
+def check_amount(amount: object, what: str) -> Decimal:
     """A finite amount without any noise from floats, unless it is too large or fine to count in chips.
 
     >>> check_amount(Decimal("0.30000000000000004"), "the bet")
     Decimal('0.3')
     """
+    if not (type(amount) is int or (type(amount) is Decimal and amount.is_finite())):
+        shown = str(amount).lower() if isinstance(amount, Decimal) else quote(amount)
+        raise InputError(f"{what} has {shown}, which is not a number. Write it like 2.5, unquoted.")
     if not -limits.CHIPS.most <= amount <= limits.CHIPS.most:  # A long int takes quadratic time to convert.
         raise InputError(f"{what} is too large: the limit is {limits.CHIPS.most:,}.")
     if isinstance(amount, int):
@@ -99,4 +136,4 @@ def check_amount(amount: int | Decimal, what: str) -> Decimal:
 
 def decimal_places(amount: Decimal) -> int:
     """The digits written after the point."""
-    return max(0, -int(amount.as_tuple().exponent)) if amount.is_finite() else 0
+    return max(0, -int(amount.as_tuple().exponent))

@@ -5,7 +5,7 @@ import itertools
 import json
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
@@ -14,15 +14,13 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote, warn
+from pokermodel.base.errors import InputError, placed, quote, warn
 from pokermodel.files.reading import decode, parse_toml
-from pokermodel.game.histories.notation import Section, Sections, section_name
-from pokermodel.game.histories.replay import play_actions
-from pokermodel.game.histories.results import with_file_result
-from pokermodel.game.histories.setup import plain_key, plain_keys, read_setup
+from pokermodel.game.histories.notation import Section, Sections, SkippedError, section_name
+from pokermodel.game.histories.replay import play_hand
+from pokermodel.game.histories.setup import plain_key, plain_keys
 from pokermodel.game.histories.sites import pokernow
-from pokermodel.game.histories.sites.formats import reader_for, unknown_format
-from pokermodel.game.histories.skipping import SkippedError, placed
+from pokermodel.game.histories.sites.formats import WE_READ, reader_for
 from pokermodel.game.records import HandRecord
 
 _ZIP = b"PK\x03\x04"
@@ -93,35 +91,18 @@ def place_of(place: str, section: Section) -> str:
 
 
 def read_hand(table: object, place: str, section: Section = None) -> HandRecord:
-    """Play one of a file's `sections`."""
-    try:
+    """Play one of a file's `sections`. A hand that the writer also summed up is given as it was played."""
+    with placed(place_of(place, section)):
         if isinstance(table, InputError):
             raise table
         if not isinstance(table, dict):
             raise InputError("this field is outside any hand. Put it under a heading such as [1].")
         fields = plain_keys(table)
-        record = _as_played(fields) if _PLAYED + "actions" in fields else _play(fields)
-    except InputError as error:
-        raise placed(error, place_of(place, section)) from None
-    return replace(record, section=section, fields=fields)
-
-
-def _play(fields: Mapping[str, Any]) -> HandRecord:
-    hand, end = play_actions(read_setup(fields))
-    return with_file_result(replace(hand, fields=fields), end)
-
-
-def _as_played(fields: Mapping[str, Any]) -> HandRecord:
-    """A hand that the writer gave twice: as it was played, and as a summary in the standard fields."""
-    played = {key.removeprefix(_PLAYED): value for key, value in fields.items() if key.startswith(_PLAYED)}
-    summary = _play({**fields, "_game": "no-limit"})
-    try:
-        record = _play({**fields, **played})
-    except InputError as error:
-        raise InputError(f"as played: {error}") from None
-    if summary.gains != record.gains:
-        raise InputError("actions and _played_actions end with different stacks.")
-    return record
+        played = {key.removeprefix(_PLAYED): fields[key] for key in fields if key.startswith(_PLAYED)}
+        hand = play_hand(fields | played)
+        if played and hand.gains != play_hand(fields | {"_game": "no-limit"}).gains:
+            raise InputError("actions and _played_actions end with different stacks.")
+    return replace(hand, section=section, fields=fields)
 
 
 class SeenHands:
@@ -195,7 +176,7 @@ def _sections(lines: Iterator[str], place: str) -> Sections:
             return read(itertools.chain(first, lines), place)
     else:
         if any(line.strip()[:1] not in "#[" for line in first):
-            raise unknown_format(place)
+            raise InputError(f"{place}: this is not a hand history in a format that we know. {WE_READ}")
     return _phh_sections(itertools.chain(first, lines), place)
 
 

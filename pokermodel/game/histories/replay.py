@@ -1,6 +1,6 @@
 """Playing a file's actions through the engine, each in its turn, and paying out the pot."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from types import SimpleNamespace
@@ -23,7 +23,7 @@ from pokermodel.game.betting import (
 from pokermodel.game.deck import FULL_BOARD, board_size_on
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
 from pokermodel.game.histories.notation import UNCALLABLE, PhhAction
-from pokermodel.game.histories.results import Showdown
+from pokermodel.game.histories.results import Showdown, with_file_result
 from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Sizing
@@ -32,15 +32,15 @@ _HOLE = 2
 _FLOP = 3
 
 
-def play_actions(setup: HandSetup) -> tuple[HandRecord, Showdown]:
-    """The hand as far as it goes, or an InputError that names the action at fault."""
-    dealer = _HistoryDealer(setup)
+def play_hand(fields: Mapping[str, Any]) -> HandRecord:
+    """The hand as far as it goes, or an InputError that names the field or action at fault."""
+    dealer = _HistoryDealer(setup := HandSetup(fields))
     for number, text, step in setup.steps:
         try:
             dealer.play(step, raised=text.endswith(UNCALLABLE))
         except InputError as error:
             raise at_action(number, text, error) from None
-    return dealer.finish()
+    return dealer.finish(fields)
 
 
 @dataclass
@@ -91,8 +91,9 @@ class _HistoryDealer:
     def __init__(self, setup: HandSetup) -> None:
         self.setup, self.hand = setup, _seated(setup)
         self.seats = range(len(setup.stacks))
-        self.players = list(self.hand.players)
+        self.players = self.hand.players
         self.antes, self.blinds = _post_antes(self.hand, setup), _post_blinds(self.hand, setup)
+        self.dead_antes = [0 if setup.trims_antes else ante for ante in self.antes]  # All go to the main pot.
         self.cards = _Cards([[] for _ in self.seats])
         self.dealt = [0 for _ in self.seats]  # Hole cards, whether known or not.
         self.acted: set[int] = set()  # On this street.
@@ -136,9 +137,7 @@ class _HistoryDealer:
         return InputError(f"{self.awaited() or 'the hand is over'}.")
 
     def contenders(self) -> list[int]:
-        return [
-            seat for seat in self.seats if not self.players[seat].folded and seat not in self.cards.mucked
-        ]
+        return [seat for seat in self.seats if not (self.players[seat].folded or seat in self.cards.mucked)]
 
     def _check_unseen(self, cards: Iterable[int]) -> None:
         for card in cards:
@@ -185,8 +184,8 @@ class _HistoryDealer:
         self.acted.add(step.seat)
 
     def _show(self, step: PhhAction) -> None:
-        hand, seat, hole = self.hand, step.seat, self.cards.holes[step.seat]
-        if hand.actor != NOBODY or (has_next_street(hand) and hand.able > 1):
+        seat, hole = step.seat, self.cards.holes[step.seat]
+        if not self._betting_is_over():
             raise InputError(f"the betting is not over: {self.awaited()}.")
         if step.verb == "sm" and not step.size:
             contenders = self.contenders()
@@ -202,7 +201,7 @@ class _HistoryDealer:
         hole += new
         self.cards.shown.setdefault(seat, set()).update(step.cards if step.verb == "sm" else hole)
 
-    def finish(self) -> tuple[HandRecord, Showdown]:
+    def finish(self, fields: Mapping[str, Any]) -> HandRecord:
         setup, cards, contenders, unfinished = self.setup, self.cards, self.contenders(), self.awaited()
         unit, puts = 1, [player.put for player in self.players]
         if not unfinished:
@@ -217,25 +216,22 @@ class _HistoryDealer:
             _known(cards.boards[0]),
             tuple(self.decisions),
             setup.chip,
+            fields=fields,
             other_boards=tuple(map(_known, cards.boards[1:])),
             unfinished=unfinished,
             unknown=not unfinished and any(map(cards.leave_doubt, pots)),
             _added=setup.added and setup.added * setup.chip,
         )
-        return record, self._showdown(puts, contenders, unit)
+        matched = [min(put, sorted(puts)[-2]) for put in puts]
+        stakes = [put + ante for put, ante in zip(matched, self.dead_antes, strict=True)]
+        dead, claims = setup.added + sum(self.dead_antes), [0 for _ in self.seats]
+        for seat in contenders if self._betting_is_over() else ():
+            claims[seat] = dead + sum(min(put, matched[seat]) for put in matched)
+        hidden = set(filter(cards.hides, contenders))
+        return with_file_result(record, Showdown(stakes, dead + sum(matched), claims, hidden, unit))
 
-    def _showdown(self, puts: list[int], contenders: list[int], unit: int) -> Showdown:
-        hand, second = self.hand, sorted(puts)[-2]
-        matched = [min(put, second) for put in puts]
-        dead = [0 if self.setup.trims_antes else ante for ante in self.antes]
-        betting_is_over = hand.actor == NOBODY and not (has_next_street(hand) and hand.able > 1)
-        claims = [0 for _ in self.seats]
-        for seat in contenders if betting_is_over else ():
-            claims[seat] = self.setup.added + sum(dead) + sum(min(put, matched[seat]) for put in matched)
-        stakes = [put + ante for put, ante in zip(matched, dead, strict=True)]
-        return Showdown(
-            stakes, sum(stakes) + self.setup.added, claims, set(filter(self.cards.hides, contenders)), unit
-        )
+    def _betting_is_over(self) -> bool:
+        return self.hand.actor == NOBODY and not (has_next_street(self.hand) and self.hand.able > 1)
 
     def _player(self, seat: int) -> PlayerRecord:
         setup, player = self.setup, self.players[seat]
@@ -244,7 +240,7 @@ class _HistoryDealer:
             strategy=setup.names[seat],
             cards=tuple(self.cards.holes[seat]),
             stack=setup.stacks[seat] or UNLIMITED,
-            gain=player.won - player.put - (0 if setup.trims_antes else self.antes[seat]),
+            gain=player.won - player.put - self.dead_antes[seat],
             showed=bool(self.cards.shown.get(seat)) and not player.folded,
             ante=self.antes[seat],
             blind=self.blinds[seat],
@@ -289,22 +285,17 @@ def _post_blinds(hand: Hand, setup: HandSetup) -> list[int]:
 
 
 def _legal_action(hand: Hand, step: PhhAction, chip: Decimal) -> Action:
-    name = f"p{step.seat + 1}"
-    if step.verb == "f":
-        return FOLD
-    if step.verb == "cc":
-        if not hand.can_call:
-            raise InputError(f"{name} must go all-in or fold.")
-        return CALL
-    if not hand.min_raise:
+    name, least, most = f"p{step.seat + 1}", hand.min_raise, hand.max_raise
+    if step.verb == "cc" and not hand.can_call:
+        raise InputError(f"{name} must go all-in or fold.")
+    if step.verb != "cbr":
+        return FOLD if step.verb == "f" else CALL
+    if not least:
         raise InputError(f"{name} may not raise: {_why_no_raise(hand)}.")
-    if hand.min_raise <= (chips := int(step.amount / chip)) <= hand.max_raise:
-        return chips
-    if hand.min_raise == hand.max_raise:
-        raise InputError(f"{name} may bet or raise only to {hand.min_raise * chip:f}.")
-    if chips < hand.min_raise:
-        raise InputError(f"{name} must bet or raise to at least {hand.min_raise * chip:f}.")
-    raise InputError(f"{name} has only enough to bet or raise to {hand.max_raise * chip:f}.")
+    if not least <= (chips := int(step.amount / chip)) <= most:
+        bound = "only" if least == most else "at least" if chips < least else "at most"
+        raise InputError(f"{name} may bet or raise to {bound} {min(max(chips, least), most) * chip:f}.")
+    return chips
 
 
 def _why_no_raise(hand: Hand) -> str:

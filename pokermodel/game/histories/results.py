@@ -1,18 +1,20 @@
 """Checking the result that a file states against the one that its actions lead to."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from decimal import Decimal
-from operator import add, sub
-from typing import Any, NamedTuple
+from itertools import repeat
+from operator import add, gt, sub
+from typing import NamedTuple
 
-from pokermodel.base.errors import InputError, quote
-from pokermodel.game.histories.notation import check_amount
+from pokermodel.base.errors import InputError
+from pokermodel.game.histories.notation import INFINITE, check_amount
 from pokermodel.game.records import HandRecord
 
 _MOST_RAKE = Decimal("0.15")  # Of the pot. A file that pays out less than the rest is not believed.
 _ROUNDING = Decimal("0.0001")  # Of a chip: a third may be written as 0.333333.
+_Gains = tuple[int | Decimal, ...]
 _KEYS = ("finishing_stacks", "_results", "winnings")
 
 
@@ -28,87 +30,67 @@ class Showdown(NamedTuple):
 
 def with_file_result(hand: HandRecord, end: Showdown) -> HandRecord:
     """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
-    sides = _amounts(hand, hand.fields.get("_side_payments"))
-    checked = _with_pot_result(hand, end, sides or [Decimal(0)] * len(hand.players))
-    if not (sides and checked._reported):
-        return checked
-    return replace(checked, _reported=tuple(map(add, checked._reported, sides)), _side_payments=tuple(sides))
-
-
-def _with_pot_result(hand: HandRecord, end: Showdown, sides: list[Decimal]) -> HandRecord:
-    """The same, but for what was paid outside the pot."""
-    fields = hand.fields
-    faults: list[str] = []
+    fields, faults = hand.fields, []
+    sides = _amounts(fields.get("_side_payments"), len(hand.players))
+    rake = fields.get("_total_rake")
+    stated = rake if min(_amounts([rake], 1), default=-1) >= 0 else None
     for key in (key for key in _KEYS if _says_something(fields.get(key))):
-        readings = [tuple(map(sub, gains, sides)) for gains in _readings(hand, end, key, fields[key])]
-        if readings and _only_cash_outs_differ(hand, end, readings[0]):
-            return replace(
-                hand, _reported=readings[0], disagreement=" ".join(faults), _stated_rake=_stated_rake(fields)
-            )
-        if fitted := next(filter(None, (_fitted(hand, end, gains) for gains in readings)), None):
-            words = " ".join(faults) or _remark(fitted, end, fields)
-            return replace(fitted, disagreement=words, _stated_rake=_stated_rake(fields) if words else None)
-        if readings and "_site" in fields:  # A site paid what it says, whatever the cards.
-            words = f"The site's result, {_gains(readings[0])}, is used. The play gives {_gains(hand.gains)}."
-            return replace(hand, _reported=readings[0], disagreement=words, _stated_rake=_stated_rake(fields))
-        given = f", {', '.join(map(str, fields[key]))}," if readings else ""
-        faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
+        readings = list(_readings(hand, end, key, sides))
+        gains, words = readings[0] if readings else (), " ".join(faults)
+        if gains and _only_cash_outs_differ(hand, end, gains):
+            pass
+        elif fitted := next(filter(None, (_fitted(hand, end, each) for each in readings)), None):
+            hand, gains, words = fitted, fitted.net, words or _remark(fitted, end)
+            stated = stated if words else None  # The same figure follows from the gains.
+        elif gains and "_site" in fields:  # A site paid what it says, whatever the cards.
+            words = f"The site's result, {_gains(gains)}, is used. The play gives {_gains(hand.gains)}."
+        else:
+            given = f", {', '.join(map(str, fields[key]))}," if gains else ""
+            faults.append(f"The file's {key}{given} do not fit the play, and are not used.")
+            continue
+        net = tuple(map(add, gains, sides)) if sides else gains
+        return replace(hand, _reported=net, disagreement=words, _stated_rake=stated, _side_payments=sides)
     return replace(hand, disagreement=" ".join(faults)) if faults else hand
-
-
-def _stated_rake(fields: Mapping[str, Any]) -> int | Decimal | None:
-    rake: Any = fields.get("_total_rake")
-    if type(rake) is int or (type(rake) is Decimal and rake.is_finite()):
-        with suppress(InputError):
-            return rake if check_amount(rake, "_total_rake") >= 0 else None
-    return None
 
 
 def _says_something(values: object) -> bool:
     """Converters write zeros where a site gave no result, and `inf` where it gave no stacks."""
-    if isinstance(values, list):
-        return any(value != 0 and value != Decimal("inf") for value in values)
-    return values is not None
+    return (
+        any(value not in (0, INFINITE) for value in values)
+        if isinstance(values, list)
+        else values is not None
+    )
 
 
-def _amounts(hand: HandRecord, values: object) -> list[Decimal]:
-    """A field's amount for each player, or none if it holds anything else."""
-    if not isinstance(values, list) or len(values) != len(hand.players):
-        return []
-    if all(type(v) is int or (type(v) is Decimal and v.is_finite()) for v in values):
+def _amounts(values: object, count: int) -> tuple[Decimal, ...]:
+    """A field's amounts, or none if it holds anything else."""
+    if isinstance(values, list) and len(values) == count:
         with suppress(InputError):
-            return [check_amount(value, "") for value in values]
-    return []
+            return tuple(check_amount(value, "") for value in values)
+    return ()
 
 
-def _readings(hand: HandRecord, end: Showdown, key: str, values: object) -> Iterator[tuple[Decimal, ...]]:
-    """The gains that a field may stand for. Some files count an uncalled bet among the winnings."""
-    if not (amounts := _amounts(hand, values)):
-        return
-    costs = {
-        "finishing_stacks": [[player.stack for player in hand.players]],
-        "_results": [[0] * len(amounts)],
-        "winnings": [end.stakes, hand.stakes()],
-    }
-    for cost in costs[key]:
-        yield tuple(amount - hand.amount(chips) for amount, chips in zip(amounts, cost, strict=True))
+def _readings(hand: HandRecord, end: Showdown, key: str, sides: Sequence[Decimal]) -> Iterator[_Gains]:
+    """The gains from the pot that a field may stand for. Some count an uncalled bet among the winnings."""
+    amounts = _amounts(hand.fields[key], seats := len(hand.players))
+    stacks = [player.stack for player in hand.players]
+    costs = {"finishing_stacks": [stacks], "_results": [[0] * seats], "winnings": [end.stakes, hand.stakes()]}
+    for cost in costs[key] if amounts else ():
+        yield tuple(map(sub, map(sub, amounts, map(hand.amount, cost)), sides or [0] * seats))
 
 
-def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> HandRecord | None:
+def _fitted(hand: HandRecord, end: Showdown, gains: _Gains) -> HandRecord | None:
     """The hand with these gains, if they are its own less a rake, or hidden cards could account for them."""
-    if gains == hand.gains and not (hand.unknown or hand.unfinished):
+    is_settled = not (hand.unknown or hand.unfinished)
+    if is_settled and gains == hand.gains:
         return replace(hand, _reported=gains)
     paid = _paid(hand, end, gains)
     pot, total = end.pot, sum(paid)
     if min(paid) < 0 or not 0 < pot * (1 - _MOST_RAKE) <= total <= pot + _ROUNDING:
         return None
-    if not (hand.unknown or hand.unfinished) and all(
-        _is_due(file, ours, end) for file, ours in zip(paid, _paid(hand, end, hand.gains), strict=True)
-    ):
+    if is_settled and all(map(_is_due, paid, _paid(hand, end, hand.gains), repeat(end))):
         return replace(hand, _reported=gains)
-    if not (hand.unknown or hand.unfinished or any(paid[seat] for seat in end.hidden)):
-        return None
-    if any(file > most for file, most in zip(paid, end.claims, strict=True)):
+    if (is_settled and not any(paid[seat] for seat in end.hidden)) or any(map(gt, paid, end.claims)):
         return None
     shares = [int(pot * file / total) for file in paid]  # Each winner's, before the rake.
     shares[paid.index(max(paid))] += pot - sum(shares)
@@ -117,7 +99,7 @@ def _fitted(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> Hand
     return replace(hand, players=players, _reported=gains, unknown=False, unfinished="")
 
 
-def _only_cash_outs_differ(hand: HandRecord, end: Showdown, gains: tuple[Decimal, ...]) -> bool:
+def _only_cash_outs_differ(hand: HandRecord, end: Showdown, gains: _Gains) -> bool:
     """A player who cashes out gets the site's price, whatever the cards. The others must get their due."""
     if not (cashed_out := hand._cashed_out()) or hand.unknown or hand.unfinished:
         return False
@@ -138,19 +120,13 @@ def _is_due(file: Decimal, ours: Decimal, end: Showdown) -> bool:
     return 0 < file < ours + end.unit if ours else not file
 
 
-def _remark(hand: HandRecord, end: Showdown, fields: Mapping[str, Any]) -> str:
+def _remark(hand: HandRecord, end: Showdown) -> str:
     for what, ours in (("pot", hand.amount(end.pot)), ("rake", hand.rake)):
-        if type(given := fields.get(f"_total_{what}")) in (int, Decimal) and given != ours:
-            return (
-                f"The site's result is used, but its {what} is {_short(given)} and the amounts give {ours}."
-            )
+        if (given := _amounts([hand.fields.get(f"_total_{what}")], 1)) and given[0] != ours:
+            return f"The site's result is used, but its {what} is {given[0]} and the amounts give {ours}."
     if hand.net != hand.gains and not hand.rake:
         return f"The file shares the odd chips as {_gains(hand.net)}, which is used."
     return ""
-
-
-def _short(amount: object) -> str:
-    return str(amount)[:30] if isinstance(amount, Decimal) else quote(amount)
 
 
 def _gains(gains: Sequence[int | Decimal]) -> str:

@@ -14,14 +14,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError, placed, quote
 from pokermodel.base.names import choose, normalise
-from pokermodel.base.settings import Setting, match_keys, parse_number
+from pokermodel.base.settings import Setting, parse_number
 from pokermodel.strategies.component import split_list
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 
 NOTHING = "none"  # An empty list.
+_EVOLVE = "threshold.push, threshold.call"
 _LARGEST = 2.0**53  # Values are kept as floats, which hold every whole number up to this.
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\s*([,;\n]|$))")
 
@@ -30,7 +31,7 @@ def parse_population(given: object) -> dict[str, int]:
     """Each strategy's text and count. A strategy with no agents can still be learned."""
     if isinstance(given, str):
         items = split_items(_THOUSANDS_COMMA.sub("_", given))
-        pairs: list[tuple[object, object]] = [_split_count(item) for item in items]
+        pairs: list[tuple[object, object]] = [split_count(item, "the population") for item in items]
     elif isinstance(given, Mapping):
         pairs = list(given.items())
     else:
@@ -60,11 +61,12 @@ def split_items(text: str) -> list[str]:
     return split_list(text, ",;\n")
 
 
-def _split_count(item: str) -> tuple[str, str]:
-    strategy, equals, count = item.rpartition("=")
-    if not equals or ")" in count:
-        raise InputError(f"{quote(item.strip())} in the population has no count. Write it like rational=50.")
-    return strategy, count.strip()
+def split_count(item: str, place: str, number: str = "count") -> tuple[str, str]:
+    """The two sides of `rational=50`. An equals sign between brackets belongs to a parameter."""
+    strategy, _, count = map(str.strip, item.rpartition("="))
+    if not strategy or ")" in count:
+        raise InputError(f"{quote(item.strip())} in {place} has no {number}. Write it like rational=50.")
+    return strategy, count
 
 
 def population_text(counts: Mapping[str, int]) -> str:
@@ -79,19 +81,14 @@ class Arrival(NamedTuple):
 
 def read_arrivals(given: object) -> list[Arrival]:
     """From text like `300: bluffer=5, 600: rational=10`, in the order of their rounds."""
-    if not isinstance(given, str | None):
-        raise _unreadable_arrival(given)
-    items = [item for item in split_items(given or "") if item.strip().lower() not in ("", NOTHING)]
+    text = given if isinstance(given, str) else quote(given)
+    items = [item for item in split_items(text) if item.strip().lower() not in ("", NOTHING)]
     limits.ARRIVALS.check(len(items))
     return sorted(map(_parse_arrival, items), key=lambda arrival: arrival.round)
 
 
 def arrivals_text(arrivals: Iterable[Arrival]) -> str:
     return ", ".join(f"{round}: {label}={agents}" for round, label, agents in arrivals) or NOTHING
-
-
-def parse_arrivals(given: object) -> str:
-    return arrivals_text(read_arrivals(given))
 
 
 def arrivals_by_round(text: str, labels: Sequence[str], agents: int) -> dict[int, list[tuple[int, int]]]:
@@ -111,20 +108,12 @@ def arrivals_by_round(text: str, labels: Sequence[str], agents: int) -> dict[int
 
 
 def _parse_arrival(item: str) -> Arrival:
-    round, _, rest = item.partition(":")
-    label, _, count = rest.rpartition("=")
-    if not label.strip() or ")" in count:
-        raise _unreadable_arrival(item.strip())
+    if not (parts := re.fullmatch(r"([^:]*):\s*+(.+)=([^=)]*)", item.strip())):
+        raise InputError(f"Cannot read {quote(item.strip())} in arrivals. Write it like '300: bluffer=5'.")
     return Arrival(
-        parse_number(round.strip(), "The round in arrivals", minimum=1, maximum=limits.ROUNDS.most),
-        label.strip(),
-        parse_number(count.strip(), "The count in arrivals", minimum=1, maximum=limits.AGENTS.most),
-    )
-
-
-def _unreadable_arrival(given: object) -> InputError:
-    return InputError(
-        f"Cannot read {quote(given)} in arrivals. Write round: strategy=count, as in '300: bluffer=5'."
+        parse_number(parts[1].strip(), "The round in arrivals", minimum=1, maximum=limits.ROUNDS.most),
+        parts[2].strip(),
+        parse_number(parts[3].strip(), "The count in arrivals", minimum=1, maximum=limits.AGENTS.most),
     )
 
 
@@ -152,11 +141,9 @@ def parse_evolve(given: object) -> str:
     """The names as one text. Whether they suit the population is checked by `evolving_parameters`."""
     if isinstance(given, list | tuple) and all(isinstance(item, str) for item in given):
         given = ",".join(given)
-    if given is None:
-        return NOTHING
-    if not isinstance(given, str):
-        raise InputError(f"evolve must be text like 'threshold.push, threshold.call', not {quote(given)}.")
-    names = [item.strip() for item in split_items(given)]
+    if not isinstance(given, str | None):
+        raise InputError(f"evolve must be text like '{_EVOLVE}', not {quote(given)}.")
+    names = [item.strip() for item in split_items(given or "")]
     limits.EVOLVING.check(len(names))
     return NOTHING if list(map(normalise, names)) in ([], [NOTHING]) else ", ".join(names)
 
@@ -164,45 +151,19 @@ def parse_evolve(given: object) -> str:
 def evolving_parameters(evolve: str, strategies: Sequence[Strategy]) -> list[EvolvingParameter]:
     """In the order of the population. A strategy's name stands for all its entries, and a label for one."""
     found: dict[tuple[int, str], EvolvingParameter] = {}
-    for item in split_items(evolve) if evolve != NOTHING else ():
+    names = [{strategy.name, result_label(strategy)} for strategy in strategies]
+    for item in split_items(evolve):
         owner, _, name = item.strip().rpartition(".")
         if not owner or ")" in name or re.search(r"\.[^\W\d]\w*[\s;]", owner):
-            raise InputError(
-                f"Cannot read {quote(item.strip())} in evolve. {_advice(item.strip(), strategies)}"
-            )
-        for place in _entries(owner, strategies):
-            parameter = _parameter(place, strategies[place], name)
-            found[place, parameter.setting.name] = parameter
+            raise InputError(f"Cannot read {quote(item.strip())} in evolve. Write it like {_EVOLVE}.")
+        owner = choose(owner, sorted(set().union(*names)), "strategy to evolve")
+        for place, strategy in (pair for pair in enumerate(strategies) if owner in names[pair[0]]):
+            setting = strategy._settings[choose(name, strategy._settings, f"{strategy.name} parameter")]
+            if setting.kind not in (int, float) or (start := getattr(strategy, setting.name)) is None:
+                raise InputError(f"{strategy.name}.{setting.name} is not a number, so it cannot evolve.")
+            found[place, setting.name] = EvolvingParameter(place, setting, start)
     limits.EVOLVING.check(len(found))
     return sorted(found.values(), key=lambda parameter: parameter.strategy)
-
-
-def _advice(item: str, strategies: Sequence[Strategy]) -> str:
-    """An example from this population: if possible, of the strategy or parameter that was named."""
-    known = dict.fromkeys(
-        (strategy._nickname or strategy.name, name)
-        for strategy in strategies
-        for name, setting in strategy._settings.items()
-        if setting.kind in (int, float)
-    )
-    meant = [names for names in known if normalise(item) in map(normalise, names)] or list(known)
-    if not meant:
-        return "Write it like threshold.push, though no strategy here has a number that can evolve."
-    return f"Write it like {', '.join(map('.'.join, meant[:2]))}."
-
-
-def _entries(owner: str, strategies: Sequence[Strategy]) -> list[int]:
-    names = [{strategy.name, result_label(strategy)} for strategy in strategies]
-    wanted = choose(owner, sorted(set().union(*names)), "strategy to evolve")
-    return [place for place, known in enumerate(names) if wanted in known]
-
-
-def _parameter(place: int, strategy: Strategy, name: str) -> EvolvingParameter:
-    setting = strategy._settings[choose(name, strategy._settings, f"{strategy.name} parameter")]
-    start = getattr(strategy, setting.name)
-    if setting.kind not in (int, float) or start is None:
-        raise InputError(f"{strategy.name}.{setting.name} is not a number, so it cannot evolve.")
-    return EvolvingParameter(place, setting, start)
 
 
 def parse_prizes(given: object) -> str:
@@ -245,15 +206,13 @@ def check_blinds(small_blind: int, big_blind: int) -> None:
 
 
 def parse_schedule(given: object) -> tuple[BlindLevel, ...]:
-    """From text like `100: 2/4, 200: 5/10/1`, a dict by round, or a list of levels."""
+    """From text like `100: 2/4, 200: 5/10/1`, or a list of levels."""
     if isinstance(given, str):
         given = [item for item in re.split(r"[,;\n]", given) if item.strip().lower() not in ("", "none")]
-    elif isinstance(given, Mapping):
-        given = [_with_round(*pair) for pair in given.items()]
-    if not isinstance(given, list | tuple | None):
-        raise _unreadable_level(given)
-    limits.BLIND_LEVELS.check(len(given or ()))
-    levels = sorted(map(_parse_level, given or ()), key=lambda level: level.round)
+    elif not isinstance(given, list | tuple):
+        given = [] if given is None else [given]
+    limits.BLIND_LEVELS.check(len(given))
+    levels = sorted(map(_parse_level, given), key=lambda level: level.round)
     for level, following in itertools.pairwise(levels):
         if level.round == following.round:
             raise InputError(f"blind_schedule gives round {level.round} twice. Keep one.")
@@ -266,21 +225,14 @@ def schedule_text(levels: Sequence[BlindLevel]) -> str:
     )
 
 
-def _with_round(start: object, blinds: Any) -> object:
-    if isinstance(blinds, Mapping):
-        return {"round": start, **blinds}
-    return (start, *blinds) if isinstance(blinds, list | tuple) else f"{start}:{blinds}"
-
-
 def _parse_level(given: Any) -> BlindLevel:
     values = re.split(r"[:=/]", given) if isinstance(given, str) else given
-    if isinstance(values, Mapping):
-        named = match_keys(values, BlindLevel._fields, "blind_schedule key")
-        values = [named.get(name) for name in BlindLevel._fields]
     if not isinstance(values, list | tuple) or len(values) not in (3, 4):
-        raise _unreadable_level(given)
+        raise InputError(
+            f"Cannot read {quote(given)} in blind_schedule. Write text like '100: 2/4, 200: 5/10'."
+        )
     start, small, big, ante = (*values, None)[:4]
-    try:
+    with placed(f"blind_schedule, at round {str(start).strip()[:20]}"):
         level = BlindLevel(
             parse_number(start, "round", minimum=1, maximum=limits.ROUNDS.most),
             parse_number(small, "small_blind", minimum=0, maximum=limits.STACK.most),
@@ -288,12 +240,4 @@ def _parse_level(given: Any) -> BlindLevel:
             None if ante is None else parse_number(ante, "ante", minimum=0, maximum=limits.STACK.most),
         )
         check_blinds(level.small_blind, level.big_blind)
-    except InputError as error:
-        raise InputError(f"blind_schedule, at round {str(start).strip()[:20]}: {error}") from None
     return level
-
-
-def _unreadable_level(given: object) -> InputError:
-    return InputError(
-        f"Cannot read {quote(given)} in blind_schedule. Write round: small/big, as in '100: 2/4'."
-    )

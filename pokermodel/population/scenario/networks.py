@@ -39,10 +39,7 @@ def parse_seating(given: Any) -> str | Graph:
         return given
     if hasattr(given, "adjacency"):
         number = {node: index for index, node in enumerate(given)}
-        given = {
-            "nodes": len(number),
-            "edges": [(number[one], number[other]) for one, other in given.edges()],
-        }
+        given = {"nodes": len(number), "edges": [(number[a], number[b]) for a, b in given.edges()]}
     if not isinstance(given, Mapping):
         return choose(given, SEATINGS, "seating")
     table = match_keys(given, Graph._fields, "seating key")

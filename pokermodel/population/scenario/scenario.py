@@ -26,13 +26,14 @@ from pokermodel.population.scenario.lists import (
     BlindLevel,
     EvolvingParameter,
     arrivals_by_round,
+    arrivals_text,
     check_blinds,
     evolving_parameters,
-    parse_arrivals,
     parse_evolve,
     parse_population,
     parse_prizes,
     parse_schedule,
+    read_arrivals,
     schedule_text,
 )
 from pokermodel.population.scenario.networks import NETWORKS, SEATINGS, Graph, parse_seating
@@ -46,15 +47,6 @@ FREEZE_OUT = "freeze-out"
 _PRESETS = Path(__file__).parent / "presets"
 _CHIPS = limits.STACK.most
 _FIVE = ("rational", "bluffer", "one-choice-random", "forgetful-random", "wheel-spin-random")
-_REPORTERS = "simulate and sweep have fixed columns. Give {} to PokerModel or mesa.batch_run."
-_MODEL_OPTIONS = {
-    "agent_class": (
-        "Give {} to PokerModel, simulate or mesa.batch_run. A scenario or sweep takes an agent class only "
-        "in its population, where the class needs an `act`."
-    ),
-    "model_reporters": _REPORTERS,
-    "agent_reporters": _REPORTERS,
-}
 
 
 class Scenario(BaseModel):
@@ -168,7 +160,7 @@ class Scenario(BaseModel):
             check_plays(strategy, self.game, self.seats)
         if self.measure_every:
             parse_game(self.game).check_solvable()
-        evolving = evolving_parameters(self.evolve, strategies)
+        evolving = self._evolving()
         limits.RUN_BYTES.check(
             self._agents * (8 * len(strategies) + 16 * len(evolving)) + self._memory_bytes()
         )
@@ -192,10 +184,7 @@ class Scenario(BaseModel):
         plain = {name: "none" if value is None else value for name, value in self}
         plain |= {"population": dict(self.population), "blind_schedule": schedule_text(self.blind_schedule)}
         if isinstance(self.seating, Graph):
-            plain["seating"] = {
-                "nodes": self.seating.nodes,
-                "edges": [list(edge) for edge in self.seating.edges],
-            }
+            plain["seating"] = {"nodes": self.seating.nodes, "edges": list(map(list, self.seating.edges))}
         return plain
 
     @classmethod
@@ -288,9 +277,7 @@ class Scenario(BaseModel):
         return [] if self.evolve == NOTHING else evolving_parameters(self.evolve, self._strategies())
 
     def _arrivals(self) -> dict[int, list[tuple[int, int]]]:
-        return (
-            {} if self.arrivals == NOTHING else arrivals_by_round(self.arrivals, self._labels, self._agents)
-        )
+        return arrivals_by_round(self.arrivals, self._labels, self._agents)
 
     def _rule(self) -> LearningRule:
         with self._rule_class.in_force():
@@ -371,7 +358,7 @@ _PARSERS = {
     "prizes": parse_prizes,
     "seating": parse_seating,
     "evolve": parse_evolve,
-    "arrivals": parse_arrivals,
+    "arrivals": lambda given: arrivals_text(read_arrivals(given)),
 }
 
 
@@ -382,9 +369,11 @@ def parse_setting(name: str, value: object) -> Any:
 
 def refuse_model_options(names: Collection[str]) -> None:
     """A Mesa user may try these wherever settings are taken."""
-    for name, advice in _MODEL_OPTIONS.items():
-        if name in names:
-            raise InputError(advice.format(name))
+    for name in {"agent_class", "model_reporters", "agent_reporters"}.intersection(names):
+        also = ", simulate" * (name == "agent_class")
+        raise InputError(
+            f"Give {name} to PokerModel{also} or mesa.batch_run. It is not a scenario's setting."
+        )
 
 
 def as_scenario(
@@ -396,13 +385,10 @@ def as_scenario(
     if scenario is None:
         return Scenario(**settings)
     if not isinstance(scenario, Scenario):
-        is_name = isinstance(scenario, str | PathLike)
-        advice = (
-            "Use Scenario.load(file) or Scenario.preset(name)" if is_name else "Give other settings by name"
+        raise InputError(
+            f"Expected a Scenario, not {type(scenario).__name__}. Use Scenario.load(file) or "
+            "Scenario.preset(name), or give settings by name. For batch_run, put the Scenario in a list."
         )
-        if isinstance(scenario, tuple):  # As batch_run makes of a Scenario.
-            advice = "For batch_run, put the Scenario in a list"
-        raise InputError(f"Expected a Scenario, not {type(scenario).__name__}. {advice}.")
     return scenario.replace(**settings)
 
 
@@ -432,11 +418,9 @@ def misplaced(table: Mapping[str, Any]) -> str:
     """If a setting was written below a heading such as [population], a message that says so."""
     names = {*map(normalise, SETTINGS), "format", "runs", "every", "points"}
     for heading, inner in table.items():
-        if normalise(heading) in ("population", "seating", "blind-schedule"):
-            last = inner[-1] if isinstance(inner, list) and inner else inner
-            own = BlindLevel._fields if normalise(heading) == "blind-schedule" else ()
-            for key in last if isinstance(last, dict) else ():
-                if normalise(key) in names.difference(map(normalise, own)):
+        if normalise(heading) in ("population", "seating"):
+            for key in inner if isinstance(inner, dict) else ():
+                if normalise(key) in names:
                     return f"{key} is below [{heading}], so it is read as part of that. Move it to the top."
     return ""
 

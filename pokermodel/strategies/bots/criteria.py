@@ -18,8 +18,7 @@ from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter, spell
 from pokermodel.decisions import plans
-from pokermodel.decisions.kuhn_play import criterion_policy
-from pokermodel.decisions.poker_trees import REPLIES, kuhn_tree, prior_from_counts
+from pokermodel.decisions.poker_trees import REPLIES, criterion_policy, kuhn_tree, prior_from_counts
 from pokermodel.decisions.trees import Decision, Tree, TreePath, walk
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names

@@ -1,7 +1,7 @@
 """The lesson on best replies, on a seed that it does not use."""
 
 from pokermodel import Scenario, simulate
-from pokermodel.analysis.mix_exploitability import measure_mix
+from pokermodel.analysis.heads_up import measure_mix
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
 
 

@@ -125,8 +125,8 @@ def test_a_pot_is_split_in_the_unit_of_its_bets(bet, gains):
         ("p3 cc; p1 cc; p2 cc; p1 cc", {}, "the flop has yet to be dealt"),
         ("p3 cc; p1 cc; d db 3c8d9h", {}, "it is p2's turn"),
         ("p3 cbr 3", {}, "at least 4"),
-        ("p3 cbr 101", {}, "only enough to bet or raise to 100"),
-        ("p3 cbr 5", LIMIT, "only to 4"),
+        ("p3 cbr 101", {}, "at most 100"),
+        ("p3 cbr 5", LIMIT, "to only 4"),
         ("p3 cbr 4; p1 cbr 6; p2 cbr 8; p3 cbr 10", LIMIT | {"_pokermodel": 1, "_game": "limit"}, "capped"),
         ("p3 cbr 10; p1 cbr 13; p2 cc; p3 cbr 40", {"starting_stacks": [13, 99, 99]}, "does not reopen"),
         ("p3 cbr 50; p1 f; p2 cbr 100", {"starting_stacks": [99, 100, 50]}, "nobody could call"),
@@ -215,7 +215,7 @@ def test_the_command_names_what_fails_and_goes_on(cli, mixed):
     ]
     assert err.splitlines() == [
         "Error: Cannot read absent.phh: No such file or directory.",
-        f"Error: {mixed}, section 5: action 4, 'p3 cbr 3': p3 must bet or raise to at least 4.",
+        f"Error: {mixed}, section 5: action 4, 'p3 cbr 3': p3 may bet or raise to at least 4.",
     ]
 
 

@@ -6,7 +6,7 @@ import pytest
 from pokermodel import Scenario, simulate
 from pokermodel.analysis import kuhn_exploitability, kuhn_payoff
 from pokermodel.decisions import CRITERIA
-from pokermodel.decisions.kuhn_play import criterion_policy
+from pokermodel.decisions.poker_trees import criterion_policy
 from pokermodel.solving.kuhn import named_chances
 from pokermodel.strategies import CALL, FOLD, Strategy, raise_to
 from pokermodel.strategies.probes.policies import kuhn_play

@@ -4,8 +4,7 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pokermodel.decisions.kuhn_play import criterion_policy
-from pokermodel.decisions.poker_trees import prior_from_counts
+from pokermodel.decisions.poker_trees import criterion_policy, prior_from_counts
 from pokermodel.game.rules import KUHN
 from pokermodel.solving.kuhn import kuhn_rules, named_chances
 from pokermodel.strategies.bots.criteria import scored_chances, turn_number

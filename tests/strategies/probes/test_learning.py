@@ -11,8 +11,7 @@ import pytest
 
 from pokermodel import InputError, Scenario, match
 from pokermodel.analysis import kuhn_exploitability, solve, solve_push_fold
-from pokermodel.analysis.heads_up import exploitability
-from pokermodel.analysis.mix_exploitability import measure_mix
+from pokermodel.analysis.heads_up import exploitability, measure_mix
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, raise_to
 
 

@@ -11,9 +11,8 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import solara
 
-from pokermodel.analysis.analysis import Analysis
+from pokermodel.analysis.analysis import DEFAULT_HANDS, OPTIONS, Analysis, EvolutionOptions, parse_evolution
 from pokermodel.analysis.finite import agent_counts
-from pokermodel.analysis.options import DEFAULT_HANDS, OPTIONS, EvolutionOptions, parse_evolution
 from pokermodel.analysis.payoffs import FEWEST_HANDS, Payoffs, grid_payoffs, measure_payoffs
 from pokermodel.analysis.replicator import parse_start
 from pokermodel.analysis.text import Section, sections, terms, uncertainty_note

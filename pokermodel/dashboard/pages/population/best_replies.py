@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 
 import solara
 
-from pokermodel.analysis.heads_up import Measure
-from pokermodel.analysis.mix_exploitability import check_measurable, measure_mix, starting_stakes
+from pokermodel.analysis.heads_up import Measure, check_measurable, measure_mix, starting_stakes
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.text import counted

@@ -10,7 +10,6 @@ import mesa
 import numpy as np
 import pandas as pd
 
-from pokermodel.analysis.mix_exploitability import has_learners
 from pokermodel.base import limits
 from pokermodel.base.slices import Slicer
 from pokermodel.dashboard.pages.population.learning_curves import LearningCurves
@@ -18,6 +17,7 @@ from pokermodel.experiments.simulate import tidy_frame
 from pokermodel.population.model import PokerModel
 from pokermodel.population.replay import Checkpoints
 from pokermodel.population.run import Run
+from pokermodel.population.scenario.ignored import has_learners
 from pokermodel.population.scenario.scenario import Scenario
 
 _MOST_SAMPLES = 256

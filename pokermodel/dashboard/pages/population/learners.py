@@ -5,7 +5,6 @@ from typing import Any
 
 import solara
 
-from pokermodel.analysis.mix_exploitability import has_learners
 from pokermodel.base.errors import InputError
 from pokermodel.charts.hands import MOVE_COLOURS
 from pokermodel.charts.live import live_bluffing_chart, live_exploitability_chart, policy_chart
@@ -18,6 +17,7 @@ from pokermodel.dashboard.widgets.match_setup import MatchSetup
 from pokermodel.experiments.matches.human_game import HumanGame
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.game.rules import Sizing, parse_game
+from pokermodel.population.scenario.ignored import has_learners
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.registry import parse_strategy

@@ -10,8 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.analysis.heads_up import Chart, chart_of, exploitability
-from pokermodel.analysis.mix_exploitability import check_heads_up, starting_stakes
+from pokermodel.analysis.heads_up import Chart, chart_of, check_heads_up, exploitability, starting_stakes
 from pokermodel.base.errors import InputError
 from pokermodel.cards.preflop import CLASS_EQUITY
 from pokermodel.charts.live import policy_cells

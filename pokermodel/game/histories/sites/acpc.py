@@ -10,8 +10,7 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.game.histories.notation import Sections
-from pokermodel.game.histories.skipping import other_variant
+from pokermodel.game.histories.notation import Sections, other_variant
 
 _STATE = re.compile(r"STATE:(\d{1,18}):([cfr\d/]*):([^:]*):([-+\d.|]*):([^#]*)(?:#.*)?", re.ASCII)
 _MOVE = re.compile(r"[cf]|r\d{0,18}", re.ASCII)

@@ -6,9 +6,8 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.game.histories.notation import Section, Sections, section_name
+from pokermodel.game.histories.notation import Section, Sections, SkippedError, section_name
 from pokermodel.game.histories.sites import acpc, partypoker, pokernow, pokerstars
-from pokermodel.game.histories.skipping import SkippedError
 
 _READ: dict[str, tuple[str, Callable[[list[str], str], dict[str, Any]]]] = {
     "PokerStars": (r"PokerStars (?:Zoom |Home Game )?(?:Hand|Game) #", pokerstars.read),
@@ -34,7 +33,7 @@ _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _RUPEES = re.compile(r"(?<![^ (/\[])Rs\. ?(?=\d)")
 _NUMBER = re.compile(r"\s*([\w-]*)")
 _LONGEST_LINE = 1_000  # No site's line is near it, and it keeps the patterns quick.
-_WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker, and PokerNow and ACPC logs."
+WE_READ = "We read PHH, the English text of PokerStars, GGPoker and PartyPoker, and PokerNow and ACPC logs."
 
 
 def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections] | None:
@@ -46,12 +45,8 @@ def reader_for(line: str, place: str) -> Callable[[Iterable[str], str], Sections
         return pokernow.sections
     names = [name for name, start in (_STARTS | _NOT_READ_FILES).items() if re.match(start, line, re.I)]
     if names and names[0] not in _READ:
-        raise InputError(f"{place}: this is {names[0]}, a format that is not read. {_WE_READ}")
+        raise InputError(f"{place}: this is {names[0]}, a format that is not read. {WE_READ}")
     return _sections if names else None
-
-
-def unknown_format(place: str) -> InputError:
-    return InputError(f"{place}: this is not a hand history in a format that we know. {_WE_READ}")
 
 
 def _plain(line: str) -> str:

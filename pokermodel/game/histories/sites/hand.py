@@ -9,10 +9,9 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import cards_text, parse_cards
-from pokermodel.game.histories.notation import UNCALLABLE
+from pokermodel.game.histories.notation import INFINITE, UNCALLABLE
 
 Money = int | Decimal
-UNKNOWN_STACK = Decimal("inf")
 AMOUNT = r"[$€£₹¥]?\d[\d,.]*"
 _NUMBER = re.compile(r"(\d{1,18}|\d{1,3}(,\d{2,3}){0,5},\d{3})(\.\d{1,8})?", re.ASCII)
 _BESIDE = 0.01  # Puts a seat just left of another.
@@ -81,7 +80,7 @@ class SiteHand:
 
     def admit(self, name: str) -> None:
         """Seat a player who came too late for the list of seats, or is listed with no chips."""
-        self.seats.setdefault(name, SiteSeat(name, math.nan, 0)).stack = UNKNOWN_STACK
+        self.seats.setdefault(name, SiteSeat(name, math.nan, 0)).stack = INFINITE
         limits.HISTORY_SEATS.check(len(self.seats) - 1)  # It may have the seat of one who left.
 
     def post(self, seat: SiteSeat, kind: str, amount: Money) -> None:
@@ -180,14 +179,18 @@ class SiteHand:
             "seats": [seat.number for seat in seats],
             "finishing_stacks": [seat.stack + net for seat, net in zip(seats, nets, strict=True)],
         }
-        is_listed = all(seat.stack != UNKNOWN_STACK and isinstance(seat.number, int) for seat in seats)
+        is_listed = all(seat.stack != INFINITE and isinstance(seat.number, int) for seat in seats)
         ante = max(seat.ante for seat in seats)
         antes = [(ante if seat.ante == seat.stack else seat.ante) + seat.dead for seat in seats]
         blinds = [
             big if seat is self._blinds.get("big") else -seat.blind if seat in self._newcomers else seat.blind
             for seat in seats
         ]
-        way, cashed_out = -1 if len(seats) == 2 else 1, [seat.cashed_out for seat in seats]
+        way, rare = (
+            -1 if len(seats) == 2 else 1,
+            {"_pot_limit": self.betting == "PL", "_betting_cap": self.cap},
+        )
+        by_seat = {"_cashed_out": [s.cashed_out for s in seats], "_side_payments": [s.aside for s in seats]}
         return {
             "variant": "FT" if self.limit else "NT",
             "ante_trimming_status": len(set(antes)) == 1,
@@ -200,14 +203,8 @@ class SiteHand:
             **(listed if is_listed else {"_results": nets}),
             **self.more,
             "_site": self.site,
-            **({"_pot_limit": True} if self.betting == "PL" else {}),
-            **({"_betting_cap": self.cap} if self.cap else {}),
-            **({"_cashed_out": cashed_out} if any(cashed_out) else {}),
-            **(
-                {"_side_payments": [seat.aside for seat in seats]}
-                if any(seat.aside for seat in seats)
-                else {}
-            ),
+            **{key: value for key, value in rare.items() if value},
+            **{key: values for key, values in by_seat.items() if any(values)},
         }
 
     def _phh_actions(self, seats: list[SiteSeat]) -> list[str]:

@@ -7,8 +7,8 @@ import re
 from typing import Any
 
 from pokermodel.base.errors import InputError, quote
-from pokermodel.game.histories.sites.hand import AMOUNT, UNKNOWN_STACK, Money, SiteHand, SiteSeat, money
-from pokermodel.game.histories.skipping import cut_off, other_variant
+from pokermodel.game.histories.notation import INFINITE, cut_off, other_variant
+from pokermodel.game.histories.sites.hand import AMOUNT, Money, SiteHand, SiteSeat, money
 
 _SUMMARY = "** Summary **"
 _DEAL = "** Dealing down cards **"
@@ -73,18 +73,14 @@ def _heading(line: str, site: str) -> SiteHand:
     if not game or not game[2].startswith("Texas"):
         raise other_variant(game[0] if game else line.partition(" - ")[0])
     betting = table[1] if (table := _TABLE.search(line)) else game[1]
-    hand = SiteHand(site, betting if betting in ("NL", "PL") else "FL")
-    hand.big_blind = _blinds(line, hand.limit)[1]
-    return hand
+    betting = betting if betting in ("NL", "PL") else "FL"
+    return SiteHand(site, betting, _blinds(line, betting == "FL")[1])
 
 
 def _blinds(line: str, limit: bool) -> tuple[Money, Money]:
     """The small and big blind in a heading or level, or zeros. A limit game's stakes are its two bets."""
-    if not (
-        stakes := _STAKES.search(
-            _THOUSANDS.sub("", line) if re.search("Trny|^Blinds|^Stakes", line) else line
-        )
-    ):
+    is_tournament = re.search("Trny|^Blinds|^Stakes", line)
+    if not (stakes := _STAKES.search(_THOUSANDS.sub("", line) if is_tournament else line)):
         return 0, 0
     low, high = money(stakes[1]), money(stakes[2])
     return (low // 2, low) if limit and "Blinds" not in stakes[0] else (low, high)
@@ -107,14 +103,9 @@ def _post_unwritten(hand: SiteHand, blinds: tuple[Money, Money], play: list[str]
 
 def _read_line(hand: SiteHand, line: str) -> None:
     """Chat, and news of who comes and goes, match nothing."""
-    seats = hand.seats
-    found = _BET.fullmatch(line)
-    if (
-        found
-        and found[2] in _POSTS
-        and ": " not in line
-        and not (found[1] in seats and seats[found[1]].stack)
-    ):
+    seats, found = hand.seats, _BET.fullmatch(line)
+    is_post = found and found[2] in _POSTS and ": " not in line
+    if found and is_post and not (found[1] in seats and seats[found[1]].stack):
         hand.admit(found[1])
     if found and found[1] in seats:
         _bet(hand, seats[found[1]], found[2], found[3], found[4])
@@ -138,7 +129,7 @@ def _read_summary(hand: SiteHand, lines: list[str]) -> None:
         if (found := _BALANCE.fullmatch(line)) and found[1] in owed:
             owed.remove(found[1])
             seat = hand.seats[found[1]]
-            if seat.stack == UNKNOWN_STACK:
+            if seat.stack == INFINITE:
                 raise InputError(f"{quote(seat.name)} has a balance, but no starting stack.")
             seat.received = money(found[2]) - seat.stack + seat.paid
             seat.cashed_out = line.startswith(" Cashed out ", found.end(1))
@@ -159,5 +150,5 @@ def _bet(hand: SiteHand, seat: SiteSeat, verb: str, amount: str | None, total: s
         hand.put_in(seat, money(total) - seat.bet)
     elif amount or verb == "checks":  # A bare "is all-in" only remarks on the line before.
         hand.put_in(seat, money(amount or "0"))
-    if verb.startswith("is all") and seat.stack == UNKNOWN_STACK:
+    if verb.startswith("is all") and seat.stack == INFINITE:
         seat.stack = seat.paid

@@ -11,9 +11,8 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.game.histories.notation import Sections, section_name
+from pokermodel.game.histories.notation import Sections, SkippedError, cut_off, other_variant, section_name
 from pokermodel.game.histories.sites.hand import AMOUNT, Money, SiteHand, SiteSeat, money
-from pokermodel.game.histories.skipping import SkippedError, cut_off, other_variant
 
 HEADER = re.compile(r"(?=.*\bentry\b)(?=.*\bat\b).*\border\b", re.IGNORECASE)
 _LONGEST_ENTRY = 1_000  # No entry about a hand is near it, and it keeps the patterns quick.

@@ -4,8 +4,8 @@ import re
 from typing import Any
 
 from pokermodel.base.errors import InputError, quote
+from pokermodel.game.histories.notation import SkippedError, cut_off, other_variant
 from pokermodel.game.histories.sites.hand import AMOUNT, SiteHand, SiteSeat, money
-from pokermodel.game.histories.skipping import SkippedError, cut_off, other_variant
 
 # A tournament's name may name any game, so the last one in the heading counts.
 _GAME = re.compile(
@@ -56,18 +56,15 @@ def read(lines: list[str], site: str) -> dict[str, Any]:
     for line in lines[1:summary]:
         _read_line(hand, line)
     for line in lines[summary:]:
-        if found := _TOTAL.match(line):
+        if (found := _TOTAL.match(line)) and "_total_pot" not in hand.more:
             hand.more["_total_pot"] = money(found[1])
             if fees := _FEE.findall(line):
                 hand.more["_total_rake"] = sum(map(money, fees))
             if not any(map(_RETURNED.fullmatch, lines)):
                 hand.return_uncalled(money(found[1]) - hand.more.get("_added_to_pot", 0))
-            break
-    for line in lines[summary:]:
-        if found := _MUCKED.fullmatch(line):
-            for seat in hand.seats.values():
-                if seat.number == int(found[1]):
-                    hand.see(seat, found[2])
+        elif found := _MUCKED.fullmatch(line):
+            for seat in (seat for seat in hand.seats.values() if seat.number == int(found[1])):
+                hand.see(seat, found[2])
     return hand.fields()
 
 
