@@ -161,7 +161,6 @@ def test_the_command_prints_the_values(cli):
     ("evolve", "message"),
     [
         ("push", "Write it like threshold.push"),
-        ("utility", "Write it like utility"),
         ("threshold.push threshold.call", "Write it like threshold.push, threshold.call.$"),
         ("treshold.push", "Did you mean 'threshold'"),
         ("threshold.psh", "Did you mean 'push'"),

@@ -109,7 +109,8 @@ def arrivals_by_round(text: str, labels: Sequence[str], agents: int) -> dict[int
 
 def _parse_arrival(item: str) -> Arrival:
     if not (parts := re.fullmatch(r"([^:]*):\s*+(.+)=([^=)]*)", item.strip())):
-        raise InputError(f"Cannot read {quote(item.strip())} in arrivals. Write it like '300: bluffer=5'.")
+        advice = "Write round: strategy=count, as in '300: bluffer=5'."
+        raise InputError(f"Cannot read {quote(item.strip())} in arrivals. {advice}")
     return Arrival(
         parse_number(parts[1].strip(), "The round in arrivals", minimum=1, maximum=limits.ROUNDS.most),
         parts[2].strip(),
