@@ -11,7 +11,7 @@ from pokermodel import InputError, Scenario
 from pokermodel.cards.ranges import parse_range, parse_ranges, split_hands
 from pokermodel.dashboard.widgets.address import read_query
 from pokermodel.dashboard.widgets.links import linked_scenario, live_link
-from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
+from pokermodel.experiments.sweeps.grid import open_grid
 from tests.conftest import ROOT
 from tests.dashboard.test_page_addresses import PAGES, SAMPLES
 
@@ -99,12 +99,12 @@ def test_points_that_are_read_come_back_from_their_sweep_file(tmp_path, text):
     (file := tmp_path / "points.csv").write_bytes(text.encode())
 
     def read(file):
-        grid = SweepGrid.parse(with_points_read({"points": file}))
+        grid = open_grid(Scenario(), points=file)
         return grid.size() and grid
 
     if grid := read_or_none(read, file):
         (saved := tmp_path / "sweep.toml").write_text(grid.dumps(), encoding="utf-8")
-        assert SweepGrid.load(saved) == grid
+        assert open_grid(saved) == grid
 
 
 @pytest.mark.parametrize(
@@ -118,4 +118,4 @@ def test_points_that_are_read_come_back_from_their_sweep_file(tmp_path, text):
 def test_odd_tables_of_points_are_refused_briefly(tmp_path, text, message):
     (file := tmp_path / "points.csv").write_text(text)
     with pytest.raises(InputError, match=message):
-        SweepGrid.parse(with_points_read({"points": file}))
+        open_grid(Scenario(), points=file)

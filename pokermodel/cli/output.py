@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
@@ -12,6 +13,7 @@ import typer
 from pokermodel.base.errors import InputWarning
 from pokermodel.base.text import Block, Heading, TextTable, table_text
 
+_LOG_SECONDS = 30
 _UNWRAPPED = 10_000
 _MOST_FITTED_ROWS = 1_000  # Fitting a table to the terminal takes a millisecond a row.
 _json_outputs: list[TextIO] = []
@@ -99,13 +101,23 @@ def print_blocks(blocks: Iterable[Block]) -> None:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar with the time left. Call what it yields with (done, total)."""
+def progress_bar(label: str, *, logged: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """A bar with the time left. Call what it yields with (done, total).
+
+    Away from a terminal it shows nothing or, if it is `logged`, a line every half minute.
+    """
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console = Console(stderr=True)
+    def show(done: int, total: int) -> None:
+        nonlocal next_line
+        bar.update(task, completed=done, total=total)
+        if logged and bar.disable and time.monotonic() > next_line:
+            console.print(bar)
+            next_line = time.monotonic() + _LOG_SECONDS
+
+    console, next_line = Console(stderr=True), time.monotonic() + _LOG_SECONDS
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        yield show

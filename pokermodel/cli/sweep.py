@@ -1,8 +1,5 @@
 """`pokermodel sweep`: a grid or a table of scenarios, saved in a folder."""
 
-import sys
-import time
-from datetime import timedelta
 from pathlib import Path
 
 import typer
@@ -12,14 +9,13 @@ from pokermodel.base.text import Block
 from pokermodel.cli.options import PluginFlag, WorkersFlag, flag
 from pokermodel.cli.output import print_blocks, print_message, progress_bar
 from pokermodel.experiments.sweeps.folder import SweepFolder
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.sweeps.running import gather_code
 from pokermodel.learning.registry import MIX_IS_IGNORED
-from pokermodel.reports.sweep import KEPT, open_grid, run_sweep
+from pokermodel.reports.sweep import KEPT, run_sweep
 
 _MOST_ROWS_PRINTED = 60
 _ROWS_ABOVE_CORRELATIONS = 20
-_LOG_SECONDS = 10
 
 
 def sweep(
@@ -43,8 +39,8 @@ def sweep(
         return
     print_message(_size_text(grid))
     try:
-        with progress_bar("Runs") as bar:
-            finished = run_sweep(grid, out, workers, scheduler, bar if sys.stderr.isatty() else _Log())
+        with progress_bar("Runs", logged=True) as progress:
+            finished = run_sweep(grid, out, workers, scheduler, progress)
     except KeyboardInterrupt as interrupt:
         print_message(" ".join(["Stopped.", KEPT, *getattr(interrupt, "__notes__", ())]))
         raise typer.Exit(130) from None
@@ -65,7 +61,7 @@ def sweep(
 
 def _size_text(grid: SweepGrid) -> str:
     size = grid.size()
-    points = [f"{len(grid.points):,} points"] if grid.points else []
+    points = [f"{grid.point_count:,} points"] if grid.points else []
     shape = (
         " × ".join(points + [f"{len(axis.values):,} {axis.name}" for axis in grid.lists]) or "nothing swept"
     )
@@ -79,27 +75,3 @@ def _done_text(grid: SweepGrid, out: Path) -> str:
     folder = SweepFolder(out)
     missing = folder.missing(folder.admit(grid, gather_code(grid)[1]))
     return f"\n{sum(len(part.runs) for part in missing):,} runs are still to do in {out}."
-
-
-class _Log:
-    """Progress as a line now and then, for a log file. The lines thin out as the hours pass."""
-
-    def __init__(self) -> None:
-        self._found: int | None = None
-        self._first: tuple[float, int] | None = None  # Pace is timed from here, once workers have started.
-        self._next_line = 0.0
-
-    def __call__(self, done: int, total: int) -> None:
-        now = time.monotonic()
-        if self._found is None:
-            self._found = done
-            if done:
-                print_message(f"{done:,} of {total:,} runs were done already.")
-        elif self._first is None:
-            if done > self._found:
-                self._first, self._next_line = (now, done), now + _LOG_SECONDS
-        elif now > self._next_line and done > self._first[1]:
-            seconds, runs = now - self._first[0], done - self._first[1]
-            left = timedelta(seconds=round(seconds * (total - done) / runs))
-            print_message(f"{done:,} of {total:,} runs, {left} left")
-            self._next_line = now + max(_LOG_SECONDS, seconds / 10)

@@ -17,7 +17,6 @@ from pokermodel._compile import stoppable_pool
 from pokermodel.base.errors import InputError, quote
 
 _CONNECT_SECONDS = 10
-_POLL_SECONDS = 0.5
 
 
 class LocalPool:
@@ -108,15 +107,8 @@ class DaskPool:
         self._executor = self._client.get_executor(pure=False)
         self._address, self._notify = address, notify
         self._threads: dict[str, int] | None = None
-        self._next_poll = 0.0
 
     def slots(self) -> int:
-        if time.monotonic() > self._next_poll:
-            self._poll_workers()
-            self._next_poll = time.monotonic() + _POLL_SECONDS
-        return 2 * sum((self._threads or {}).values())  # A queued task per thread hides the network's delay.
-
-    def _poll_workers(self) -> None:
         try:
             present = self._client.sync(self._client.scheduler.ncores, callback_timeout=6 * _CONNECT_SECONDS)
         except Exception:
@@ -126,6 +118,7 @@ class DaskPool:
         if not present and self._threads != present:
             self._notify("The cluster has no workers. Waiting for one.")
         self._threads = present
+        return 2 * sum(present.values())  # A queued task for each thread hides the network's delay.
 
     def submit(self, function: Callable[[Any], Any], task: Any) -> Future[Any]:
         return self._executor.submit(function, task)

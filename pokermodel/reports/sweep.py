@@ -10,7 +10,7 @@ import pandas as pd
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
-from pokermodel.experiments.sweeps.grid import SweepGrid, with_points_read
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.sweeps.running import (
     Failure,
     check_same_results,
@@ -21,7 +21,7 @@ from pokermodel.experiments.sweeps.running import (
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import table_bytes, write_file
-from pokermodel.population.scenario.scenario import Scenario, as_scenario, refuse_model_options
+from pokermodel.population.scenario.scenario import Scenario, refuse_model_options
 from pokermodel.strategies.component import KeptClasses
 
 KEPT = "The finished runs are kept, and the same command continues from them."
@@ -68,17 +68,6 @@ def sweep(
         finished = run_sweep(grid, out, workers, scheduler, progress)
     finished.raise_failures()
     return finished.folder
-
-
-def open_grid(scenario: Scenario | str | PathLike[str], **options: object) -> SweepGrid:
-    """`options` are keys of a sweep file. Those that are not None override it."""
-    given = {name: value for name, value in options.items() if value is not None}
-    if isinstance(scenario, str | PathLike):
-        return SweepGrid.load(scenario, given)
-    grid = SweepGrid.parse(as_scenario(scenario, {}).to_dict() | with_points_read(given))
-    grid.size()
-    grid.warn_of_ignored()
-    return grid
 
 
 class FinishedSweep(NamedTuple):

@@ -42,7 +42,7 @@ def sweep_report(manifest: Manifest, summary: pd.DataFrame) -> str:
     parts.append(TextTable("Scenario", ["setting", "value"], rows, text_columns=2))
     parts.append("Made with " + ", ".join(map(" ".join, manifest.versions.items())) + ".")
     title = f"Sweep of {', '.join(dict(_named(grid))) or 'one scenario'}"
-    return report_html(title + (f" at {len(grid.points):,} points" if grid.points else ""), parts)
+    return report_html(title + (f" at {grid.point_count:,} points" if grid.points else ""), parts)
 
 
 def _named(grid: SweepGrid) -> list[Axis]:

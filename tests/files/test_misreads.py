@@ -16,7 +16,7 @@ from pokermodel.analysis import analyze
 from pokermodel.base.errors import InputWarning
 from pokermodel.decisions import decide
 from pokermodel.decisions.reading import parse_problem
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import open_grid
 from pokermodel.experiments.sweeps.points import read_points
 from pokermodel.files.grids import parse_grid
 from tests.files.test_grids import workbook
@@ -274,7 +274,7 @@ def test_whole_numbers_may_have_thousands(text):
     assert Scenario(population=f"rational={text},bluffer=200").population["rational"] == 1000
 
 
-@pytest.mark.parametrize("load", [Scenario.load, SweepGrid.load])
+@pytest.mark.parametrize("load", [Scenario.load, open_grid])
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -295,4 +295,4 @@ def test_three_decimals_are_kept_and_thousands_in_a_list_are_refused(tmp_path):
     assert Scenario.load(file).selection == 1.25
     file.write_text("[sweep]\nstack = [800, 2,500]")
     with pytest.raises(InputError, match="can be read in two ways"):
-        SweepGrid.load(file)
+        open_grid(file)

@@ -30,16 +30,16 @@ class Axis(NamedTuple):
     name: str
     values: list[Any]
 
-    def label(self, place: int) -> Any:
+    def label(self, value: Any) -> Any:
         """A value as a column of results holds it."""
         if self.name == "game":
-            names = [text.partition("(")[0] for text in self.values]
-            return names[place] if names.count(names[place]) == 1 else self.values[place]
-        return f"graph {place + 1}" if isinstance(self.values[place], dict) else self.values[place]
+            name = value.partition("(")[0]
+            return name if sum(text.partition("(")[0] == name for text in self.values) == 1 else value
+        return f"graph {self.values.index(value) + 1}" if isinstance(value, dict) else value
 
     @property
     def labels(self) -> list[Any]:
-        return [self.label(place) for place in range(len(self.values))]
+        return list(map(self.label, self.values))
 
     @property
     def numeric(self) -> bool:
@@ -86,15 +86,18 @@ class SweptNames:
 
     def axis(self, given: str, values: list[Any]) -> Axis:
         name, parse = self.reader(given)
-        axis = Axis(name, list(map(parse, values)))
-        refuse_repeats(axis.values, name)
-        return axis
+        return Axis(name, list(map(parse, values)))
+
+
+def distinct(values: Iterable[Any]) -> list[Any]:
+    """Values may be lists or tables, which a set cannot hold."""
+    return list({repr(value): value for value in values}.values())
 
 
 def _usable(values: list[Any], parse: Callable[[Any], object]) -> list[Any]:
     """The distinct values that can be read. The others are refused later, with their place."""
     usable = []
-    for value in {repr(value): value for value in values}.values():
+    for value in distinct(values):
         with suppress(InputError):
             parse(value)
             usable.append(value)
@@ -189,14 +192,6 @@ def _population_label(given: str, strategies: list[str]) -> str:
     if not named_by(wanted, strategies):
         raise InputError(f"{wanted} is swept, but is not in the population. Add it there.")
     return wanted
-
-
-def refuse_repeats(values: list[Any], place: str) -> None:
-    seen = set()
-    for value in values:
-        if repr(value) in seen:
-            raise InputError(f"{place} lists {quote(value)} twice. Keep one.")
-        seen.add(repr(value))
 
 
 def with_shares(counts: Mapping[str, int], shares: Mapping[str, float]) -> dict[str, int]:

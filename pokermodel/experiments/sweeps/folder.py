@@ -74,7 +74,8 @@ class SweepFolder:
             if stored["format"] <= FORMAT:
                 axes = [Axis(name, list(values)) for name, values in stored["sweep"].items()]
                 runs, every = int(stored["runs"]), int(stored["every"])
-                grid = SweepGrid.of(dict(stored["scenario"]), stored.get("points", {}), axes, runs, every)
+                points: Any = pd.DataFrame(stored.get("points", {}), dtype=object).to_dict("list")
+                grid = SweepGrid(dict(stored["scenario"]), points, axes, runs, every)
                 code = {name: str(text) for name, text in stored["code"].items()}
                 return Manifest(grid, code, dict(stored["versions"]))
         except (FileNotFoundError, NotADirectoryError):
@@ -96,8 +97,11 @@ class SweepFolder:
             return grid.seeded()
         old = self.manifest()
         grid = grid.seeded(old.grid.settings.get("seed"))
-        if difference := _difference(_identity(old.grid), _identity(grid)):
-            raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
+        asked = _identity(grid)
+        for name, value in _identity(old.grid).items():
+            if value != asked.get(name):
+                difference = f"its {name} is {quote(value)}, not {quote(asked.get(name))}"
+                raise InputError(f"{self.path} holds a different sweep: {difference}. Name another folder.")
         # A change to the files that define a class is refused. For any other, runs are played again.
         before, now = ({name: text.partition("/")[0] for name, text in c.items()} for c in (old.code, code))
         changed = [name for name in now if name != NETWORKX and before.get(name) != now[name]]
@@ -165,22 +169,13 @@ class SweepFolder:
 
 def _identity(grid: SweepGrid) -> dict[str, Any]:
     """The settings that must not change if a sweep is to be continued."""
-    names = ", ".join(axis.name for axis in grid.axes)
-    identity: dict[str, Any] = {
-        "list of swept names": names,
-        "every": grid.every,
-        "number of points": len(grid.points),
-    }
-    for name, values in grid.swept().get("points", {}).items():
+    identity: dict[str, Any] = {"list of swept names": ", ".join(dict(grid.axes)), "every": grid.every}
+    identity["number of points"] = grid.point_count
+    for name, values in grid.points.items():
         identity |= {f"{name} at point {number}": value for number, value in enumerate(values)}
     # The defaults stand for the settings that an older manifest lacks.
     defaults = {name: plain_setting(name, setting.default) for name, setting in SETTINGS.items()}
     return identity | defaults | grid.settings | dict(grid.lists)
-
-
-def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> str:
-    changed = (name for name in old if old[name] != new.get(name))
-    return next((f"its {name} is {quote(old[name])}, not {quote(new.get(name))}" for name in changed), "")
 
 
 def checked_parquet(frame: pd.DataFrame) -> bytes:
@@ -273,11 +268,10 @@ def load_results(
         frames or [tidy_frame(np.zeros(0, np.dtype(CensusRow)), [], [0], [""], profit=profit)],
         ignore_index=True,
     )
-    places, lengths = [grid.places(chunk.cell) for chunk in chunks], list(map(len, frames))
-    for number, axis in enumerate(grid.axes):
-        codes = np.repeat(np.array([each[number] for each in places], np.int64), lengths)
-        labels = pd.Index(axis.labels)
-        frame[axis.name] = pd.Categorical.from_codes(codes, labels) if _is_mixed(axis) else labels.take(codes)
+    points, lengths = [grid.point(chunk.cell) for chunk in chunks], list(map(len, frames))
+    for axis in grid.axes:
+        kind = pd.CategoricalDtype(axis.labels) if _is_mixed(axis) else pd.Series(axis.labels).dtype
+        frame[axis.name] = pd.Series([point[axis.name] for point in points], dtype=kind).repeat(lengths).array
     frame.attrs["seed"] = grid.settings.get("seed")
     if (done := sum(len(chunk.runs) for chunk in chunks)) < len(grid) * grid.runs:
         warn(

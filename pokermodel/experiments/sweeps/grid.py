@@ -1,8 +1,10 @@
 """What a sweep runs: a scenario for each point, with every combination of the swept lists."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -18,20 +20,13 @@ from pokermodel.experiments.simulate import rows_per_run
 from pokermodel.experiments.sweeps.axes import (
     Axis,
     SweptNames,
+    distinct,
     flatten,
     plain_setting,
-    refuse_repeats,
     vary_population,
     vary_rule,
 )
-from pokermodel.experiments.sweeps.points import (
-    POINT,
-    as_table,
-    latin_hypercube,
-    parse_points,
-    point_axes,
-    read_points,
-)
+from pokermodel.experiments.sweeps.points import POINT, as_table, latin_hypercube, parse_points, read_points
 from pokermodel.files.reading import read_text
 from pokermodel.learning.registry import ignores_mix
 from pokermodel.population.scenario.ignored import chosen_among, warn_if_ignored
@@ -40,6 +35,7 @@ from pokermodel.population.scenario.scenario import (
     FORMAT,
     SETTINGS,
     Scenario,
+    as_scenario,
     misplaced,
     parse_settings,
     without_format,
@@ -68,28 +64,14 @@ class SweepSize(NamedTuple):
 class SweepGrid:
     """A sweep's definition. `settings` holds every setting that is not swept, as plain data.
 
-    Cells are numbered with the last axis changing fastest. With `points`, the first axes change together:
-    each point holds its place along them, and the very first numbers the points.
+    Each row of the `points` is run with every combination of the `lists`, whose last changes fastest.
     """
 
     settings: dict[str, Any]
-    axes: list[Axis]
+    points: dict[str, list[Any]]  # By column.
+    lists: list[Axis]
     runs: int
     every: int
-    points: list[tuple[int, ...]] = field(default_factory=list)
-
-    @classmethod
-    def of(
-        cls,
-        settings: dict[str, Any],
-        points: Mapping[str, list[Any]],
-        lists: list[Axis],
-        runs: int,
-        every: int,
-    ) -> Self:
-        """From values that have been checked already."""
-        axes, places = point_axes(points)
-        return cls(settings, axes + lists, runs, every, places)
 
     @classmethod
     def parse(cls, table: Mapping[str, Any]) -> Self:
@@ -98,30 +80,10 @@ class SweepGrid:
         given = defaults | match_keys(table, defaults, "setting")
         settings = {name: plain_setting(name, given[name]) for name in SETTINGS}
         points, lists = _parse_swept(given, settings["population"], settings["learning"])
-        for name in [*points, *dict(lists)]:
-            settings.pop(name, None)
+        fixed = {name: value for name, value in settings.items() if name not in [*points, *dict(lists)]}
         runs = parse_number(given["runs"], "runs", minimum=1, maximum=limits.RUNS.most)
-        grid = cls.of(settings, points, lists, runs, parse_number(given["every"], "every", minimum=1))
+        grid = cls(fixed, points, lists, runs, parse_number(given["every"], "every", minimum=1))
         limits.SWEEP_CELLS.check(len(grid), advice="Sweep fewer values.")
-        return grid
-
-    @classmethod
-    def load(cls, path: str | PathLike[str], overrides: Mapping[str, Any] | None = None) -> Self:
-        """Open a sweep file, and check every cell."""
-        table = parse_settings(read_text(path), str(path))
-        try:
-            if not table:
-                raise InputError("the file holds no settings.")
-            given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
-            if _names_a_file(given):
-                given["points"] = Path(path).parent / given["points"]
-            if overrides and "points" in overrides and not _is_count(overrides["points"]):
-                given.pop("ranges", None)
-            grid = cls.parse(with_points_read(given | dict(overrides or {})))
-            grid.size()
-            grid.warn_of_ignored(chosen_among(given))
-        except InputError as error:
-            raise InputError(f"{path}: {misplaced(table) or error}") from None
         return grid
 
     def to_dict(self) -> dict[str, Any]:
@@ -129,21 +91,21 @@ class SweepGrid:
 
     def swept(self) -> dict[str, dict[str, list[Any]]]:
         """The `sweep` table of lists and, if there are any, the columns of the `points`."""
-        columns = {
-            axis.name: [axis.values[place] for place in places]
-            for axis, places in zip(self.axes, zip(*self.points, strict=True), strict=False)
-            if axis.name != POINT
-        }
-        return {"sweep": dict(self.lists)} | ({"points": columns} if columns else {})
+        return {"sweep": dict(self.lists)} | ({"points": self.points} if self.points else {})
 
     def dumps(self) -> str:
         """The text of a sweep file."""
         return tomli_w.dumps({"format": FORMAT, **self.to_dict()})
 
     @property
-    def lists(self) -> list[Axis]:
-        """The axes whose values are combined in every way."""
-        return self.axes[len(self.points[0]) :] if self.points else self.axes
+    def point_count(self) -> int:
+        return max(map(len, self.points.values()), default=0)
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        """Each swept name with its distinct values. With points, the first numbers them."""
+        columns = {POINT: range(self.point_count), **self.points} if self.points else {}
+        return [*(Axis(name, distinct(values)) for name, values in columns.items()), *self.lists]
 
     def seeded(self, seed: int | None = None) -> Self:
         """The grid with a seed: its own if it has one, or else `seed`, or else a fresh one."""
@@ -159,24 +121,22 @@ class SweepGrid:
         return any(map(ignores_mix, rules))
 
     def __len__(self) -> int:
-        return max(len(self.points), 1) * math.prod(len(axis.values) for axis in self.lists)
+        return max(self.point_count, 1) * math.prod(len(axis.values) for axis in self.lists)
 
-    def places(self, number: int) -> list[int]:
-        """A cell's index along each axis."""
-        places: list[int] = []
-        for axis in reversed(self.lists):
-            number, place = divmod(number, len(axis.values))
-            places.insert(0, place)
-        return [*self.points[number], *places] if self.points else places
+    def _values(self, number: int) -> dict[str, Any]:
+        values = {}
+        for name, listed in reversed(self.lists):
+            number, place = divmod(number, len(listed))
+            values[name] = listed[place]
+        return values | {POINT: number} | {name: column[number] for name, column in self.points.items()}
 
     def point(self, number: int) -> dict[str, Any]:
-        """A cell's value for each swept name."""
-        return {
-            axis.name: axis.label(place) for axis, place in zip(self.axes, self.places(number), strict=True)
-        }
+        """A cell's value for each swept name, as results show it."""
+        values = self._values(number)
+        return {axis.name: axis.label(values[axis.name]) for axis in self.axes}
 
     def cell(self, number: int) -> Cell:
-        values = {axis.name: axis.values[n] for axis, n in zip(self.axes, self.places(number), strict=True)}
+        values, point = self._values(number), self.point(number)
         settings = self.settings | {name: value for name, value in values.items() if name in SETTINGS}
         try:
             settings["population"], strategies = vary_population(
@@ -184,9 +144,9 @@ class SweepGrid:
             )
             if "learning" not in strategies:  # Or else `learning.rate` is about a strategy of that name.
                 settings["learning"] = vary_rule(settings["learning"], values)
-            return Cell(number, self.point(number), Scenario(**settings), strategies)
+            return Cell(number, point, Scenario(**settings), strategies)
         except InputError as error:
-            raise InputError(f"With {describe(self.point(number))}: {error}" if values else error) from None
+            raise InputError(f"With {describe(point)}: {error}" if point else error) from None
 
     def cells(self) -> Iterator[Cell]:
         return map(self.cell, range(len(self)))
@@ -212,17 +172,41 @@ class SweepGrid:
         return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
 
 
+def open_grid(source: Scenario | str | PathLike[str], **options: Any) -> SweepGrid:
+    """From a scenario or a sweep file, with every cell checked. `options` that are not None override it."""
+    keys = {name: value for name, value in options.items() if value is not None}
+    if not isinstance(source, str | PathLike):
+        return _checked(as_scenario(source, {}).to_dict() | keys, chosen=())
+    table = parse_settings(read_text(source), str(source))
+    try:
+        if not table:
+            raise InputError("the file holds no settings.")
+        given = match_keys(without_format(table), [*SETTINGS, *_OWN_KEYS], "setting")
+        if _is_file(given.get("points")):
+            given["points"] = Path(source).parent / given["points"]
+        if "points" in keys and not _is_count(keys["points"]):
+            given.pop("ranges", None)
+        return _checked(given | keys, chosen_among(given))
+    except InputError as error:
+        raise InputError(f"{source}: {misplaced(table) or error}") from None
+
+
+def _checked(keys: dict[str, Any], chosen: Iterable[str]) -> SweepGrid:
+    """Only here is a file of points read, so that no link can name one."""
+    if _is_file(keys.get("points")):
+        keys["points"] = read_points(keys["points"])
+    grid = SweepGrid.parse(keys)
+    grid.size()
+    grid.warn_of_ignored(chosen)
+    return grid
+
+
 def _is_count(points: object) -> bool:
     return isinstance(points, Real) or (isinstance(points, str) and points.strip().isdecimal())
 
 
-def _names_a_file(given: Mapping[str, Any]) -> bool:
-    return isinstance(given.get("points"), str | PathLike) and not _is_count(given["points"])
-
-
-def with_points_read(given: dict[str, Any]) -> dict[str, Any]:
-    """A sweep's keys, with the content of a file of points in place of its name."""
-    return given | {"points": read_points(given["points"])} if _names_a_file(given) else given
+def _is_file(points: object) -> bool:
+    return isinstance(points, str | PathLike) and not _is_count(points)
 
 
 def _parse_swept(
@@ -238,7 +222,9 @@ def _parse_swept(
         table = as_table(given["points"])
     names = SweptNames(lists + (table.columns if table else []), population, learning)
     points, axes = parse_points(table, names) if table else {}, [names.axis(*each) for each in lists]
-    refuse_repeats([*points, *(axis.name for axis in axes)], "The sweep" if points else "[sweep]")
+    for place, values in [*axes, ("The sweep", [*points, *(axis.name for axis in axes)])]:
+        if repeated := [text for text, count in Counter(map(repr, values)).items() if count > 1]:
+            raise InputError(f"{place} lists {repeated[0]:.60} twice. Keep one.")
     return points, axes
 
 

@@ -54,9 +54,6 @@ def as_table(given: object) -> PointTable:
         columns = [(str(name), column.tolist()) for name, column in frame.items()]
     elif isinstance(given, Mapping):
         columns = list(flatten(given))
-    elif isinstance(given, list | tuple) and given and all(isinstance(row, Mapping) for row in given):
-        limits.SWEEP_CELLS.check(len(given), "points")
-        return as_table(pd.DataFrame(given, dtype=object))
     else:
         raise InputError(
             "points must be a DataFrame, a dict of columns, a CSV file or, with ranges, a number, "
@@ -125,20 +122,6 @@ def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTa
             values = [float(f"{low + (high - low) * (part + 0.5) / size:.12g}") for part in parts]
         columns.append((name, values))
     return PointTable(columns, "ranges")
-
-
-def point_axes(columns: Mapping[str, list[Any]]) -> tuple[list[Axis], list[tuple[int, ...]]]:
-    """An axis of the points' numbers, one of each column's distinct values, and each point's places."""
-    if not columns:
-        return [], []
-    axes, places = [], []
-    numbers = list(range(len(next(iter(columns.values())))))
-    for name, values in {POINT: numbers, **columns}.items():
-        distinct = {repr(value): value for value in values}
-        place_of = {text: place for place, text in enumerate(distinct)}
-        axes.append(Axis(name, list(distinct.values())))
-        places.append([place_of[repr(value)] for value in values])
-    return axes, list(zip(*places, strict=True))
 
 
 def read_points(path: str | PathLike[str]) -> PointTable:

@@ -6,7 +6,7 @@ import time
 from collections import Counter, deque
 from collections.abc import Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing, suppress
+from contextlib import closing
 from importlib.metadata import version
 from typing import Any, NamedTuple
 
@@ -227,22 +227,8 @@ def fill(
     queue = _RunQueue(grid, folder, code)
     pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, _notify)
     with pool.naming_a_loss() if isinstance(pool, DaskPool) else closing(pool):
-        if queue.left and isinstance(workers, int):
-            _compile(grid)
         queue.run(pool, progress)
     return sorted(queue.failures)
-
-
-def _compile(grid: SweepGrid) -> None:
-    """Compile into the disk cache before the workers start, so that they do not all compile the same code."""
-    seen: set[object] = set()
-    for *_, scenario, _ in grid.cells():
-        kinds = map(type, [*scenario._strategies(), scenario._rule()])
-        parts = {*kinds, scenario.on_broke, str(scenario.seating)}
-        if not parts <= seen:
-            seen |= parts
-            with suppress(Exception):  # The workers will meet it too, and report it with its runs.
-                start_run(scenario).census()
 
 
 def check_same_results(folder: SweepFolder, grid: SweepGrid, code: Mapping[str, str]) -> None:

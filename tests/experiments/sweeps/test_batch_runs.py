@@ -3,7 +3,7 @@ import importlib
 import pytest
 
 from pokermodel import load_results, sweep
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import open_grid
 from tests.conftest import ROOT
 
 FOLDER = ROOT / "batch_runs"
@@ -18,7 +18,7 @@ def script(monkeypatch):
 @pytest.mark.parametrize("file", sorted(FOLDER.glob("*.toml")), ids=lambda file: file.name)
 def test_a_ready_sweep_runs(inline, tmp_path, file):
     last = load_results(sweep(file, tmp_path, runs=1), last_round=True)
-    assert last["share"].sum() == pytest.approx(len(SweepGrid.load(file)))
+    assert last["share"].sum() == pytest.approx(len(open_grid(file)))
 
 
 def test_the_scripts_print_their_tables(script, capsys):

@@ -17,7 +17,7 @@ from pokermodel.charts.runs import summarise
 from pokermodel.experiments.intervals import mean_intervals
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.user_code import model_files
 from pokermodel.reports.sweep_page import summary_table
@@ -159,7 +159,7 @@ def test_a_folder_of_version_1_still_loads(tmp_path):
     assert set(frame["buy_in_bb"]) == {50, "none"}
     assert set(frame["strategy"]) == {"rational", "bluffer(aggression=10)"}
     assert (frame.query("round == 0")["chips"] == 6000).all()
-    assert SweepFolder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == SweepGrid.load(SAMPLE).axes
+    assert SweepFolder(SAMPLES / "sweep-folder-v1").manifest().grid.axes == open_grid(SAMPLE).axes
 
     manifest = shutil.copytree(SAMPLES / "sweep-folder-v1", tmp_path / "new") / "sweep.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 4}))

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from pokermodel import InputError, Scenario
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from tests.experiments.sweeps.conftest import SAMPLE
 
 
@@ -42,7 +42,7 @@ def test_a_saved_sweep_opens_the_same(tmp_path):
     }
     grid = SweepGrid.parse({"sweep": over})
     (tmp_path / "s.toml").write_text(grid.dumps())
-    assert SweepGrid.load(tmp_path / "s.toml") == grid
+    assert open_grid(tmp_path / "s.toml") == grid
     assert grid.point(2) == {"seating": "graph 2", "blind_schedule": "none", "bluffer.probability": 1}
 
 
@@ -50,7 +50,7 @@ def test_a_saved_sweep_opens_the_same(tmp_path):
 def test_files_are_read_as_windows_saves_them(tmp_path, encoding):
     text = SAMPLE.read_text().upper().replace("\n", "\r\n")
     (tmp_path / "s.toml").write_bytes(text.encode(encoding))
-    assert SweepGrid.load(tmp_path / "s.toml") == SweepGrid.load(SAMPLE)
+    assert open_grid(tmp_path / "s.toml") == open_grid(SAMPLE)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,7 @@ from scipy.stats import spearmanr
 
 from pokermodel import InputError, Scenario, load_results, simulate, sweep
 from pokermodel.experiments.sweeps.axes import with_shares
-from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.reports.sweep import open_grid
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from tests.experiments.sweeps.conftest import SAMPLES, InlinePool, snapshot
 
 SMALL = Scenario(population="rational=6, bluffer=6", rounds=10, seed=7)
@@ -49,9 +48,9 @@ def test_the_samples_of_version_2_open_and_continue(inline, tmp_path):
     assert stored["point"].tolist() == [0, 0, 1, 1, 2, 2]
     assert stored["buy_in_bb"].tolist() == [50, 50, "none", "none", 50, 50]
     assert load_results(sweep(SAMPLES / "sweep-v2.toml", folder, runs=3))["run"].max() == 2
-    grid = SweepGrid.load(SAMPLES / "sweep-v2.toml")
+    grid = open_grid(SAMPLES / "sweep-v2.toml")
     (tmp_path / "again.toml").write_text(grid.dumps())
-    assert SweepGrid.load(tmp_path / "again.toml") == grid
+    assert open_grid(tmp_path / "again.toml") == grid
 
 
 @given(st.integers(1, 60))
@@ -164,12 +163,6 @@ def test_shares_are_met_to_within_one_agent(counts, share):
     found = with_shares(dict(enumerate(counts)), {0: share})
     assert sum(found.values()) == sum(counts)
     assert abs(found[0] - share * sum(counts)) < 1
-
-
-def test_points_may_be_a_list_of_rows():
-    assert columns(FRAME.to_dict("records")) == columns(FRAME)
-    with pytest.raises(InputError, match="rake"):
-        columns([{"rake": 0, "stack": 50}, {"stack": 60}])
 
 
 def test_a_rules_parameter_without_its_prefix_is_told_its_name():

@@ -5,8 +5,8 @@ import pytest
 from pokermodel import Scenario, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.base.errors import InputWarning
+from pokermodel.experiments.sweeps.grid import open_grid
 from pokermodel.population.scenario.scenario import preset_descriptions
-from pokermodel.reports.sweep import open_grid
 from tests.conftest import ROOT
 
 pytestmark = pytest.mark.filterwarnings("error::pokermodel.base.errors.InputWarning")

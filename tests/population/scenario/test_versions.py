@@ -11,7 +11,7 @@ from pokermodel import InputError, Scenario, load_results, simulate
 from pokermodel.dashboard.widgets.address import read_query
 from pokermodel.dashboard.widgets.links import linked_scenario, live_link
 from pokermodel.experiments.sweeps.folder import SweepFolder
-from pokermodel.experiments.sweeps.grid import SweepGrid
+from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from tests.conftest import ROOT
 
 SAMPLES = ROOT / "tests/samples"
@@ -58,7 +58,7 @@ def test_the_samples_of_version_3_open():
     assert Scenario.load(SAMPLES / "scenario-3.toml") == VERSION_3
     query = read_query((SAMPLES / "link-v3.txt").read_text().strip().partition("?")[2])
     assert linked_scenario(query, Scenario()) == VERSION_3
-    grid, stored = SweepGrid.load(SAMPLES / "sweep-v3.toml"), load_results(SAMPLES / "sweep-folder-v3")
+    grid, stored = open_grid(SAMPLES / "sweep-v3.toml"), load_results(SAMPLES / "sweep-folder-v3")
     assert SweepFolder(SAMPLES / "sweep-folder-v3").manifest().grid.axes == grid.axes
     for cell in grid.cells():
         rows = stored[(stored[list(cell.point)] == pd.Series(cell.point)).all(axis=1)]
