@@ -1,5 +1,6 @@
 """The population model beside a plain Mesa model of the same scenario, on one core unless stated."""
 
+from benchmarks.helpers import ceiling
 from benchmarks.helpers.plain_mesa import PlainModel
 from benchmarks.helpers.timing import Line, Stint, against, rates
 from pokermodel import PokerModel, Scenario, simulate
@@ -34,7 +35,8 @@ def measure() -> list[Line]:
     twins = [type(f"Plain{kind.__name__}", (kind,), {}) for kind in map(strategy_class, STRATEGIES)]
     contenders = {
         "plain Mesa": (stepping(PlainModel(), 500), ""),
-        "simulate()": (simulating(SCENARIO, 100), "100×"),
+        "one special-purpose loop": (ceiling.stint(100), ""),
+        "simulate()": (simulating(SCENARIO, 100), "120×"),
         "simulate(), two cores": (simulating(SCENARIO, 100, workers=2), ""),
         "PokerModel.step()": (stepping(PokerModel(SCENARIO), 5000), "10×"),
         "simulate(), plain Python strategies": (

@@ -1,7 +1,7 @@
 """Betting and paying out: whose turn it is, what is legal, what an action does, and who takes each pot.
 
 A hand goes: `seat_stacks`, `post_blinds`, `take_action` while there is an actor, `next_street`
-while `has_next_street`, and then `pots.settle`.
+while `has_next_street`, and then `settle`.
 """
 
 from collections.abc import Iterable
@@ -193,6 +193,9 @@ def rake_of(chips: int, rules: Rules, rounding: float, taken: int) -> int:
 
 def settle(hand: Hand, values: Array[int], rounding: float = 0.0) -> None:
     """Set what each player `won`, given the value of each live player's cards. Higher is better."""
+    if hand.seats == 2 and not (hand.rules.rake or hand.dead):
+        _settle_heads_up(hand, values)
+        return
     staked, floor, paid = _return_unmatched(hand), -1, 0
     while floor != _NO_CEILING:
         ceiling, winner, winners = _next_pot(hand, values, floor)
@@ -210,6 +213,15 @@ def settle(hand: Hand, values: Array[int], rounding: float = 0.0) -> None:
                 hand.players[seat].won += wins * (share + int(odd > 0))
                 odd -= wins
         floor = ceiling
+
+
+def _settle_heads_up(hand: Hand, values: Array[int]) -> None:
+    """Two players have no side pot and no odd chip."""
+    stake = min(hand.players[0].put, hand.players[1].put)
+    for seat in range(2):
+        player, lead = hand.players[seat], _claim(hand, values, seat, -1) - _claim(hand, values, 1 - seat, -1)
+        player.stack, player.put = player.stack + player.put - stake, stake
+        player.won = stake * (int(lead > 0) + int(lead >= 0))
 
 
 def _return_unmatched(hand: Hand) -> int:

@@ -62,7 +62,7 @@ class Move(Struct):
 
 
 class Hand(Struct):
-    """A hand in progress. `betting` and `pots` move it on."""
+    """A hand in progress. `betting.py` moves it on."""
 
     rules: Rules
     seats: int

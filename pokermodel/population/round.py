@@ -194,6 +194,9 @@ def count_rake(state: RunState) -> None:
 def winner_among(state: RunState, start: int, seats: int) -> int:
     """The agent with the largest of the `gains`, drawn evenly from equals, or NOBODY if none gained."""
     winner, best, ties = NOBODY, 0, 1
+    if seats == 2 and state.gains[0] != state.gains[1]:
+        ahead = int(state.gains[1] > state.gains[0])
+        return state.seated[start + ahead] if state.gains[ahead] > 0 else NOBODY
     state.rng.key = subkey(state.table.deck.key, DEALER_STREAM)
     for position in short_range(seats):
         gain, agent = state.gains[position], state.seated[start + position]
