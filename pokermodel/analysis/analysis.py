@@ -27,13 +27,12 @@ from pokermodel.experiments.matches.result import terms_of
 from pokermodel.experiments.simulate import Progress
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
 
+DEFAULT_HANDS = 100_000
 RUN_AGENTS = 9_000
 _USUAL_ROUNDS = 1_000  # The most that a run takes, unless a time is given.
 _PATH_POINTS = 201
 _TINY = 1e-200
-
-
-DEFAULT_HANDS = 100_000
+_PROCESSES = ("fermi", "moran")
 
 
 class EvolutionOptions(NamedTuple):
@@ -45,25 +44,20 @@ class EvolutionOptions(NamedTuple):
     process: str = "fermi"
 
 
-def _option(
-    name: str, help: str, least: Any = None, most: Any = None, choices: tuple[str, ...] = ()
-) -> Setting:
-    default = EvolutionOptions._field_defaults[name]
-    return Setting(name, type(default), default, help, least, most, choices, optional=False)
-
-
+_DESCRIPTIONS: dict[str, tuple[Any, ...]] = {
+    "mutation": ("Replicator: the rate of change to a random strategy.", 0, 1000),
+    "agents": ("Fixation: the size of the population.", 2, limits.FIXATION_AGENTS.most),
+    "selection": ("Fixation: how much a unit of payoff counts.", 0, 1000),
+    "process": (
+        "Fixation: imitation by the Fermi rule, or Moran's births and deaths.",
+        None,
+        None,
+        _PROCESSES,
+    ),
+}
 OPTIONS = {
-    setting.name: setting
-    for setting in (
-        _option("mutation", "Replicator: the rate of change to a random strategy.", 0, 1000),
-        _option("agents", "Fixation: the size of the population.", 2, limits.FIXATION_AGENTS.most),
-        _option("selection", "Fixation: how much a unit of payoff counts.", 0, 1000),
-        _option(
-            "process",
-            "Fixation: imitation by the Fermi rule, or Moran's births and deaths.",
-            choices=("fermi", "moran"),
-        ),
-    )
+    name: Setting(name, type(default), default, *_DESCRIPTIONS[name])
+    for name, default in EvolutionOptions._field_defaults.items()
 }
 
 
@@ -84,9 +78,7 @@ class Analysis:
         self.payoffs, self.stderrs = self._table(payoffs.values), self._table(payoffs.stderrs)
         self.hands_won = self._table(payoffs.measured.hands_won) if payoffs.measured else None
         self.invasion = self._table(finite.invasions(payoffs))
-        self.cycles = [
-            [self.strategies[at] for at in trio] for trio in finite.cycles(self.invasion.to_numpy())
-        ]
+        self.cycles = finite.cycles(self.invasion)
 
         tables = np.concatenate([payoffs.values[None], payoffs.plausible])
         logs = finite.log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
@@ -157,7 +149,7 @@ class Analysis:
         marks, shares = plan.run(runs, workers, progress)
         index = pd.MultiIndex.from_product([range(runs), marks, self.strategies])
         frame = index.to_frame(index=False, name=["run", "round", "strategy"]).assign(share=shares.ravel())
-        frame.insert(2, "time", frame["round"] * finite.round_time(plan.selection))
+        frame.insert(2, "time", frame["round"] * plan.selection * finite.ROUND_TIME)
         frame.attrs |= {"agents": int(plan.counts.sum()), "selection": plan.selection}
         return frame
 
@@ -191,9 +183,8 @@ class Analysis:
         return pd.DataFrame(cells, pd.Index(self.strategies, name="strategy"), self.strategies, copy=True)
 
     def _start(self, given: Any) -> np.ndarray:
-        return (
-            fastest_start(self._payoffs.advantages) if given is None else parse_start(given, self.strategies)
-        )
+        table = self._payoffs.advantages
+        return fastest_start(table) if given is None else parse_start(given, self.strategies)
 
     def _time(self, given: object) -> float:
         if given is None:
@@ -205,7 +196,7 @@ class Analysis:
         usual = finite.usual_selection(payoffs, rate)
         strength = usual if selection is None else _above_zero(selection, "selection")
         total = parse_number(agents, "agents", minimum=2, maximum=limits.AGENTS.most)
-        step, most = finite.round_time(strength), _USUAL_ROUNDS if time is None else 1e31
+        step, most = strength * finite.ROUND_TIME, _USUAL_ROUNDS if time is None else 1e31
         rounds = max(1, round(min(self._time(time) / step, most)))
         counts = finite.agent_counts(self._start(start), total)
         return finite.ImitationPlan(payoffs, counts, rounds, strength, min(1, rate * step))
@@ -246,13 +237,11 @@ def analyze(
     """
     game = match_keys(settings, (*OPTIONS, *MATCH_SETTINGS), "analysis setting")
     evolution = parse_evolution({name: game.pop(name) for name in OPTIONS if name in game})
-    given = {"hands": hands, "warm_up": warm_up, "duplicate": duplicate}
+    given: dict[str, Any] = {"hands": hands, "warm_up": warm_up, "duplicate": duplicate}
     options = {name: value for name, value in given.items() if value is not None}
     if matrix is None:
-        options = {"hands": DEFAULT_HANDS} | options
-        return Analysis(
-            measure_payoffs(strategies, game, workers=workers, progress=progress, **options), evolution
-        )
+        options = {"hands": DEFAULT_HANDS, "workers": workers, "progress": progress} | options
+        return Analysis(measure_payoffs(strategies, game, **options), evolution)
     if strategies:
         raise InputError("Give strategies or a matrix, not both.")
     if unused := [*game, *options]:

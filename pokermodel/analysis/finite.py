@@ -8,6 +8,7 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import expit, logsumexp
 
 from pokermodel.analysis.payoffs import Payoffs
@@ -17,6 +18,7 @@ from pokermodel.experiments.simulate import Progress, simulate
 from pokermodel.population.scenario.scenario import Scenario
 
 STDERRS_IN_95 = 1.96
+ROUND_TIME = 0.5  # A round's replicator time, over the selection. docs/reference/evolution.md derives it.
 _RECORDED = 120  # About how many rounds of a run are kept.
 _POKER_STEP = 1.5  # The selection, times the most big blinds that a hand can cost.
 _MATRIX_STEP = 0.2  # The selection, times the largest gap between payoffs.
@@ -43,14 +45,11 @@ def _compare(payoffs: Payoffs, mutant: int, resident: int, against: int) -> str:
     return "open" if margin else ""
 
 
-def cycles(verdicts: np.ndarray) -> list[tuple[int, ...]]:
+def cycles(verdicts: pd.DataFrame) -> list[list[str]]:
     """The rock-paper-scissors triples (a, b, c), in which a displaces b, b displaces c, and c displaces a."""
-    displaces = (verdicts == "yes") & (verdicts.T == "no")
-    return [
-        trio
-        for trio in itertools.permutations(range(len(verdicts)), 3)
-        if trio[0] == min(trio) and displaces[trio, np.roll(trio, -1)].all()
-    ]
+    displaces = (verdicts == "yes").to_numpy() & (verdicts.T == "no").to_numpy()
+    trios = (trio for trio in itertools.permutations(range(len(verdicts)), 3) if trio[0] == min(trio))
+    return [list(verdicts.index[[*trio]]) for trio in trios if displaces[trio, np.roll(trio, -1)].all()]
 
 
 def log_fixation(tables: np.ndarray, agents: int, selection: float, process: str) -> np.ndarray:
@@ -117,11 +116,6 @@ def usual_selection(payoffs: Payoffs, mutation: float) -> float:
 def agent_counts(shares: np.ndarray, agents: int) -> np.ndarray:
     """Round shares to whole numbers of agents that add up to `agents`."""
     return np.diff(np.rint(np.append(0, shares.cumsum()) * agents)).astype(int)
-
-
-def round_time(selection: float) -> float:
-    """The replicator time that passes in a round of imitation. docs/reference/evolution.md derives it."""
-    return selection / 2
 
 
 class ImitationPlan(NamedTuple):

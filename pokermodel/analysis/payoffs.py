@@ -104,36 +104,22 @@ def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
 
 
 def _as_grid(matrix: Any) -> NumberGrid:
+    """From a DataFrame, or a dict or list of rows. A row may be a dict too."""
     try:
-        if isinstance(matrix, pd.DataFrame):
-            names, columns, rows = list(matrix.index), list(matrix.columns), matrix.to_numpy().tolist()
-        elif isinstance(matrix, Mapping):
-            names = columns = list(matrix)
-            rows = [_cells(row, names) for row in matrix.values()]
-        else:
-            rows = [_cells(row, []) for row in matrix]
-            names = columns = [f"s{number + 1}" for number in range(len(rows))]
-    except TypeError:
+        frame = pd.DataFrame([*matrix.values()] if isinstance(matrix, Mapping) else matrix, dtype=object)
+    except (TypeError, ValueError, AttributeError):
         raise InputError(f"matrix must be a file's path or rows of numbers, not {quote(matrix)}.") from None
-    limits.ANALYSED_STRATEGIES.check(len(rows), "matrix")
-    places = [f"matrix, row {quote(name)}" for name in names]
-    for place, row in zip(places, rows, strict=True):
-        if len(row) != len(columns):
-            raise InputError(f"{place}: give {len(columns)} payoffs, one for each row, not {len(row)}.")
-    labels = tuple(map(str, names)), tuple(map(str, columns))
-    written, notes = row_payoffs(*labels, rows, "matrix")
+    limits.ANALYSED_STRATEGIES.check(max(frame.shape), "matrix")
+    if not isinstance(matrix, pd.DataFrame):
+        names = dict(
+            enumerate(matrix if isinstance(matrix, Mapping) else (f"s{at + 1}" for at in frame.index))
+        )
+        frame = frame.rename(index=names, columns=names if isinstance(frame.columns, pd.RangeIndex) else {})
+    rows, columns = tuple(map(str, frame.index)), tuple(map(str, frame.columns))
+    written, notes = row_payoffs(rows, columns, frame.to_numpy().tolist(), "matrix")
+    places = (f"matrix, row {quote(name)}" for name in rows)
     cells = (tuple(exact(cell, place) for cell in row) for place, row in zip(places, written, strict=True))
-    return NumberGrid(*labels, tuple(cells), notes)
-
-
-def _cells(row: Any, names: list[Any]) -> list[Any]:
-    if isinstance(row, str):
-        raise TypeError
-    if not isinstance(row, Mapping):
-        return list(row)
-    if set(row) != set(names):
-        raise InputError(f"matrix: the keys of {quote(row)} are not the names of the rows.")
-    return [row[name] for name in names]
+    return NumberGrid(rows, columns, tuple(cells), notes)
 
 
 def measure_payoffs(

@@ -62,12 +62,15 @@ def find_rest_points(payoffs: np.ndarray) -> list[ExactRestPoint]:
     """The lone rest points and the corners of continua, those with fewer strategies first."""
     scale = math.lcm(*(cell.denominator for cell in payoffs.flat))
     table = [[int(cell * scale) for cell in row] for row in payoffs]
-    return [
-        _describe(table, dict(zip(support, weights, strict=True)))
-        for support in _supports(len(table))
-        for weights in dict.fromkeys(_balanced_mixes(table, support))
-        if min(weights) > 0
-    ]
+    points = []
+    for support in _supports(len(table)):
+        for mix in dict.fromkeys(mix for mix in _balanced_mixes(table, support) if min(mix) > 0):
+            shares = np.full(len(table), Fraction(0))
+            shares[[*support]] = mix
+            earned = payoffs[:, support] @ mix
+            ties = frozenset(np.flatnonzero(earned == (mean := earned[support[0]])).tolist())
+            points.append(ExactRestPoint((*shares,), frozenset(support), ties, max(earned) == mean))
+    return points
 
 
 def _supports(count: int) -> Iterator[tuple[int, ...]]:
@@ -129,17 +132,6 @@ def _reduce(rows: list[_Equation]) -> list[_Equation] | None:
         ]
         rows[rank], rank, divisor = pivot, rank + 1, pivot[column]
     return None if any(row[-1] for row in rows[rank:]) else rows[:rank]
-
-
-def _describe(table: list[list[int]], mix: dict[int, Fraction]) -> ExactRestPoint:
-    earnings = [sum(row[column] * share for column, share in mix.items()) for row in table]
-    mean = earnings[next(iter(mix))]
-    return ExactRestPoint(
-        shares=tuple(mix.get(strategy, Fraction(0)) for strategy in range(len(table))),
-        support=frozenset(mix),
-        earning_mean=frozenset(strategy for strategy, earned in enumerate(earnings) if earned == mean),
-        nash=max(earnings) == mean,
-    )
 
 
 def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:

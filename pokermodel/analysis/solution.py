@@ -13,9 +13,10 @@ from typing import Any
 import numpy as np
 
 from pokermodel.analysis.heads_up import chart_of, parse_start, whole_chips
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
+from pokermodel.decisions.poker_trees import parse_seat
 from pokermodel.experiments.intervals import half_width
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.betting import big_blind_seat
@@ -327,14 +328,10 @@ def kuhn_payoff(
     >>> kuhn_payoff("hodges-lehmann", "maximin", game="kuhn-two-raises")
     Fraction(1, 8)
     """
-    if seat not in (None, 1, 2):
-        raise InputError(
-            f"The seat is {quote(seat)}. Give 1 to act first, 2 to act second, or None for both."
-        )
     own, other = (kuhn_play(given, game, deck, parse_warm_up(warm_up, seed)) for given in (strategy, rival))
     if seat is None:
         gain = kuhn.payoff(own.policy, other.policy)
-    elif seat == 1:
+    elif parse_seat(seat) == 0:
         gain = kuhn.first_seat_payoff(own.policy, other.policy)
     else:
         gain = -kuhn.first_seat_payoff(other.policy, own.policy)

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
-from enum import Enum
+from enum import Enum, EnumType
 from types import NoneType, UnionType
 from typing import Any, get_args
 
@@ -48,10 +48,10 @@ class Setting:
     kind: Any
     default: Any
     help: str
-    minimum: float | None
-    maximum: float | None
-    choices: tuple[str, ...]
-    optional: bool
+    minimum: float | None = None
+    maximum: float | None = None
+    choices: tuple[str, ...] = ()
+    optional: bool = False
 
     @classmethod
     def of(cls, name: str, annotation: Any, field: FieldInfo) -> "Setting":
@@ -62,7 +62,7 @@ class Setting:
             for bound in ("ge", "le")
         )
         extra: Any = field.json_schema_extra or {}
-        choices = map(spell, kinds[0]) if _is_enum(kinds[0]) else extra.get("enum", ())
+        choices = map(spell, kinds[0]) if isinstance(kinds[0], EnumType) else extra.get("enum", ())
         help = field.description or ""
         return cls(name, kinds[0], field.default, help, minimum, maximum, tuple(choices), NoneType in kinds)
 
@@ -72,7 +72,7 @@ class Setting:
             return None
         if self.choices:
             name = choose(spell(value), self.choices, self.name)
-            return list(self.kind)[self.choices.index(name)] if _is_enum(self.kind) else name
+            return list(self.kind)[self.choices.index(name)] if isinstance(self.kind, EnumType) else name
         if self.kind is bool:
             if (truth := _TRUTHS.get(normalise(str(value)))) is None:
                 raise InputError(f"{self.name} must be true or false, not {quote(value)}.")
@@ -82,10 +82,6 @@ class Setting:
                 value, self.name, whole=self.kind is int, minimum=self.minimum, maximum=self.maximum
             )
         return value
-
-
-def _is_enum(kind: Any) -> bool:
-    return isinstance(kind, type) and issubclass(kind, Enum)
 
 
 def spell(value: object) -> str:

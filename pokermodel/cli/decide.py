@@ -16,8 +16,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.base.text import TextTable
 from pokermodel.cli.options import PluginFlag, flag, plot_option
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message
-from pokermodel.decisions.criteria import CRITERIA
-from pokermodel.decisions.deciding import FORMS, Problem, Solution
+from pokermodel.decisions.deciding import CRITERIA, FORMS, Problem, Solution
 from pokermodel.decisions.poker_trees import counted_prior, kuhn_tree, prior_from_counts, river_tree
 from pokermodel.decisions.reading import read_problem
 from pokermodel.decisions.tables import Prior, Table

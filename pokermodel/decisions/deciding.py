@@ -1,24 +1,69 @@
-"""Applying a criterion: to a table, or to a tree in its normal or its extensive form."""
+"""The seven criteria, applied to a table, or to a tree in its normal or its extensive form."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.base.names import choose
+from pokermodel.base.names import choose, normalise
 from pokermodel.decisions import plans
-from pokermodel.decisions.criteria import HALF, Criterion
 from pokermodel.decisions.plans import JointState, joint_states
-from pokermodel.decisions.tables import Table
+from pokermodel.decisions.tables import ActSummary, Table
 from pokermodel.decisions.trees import Chance, Decision, Tree, TreePath, count_plans, walk, with_shared_priors
-from pokermodel.files.exact import Number
+from pokermodel.files.exact import Number, exact
 
 Problem: TypeAlias = Table | Tree
+HALF = Fraction(1, 2)
 FORMS = ("normal", "extensive")
+
+
+class ScoringRule(NamedTuple):
+    meaning: str
+    score: Callable[[ActSummary, "Criterion"], Fraction]
+    needs_prior: bool = False
+    needs_states: bool = False  # In a tree, the others can do without listing the joint states.
+
+
+RULES = {
+    "maximax": ScoringRule("its best utility", lambda act, _: act.best),
+    "maximin": ScoringRule("its worst utility", lambda act, _: act.worst),
+    "laplace": ScoringRule("its mean utility", lambda act, _: act.mean, needs_states=True),
+    "hurwicz": ScoringRule(
+        "α × worst + (1 − α) × best",
+        lambda act, given: given.alpha * act.worst + (1 - given.alpha) * act.best,
+    ),
+    "minimax-regret": ScoringRule("minus its largest regret", lambda act, _: -act.regret, needs_states=True),
+    "bernoulli": ScoringRule("its expected utility", lambda act, _: act.expected, needs_prior=True),
+    "hodges-lehmann": ScoringRule(
+        "λ × expected + (1 − λ) × worst",
+        lambda act, given: given.lambda_ * act.expected + (1 - given.lambda_) * act.worst,
+        needs_prior=True,
+    ),
+}
+CRITERIA = tuple(RULES)
+
+
+class Criterion:
+    """A scoring rule, chosen by name, with its parameters α and λ."""
+
+    def __init__(self, name: str, alpha: Number, lambda_: Number) -> None:
+        if normalise(str(name)) == "minimax":  # The nearest spelling, maximax, is the opposite of both.
+            raise InputError("The criterion 'minimax' has two meanings. Choose maximin or minimax-regret.")
+        self.name, self.alpha = choose(name, RULES, "criterion"), _weight(alpha, "alpha")
+        self.rule, self.lambda_ = RULES[self.name], _weight(lambda_, "lambda")
+
+    def score(self, act: ActSummary) -> Fraction:
+        return self.rule.score(act, self)
+
+
+def _weight(value: Number, name: str) -> Fraction:
+    if not 0 <= (weight := exact(value, name)) <= 1:
+        raise InputError(f"{name} is {quote(value)}. Give a number from 0 to 1.")
+    return weight
 
 
 @dataclass(frozen=True)
@@ -73,7 +118,7 @@ def decide(
     >>> decide(Table({"umbrella": [1, 1], "none": [-3, 2]}), "hurwicz", alpha=0.2).best
     ('umbrella', 'none')
     """
-    chosen, form = Criterion.checked(criterion, alpha, lambda_), choose(form, FORMS, "form")
+    chosen, form = Criterion(criterion, alpha, lambda_), choose(form, FORMS, "form")
     if isinstance(problem, Tree):
         problem = with_shared_priors(problem)
     elif not isinstance(problem, Table):

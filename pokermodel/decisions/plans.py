@@ -16,8 +16,7 @@ from typing import Any, NamedTuple
 from pokermodel._compile import heed_stop
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
-from pokermodel.decisions.criteria import ActSummary
-from pokermodel.decisions.tables import Table
+from pokermodel.decisions.tables import ActSummary, Table
 from pokermodel.decisions.trees import (
     Chance,
     Decision,

@@ -6,15 +6,15 @@ The view is that of N. Vieira da Costa Cunha (bachelor thesis, LMU Munich, 2022)
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from numbers import Integral
 from typing import NamedTuple
 
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base import limits
+from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose, normalise
+from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
-from pokermodel.decisions.criteria import HALF
-from pokermodel.decisions.deciding import decide
+from pokermodel.decisions.deciding import HALF, decide
 from pokermodel.decisions.tables import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
 from pokermodel.files.exact import Number
@@ -28,12 +28,6 @@ from pokermodel.solving.policy import Policy
 THESIS_GAME = "kuhn-two-raises"
 REPLIES = ("raise", "check", "fold")  # The opponent's first move. Facing a bet, its check is a call.
 LAST_REPLIES = ("then call", "then fold")  # Its second, which only the second seat meets.
-_MOST_CHIPS = 10**12
-
-
-class _Showdown(NamedTuple):
-    lead: int  # 1, 0 or -1, as its cards win, tie or lose.
-    weight: int
 
 
 class _View(NamedTuple):
@@ -41,7 +35,7 @@ class _View(NamedTuple):
 
     seat: int
     prior: dict[str, Fraction]
-    showdowns: dict[str, _Showdown]
+    showdowns: dict[str, tuple[int, int]]  # 1, 0 or -1, as its cards win, tie or lose; and the weight.
     chip: Fraction = Fraction(1)  # What one of the engine's chips is worth.
 
 
@@ -54,15 +48,11 @@ def kuhn_tree(*, deck: int = 3, seat: int = 1, game: str = THESIS_GAME, prior: P
     45
     """
     cards = rank_names(kuhn_rules(game, deck).deck)
-    betting, replies = kuhn_start(game), _replies(prior)
+    betting, replies, ranks = kuhn_start(game), _replies(prior), range(len(cards))[::-1]
     dealt = {}
-    for own in reversed(range(len(cards))):
-        showdowns = {
-            f"against {cards[other]}": _Showdown(1 if own > other else -1, 1)
-            for other in reversed(range(len(cards)))
-            if other != own
-        }
-        dealt[cards[own]] = _node(betting, _View(_seat(seat), replies, showdowns))
+    for own in ranks:
+        showdowns = {f"against {cards[rank]}": (1 if own > rank else -1, 1) for rank in ranks if rank != own}
+        dealt[cards[own]] = _node(betting, _View(parse_seat(seat), replies, showdowns))
     return Chance(dealt, prior=[Fraction(1, len(cards))] * len(cards))
 
 
@@ -86,16 +76,12 @@ def river_tree(
             f"A river has 2 cards in the hand and 5 on the board, not {len(hole)} and {len(shared)}."
         )
     parse_cards(f"{hand} {board}")  # No card may be in both.
-    for name, chips in (("pot", pot), ("bet", bet)):
-        if not isinstance(chips, Integral) or not 1 <= chips <= _MOST_CHIPS:
-            raise InputError(f"The {name} is {quote(chips)}. Give a whole number from 1 to {_MOST_CHIPS:,}.")
-    rules = kuhn_rules(game)
-    rules.ante, rules.bets[0] = int(pot), 2 * int(bet)  # In half chips, as the pot may be odd.
-    counts = zip(
-        ("win", "tie", "lose"), (1, 0, -1), strength_counts(mask_of(hole), mask_of(shared)), strict=True
-    )
-    showdowns = {outcome: _Showdown(lead, int(count)) for outcome, lead, count in counts if count}
-    view = _View(_seat(seat), _replies(prior), showdowns, Fraction(1, 2))
+    rules, most = kuhn_rules(game), limits.STACK.most
+    rules.ante = parse_number(pot, "The pot", minimum=1, maximum=most)  # In half chips, as it may be odd.
+    rules.bets[0] = 2 * parse_number(bet, "The bet", minimum=1, maximum=most)
+    wins, ties, losses = map(int, strength_counts(mask_of(hole), mask_of(shared)))
+    ends = {"win": (1, wins), "tie": (0, ties), "lose": (-1, losses)}
+    view = _View(parse_seat(seat), _replies(prior), {name: end for name, end in ends.items() if end[1]}, HALF)
     return _turn(Position.start(rules, DEEP_STACK), view)
 
 
@@ -130,7 +116,8 @@ def counted_prior(hands: Iterable[str | Sequence[str]]) -> dict[str, Fraction]:
     Fraction(1, 2)
     """
     seen: Counter[str] = Counter()
-    for hand, times in Counter(_as_moves(hand) for hand in as_list(hands, "The hands")).items():
+    listed = ([hand] if isinstance(hand, str) else hand for hand in as_list(hands, "The hands"))
+    for hand, times in Counter(tuple(map(str, as_list(hand, "A hand's moves"))) for hand in listed).items():
         moves = [choose(move, (*REPLIES, "call"), "move") for move in hand]
         if moves:
             seen["check" if moves[0] == "call" else moves[0]] += times
@@ -151,21 +138,13 @@ def prior_from_counts(counts: Prior) -> dict[str, Fraction]:
     return prior
 
 
-def _as_moves(hand: str | Sequence[str]) -> tuple[str, ...]:
-    return (hand,) if isinstance(hand, str) else tuple(map(str, as_list(hand, "A hand's moves")))
-
-
 def _by_turn(prior: Prior) -> dict[tuple[str, ...], Prior]:
     """A prior's numbers for the opponent's first move, and for its second where they are given."""
     given = split_prior(prior)
     if isinstance(given, list):
         return {REPLIES: given}
-    known = REPLIES + LAST_REPLIES
-    named = {
-        "check" if normalise(str(k)) == "call" else choose(k, known, "reply"): v for k, v in given.items()
-    }
-    if len(named) < len(given):
-        raise InputError("The prior names one reply twice. A call counts as a check.")
+    pairs = [("check" if normalise(str(key)) == "call" else key, value) for key, value in given.items()]
+    named = match_keys(pairs, REPLIES + LAST_REPLIES, "reply")
     last = {event: named.pop(event) for event in LAST_REPLIES if event in named}
     return {REPLIES: named, LAST_REPLIES: last} if last else {REPLIES: named}
 
@@ -177,10 +156,8 @@ def _replies(prior: Prior | None) -> dict[str, Fraction]:
     return {"then call": 1 - chances["fold"], "then fold": chances["fold"], **chances}
 
 
-def _seat(seat: int) -> int:
-    if seat not in (1, 2):
-        raise InputError(f"The seat is {quote(seat)}. Give 1 to act first, or 2 to act second.")
-    return int(seat) - 1
+def parse_seat(seat: object) -> int:
+    return parse_number(seat, "The seat", minimum=1, maximum=2) - 1
 
 
 def _node(position: Position, view: _View) -> Node:
@@ -203,8 +180,8 @@ def _turn(turn: Position, view: _View) -> Tree:
 
 
 def _showdown(end: Position, view: _View) -> Node:
-    gains = {event: view.chip * end.spot.gain(view.seat, each.lead) for event, each in view.showdowns.items()}
+    gains = {event: view.chip * end.spot.gain(view.seat, lead) for event, (lead, _) in view.showdowns.items()}
     if len(set(gains.values())) == 1:
         return next(iter(gains.values()))
-    weights = [showdown.weight for showdown in view.showdowns.values()]
+    weights = [weight for _, weight in view.showdowns.values()]
     return Chance(gains, prior=[Fraction(weight, sum(weights)) for weight in weights])

@@ -15,7 +15,6 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose
 from pokermodel.base.settings import match_keys
-from pokermodel.decisions.criteria import ActSummary
 from pokermodel.files.exact import Number, exact, show
 from pokermodel.files.sheets import tidy
 
@@ -99,6 +98,16 @@ def common_denominator(denominators: Iterable[int]) -> int:
     return common
 
 
+class ActSummary(NamedTuple):
+    """The statistics of an act's utilities from which every criterion computes its score."""
+
+    worst: Fraction
+    best: Fraction
+    mean: Fraction
+    regret: Fraction  # The largest shortfall from the best utility of a state.
+    expected: Fraction  # Zero where there is no prior.
+
+
 class Dominated(NamedTuple):
     """An act that can be dropped, because another is as good (`equivalent`), never worse and sometimes
     better (`weak`), or always better (`strong`)."""
@@ -131,12 +140,10 @@ class Table:
         if not isinstance(acts, Mapping):
             raise InputError(f"Give the acts as a dict of name: utilities, not {quote(acts)}.")
         names = checked_names(acts, "act")
+        first = as_list(next(iter(acts.values())), "An act's utilities")
         if states is None:
-            first = next(iter(acts.values()))
-            listed = as_list(first, "An act's utilities")
-            states = (
-                listed if isinstance(first, Mapping) else [f"state {at + 1}" for at in range(len(listed))]
-            )
+            is_named = isinstance(next(iter(acts.values())), Mapping)
+            states = first if is_named else [f"state {at + 1}" for at in range(len(first))]
         self.states = checked_names(states, "state")
         limits.GRID_CELLS.check(len(names) * len(self.states))
         self.acts = {name: self._row(name, row) for name, row in zip(names, acts.values(), strict=True)}

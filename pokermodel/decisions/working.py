@@ -10,8 +10,16 @@ from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.base.text import TextTable
-from pokermodel.decisions.criteria import CRITERIA, HALF, Criterion
-from pokermodel.decisions.deciding import FORMS, Problem, Solution, decide, disagreements
+from pokermodel.decisions.deciding import (
+    CRITERIA,
+    FORMS,
+    HALF,
+    Criterion,
+    Problem,
+    Solution,
+    decide,
+    disagreements,
+)
 from pokermodel.decisions.plans import tabulate
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import TreePath
@@ -38,21 +46,10 @@ class Comparison:
 
     @property
     def criteria(self) -> list[str]:
-        return [
-            name for name in CRITERIA if any(name == asked for asked, _ in self.solutions | self.refusals)
-        ]
+        return sorted({name for name, _ in self.solutions | self.refusals}, key=CRITERIA.index)
 
     def in_form(self, form: str) -> list[Solution]:
         return [solution for solution in self.solutions.values() if solution.form == form]
-
-    def disputed(self, criterion: str) -> dict[TreePath, str] | None:
-        """The actions that only one form takes, or None unless both forms were solved."""
-        normal, extensive = (self.solutions.get((criterion, form)) for form in FORMS)
-        return disagreements(normal, extensive) if normal and extensive else None
-
-    def agree(self, criterion: str) -> bool:
-        normal, extensive = (self.solutions[criterion, form] for form in FORMS)
-        return normal.count == extensive.count and not self.disputed(criterion)
 
 
 def compare(
@@ -64,7 +61,7 @@ def compare(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
     """Solve a problem under each criterion and form. Raise an InputError only if all of them fail."""
-    names = [Criterion.checked(name, alpha, lambda_).name for name in criteria]
+    names = [Criterion(name, alpha, lambda_).name for name in criteria]
     forms = [choose(form, FORMS, "form") for form in forms]
     solutions, refusals = {}, {}
     for done, name in enumerate(names):
@@ -93,8 +90,8 @@ def answers(found: Comparison, most: int) -> TextTable:
             lead = [name] if is_table else [name, form]
             if solution := found.solutions.get((name, form)):
                 listed = list(solution._first(most))
-                if solution.count > len(listed):
-                    listed.append(f"and {_count(solution.count - len(listed))} more")
+                if rest := solution.count - len(listed):
+                    listed.append(f"and {rest:,} more" if rest < 10**30 else "and over 10^30 more")
                 rows.append([*lead, (", " if is_table else "\n").join(listed), _score(solution.value)])
             elif (name, form) in found.refusals:
                 rows.append([*lead, "(not solved)", ""])
@@ -115,19 +112,17 @@ def scores(solutions: Sequence[Solution], kind: str) -> TextTable:
 def disputes(found: Comparison) -> TextTable:
     rows = []
     for name in CRITERIA:
-        disputed = found.disputed(name)
-        if disputed is None or found.agree(name):
+        normal, extensive = (found.solutions.get((name, form)) for form in FORMS)
+        if not (normal and extensive):
             continue
+        disputed = disagreements(normal, extensive)
+        firsts = sorted(path for path in disputed if not any(path[:n] in disputed for n in range(len(path))))
         for form in FORMS:
-            if paths := [path for path in disputed if disputed[path] == form and _is_first(path, disputed)]:
-                rows.append([name, form, "\n".join(map(place_name, sorted(paths)))])
-        if not disputed:
+            if places := [place_name(path) for path in firsts if disputed[path] == form]:
+                rows.append([name, form, "\n".join(places)])
+        if not disputed and normal.count != extensive.count:
             rows.append([name, "extensive", "the same actions, in more combinations"])
     return TextTable("Where the two forms disagree", ["criterion", "only this form", "takes"], rows, 3)
-
-
-def _is_first(path: TreePath, disputed: Mapping[TreePath, str]) -> bool:
-    return not any(path[:end] in disputed for end in range(len(path)))
 
 
 def steps(solution: Solution) -> TextTable:
@@ -192,7 +187,3 @@ def _score(score: Fraction) -> str:
 
 def _marked(score: Fraction, top: Fraction) -> str:
     return f"{_BEST_MARK} {_score(score)}" if score == top else _score(score)
-
-
-def _count(number: int) -> str:
-    return f"{number:,}" if number < 10**30 else "over 10^30"

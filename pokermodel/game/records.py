@@ -180,7 +180,8 @@ def street_title(rules: Rules, street: Street) -> str:
 
 def story(hand: HandRecord) -> str:
     """Every action, street by street, and then what each player ends with."""
-    names = [f"p{seat}" + _name(player, seat) for seat, player in enumerate(hand.players, 1)]
+    given = {f"p{seat}": printable(player.strategy) for seat, player in enumerate(hand.players, 1)}
+    names = [seat if name == seat else f"{seat} {name}" for seat, name in given.items()]
     width = max(map(len, names))
     lines = []
     last = hand.decisions[-1].street if hand.folded() else hand.rules.streets - 1
@@ -223,10 +224,6 @@ def _outline(hand: HandRecord) -> str:
 def printable(name: str) -> str:
     """A name from a file, without anything that a terminal would act on."""
     return "".join(letter if letter.isprintable() else " " for letter in name[:_LONGEST_NAME])
-
-
-def _name(player: PlayerRecord, number: int) -> str:
-    return "" if (name := printable(player.strategy)) == f"p{number}" else f" {name}"
 
 
 def _cards(hand: HandRecord, cards: tuple[int, ...]) -> str:

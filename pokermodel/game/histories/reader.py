@@ -16,9 +16,15 @@ from typing import Any
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, placed, quote, warn
 from pokermodel.files.reading import decode, parse_toml
-from pokermodel.game.histories.notation import Section, Sections, SkippedError, section_name
+from pokermodel.game.histories.notation import (
+    Section,
+    Sections,
+    SkippedError,
+    plain_key,
+    plain_keys,
+    section_name,
+)
 from pokermodel.game.histories.replay import play_hand
-from pokermodel.game.histories.setup import plain_key, plain_keys
 from pokermodel.game.histories.sites import pokernow
 from pokermodel.game.histories.sites.formats import WE_READ, reader_for
 from pokermodel.game.records import HandRecord

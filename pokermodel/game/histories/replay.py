@@ -22,9 +22,8 @@ from pokermodel.game.betting import (
 )
 from pokermodel.game.deck import FULL_BOARD, board_size_on
 from pokermodel.game.hand import LOGGED_MOVES, NO_CARD, NOBODY, Hand
-from pokermodel.game.histories.notation import UNCALLABLE, PhhAction
+from pokermodel.game.histories.notation import UNCALLABLE, UNLIMITED, HandSetup, PhhAction, at_action
 from pokermodel.game.histories.results import Showdown, with_file_result
-from pokermodel.game.histories.setup import UNLIMITED, HandSetup, at_action
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, decision_of
 from pokermodel.game.rules import Sizing
 

@@ -51,13 +51,15 @@ def _fields(hand: HandRecord) -> Mapping[str, Any]:
         raise InputError("Hand histories are for Texas hold'em, and this is a hand of Kuhn or Leduc poker.")
     limit = rules.sizing == Sizing.FIXED
     fixed = limit and rules.cap <= STANDARD_CAP
-    played = {
+    played: dict[str, Any] = {
         "antes": [rules.ante] * seats,
         "blinds_or_straddles": [rules.small_blind, rules.big_blind] + [0] * (seats - 2),
         "actions": _actions(hand),
     }
     if not _is_standard(hand):
-        played = _summary(hand) | {"_note": _NOTE} | {f"_played_{key}": played[key] for key in played}
+        summary = hand.stakes()[:: -1 if seats == 2 else 1], [0] * seats, list(_summary_actions(hand))
+        kept = {f"_played_{key}": value for key, value in played.items()}
+        played = {**dict(zip(played, summary, strict=True)), "_note": _NOTE, **kept}
         fixed = False
     return {
         "variant": "FT" if fixed else "NT",
@@ -122,19 +124,14 @@ def _actions(hand: HandRecord) -> list[str]:
         if len(folded) == len(left) - 1:
             return actions
         # The engine passes over a player whose rivals are all-in, where PHH has it check.
-        idle = set(_able(left, folded)) - {decision.seat for decision in decisions}
-        actions += [f"p{seat + 1} cc" for seat in idle if _was_contested(hand, street, seat)]
+        for seat in set(_able(left, folded)) - {decision.seat for decision in decisions}:
+            reach = max(rival.stack - rival.ante for other, rival in enumerate(hand.players) if other != seat)
+            actions += [f"p{seat + 1} cc"] * (street > Street.PREFLOP or reach > hand.players[seat].blind)
     return actions + _shows(hand)
 
 
 def _able(left: list[int], folded: set[int]) -> list[int]:
     return [seat for seat, chips in enumerate(left) if chips and seat not in folded]
-
-
-def _was_contested(hand: HandRecord, street: Street, seat: int) -> bool:
-    """Whether a rival could outbid this player when the street began."""
-    reaches = [rival.stack - rival.ante for other, rival in enumerate(hand.players) if other != seat]
-    return street > Street.PREFLOP or max(reaches) > hand.players[seat].blind
 
 
 def _board(hand: HandRecord, street: int) -> list[str]:
@@ -154,19 +151,11 @@ def _run_out(hand: HandRecord, first: int, able: list[int]) -> list[str]:
     return board + _shows(hand) if checks else _shows(hand) + board
 
 
-def _summary(hand: HandRecord) -> dict[str, Any]:
-    """A legal hand with the same cards, stakes and result: each stake is an ante, and nobody bets."""
-    stakes, seats = hand.stakes(), len(hand.players)
-    matched = [min(stake, sorted(stakes)[-2]) for stake in stakes]
-    return {
-        "antes": stakes[::-1] if seats == 2 else stakes,
-        "blinds_or_straddles": [0] * seats,
-        "actions": [*_deals(hand), *_summary_actions(hand, matched)],
-    }
-
-
-def _summary_actions(hand: HandRecord, matched: list[int]) -> Iterator[str]:
-    able = [seat for seat, player in enumerate(hand.players) if player.stack > matched[seat]]
+def _summary_actions(hand: HandRecord) -> Iterator[str]:
+    """A legal hand with the same cards and result, in which each stake is an ante and nobody bets."""
+    yield from _deals(hand)
+    stakes = hand.stakes()
+    able = [seat for seat, p in enumerate(hand.players) if p.stack > min(stakes[seat], sorted(stakes)[-2])]
     folded, live = hand.folded(), len(hand.players)
     # With every rival all-in, the last player has no turn to fold on, and mucks instead.
     mucker = able[-1] if able and folded.issuperset(able) else None

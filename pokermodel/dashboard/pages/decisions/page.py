@@ -31,8 +31,7 @@ from pokermodel.dashboard.pages.decisions.question import (
     with_chance,
 )
 from pokermodel.decisions import working
-from pokermodel.decisions.criteria import CRITERIA, RULES
-from pokermodel.decisions.deciding import FORMS, Problem, decide
+from pokermodel.decisions.deciding import CRITERIA, FORMS, RULES, Problem, decide
 from pokermodel.decisions.poker_trees import REPLIES, prior_from_counts
 from pokermodel.decisions.tables import Table
 from pokermodel.decisions.trees import TreePath

@@ -16,8 +16,7 @@ from pokermodel.base.errors import InputError, gathered_warnings, quote
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
 from pokermodel.dashboard.widgets.address import changed_query, known_names
-from pokermodel.decisions.criteria import CRITERIA
-from pokermodel.decisions.deciding import Problem
+from pokermodel.decisions.deciding import CRITERIA, Problem
 from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
 from pokermodel.decisions.reading import TREE_VERSION, parse_problem, parse_table, parse_tree
 from pokermodel.decisions.tables import Table, checked_prior

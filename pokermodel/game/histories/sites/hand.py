@@ -78,6 +78,11 @@ class SiteHand:
         if stack[0] in _CURRENCIES:
             self.more["currency"] = _CURRENCIES[stack[0]]
 
+    def seat(self, name: str) -> SiteSeat:
+        if name not in self.seats:
+            raise InputError(f"{quote(name)} plays, but has no seat.")
+        return self.seats[name]
+
     def admit(self, name: str) -> None:
         """Seat a player who came too late for the list of seats, or is listed with no chips."""
         self.seats.setdefault(name, SiteSeat(name, math.nan, 0)).stack = INFINITE

@@ -2,7 +2,6 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import dropwhile, groupby, pairwise
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import InputError
 from pokermodel.game.histories.notation import Sections, SkippedError, cut_off, other_variant, section_name
 from pokermodel.game.histories.sites.hand import AMOUNT, Money, SiteHand, SiteSeat, money
 
@@ -86,7 +85,8 @@ def _log_sections(rows: list[tuple[str, str]]) -> Sections:
     starts = {at: found for at, entry in enumerate(entries) if (found := _START.fullmatch(entry))}
     hands = {start: entries[start + 1 : end] for start, end in pairwise([*starts, len(entries)])}
     owners = {player for hand in hands.values() for player in _showing_own_cards(hand)}
-    namesakes = {name for entry in entries for name in _namesakes(entry)}
+    tables = ([_name(seat[1]) for seat in _SEAT.findall(e)] for e in entries if e.startswith(_STACKS))
+    namesakes = {name for names in tables for name in names if names.count(name) > 1}  # These keep their ids.
     big_blind, started = "0", {start[1] for start in starts.values()}
     for at, entry in enumerate(entries):
         if found := _BIG_BLIND.fullmatch(entry):  # A short blind or a bomb pot does not show the stakes.
@@ -116,12 +116,6 @@ def _name(player: str) -> str:
     return player.rpartition(" @ ")[0]
 
 
-def _namesakes(entry: str) -> list[str]:
-    """The names that two players at one table share. These keep their ids."""
-    names = Counter(_name(player) for _, player, _ in _SEAT.findall(entry) if entry.startswith(_STACKS))
-    return [name for name, count in names.items() if count > 1]
-
-
 def _showing_own_cards(entries: list[str]) -> Iterator[str]:
     """The log never says whose "your hand" is, but only that player can show its cards."""
     own = next((entry for entry in entries if entry.startswith(_OWN)), "")
@@ -144,11 +138,11 @@ def _read(start: re.Match[str], entries: list[str], big_blind: Money, owners: se
         elif entry.startswith(_OWN) and len(seated := owners & hand.seats.keys()) == 1:
             hand.see(hand.seats[seated.pop()], entry.removeprefix(_OWN))
         elif found := _SHOWS.fullmatch(entry):
-            hand.see(_seat(hand, found[1]), found[2], shown=not is_over)
+            hand.see(hand.seat(found[1]), found[2], shown=not is_over)
         elif found := _ACTION.fullmatch(entry):
-            _act(hand, _seat(hand, found[1]), found[2], money(found[3] or "0"), found[4])
+            _act(hand, hand.seat(found[1]), found[2], money(found[3] or "0"), found[4])
         elif found := _RETURNED.fullmatch(entry):
-            _seat(hand, found[2]).received += money(found[1])
+            hand.seat(found[2]).received += money(found[1])
         elif found := _BOARD.fullmatch(entry):
             if found[1] == "board":
                 raise SkippedError("unsupported: the hand has two boards at once.", "with a double board")
@@ -161,12 +155,6 @@ def _read(start: re.Match[str], entries: list[str], big_blind: Money, owners: se
         hand.button = int(dealer.number)
     hand.big_blind = big_blind or max(seat.ante for seat in hand.seats.values())
     return hand.fields()
-
-
-def _seat(hand: SiteHand, player: str) -> SiteSeat:
-    if player not in hand.seats:
-        raise InputError(f"{quote(player)} plays, but has no seat.")
-    return hand.seats[player]
 
 
 def _act(hand: SiteHand, seat: SiteSeat, verb: str, amount: Money, rest: str) -> None:

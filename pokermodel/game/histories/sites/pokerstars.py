@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from pokermodel.base.errors import InputError, quote
+from pokermodel.base.errors import quote
 from pokermodel.game.histories.notation import SkippedError, cut_off, other_variant
 from pokermodel.game.histories.sites.hand import AMOUNT, SiteHand, SiteSeat, money
 
@@ -90,9 +90,7 @@ def _read_line(hand: SiteHand, line: str) -> None:
     if found := _SEAT.fullmatch(line):
         hand.sit(*found.groups())
     elif found := _ACTION.fullmatch(line):
-        if found[1] not in seats:
-            raise InputError(f"{quote(found[1])} {found[2]}, but has no seat.")
-        _act(hand, seats[found[1]], found[2], found[3] or "0", found[4] or "")
+        _act(hand, hand.seat(found[1]), found[2], found[3] or "0", found[4] or "")
     elif found := _BOARD.fullmatch(line):
         hand.deal_board(found[1])
     elif (found := _DEALT.fullmatch(line)) and found[1] in seats:
