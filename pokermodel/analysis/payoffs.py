@@ -20,8 +20,8 @@ from pokermodel.experiments.matches.plan import MATCH_SETTINGS, MatchPlan, parse
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import exact
 from pokermodel.files.grids import NumberGrid, parse_grid
-from pokermodel.files.pairs import row_payoffs
 from pokermodel.files.reading import read_bytes
+from pokermodel.files.sheets import row_payoffs
 from pokermodel.strategies.strategy import result_label
 
 FEWEST_HANDS = 100  # Below this, a standard error says too little.

@@ -84,11 +84,10 @@ def invasion(analysis: Analysis) -> Section:
     circles = [
         " beats ".join(str(analysis.strategies.index(n) + 1) for n in (*c, c[0])) for c in analysis.cycles
     ]
-    section = _square(analysis, "Invasion", help, lambda row, column: verdicts[row, column] or "–")
     notes = [f"They chase each other in a cycle: {_listed(circles)}."] if circles else []
     if analysis._payoffs.measured and (verdicts == "neutral").any():
         notes.append("Neutral pairs tied on every deal. More hands might still show a rare difference.")
-    return section._replace(notes=notes)
+    return _square(analysis, "Invasion", help, lambda row, column: verdicts[row, column] or "–", *notes)
 
 
 def equilibria(analysis: Analysis) -> Section:
@@ -119,7 +118,7 @@ def fixation(analysis: Analysis) -> Section:
         return "–" if row == column else f"{chances[row, column]:.4g}{' ?' * int(unsure[row, column])}"
 
     notes = ["? The errors allow it to be above or below drift."] if unsure.any() else []
-    return _square(analysis, "Fixation", help, cell)._replace(notes=notes)
+    return _square(analysis, "Fixation", help, cell, *notes)
 
 
 def long_run(analysis: Analysis) -> Section:
@@ -138,14 +137,14 @@ def _may_equal_drift(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
     return (ends[0] < drift * (1 - 1e-9)) & (ends[1] > drift * (1 + 1e-9))
 
 
-def _square(analysis: Analysis, title: str, help: str, cell: Callable[[int, int], str]) -> Section:
+def _square(analysis: Analysis, title: str, help: str, cell: Callable[..., str], *notes: str) -> Section:
     """A table with a row and a column for each strategy. Columns are numbered, since names can be long."""
     places = range(len(analysis.strategies))
     rows = [
         [f"{row + 1} {name}", *(cell(row, column) for column in places)]
         for row, name in enumerate(analysis.strategies)
     ]
-    return Section(title, help, ["against", *(str(place + 1) for place in places)], rows)
+    return Section(title, help, ["against", *(str(place + 1) for place in places)], rows, notes)
 
 
 def _points(

@@ -2,7 +2,7 @@ from .criteria import CRITERIA as CRITERIA
 from .deciding import Solution as Solution
 from .deciding import decide as decide
 from .deciding import disagreements as disagreements
-from .plans import tabulate as tabulate
+from .trees import tabulate as tabulate
 from .poker_trees import counted_prior as counted_prior
 from .poker_trees import kuhn_tree as kuhn_tree
 from .poker_trees import river_tree as river_tree

@@ -10,8 +10,7 @@ from typing import NamedTuple, TypeAlias
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
-from pokermodel.decisions import plans
-from pokermodel.decisions.plans import JointState, joint_states
+from pokermodel.decisions import trees
 from pokermodel.decisions.tables import ActSummary, Table
 from pokermodel.decisions.trees import Chance, Decision, Tree, TreePath, count_plans, walk, with_shared_priors
 from pokermodel.files.exact import Number, exact
@@ -104,7 +103,7 @@ class Solution:
     def _first(self, most: int) -> tuple[str, ...]:
         if self._trees is None:
             return _highest(self.scores)[:most]
-        return tuple(plan.name for plan in plans.plans(*self._trees, most))
+        return tuple(plan.name for plan in trees.plans(*self._trees, most))
 
 
 def decide(
@@ -151,16 +150,16 @@ def _highest(scores: dict[str, Fraction]) -> tuple[str, ...]:
     return tuple(name for name, score in scores.items() if score == top)
 
 
-def _states(tree: Tree, criterion: Criterion) -> Sequence[JointState]:
-    return joint_states(tree) if criterion.rule.needs_states else ()
+def _states(tree: Tree, criterion: Criterion) -> Sequence[trees.JointState]:
+    return trees.joint_states(tree) if criterion.rule.needs_states else ()
 
 
 def _normal_form(tree: Tree, criterion: Criterion) -> Solution:
-    plans.check_plan_count(tree)
-    parts = plans.leaf_summaries(tree, _states(tree, criterion))
-    every_plan = list(plans.plans(tree))
-    found = map(criterion.score, plans.summaries(tree, (), parts, every=True))
-    scores = dict(zip(plans.unique_names(every_plan), found, strict=True))
+    trees.check_plan_count(tree)
+    parts = trees.leaf_summaries(tree, _states(tree, criterion))
+    every_plan = list(trees.plans(tree))
+    found = map(criterion.score, trees.summaries(tree, (), parts, every=True))
+    scores = dict(zip(trees.unique_names(every_plan), found, strict=True))
     best = set(_highest(scores))
     taken = Counter(path for plan in every_plan if plan.name in best for path in plan.choices)
     return Solution(criterion.name, "normal", max(scores.values()), len(best), scores, _shares(taken))
@@ -169,8 +168,8 @@ def _normal_form(tree: Tree, criterion: Criterion) -> Solution:
 def _extensive_form(tree: Tree, criterion: Criterion) -> Solution:
     steps: list[Step] = []
     left = _pruned(tree, (), criterion, steps)
-    parts = plans.leaf_summaries(tree, _states(tree, criterion))
-    value = max(map(criterion.score, plans.summaries(left, (), parts, every=False)))
+    parts = trees.leaf_summaries(tree, _states(tree, criterion))
+    value = max(map(criterion.score, trees.summaries(left, (), parts, every=False)))
     taken = {
         (*path, action): count_plans(below)
         for path, node in walk(left)
@@ -189,9 +188,9 @@ def _pruned(tree: Tree, path: TreePath, criterion: Criterion, steps: list[Step])
     }
     if isinstance(tree, Chance):
         return Chance(branches, prior=tree.prior)
-    parts = plans.leaf_summaries(Decision(branches), _states(tree, criterion))
+    parts = trees.leaf_summaries(Decision(branches), _states(tree, criterion))
     scores = {
-        action: max(map(criterion.score, plans.summaries(below, (action,), parts, every=False)))
+        action: max(map(criterion.score, trees.summaries(below, (action,), parts, every=False)))
         for action, below in branches.items()
     }
     steps.append(Step(path, scores, _highest(scores)))

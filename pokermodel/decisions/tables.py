@@ -37,7 +37,7 @@ def checked_names(given: Iterable[object], kind: str) -> tuple[str, ...]:
 
 
 def as_list(values: Any, what: str) -> list[Any]:
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+    if isinstance(values, str | bytes | Mapping) or not isinstance(values, Iterable):
         raise InputError(f"{what} must be a list, not {quote(values)}.")
     return list(values)
 
@@ -139,23 +139,16 @@ class Table:
     ) -> None:
         if not isinstance(acts, Mapping):
             raise InputError(f"Give the acts as a dict of name: utilities, not {quote(acts)}.")
-        names = checked_names(acts, "act")
-        first = as_list(next(iter(acts.values())), "An act's utilities")
-        if states is None:
-            is_named = isinstance(next(iter(acts.values())), Mapping)
-            states = first if is_named else [f"state {at + 1}" for at in range(len(first))]
-        self.states = checked_names(states, "state")
+        names = checked_names(list(acts), "act")
+        rows = [as_list(row, f"The utilities of {quote(act)}") for act, row in acts.items()]
+        numbered = [f"state {at + 1}" for at in range(len(rows[0]))]
+        self.states = checked_names(numbered if states is None else states, "state")
         limits.GRID_CELLS.check(len(names) * len(self.states))
-        self.acts = {name: self._row(name, row) for name, row in zip(names, acts.values(), strict=True)}
+        self.acts = {name: self._row(name, row) for name, row in zip(names, rows, strict=True)}
         self.prior = None if prior is None else checked_prior(prior, self.states)
         common_denominator(utility.denominator for row in self.acts.values() for utility in row)
 
-    def _row(self, act: str, given: Iterable[Number]) -> Utilities:
-        row = as_list(given, f"The utilities of {quote(act)}")
-        if isinstance(given, Mapping):
-            if set(given) != set(self.states):
-                raise InputError(f"Act {quote(act)} must name the states {quote(self.states)}.")
-            row = [given[state] for state in self.states]
+    def _row(self, act: str, row: list[Number]) -> Utilities:
         if len(row) != len(self.states):
             raise InputError(f"Act {quote(act)} has {len(row)} utilities for {len(self.states)} states.")
         place = f"Act {quote(act)}, state"

@@ -20,9 +20,8 @@ from pokermodel.decisions.deciding import (
     decide,
     disagreements,
 )
-from pokermodel.decisions.plans import tabulate
 from pokermodel.decisions.tables import Table
-from pokermodel.decisions.trees import TreePath
+from pokermodel.decisions.trees import TreePath, tabulate
 from pokermodel.files.exact import Number, show
 
 if TYPE_CHECKING:

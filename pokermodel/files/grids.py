@@ -17,8 +17,15 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.files.exact import exact, readings
-from pokermodel.files.pairs import Cells, refuse_pairs, row_payoffs
-from pokermodel.files.sheets import SheetRow, UnsavedFormula, is_value, read_sheet
+from pokermodel.files.sheets import (
+    Cells,
+    SheetRow,
+    UnsavedFormula,
+    is_value,
+    read_sheet,
+    refuse_pairs,
+    row_payoffs,
+)
 
 # A first cell that shows its row to be the header, even where the columns are named by numbers.
 _CORNER = re.compile(
@@ -83,14 +90,14 @@ def parse_grid(
             row = [cell or 0 if _summary_named(at) else cell for at, cell in zip(columns, row, strict=True)]
         places = (f"{where} {quote(column)}" for column in columns)
         cells[name] = tuple(map(cell_number, row, places, repeat(mark)))
-    data = [name for name in rows if not is_aside(name)]
-    width = _count_data(columns, [cells[name] for name in data if not _summary_named(name)])
-    height = _count_data(data, list(zip(*(cells[name][:width] for name in data), strict=True)))
-    notes += (*_summary_notes("column", columns, width, place), *_summary_notes("row", data, height, place))
-    for at, name in enumerate(data):
+    own = [name for name in rows if not is_aside(name)]
+    width = _count_data(columns, [cells[name] for name in own if not _summary_named(name)])
+    height = _count_data(own, list(zip(*(cells[name][:width] for name in own), strict=True)))
+    notes += (*_summary_notes("column", columns, width, place), *_summary_notes("row", own, height, place))
+    for number, name in enumerate(own):
         if name not in columns[:width]:  # A game's strategies are columns too.
-            _check_row_name(name, at < height, place)
-    kept = {name: row[:width] for name, row in cells.items() if name not in data[height:]}
+            _check_row_name(name, number < height, place)
+    kept = {name: row[:width] for name, row in cells.items() if name not in own[height:]}
     in_percent = (all(str(cell).endswith("%") for cell in row if cell != "") for row in written)
     return NumberGrid((*kept,), columns[:width], (*kept.values(),), notes, (*compress(rows, in_percent),))
 

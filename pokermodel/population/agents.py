@@ -42,10 +42,8 @@ def _set_stack(run: Run, agent: int, given: object) -> None:
     run.now.may_be_broke = True
 
 
-def _set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> None:
+def _set_weights(run: Run, agent: int, given: Mapping[str, Any], *, keep_others: bool) -> None:
     """Set the weights that are named. The agent is then counted under its heaviest strategy."""
-    if not isinstance(given, Mapping):
-        raise InputError(f"Weights must be a dict, such as {{{run.labels[0]!r}: 1}}, not {quote(given)}.")
     weights = run.weights[agent].tolist() if keep_others else [0.0] * len(run.labels)
     for label, weight in match_keys(given, run.labels, "strategy").items():
         weights[run.labels.index(label)] = parse_number(
@@ -58,10 +56,8 @@ def _set_weights(run: Run, agent: int, given: object, *, keep_others: bool) -> N
     run.call(_weigh_again, agent, key)
 
 
-def _set_parameters(run: Run, agent: int, given: object, *, keep_others: bool) -> None:
+def _set_parameters(run: Run, agent: int, given: Mapping[str, Any], *, keep_others: bool) -> None:
     """Set the agent's own values of some evolving parameters of its strategy. The others always stay."""
-    if not isinstance(given, Mapping):
-        raise InputError(f"parameters must be a dict of names and values, not {quote(given)}.")
     columns, values = run.traits.columns_of(int(run.rows["strategy"][agent])), run.traits.values[agent].copy()
     for name, value in match_keys(given, columns, "evolving parameter").items():
         parameter = run.traits.parameters[columns[name]]
@@ -108,7 +104,9 @@ class _Numbers:
             self.write(agent, given, keep_others=False)
 
     def write(self, agent: Any, given: object, *, keep_others: bool) -> None:
-        self.read(agent)  # It raises if this agent has no such numbers.
+        now = self.read(agent)  # It raises if this agent has no such numbers.
+        if not isinstance(given, Mapping):
+            raise InputError(f"{self.name} must be a dict, such as {quote(now)}, not {quote(given)}.")
         agent.model._roster.edit(agent, self._change, given, keep_others=keep_others)
 
 

@@ -1,5 +1,6 @@
 """Looking back at a run. Its hands are not stored, so a second run with the same seed deals them again."""
 
+import math
 import time
 from collections.abc import Callable
 from typing import NamedTuple
@@ -23,17 +24,16 @@ class Checkpoints:
     def __init__(self, run: Run) -> None:
         self._run, self._seconds_left = run, _SECONDS_APART
         self._saved: dict[int, bytes] = {}  # By round. It is replaced whole, since other threads read it.
-        self._possible = True
 
     def after_play(self, seconds: float) -> None:
         """Say that the run has played for so long, which may make it time to save."""
         self._seconds_left -= seconds
-        if self._seconds_left > 0 or not self._possible:
+        if self._seconds_left > 0:
             return
         began, state = time.thread_time(), self._run.save()
         self._seconds_left = max(_SECONDS_APART, _PLAY_PER_SAVE * (time.thread_time() - began))
         if state is None or len(state) * _LATEST > _MOST_BYTES:
-            self._possible = False
+            self._seconds_left = math.inf  # It is never tried again.
             return
         saved = {**self._saved, self._run.now.round: state}
         while len(saved) > _MOST or (len(saved) > _LATEST and sum(map(len, saved.values())) > _MOST_BYTES):

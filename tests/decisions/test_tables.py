@@ -57,8 +57,8 @@ def test_tenths_tie_exactly():
     assert decide(parse_problem(b"act;x;y\na;0,1;0,2\nb;0,3;0", "t.csv"), "laplace").best == ("a", "b")
 
 
-def test_acts_can_name_their_states():
-    table = Table({"a": {"x": 1, "y": 2}, "b": {"y": 4, "x": 3}}, prior="Y=25%, x=3/4")
+def test_a_prior_can_name_its_states():
+    table = Table({"a": [1, 2], "b": [3, 4]}, states=["x", "y"], prior="Y=25%, x=3/4")
     assert table == Table({"a": [1, 2], "b": [3, 4]}, states=["x", "y"], prior=[0.75, 0.25])
 
 
@@ -89,6 +89,7 @@ def test_dropping_dominated_acts_keeps_every_best_score(rows):
 @pytest.mark.parametrize(
     ("build", "message"),
     [
+        (lambda: Table({"a": {1: 5}}), "must be a list"),
         (lambda: Table({}), "at least one act"),
         (lambda: Table({"a": [1, 2], "b": [1]}), "'b' has 1 utilities for 2 states"),
         (lambda: Table({"a": [1, None]}), "state 'state 2': None is not a number"),

@@ -17,9 +17,8 @@ import numpy as np
 from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter, spell
-from pokermodel.decisions import plans
 from pokermodel.decisions.poker_trees import REPLIES, criterion_policy, kuhn_tree, prior_from_counts
-from pokermodel.decisions.trees import Decision, Tree, TreePath, walk
+from pokermodel.decisions.trees import Decision, Tree, TreePath, leaf_summaries, summaries, walk
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import KUHN, Rules
@@ -112,8 +111,7 @@ def _terms_by_decision(sure: list[Tree], hope: str) -> Iterator[tuple[TreePath, 
 
 def _terms(nodes: list[Decision], move: str, hope: str) -> np.ndarray:
     by_reply = [
-        plans.summaries(node.branches[move], (move,), plans.leaf_summaries(node, ()), every=True)
-        for node in nodes
+        summaries(node.branches[move], (move,), leaf_summaries(node, ()), every=True) for node in nodes
     ]
     rows = zip(*by_reply, strict=True)
     return np.array([[plan[0].worst, *(getattr(each, hope) for each in plan)] for plan in rows], float)
