@@ -137,7 +137,9 @@ def _may_equal_drift(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
     return (ends[0] < drift * (1 - 1e-9)) & (ends[1] > drift * (1 + 1e-9))
 
 
-def _square(analysis: Analysis, title: str, help: str, cell: Callable[..., str], *notes: str) -> Section:
+def _square(
+    analysis: Analysis, title: str, help: str, cell: Callable[[int, int], str], *notes: str
+) -> Section:
     """A table with a row and a column for each strategy. Columns are numbered, since names can be long."""
     places = range(len(analysis.strategies))
     rows = [

@@ -1,4 +1,4 @@
-from .criteria import CRITERIA as CRITERIA
+from .deciding import CRITERIA as CRITERIA
 from .deciding import Solution as Solution
 from .deciding import decide as decide
 from .deciding import disagreements as disagreements

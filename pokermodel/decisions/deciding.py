@@ -52,8 +52,10 @@ class Criterion:
     def __init__(self, name: str, alpha: Number, lambda_: Number) -> None:
         if normalise(str(name)) == "minimax":  # The nearest spelling, maximax, is the opposite of both.
             raise InputError("The criterion 'minimax' has two meanings. Choose maximin or minimax-regret.")
-        self.name, self.alpha = choose(name, RULES, "criterion"), _weight(alpha, "alpha")
-        self.rule, self.lambda_ = RULES[self.name], _weight(lambda_, "lambda")
+        self.name = choose(name, RULES, "criterion")
+        self.rule = RULES[self.name]
+        self.alpha: Fraction = _weight(alpha, "alpha")
+        self.lambda_: Fraction = _weight(lambda_, "lambda")
 
     def score(self, act: ActSummary) -> Fraction:
         return self.rule.score(act, self)

@@ -325,7 +325,7 @@ def _upper_bounds(found: Iterable[ActSummary]) -> list[ActSummary]:
     alike = defaultdict(list)
     for summary in found:
         alike[summary.worst].append(summary)
-    bounds = max, max, max, min, max  # For each field of a summary.
+    bounds: Any = max, max, max, min, max  # For each field of a summary.
     return [ActSummary(*map(call, bounds, zip(*group, strict=True))) for group in alike.values()]
 
 

@@ -37,11 +37,11 @@ class Roster:
         self.by_row: list[PokerAgent] = []
         self.replaced: dict[int, PokerAgent] = {}  # By row, those whom the latest newborns replaced.
         self.being_made: tuple[int, PokerAgent | None, bool] | None = None  # For `PokerAgent.__init__`.
+        self._making: tuple[int, PokerAgent | None, bool] | None = None  # The same, until `__init__` ends.
         self._by_id: dict[int, PokerAgent] = {}
         self._stand_ins: dict[tuple[type, int], PokerAgent] = {}
-        self._started, self._making = False, self.being_made
         self._ids = np.zeros(0, np.int64)  # By row, with 0 for the dead.
-        self._busts_seen = 0
+        self._started, self._busts_seen = False, 0
 
     def update(self) -> None:
         """Remove the dead from `model.agents`, and add the newborn. The first call adds everyone."""

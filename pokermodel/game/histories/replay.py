@@ -362,7 +362,7 @@ class _Showdown(NamedTuple):
 
 def _with_file_result(hand: HandRecord, end: _Showdown) -> HandRecord:
     """The hand with the file's own result where that fits the pot, and otherwise with a `disagreement`."""
-    fields, faults = hand.fields, []
+    fields, faults = hand.fields, list[str]()
     sides = _amounts(fields.get("_side_payments"), len(hand.players))
     rake = fields.get("_total_rake")
     stated = rake if min(_amounts([rake], 1), default=-1) >= 0 else None
@@ -408,7 +408,7 @@ def _readings(hand: HandRecord, end: _Showdown, key: str, sides: Sequence[Decima
     stacks = [player.stack for player in hand.players]
     costs = {"finishing_stacks": [stacks], "_results": [[0] * seats], "winnings": [end.stakes, hand.stakes()]}
     for cost in costs[key] if amounts else ():
-        yield tuple(map(sub, map(sub, amounts, map(hand.amount, cost)), sides or [0] * seats))
+        yield tuple(map(sub, map(sub, amounts, map(hand.amount, cost)), sides or [Decimal(0)] * seats))
 
 
 def _fitted(hand: HandRecord, end: _Showdown, gains: _Gains) -> HandRecord | None:

@@ -191,11 +191,10 @@ class SiteHand:
             big if seat is self._blinds.get("big") else -seat.blind if seat in self._newcomers else seat.blind
             for seat in seats
         ]
-        way, rare = (
-            -1 if len(seats) == 2 else 1,
-            {"_pot_limit": self.betting == "PL", "_betting_cap": self.cap},
-        )
-        by_seat = {"_cashed_out": [s.cashed_out for s in seats], "_side_payments": [s.aside for s in seats]}
+        way = -1 if len(seats) == 2 else 1
+        cashed_out, aside = [seat.cashed_out for seat in seats], [seat.aside for seat in seats]
+        rare: dict[str, Any] = {"_pot_limit": self.betting == "PL", "_betting_cap": self.cap}
+        rare |= {"_cashed_out": any(cashed_out) and cashed_out, "_side_payments": any(aside) and aside}
         return {
             "variant": "FT" if self.limit else "NT",
             "ante_trimming_status": len(set(antes)) == 1,
@@ -209,7 +208,6 @@ class SiteHand:
             **self.more,
             "_site": self.site,
             **{key: value for key, value in rare.items() if value},
-            **{key: values for key, values in by_seat.items() if any(values)},
         }
 
     def _phh_actions(self, seats: list[SiteSeat]) -> list[str]:
