@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import choose, normalise
 from pokermodel.base.settings import match_keys, parse_number
 from pokermodel.cards.cards import mask_of, parse_cards
@@ -157,7 +157,9 @@ def _replies(prior: Prior | None) -> dict[str, Fraction]:
 
 
 def parse_seat(seat: object) -> int:
-    return parse_number(seat, "The seat", minimum=1, maximum=2) - 1
+    if seat not in (1, 2):
+        raise InputError(f"The seat is {quote(seat)}. Give 1 to act first, or 2 to act second.")
+    return int(seat == 2)
 
 
 def _node(position: Position, view: _View) -> Node:
