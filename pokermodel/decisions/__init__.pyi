@@ -2,7 +2,6 @@ from .deciding import CRITERIA as CRITERIA
 from .deciding import Solution as Solution
 from .deciding import decide as decide
 from .deciding import disagreements as disagreements
-from .trees import tabulate as tabulate
 from .poker_trees import counted_prior as counted_prior
 from .poker_trees import kuhn_tree as kuhn_tree
 from .poker_trees import river_tree as river_tree
@@ -10,3 +9,4 @@ from .reading import read_problem as read_problem
 from .tables import Table as Table
 from .trees import Chance as Chance
 from .trees import Decision as Decision
+from .trees import tabulate as tabulate
