@@ -12,18 +12,10 @@ from pokermodel.analysis.analysis import analyze as run_analysis
 from pokermodel.analysis.text import sections, terms, uncertainty_note
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import (
-    DuplicateFlag,
-    PluginFlag,
-    WorkersFlag,
-    flag,
-    plot_option,
-    with_settings,
-)
-from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table, progress_bar
+from pokermodel.cli.options import DuplicateFlag, PluginFlag, WorkersFlag, flag, plot_option, with_settings
+from pokermodel.cli.output import JsonFlag, print_json, print_table, progress_bar, record
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, spelt_out
 from pokermodel.experiments.workers import parse_workers
-from pokermodel.files.writing import write_provenance
 
 _PRINTED_TIMES = 10
 
@@ -60,8 +52,7 @@ def analyze(
             drawn = analysis.runs(**course, runs=count, workers=workers, progress=progress) if count else None
         charts.save_chart(charts.analysis_chart(analysis, path=path, runs=drawn), plot)
         made_by = {"strategies": strategies, "matrix": matrix, "settings": _settings_of(analysis, duplicate)}
-        write_provenance(plot, "analyze", {**made_by, **course, "runs": count}, [matrix, *(plugin or ())])
-        print_message(f"Wrote {plot}")
+        record(plot, "analyze", {**made_by, **course, "runs": count}, [matrix, *(plugin or ())])
     if as_json:
         steps = None if path is None else {"times": list(path.index), "shares": path.to_numpy().tolist()}
         print_json(analysis.to_dict() | {"trajectory": steps})

@@ -30,19 +30,22 @@ from pokermodel.decisions.working import (
     score_frame,
     working_tables,
 )
+from pokermodel.experiments.replies import moves_seen, river_moves
 from pokermodel.files.writing import check_target, table_bytes, write_file, write_provenance
+from pokermodel.game.histories.reader import read_hands
+from pokermodel.game.records import HandRecord
 
-_POKER_OPTIONS = {
-    "kuhn": ("seat", "game", "counts", "deck", "against", "hands", "seed"),
-    "river": ("seat", "game", "counts", "hand", "board", "pot", "bet", "against", "history"),
-}
+# The problems that take each flag.
+_POKER_OPTIONS = {name: ["kuhn", "river"] for name in ("seat", "game", "counts", "against")}
+_POKER_OPTIONS |= {name: ["kuhn"] for name in ("deck", "hands", "seed")}
+_POKER_OPTIONS |= {name: ["river"] for name in ("hand", "board", "pot", "bet", "history")}
 _LISTED_SIDE_BY_SIDE, _LISTED_ALONE = 24, 200
-_HANDS = 1000
 _SMALL_TABLE = 2_000  # Cells. A larger table's working is printed only on request.
 _NUMBERS = ("hands", "seed", "deck", "seat", "pot", "bet")
 
 
 def decide(
+    context: typer.Context,
     problem: str = typer.Argument(
         ..., metavar="FILE|kuhn|river", help="A CSV or xlsx table, a tree file, kuhn or river."
     ),
@@ -84,10 +87,7 @@ def decide(
         check_target(out, (".csv", ".parquet"))
         if out.exists() and Path(problem).exists() and out.samefile(problem):
             raise InputError(f"Cannot write {out}: it is the table being read. Give --out another name.")
-    options: dict[str, Any] = {"seat": seat, "game": game, "counts": counts}
-    options |= {"hand": hand, "board": board, "pot": pot, "bet": bet}
-    options |= {"deck": deck, "against": against, "hands": hands, "seed": seed, "history": history}
-    options = {name: value for name, value in options.items() if value is not None}
+    options = {name: context.params[name] for name in _POKER_OPTIONS if context.params[name] is not None}
     if against is not None and normalise(problem) in ("kuhn", "kuhn-two-raises"):
         options.setdefault("seed", draw_seed())
     chosen = _problem(problem, prior, options)
@@ -120,10 +120,9 @@ def _problem(name: str, prior: str | None, options: dict[str, Any]) -> Problem:
     if kind == "kuhn-two-raises":
         kind, options = "kuhn", {"game": kind, **options}
     for option in options:
-        users = [poker for poker, known in _POKER_OPTIONS.items() if option in known]
-        if kind not in users:
+        if kind not in (users := _POKER_OPTIONS[option]):
             raise InputError(f"--{option} is only for `pokermodel decide {'` and `decide '.join(users)}`.")
-    if kind in _POKER_OPTIONS:
+    if kind in ("kuhn", "river"):
         numbers = {flag: parse_number(options[flag], flag) for flag in _NUMBERS if flag in options}
         return _poker_tree(kind, prior, **options | numbers)
 
@@ -141,10 +140,14 @@ def _poker_tree(
     if kind == "river" and not {"hand", "board"} <= options.keys():
         raise InputError("A river needs cards, like --hand AdQc --board 3h4cJh8s2d.")
     source = {name: options.pop(name) for name in ("hands", "seed", "history") if name in options}
-    if against is not None and kind == "kuhn":
-        prior = _played(against, **source, **options)
-    elif against is not None:
-        prior = _recorded(against, source.get("history"), options.get("seat", 1))
+    if against is not None:
+        if kind == "kuhn":
+            moves, seen = moves_seen(against, **source, **options), f"hands, with seed {source['seed']}"
+        else:
+            moves, seen = river_moves(_recorded(**source), against, options.get("seat", 1)), "rivers"
+        prior = counted_prior(moves)
+        chances = ", ".join(f"{reply} {chance}" for reply, chance in prior.items())
+        print_message(f"The prior from {len(moves):,} {seen}: {chances}.")
     elif source:
         raise InputError(f"--{min(source)} goes with --against.")
     elif counts is not None:
@@ -152,34 +155,16 @@ def _poker_tree(
     return kuhn_tree(prior=prior, **options) if kind == "kuhn" else river_tree(prior=prior, **options)
 
 
-def _played(strategy: str, hands: int = _HANDS, *, seed: int, **game: Any) -> Prior:
-    from pokermodel.experiments.replies import moves_seen
-
-    return _counted(moves_seen(strategy, hands, seed, **game), f"hands, with seed {seed}")
-
-
-def _recorded(player: str, history: Path | None, seat: int) -> Prior:
-    from pokermodel.experiments.replies import river_moves
-    from pokermodel.game.histories.reader import read_hands
-
-    if history is None:
-        raise InputError(
-            "On a river, --against names a player in a hand history. Give the file as --history."
-        )
+def _recorded(history: str = "") -> list[HandRecord]:
+    if not history:
+        raise InputError("On a river, --against names a player in a hand history. Give that as --history.")
     skipped: list[InputError] = []
     hands = read_hands(history, on_error=skipped.append)
     if skipped and not hands:
         raise skipped[0]
     if skipped:
         print_message(f"Skipped {len(skipped):,} hands. The first: {skipped[0]}")
-    return _counted(river_moves(hands, player, seat), "rivers")
-
-
-def _counted(moves: list[tuple[str, ...]], source: str) -> Prior:
-    prior = counted_prior(moves)
-    chances = ", ".join(f"{reply} {chance}" for reply, chance in prior.items())
-    print_message(f"The prior from {len(moves):,} {source}: {chances}.")
-    return prior
+    return hands
 
 
 def _tables(found: Comparison, *, working: bool) -> list[TextTable]:
@@ -209,7 +194,7 @@ def _as_json(found: Comparison) -> dict[str, Any]:
     ]
     if isinstance(table := found.problem, Table):
         report["states"] = table.states
-        report["regrets"] = {act: list(map(float, row)) for act, row in table.regrets().items()}
+        report["regrets"] = table.regrets()
         if len(table.acts) <= limits.COMPARED_ACTS.most:
             report["dominated"] = [dominated._asdict() for dominated in table.dominated()]
     return report
@@ -221,7 +206,7 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
         "form": solution.form,
         "best": solution.best,
         "count": solution.count if solution.count < 10**300 else None,
-        "value": float(solution.value),
+        "value": solution.value,
         "exact_value": str(solution.value),
         **_scores_json(solution.scores),
         "steps": [
@@ -231,7 +216,4 @@ def _solution_json(solution: Solution) -> dict[str, Any]:
 
 
 def _scores_json(scores: Mapping[str, Fraction]) -> dict[str, Any]:
-    return {
-        "scores": {name: float(score) for name, score in scores.items()},
-        "exact_scores": {name: str(score) for name, score in scores.items()},
-    }
+    return {"scores": dict(scores), "exact_scores": {name: str(score) for name, score in scores.items()}}

@@ -11,21 +11,14 @@ from pokermodel import charts
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import (
-    DuplicateFlag,
-    PluginFlag,
-    WorkersFlag,
-    flag,
-    plot_option,
-    with_settings,
-)
-from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
+from pokermodel.cli.options import DuplicateFlag, PluginFlag, WorkersFlag, flag, plot_option, with_settings
+from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
 from pokermodel.experiments.matches.match import league
 from pokermodel.experiments.matches.match import match as play_match
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, plan_match, spelt_out
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.workers import parse_workers
-from pokermodel.files.writing import check_target, write_provenance
+from pokermodel.files.writing import check_target
 from pokermodel.game.histories.writer import write_hands
 from pokermodel.game.records import HandRecord, with_names
 
@@ -63,11 +56,10 @@ def match(
     made_by = {"strategies": strategies, "round_robin": round_robin, "settings": played}
     if plot:
         charts.save_chart(charts.match_chart(result), plot)
-        write_provenance(plot, "match", made_by, plugin)
-        print_message(f"Wrote {plot}")
+        record(plot, "match", made_by, plugin)
     if phh:
         _write_histories(phh, getattr(result, "matches", {tuple(result.players.index): result}))
-        write_provenance(phh, "match", made_by, plugin)
+        record(phh, "match", made_by, plugin)
     if as_json:
         print_json(result.to_dict())
     else:
@@ -96,4 +88,3 @@ def _write_histories(path: Path, results: Mapping[tuple[str, ...], MatchResult])
                 yield hand
 
         write_hands(path, counted())
-    print_message(f"Wrote {path}")

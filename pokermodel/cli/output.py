@@ -4,35 +4,31 @@ import json
 import sys
 import time
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from decimal import Decimal
+from fractions import Fraction
+from pathlib import Path
 from typing import Annotated, Any, TextIO
 
 import typer
 
 from pokermodel.base.errors import InputWarning
 from pokermodel.base.text import Block, Heading, TextTable, table_text
+from pokermodel.files.writing import write_provenance
 
 _LOG_SECONDS = 30
 _UNWRAPPED = 10_000
 _MOST_FITTED_ROWS = 1_000  # Fitting a table to the terminal takes a millisecond a row.
-_json_outputs: list[TextIO] = []
-
-
-@contextmanager
-def _only_json() -> Iterator[None]:
-    """Keep standard output for `print_json`. What a strategy prints goes to standard error."""
-    _json_outputs.append(sys.stdout)
-    try:
-        with redirect_stdout(sys.stderr):
-            yield
-    finally:
-        _json_outputs.pop()
+_json_output: ContextVar[TextIO] = ContextVar("json_output")
 
 
 def _reserve_output(context: typer.Context, wanted: bool) -> bool:
+    """Keep standard output for `print_json`. What a strategy prints goes to standard error."""
     if wanted:
-        context.find_root().with_resource(_only_json())
+        _json_output.set(sys.stdout)
+        context.find_root().with_resource(redirect_stdout(sys.stderr))
     return wanted
 
 
@@ -43,11 +39,22 @@ JsonFlag = Annotated[
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, allow_nan=False), file=_json_outputs[-1] if _json_outputs else sys.stdout)
+    print(json.dumps(value, allow_nan=False, default=_json_number), file=_json_output.get())
+
+
+def _json_number(number: Decimal | Fraction) -> int | float:
+    """Money is whole where it can be."""
+    return int(number) if isinstance(number, Decimal) and number == int(number) else float(number)
 
 
 def print_message(text: str) -> None:
     print(text, file=sys.stderr)
+
+
+def record(written: Path, command: str, made_by: Mapping[str, Any], inputs: Iterable[Any] | None) -> None:
+    """Note beside a result what made it, and tell the user of it."""
+    write_provenance(written, command, made_by, inputs)
+    print_message(f"Wrote {written}")
 
 
 @contextmanager
@@ -88,9 +95,9 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], text_co
 
 
 def print_blocks(blocks: Iterable[Block]) -> None:
-    """A report, with a blank line between its parts."""
+    """A report, with a blank line between its parts. Empty text is left out."""
     gap = ""
-    for block in blocks:
+    for block in filter(None, blocks):
         print(end=gap)
         if isinstance(block, TextTable):
             print(end=block.title and f"{block.title}\n")

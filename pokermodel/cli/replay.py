@@ -1,8 +1,7 @@
 """`pokermodel replay`, `stats` and `fit`: hand histories, played through the engine, counted and imitated."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from decimal import Decimal
+from collections.abc import Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +13,7 @@ from pokermodel.base.text import counted
 from pokermodel.cli.options import flag
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
 from pokermodel.experiments.fitting import TOLERANCE, RealPlayer
-from pokermodel.experiments.player_stats import COLUMNS, KEY, PlayerStats, Stats
+from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
 from pokermodel.files.writing import check_target
 from pokermodel.game.histories.notation import SkippedError, reason_of, reasons_text, section_name
 from pokermodel.game.histories.reader import each_hand, file_sections, history_files, place_of
@@ -92,23 +91,14 @@ def _hand_json(file: str, hand: HandRecord) -> dict[str, object]:
     more = {
         "unlimited": any(unlimited) and unlimited,
         "players": "_site" in hand.fields and [player.strategy for player in hand.players],
-        "finishing_stacks": (hand.net != hand.gains or "_site" in hand.fields)
-        and _numbers(hand.finishing_stacks),
-        "rake": _json_number(hand.rake),
+        "finishing_stacks": (hand.net != hand.gains or "_site" in hand.fields) and hand.finishing_stacks,
+        "rake": hand.rake,
         "unfinished": bool(hand.unfinished),
         "unknown": hand.unknown,
         "disagreement": hand.disagreement,
     }
-    line = {"file": file, "section": hand.section, "stacks": _numbers(hand.stacks)}
+    line = {"file": file, "section": hand.section, "stacks": hand.stacks}
     return line | {key: value for key, value in more.items() if value}
-
-
-def _json_number(amount: int | Decimal) -> int | float:
-    return int(amount) if amount == int(amount) else float(amount)
-
-
-def _numbers(amounts: Iterable[int | Decimal]) -> list[int | float]:
-    return list(map(_json_number, amounts))
 
 
 def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
@@ -126,7 +116,8 @@ def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
         print_message(warning)
     if json:
         totals = {"hands": tally.hands, "skipped": tally.skipped.total(), "reasons": tally.skipped}
-        print_json(totals | {"players": list(map(_player_json, tally.players))})
+        players = [each.figures() | {"net": each.net, "nets": each.nets} for each in tally.players]
+        print_json(totals | {"players": players})
     elif tally.hands:
         print(counted(tally.hands, "hand") + "\n")
         print_table(COLUMNS, (player.row() for player in tally.players))
@@ -135,16 +126,10 @@ def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
         raise typer.Exit(2)
 
 
-def _player_json(player: PlayerStats) -> dict[str, object]:
-    net = None if player.net is None else _json_number(player.net)
-    nets = {currency: _json_number(net) for currency, net in player.nets.items()}
-    return player.figures() | {"net": net, "nets": nets}
-
-
 def fit(
     files: _HistoryFiles,
     player: str = flag("NAME", "The player's name, as `stats` prints it.", ...),
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Save it as a .policy file.")] = None,
+    out: Path | None = flag("FILE", "Save it as a .policy file."),
     json: JsonFlag = False,
 ) -> None:
     if out:

@@ -1,5 +1,6 @@
 """`pokermodel run`: many runs of one scenario."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,13 +8,14 @@ import pandas as pd
 import typer
 
 from pokermodel import charts
+from pokermodel.base.text import Block, TextTable
 from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, plot_option, with_settings
-from pokermodel.cli.output import print_message, print_table, progress_bar
+from pokermodel.cli.output import print_blocks, print_message, progress_bar, record
 from pokermodel.experiments.intervals import interval_text, mean_intervals
 from pokermodel.experiments.simulate import simulate
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_text
-from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file, write_provenance
+from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.scenario import Scenario, preset_path
 from pokermodel.population.state import EXPLOITABILITY, OUTCOMES, PROFIT, moment_columns, tally_columns
@@ -48,15 +50,13 @@ def run(
     try:  # Files come first, since printing to a closed pipe ends the command.
         if out:
             write_file(out, table_bytes(frame, out.suffix))
-            write_provenance(out, "run", made_by, plugin)
+            record(out, "run", made_by, plugin)
         if plot:
             measures = ["share", "deaths", "profit" if profit else "chips"]
             charts.save_chart(charts.run_chart(frame, measures=measures), plot)
-            write_provenance(plot, "run", made_by, plugin)
+            record(plot, "run", made_by, plugin)
     finally:
-        _print_summary(frame, scenario.rounds, runs)
-    for written in filter(None, (out, plot)):
-        print_message(f"Wrote {written}")
+        print_blocks(_summary(frame, scenario.rounds, runs))
 
 
 def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
@@ -68,35 +68,25 @@ def _open(file: str | None, settings: dict[str, Any]) -> Scenario:
     return Scenario._from_toml(read_text(source), str(source), **settings)
 
 
-def _print_summary(frame: pd.DataFrame, last_round: int, runs: int) -> None:
+def _summary(frame: pd.DataFrame, last_round: int, runs: int) -> Iterator[Block]:
     last = frame[frame["round"] == last_round]
-    columns = [list(dict.fromkeys(last["strategy"]))]
-    outcomes = [name for name in (*OUTCOMES, PROFIT, *tally_columns(frame.columns)) if name in frame]
-    for outcome in outcomes:
-        intervals = mean_intervals(last, ["strategy"], outcome)[["mean", "low", "high"]].to_numpy().tolist()
-        columns.append([interval_text(mean, low, high, outcome) for mean, low, high in intervals])
     basis = f"the mean of {runs:,} runs ± its 95% confidence interval" if runs > 1 else "one run"
-    print(f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})\n")
-    print_table(["strategy", *outcomes], zip(*columns, strict=True))
-    _print_evolved(last)
-    if EXPLOITABILITY in last and len(measured := last.dropna(subset=EXPLOITABILITY)):
-        table = mean_intervals(measured, ["strategy"], EXPLOITABILITY)[["strategy", "mean", "low", "high"]]
-        rows = (
-            [name, interval_text(mean, low, high, EXPLOITABILITY)] for name, mean, low, high in table.values
-        )
-        print()
-        print_table(["learners", EXPLOITABILITY], rows)
-
-
-def _print_evolved(last: pd.DataFrame) -> None:
-    """Each evolving parameter's mean and deviation, over the runs in which its strategy has agents."""
-
-    texts: dict[str, list[str]] = {}
+    yield f"Round {last_round:,}, {basis} (seed {frame.attrs['seed']})"
+    known = (*OUTCOMES, PROFIT, *tally_columns(last.columns), EXPLOITABILITY)
+    outcomes = [name for name in known if name in last]
+    columns = [_means(last, name) for name in outcomes]
+    rows = [[strategy, *(column.get(strategy, "") for column in columns)] for strategy in columns[0]]
+    yield TextTable("", ["strategy", *outcomes], rows)
+    evolved: dict[str, list[str]] = {}
     for column in moment_columns(last.columns):
-        table = mean_intervals(last.dropna(subset=column), ["strategy"], column)
-        for strategy, mean, low, high in table[["strategy", "mean", "low", "high"]].to_numpy().tolist():
-            name = f"{strategy}.{column.partition('_')[2]}"
-            texts.setdefault(name, []).append(interval_text(mean, low, high, column))
-    if texts:
-        print()
-        print_table(["parameter", "mean", "sd"], ([name, *figures] for name, figures in texts.items()))
+        for strategy, text in _means(last, column).items():
+            evolved.setdefault(f"{strategy}.{column.partition('_')[2]}", []).append(text)
+    if evolved:
+        yield TextTable("", ["parameter", "mean", "sd"], [[name, *texts] for name, texts in evolved.items()])
+
+
+def _means(last: pd.DataFrame, column: str) -> dict[str, str]:
+    """By strategy, over the runs in which it has a value."""
+    table = mean_intervals(last.dropna(subset=column), ["strategy"], column)
+    rows = table[["strategy", "mean", "low", "high"]].to_numpy()
+    return {strategy: interval_text(mean, low, high, column) for strategy, mean, low, high in rows}

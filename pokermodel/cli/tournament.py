@@ -7,14 +7,14 @@ from typing import Annotated, Any
 import typer
 
 from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, with_settings
-from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar
+from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import find_hand_ins, hand_in_at
 from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TIME_LIMIT, make_terms, plan_of
 from pokermodel.experiments.tournaments.running import Tournament
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_bytes
-from pokermodel.files.writing import check_target, write_file, write_provenance
+from pokermodel.files.writing import check_target, write_file
 from pokermodel.reports import tournament as report
 from pokermodel.strategies.registry import strategy_class
 
@@ -97,7 +97,6 @@ def check(
         print_blocks([*report.left_out_text(marks), *report.entry_blocks(entry, marks), again])
     if out:
         write_file(out, report.entry_page(entry, marks))
-        write_provenance(out, "check", {"settings": terms.model_dump()}, [*hand_in.files, *(plugin or [])])
-        print_message(f"Wrote {out}")
+        record(out, "check", {"settings": terms.model_dump()}, [*hand_in.files, *(plugin or [])])
     if entry.status != "ok":
         raise typer.Exit(1)

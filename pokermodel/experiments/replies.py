@@ -19,7 +19,7 @@ from pokermodel.table.lineup import Lineup
 
 
 def moves_seen(
-    opponent: object, hands: int, seed: int, *, game: str = THESIS_GAME, deck: int = 3, seat: int = 1
+    opponent: object, hands: int = 1000, *, seed: int, game: str = THESIS_GAME, deck: int = 3, seat: int = 1
 ) -> list[tuple[str, ...]]:
     """The opponent's moves in each hand, against a player in this seat (1 or 2) who moves at random."""
     limits.COUNTED_HANDS.check(parse_number(hands, "hands", minimum=1))

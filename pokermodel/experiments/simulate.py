@@ -1,8 +1,6 @@
 """Many runs of one scenario."""
 
-import threading
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,6 +19,7 @@ from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
 
 Progress = Callable[[int, int], None]
+FEWER_ROWS = "Raise `every`, to record fewer rounds."
 
 
 def simulate(
@@ -52,7 +51,7 @@ def simulate(
     scenario = with_agent_class(as_scenario(scenario, settings, options), agent_class)._seeded()
     runs = parse_number(runs, "runs", minimum=1, maximum=limits.RUNS.most)
     every = parse_number(every, "every", minimum=1)
-    workload = _RunsToPlay(scenario, range(runs), every, agent_class, compiled)
+    workload = _RunsToPlay(scenario, range(runs), every, agent_class=agent_class, compiled=compiled)
     frame = workload.play_all(workers if compiled else 1, progress, profit=profit)
     made_by = {"scenario": scenario.to_dict(), "runs": runs, "every": every, "profit": profit}
     if agent_class is not None:
@@ -94,61 +93,38 @@ def tidy_frame(
     return pd.DataFrame(columns | {name: censuses[name].flatten() for name in names}, copy=False)
 
 
-class _RunsToPlay:
-    """A `Workload` whose tasks are places in a list of runs."""
+class _RunsToPlay(Workload):
+    """Its tasks are places in a list of runs. Each thread plays its next run in the arrays of its last."""
 
-    def __init__(
-        self,
-        scenario: Scenario,
-        runs: Sequence[int],
-        every: int,
-        agent_class: type | None = None,
-        compiled: bool = True,
-    ) -> None:
-        rows = len(runs) * rows_per_run(scenario, every)
-        limits.ROWS.check(rows, advice="Raise `every`, to record fewer rounds.")
-        self._scenario, self._runs, self._every = scenario, runs, every
-        self._census_rounds = recorded_rounds(scenario, every)
-        self._agent_class, self._compiled = agent_class, compiled
-        self._own = threading.local()  # Each thread plays its next run in the arrays of its last.
-        self._started: dict[int, Run] = {}
-        self._progress: Progress | None = None
-        self._done, self._caller = 0, threading.current_thread()
+    def __init__(self, scenario: Scenario, runs: Sequence[int], every: int, **how: Any) -> None:
+        """`how` is for `start_run`."""
+        super().__init__(len(runs))
+        limits.ROWS.check(len(runs) * rows_per_run(scenario, every), advice=FEWER_ROWS)
+        self._scenario, self._runs, self._every, self._how = scenario, runs, every, how
+        self._rounds, self._started = recorded_rounds(scenario, every), dict[int, Run]()
 
     def play_all(self, workers: int | None, progress: Progress | None, *, profit: bool) -> pd.DataFrame:
-        self._progress = progress
+        self.progress = progress
         self.report()
-        self._started[0] = first = self._start(0)
-        census, compiled = first.census(), first.all_compiled  # This compiles, here where Ctrl-C is heard.
-        del first  # A large run is not kept once it has been played.
-        self._censuses = np.zeros((len(self._runs), len(self._census_rounds), len(census)), census.dtype)
-        play_tasks(self, range(len(self._runs)), workers, compiled=compiled)
-        labels = self._scenario._labels
-        return tidy_frame(self._censuses, self._runs, self._census_rounds, labels, profit=profit)
-
-    def _start(self, place: int) -> Run:
-        last, index = getattr(self._own, "run", None), self._runs[place]
-        return start_run(
-            self._scenario, index, reuse=last, compiled=self._compiled, agent_class=self._agent_class
-        )
+        self._started[0] = start_run(self._scenario, self._runs[0], **self._how)
+        census = self._started[0].census()  # This compiles, here where Ctrl-C is heard.
+        self._censuses = np.zeros((len(self._runs), len(self._rounds), len(census)), census.dtype)
+        play_tasks(self, range(len(self._runs)), workers, compiled=self._started[0].all_compiled)
+        return tidy_frame(self._censuses, self._runs, self._rounds, self._scenario._labels, profit=profit)
 
     def play(self, task: int) -> np.ndarray:
-        self._own.run = run = self._started.pop(task, None) or self._start(task)
-        return run.play_to(self._census_rounds, self.report)
+        started, last = self._started.pop(task, None), getattr(self.own, "run", None)
+        self.own.run = started or start_run(self._scenario, self._runs[task], reuse=last, **self._how)
+        return self.own.run.play_to(self._rounds, self.report)
 
     def take(self, task: int, result: np.ndarray) -> None:
         self._censuses[task] = result
-        self._done += 1
-
-    def report(self) -> None:
-        if self._progress and threading.current_thread() is self._caller:
-            self._progress(self._done, len(self._runs))
+        self.done += 1
 
     def recipe(self) -> tuple[list[type[Component]], Callable[[], Workload]]:
-        scenario = self._scenario
-        kinds = [*classes_behind(scenario._strategies()), type(scenario._rule())]
-        return kinds, partial(_runs_of, scenario.to_dict(), self._runs, self._every, self._agent_class)
+        settings, runs, every, how = self._scenario.to_dict(), self._runs, self._every, self._how
+        return classes_in(self._scenario), lambda: _RunsToPlay(Scenario(**settings), runs, every, **how)
 
 
-def _runs_of(settings: dict[str, Any], *arguments: Any) -> _RunsToPlay:
-    return _RunsToPlay(Scenario(**settings), *arguments)
+def classes_in(scenario: Scenario) -> list[type[Component]]:
+    return [*classes_behind(scenario._strategies()), type(scenario._rule())]

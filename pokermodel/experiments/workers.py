@@ -4,11 +4,13 @@ import functools
 import io
 import pickle
 import sys
+import threading
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
-from concurrent.futures import FIRST_COMPLETED, FIRST_EXCEPTION, Future, wait
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -26,22 +28,32 @@ _BATCHES_EACH = 50  # For each worker, so that all finish at about the same time
 _LARGEST_BATCH = 32
 _BATCHES_AHEAD = 32  # For each worker. Their results wait in memory until those before them are in.
 _Played = tuple[list[np.ndarray], list[str]]  # A batch's results, and its warnings.
+_Submit = Callable[[Sequence[Any]], Future[_Played]]
 
 
-class Workload(Protocol):
-    """Tasks that do not depend on each other, such as runs."""
+class Workload(ABC):
+    """Tasks that do not depend on each other, such as runs. `progress` may raise to stop them."""
 
+    def __init__(self, total: int, progress: Callable[[int, int], None] | None = None) -> None:
+        self.done, self._total, self.progress = 0, total, progress
+        self.under_way: dict[Any, int] = {}  # The work done in this process on tasks not yet taken.
+        self.own, self._caller = threading.local(), threading.current_thread()
+
+    @abstractmethod
     def play(self, task: Any) -> np.ndarray:
-        """A task's result. Several threads may call this at once."""
+        """A task's result. Several threads may call this at once, each with its `own` things."""
 
+    @abstractmethod
     def take(self, task: Any, result: np.ndarray) -> None:
         """Called in the caller's thread and in the tasks' order, so no sum depends on the workers."""
 
-    def report(self) -> None:
-        """Called in the caller's thread about twenty times a second. It may raise to stop."""
-
+    @abstractmethod
     def recipe(self) -> tuple[list[type[Component]], Callable[[], "Workload"]]:
         """The classes that the workload uses, and what makes it again in a process that has them."""
+
+    def report(self) -> None:
+        if self.progress and threading.current_thread() is self._caller:
+            self.progress(self.done + sum(self.under_way.copy().values()), self._total)
 
 
 def parse_workers(workers: object) -> int:
@@ -60,42 +72,24 @@ def play_tasks(workload: Workload, tasks: Sequence[Any], workers: int | None, *,
             workload.report()
     elif compiled:
         with stoppable_pool(count) as threads:
-            _hand_out(
-                workload,
-                tasks,
-                lambda batch: threads.submit(_play_batch, workload, batch),
-                count,
-                queues=True,
-            )
+            _hand_out(workload, tasks, functools.partial(threads.submit, _play_batch, workload), 2 * count)
     else:
         _play_in_processes(workload, tasks, count)
 
 
-def _hand_out(
-    workload: Workload,
-    tasks: Sequence[Any],
-    submit: Callable[[Any], Future[_Played]],
-    workers: int,
-    *,
-    queues: bool = False,
-) -> None:
-    """Keep the workers busy with batches, and give the workload their results.
-
-    If the pool `queues` batches, this thread need not wake for each, and so seldom holds Python's lock.
-    """
-    most_ahead = _BATCHES_AHEAD * workers
-    slots, wake_at = (most_ahead, FIRST_EXCEPTION) if queues else (workers, FIRST_COMPLETED)
-    size = min(max(len(tasks) // (_BATCHES_EACH * workers), 1), _LARGEST_BATCH)
+def _hand_out(workload: Workload, tasks: Sequence[Any], submit: _Submit, slots: int) -> None:
+    """Keep so many batches under way, and give the workload their results."""
+    size = min(max(len(tasks) // (_BATCHES_EACH * slots), 1), _LARGEST_BATCH)
     batches = (tasks[start : start + size] for start in range(0, len(tasks), size))
     ahead: deque[tuple[Sequence[Any], Future[_Played]]] = deque()
     busy: set[Future[_Played]] = set()
     while True:
-        while len(busy) < slots and len(ahead) < most_ahead and (batch := next(batches, None)):
+        while len(busy) < slots and len(ahead) < _BATCHES_AHEAD * slots and (batch := next(batches, None)):
             ahead.append((batch, future := submit(batch)))
             busy.add(future)
         if not ahead:
             return
-        finished, busy = wait(busy, SLICE_SECONDS, wake_at)
+        finished, busy = wait(busy, SLICE_SECONDS, FIRST_COMPLETED)
         for future in finished:
             for message in future.result()[1]:  # An error does not wait for its turn.
                 warn(message)

@@ -2,10 +2,10 @@
 
 import itertools
 import sys
-import threading
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from operator import call
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.workers import Workload, play_tasks
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
-from pokermodel.strategies.strategy import Strategy, result_label
+from pokermodel.strategies.strategy import result_label
 
 
 def match(
@@ -120,51 +120,39 @@ def play_matches(
     return workload.results
 
 
-class _Sessions:
-    """A `Workload` whose tasks are sessions: a match's place in the list, and the session's number."""
+class _Sessions(Workload):
+    """Its tasks are sessions: a match's place in the list, and the session's number."""
 
     def __init__(self, plans: Sequence[MatchPlan], progress: Progress | None = None) -> None:
-        self.results = [MatchResult(plan) for plan in plans]
-        self._plans, self._progress = plans, progress
-        self._total = sum(plan.hands_dealt for plan in plans)
-        self._finished = 0  # The hands of the sessions that have been taken,
-        self._under_way: dict[tuple[int, int], int] = {}  # and of the others that this process has begun.
-        self._own, self._caller = threading.local(), threading.current_thread()
+        super().__init__(sum(plan.hands_dealt for plan in plans), progress)
+        self._plans, self.results = plans, [MatchResult(plan) for plan in plans]
 
     def dealer(self, place: int) -> Dealer:
         """Each thread keeps the dealer of its latest match."""
-        if getattr(self._own, "place", None) != place:
-            self._own.dealer, self._own.place = Dealer(self._plans[place], self._count), place
-        return self._own.dealer
+        if getattr(self.own, "place", None) != place:
+            self.own.dealer, self.own.place = Dealer(self._plans[place], self._count), place
+        return self.own.dealer
 
     def play(self, task: tuple[int, int]) -> np.ndarray:
-        self._own.task, self._under_way[task] = task, 0
+        self.own.task, self.under_way[task] = task, 0
         return self.dealer(task[0]).play(task[1])
 
     def take(self, task: tuple[int, int], result: np.ndarray) -> None:
-        plan = self._plans[task[0]]
         self.results[task[0]]._add_session(result)
-        self._finished += plan.hands + plan.warm_up
-        self._under_way.pop(task, None)
+        self.done += self._plans[task[0]].hands + self._plans[task[0]].warm_up
+        self.under_way.pop(task, None)
 
     def _count(self, hands: int) -> None:
-        self._under_way[self._own.task] += hands
-        if threading.current_thread() is self._caller:
-            self.report()
-
-    def report(self) -> None:
-        if self._progress:
-            self._progress(self._finished + sum(self._under_way.copy().values()), self._total)
+        self.under_way[self.own.task] += hands
+        self.report()
 
     def recipe(self) -> tuple[list[type[Component]], Callable[[], Workload]]:
         """Strategies are made anew, since what their `__init__` made may not survive pickling."""
         kinds = classes_behind(each for plan in self._plans for each in plan.strategies)
-        players = [[partial(type(each), **each._given) for each in plan.strategies] for plan in self._plans]
-        return [*kinds], partial(
-            _sessions_of, [replace(plan, strategies=()) for plan in self._plans], players
+        seated = [
+            (replace(plan, strategies=()), [partial(type(each), **each._given) for each in plan.strategies])
+            for plan in self._plans
+        ]
+        return [*kinds], lambda: _Sessions(
+            [replace(p, strategies=(*map(call, makers),)) for p, makers in seated]
         )
-
-
-def _sessions_of(plans: list[MatchPlan], players: list[list[partial[Strategy]]]) -> _Sessions:
-    seated = zip(plans, players, strict=True)
-    return _Sessions([replace(plan, strategies=tuple(make() for make in makers)) for plan, makers in seated])

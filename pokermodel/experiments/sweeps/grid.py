@@ -16,7 +16,7 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, parse_number, spell
-from pokermodel.experiments.simulate import rows_per_run
+from pokermodel.experiments.simulate import FEWER_ROWS, rows_per_run
 from pokermodel.experiments.sweeps.axes import (
     Axis,
     SweptNames,
@@ -166,7 +166,7 @@ class SweepGrid:
         rows = hands = 0
         for *_, scenario, _ in self.cells():
             per_run = rows_per_run(scenario, self.every)
-            limits.ROWS.check(per_run, advice="Raise `every`, to record fewer rounds.")
+            limits.ROWS.check(per_run, advice=FEWER_ROWS)
             rows += per_run
             hands += scenario._most_hands
         return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)

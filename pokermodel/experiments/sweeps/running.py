@@ -14,7 +14,14 @@ import numpy as np
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.pools import DaskPool, LocalPool, Pool
-from pokermodel.experiments.simulate import Progress, recorded_rounds, rows_per_run, simulate_runs, tidy_frame
+from pokermodel.experiments.simulate import (
+    Progress,
+    classes_in,
+    recorded_rounds,
+    rows_per_run,
+    simulate_runs,
+    tidy_frame,
+)
 from pokermodel.experiments.sweeps.folder import (
     MODEL,
     NETWORKX,
@@ -32,7 +39,6 @@ from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.start import start_run
 from pokermodel.population.state import OUTCOMES, added_columns
 from pokermodel.strategies.component import Component
-from pokermodel.strategies.registry import classes_behind
 
 _TASK_ROWS = 200_000
 _TASK_RUNS = 1_000
@@ -213,7 +219,7 @@ def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
     kinds: dict[type[Component], None] = {}
     digests = {MODEL: model_digest()}
     for cell in grid.cells():
-        kinds |= dict.fromkeys([*classes_behind(cell.scenario._strategies()), type(cell.scenario._rule())])
+        kinds |= dict.fromkeys(classes_in(cell.scenario))
         if cell.scenario.seating in ("small-world", "scale-free") and NETWORKX not in digests:
             digests[NETWORKX] = version("networkx")  # It draws these graphs.
     code, own = pack(kinds)
