@@ -25,7 +25,7 @@ def study(
     seed: int = flag("N", "Decides every card and draw.", 1),
 ) -> None:
     if name is None:
-        print_table(["study", "question"], [(key, each.question) for key, each in STUDIES.items()], 2)
+        print_table(["study", "question"], [(key, each.title) for key, each in STUDIES.items()], 2)
         return
     name, bars = choose(name, STUDIES, "study"), ExitStack()
 

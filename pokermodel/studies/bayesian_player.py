@@ -159,13 +159,6 @@ def _calibration(options: StudyOptions) -> Iterator[Finding]:
             for name, rows in found.items()
         ],
     )
-    tenths = by_tenths(found["against always-call"])
-    yield TextTable(
-        "Forecast and result against always-call, by tenths",
-        ["forecast", "result", "decisions"],
-        [[f"{mean:.3f}", f"{result:.3f}", f"{count:,.0f}"] for mean, result, count in tenths.to_numpy()],
-        text_columns=0,
-    )
 
 
 def forecasts(

@@ -1,7 +1,6 @@
 """A study of decision criteria in Kuhn poker: Vieira da Costa Cunha's answers, and three open questions."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
 
 from pokermodel.base.text import TextTable
 from pokermodel.cards.cards import mask_of, parse_cards
@@ -13,7 +12,7 @@ from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
 from pokermodel.solving.kuhn import exploitability, first_seat_payoff, kuhn_equilibrium, payoff
 from pokermodel.studies.methods import final, leads, play, shares_chart
-from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, equal
+from pokermodel.studies.study import Claim, Finding, StudyOptions, exactly
 
 _IGNORE_ODDS = ("maximax", "maximin", "hurwicz", "minimax-regret")
 _BOARD, _HANDS = "Qh9c5h4s2d", ("6c3d", "AdQc", "5c6d", "AcKd", "KcJd", "Tc8d")
@@ -36,25 +35,14 @@ def run(options: StudyOptions) -> Iterator[Finding]:
     yield from _populations(options)
 
 
-def _same(text: str, measure: str, found: str, published: str) -> Claim:
-    test = equal(1)._replace(wording="the same")
-    return Claim(text, measure, Estimate.exact(found == published), test, published=published, shown=found)
-
-
 def _guess(text: str, agree: Sequence[bool], note: str = "") -> Claim:
-    """One of the thesis's guesses about five cards, and whether each of its criteria bears it out."""
-    test, shown = equal(1)._replace(wording="all"), f"{sum(agree)} of {len(agree)}"
-    text = f"With five cards, {text}"
-    return Claim(
-        text, "criteria that do", Estimate.exact(all(agree)), test, "a guess", shown=shown, note=note
-    )
+    """One of the thesis's guesses about five cards, and how many of its criteria bear it out."""
+    counts = str(sum(agree)), str(len(agree))
+    return exactly(f"With five cards, {text}", "criteria that do", *counts, "a guess")._replace(note=note)
 
 
 def _numbers(numbers: Iterable[int]) -> str:
-    """Format whole numbers with ranges, like "1–4, 8, 9"."""
-    groups = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    runs = ([str(number) for _, number in run] for _, run in groups)
-    return ", ".join(f"{run[0]}–{run[-1]}" if run[2:] else ", ".join(run) for run in runs)
+    return ", ".join(map(str, sorted(numbers)))
 
 
 def _thesis_answers() -> Iterator[Claim]:
@@ -63,11 +51,11 @@ def _thesis_answers() -> Iterator[Claim]:
         for form, answer in zip(FORMS, answers, strict=True):
             found = {_numbers(PLAN_NUMBERS[plan] for plan in decide(t, name, form=form).best) for t in trees}
             measure = "best plans, under all three priors"
-            yield _same(f"{name}, {form} form", measure, " or ".join(sorted(found)), _numbers(answer))
+            yield exactly(f"{name}, {form} form", measure, " or ".join(sorted(found)), _numbers(answer))
     values = ", ".join(str(decide(tree, "bernoulli").value) for tree in trees)
-    yield _same("bernoulli's best value", "under each prior", values, "2/3, 2/3, 9/10")
+    yield exactly("bernoulli's best value", "under each prior", values, "2/3, 2/3, 9/10")
     value = first_seat_payoff(kuhn_equilibrium(), kuhn_equilibrium())
-    yield _same("The value of Kuhn's own game", "to the first player", str(value), "-1/18")
+    yield exactly("The value of Kuhn's own game", "to the first player", str(value), "-1/18")
 
 
 def _by_card(name: str, deck: int) -> dict[str, str]:

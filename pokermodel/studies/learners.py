@@ -6,10 +6,10 @@ import pandas as pd
 
 from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import exploitability_chart
-from pokermodel.experiments.simulate import simulate
 from pokermodel.game.rules import GAMES
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
+from pokermodel.studies.methods import play
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, near
 
 _LEARNERS = {
@@ -43,16 +43,10 @@ def run(options: StudyOptions) -> Iterator[Finding]:
 
 
 def _measured(options: StudyOptions, game: str, rounds: int, name: str, runs: int) -> pd.Series:
-    every, population = rounds // _MEASURES, {_LEARNERS[name]: _AGENTS}
-    scenario = Scenario(population=population, game=game, reset_stacks=True, learning="none", rounds=rounds)
-    frame = simulate(
-        scenario.replace(measure_every=every, seed=options.seed),
-        runs,
-        every=every,
-        workers=options.workers,
-        progress=options.stage(f"{name} in {game}"),
-    )
-    return frame.set_index(["run", "round"])["exploitability"]
+    scenario = Scenario(population={_LEARNERS[name]: _AGENTS}, game=game, reset_stacks=True, learning="none")
+    scenario = scenario.replace(rounds=rounds, measure_every=rounds // _MEASURES)
+    frame = play(options, f"{name} in {game}", scenario, runs)
+    return frame.set_index(["run", "round"])["exploitability"].dropna()
 
 
 def _claims(game: str, early: dict[str, pd.Series], last: dict[str, pd.Series]) -> Iterator[Claim]:

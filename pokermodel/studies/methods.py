@@ -1,19 +1,18 @@
 """What the studies share: comparing bots in matches, and running populations and charting their shares."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
+from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import band_of, over_rounds, summarise
 from pokermodel.charts.theme import Chart, inline
-from pokermodel.experiments.matches.match import match, play_matches
-from pokermodel.experiments.matches.plan import plan_match
+from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.simulate import simulate
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above
+from pokermodel.studies.study import Claim, Estimate, StudyOptions, above
 
 REGRESSION = "advanced(model=regression)"
 LOG_WEALTH = "utility(function=log-wealth, learn=true)"
@@ -25,44 +24,31 @@ FIELD = (
     *("rational", "bluffer", "wheel-spin-random", "always-call"),
 )
 QUICK_FIELD = ("medium", "basic", LOG_WEALTH, STYLE_NODE)
-_RIVALS = ("medium", "basic", "always-call", "medium(aversion=low)", "rational", "always-raise")
 _CHARTED_ROUNDS = 50
 
 
-def winnings(result: MatchResult, player: int = 0) -> Estimate:
-    """A player's big blinds a hand."""
-    row = result.players.iloc[player]
+def winnings(result: MatchResult) -> Estimate:
+    """The first player's big blinds a hand."""
+    row = result.players.iloc[0]
     return Estimate(row["bb_per_hand"], row["low"], row["high"])
 
 
-def compare_with_original(options: StudyOptions, improved: str, original: str) -> Iterator[Finding]:
-    """Test whether an improved bot beats its original, and tabulate both against other players."""
-    hands, rivals = options.size((40_000, _RIVALS), quick=(2_000, _RIVALS[:1]))
-    seed = options.unseen().seed
-    duel = match(
-        improved, original, game="limit", hands=hands, seed=seed, progress=options.stage("the improved bot")
-    )
+def play_match(options: StudyOptions, label: str, *players: str, **terms: Any) -> MatchResult:
+    return match(*players, seed=options.seed, workers=options.workers, progress=options.stage(label), **terms)
+
+
+def beats_original(options: StudyOptions, improved: str, original: str) -> Claim:
+    """Our claim for an improved bot. The league has what both win from other players."""
+    hands, options = options.size(40_000, quick=2_000), options.unseen()
+    duel = play_match(options, "the improved bot", improved, original, game="limit", hands=hands)
     mean, stderr = duel.players.iloc[0][["bb_per_hand", "stderr"]]
-    yield Claim(
+    return Claim(
         f"{improved} beats {original}",
-        f"its lead in standard errors, over {hands:,} duplicate hands of heads-up limit (seed {seed})",
+        f"its lead in standard errors, over {hands:,} duplicate hands of heads-up limit (seed {duel.seed})",
         Estimate.exact(mean / stderr),
         above(3),
         shown=f"{mean / stderr:.1f} ({mean:+.3f} big blinds a hand)",
         ours=True,
-    )
-    columns = [(player, game) for game in ("limit", "no-limit") for player in (original, improved)]
-    plans = [
-        plan_match([player, rival], {"game": game, "seed": seed}, hands=hands)
-        for rival in rivals
-        for player, game in columns
-    ]
-    results = iter(play_matches(plans, options.workers, options.stage("against others")))
-    sides = [f"{'improved' if player == improved else 'original'}, {game}" for player, game in columns]
-    yield TextTable(
-        f"Big blinds a hand against other players, in {hands:,} duplicate hands heads-up",
-        ["opponent", *sides],
-        [[rival, *(winnings(next(results)).text("+.2f") for _ in columns)] for rival in rivals],
     )
 
 

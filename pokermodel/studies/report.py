@@ -18,65 +18,43 @@ from pokermodel.studies.study import VERDICT_RULE, Claim, Finding, StudyOptions
 
 
 class Study(NamedTuple):
-    question: str
     title: str
-    source: str
+    source: str = "our own experiment."
 
 
 STUDIES = {
     "dynamics": Study(
-        "Who wins under each of the five dynamics, with a buy-in and without.",
-        "Who wins under five dynamics",
+        "Who wins under five dynamics, with a buy-in and without",
         "the supplement to Foote, Gooyabadi and Addleman, Games 14(6):73, 2023.",
     ),
     "roth-erev": Study(
-        "Whether rational play dominates only when learning counts losses.",
-        "Roth–Erev learning and rational play",
+        "Whether rational play dominates only when learning counts losses",
         'Foote, Gooyabadi and Addleman, "Factors in Learning Dynamics Influencing Relative '
         'Strengths of Strategies in Poker Simulation", Games 14(6):73, 2023.',
     ),
     "threshold-bots": Study(
-        "Whether the medium player beats both the basic and the advanced one.",
-        "Threshold bots",
+        "Whether the medium player beats the basic and advanced ones",
         "A. C. Andersen, IT3105 project report, 2011.",
     ),
     "utility-agent": Study(
-        "How the utility agent errs, and whether its proposed improvements help.",
-        "The utility agent",
+        "How the utility agent errs, and whether its proposed improvements help",
         "Banister, Kumar and Shouler, Project III: Poker Agent, 2008.",
     ),
-    "learners": Study(
-        "Which rule learns poker from nothing, and how much sharing a table helps.",
-        "Learning from nothing",
-        "our own experiment.",
-    ),
-    "league": Study(
-        "Every bot against every other, heads-up.",
-        "A league of bots",
-        "our own experiment, after Axelrod's tournaments.",
-    ),
-    "ecology": Study(
-        "Who survives when all the bots share one population.", "An ecology of bots", "our own experiment."
-    ),
+    "learners": Study("Which rule learns poker from nothing, and how much sharing a table helps"),
+    "league": Study("Every bot against every other", "our own experiment, after Axelrod's tournaments."),
+    "ecology": Study("Who survives when all the bots share one population"),
     "bayesian-player": Study(
-        "Whether more bluffing and sandbagging help the Bayesian player.",
-        "Bluffing and sandbagging in the Bayesian player",
+        "Whether more bluffing and sandbagging help the Bayesian player",
         "R. Elsaadi's report on the Monash Bayesian Poker Player.",
     ),
-    "exploitability": Study(
-        "What a best reply wins from each strategy, and from a population as it learns.",
-        "Every strategy against perfect play",
-        "our own experiment.",
-    ),
+    "exploitability": Study("What a best reply wins from each strategy, and from a population as it learns"),
     "skill-or-luck": Study(
-        "How long a table must last for rational players to take over.",
-        "Skill or luck",
+        "How long a table must last for rational players to take over",
         'M. A. Javarone, "Is poker a skill game? New insights from statistical physics", EPL 110:58003, '
         '2015, and "Modeling poker challenges by evolutionary game theory", Games 7(4):39, 2016.',
     ),
     "criteria": Study(
-        "Seven decision criteria in Kuhn poker, and which of them survive in a population.",
-        "Decision criteria in Kuhn poker",
+        "Seven decision criteria in Kuhn poker, and which of them survive in a population",
         "N. Vieira da Costa Cunha, bachelor thesis, LMU Munich, 2022.",
     ),
 }
@@ -135,7 +113,7 @@ def _claims_table(title: str, numbered: Mapping[int, Claim]) -> TextTable:
         "Test": [claim.expected.wording for claim in claims],
         "Published": [claim.published for claim in claims],
         "Our result": [claim.shown or claim.result.text(claim.style) for claim in claims],
-        "Verdict": [claim.verdict.value for claim in claims],
+        "Verdict": [claim.verdict for claim in claims],
     }
     used = {name: cells for name, cells in columns.items() if any(cells)}
     return TextTable(title, list(used), list(zip(*used.values(), strict=True)), len(used) - 2)

@@ -1,6 +1,7 @@
 """A study of Javarone's claim (2015, 2016) that the format decides whether skill takes over a population."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import altair as alt
 import pandas as pd
@@ -12,7 +13,7 @@ from pokermodel.reports.page import Figure
 from pokermodel.studies.methods import final, play
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
 
-_RANDOM, _BLUFFER = "wheel-spin-random", "bluffer"
+_RANDOM, _BLUFFER = _RIVALS = "wheel-spin-random", "bluffer"
 _LENGTHS = (1, 2, 3, 5, 10, 30, FREEZE_OUT)
 _FEW, _AGENTS = 5, 100
 _TURNING_POINT = 3  # Hands. We chose it, and the bluffer as a second rival, from the runs of seed 5.
@@ -28,34 +29,18 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         f"The claims were fixed before the runs of seed {options.seed}."
     )
     chances, shares = {}, {}
-    for rival in (_RANDOM, _BLUFFER):
-        for hands in _LENGTHS:
-            base, label = (
-                Scenario(table_hands=hands, learning="copy-winner", reset_stacks=True),
-                f"{rival}, {hands}",
-            )
-            # From even shares, rational gains (2p − 1) / 4 in a round.
-            even = base.replace(population={"rational": 2000, rival: 2000}, rounds=1)
-            chances[rival, hands] = Estimate.of(
-                2 * final(play(options, label, even, samples))["rational"] - 0.5
-            )
-            few = base.replace(population={"rational": _FEW, rival: _AGENTS - _FEW}, rounds=rounds)
-            shares[rival, hands] = Estimate.of_shares(final(play(options, label, few, runs))["rational"])
+    for rival, hands in product(_RIVALS, _LENGTHS):
+        base = Scenario(table_hands=hands, learning="copy-winner", reset_stacks=True)
+        label = f"{rival}, {hands}"
+        even = base.replace(population={"rational": 2000, rival: 2000}, rounds=1)
+        share = final(play(options, label, even, samples))["rational"]
+        chances[rival, hands] = Estimate.of(2 * share - 0.5)  # From even shares, it gains (2p − 1) / 4.
+        few = base.replace(population={"rational": _FEW, rival: _AGENTS - _FEW}, rounds=rounds)
+        shares[rival, hands] = Estimate.of_shares(final(play(options, label, few, runs))["rational"])
     yield from _claims(chances, shares)
-    yield TextTable(
-        "Rational's chance to win a sitting, and its final share",
-        [
-            "table_hands",
-            *(f"{what} against {rival}" for rival in (_RANDOM, _BLUFFER) for what in ("chance", "share")),
-        ],
-        [
-            [
-                str(hands),
-                *(found[rival, hands].text() for rival in (_RANDOM, _BLUFFER) for found in (chances, shares)),
-            ]
-            for hands in _LENGTHS
-        ],
-    )
+    for title, found in {"chance to win a sitting": chances, "final share": shares}.items():
+        rows = [[hands, *(found[rival, hands].text() for rival in _RIVALS)] for hands in _LENGTHS]
+        yield TextTable(f"Rational's {title}, against each rival", ["table_hands", *_RIVALS], rows)
     yield Figure("Rational's final share, by the length of a sitting", _chart(shares), "skill-or-luck")
 
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from enum import StrEnum
 from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
@@ -20,12 +19,6 @@ VERDICT_RULE = (
 )
 T = TypeVar("T")
 _UNSEEN_SEEDS = 20_260  # Our bots were tuned, and our claims were chosen, on seeds under 1,000.
-
-
-class Verdict(StrEnum):
-    HOLDS = "holds"
-    FAILS = "fails"
-    UNDECIDED = "undecided"
 
 
 class Estimate(NamedTuple):
@@ -73,13 +66,6 @@ class Expected(NamedTuple):
     most: float
     wording: str
 
-    def verdict(self, result: Estimate) -> Verdict:
-        if self.least <= result.low and result.high <= self.most:
-            return Verdict.HOLDS
-        if result.high < self.least or self.most < result.low:
-            return Verdict.FAILS
-        return Verdict.UNDECIDED
-
 
 def above(bound: float) -> Expected:
     return Expected(math.nextafter(bound, math.inf), math.inf, f"above {bound:,g}")
@@ -91,12 +77,6 @@ def below(bound: float) -> Expected:
 
 def near(value: float, tolerance: float) -> Expected:
     return Expected(value - tolerance, value + tolerance, f"{value:,g} ± {tolerance:,g}")
-
-
-def equal(value: float) -> Expected:
-    """For exact results. It allows only for rounding in floating point."""
-    slack = 1e-12 * max(1, abs(value))
-    return Expected(float(value) - slack, float(value) + slack, f"equal to {float(value):,g}")
 
 
 class Claim(NamedTuple):
@@ -117,8 +97,17 @@ class Claim(NamedTuple):
     ours: bool = False
 
     @property
-    def verdict(self) -> Verdict:
-        return self.expected.verdict(self.result)
+    def verdict(self) -> str:
+        (_, low, high), (least, most, _) = self.result, self.expected
+        if least <= low and high <= most:
+            return "holds"
+        return "fails" if high < least or most < low else "undecided"
+
+
+def exactly(text: str, measure: str, found: str, wanted: str, published: str = "") -> Claim:
+    """A claim with no doubt in it, such as which plans are best."""
+    result = Estimate.exact(found == wanted)
+    return Claim(text, measure, result, Expected(1, 1, wanted), published, shown=found)
 
 
 class StudyOptions(NamedTuple):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 import pandas as pd
 
 from pokermodel.base.text import TextTable
-from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.studies.methods import REGRESSION, compare_with_original
+from pokermodel.studies.methods import REGRESSION, beats_original, play_match
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
 
 _HANDS, _WARM_UP = 1_000, 2_000
+_TERMS = {"game": "limit", "big_blind": 2, "big_bet": 2, "hands": _HANDS, "duplicate": False}
 _HIGH, _MIDDLE, _LOW = _MEDIUMS = [f"medium(aversion={level})" for level in ("high", "medium", "low")]
 
 
@@ -86,19 +86,8 @@ class _Experiment(NamedTuple):
 def _play(
     options: StudyOptions, label: str, published: Mapping[str, _Published], runs: int, warm_up: int = 0
 ) -> _Experiment:
-    result = match(
-        *(name for name, source in published.items() for _ in range(source.seats)),
-        game="limit",
-        big_blind=2,
-        big_bet=2,
-        seed=options.seed,
-        hands=_HANDS,
-        sessions=runs,
-        warm_up=warm_up,
-        duplicate=False,
-        workers=options.workers,
-        progress=options.stage(label),
-    )
+    players = (name for name, source in published.items() for _ in range(source.seats))
+    result = play_match(options, label, *players, sessions=runs, warm_up=warm_up, **_TERMS)
     return _Experiment(result, published)
 
 
@@ -114,7 +103,7 @@ def run(options: StudyOptions) -> Iterator[Finding]:
     yield from _against_basic(_play(options, "medium against basic", _AGAINST_BASIC, runs))
     yield from _six_medium(_play(options, "six medium", _SIX_MEDIUM, close_runs))
     yield from _nine(_play(options, "a table of nine", _NINE, runs, _WARM_UP))
-    yield from compare_with_original(options, REGRESSION, "advanced")
+    yield beats_original(options, REGRESSION, "advanced")
 
 
 def _four_basic(experiment: _Experiment) -> Iterator[Finding]:

@@ -2,21 +2,19 @@
 
 import itertools
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
 from pokermodel.base.text import TextTable
-from pokermodel.experiments.matches.match import match
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import HandRecord
 from pokermodel.strategies.bots.utility import log_pot, log_wealth
-from pokermodel.studies.methods import LOG_WEALTH, compare_with_original, winnings
-from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, equal
+from pokermodel.studies.methods import LOG_WEALTH, beats_original, play_match, winnings
+from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, exactly
 
 _OTHERS = ("medium", "basic", "always-call")
 _JUDGED = ("utility", "no-limit")  # All-ins swing widely, so it takes many hands to judge them.
+_SHARES = ("hands folded", "raised", "all-in")
 _VARIANTS = ("utility", "utility(learn=true)", "utility(function=log-wealth)", LOG_WEALTH)
 # Chance of winning, pot and bank, from the state that should please most to the one that should least.
 _STATES = {
@@ -25,16 +23,6 @@ _STATES = {
     "likely small loss": (0.2, 10, 95),
     "likely big loss": (0.2, 80, 60),
 }
-
-
-class _Behaviour(NamedTuple):
-    """How a bot played. The first three fields are shares of hands, and the gains are big blinds a hand."""
-
-    folded: Estimate
-    raised: Estimate
-    all_in: Estimate
-    all_in_gain: Estimate
-    gain: Estimate
 
 
 def run(options: StudyOptions) -> Iterator[Finding]:
@@ -49,15 +37,11 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         table: _watch(options, *table, judged_hands if table == _JUDGED else hands) for table in tables
     }
     yield from _reported_faults(behaviour[_JUDGED])
-    yield TextTable(
-        "How each variant plays",
-        ["player", "game", "hands folded", "raised", "all-in", "big blinds a hand"],
-        [
-            [*table, *(f"{share.value:.1%}" for share in seen[:3]), seen.gain.text("+.2f")]
-            for table, seen in behaviour.items()
-        ],
-        text_columns=2,
-    )
+    rows = [
+        [*table, *(f"{seen[name].value:.1%}" for name in _SHARES), seen["gain"].text("+.2f")]
+        for table, seen in behaviour.items()
+    ]
+    yield TextTable("How each variant plays", ["player", "game", *_SHARES, "big blinds a hand"], rows, 2)
     yield _ordering("log-pot fails", log_pot, met=False)
     yield _ordering("log-wealth meets", log_wealth, met=True)
     yield TextTable(
@@ -65,17 +49,17 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         ["state", "chance", "pot", "bank", "log-pot", "log-wealth"],
         [[name, *at, f"{log_pot(*at):.3f}", f"{log_wealth(*at):.3f}"] for name, at in _STATES.items()],
     )
-    yield from compare_with_original(options, LOG_WEALTH, "utility")
+    yield beats_original(options, LOG_WEALTH, "utility")
 
 
-def _watch(options: StudyOptions, variant: str, game: str, hands: int) -> _Behaviour:
-    progress = options.stage(f"{variant}, {game}")
-    result = match(variant, *_OTHERS, game=game, hands=hands, seed=options.seed, progress=progress)
+def _watch(options: StudyOptions, variant: str, game: str, hands: int) -> dict[str, Estimate]:
+    """How a bot played: the `_SHARES` of hands, and its gains in big blinds a hand."""
+    result = play_match(options, f"{variant}, {game}", variant, *_OTHERS, game=game, hands=hands)
     rows = pd.DataFrame(map(_summary, result.records()))
     # The hands of a rotation share their cards, so each rotation is one sample.
-    rotations = rows.groupby(np.arange(len(rows)) // (len(_OTHERS) + 1)).mean()
-    shares = {name: Estimate.of_shares(rotations[name]) for name in ("folded", "raised", "all_in")}
-    return _Behaviour(**shares, all_in_gain=Estimate.of(rotations["all_in_gain"]), gain=winnings(result))
+    rotations = rows.groupby(rows.index // (len(_OTHERS) + 1)).mean()
+    shares = {name: Estimate.of_shares(rotations[name]) for name in _SHARES}
+    return shares | {"all-in gain": Estimate.of(rotations["all-in gain"]), "gain": winnings(result)}
 
 
 def _summary(hand: HandRecord) -> dict[str, float]:
@@ -83,35 +67,25 @@ def _summary(hand: HandRecord) -> dict[str, float]:
     own = [decision for decision in hand.decisions if decision.seat == seat]
     all_in = player.ante + player.blind + sum(decision.paid for decision in own) == player.stack
     return {
-        "folded": float(any(decision.kind == Kind.FOLD for decision in own)),
+        "hands folded": float(any(decision.kind == Kind.FOLD for decision in own)),
         "raised": float(any(decision.kind == Kind.RAISE for decision in own)),
-        "all_in": float(all_in),
-        "all_in_gain": all_in * player.gain / hand.rules.unit,
+        "all-in": float(all_in),
+        "all-in gain": all_in * player.gain / hand.rules.unit,
     }
 
 
-def _reported_faults(seen: _Behaviour) -> Iterator[Claim]:
+def _reported_faults(seen: dict[str, Estimate]) -> Iterator[Claim]:
+    folded, raised, _, won, _ = seen.values()
     yield Claim(
-        "utility almost never folds", "share of hands folded", seen.folded, below(0.05), "plays every hand"
+        "utility almost never folds", "share of hands folded", folded, below(0.05), "plays every hand"
     )
-    yield Claim("utility raises a lot", "share of hands with a raise", seen.raised, above(0.5), "no figure")
-    yield Claim(
-        "utility goes all-in unwisely",
-        "what its all-ins win, in big blinds for each hand dealt",
-        seen.all_in_gain,
-        below(0),
-        published="no figure",
-        style=".2f",
-    )
+    yield Claim("utility raises a lot", "share of hands with a raise", raised, above(0.5), "no figure")
+    measure = "what its all-ins win, in big blinds for each hand dealt"
+    yield Claim("utility goes all-in unwisely", measure, won, below(0), "no figure", style=".2f")
 
 
 def _ordering(words: str, function: Callable[[float, float, float], float], *, met: bool) -> Claim:
     falls = all(a > b for a, b in itertools.pairwise(function(*state) for state in _STATES.values()))
-    return Claim(
-        f"{words} the ordering of wins and losses",
-        "whether utility falls through the four states (1 for yes)",
-        Estimate.exact(falls),
-        equal(met),
-        published="required" if met else "not guaranteed",
-        style=".0f",
-    )
+    text, published = f"{words} the ordering of wins and losses", "required" if met else "not guaranteed"
+    found, wanted = ("yes" if each else "no" for each in (falls, met))
+    return exactly(text, "whether utility falls through the four states", found, wanted, published)

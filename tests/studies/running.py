@@ -24,4 +24,4 @@ def quick_claims(name, *sizes):
 
 
 def verdicts(claims):
-    return [claim.verdict.value for claim in claims]
+    return [claim.verdict for claim in claims]

@@ -7,7 +7,7 @@ from scipy import stats
 from pokermodel.base.text import TextTable
 from pokermodel.studies.methods import leads
 from pokermodel.studies.report import STUDIES, Study, StudyReport
-from pokermodel.studies.study import Claim, Estimate, StudyOptions, above, below, equal, near
+from pokermodel.studies.study import Claim, Estimate, StudyOptions, above, below, exactly, near
 from tests.studies.running import quick_claims, verdicts
 
 
@@ -26,7 +26,6 @@ def test_the_interval_is_students():
         (Estimate(2, 1, 3), near(2, 1), "holds"),
         (Estimate(2, 1, 3), near(2, 0.5), "undecided"),
         (Estimate.exact(0), above(0), "fails"),
-        (Estimate.exact(0.1 + 0.2), equal(0.3), "holds"),
         (Estimate.of([5]), above(0), "undecided"),
         (Estimate.exact(math.nan), above(0), "undecided"),
     ],
@@ -35,10 +34,12 @@ def test_the_verdict_follows_from_the_interval(result, expected, verdict):
     assert Claim("", "", result, expected).verdict == verdict
 
 
+def test_an_exact_claim_can_fail():
+    assert [exactly("", "", found, "6, 8").verdict for found in ("6, 8", "6")] == ["holds", "fails"]
+
+
 def test_text_stays_text_in_a_report():
-    report = StudyReport(
-        "x", Study("Q", "T", "S"), StudyOptions(), [TextTable("t", ["a"], [["<img src=x>|"]])]
-    )
+    report = StudyReport("x", Study("T", "S"), StudyOptions(), [TextTable("t", ["a"], [["<img src=x>|"]])])
     assert "&lt;img src=x&gt;|" in report.html()
     assert r"| <img src=x>\| |" in report.markdown()
 
@@ -81,6 +82,6 @@ def test_our_findings_stand_apart_from_published_claims():
         Claim("mine", "", Estimate.exact(1), above(0), ours=True),
         Claim("theirs", "", Estimate.exact(1), above(0)),
     ]
-    report = StudyReport("x", Study("Q", "T", "S"), StudyOptions(), claims)
+    report = StudyReport("x", Study("T", "S"), StudyOptions(), claims)
     tables = [(block.title, block.rows[0][:2]) for block in report.blocks() if isinstance(block, TextTable)]
     assert tables == [("Published claims", ("1", "theirs")), ("Our own findings", ("2", "mine"))]
