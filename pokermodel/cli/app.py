@@ -11,7 +11,7 @@ import threading
 import time
 import traceback
 from collections.abc import Container, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pkgutil import resolve_name
 from types import FrameType
 from typing import Annotated, Any
@@ -88,7 +88,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
             if error.errno not in _NO_ROOM:
                 raise
             print(f"Error: Cannot write {error.filename or 'the output'}: {error.strerror}.", file=sys.stderr)
-        _drop_output()
+        with suppress(OSError):  # Or Python would try to write it again as it exits, and complain.
+            sys.stdout.close()
         sys.exit(1)
     except _UsageError as error:
         command = error.ctx.command_path if error.ctx else "pokermodel"
@@ -120,14 +121,6 @@ def _app_of_this_process() -> typer.Typer:
     gc.freeze()
     gc.enable()
     return app
-
-
-def _drop_output() -> None:
-    """Without this, Python would try to write it again as it exits, and complain."""
-    try:
-        sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 class _Interrupt:

@@ -116,6 +116,8 @@ def progress_bar(label: str, *, logged: bool = False) -> Iterator[Callable[[int,
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    console, next_line = Console(stderr=True), time.monotonic() + _LOG_SECONDS
+
     def show(done: int, total: int) -> None:
         nonlocal next_line
         bar.update(task, completed=done, total=total)
@@ -123,7 +125,6 @@ def progress_bar(label: str, *, logged: bool = False) -> Iterator[Callable[[int,
             console.print(bar)
             next_line = time.monotonic() + _LOG_SECONDS
 
-    console, next_line = Console(stderr=True), time.monotonic() + _LOG_SECONDS
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task(label, total=None)

@@ -76,7 +76,8 @@ def solve(
             record(plot, "solve", made_by, plugin)
     else:
         with progress_bar("Solving" if chosen.solvable else "Playing the best reply") as progress:
-            found = solution.solve(chosen, progress=progress, **options | {"tolerance": tolerance})
+            options["tolerance"] = tolerance
+            found = solution.solve(chosen, progress=progress, **options)
         figures, blocks = asdict(found), _solution_blocks(found, strategy or "The equilibrium")
     if json:
         print_json(figures)

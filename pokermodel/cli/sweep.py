@@ -56,7 +56,8 @@ def sweep(
         blocks.append(f"… and {len(finished.summary) - shown:,} more rows in {out / 'summary.csv'}")
     print_blocks([*blocks, CORRELATIONS, correlations] if correlations.rows else blocks)
     print_message(f"Wrote {out / 'report.html'}")
-    finished.raise_failures()
+    if finished.failure:
+        raise finished.failure
 
 
 def _size_text(grid: SweepGrid) -> str:

@@ -72,7 +72,7 @@ def play_tasks(workload: Workload, tasks: Sequence[Any], workers: int | None, *,
             workload.report()
     elif compiled:
         with stoppable_pool(count) as threads:
-            _hand_out(workload, tasks, functools.partial(threads.submit, _play_batch, workload), 2 * count)
+            _hand_out(workload, tasks, lambda batch: threads.submit(_play_batch, workload, batch), 2 * count)
     else:
         _play_in_processes(workload, tasks, count)
 

@@ -9,15 +9,9 @@ import pandas as pd
 
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.experiments.simulate import Progress
-from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
+from pokermodel.experiments.sweeps.folder import Chunk, SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
-from pokermodel.experiments.sweeps.running import (
-    Failure,
-    check_same_results,
-    describe_runs,
-    fill,
-    gather_code,
-)
+from pokermodel.experiments.sweeps.running import check_same_results, describe_runs, fill, gather_code
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import table_bytes, write_file
@@ -66,24 +60,15 @@ def sweep(
     with (scenario._classes if isinstance(scenario, Scenario) else KeptClasses()).in_force():
         grid = open_grid(scenario, sweep=over, points=points, ranges=ranges, runs=runs, every=every)
         finished = run_sweep(grid, out, workers, scheduler, progress)
-    finished.raise_failures()
-    return finished.folder
+    if finished.failure:
+        raise finished.failure
+    return Path(out)
 
 
 class FinishedSweep(NamedTuple):
-    folder: Path
     grid: SweepGrid
     summary: pd.DataFrame
-    failures: list[Failure]
-
-    def raise_failures(self) -> None:
-        if self.failures:
-            count = sum(len(failure.chunk.runs) for failure in self.failures)
-            chunk, error = self.failures[0]
-            raise StrategyError(
-                f"{count:,} of {len(self.grid) * self.grid.runs:,} runs failed, and the others are kept. "
-                f"See {self.folder / 'failures.csv'}.\nFirst, {describe_runs(self.grid, chunk)}: {error}"
-            )
+    failure: StrategyError | None  # To raise once the rest has been shown.
 
 
 def run_sweep(
@@ -101,24 +86,24 @@ def run_sweep(
     with folder.writing(grid, digests) as grid:
         try:
             failures = fill(folder, grid, code, where, progress or (lambda done, total: None))
-            _write_failures(folder, grid, failures)
-            return FinishedSweep(folder.path, grid, _write_report(folder, grid), failures)
+            failure = _write_failures(folder.path / "failures.csv", grid, failures)
+            return FinishedSweep(grid, _write_report(folder, grid), failure)
         except InputError as error:
             if not folder.has_results:
                 raise
             raise InputError(f"{error}\n{KEPT}") from error
 
 
-def _write_failures(folder: SweepFolder, grid: SweepGrid, failures: list[Failure]) -> None:
-    rows = [
-        {**grid.point(chunk.cell), "run": run, "error": error}
-        for chunk, error in failures
-        for run in chunk.runs
-    ]
-    if rows:
-        write_file(folder.path / "failures.csv", table_bytes(pd.DataFrame(rows), ".csv"))
-    else:
-        (folder.path / "failures.csv").unlink(missing_ok=True)
+def _write_failures(path: Path, grid: SweepGrid, failures: list[tuple[Chunk, str]]) -> StrategyError | None:
+    if not failures:
+        path.unlink(missing_ok=True)
+        return None
+    rows = [grid.point(at.cell) | {"run": run, "error": error} for at, error in failures for run in at.runs]
+    write_file(path, table_bytes(pd.DataFrame(rows), ".csv"))
+    return StrategyError(
+        f"{len(rows):,} of {len(grid) * grid.runs:,} runs failed, and the others are kept. See {path}.\n"
+        f"First, {describe_runs(grid, failures[0][0])}: {failures[0][1]}"
+    )
 
 
 def _write_report(folder: SweepFolder, grid: SweepGrid) -> pd.DataFrame:

@@ -82,7 +82,7 @@ def write_marks(marks: Marks, out: Path) -> None:
         *leaderboard_blocks(marks),
         Heading("Each entry's page"),
         Links({name: f"{folder.name}/{file}" for name, file in sorted(files.items())}),
-        *(_payoff_parts(payoffs, plan) if len(payoffs) > 1 else ()),
+        TextTable(f"Payoffs, in {plan.unit} a hand to each row", *lettered_table(payoffs, "+z.2f")),
         *(_population_parts(population) if len(population) else ()),
         _origin_text(plan),
     ]
@@ -157,12 +157,6 @@ def left_out_text(marks: Marks) -> Iterator[str]:
     return (f"{file} is not an entry. {reason}" for file, reason in marks.left_out.items())
 
 
-def _payoff_parts(payoffs: pd.DataFrame, plan: MatchPlan) -> Iterator[Part]:
-    yield Heading("Payoffs")
-    yield f"The {plan.unit} a hand that each row won from each column."
-    yield TextTable("", *lettered_table(payoffs, "+z.2f"))
-
-
 def _population_parts(population: pd.DataFrame) -> Iterator[Part]:
     shown = population.max().nlargest(_MOST_LINES).index
     some = f" The {_MOST_LINES} that grew largest are drawn." if len(shown) < population.shape[1] else ""
@@ -196,10 +190,8 @@ def entry_blocks(entry: Standing, marks: Marks) -> Iterator[Block]:
         yield "A fault folds the hand. Of those of one kind at one line, the first is shown."
         yield from map(_fault, entry.faults)
     if entry.playing:
-        opponents = [each.name for each in standings if each.playing and each is not entry]
-        if opponents:
-            yield from _by_opponent(entry, opponents, plan)
-            yield from _by_class(entry, opponents, plan)
+        if opponents := [each.name for each in standings if each.playing and each is not entry]:
+            yield from (_by_opponent(entry, opponents, plan), _by_class(entry, opponents, plan))
         yield from (Heading("Exploitability"), _exploitability(entry, plan))
     if not entry.rejected:
         yield from (Heading("Corrected raises"), _corrected(entry))
@@ -238,17 +230,16 @@ def _fault(fault: Fault) -> Verbatim:
     return Verbatim("\n".join(filter(None, [*lines, fault.hand])))
 
 
-def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:
+def _by_opponent(entry: Standing, opponents: list[str], plan: MatchPlan) -> TextTable:
     rows = []
     for name in opponents:
         side = entry.sides[name]
         score = f"{side.bb_per_hand:+z.3f} ± {half_width(side.stderr, plan.rotations):.3f}"
         rows.append([name, score, f"{entry.matches[name] * plan.hands:,}", f"{count_faults(side.faults):,}"])
-    header = ["opponent", f"{plan.unit} a hand", "hands", "faults"]
-    yield from (Heading("By opponent"), TextTable("", header, rows))
+    return TextTable("By opponent", ["opponent", f"{plan.unit} a hand", "hands", "faults"], rows)
 
 
-def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterator[Block]:
+def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> TextTable:
     hands, chips = Counter[str](), Counter[str]()
     for name in opponents:
         for held, (count, won) in entry.sides[name].classes.items():
@@ -263,7 +254,7 @@ def _by_class(entry: Standing, opponents: list[str], plan: MatchPlan) -> Iterato
     for name, group in groups.items():
         count, won = (sum(totals[held] for held in group) for totals in (hands, chips))
         rows.append([name, f"{count:,}", f"{won / count / plan.rules.unit:+z.3f}" if count else ""])
-    yield TextTable("By hand class", ["holding", "hands", f"{plan.unit} a hand"], rows)
+    return TextTable("By hand class", ["holding", "hands", f"{plan.unit} a hand"], rows)
 
 
 def _exploitability(entry: Standing, plan: MatchPlan) -> str:

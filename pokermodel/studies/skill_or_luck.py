@@ -14,7 +14,7 @@ from pokermodel.studies.methods import final, play
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
 
 _RANDOM, _BLUFFER = _RIVALS = "wheel-spin-random", "bluffer"
-_LENGTHS = (1, 2, 3, 5, 10, 30, FREEZE_OUT)
+_LENGTHS: tuple[int | str, ...] = (1, 2, 3, 5, 10, 30, FREEZE_OUT)
 _FEW, _AGENTS = 5, 100
 _TURNING_POINT = 3  # Hands. We chose it, and the bluffer as a second rival, from the runs of seed 5.
 

@@ -100,11 +100,6 @@ def _work(task: _RunsTask) -> _TaskResult:
     return _TaskResult(len(tallies), checked_parquet(frame.assign(**task.point)), failed, message)
 
 
-class Failure(NamedTuple):
-    chunk: Chunk
-    error: str
-
-
 class _RunQueue:
     """Keeps the workers busy until every run is saved or has failed.
 
@@ -119,7 +114,7 @@ class _RunQueue:
         self._fatal_runs: Counter[int] = Counter()
         self._failed_cells: set[int] = set()
         self.left = sum(len(chunk.runs) for chunk in self._waiting)
-        self.failures: list[Failure] = []
+        self.failures: list[tuple[Chunk, str]] = []  # Each with its error.
 
     def run(self, pool: Pool, progress: Progress) -> None:
         total = len(self._grid) * self._grid.runs
@@ -192,7 +187,7 @@ class _RunQueue:
         if chunk.cell not in self._failed_cells:
             self._failed_cells.add(chunk.cell)
             _notify(f"Failed in {describe_runs(self._grid, chunk)}: {error}")
-        self.failures.append(Failure(chunk, error))
+        self.failures.append((chunk, error))
         self.left -= len(chunk.runs)
 
     def _put_back(self, chunk: Chunk) -> None:
@@ -228,7 +223,7 @@ def gather_code(grid: SweepGrid) -> tuple[UserCode, dict[str, str]]:
 
 def fill(
     folder: SweepFolder, grid: SweepGrid, code: UserCode, workers: int | str, progress: Progress
-) -> list[Failure]:
+) -> list[tuple[Chunk, str]]:
     """Play the runs that the folder lacks. `workers` is their number, or a Dask scheduler's address."""
     queue = _RunQueue(grid, folder, code)
     pool: Pool = LocalPool(workers) if isinstance(workers, int) else DaskPool(workers, _notify)

@@ -51,13 +51,7 @@ from pokermodel.strategies.registry import (
     load_plugin,
     parse_strategy,
 )
-from pokermodel.strategies.strategy import (
-    DEFINED,
-    Strategy,
-    forget_classes,
-    is_built_in,
-    overridden_methods,
-)
+from pokermodel.strategies.strategy import DEFINED, Strategy, forget_classes, is_built_in, overridden_methods
 from pokermodel.strategies.view import DetachedView, View
 from pokermodel.table.python_players import compiled_view_class
 
@@ -260,8 +254,8 @@ class _Host:
         self._watchdog.begin()
         try:
             if task > _OBSERVE:
-                serve: Any = {Task.WARM_UP: self._warm_up, Task.LOAD: self._load}.get(task, self._apply)
-                return _saying(serve(*pickle.loads(self.room[HEADER_BYTES:size])))
+                method, arguments = pickle.loads(self.room[HEADER_BYTES:size])
+                return _saying(getattr(self, method)(*arguments))
             if key != self._key:
                 self._key = key
                 self._prototype.begin_hand(self._playing)
@@ -272,7 +266,7 @@ class _Host:
             else:
                 action = nearest_action(answer) if type(answer) is int else as_action(self._playing, answer)
         except BaseException as error:
-            return _saying(self._fault(error) | (self._deeds() if task == Task.LOAD else {}))
+            return _saying(self._fault(error) | (self._deeds() if task == Task.CALL else {}))
         finally:
             seconds = self._watchdog.end()
         if seconds > self._time_limit:
@@ -280,12 +274,12 @@ class _Host:
             return _saying({"fault": "time", "message": message, "def": self._first_line(_METHODS[task])})
         return _REPLY.pack(action, 0)
 
-    def _warm_up(self, has_flop: bool, reserve: int, time_limit: float) -> dict[str, Any]:
+    def warm_up(self, has_flop: bool, reserve: int, time_limit: float) -> dict[str, Any]:
         self._views, self._time_limit = _ViewMaker(has_flop, reserve), time_limit
         gc.freeze()
         return {"pid": os.getpid()}
 
-    def _load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
+    def load(self, game: str, rules: bytes, key: int) -> dict[str, Any]:
         for earlier in "_prototype", "_playing":
             vars(self).pop(earlier, None)
         _forget_entry(self._path)
@@ -300,7 +294,7 @@ class _Host:
     def _helpers(self) -> set[str]:
         return self.plugin.sources.keys() - {self.plugin.file}
 
-    def _apply(self, function: Any) -> dict[str, Any]:
+    def apply(self, function: Any) -> dict[str, Any]:
         return {"value": function(type(self._playing))}
 
     def _first_line(self, method: str) -> int:

@@ -16,14 +16,12 @@ PRINTED, TRACE = "printed.txt", "trace.txt"
 
 
 class Task(IntEnum):
-    """The first three are methods of a strategy. The others have pickled arguments in place of the hand."""
+    """The first three are methods of a strategy. The last has a pickled call in place of the hand."""
 
     DEAL = 0
     ACT = 1
     OBSERVE = 2
-    WARM_UP = 3
-    LOAD = 4
-    APPLY = 5
+    CALL = 3
 
 
 class Request(Struct):

@@ -137,11 +137,11 @@ class EntryProcess:
         if not self.pid:
             self._start()
         plan = self._plan
-        return self._call(Task.LOAD, limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
+        return self._call("load", limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
 
     def apply(self, function: object, seconds: float) -> Any:
         """What a function makes of the strategy's class, worked out in the entry's process."""
-        return self._call(Task.APPLY, seconds, function)["value"]
+        return self._call("apply", seconds, function)["value"]
 
     def finish(self) -> tuple[int, Any]:
         """Take up the exchange where it stands. Returns the action, and whatever more was said."""
@@ -220,7 +220,7 @@ class EntryProcess:
             raise _Cancelled
         try:
             started = self._call(
-                Task.WARM_UP, _START_SECONDS, has_flop(self._plan), self._plan.reserve, self._time_limit
+                "warm_up", _START_SECONDS, has_flop(self._plan), self._plan.reserve, self._time_limit
             )
         except Failed as failed:
             raise InputError(
@@ -228,9 +228,9 @@ class EntryProcess:
             ) from None
         self._python = psutil.Process(started["pid"])
 
-    def _call(self, task: Task, seconds: float, *arguments: object) -> Any:
-        channel, body = self.channel, pickle.dumps(arguments)
-        channel.request.task, channel.request.size = task, HEADER_BYTES + len(body)
+    def _call(self, method: str, seconds: float, *arguments: object) -> Any:
+        channel, body = self.channel, pickle.dumps((method, arguments))
+        channel.request.task, channel.request.size = Task.CALL, HEADER_BYTES + len(body)
         (ctypes.c_char * len(body)).from_buffer(channel.request, HEADER_BYTES).raw = body
         self._allowed, channel.sent, channel.heard = seconds, 0, 0
         channel.turn += 1
