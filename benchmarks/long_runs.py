@@ -6,7 +6,7 @@ import time
 from benchmarks.helpers.timing import Line, Stint, against, rates, rounded
 from benchmarks.population import SCENARIO
 from pokermodel import Scenario, simulate
-from pokermodel.dashboard.pages.population.agent import AgentReplay
+from pokermodel.dashboard.pages.population.agent import agent_history
 from pokermodel.dashboard.pages.population.history import RunHistory
 
 ROUNDS = 100_000
@@ -24,7 +24,7 @@ def opening(name: str, scenario: Scenario) -> Line:
     seconds = []
     for agent in range(0, 100, 5):
         began = time.perf_counter()
-        AgentReplay(history).history_of(agent, lambda *_: None)
+        agent_history(history, agent, lambda *_: None)
         seconds.append(time.perf_counter() - began)
     figure = f"{rounded(statistics.median(seconds))} s; the slowest of 20, {rounded(max(seconds))} s"
     return Line(f"Opening an agent at round {ROUNDS:,}, {name}", figure, target="under 1 s")

@@ -76,4 +76,4 @@ def test_the_modules_that_commands_run_exist(page):
 def test_no_code_quotes_a_command_for_posix_alone():
     sources = {path.name: path.read_text(encoding="utf-8") for path in ROOT.glob("pokermodel/**/*.py")}
     guilty = [name for name, text in sources.items() if re.search(r"shlex\.(join|quote)", text)]
-    assert guilty == [], "Use `command_line` from base/shell.py."
+    assert guilty == [], "Use double quotes, which are all that cmd.exe knows."

@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError, Scenario
 from pokermodel.cards.ranges import parse_range, parse_ranges, split_hands
-from pokermodel.dashboard.widgets.address import read_query
-from pokermodel.dashboard.widgets.links import linked_scenario, live_link
+from pokermodel.dashboard.widgets.address import linked_scenario, live_link, read_query
 from pokermodel.experiments.sweeps.grid import open_grid
 from tests.conftest import ROOT
 from tests.dashboard.test_page_addresses import PAGES, SAMPLES

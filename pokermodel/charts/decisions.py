@@ -7,7 +7,7 @@ import altair as alt
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart
+from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, scale_of
 from pokermodel.decisions.deciding import Solution
 from pokermodel.decisions.trees import Chance, Node, Tree, TreePath, walk, with_shared_priors
 from pokermodel.decisions.working import Comparison
@@ -15,6 +15,7 @@ from pokermodel.files.exact import show
 
 _KEPT, _ONLY_HERE, _DROPPED = "kept", "kept in this form only", "dropped"
 _BRANCH_COLOURS = {_KEPT: GAIN, _ONLY_HERE: LOSS, _DROPPED: MUTED}
+_KEY: dict[str, Any] = {"title": None, "orient": "top", "direction": "horizontal"}
 _ROW, _LETTER, _FONT, _LONGEST_LABEL = 19, 6.6, 12, 32  # Pixels, and characters.
 
 
@@ -53,18 +54,11 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
     height = max(node["y"] for node in nodes) + _ROW / 2
     x = alt.X("x:Q", axis=None, scale=alt.Scale(domain=[-8, width], nice=False))
     y = alt.Y("y:Q", axis=None, scale=alt.Scale(domain=[height, 0], nice=False))
-    statuses = [status for status in _BRANCH_COLOURS if other or status != _ONLY_HERE]
+    colours = {status: each for status, each in _BRANCH_COLOURS.items() if other or status != _ONLY_HERE}
     colour = alt.Color(
         "status:N",
-        scale=alt.Scale(domain=statuses, range=[_BRANCH_COLOURS[status] for status in statuses]),
-        legend=alt.Legend(
-            title=None,
-            orient="top",
-            direction="horizontal",
-            columns=3,
-            symbolType="stroke",
-            symbolStrokeWidth=3,
-        ),
+        scale=scale_of(colours),
+        legend=alt.Legend(**_KEY, columns=3, symbolType="stroke", symbolStrokeWidth=3),
     )
     dropped = alt.datum.status == _DROPPED
     edges = alt.Chart(alt.Data(values=lines)).encode(x, y, colour, detail="branch:N", order="order:Q")
@@ -76,7 +70,7 @@ def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None)
         edges.transform_filter(~dropped).mark_line(strokeWidth=2.2, aria=False),
         points.transform_filter(alt.datum.kind != "reward")
         .mark_point(size=110, filled=True, color=MUTED, opacity=1, aria=False)
-        .encode(shapes.legend(title=None, orient="top", direction="horizontal", columns=2)),
+        .encode(shapes.legend(**_KEY, columns=2)),
         points.mark_text(align="right", baseline="bottom", dx=-8, dy=-1, fontSize=_FONT).encode(
             text="label:N", description="path:N", opacity=ink
         ),
@@ -158,36 +152,3 @@ def scores_chart(solutions: Sequence[Solution]) -> Chart:
         best.mark_text(fontSize=13, limit=96, color="white", fontWeight="bold").encode(text="score:N"),
         title="Scores, with the best in blue",
     ).properties(width=alt.Step(112), height=alt.Step(26))
-
-
-def weight_chart(at_zero: Solution, at_one: Solution, weight: float) -> Chart:
-    """How scores move with α or λ, from the solutions at 0 and at 1. The highest line is the best choice."""
-    name = (
-        "α, the weight on the worst case" if at_zero.criterion == "hurwicz" else "λ, the trust in the prior"
-    )
-    ties: dict[tuple[float, float], list[str]] = {}
-    for choice, score in at_zero.scores.items():
-        ties.setdefault((float(score), float(at_one.scores[choice])), []).append(choice)
-    leaders = sorted(ties, key=lambda ends: -((1 - weight) * ends[0] + weight * ends[1]))[:8]
-    lines = [
-        {"choice": _tie_name(ties[ends]), "weight": end, "score": ends[end]}
-        for ends in sorted(leaders)
-        for end in (0, 1)
-    ]
-    x = alt.X("weight:Q", title=name, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5))
-    return alt.layer(
-        alt.Chart(alt.Data(values=lines))
-        .mark_line(strokeWidth=2.5)
-        .encode(
-            x,
-            alt.Y("score:Q", title=f"{at_zero.criterion} score", scale=alt.Scale(zero=False)),
-            alt.Color("choice:N", legend=alt.Legend(title=None, labelLimit=300, columns=3)),
-        ),
-        alt.Chart(alt.Data(values=[{"weight": weight}]))
-        .mark_rule(strokeDash=[4, 4], strokeWidth=1.5)
-        .encode(x),
-    ).properties(width=380, height=230)
-
-
-def _tie_name(choices: list[str]) -> str:
-    return choices[0] if len(choices) == 1 else f"{choices[0]} (and {len(choices) - 1} more)"

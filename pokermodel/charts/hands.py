@@ -3,7 +3,7 @@
 Pairs are on the diagonal, and suited hands above it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import altair as alt
@@ -15,12 +15,11 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_NAMES
 from pokermodel.cards.preflop import CLASS_EQUITY, CLASS_RANKS, CLASS_STDERR
-from pokermodel.charts.theme import INK, PAPER, inline, scale_of
+from pokermodel.charts.theme import INK, PAPER, inline
 from pokermodel.game.actions import CALL, FOLD, Action
 
 _WEAK, _STRONG, _PLAYED = "#eb9a5c", "#4a9fdc", "#4fc39b"
 MOVE_COLOURS = {"all-in": "#e8707a", "raise": "#f5bd6b", "call": "#6fd0ad", "fold": "#a9c7e8"}
-_SIDE = 0.94  # Of a cell, leaving a gap.
 _RARE = 0.1  # A raise that a hand makes less often, or comes to less often, gets no note.
 
 
@@ -99,60 +98,79 @@ def move_of(action: Action, all_in: int) -> str:
     return {FOLD: "fold", CALL: "call", all_in: "all-in"}.get(action, "raise")
 
 
-def moves_of(play: heads_up.Chart, hand: str, all_in: int) -> dict[str, float]:
-    """A hand's chance of each kind of move, once it is here."""
-    moves = dict.fromkeys(MOVE_COLOURS, 0.0)
-    for action, chances in play.chances.items():
-        moves[move_of(action, all_in)] += chances[hand]
-    return moves
+def move_cells(charts: Mapping[str, heads_up.Chart], all_in: int, *, cap: int = 0) -> list[dict[str, Any]]:
+    """The rows of a `moves_chart`: a line of cards under each title or, in hold'em, the 13×13 chart.
+
+    Places are shares of the chart. A hold'em cell is as full as its hand is likely to have come this far.
+    """
+    cells = []
+    for line, (title, play) in enumerate(charts.items()):
+        is_grid, likeliest = len(play.reach) == len(CLASS_NAMES), max(play.reach.values())
+        columns, rows, gap = (13, 13, 0.06) if is_grid else (len(play.reach), len(charts), 0.3)
+        verb = "bet" if "Facing" not in title else "call" if cap == 1 else "fold"
+        for place, (hand, reach) in enumerate(play.reach.items()):
+            (row, column), moves = divmod(place + line * columns, columns), dict.fromkeys(MOVE_COLOURS, 0.0)
+            for action, chances in play.chances.items():
+                moves[move_of(action, all_in)] += chances[hand]
+            cell: dict[str, Any] = {"hand": hand, "reach": reach, **moves}
+            cell |= {
+                "x": column / columns,
+                "x2": (column + 0.95) / columns,
+                "y": (row + gap) / rows,
+                "y2": (row + 1) / rows,
+            }
+            if is_grid:
+                note = _usual_raise(play, hand, all_in) if reach > _RARE * likeliest else ""
+                cell |= {"full": reach / likeliest, "note": note, "size": 0.022, "bold": 0.027}
+            else:
+                figure, size = moves.get(verb, moves["all-in"] + moves["raise"]), min(0.052, 0.3 / columns)
+                note = f"{f'{verb} ' * (columns <= 4)}{figure:.0%}" * any(moves.values())
+                cell |= {"full": 1, "note": note, "size": size, "bold": 1.5 * size}
+            cells.append(cell | {"title": title * (not place and not is_grid)})
+    return cells
 
 
-def betting_chart(play: heads_up.Chart, all_in: int, title: str, *, size: int = 480) -> alt.LayerChart:
-    """Each cell is split between the moves, and is as full as its hand is likely to have come this far."""
-    cells = pd.DataFrame(_cell(play, place, hand, all_in) for place, hand in enumerate(CLASS_NAMES))
-    bars = pd.DataFrame(_bars(play, all_in), columns=["move", "x", "x2", "y", "y2"])
-    across, down = (alt.Scale(domain=[0, 12 + _SIDE], nice=False, reverse=flip) for flip in (False, True))
+def _usual_raise(play: heads_up.Chart, hand: str, all_in: int) -> str:
+    """The raise that a hand makes most often, if that is most of its raises."""
+    raises = {to: each[hand] for to, each in play.chances.items() if move_of(to, all_in) == "raise"}
+    usual, total = max(raises, key=raises.__getitem__, default=0), sum(raises.values())
+    return f"to {usual}" if total > _RARE and raises[usual] > total / 2 else ""
 
-    x, y = alt.X("x:Q", axis=None, scale=across), alt.Y("y:Q", axis=None, scale=down)
 
-    def boxes(data: pd.DataFrame) -> alt.Chart:
-        return alt.Chart(inline(data)).encode(x=x, y=y, x2="x2:Q", y2="y2:Q")
-
-    colour = alt.Color("move:N", scale=scale_of(MOVE_COLOURS), legend=None)
-    letters, middle = size / 42, size * _SIDE / 26
-    words = alt.Chart(inline(cells)).encode(x=x, y=y)
-    ink: dict[str, Any] = {"color": INK, "dx": middle}
+def moves_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
+    """Each hand's cell is split between its moves. The table `cells` is from `move_cells`."""
+    across, down = (alt.Scale(domain=[0, 1], nice=False, reverse=flip) for flip in (False, True))
     tips = [alt.Tooltip("hand:N", title="Hand"), alt.Tooltip("reach:Q", title="Comes here", format=".1%")]
     tips += [alt.Tooltip(f"{move}:Q", title=move.capitalize(), format=".1%") for move in MOVE_COLOURS]
+    base = alt.Chart(alt.NamedData("cells")).encode(
+        x=alt.X("x:Q", axis=None, scale=across), y=alt.Y("y:Q", axis=None, scale=down), tooltip=tips
+    )
+    bars, share, top = list[alt.Chart](), "0", "datum.y2 - datum.full * (datum.y2 - datum.y)"
+    for move, colour in MOVE_COLOURS.items():  # Each starts at the left of its cell, under the one before.
+        share += f" + datum['{move}']"
+        bar = base.transform_calculate(x2=f"datum.x + (datum.x2 - datum.x) * ({share})", y=top)
+        bars.insert(0, bar.mark_rect(color=colour).encode(x2="x2:Q", y2="y2:Q"))
+
+    def em(size: str) -> alt.ExprRef:
+        return alt.ExprRef(f"min(width, 1.1 * height) * ({size})")
+
+    middle = base.transform_calculate(x="(datum.x + datum.x2) / 2", y="(datum.y + datum.y2) / 2")
+    raised, heading = em("datum.note ? -datum.size / 2 : 0"), alt.ExprRef("clamp(height / 30, 12, 19)")
     layers = [
-        boxes(cells).mark_rect(color=PAPER),
-        boxes(bars).mark_rect().encode(color=colour),
-        words.mark_text(**ink, dy=middle - letters / 2, fontSize=letters, fontWeight=600).encode(
+        base.mark_rect(color=PAPER).encode(x2="x2:Q", y2="y2:Q"),
+        *bars,
+        middle.mark_text(color=INK, fontWeight=700, fontSize=em("datum.bold"), dy=raised).encode(
             text="hand:N"
         ),
-        words.mark_text(**ink, dy=middle + 0.6 * letters, fontSize=0.9 * letters).encode(text="note:N"),
-        boxes(cells).mark_rect(opacity=0).encode(tooltip=tips),
+        middle.mark_text(color=INK, fontSize=em("datum.size"), dy=em("0.8 * datum.size")).encode(
+            text="note:N"
+        ),
+        base.mark_text(align="left", baseline="bottom", dy=-3, fontSize=heading).encode(text="title:N"),
     ]
+    return alt.LayerChart(layer=layers, datasets={"cells": list(cells)}, padding=2, height=280)
+
+
+def betting_chart(play: heads_up.Chart, all_in: int, title: str) -> alt.LayerChart:
     key = "Red goes all-in, orange raises, green calls or checks, and blue folds"
-    return alt.LayerChart(layer=layers, width=size, height=size, title=alt.Title(title, subtitle=key))
-
-
-def _cell(play: heads_up.Chart, place: int, hand: str, all_in: int) -> dict[str, Any]:
-    """The note gives the raise that the hand makes most often, if that is most of its raises."""
-    (y, x), moves = divmod(place, 13), moves_of(play, hand, all_in)
-    raises = {to: each[hand] for to, each in play.chances.items() if move_of(to, all_in) == "raise"}
-    usual = max(raises, key=raises.__getitem__, default=0)
-    is_noted = moves["raise"] > _RARE and raises[usual] > moves["raise"] / 2
-    note = f"to {usual}" if is_noted and play.reach[hand] > _RARE * max(play.reach.values()) else ""
-    box = {"x": x, "x2": x + _SIDE, "y": y, "y2": y + _SIDE}
-    return {"hand": hand, "reach": play.reach[hand], "note": note, **moves, **box}
-
-
-def _bars(play: heads_up.Chart, all_in: int) -> Iterator[tuple[str, float, float, float, float]]:
-    likeliest = max(play.reach.values())
-    for place, hand in enumerate(CLASS_NAMES):
-        left, bottom = float(place % 13), place // 13 + _SIDE
-        for move, chance in moves_of(play, hand, all_in).items():
-            if chance and play.reach[hand]:
-                top = bottom - _SIDE * play.reach[hand] / likeliest
-                yield move, left, (left := left + _SIDE * chance), top, bottom
+    chart = moves_chart(move_cells({title: play}, all_in))
+    return chart.properties(width=480, height=480, title=alt.Title(title, subtitle=key))

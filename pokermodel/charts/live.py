@@ -5,26 +5,15 @@ Each names the tables that it reads. The browser also sets the parameters: the a
 """
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
-from pokermodel.analysis.heads_up import Chart
-from pokermodel.base import limits
-from pokermodel.charts.hands import MOVE_COLOURS, moves_of
-from pokermodel.charts.runs import (
-    EXPLOITABILITY_COLOUR,
-    MANY_STRATEGIES,
-    PLAIN_ZERO,
-    ROUND_AXIS,
-    band_of,
-    over_rounds,
-)
-from pokermodel.charts.theme import INK, LOSS, MUTED, PAPER, colour_by_strategy
-from pokermodel.game.rules import Rules, Sizing
+from pokermodel.charts import runs
+from pokermodel.charts.runs import ROUND_AXIS
+from pokermodel.charts.theme import LOSS, MUTED, colour_by_strategy
 
 _ACROSS, _UP = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
 _PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
@@ -41,6 +30,12 @@ def _streamed(layers: list[alt.Chart], padding: Any) -> alt.LayerChart:
     return alt.LayerChart(layer=layers, params=params, padding=padding)
 
 
+def _lines(table: Callable[[str], alt.Chart]) -> list[alt.Chart]:
+    """The pinned run's line, the live one's, and its latest point."""
+    pinned = table("pinned").mark_line(strokeWidth=2, strokeDash=[5, 4])
+    return [pinned, table("live").mark_line(strokeWidth=2.5), table("now").mark_circle(size=60)]
+
+
 def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     """The tables `live`, `now` and `pinned` hold `round, strategy, value`, and `luck` also `low, high`.
 
@@ -48,16 +43,14 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     """
 
     def table(name: str, strength: float = 1) -> alt.Chart:
-        return over_rounds(_table(name, strength), labels, measure, _ACROSS, _UP)
+        return runs.over_rounds(_table(name, strength), labels, measure, _ACROSS, _UP)
 
     change = alt.Chart(alt.NamedData("blinds")).encode(x="round:Q")
     layers = [
-        band_of(table("luck", 0.15 if len(labels) < MANY_STRATEGIES else 0.05)),
+        runs.band_of(table("luck", 0.15 if len(labels) < runs.MANY_STRATEGIES else 0.05)),
         table("luck", 0.35).mark_line(strokeWidth=5),
         change.mark_rule(color=MUTED, strokeDash=[2, 3]),
-        table("pinned").mark_line(strokeWidth=2, strokeDash=[5, 4]),
-        table("live").mark_line(strokeWidth=2.5),
-        table("now").mark_circle(size=60),
+        *_lines(table),
     ]
     if measure == "share":
         words = change.mark_text(angle=90, align="left", y=2, dy=-8, fontSize=11, opacity=0.75)
@@ -66,17 +59,9 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
 
 
 def _curve_layers(colour: str, figures: str) -> list[alt.Chart]:
-    """The pinned run's line, the live one's, and its latest point."""
     x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
     y = alt.Y("value:Q", title=None, axis=alt.Axis(format=figures, tickCount=3), scale=_UP)
-    pinned, live, now = (
-        _table(name).encode(x, y, color=alt.value(colour)) for name in ("pinned", "live", "now")
-    )
-    return [
-        pinned.mark_line(strokeWidth=2, strokeDash=[5, 4]),
-        live.mark_line(strokeWidth=2.5),
-        now.mark_circle(size=60),
-    ]
+    return _lines(lambda name: _table(name).encode(x, y, color=alt.value(colour)))
 
 
 def live_bluffing_chart() -> alt.LayerChart:
@@ -94,7 +79,7 @@ def live_exploitability_chart() -> alt.LayerChart:
 
     Where there is only a lower bound, `value` is null. Then no line is drawn, but the region above `least`.
     """
-    pinned, live, now = layers = _curve_layers(EXPLOITABILITY_COLOUR, "~f")
+    pinned, live, now = layers = _curve_layers(runs.EXPLOITABILITY_COLOUR, "~f")
     for run, strength in ((pinned, 0.1), (live, 0.25)):
         bound = run.encode(y=alt.Y("least:Q", stack=None), y2=alt.value(0), opacity=alt.value(strength))
         layers.append(bound.mark_area())
@@ -104,55 +89,6 @@ def live_exploitability_chart() -> alt.LayerChart:
         latest.mark_text(text="at least", align="right", baseline="bottom", dy=-3, dx=inward, fontWeight=600),
     ]
     return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
-
-
-def policy_cells(charts: Mapping[str, Chart], rules: Rules) -> list[dict[str, Any]]:
-    """The rows of a `policy_chart`: a line of cards under each title or, in hold'em, the 13×13 chart.
-
-    Places are shares of the chart. Each move's bar starts at the left of its cell, under the one before.
-    """
-    cells, all_in = [], limits.CHIPS.most if rules.sizing == Sizing.FIXED else rules.usual_stack - rules.ante
-    for line, (title, chart) in enumerate(charts.items()):
-        columns, rows, gap = (13, 13, 0.06) if rules.holdem else (len(chart.reach), len(charts), 0.3)
-        verb = "bet" if "Facing" not in title else "call" if rules.cap == 1 else "fold"
-        for place, hand in enumerate(chart.reach):
-            (row, column), moves = divmod(place + line * columns, columns), moves_of(chart, hand, all_in)
-            ends = np.cumsum(list(moves.values()))
-            figure = ends[1] if verb == "bet" else moves[verb]
-            cell = {"x": column / columns, "x2": (column + 0.95) / columns, "y": (row + gap) / rows}
-            cell |= {move: (column + 0.95 * end) / columns for move, end in zip(moves, ends, strict=True)}
-            note = f"{figure:.0%}" if columns > 4 else f"{verb} {figure:.0%}"
-            words = {"hand": hand, "title": title * (not place and not rules.holdem)}
-            words |= {"note": note * bool(ends[-1] and not rules.holdem)}
-            size = 0.033 if rules.holdem else min(0.052, 0.3 / columns)
-            cells.append({**cell, "y2": (row + 1) / rows, "size": size, **words})
-    return cells
-
-
-def policy_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
-    """How each hand is played. The table `cells` is from `policy_cells`."""
-    across, down = (alt.Scale(domain=[0, 1], nice=False, reverse=flip) for flip in (False, True))
-    base = alt.Chart(alt.NamedData("cells")).encode(
-        x=alt.X("x:Q", axis=None, scale=across), y=alt.Y("y:Q", axis=None, scale=down)
-    )
-    colours = {"x2": PAPER, **dict(reversed(MOVE_COLOURS.items()))}
-    bars = [base.mark_rect(color=colour).encode(x2=f"{end}:Q", y2="y2:Q") for end, colour in colours.items()]
-
-    def em(size: float | str) -> alt.ExprRef:
-        return alt.ExprRef(f"datum.size * min(width, 1.1 * height) * ({size})")
-
-    middle = base.transform_calculate(x="(datum.x + datum.x2) / 2", y="(datum.y + datum.y2) / 2")
-    hands = middle.mark_text(
-        color=INK, fontWeight=700, fontSize=em("datum.note ? 1.5 : 1"), dy=em("datum.note ? -0.5 : 0")
-    )
-    words = [
-        hands.encode(text="hand:N"),
-        middle.mark_text(color=INK, fontSize=em(1), dy=em(0.85)).encode(text="note:N"),
-        base.mark_text(
-            align="left", baseline="bottom", dy=-3, fontSize=alt.ExprRef("clamp(height / 30, 12, 19)")
-        ).encode(text="title:N"),
-    ]
-    return alt.LayerChart(layer=[*bars, *words], datasets={"cells": list(cells)}, padding=2, height=280)
 
 
 def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
@@ -165,7 +101,9 @@ def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:
         .mark_area(color=colour, opacity=0.18, line={"color": colour}, point=len(frame) == 1)
         .encode(
             x=alt.X("round:Q", title="Round", axis=axis, scale=alt.Scale(nice=False, zero=False)),
-            y=alt.Y("stack:Q", title=None, axis=alt.Axis(format="~s", tickCount=3, labelExpr=PLAIN_ZERO)),
+            y=alt.Y(
+                "stack:Q", title=None, axis=alt.Axis(format="~s", tickCount=3, labelExpr=runs.PLAIN_ZERO)
+            ),
         )
     )
 
@@ -234,8 +172,7 @@ def parameter_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.Laye
         table("luck", 0.15, "low").mark_area().encode(y2="high:Q"),
         table("luck", 0.35).mark_line(strokeWidth=5),
         *(table("live", 0.6, side).mark_line(strokeWidth=0.75) for side in ("low", "high")),
-        table("pinned").mark_line(strokeWidth=2, strokeDash=[5, 4]),
-        table("live").mark_line(strokeWidth=2.5),
+        *_lines(table)[:2],
     ]
     if parameter.equilibrium is not None:
         level = _ONE_MARK.encode(y=alt.datum(parameter.equilibrium))

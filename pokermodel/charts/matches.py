@@ -6,13 +6,13 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, colour_by_strategy, inline
+from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, colour_by_strategy, inline, scale_of
 from pokermodel.experiments.matches.result import LeagueResult, MatchResult
 from pokermodel.experiments.player_stats import PlayerStats
 from pokermodel.game.records import printable
 
 LEAGUE_NOTE = "Against all the others, with 95% confidence intervals"
-_PLAYER_KINDS = ["In the file", "Bots"]
+_READ, _BOTS = "In the file", "Bots"
 _LABEL_HEIGHT, _LETTER_WIDTH = 0.03, 0.009  # As shares of the axes.
 
 
@@ -74,17 +74,12 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
 
 def styles_chart(players: Sequence[PlayerStats], bots: Sequence[PlayerStats]) -> alt.LayerChart:
     """A name with no room on either side of its mark is left to the tooltip. Bots are named first."""
-    kinds = [(bot, _PLAYER_KINDS[1]) for bot in bots] + [(player, _PLAYER_KINDS[0]) for player in players]
-    rows: list[dict[str, Any]] = [
-        {
-            "name": printable(p.name),
-            "kind": kind,
-            "hands": p.hands,
-            "vpip": p.vpip,
-            "aggression": p.aggression,
-        }
-        for p, kind in kinds
-        if p.aggression is not None
+    rows = [
+        {name: getattr(player, name) for name in ("hands", "vpip", "aggression")}
+        | {"name": printable(player.name), "kind": kind}
+        for kind, group in {_BOTS: bots, _READ: players}.items()
+        for player in group
+        if player.aggression is not None
     ]
     _place_names(rows)
     scale, axis = alt.Scale(domain=[0, 1], padding=12, nice=False), alt.Axis(format=".0%", tickCount=5)
@@ -93,10 +88,8 @@ def styles_chart(players: Sequence[PlayerStats], bots: Sequence[PlayerStats]) ->
         y=alt.Y("aggression:Q", title="Aggression", scale=scale, axis=axis),
     )
     marks = base.mark_point(filled=True, size=110, opacity=0.85).encode(
-        color=alt.Color("kind:N", title=None, scale=alt.Scale(domain=_PLAYER_KINDS, range=[GAIN, LOSS])),
-        shape=alt.Shape(
-            "kind:N", title=None, scale=alt.Scale(domain=_PLAYER_KINDS, range=["circle", "diamond"])
-        ),
+        color=alt.Color("kind:N", title=None, scale=scale_of({_READ: GAIN, _BOTS: LOSS})),
+        shape=alt.Shape("kind:N", title=None, scale=scale_of({_READ: "circle", _BOTS: "diamond"})),
         tooltip=[
             "name:N",
             alt.Tooltip("hands:Q", format=",d"),

@@ -86,44 +86,28 @@ def _measure(name: str) -> _MeasureStyle:
     return _DRAWN.get(name) or _MeasureStyle(title, "~g", ".3~g")
 
 
-def summarise(
-    frame: pd.DataFrame, measure: str, *, band: str = "runs", most_rounds: int = _MOST_ROUNDS_DRAWN
-) -> pd.DataFrame:
-    """The columns `round, strategy, value, low, high`. A run that ended early keeps its last values."""
-    rounds = _spread(np.unique(frame["round"]), most_rounds)
-    if measure in parameter_columns(frame):
-        return _summarise_parameter(frame[frame["round"].isin(rounds)], measure, band)
-    parts = []
+def summarise(frame: pd.DataFrame, measure: str, *, band: str = "runs") -> pd.DataFrame:
+    """The columns `round, strategy, value, low, high`, for evenly spread rounds with the first and the last.
+
+    A run that ended early keeps its last values. A parameter counts only while its strategy is alive.
+    """
+    rounds, parts = np.unique(frame["round"]), []
+    rounds = rounds[np.unique(np.linspace(0, len(rounds) - 1, _MOST_ROUNDS_DRAWN).round().astype(int))]
     for label, rows in frame.groupby("strategy", sort=False, observed=True):
-        runs = rows.pivot(index="round", columns="run", values=measure).ffill()
-        values = runs.reindex(rounds, method="ffill").to_numpy(float)
-        low, high = _band(values, band, measure)
-        columns = {"round": rounds, "strategy": str(label), "value": values.mean(axis=1)}
-        parts.append(pd.DataFrame({**columns, "low": low, "high": high}))
-    return pd.concat(parts, ignore_index=True)
-
-
-def _summarise_parameter(frame: pd.DataFrame, measure: str, band: str) -> pd.DataFrame:
-    """Over the runs in which the strategy has living agents, since in the others it has no value."""
-    rows, known = [], frame.dropna(subset=[measure])
-    for (label, round), runs in known.groupby(["strategy", "round"], sort=False, observed=True)[measure]:
-        values = runs.to_numpy(float)[None]
-        rows.append((round, str(label), values.mean(), *_band(values, band, measure)[:, 0]))
-    summary = pd.DataFrame(rows, columns=["round", "strategy", "value", "low", "high"])
-    return summary.sort_values("round", kind="stable")
-
-
-def _spread(rounds: np.ndarray, most: int) -> np.ndarray:
-    """At most so many rounds, evenly spread, with the first and the last."""
-    return rounds[np.unique(np.linspace(0, len(rounds) - 1, most).round().astype(int))]
-
-
-def _band(values: np.ndarray, band: str, measure: str) -> np.ndarray:
-    runs = values.shape[1]
-    if band == "runs" or runs == 1:
-        return np.quantile(values, [0.025, 0.975], axis=1)
-    margin = half_width(values.std(axis=1, ddof=1) / np.sqrt(runs), runs)
-    return np.array(interval_ends(values.mean(axis=1), margin, measure))
+        runs = rows.pivot(index="round", columns="run", values=measure).astype(float)
+        if measure in parameter_columns(frame):
+            runs = runs.reindex(rounds).dropna(how="all")
+        else:
+            runs = runs.ffill().reindex(rounds, method="ffill")
+        mean = runs.mean(axis=1)
+        if band == "runs":
+            low, high = (runs.quantile(end, axis=1) for end in (0.025, 0.975))
+        else:
+            low, high = interval_ends(
+                mean, half_width(runs.sem(axis=1), runs.count(axis=1)).fillna(0), measure
+            )
+        parts.append(pd.DataFrame({"strategy": str(label), "value": mean, "low": low, "high": high}))
+    return pd.concat(parts).rename_axis("round").reset_index()
 
 
 def _panel(summary: pd.DataFrame, labels: list[str], measure: str, note: str) -> alt.LayerChart:
@@ -186,11 +170,8 @@ def exploitability_chart(
 ) -> Chart:
     """A titled panel for each series by run and round: the mean, and the middle 95% of runs."""
 
-    def summary(series: pd.Series) -> pd.DataFrame:
-        runs = series.groupby("round")
-        return pd.DataFrame({"value": runs.mean(), "low": runs.quantile(0.025), "high": runs.quantile(0.975)})
-
-    data = pd.concat(summary(series).reset_index().assign(panel=title) for title, series in panels.items())
+    frames = (series.rename("gain").reset_index().assign(strategy=title) for title, series in panels.items())
+    data = pd.concat(summarise(frame, "gain") for frame in frames)
     base = alt.Chart().encode(x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False)))
     title = f"{unit} a hand"
     band = base.mark_area(color=EXPLOITABILITY_COLOUR, opacity=0.2).encode(
@@ -198,4 +179,4 @@ def exploitability_chart(
     )
     line = base.mark_line(color=EXPLOITABILITY_COLOUR).encode(y=alt.Y("value:Q", title=title))
     panel = alt.layer(band, line, data=inline(data)).properties(width=720 // columns, height=130)
-    return panel.facet(alt.Facet("panel:N", title=None, sort=list(panels)), columns=columns)
+    return panel.facet(alt.Facet("strategy:N", title=None, sort=list(panels)), columns=columns)

@@ -17,6 +17,7 @@ _LABELLED_COLUMNS, _LABELLED_ROWS = 8, 20  # More leave no room for a figure in 
 _TIE, _CLEAR, _CLOSE = "(a tie)", "clear", "too close to call"
 _FITTED = alt.ExprRef("min(13, bandwidth('x') / 3.2)")  # Only the browser knows how wide a cell is.
 _FIGURES: dict[str, Any] = {"fontSize": _FITTED, "fontWeight": 600, "cursor": "pointer"}
+_POINTS: dict[str, Any] = {"size": 70, "opacity": 1, "cursor": "pointer"}
 _BROKEN = r"split(replace(datum.label, /([(,]) ?/g, '$1\n'), '\n')"  # A line for each parameter.
 
 
@@ -35,11 +36,10 @@ def sweep_lines(
     width = 320 if panels else 560
     if along and along.numeric:
         data["x"] = summary[along.name]
-        ticks = alt.Axis(grid=False, tickCount=6, tickMinStep=1 if isinstance(along.values[0], int) else 0)
-        base = base.encode(x=alt.X("x:Q", title=along.name, axis=ticks, scale=_extent(along)))
+        base = base.encode(x=_across(along, "x"))
         band = base.mark_area(opacity=0.18).encode(y=alt.Y("low:Q", **value), y2="high:Q")
         means = base.encode(y=alt.Y("mean:Q", **value))
-        layers, height = [band, means.mark_line(), _points(means)], 200 if panels else 320
+        layers, height = [band, means.mark_line(), means.mark_circle(**_POINTS)], 200 if panels else 320
     else:
         data["x"] = summary[along.name].map(spell) if along else ""
         order = list(map(spell, along.labels)) if along else [""]
@@ -49,7 +49,7 @@ def sweep_lines(
             yOffset=alt.YOffset("strategy:N", sort=list(data["strategy"].unique())),
         )
         bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", **value), x2="high:Q")
-        layers = [bars, _points(base.encode(x=alt.X("mean:Q", **value)))]
+        layers = [bars, base.mark_circle(**_POINTS).encode(x=alt.X("mean:Q", **value))]
         height = len(order) * (26 + 8 * data["strategy"].nunique())
     data["panel"] = _names(summary, panels)
     titles = alt.Facet("panel:N", title=None, sort=list(data["panel"].unique()))
@@ -74,14 +74,7 @@ def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> 
     panels = []
     for place, axis in enumerate(axes):
         data[f"x{place}"] = summary[axis.name] if axis.numeric else summary[axis.name].map(spell)
-        if axis.numeric:
-            ticks = alt.Axis(grid=False, tickCount=5, tickMinStep=int(isinstance(axis.values[0], int)))
-            across = alt.X(f"x{place}:Q", title=axis.name, axis=ticks, scale=_extent(axis))
-        else:
-            across = alt.X(
-                f"x{place}:N", title=axis.name, axis=alt.Axis(labelAngle=-35, labelLimit=220), sort=None
-            )
-        panels.append(dots.encode(x=across))
+        panels.append(dots.encode(x=_across(axis, f"x{place}")))
     return alt.concat(*panels, data=inline(data), columns=columns)
 
 
@@ -150,15 +143,15 @@ def _tiles(data: pd.DataFrame, across: Axis, up: Axis) -> alt.Chart:
     )
 
 
-def _extent(axis: Axis) -> alt.Scale:
-    """Values that span several powers of ten get a logarithmic scale."""
+def _across(axis: Axis, field: str) -> alt.X:
+    """Numbers that span several powers of ten get a logarithmic scale."""
+    if not axis.numeric:
+        return alt.X(f"{field}:N", title=axis.name, axis=alt.Axis(labelAngle=-35, labelLimit=220), sort=None)
     least, most = min(axis.values), max(axis.values)
+    ticks = alt.Axis(grid=False, tickCount=6, tickMinStep=int(isinstance(axis.values[0], int)))
     is_wide = least > 0 and most >= 100 * least and sorted(axis.values)[len(axis.values) // 2] < most / 5
-    return alt.Scale(domain=[least, most], type="log" if is_wide else "linear", nice=False, padding=10)
-
-
-def _points(means: alt.Chart) -> alt.Chart:
-    return means.mark_circle(size=70, opacity=1, cursor="pointer")
+    scale = alt.Scale(domain=[least, most], type="log" if is_wide else "linear", nice=False, padding=10)
+    return alt.X(f"{field}:Q", title=axis.name, axis=ticks, scale=scale)
 
 
 def _rows(summary: pd.DataFrame, outcome: str, axes: Sequence[Axis]) -> pd.DataFrame:

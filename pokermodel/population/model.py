@@ -128,7 +128,7 @@ class PokerModel(_MesaModel):
         self.scheduler = TableScheduler(self)
         self.datacollector = CensusCollector(self._run, model_reporters, agent_reporters, agent_data)
         self._roster = Roster(self, self._run, agent_class)
-        self._update_agents()
+        self._roster.update()
         if self._roster.custom_classes:
             self._run.attach(self._roster)
         self._collect()
@@ -136,12 +136,16 @@ class PokerModel(_MesaModel):
     def step(self) -> None:
         """Play a round (seat, choose, play, learn, remove the broke), and record what came of it."""
         self.scheduler.step()
-        self._update_agents()
+        self._roster.update()
         self._collect()
 
-    def _update_agents(self) -> None:
-        """Make `agents` hold exactly the living."""
+    def _play_to(self, census_rounds: list[int]) -> np.ndarray:
+        """Take many steps at once, and return the census at these rounds. The `datacollector` gets none."""
+        censuses = self._run.play_to(census_rounds)
+        self._count_steps(self.round - self.steps)
         self._roster.update()
+        self.running = not self._run.finished
+        return censuses
 
     def _collect(self) -> None:
         """Collect the data, and stop after the last round or when fewer than two agents are left."""
@@ -319,12 +323,6 @@ class CensusCollector(mesa.DataCollector):
         values = chain.from_iterable(self._run.census().tolist())
         for column, value in zip(self._columns, values, strict=True):
             column.append(value)
-
-    def _clear(self) -> None:
-        """Forget the model's rows that have been collected so far."""
-        for column in self.model_vars.values():
-            column.clear()
-        getattr(self, "_collection_steps", []).clear()  # Mesa 3.5 also lists when it collected.
 
 
 def _reporters(given: object, name: str) -> Mapping[str, Any]:

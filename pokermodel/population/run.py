@@ -420,11 +420,6 @@ class Run:
         ]
         return [*agents, *tables, self._deaths, self.profits, self._tallies]
 
-    @property
-    def nbytes(self) -> int:
-        """The memory that its arrays take."""
-        return sum(array.nbytes for array in self._arrays())
-
     def save(self) -> bytes | None:
         """How it stands, for `load`. None if that cannot all be copied, as with users' agents."""
         if self._callbacks:

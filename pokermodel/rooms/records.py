@@ -115,7 +115,7 @@ class Rival(Record):
 
 
 class Average(Record):
-    """How a strategy does against the class in the long run. See `ranking.py`."""
+    """How a strategy does against the class in the long run. See `playing.rank`."""
 
     place: int
     rate: float  # Big blinds a hand.
@@ -154,6 +154,11 @@ class Generation(Record):
     seed: int
     rounds: list[int]  # The round of each frame.
     players: list[Contestant]
+
+    @property
+    def unmeasured(self) -> int:
+        """How many exploitabilities are still to come."""
+        return sum(player.exploitability is None for player in self.players if player.entry)
 
 
 def stored(record: Record) -> dict[str, Any]:
@@ -207,10 +212,18 @@ class RoomFolder:
     def load(self) -> RoomState:
         return self._read("room.json", RoomState)
 
-    def save(self, state: RoomState, lock: AbstractContextManager[object]) -> None:
+    def save(
+        self, state: RoomState, lock: AbstractContextManager[object], generation: Generation | None
+    ) -> None:
         """When a class hands in together, one write saves the changes of all who were waiting for it."""
         with self._writing:
-            self._write_generations()
+            if generation:
+                self._generations[generation.number] = generation
+                self._unsaved.add(generation.number)
+            for number in sorted(self._unsaved):
+                content = json.dumps(stored(self._generations[number]), separators=(",", ":"))
+                self._write(f"generation-{number}.json", content)
+                self._unsaved.remove(number)
             with lock:
                 content = json.dumps(stored(state))
             if content != self._last_saved:
@@ -228,18 +241,6 @@ class RoomFolder:
         if number not in self._generations:
             self._generations.setdefault(number, self._read(f"generation-{number}.json", Generation))
         return self._generations[number]
-
-    def save_generation(self, generation: Generation) -> None:
-        self._generations[generation.number] = generation
-        with self._writing:
-            self._unsaved.add(generation.number)
-            self._write_generations()
-
-    def _write_generations(self) -> None:
-        for number in sorted(self._unsaved):
-            content = json.dumps(stored(self._generations[number]), separators=(",", ":"))
-            self._write(f"generation-{number}.json", content)
-            self._unsaved.remove(number)
 
     def delete(self) -> None:
         with self._writing:

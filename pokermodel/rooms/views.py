@@ -4,7 +4,6 @@ A strategy goes only to its own student until the teacher reveals it. The teache
 projector, so it is no exception. Seeds and the digests of browsers go to nobody.
 """
 
-from functools import cache
 from statistics import fmean
 from typing import Any
 
@@ -13,18 +12,18 @@ import pandas as pd
 from pokermodel.base import limits
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.files.writing import table_bytes
-from pokermodel.rooms.lobby import SHOW_SECONDS, measure_rest, seconds_to_show, unmeasured
+from pokermodel.rooms.playing import scenario_of, strategy_text, teacher_options, trial_bots
 from pokermodel.rooms.records import Contestant, Generation, Rival, RoomState, Student, Vote
-from pokermodel.rooms.room import Room
-from pokermodel.rooms.scenarios import scenario_of, strategy_text, teacher_options, trial_bots
+from pokermodel.rooms.room import SHOW_SECONDS, Room
 
 Plain = dict[str, Any]
+_COLOURS = list(strategy_colours(map(str, range(limits.ROOM_STUDENTS.most))).values())
 _BOT_GREYS = ("#7d8783", "#a9b1ad", "#5f6965", "#c2c8c4")
 
 
 def revision_of(room: Room) -> str:
     """While this stays the same, so does every view. It is empty while they change by the moment."""
-    return "" if room.progress is not None or seconds_to_show(room) else str(room.revision)
+    return "" if room.progress is not None or room.seconds_to_show() else str(room.revision)
 
 
 def teacher_view(room: Room, browser: str) -> Plain:
@@ -40,8 +39,8 @@ def teacher_view(room: Room, browser: str) -> Plain:
             "options": teacher_options(state.terms),
             "problem": room.problem,
             "progress": room.progress,
-            "unmeasured": sum(map(unmeasured, room.generations())),
-            "show": {"seconds": SHOW_SECONDS, "left": seconds_to_show(room)},
+            "unmeasured": sum(generation.unmeasured for generation in room.generations()),
+            "show": {"seconds": SHOW_SECONDS, "left": room.seconds_to_show()},
             "history": [_summary(generation) for generation in _shown(room)],
             "strategies": _revealed(room),
             "vote": state.vote and _vote(state.vote),
@@ -108,7 +107,7 @@ def _best_first(generation: Generation) -> list[Contestant]:
 
 def _shown(room: Room) -> list[Generation]:
     """Those whose end the projector has reached."""
-    return room.generations()[: -1 if seconds_to_show(room) else None]
+    return room.generations()[: -1 if room.seconds_to_show() else None]
 
 
 def _player_of(student: int, generation: Generation) -> Contestant | None:
@@ -118,7 +117,7 @@ def _player_of(student: int, generation: Generation) -> Contestant | None:
 def _live(room: Room, student: int) -> Plain | None:
     if room.progress is not None:
         return {"number": room.state.generations + 1}
-    if not (left := seconds_to_show(room)):
+    if not (left := room.seconds_to_show()):
         return None
     generation = room.generation(room.state.generations)
     frame = int((1 - left / SHOW_SECONDS) * (len(generation.rounds) - 1))
@@ -177,7 +176,7 @@ def _summary(generation: Generation) -> Plain:
 
 
 def _revealed(room: Room) -> list[Plain]:
-    if not room.state.revealed or seconds_to_show(room):
+    if not room.state.revealed or room.seconds_to_show():
         return []
     generation = room.generation(room.state.generations)
     return [
@@ -200,13 +199,8 @@ def _vote(vote: Vote) -> Plain:
     }
 
 
-@cache
-def _colours() -> list[str]:
-    return list(strategy_colours(map(str, range(limits.ROOM_STUDENTS.most))).values())
-
-
 def _colour(student: int) -> str:
-    return _colours()[(student - 1) % len(_colours())]
+    return _COLOURS[(student - 1) % len(_COLOURS)]
 
 
 def _colour_of(player: Contestant, place: int) -> str:
@@ -220,7 +214,7 @@ def results_csv(room: Room, browser: str) -> bytes:
     """
     room.check_teacher(browser)
     room.generation(1)
-    measure_rest(room, generations := room.generations())
+    room.measure_rest()
     rows = [
         {
             "generation": generation.number,
@@ -240,7 +234,7 @@ def results_csv(room: Room, browser: str) -> bytes:
             "seed": generation.seed,
             "strategy": strategy_text(player.entry) if player.entry else player.bot,
         }
-        for generation in generations
+        for generation in room.generations()
         for player in _best_first(generation)
     ]
     return "\ufeff".encode() + table_bytes(pd.DataFrame(rows), ".csv")

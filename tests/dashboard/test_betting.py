@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from pokermodel.base.errors import InputError
-from pokermodel.charts.hands import betting_chart
+from pokermodel.charts.hands import MOVE_COLOURS, betting_chart
 from pokermodel.charts.saving import chart_bytes
 from pokermodel.charts.theme import chart_spec
 from pokermodel.dashboard.pages.hands import betting as lines
@@ -43,11 +43,6 @@ def test_another_game_keeps_the_strategies_that_can_play_it():
     assert lines.strategies_for("leduc", ["rational"]) == "equilibrium;always-call"
 
 
-def test_another_stack_keeps_what_it_can_of_a_line():
-    assert lines.line_within("6 100", 50, 20) == "6 40"
-    assert lines.line_within("6 60 100", 50, 20) == "6"
-
-
 def test_the_summary_counts_combinations():
     here = point(["threshold(push=0.5) as half", "always-call"], "")
     pushed = [hand for hand, chance in here.charts["half"].chances[40].items() if chance]
@@ -59,10 +54,9 @@ def test_the_summary_counts_combinations():
 
 def test_the_painted_area_is_the_chance_of_coming_here():
     play = point(["equilibrium"], "call 6").charts["equilibrium"]
-    tables = chart_spec(chart := betting_chart(play, 40, ""))["datasets"].values()
+    cells = chart_spec(chart := betting_chart(play, 40, ""))["datasets"]["cells"]
     assert b">AKs<" in chart_bytes(chart, ".svg")
-    bars = next(rows for rows in tables if "move" in rows[0])
-    area = sum((bar["x2"] - bar["x"]) * (bar["y2"] - bar["y"]) for bar in bars) / 0.94**2
+    area = sum(cell["full"] * sum(cell[move] for move in MOVE_COLOURS) for cell in cells)
     assert area == approx(sum(play.reach.values()) / max(play.reach.values()), rel=1e-3)
 
 

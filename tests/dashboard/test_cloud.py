@@ -7,15 +7,14 @@ import pytest
 
 from pokermodel import Scenario, simulate
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.pages.population.cloud import (
+from pokermodel.dashboard.pages.population.page import many_runs, open_address
+from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.dashboard.pages.population.stage import (
     MOST_DOTS,
     cloud_frame,
     cloud_setup,
     drawn_names,
 )
-from pokermodel.dashboard.pages.population.luck import many_runs
-from pokermodel.dashboard.pages.population.page import open_address
-from pokermodel.dashboard.pages.population.session import LiveSession
 
 MIXED = Scenario(
     population="threshold=30, bluffer(probability=0.5)=20, rational=10",

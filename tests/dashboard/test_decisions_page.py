@@ -68,7 +68,7 @@ def test_a_slider_moves_only_the_nodes_that_it_shows():
 @pytest.mark.parametrize(
     ("kind", "text", "chances"),
     [
-        ("table", "act,wet,dry\na,1,5\nb,2,3", [{"wet": 7, "dry": 93}]),
+        ("table", "act,wet,y\na,1,5\nb,2,3", [{"wet": 7, "y": 93}]),
         ("table", "act,y,z\na,1,5\nb,2,3", [{"y": 93, "z": 7}]),
         ("table", "act,wet,dry\na,9,0\nb,0,4", [{"wet": 50, "dry": 50}]),
         ("table", "act,x,y\na,1,5\nb,2,3\nprior,0.2,0.8", [{"x": 20, "y": 80}]),
@@ -78,7 +78,7 @@ def test_a_slider_moves_only_the_nodes_that_it_shows():
 def test_the_sliders_prior_follows_a_new_name_but_not_a_new_problem(kind, text, chances):
     first = DecisionQuestion(kind=kind, table="act,x,y\na,1,5\nb,2,3", tree=SHARED_NAMES)
     question = moved(first, 0, F(7, 100))
-    sets = parsed_problem(after_edit(question, text, parsed_problem(question))).sets
+    sets = parsed_problem(after_edit(question, text)).sets
     assert [{name: 100 * chance for name, chance in each.chances.items()} for each in sets] == chances
 
 

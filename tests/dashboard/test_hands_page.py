@@ -2,8 +2,8 @@
 
 import pytest
 
-from pokermodel.cards.ranges import parse_range
-from pokermodel.dashboard.pages.hands.page import calculate, range_at, seated, with_range
+from pokermodel.cards.cards import CLASS_NAMES
+from pokermodel.dashboard.pages.hands.page import calculate, painted, range_at, seated
 
 
 @pytest.mark.parametrize(
@@ -17,14 +17,14 @@ def test_the_players_shown_are_those_dealt_in(line, players, answer):
 
 
 @pytest.mark.parametrize(
-    ("line", "player", "painted"),
+    ("line", "player", "after"),
     [
         ("", 1, "AA,QQ vs random"),
         ("As Kd, JJ", 2, "As Kd vs AA,QQ"),
         ("72o", 3, "72o vs random vs AA,QQ"),
-        ("oops vs 22+, AK", 1, "AA,QQ vs 22+, AK"),
+        ("JJ vs 22+, AK", 1, "AA,QQ vs 22+, AK"),
     ],
 )
-def test_painting_changes_one_player(line, player, painted):
-    assert with_range(line, player, parse_range("AA,QQ")) == painted
-    assert range_at(painted, player).combos() == 12
+def test_painting_changes_one_player(line, player, after):
+    assert painted(line, player, dict.fromkeys(CLASS_NAMES, 0) | {"AA": 1, "QQ": 1}) == after
+    assert range_at(after, player).combos() == 12

@@ -8,10 +8,9 @@ import pytest
 
 from pokermodel import Scenario, __version__, match, simulate
 from pokermodel.analysis import analyze
-from pokermodel.dashboard.pages.analysis import page as analysis_results
+from pokermodel.dashboard.pages.analysis.page import results_of
 from pokermodel.dashboard.pages.decisions import page as decision_results
 from pokermodel.dashboard.pages.decisions.question import DecisionQuestion, parsed_problem
-from pokermodel.dashboard.pages.match.page import _made_by
 from pokermodel.dashboard.pages.population import page
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.widgets import buttons
@@ -24,16 +23,17 @@ def saved(monkeypatch):
     """Each record that a page offers, by the name of its file."""
     records = {}
 
-    def download(label, name, content, **_):
-        if name.endswith(".json"):
-            records[name] = json.loads(content())
+    def press(label, on_click, **_):
+        if label == "How it was made":
+            on_click()
 
-    monkeypatch.setattr(buttons, "Download", download)
+    monkeypatch.setattr(buttons, "Button", press)
+    monkeypatch.setattr(buttons, "save_file", lambda name, text: records.update({name: json.loads(text)}))
     return records
 
 
 def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
-    monkeypatch.setattr(page, "refusals", lambda: SimpleNamespace(value={}))  # Kept by a browser tab.
+    monkeypatch.setattr(page.ui, "refusals", lambda: SimpleNamespace(value={}))  # Kept by a browser tab.
     session = LiveSession()
     session.advance(3, 600)
     session.set("big_blind", 10)
@@ -46,14 +46,14 @@ def test_a_run_with_a_change_of_blinds(saved, monkeypatch):
 
 def test_a_sweep(saved):
     grid = SweepGrid.parse({"rounds": 2, "runs": 2, "sweep": {"rake": [0, 0.1]}}).seeded()
-    buttons.TableDownload("Results", "summary.csv", pd.DataFrame, lambda: {"settings": grid.to_dict()})
+    buttons.TableDownload("Results", "summary.csv", pd.DataFrame, {"settings": grid.to_dict()})
     assert SweepGrid.parse(saved["summary.csv.json"]["settings"]).to_dict() == grid.to_dict()
 
 
 def test_a_match():
     setup = MatchSetup(("rational", "bluffer"), {"seed": 4, "hands": 50, "ante": 1})
     result = match(*setup.players, **setup.given)
-    record = json.loads(json.dumps(_made_by(setup, result)))
+    record = json.loads(json.dumps(setup.made_by(seed=result.seed)))
     assert match(*record["strategies"], **record["settings"]).players.equals(result.players)
 
 
@@ -65,6 +65,7 @@ def test_a_decision(saved):
     assert DecisionQuestion(**saved["scores.csv.json"]["settings"]) == question
 
 
-def test_an_analysis_holds_its_own_record():
-    found = json.loads(analysis_results._exported(analyze("rational", "bluffer", hands=100, seed=1, ante=1)))
+def test_an_analysis_holds_its_own_record(saved):
+    buttons.save_record("a", results_of(analyze("rational", "bluffer", hands=100, seed=1, ante=1)).made_by)
+    found = saved["a"]
     assert (found["settings"]["ante"], found["seed"], found["versions"]["pokermodel"]) == (1, 1, __version__)

@@ -1,8 +1,5 @@
 """The main page's state, without a browser."""
 
-import gc
-import weakref
-
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -10,16 +7,16 @@ from hypothesis import strategies as st
 
 from pokermodel import InputError, PokerAgent, PokerModel, Scenario, simulate
 from pokermodel.base import limits
-from pokermodel.dashboard.pages.population.agent import AgentReplay
+from pokermodel.dashboard.pages.population.agent import agent_history
 from pokermodel.dashboard.pages.population.best_replies import check_invadable
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.page import address_of, open_address, python_code
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.population.stage import agent_markers, seating_plan
-from pokermodel.dashboard.widgets.links import check_watchable, live_link
+from pokermodel.dashboard.widgets.address import check_watchable, live_link
 from pokermodel.population.scenario.scenario import SETTINGS, preset_descriptions
+from pokermodel.rooms.playing import bots_for, scenario_of
 from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
-from pokermodel.rooms.scenarios import bots_for, scenario_of
 from pokermodel.strategies import CALL
 from tests.conftest import ROOT
 from tests.rooms.entries import random_entry
@@ -100,19 +97,7 @@ def test_after_each_frame_the_page_has_the_model_that_stepping_gives(on_broke, f
                 stepped.step()
         assert (shown.round, shown.steps, shown.running) == (stepped.round, stepped.steps, stepped.running)
         assert living(shown) == living(stepped) and shown.agent_types == stepped.agent_types
-        collected = stepped.datacollector.model_vars
-        assert shown.datacollector.model_vars == {name: column[-1:] for name, column in collected.items()}
     assert not shown.running and shown._run.now.busts
-
-
-def test_the_pages_model_can_be_lengthened_and_stepped():
-    session = opened("seed=1&rounds=20")
-    session.advance(20, PATIENT)
-    session.set("rounds", 30)
-    model = session.history.model
-    assert model.running
-    model.step()
-    assert (model.round, model.steps, getattr(model, "time", 21)) == (21, 21, 21)
 
 
 def test_agents_of_a_users_class_are_stepped_in_every_round_of_a_frame():
@@ -128,17 +113,6 @@ def test_agents_of_a_users_class_are_stepped_in_every_round_of_a_frame():
     history = RunHistory(Scenario(population={Counter: 4}, reset_stacks=True))
     history.advance(25, PATIENT)
     assert history.model.agents.get("rounds") == [25] * 4
-
-
-def test_large_models_make_no_agents_until_asked_and_do_not_pile_up():
-    scenario = Scenario(population="rational=40000")
-    gc.disable()
-    try:
-        models = [weakref.ref(RunHistory(scenario).model) for _ in range(15)]
-        assert models[0]() is None
-        assert not RunHistory(scenario).model._roster.by_row
-    finally:
-        gc.enable()
 
 
 def test_play_past_the_last_round_lengthens_the_run():
@@ -179,20 +153,10 @@ def test_back_and_forward_bring_back_the_runs_that_a_lesson_replaced():
     assert session.round == 0
 
 
-def test_a_link_to_the_run_that_is_showing_drops_the_changes_that_wait():
-    session = opened("seed=1&stack=300")
-    session.advance(5, PATIENT)
-    session.set("learning", "imitation")
-    open_address(session, "seed=1&stack=300")
-    assert (session.round, session.waiting, session.replaced.learning) == (5, [], "imitation")
-    session.reset()
-    assert session.scenario.learning != "imitation"
-
-
 @pytest.mark.filterwarnings("ignore:evolve has no effect")
 def test_notes_on_evolving_name_the_fields_to_change():
     session = opened("seed=1&evolve=bluffer.probability")
-    assert "or “When broke” set to replace" in session.ignored
+    assert "or “When broke” set to replace" in session.ignored["evolve"]
     with pytest.raises(InputError, match="set Evolve to none"):
         check_invadable(session)
 
@@ -237,13 +201,13 @@ def test_a_preset_ends_a_lessons_pin_but_not_the_visitors_and_can_be_undone():
 def test_an_agents_history_matches_what_happened(on_broke):
     history = RunHistory(Scenario(learning="urn-complete", stack=60, on_broke=on_broke, seed=1))
     run = history.run
-    past, replay = [run.rows.copy()], AgentReplay(history)
+    past = [run.rows.copy()]
     for round in range(1, 41):
         history.advance(round, PATIENT)
         past.append(run.rows.copy())
     assert run.now.busts
     for agent in range(0, 100, 9):
-        life, row = replay.history_of(agent, lambda *_: None), run.rows[agent]
+        life, row = agent_history(history, agent, lambda *_: None), run.rows[agent]
         own = {
             round: rows[agent]
             for round, rows in enumerate(past)
@@ -316,4 +280,4 @@ def test_a_setting_with_no_effect_is_noted():
     session = LiveSession()
     assert not session.ignored
     session.set("deck", 9)
-    assert session.ignored == "Deck has no effect: the game preflop does not use it."
+    assert session.ignored == {"deck": "Deck has no effect: the game preflop does not use it."}

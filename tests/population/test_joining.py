@@ -6,7 +6,7 @@ import pickle
 import pytest
 
 from pokermodel import InputError, PokerAgent, PokerModel, round_records, simulate
-from pokermodel.dashboard.pages.population.agent import AgentReplay, _why_it_left
+from pokermodel.dashboard.pages.population.agent import _why_it_left, agent_history
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.stage import agent_markers
 from pokermodel.population.scenario.scenario import Scenario
@@ -112,7 +112,7 @@ def test_agents_bring_others_under_simulate_and_on_the_dashboard():
     history.advance(4, 60)
     assert history.table()["alive"].tolist() == [3, 6, 12, 9, 9]
     assert [bool(radius) for radius in agent_markers(history.run)[12:]] == [False] * 3 + [True] * 9
-    founder, last = (AgentReplay(history).history_of(row, lambda *_: None) for row in (0, 11))
+    founder, last = (agent_history(history, row, lambda *_: None) for row in (0, 11))
     assert "did not go broke" in _why_it_left(founder.row)
     assert last.stacks[2] == 50 and min(last.stacks) == 2 and last.last.round > 2
 

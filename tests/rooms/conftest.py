@@ -1,7 +1,6 @@
 import pytest
 
-from pokermodel.rooms.lobby import Lobby, skip
-from pokermodel.rooms.lobby import play as start_playing
+from pokermodel.rooms.room import Lobby
 from tests.rooms.entries import entry
 
 TEACHER = "teacher"
@@ -10,7 +9,7 @@ ENTRIES = {"Ann": entry(20, 30, size=2), "Zoë": entry(169, size=1000), "O'Neil"
 
 @pytest.fixture(autouse=True)
 def fewest_hands(monkeypatch):
-    monkeypatch.setattr("pokermodel.rooms.ranking.MOST_HANDS", 1)
+    monkeypatch.setattr("pokermodel.rooms.playing.MOST_HANDS", 1)
 
 
 @pytest.fixture
@@ -34,7 +33,7 @@ def room(lobby):
 
 def play(room):
     """Play a generation to its end, with its measures."""
-    start_playing(room, TEACHER).join()
-    skip(room, TEACHER)
+    room.play(TEACHER).join()
+    room.skip(TEACHER)
     assert room.problem == ""
     return room.generations()[-1]

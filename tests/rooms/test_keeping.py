@@ -9,10 +9,8 @@ import time
 import pytest
 
 from pokermodel.rooms import views
-from pokermodel.rooms.lobby import Lobby, NoRoomError, resume
-from pokermodel.rooms.lobby import play as start_playing
 from pokermodel.rooms.records import RoomFolder, RoomTakenError, stored
-from pokermodel.rooms.room import Room
+from pokermodel.rooms.room import Lobby, NoRoomError, Room
 from tests.conftest import ROOT
 from tests.rooms.conftest import TEACHER, play
 
@@ -39,10 +37,10 @@ def test_a_restart_changes_nothing_that_anyone_sees(lobby, room):
 def test_measures_that_a_restart_cut_short_are_finished(room):
     generation = play(room)
     measured, generation.players[1].exploitability = generation.players[1].exploitability, None
-    room.folder.save_generation(generation)
+    room.save(generation)
     room.folder.release()
     folder = RoomFolder(room.folder.path)
-    resume(Room(folder.load(), folder)).join()
+    Room(folder.load(), folder).measure_rest()
     assert RoomFolder(folder.path).generation(1).players[1].exploitability == measured
 
 
@@ -85,7 +83,7 @@ def test_a_class_goes_on_with_a_full_disk_and_is_saved_later(lobby, room, monkey
     with monkeypatch.context() as disk:
         disk.setattr(os, "fsync", full)
         room.join("new", "Late")
-        start_playing(room, TEACHER).join()
+        room.play(TEACHER).join()
         assert (
             "will not outlast a restart" in room.problem and RoomFolder(room.folder.path).load().joined == 3
         )

@@ -12,9 +12,8 @@ from pokermodel.cards.cards import CLASS_NAMES, hand_class
 from pokermodel.population.replay import Replay
 from pokermodel.population.run import Run
 from pokermodel.rooms import views
-from pokermodel.rooms.playing import measure, play_generation, try_entry
+from pokermodel.rooms.playing import measure, play_generation, scenario_of, strategy_text, try_entry
 from pokermodel.rooms.records import RoomTerms, StudentEntry
-from pokermodel.rooms.scenarios import scenario_of, strategy_text
 from tests.rooms.conftest import TEACHER, play
 from tests.rooms.entries import entry, random_entry
 

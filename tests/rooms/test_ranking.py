@@ -5,9 +5,8 @@ import math
 import pytest
 
 from pokermodel import match
-from pokermodel.rooms.ranking import rank
+from pokermodel.rooms.playing import rank, strategy_text
 from pokermodel.rooms.records import Contestant, RoomTerms, StudentEntry
-from pokermodel.rooms.scenarios import strategy_text
 from tests.rooms.entries import entry
 
 
@@ -19,7 +18,7 @@ def ranked(entries, seed=1, **terms):
 
 
 def test_exact_and_played_pairings_agree_with_matches(monkeypatch):
-    monkeypatch.setattr("pokermodel.rooms.ranking.MOST_HANDS", 500_000)
+    monkeypatch.setattr("pokermodel.rooms.playing.MOST_HANDS", 500_000)
     entries = [entry(30, 40, bluff=0.2), entry(169, size=1000), entry(0)]
     sound, _, folder, _ = players = ranked(
         entries, bots=["one-choice-random"], learning="imitation", rounds=7

@@ -11,8 +11,6 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.dashboard.server.room_routes import RateLimiter, TooOftenError
 from pokermodel.rooms import views
-from pokermodel.rooms.lobby import play as start_playing
-from pokermodel.rooms.lobby import skip
 from pokermodel.rooms.records import Vote
 from pokermodel.rooms.room import NotAllowedError
 from tests.rooms.conftest import ENTRIES, TEACHER, play
@@ -57,11 +55,11 @@ def test_a_costly_hand_never_names_its_reader_as_an_opponent(room):
 
 
 def test_phones_learn_the_result_only_when_the_projector_reaches_it(room):
-    start_playing(room, TEACHER).join()
+    room.play(TEACHER).join()
     assert told(room, "Ann")["result"] is None and told(room, "Ann")["playing"]["of"] == 4
     with pytest.raises(InputError, match="being played"):
-        start_playing(room, TEACHER)
-    skip(room, TEACHER)
+        room.play(TEACHER)
+    room.skip(TEACHER)
     assert told(room, "Ann")["result"]["place"] == room.generation(1).players[0].average.place
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pokermodel import PokerModel, Scenario, league, match, simulate
 from pokermodel.analysis import analyze
 from pokermodel.base.errors import InputError
-from pokermodel.dashboard.widgets.links import linked_scenario, live_link
+from pokermodel.dashboard.widgets.address import linked_scenario, live_link
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.game.actions import CALL
 from pokermodel.game.histories.writer import hand_text

@@ -33,15 +33,6 @@ _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; connect
 _PHONE_POLICY = "default-src 'self'"
 
 
-def _take_over_server() -> None:
-
-    patch_solara(_routes(clean_root_path(os.environ.get(ROOT_PATH_VARIABLE, ""))))
-    gc.freeze()  # The imported libraries are never freed, so let garbage collection skip them.
-    with kernel_context.without_context():
-        for task in (FILES["vega.js"].packed, compile_everything):
-            threading.Thread(target=task, daemon=True).start()
-
-
 def _routes(root: str) -> list[BaseRoute]:
     """Solara's own routes would fetch missing files from the internet, and serve folders beside the app."""
     index = partial(_page, root)
@@ -94,7 +85,11 @@ def _NoLayout(children: list[solara.Element]) -> solara.Element:
     return children[0]
 
 
-_take_over_server()
+patch_solara(_routes(clean_root_path(os.environ.get(ROOT_PATH_VARIABLE, ""))))
+gc.freeze()  # The imported libraries are never freed, so let garbage collection skip them.
+with kernel_context.without_context():
+    for task in (FILES["vega.js"].packed, compile_everything):
+        threading.Thread(target=task, daemon=True).start()
 warnings.simplefilter("ignore", InputWarning)  # What visitors set is no news for the server's log.
 
 routes = [

@@ -58,17 +58,11 @@ class File:
         return Response(gzip.decompress(packed), headers=headers, media_type=kind)
 
 
-def _joined(pattern: str) -> bytes:
-    """Concatenate the widgets' and then the pages' files that match, so a new one needs no registering."""
-    paths = [
-        path for folder in ("widgets", "pages") for path in sorted((FOLDER.parent / folder).rglob(pattern))
-    ]
-    return b"\n".join(path.read_bytes() for path in paths)
-
-
-def _scripts() -> bytes:
-    themes = json.dumps({"light": theme(), "dark": theme(dark=True)})
-    return f"const pm = {{ chartThemes: {themes} }};\n".encode() + _joined("*.js")
+def _joined(*patterns: str, **pm: object) -> File:
+    """The dashboard's files that match, so a new one needs no registering. A script starts with its `pm`."""
+    paths = [path for pattern in patterns for path in sorted(FOLDER.parent.glob(pattern))]
+    start = [f"const pm = {json.dumps(pm)};".encode()] * bool(pm)
+    return File(lambda: b"\n".join([*start, *(path.read_bytes() for path in paths)]))
 
 
 def _solara_script() -> bytes:
@@ -77,27 +71,14 @@ def _solara_script() -> bytes:
     return script.replace(b"addEventListener('beforeunload'", b"addEventListener('pagehide'")
 
 
-def _listed(*names: str) -> bytes:
-    return b"\n".join((FOLDER.parent / name).read_bytes() for name in names)
-
-
-def _phone_styles() -> bytes:
-    widgets = (f"widgets/{name}.css" for name in ("base", "base_widgets", "range_grid"))
-    return _listed(*widgets, "pages/room/paints.css", "server/phone/phone.css")
-
-
-def _phone_scripts() -> bytes:
-    classes = {"names": list(CLASS_NAMES), "sizes": CLASS_SIZES.tolist(), "ranked": RANKED_CLASSES.tolist()}
-    own = (f"server/phone/{name}.js" for name in ("elements", "builder", "reports", "phone"))
-    start = f"const pm = {{ classes: {json.dumps(classes)} }};\n".encode()
-    return start + _listed("widgets/strokes.js", "pages/room/client.js", *own)
-
-
+_CLASSES = {"names": list(CLASS_NAMES), "sizes": CLASS_SIZES.tolist(), "ranked": RANKED_CLASSES.tolist()}
+_PHONE_SCRIPTS = (f"server/phone/{name}.js" for name in ("elements", "builder", "reports", "phone"))
+_THEMES = {"light": theme(), "dark": theme(dark=True)}
 FILES = {
-    "all.css": File(lambda: _joined("*.css")),
-    "all.js": File(_scripts),
-    "phone.css": File(_phone_styles),
-    "phone.js": File(_phone_scripts),
+    "all.css": _joined("widgets/*.css", "pages/*/*.css"),
+    "all.js": _joined("widgets/*.js", "pages/*/*.js", chartThemes=_THEMES),
+    "phone.css": _joined("widgets/base*.css", "widgets/range_grid.css", "*/room/paints.css", "*/phone/*.css"),
+    "phone.js": _joined("widgets/strokes.js", "pages/room/client.js", *_PHONE_SCRIPTS, classes=_CLASSES),
     "icon.svg": File((FOLDER / "icon.svg").read_bytes),
     "widgets.js": File(vendored("widgets.js").read_bytes),
     "require.js": File(vendored("require.js").read_bytes),

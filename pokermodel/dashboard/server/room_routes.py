@@ -30,11 +30,10 @@ from pokermodel.base.limits import Limit
 from pokermodel.base.names import choose
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.server.serving import SHARED_VARIABLE, clean_root_path
-from pokermodel.rooms import lobby, views
-from pokermodel.rooms.lobby import Lobby, NoRoomError
+from pokermodel.rooms import views
 from pokermodel.rooms.playing import prepare_trials, try_entry
 from pokermodel.rooms.records import StudentEntry, Vote, rooms_folder
-from pokermodel.rooms.room import NotAllowedError, Room
+from pokermodel.rooms.room import Lobby, NoRoomError, NotAllowedError, Room
 
 _COOKIE = "pokermodel-room"
 _COOKIE_SECONDS = 365 * 24 * 3600
@@ -83,8 +82,8 @@ STUDENT_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
 }
 TEACHER_ACTIONS: dict[str, Callable[[Room, str, dict[str, Any]], object]] = {
     "terms": Room.set_terms,
-    "play": lambda room, browser, _: lobby.play(room, browser),
-    "skip": lambda room, browser, _: lobby.skip(room, browser),
+    "play": lambda room, browser, _: room.play(browser),
+    "skip": lambda room, browser, _: room.skip(browser),
     "lock": lambda room, browser, given: room.set_locked(browser, bool(given.get("on"))),
     "reveal": lambda room, browser, given: room.set_revealed(browser, bool(given.get("on"))),
     "rename": lambda room, browser, given: room.rename(browser, given.get("student"), given.get("nickname")),

@@ -2,20 +2,19 @@
 
 import io
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, NamedTuple
+from functools import partial
+from typing import Any, Literal
 
 import pandas as pd
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
-from pokermodel.base.text import command_line
-from pokermodel.dashboard.widgets.layout import Child, Note, Row, Stack, Text, tag
+from pokermodel.dashboard.widgets.layout import Child, Row, Stack, Text, tag, vue
 from pokermodel.dashboard.widgets.tab import Watched, connection_values, save_file, use_watched
 from pokermodel.files.writing import provenance_text, table_bytes
 
 ButtonKind = Literal["plain", "primary", "quiet"]
-MadeBy = Callable[[], Mapping[str, Any]]  # Gives the settings behind a result.
+MadeBy = Mapping[str, Any]  # The settings behind a result.
 
 
 def Button(
@@ -35,8 +34,13 @@ def Button(
     then dropped if the browser was showing another aim, or if it is the second of a double click.
     """
     looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
-    return _Button(
-        label=label, help=help, aim=aim, **looks, event_press=lambda seen: (seen or "") == aim and on_click()
+    return vue(
+        "widgets/button.vue",
+        label=label,
+        help=help,
+        aim=aim,
+        **looks,
+        event_press=lambda seen: (seen or "") == aim and on_click(),
     )
 
 
@@ -50,17 +54,15 @@ def TableDownload(
 ) -> solara.Element:
     """A CSV file, and the record that belongs beside it. Browsers allow only one file to a press."""
     help = f"The settings and versions behind {name}, to keep beside it."
-    return Row(
-        Download(label, name, lambda: table_bytes(table(), ".csv")),
-        Download(
-            "How it was made", f"{name}.json", lambda: provenance_text("dashboard", made_by()), help=help
-        ),
+    record = Button(
+        "How it was made", lambda: save_record(f"{name}.json", made_by), icon="download", help=help
     )
+    return Row(Download(label, name, lambda: table_bytes(table(), ".csv")), record)
 
 
-def save_record(name: object, settings: Mapping[str, Any]) -> None:
-    """Answers "How it was made" in a chart's menu, which names the file after the chart."""
-    save_file(str(name), provenance_text("dashboard", settings))
+def save_record(name: object, made_by: MadeBy) -> None:
+    """Answers "How it was made". A chart's menu names the file after the chart."""
+    save_file(str(name), provenance_text("dashboard", made_by))
 
 
 def Upload(label: str, on_file: Callable[[str, bytes], object], *, accept: str = "") -> solara.Element:
@@ -82,61 +84,35 @@ def UploadFiles(
         on_files([(name, content.read(size)) for name, size in files])
 
     most = limits.UPLOAD_BYTES.most
-    return _Upload(label=label, accept=accept, multiple=multiple, most=most, event_receive=receive)
+    return vue(
+        "widgets/upload.vue", label=label, accept=accept, multiple=multiple, most=most, event_receive=receive
+    )
 
 
 def Menu(label: str, actions: Mapping[str, Callable[[], object]], *, icon: str = "") -> solara.Element:
     """A button that opens a list of actions."""
-    return _Menu(label=label, icon=icon, items=list(actions), event_pick=lambda item: actions[item]())
+    return vue(
+        "widgets/menu.vue",
+        label=label,
+        icon=icon,
+        items=list(actions),
+        event_pick=lambda item: actions[item](),
+    )
 
 
 def Dialog(title: str, *children: Child, on_close: Callable[[], object]) -> solara.Element:
     """Covers the page for as long as it is drawn. Escape and its Close button call `on_close`."""
-    return _Dialog(title=title, children=[Stack(*children)], event_dismiss=lambda _: on_close())
+    return vue(
+        "widgets/dialog.vue", title=title, children=[Stack(*children)], event_dismiss=lambda _: on_close()
+    )
 
 
 def CopyBox(label: str, text: str) -> solara.Element:
     """Text with a button that copies it. A path such as `/?seed=1` is shown as a whole address."""
-    return _CopyBox(label=label, text=text)
+    return vue("widgets/copy.vue", label=label, text=text)
 
 
-def CommandBox(*arguments: str) -> Child:
-    """A `pokermodel` command to copy, quoted for any shell."""
-    try:
-        return CopyBox("Command", command_line(["pokermodel", *arguments]))
-    except InputError as error:
-        return Note(str(error), kind="warning")
-
-
-@solara.component_vue("button.vue", vuetify=False)
-def _Button(
-    label: str, help: str, aim: str, kind: str, icon: str, icon_only: bool, disabled: bool, event_press: Any
-) -> None: ...
-
-
-@solara.component_vue("upload.vue", vuetify=False)
-def _Upload(label: str, accept: str, multiple: bool, most: int, event_receive: Any) -> None: ...
-
-
-@solara.component_vue("menu.vue", vuetify=False)
-def _Menu(label: str, icon: str, items: list[str], event_pick: Any) -> None: ...
-
-
-@solara.component_vue("dialog.vue", vuetify=False)
-def _Dialog(title: str, children: list[solara.Element], event_dismiss: Any) -> None: ...
-
-
-@solara.component_vue("copy.vue", vuetify=False)
-def _CopyBox(label: str, text: str) -> None: ...
-
-
-class _Question(NamedTuple):
-    loss: str
-    verb: str
-    action: Callable[[], object]
-
-
-def _asked() -> Watched[_Question | None]:
+def _asked() -> Watched[tuple[str, str, Callable[[], object]] | None]:
     return connection_values().setdefault("question", Watched(None))
 
 
@@ -146,7 +122,7 @@ def confirm(loss: str, verb: str, action: Callable[[], object]) -> None:
     Button("New game", lambda: confirm("Your 2 hands will be lost." if hands else "", "Start again", start))
     """
     if loss:
-        _asked().set(_Question(loss, verb, action))
+        _asked().set((loss, verb, action))
     else:
         action()
 
@@ -158,15 +134,14 @@ def OpenQuestion() -> solara.Element:
     question = use_watched(asked)
     solara.use_effect(lambda: lambda: setattr(asked, "value", None), [])
 
-    def accept() -> None:
-        if accepted := asked.value:
-            asked.set(None)
-            accepted.action()
-
     if question is None:
         return tag("span", hidden=True)
-    buttons = Row(
-        Button("Keep it", lambda: asked.set(None), aim=question.loss),
-        Button(question.verb, accept, kind="primary", aim=question.loss),
-    )
-    return Dialog(f"{question.verb}?", Text(question.loss), buttons, on_close=lambda: asked.set(None))
+    (loss, verb, action), withdraw = question, partial(asked.set, None)
+
+    def accept() -> None:
+        if asked.value is question:
+            withdraw()
+            action()
+
+    buttons = Row(Button("Keep it", withdraw, aim=loss), Button(verb, accept, kind="primary", aim=loss))
+    return Dialog(f"{verb}?", Text(loss), buttons, on_close=withdraw)

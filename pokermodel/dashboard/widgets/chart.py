@@ -8,7 +8,7 @@ import solara
 
 from pokermodel.charts import theme
 from pokermodel.dashboard.widgets.buttons import MadeBy, save_record
-from pokermodel.dashboard.widgets.layout import Child, Panel
+from pokermodel.dashboard.widgets.layout import Panel, vue
 
 
 @solara.component
@@ -27,7 +27,7 @@ def Chart(
     Args:
         chart: A new chart that differs only in its data is cheap to draw.
         label: What a screen reader says, and the name and title of a download.
-        made_by: Gives the settings behind the chart, for the menu's record of how it was made.
+        made_by: The settings behind the chart, for the menu's record of how it was made.
         fit: Stretch a single or layered chart to the page's width. Otherwise it keeps its shape.
         scroll: Where it is too wide, scroll it sideways, rather than shrink it until it cannot be read.
         on_click: Gets the row of data behind the mark that was clicked.
@@ -40,14 +40,15 @@ def Chart(
     if sent.current[0] == drawn and sent.current[1] != latest:  # Send only once the last is drawn.
         sent.current = (drawn + 1, latest)
     number, (spec, data) = sent.current
-    return _Chart(
+    return vue(
+        "widgets/chart.vue",
         label=label,
         fit=fit,
         scroll=scroll,
         frame={"number": number, "spec": spec, "data": data},
         clickable=bool(on_click or on_point),
         recorded=bool(made_by),
-        event_record=lambda name: save_record(name, made_by()) if made_by else None,
+        event_record=lambda name: save_record(name, made_by or {}),
         event_drawn=set_drawn,
         event_mark_clicked=lambda row: on_click and on_click(row),
         event_point_clicked=lambda point: on_point and on_point(float(point[0]), float(point[1])),
@@ -64,23 +65,6 @@ def _split_data(spec: dict[str, Any]) -> tuple[str, str]:
     return design, json.dumps(data)
 
 
-@solara.component_vue("chart.vue", vuetify=False)
-def _Chart(
-    label: str,
-    fit: bool,
-    scroll: bool,
-    frame: dict[str, Any],
-    clickable: bool,
-    recorded: bool,
-    event_record: Any,
-    event_drawn: Any,
-    event_mark_clicked: Any,
-    event_point_clicked: Any,
-) -> None: ...
-
-
-def ChartPanel(
-    title: str, chart: theme.Chart, *below: Child, help: str = "", **options: Any
-) -> solara.Element:
+def ChartPanel(title: str, chart: theme.Chart, *, help: str = "", **options: Any) -> solara.Element:
     """A card that holds a `Chart`, whose options it takes, under its own title."""
-    return Panel(title, Chart(chart, title, **options), *below, help=help)
+    return Panel(title, Chart(chart, title, **options), help=help)

@@ -1,6 +1,9 @@
 """Editors for settings, strategies and populations, generated from their `Setting` descriptions."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 import solara
@@ -10,7 +13,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.fields import OnValue
+from pokermodel.files.writing import spreadsheet_text
 from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
 from pokermodel.population.scenario.lists import parse_population, schedule_text
@@ -38,7 +41,19 @@ def setting_text(name: str, value: Any) -> str:
     return schedule_text(value) if name == "blind_schedule" else spell(value)
 
 
-def SettingField(setting: Setting, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
+def sheet_text(rows: Iterable[Iterable[object]], notes: Iterable[str] = ()) -> str:
+    """Cells as CSV for an editor or a file, below any notes on how an upload was read."""
+    text, lines = io.StringIO(), [*([f"# Note: {note}"] for note in notes), *rows]
+    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, line) for line in lines)
+    return text.getvalue()
+
+
+def UploadNotes(text: str) -> ui.Child:
+    """The notes that `sheet_text` wrote, for as long as the text has them."""
+    return ui.Note(" ".join(re.findall('(?m)^"?# Note: (.*?)"?$', text)), kind="warning")
+
+
+def SettingField(setting: Setting, value: Any, on_value: ui.OnValue, **options: Any) -> solara.Element:
     """The field that suits a setting. `on_value` gets the checked value."""
 
     def read(given: object) -> None:
@@ -59,7 +74,7 @@ def SweptField(label: str, values: str, **options: Any) -> solara.Element:
     return ui.TextField(label, values, str, disabled=True, badge="swept", **options).key(f"swept {label}")
 
 
-def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> solara.Element:
+def ScenarioField(name: str, value: Any, on_value: ui.OnValue, **options: Any) -> solara.Element:
     """The field for any setting of a scenario but `population`. A list of choices explains the one chosen."""
     if name == "learning":
         return _RuleField(value, on_value, **options)
@@ -75,7 +90,7 @@ def ScenarioField(name: str, value: Any, on_value: OnValue, **options: Any) -> s
     return SettingField(SETTINGS[name], value, on_value, **{"help": help, **options})
 
 
-def _RuleField(text: str, on_text: OnValue, swept: Varied = _NONE, **options: Any) -> solara.Element:
+def _RuleField(text: str, on_text: ui.OnValue, swept: Varied = _NONE, **options: Any) -> solara.Element:
     """The choice of a learning rule, above the fields of its parameters."""
     rule = parse_rule(text)
     options = {"help": summary(type(rule)), "placeholder": rule.name, **options}
@@ -113,7 +128,7 @@ def playable(game: str, seats: int) -> list[str]:
 def StrategyList(
     label: str,
     values: Sequence[str],
-    on_values: Callable[[list[str]], object],
+    on_values: Callable[[tuple[str, ...]], object],
     *,
     game: str = "preflop",
     seats: int = 2,
@@ -133,7 +148,7 @@ def StrategyList(
         others = [*values[:place], *values[place + 1 :]]
         if not repeats and new and label_in(new[0]) in map(label_in, others):
             raise InputError(f"{label_in(new[0])} is already listed. Give it other parameters or a nickname.")
-        on_values([*values[:place], *new, *values[place + 1 :]])
+        on_values((*values[:place], *new, *values[place + 1 :]))
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
@@ -185,7 +200,7 @@ def MixEditor(
 ) -> solara.Element:
     """A population: a `StrategyList`, whose options it takes, with a count beside each strategy."""
 
-    def relist(labels: list[str]) -> None:
+    def relist(labels: Sequence[str]) -> None:
         renamed = dict(zip(labels, mix.values(), strict=True)) if len(labels) == len(mix) else mix
         on_mix({label: renamed.get(label, _NEWCOMERS) for label in labels})
 
@@ -210,37 +225,25 @@ def _StrategyRow(
     colour: str,
     beside: ui.Child,
     swept: Varied,
-    on_text: OnValue,
+    on_text: ui.OnValue,
     remove: Callable[[], None] | None,
     aim: str,
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
-    label, kind = label_in(text), type(parse_strategy(text))
-    small: dict[str, Any] = {"kind": "quiet", "icon_only": True}
-    about = f"{'Parameters of' if kind._settings else 'About'} {label}"
-    return ui.tag(
-        "div",
-        ui.Swatch(label, colour),
-        ui.Button(
-            about, lambda: set_open(not is_open), icon="sliders" if kind._settings else "info", **small
-        ),
-        beside,
-        ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, aim=aim, **small),
-        ui.Stack(ui.Text(summary(kind), muted=True), *_parameters(text, on_text, swept)) if is_open else None,
-        classes="strategy",
-    )
-
-
-def _parameters(text: str, on_text: OnValue, swept: Varied) -> list[solara.Element]:
-    strategy = parse_strategy(text)
+    label, strategy = label_in(text), parse_strategy(text)
+    plain, small = definition(strategy), dict[str, Any](kind="quiet", icon_only=True)
+    about, icon = ("Parameters of", "sliders") if strategy._settings else ("About", "info")
 
     def rename(nickname: str) -> None:
-        plain = definition(strategy)
         on_text(repr(parse_strategy(f"{plain} as {nickname}")) if nickname.strip() else plain)
 
-    help = f"What results call {definition(strategy)}."
-    nickname = ui.TextField("Nickname", strategy._nickname, rename, help=help, placeholder="none")
-    return [
+    details = is_open and ui.Stack(
+        ui.Text(summary(type(strategy)), muted=True),
         *_parameter_fields(strategy, lambda given: on_text(repr(remake(strategy, given))), swept),
-        nickname,
-    ]
+        ui.TextField(
+            "Nickname", strategy._nickname, rename, help=f"What results call {plain}.", placeholder="none"
+        ),
+    )
+    toggle = ui.Button(f"{about} {label}", lambda: set_open(not is_open), icon=icon, **small)
+    drop = ui.Button(f"Remove {label}", remove or str, icon="close", disabled=not remove, aim=aim, **small)
+    return ui.tag("div", ui.Swatch(label, colour), toggle, beside, drop, details or None, classes="strategy")

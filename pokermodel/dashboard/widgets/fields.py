@@ -6,7 +6,8 @@ what was typed, and `check_fields` knows of it. A field that is not typed in goe
 """
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Generic
 
 import solara
 
@@ -14,11 +15,29 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number, spell
 from pokermodel.cards.cards import CLASS_NAMES
-from pokermodel.dashboard.widgets.tab import Watched, connection_values, use_watched
+from pokermodel.dashboard.widgets.layout import vue
+from pokermodel.dashboard.widgets.tab import Setter, T, Watched, connection_values, use_watched
 
 OnValue = Callable[[Any], object]
 Options = Mapping[Any, str] | Iterable[Any]
 _Refusals = dict[object, tuple[str, str]]  # Each field's label, and what is wrong.
+
+
+@dataclass(frozen=True, eq=False)
+class Form(Generic[T]):
+    """A page's state, which is a named tuple, and its setter."""
+
+    value: T
+    set: Setter[Any]
+
+    def change(self, **values: Any) -> None:
+        self.set(lambda old: old._replace(**values))
+
+    def field(self, kind: Callable[..., Any], label: str, name: str, *more: Any, **options: Any) -> Any:
+        """A field for one of its values: `form.field(Slider, "Stack", "stack", most=50)`."""
+        return kind(
+            label, getattr(self.value, name), lambda new: self.change(**{name: new}), *more, **options
+        ).key(name)
 
 
 def TextField(label: str, value: str, on_value: OnValue, **options: Any) -> solara.Element:
@@ -38,15 +57,14 @@ def NumberField(
     *,
     least: float | None = None,
     most: float | None = None,
-    whole: bool = True,
     optional: bool = False,
     **options: Any,
 ) -> solara.Element:
-    """Reports an int, or a float if not `whole`, or None if it is `optional` and left empty."""
+    """Reports an int, or None if it is `optional` and left empty."""
 
     def read(text: str) -> None:
         is_empty = optional and not text.strip()
-        on_value(None if is_empty else parse_number(text, label, whole=whole, minimum=least, maximum=most))
+        on_value(None if is_empty else parse_number(text, label, minimum=least, maximum=most))
 
     return TextField(label, "" if value is None else spell(value), read, numeric=True, **options)
 
@@ -114,23 +132,12 @@ def _Field(kind: str, label: str, value: Any, on_text: OnValue, options: dict[st
 
     shown = {**options, "error": refused or options.get("error", "")}
     state = {"value": value, "refused": is_typed and bool(refused), "answers": answers}
-    return _FieldView(kind=kind, label=label, state=state, options=shown, event_receive=receive)
-
-
-@solara.component_vue("field.vue", vuetify=False)
-def _FieldView(
-    kind: str, label: str, state: dict[str, Any], options: dict[str, Any], event_receive: Any
-) -> None: ...
+    return vue("widgets/field.vue", kind=kind, label=label, state=state, options=shown, event_receive=receive)
 
 
 @solara.component
 def RangeGrid(
-    label: str,
-    weights: Mapping[str, float],
-    on_paint: Callable[[dict[str, float]], object],
-    *,
-    brush: float = 1.0,
-    colour: str = "",
+    label: str, weights: Mapping[str, float], on_paint: OnValue, *, brush: float = 1.0
 ) -> solara.Element:
     """The 13×13 grid of starting hands. Each is filled up to its weight, which is 0 if not in `weights`.
 
@@ -149,15 +156,14 @@ def RangeGrid(
             set_answers(lambda count: count + 1)
 
     state = {"weights": [weights.get(name, 0) for name in CLASS_NAMES], "answers": answers}
-    return _Grid(
-        label=label, names=list(CLASS_NAMES), state=state, brush=brush, colour=colour, event_receive=receive
+    return vue(
+        "widgets/range_grid.vue",
+        label=label,
+        names=list(CLASS_NAMES),
+        state=state,
+        brush=brush,
+        event_receive=receive,
     )
-
-
-@solara.component_vue("range_grid.vue", vuetify=False)
-def _Grid(
-    label: str, names: list[str], state: dict[str, Any], brush: float, colour: str, event_receive: Any
-) -> None: ...
 
 
 def refusals() -> Watched[_Refusals]:

@@ -19,7 +19,7 @@ from pokermodel.cards.postflop import STORE
 from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.fields import check_fields, use_refused
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
-from pokermodel.dashboard.widgets.tab import Tab, Watched, current_tab, explain_error, per_tab, use_watched
+from pokermodel.dashboard.widgets.tab import Watched, current_tab, explain_error, per_tab, use_watched
 from pokermodel.population.start import warm_up
 
 _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no longer keeps the others waiting.
@@ -90,75 +90,39 @@ class BackgroundJob(_Progress):
     cancel: Callable[[], None]
     again: Callable[[], None] | None = None
 
-
-class _Worker:
-    def __init__(self, tab: Tab, progress: Watched[_Progress], settings: Any) -> None:
-        self.tab = tab
-        self.progress = progress
-        self.settings = settings
-        self.stopped = threading.Event()
-        self.is_resting = False
-        self._shown_at = 0.0
-
-    def start(self, work: Work) -> None:
-        threading.Thread(target=self._run, args=[work], daemon=True).start()
-
-    def _run(self, work: Work) -> None:
-        try:
-            self._wait_for_turn()
-            with stop_when(self.stopped.is_set):
-                result = work(self._report)
-            self._update(running=False, result=result, settings=self.settings)
-        except Stopped:
-            pass
-        except Exception as error:
-            self._update(running=False, result=None, error=explain_error(error), settings=self.settings)
-        finally:
-            CORES.leave()
-
-    def _report(self, done: int, total: int, partial: Any = None) -> None:
-        if time.monotonic() - self._shown_at > _SECONDS_BETWEEN_UPDATES:
-            result = partial() if callable(partial) else partial
-            so_far = {} if result is None else {"result": result, "settings": self.settings}
-            self._update(done=done, total=total, **so_far)
-            self._shown_at = time.monotonic()
-        self._wait_for_turn()
-
-    def _wait_for_turn(self) -> None:
-        self.is_resting = True
-        while not self.stopped.is_set():
-            CORES.take()
-            if self.tab.is_connected:
-                self.is_resting = False
-                return
-            CORES.leave()
-            self.stopped.wait(0.5)
-        raise Stopped
-
-    def _update(self, **changes: Any) -> None:
-        if not self.stopped.is_set():
-            with self.tab.connection or nullcontext():  # After a reload, not the one that started it.
-                self.progress.set(replace(self.progress.value, **changes))
+    @property
+    def current(self) -> Any:
+        """The result, if it is for the page's settings."""
+        return None if self.stale else self.result
 
 
 class _Runner:
     """Runs one piece of work at a time. `asked` holds the last one's settings, unless it is still owed."""
 
-    def __init__(self) -> None:
-        self.progress = Watched(_Progress())
-        self.asked: list[Any] = []
-        self._worker: _Worker | None = None
+    def __init__(self, *, kept: bool) -> None:
+        self.progress, self.asked = Watched(_Progress()), list[Any]()
+        self._tab, self._stopped = current_tab(), threading.Event()
+        self._resting: set[threading.Event] = set()  # Each piece of work is known by the event that stops it.
+        if kept:  # Work that has not come to rest at a report would keep a core busy for a closed tab.
+            self._tab.on_leave.append(lambda: None if self._stopped in self._resting else self.abandon())
+            self._tab.on_forget.append(self.abandon)
 
-    def start(self, work: Work, settings: Any, keep_result: bool) -> None:
-        self._stop()
-        last = self.progress.value if keep_result else _Progress()
-        self.asked, self._worker = [settings], (worker := _Worker(current_tab(), self.progress, settings))
-        self.progress.set(_Progress(running=True, result=last.result, settings=last.settings))
-        worker.start(work)
+    def job(self, progress: _Progress, settings: Any, *, keep_result: bool) -> BackgroundJob:
+        def start(work: Work) -> None:
+            self._stop()
+            last = self.progress.value if keep_result else _Progress()
+            self.asked, self._stopped = [settings], (stopped := threading.Event())
+            self.progress.set(_Progress(running=True, result=last.result, settings=last.settings))
+            threading.Thread(target=self._run, args=[work, settings, stopped], daemon=True).start()
 
-    def cancel(self) -> None:
-        self._stop()
-        self.progress.set(self.progress.value)
+        def cancel() -> None:
+            self._stop()
+            self.progress.set(self.progress.value)
+
+        if is_other := progress.settings != settings:
+            progress = replace(progress, error="")  # Its cause may have been corrected.
+        stale = is_other and progress.result is not None
+        return BackgroundJob(**vars(progress), stale=stale, start=start, cancel=cancel)
 
     def abandon(self) -> None:
         """Stop because nobody is left to see it."""
@@ -166,40 +130,57 @@ class _Runner:
             self.asked = []
         self._stop()
 
-    def rest_or_abandon(self) -> None:
-        """Work that has not come to rest at a report would keep a core busy for a closed tab."""
-        if self._worker and not self._worker.is_resting:
-            self.abandon()
-
     def _stop(self) -> None:
-        if self._worker:
-            self._worker.stopped.set()
-            self._worker = None
+        self._stopped.set()
         if self.progress.value.running:
             self.progress.value = replace(self.progress.value, running=False, unfinished=True)
 
+    def _run(self, work: Work, settings: Any, stopped: threading.Event) -> None:
+        shown_at = 0.0
+
+        def update(**changes: Any) -> None:
+            if not stopped.is_set():
+                with self._tab.connection or nullcontext():  # After a reload, not the one that started it.
+                    self.progress.set(replace(self.progress.value, **changes))
+
+        def report(done: int, total: int, partial: Any = None) -> None:
+            nonlocal shown_at
+            if time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
+                so_far = {"result": partial() if callable(partial) else partial, "settings": settings}
+                update(done=done, total=total, **({} if partial is None else so_far))
+                shown_at = time.monotonic()
+            self._wait_for_turn(stopped)
+
+        try:
+            self._wait_for_turn(stopped)
+            with stop_when(stopped.is_set):
+                result = work(report)
+            update(running=False, result=result, settings=settings)
+        except Stopped:
+            pass
+        except Exception as error:
+            update(running=False, result=None, error=explain_error(error), settings=settings)
+        finally:
+            self._resting.discard(stopped)
+            CORES.leave()
+
+    def _wait_for_turn(self, stopped: threading.Event) -> None:
+        self._resting.add(stopped)
+        while not stopped.is_set():
+            CORES.take()
+            if self._tab.is_connected:
+                return self._resting.remove(stopped)
+            CORES.leave()
+            stopped.wait(0.5)
+        raise Stopped
+
 
 def _use_runner(key: str) -> _Runner:
-    def kept_runner() -> _Runner:
-        tab, runner = current_tab(), _Runner()
-        tab.on_leave.append(runner.rest_or_abandon)
-        tab.on_forget.append(runner.abandon)
-        return runner
-
-    runner = solara.use_memo(lambda: per_tab(kept_runner, ("job", key)) if key else _Runner(), [key])
+    runner = solara.use_memo(
+        lambda: per_tab(lambda: _Runner(kept=True), ("job", key)) if key else _Runner(kept=False), [key]
+    )
     solara.use_effect(lambda: None if key else runner.abandon, [runner])
     return runner
-
-
-def _job(runner: _Runner, progress: _Progress, settings: Any, keep_result: bool) -> BackgroundJob:
-    if progress.settings != settings:
-        progress = replace(progress, error="")  # Its cause may have been corrected.
-    return BackgroundJob(
-        **vars(progress),
-        stale=progress.result is not None and progress.settings != settings,
-        start=lambda work: runner.start(work, settings, keep_result),
-        cancel=runner.cancel,
-    )
 
 
 def use_job(key: str = "", *, settings: Any = None) -> BackgroundJob:
@@ -214,13 +195,13 @@ def use_job(key: str = "", *, settings: Any = None) -> BackgroundJob:
         settings: What the work would be given now. The result is `stale` while they differ from its own.
     """
     runner = _use_runner(key)
-    return _job(runner, use_watched(runner.progress), settings, keep_result=False)
+    return runner.job(use_watched(runner.progress), settings, keep_result=False)
 
 
 def use_result(work: Work, dependencies: Sequence[object], key: str = "") -> BackgroundJob:
     """A job that starts by itself, and again when a dependency changes, keeping its last result meanwhile."""
     runner, settings = _use_runner(key), list(dependencies)
-    job = _job(runner, use_watched(runner.progress), settings, keep_result=True)
+    job = runner.job(use_watched(runner.progress), settings, keep_result=True)
     solara.use_effect(lambda: job.start(work) if runner.asked != [settings] else None, [runner, *settings])
     return replace(job, running=job.running or runner.asked != [settings], again=lambda: job.start(work))
 
@@ -232,21 +213,15 @@ def JobStatus(job: BackgroundJob, doing: str = "Working", *, floating: bool = Fa
     """
     if not job.running:
         return Note(job.error, kind="error")
-    return _Running(job, doing, floating)
-
-
-@solara.component
-def _Running(job: BackgroundJob, doing: str, floating: bool) -> solara.Element:
     done, total = job.done, job.total
     words = f"{doing}: {done:,} of {total:,}" if total else f"{doing}…"
-    if (made := _use_polled(lambda: STORE.made)) is not None:
-        words, done, total = _table_message(made), int(100 * made), 100
     bar = tag("progress", aria_label=doing, value=done if total else None, max=total or 1)
     return tag(
         "div", tag("span", words), bar, Button("Cancel", job.cancel), classes="job" + " floating" * floating
     )
 
 
+@solara.component
 def JobResult(
     job: BackgroundJob,
     *children: Child,
@@ -260,13 +235,7 @@ def JobResult(
     "Run again" calls `again`, which a job from `use_result` does not need. `fields` are the labels of those
     that the result depends on, if that is not all of the page's.
     """
-    return _JobResult(job, list(children), again or job.again, fields)
-
-
-@solara.component
-def _JobResult(
-    job: BackgroundJob, children: list[Child], again: Callable[[], object] | None, fields: set[str] | None
-) -> solara.Element:
+    again = again or job.again
     refused = [label for label in use_refused() if fields is None or label in fields]
     ignored = refused[0] if refused and job.result is not None else ""
 
@@ -299,31 +268,20 @@ def compile_everything() -> None:
         _compiled.set()
 
 
-def _table_message(made: float) -> str:
-    return f"Making the table of equities, once only: {made:.0%}"
-
-
 def _compiling_message() -> str:
     if (made := STORE.made) is not None:
-        return _table_message(made)
+        return f"Making the table of equities, once only: {made:.0%}"
     if not PLAYABLE.is_set():
         return "Compiling, on the first start only…"
-    if not _compiled.is_set():
-        return "Ready. Compiling more strategies…"
-    return ""
+    return "" if _compiled.is_set() else "Ready. Compiling more strategies…"
 
 
 def use_compiling_status() -> str:
-    return _use_polled(_compiling_message)
-
-
-def _use_polled(read: Callable[[], Any]) -> Any:
-    """A hook for a value that any thread may change."""
-    value, set_value = solara.use_state(read())
+    status, set_status = solara.use_state(_compiling_message())
 
     def follow(closed: threading.Event) -> None:
         while not closed.wait(_SECONDS_BETWEEN_UPDATES):
-            set_value(read())
+            set_status(_compiling_message())
 
     solara.use_thread(follow, [], intrusive_cancel=False)
-    return value
+    return status

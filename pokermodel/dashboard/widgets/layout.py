@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from inspect import Parameter, Signature
 from typing import Any, Literal
 
 import ipyvue
@@ -32,6 +33,19 @@ def _relative(attribute: str, value: Any) -> Any:
 def _widget(name: str) -> Any:
     """A class for each tag. Solara would reuse one class's widget for another tag, which ipyvue ignores."""
     return type(name, (ipyvue.Html,), {})
+
+
+def vue(template: str, /, **props: Any) -> solara.Element:
+    """The Vue component in a file of the dashboard. It calls a prop such as `event_press` as `press`."""
+    return _component(template, tuple(props))(**props)
+
+
+@cache
+def _component(template: str, props: tuple[str, ...]) -> Any:
+    """Solara reads a component's props from a function's signature."""
+    blank: Any = lambda: None  # noqa: E731
+    blank.__signature__ = Signature([Parameter(name, Parameter.KEYWORD_ONLY) for name in props])
+    return solara.component_vue(f"../{template}", vuetify=False)(blank)
 
 
 def Stack(*children: Child, classes: str = "") -> solara.Element:
@@ -118,7 +132,7 @@ def Cards(
 ) -> solara.Element:
     """Playing cards, from `"AsKh"` or `["As", "Kh"]`. `"??"` lies face down, and `"K"` has no suit."""
     faces = re.findall(r"\?\?|[2-9TJQKA][cdhs]?", cards) if isinstance(cards, str) else list(cards)
-    return _Cards(faces=faces, size=size)
+    return vue("widgets/cards.vue", faces=faces, size=size)
 
 
 def Table(
@@ -135,24 +149,14 @@ def Table(
     `marked` lists the rows, or (row, column) cells, that stand out. On a phone, a `stacked` table has a line
     for each cell.
     """
-    stand_out = set(marked)
+    stand_out, dots = set(marked), colours or {}
     cells = [
         [
-            {
-                "text": str(cell),
-                "colour": (colours or {}).get(str(cell)),
-                "marked": bool({r, (r, c)} & stand_out),
-            }
+            {"text": str(cell), "colour": dots.get(str(cell)), "marked": bool({r, (r, c)} & stand_out)}
             for c, cell in enumerate(row)
         ]
         for r, row in enumerate(rows)
     ]
-    return _Table(header=list(header), rows=cells, text_columns=text_columns, stacked=stacked)
-
-
-@solara.component_vue("cards.vue", vuetify=False)
-def _Cards(faces: list[str], size: str) -> None: ...
-
-
-@solara.component_vue("table.vue", vuetify=False)
-def _Table(header: list[str], rows: list[list[dict[str, Any]]], text_columns: int, stacked: bool) -> None: ...
+    return vue(
+        "widgets/table.vue", header=list(header), rows=cells, text_columns=text_columns, stacked=stacked
+    )

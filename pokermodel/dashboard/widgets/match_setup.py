@@ -1,6 +1,6 @@
 """The players and stakes of a match: the controls and links that the match and table pages share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -20,9 +20,6 @@ from pokermodel.experiments.matches.plan import (
     plain_python,
     plan_match,
 )
-from pokermodel.files.writing import provenance_comment
-from pokermodel.game.histories.writer import hand_text
-from pokermodel.game.records import HandRecord
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting
 from pokermodel.strategies.registry import parse_strategy
@@ -57,9 +54,6 @@ class MatchSetup:
     def query(self, **more: object) -> dict[str, object]:
         given = {name: spell(value) for name, value in self.given.items()}
         return {"players": ";".join(self.players), **given, **more}
-
-    def link(self, path: str, **more: object) -> str:
-        return ui.link(path, **self.query(**more))
 
     def linked(self, query: Mapping[str, str]) -> "MatchSetup":
         """What a link such as `?players=rational;bluffer&game=limit` asks for."""
@@ -108,21 +102,18 @@ class MatchFields:
         return ScenarioField("game", self.setup["game"], change)
 
     def players(self, label: str, **options: Any) -> solara.Element:
-        def change(players: list[str]) -> None:
-            self.on_setup(replace(self.setup, players=tuple(players)))
+        def change(players: tuple[str, ...]) -> None:
+            self.on_setup(replace(self.setup, players=players))
 
         return StrategyList(
             label, self.setup.players, change, game=self.setup["game"], repeats=True, **options
         )
 
     def setting(self, name: str, **options: Any) -> solara.Element:
-        field = SettingField(
-            _KNOWN[name],
-            self.setup[name],
-            lambda value: self.on_setup(self.setup.change(**{name: value})),
-            **options,
-        )
-        return field.key(name)
+        def change(value: object) -> None:
+            self.on_setup(self.setup.change(**{name: value}))
+
+        return SettingField(_KNOWN[name], self.setup[name], change, **options).key(name)
 
     def duplicate(self) -> solara.Element:
         """It follows the players, unless it is set against what they get by default."""
@@ -147,9 +138,3 @@ class MatchFields:
         return ui.Button(
             "New cards", lambda: self.on_setup(self.setup.change(seed=None)), icon="dice", help="Draw a seed."
         )
-
-
-def hands_file(hands: Iterable[HandRecord], made_by: Mapping[str, object]) -> str:
-    """The text of a .phhs file."""
-    texts = (hand_text(hand, number) for number, hand in enumerate(hands, 1))
-    return provenance_comment("dashboard", made_by) + "".join(texts)

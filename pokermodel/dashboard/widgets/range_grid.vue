@@ -1,5 +1,5 @@
 <template>
-  <div class="range-grid" role="group" :aria-label="label" :style="{ '--paint': colour || null }"
+  <div class="range-grid" role="group" :aria-label="label"
        @pointerdown="press" @pointermove="drag" @pointerup="lift" @pointercancel="stroke = null" @keydown="move">
     <button v-for="(name, at) in names" :key="name" type="button" :tabindex="at === focus ? 0 : -1"
             :class="{ pair: at % 14 === 0 }" :style="{ '--weight': shown[at] }"

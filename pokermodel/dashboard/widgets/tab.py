@@ -6,23 +6,21 @@ random name that only that tab knows.
 
 import gc
 import logging
-import sys
 import threading
 from collections.abc import Callable, Hashable
-from types import FrameType, FunctionType, ModuleType
 from typing import Any, Generic, TypeVar
 from urllib.parse import parse_qsl, urlencode
 
-import numpy as np
+import psutil
 import solara
 from solara.server import kernel_context
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.dashboard.widgets.layout import vue
 
 # A reload is a new connection, and cannot be told from closing the tab. So a closed tab's state waits.
 _SECONDS_TO_RELOAD = 2.0
-_NOT_A_TABS_OWN = (type, ModuleType, FrameType, threading.Thread, kernel_context.VirtualKernelContext)
 T = TypeVar("T")
 Setter = Callable[[T | Callable[[T], T]], None]
 _log = logging.getLogger("pokermodel.dashboard")
@@ -36,7 +34,8 @@ class Tab:
         self.on_leave: list[Callable[[], None]] = []  # Called when it has closed, and not come straight back.
         self.on_forget: list[Callable[[], None]] = []
         self.connection: Any = None
-        self.nbytes = 0  # Measured when it leaves.
+        # For each page's key, what the browser last had after the `?`. It can lag behind the page's state.
+        self.searches: dict[str, str] = {}
 
     @property
     def is_connected(self) -> bool:
@@ -47,7 +46,7 @@ class Tab:
 class TabStore:
     """The open tabs, and the last `most_closed` that were closed, each for `seconds`.
 
-    The oldest closed tabs also go while together they hold more than `most_bytes`. The newest always stays.
+    While the server takes over `most_bytes` of memory, it keeps only the tab that closed last.
     """
 
     def __init__(self, most_closed: int, seconds: float, most_bytes: int) -> None:
@@ -72,33 +71,18 @@ class TabStore:
                 return
             tab.connection, self._closed[name] = None, threading.Event()
             with kernel_context.without_context():
-                threading.Thread(target=self._wait, args=[name, self._closed[name]], daemon=True).start()
-            self._trim()
+                threading.Thread(target=self._wait, args=[name, tab, self._closed[name]], daemon=True).start()
+            room = 1 if psutil.Process().memory_info().rss > self.most_bytes else self.most_closed
+            for oldest in list(self._closed)[:-room]:
+                self._forget(oldest)
 
-    def _wait(self, name: Hashable, over: threading.Event) -> None:
+    def _wait(self, name: Hashable, tab: Tab, over: threading.Event) -> None:
         if not over.wait(min(_SECONDS_TO_RELOAD, self.seconds)):
-            self._leave(name, over)
+            for call in tab.on_leave:
+                call()
         gc.collect()  # The closed page's objects refer to each other.
         if not over.wait(self.seconds):
             self._expire(name)
-
-    def _leave(self, name: Hashable, over: threading.Event) -> None:
-        with self._lock:
-            if over.is_set():
-                return
-            tab = self._tabs[name]
-            for call in tab.on_leave:
-                call()
-        tab.nbytes = _bytes_in(tab.values)
-        self._trim()
-
-    def _trim(self) -> None:
-        """Forget the oldest closed tabs that there is no room for."""
-        with self._lock:
-            while len(self._closed) > self.most_closed or (
-                len(self._closed) > 1 and sum(self._tabs[n].nbytes for n in self._closed) > self.most_bytes
-            ):
-                self._forget(next(iter(self._closed)))
 
     def _expire(self, name: Hashable) -> None:
         with self._lock:
@@ -110,24 +94,6 @@ class TabStore:
         self._closed.pop(name).set()
         for call in self._tabs.pop(name).on_forget:
             call()
-
-
-def _bytes_in(root: object) -> int:
-    """About how much memory an object holds, with all that it refers to but code and connections."""
-    seen, waiting, total = {}, [root], 0
-    while waiting:
-        item = waiting.pop()
-        if id(item) in seen or issubclass(type(item), _NOT_A_TABS_OWN):
-            continue
-        seen[id(item)] = item
-        if isinstance(item, np.ndarray):
-            total += sys.getsizeof(item)
-            waiting += [item.base, *(item.flat if item.dtype == object else ())]
-        else:
-            # A table's own size would count its arrays a second time.
-            total += object.__sizeof__(item) if hasattr(type(item), "memory_usage") else sys.getsizeof(item)
-            waiting += item.__closure__ or () if isinstance(item, FunctionType) else gc.get_referents(item)
-    return total
 
 
 class Watched(Generic[T]):
@@ -169,7 +135,7 @@ def use_watched(watched: Watched[T]) -> T:
     return value
 
 
-TABS = TabStore(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, limits.CLOSED_TAB_BYTES.most)
+TABS = TabStore(limits.CLOSED_TABS.most, 60 * limits.CLOSED_TAB_MINUTES.most, limits.SERVER_BYTES.most)
 
 
 def connection_values() -> dict[Any, Any]:
@@ -220,15 +186,6 @@ def use_query() -> dict[str, str]:
     return dict(parse_qsl(solara.use_router().search or "", keep_blank_values=True))
 
 
-def searches_shown() -> dict[str, str]:
-    """For each page's key, what the browser last had after the `?`. It can lag behind the page's state."""
-    return per_tab(dict, "searches")
-
-
-@solara.component_vue("bridge.vue", vuetify=False)
-def _Bridge(event_named: Any, event_search_shown: Any) -> None: ...
-
-
 @solara.component
 def Bridge(on_open: Callable[[], object]) -> solara.Element:
     """The hidden widget through which `call_browser` reaches the tab. The frame draws the only one.
@@ -241,10 +198,10 @@ def Bridge(on_open: Callable[[], object]) -> solara.Element:
         on_open()
 
     def search_shown(shown: dict[str, str]) -> None:
-        if shown["key"] in searches_shown():
-            searches_shown()[shown["key"]] = str(shown["search"])[: limits.LINK_LENGTH.most]
+        if shown["key"] in current_tab().searches:
+            current_tab().searches[shown["key"]] = str(shown["search"])[: limits.LINK_LENGTH.most]
 
-    element = _Bridge(event_named=named, event_search_shown=search_shown)
+    element = vue("widgets/bridge.vue", event_named=named, event_search_shown=search_shown)
     solara.use_effect(lambda: connection_values().update(bridge=solara.get_widget(element)), [])
     return element
 

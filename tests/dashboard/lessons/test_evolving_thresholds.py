@@ -5,7 +5,7 @@ import pytest
 
 from pokermodel import Scenario, match, simulate
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.pages.population.luck import many_runs, screen_figures
+from pokermodel.dashboard.pages.population.page import many_runs, screen_figures
 from tests.dashboard.lessons.test_own_seeds import near, percents, played
 
 LESSON = LESSONS["evolving-thresholds"]

@@ -12,9 +12,9 @@ from pokermodel import PokerModel, Scenario
 from pokermodel.analysis import solve
 from pokermodel.analysis.heads_up import Measure, chart_at
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.pages.population import learning_curves
+from pokermodel.dashboard.pages.population import history
 from pokermodel.dashboard.pages.population.learners import learners_frame, learners_setup, seated_against
-from pokermodel.dashboard.pages.population.luck import screen_figures
+from pokermodel.dashboard.pages.population.page import screen_figures
 from pokermodel.game.actions import CALL, FOLD, raise_to
 from pokermodel.strategies import Strategy
 from pokermodel.strategies.registry import strategy_classes
@@ -85,9 +85,7 @@ def test_what_cannot_be_drawn_has_its_reason(settings, cells, reason):
 
 def test_play_goes_on_during_a_slow_measure(monkeypatch):
     done = threading.Event()
-    monkeypatch.setattr(
-        learning_curves, "exploitability", lambda *_, **__: done.wait(60) and Measure(1, False)
-    )
+    monkeypatch.setattr(history, "exploitability", lambda *_, **__: done.wait(60) and Measure(1, False))
     session = played("preset=learners&rounds=10")
     learners_frame(session, {}, paused=True)
     session.advance(10, 60)

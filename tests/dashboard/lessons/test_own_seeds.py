@@ -7,8 +7,7 @@ import pytest
 
 from pokermodel import league, simulate
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.pages.population.luck import many_runs, screen_figures
-from pokermodel.dashboard.pages.population.page import open_address
+from pokermodel.dashboard.pages.population.page import many_runs, open_address, screen_figures
 from pokermodel.dashboard.pages.population.session import LiveSession
 
 

@@ -7,7 +7,7 @@ from pytest import approx
 from pokermodel import Scenario, simulate
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
 from pokermodel.dashboard.pages.registry import PAGES
-from pokermodel.dashboard.widgets.links import check_watchable
+from pokermodel.dashboard.widgets.address import check_watchable
 from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import preset_descriptions
 

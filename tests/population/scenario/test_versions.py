@@ -8,8 +8,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, Scenario, load_results, simulate
-from pokermodel.dashboard.widgets.address import read_query
-from pokermodel.dashboard.widgets.links import linked_scenario, live_link
+from pokermodel.dashboard.widgets.address import linked_scenario, live_link, read_query
 from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from tests.conftest import ROOT

@@ -1,12 +1,8 @@
 """The analysis page: strategies or a matrix, its link, and the flow chart and tables that follow."""
 
-import csv
-import io
-import json
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import partial
-from typing import Any, NamedTuple, Self
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 import solara
@@ -23,14 +19,17 @@ from pokermodel.base.settings import parse_number
 from pokermodel.charts.evolution import mix_at, path_chart, simplex_chart
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.address import changed_query, known_names
-from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
-from pokermodel.dashboard.widgets.links import live_link
+from pokermodel.dashboard.widgets.editors import (
+    ScenarioField,
+    SettingField,
+    StrategyList,
+    UploadNotes,
+    sheet_text,
+)
 from pokermodel.experiments.simulate import Progress
 from pokermodel.files.exact import show
 from pokermodel.files.grids import parse_grid
 from pokermodel.files.sheets import read_sheet
-from pokermodel.files.writing import installed_versions, spreadsheet_text
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario, parse_setting
 from pokermodel.strategies.registry import parse_strategy
 
@@ -38,24 +37,22 @@ _STAKES = ("small_blind", "big_blind", "ante", "stack", "rake", "seed")
 _GAME_SETTINGS = ("game", "buy_in_bb", *_STAKES)
 _ROCK_PAPER_SCISSORS = "strategy,rock,paper,scissors\nrock,0,-1,2\npaper,2,0,-1\nscissors,-1,2,0"
 _POKER_NAMES = ("strategies", "hands", *_GAME_SETTINGS)
-Change = Callable[..., None]
 _LISTS_OF_MIXES = ("equilibria", "rest_points")
 
 
-@dataclass(frozen=True)
-class AnalysisQuestion:
+class AnalysisQuestion(NamedTuple):
     """Strategies in a game or, if `is_matrix`, the text of a matrix."""
 
     strategies: tuple[str, ...] = ("rational", "bluffer", "wheel-spin-random")
-    settings: dict[str, Any] = field(default_factory=lambda: {"seed": 1})
+    settings: Mapping[str, Any] = {"seed": 1}
     hands: int = DEFAULT_HANDS
     is_matrix: bool = False
     matrix: str = _ROCK_PAPER_SCISSORS
 
-    def with_settings(self, **changes: Any) -> Self:
+    def with_settings(self, **changes: Any) -> "AnalysisQuestion":
         """An empty seed is drawn now, so that the page and its address say which was used."""
-        settings = self.settings | changes
-        return replace(self, settings=settings | ({"seed": draw_seed()} if settings["seed"] is None else {}))
+        settings = {**self.settings, **changes}
+        return self._replace(settings=settings | ({"seed": draw_seed()} if settings["seed"] is None else {}))
 
     @property
     def in_use(self) -> object:
@@ -99,11 +96,9 @@ def example_of(question: AnalysisQuestion) -> str | None:
 
 def matrix_text(name: str, content: bytes) -> str:
     """A matrix, as the editor shows it and as it is saved."""
-    payoffs, text = _matrix(name, content), io.StringIO()
+    payoffs = _matrix(name, content)
     rows = [[label, *map(show, row)] for label, row in zip(payoffs.names, payoffs.exact, strict=True)]
-    lines = [*([f"# {note}"] for note in payoffs.notes), ["strategy", *payoffs.names], *rows]
-    csv.writer(text, lineterminator="\n").writerows(map(spreadsheet_text, line) for line in lines)
-    return text.getvalue()
+    return sheet_text([["strategy", *payoffs.names], *rows], payoffs.notes)
 
 
 def _matrix(place: str, content: bytes) -> Payoffs:
@@ -120,23 +115,23 @@ def to_query(view: AnalysisView) -> dict[str, object]:
     else:
         asked = {"strategies": ";".join(question.strategies), "hands": question.hands, **question.settings}
     defaults = {name: SETTINGS[name].default for name in _GAME_SETTINGS} | FIRST_VIEW.evolution._asdict()
-    query = changed_query(
+    query = ui.changed_query(
         asked | view.evolution._asdict() | {"start": view.start},
-        defaults | {"hands": AnalysisQuestion.hands, "start": ""},
+        defaults | {"hands": DEFAULT_HANDS, "start": ""},
     )
     return {} if view == FIRST_VIEW else query
 
 
 def from_query(query: dict[str, str], current: AnalysisView) -> AnalysisView:
     """What a link asks for. One of a matrix leaves the strategies as they are, and the other way round."""
-    given = known_names(query, [*_POKER_NAMES, "matrix", "start", *OPTIONS])
+    given = ui.known_names(query, [*_POKER_NAMES, "matrix", "start", *OPTIONS])
     evolution = parse_evolution({name: given[name] for name in OPTIONS if name in given})
     if "matrix" not in given:
-        question = replace(_poker_question(given), matrix=current.question.matrix)
+        question = _poker_question(given)._replace(matrix=current.question.matrix)
     elif stray := [name for name in _POKER_NAMES if name in given]:
         raise InputError(f"{stray[0]} does not apply to a matrix.")
     else:
-        question = replace(current.question, is_matrix=True, matrix=given["matrix"])
+        question = current.question._replace(is_matrix=True, matrix=given["matrix"])
     return AnalysisView(question, evolution, given.get("start", ""))
 
 
@@ -149,7 +144,7 @@ def _poker_question(given: dict[str, str]) -> AnalysisQuestion:
         given.get("hands", question.hands), "hands", minimum=FEWEST_HANDS, maximum=limits.PAGE_PAIR_HANDS.most
     )
     settings = {name: parse_setting(name, given[name]) for name in _GAME_SETTINGS if name in given}
-    return replace(question, hands=hands).with_settings(**settings)
+    return question._replace(hands=hands).with_settings(**settings)
 
 
 @dataclass(frozen=True, eq=False)
@@ -159,45 +154,44 @@ class _Results:
     analysis: Analysis
     sections: dict[str, Section]
     uncertainty_note: str
+    made_by: dict[str, object]
+
+
+def results_of(analysis: Analysis) -> _Results:
+    measured = analysis._payoffs.measured
+    made_by = analysis.to_dict() | {"settings": dict(measured.settings) if measured else {}}
+    return _Results(analysis, sections(analysis), uncertainty_note(analysis), made_by)
 
 
 @solara.component
 def Page() -> solara.Element:
     view, set_view, link_note = ui.use_address("analysis", FIRST_VIEW, from_query, to_query)
-    on_disk, set_on_disk = ui.use_kept("analysis on disk", "")  # The matrix, as last opened or saved.
-    (uploaded, upload_note), set_upload = ui.use_kept("analysis upload", ("", ""))
-    question, evolution, start = view
-    job = _use_analysis(question, evolution)
+    (question, evolution, start), whole = view, ui.Form(view, set_view)
+    form = ui.Form(question, lambda edit: set_view(lambda old: old._replace(question=edit(old.question))))
+    measured: list[tuple[object, Payoffs]] = ui.per_tab(list, "analysis payoffs")
 
-    def change(**changes: Any) -> None:
-        set_view(lambda old: old._replace(question=replace(old.question, **changes)))
+    def analyse(report: ui.ProgressReporter) -> _Results:
+        """The hands are not played again when only the options change."""
+        known = [payoffs for asked, payoffs in measured if asked == question.in_use]
+        payoffs = known[0] if known else question.payoffs(report)
+        measured[:] = [(question.in_use, payoffs)]
+        return results_of(Analysis(payoffs, evolution))
 
     def put(new: AnalysisQuestion) -> None:
         """Replace the matrix or the strategies, and leave the other as it is."""
-        old = replace(question, is_matrix=new.is_matrix)
-        merged = replace(old, matrix=new.matrix) if new.is_matrix else replace(new, matrix=old.matrix)
+        old = question._replace(is_matrix=new.is_matrix)
+        merged = old._replace(matrix=new.matrix) if new.is_matrix else new._replace(matrix=old.matrix)
 
         def go_on() -> None:
             ui.clear_fields()
-            set_on_disk(new.matrix if new.is_matrix else on_disk)
             set_view(AnalysisView(merged, evolution))
 
-        is_safe = example_of(old) or old.in_use in (on_disk, new.in_use, "")
-        loss = "Your matrix has not been saved." if new.is_matrix else "Your own line-up will be lost."
-        ui.confirm("" if is_safe else loss, "Replace it", go_on)
-
-    def save() -> None:
-        ui.check_fields()
-        ui.save_file("matrix.csv", matrix_text("The matrix", question.matrix.encode()))
-        set_on_disk(question.matrix)
-
-    def receive(name: str, content: bytes) -> None:
-        text = matrix_text(name, content)
-        set_upload((text, " ".join(_matrix(name, content).notes)))
-        put(AnalysisQuestion(is_matrix=True, matrix=text))
-
-    def set_start(text: str) -> None:
-        set_view(lambda old: old._replace(start=text))
+        loss = (
+            "Your matrix will be lost, unless you have saved it."
+            if new.is_matrix
+            else "Your own line-up will be lost."
+        )
+        ui.confirm("" if example_of(old) or old.in_use in (new.in_use, "") else loss, "Replace it", go_on)
 
     def option(name: str) -> ui.Child:
         def set_option(value: Any) -> None:
@@ -205,6 +199,8 @@ def Page() -> solara.Element:
 
         return SettingField(OPTIONS[name], getattr(evolution, name), set_option)
 
+    job = ui.use_result(analyse, [question.in_use, evolution], "analysis")
+    sources_help = "Strategies play each other heads-up, or you give the numbers."
     controls = [
         ui.Select(
             "Example",
@@ -214,98 +210,71 @@ def Page() -> solara.Element:
             placeholder="Your own",
             help="A place to start from.",
         ),
-        ui.Choice(
-            "Payoffs from",
-            question.is_matrix,
-            lambda is_matrix: change(is_matrix=is_matrix),
-            {False: "Hands", True: "A matrix"},
-            help="Strategies play each other heads-up, or you give the numbers.",
+        form.field(
+            ui.Choice, "Payoffs from", "is_matrix", {False: "Hands", True: "A matrix"}, help=sources_help
         ),
-        _matrix_fields(question, change, receive, save) if question.is_matrix else None,
-        None if question.is_matrix else _poker_fields(question, change),
+        _matrix_fields(form, put) if question.is_matrix else None,
+        None if question.is_matrix else _poker_fields(form),
         option("mutation"),
         ui.Details("Fixation", *map(option, ("agents", "selection", "process"))),
     ]
-    shown = _panels(job.result, start, set_start) if job.result else []
+    shown = _panels(job.result, start, lambda text: whole.change(start=text)) if job.result else []
     doing = "Analysing" if question.is_matrix else "Playing hands"
-    note = ui.Note(upload_note if question.in_use == uploaded else "", kind="warning")
-    results = [link_note, note, ui.JobStatus(job, doing), ui.JobResult(job, *shown)]
+    notes = UploadNotes(question.matrix) if question.is_matrix else None
+    results = [link_note, notes, ui.JobStatus(job, doing), ui.JobResult(job, *shown)]
     lead = "Why a population goes where it does: who beats whom, and what follows."
     return ui.Workbench("Analysis", lead, controls=controls, results=results)
 
 
-def _use_analysis(question: AnalysisQuestion, evolution: EvolutionOptions) -> ui.BackgroundJob:
-    """The hands are not played again when only the options change."""
-    measured: list[tuple[object, Payoffs]] = ui.per_tab(list, "analysis payoffs")
+def _matrix_fields(form: ui.Form[AnalysisQuestion], put: Callable[[AnalysisQuestion], None]) -> ui.Child:
+    def save() -> None:
+        ui.check_fields()
+        ui.save_file("matrix.csv", matrix_text("The matrix", form.value.matrix.encode()))
 
-    def work(report: ui.ProgressReporter) -> _Results:
-        known = [payoffs for asked, payoffs in measured if asked == question.in_use]
-        payoffs = known[0] if known else question.payoffs(report)
-        measured[:] = [(question.in_use, payoffs)]
-        analysis = Analysis(payoffs, evolution)
-        return _Results(analysis, sections(analysis), uncertainty_note(analysis))
+    def receive(name: str, content: bytes) -> None:
+        put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
 
-    return ui.use_result(work, [question.in_use, evolution], "analysis")
-
-
-def _matrix_fields(
-    question: AnalysisQuestion,
-    change: Change,
-    receive: Callable[[str, bytes], None],
-    save: Callable[[], None],
-) -> ui.Child:
     help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
-    return ui.Stack(
-        ui.TextArea("The matrix", question.matrix, lambda text: change(matrix=text), rows=6, help=help),
-        ui.Row(
-            ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.txt"),
-            ui.Button("Save", save, icon="download"),
-        ),
+    files = (
+        ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.txt"),
+        ui.Button("Save", save, icon="download"),
     )
+    return ui.Stack(form.field(ui.TextArea, "The matrix", "matrix", rows=6, help=help), ui.Row(*files))
 
 
-def _poker_fields(question: AnalysisQuestion, change: Change) -> ui.Child:
-    def value(name: str) -> Any:
-        return question.settings.get(name, SETTINGS[name].default)
-
-    def put(name: str, new: object) -> None:
-        change(settings=question.with_settings(**{name: new}).settings)
+def _poker_fields(form: ui.Form[AnalysisQuestion]) -> ui.Child:
+    values = {name: form.value.settings.get(name, SETTINGS[name].default) for name in _GAME_SETTINGS}
 
     def field(name: str) -> ui.Child:
-        return ScenarioField(name, value(name), partial(put, name))
+        return ScenarioField(
+            name, values[name], lambda new: form.set(lambda old: old.with_settings(**{name: new}))
+        )
 
-    most, most_hands = limits.PAGE_ANALYSED.most, limits.PAGE_PAIR_HANDS.most
+    most, hands = limits.PAGE_ANALYSED.most, limits.PAGE_PAIR_HANDS.most
+    help = f"From 2 to {most}. Three are drawn as a triangle."
+    hands_help = f"For each pair, up to {hands:,}. Four times as many halve the errors."
     return ui.Stack(
-        StrategyList(
-            "Strategies",
-            question.strategies,
-            lambda labels: change(strategies=tuple(labels)),
-            game=value("game"),
-            least=2,
-            most=most,
-            help=f"From 2 to {most}. Three are drawn as a triangle.",
+        form.field(
+            StrategyList, "Strategies", "strategies", game=values["game"], least=2, most=most, help=help
         ),
         field("game"),
         field("buy_in_bb"),
-        ui.NumberField(
-            "Hands",
-            question.hands,
-            lambda hands: change(hands=hands),
-            least=FEWEST_HANDS,
-            most=most_hands,
-            help=f"For each pair, up to {most_hands:,}. Four times as many halve the errors.",
-        ),
+        form.field(ui.NumberField, "Hands", "hands", least=FEWEST_HANDS, most=hands, help=hands_help),
         ui.Details("Stakes and seed", *map(field, _STAKES)),
     )
 
 
 @solara.component
-def _Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> solara.Element:
+def _Flow(found: _Results, typed: str, set_start: Callable[[str], None]) -> solara.Element:
+    analysis = found.analysis
     names, is_poker, router = analysis.strategies, analysis.hands_won is not None, solara.use_router()
-    start = typed if _fits(typed, names) else _as_text(analysis._start(None))
+    try:
+        parse_start(start := typed, names)
+    except InputError:  # It was typed for other strategies.
+        start = _as_text(analysis._start(None))
     asked = [analysis._payoffs, analysis._evolution.mutation, start]
     job = ui.use_result(lambda report: analysis.runs(start, workers=1, progress=report), asked, "flow")
-    runs = None if job.stale else job.result
+    runs, made_by = job.current, found.made_by | {"start": start}
 
     def draw() -> tuple[Any, Any]:
         path = analysis.trajectory(start)
@@ -315,14 +284,11 @@ def _Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> s
     triangle, lines = solara.use_memo(draw, [*asked, runs is None])
 
     def watch(mix: object) -> None:
-        router.push(live_link(analysis.scenario(mix), play=True))
+        router.push(ui.live_link(analysis.scenario(mix), play=True))
 
     def watch_typed() -> None:
         ui.check_fields()
         watch(start)
-
-    def made_by() -> dict[str, object]:
-        return _record(analysis) | {"start": start}
 
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:
@@ -358,26 +324,8 @@ def _Flow(analysis: Analysis, typed: str, set_start: Callable[[str], None]) -> s
     return ui.Columns(flow, over_time, least=420)
 
 
-def _fits(start: str, names: list[str]) -> bool:
-    """A mix that was typed for other strategies may not."""
-    try:
-        parse_start(start, names)
-    except InputError:
-        return False
-    return True
-
-
 def _as_text(shares: np.ndarray) -> str:
     return ", ".join(map(str, agent_counts(shares, 100)))
-
-
-def _record(analysis: Analysis) -> dict[str, object]:
-    measured = analysis._payoffs.measured
-    return analysis.to_dict() | {"settings": dict(measured.settings) if measured else {}}
-
-
-def _exported(analysis: Analysis) -> str:
-    return json.dumps(_record(analysis) | {"versions": installed_versions()}, indent=1)
 
 
 def _panels(found: _Results, start: str, on_start: Callable[[str], None]) -> list[ui.Child]:
@@ -399,11 +347,13 @@ def _panels(found: _Results, start: str, on_start: Callable[[str], None]) -> lis
             "div", *map(panel, names), classes="tables", style=f"--count: {len(analysis.strategies)}"
         )
 
-    export = ui.Download("Export as JSON", "analysis.json", lambda: _exported(analysis))
+    export = ui.Button(
+        "Export as JSON", lambda: ui.save_record("analysis.json", found.made_by), icon="download"
+    )
     return [
         ui.Note(found.uncertainty_note, kind="warning"),
         ui.Note(" ".join(analysis._payoffs.notes), kind="warning"),
-        _Flow(analysis, start, on_start),
+        _Flow(found, start, on_start),
         side_by_side("payoffs", "hands_won"),
         panel("equilibria"),
         side_by_side("fixation", "invasion"),

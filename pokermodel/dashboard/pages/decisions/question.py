@@ -1,21 +1,21 @@
 """What the decisions page asks: its controls' state, the table or tree that follows, its link and files."""
 
-import csv
-import io
 import json
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from importlib.resources import files
-from typing import Any, NamedTuple, Self
+from itertools import product
+from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings, quote
 from pokermodel.base.names import choose
 from pokermodel.base.settings import parse_number
-from pokermodel.dashboard.widgets.address import changed_query, known_names
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.widgets.editors import sheet_text
 from pokermodel.decisions.deciding import CRITERIA, Problem
 from pokermodel.decisions.poker_trees import REPLIES, THESIS_GAME, kuhn_tree, river_tree
 from pokermodel.decisions.reading import TREE_VERSION, parse_problem, parse_table, parse_tree
@@ -25,7 +25,6 @@ from pokermodel.decisions.working import utilities
 from pokermodel.files.exact import show
 from pokermodel.files.reading import decode
 from pokermodel.files.sheets import is_workbook, read_sheet
-from pokermodel.files.writing import spreadsheet_text
 from pokermodel.solving.kuhn import DECKS
 
 Chances = dict[str, Fraction]
@@ -44,10 +43,13 @@ class ChanceSet(NamedTuple):
     paths: list[TreePath]  # To the nodes that share it.
 
 
+def _key(events: Iterable[str], written: Chances | None) -> str:
+    return ",".join(f"{name}={written[name]}" if written else name for name in sorted(events))
+
+
 def _chance_set(events: Iterable[str], written: Chances | None, moved: Moved) -> ChanceSet:
     """The chances are those that were moved, or else those that are written, or else even."""
-    names = list(events)
-    key = ",".join(f"{name}={written[name]}" if written else name for name in sorted(names))
+    key = _key(names := list(events), written)
     given = moved[key] if set(moved.get(key, ())) == set(names) else written
     chances = {name: given[name] if given else Fraction(1, len(names)) for name in names}
     return ChanceSet(key, chances, written, [])
@@ -89,10 +91,6 @@ def with_chance(chances: Chances, event: str, chance: Fraction, earlier: Sequenc
     return {name: moved[name] for name in chances}
 
 
-def percent(chance: Fraction) -> str:
-    return f"{show(100 * chance)}%" if (1000 * chance).denominator == 1 else str(chance)
-
-
 KINDS = {"table": "A table", "tree": "A tree", "kuhn": "Kuhn poker", "river": "A hold'em river"}
 GAMES = {"kuhn-two-raises": "Two raises", "kuhn": "One bet"}
 _ADVICE = "Use `pokermodel decide` for it."
@@ -102,8 +100,7 @@ def _example(name: str) -> str:
     return (files("pokermodel.decisions") / "examples" / name).read_text(encoding="utf-8")
 
 
-@dataclass(frozen=True)
-class DecisionQuestion:
+class DecisionQuestion(NamedTuple):
     kind: str = "table"
     table: str = _example("thesis.csv")
     tree: str = _example("party.tree")
@@ -118,7 +115,7 @@ class DecisionQuestion:
     alpha: float = 0.5
     lambda_: float = 0.5
     drop_dominated: bool = False
-    priors: dict[str, Moved] = field(default_factory=dict)  # For the table, the tree and poker.
+    priors: Mapping[str, Moved] = {}  # For the table, the tree and poker.
 
     @property
     def is_poker(self) -> bool:
@@ -129,14 +126,14 @@ class DecisionQuestion:
         """The chances that sliders have set in this kind of problem."""
         return self.priors.get("poker" if self.is_poker else self.kind, {})
 
-    def moving(self, moved: Moved) -> Self:
+    def moving(self, moved: Moved) -> "DecisionQuestion":
         priors = {**self.priors, "poker" if self.is_poker else self.kind: moved}
-        return replace(self, priors={kind: each for kind, each in priors.items() if each})
+        return self._replace(priors={kind: each for kind, each in priors.items() if each})
 
-    def with_text(self, kind: str, text: str) -> Self:
+    def with_text(self, kind: str, text: str) -> "DecisionQuestion":
         """With another table or tree altogether, to which the sliders' chances do not belong."""
         changes: dict[str, Any] = {"kind": kind, kind: text}
-        return replace(self, **changes).moving({})
+        return self._replace(**changes).moving({})
 
 
 class ParsedProblem(NamedTuple):
@@ -150,7 +147,12 @@ class ParsedProblem(NamedTuple):
 def parsed_problem(question: DecisionQuestion) -> ParsedProblem:
     if question.is_poker:
         replies = _chance_set(REPLIES, dict.fromkeys(REPLIES, Fraction(1, 3)), question.moved)
-        return ParsedProblem(_drawable(_poker_tree(question, replies)), [replies], [])
+        shared: dict[str, Any] = {"seat": question.seat, "game": question.game, "prior": replies.chances}
+        if question.kind == "kuhn":
+            tree = kuhn_tree(deck=question.deck, **shared)
+        else:
+            tree = river_tree(question.hand, question.board, pot=question.pot, bet=question.bet, **shared)
+        return ParsedProblem(_drawable(tree), [replies], [])
     with gathered_warnings() as notes:
         if question.kind == "tree":
             problem: Problem = parse_tree(question.tree, "The tree")
@@ -160,47 +162,20 @@ def parsed_problem(question: DecisionQuestion) -> ParsedProblem:
     return ParsedProblem(*_with_moved(_drawable(problem), question.moved), notes)
 
 
-def after_edit(question: DecisionQuestion, text: str, before: ParsedProblem | None) -> DecisionQuestion:
-    """With new text. If only names have changed since `before`, the sliders' chances pass to the new ones."""
+def after_edit(question: DecisionQuestion, text: str) -> DecisionQuestion:
+    """With new text. What the sliders have set follows one event that has a new name."""
     changes: dict[str, Any] = {question.kind: text}
-    question = replace(question, **changes)
-    try:
-        after = parsed_problem(question)
-    except InputError:
-        return question
-    if not before or _without_names(before.problem) != _without_names(after.problem):
-        return question
-    moved = {each.key: question.moved[each.key] for each in after.sets if each.key in question.moved}
-    for old, new in zip(_in_order(before), _in_order(after), strict=True):
-        is_same = sorted((old.written or {}).values()) == sorted((new.written or {}).values())
-        if old.key in question.moved and is_same:
-            freed = (chance for name, chance in old.chances.items() if name not in new.chances)
-            chances = {
-                name: old.chances[name] if name in old.chances else next(freed) for name in new.chances
-            }
-            moved.setdefault(new.key, chances)
-    return question.moving(moved) if moved else question
-
-
-def _without_names(problem: Problem) -> list[object]:
-    if isinstance(problem, Table):
-        return [*problem.acts.values()]
-    return [(len(path), type(node) if isinstance(node, Tree) else node) for path, node in walk(problem)]
-
-
-def _in_order(parsed: ParsedProblem) -> list[ChanceSet]:
-    """The set of each chance node."""
-    if isinstance(parsed.problem, Table):
-        return parsed.sets
-    sets = {path: each for each in parsed.sets for path in each.paths}
-    return [sets[path] for path, _ in walk(parsed.problem) if path in sets]
-
-
-def _poker_tree(question: DecisionQuestion, replies: ChanceSet) -> Problem:
-    shared: dict[str, Any] = {"seat": question.seat, "game": question.game, "prior": replies.chances}
-    if question.kind == "kuhn":
-        return kuhn_tree(deck=question.deck, **shared)
-    return river_tree(question.hand, question.board, pot=question.pot, bet=question.bet, **shared)
+    question, moved = question._replace(**changes), dict(question.moved)
+    with suppress(InputError):
+        sets = parsed_problem(question).sets
+        for each, (key, chances) in product(sets, question.moved.items()):
+            gone, come = chances.keys() - each.chances.keys(), each.chances.keys() - chances.keys()
+            if len(gone) == len(come) == 1:
+                was = {name: name for name in each.chances} | {come.pop(): gone.pop()}
+                if key == _key(was.values(), each.written and {was[n]: each.written[n] for n in was}):
+                    moved.setdefault(each.key, {name: chances[old] for name, old in was.items()})
+        moved = {each.key: moved[each.key] for each in sets if each.key in moved} or moved
+    return question.moving(moved)
 
 
 def _check_cells(content: bytes, place: str) -> None:
@@ -249,12 +224,12 @@ def to_query(question: DecisionQuestion) -> dict[str, object]:
         own = {name: getattr(of, field) for name, field in _fields(question.kind).items()}
         return {"problem": of.kind, **own, "prior": prior}
 
-    return changed_query(values(question), values(DecisionQuestion()))
+    return ui.changed_query(values(question), values(DecisionQuestion()))
 
 
 def from_query(query: dict[str, str], current: DecisionQuestion) -> DecisionQuestion:
     """What a link asks for. The problems of other kinds stay as they are in `current`."""
-    given = known_names(query, ["problem", "prior", *_READERS])
+    given = ui.known_names(query, ["problem", "prior", *_READERS])
     kind, first = choose(given.pop("problem", "table"), KINDS, "problem"), DecisionQuestion()
     moved, fields = _moved(given.pop("prior", "{}")), _fields(kind)
     if stray := sorted(given.keys() - fields.keys()):
@@ -263,7 +238,7 @@ def from_query(query: dict[str, str], current: DecisionQuestion) -> DecisionQues
         field: _READERS[name](given[name], name) if name in given else getattr(first, field)
         for name, field in fields.items()
     }
-    return replace(current, kind=kind, **values).moving(moved)
+    return current._replace(kind=kind, **values).moving(moved)
 
 
 def _moved(text: str) -> Moved:
@@ -287,7 +262,7 @@ def uploaded(name: str, content: bytes) -> tuple[str, str]:
         problem = _drawable(parse_problem(content, name))
     if not isinstance(problem, Table):
         return "tree", decode(content, name)
-    text = "".join(f"# {note}\n" for note in notes) + _table_text(problem)
+    text = _table_text(problem, notes)
     limits.FIELD_LENGTH.check(len(text), name, _ADVICE)
     return "table", text
 
@@ -299,24 +274,15 @@ def saved(question: DecisionQuestion) -> str:
         return question.tree
     typed = "" if question.is_poker else getattr(question, question.kind)
     if isinstance(problem, Table):
-        comments = [line for line in typed.splitlines() if line.startswith("# ")]
-        lines = io.StringIO()  # Quoted as cells, so that no part of a comment becomes a formula.
-        csv.writer(lines, lineterminator="\n").writerows(
-            [line] for line in comments if not _is_act(line, problem)
-        )
-        return lines.getvalue() + _table_text(problem)
+        comments = (line for line in typed.splitlines() if not line.startswith(tuple(problem.acts)))
+        # They are quoted as cells, so that no part of one becomes a formula.
+        return sheet_text([line] for line in comments if line.startswith("# ")) + _table_text(problem)
     return "".join(f"{whole or end}\n" for whole, end in _COMMENT.findall(typed)) + _tree_text(problem)
 
 
-def _is_act(line: str, table: Table) -> bool:
-    return any(line.startswith(act) for act in table.acts)
-
-
-def _table_text(table: Table) -> str:
-    text_table, lines = utilities(table), io.StringIO()
-    rows = [text_table.header, *text_table.rows]
-    csv.writer(lines, lineterminator="\n").writerows(map(spreadsheet_text, row) for row in rows)
-    return lines.getvalue()
+def _table_text(table: Table, notes: Iterable[str] = ()) -> str:
+    cells = utilities(table)
+    return sheet_text([cells.header, *cells.rows], notes)
 
 
 def _tree_text(tree: Tree) -> str:

@@ -1,4 +1,4 @@
-"""A line of heads-up betting, in a link and in words, and the panel that charts what strategies do next."""
+"""A line of heads-up betting, in a link and words, and the panels of what strategies do, and lose."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 import solara
 
 from pokermodel.analysis.heads_up import Chart, chart_at, set_up
+from pokermodel.analysis.solution import Assessment, solve
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
-from pokermodel.charts.hands import betting_chart, move_of
+from pokermodel.charts.hands import betting_chart, leaks_chart, move_of
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.widgets.editors import StrategyList, playable
 from pokermodel.game.actions import CALL, Action
@@ -26,6 +27,28 @@ from pokermodel.strategies.registry import label_in, parse_strategy
 _OFFERED_RAISES = 4
 _MOST_STRATEGIES, _SHALLOWEST, _DEEPEST = 4, 2, 100
 _VERBS = {"fold": "folds", "call": "calls", "raise": "raises", "all-in": "goes all-in"}
+
+
+@solara.component
+def Leaks(game: str, strategies: str, depth: int) -> solara.Element:
+    listed, (chosen, choose) = split_list(strategies, ";"), ui.use_kept("hands measured", "")
+    strategy, is_small = chosen if chosen in listed else listed[-1], parse_game(game).solvable
+    job = ui.use_job("leaks", settings=(game, strategy, depth))
+
+    def start() -> None:
+        job.start(lambda report: solve(game, stack_bb=depth, strategy=strategy, progress=report))
+
+    choice = ui.Select(
+        "Strategy to measure", strategy, choose, {text: label_in(text) for text in listed}, hide_label=True
+    )
+    return ui.Panel(
+        "Where it loses",
+        ui.Row(choice, ui.Button("Find the leaks", start, kind="primary", disabled=job.running)),
+        ui.JobStatus(job, "Finding the best reply" if is_small else "Playing the best reply, in per cent"),
+        ui.JobResult(job, _Found(job.result) if job.result else None, again=start, fields=set()),
+        help="A best reply knows the strategy, but not its cards. The game and stacks are those above."
+        + " In this game it has to play many hands, which takes a minute or more." * (not is_small),
+    )
 
 
 class Point(NamedTuple):
@@ -54,22 +77,11 @@ def _word(position: Position, step: Step) -> str:
 
 
 def line_of(position: Position) -> str:
-    return (
-        f"{line_of(position.parent)} {_word(position.parent, position.step)}".strip()
-        if position.parent
-        else ""
-    )
+    return " ".join(_word(before, step) for before, step in _steps_to(position))
 
 
-def line_within(line: str, old_bb: int, new_bb: int, game: str = "preflop") -> str:
-    """As much of a line as can be played with another stack. An all-in stays an all-in."""
-    old, new = position_after("", old_bb, game), position_after("", new_bb, game)
-    for step in position_after(line, old_bb, game).history:
-        moved = all_in_of(new) if old.spot.actor != DEALER and step == all_in_of(old) else step
-        if moved not in next_steps(new):
-            break
-        old, new = old.after(step), new.after(moved)
-    return line_of(new)
+def _steps_to(position: Position) -> list[tuple[Position, Step]]:
+    return [*_steps_to(position.parent), (position.parent, position.step)] if position.parent else []
 
 
 def next_steps(position: Position) -> list[Step]:
@@ -93,25 +105,28 @@ def all_in_of(position: Position) -> int:
     return int(player.bet + player.stack)
 
 
-def _step_words(position: Position, step: Step) -> str:
+def _step_words(position: Position, step: Step) -> tuple[str, str]:
+    """Those of its button, and the sentence that tells it."""
     if position.spot.actor == DEALER:
-        return f"The board is {_word(position, step)}."
+        return _word(position, step), f"The board is {_word(position, step)}."
     if step == CALL:
-        return f"The {seat_name(position)} {'calls' if position.spot.call else 'checks'}."
-    return (
-        f"The {seat_name(position)} {'goes all-in' if step == all_in_of(position) else f'raises to {step}'}."
+        return position.move_name(
+            step
+        ).capitalize(), f"The {seat_name(position)} {position.move_name(step)}s."
+    button, told = (
+        ("All-in", "goes all-in")
+        if step == all_in_of(position)
+        else (f"Raise to {step}", f"raises to {step}")
     )
+    return button, f"The {seat_name(position)} {told}."
 
 
 def story(position: Position) -> str:
     """Such as "The small blind raises to 6. The big blind is to act, with 4 to call."."""
-    told, here = [], position
-    while here.parent:
-        told.append(_step_words(here.parent, here.step))
-        here = here.parent
+    told = [_step_words(before, step)[1] for before, step in _steps_to(position)]
     price = f"with {position.spot.call} to call" if position.spot.call else "and may check"
     now = f"The {seat_name(position)} is to act, {price}."
-    return " ".join([*reversed(told), "Choose the board." if position.spot.actor == DEALER else now])
+    return " ".join([*told, "Choose the board." if position.spot.actor == DEALER else now])
 
 
 def point_at(
@@ -178,18 +193,16 @@ def Betting(game: str, strategies: str, depth: int, line: str, change: Callable[
     job = ui.use_result(
         partial(point_at, listed, line, depth, game), [game, strategies, depth, line], "betting"
     )
-    point = job.result if job.result and not job.stale else Point(position, {})
+    point = job.current or Point(position, {})
     stack = ui.Slider(
         "Both stacks",
         depth,
-        lambda new: change(depth=new, line=line_within(line, depth, new, game)),
+        lambda new: change(depth=new, line=""),
         least=_SHALLOWEST,
         most=_DEEPEST,
         step=1,
         shown=f"{depth} {'big blinds' if rules.big_blind else 'antes'}",
-        help="The blinds are 1 and 2 chips, and bets are in chips."
-        if rules.big_blind
-        else "Bets are in chips.",
+        help=f"{'The blinds are 1 and 2 chips. ' * bool(rules.big_blind)}Bets are in chips.",
     )
     games = ui.Select(
         "Game",
@@ -201,13 +214,14 @@ def Betting(game: str, strategies: str, depth: int, line: str, change: Callable[
     players = StrategyList(
         "Strategies", listed, lambda new: change(strategies=";".join(new)), game=game, most=_MOST_STRATEGIES
     )
+    charts = [_Chart(label, job.result) for label in job.result.charts] if job.result else []
     cells = " A cell is as full as its hand is likely to come this far." * rules.holdem
     return ui.Panel(
         "At each point of the betting",
         ui.Columns(games, players, stack, least=280),
         ui.tag("p", ui.tag("strong", story(position)), aria_live="polite"),
         _moves(point, lambda to: change(line=line_of(to) if to else "")),
-        ui.JobResult(job, _Charts(job.result) if job.result else None, fields=set()),
+        ui.JobResult(job, ui.Columns(*charts, least=400), fields=set()),
         ui.JobStatus(job, "Asking the strategies", floating=bool(job.result)),
         help=f"Heads-up{', before the flop' * rules.holdem}.{cells}",
     )
@@ -218,12 +232,7 @@ def _moves(point: Point, go_to: Callable[[Position | None], None]) -> solara.Ele
     aim, raises = line_of(position) or "start", position.spot.raises
 
     def button(step: Step) -> solara.Element:
-        if position.spot.actor == DEALER:
-            words = _word(position, step)
-        elif step == CALL:
-            words = position.move_name(step).capitalize()
-        else:
-            words = "All-in" if step == all_in_of(position) else f"Raise to {step}"
+        words, _ = _step_words(position, step)
         return ui.Button(words, lambda: go_to(position.after(step)), aim=f"{step} after {aim}")
 
     other = ui.NumberField(
@@ -246,34 +255,23 @@ def _moves(point: Point, go_to: Callable[[Position | None], None]) -> solara.Ele
 
 
 @solara.component
-def _Charts(point: Point) -> solara.Element:
-    charts = (_Chart(label, chart, point) for label, chart in point.charts.items())
-    return ui.Columns(*charts, least=400)
-
-
-@solara.component
-def _Chart(label: str, play: Chart | str, point: Point) -> solara.Element:
-    position = point.position
-    title, is_holdem = f"{label}, as the {seat_name(position)}", position.hand.rules.holdem
-    chart = solara.use_memo(
-        lambda: (
-            betting_chart(play, all_in_of(position), title) if is_holdem and isinstance(play, Chart) else None
-        ),
-        [label, play, position],
-    )
+def _Chart(label: str, point: Point) -> solara.Element:
+    position, play = point.position, point.charts[label]
+    title = f"{label}, as the {seat_name(position)}"
     if isinstance(play, str):
         return ui.Stack(ui.Note(f"{label} has no chart. {play}", kind="warning"))
     if not any(play.reach.values()):
         return ui.Stack(ui.Note(f"{label} never plays this line as the {seat_name(position)}."))
-    if chart is None:
+    if not position.hand.rules.holdem:
         header = ["card", "comes here", *map(position.move_name, play.chances)]
         rows = [
             [card, *(f"{each[card]:.0%}" for each in (play.reach, *play.chances.values()))]
             for card in play.reach
         ]
         return ui.Stack(ui.tag("h3", title), ui.Table(header, rows), ui.Text(learning_remark() * play.learns))
+    chart = betting_chart(play, all_in_of(position), title)
     return ui.Stack(
-        ui.Chart(chart, f"What {label} does", made_by=lambda: {"settings": point.settings}, fit=False),
+        ui.Chart(chart, f"What {label} does", made_by={"settings": point.settings}, fit=False),
         ui.Text(summary(play, position)),
     )
 
@@ -286,3 +284,26 @@ def summary(play: Chart, position: Position) -> str:
     told = ", ".join(f"{verb} {moves[move] / reach:.1%}" for move, verb in verbs.items() if moves[move])
     remark = f" {learning_remark()}" * play.learns
     return f"It comes here with {reach:.1%} of hands, and then {told}.{remark}"
+
+
+@solara.component
+def _Found(found: Assessment) -> solara.Element:
+    settings = {"game": found.game, "strategy": found.strategy, "stack_bb": found.stack_bb}
+    figure, note = f"{'≥ ' * (not found.exact)}{found.exploitability:.3f}", f"{found.unit} a hand"
+    if found.losses:
+        where = ui.Table(*found.loss_table())
+        key = f"Its losses in {note}, over {found.hands:,} hands, with 95% intervals. Below 0 is a gain."
+        note += f", with a standard error of {found.stderr:.3f}"
+    else:
+        rows = [[card, f"{leak:z.3f}"] for card, leak in found.leaks.items()]
+        where = ui.Table(["card", f"leak, in {found.unit}"], rows)
+        key = "How much less each hand earns against the best reply than in equilibrium."
+    if found.leaks and found.unit == "big blinds":
+        where = ui.Chart(leaks_chart(found), "Leaks", made_by={"settings": settings}, fit=False)
+    headline = ui.Stat(f"Exploitability of {found.strategy} in {found.game}", figure, note)
+    words = ui.Stack(
+        headline, ui.Text(found.advice or "No leak stands out."), ui.Note(learning_remark() * found.learns)
+    )
+    # Against a sound strategy many replies do as well, and each would blame other hands.
+    leaks = ui.Stack(where, ui.Text(key, muted=True)) if found.advice or found.losses else None
+    return ui.Columns(words, leaks, least=400)

@@ -1,8 +1,7 @@
 """The page of starting hands: equities, the calculator and its ranges, betting, leaks and push-fold."""
 
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import solara
 
@@ -10,16 +9,18 @@ from pokermodel.analysis.solution import PushFoldPlay, solve_push_fold
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parse_number
+from pokermodel.cards.cards import CLASS_NAMES
 from pokermodel.cards.equity_calculator import Equities, calculate_equity
 from pokermodel.cards.ranges import EMPTY, RANDOM, Range, parse_range, split_hands
 from pokermodel.cards.showdowns import Progress
 from pokermodel.charts.hands import range_chart, starting_hands_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.hands.betting import Betting, read_betting, strategies_for
-from pokermodel.dashboard.pages.hands.leaks import Leaks
+from pokermodel.dashboard.pages.hands.betting import Betting, Leaks, read_betting, strategies_for
 
 _DEEPEST_STACK = 50
 _PAINTING_HELP = "Drag to paint, and again to erase. Keys: arrows, Space, and Shift to drag."
+_STACK_HELP = "The shorter of the two stacks, before the blinds are posted."
+_HANDS_HELP = "Put vs between players: AsKd vs TT+, AQs+, 77:0.5 vs 15%. Or click a hand on the chart."
 _SAMPLES = 1_000_000
 
 
@@ -51,54 +52,34 @@ def to_query(question: HandsQuestion) -> dict[str, object]:
 @solara.component
 def Page() -> solara.Element:
     question, set_question, link_note = ui.use_address("hands", HandsQuestion(), from_query, to_query)
-
-    def change(**values: Any) -> None:
-        set_question(lambda old: old._replace(**values))
-
+    form, players = ui.Form(question, set_question), seated(question.hands, question.players)
+    chart = solara.use_memo(lambda: starting_hands_chart(players, size=480), [players])
+    heat_map = ui.Chart(
+        chart,
+        "Equity of starting hands",
+        made_by={"settings": {"players": players}},
+        fit=False,
+        on_click=lambda cell: form.change(hands=cell["hand"]),
+    )
     return ui.ColumnPage(
         link_note,
-        _Equities(question, change),
-        Betting(question.game, question.strategies, question.depth, question.line, change),
+        ui.Columns(ui.Panel("All 169 hands", heat_map), _Calculator(form, players), least=440),
+        Betting(question.game, question.strategies, question.depth, question.line, form.change),
         Leaks(question.game, question.strategies, question.depth),
-        _PushFold(question.stack, lambda stack: change(stack=stack)),
+        _PushFold(form),
         title="Starting hands",
         lead="A hand's equity is its mean share of the pot, if everyone stays to the showdown.",
     )
 
 
 @solara.component
-def _Equities(question: HandsQuestion, change: Callable[..., None]) -> solara.Element:
-    players = seated(question.hands, question.players)
-    chart = solara.use_memo(lambda: starting_hands_chart(players, size=480), [players])
-    heat_map = ui.Panel(
-        "All 169 hands",
-        ui.Chart(
-            chart,
-            "Equity of starting hands",
-            made_by=lambda: {"settings": {"players": players}},
-            fit=False,
-            on_click=lambda cell: change(hands=cell["hand"]),
-        ),
-    )
-    calculator = _Calculator(players, question.hands, question.board, question.dead, change)
-    return ui.Columns(heat_map, calculator, least=440)
-
-
-@solara.component
-def _PushFold(stack: float, set_stack: Callable[[float], None]) -> solara.Element:
+def _PushFold(form: ui.Form[HandsQuestion]) -> solara.Element:
+    stack = form.value.stack
     job = ui.use_result(lambda _: solve_push_fold(stack), [stack], "push-fold")
+    words = {"shown": f"{stack:g} big blind{'s' * (stack != 1)}", "help": _STACK_HELP}
     return ui.Panel(
         "Push or fold",
-        ui.Slider(
-            "Stack",
-            stack,
-            set_stack,
-            least=1,
-            most=_DEEPEST_STACK,
-            step=0.5,
-            shown=f"{stack:g} big blind{'s' * (stack != 1)}",
-            help="The shorter of the two stacks, before the blinds are posted.",
-        ),
+        form.field(ui.Slider, "Stack", "stack", least=1, most=_DEEPEST_STACK, step=0.5, **words),
         ui.JobResult(job, _Ranges(job.result) if job.result else None, fields={"Stack"}),
         ui.JobStatus(job, "Solving", floating=bool(job.result)),
         help="Heads-up, the small blind goes all-in or folds. Neither player gains by leaving these ranges.",
@@ -107,22 +88,13 @@ def _PushFold(stack: float, set_stack: Callable[[float], None]) -> solara.Elemen
 
 @solara.component
 def _Ranges(play: PushFoldPlay) -> solara.Element:
-    charts = solara.use_memo(
-        lambda: [range_chart(chances, title, size=480) for title, chances in play.ranges().items()], [play]
+    made_by = {"game": "push-fold", "settings": {"stack_bb": play.stack_bb}}
+    charts = (
+        ui.Chart(range_chart(chances, title, size=480), f"{verb} range", made_by=made_by, fit=False)
+        for verb, (title, chances) in zip(("Pushing", "Calling"), play.ranges().items(), strict=True)
     )
-
-    def made_by() -> dict[str, object]:
-        return {"game": "push-fold", "settings": {"stack_bb": play.stack_bb}}
-
-    verb = "loses" if play.value < -1e-9 else "wins"
-    return ui.Stack(
-        ui.Text(f"The small blind {verb} {abs(play.value):.4f} big blinds a hand."),
-        ui.Columns(
-            ui.Chart(charts[0], "Pushing range", made_by=made_by, fit=False),
-            ui.Chart(charts[1], "Calling range", made_by=made_by, fit=False),
-            least=400,
-        ),
-    )
+    value = f"{'loses' if play.value < -1e-9 else 'wins'} {abs(play.value):.4f} big blinds a hand"
+    return ui.Stack(ui.Text(f"The small blind {value}."), ui.Columns(*charts, least=400))
 
 
 def range_at(line: str, player: int) -> Range:
@@ -131,40 +103,36 @@ def range_at(line: str, player: int) -> Range:
     return parse_range(hands[player - 1]) if player <= len(hands) else EMPTY
 
 
-def with_range(line: str, player: int, hand: Range) -> str:
-    """The line with a new range for that player. It always has a `vs`, so that its commas make lists."""
+def painted(line: str, player: int, stroke: dict[str, float]) -> str:
+    """The line with new weights for that player. It always has a `vs`, so that its commas make lists."""
     hands = split_hands(line)
     hands += [RANDOM.name] * (max(player, 2) - len(hands))
-    hands[player - 1] = hand.name
+    hands[player - 1] = range_at(line, player).with_classes(stroke).name
     return " vs ".join(hands)
 
 
 @solara.component
-def _Painter(line: str, players: int, set_line: Callable[[str], None]) -> solara.Element:
+def _Painter(form: ui.Form[HandsQuestion], players: int) -> solara.Element:
     chosen, set_chosen = ui.use_kept("hands painted player", 2)
     percent, set_percent = ui.use_kept("hands brush", 100)
     player = min(chosen, players)
     choice = ui.Select("Player", player, set_chosen, range(1, players + 1))
     try:
-        hand = range_at(line, player)
+        hand = range_at(form.value.hands, player)
     except InputError:
         return ui.Stack(choice, ui.Note("This range cannot be read. Correct it under Hands to paint it."))
 
-    def replace(new: Range) -> None:
-        set_line(with_range(line, player, new))
+    def paint(stroke: dict[str, float]) -> None:
+        """On the latest range, which may be newer than the one that is drawn."""
+        form.set(lambda old: old._replace(hands=painted(old.hands, player, stroke)))
 
     return ui.Stack(
         ui.Row(
             choice, ui.Slider("Weight", percent, set_percent, least=5, most=100, step=5, shown=f"{percent}%")
         ),
-        ui.RangeGrid(
-            f"Player {player}'s range",
-            hand.by_class(),
-            lambda stroke: replace(hand.with_classes(stroke)),
-            brush=percent / 100,
-        ),
+        ui.RangeGrid(f"Player {player}'s range", hand.by_class(), paint, brush=percent / 100),
         ui.Row(
-            ui.Button("Clear", lambda: replace(EMPTY), disabled=not hand.combos()),
+            ui.Button("Clear", lambda: paint(dict.fromkeys(CLASS_NAMES, 0)), disabled=not hand.combos()),
             ui.Text(f"{hand.combos():,g} of 1,326 combos, or {hand.weights.mean():.1%}"),
         ),
         ui.Text(_PAINTING_HELP, muted=True),
@@ -183,47 +151,26 @@ def calculate(text: str, board: str, dead: str, players: int, progress: Progress
 
 
 @solara.component
-def _Calculator(
-    players: int, hands: str, board: str, dead: str, change: Callable[..., None]
-) -> solara.Element:
-    question = hands, board, dead, seated(hands, players)
+def _Calculator(form: ui.Form[HandsQuestion], players: int) -> solara.Element:
+    hands = form.value.hands
+    question = hands, form.value.board, form.value.dead, players
     job = ui.use_result(lambda progress: calculate(*question, progress), question, "equities")
 
-    def set_players(new: int) -> None:
-        if new < seated(hands, new):
-            raise InputError(f"There are {seated(hands, new)} hands below. Remove some first.")
-        change(players=new)
-
+    allowed = range(seated(hands, 2), MOST_SEATS + 1)
+    answer: list[ui.Child] = []
+    if found := job.result:
+        board = ui.Cards(found.board) if found.board else None
+        answer = [board, ui.Table(*found.table()), ui.Text(found.caption(), muted=True)]
+    help = "For the chart and the calculator. Players without a hand below get random cards."
     return ui.Panel(
         "Equity calculator",
-        ui.Choice(
-            "Players",
-            seated(hands, players),
-            set_players,
-            range(2, MOST_SEATS + 1),
-            help="For the chart and the calculator. Players without a hand below get random cards.",
-        ).key(hands),  # Its refusal is about the hands, and goes when they change.
-        ui.TextField(
-            "Hands",
-            hands,
-            lambda new: change(hands=new),
-            help="Put vs between players: AsKd vs TT+, AQs+, 77:0.5 vs 15%. Or click a hand on the chart.",
-        ),
+        ui.Choice("Players", players, lambda new: form.change(players=new), allowed, help=help),
+        form.field(ui.TextField, "Hands", "hands", help=_HANDS_HELP),
         ui.Row(
-            ui.TextField(
-                "Board", board, lambda new: change(board=new), help="Three to five cards: Qs 7s 2d."
-            ),
-            ui.TextField("Dead cards", dead, lambda new: change(dead=new), help="Out of the deck."),
+            form.field(ui.TextField, "Board", "board", help="Three to five cards: Qs 7s 2d."),
+            form.field(ui.TextField, "Dead cards", "dead", help="Out of the deck."),
         ),
-        ui.Details("Paint a range", _Painter(hands, seated(hands, players), lambda new: change(hands=new))),
-        ui.JobResult(job, _answer(job.result) if job.result else None),
+        ui.Details("Paint a range", _Painter(form, players)),
+        ui.JobResult(job, *answer),
         ui.JobStatus(job, "Dealing"),
-    )
-
-
-def _answer(result: Equities) -> solara.Element:
-    return ui.Stack(
-        ui.Cards(result.board) if result.board else None,
-        ui.Table(*result.table()),
-        ui.Text(result.caption(), muted=True),
     )

@@ -1,42 +1,25 @@
 """The list of lessons, and the banner that shows one above a page in three steps: predict, run, explain."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import solara
 
 from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose, normalise
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.lessons.lesson import Lesson
-from pokermodel.dashboard.pages.lessons.texts import LESSONS
-from pokermodel.dashboard.widgets import (
-    Button,
-    Choice,
-    ColumnPage,
-    Columns,
-    Link,
-    Note,
-    Prose,
-    Row,
-    Text,
-    tag,
-)
+from pokermodel.dashboard.pages.lessons.texts import LESSONS, Lesson
 
 
 @solara.component
 def Page() -> solara.Element:
-    return ColumnPage(
-        Columns(*(_card(number, name) for number, name in enumerate(LESSONS, 1)), least=300),
-        title="Lessons",
-        lead="Each takes about five minutes. Predict what will happen, watch it happen, and then read why.",
-    )
+    def card(number: int, name: str, lesson: Lesson) -> solara.Element:
+        heading = ui.tag("header", ui.tag("span", str(number), classes="chip"), ui.tag("h2", lesson.title))
+        link = {"classes": "panel lesson-card", "href": lesson.address(name), "data_route": ""}
+        return ui.tag("a", heading, ui.Prose(lesson.question), **link)
 
-
-def _card(number: int, name: str) -> solara.Element:
-    lesson = LESSONS[name]
-    heading = tag("header", tag("span", str(number), classes="chip"), tag("h2", lesson.title))
-    address = lesson.address(name)
-    return tag("a", heading, Prose(lesson.question), classes="panel lesson-card", href=address, data_route="")
+    cards = (card(number, *entry) for number, entry in enumerate(LESSONS.items(), 1))
+    lead = "Each takes about five minutes. Predict what will happen, watch it happen, and then read why."
+    return ui.ColumnPage(ui.Columns(*cards, least=300), title="Lessons", lead=lead)
 
 
 class _Step(NamedTuple):
@@ -70,11 +53,7 @@ def LessonBanner(name: str) -> solara.Element:
     try:
         return _Banner(choose(name, LESSONS, "lesson"))
     except InputError as error:
-        return tag("section", Note(str(error), kind="error"), classes="lesson")
-
-
-@solara.component_vue("room_vote.vue", vuetify=False)
-def _RoomVote(lesson: str, explained: bool, event_predict_again: Any) -> None: ...
+        return ui.tag("section", ui.Note(str(error), kind="error"), classes="lesson")
 
 
 @solara.component
@@ -88,42 +67,35 @@ def _Banner(name: str) -> solara.Element:
             "You predicted it." if guess == lesson.answer else f"You predicted: {guess}." if guess else ""
         )
         body = [
-            tag("h3", f"{lesson.answer}. ", tag("span", verdict, classes="muted")),
-            Prose(lesson.explanation),
-            tag("div", Prose(figures), classes="figures", aria_live="off") if figures else None,
+            ui.tag("h3", f"{lesson.answer}. ", ui.tag("span", verdict, classes="muted")),
+            ui.Prose(lesson.explanation),
+            ui.tag("div", ui.Prose(figures), classes="figures", aria_live="off") if figures else None,
         ]
-        again = Button("Predict again", lambda: set_step(_Step()), kind="quiet", aim="again")
-        actions = [again, _onward(number)]
+        again = ui.Button("Predict again", lambda: set_step(_Step()), kind="quiet", aim="again")
+        onward = [("Next lesson", LESSONS[later].address(later)) for later in list(LESSONS)[number:]]
+        actions = [again, ui.Link(*onward[0] if onward else ("All lessons", "/lessons"), button=True)]
     else:
-        prompt = Text(lesson.instruction if guess else "Predict first.", muted=True)
-        choice = Choice(
+        prompt = ui.Text(lesson.instruction if guess else "Predict first.", muted=True)
+        choice = ui.Choice(
             "Your prediction", guess, lambda new: set_step(_Step(new)), lesson.choices, hide_label=True
         )
-        body = [Prose(lesson.question), Row(choice, prompt)]
-        actions = [Button("Explain", lambda: set_step(_Step(guess, explained=True)), aim="explain")]
-    vote = _RoomVote(lesson=name, explained=explained, event_predict_again=lambda _: set_step(_Step()))
-    leave = Button(
+        body = [ui.Prose(lesson.question), ui.Row(choice, prompt)]
+        actions = [ui.Button("Explain", lambda: set_step(_Step(guess, explained=True)), aim="explain")]
+    vote = ui.vue(
+        "pages/lessons/room_vote.vue",
+        lesson=name,
+        explained=explained,
+        event_predict_again=lambda _: set_step(_Step()),
+    )
+    leave = ui.Button(
         "Leave the lesson", lambda: ui.call_browser("leaveLesson"), kind="quiet", icon="close", icon_only=True
     )
-    return tag(
+    return ui.tag(
         "section",
-        tag("header", tag("small", f"Lesson {number} of {len(LESSONS)}"), tag("h2", lesson.title)),
-        tag(
-            "div",
-            *body,
-            vote.key("vote"),
-            classes="lesson-body",
-            aria_live="polite",
-        ),
-        tag("footer", *actions),
+        ui.tag("header", ui.tag("small", f"Lesson {number} of {len(LESSONS)}"), ui.tag("h2", lesson.title)),
+        ui.tag("div", *body, vote.key("vote"), classes="lesson-body", aria_live="polite"),
+        ui.tag("footer", *actions),
         leave,
         classes="lesson",
         aria_label="Lesson",
     )
-
-
-def _onward(number: int) -> solara.Element:
-    if number == len(LESSONS):
-        return Link("All lessons", "/lessons", button=True)
-    name = list(LESSONS)[number]
-    return Link("Next lesson", LESSONS[name].address(name), button=True)

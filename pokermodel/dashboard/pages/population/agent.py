@@ -1,18 +1,18 @@
 """Inside one agent: its weights, how its stack has gone, and its last hands with the reasons."""
 
-import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
 import solara
 
 from pokermodel.base.errors import InputError
-from pokermodel.charts.live import policy_chart, stack_chart
+from pokermodel.charts.hands import moves_chart
+from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.history import RunHistory
+from pokermodel.dashboard.pages.population.history import HandChart, RunHistory
 from pokermodel.dashboard.pages.population.learners import MoveKey
-from pokermodel.dashboard.pages.population.learning_curves import HandChart
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.deck import card_face
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord, describe_decision
@@ -23,7 +23,7 @@ from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.strategies.strategy import is_built_in
 
 _POINTS = 200
-_SHORT_LIFE = 1 / 16  # Of the samples. A life that has fewer is dealt again, for a finer chart.
+_SHORT_LIFE = 12  # Samples. A life that has fewer is dealt again, for a finer chart.
 Colours = dict[str, str]
 _MOST_DECISIONS = 100
 
@@ -38,52 +38,37 @@ class AgentHistory(NamedTuple):
     cells: list[dict[str, Any]]  # Of its chart of hands, if it is a learner.
 
 
-class AgentReplay:
-    """Looks back at one agent at a time."""
+def agent_history(history: RunHistory, agent: int, report: ui.ProgressReporter) -> AgentHistory:
+    live, replay, cells = history.run, Replay(history.run, history.checkpoints), list[dict[str, Any]]()
+    row, weights, chances = (each[agent].copy() for each in (live.rows, live.weights, live.learners.chances))
+    columns = live.traits.columns_of(int(row["strategy"]))
+    evolved = {name: float(live.traits.values[agent, column]) for name, column in columns.items()}
+    end = int(row["last_round"]) or live.now.round
 
-    def __init__(self, history: RunHistory) -> None:
-        self._history, self._live = history, history.run
-        self._lock = threading.Lock()
-        self._replay: Replay | None = None
+    def between() -> None:
+        report(replay.run.now.round, end)
 
-    def history_of(self, agent: int, report: ui.ProgressReporter) -> AgentHistory:
-        with self._lock:
-            replay = self._replay = self._replay or Replay(self._live, self._history.checkpoints)
-            row, weights = self._live.rows[agent].copy(), self._live.weights[agent].copy()
-            chances = self._live.learners.chances[agent].copy()
-            traits = self._live.traits
-            columns = traits.columns_of(int(row["strategy"]))
-            evolved = {name: float(traits.values[agent, column]) for name, column in columns.items()}
-            end, samples = int(row["last_round"]) or self._live.now.round, self._history.stacks
+    def stacks_in(past: Iterable[tuple[int, np.ndarray]]) -> dict[int, int]:
+        own = ((at, rows[agent]) for at, rows in past if at < end and agent < len(rows))
+        return {at: int(then["stack"]) for at, then in own if then["unique_id"] == row["unique_id"]}
 
-            def between() -> None:
-                report(replay.run.now.round, end)
-
-            start, stacks = samples.life(agent, row["unique_id"], end)
-            if len(stacks) < samples.most * _SHORT_LIFE:
-                for round in range(start, end, (end - start) // _POINTS + 1):
-                    then = replay.go_to(round, between).rows
-                    if agent < len(then) and then["unique_id"][agent] == row["unique_id"]:
-                        stacks[round] = int(then["stack"][agent])
-                    between()
-            stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
-            last = replay.last_sitting(agent, between)
-            return AgentHistory(row, weights, chances, stacks, last, evolved, self._cells_of(agent))
-
-    def _cells_of(self, agent: int) -> list[dict[str, Any]]:
-        try:
-            policy = self._live.policy(agent)
-            return HandChart(self._live.scenario).of(policy)[0]
-        except InputError:  # It is no learner, or its game has no chart.
-            return []
+    if len(stacks := stacks_in((sampled := history.stacks).items())) < _SHORT_LIFE:
+        start = max((at for at in sampled if at < min(stacks, default=end)), default=0)
+        stacks |= stacks_in(
+            (at, replay.go_to(at, between).rows) for at in range(start, end, (end - start) // _POINTS + 1)
+        )
+    with suppress(InputError):  # It is no learner, or its game has no chart.
+        policy = live.policy(agent)
+        cells, _ = HandChart(live.scenario).of(policy)
+    stacks = dict(sorted({**stacks, end: int(row["stack"])}.items()))
+    return AgentHistory(row, weights, chances, stacks, replay.last_sitting(agent, between), evolved, cells)
 
 
 @solara.component
 def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     scenario, rows = session.scenario, session.history.run.rows
     sat_out, set_sat_out = solara.use_state((-1, 0))
-    replay = solara.use_memo(lambda: AgentReplay(session.history), [])
-    job = ui.use_result(lambda report: replay.history_of(agent, report), [agent, now])
+    job = ui.use_result(lambda report: agent_history(session.history, agent, report), [agent, now])
     history: AgentHistory | None = job.result
 
     def next_hand() -> None:
@@ -117,15 +102,6 @@ def AgentDialog(session: LiveSession, agent: int, now: int) -> solara.Element:
     return ui.Dialog(title, actions, ui.Note(idle), result, on_close=lambda: session.inspect(None))
 
 
-def _own_table(history: AgentHistory, scenario: Scenario) -> list[ui.Child]:
-    if not history.cells:
-        return []
-    agent = int(history.row["unique_id"])
-    made_by = {"scenario": scenario.to_dict(), "agent": agent}
-    chart = ui.Chart(policy_chart(history.cells), f"Table of agent {agent}", made_by=lambda: made_by)
-    return [ui.tag("h3", "Its own table"), chart, MoveKey(scenario)]
-
-
 def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenario) -> solara.Element:
     row, strategy = history.row, list(colours)[history.row["strategy"]]
     rule = parse_rule(scenario.learning)
@@ -133,7 +109,10 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
     title = "Its urn, in marbles" if is_urn else "Its weights" if rule.draws else "Its confidences"
     if defines(type(rule), "choose"):
         title = "Its weights, with bars for its chances"
-    bars = []
+    made_by, own_table, bars = {"scenario": scenario.to_dict(), "agent": int(row["unique_id"])}, [], []
+    if history.cells:
+        chart = ui.Chart(moves_chart(history.cells), f"Table of agent {row['unique_id']}", made_by=made_by)
+        own_table = [ui.tag("h3", "Its own table"), chart, MoveKey(scenario)]
     for (label, colour), weight, chance in zip(
         colours.items(), history.weights, history.chances, strict=True
     ):
@@ -147,14 +126,14 @@ def _weights_and_stack(history: AgentHistory, colours: Colours, scenario: Scenar
             *(ui.Stat(f"Its own {name}", f"{round(value, 3):,g}") for name, value in history.evolved.items()),
         ),
         ui.Note("" if row["alive"] else _why_it_left(row)),
-        *_own_table(history, scenario),
+        *own_table,
         ui.tag("h3", title),
         ui.tag("div", *bars, classes="weights"),
         ui.tag("h3", "Its stack over time"),
         ui.Chart(
             stack_chart(history.stacks, colours[strategy]),
             f"Stack of agent {row['unique_id']}",
-            made_by=lambda: {"scenario": scenario.to_dict(), "agent": int(row["unique_id"])},
+            made_by=made_by,
         ),
     )
 

@@ -6,7 +6,7 @@ so a frame costs the server nothing more.
 
 import json
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import solara
 
@@ -19,7 +19,6 @@ from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
-from pokermodel.dashboard.widgets.links import check_watchable
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
@@ -70,44 +69,30 @@ def caption(scenario: Scenario, measured: Exploitabilities) -> str:
     return " ".join(words)
 
 
-def _depends_on(scenario: Scenario | None) -> object:
-    return scenario and (
-        list(scenario.population),
-        scenario.seats,
-        scenario.evolve,
-        starting_stakes(scenario),
-    )
-
-
 @solara.component
-def Exploitability(scenario: Scenario, pinned: Scenario | None) -> solara.Element:
-    settings = [_depends_on(scenario), _depends_on(pinned)]
+def Exploitability(session: LiveSession, scenario: Scenario, pinned: Scenario | None) -> solara.Element:
+    settings = [
+        each and (list(each.population), each.seats, each.evolve, starting_stakes(each))
+        for each in (scenario, pinned)
+    ]
     job = ui.use_result(lambda report: measure_runs(scenario, pinned, report), settings, "exploitability")
-    body = ui.JobStatus(job, "Strategies measured against best replies")
-    if not job.running and job.result and not job.stale:
-        body = _chart(scenario, pinned, job.result)
-    elif not body:
-        body = ui.JobResult(job)
+    body: ui.Child
+    if job.running or not (measured := job.current):
+        body = ui.JobStatus(job, "Strategies measured against best replies") or ui.JobResult(job)
+    elif isinstance(measured.live, str):
+        body = ui.Note(f"Exploitability cannot be drawn. {measured.live}", kind="warning")
+    else:
+        runs: dict[str, object] = {
+            name: {} if isinstance(run, str) else run for name, run in measured._asdict().items()
+        }
+        body = ui.vue(
+            "pages/population/exploitability.vue",
+            event_record=lambda name: ui.save_record(name, session.made_by()),
+            design=_DESIGN,
+            measures=json.dumps(runs),
+            caption=caption(scenario, measured),
+        )
     return ui.tag("div", body, classes="exploitability")
-
-
-def _chart(scenario: Scenario, pinned: Scenario | None, measured: Exploitabilities) -> ui.Child:
-    if isinstance(measured.live, str):
-        return ui.Note(f"Exploitability cannot be drawn. {measured.live}", kind="warning")
-    runs: dict[str, object] = {
-        name: {} if isinstance(run, str) else run for name, run in measured._asdict().items()
-    }
-    made_by = {"scenario": scenario.to_dict()} | ({"pinned": pinned.to_dict()} if pinned else {})
-    return _Chart(
-        event_record=lambda name: ui.save_record(name, made_by),
-        design=_DESIGN,
-        measures=json.dumps(runs),
-        caption=caption(scenario, measured),
-    )
-
-
-@solara.component_vue("exploitability.vue", vuetify=False)
-def _Chart(design: str, measures: str, caption: str, event_record: Any) -> None: ...
 
 
 class Invasion(NamedTuple):
@@ -142,7 +127,7 @@ def with_best_reply(scenario: Scenario, target: str, agents: int, round: int) ->
         arrivals=arrivals_text([*read_arrivals(scenario.arrivals), arrival]),
         rounds=min(max(scenario.rounds, round + _ROUNDS_TO_WATCH), limits.LIVE_ROUNDS.most),
     )
-    check_watchable(invaded)
+    ui.check_watchable(invaded)
     return invaded, arrival.label
 
 
@@ -183,7 +168,7 @@ def use_best_replies(session: LiveSession) -> tuple[solara.Element, list[ui.Chil
 
     actions = {f"{'Hide' if drawn else 'Draw'} exploitability": lambda: set_drawn(not drawn)}
     return ui.Menu("Exploit", {**actions, "Drop in a best reply…": ask}), [
-        Exploitability(session.scenario, session.backdrop.pinned_scenario) if drawn else None,
+        Exploitability(session, session.scenario, session.backdrop.pinned_scenario) if drawn else None,
         _Invade(session, lambda: set_asking(False)) if asking else None,
     ]
 

@@ -6,11 +6,11 @@ from typing import Any
 import solara
 
 from pokermodel.base.errors import InputError
-from pokermodel.charts.hands import MOVE_COLOURS
-from pokermodel.charts.live import live_bluffing_chart, live_exploitability_chart, policy_chart
+from pokermodel.charts.hands import MOVE_COLOURS, moves_chart
+from pokermodel.charts.live import live_bluffing_chart, live_exploitability_chart
 from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.pages.population.learning_curves import HandChart
+from pokermodel.dashboard.pages.population.history import HandChart
 from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.table.page import Playing, SeatedGame
 from pokermodel.dashboard.widgets.match_setup import MatchSetup
@@ -23,7 +23,7 @@ from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.registry import parse_strategy
 
 _DESIGNS = {
-    "policy": chart_json(policy_chart()),
+    "policy": chart_json(moves_chart()),
     "exploitability": chart_json(live_exploitability_chart()),
     "bluffing": chart_json(live_bluffing_chart()),
 }

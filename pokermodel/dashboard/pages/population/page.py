@@ -1,5 +1,6 @@
-"""The main page: the settings beside the run, its address, and the ways to open and share it."""
+"""The main page: the settings beside the run, its address, "Is it luck?", and ways to open and share it."""
 
+import json
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -10,25 +11,18 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import draw_seed
+from pokermodel.charts.runs import parameter_columns, summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import figures_of, find_lesson, use_explained
+from pokermodel.dashboard.pages.lessons.texts import Lesson, Runs
 from pokermodel.dashboard.pages.population.agent import AgentDialog
 from pokermodel.dashboard.pages.population.best_replies import use_best_replies
-from pokermodel.dashboard.pages.population.cloud import cloud_setup
+from pokermodel.dashboard.pages.population.history import CHARTED, RunHistory
 from pokermodel.dashboard.pages.population.learners import learners_setup
-from pokermodel.dashboard.pages.population.luck import screen_figures, use_luck
-from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession
-from pokermodel.dashboard.pages.population.stage import Stage, notes_on
-from pokermodel.dashboard.widgets.address import read_query
+from pokermodel.dashboard.pages.population.session import BLINDS, LIVE_SETTINGS, LiveSession, ManyRuns
+from pokermodel.dashboard.pages.population.stage import Stage, cloud_setup, notes_on
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField
-from pokermodel.dashboard.widgets.fields import refusals
-from pokermodel.dashboard.widgets.links import (
-    changed_settings,
-    check_watchable,
-    differences,
-    linked_scenario,
-    live_link,
-)
+from pokermodel.experiments.simulate import simulate
 from pokermodel.files.reading import decode
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import population_text
@@ -43,6 +37,7 @@ _CAPS = (
     f"and {limits.LIVE_ROUNDS.most:,} rounds. During a run, settings marked live act from the next round, "
     "and the others after a Reset."
 )
+_POINTS = 60
 
 
 @solara.component
@@ -50,7 +45,15 @@ def Page() -> solara.Element:
     session = ui.per_tab(LiveSession)
     router = solara.use_router()
     search, name = router.search or "", ui.use_query().get("lesson", "")
-    bad_link = solara.use_memo(lambda: _follow_link(session, search), [search])
+
+    def follow_link() -> str:
+        try:
+            open_address(session, search)
+        except InputError as error:
+            return f"This link cannot be opened. {error}"
+        return ""
+
+    bad_link = solara.use_memo(follow_link, [search])
     opened_at = solara.use_memo(lambda: session.revision.value, [search])
     solara.use_effect(ui.clear_fields, [search])
     ui.use_watched(session.revision)
@@ -92,7 +95,7 @@ def Page() -> solara.Element:
 
 def python_code(scenario: Scenario) -> str:
     """A program that repeats the run."""
-    settings = "".join(f"    {name}={value!r},\n" for name, value in changed_settings(scenario).items())
+    settings = "".join(f"    {name}={value!r},\n" for name, value in ui.changed_settings(scenario).items())
     imports = "from pokermodel import Scenario, simulate"
     return f"{imports}\n\nscenario = Scenario(\n{settings})\nframe = simulate(scenario)\n"
 
@@ -100,20 +103,18 @@ def python_code(scenario: Scenario) -> str:
 def Share(session: LiveSession, lesson: str, on_close: Callable[[], None]) -> solara.Element:
     scenario, pinned = session.scenario, session.backdrop.pinned_scenario
     try:
-        live_link(scenario)
+        ui.live_link(scenario)
         address = address_of(session, lesson)
         lacks = "The link cannot hold the pinned run." if pinned and f"&{_PINNED}" not in address else ""
         link = [ui.CopyBox("Link", address), ui.Note(lacks, kind="warning")]
     except InputError as error:
         link = [ui.Note(str(error), kind="warning")]
 
-    def made_by() -> dict[str, object]:
-        return {"scenario": session.scenario.to_dict(), "runs": 1}
-
+    made_by = {"scenario": scenario.to_dict(), "runs": 1}
     stale = "These repeat the run that is showing, without the changes that it has not used."
     return ui.Dialog(
         "Share this run",
-        ui.Note(stale if session.waiting or session.problem or refusals().value else "", kind="warning"),
+        ui.Note(stale if session.waiting or session.problem or ui.refusals().value else "", kind="warning"),
         *link,
         ui.CopyBox("Python", python_code(scenario)),
         ui.Text("The Python and the files leave out the pinned run.", muted=True) if pinned else None,
@@ -198,7 +199,7 @@ def address_of(session: LiveSession, lesson: str) -> str:
     named = {"lesson": lesson} if lesson else {}
     for more in (_pinned_query(session) | named, named):
         with suppress(InputError):
-            address = live_link(session.scenario) + ui.link("", **more).replace("?", "&", 1)
+            address = ui.live_link(session.scenario) + ui.link("", **more).replace("?", "&", 1)
             limits.LINK_LENGTH.check(len(address))
             return address
     return "/"
@@ -208,7 +209,7 @@ def _pinned_query(session: LiveSession) -> dict[str, Any]:
     if not (pinned := session.backdrop.pinned_scenario):
         return {}
     settings = pinned.to_dict() | {"population": population_text(pinned.population)}
-    query = {_PINNED + name: settings[name] for name in differences(pinned, session.scenario) or ["seed"]}
+    query = {_PINNED + name: settings[name] for name in ui.differences(pinned, session.scenario) or ["seed"]}
     return {} if isinstance(query.get(f"{_PINNED}seating"), dict) else query  # A link cannot hold a graph.
 
 
@@ -217,32 +218,95 @@ def open_address(session: LiveSession, search: str) -> None:
 
     One that names a run set aside, as Back does after a lesson, brings that run back.
     """
-    query = read_query(search)
+    query = ui.read_query(search)
     lesson, play = find_lesson(query.pop("lesson", "")), query.pop("play", "0") not in ("0", "false")
     pinned = {name.removeprefix(_PINNED): query.pop(name) for name in list(query) if name.startswith(_PINNED)}
     preset = query.pop("preset", "") or (lesson.preset if lesson and "format" not in query else "")
     if not (query or preset or pinned):
         return
-    scenario = linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
-    is_other = differences(scenario, session.scenario)
-    if not (is_other or play or preset):
-        session.drop_waiting()
-    if play or preset or (is_other and not session.return_to(scenario)):
+    scenario = ui.linked_scenario(query, Scenario.preset(preset) if preset else Scenario())
+    if play or preset or (ui.differences(scenario, session.scenario) and not session.return_to(scenario)):
         scenario, changes = scenario._seeded(), pinned or (lesson.against if lesson else {})
         against = scenario.replace(**changes) if changes else None
-        check_watchable(scenario if against is None else against)
+        ui.check_watchable(scenario if against is None else against)
         session.open(scenario, play=play)
         session.backdrop.pin_scenario(against, for_lesson=lesson is not None)
     elif pinned:
-        check_watchable(asked := scenario.replace(**pinned))
-        if session.backdrop.pinned_scenario is None or differences(asked, session.backdrop.pinned_scenario):
+        ui.check_watchable(asked := scenario.replace(**pinned))
+        if session.backdrop.pinned_scenario is None or ui.differences(
+            asked, session.backdrop.pinned_scenario
+        ):
             session.backdrop.pin_scenario(asked, for_lesson=lesson is not None)
 
 
-def _follow_link(session: LiveSession, search: str) -> str:
-    """Returns what is wrong with the link, if anything."""
-    try:
-        open_address(session, search)
-    except InputError as error:
-        return f"This link cannot be opened. {error}"
-    return ""
+def use_luck(
+    session: LiveSession, lesson: Lesson | None, *, explained: bool
+) -> tuple[ui.BackgroundJob, solara.Element]:
+    """The job and its button. An explanation that speaks of many runs deals them itself."""
+    job = ui.use_job("luck")
+    runs, set_runs = ui.use_kept("luck runs", 100)
+
+    def deal(runs: int) -> None:
+        scenario, backdrop = session.scenario, session.backdrop
+        job.start(lambda report: backdrop.show_luck(many_runs(scenario, runs, lesson, report)))
+
+    def ask() -> None:
+        ui.check_fields()
+        session.check()
+        if session.waiting:
+            session.reset()
+            ui.notify("The run is back at round 0, with your changes.")
+        deal(runs)
+
+    def deal_for_lesson() -> None:
+        luck = session.backdrop.shown_luck
+        if explained and lesson and lesson.of_many and not (luck and luck.lesson is lesson):
+            deal(lesson.runs)
+
+    solara.use_effect(deal_for_lesson, [explained, lesson])
+    help = "Deal this scenario many times, and draw the spread"
+    return job, ui.Row(
+        ui.Button("Is it luck?", ask, icon="dice", help=help),
+        ui.Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
+        classes="split",
+    )
+
+
+def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.ProgressReporter) -> ManyRuns:
+    hands = runs * scenario._most_hands
+    limits.LUCK_HANDS.check(hands, advice="Lower the rounds or the population, or use `pokermodel run`.")
+    frame = simulate(
+        scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
+    )
+    drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
+    tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
+    describe = lesson.of_many if lesson and set(lesson.scenario._labels) <= set(scenario._labels) else None
+    figures = describe(Runs(frame)) if describe else ""
+    return ManyRuns(scenario, runs, json.dumps(tables), lesson, figures)
+
+
+def screen_figures(session: LiveSession, lesson: Lesson) -> str:
+    """The figures of the run, of the pinned run up to the same round, and of the band."""
+    if not lesson.preset:
+        return ""
+
+    def told(history: RunHistory, describe: Callable[[Runs], str] | None, own: Scenario) -> str:
+        if not (describe and set(own._labels) <= set(history.run.labels)):
+            return ""  # It lacks a strategy that the lesson may speak of.
+        return describe(Runs(history.table(profit=True), history.curves.bluffing if history.curves else None))
+
+    own, parts = lesson.scenario, []
+    if not session.round:
+        parts.append("Press Play to see a run.")
+    elif words := told(session.history, lesson.of_run, own):
+        parts.append(f"**This run, at round {session.round:,}:** {words}")
+        pinned = session.backdrop.pinned
+        if pinned and (words := told(pinned, lesson.of_pinned, own.replace(**lesson.against))):
+            when = "" if pinned.round == session.round else f", at round {pinned.round:,}"
+            parts.append(f"**The dashed run{when}:** {words}")
+    if (luck := session.backdrop.shown_luck) and luck.lesson is lesson and luck.figures:
+        when = "" if luck.scenario.rounds == session.round else f", at round {luck.scenario.rounds:,}"
+        parts.append(f"**Over {luck.runs} runs{when}:** {luck.figures}")
+    if set(ui.differences(own, session.scenario)) - {"seed", "rounds"}:
+        parts.insert(0, "You have changed the lesson's settings.")
+    return " ".join(parts)

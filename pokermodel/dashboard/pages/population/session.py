@@ -11,11 +11,10 @@ from typing import Any, NamedTuple
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, gathered_warnings
 from pokermodel.charts.theme import strategy_colours
-from pokermodel.dashboard.pages.lessons.lesson import Lesson
+from pokermodel.dashboard import widgets as ui
+from pokermodel.dashboard.pages.lessons.texts import Lesson
 from pokermodel.dashboard.pages.population.history import RunHistory
-from pokermodel.dashboard.widgets import Watched
 from pokermodel.dashboard.widgets.editors import label_of
-from pokermodel.dashboard.widgets.links import check_watchable, differences, same
 from pokermodel.population.scenario.ignored import warn_of_ignored
 from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario
@@ -44,7 +43,6 @@ class Backdrop:
     def __init__(self, showing: Callable[[], Scenario], changed: Callable[[], None]) -> None:
         self._showing, self._changed = showing, changed
         self.luck: ManyRuns | None = None
-        self._luck_is_hidden = False
         self.pinned_scenario: Scenario | None = None
         self.pin_is_a_lessons = False
         self._pinned: RunHistory | None = None
@@ -68,19 +66,15 @@ class Backdrop:
         own = [*self._showing()._labels, *pinned]
         return strategy_colours([*own, *more]) | strategy_colours(own)
 
-    def show_luck(self, luck: ManyRuns) -> None:
-        self.luck, self._luck_is_hidden = luck, False
-        self._changed()
-
-    def hide_luck(self) -> None:
-        self._luck_is_hidden = True
+    def show_luck(self, luck: ManyRuns | None) -> None:
+        self.luck = luck
         self._changed()
 
     @property
     def shown_luck(self) -> ManyRuns | None:
         """The many runs, for as long as they are runs of the scenario that is showing."""
-        fits = self.luck and set(differences(self.luck.scenario, self._showing())) <= {"seed", "rounds"}
-        return self.luck if fits and not self._luck_is_hidden else None
+        fits = self.luck and set(ui.differences(self.luck.scenario, self._showing())) <= {"seed", "rounds"}
+        return self.luck if fits else None
 
 
 def _in_field_words(message: str) -> str:
@@ -95,7 +89,7 @@ class LiveSession:
     """The page's state. Its model is built for the first frame, since that may have to compile."""
 
     def __init__(self) -> None:
-        self.revision = Watched(0)  # It counts the changes, each of which draws the page again.
+        self.revision = ui.Watched(0)  # It counts the changes, each of which draws the page again.
         self.view: dict[str, Any] = {}  # The browser's own choices, such as the speed.
         self.backdrop = Backdrop(lambda: self.scenario, self.changed)
         self.replaced: Scenario | None = None  # The last edited settings that others replaced.
@@ -105,7 +99,7 @@ class LiveSession:
 
     def open(self, scenario: Scenario, *, play: bool = False) -> None:
         """Go to round 0 of another scenario. The run that was showing is set aside, for Back."""
-        check_watchable(scenario)
+        ui.check_watchable(scenario)
         if self._is_edited:
             self.replaced, self._is_edited = self._runnable, False
         if self.round:
@@ -116,7 +110,7 @@ class LiveSession:
     def return_to(self, scenario: Scenario) -> bool:
         """Show the run of a scenario as it was when it was set aside, and say whether there is one."""
         for place, run in enumerate(self._set_aside):
-            if not differences(run["scenario"], scenario):
+            if not ui.differences(run["scenario"], scenario):
                 del self._set_aside[place]
                 self.open(scenario)
                 vars(self).update(run)
@@ -144,13 +138,6 @@ class LiveSession:
         """Go to round 0, with the changes that wait. Any that were refused are dropped."""
         self._start(self._runnable)
 
-    def drop_waiting(self) -> None:
-        """Keep the run, and forget the changes that wait, except under "Back to your own settings"."""
-        if self.waiting:
-            self.replaced, self._runnable = self._runnable, self.scenario
-            self.typed, self.problem, self._typed_blinds = dict(self.scenario), {}, {}
-            self.changed()
-
     def go_on_with(self, history: RunHistory) -> None:
         """Show another run from where it stands."""
         self.scenario = self._runnable = history.model.settings
@@ -168,6 +155,14 @@ class LiveSession:
     @property
     def round(self) -> int:
         return self._history.round if self._history else 0
+
+    def made_by(self) -> dict[str, object]:
+        """All that is drawn: the run so far, and any pinned run and band of runs."""
+        pinned, luck = self.backdrop.pinned_scenario, self.backdrop.shown_luck
+        made_by: dict[str, object] = {"scenario": self.scenario.to_dict(), "round": self.round}
+        return (
+            made_by | ({"pinned": pinned.to_dict()} if pinned else {}) | ({"runs": luck.runs} if luck else {})
+        )
 
     # Settings
 
@@ -191,23 +186,15 @@ class LiveSession:
     @property
     def waiting(self) -> list[str]:
         """The settings that have been changed, and need a Reset."""
-        return [name for name, value in self.scenario if self.round and not same(self.typed[name], value)]
+        return [name for name, value in self.scenario if self.round and not ui.same(self.typed[name], value)]
 
     @property
-    def ignored(self) -> str:
-        """A sentence on each setting that has been changed to no effect."""
+    def ignored(self) -> dict[str, str]:
+        """Each setting that has been changed to no effect, with a sentence on why."""
         with gathered_warnings() as notes:
             warn_of_ignored(self._runnable, SETTINGS)
-        return " ".join(
-            f"{label_of(name)} {_in_field_words(rest)}" for name, rest in (n.split(" ", 1) for n in notes)
-        )
-
-    @property
-    def evolves_in_vain(self) -> bool:
-        """Whether parameters are to evolve, but nobody inherits them."""
-        with gathered_warnings() as notes:
-            warn_of_ignored(self._runnable, ["evolve"])
-        return bool(notes)
+        parts = (note.split(" ", 1) for note in notes)
+        return {name: f"{label_of(name)} {_in_field_words(rest)}" for name, rest in parts}
 
     def set(self, name: str, value: Any) -> None:
         """A value that clashes with another is kept, so that the user can correct the other next."""
@@ -252,7 +239,7 @@ class LiveSession:
         return self.shown("ante") if ever_paid or self.shown("ante") else None
 
     def _follow_typing(self, name: str) -> None:
-        check_watchable(typed := Scenario(**self.typed))
+        ui.check_watchable(typed := Scenario(**self.typed))
         self._runnable = typed
         if not self.round:
             self.reset()
@@ -260,8 +247,7 @@ class LiveSession:
             self._set_rounds(self.typed["rounds"])
 
     def _set_rounds(self, rounds: int) -> None:
-        self.history.model.set_rounds(rounds)
-        self.scenario = self.history.model.settings
+        self.scenario = self.history.run.scenario = self.scenario.replace(rounds=rounds)
         self._keep_for_reset("rounds")
 
     # Play

@@ -5,6 +5,7 @@ import solara
 from pokermodel.base import limits
 from pokermodel.charts.live import generations_chart
 from pokermodel.charts.theme import chart_json
+from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
 
 _DESIGNS = [chart_json(generations_chart(places=places)) for places in (False, True)]
@@ -19,8 +20,4 @@ def Page() -> solara.Element:
         "rounds": limits.ROOM_ROUNDS.most,
         "days": limits.ROOM_DAYS.most,
     }
-    return _Room(lessons=lessons, most=most, designs=_DESIGNS)
-
-
-@solara.component_vue("room.vue", vuetify=False)
-def _Room(lessons: dict[str, dict[str, str]], most: dict[str, int], designs: list[str]) -> None: ...
+    return ui.vue("pages/room/room.vue", lessons=lessons, most=most, designs=_DESIGNS)

@@ -19,10 +19,7 @@ from pokermodel.charts.runs import MEASURES
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_leaders, sweep_lines
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.address import changed_query, known_names
 from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField, SweptField, Varied, label_of
-from pokermodel.dashboard.widgets.jobs import ProgressReporter
-from pokermodel.dashboard.widgets.links import check_watchable, live_link
 from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.axes import is_share, named_by, plain_setting, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
@@ -35,13 +32,12 @@ from pokermodel.strategies.registry import label_in, parse_strategy
 
 _MOST_RUNS = 10_000
 _MOST_SUGGESTED = 5
-_ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
-_LEADERS = {
-    "share": "Who has the largest share",
-    "alive": "Who has the most living agents",
-    "deaths": "Who has the most deaths",
-    "chips": "Who has the most chips",
+_SUGGESTED: dict[str, Sequence[object]] = {
+    "table_hands": (1, 3, 10, 30, FREEZE_OUT),
+    "prizes": ("none", "65/35"),
 }
+_ADVICE = "Save the sweep file, and run it with `pokermodel sweep`."
+Settings = Mapping[str, Any]
 _LEAD = "Vary one or two things, and see who is ahead at the end."
 
 
@@ -55,14 +51,14 @@ class Swept(NamedTuple):
 class SweepForm(NamedTuple):
     """What to run, and the `outcome` and `strategy` to draw."""
 
-    settings: Mapping[str, Any]
+    settings: Settings
     first: Swept
     second: Swept
     runs: int
     outcome: str = "share"
     strategy: str = ""
 
-    def with_settings(self, settings: Mapping[str, Any]) -> "SweepForm":
+    def with_settings(self, settings: Settings) -> "SweepForm":
         """The swept names follow their strategies, and are dropped with them or with their rule.
 
         An empty seed is drawn now, so that the form, its address and its file all have the one that is used.
@@ -80,7 +76,7 @@ class SweepForm(NamedTuple):
         return SweepGrid.parse({**self.settings, "runs": self.runs, "sweep": over})
 
 
-def _followed(swept: Swept, before: Mapping[str, Any], after: Mapping[str, Any]) -> Swept:
+def _followed(swept: Swept, before: Settings, after: Settings) -> Swept:
     """A swept name after an edit of the settings, which may add, remove or change one strategy."""
     if swept.name in _rule_parameters(before):
         return swept if swept.name in _rule_parameters(after) else Swept()
@@ -126,14 +122,14 @@ def first_form() -> SweepForm:
     return SweepForm(settings, Swept("bluffer.probability", "0, 0.1, 0.2, 0.4, 0.7, 1"), Swept(), 50)
 
 
-def _rule_parameters(settings: Mapping[str, Any]) -> dict[str, Setting]:
+def _rule_parameters(settings: Settings) -> dict[str, Setting]:
     """By swept name. A strategy that is called learning takes those names for its own."""
     if "learning" in map(label_in, settings["population"]):
         return {}
     return {f"learning.{name}": own for name, own in parse_rule(settings["learning"])._settings.items()}
 
 
-def sweepable(settings: Mapping[str, Any]) -> list[str]:
+def sweepable(settings: Settings) -> list[str]:
     population = settings["population"]
     names = {text: _short_name(text, population) for text in population}
     parameters = [f"{name}.{own}" for text, name in names.items() for own in parse_strategy(text)._settings]
@@ -143,7 +139,7 @@ def sweepable(settings: Mapping[str, Any]) -> list[str]:
     return [*parameters, *_rule_parameters(settings), *counts, *others]
 
 
-def setting_of(name: str, settings: Mapping[str, Any]) -> Setting | None:
+def setting_of(name: str, settings: Settings) -> Setting | None:
     """The `Setting` behind a swept name, or None for a strategy's count."""
     (owner, own), population = split_name(name), settings["population"]
     if setting := (SETTINGS | _rule_parameters(settings)).get(name):
@@ -155,13 +151,13 @@ def setting_of(name: str, settings: Mapping[str, Any]) -> Setting | None:
     return parse_strategy(owners[0])._settings.get(own) if owners else None
 
 
-def suggest(name: str, settings: Mapping[str, Any]) -> Swept:
+def suggest(name: str, settings: Settings) -> Swept:
     """Suggest values for a name that has just been chosen."""
     likely = _likely_values(setting_of(name, settings)) if name else ()
     return Swept(name, ", ".join(_playable(name, likely, settings)[:_MOST_SUGGESTED]))
 
 
-def _playable(name: str, values: Sequence[object], settings: Mapping[str, Any]) -> list[str]:
+def _playable(name: str, values: Sequence[object], settings: Settings) -> list[str]:
     """The values that suit the other settings. If none does, the fault lies elsewhere, and all are kept."""
     texts = list(map(spell, values))
 
@@ -173,13 +169,6 @@ def _playable(name: str, values: Sequence[object], settings: Mapping[str, Any]) 
         return True
 
     return list(filter(suits, texts)) or texts
-
-
-_SUGGESTED: dict[str, Sequence[object]] = {
-    "small_blind": (0, 1, 2),
-    "table_hands": (1, 3, 10, 30, FREEZE_OUT),
-    "prizes": ("none", "65/35"),
-}
 
 
 def _likely_values(setting: Setting | None) -> Sequence[object]:
@@ -201,10 +190,10 @@ def check_playable(grid: SweepGrid) -> None:
     limits.LIVE_CELLS.check(len(grid), advice=_ADVICE)
     limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, advice=_ADVICE)
     for cell in grid.cells():
-        check_watchable(cell.scenario)
+        ui.check_watchable(cell.scenario)
 
 
-def play(grid: SweepGrid, report: ProgressReporter) -> SweepSoFar:
+def play(grid: SweepGrid, report: ui.ProgressReporter) -> SweepSoFar:
     """Run the sweep in passes that double each cell's runs, so a rough chart comes soon and then improves."""
     summary, cells, done = SweepSummary(grid), list(grid.cells()), 0
 
@@ -234,12 +223,12 @@ def _values(form: SweepForm) -> dict[str, object]:
 def to_query(form: SweepForm) -> dict[str, object]:
     first = _values(first_form())
     same_name = form.first.name == first["vary"]
-    return changed_query(_values(form), first if same_name else first | {"values": None})
+    return ui.changed_query(_values(form), first if same_name else first | {"values": None})
 
 
 def from_query(query: dict[str, str], _: object = None) -> SweepForm:
     form = first_form()
-    given = known_names(query, _values(form))
+    given = ui.known_names(query, _values(form))
     settings = {name: parse_setting(name, given[name]) for name in SETTINGS if name in given}
     settings = {**form.settings, **settings}
     limits.LIVE_STRATEGIES.check(len(settings["population"]))
@@ -260,10 +249,9 @@ def from_query(query: dict[str, str], _: object = None) -> SweepForm:
 
 
 @solara.component
-def _ResultsPanel(
-    shown: SweepSoFar, outcome: str, chosen: str, change: Callable[..., None]
-) -> solara.Element:
+def _ResultsPanel(shown: SweepSoFar, form: ui.Form[SweepForm]) -> solara.Element:
     """A heat map shows the `chosen` strategy, or else who leads in each cell."""
+    outcome, chosen = form.value.outcome, form.value.strategy
     grid, summary, router = shown.grid, shown.summary, solara.use_router()
     strategies = {"": "Whichever leads"} | {name: name for name in summary["strategy"].unique()}
     strategy, is_map = chosen if chosen in strategies else "", len(grid.axes) == 2
@@ -276,25 +264,21 @@ def _ResultsPanel(
         return sweep_leaders(summary, grid.axes[0], grid.axes[1], outcome)
 
     def watch(cell: int) -> None:
-        router.push(live_link(grid.cell(int(cell)).scenario, play=True))
+        router.push(ui.live_link(grid.cell(int(cell)).scenario, play=True))
 
-    def made_by() -> dict[str, object]:
-        return {"settings": grid.to_dict()}
-
+    made_by = {"settings": grid.to_dict()}
     chart = solara.use_memo(draw, [shown, outcome, strategy])
-    title = _LEADERS[outcome] if is_map and not strategy else MEASURES[outcome].title
+    most = {"share": "largest share", "alive": "most living agents"}.get(outcome, f"most {outcome}")
+    title = f"Who has the {most}" if is_map and not strategy else MEASURES[outcome].title
     cells = {cell: describe(grid.point(cell)) for cell in range(len(grid))}
     return ui.Panel(
         f"{title} at the last round",
         ui.Chart(chart, title, made_by=made_by, on_click=lambda row: watch(row["cell"])),
         ui.Columns(
-            ui.Choice(
-                "Outcome",
-                outcome,
-                lambda new: change(outcome=new),
-                {name: name.capitalize() for name in MEASURES},
-            ),
-            ui.Select("Strategy", strategy, lambda new: change(strategy=new), strategies) if is_map else None,
+            form.field(ui.Choice, "Outcome", "outcome", {name: name.capitalize() for name in MEASURES}),
+            ui.Select("Strategy", strategy, lambda new: form.change(strategy=new), strategies)
+            if is_map
+            else None,
             ui.Select("Watch a cell", None, watch, cells, placeholder="Choose…"),
             least=240,
         ),
@@ -320,7 +304,7 @@ def Page() -> solara.Element:
     grid, problem, ignored = solara.use_memo(
         lambda: _grid_or_error(form), [to_query(form._replace(outcome="", strategy=""))]
     )
-    job = ui.use_job("sweep", settings=grid)
+    job, fields = ui.use_job("sweep", settings=grid), ui.Form(form, set_form)
 
     def checked_grid() -> SweepGrid:
         ui.check_fields()
@@ -331,23 +315,11 @@ def Page() -> solara.Element:
         loss = "The sweep that is running will be lost." if job.running and job.result else ""
         ui.confirm(loss, "Start again", lambda: job.start(lambda report: play(asked, report)))
 
-    def change(**fields: Any) -> None:
-        set_form(lambda old: old._replace(**fields))
-
     runs_help = f"In each cell. This page deals up to {limits.LIVE_SWEEP_HANDS.most:,} hands in all."
     controls = [
-        *_swept("Vary", "Values", form.first, lambda new: change(first=new), form.settings),
-        *_swept(
-            "Also vary",
-            "Its values",
-            form.second,
-            lambda new: change(second=new),
-            form.settings,
-            optional=True,
-        ),
-        ui.NumberField(
-            "Runs", form.runs, lambda runs: change(runs=runs), least=1, most=_MOST_RUNS, help=runs_help
-        ),
+        fields.field(_SweptFields, "Vary", "first", "Values", form.settings),
+        fields.field(_SweptFields, "Also vary", "second", "Its values", form.settings, optional=True),
+        fields.field(ui.NumberField, "Runs", "runs", least=1, most=_MOST_RUNS, help=runs_help),
         ui.Note(problem, kind="error"),
         ui.Note(ignored),
         ui.Note(MIX_IS_IGNORED if grid and grid.ignores_mix else ""),
@@ -358,9 +330,11 @@ def Page() -> solara.Element:
         ui.Details("Scenario", *_scenario_fields(form, lambda new: set_form(form.with_settings(new)))),
     ]
     if job.result and len(job.result.summary):
-        shown = _ResultsPanel(job.result, form.outcome, form.strategy, change)
+        shown = _ResultsPanel(job.result, fields)
     else:
-        shown = ui.Panel("Results", ui.Text(_invitation(grid, job.running), muted=True))
+        shown = ui.Panel(
+            "Results", ui.Text("Once you press Run sweep, the chart fills in as the runs finish.", muted=True)
+        )
     results = [link_note, ui.JobStatus(job, "Runs"), ui.JobResult(job, shown, again=start if grid else None)]
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
@@ -376,24 +350,15 @@ def _grid_or_error(form: SweepForm) -> tuple[SweepGrid | None, str, str]:
     return grid, "", " ".join(dict.fromkeys(notes))
 
 
-def _invitation(grid: SweepGrid | None, is_running: bool) -> str:
-    if is_running:
-        return "The chart fills in as the runs finish."
-    if grid is None:
-        return "Correct the settings, and press Run sweep."
-    size = f"{counted(len(grid), 'cell')} of {counted(grid.runs, 'run')}{' each' * (len(grid) > 1)}"
-    return f"{size}. Press Run sweep, and the chart fills in."
-
-
-def _swept(
+def _SweptFields(
     label: str,
-    values_label: str,
     swept: Swept,
-    on_swept: Callable[[Swept], None],
-    settings: Mapping[str, Any],
+    on_swept: ui.OnValue,
+    values_label: str,
+    settings: Settings,
     *,
     optional: bool = False,
-) -> list[ui.Child]:
+) -> solara.Element:
     names = ({"": "none"} if optional else {}) | {name: name for name in sweepable(settings)}
     setting = setting_of(swept.name, settings)
     about = setting.help if setting else "How many agents start with this strategy."
@@ -413,7 +378,7 @@ def _swept(
         lambda text: on_swept(swept._replace(values=text)),
         help=f"With commas between them{allowed}.",
     )
-    return [choice, values if swept.name else None]
+    return ui.Stack(choice, values if swept.name else None)
 
 
 def _scenario_fields(form: SweepForm, on_settings: Callable[[dict[str, Any]], None]) -> list[ui.Child]:

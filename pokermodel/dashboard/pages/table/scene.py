@@ -3,7 +3,7 @@
 import math
 import re
 import secrets
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from itertools import zip_longest
@@ -51,14 +51,17 @@ def scene(
     """
     limits.DRAWN_DECISIONS.check(len(hand.decisions), advice="Download the hand to read it.")
     if not finished:
-        hand = _as_seen_by(hand, person)
+        players = tuple(each if each.agent == person else replace(each, cards=()) for each in hand.players)
+        moves = tuple(replace(each, equity=math.nan, explanation=Explanation("")) for each in hand.decisions)
+        hand = replace(hand, players=players, decisions=moves)
     labels = [(names[p.agent] if names else p.strategy)[:_LONGEST_NAME] for p in hand.players]
     colours, agents = strategy_colours(names or labels), [player.agent for player in hand.players]
+    hole = hand.rules.hole_cards
     seats = [
         {
             "name": label,
             "colour": colours[names[player.agent] if names else label],
-            "cards": _faces(hand, player.cards),
+            "cards": [*(card_face(card, hand.rules) for card in player.cards), "??", "??"][:hole],
             "secret": person not in (None, player.agent),
         }
         for label, player in zip(labels, hand.players, strict=True)
@@ -75,18 +78,6 @@ def scene(
         "frames": frames,
         "finished": finished,
     }
-
-
-def _as_seen_by(hand: HandRecord, person: int | None) -> HandRecord:
-    players = tuple(
-        player if player.agent == person else replace(player, cards=()) for player in hand.players
-    )
-    decisions = tuple(replace(each, equity=math.nan, explanation=Explanation("")) for each in hand.decisions)
-    return replace(hand, players=players, decisions=decisions)
-
-
-def _faces(hand: HandRecord, cards: tuple[int, ...]) -> list[str]:
-    return [*(card_face(card, hand.rules) for card in cards), "??", "??"][: hand.rules.hole_cards]
 
 
 def payouts(hand: HandRecord) -> dict[int, int | Decimal]:
@@ -163,8 +154,11 @@ class _Narrator:
 
     def _outcome(self) -> str:
         """What each player was paid. Its gain, which is less by its stake, is drawn at its seat."""
-        hand = self.hand
-        parts = [self._award(seat, amount) for seat, amount in payouts(hand).items()]
+        hand, parts = self.hand, []
+        for seat, amount in payouts(hand).items():
+            holding = "" if hand.other_boards else describe_holding(hand, seat)
+            why = " (cash-out)" if seat in hand._cashed_out() else holding and f" ({holding})"
+            parts.append(f"{self.names[seat]} {self._phrase(seat, 'collects')} {amount + self.zero:,}{why}")
         parts += [
             f"{self.names[seat]} {self._phrase(seat, 'gets' if amount > 0 else 'pays')} "
             f"{abs(amount) + self.zero:,} in insurance or side bets"
@@ -173,12 +167,6 @@ class _Narrator:
         ]
         parts += [f"the house added {hand._added + self.zero:,} to the pot"] * bool(hand._added)
         return "; ".join(parts + [f"the rake takes {hand.rake + self.zero:,}"] * bool(hand.rake))
-
-    def _award(self, seat: int, amount: int | Decimal) -> str:
-        holding = "" if self.hand.other_boards else describe_holding(self.hand, seat)
-        why = "cash-out" if seat in self.hand._cashed_out() else holding
-        why = why and f" ({why})"
-        return f"{self.names[seat]} {self._phrase(seat, 'collects')} {amount + self.zero:,}" + why
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
@@ -235,29 +223,6 @@ def _figure(value: Any) -> str:
     return (f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}").replace("-", "−")
 
 
-def DrawnTable(
-    title: str,
-    identity: str,
-    scene: Json,
-    *,
-    turn: Json | None = None,
-    tally: str = "",
-    on_move: Callable[[Json], object] | None = None,
-) -> solara.Element:
-    """Draw a scene, from its first frame whenever `identity` changes.
-
-    With `on_move`, a person is playing, and the frames advance by themselves.
-    """
-    play = {"turn": turn, "tally": tally, "live": on_move is not None}
-    return _DrawnTable(
-        scene={**scene, **play, "title": title, "identity": identity}, event_move=on_move or str
-    )
-
-
-@solara.component_vue("table.vue", vuetify=False)
-def _DrawnTable(scene: Json, event_move: Any) -> None: ...
-
-
 def HandChooser(number: int, on_number: Callable[[int], object], most: int) -> solara.Element:
     return ui.Stack(
         ui.NumberField("Hand", number, on_number, least=1, most=most, help=f"From 1 to {most:,}."),
@@ -268,20 +233,25 @@ def HandChooser(number: int, on_number: Callable[[int], object], most: int) -> s
     )
 
 
-def HandDownload(hand: HandRecord | None, made_by: Mapping[str, object]) -> solara.Element:
-    return ui.Download(
-        "Download this hand",
-        "hand.phh",
-        lambda: provenance_comment("dashboard", made_by) + hand_text(hand) if hand else "",
-        disabled=not (hand and hand.rules.holdem),
-        help="A hold'em hand history, in PHH.",
-    )
+def HandsDownload(
+    hands: Sequence[HandRecord], made_by: ui.MadeBy, *, numbered: bool = False
+) -> solara.Element:
+    """One hand as a .phh file, or any number that are `numbered` as a .phhs."""
+
+    def content() -> str:
+        texts = (hand_text(hand, number if numbered else None) for number, hand in enumerate(hands, 1))
+        return provenance_comment("dashboard", made_by) + "".join(texts)
+
+    label, name = ("Download the hands", "my-hands.phhs") if numbered else ("Download this hand", "hand.phh")
+    is_holdem = bool(hands) and hands[0].rules.holdem
+    return ui.Download(label, name, content, disabled=not is_holdem, help="Hold'em hand histories, in PHH.")
 
 
 @solara.component
 def FinishedHand(title: str, hand: HandRecord, names: list[str]) -> solara.Element:
-    identity = solara.use_memo(secrets.token_hex, [hand])
+    identity = solara.use_memo(secrets.token_hex, [hand])  # A new one starts again from the first frame.
     try:
-        return DrawnTable(title, identity, scene(hand, names))
+        drawn = scene(hand, names) | {"title": title, "identity": identity}
     except InputError as error:
         return ui.Stack(ui.Note(str(error), kind="error"))
+    return ui.vue("pages/table/table.vue", scene=drawn, event_move=str)
