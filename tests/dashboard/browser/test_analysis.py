@@ -43,6 +43,7 @@ def test_a_matrix_is_edited_and_uploaded_and_a_click_on_the_cycle_starts_a_live_
 
     pairs = b",a,b\na,(3;3),(0;5)\nb,(5;0),(1;1)".replace(b",", b"\t").replace(b";", b", ")
     page.locator("input[type=file]").set_input_files({"name": "m.txt", "mimeType": "", "buffer": pairs})
+    page.get_by_role("button", name="Replace it").click()
     expect(page.locator(".results .note.warning")).to_contain_text("pair")
 
     page.get_by_label("Example").select_option("A cycle in push-fold")

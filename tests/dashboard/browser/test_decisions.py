@@ -61,8 +61,7 @@ def test_trees_are_drawn_in_both_forms(page):
     expect(extensive).to_contain_text("maximin keeps 8 best plans")
     expect(normal.locator(".role-mark path[stroke='#d55e00']")).to_have_count(1)  # Folding the king.
 
-    page.get_by_label("Or count hands").fill("1, 1, 8")
-    page.keyboard.press("Enter")
+    page.get_by_role("slider", name="Opponent folds").fill("0.8")
     expect(best(page, "bernoulli").first).to_contain_text("0.9")
     page.get_by_label("Cards", exact=True).select_option("6")
     expect(page.get_by_text("leaves out a normal form")).to_be_visible()

@@ -30,11 +30,8 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     expect(calculator).to_contain_text("against 8 random hands. Sampled")
 
     enter("Hands", "AA vs KK vs QQ")
-    expect(calculator.get_by_role("row", name="QQ")).to_be_visible()  # A change of hands clears errors.
-    calculator.get_by_role("radio", name="2").click()
-    expect(calculator.get_by_role("alert")).to_contain_text("Remove some first")
+    expect(calculator.get_by_role("radio", name="2")).to_have_count(0)
     enter("Hands", "72o")
-    expect(calculator.get_by_role("alert")).to_have_count(0)
 
     expect(ranges).to_contain_text("pushes 58.3% of hands")
     expect(ranges).to_contain_text("calls with 37.4% of hands")

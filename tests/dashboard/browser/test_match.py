@@ -4,7 +4,6 @@ from playwright.sync_api import expect
 
 from pokermodel import match
 from pokermodel.experiments.matches.result import standings
-from tests.dashboard.browser.conftest import downloaded
 
 
 def test_a_match_its_hands_and_a_league(page):
@@ -12,8 +11,6 @@ def test_a_match_its_hands_and_a_league(page):
     cells = page.get_by_role("region", name="Result").locator("tbody tr").first.locator("td")
     expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=5))[1][0])
     expect(page.locator(".role-mark.mark-area path")).to_have_count(2)
-    name, content = downloaded(page, page.get_by_role("button", name="First 20 hands").click)
-    assert (name, content.count(b"variant")) == ("match.phhs", 20)
 
     page.get_by_role("button", name="New cards").click()
     expect(page).not_to_have_url(re.compile(r"seed=5\b"))

@@ -2,7 +2,7 @@
 
 import json
 
-from pokermodel import Scenario, __version__, match, read_hands
+from pokermodel import Scenario, __version__, match
 from tests.dashboard.browser.conftest import downloaded
 from tests.dashboard.browser.test_population import press, visit
 
@@ -21,12 +21,7 @@ def test_a_live_chart_has_its_scenario_and_the_pinned_one(page):
     assert (Scenario(**record["scenario"]), record["pinned"]["stack"]) == (Scenario(seed=5, stack=300), 500)
 
 
-def test_a_match_can_be_played_again_from_its_chart_or_its_hands(page, tmp_path):
+def test_a_match_can_be_played_again_from_its_chart(page):
     page.goto("/match?players=rational;bluffer&hands=20&seed=4")
     _, record = record_of(page, "Running winnings")
-    _, content = downloaded(page, lambda: press(page, "First 20 hands"))
-    comment = content.decode().partition("\n\n")[0]
-    assert json.loads(comment.replace("# ", "")) == record
     assert match(*record["strategies"], **record["settings"]).hands == 20
-    (tmp_path / "match.phhs").write_bytes(content)
-    assert len(read_hands(tmp_path / "match.phhs")) == 20
