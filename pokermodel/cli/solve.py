@@ -94,7 +94,8 @@ def _solution_blocks(found: Assessment, name: str) -> Iterator[Block]:
         yield textwrap.fill(
             f"A local best response played {found.hands:,} hands against it. It won "
             f"{found.best_reply_first:z.3f} a hand as the small blind, and {found.best_reply_second:z.3f} as "
-            "the big blind. A true best reply wins at least as much."
+            "the big blind. A true best reply wins at least as much.",
+            79,
         )
         yield "Its losses in big blinds a hand, with 95% intervals. Below 0 is a gain."
         yield TextTable("", *found.loss_table())
@@ -104,7 +105,7 @@ def _solution_blocks(found: Assessment, name: str) -> Iterator[Block]:
         if found.value_stderr:
             yield f"The first figure is from played hands, with a standard error of {found.value_stderr:.2g}."
     yield _learning(found.learns, found.warm_up)
-    yield textwrap.fill(found.advice)
+    yield textwrap.fill(found.advice, 79)
 
 
 def _push_fold_blocks(play: PushFoldPlay, name: str) -> Iterator[Block]:

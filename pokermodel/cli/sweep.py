@@ -12,7 +12,7 @@ from pokermodel.experiments.sweeps.folder import SweepFolder
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.sweeps.running import gather_code
 from pokermodel.learning.registry import MIX_IS_IGNORED
-from pokermodel.reports.sweep import KEPT, run_sweep
+from pokermodel.reports.sweep import CORRELATIONS, KEPT, correlation_table, run_sweep, summary_table
 
 _MOST_ROWS_PRINTED = 60
 _ROWS_ABOVE_CORRELATIONS = 20
@@ -44,8 +44,6 @@ def sweep(
     except KeyboardInterrupt as interrupt:
         print_message(" ".join(["Stopped.", KEPT, *getattr(interrupt, "__notes__", ())]))
         raise typer.Exit(130) from None
-
-    from pokermodel.reports.sweep_page import CORRELATIONS, correlation_table, summary_table
 
     seed = finished.grid.settings.get("seed", "swept")
     correlations = correlation_table(finished.grid, finished.summary)

@@ -3,7 +3,7 @@ from concurrent.futures import Future
 import pytest
 
 from pokermodel.experiments.sweeps import running
-from pokermodel.reports import sweep_page
+from pokermodel.reports import sweep as report
 from tests.conftest import ROOT
 
 SAMPLES = ROOT / "tests" / "samples"
@@ -27,7 +27,7 @@ class InlinePool:
 
 @pytest.fixture
 def no_charts(monkeypatch):
-    monkeypatch.setattr(sweep_page, "_charts", lambda grid, summary: [])
+    monkeypatch.setattr(report, "_charts", lambda grid, summary: [])
 
 
 @pytest.fixture

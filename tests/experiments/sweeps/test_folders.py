@@ -20,7 +20,7 @@ from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.user_code import model_files
-from pokermodel.reports.sweep_page import summary_table
+from pokermodel.reports.sweep import summary_table
 from pokermodel.strategies import CALL, FOLD, Strategy
 from tests.conftest import ROOT
 from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot

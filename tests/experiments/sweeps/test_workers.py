@@ -169,10 +169,10 @@ def test_a_folder_of_an_earlier_release_continues_only_with_the_same_results(fil
 
 SCRIPT = """
 from pokermodel import InputError, PokerAgent, Scenario, load_results, simulate, sweep
-from pokermodel.reports import sweep_page
+from pokermodel.reports import sweep as report
 from pokermodel.strategies import *
 
-sweep_page._charts = lambda grid, summary: []
+report._charts = lambda grid, summary: []
 
 GOOD = {"a", "b", "c", "d"}
 LEAST = 0.5
