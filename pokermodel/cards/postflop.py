@@ -17,12 +17,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel._compile import cache_folder, compiled
+from pokermodel._compile import cache_folder, compiled, grown
 from pokermodel._compile.entry import compiling_is_off, sole_maker
 from pokermodel._compile.stopping import heed_stop, run_stoppably
 from pokermodel.base.errors import InputError
-from pokermodel.cards.boards import Masks, distinct_sets, every_set
-from pokermodel.cards.cards import DECK_SIZE, RANKS, card_count, card_mask, suit_ranks
+from pokermodel.cards.boards import Masks, every_set
+from pokermodel.cards.cards import DECK_SIZE, HOLDINGS, RANKS, card_count, card_mask, suit_ranks
 from pokermodel.cards.evaluator import key_of
 from pokermodel.cards.strength import strength_counts
 from pokermodel.files.writing import replacing
@@ -118,8 +118,11 @@ def count_equities(hole: int, board: int) -> int:
 # only in those, or in the names of suits, share a row. In a row, a card counts by its rank and its suit's
 # group: 0 for all dead suits, and 1, 2 or 3 for each live one.
 #
-# The table is one array: the number of rows, their boards' keys in order, their starts, and then the rows.
+# The table is one array: a hash table that has each board's key and the start of its row, and then the rows.
+# A flop's or turn's row has packed equities. A river's has the holdings beaten and tied, three pairs a word.
 
+_SLOTS = 131_071  # A prime, and over twice the number of rows.
+_COUNT_BITS = 10
 _RANK_COUNT = len(RANKS)
 _RANKS_BITS = 34  # The part of the evaluator's key that tells which ranks five cards have.
 _SIZE_SHIFT = _RANKS_BITS + 2 * _RANK_COUNT
@@ -145,20 +148,18 @@ def _live_ranks(board: int, suit: int, size: int) -> int:
     return ranks * (card_count(ranks) >= size - 2)
 
 
-def row_length(groups: int) -> int:
-    kinds = _RANK_COUNT * (1 + max(groups & 3, groups >> 2 & 3, groups >> 4 & 3, groups >> 6))
-    return kinds * (kinds + 1) // 2
+def _slot(table: Any, key: int) -> int:
+    """Where this key is, or would go. The start of its row comes next."""
+    slot = key % _SLOTS
+    while table[2 * slot] != key and table[2 * slot]:
+        slot = (slot + 1) % _SLOTS
+    return 2 * slot
 
 
-def row_start(table: Any, key: int) -> int:
-    """A binary search, written so that it compiles without branches."""
-    rows = int(table[0])
-    place, left = 1, rows
-    while left > 1:
-        half = left >> 1
-        place += half * int(table[place + half] <= key)
-        left -= half
-    return int(table[place + rows])
+def _row(table: Any, board: int) -> tuple[int, int]:
+    """The start of a board's row, and its suits' groups."""
+    key, groups = classify(board)
+    return int(table[_slot(table, key) + 1]), groups
 
 
 def place_in_row(first: int, second: int, groups: int) -> int:
@@ -170,104 +171,88 @@ def place_in_row(first: int, second: int, groups: int) -> int:
 
 def look_up(table: Any, first: int, second: int, board: int) -> int:
     """The packed equities of two cards on a flop or a turn."""
-    key, groups = classify(board)
-    return int(table[row_start(table, key) + place_in_row(first, second, groups)])
+    start, groups = _row(table, board)
+    return int(table[start + place_in_row(first, second, groups)])
+
+
+def _river_counts(table: Any, start: int, place: int) -> tuple[int, int]:
+    counts = int(table[start + place // 3]) >> place % 3 * 2 * _COUNT_BITS
+    return counts % (1 << _COUNT_BITS), (counts >> _COUNT_BITS) % (1 << _COUNT_BITS)
+
+
+def holding_counts(table: Any, first: int, second: int, board: int) -> tuple[int, int, int]:
+    """`strength_counts`, which a table that is not empty has for the river."""
+    if not len(table) or card_count(board) < 5:
+        return strength_counts(card_mask(first) + card_mask(second), board)
+    start, groups = _row(table, board)
+    ahead, tied = _river_counts(table, start, place_in_row(first, second, groups))
+    return ahead, tied, RIVER_HOLDINGS - ahead - tied
 
 
 Table = NDArray[np.int64]
-_BOARDS_AT_ONCE = 500  # Ctrl-C is heard between batches.
-_UNFILLED = -1
+_BOARDS_AT_ONCE = 100  # Ctrl-C is heard between batches.
 
 
 @compiled
-def _describe(boards: Masks, keys: Table, lengths: Table) -> None:
-    for index in range(len(boards)):
-        keys[index], groups = classify(boards[index])
-        lengths[index] = row_length(groups)
-
-
-@compiled
-def _fill_rivers(boards: Masks, table: Table, by_counts: Table) -> None:
-    for board in boards:
+def _add_rows(boards: Masks, slots: Table, end: int) -> int:
+    """Give rows from `end` on to the boards that lack one, and set the others to 0. Returns the new end."""
+    for index, board in enumerate(boards):
         key, groups = classify(board)
-        start = row_start(table, key)
-        for first in range(DECK_SIZE):
-            for second in range(first):
-                hole = card_mask(first) + card_mask(second)
-                place = start + place_in_row(first, second, groups)
-                if not hole & board and table[place] == _UNFILLED:
-                    ahead, tied, _ = strength_counts(hole, board)
-                    if by_counts[tied, ahead] == _UNFILLED:
-                        by_counts[tied, ahead] = pack_river(ahead, tied)
-                    table[place] = by_counts[tied, ahead]
+        slot = _slot(slots, key)
+        if slots[slot]:
+            boards[index] = 0
+            continue
+        slots[slot], slots[slot + 1] = key, end
+        kinds = _RANK_COUNT * (1 + max(groups & 3, groups >> 2 & 3, groups >> 4 & 3, groups >> 6))
+        end += kinds * (kinds + 1) // 2 // (3 if card_count(board) == 5 else 1) + 1
+    return end
 
 
 @compiled
-def _fill_means(boards: Masks, table: Table, later: Table, rows: Table) -> None:
-    """`later` holds the next street. `rows` is room for the start and groups that each next card leads to.
-
-    Its loop over holdings is that of `_fill_rivers`. Sharing it through a generator makes the build slower.
-    """
+def _fill_rows(boards: Masks, table: Table, by_counts: Table) -> None:
+    """The rows of the next street are full. `by_counts` keeps what `pack_river` has given."""
+    later = np.zeros((DECK_SIZE, 2), np.int64)  # The row that each next card leads to.
     for board in boards:
-        for card in range(DECK_SIZE):
-            if not card_mask(card) & board:
-                key, rows[card, 1] = classify(board + card_mask(card))
-                rows[card, 0] = row_start(later, key)
-        key, groups = classify(board)
-        start = row_start(table, key)
-        for first in range(DECK_SIZE):
-            for second in range(first):
-                hole = card_mask(first) + card_mask(second)
-                place = start + place_in_row(first, second, groups)
-                if hole & board or table[place] != _UNFILLED:
-                    continue
-                sums = (0, 0, 0)
-                for card in range(DECK_SIZE):
-                    if not card_mask(card) & (hole + board):
-                        sums = add_packed(
-                            sums, later[rows[card, 0] + place_in_row(first, second, rows[card, 1])]
-                        )
-                table[place] = packed_mean(sums, DECK_SIZE - card_count(hole + board))
-
-
-def _empty_table(boards: Masks) -> tuple[Masks, Table]:
-    """One board for each row that these boards need, flops first, and a table with those rows."""
-    keys, lengths = np.zeros((2, len(boards)), np.int64)
-    _describe(boards, keys, lengths)
-    keys, chosen = np.unique(keys, return_index=True)
-    starts = np.cumsum([1 + 2 * len(keys), *lengths[chosen]])
-    table = np.full(starts[-1], _UNFILLED, np.int64)
-    table[: starts[0]] = [len(keys), *keys, *starts[:-1]]
-    return boards[chosen], table
-
-
-def _with_next_card(boards: Masks) -> Masks:
-    cards = every_set(1)
-    return (boards[:, None] + cards)[(boards[:, None] & cards) == 0]
+        size, (start, groups) = card_count(board), _row(table, board)
+        for card in range(DECK_SIZE * (size < 5)):
+            later[card] = _row(table, board | card_mask(card))
+        done = np.zeros(len(HOLDINGS) + DECK_SIZE, np.bool_)
+        for first, second in HOLDINGS:
+            hole, place = card_mask(first) + card_mask(second), place_in_row(first, second, groups)
+            if hole & board or done[place]:
+                continue
+            done[place], sums = True, (0, 0, 0)
+            if size == 5:
+                ahead, tied, _ = strength_counts(hole, board)
+                table[start + place // 3] |= (tied << _COUNT_BITS | ahead) << place % 3 * 2 * _COUNT_BITS
+                by_counts[tied, ahead] = by_counts[tied, ahead] or pack_river(ahead, tied)
+                continue
+            for card in range(DECK_SIZE):
+                if not card_mask(card) & (hole + board):
+                    row, entry = later[card, 0], place_in_row(first, second, later[card, 1])
+                    ahead, tied = _river_counts(table, row, entry)
+                    sums = add_packed(sums, by_counts[tied, ahead] if size == 4 else table[row + entry])
+            table[start + place] = packed_mean(sums, DECK_SIZE - 2 - size)
 
 
 def build_table(flops: Masks | None = None, progress: Callable[[float], None] = lambda share: None) -> Table:
-    """The table for every flop and turn, or for these flops and their turns."""
-    flops = distinct_sets(every_set(3))[0] if flops is None else flops
-    boards, table = _empty_table(np.concatenate([flops, _with_next_card(flops)]))
-    sizes = np.array([card_count(board) for board in boards.tolist()])
-    rivers, river_table = _empty_table(_with_next_card(boards[sizes == 4]))
-    rows, done = np.zeros((DECK_SIZE, 2), np.int64), 0
-
-    def fill(filler: Callable[..., None], these: Masks, *arguments: Any) -> None:
-        nonlocal done
-        for start in range(0, len(these), _BOARDS_AT_ONCE):
-            heed_stop()
-            filler(batch := these[start : start + _BOARDS_AT_ONCE], *arguments)
-            progress((done := done + len(batch)) / (len(rivers) + len(boards)))
-
-    fill(_fill_rivers, rivers, river_table, np.full((RIVER_HOLDINGS + 1,) * 2, _UNFILLED, np.int64))
-    fill(_fill_means, boards[sizes == 4], table, river_table, rows)
-    fill(_fill_means, boards[sizes == 3], table, table, rows)
+    """The table for every board, or for these flops and the boards that follow them."""
+    boards, cards = every_set(3) if flops is None else flops.copy(), every_set(1)
+    slots, end, found = np.zeros(2 * _SLOTS, np.int64), 2 * _SLOTS, []
+    for _ in range(3):
+        end = _add_rows(boards, slots, end)
+        found.append(boards := boards[boards > 0])
+        boards = (boards[:, None] + cards)[(boards[:, None] & cards) == 0]
+    table, rivers_first = grown(slots, end), np.concatenate(found[::-1])
+    by_counts = np.zeros((1 << _COUNT_BITS,) * 2, np.int64)
+    for done in range(0, len(rivers_first), _BOARDS_AT_ONCE):
+        heed_stop()
+        _fill_rows(rivers_first[done : done + _BOARDS_AT_ONCE], table, by_counts)
+        progress(min(1.0, (done + _BOARDS_AT_ONCE) / len(rivers_first)))
     return table
 
 
-VERSION = 1  # Raise it when the table's content changes. A test holds the checksum that goes with it.
+VERSION = 2  # Raise it when the table's content changes. A test holds the checksum that goes with it.
 COUNTS_WORTH_A_TABLE = 1000  # So many flops and turns take about a third of a second without it.
 _LOOK_AGAIN_SECONDS = 0.2
 
@@ -315,7 +300,7 @@ def _load(path: Path) -> Table | None:
         stored = np.asarray(np.memmap(path, np.int64, "r"))
     except (OSError, ValueError):
         return None
-    whole = len(stored) > 1 and stored[0] > 0 and checksum(stored[:-1]) == stored[-1]
+    whole = len(stored) > 2 * _SLOTS and checksum(stored[:-1]) == stored[-1]
     return stored[:-1] if whole else None
 
 

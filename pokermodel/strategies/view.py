@@ -10,9 +10,8 @@ from pokermodel._compile.primitives import overlay
 from pokermodel._compile.structs import items_of
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE, card_mask
-from pokermodel.cards.postflop import STORE, count_equities, look_up, river_equity, unpack
+from pokermodel.cards.postflop import STORE, count_equities, holding_counts, look_up, river_equity, unpack
 from pokermodel.cards.preflop import hand_rank, preflop_equity
-from pokermodel.cards.strength import strength_counts
 from pokermodel.game.deck import board_mask, card_face, small_equity
 from pokermodel.game.hand import NO_CARD, Hand, Move, Player, row_of
 from pokermodel.game.rules import Rules, Street
@@ -61,7 +60,7 @@ class Chances(Struct):
 # These two are compiled for plain Python strategies too, and for none that stays before the flop.
 @compiled_when_needed
 def _count_holdings(chances: Chances) -> None:
-    ahead, tied, behind = strength_counts(card_mask(chances.first) + card_mask(chances.second), chances.board)
+    ahead, tied, behind = holding_counts(chances.table, chances.first, chances.second, chances.board)
     chances.ahead, chances.tied, chances.holdings = ahead, tied, ahead + tied + behind
 
 

@@ -8,7 +8,8 @@ import pytest
 from pokermodel import equity, match
 from pokermodel.cards import postflop
 from pokermodel.cards.cards import cards_text, mask_of, parse_cards
-from pokermodel.cards.postflop import build_table, count_equities, look_up
+from pokermodel.cards.postflop import build_table, count_equities, holding_counts, look_up
+from pokermodel.cards.strength import strength_counts
 from tests.peers import evaluate_cards
 from tests.positions import position
 
@@ -79,13 +80,16 @@ def test_the_table_holds_what_counting_gives(table):
     for cards in [*deals(3, 300), *deals(4, 3000)]:
         board = mask_of(cards[2:])
         assert look_up(table, *cards[:2], board) == count_equities(mask_of(cards[:2]), board)
+    for cards in deals(5, 300):
+        board = mask_of(cards[2:])
+        assert holding_counts(table, *cards[:2], board) == strength_counts(mask_of(cards[:2]), board)
     cards = deals(4, 1)[0]
     hole, board = mask_of(cards[:2]), mask_of(cards[2:])
     assert count_equities.__wrapped__(hole, board) == count_equities(hole, board)
 
 
 def test_a_change_of_content_has_a_new_version(table):
-    assert (postflop.VERSION, postflop.checksum(table)) == (1, 2441230047)
+    assert (postflop.VERSION, postflop.checksum(table)) == (2, 3777701153)
 
 
 @pytest.fixture
