@@ -134,9 +134,12 @@ class CardTables(Struct):
     win: Array[Array[float]] = array(TYPES, TYPES)  # Likewise.
     draw: Array[Array[float]] = array(TYPES, TYPES)
     their_current: Array[Array[float]] = array(TYPES, TYPES)  # By their final type, then their current one.
+    by_current: Array[Array[float]] = array(TYPES, TYPES)  # The same, the other way round.
     look: Array[Array[float]] = array(LOOKS, TYPES)  # The chance of each look, for each current type.
-    # With our final type summed out: the chance of each final type of theirs, and our part of that chance.
+    # With our final type summed out: the chance of each final type of theirs, and our parts of that chance.
     meets: Array[float] = array(TYPES)
+    wins: Array[float] = array(TYPES)
+    draws: Array[float] = array(TYPES)
     takes: Array[float] = array(TYPES)
 
 
@@ -162,10 +165,12 @@ def load_network(*, linked: bool) -> Any:
     outcomes = _by_our_type(finals, linked)
     cards["win"], cards["draw"] = outcomes[..., WIN], outcomes[..., DRAW]
     cards["their_current"] = _by_our_type(counts["currents"], linked)
+    cards["by_current"] = cards["their_current"].swapaxes(-1, -2)
     cards["look"] = _by_our_type(counts["looks"], linked).swapaxes(-1, -2)
     both = cards["our_final"][..., None] * cards["their_final"]
     cards["meets"] = both.sum(axis=2)
-    cards["takes"] = (both * (cards["win"] + cards["draw"] / 2)).sum(axis=2)
+    cards["wins"], cards["draws"] = (both * cards["win"]).sum(axis=2), (both * cards["draw"]).sum(axis=2)
+    cards["takes"] = cards["wins"] + cards["draws"] / 2
     tables["prior"]["cells"] = _prior_actions(cards["takes"][:, :TYPES].sum(axis=2))
     tables["likely"] = counts["looks"].sum(axis=1).swapaxes(-1, -2)
     return (Tables * 1).from_buffer(tables.data)
@@ -197,90 +202,6 @@ def _prior_actions(strength: Floats) -> Floats:
     return prior
 
 
-class Network(Struct):
-    """The evidence about one opponent, and the beliefs that follow from it."""
-
-    streets: int  # How many have evidence.
-    actions: Array[Array[float]] = array(STREETS, TYPES)  # How well each current type fits its actions.
-    # Left by `infer_types`:
-    current: Array[float] = array(TYPES)  # The chance of each current type of theirs,
-    share: Array[float] = array(TYPES)  # and our share of the showdowns against it.
-    support: Array[float] = array(TYPES)  # How well each final type of theirs fits all the evidence.
-    fit: Array[float] = array(TYPES)  # How well each current type fits this street's evidence.
-
-
-class WinNode(Struct):
-    """The Win node over one or more opponents, by our final type."""
-
-    opponents: int
-    ours: Array[float] = array(TYPES)  # The chance of that type, summed over the opponents' networks.
-    beats: Array[float] = array(TYPES)  # The chance that it beats them all,
-    holds: Array[float] = array(TYPES)  # and that it loses to none.
-    win: float
-    draw: float
-
-    @property
-    def share(self) -> float:
-        return self.win + self.draw / 2
-
-
-def dot(first: Array[float], second: Array[float]) -> float:
-    total = 0.0
-    for index in range(TYPES):
-        total += first[index] * second[index]
-    return total
-
-
-def infer_types(network: Network, tables: Tables, street: int, held: int, look: int) -> None:
-    """Work out the opponent's current type on a street, given ours and the look of the board."""
-    cards, current, share = tables.cards[street][held], network.current, network.share
-    for kind in range(TYPES):
-        network.fit[kind] = network.actions[street][kind] * cards.look[look][kind]
-        current[kind] = share[kind] = 0.0
-    total = 0.0
-    for final in range(TYPES):
-        elsewhere = 1.0
-        for other in range(network.streets):
-            if other != street:
-                elsewhere *= dot(tables.cards[other][UNSEEN].their_current[final], network.actions[other])
-        leads_to = cards.their_current[final]
-        meets, takes = cards.meets[final] * elsewhere, cards.takes[final] * elsewhere
-        for kind in range(TYPES):
-            current[kind] += meets * leads_to[kind]
-            share[kind] += takes * leads_to[kind]
-        network.support[final] = elsewhere * dot(leads_to, network.fit)
-        total += cards.meets[final] * network.support[final]
-    for kind in range(TYPES):
-        share[kind] /= current[kind]
-        current[kind] *= network.fit[kind] / total
-
-
-def add_opponent(outcome: WinNode, network: Network, cards: CardTables) -> None:
-    """Take one more network into P(win). Opponents are taken as independent, given our final type."""
-    if outcome.opponents == 0:
-        for ours in range(TYPES):
-            outcome.ours[ours], outcome.beats[ours], outcome.holds[ours] = 0.0, 1.0, 1.0
-    outcome.opponents += 1
-    outcome.win = outcome.draw = 0.0
-    total = dot(cards.meets, network.support)
-    for ours in range(TYPES):
-        if cards.our_final[ours] == 0:
-            continue
-        their_final, win, draw = cards.their_final[ours], cards.win[ours], cards.draw[ours]
-        met = won = drawn = 0.0
-        for theirs in range(TYPES):
-            weight = their_final[theirs] * network.support[theirs]
-            met += weight
-            won += weight * win[theirs]
-            drawn += weight * draw[theirs]
-        outcome.ours[ours] += cards.our_final[ours] * met / total
-        outcome.beats[ours] *= won / met
-        outcome.holds[ours] *= (won + drawn) / met
-        chance = outcome.ours[ours] / outcome.opponents
-        outcome.win += chance * outcome.beats[ours]
-        outcome.draw += chance * (outcome.holds[ours] - outcome.beats[ours])
-
-
 PRIOR_WEIGHT = 4.0
 
 
@@ -292,35 +213,37 @@ class Tally(Struct):
     seen: Array[Array[Array[float]]] = array(STREETS, 3, 3)
     expected: Array[Array[Array[float]]] = array(STREETS, 3, 3)
 
+    def count(self, move: Move, cue: int, kind: int, share: float, prior: Array[float], least: int) -> None:
+        """`least` is the weakest action that this tally could ever see: no shown hand was folded."""
+        action = action_of(move.kind)
+        self.by_type.cells[move.street][cue][kind][action] += share
+        self.seen[move.street][cue][action] += share
+        possible = 1.0 if least == FOLDS else 1 - prior[FOLDS]
+        for other in range(least, 3):
+            self.expected[move.street][cue][other] += share * prior[other] / possible
+
+    def chances(
+        self, found: Array[float], prior: ActionTable, weight: float, street: int, cue: int, action: int
+    ) -> None:
+        """Fill in the chance of an action, for each type. The prior counts as `weight` actions.
+
+        It is tilted towards what the player does with all types, so rare ones are soon read too.
+        """
+        seen, expected = self.seen[street][cue], self.expected[street][cue]
+        folds = (seen[FOLDS] + weight) / (expected[FOLDS] + weight)
+        calls = (seen[CALLS] + weight) / (expected[CALLS] + weight)
+        raises = (seen[RAISES] + weight) / (expected[RAISES] + weight)
+        tilt = weight * (folds, calls, raises)[action]
+        for kind in range(TYPES):
+            start, counts = prior.cells[street][cue][kind], self.by_type.cells[street][cue][kind]
+            tilted = start[FOLDS] * folds + start[CALLS] * calls + start[RAISES] * raises
+            total = weight + counts[FOLDS] + counts[CALLS] + counts[RAISES]
+            found[kind] = (start[action] * tilt + counts[action] * tilted) / (total * tilted)
+
 
 class ActionTables(Struct):
     shown: Tally  # The hands that it showed.
     every: Tally  # All its hands. An action with unseen cards is shared among the types that it may hold.
-
-
-class Reader(Struct):
-    """Turns an agent's counts of actions into the chances of its action table."""
-
-    prior_weight: float
-    chances: Array[float] = array(TYPES)
-
-    def look_up(self, tally: Tally, prior: ActionTable, street: int, cue: int, action: int) -> None:
-        """Set `chances` to the chance of an action, for each type.
-
-        The prior is tilted towards what the player does with all types, so rare ones are soon read too.
-        """
-        weight, seen, expected = self.prior_weight, tally.seen[street][cue], tally.expected[street][cue]
-        folds = (seen[FOLDS] + weight) / (expected[FOLDS] + weight)
-        calls = (seen[CALLS] + weight) / (expected[CALLS] + weight)
-        raises = (seen[RAISES] + weight) / (expected[RAISES] + weight)
-        tilt = (folds, calls, raises)[action]
-        for kind in range(TYPES):
-            start, counts = prior.cells[street][cue][kind], tally.by_type.cells[street][cue][kind]
-            tilted = (
-                start[action] * tilt / (start[FOLDS] * folds + start[CALLS] * calls + start[RAISES] * raises)
-            )
-            total = weight + counts[FOLDS] + counts[CALLS] + counts[RAISES]
-            self.chances[kind] = (weight * tilted + counts[action]) / total
 
 
 def action_of(kind: Kind) -> int:
@@ -340,57 +263,150 @@ def cue_of(view: View, index: int) -> int:
     return cue
 
 
-def enter_actions(
-    network: Network, view: View, seat: int, reader: Reader, tally: Tally, prior: ActionTable
-) -> None:
-    """Make a player's moves in this hand the network's evidence."""
-    network.streets = view.street + 1
-    for street in range(network.streets):
-        for kind in range(TYPES):
-            network.actions[street][kind] = 1.0
-    for index in range(len(view.moves)):
-        move = view.moves[index]
-        if move.seat != seat:
-            continue
-        reader.look_up(tally, prior, move.street, cue_of(view, index), action_of(move.kind))
-        fits, best = network.actions[move.street], 0.0
-        for kind in range(TYPES):
-            fits[kind] *= reader.chances[kind]
-            best = max(best, fits[kind])
-        for kind in range(TYPES):  # Only ratios matter, and a long raising war must not reach zero.
-            fits[kind] /= best
+def dot(first: Array[float], second: Array[float]) -> float:
+    total = 0.0
+    for index in range(TYPES):
+        total += first[index] * second[index]
+    return total
 
 
-def learn(
-    habits: ActionTables, view: View, seat: int, network: Network, reader: Reader, tables: Tables
-) -> None:
-    """Count a player's moves once the hand is over, from what everyone at the table saw."""
-    cards = view.players[seat].shown
-    if cards[0] == NO_CARD:
-        enter_actions(network, view, seat, reader, habits.every, tables.prior)
-    for index in range(len(view.moves)):
-        move = view.moves[index]
-        if move.seat != seat:
-            continue
-        board, cue = board_on(view, move.street), cue_of(view, index)
-        prior = tables.prior.cells[move.street][cue]
-        if cards[0] == NO_CARD:
-            infer_types(network, tables, move.street, UNSEEN, board_look(board))
+def blend(found: Array[float], rows: Array[Array[float]], weights: Array[float]) -> None:
+    """Fill in the weighted sum of the rows. This way round, the compiler does several columns at once."""
+    for column in range(TYPES):
+        total = 0.0
+        for row in range(TYPES):
+            total += weights[row] * rows[row][column]
+        found[column] = total
+
+
+class Network(Struct):
+    """The evidence about one opponent, and the beliefs that follow from it."""
+
+    seat: int
+    entered: int  # How many of the hand's moves it has taken in,
+    passed: int  # and how many streets have passed theirs up to the final type.
+    actions: Array[Array[float]] = array(STREETS, TYPES)  # How well each current type fits its actions,
+    told: Array[Array[float]] = array(STREETS, TYPES)  # and each final type.
+    fit: Array[float] = array(TYPES)  # How well each current type fits one street's evidence.
+    elsewhere: Array[float] = array(TYPES)  # How well each final type fits that of the other streets,
+    support: Array[float] = array(TYPES)  # and all the evidence.
+    current: Array[float] = array(TYPES)  # The chance of each current type of theirs,
+    share: Array[float] = array(TYPES)  # and our share of the showdowns against it.
+
+    def enter(self, view: View, seat: int, tally: Tally, prior: ActionTable, weight: float) -> None:
+        """Make a player's moves the evidence. If it has that player's earlier ones, it adds the rest."""
+        if seat != self.seat or not self.entered:
+            self.seat, self.entered, self.passed = seat, 0, 0
+            for fits in self.actions:
+                for kind in range(TYPES):
+                    fits[kind] = 1.0
+        for index in range(self.entered, len(view.moves)):
+            move = view.moves[index]
+            if move.seat != seat:
+                continue
+            tally.chances(self.fit, prior, weight, move.street, cue_of(view, index), action_of(move.kind))
+            # Only ratios matter, and a long raising war must not reach zero.
+            fits, scale = self.actions[move.street], 1 / dot(self.actions[move.street], self.fit)
             for kind in range(TYPES):
-                _count(habits.every, move, cue, kind, network.current[kind], prior[kind], FOLDS)
-        else:
-            held = hand_type(board + card_mask(cards[0]) + card_mask(cards[1]))
-            _count(habits.every, move, cue, held, 1.0, prior[held], FOLDS)
-            _count(habits.shown, move, cue, held, 1.0, prior[held], CALLS)
+                fits[kind] *= self.fit[kind] * scale
+        self.entered = len(view.moves)
+
+    def weigh(self, tables: Tables, streets: int, street: int, held: int, look: int) -> float:
+        """Find the `support` on a street, given our type and so many finished streets. Returns its mean."""
+        while self.passed < streets:
+            blend(
+                self.told[self.passed],
+                tables.cards[self.passed][UNSEEN].by_current,
+                self.actions[self.passed],
+            )
+            self.passed += 1
+        cards = tables.cards[street][held]
+        for kind in range(TYPES):
+            self.fit[kind], self.elsewhere[kind] = self.actions[street][kind] * cards.look[look][kind], 1.0
+        for other in range(streets):
+            for final in range(TYPES * (other != street)):
+                self.elsewhere[final] *= self.told[other][final]
+        blend(self.support, cards.by_current, self.fit)
+        for final in range(TYPES):
+            self.support[final] *= self.elsewhere[final]
+        return dot(cards.meets, self.support)
+
+    def infer_types(self, tables: Tables, streets: int, street: int, held: int, look: int) -> None:
+        """As `weigh`, and then use up the `support` in passing it down to the current type on that street."""
+        total, cards = self.weigh(tables, streets, street, held, look), tables.cards[street][held]
+        for final in range(TYPES):
+            self.support[final] = self.elsewhere[final] * cards.takes[final]
+            self.elsewhere[final] *= cards.meets[final]
+        blend(self.current, cards.their_current, self.elsewhere)
+        blend(self.share, cards.their_current, self.support)
+        for kind in range(TYPES):
+            self.share[kind] /= self.current[kind]
+            self.current[kind] *= self.fit[kind] * (1 / total)
+
+    def learn(self, habits: ActionTables, view: View, seat: int, tables: Tables) -> None:
+        """Count a player's moves once the hand is over, from what everyone at the table saw."""
+        cards, self.entered, inferred = view.players[seat].shown, 0, -1
+        if (
+            cards[0] == NO_CARD
+        ):  # The records are shared, so they must not depend on an observer's parameters.
+            self.enter(view, seat, habits.every, tables.prior, PRIOR_WEIGHT)
+        for index, move in enumerate(view.moves):
+            if move.seat != seat:
+                continue
+            board, cue = board_on(view, move.street), cue_of(view, index)
+            prior = tables.prior.cells[move.street][cue]
+            if cards[0] == NO_CARD:
+                if move.street != inferred:
+                    self.infer_types(tables, view.street + 1, move.street, UNSEEN, board_look(board))
+                    inferred = move.street
+                for kind in range(TYPES):
+                    habits.every.count(move, cue, kind, self.current[kind], prior[kind], FOLDS)
+            else:
+                held = hand_type(board + card_mask(cards[0]) + card_mask(cards[1]))
+                habits.every.count(move, cue, held, 1.0, prior[held], FOLDS)
+                habits.shown.count(move, cue, held, 1.0, prior[held], CALLS)
 
 
-def _count(
-    tally: Tally, move: Move, cue: int, kind: int, share: float, prior: Array[float], least: int
-) -> None:
-    """`least` is the weakest action that this tally could ever see: no shown hand was folded."""
-    action = action_of(move.kind)
-    tally.by_type.cells[move.street][cue][kind][action] += share
-    tally.seen[move.street][cue][action] += share
-    possible = 1.0 if least == FOLDS else 1 - prior[FOLDS]
-    for other in range(least, 3):
-        tally.expected[move.street][cue][other] += share * prior[other] / possible
+class WinNode(Struct):
+    """The Win node over one or more opponents, who are taken as independent given our final type."""
+
+    win: float
+    draw: float
+    rival: int  # The most dangerous opponent's seat,
+    rival_share: float  # and our share of the showdowns against that one alone.
+    opponents: int
+    ours: Array[float] = array(TYPES)  # The chance of each final type, summed over the opponents' networks.
+    beats: Array[float] = array(TYPES)  # The chance that it beats them all,
+    holds: Array[float] = array(TYPES)  # and that it loses to none.
+
+    @property
+    def share(self) -> float:
+        return self.win + self.draw / 2
+
+    def add(self, network: Network, cards: CardTables, total: float, alone: bool) -> None:
+        """Take in one more network, given what `weigh` returned. One that is `alone` needs no sum by type."""
+        self.win = dot(cards.wins, network.support) / total
+        self.draw = dot(cards.draws, network.support) / total
+        self.opponents += 1
+        if self.opponents == 1 or self.share < self.rival_share:
+            self.rival, self.rival_share = network.seat, self.share
+        if alone:
+            return
+        self.win = self.draw = 0.0
+        for ours in range(TYPES):
+            if self.opponents == 1:
+                self.ours[ours], self.beats[ours], self.holds[ours] = 0.0, 1.0, 1.0
+            if cards.our_final[ours] == 0:
+                continue
+            met = won = drawn = 0.0
+            for theirs in range(TYPES):
+                weight = cards.their_final[ours][theirs] * network.support[theirs]
+                met += weight
+                won += weight * cards.win[ours][theirs]
+                drawn += weight * cards.draw[ours][theirs]
+            self.ours[ours] += cards.our_final[ours] * met / total
+            self.beats[ours] *= won / met
+            self.holds[ours] *= (won + drawn) / met
+            chance = self.ours[ours] / self.opponents
+            self.win += chance * self.beats[ours]
+            self.draw += chance * (self.holds[ours] - self.beats[ours])

@@ -28,16 +28,10 @@ from pokermodel.strategies.bots.bayesian.network import (
     TYPES,
     ActionTables,
     Network,
-    Reader,
     Tables,
     WinNode,
-    add_opponent,
     board_look,
-    dot,
-    enter_actions,
     hand_type,
-    infer_types,
-    learn,
     load_network,
 )
 from pokermodel.strategies.bots.hand_odds import board_on
@@ -65,38 +59,66 @@ class Style(IntEnum):
     THIN_VALUE = 3  # The style node's bluff with a hand that is in fact the favourite.
 
 
+Line = tuple[float, float]  # The chance that play goes one way, and our part of that chance at a showdown.
+
+
 class Outlook(Struct):
-    """The inputs from which the style node values a decision."""
+    """The style node's view of the rest of the street. `raises` counts those that are still to be made."""
 
     pot: int
     call: int
     step: int  # What a raise adds to the bet.
     players: int
     raises_left: int  # On this street, by anyone.
-    rival_to_act: bool  # Whether the opponent still has a turn if we check or call.
     later: float  # The chips that a player who stays is expected to put in on later streets.
     past_others: float  # Our share of the showdowns against the other opponents.
-    # By the opponent's current type:
-    belief: Array[float] = array(TYPES)
-    share: Array[float] = array(TYPES)  # Our share of the showdowns against it.
-    answers: Array[Array[Array[float]]] = array(3, 3, TYPES)  # Its action table for this street.
-    branch: Array[float] = array(TYPES)  # The chance that it holds this type and play gets this far.
-    leaf: Array[float] = array(TYPES)
+    answers: Array[Array[Array[float]]] = array(3, 3, TYPES)  # The opponent's action table for this street.
 
+    def calling(self, rival: Network) -> float:
+        """A check or call, followed by our best answer to any bet. That is where sandbagging pays."""
+        if_bet = self.fold_or_call(self.line(rival, 0, RAISES), 1)
+        if self.raises_left > 1:
+            if_bet = max(if_bet, self.raising(rival, 2))
+        return self.unless_raised(rival, 0) + if_bet
 
-class Beliefs(Struct):
-    """What the networks say about all the opponents, and about the most dangerous."""
+    def raising(self, rival: Network, raises: int) -> float:
+        """What it is worth to make the street's next raise, or the one after."""
+        value, raised = self.unless_raised(rival, raises), self.line(rival, raises, RAISES)
+        if raises >= self.raises_left:  # Those who would raise again can only call.
+            return value + self.seeing_it_through(raised, raises)
+        return value + self.fold_or_call(raised, raises + 1)
 
-    outcome: WinNode
-    seat: int
-    share: float  # Of the showdowns against that one alone.
-    rival: Network
+    def line(self, rival: Network, raises: int, answer: int) -> Line:
+        """The opponent gives this answer to our check or call, our raise, or our raise of its own bet."""
+        answers, chance, won = self.answers[AFTER_RAISE if raises else AFTER_CALL][answer], 0.0, 0.0
+        for kind in range(TYPES):
+            has_bet = self.answers[AFTER_CALL][RAISES][kind] if raises == 2 else 1.0
+            chance += rival.current[kind] * has_bet * answers[kind]
+            won += rival.current[kind] * has_bet * answers[kind] * rival.share[kind]
+        return chance, won
+
+    def unless_raised(self, rival: Network, raises: int) -> float:
+        """The part of an action's worth that comes from the opponent folding, checking or calling."""
+        pot = self.pot_after(raises) - min(raises, 1) * self.step
+        if_folded = self.past_others * pot - (self.call + raises * self.step)
+        folds, _ = self.line(rival, raises, FOLDS)
+        return folds * if_folded + self.seeing_it_through(self.line(rival, raises, CALLS), raises)
+
+    def fold_or_call(self, line: Line, raises: int) -> float:
+        return max(-line[0] * (self.call + (raises - 1) * self.step), self.seeing_it_through(line, raises))
+
+    def seeing_it_through(self, line: Line, raises: int) -> float:
+        """What it is worth to end the street after this many more raises."""
+        (chance, won), pot = line, self.pot_after(raises) + self.players * self.later
+        return won * self.past_others * pot - chance * (self.call + raises * self.step + self.later)
+
+    def pot_after(self, raises: int) -> int:
+        return self.pot + self.call + self.players * raises * self.step
 
 
 class Reasons(Struct):
     held: int
     look: int
-    real: Beliefs
     price: float
     raise_above: float
     nudge: float  # Added to its chances, so that it chooses at random near a border.
@@ -136,9 +158,9 @@ class Bayesian(Strategy):
     memory: Span[ActionTables]
     tables: Span[Tables]
     bluff_start: int = scratch(0)  # The move of the hand at which its bluff began.
-    reader: Reader = scratch()
     network: Network = scratch()
-    pretence: Beliefs = scratch()
+    real: WinNode = scratch()
+    pretence: WinNode = scratch()
     outlook: Outlook = scratch()
     reasons: Reasons = scratch()
 
@@ -147,13 +169,12 @@ class Bayesian(Strategy):
 
     def act(self, view: View) -> Action:
         reasons, board = self.reasons, board_on(view, view.street)
-        self.reader.prior_weight = self.prior_weight
         reasons.held = hand_type(board + card_mask(view.cards[0]) + card_mask(view.cards[1]))
         reasons.look, reasons.price = board_look(board), _price_of_staying(view)
         reasons.raise_above = reasons.price + self.raise_margin * 2 / (view.opponents + 1)
         reasons.nudge = self.blur * (2 * view.random() - 1)
-        self.read_opponents(view, reasons.held, reasons.real)
-        self.perceived_equity = reasons.real.outcome.share
+        self.read_opponents(view, reasons.held, self.real)
+        self.perceived_equity = self.real.share
         choice = self.normal_choice(view)
         choice = self.by_style_node(view, choice) if self.style_node else self.by_rules(view, choice)
         self.is_bluffing = reasons.style == Style.BLUFF
@@ -163,30 +184,33 @@ class Bayesian(Strategy):
 
     def observe(self, view: View) -> None:
         if view.first_observer:
-            # The records are shared, so they must not depend on this observer's parameters.
-            self.reader.prior_weight = PRIOR_WEIGHT
-            for seat in range(len(view.players)):
-                habits = self.memory[view.players[seat].agent]
-                learn(habits, view, seat, self.network, self.reader, self.tables[0])
+            for seat, player in enumerate(view.players):
+                self.network.learn(self.memory[player.agent], view, seat, self.tables[0])
 
     def explain(self, view: View, action: Action) -> Explanation:
-        return _explanation(self.reasons, view, action, self.perceived_equity, style_node=self.style_node)
+        self.read_rival(view)
+        return _explanation(self, view, action)
 
-    def read_opponents(self, view: View, held: int, reading: Beliefs) -> None:
-        """Run a network for each opponent, as the holder of this type, and keep the most dangerous one's."""
-        tables, network = self.tables[0], self.network
-        reading.outcome.opponents, reading.share = 0, 2.0
-        for seat in range(len(view.players)):
-            if seat == view.seat or view.players[seat].folded:
-                continue
-            habits = self.memory[view.players[seat].agent]
-            tally = habits.every if self.style_node else habits.shown
-            enter_actions(network, view, seat, self.reader, tally, tables.prior)
-            infer_types(network, tables, view.street, held, self.reasons.look)
-            add_opponent(reading.outcome, network, tables.cards[view.street][held])
-            share = dot(network.current, network.share)
-            if share < reading.share:
-                reading.seat, reading.share, reading.rival = seat, share, network
+    def read_opponents(self, view: View, held: int, outcome: WinNode) -> None:
+        """Run a network for each opponent, as the holder of this type."""
+        tables, outcome.opponents = self.tables[0], 0
+        for seat, player in enumerate(view.players):
+            if seat != view.seat and not player.folded:
+                self.enter(view, seat)
+                total = self.network.weigh(tables, view.street, view.street, held, self.reasons.look)
+                outcome.add(self.network, tables.cards[view.street][held], total, view.opponents == 1)
+
+    def read_rival(self, view: View) -> None:
+        """Leave in the network what it believes of the most dangerous opponent."""
+        self.enter(view, self.real.rival)
+        self.network.infer_types(
+            self.tables[0], view.street, view.street, self.reasons.held, self.reasons.look
+        )
+
+    def enter(self, view: View, seat: int) -> None:
+        habits = self.memory[view.players[seat].agent]
+        tally = habits.every if self.style_node else habits.shown
+        self.network.enter(view, seat, tally, self.tables[0].prior, self.prior_weight)
 
     def normal_choice(self, view: View) -> int:
         chance = self.perceived_equity + self.reasons.nudge
@@ -199,7 +223,7 @@ class Bayesian(Strategy):
         return max(view.min_raise, min(raise_to(wanted), view.max_raise))
 
     def by_rules(self, view: View, normal: int) -> int:
-        reasons, win = self.reasons, self.reasons.real.outcome.win
+        reasons, win = self.reasons, self.real.win
         bluffs, reasons.gave_up = reasons.style == Style.BLUFF, False
         if bluffs:
             reasons.gave_up = view.random() < chance_to_give_up(self.bluffing, view, self.bluff_start)
@@ -211,7 +235,7 @@ class Bayesian(Strategy):
             likely = self.tables[0].likely[view.street][reasons.look]
             reasons.represented = type_to_represent(reasons.held, likely)
             self.read_opponents(view, reasons.represented, self.pretence)
-            self.perceived_equity = self.pretence.outcome.share
+            self.perceived_equity = self.pretence.share
             return self.normal_choice(view)
         if self.sandbagging and win > SANDBAG_ABOVE:
             reasons.style = Style.SANDBAG
@@ -225,8 +249,7 @@ class Bayesian(Strategy):
         reasons.style, reasons.other_style = Style.NORMAL, Style.NORMAL
         if not (view.can_raise and view.can_call):
             return normal
-        self.look_ahead(view)
-        calling, raising = value_of_calling(self.outlook), value_of_raising(self.outlook)
+        calling, raising = self.look_ahead(view)
         if normal == RAISES:
             reasons.other_style, reasons.normal_value, reasons.other_value = Style.SANDBAG, raising, calling
         else:
@@ -238,26 +261,27 @@ class Bayesian(Strategy):
         reasons.style = reasons.other_style
         return CALLS if normal == RAISES else RAISES
 
-    def look_ahead(self, view: View) -> None:
-        outlook, real, rules, street = self.outlook, self.reasons.real, view.rules, view.street
-        rival = view.players[real.seat]
+    def look_ahead(self, view: View) -> tuple[float, float]:
+        """The chips that it expects from a check or call, and from a raise."""
+        outlook, real, rules, street = self.outlook, self.real, view.rules, view.street
+        rival = view.players[real.rival]
         outlook.pot, outlook.call, outlook.players = view.pot, view.call, view.opponents + 1
         reach = min(view.stack, rival.stack + rival.bet - view.bet) - view.call
         outlook.step = max(1, min(self.raise_amount(view) - view.bet - view.call, reach))
         outlook.raises_left = max(1, min(rules.cap - view.raises, reach // outlook.step))
-        outlook.rival_to_act = rival.stack > 0 and rival.faced < view.bet + view.call
-        outlook.past_others = min(1.0, real.outcome.share / real.share)
+        outlook.past_others = min(1.0, real.share / real.rival_share)
         later = 0.0
         for to_come in range(street + 1, rules.streets):
             later += self.later_bets * rules.bet_size(to_come)
         outlook.later = min(later, float(max(0, reach - outlook.step)))
-        for kind in range(TYPES):
-            outlook.belief[kind], outlook.share[kind] = real.rival.current[kind], real.rival.share[kind]
+        self.read_rival(view)
+        tally, prior = self.memory[rival.agent].every, self.tables[0].prior
         for cue in (AFTER_CALL, AFTER_RAISE):
             for answer in range(3):
-                self.reader.look_up(self.memory[rival.agent].every, self.tables[0].prior, street, cue, answer)
-                for kind in range(TYPES):
-                    outlook.answers[cue][answer][kind] = self.reader.chances[kind]
+                tally.chances(outlook.answers[cue][answer], prior, self.prior_weight, street, cue, answer)
+        if rival.stack > 0 and rival.faced < view.bet + view.call:  # It still has a turn if we check or call.
+            return outlook.calling(self.network), outlook.raising(self.network, 1)
+        return outlook.seeing_it_through((1.0, real.rival_share), 0), outlook.raising(self.network, 1)
 
 
 def _price_of_staying(view: View) -> float:
@@ -307,73 +331,12 @@ def sandbagged(view: View, normal: int) -> int:
     return CALLS
 
 
-def value_of_raising(outlook: Outlook) -> float:
-    return _raising(outlook, outlook.belief, 1)
-
-
-def value_of_calling(outlook: Outlook) -> float:
-    """A check or call, followed by our best answer to any bet. That is where sandbagging pays."""
-    if not outlook.rival_to_act:
-        return _seeing_it_through(outlook, outlook.belief, 0)
-    value = _unless_raised(outlook, outlook.belief, AFTER_CALL, 0)
-    for kind in range(TYPES):
-        outlook.branch[kind] = outlook.belief[kind] * outlook.answers[AFTER_CALL][RAISES][kind]
-    if_bet = _fold_or_call(outlook, outlook.branch, 1)
-    if outlook.raises_left > 1:
-        if_bet = max(if_bet, _raising(outlook, outlook.branch, 2))
-    return value + if_bet
-
-
-def _raising(outlook: Outlook, chances: Array[float], raises: int) -> float:
-    """What it is worth to make the street's next raise, or the one after, against these types."""
-    value = _unless_raised(outlook, chances, AFTER_RAISE, raises)
-    for kind in range(TYPES):
-        outlook.leaf[kind] = chances[kind] * outlook.answers[AFTER_RAISE][RAISES][kind]
-    if raises >= outlook.raises_left:  # Those who would raise again can only call.
-        return value + _seeing_it_through(outlook, outlook.leaf, raises)
-    return value + _fold_or_call(outlook, outlook.leaf, raises + 1)
-
-
-def _unless_raised(outlook: Outlook, chances: Array[float], cue: int, raises: int) -> float:
-    """The part of an action's worth that comes from the opponent folding, checking or calling."""
-    pot = _pot(outlook, raises) - min(raises, 1) * outlook.step
-    cost = outlook.call + raises * outlook.step
-    if_folded = dot(chances, outlook.answers[cue][FOLDS]) * (outlook.past_others * pot - cost)
-    for kind in range(TYPES):
-        outlook.leaf[kind] = chances[kind] * outlook.answers[cue][CALLS][kind]
-    return if_folded + _seeing_it_through(outlook, outlook.leaf, raises)
-
-
-def _fold_or_call(outlook: Outlook, chances: Array[float], raises: int) -> float:
-    folding = -_total(chances) * (outlook.call + (raises - 1) * outlook.step)
-    return max(folding, _seeing_it_through(outlook, chances, raises))
-
-
-def _seeing_it_through(outlook: Outlook, chances: Array[float], raises: int) -> float:
-    """What it is worth to end the street after this many more raises, against these types."""
-    pot = _pot(outlook, raises) + outlook.players * outlook.later
-    cost = outlook.call + raises * outlook.step + outlook.later
-    return dot(chances, outlook.share) * outlook.past_others * pot - _total(chances) * cost
-
-
-def _pot(outlook: Outlook, raises: int) -> int:
-    return outlook.pot + outlook.call + outlook.players * raises * outlook.step
-
-
-def _total(chances: Array[float]) -> float:
-    total = 0.0
-    for chance in chances:
-        total += chance
-    return total
-
-
 _STYLE_NAMES = ("normal play", "bluffing", "sandbagging", "raising for value")
 
 
-def _explanation(
-    reasons: Reasons, view: View, action: Action, played_as: float, *, style_node: bool
-) -> Explanation:
-    outcome, beliefs = reasons.real.outcome, dict(zip(TYPE_NAMES, reasons.real.rival.current, strict=True))
+def _explanation(player: Bayesian, view: View, action: Action) -> Explanation:
+    reasons, outcome, played_as = player.reasons, player.real, player.perceived_equity
+    beliefs = dict(zip(TYPE_NAMES, player.network.current, strict=True))
     numbers = {"P(win)": outcome.win, "P(draw)": outcome.draw, "pot odds": reasons.price}
     numbers["raise above"] = reasons.raise_above
     likeliest = max(beliefs, key=beliefs.__getitem__)
@@ -391,7 +354,7 @@ def _explanation(
         numbers[f"chips from {other}"] = reasons.other_value
     if reasons.style == Style.NORMAL:
         why = ("It gives up its bluff. " if reasons.gave_up else "") + _normally(reasons, played_as)
-    elif style_node:
+    elif player.style_node:
         why = (
             f"It expects {reasons.other_value:.2f} chips from {other} "
             f"and {reasons.normal_value:.2f} from normal play"

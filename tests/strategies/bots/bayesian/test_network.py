@@ -137,7 +137,7 @@ def test_beliefs_equal_enumeration_of_the_joint(hole, moves, board, theirs, link
     assert said.numbers["P(win)"] == pytest.approx((finals * now["win"]).sum(), abs=1e-12)
     assert said.numbers["P(draw)"] == pytest.approx((finals * now["draw"]).sum(), abs=1e-12)
     shares = np.einsum("abc,ab->c", by_finals_and_current, now["win"] + now["draw"] / 2) / current
-    assert list(bot.reasons.real.rival.share) == pytest.approx(shares, abs=1e-9)
+    assert list(bot.network.share) == pytest.approx(shares, abs=1e-9)
 
 
 @pytest.mark.parametrize("seats", [2, 3, 6, 9])

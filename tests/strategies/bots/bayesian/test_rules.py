@@ -125,7 +125,7 @@ def test_sandbagging_on_each_street(actions, normal, sandbagging):
 @pytest.mark.parametrize(("win", "choice"), [(0.65, RAISES), (0.651, CALLS)])
 def test_sandbagging_starts_above_65_percent(win, choice):
     bot = player(sandbagging=True, bluffing="off")
-    bot.reasons.real.outcome.win = win
+    bot.real.win = win
     assert bot.by_rules(limit(STRONG, TO_FLOP, BOARD), RAISES) == choice
 
 
