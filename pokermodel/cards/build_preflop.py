@@ -11,8 +11,6 @@ from pokermodel.cards.preflop import CLASS_EXAMPLES, holdings_apart, renamed_hol
 from pokermodel.cards.stored_tables import save_tables
 
 _MEMBERS = np.eye(CLASS_COUNT)[HOLDING_CLASSES]
-_BOARDS_AT_ONCE = 1024
-_UNBEATEN = 2**15 - 1
 _MOST_OPPONENTS = 8
 _REPEATS = 32
 _DEALS_A_BOARD = 3
@@ -28,18 +26,15 @@ def _holding_values(board: int) -> NDArray[np.int64]:
 
 
 @compiled
-def _add_wins(boards: Masks, weight: int, wins: NDArray[np.int64]) -> None:
-    """For each two holdings, count the boards on which the first beats the second."""
-    values = np.zeros((len(wins), len(boards)), np.int16)
+def _count_wins(boards: Masks, weights: Masks) -> NDArray[np.int32]:
+    """For each two holdings, the weight of the boards on which the first beats the second."""
+    wins = np.zeros((len(HOLDING_MASKS), len(HOLDING_MASKS)), np.int32)
     for index, board in enumerate(boards):
-        values[:, index] = _holding_values(board)
-    to_beat = np.where(values == 0, np.int16(_UNBEATEN), values)
-    for first in range(len(wins)):
-        for second in range(len(wins)):
-            count = np.int16(0)  # Narrow numbers let one instruction compare many boards.
-            for index in range(len(boards)):
-                count = np.int16(count + (values[first, index] > to_beat[second, index]))
-            wins[first, second] += weight * count
+        values, weight = _holding_values(board), weights[index]
+        for first in range(len(wins)):
+            for second in range(len(wins)):
+                wins[first, second] += weight * (0 < values[second] < values[first])
+    return wins
 
 
 @compiled
@@ -71,12 +66,7 @@ def _sample_pots(boards: Masks, weights: Masks, random: np.random.Generator) -> 
 
 def regenerate_heads_up() -> None:
     """The wins of one holding from each class against every holding, and their sums by class."""
-    boards, weights = distinct_sets(every_set(5))
-    counted = np.zeros((len(HOLDING_MASKS), len(HOLDING_MASKS)), np.int64)
-    for weight in np.unique(weights):
-        alike = boards[weights == weight]
-        for start in range(0, len(alike), _BOARDS_AT_ONCE):
-            _add_wins(alike[start : start + _BOARDS_AT_ONCE], weight, counted)
+    counted = _count_wins(*distinct_sets(every_set(5)))
     # Each board counted for all that differ only in suits, so spread its wins over those suits.
     renamings = renamed_holdings()
     apart = holdings_apart()

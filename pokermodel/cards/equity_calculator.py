@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from numbers import Integral
 
 import numpy as np
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import EQUITY_SAMPLES, MOST_SEATS
 from pokermodel.base.rng import draw_seed
+from pokermodel.base.settings import parse_number
 from pokermodel.base.text import counted
 from pokermodel.cards.cards import DECK_SIZE, card_text, cards_in, cards_text, mask_of, parse_cards
 from pokermodel.cards.ranges import RANDOM, Range, is_one_hand, parse_ranges
@@ -54,20 +54,13 @@ class Equities:
 
     def table(self) -> tuple[list[str], list[list[str]]]:
         """A header and rows of text, for people."""
-        header = ["Hand", "Equity", "Win", "Tie"]
-        rows = [
-            [_shorten(hand.hand), f"{hand.equity:.2%}", f"{hand.win:.2%}", f"{hand.tie:.2%}"]
-            for hand in self.hands
-        ]
+        columns = {"Equity": "{.equity:.2%}", "Win": "{.win:.2%}", "Tie": "{.tie:.2%}"}
         if not all(is_one_hand(hand.hand) for hand in self.hands):
-            header.append("Combos")
-            for row, hand in zip(rows, self.hands, strict=True):
-                row.append(f"{hand.combos:,g}")
+            columns["Combos"] = "{.combos:,g}"
         if not self.exact:
-            header.append("Standard error")
-            for row, hand in zip(rows, self.hands, strict=True):
-                row.append(f"{hand.stderr:.3%}")
-        return header, rows
+            columns["Standard error"] = "{.stderr:.3%}"
+        rows = [[_shorten(row.hand), *(form.format(row) for form in columns.values())] for row in self.hands]
+        return ["Hand", *columns], rows
 
     def caption(self) -> str:
         """The setting and the method, in a line."""
@@ -86,17 +79,11 @@ def _shorten(name: str) -> str:
     return name if len(name) <= _LONGEST_NAME else name[:_LONGEST_NAME].rsplit(",", 1)[0] + ",…"
 
 
-def _whole(name: str, value: object, least: int) -> int:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of at least {least:,}, not {quote(value)}.")
-    return int(value)
-
-
 def _all_ranges(named: list[Range], players: int | None) -> list[Range]:
     """The named hands, then the random opponents."""
     if not named:
         raise InputError("Name at least one hand, such as AsKd or QQ.")
-    count = max(len(named), 2) if players is None else _whole("players", players, 2)
+    count = max(len(named), 2) if players is None else parse_number(players, "players", minimum=2)
     if count > MOST_SEATS:
         raise InputError(f"A table seats at most {MOST_SEATS} players, not {quote(count)}.")
     if count < len(named):
@@ -167,9 +154,9 @@ def calculate_equity(
     named = parse_ranges(hands)
     ranges = _all_ranges(named, players)
     _check_cards(ranges, board_mask, dead_mask)
-    samples = _whole("samples", samples, _FEWEST_SAMPLES)
+    samples = parse_number(samples, "samples", minimum=_FEWEST_SAMPLES)
     EQUITY_SAMPLES.check(samples)
-    seed = draw_seed() if seed is None else _whole("seed", seed, 0)
+    seed = draw_seed() if seed is None else parse_number(seed, "seed", minimum=0, maximum=np.inf)
 
     board, dead, gone = cards_text(board_cards), cards_text(dead_cards), board_mask + dead_mask
     if blocked := [hand for hand in named if not hand.combos(gone)]:

@@ -7,11 +7,14 @@ import random
 from collections import Counter, defaultdict
 from enum import IntEnum
 from itertools import combinations, combinations_with_replacement
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from pokermodel._compile import prefetch
-from pokermodel.cards.cards import ALL_RANKS, suit_ranks
+from pokermodel._compile import compiled, prefetch
+from pokermodel.base.errors import InputError, quote
+from pokermodel.cards.cards import ALL_RANKS, DECK_SIZE, card_count, card_mask, suit_ranks
 from pokermodel.cards.stored_tables import Tables, load_tables, save_tables
 
 # Each rank has a random weight, and a hand's key is the sum of its cards' weights. A perfect hash takes the
@@ -177,3 +180,53 @@ def category(value: int) -> Category:
     for least in _LEAST_VALUES:
         index += value >= least
     return _CATEGORIES[max(index, 0)]
+
+
+_BLOCK = 256
+# Padded with empty sets, so that a byte can be looked up before it is known to be a card.
+_BYTE = np.uint64(255)
+_PADDED_MASKS = np.array([card_mask(card) if card < DECK_SIZE else 0 for card in range(256)], np.int64)
+
+
+@compiled
+def _evaluate_rows(hands: NDArray[Any], values: NDArray[np.int16]) -> int:
+    """Fill in the values. Returns the first row that is not a set of different cards, or else their number.
+
+    A block's keys come first and then its values, since the processor overlaps more look-ups in short loops.
+    """
+    size, keys = hands.shape[1], np.empty(_BLOCK, np.int64)
+    for start in range(0, len(hands), _BLOCK):
+        block, found = hands[start : start + _BLOCK], values[start : start + _BLOCK]
+        for row in range(len(block)):
+            mask = 0
+            for column in range(7):  # A constant length lets the compiler unroll it.
+                if column < 5 or column < size:
+                    mask |= int(_PADDED_MASKS[min(np.uint64(block[row, column]), _BYTE)])
+            if card_count(mask) != size:
+                return start + row
+            keys[row] = key_of(mask)
+        for row in range(len(block)):
+            found[row] = value_of(int(keys[row]))
+    return len(hands)
+
+
+def evaluate_hands(hands: ArrayLike) -> NDArray[np.int16]:
+    """The value of each row of five to seven cards, from 1 to 7,462. The higher value wins.
+
+    >>> from pokermodel.cards import parse_cards
+    >>> evaluate_hands([parse_cards("As Ks Qs Js Ts"), parse_cards("7c 5d 4d 3d 2d")]).tolist()
+    [7462, 1]
+    """
+    try:
+        cards = np.asarray(hands)
+    except ValueError:
+        raise InputError("Every hand must have the same number of cards.") from None
+    if cards.ndim != 2 or not 5 <= cards.shape[1] <= 7:
+        raise InputError(f"Give a row of five to seven cards for each hand, not the shape {cards.shape}.")
+    if cards.dtype.kind not in "iu":
+        raise InputError(f"Cards are whole numbers from 0 to 51, not {cards.dtype}. parse_cards reads text.")
+    values = np.empty(len(cards), np.int16)
+    row = _evaluate_rows(np.ascontiguousarray(cards, cards.dtype.newbyteorder("=")), values)
+    if row < len(cards):
+        raise InputError(f"Row {row}, {quote(cards[row].tolist())}, must be different cards from 0 to 51.")
+    return values

@@ -74,9 +74,3 @@ def strength_counts(hole_mask: int, board_mask: int) -> tuple[int, int, int]:
     tied += also_tied
     cards = card_count(unseen)
     return ahead, tied, cards * (cards - 1) // 2 - ahead - tied
-
-
-def hand_strength(hole_mask: int, board_mask: int) -> float:
-    """The share of holdings that a hand beats on this board, a tie counting half."""
-    ahead, tied, behind = strength_counts(hole_mask, board_mask)
-    return (ahead + tied / 2) / (ahead + tied + behind)

@@ -14,7 +14,7 @@ from pokermodel.analysis import solution
 from pokermodel.analysis.solution import Assessment, PushFoldPlay
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.base.text import Block, TextTable, table_text
+from pokermodel.base.text import Block, TextTable, counted, table_text
 from pokermodel.cards.cards import RANKS
 from pokermodel.cli.options import PluginFlag, flag, plot_option, with_settings
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
@@ -23,13 +23,7 @@ from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import Sizing, parse_game
 from pokermodel.solving.kuhn import exploitability, first_seat_payoff, kuhn_equilibrium, named_chances, payoff
 from pokermodel.strategies.probes.policies import KuhnPlay, kuhn_play
-from pokermodel.strategies.probes.warm_up import (
-    WARM_UP_HANDS,
-    WarmUp,
-    count_of,
-    learning_remark,
-    parse_warm_up,
-)
+from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, learning_remark, parse_warm_up
 from pokermodel.strategies.registry import strategy_classes
 
 _BLINDS = ("small_blind", "big_blind", "ante")
@@ -148,7 +142,8 @@ def _hands(found: Assessment) -> Iterator[Block]:
 def _learning(learns: bool, hands: int, who: str = "It") -> str:
     if learns:
         return learning_remark(hands, who)
-    return f"{who} plays as it did at first, after {count_of(hands)} against a random player." * bool(hands)
+    remark = f"{who} plays as it did at first, after {counted(hands, 'hand')} against a random player."
+    return remark if hands else ""
 
 
 def _range(chances: dict[str, float]) -> str:

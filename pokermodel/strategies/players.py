@@ -9,6 +9,7 @@ import pickle
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext, suppress
 from copy import deepcopy
+from operator import methodcaller
 from types import MethodType
 from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
@@ -91,7 +92,7 @@ class Prototype:
         strategy, fields, rules = self.strategy, vars(self.strategy), Rules.from_buffer_copy(rules)
         held, before = dict(fields), {name: self._for(strategy, name) for name in fields}
         own = fields.keys() - self.shared - self.supplied.keys() if self.has_init else ()
-        contents = {name: self._contents(strategy, name) for name in own}
+        was = {name: contents(strategy, name, self.outside()) for name in own}
         with self._drawing(0), in_plugin_folder(type(strategy)):
             read = _prepare(strategy, rules, watching=bool(evolving))
         if evolving and not strategy._prepare_for_any_values(rules):
@@ -101,7 +102,7 @@ class Prototype:
             for name, value in fields.items()
             if value is not held.get(name, _UNSET)
             or not _is_same(value, before[name])
-            or (name in contents and contents[name] != self._contents(strategy, name))
+            or (name in was and was[name] != contents(strategy, name, self.outside()))
         }
         self._own_arrays()
         self._note_scratch()
@@ -164,8 +165,8 @@ class Prototype:
         for name in vars(after):
             is_untouched = _is_same(vars(player).get(name, _UNSET), vars(before).get(name, _UNSET))
             if not is_untouched and name not in self.shared and name in vars(before):
-                old = self._contents(before, name)
-                is_untouched = self._contents(after, name) != old == self._contents(player, name)
+                new, old, own = (contents(each, name, self.outside()) for each in (after, before, player))
+                is_untouched = new != old == own
             if is_untouched:
                 vars(player)[name] = self._for(player, name, after)
 
@@ -179,13 +180,6 @@ class Prototype:
                 with suppress(Exception):  # Such as an open file, which they then share.
                     vars(copy)[name] = unpickled(pickled(value, [player, *common]), [copy, *common])
         return copy
-
-    def _contents(self, holder: Strategy, name: str) -> bytes | None:
-        """What a field holds, where that can be told."""
-        try:
-            return pickled(vars(holder)[name], [holder, *self.outside()])
-        except Exception:
-            return None
 
     def outside(self) -> list[Any]:
         """What a pickle of its players only refers to, since whoever opens that has its own."""
@@ -313,48 +307,36 @@ def classes_of(component: Component) -> list[Any]:
     return [*type(component).__mro__, *zeroed_fields(type(component)).values()]
 
 
+def contents(holder: Component, name: str, outside: Iterable[Any] = ()) -> bytes | None:
+    """What a field holds, where that can be told."""
+    try:
+        return pickled(getattr(holder, name, None), [holder, *classes_of(holder), *outside])
+    except Exception:  # Such as an open file.
+        return None
+
+
 def pickled(value: object, outside: list[Any]) -> bytes:
     """A pickle of what players hold, views and records too. Of what is `outside` it has only the place."""
     places = {id(each): place for place, each in enumerate(outside) if not isinstance(each, _VALUES)}
-    _PlayerPickler(file := io.BytesIO(), places).dump(value)
+
+    class Pickler(cloudpickle.Pickler):
+        def persistent_id(self, value: object) -> int | None:
+            return places.get(id(value))
+
+        def reducer_override(self, value: Any) -> Any:
+            if isinstance(value, View):
+                return view_from_bytes, view_bytes(value)
+            if isinstance(value, _RECORDS):
+                dtype_of(type(value))  # It refuses one that holds an address.
+                return methodcaller("from_buffer_copy", bytes(value)), (type(value),)
+            if isinstance(value, type) and issubclass(value, ctypes.Array):
+                return items_of, (value._type_, value._length_)
+            return super().reducer_override(value)
+
+    Pickler(file := io.BytesIO()).dump(value)
     return file.getvalue()
 
 
 def unpickled(data: bytes, outside: list[Any]) -> Any:
-    return _PlayerUnpickler(io.BytesIO(data), outside).load()
-
-
-class _PlayerPickler(cloudpickle.Pickler):
-    def __init__(self, file: io.BytesIO, places: dict[int, int]) -> None:
-        super().__init__(file)
-        self._places = places
-
-    def persistent_id(self, value: object) -> int | None:
-        return self._places.get(id(value))
-
-    def reducer_override(self, value: Any) -> Any:
-        if isinstance(value, View):
-            return view_from_bytes, view_bytes(value)
-        if isinstance(value, _RECORDS):
-            dtype_of(type(value))  # It refuses one that holds an address.
-            return _record_from, (type(value), bytes(value))
-        if isinstance(value, type) and issubclass(value, ctypes.Array):
-            return _array_type, (value._type_, value._length_)
-        return super().reducer_override(value)
-
-
-class _PlayerUnpickler(pickle.Unpickler):
-    def __init__(self, file: io.BytesIO, outside: list[Any]) -> None:
-        super().__init__(file)
-        self._outside = outside
-
-    def persistent_load(self, place: int) -> Any:
-        return self._outside[place]
-
-
-def _record_from(kind: Any, data: bytes) -> Any:
-    return kind.from_buffer_copy(data)
-
-
-def _array_type(element: Any, length: int) -> Any:
-    return items_of(element, length)
+    loader = type("Unpickler", (pickle.Unpickler,), {"persistent_load": outside.__getitem__})
+    return loader(io.BytesIO(data)).load()

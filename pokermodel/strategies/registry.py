@@ -7,7 +7,6 @@ as written, and its results say `stealer`.
 import functools
 import importlib
 import inspect
-import pickle
 import pkgutil
 import re
 import sys
@@ -32,6 +31,7 @@ from pokermodel.game.rules import GAMES, MEASURABLE, SOLVABLE, Game, parse_game
 from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.component import Component, family_head, kept_classes, split_list
 from pokermodel.strategies.failures import FAULTS, describe_error, failure
+from pokermodel.strategies.players import contents
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
 from pokermodel.strategies.policy_player import _GivenPolicy, policy_class
 from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, is_built_in, register
@@ -210,13 +210,6 @@ def _as_it_stands(strategy: C) -> C:
 
 def _other_fields(first: Component, second: Component) -> set[str]:
     """The fields, other than parameters, in which the first differs from the second."""
-
-    def contents(holder: Component, name: str) -> bytes | None:
-        try:
-            return pickle.dumps(getattr(holder, name, None))
-        except Exception:  # Such as an open file.
-            return None
-
     names = vars(first).keys() - first._settings.keys() - {"_given", "_nickname"}
     return {name for name in names if contents(first, name) != contents(second, name)}
 

@@ -12,7 +12,8 @@ from pokermodel.cards.boards import every_set
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.stored_tables import load_tables
-from pokermodel.cards.strength import hand_strength, strength_counts
+from pokermodel.cards.strength import strength_counts
+from pokermodel.strategies.bots.hand_odds import standing
 from tests.peers import evaluate_cards
 
 COUNTS = {
@@ -101,7 +102,7 @@ def test_an_array_is_checked(hands, cause):
 
 def test_the_published_hand_strength():
     assert strength_counts(mask("AdQc"), mask("3h4cJh")) == (628, 9, 444)
-    assert hand_strength(mask("AdQc"), mask("3h4cJh")) == 632.5 / 1081
+    assert standing(*parse_cards("AdQc"), mask("3h4cJh")) == 632.5 / 1081
 
 
 def deals(deck):
@@ -118,8 +119,7 @@ def test_strength_agrees_with_trying_every_holding(cards):
     assert strength_counts(mask_of(cards[:2]), mask_of(board)) == expected
 
 
-def test_a_large_array_shared_between_cores_gives_the_same_values_and_the_first_bad_row(monkeypatch):
-    monkeypatch.setattr("pokermodel.cards.arrays.usable_cores", lambda: 3)
+def test_a_large_array_gives_the_same_values_and_the_first_bad_row():
     decks = np.random.default_rng(0).permuted(np.tile(np.arange(52, dtype=np.uint8), (1001, 1)), axis=1)
     hands = np.tile(decks[:, :7], (700, 1))
     assert np.array_equal(evaluate_hands(hands), np.tile(evaluate_hands(decks[:, :7]), 700))

@@ -25,8 +25,8 @@ from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_sta
 from pokermodel.strategies.policy_player import action_words, holding_name, holding_of
 from pokermodel.strategies.probes.player import INSTEAD
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
+from pokermodel.strategies.probes.probe import SeatAtTurn
 from pokermodel.strategies.probes.warm_up import WarmUp
-from pokermodel.strategies.probes.watching import SeatAtTurn
 from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
 from pokermodel.strategies.view import View

@@ -7,7 +7,6 @@ reward and of what it hopes for against each reply. Only the weights vary, so th
 """
 
 import math
-from collections.abc import Iterator
 from enum import IntEnum
 from functools import cache, lru_cache
 from typing import Any, ClassVar, TypeAlias
@@ -18,7 +17,7 @@ from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parameter, spell
 from pokermodel.decisions.poker_trees import REPLIES, criterion_policy, kuhn_tree, prior_from_counts
-from pokermodel.decisions.trees import Decision, Tree, TreePath, leaf_summaries, summaries, walk
+from pokermodel.decisions.trees import Decision, leaf_summaries, summaries, walk
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import KUHN, Rules
@@ -55,10 +54,6 @@ def scored_chances(turn: _ScoredTurn, weights: Weights) -> tuple[float, float]:
     """The chances of raising and of not folding, from an even draw among the best plans."""
     raising, raises = _scored(turn.raising, weights)
     calling, calls = _scored(turn.calling, weights)
-    if raising - _TIE > max(calling, turn.folding):  # Ties are rare, and this is the faster way.
-        return 1.0, 1.0
-    if calling - _TIE > max(raising, turn.folding):
-        return 0.0, 1.0
     least = max(raising, max(calling, turn.folding)) - _TIE
     raises, calls = raises * (raising >= least), calls * (calling >= least)
     best = raises + calls + (turn.folding >= least)
@@ -89,7 +84,10 @@ def listed_turns(game: str, deck: int, hope: str) -> Span[_ScoredTurn]:
     for seat in (1, 2):
         priors = np.eye(len(REPLIES)).tolist()
         sure = [kuhn_tree(deck=deck, seat=seat, game=game, prior=row) for row in priors]
-        terms = dict(_terms_by_decision(sure, hope))
+        terms = {}
+        for same in zip(*map(walk, sure), strict=True):
+            if nodes := [node for _, node in same if isinstance(node, Decision)]:
+                terms[same[0][0]] = {move: _terms(nodes, move, hope) for move in nodes[0].branches}
         for (card, *history), moves in terms.items():
             turn = turns[turn_number(rank_names(deck).index(card), len(history), history.count("raise"))]
             turn.folding = moves["fold"][0, 0]
@@ -101,15 +99,8 @@ def listed_turns(game: str, deck: int, hope: str) -> Span[_ScoredTurn]:
     return turns
 
 
-def _terms_by_decision(sure: list[Tree], hope: str) -> Iterator[tuple[TreePath, dict[str, np.ndarray]]]:
-    """For each move, a row of terms for each plan. In each of the trees, one of the REPLIES is certain."""
-    for same in zip(*map(walk, sure), strict=True):
-        nodes = [node for _, node in same if isinstance(node, Decision)]
-        if nodes:
-            yield same[0][0], {move: _terms(nodes, move, hope) for move in nodes[0].branches}
-
-
 def _terms(nodes: list[Decision], move: str, hope: str) -> np.ndarray:
+    """A row of terms for each plan that starts with a move. At each node, one of the REPLIES is certain."""
     by_reply = [
         summaries(node.branches[move], (move,), leaf_summaries(node, ()), every=True) for node in nodes
     ]
@@ -129,16 +120,16 @@ def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **o
 
 class _CriterionPlayer(_PolicyPlayer):
     games = KUHN
-    _criterion: ClassVar[str]
     form: Form = parameter(Form.EXTENSIVE, "How it solves the tree. The normal form needs a small deck.")
 
     def prepare(self, rules: Rules) -> None:
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
         counts = counts if any(counts) else (1, 1, 1)  # Values that evolve may all reach 0.
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
+        criterion = next(kind.name for kind in type(self).__mro__ if kind.__module__ == __name__)
         form = spell(self.form)
-        self._source = f"{self._criterion} in the {form} form"
-        self.follow(_solved(self._criterion, rules.game.name, rules.deck, counts, form=form, **weights))
+        self._source = f"{criterion} in the {form} form"
+        self.follow(_solved(criterion, rules.game.name, rules.deck, counts, form=form, **weights))
 
     def act(self, view: View) -> Action:
         return self.policy_action(view)
@@ -199,28 +190,22 @@ class _PlayerWithPrior(_WeighingPlayer):
 class Maximax(_CriterionPlayer):
     """Plays the Kuhn plans whose best case is best."""
 
-    _criterion = "maximax"
-
 
 @compilable
 class Maximin(_CriterionPlayer):
     """Plays the Kuhn plans whose worst case is best."""
-
-    _criterion = "maximin"
 
 
 @compilable
 class Laplace(_CriterionPlayer):
     """Plays the Kuhn plans with the best mean over all states."""
 
-    _criterion = "laplace"
-
 
 @compilable
 class Hurwicz(_WeighingPlayer):
     """Plays the Kuhn plans with the best blend of their worst and best cases."""
 
-    _criterion, _hope = "hurwicz", "best"
+    _hope = "best"
     alpha: float = parameter(0.5, "The weight of the worst case.", minimum=0, maximum=1)
 
     def _weights(self) -> Weights:
@@ -231,14 +216,10 @@ class Hurwicz(_WeighingPlayer):
 class MinimaxRegret(_CriterionPlayer):
     """Plays the Kuhn plans whose largest regret is least."""
 
-    _criterion = "minimax-regret"
-
 
 @compilable
 class Bernoulli(_PlayerWithPrior):
     """Plays the Kuhn plans that gain the most under its prior about the opponent."""
-
-    _criterion = "bernoulli"
 
     def _weights(self) -> Weights:
         return self._trusting(1.0)
@@ -248,7 +229,6 @@ class Bernoulli(_PlayerWithPrior):
 class HodgesLehmann(_PlayerWithPrior):
     """Plays the Kuhn plans with the best blend of their expected gain and their worst case."""
 
-    _criterion = "hodges-lehmann"
     # Its usual name is one of Python's keywords.
     vars()["lambda"] = parameter(0.5, "Its trust in the prior, against the worst case.", minimum=0, maximum=1)
 

@@ -13,8 +13,8 @@ from pokermodel._compile import Array, Struct, array, compiled
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import CLASS_SIZES, DECK_SIZE, card_mask, hand_class
 from pokermodel.cards.evaluator import Category, category, evaluate
-from pokermodel.cards.preflop import CLASS_RANKS, RANKED_CLASSES, preflop_equity
-from pokermodel.cards.strength import hand_strength
+from pokermodel.cards.preflop import CLASS_RANKS, RANKED_CLASSES
+from pokermodel.cards.strength import strength_counts
 from pokermodel.game.deck import board_mask, board_size_on
 from pokermodel.game.rules import Street
 from pokermodel.strategies.view import View
@@ -26,7 +26,7 @@ _LUCK_A_CARD = 0.08  # The chance that one more card turns a hand with no draw f
 _DRAWS_THAT_WIN = 0.85
 _LEAST_STRENGTH = 0.001
 
-_hand_strength = compiled(hand_strength)
+_strength_counts = compiled(strength_counts)
 
 
 def logistic(log_odds: float) -> float:
@@ -42,7 +42,8 @@ def standing(first: int, second: int, board: int) -> float:
     """The share of holdings that two cards beat: by equity on an empty board, and as they stand on others."""
     if board == 0:
         return float(_PREFLOP_STANDINGS[hand_class(first, second)])
-    return _hand_strength(card_mask(first) + card_mask(second), board)
+    ahead, tied, behind = _strength_counts(card_mask(first) + card_mask(second), board)
+    return (ahead + tied / 2) / (ahead + tied + behind)
 
 
 @compiled
@@ -71,19 +72,13 @@ class HandOdds(Struct):
     def look(self, view: View) -> None:
         if self.strength[0] > 0 and self.street == view.street:
             return
-        self.street, self.strength[0] = view.street, 1.0
-        first, second, board = view.cards[0], view.cards[1], board_on(view, view.street)
-        strength = standing(first, second, board)
+        self.street, self.strength[0], board = view.street, 1.0, board_on(view, view.street)
         for opponents in range(1, view.opponents + 1):
-            self.strength[opponents] = (
-                self.strength[opponents - 1] * strength
-                if board
-                else preflop_equity(first, second, opponents + 1)
-            )
+            self.strength[opponents] = view.strength_against(opponents)
         to_come = Street.RIVER.value - view.street
         self.luck, self.draw = _LUCK_A_CARD * to_come, 0.0
         if board and to_come:
-            outs = count_outs(card_mask(first) + card_mask(second), board, view.street)
+            outs = count_outs(card_mask(view.cards[0]) + card_mask(view.cards[1]), board, view.street)
             miss = 1 - outs / (DECK_SIZE - 2 - len(view.board))
             self.draw = _DRAWS_THAT_WIN * (1 - (miss * miss if to_come == 2 else miss))
 

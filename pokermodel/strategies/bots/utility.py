@@ -38,13 +38,6 @@ def price_of(call: float, pot: float) -> int:
     return int(odds > 0) + int(odds > 0.3) + int(odds > 0.4)
 
 
-class Response(Struct):
-    """The chances of a fold and a raise. The rest is a check or call."""
-
-    folds: float
-    raises: float
-
-
 def hint(folds: float, raises: float, raised: bool) -> float:
     """The lead that a call or raise shows, if the worst hands fold and the best raise at these rates."""
     middle = 1 - raises / 2 if raised else (folds + 1 - raises) / 2
@@ -69,25 +62,23 @@ class Habits(Struct):
         """How far its hints have proved true at showdowns: 0 for a player who ignores its cards."""
         return _STRANGER_CANDOUR + self.candour_shift
 
-    def predict(self, street: int, price: int, response: Response) -> None:
+    def predict(self, street: int, price: int) -> tuple[float, float]:
+        """The chances of a fold and a raise. The rest is a check or call."""
         habit = self.counts[street][price]
-        response.folds = (habit.folds + _GUESS * _STRANGER_FOLDS[price]) / (habit.decisions + _GUESS)
-        response.raises = (habit.raises + _GUESS * _STRANGER_RAISES[price]) / (habit.decisions + _GUESS)
+        folds = (habit.folds + _GUESS * _STRANGER_FOLDS[price]) / (habit.decisions + _GUESS)
+        return folds, (habit.raises + _GUESS * _STRANGER_RAISES[price]) / (habit.decisions + _GUESS)
 
-    def hints(self, view: View, seat: int, response: Response) -> float:
-        """The sum of what this player's moves in the hand have hinted. `response` is scratch."""
+    def hints(self, view: View, seat: int) -> float:
+        """The sum of what this player's moves in the hand have hinted."""
         total = 0.0
         for move in view.moves:
             if move.seat == seat:
-                self.predict(move.street, price_of(move.call, move.pot), response)
-                told = hint(response.folds, response.raises, move.kind == Kind.RAISE)
+                folds, raises = self.predict(move.street, price_of(move.call, move.pot))
+                told = hint(folds, raises, move.kind == Kind.RAISE)
                 for _ in range(view.street - move.street):
                     told *= _FADING
                 total += told
         return max(-_MOST_HINTS, min(total, _MOST_HINTS))
-
-    def lead(self, view: View, seat: int, response: Response) -> float:
-        return self.candour * self.hints(view, seat, response)
 
     def count(self, move: Move) -> None:
         habit = self.counts[move.street][price_of(move.call, move.pot)]
@@ -95,11 +86,11 @@ class Habits(Struct):
         habit.folds += move.kind == Kind.FOLD
         habit.raises += move.kind == Kind.RAISE
 
-    def check_candour(self, view: View, seat: int, response: Response) -> None:
+    def check_candour(self, view: View, seat: int) -> None:
         """If the player showed its cards, take a step of logistic regression from its hints to them."""
         first, second = view.players[seat].shown[0], view.players[seat].shown[1]
         if first != NO_CARD:
-            hints = self.hints(view, seat, response)
+            hints = self.hints(view, seat)
             stood = standing(first, second, board_on(view, view.street))
             gradient = (stood - logistic(self.candour * hints)) * hints
             self.squares += gradient * gradient
@@ -198,8 +189,8 @@ class Utility(Strategy):
     memory: Span[Habits]
     hand_odds: HandOdds = scratch()
     nodes: Array[SearchLevel] = scratch(array(_DEEPEST + 1))
-    responses: Array[Array[Response]] = scratch(array(len(Street), PRICES))  # Of the mean opponent left.
-    response: Response = scratch()
+    folds: Array[Array[float]] = scratch(array(len(Street), PRICES))  # The mean opponent's chances.
+    raises: Array[Array[float]] = scratch(array(len(Street), PRICES))
     candour: float = scratch(0.0)
     drawn_raise: float = scratch(0.0)
     reserve: float = scratch(0.0)  # The part of its bank that is not on the table.
@@ -256,19 +247,18 @@ class Utility(Strategy):
                 continue
             habits, seen = self.memory[view.players[seat].agent], seen + 1
             self.candour += (habits.candour - self.candour) / seen
-            random_hands += math.exp(habits.lead(view, seat, self.response))
+            random_hands += math.exp(habits.candour * habits.hints(view, seat))
             for street in range(view.street, view.rules.streets):
                 for price in range(PRICES):
-                    habits.predict(street, price, self.response)
-                    mean = self.responses[street][price]
-                    mean.folds += (self.response.folds - mean.folds) / seen
-                    mean.raises += (self.response.raises - mean.raises) / seen
+                    folds, raises = habits.predict(street, price)
+                    self.folds[street][price] += (folds - self.folds[street][price]) / seen
+                    self.raises[street][price] += (raises - self.raises[street][price]) / seen
         self.nodes[0].position.lead = math.log(random_hands / seen)
 
     def observe(self, view: View) -> None:
         if view.first_observer:
             for seat in range(len(view.players)):
-                self.memory[view.players[seat].agent].check_candour(view, seat, self.response)
+                self.memory[view.players[seat].agent].check_candour(view, seat)
             for move in view.moves:
                 self.memory[view.players[move.seat].agent].count(move)
 
@@ -391,13 +381,13 @@ def predict_replies(player: Utility, node: SearchLevel, rules: Rules) -> None:
 
 def _predict_from_habits(player: Utility, node: SearchLevel, rules: Rules) -> None:
     here, chances = node.position, node.chances
-    pot = here.pot + here.call + min(node.raise_by, here.reach)
-    response = player.responses[here.street][price_of(node.price, pot)]
+    price = price_of(node.price, here.pot + here.call + min(node.raise_by, here.reach))
+    usual_folds, usual_raises = player.folds[here.street][price], player.raises[here.street][price]
     has_chips = node.raise_by < min(here.reach, here.stack - here.call)
     may_raise = has_chips and here.bets + int(node.raise_by > 0) < rules.cap
-    raises = response.raises if may_raise else 0.0
+    raises = usual_raises if may_raise else 0.0
     # An opponent counts as the best of exp(lead) hands, and folds only if each of them would.
-    folds = min(math.exp(math.exp(here.lead) * math.log(response.folds)), _SUREST * (1 - raises))
+    folds = min(math.exp(math.exp(here.lead) * math.log(usual_folds)), _SUREST * (1 - raises))
     all_fold = all_call = no_raise = 1.0
     for _ in range(node.answering):
         all_fold *= folds
@@ -406,8 +396,8 @@ def _predict_from_habits(player: Utility, node: SearchLevel, rules: Rules) -> No
     chances[Reaction.ALL_FOLD], chances[Reaction.ALL_CALL] = all_fold, all_call
     chances[Reaction.SOME_FOLD] = no_raise - all_fold - all_call if node.answering > 1 else 0.0
     chances[Reaction.RAISE] = 1 - no_raise
-    node.raise_hint = player.candour * hint(response.folds, response.raises, True)
-    node.call_hint = player.candour * hint(response.folds, raises, False)
+    node.raise_hint = player.candour * hint(usual_folds, usual_raises, True)
+    node.call_hint = player.candour * hint(usual_folds, raises, False)
 
 
 def next_position(node: SearchLevel, outcome: int, rules: Rules, after: SearchPosition) -> None:

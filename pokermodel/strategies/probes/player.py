@@ -4,7 +4,7 @@ import io
 import pickle
 import random
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
 from functools import cached_property
 from itertools import islice
@@ -23,7 +23,6 @@ from pokermodel.strategies.failures import FAULTS, as_action, failure
 from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.warm_up import RANDOM_PLAYER, WARM_UP_HANDS, WarmUp, play_hand
-from pokermodel.strategies.probes.watching import Unwritten
 from pokermodel.strategies.registry import check_needs_no_model
 from pokermodel.strategies.strategy import (
     Strategy,
@@ -105,6 +104,20 @@ class _Loader(pickle.Unpickler):
 
     def find_class(self, module: str, name: str) -> Any:
         return self.snapshots.kept.__getitem__ if module == __name__ else super().find_class(module, name)
+
+
+class Unwritten:
+    """Stands in a strategy's class for a field that it writes, and notes a read before the write."""
+
+    def __init__(self, name: str, initial: list[Any], carried: set[str]) -> None:
+        self._name, self._initial, self._carried = name, initial, carried
+
+    def __get__(self, strategy: object, kind: type) -> Any:
+        if strategy is not None:
+            self._carried.add(self._name)
+        if not self._initial:
+            raise AttributeError(f"{kind.__name__!r} object has no attribute {self._name!r}")
+        return self._initial[0]
 
 
 INSTEAD = "Measure it in a match instead."
@@ -231,13 +244,10 @@ class AskedPlayer:
             raise self.unsteady()
         return now
 
-    def seeded(self, key: int) -> AbstractContextManager[None]:
-        """Within this, `random`, `numpy.random` and the generators that it holds follow the key."""
-        return nullcontext() if self.trusted else self._seeded(key)
-
     @contextmanager
-    def _seeded(self, key: int) -> Iterator[None]:
-        with Generators(key):
+    def seeded(self, key: int) -> Iterator[None]:
+        """Within this, `random`, `numpy.random` and the generators that it holds follow the key."""
+        with nullcontext() if self.trusted else Generators(key):
             self._snapshots.seed_generators(subkey(key, -1))
             yield
 

@@ -3,18 +3,12 @@
 The probe starts by assuming that the strategy reads nothing: neither its cards, nor the moves, nor what it
 noted earlier in the hand. An answer then serves every position that looks the same in what was read. Each
 time that the strategy reads more, the search starts again with finer distinctions.
-
-Where its draws cannot be followed, a lone number is tried across its range, and each change of answer is
-pinned down by bisection. Several are sampled, as are draws from another generator, and a lone one once the
-answer is seen to change between the numbers tried.
 """
 
-import random
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
@@ -22,81 +16,97 @@ import numpy as np
 from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
-from pokermodel.game.hand import NO_CARD
+from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.position import Position
 from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Reach, TooLargeError
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
-from pokermodel.strategies.probes.draws import DrawTree
+from pokermodel.strategies.probes.draws import DrawTree, Trials
 from pokermodel.strategies.probes.player import AskedPlayer
-from pokermodel.strategies.probes.watching import BY_CLASS, BY_SPOT, Reads, SeatAtTurn, WatchedView
+from pokermodel.strategies.probes.warm_up import number_agents
+from pokermodel.strategies.view import PlainView, View
 
-Result: TypeAlias = tuple[Any, ...]  # The answer comes first.
-_STEPS = 32
-_GRID = [min(step / _STEPS, 1 - 2**-53) for step in range(_STEPS + 1)]
-_FINEST = 2.0**-35
-_REPEATS = 20
-_CHECKS, _ALL_CHECKS = 1024, 30_000  # More numbers to try, for one question and for all.
+_NUMBERS = frozenset({"equity", "rank", "strength"})
+BY_CLASS = _NUMBERS | {"equity_against", "strength_against"}  # The same for a whole class of hands.
+BY_CARDS = BY_CLASS | {"cards"}
+# What follows from the two bets and the board, however they came about.
+BY_SPOT = frozenset(
+    {"seat", "call", "pot", "pot_odds", "stack", "bankroll", "bet", "can_call", "can_raise", "min_raise"}
+    | {"max_raise", "street", "board", "opponents", "players", "rules", "first_observer"}
+)
 
 
-class Trials:
-    def __init__(self, seed: int) -> None:
-        self.sampled = False
-        self.jagged = False  # Whether bisection has missed a change of answer.
-        self.drew_elsewhere: Callable[[], bool] | None = None  # Since it was last asked.
-        self._checks_left = _ALL_CHECKS
-        self._random = random.Random(seed)
+class SeatAtTurn:
+    """One seat at one position. It has the real view, and keeps the public values that are read from it."""
 
-    def outcomes(
-        self, function: Callable[[Callable[[], float]], Result], samples: Callable[[], int]
-    ) -> list[tuple[Result, float]]:
-        """Results of `function(random)` with their chances. `samples` is asked once it has run."""
-        most_draws = 0
+    def __init__(self, hand: Hand, seat: int, reserve: int) -> None:
+        self.view = PlainView(seat=seat, _reserve=reserve)
+        self.view._hand = hand = Hand.from_buffer_copy(hand)
+        number_agents(hand, seat)
+        self.board = tuple(hand.board[index] for index in range(hand.board_size))
+        self.public: dict[str, Any] = {}
 
-        def with_first(first: float) -> Result:
-            nonlocal most_draws
-            drawn: list[float] = []
+    def holding(self, cards: tuple[int, ...]) -> View:
+        view = PlainView(seat=self.view.seat, _reserve=self.view._reserve, cards=cards)
+        view._hand = self.view._hand
+        return view
 
-            def draw() -> float:
-                nonlocal most_draws
-                drawn.append(self._random.random() if drawn else first)
-                most_draws = max(most_draws, len(drawn))
-                return drawn[-1]
+    def key(self, names: list[str]) -> Hashable:
+        """What these names show. A name that is not known to be simple may show anything."""
+        key: list[Any] = []
+        for name in names:
+            if name in BY_SPOT or name == "raises":
+                value = self.public[name] = getattr(self.view, name)
+                key.append(value if isinstance(value, int | float) else bytes(value))
+            else:
+                key.append(bytes(self.view.moves))
+        return tuple(key)
 
-            result = function(draw)
-            if most_draws < 2 and self.drew_elsewhere and self.drew_elsewhere():
-                most_draws = 2
-            return result
 
-        def cells(low: float, high: float, at_low: Any, at_high: Any) -> Iterator[tuple[float, float, Any]]:
-            """The range, cut wherever the answer changes, and the answer in each part."""
-            if at_low == at_high or high - low < _FINEST or most_draws > 1:
-                yield low, high, at_low
-                return
-            at_middle = with_first(middle := (low + high) / 2)[0]
-            yield from cells(low, middle, at_low, at_middle)
-            yield from cells(middle, high, at_middle, at_high)
+class Reads:
+    """The names read from views: in all, and those of the cards since `cards` was last cleared."""
 
-        def belies(point: float, answer: Any) -> bool:
-            """Whether this number gives another answer. A generator of its own would not do so every time."""
-            return all(with_first(point)[0] != answer for _ in range(_REPEATS))
+    def __init__(self) -> None:
+        self.names: set[str] = set()
+        self.cards: set[str] = set()
+        self.card_values: dict[Hashable, float] = {}
 
-        found = [(with_first(0.5), 1.0)]
-        if most_draws == 1 and not self.jagged:
-            found, checks = [], min(_CHECKS, self._checks_left)
-            self._checks_left -= checks
-            for (start, one), (end, other) in pairwise([(point, with_first(point)[0]) for point in _GRID]):
-                for low, high, answer in cells(start, end, one, other):
-                    point = self._random.uniform(low, high)
-                    found.append((result := with_first(point), high - low))
-                    suspects = [self._random.uniform(low, high) for _ in range(int((high - low) * checks))]
-                    suspects += [point] * (result[0] != answer and high - low >= _FINEST)
-                    self.jagged |= any(belies(each, answer) for each in suspects) and most_draws == 1
-        if most_draws > 1 or (most_draws and self.jagged):
-            self.sampled, count = True, samples()
-            found = [(with_first((step + self._random.random()) / count), 1 / count) for step in range(count)]
-            if self.drew_elsewhere:
-                self.drew_elsewhere()
-        return found
+
+class WatchedView:
+    """Stands in for a `View`. A public value is noted once, and is a plain attribute from then on."""
+
+    __slots__ = ("__dict__", "_cards", "_reads", "_seat")
+
+    def __init__(self, seat: SeatAtTurn, cards: tuple[int, ...], reads: Reads) -> None:
+        self._seat, self._cards, self._reads = seat, cards, reads
+        vars(self).update(seat.public)
+
+    def __getattr__(self, name: str) -> Any:
+        seat, reads = self._seat, self._reads
+        if name in _NUMBERS:
+            reads.cards.add(name)
+            key = name, self._cards, seat.board
+            if key not in reads.card_values:
+                reads.card_values[key] = getattr(seat.holding(self._cards), name)
+            return reads.card_values[key]
+        value = getattr(seat.holding(self._cards), name)
+        if name not in BY_CARDS:
+            reads.names.add(name)
+        if name not in BY_SPOT and name not in ("raises", "moves"):
+            reads.cards.add(name)
+        return value
+
+    @property  # type: ignore[misc]
+    def __class__(self) -> type:
+        return View
+
+    def __repr__(self) -> str:
+        return View.__repr__(self)  # type: ignore[arg-type]
+
+    def __str__(self) -> str:
+        return View.__str__(self)  # type: ignore[arg-type]
+
+    def __deepcopy__(self, copies: Any) -> "WatchedView":
+        return self
 
 
 T = TypeVar("T")
@@ -128,19 +138,14 @@ class Probe(Behaviour):
         self._draws, self._trials = DrawTree(fractions=fractions), Trials(self._seed)
         super().__init__(root, deals_of(root.hand.rules, (lambda chance: chance) if fractions else float))
         self.player, self.reads = player, Reads()
-        self._samples, self._runs = samples, 0
-        self._following, self._questions = True, 0
+        self._samples, self._runs, self._questions = samples, 0, 0
+        self.is_followed = True  # Whether every draw was, so that no chance is from trying real numbers.
         self._at_deal = [SeatAtTurn(root.hand, seat, player.reserve) for seat in range(2)]
         self._names: list[str] = []
         self._noted: Hashable = None
         self._answers: dict[Hashable, dict[int, Outcomes]] = {}
         self._to_repeat: list[tuple[Outcomes, SeatAtTurn, int, int]] = []
         self._by_moves = self._by_raises = False
-
-    @property
-    def is_followed(self) -> bool:
-        """Whether every draw was followed, so that no chance is from trying real numbers."""
-        return self._following
 
     def resampled(self) -> "Probe":
         other = Probe(self.player, self.root, samples=self._samples, stream=1)
@@ -270,7 +275,7 @@ class Probe(Behaviour):
     def _check_all(self) -> None:
         """The slower checks too: whether it has changed a field in place, or drawn from a generator."""
         if not self.player.trusted and not self._trials.drew_elsewhere and self.player.has_drawn():
-            self._following, self._trials.drew_elsewhere = False, self.player.has_drawn
+            self.is_followed, self._trials.drew_elsewhere = False, self.player.has_drawn
             raise self._restart()
         if self.player.undo_changes():
             raise self._restart()
@@ -292,7 +297,7 @@ class Probe(Behaviour):
         cards = tuple(self.deals.cards[hand])[:: -1 if order == 2 else 1]
         dealt = WatchedView(self._at_deal[seat.view.seat], cards, self.reads) if fields == FRESH else None
         decide = partial(self.player.decide, fields, dealt, WatchedView(seat, cards, self.reads))
-        if self._following:
+        if self.is_followed:
             results = self._followed(decide)
         else:
             try:
@@ -317,7 +322,7 @@ class Probe(Behaviour):
             return list(self._draws.outcomes(decide))
         self._draws.refusal = ""
         self._check_all()  # It may only have missed a field that was not yet carried.
-        self._following = False
+        self.is_followed = False
         raise self._restart()
 
     def _sample_count(self) -> int:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pokermodel.base import limits
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
+from pokermodel.base.text import counted
 from pokermodel.game import betting
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
 from pokermodel.game.betting import settle
@@ -36,12 +37,8 @@ def parse_warm_up(hands: object, seed: object) -> WarmUp:
     return WarmUp(count, parse_number(seed, "seed", minimum=0, maximum=2**63 - 1))
 
 
-def count_of(hands: int) -> str:
-    return f"{hands:,} hand{'s' * (hands != 1)}"
-
-
 def learning_remark(hands: int = WARM_UP_HANDS, who: str = "It") -> str:
-    return f"{who} learns, and is taken as it stands after {count_of(hands)} against a random player."
+    return f"{who} learns, and is taken as it stands after {counted(hands, 'hand')} against a random player."
 
 
 class _RandomPlayer(Strategy):

@@ -8,7 +8,6 @@ import pytest
 
 from pokermodel import match
 from pokermodel.cards.cards import HOLDINGS, mask_of, parse_cards
-from pokermodel.cards.strength import hand_strength
 from pokermodel.game.actions import Kind
 from pokermodel.game.deck import board_size_on
 from pokermodel.game.hand import Move
@@ -160,9 +159,7 @@ def test_contexts_hold_the_mean_strength_of_shown_hands_and_nothing_else():
                     Move(kind=move.kind, street=move.street, call=move.call, pot=move.pot, players=left)
                 )
                 cards, board = hand.players[move.seat].cards, hand.board[: board_size_on(move.street)]
-                strength = (
-                    hand_strength(mask_of(cards), mask_of(board)) ** (left - 1) if board else move.equity
-                )
+                strength = standing(*cards, mask_of(board)) ** (left - 1) if board else move.equity
                 seen.setdefault((hand.players[move.seat].agent, context), []).append(strength)
             left -= move.kind == Kind.FOLD
     memory = memory_after(*players, hands=120)

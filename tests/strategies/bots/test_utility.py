@@ -9,7 +9,7 @@ from pokermodel import match
 from pokermodel.base.errors import InputError
 from pokermodel.game.rules import Street
 from pokermodel.strategies import CALL, FOLD, compilable, strategy_class
-from pokermodel.strategies.bots.utility import Response, log_pot, log_wealth
+from pokermodel.strategies.bots.utility import log_pot, log_wealth
 from tests.positions import decide, position
 from tests.strategies.bots.seated import bot, memory_after, word
 
@@ -120,9 +120,8 @@ def test_outcome_chances_must_add_up():
     [("always-call", 0, 0), ("always-raise", 0, 1), ("always-fold", 1, 0), ("basic", 1 / 3, 1 / 3)],
 )
 def test_it_learns_how_often_a_fixed_opponent_folds_and_raises(opponent, folds, raises):
-    response = Response()
-    memory_after(IMPROVED, opponent, hands=2_000)[1].predict(Street.PREFLOP, 1, response)
-    assert (response.folds, response.raises) == pytest.approx((folds, raises), abs=0.04)
+    predicted = memory_after(IMPROVED, opponent, hands=2_000)[1].predict(Street.PREFLOP, 1)
+    assert predicted == pytest.approx((folds, raises), abs=0.04)
 
 
 def test_it_learns_whose_bets_tell_of_their_cards():
