@@ -26,11 +26,10 @@ class Roster:
         if agent_class is not None:
             if not (isinstance(agent_class, type) and issubclass(agent_class, PokerAgent)):
                 raise InputError(f"agent_class must be a subclass of PokerAgent, not {quote(agent_class)}.")
-            for name in (
-                kind.__name__ for kind in self._players.values() if not issubclass(kind, agent_class)
-            ):
-                base = f"the agent_class, {agent_class.__name__}"
-                raise InputError(f"{name} is in the population, so it must be a subclass of {base}.")
+            for kind in self._players.values():
+                if not issubclass(kind, agent_class):
+                    need = f"it must be a subclass of the agent_class, {agent_class.__name__}"
+                    raise InputError(f"{kind.__name__} is in the population, so {need}.")
         self.custom_classes = {*self._players.values(), *filter(None, [agent_class])}
         if self.custom_classes:
             run.lineup.expect_users_code(plain=True)

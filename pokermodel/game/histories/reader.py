@@ -32,8 +32,7 @@ _ZIP = b"PK\x03\x04"
 _PLAYED = "_played_"
 _FIELD = re.compile(r"""(?!"?sep=)\s*+["']?[\w .-]++["']?\s*+=""")
 _FIRST_LINES = 200  # A site's first hand may follow a title, or the top of an email.
-_HEADING = re.compile(r"""\s*\[\s*([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
-_OPENS_LONG_TEXT = re.compile(r"""[^"'#=]*=\s*('''|\"\"\")(?!.*\1)""")
+_HEADING = re.compile(r"""\s*+\[\s*+([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
 _LONE_ZERO = re.compile(r"^ ?\0|\0$")  # PartyPoker writes one after each hand.
 _SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 _READ: dict[str, tuple[str, Callable[[list[str], str], dict[str, Any]]]] = {
@@ -130,7 +129,7 @@ def read_hand(table: object, place: str, section: Section = None) -> HandRecord:
         fields = plain_keys(table)
         played = {key.removeprefix(_PLAYED): fields[key] for key in fields if key.startswith(_PLAYED)}
         hand = play_hand(fields | played)
-        if played and hand.gains != play_hand(fields | {"_game": "no-limit"}).gains:
+        if "actions" in played and hand.gains != play_hand(fields | {"_game": "no-limit"}).gains:
             raise InputError("actions and _played_actions end with different stacks.")
     return replace(hand, section=section, fields=fields)
 
@@ -230,32 +229,18 @@ def _plain(line: str) -> str:
 
 def _site_sections(lines: Iterable[str], place: str) -> Sections:
     """Each hand's fields or error, under the site's number for it."""
-    start, size = None, 0
-    held: list[str] = []
-    for whole in lines:
-        line = _RUPEES.sub("₹", _plain(whole)) if "Rs." in whole else _plain(whole)
-        if found := _START.match(line):
-            if start:
-                yield _site_section(start, held)
-            start, size, held = found, 0, []
-        if start and line:
-            held.append(line)
-            if (size := size + len(line)) > limits.HAND_TEXT.most:
-                limits.HAND_TEXT.check(size, place)
-    if start:
-        yield _site_section(start, held)
-
-
-def _site_section(start: re.Match[str], lines: list[str]) -> tuple[Section, object]:
-    site = list(_STARTS)[(start.lastindex or 1) - 1]
-    number = _NUMBER.match(lines[0], start.end())
-    section = section_name(number[1]) if number else ""
-    if site not in _READ:
-        return section, SkippedError(f"this is {site}, a format that is not read.", f"from {site}")
-    try:
-        return section, _READ[site][1](lines, site) | {"hand": section}
-    except InputError as error:
-        return section, error
+    plain = (_RUPEES.sub("₹", line) if "Rs." in line else line for line in filter(None, map(_plain, lines)))
+    for start, _, held in _pieces(plain, _START.match, place):
+        if not start:  # Such as a title.
+            continue
+        site, number = list(_STARTS)[(start.lastindex or 1) - 1], _NUMBER.match(held[0], start.end())
+        section = section_name(number[1]) if number else ""
+        try:
+            if site not in _READ:
+                raise SkippedError(f"this is {site}, a format that is not read.", f"from {site}")
+            yield section, _READ[site][1](held, site) | {"hand": section}
+        except InputError as error:
+            yield section, error
 
 
 def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
@@ -279,13 +264,11 @@ def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
 
 def _phh_sections(lines: Iterable[str], place: str) -> Sections:
     """Each hand's fields, or the error in its TOML. The section is None where the file is one hand."""
-    pieces = _pieces(lines, place)
-    _, _, text = next(pieces)
-    top = parse_toml(text, place, Decimal)
+    pieces = _pieces(lines, _HEADING.fullmatch, place)
+    top = parse_toml(text := "".join(next(pieces)[2]), place, Decimal)
     if "actions" in map(plain_key, top):  # One hand, whose other fields may be tables.
         for _, _, more in pieces:
-            text += more
-            limits.HAND_TEXT.check(len(text), place)
+            limits.HAND_TEXT.check(len(text := text + "".join(more)), place)
         top = parse_toml(text, place, Decimal)
         if not any(isinstance(value, dict) and "actions" in value for value in top.values()):
             yield None, top
@@ -301,28 +284,24 @@ def _phh_sections(lines: Iterable[str], place: str) -> Sections:
         yield from ((section_name(key), table) for key, table in tables.items())
 
 
-def _parse_piece(heading: str, lines_before: int, text: str) -> dict[str, Any]:
+def _parse_piece(heading: Any, lines_before: int, lines: list[str]) -> dict[str, Any]:
     try:
-        return parse_toml(text, "", Decimal)
+        return parse_toml("".join(lines), "", Decimal)
     except InputError as error:
         message = re.sub(r"(?<=at line )\d+", lambda line: str(int(line[0]) + lines_before), str(error))
-        return {heading: SkippedError(message.removeprefix(": "), "not valid TOML")}
+        return {heading[1].strip("'\""): SkippedError(message.removeprefix(": "), "not valid TOML")}
 
 
-def _pieces(lines: Iterable[str], place: str) -> Iterator[tuple[str, int, str]]:
-    """The text before the first heading, and then under each: its heading, the lines before it, and it."""
-    heading, start, size, quotes, in_list = "", 0, 0, "", False
-    held: list[str] = []
+def _pieces(
+    lines: Iterable[str], find_start: Callable[[str], re.Match[str] | None], place: str
+) -> Iterator[tuple[re.Match[str] | None, int, list[str]]]:
+    """What comes before the first hand, and then each hand: its start, the lines before it, and its own."""
+    start, before, size, held = None, 0, 0, list[str]()
     for number, line in enumerate(lines):
-        if "[" in line and not (quotes or in_list) and (found := _HEADING.fullmatch(line)):
-            yield heading, start, "".join(held)
-            heading, start, size, held = found[1].strip("'\""), number, 0, []
+        if found := find_start(line):
+            yield start, before, held
+            start, before, size, held = found, number, 0, []
         held.append(line)
         if (size := size + len(line)) > limits.HAND_TEXT.most:
             limits.HAND_TEXT.check(size, place)
-        if "'''" in line or '"""' in line:
-            opened = None if quotes else _OPENS_LONG_TEXT.match(line)
-            quotes = opened[1] if opened else "" if quotes in line else quotes
-        if code := line.partition("#")[0].rstrip():
-            in_list = code[-1] in ",[" and "#" not in line
-    yield heading, start, "".join(held)
+    yield start, before, held

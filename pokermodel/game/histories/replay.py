@@ -141,9 +141,8 @@ class _HistoryDealer:
             return ""
         if len(self.board) < FULL_BOARD:
             return f"the {({0: 'flop', 3: 'turn', 4: 'river'})[len(self.board)]} has yet to be dealt"
-        silent = [seat for seat in contenders if seat not in self.cards.shown]
-        if len(silent) == len(contenders):  # Once one has shown, the others' silence is a muck.
-            return f"p{silent[0] + 1} has yet to show or muck"
+        if self.cards.shown.keys().isdisjoint(contenders):  # Once one has shown, silence is a muck.
+            return f"p{contenders[0] + 1} has yet to show or muck"
         return ""
 
     def _refuse(self) -> InputError:
@@ -387,11 +386,9 @@ def _with_file_result(hand: HandRecord, end: _Showdown) -> HandRecord:
 
 def _says_something(values: object) -> bool:
     """Converters write zeros where a site gave no result, and `inf` where it gave no stacks."""
-    return (
-        any(value not in (0, INFINITE) for value in values)
-        if isinstance(values, list)
-        else values is not None
-    )
+    if isinstance(values, list):
+        return any(value not in (0, INFINITE) for value in values)
+    return values is not None
 
 
 def _amounts(values: object, count: int) -> tuple[Decimal, ...]:

@@ -23,7 +23,7 @@ def _reasons(scenario: Any) -> dict[str, str]:
     has_heirs = rule.compares or (scenario.on_broke == "replace" and not scenario.reset_stacks)
     no_heirs = "only imitators and newborns inherit, so it needs imitation, copy-winner or on_broke = replace"
     no_heirs += ", without reset_stacks" * scenario.reset_stacks
-    no_game = f"the game {game.name} does not use it"
+    no_game, only = f"the game {game.name} does not use it", "it is only for learning ="
     cases = {
         **{stake: (stake not in (*game.stakes, "rake"), no_game) for stake in Stakes._fields},
         "rake_cap": (not scenario.rake, "the rake is 0"),
@@ -31,11 +31,8 @@ def _reasons(scenario: Any) -> dict[str, str]:
         "level_hands": (not scenario._freezes_out, "it is only for table_hands = freeze-out"),
         "on_broke": (scenario.reset_stacks, "with reset_stacks, nobody goes broke"),
         "mutation": (is_ours and not has_heirs, no_heirs),
-        "selection": (is_ours and learning != "imitation", "it is only for learning = imitation"),
-        "recency": (
-            is_ours and learning != "roth-erev-recency",
-            "it is only for learning = roth-erev-recency",
-        ),
+        "selection": (is_ours and learning != "imitation", f"{only} imitation"),
+        "recency": (is_ours and learning != "roth-erev-recency", f"{only} roth-erev-recency"),
         "neighbours": (scenario.seating not in NETWORKS, f"it is only for seating = {' or '.join(NETWORKS)}"),
         "rewiring": (scenario.seating != "small-world", "it is only for seating = small-world"),
         "evolve": (not has_heirs, no_heirs),

@@ -171,13 +171,11 @@ def parse_prizes(given: object) -> str:
     """Percentages by place, as text. They may be given as a list, and as shares of 1."""
     if given is None or (isinstance(given, str) and normalise(given) in ("", NOTHING)):
         return NOTHING
-    if isinstance(given, dict):
-        raise InputError("Give the prizes from first place down, like 50/30/20 or [50, 30, 20].")
-    items = (
-        given
-        if isinstance(given, list | tuple)
-        else re.split(r"\s*[/,;]\s*|(?<!\s)\s+(?!%)", str(given).strip())
-    )
+    items: list[Any]
+    if isinstance(given, str):
+        items = re.split(r"\s*[/,;]\s*|(?<!\s)\s+(?!%)", given.strip())
+    else:
+        items = list(given) if isinstance(given, list | tuple) else [given]
     limits.SEATS.check(len(items), "prizes", "Give at most one prize a seat.")
     prizes = [parse_number(item, "Each of the prizes", whole=False, minimum=0) for item in items]
     if math.isclose(sum(prizes), 1) or "%" in str(given):

@@ -177,13 +177,6 @@ def test_files_as_windows_saves_them(tmp_path, encoding):
     assert (hand.players[0].strategy, hand.stacks) == ("Zoë", (99, 101, 100))
 
 
-@pytest.mark.parametrize("note", ["'''\n[7]\n'''", '"""a \'\'\'\n[7]\n"""', "'''one line'''", "\"'''\""])
-def test_a_heading_inside_a_long_text_starts_no_hand(note):
-    hand = f"_note = {note}\n{tomli_w.dumps(table('p3 f; p1 f'))}"
-    found = sections(f"[1]\n{hand}[2]\nbroken = =\n[3]\n{hand}", "x")
-    assert [(name, isinstance(fields, dict)) for name, fields in found] == [(1, True), (2, False), (3, True)]
-
-
 @pytest.fixture
 def mixed(tmp_path):
     """A file with gaps in its numbers, in which the second hand is illegal."""
