@@ -68,12 +68,13 @@ def test_a_range_that_is_read_has_a_name_that_means_the_same(text):
         ("evolve", "threshold.push, stealer.call"),
         ("arrivals", "300: stealer=5, 600: stealer=10"),
         ("blind_schedule", "100: 2/4, 200: 5/10/1"),
+        ("prizes", "70 %, 30%"),
     ],
 )
 @settings(max_examples=100)
 @given(data=st.data())
 def test_a_setting_that_is_read_comes_back_from_its_link(setting, text, data):
-    base = Scenario(population=POPULATION, on_broke="replace")
+    base = Scenario(population=POPULATION, on_broke="replace", table_hands="freeze-out")
     assert base.replace(**{setting: text})
     if scenario := read_or_none(lambda text: base.replace(**{setting: text}), data.draw(damaged(text))):
         assert linked_scenario(read_query(live_link(scenario).partition("?")[2]), Scenario()) == scenario

@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from pokermodel._compile import Span
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, placed, quote
 from pokermodel.cards.cards import RANKS
 from pokermodel.cards.preflop import preflop_equity
 from pokermodel.cards.stored_tables import Tables, load_tables, save_tables
@@ -93,8 +93,9 @@ class Policy:
                 limits.FILE_BYTES.check(sum(part.file_size for part in archive.infolist()), place)
             tables = dict(np.load(io.BytesIO(content), allow_pickle=False))
             if (version := int(tables["version"])) > VERSION:
-                raise InputError(f"{place} is a policy of version {version}. Upgrade pokermodel to open it.")
-            found = cls._of(tables)
+                raise InputError(f"{place} is a policy of version {quote(version)}. Upgrade pokermodel.")
+            with placed(place):
+                found = cls._of(tables)
             blank = blank_policy(found.game.rules(Stakes(deck=min(found.chances.shape[1], len(RANKS)))))
             chances = found.chances.astype(float)
             is_sound = np.array_equal(found.links, blank.links) and chances.shape == blank.chances.shape

@@ -166,7 +166,9 @@ def test_a_users_strategy_is_prepared_for_each_level():
     assert any(later < earlier for (earlier, _), (later, _) in pairwise(seen))
 
 
-@pytest.mark.parametrize("prizes", ["50/30/20", [0.5, 0.3, 0.2], "50%, 30 %, 20%", " 50 30 20", (50, 30, 20)])
+@pytest.mark.parametrize(
+    "prizes", ["50/30/20", [0.5, 0.3, 0.2], "50%, 30 %, 20%", " 50 30 20%", (50, 30, 20)]
+)
 def test_prizes_are_read_as_people_write_them(prizes):
     assert Scenario(table_hands="Freeze out", seats=3, prizes=prizes).prizes == "50/30/20"
 

@@ -80,7 +80,9 @@ def test_another_game_is_refused(settings, words):
     ("parts", "words"),
     [
         ({"version": 2}, "version 2"),
+        ({"version": 1e308}, "^.{,150}$"),
         ({"game": "leduc"}, "damaged"),
+        ({"game": "khun"}, "^mine.policy: Unknown game"),
         ({"links": np.arange(9)}, "damaged"),
         ({"chances": np.full((8, 3), np.nan)}, "damaged"),
         ({"chances": np.full((8, 3), 0.7)}, "damaged"),

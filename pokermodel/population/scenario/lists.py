@@ -173,14 +173,14 @@ def parse_prizes(given: object) -> str:
         return NOTHING
     items: list[Any]
     if isinstance(given, str):
-        items = re.split(r"\s*[/,;]\s*|(?<!\s)\s+(?!%)", given.strip())
+        items = re.split(r"\s*[/,;]\s*|(?<!\s)\s+", given.replace("%", " ").strip())
     else:
         items = list(given) if isinstance(given, list | tuple) else [given]
     limits.SEATS.check(len(items), "prizes", "Give at most one prize a seat.")
     prizes = [parse_number(item, "Each of the prizes", whole=False, minimum=0) for item in items]
-    if math.isclose(sum(prizes), 1) or "%" in str(given):
+    if math.isclose(sum(prizes), 1):
         prizes = [100 * prize for prize in prizes]
-    text = "/".join(f"{prize:.10g}" for prize in prizes)
+    text = "/".join(f"{prize:z.10g}" for prize in prizes)
     if not math.isclose(sum(prizes), 100):
         raise InputError(f"prizes must add up to 100, like 50/30/20, and {text} makes {sum(prizes):.10g}.")
     if prizes != sorted(prizes, reverse=True):
