@@ -126,8 +126,8 @@ class _CriterionPlayer(_PolicyPlayer):
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
         counts = counts if any(counts) else (1, 1, 1)  # Values that evolve may all reach 0.
         weights = {"alpha": getattr(self, "alpha", 0), "lambda_": getattr(self, "lambda", 0)}
-        criterion = next(kind.name for kind in type(self).__mro__ if kind.__module__ == __name__)
-        form = spell(self.form)
+        built_in: Any = next(kind for kind in type(self).__mro__ if kind.__module__ == __name__)
+        criterion, form = built_in.name, spell(self.form)
         self._source = f"{criterion} in the {form} form"
         self.follow(_solved(criterion, rules.game.name, rules.deck, counts, form=form, **weights))
 
