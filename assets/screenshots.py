@@ -25,6 +25,14 @@ def play(page, address, last):
     page.get_by_label("Speed").fill("4")
 
 
+def bluffing(page):
+    """At the lesson's own speed, which leaves time to measure the curves."""
+    page.goto("/?lesson=learners")
+    page.get_by_text("in round 0").wait_for()
+    press(page, "Play")
+    page.get_by_text("in round 20,000").wait_for()
+
+
 def dashboard(page):
     play(page, "/?seed=3&rounds=150", 150)
     press(page, "Is it luck?")
@@ -92,7 +100,7 @@ def painting(page):
 
 SHOTS = {
     shot.__name__: shot
-    for shot in (dashboard, agent, lesson, lessons, lattice, network, phone, room, painting)
+    for shot in (bluffing, dashboard, agent, lesson, lessons, lattice, network, phone, room, painting)
 }
 
 
