@@ -103,6 +103,18 @@ def test_check_bounds_an_entry_in_four_streets(cli, tmp_path):
     assert (found["exploitability"], found["exploitability_stderr"], found["exact"]) == (0.75, 0, False)
 
 
+def test_a_trained_agent_is_an_entry(cli, tmp_path):
+    """It folds if it sees two cards of its own, and so loses each blind in turn."""
+    folder = write(tmp_path / "in", raiser="return raise_to(0)")
+    (folder / "trained.py").write_text(
+        "from pokermodel.envs import as_strategy\nas_strategy(lambda seen, mask: int(seen[:52].sum() != 2))\n"
+    )
+    checked = cli("check", folder / "trained.py", "--game", "limit", "--bot", "always-raise", *QUICK)
+    played = entries_of(cli("tournament", folder, "--game", "limit", "--out", tmp_path / "out", *QUICK))
+    for entry in json.loads(checked.out), played["trained"]:
+        assert (entry["status"], entry["bb_per_hand"]) == ("ok", -0.75)
+
+
 def test_an_entry_plays_where_no_process_is_forked(cli, tmp_path, monkeypatch):
     monkeypatch.setattr(process, "_CAN_FORK", False)  # As on macOS and Windows.
     finished = cli("check", write(tmp_path, mine="return FOLD") / "mine.py", "--bot", "always-raise", *QUICK)
