@@ -96,10 +96,10 @@ def test_an_upload_comes_back_from_the_editor_unchanged():
 
 
 def test_notes_on_how_a_table_was_read_reach_the_page():
-    text = "act,x,y\na,1,5\nb,2,3\nweights,0.25,0.75"
-    assert "read as the prior" in parsed_problem(DecisionQuestion(table=text)).notes[0]
+    text = "act,x,y\na,1,5\nb,2,3\nmaximum,2,5"
+    assert "is skipped" in parsed_problem(DecisionQuestion(table=text)).notes[0]
     question = opened("t.csv", text.encode())
-    assert "read as the prior" in question.table
+    assert "is skipped" in question.table
     assert (
         parsed_problem(opened("t.csv", saved(question).encode())).problem == parsed_problem(question).problem
     )

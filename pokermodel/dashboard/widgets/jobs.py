@@ -145,9 +145,14 @@ class _Runner:
 
         def report(done: int, total: int, partial: Any = None) -> None:
             nonlocal shown_at
-            if time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES:
-                so_far = {"result": partial() if callable(partial) else partial, "settings": settings}
-                update(done=done, total=total, **({} if partial is None else so_far))
+            is_due, page = time.monotonic() - shown_at > _SECONDS_BETWEEN_UPDATES, self._tab.connection
+            # A busy page gets no news: with some during each redraw, a slow one would never finish drawing.
+            if is_due and page and page.lock.acquire(blocking=False):
+                try:
+                    so_far = {"result": partial() if callable(partial) else partial, "settings": settings}
+                    update(done=done, total=total, **({} if partial is None else so_far))
+                finally:
+                    page.lock.release()
                 shown_at = time.monotonic()
             self._wait_for_turn(stopped)
 

@@ -332,9 +332,8 @@ def Page() -> solara.Element:
     if job.result and len(job.result.summary):
         shown = _ResultsPanel(job.result, fields)
     else:
-        shown = ui.Panel(
-            "Results", ui.Text("Once you press Run sweep, the chart fills in as the runs finish.", muted=True)
-        )
+        size = f"{counted(len(grid), 'cell')} of {counted(grid.runs, 'run')} each. " if grid else ""
+        shown = ui.Panel("Results", ui.Text(f"{size}The chart fills in as the runs finish.", muted=True))
     results = [link_note, ui.JobStatus(job, "Runs"), ui.JobResult(job, shown, again=start if grid else None)]
     return ui.Workbench("Sweep", _LEAD, controls=controls, results=results)
 
