@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.dashboard.browser.driving import SCREEN, NoChromiumError, chromium, serving, watch
 
-# Milliseconds. The first test to need a model may wait for it to compile.
+# Milliseconds. A test may wait for something to compile.
 PATIENCE = 1000 * int(os.environ.get("POKERMODEL_TEST_WAIT", "90"))
 expect.set_options(timeout=PATIENCE)
 
@@ -17,7 +17,7 @@ expect.set_options(timeout=PATIENCE)
 def browser():
     """Closed when the browser tests end, since Playwright's event loop would get in other tests' way."""
     try:
-        with chromium(preferred=["chromium-headless-shell"]) as browser:  # It opens a page much sooner.
+        with chromium(["chromium-headless-shell"], ["--process-per-site"]) as browser:  # Both save time.
             yield browser
     except NoChromiumError as error:
         (pytest.fail if os.environ.get("CI", "").lower() == "true" else pytest.skip)(str(error))
@@ -30,26 +30,63 @@ def server():
         yield server
 
 
-@pytest.fixture
-def page(browser, server):
-    """A 1366 x 768 tab, where `page.goto("/")` opens the dashboard.
+@pytest.fixture(scope="package")
+def watched(browser, server):
+    """The context that the tests share, and the list of its problems.
 
-    The test fails on any script error, failed or outside request, or traceback in the server's log.
+    Its first tab stays open. That keeps one process alive, in which the dashboard's scripts stay compiled.
     """
-    with strict_page(browser, server) as page:
-        yield page
+    with watched_context(browser, server) as (context, problems):
+        context.new_page().goto("/static/icon.svg")
+        yield context, problems
+
+
+@pytest.fixture
+def tab(watched):
+    """A 1366 x 768 tab of a new visitor, where `goto("/")` opens the dashboard.
+
+    The test fails on any script error, or failed or outside request.
+    """
+    context, problems = watched
+    problems.clear()
+    yield context.new_page()
+    found = list(problems)
+    lasting, *used = context.pages
+    for page in used:
+        page.close()
+    context.clear_cookies()
+    lasting.evaluate("localStorage.clear()")
+    assert found == []
+
+
+@pytest.fixture
+def page(tab, server):
+    """As `tab`, and the test also fails on a traceback in the server's log."""
+    with clean_log(server):
+        yield tab
 
 
 @contextmanager
 def strict_page(browser, server):
-    logged = len(server.log.read_text())
-    with browser.new_context(base_url=server.url, viewport=SCREEN) as context:
-        context.set_default_timeout(PATIENCE)
-        problems = watch(context, server.url)
+    """As `page`, for another server."""
+    with watched_context(browser, server) as (context, problems), clean_log(server):
         yield context.new_page()
         assert problems == []
-        log = server.log.read_text()[logged:]
-        assert "Traceback" not in log and "rules-of-hooks" not in log, log
+
+
+@contextmanager
+def watched_context(browser, server, **options):
+    with browser.new_context(base_url=server.url, **{"viewport": SCREEN, **options}) as context:
+        context.set_default_timeout(PATIENCE)
+        yield context, watch(context, server.url)
+
+
+@contextmanager
+def clean_log(server):
+    logged = len(server.log.read_text())
+    yield
+    log = server.log.read_text()[logged:]
+    assert "Traceback" not in log and "rules-of-hooks" not in log, log
 
 
 def pytest_itemcollected(item):

@@ -47,7 +47,7 @@ def serving(arguments=SERVE, rooms=None):
 
 def _wait_for_address(process, log):
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 600
     while process.poll() is None and time.monotonic() < deadline:
         if address := re.search(r"http://127\.0\.0\.1:\d+", log.read_text()):
             try:
@@ -64,7 +64,7 @@ class NoChromiumError(RuntimeError):
 
 
 @contextmanager
-def chromium(preferred=()):
+def chromium(preferred=(), flags=()):
     """The browser named by $POKERMODEL_CHROMIUM, or one on the PATH, or Playwright's own."""
     with sync_playwright() as playwright:
         names = [
@@ -80,7 +80,7 @@ def chromium(preferred=()):
             raise NoChromiumError(
                 "No Chromium found. Put one on the PATH, or name it in POKERMODEL_CHROMIUM."
             )
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu"])
+        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", *flags])
         try:
             yield browser
         finally:

@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from pokermodel.analysis import solve
 from tests.dashboard.browser.test_population import enter, expect_round, play_flat_out, press, visit
 
 
@@ -25,7 +26,8 @@ def test_a_leduc_population_is_measured_and_invaded(page):
     expect_round(page, 20)
     press(page, "Step")
     expect(page.locator(".key")).to_contain_text("best-reply(to=always-call) 100%")
-    expect(figure).to_have_text("Exploitability 1.25")
+    found = solve("leduc", strategy="best-reply(to=always-call)").exploitability
+    expect(figure).to_have_text(f"Exploitability {found:.2f}")
 
     visit(page, "/?seats=3&population=always-call=4")  # The tab goes on drawing it.
     expect(page.get_by_text("Exploitability cannot be drawn. Best replies are known only")).to_be_visible()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from pokermodel import PokerModel, Policy, Scenario
 from pokermodel.analysis import solve
 from tests.dashboard.browser.conftest import downloaded
-from tests.dashboard.browser.test_population import play_flat_out, press, visit
+from tests.dashboard.browser.test_population import play_flat_out, press, redrawing, visit
 
 
 def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
@@ -22,13 +22,8 @@ def test_the_cloud_moves_and_its_axes_can_be_chosen(page):
     for name in ("Evolving values", "Path of push", "Path of call"):
         expect(page.get_by_role("region", name=name)).to_be_in_viewport(ratio=1)
 
-    def pictures():
-        return page.eval_on_selector_all(".evolving canvas", "all => all.map(canvas => canvas.toDataURL())")
-
-    before = pictures()
-    play_flat_out(page, 10)
-    page.wait_for_timeout(500)  # The paths follow a little later.
-    assert [now != then for now, then in zip(pictures(), before, strict=True)] == [True] * 3
+    with redrawing(page, ".evolving canvas", 3):
+        play_flat_out(page, 10)
 
     page.get_by_label("Across").select_option("probability")
     expect(cloud).to_contain_text("Each agent")

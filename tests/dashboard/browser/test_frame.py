@@ -20,7 +20,7 @@ def test_every_page_opens_and_fits_a_phone(page):
         page.get_by_role("navigation").get_by_role("link", name=each.title, exact=True).click()
         expect(page.locator("nav [aria-current]")).to_have_text(each.title)
         expect(page.get_by_role("heading", level=1)).to_be_attached()
-        page.wait_for_function(f"document.documentElement.scrollWidth <= {PHONE['width']}", timeout=10_000)
+        page.wait_for_function(f"document.documentElement.scrollWidth <= {PHONE['width']}")
     page.go_back()
     expect(page).to_have_title(PAGES[-2].tab_title)
     page.reload()

@@ -12,8 +12,8 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     )
 
     def enter(label, text):
-        calculator.get_by_label(label, exact=True).fill(text)
-        page.keyboard.press("Enter")
+        (field := calculator.get_by_label(label, exact=True)).fill(text)
+        field.press("Enter")
 
     expect(chart.locator(".mark-rect.role-mark path")).to_have_count(169)
     expect(chart.get_by_text("85.2", exact=True)).to_be_visible()
@@ -22,6 +22,7 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     enter("Board", "Ad 7s 2d")
     expect(calculator.get_by_role("alert")).to_contain_text("Ad appears twice")
     enter("Board", "")
+    expect(calculator.get_by_role("alert")).to_have_count(0)
     chart.get_by_text("72o", exact=True).click()
     expect(calculator.get_by_role("row", name="72o")).to_contain_text("34.58%")
 
@@ -32,6 +33,7 @@ def test_the_chart_the_calculator_and_the_ranges(page):
     enter("Hands", "AA vs KK vs QQ")
     expect(calculator.get_by_role("radio", name="2")).to_have_count(0)
     enter("Hands", "72o")
+    expect(calculator.get_by_role("row", name="72o")).to_be_visible()
 
     expect(ranges).to_contain_text("pushes 58.3% of hands")
     expect(ranges).to_contain_text("calls with 37.4% of hands")

@@ -20,6 +20,11 @@ def test_a_match_its_hands_and_a_league(page):
     page.get_by_role("link", name="Match", exact=True).click()
     expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=seed))[1][0])
 
+    page.get_by_label("Duplicate").uncheck()
+    expect(page).to_have_url(re.compile("duplicate=false"))
+    page.get_by_label("Duplicate").check()
+    expect(page).not_to_have_url(re.compile("duplicate"))  # A link leaves out what is the default.
+
     page.get_by_label("Round robin").check()
     page.get_by_label("Add a strategy").select_option("always-fold")
     expect(page.get_by_role("region", name="League table").locator("tbody tr")).to_have_count(3)
@@ -43,11 +48,3 @@ def test_a_lesson_quotes_the_league_on_the_screen_and_no_other(page):
     expect(page.get_by_text("This result is for other settings.")).to_be_visible()
     expect(page.get_by_role("button", name="Run again")).to_be_visible()
     expect(page.locator(".figures")).to_have_count(0)
-
-
-def test_the_duplicate_box_is_in_the_link_only_while_it_differs_from_the_default(page):
-    page.goto("/match?players=rational;bluffer&hands=20&seed=5")
-    page.get_by_label("Duplicate").uncheck()
-    expect(page).to_have_url(re.compile("duplicate=false"))
-    page.get_by_label("Duplicate").check()
-    expect(page).not_to_have_url(re.compile("duplicate"))

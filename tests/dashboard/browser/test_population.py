@@ -2,6 +2,7 @@
 
 import io
 import re
+from contextlib import contextmanager
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -35,8 +36,24 @@ def play_flat_out(page, last):
     expect_round(page, last)
 
 
-def pictures(page):
-    return page.eval_on_selector_all(".boards canvas", "all => all.map(canvas => canvas.toDataURL())")
+@contextmanager
+def redrawing(page, canvases, count):
+    """Each of so many canvases must come to look different."""
+    pictures = f"[...document.querySelectorAll('{canvases}')].map((canvas) => canvas.toDataURL())"
+    expect(page.locator(canvases)).to_have_count(count)
+    before = page.evaluate(pictures)
+    yield
+    changed = f"(before) => {pictures}.filter((now, at) => now !== before[at]).length === {count}"
+    page.wait_for_function(changed, arg=before, polling=200)
+
+
+def pause(page):
+    """Waits for any frame that was on its way, and returns the round."""
+    press(page, "Pause")
+    page.wait_for_function("""() => [...document.querySelectorAll("main *")]
+        .map((element) => element.__vue__?.player)
+        .some((player) => player && !player.playing && !player.stale && !player.waiting)""")
+    return int(page.locator(".counter strong").text_content().split()[1])
 
 
 def test_play_pause_step_and_reset_on_one_screen(page):
@@ -47,13 +64,10 @@ def test_play_pause_step_and_reset_on_one_screen(page):
     assert page.evaluate("document.documentElement.scrollHeight") == SCREEN["height"]
     expect(page.get_by_text("15 rounds/s")).to_be_visible()
 
-    before = pictures(page)
-    press(page, "Play")
-    expect(page.locator(".counter strong")).to_have_text(re.compile(r"Round \d\d"))
-    press(page, "Pause")
-    page.wait_for_timeout(1000)  # For a frame that was on its way.
-    assert [now != then for now, then in zip(pictures(page), before, strict=True)] == [True] * 4
-    paused = int(page.locator(".counter strong").text_content().split()[1])
+    with redrawing(page, ".boards canvas", 4):
+        press(page, "Play")
+        expect(page.locator(".counter strong")).to_have_text(re.compile(r"Round \d\d"))
+        paused = pause(page)
     page.get_by_role("button", name="Step").press("Enter")
     expect_round(page, paused + 1)
 
@@ -271,10 +285,9 @@ def test_next_hand_says_when_an_agent_sat_out(page):
 
 def test_a_large_lattice_and_a_network_play(page):
     visit(page, "/?population=rational=5000,bluffer=5000&seating=lattice&learning=imitation&rounds=10&seed=1")
-    before = pictures(page)[-1]
-    press(page, "Play")
-    expect_round(page, 10)
-    assert pictures(page)[-1] != before
+    with redrawing(page, "[aria-label=Agents] canvas", 1):
+        press(page, "Play")
+        expect_round(page, 10)
     page.evaluate("solara.router.push('/?seating=scale-free&rounds=5&play=1')")
     expect_round(page, 5)
     press(page, "Download Agents")

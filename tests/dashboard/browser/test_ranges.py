@@ -11,7 +11,7 @@ def middle(page, name):
 
 
 def cell(page, name):
-    return page.locator(".range-grid").get_by_role("button", name=name, exact=True)
+    return page.locator(".range-grid button").get_by_text(name, exact=True)
 
 
 def open_grid(page, address):
@@ -20,6 +20,8 @@ def open_grid(page, address):
     expect(page.get_by_text("Exact, over")).to_be_visible()
     expect(page.get_by_text("85.2", exact=True)).to_be_visible()  # The chart, which moves what is below it.
     page.locator(".range-grid").evaluate("grid => grid.scrollIntoView({ block: 'center' })")
+    # A touch lands on what was last drawn.
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
     return page.get_by_label("Hands", exact=True)
 
 
@@ -61,9 +63,9 @@ def test_a_range_is_typed_and_painted_with_mouse_and_keys(page):
 
 def test_a_finger_paints_on_a_phone(page):
     page.set_viewport_size(PHONE)
-    hands = open_grid(page, "/hands")
     screen = page.context.new_cdp_session(page)
-    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True})  # First, as it moves the controls.
+    hands = open_grid(page, "/hands")
 
     def touch(*names):
         for at, name in enumerate(names):

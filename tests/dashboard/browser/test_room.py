@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 from pokermodel.base import limits
 from pokermodel.dashboard.server.room_routes import TEACHER_ACTIONS
-from tests.dashboard.browser.conftest import PATIENCE, downloaded
-from tests.dashboard.browser.driving import PHONE, watch
+from tests.dashboard.browser.conftest import downloaded, watched_context
+from tests.dashboard.browser.driving import PHONE
 from tests.dashboard.browser.phones import Client
 from tests.rooms.entries import entry
 
@@ -57,9 +57,8 @@ def test_a_wrong_request_gets_a_short_error(opened, server):
 
 @pytest.fixture
 def phone(browser, server):
-    with browser.new_context(base_url=server.url, viewport=PHONE, has_touch=True, is_mobile=True) as context:
-        context.set_default_timeout(PATIENCE)
-        problems = watch(context, server.url)
+    device = {"viewport": PHONE, "has_touch": True, "is_mobile": True}
+    with watched_context(browser, server, **device) as (context, problems):
         yield context.new_page()
         assert problems == []
 

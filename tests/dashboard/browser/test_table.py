@@ -138,7 +138,13 @@ def test_a_double_click_calls_once_and_the_result_waits_for_the_board(page):
     press(page, "Call 1")
     page.get_by_role("button", name="Call 2").dispatch_event("click", {"detail": 2})
     page.wait_for_timeout(700)  # Long enough for a call to be drawn.
-    page.get_by_role("button", name="Call 2").click(timeout=5000)
-    expect(page.get_by_role("group", name="Board").get_by_role("img")).to_have_count(3)
-    assert page.get_by_role("region", name="Winnings").count() == 0
+    page.evaluate("""() => {
+        const count = (selector) => document.querySelectorAll(selector).length;
+        const note = () => seen.push(["[aria-label=Board] [role=img]", "[aria-label=Winnings]"].map(count));
+        window.seen = [];
+        new MutationObserver(note).observe(document.body, { childList: true, subtree: true });
+    }""")
+    press(page, "Call 2")
     expect(page.get_by_role("region", name="Winnings", exact=True)).to_be_visible()
+    seen = page.evaluate("seen")
+    assert [3, 0] in seen and {cards for cards, results in seen if results} == {5}

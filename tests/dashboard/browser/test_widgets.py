@@ -4,26 +4,18 @@ import pytest
 from playwright.sync_api import expect
 
 from pokermodel.base import limits
-from tests.dashboard.browser.conftest import PATIENCE, downloaded
-from tests.dashboard.browser.driving import SCREEN, watch
+from tests.dashboard.browser.conftest import downloaded
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 
 
 @pytest.fixture
-def page(browser, server):
+def page(tab):
     """As the usual page, but some widgets here fail on purpose, and so write to the server's log."""
-    with browser.new_context(base_url=server.url, viewport=SCREEN) as context:
-        problems = watch(context, server.url)
-        context.set_default_timeout(PATIENCE)
-        page = context.new_page()
-        page.heard = []
-        page.on(
-            "websocket", lambda socket: socket.on("framereceived", lambda text: page.heard.append(str(text)))
-        )
-        page.goto("/gallery")
-        yield page
-        assert problems == []
+    tab.heard = []
+    tab.on("websocket", lambda socket: socket.on("framereceived", lambda text: tab.heard.append(str(text))))
+    tab.goto("/gallery")
+    return tab
 
 
 def press(page, name):
