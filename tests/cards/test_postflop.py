@@ -9,6 +9,8 @@ from pokermodel import equity, match
 from pokermodel.cards import postflop
 from pokermodel.cards.cards import cards_text, mask_of, parse_cards
 from pokermodel.cards.postflop import build_table, count_equities, holding_counts, look_up
+from pokermodel.cards.ranges import RANDOM, parse_range
+from pokermodel.cards.showdowns import sample_showdowns
 from pokermodel.cards.strength import strength_counts
 from tests.peers import evaluate_cards
 from tests.positions import position
@@ -63,8 +65,9 @@ def test_heads_up_equity_on_the_flop_agrees_with_every_deal():
 def test_equity_against_several_is_within_three_points(board_size, opponents):
     errors = []
     for cards in deals(board_size, 40):
-        options = {"board": cards_text(cards[2:]), "players": opponents + 1, "samples": 20_000, "seed": 1}
-        real = equity(cards_text(cards[:2]), **options).hands[0].equity
+        ranges = [parse_range(cards_text(cards[:2])), *[RANDOM] * opponents]
+        by_winners = sample_showdowns(ranges, mask_of(cards[2:]), 0, [20_000], 1, lambda *_: None)[0, 0]
+        real = (by_winners[1:] / np.arange(1, len(by_winners))).sum() / by_winners.sum()
         errors.append(abs(view_of(cards).equity_against(opponents) - real))
     assert np.quantile(errors, 0.95) < 0.03 and max(errors) < 0.05
 
