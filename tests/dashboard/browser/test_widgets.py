@@ -123,6 +123,7 @@ def test_work_is_kept_and_marked(page):
     page.go_back()
     expect(wins).to_have_value("7")
     page.wait_for_url("**/gallery?wins=7")
+    expect(page.locator(".role-mark path")).to_have_count(2)  # The page has settled.
     press(page, "Cancel")
     expect(mark).to_contain_text("for other settings")
     press(page, "Run again")
