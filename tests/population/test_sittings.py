@@ -180,6 +180,7 @@ def test_prizes_are_read_as_people_write_them(prizes):
         ({"prizes": "50/30/20"}, "3 prizes for 2 seats"),
         ({"prizes": "30/70"}, "cannot rise"),
         ({"prizes": "110/-10"}, "at least 0"),
+        pytest.param({"prizes": 10**5000}, "not a huge number", id="huge"),
         ({"prizes": "100", "table_hands": 5}, "are for a freeze-out"),
         ({"table_hands": 0}, "at least 1, not 0. It may also be freeze-out"),
     ],
