@@ -22,6 +22,7 @@ Sizes: TypeAlias = Callable[[Position], Sequence[int]]  # The raises that the re
 FULL_WORK = 12_000_000  # For the search over every raise; see `Behaviour.spend`.
 QUICK_WORK = 1_500_000
 _MOST_SIZES = 400  # With more raises than this to choose from, the full search is not even tried.
+_TIE = 1e-11  # Of moves that are this close it takes the first, or the processor's rounding would choose.
 _FINE, _COARSE, _ALL_IN = (14, 4), (5, 2), (0, 0)  # Sizes besides all-in, and the moves that have them.
 
 
@@ -137,10 +138,8 @@ class _Search:
             options, below = [*options, (values, sizes)], below | raised
         node.values, choice = options[0]
         for values, action in options[1:]:
-            choice, node.values = (
-                np.where(values > node.values, action, choice),
-                np.maximum(values, node.values),
-            )
+            choice = np.where(values > node.values + _TIE, action, choice)
+            node.values = np.maximum(values, node.values)
         node.choice = choice
         node.children = {action: (1, below[action]) for action in set(choice.tolist())}
 
@@ -152,7 +151,7 @@ class _Search:
             self.behaviour.spend(3 * len(sizes))
             below = {size: self.node(position.after(size), held) for size in reversed(sizes)}
             values = np.array([below[size].values for size in sizes])
-            best = np.array(sizes)[values.argmax(axis=0)]
+            best = np.array(sizes)[(values >= values.max(axis=0) - _TIE).argmax(axis=0)]
             self.raises[key] = values.max(axis=0), best, {size: below[size] for size in set(best.tolist())}
         return self.raises[key]
 
