@@ -9,6 +9,7 @@ import pytest
 from pokermodel import InputError, StrategyError, match, simulate
 from pokermodel._compile import Span
 from pokermodel.analysis.heads_up import exploitability, set_up
+from pokermodel.envs import as_strategy
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable, raise_to
 from pokermodel.strategies.probes.policies import asked_player
 from pokermodel.strategies.probes.warm_up import WarmUp
@@ -144,6 +145,18 @@ def test_the_command(cli):
         in cli("solve", "no-limit", "--strategy", "always-fold").out
     )
     assert "Name a strategy" in cli("solve", "limit").err
+
+
+def test_a_trained_agent_is_measured_as_the_same_rule_in_a_class_is():
+    """So each guessed holding reaches the observation, in which the equity follows two decks."""
+
+    class _Rule(Strategy):
+        def act(self, view):
+            return raise_to(0) if view.equity > 0.6 else CALL
+
+    agent = as_strategy(lambda seen, mask: 2 if seen[2 * 52] > 0.6 else 1)
+    trained, written = (bound(each, hands=60, warm_up=0) for each in (agent, _Rule))
+    assert trained.gain == pytest.approx(written.gain) and trained.gain != 0
 
 
 def test_a_fault_at_a_question_is_the_strategys():
