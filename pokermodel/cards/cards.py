@@ -107,6 +107,11 @@ def hand_class(first: int, second: int) -> int:
     return high * 13 + low if (first & 3) == (second & 3) else low * 13 + high
 
 
+def holding_number(first: int, second: int) -> int:
+    """The place of two cards among the `HOLDINGS`."""
+    return max(first, second) * (max(first, second) - 1) // 2 + min(first, second)
+
+
 def _class_name(row: int, column: int) -> str:
     ranks = RANKS[12 - min(row, column)] + RANKS[12 - max(row, column)]
     return ranks if row == column else ranks + ("s" if row < column else "o")

@@ -1,6 +1,5 @@
 """The chances of some hands against each other, if all stay to the showdown."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -126,6 +125,7 @@ def equity(
     samples: int = DEFAULT_SAMPLES,
     seed: int | None = None,
     dead: str = "",
+    progress: Progress = lambda done, total: None,
 ) -> Equities:
     """The chances of hands such as "AsKs", "AKs" or "random", or ranges such as "TT+,77:0.5", on a board.
 
@@ -136,19 +136,6 @@ def equity(
     >>> round(equity("AA").hands[0].equity, 6)
     0.852037
     """
-    return calculate_equity(hands, board, dead, players, samples, seed, lambda *_: None)
-
-
-def calculate_equity(
-    hands: Sequence[str],
-    board: str,
-    dead: str,
-    players: int | None,
-    samples: int,
-    seed: int | None,
-    progress: Progress,
-) -> Equities:
-    """As `equity`, but it reports its progress, and so can be stopped."""
     board_cards, dead_cards = _parse_board(board), parse_cards(dead)
     board_mask, dead_mask = mask_of(board_cards), mask_of(dead_cards)
     named = parse_ranges(hands)

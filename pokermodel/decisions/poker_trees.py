@@ -6,7 +6,7 @@ The view is that of N. Vieira da Costa Cunha (bachelor thesis, LMU Munich, 2022)
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, quote
@@ -17,7 +17,6 @@ from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.deciding import HALF, decide
 from pokermodel.decisions.tables import Prior, as_list, checked_prior, in_order, split_prior
 from pokermodel.decisions.trees import Chance, Decision, Node, Tree
-from pokermodel.files.exact import Number
 from pokermodel.game.actions import CALL
 from pokermodel.game.deck import rank_names
 from pokermodel.game.hand import NOBODY
@@ -86,21 +85,14 @@ def river_tree(
 
 
 def criterion_policy(
-    criterion: str,
-    game: str,
-    deck: int,
-    *,
-    form: str,
-    prior: Prior | None = None,
-    alpha: Number = HALF,
-    lambda_: Number = HALF,
+    criterion: str, game: str, deck: int, prior: Prior | None = None, **options: Any
 ) -> Policy:
-    """Draw evenly among a criterion's best plans for each seat.
+    """Draw evenly among a criterion's best plans for each seat. The `options` are those of `decide`.
 
     A player recalls its own moves, so drawing each move by its share of the best plans comes to the same.
     """
     trees = (kuhn_tree(deck=deck, seat=seat, game=game, prior=prior) for seat in (1, 2))
-    kept = [decide(tree, criterion, form=form, alpha=alpha, lambda_=lambda_).kept for tree in trees]
+    kept = [decide(tree, criterion, **options).kept for tree in trees]
 
     def weights(turn: Position, card: int) -> dict[str, Fraction]:
         path = rank_names(deck)[card], *turn.named_history

@@ -3,7 +3,7 @@
 The betting engine makes every move. Only games with at most one board card before the showdown are covered.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import TypeAlias
 
 from pokermodel.game import betting
@@ -93,12 +93,6 @@ class Position:
             known[step] = Spot(child.hand, spot.actor, self._raised)
         child.spot = known[step]
         return child
-
-    def follow(self, steps: Iterable[Step]) -> "Position":
-        position = self
-        for step in steps:
-            position = position.after(step)
-        return position
 
     @property
     def hand(self) -> Hand:

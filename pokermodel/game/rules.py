@@ -54,7 +54,7 @@ class Rules(Struct):
     first_turn_raises: bool  # Whether a player may raise only on its first turn.
     rake: float
     rake_cap: int  # The most that the house takes from a hand, or 0 for no limit.
-    usual_stack: int  # What players bring to their first hand, or 0 if that is not known.
+    usual_stack: int  # What players bring to their first hand.
     _name: Array[int] = array(limits.GAME_NAME_LENGTH.most // 8)  # The game's, as bytes.
 
     @property
@@ -197,6 +197,7 @@ class Game:
         if "cap" in self.stakes:
             rules.set_bets(stakes.small_bet or stakes.big_blind, stakes.big_bet or 2 * stakes.big_blind)
             rules.cap = stakes.cap
+        rules.usual_stack = self.usual_stack_bb * rules.unit
         return rules
 
     @property

@@ -23,7 +23,7 @@ from pokermodel._compile.structs import NOT_IN_PLACE, WRITTEN_ARGUMENT, is_class
 from pokermodel.base import limits
 from pokermodel.base.errors import StrategyError
 from pokermodel.learning.rule import NO_PEER, NO_WINNER, Experience, LearningRule, defines, python_copy
-from pokermodel.strategies.failures import FAULTS, describe_error, failure, place
+from pokermodel.strategies.failures import FAULTS, blaming, describe_error, failure, place
 from pokermodel.strategies.players import classes_of, pickled, unpickled
 from pokermodel.strategies.strategy import is_built_in, once_per_class, own_fields, zeroed_fields
 from pokermodel.table.compiled_players import (
@@ -96,7 +96,9 @@ class Learners:
             self._record, addresses = _compile(kind)
             for name, address in addresses.items():
                 getattr(state, name).address = address
-            fresh = self._fresh_record()
+            with blaming(rule):
+                fresh = bytes(filled_record(self._record, self._new_copy()))
+            fresh += bytes(-len(fresh) % 8)  # A new agent's copy of the rule, in whole words.
         else:
             for name in ("start", "update", *["choose"] * self.chooses):  # `start` also makes the copy.
                 runner.bind_python(getattr(state, name), self._python_hook(name))
@@ -134,14 +136,6 @@ class Learners:
         for name in _containers(type(copy)):
             vars(copy)[name] = deepcopy(getattr(copy, name))
         return copy
-
-    def _fresh_record(self) -> bytes:
-        """A new agent's copy of the rule, in whole words."""
-        try:
-            fresh = bytes(filled_record(self._record, self._new_copy()))
-        except FAULTS as error:
-            raise failure(self.rule, error) from error
-        return fresh + bytes(-len(fresh) % 8)
 
     def _python_hook(self, name: str) -> Callable[[int, int], None]:
         experience = self._state.experience
@@ -314,11 +308,8 @@ def _compiled_failure(rule: Any, method: str, experience: Experience, error: Bas
 
 
 def _bad_weights(rule: LearningRule, method: str, experience: Experience, labels: list[str]) -> StrategyError:
-    numbers, noun, may_be_negative = (
-        np.array(experience._own.weights),
-        "weight",
-        defines(type(rule), "choose"),
-    )
+    numbers, noun = np.array(experience._own.weights), "weight"
+    may_be_negative = defines(type(rule), "choose")
     if may_be_negative and np.isfinite(numbers).all():
         numbers, noun, may_be_negative, method = np.array(experience._own.chances), "chance", False, "choose"
     wrong = ~np.isfinite(numbers) | ((numbers < 0) & (not may_be_negative))

@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from pokermodel._compile import HookRunner, Rng, grown, part, records
+from pokermodel._compile import HookRunner, Rng, grown, part
 from pokermodel.learning.rule import NO_PEER
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.population.state import NO_PARENT, Heredity, Moments, PlayRequest, RunState, Trait
@@ -112,9 +112,6 @@ class Traits:
     def columns_of(self, strategy: int) -> dict[str, int]:
         """Where `values` holds each evolving parameter of a strategy."""
         return self._columns.get(strategy, {})
-
-    def new_moments(self, censuses: int) -> np.ndarray:
-        return records(Moments, (censuses, len(self.parameters)))
 
     def moment_columns(self, moments: np.ndarray, strategies: int) -> dict[str, np.ndarray]:
         """The likes of `mean_push` and `sd_push`, by census and strategy. Other strategies have NaN."""

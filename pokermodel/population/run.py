@@ -44,6 +44,7 @@ from pokermodel.population.state import (
     CensusRow,
     Chair,
     Counters,
+    Moments,
     OpponentMemory,
     PlayRequest,
     RunState,
@@ -52,7 +53,6 @@ from pokermodel.population.state import (
 from pokermodel.solving.behaviour import Known
 from pokermodel.solving.best_reply import best_reply
 from pokermodel.solving.policy import Policy
-from pokermodel.strategies.bots.equilibrium import usual_stack
 from pokermodel.strategies.bots.learner import Learner, learned_policy
 from pokermodel.strategies.failures import FAULTS
 from pokermodel.strategies.strategy import is_users
@@ -138,12 +138,9 @@ class Run:
         state.table_ends = self._table_ends = grown(self._table_ends, agents)
         chairs = agents * (scenario.table_hands != 1)
         state.sittings.chairs, state.sittings.going = records(Chair, chairs), records(Sitting, chairs // 2)
-        state.memories = self._memories = (OpponentMemory * len(self.lineup.memories))(
-            *(
-                OpponentMemory(bytes=kept.view(np.bool_), record_size=kept.itemsize)
-                for kept in self.lineup.memories.values()
-            )
-        )
+        kept = self.lineup.memories.values()
+        memories = [OpponentMemory(bytes=each.view(np.bool_), record_size=each.itemsize) for each in kept]
+        state.memories = self._memories = (OpponentMemory * len(memories))(*memories)
         own = [each.view(np.int64) for each in self.lineup.tables.values() if len(each) == len(self.rows)]
         state.tables = self._tables = (AgentTables * len(own))(
             *(AgentTables(words=each.ravel(), size=each.shape[1]) for each in own)
@@ -347,7 +344,7 @@ class Run:
         if not (found := self._learners_among(self.living[: self.now.alive]).get(place)):
             return math.nan
         rules = Rules.from_buffer_copy(self.lineup.table.hand.rules)
-        behaviour = Known.of(learned_policy(rules, [found]), Position.start(rules, usual_stack(rules)))
+        behaviour = Known.of(learned_policy(rules, [found]), Position.start(rules, rules.usual_stack))
         return max(float(best_reply(behaviour).exploitability) / rules.unit, 0.0)
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
@@ -412,13 +409,8 @@ class Run:
 
     def _arrays(self) -> list[np.ndarray]:
         agents = [self.rows, self.departed, self.living, self.traits.values, *self.learners.arrays]
-        tables = [
-            self._seated,
-            self._table_ends,
-            *self.lineup.memories.values(),
-            *self.lineup.tables.values(),
-        ]
-        return [*agents, *tables, self._deaths, self.profits, self._tallies]
+        learned = [*self.lineup.memories.values(), *self.lineup.tables.values()]
+        return [*agents, *learned, self._seated, self._table_ends, self._deaths, self.profits, self._tallies]
 
     def save(self) -> bytes | None:
         """How it stands, for `load`. None if that cannot all be copied, as with users' agents."""
@@ -434,14 +426,8 @@ class Run:
         self._resume(pickle.loads(saved))
 
     def _progress(self) -> tuple[Any, ...]:
-        return (
-            self.state.key,
-            bytes(self.now),
-            list(self.journal),
-            self._arrays(),
-            self.learners.save_copies(),
-            self.lineup.save(),
-        )
+        copies, players = self.learners.save_copies(), self.lineup.save()
+        return self.state.key, bytes(self.now), list(self.journal), self._arrays(), copies, players
 
     def _resume(self, progress: tuple[Any, ...]) -> None:
         key, now, journal, arrays, copies, players = progress
@@ -472,15 +458,14 @@ class _CensusSheet:
     def __init__(self, rounds: Sequence[int] | np.ndarray, run: Run) -> None:
         self._rounds, self._traits = np.ascontiguousarray(rounds, np.int64), run.traits
         self._censuses = records(CensusRow, (len(rounds), len(run.labels)))
-        self._moments, self._tallied = run.traits.new_moments(len(rounds)), run.scenario._tallies
+        self._moments = records(Moments, (len(rounds), len(run.traits.parameters)))
+        self._tallied = run.scenario._tallies
         self._tallies = np.zeros((len(rounds), *(run._tallies.shape if self._tallied else (0,))))
         self.request = PlayRequest(
             census_rounds=self._rounds, censuses=self._censuses, moments=self._moments, tallies=self._tallies
         )
-        self._note_measures(run.scenario.measure_every or 0)
-
-    def _note_measures(self, every: int) -> None:
-        """The learners are measured at the first census on or after each multiple, and at the last."""
+        # The learners are measured at the first census on or after each multiple, and at the last.
+        every = run.scenario.measure_every
         self.exploitability = np.full(self._censuses.shape if every else 0, np.nan)
         stretches: Any = self._rounds[:-1] // every if every else []
         firsts = np.flatnonzero(np.diff(stretches, prepend=-1)).tolist()

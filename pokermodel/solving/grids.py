@@ -20,7 +20,7 @@ from pokermodel.game.hand import Hand
 from pokermodel.game.position import Position, Step
 from pokermodel.game.rules import Rules, Sizing
 from pokermodel.solving.deals import Vector
-from pokermodel.solving.policy import LOST, NO_ROW, Chances, Policy, child_of, steps_at
+from pokermodel.solving.policy import LOST, NO_ROW, Chances, Policy, child_of, link_at, steps_at
 
 ALL_IN = -2  # A step below this raises to that many times the bet.
 MOST_STEPS = 5
@@ -116,11 +116,12 @@ def _nearest(place: float, path: int, paths: int) -> tuple[int, float, int]:
     return below, below + 1 - place, 2 * paths
 
 
-def _own_link(links: Span[int], place: int, hand: Hand, bet: int, made: Action) -> int:
-    for link in range(place + 1, place + 1 + 3 * int(links[place]), 3):
-        if action_of(int(links[link]), hand, bet) == made:
-            return link
-    return LOST
+def _own_link(links: Span[int], place: int, hand: Hand, bet: int, made: Action) -> tuple[int, int]:
+    for number in range(int(links[place])):
+        step, child, row = link_at(links, place, number)
+        if action_of(step, hand, bet) == made:
+            return child, row
+    return LOST, NO_ROW
 
 
 def weigh_steps(grid: Grid, hand: Hand, holding: int, weights: Any) -> tuple[int, float]:
@@ -140,16 +141,11 @@ def weigh_steps(grid: Grid, hand: Hand, holding: int, weights: Any) -> tuple[int
         for index in range(hand.move_count):
             move = hand.moves[index]
             if move.seat == hand.actor:
-                link = _own_link(links, place, hand, bet, move.bet if move.kind == Kind.RAISE else CALL)
-                if link == LOST:
-                    return LOST, 0.0
-                place, share = (
-                    int(links[link + 1]),
-                    _chance(grid, hand, start + links[link + 2] * CLASS_COUNT),
-                )
+                place, row = _own_link(links, place, hand, bet, move.bet if move.kind == Kind.RAISE else CALL)
+                share = 0.0 if place == LOST else _chance(grid, hand, start + row * CLASS_COUNT)
             elif move.kind == Kind.RAISE:  # The ladder's rungs come first, and then a call.
                 rung, share, paths = _nearest(_rung(hand, bet, move.bet, int(links[place]) - 2), path, paths)
-                place = int(links[place + 2 + 3 * rung])
+                _, place, _ = link_at(links, place, rung)
             else:
                 place, share = child_of(links, place, CALL), 1.0
             if place == LOST:
@@ -157,7 +153,7 @@ def weigh_steps(grid: Grid, hand: Hand, holding: int, weights: Any) -> tuple[int
             reach, bet = reach * share, move.bet
         left, folding = 1.0, 0
         for step in range(int(links[place])):
-            row = int(links[place + 3 + 3 * step])
+            _, _, row = link_at(links, place, step)
             if row == NO_ROW:  # A fold has the chance that the other steps leave.
                 folding = step
             else:
@@ -187,9 +183,9 @@ def grid_chances(rules: Rules, *, often: bool) -> Chances:
 
     def chances(position: Position) -> dict[Action, Vector]:
         by_step, by_action = np.empty((CLASS_COUNT, MOST_STEPS)), defaultdict[Action, Any](float)
-        if (place := weigh(grid, position.hand, by_step)) != LOST:
-            for (step, _), column in zip(steps_at(grid.links, place), by_step.T, strict=False):
-                by_action[position.nearest(action_of(step, position.hand, position.spot.bet))] += column
+        place = weigh(grid, position.hand, by_step)
+        for (step, _), column in zip(steps_at(grid.links, place), by_step.T, strict=False):
+            by_action[position.nearest(action_of(step, position.hand, position.spot.bet))] += column
         return by_action
 
     return chances

@@ -31,14 +31,14 @@ from pokermodel.game.hand import LOGGED_MOVES, Hand
 from pokermodel.game.position import DEALER, Position, Step
 from pokermodel.game.rules import Game, Rules, Sizing, Stakes, parse_game
 from pokermodel.solving.deals import Vector, class_deals
-from pokermodel.solving.summaries import BANDS, band_of, sized, steps_by_summary, summary_of
+from pokermodel.solving.summaries import BANDS, LEAST_RAISE, band_of, sized, steps_by_summary, summary_of
 
 N = TypeVar("N", bound=Hashable)
 Chances: TypeAlias = Callable[[Position], Mapping[Action, Vector]]  # Of each action, with each holding.
 SUFFIX, VERSION = ".policy", 1
 LOST = -1  # The place of a position that the tree does not hold.
 NO_ROW = -1  # That of a step which is not the player's own choice.
-THE_RAISE = 1  # The step for a raise in a game that has only one size.
+THE_RAISE = LEAST_RAISE  # The step for a raise in a game that has only one size.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -170,16 +170,11 @@ def _blank_policy(game: Game, deck: int) -> Policy:
             rows += [np.full(BANDS, 1 / len(steps)) for _ in steps]
         return tree.policy(game, rows, places)
 
-    def children(position: Position) -> Iterator[tuple[Step, Position, Vector | None]]:
-        if position.spot.actor == DEALER:
-            by_rank = [position.after(card) for card in range(0, deck, rules.suits)]
-            yield from ((card, by_rank[card // rules.suits], None) for card in range(deck))
-        elif position.spot.actor >= 0:
-            for action in (actions := position.sensible_actions()):
-                even = np.full(deck // rules.suits, 1 / len(actions))
-                yield step_for(action, rules.sizing), position.after(action), even
+    def even(position: Position) -> dict[Action, Vector]:
+        actions = position.sensible_actions()
+        return dict.fromkeys(actions, np.full(deck // rules.suits, 1 / len(actions)))
 
-    return pack(game, [[Position.start(rules, rules.most_lost(limits.CHIPS.most))] * 2], children)[0]
+    return tabulate([Position.start(rules, rules.most_lost(limits.CHIPS.most))], even, alike=rules.suits)
 
 
 class TreeBuilder:
@@ -218,16 +213,17 @@ def pack(
 
 
 def step_for(action: Action, sizing: Sizing) -> Step:
-    return action if sizing == Sizing.ANY else min(action, THE_RAISE)
+    return action if sizing == Sizing.ANY else min(action, LEAST_RAISE)
 
 
-def tabulate(roots: Sequence[Position], chances: Chances) -> Policy:
-    """The policy that has these chances, from a start for each stack."""
+def tabulate(roots: Sequence[Position], chances: Chances, alike: int = 1) -> Policy:
+    """The policy that has these chances, from a start for each stack. So many board cards are `alike`."""
     rules = roots[0].hand.rules
 
     def children(position: Position) -> Iterator[tuple[Step, Position, Vector | None]]:
         if position.spot.actor == DEALER:
-            yield from ((card, position.after(card), None) for card in range(rules.deck))
+            dealt = [position.after(card) for card in range(0, rules.deck, alike)]
+            yield from ((card, dealt[card // alike], None) for card in range(rules.deck))
         elif position.spot.actor >= 0:
             for action, row in chances(position).items():
                 yield step_for(action, rules.sizing), position.after(action), row
@@ -235,11 +231,17 @@ def tabulate(roots: Sequence[Position], chances: Chances) -> Policy:
     return pack(rules.game, [(root, root) for root in roots], children)[0]
 
 
+def link_at(links: Span[int], place: int, number: int) -> tuple[Step, int, int]:
+    """The step, the place and the row of one of a place's children."""
+    link = place + 1 + 3 * number
+    return int(links[link]), int(links[link + 1]), int(links[link + 2])
+
+
 def child_of(links: Span[int], place: int, step: Step) -> int:
-    if place != LOST:
-        for link in range(place + 1, place + 1 + 3 * int(links[place]), 3):
-            if links[link] == step:
-                return int(links[link + 1])
+    for number in range(0 if place == LOST else int(links[place])):
+        taken, child, _ = link_at(links, place, number)
+        if taken == step:
+            return child
     return LOST
 
 
@@ -252,7 +254,7 @@ def find_place(links: Span[int], roots: Span[int], hand: Hand) -> int:
         if dealt < hand.rules.board_sizes[street]:
             place, dealt = child_of(links, place, hand.board[dealt]), dealt + 1
         if index < hand.move_count:
-            move, step = hand.moves[index], THE_RAISE
+            move, step = hand.moves[index], LEAST_RAISE
             if hand.rules.sizing == Sizing.ANY:
                 step = min(move.bet, hand.effective_stack - hand.rules.ante)
             place = child_of(links, place, step if move.kind == Kind.RAISE else CALL)
@@ -260,9 +262,8 @@ def find_place(links: Span[int], roots: Span[int], hand: Hand) -> int:
 
 
 def steps_at(links: Span[int], place: int) -> list[tuple[Step, int]]:
-    """Each step from a place, and its row."""
-    starts = range(place + 1, place + 1 + 3 * int(links[place]), 3)
-    return [(int(links[link]), int(links[link + 2])) for link in starts]
+    """Each step from a place, and its row. There is none from LOST."""
+    return [link_at(links, place, number)[::2] for number in range(0 if place == LOST else links[place])]
 
 
 def drawn_step(
@@ -270,10 +271,10 @@ def drawn_step(
 ) -> Step:
     """The step from a place, for a random number from 0 up to 1."""
     step, total = FOLD, 0.0
-    for link in range(place + 1, place + 1 + 3 * int(links[place]), 3):
-        chance = float(chances[int(links[link + 2]) * holdings + holding])
-        if chance > 0:
-            step, total = int(links[link]), total + chance
+    for number in range(int(links[place])):
+        taken, _, row = link_at(links, place, number)
+        if (chance := float(chances[row * holdings + holding])) > 0:
+            step, total = taken, total + chance
             if draw < total:
                 break
     return step

@@ -19,7 +19,7 @@ from weakref import WeakKeyDictionary
 
 from pydantic.fields import FieldInfo
 
-from pokermodel.base.errors import InputError
+from pokermodel.base.errors import InputError, placed
 from pokermodel.base.names import normalise
 from pokermodel.base.settings import Setting, match_keys, spell
 
@@ -40,15 +40,13 @@ class Component:
     _given: Mapping[str, Any] = MappingProxyType({})
 
     def __init__(self, **parameters: Any) -> None:
-        try:
+        with placed(self.name):
             given = match_keys(parameters, self._settings, "parameter")
             self._given = {
                 name: rule.parse(given[name]) for name, rule in self._settings.items() if name in given
             }
             vars(self).update(self._given)
             self._check()
-        except InputError as error:
-            raise InputError(f"{self.name}: {error}") from None
 
     def _check(self) -> None:
         """Refuse parameters that contradict each other."""

@@ -5,7 +5,8 @@ import operator
 import os
 import re
 import traceback
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from enum import Enum
 from pathlib import Path
 from types import FrameType
@@ -39,14 +40,25 @@ def failure(culprit: Component | str, error: BaseException, family: str = "strat
     return StrategyError(f"The {label} failed: {locate_error(error)}")
 
 
+@contextmanager
+def blaming(culprit: Component) -> Iterator[None]:
+    """Name a strategy or learning rule in whatever this block raises."""
+    try:
+        yield
+    except StrategyError:
+        raise
+    except InputError as error:
+        raise InputError(f"{culprit!r}: {error}") from None
+    except FAULTS as error:
+        raise failure(culprit, error) from error
+
+
 def describe_error(error: BaseException) -> str:
     if isinstance(error, SystemExit):
         return (
             f"It called exit({'' if error.code is None else quote(error.code)}), which only a script may do."
         )
-    text = re.sub(
-        r"pokermodel_plugin_\w+\.", "", str(error)
-    )  # A helper goes by the name that its user knows.
+    text = re.sub(r"pokermodel_plugin_\w+\.", "", str(error))  # A helper goes by its user's name for it.
     return text if isinstance(error, InputError) else f"{type(error).__name__}: {text}{_advice(error)}"
 
 

@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections import Counter
 from dataclasses import replace
 from typing import Any, ClassVar
 
@@ -11,7 +10,7 @@ from pokermodel._compile import Span
 from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.names import normalise
-from pokermodel.cards.cards import CLASS_COUNT
+from pokermodel.cards.cards import CLASS_COUNT, holding_number
 from pokermodel.cards.preflop import RANKED_CLASSES, rank_name
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.betting import nearest_legal
@@ -23,6 +22,8 @@ from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, step
 from pokermodel.solving.summaries import band_of, sized, summary_of
 from pokermodel.strategies.strategy import DEFINED, Explanation, Strategy, compilable, is_built_in
 from pokermodel.strategies.view import View
+
+Mix = list[tuple[Action, float]]  # Actions with their chances. One action may come more than once.
 
 
 class _PolicyPlayer(Strategy):
@@ -52,18 +53,24 @@ class _PolicyPlayer(Strategy):
     def holding(self, view: View) -> int:
         return holding_of(view, self.holdings)
 
-    def mix(self, view: View) -> dict[Action, float]:
-        """The chance of each action here, if the policy has an answer."""
-        if (place := self.place(view)) == LOST:
-            return {}
-        mix: dict[Action, float] = defaultdict(float)
-        for step, row in steps_at(self.links, place):
-            mix[sized(step, view._hand)] += float(self.chances[row * self.holdings + self.holding(view)])
-        return mix
+    def mix(self, view: View) -> Mix:
+        """It is empty where the policy has no answer."""
+        steps, hand, holding = steps_at(self.links, self.place(view)), view._hand, self.holding(view)
+        return [
+            (sized(step, hand), float(self.chances[row * self.holdings + holding])) for step, row in steps
+        ]
 
     def explain(self, view: View, action: Action) -> Explanation:
-        mix = self.mix(view)
-        return mix_explanation(view, mix, self._source) if mix else super().explain(view, action)
+        named: Counter[str] = Counter()
+        for each, chance in self.mix(view):
+            named[action_words(view, each)] += chance  # type: ignore[assignment]
+        if not named:
+            return super().explain(view, action)
+        mix = " or ".join(
+            f"{words} ({chance:.0%})" for words, chance in named.most_common() if chance >= 0.005
+        )
+        numbers = {f"chance to {words}": chance for words, chance in named.items() if chance > 0}
+        return Explanation(f"Holding {holding_name(view)} here, {self._source} says to {mix}.", numbers)
 
 
 class _AnyPolicyPlayer(_PolicyPlayer):
@@ -115,9 +122,12 @@ def policy_class(policy: Policy) -> type[Strategy]:
         name = normalise(re.sub(r"\W+", "-", policy.name)).strip("-") or f"policy-{digest}"
         name = f"my-{name}" if name in DEFINED and is_built_in(DEFINED[name]) else name
         own = {"name": name, "games": policy.game, "_policy": replace(policy)}
-        kind = type("_Policy", (_GivenPolicy,), members | own | {"_behaviour": _GivenPolicy._behaviour})
-        vars(policy)["_player"] = compilable(kind)
+        vars(policy)["_player"] = compilable(type("_Policy", (_GivenPolicy,), members | own))
     return vars(policy)["_player"]
+
+
+def plays_policy(kind: type) -> bool:
+    return kind.__bases__ == (_GivenPolicy,)
 
 
 def by_pot_odds(view: View) -> Action:
@@ -130,8 +140,7 @@ def holding_of(view: View, holdings: int) -> int:
         return view.cards[0] if holdings == view.rules.deck else view.cards[0] // view.rules.suits
     if holdings == CLASS_COUNT:
         return int(RANKED_CLASSES[view.rank - 1])
-    high, low = max(view.cards[0], view.cards[1]), min(view.cards[0], view.cards[1])
-    return high * (high - 1) // 2 + low
+    return holding_number(view.cards[0], view.cards[1])
 
 
 def holding_name(view: View) -> str:
@@ -143,12 +152,3 @@ def action_words(view: View, asked: Action) -> str:
     if action > CALL:
         return "go all-in" if action == view.bet + view.stack else f"raise to {action:,}"
     return "fold" if action == FOLD else "call" if view.call else "check"
-
-
-def mix_explanation(view: View, chances: Mapping[Action, float], source: str) -> Explanation:
-    named: Counter[str] = Counter()
-    for action, chance in chances.items():
-        named[action_words(view, action)] += chance  # type: ignore[assignment]
-    mix = " or ".join(f"{words} ({chance:.0%})" for words, chance in named.most_common() if chance >= 0.005)
-    numbers = {f"chance to {words}": chance for words, chance in named.items() if chance > 0}
-    return Explanation(f"Holding {holding_name(view)} here, {source} says to {mix}.", numbers)

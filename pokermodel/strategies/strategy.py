@@ -17,12 +17,7 @@ from pokermodel.base.settings import parse_number
 from pokermodel.game.actions import Action
 from pokermodel.game.records import Explanation
 from pokermodel.game.rules import HOLDEM, GameSet, Rules
-from pokermodel.strategies.component import (
-    Component,
-    check_redefinition,
-    definition,
-    family_head,
-)
+from pokermodel.strategies.component import Component, check_redefinition, definition, family_head
 from pokermodel.strategies.plugins import in_plugin_folder
 from pokermodel.strategies.view import View
 

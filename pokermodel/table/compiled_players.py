@@ -23,7 +23,7 @@ from pokermodel.game.hand import GENERATION, row_of
 from pokermodel.strategies.component import Component, family_head
 from pokermodel.strategies.failures import place
 from pokermodel.strategies.players import Players
-from pokermodel.strategies.policy_player import _GivenPolicy
+from pokermodel.strategies.policy_player import _GivenPolicy, plays_policy
 from pokermodel.strategies.strategy import (
     Strategy,
     is_built_in,
@@ -54,7 +54,7 @@ def once_if_built_in(compile_: Callable[[type[C]], Code]) -> Callable[[type[C]],
     once = once_per_class(compile_)
 
     def compiled(kind: type[C]) -> Code:
-        if kind.__bases__ == (_GivenPolicy,):  # All policies share one code, which would otherwise pile up.
+        if plays_policy(kind):  # All policies share one code, which would otherwise pile up.
             return once(cast("type[C]", _GivenPolicy))
         return once(kind) if is_built_in(kind) else compile_(kind)
 

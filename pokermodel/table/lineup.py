@@ -2,8 +2,8 @@
 
 import ctypes
 import functools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 import numpy as np
@@ -11,12 +11,12 @@ import numpy as np
 from pokermodel._compile import Generators, HookRunner, Struct, grown, records
 from pokermodel._compile.stopping import run_stoppably
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import subkey
 from pokermodel.game.deck import Shoe, shuffle
 from pokermodel.game.hand import GENERATION, NOBODY, row_of
 from pokermodel.game.rules import Rules
-from pokermodel.strategies.failures import FAULTS, describe_error, failure
+from pokermodel.strategies.failures import FAULTS, blaming, describe_error, failure
 from pokermodel.strategies.players import Evolving, Players
 from pokermodel.strategies.strategy import (
     Strategy,
@@ -103,7 +103,7 @@ class Lineup:
 
     def _prepare(self, place: int, *, afresh: bool) -> None:
         players, strategy = self._players[place], self.strategies[place]
-        with self._blaming(place):
+        with blaming(strategy):
             if afresh:
                 players.restart(subkey(self._key, place))
             else:
@@ -122,17 +122,8 @@ class Lineup:
             self._adapters[place] = PythonPlayers(players, self.table.strategies[place], self.hooks)
         if is_users(kind):
             self.expect_users_code(plain=not compiled)
-        with self._blaming(place):
+        with blaming(self.strategies[place]):
             self._adapters[place].load_players()
-
-    @contextmanager
-    def _blaming(self, place: int) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            raise InputError(f"{self.strategies[place]!r}: {error}") from None
-        except FAULTS as error:
-            raise failure(self.strategies[place], error) from error
 
     def expect_users_code(self, *, plain: bool) -> None:
         """Have the key decide what such code draws in `run`. Built-in code draws nothing that way."""

@@ -23,14 +23,13 @@ from pokermodel._compile import (
     heed_stop,
     part,
 )
-from pokermodel.base.errors import StrategyError
 from pokermodel.cards.cards import DECK_SIZE, HOLDINGS, card_mask
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.betting import clear_table, nearest_legal, next_street, post_blinds, sit, take_action
 from pokermodel.game.deck import FULL_BOARD, board_mask
 from pokermodel.game.hand import LOGGED_MOVES, NOBODY, Hand
-from pokermodel.strategies.failures import FAULTS, failure
+from pokermodel.strategies.failures import blaming
 from pokermodel.strategies.policy_player import action_words, by_pot_odds
 from pokermodel.strategies.probes.player import AskedPlayer
 from pokermodel.strategies.probes.warm_up import number_agents
@@ -60,7 +59,7 @@ class Turn(Struct):
     action: int
 
 
-class Option(Turn):
+class Candidate(Turn):
     """A move, and the hand after it. The rest are sums over the guesses."""
 
     folds: float
@@ -75,7 +74,7 @@ class Question(Struct):
     rng: Rng
     guesses: int
     option_count: int
-    options: Array[Option] = array(_MOST_OPTIONS)
+    options: Array[Candidate] = array(_MOST_OPTIONS)
     asked: StrategyHooks
     seat: Seat
     before_options: StrategyState
@@ -266,12 +265,8 @@ class LocalReply:
         for place, action in enumerate(actions):
             question.options[place].action = action
         self._equities.refresh()
-        try:
+        with blaming(self.player.strategy):
             self._runner.run(_weigh_options, question)
-        except StrategyError:
-            raise
-        except FAULTS as error:
-            raise failure(self.player.strategy, error) from error
         if not question.weight:
             return {}
         gains = {

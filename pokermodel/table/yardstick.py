@@ -16,16 +16,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from pokermodel._compile import HookRunner, compiled, part
-from pokermodel.base.errors import StrategyError
 from pokermodel.base.rng import subkey
-from pokermodel.cards.cards import DECK_SIZE, card_mask, mask_of
+from pokermodel.cards.cards import DECK_SIZE, card_mask, holding_number, mask_of
 from pokermodel.cards.preflop import BOARDS_A_MATCHUP, holding_wins
 from pokermodel.game.actions import Kind
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.deck import FULL_BOARD, Shoe, shuffle
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules, Street
-from pokermodel.strategies.failures import FAULTS, failure
+from pokermodel.strategies.failures import blaming
 from pokermodel.strategies.probes.player import AskedPlayer
 from pokermodel.strategies.probes.policies import asked_player
 from pokermodel.strategies.probes.warm_up import WarmUp
@@ -33,14 +32,7 @@ from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, definition, is_built_in
 from pokermodel.strategies.view import TableSupply, View
 from pokermodel.table.dealer import PokerTable, StrategyHooks, play_one_hand, seat_players
-from pokermodel.table.local_reply import (
-    SIZES,
-    LocalReply,
-    Schedule,
-    freeze,
-    is_asked_compiled,
-    showdown_lead,
-)
+from pokermodel.table.local_reply import SIZES, LocalReply, Schedule, freeze, is_asked_compiled, showdown_lead
 
 Progress = Callable[[int, int], None]
 SCHEDULES = (*(Schedule(street, street) for street in range(len(Street))), Schedule(2, 0), Schedule(3, 0))
@@ -186,26 +178,23 @@ class Yardstick:
         player, table = self._player, self._table
         seat_players(table, players, player.start.effective_stack, player.reserve)
         self._equities.refresh()
-        try:
+        with blaming(player.strategy):
             self._runner.run(play_one_hand, table, subkey(subkey(player.warm_up.seed, stream), number))
-        except StrategyError:
-            raise
-        except FAULTS as error:
-            raise failure(player.strategy, error) from error
 
 
-def local_reply_to(strategy: Strategy, rules: Rules, stack: int) -> LocalReply:
+def local_reply_to(strategy: Strategy, rules: Rules) -> LocalReply:
     """The reply that `best-reply` plays. Each caller has its own, since it keeps its working."""
     # A user's code may have changed since it was last asked.
     study = _kept_study if is_built_in(type(strategy)) else _study
-    player, schedule = study(definition(strategy), bytes(rules), stack)
+    player, schedule = study(definition(strategy), bytes(rules))
     reply = LocalReply(player, _effort_for(player, FULL).guesses)
     reply.schedule = schedule
     return reply
 
 
-def _study(strategy: str, stored_rules: bytes, stack: int) -> tuple[AskedPlayer, Schedule]:
-    player = asked_player(parse_strategy(strategy), Rules.from_buffer_copy(stored_rules), stack, WarmUp())
+def _study(strategy: str, stored_rules: bytes) -> tuple[AskedPlayer, Schedule]:
+    rules = Rules.from_buffer_copy(stored_rules)
+    player = asked_player(parse_strategy(strategy), rules, rules.usual_stack, WarmUp())
     return player, Yardstick(player, _FOR_PLAY).schedule()
 
 
@@ -230,8 +219,8 @@ def _leads_after_flop(own: int, other: int, flop: int, turn: int, river: int) ->
 
 def _leads(table: PokerTable, seat: int) -> list[float]:
     """On each street, the share of showdowns that a seat would win, less the share that it would lose."""
-    holes = [sorted(table.deck.hole[each]) for each in (seat, 1 - seat)]
-    own, other = (high * (high - 1) // 2 + low for low, high in holes)
+    holes = [list(table.deck.hole[each]) for each in (seat, 1 - seat)]
+    own, other = (holding_number(*hole) for hole in holes)
     *flop, turn, river = map(card_mask, part(table.deck.order, 4, FULL_BOARD))
     ours, theirs = map(mask_of, holes)
     later = _leads_after_flop(ours, theirs, sum(flop), turn, river)
@@ -244,10 +233,8 @@ def _account(table: PokerTable, seat: int, stake: int) -> np.ndarray:
     moves = list(part(hand.moves, 0, hand.move_count))
     for street, (before, lead) in enumerate(pairwise([0.0, *leads])):
         row = account[street]
-        row[_LUCK], row[_SWING] = (
-            stake * (lead - before) * (hand.live > 1 or street <= hand.street),
-            lead - before,
-        )
+        row[_SWING] = swing = lead - before
+        row[_LUCK] = stake * swing * (hand.live > 1 or street <= hand.street)
         for move in (move for move in moves if move.street == street):
             folds, is_reply = move.kind == Kind.FOLD, move.seat == seat
             change = hand.players[seat].gain - stake * lead if folds else move.call * lead
@@ -255,14 +242,8 @@ def _account(table: PokerTable, seat: int, stake: int) -> np.ndarray:
             stake += move.call
             if not is_reply:
                 calls, bets = move.kind == Kind.CALL, move.kind == Kind.RAISE
-                row[_FACED:] += (
-                    folds or move.call > 0,
-                    folds,
-                    calls,
-                    calls and lead > 0,
-                    bets,
-                    bets and lead < 0,
-                )
+                is_facing = folds or move.call > 0
+                row[_FACED:] += is_facing, folds, calls, calls and lead > 0, bets, bets and lead < 0
     # A hand may have more moves than are logged.
     account[hand.street, _CALLING] += hand.players[seat].gain - account[:, :_SWING].sum()
     account[:, :_SWING] /= hand.rules.unit

@@ -1,7 +1,7 @@
 import pytest
 
 from pokermodel._compile import Stopped
-from pokermodel.cards.equity_calculator import calculate_equity
+from pokermodel.cards.equity_calculator import equity
 
 
 @pytest.mark.parametrize("players", [3, 9], ids=["counted", "sampled"])
@@ -11,4 +11,4 @@ def test_an_equity_can_be_stopped_part_way(players):
             raise Stopped
 
     with pytest.raises(Stopped):
-        calculate_equity(["AsKs", "QhQd", "7c6c"], "", "", players, 100_000, 1, progress)
+        equity("AsKs", "QhQd", "7c6c", players=players, samples=100_000, seed=1, progress=progress)

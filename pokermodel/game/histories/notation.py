@@ -178,10 +178,8 @@ class HandSetup:
         self.bet_unit = self.chips(_chip(bets))  # The smallest unit that the bets are written in.
         self.stacks = [None if stack == INFINITE else self.chips(check_amount(stack, "")) for stack in stacks]
         self.betting_cap = min(map(self.chips, caps), default=UNLIMITED)  # The most that a player can put in.
-        self.antes, self.trims_antes = (
-            list(map(self.chips, antes)),
-            _field(fields, "ante_trimming_status", bool),
-        )
+        self.antes = list(map(self.chips, antes))
+        self.trims_antes = _field(fields, "ante_trimming_status", bool)
         self.blinds = list(map(self.chips, blinds))  # A negative one is a newcomer's, and moves no turn.
         self.added = self.chips(added)  # What the house puts into the pot.
         self.names = _labels(fields.get("players"), [f"p{seat + 1}" for seat in range(seats)])

@@ -21,7 +21,7 @@ from pokermodel.solving.best_reply import FULL_WORK, Node
 from pokermodel.solving.deals import Deals, Vector, class_deals
 from pokermodel.solving.grids import grid_chances
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
-from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer, usual_stack
+from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer
 from pokermodel.strategies.policy_player import action_words, holding_name, holding_of
 from pokermodel.strategies.probes.player import INSTEAD
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
@@ -37,9 +37,8 @@ class _Plan(NamedTuple):
     outlooks: dict[int, tuple[Vector, Vector]]  # At each of its turns: each hand's equity, and its gain.
 
 
-def _plan(strategy: Strategy, stored_rules: bytes, stack: int) -> _Plan:
-    rules = Rules.from_buffer_copy(stored_rules)
-    reply = reply_to(strategy, behaviour_of(strategy, rules, stack, WarmUp()), FULL_WORK)
+def _plan(strategy: Strategy, rules: Rules) -> _Plan:
+    reply = reply_to(strategy, behaviour_of(strategy, rules, rules.usual_stack, WarmUp()), FULL_WORK)
 
     def children(seated: tuple[int, Node]) -> Iterator[tuple[Step, tuple[int, Node], Vector | None]]:
         seat, node = seated
@@ -58,14 +57,14 @@ def _outlook(node: Node, deals: Deals) -> tuple[Vector, Vector]:
 
 
 @lru_cache(maxsize=16)
-def _kept_plan(target: str, stored_rules: bytes, stack: int) -> _Plan:
-    return _plan(parse_strategy(target), stored_rules, stack)
+def _kept_plan(target: str, stored_rules: bytes) -> _Plan:
+    return _plan(parse_strategy(target), Rules.from_buffer_copy(stored_rules))
 
 
 def _plan_against(target: Strategy, rules: Rules) -> _Plan:
     if all(map(is_built_in, classes_behind([target]))):  # A user's code may change between calls.
-        return _kept_plan(definition(target), bytes(rules), usual_stack(rules))
-    return _plan(target, bytes(rules), usual_stack(rules))
+        return _kept_plan(definition(target), bytes(rules))
+    return _plan(target, rules)
 
 
 @compilable
@@ -96,12 +95,12 @@ class BestReply(_EquilibriumPlayer):
             self._given = {**self._given, "to": self.to}
 
     def prepare(self, rules: Rules) -> None:
-        stack = usual_stack(rules)
+        stack = rules.usual_stack
         if not rules.game.solvable:
             if not (make := vars(self).get("_local_reply_to")):  # The table supplies it.
                 raise InputError(f"It is too slow to ask in {rules.game.name}. {INSTEAD}")
             # Only its questions to the other strategy take time, and they are compiled.
-            local = make(self._targets[0], rules, stack)
+            local = make(self._targets[0], rules)
             vars(self).update(_compilable=False, act=local.act_in_play, explain=local.explain)
             return
         super().prepare(rules)
@@ -134,9 +133,8 @@ class BestReply(_EquilibriumPlayer):
         place = self.planned(view)
         if place == LOST:
             return self.equilibrium_action(view)
-        return drawn_step(
-            self.plan_links, self.plan_chances, place, self.hands, holding_of(view, self.hands), 0.0
-        )
+        holding = holding_of(view, self.hands)
+        return drawn_step(self.plan_links, self.plan_chances, place, self.hands, holding, 0.0)
 
     def planned(self, view: View) -> int:
         if not self.least_stack <= view._hand.effective_stack <= self.most_stack:

@@ -21,8 +21,9 @@ from pokermodel.decisions.trees import Decision, leaf_summaries, summaries, walk
 from pokermodel.game.actions import CALL, FOLD, Action
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import KUHN, Rules
-from pokermodel.solving.policy import THE_RAISE, Policy
-from pokermodel.strategies.policy_player import _PolicyPlayer
+from pokermodel.solving.policy import Policy
+from pokermodel.solving.summaries import LEAST_RAISE
+from pokermodel.strategies.policy_player import Mix, _PolicyPlayer
 from pokermodel.strategies.strategy import compilable, is_built_in
 from pokermodel.strategies.view import View
 
@@ -108,7 +109,7 @@ def _terms(nodes: list[Decision], move: str, hope: str) -> np.ndarray:
     return np.array([[plan[0].worst, *(getattr(each, hope) for each in plan)] for plan in rows], float)
 
 
-class Form(IntEnum):
+class TreeForm(IntEnum):
     NORMAL = 0
     EXTENSIVE = 1
 
@@ -120,7 +121,9 @@ def _solved(criterion: str, game: str, deck: int, counts: tuple[float, ...], **o
 
 class _CriterionPlayer(_PolicyPlayer):
     games = KUHN
-    form: Form = parameter(Form.EXTENSIVE, "How it solves the tree. The normal form needs a small deck.")
+    form: TreeForm = parameter(
+        TreeForm.EXTENSIVE, "How it solves the tree. The normal form needs a small deck."
+    )
 
     def prepare(self, rules: Rules) -> None:
         counts = tuple(getattr(self, reply, 1) for reply in ("raises", "checks", "folds"))
@@ -143,7 +146,7 @@ class _WeighingPlayer(_CriterionPlayer):
     turns: Span[_ScoredTurn]
 
     def _prepare_for_any_values(self, rules: Rules) -> bool:
-        self.evolves = self.form == Form.EXTENSIVE and is_built_in(type(self))
+        self.evolves = self.form == TreeForm.EXTENSIVE and is_built_in(type(self))
         if self.evolves:
             self.turns = listed_turns(str(rules.game), rules.deck, self._hope)
         return self.evolves
@@ -153,13 +156,13 @@ class _WeighingPlayer(_CriterionPlayer):
             return self.policy_action(view)
         raises, stays = scored_chances(self._turn(view), self._weights())
         draw = view.random()
-        return THE_RAISE if draw < raises else CALL if draw < stays else FOLD
+        return LEAST_RAISE if draw < raises else CALL if draw < stays else FOLD
 
-    def mix(self, view: View) -> dict[Action, float]:
+    def mix(self, view: View) -> Mix:
         if not (self.evolves and self._turn(view).calling.plan_count):
             return super().mix(view)
         raises, stays = scored_chances(self._turn(view), self._weights())
-        return {THE_RAISE: raises, CALL: stays - raises, FOLD: 1 - stays}
+        return [(LEAST_RAISE, raises), (CALL, stays - raises), (FOLD, 1 - stays)]
 
     def _turn(self, view: View) -> _ScoredTurn:
         return self.turns[turn_number(view.cards[0], len(view.moves), view.raises)]

@@ -12,8 +12,8 @@ from pokermodel.solving.cfr import solved
 from pokermodel.solving.deals import class_deals
 from pokermodel.solving.grids import MOST_STEPS, action_of, grid_chances, grid_for, weigh_steps
 from pokermodel.solving.kuhn import kuhn_equilibrium
-from pokermodel.solving.policy import Policy, steps_at, tabulate
-from pokermodel.strategies.policy_player import _PolicyPlayer, by_pot_odds, holding_of
+from pokermodel.solving.policy import Policy, link_at, steps_at, tabulate
+from pokermodel.strategies.policy_player import Mix, _PolicyPlayer, by_pot_odds, holding_of
 from pokermodel.strategies.strategy import compilable, scratch
 from pokermodel.strategies.view import View
 
@@ -41,8 +41,7 @@ class _EquilibriumPlayer(_PolicyPlayer):
         if rules.holdem:
             vars(self).update(grid_for(rules)._asdict())
         else:
-            stack = rules.most_lost(usual_stack(rules))
-            self.follow(_one_card_equilibrium(rules.game, rules.deck, stack))
+            self.follow(_one_card_equilibrium(rules.game, rules.deck, rules.most_lost(rules.usual_stack)))
 
     def equilibrium_action(self, view: View) -> Action:
         if not view.rules.holdem:
@@ -51,21 +50,16 @@ class _EquilibriumPlayer(_PolicyPlayer):
         left = total * view.random()
         for step in range(MOST_STEPS):
             if left < self.weights[step]:
-                return action_of(int(self.links[place + 1 + 3 * step]), view._hand, view._hand.bet)
+                return action_of(link_at(self.links, place, step)[0], view._hand, view._hand.bet)
             left -= self.weights[step]
         return by_pot_odds(view)  # Only a player who has left the equilibrium's own lines comes here.
 
-    def mix(self, view: View) -> dict[Action, float]:
+    def mix(self, view: View) -> Mix:
         if not view.rules.holdem:
             return super().mix(view)
         place, total = weigh_steps(self, view._hand, holding_of(view, CLASS_COUNT), self.weights)  # type: ignore[arg-type]
-        mix: dict[Action, float] = {}
-        for (step, _), weight in zip(
-            steps_at(self.links, place) if total else (), self.weights, strict=False
-        ):
-            action = action_of(step, view._hand, view._hand.bet)
-            mix[action] = mix.get(action, 0.0) + weight / total
-        return mix
+        steps = zip(steps_at(self.links, place) if total else (), self.weights, strict=False)
+        return [(action_of(step, view._hand, view._hand.bet), weight / total) for (step, _), weight in steps]
 
 
 @compilable
@@ -80,8 +74,3 @@ class Equilibrium(_EquilibriumPlayer):
         rules = root.hand.rules
         often &= len(root.spot.raises) > 1
         return Known(root, class_deals(), grid_chances(rules, often=often)) if rules.holdem else None
-
-
-def usual_stack(rules: Rules) -> int:
-    """What players bring, or 50 big blinds where the rules do not say."""
-    return rules.usual_stack or 50 * rules.unit

@@ -5,7 +5,6 @@ the chances in that situation follow from the values.
 """
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import IntEnum
@@ -19,10 +18,9 @@ from pokermodel.base.settings import parameter
 from pokermodel.game.actions import Action
 from pokermodel.game.position import Position
 from pokermodel.game.rules import Rules, Stakes
-from pokermodel.solving.policy import LOST, NO_ROW, Policy, blank_policy, steps_at
+from pokermodel.solving.policy import LOST, NO_ROW, Policy, blank_policy, link_at, steps_at
 from pokermodel.solving.summaries import sized
-from pokermodel.strategies.bots.equilibrium import usual_stack
-from pokermodel.strategies.policy_player import _AnyPolicyPlayer, by_pot_odds
+from pokermodel.strategies.policy_player import Mix, _AnyPolicyPlayer, by_pot_odds
 from pokermodel.strategies.strategy import compilable, scratch
 from pokermodel.strategies.view import View
 
@@ -35,7 +33,7 @@ class Update(IntEnum):
     URN = 1
 
 
-class Cell(Struct):
+class ActionValue(Struct):
     """One action in one situation."""
 
     value: float
@@ -60,7 +58,7 @@ class Learner(_AnyPolicyPlayer):
     rate: float = parameter(0.003, "Q-learning: the least step of a value.", minimum=0, maximum=1)
     exploration: float = parameter(0.08, "Q-learning: the chance of a random move.", minimum=0, maximum=1)
     _source = "what it has learned"
-    tables: Span[Cell]
+    tables: Span[ActionValue]
     rows: int = 0
     most_lost: float = 0.0
     made: int = scratch(0)
@@ -71,7 +69,7 @@ class Learner(_AnyPolicyPlayer):
 
     def prepare(self, rules: Rules) -> None:
         self.follow(blank := blank_policy(rules))
-        self.rows, self.most_lost = len(blank.chances), rules.most_lost(usual_stack(rules)) / rules.unit
+        self.rows, self.most_lost = len(blank.chances), rules.most_lost(rules.usual_stack) / rules.unit
 
     def act(self, view: View) -> Action:
         place = self.place(view)
@@ -88,11 +86,11 @@ class Learner(_AnyPolicyPlayer):
             decision.first, decision.count, decision.choice = first, count, choice
             decision.pot = (view.pot + view.call) / view.rules.unit
             self.made += 1
-        return sized(int(self.links[place + 1 + 3 * choice]), view._hand)
+        return sized(link_at(self.links, place, choice)[0], view._hand)
 
     def first_cell(self, view: View, place: int) -> int:
         table = 0 if self.shared else view.row
-        return (table * self.holdings + self.holding(view)) * self.rows + int(self.links[place + 3])
+        return (table * self.holdings + self.holding(view)) * self.rows + link_at(self.links, place, 0)[2]
 
     def drawn(self, first: int, count: int, draw: float) -> int:
         total = 0.0
@@ -146,14 +144,13 @@ class Learner(_AnyPolicyPlayer):
             return self.most_lost + max(value, 0.0)
         return math.exp((value - best) / heat)
 
-    def mix(self, view: View) -> dict[Action, float]:
-        mix: dict[Action, float] = defaultdict(float)
-        if (place := self.place(view)) != LOST:
-            steps, first = steps_at(self.links, place), self.first_cell(view, place)
-            chances = [self.tables[first + choice].chance for choice in range(len(steps))]
-            for (step, _), chance in zip(steps, chances, strict=True):
-                mix[sized(step, view._hand)] += chance if any(chances) else 1 / len(steps)
-        return mix
+    def mix(self, view: View) -> Mix:
+        place = self.place(view)
+        actions = [sized(step, view._hand) for step, _ in steps_at(self.links, place)]
+        chances = [self.tables[self.first_cell(view, place) + at].chance for at in range(len(actions))]
+        return [
+            (action, chances[at] if any(chances) else 1 / len(actions)) for at, action in enumerate(actions)
+        ]
 
 
 def learned_policy(rules: Rules, learners: Sequence[tuple[np.ndarray, np.ndarray]]) -> Policy:
@@ -177,19 +174,19 @@ def learned_policy(rules: Rules, learners: Sequence[tuple[np.ndarray, np.ndarray
 
 def _reached(tree: Policy, chances: np.ndarray) -> np.ndarray:
     """The chance that each agent's own moves lead to each row's situation, and that it takes that step."""
-    for row, before in _own_steps_before(tree):
+    for row, before in _previous_rows(tree):
         chances[:, row] *= chances[:, before]
     return chances
 
 
 @lru_cache(maxsize=16)
-def _own_steps_before(tree: Policy) -> list[tuple[int, int]]:
-    """Each row that follows a step of the same player, with that step's row. Earlier ones come first."""
+def _previous_rows(tree: Policy) -> list[tuple[int, int]]:
+    """Each row, with that of the same player's move before it. A row comes after that one."""
     found: dict[int, int] = {}
 
     def visit(position: Position, place: int, last: list[int]) -> None:
-        for link in range(place + 1, place + 1 + 3 * int(tree.links[place]), 3):
-            (step, child, row), own = tree.links[link : link + 3].tolist(), last.copy()
+        for number in range(tree.links[place]):
+            (step, child, row), own = link_at(tree.links, place, number), last.copy()  # type: ignore[arg-type]
             if row != NO_ROW:
                 seat, step = position.spot.actor, position.nearest(step)
                 found[row], own[seat] = last[seat], row

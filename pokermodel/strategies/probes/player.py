@@ -19,17 +19,12 @@ from pokermodel.base.rng import subkey
 from pokermodel.game.actions import Action
 from pokermodel.game.hand import Hand
 from pokermodel.solving.behaviour import FRESH
-from pokermodel.strategies.failures import FAULTS, as_action, failure
+from pokermodel.strategies.failures import FAULTS, as_action, blaming, failure
 from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.probes.draws import DrawTree
 from pokermodel.strategies.probes.warm_up import RANDOM_PLAYER, WARM_UP_HANDS, WarmUp, play_hand
 from pokermodel.strategies.registry import check_needs_no_model
-from pokermodel.strategies.strategy import (
-    Strategy,
-    is_built_in,
-    overridden_methods,
-    zeroed_fields,
-)
+from pokermodel.strategies.strategy import Strategy, is_built_in, overridden_methods, zeroed_fields
 from pokermodel.strategies.view import View
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
@@ -166,14 +161,10 @@ class AskedPlayer:
         return self._may_learn and AskedPlayer(self.strategy, self.start, longer).learns
 
     def _new_player(self) -> tuple[Prototype, Strategy]:
-        try:
+        with blaming(self.strategy):
             prototype = Prototype(self.strategy, heads_up_supplies(self.strategy, self.start.rules))
             prototype.prepare(self.start.rules)
             player = prototype.new_player()
-        except InputError as error:
-            raise InputError(f"{self.strategy!r}: {error}") from None
-        except FAULTS as error:
-            raise failure(self.strategy, error) from error
         if not self.trusted:
             self._snapshots.find_generators(player)
         return prototype, player

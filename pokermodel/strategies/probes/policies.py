@@ -18,11 +18,12 @@ from pokermodel.solving.best_reply import Reply, best_reply
 from pokermodel.solving.deals import Vector, deals_of
 from pokermodel.solving.kuhn import DEEP_STACK, kuhn_policy, kuhn_rules, named_chances
 from pokermodel.solving.policy import Policy
+from pokermodel.strategies.policy_player import plays_policy
 from pokermodel.strategies.probes.player import INSTEAD, AskedPlayer
 from pokermodel.strategies.probes.probe import Probe, SeatAtTurn
 from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import check_plays, parse_strategy
-from pokermodel.strategies.strategy import Strategy
+from pokermodel.strategies.strategy import Strategy, is_built_in
 
 T = TypeVar("T")
 _Dealt = tuple[int, tuple[int, ...], int]  # A hand's place among the deals, its cards, and the state.
@@ -47,9 +48,8 @@ class Sample(Behaviour):
         self._known: dict[Hashable, list[Branch]] = {}
         self._members: dict[Reach, list[_Dealt]] = {}
         hands = range(len(self.deals.cards))
-        self._whole = self._range([(hand, cards, FRESH) for hand in hands for cards in self._holdings(hand)])[
-            1
-        ]
+        dealt = [(hand, cards, FRESH) for hand in hands for cards in self._holdings(hand)]
+        _, self._whole = self._range(dealt)
 
     def _holdings(self, hand: int) -> list[tuple[int, ...]]:
         if not self.root.hand.rules.holdem:
@@ -112,8 +112,9 @@ def behaviour_of(
 
     A class that knows its own chances gives them through `_behaviour`, and a `_slow_to_ask` one is sampled.
     """
-    root, own = _start(strategy, rules, stack), vars(type(strategy)).get("_behaviour")
-    if known := own and own(strategy, root):
+    root, kind = _start(strategy, rules, stack), type(strategy)
+    is_unchanged = is_built_in(kind) or plays_policy(kind)  # A user's subclass may play in another way.
+    if is_unchanged and hasattr(strategy, "_behaviour") and (known := strategy._behaviour(root)):
         return known
     player = AskedPlayer(strategy, root.hand, warm_up)
     if getattr(strategy, "_slow_to_ask", False):
@@ -137,7 +138,6 @@ def reply_to(strategy: Strategy, behaviour: Behaviour, work: int) -> Reply:
     raise InputError(f"{strategy!r} has more ways to play than a search can follow. {INSTEAD}")
 
 
-_USUAL_STACK = 50  # That of a match.
 _OTHER_STACKS = (4, 5, 7, 10, 20, 49, 51, 100, 1000, 10**4, 10**6, DEEP_STACK)
 
 
@@ -151,9 +151,7 @@ class KuhnPlay(NamedTuple):
 def kuhn_play(strategy: object, game: object, deck: int, warm_up: WarmUp = WarmUp()) -> KuhnPlay:  # noqa: B008
     """The policy of a strategy that ignores the stacks, as it stands after its warm-up."""
     rules, given = kuhn_rules(game, deck), parse_strategy(strategy)
-    check_plays(given, rules.game.name, 2)
-    rules.usual_stack = _USUAL_STACK
-    player = AskedPlayer(given, Position.start(rules, _USUAL_STACK).hand, warm_up)
+    player = asked_player(given, rules, usual := rules.usual_stack, warm_up)
 
     def asked(*stacks: int) -> tuple[Policy, Probe]:
         probe = Probe(player, Position.start(rules, *stacks), fractions=True)
@@ -168,12 +166,12 @@ def kuhn_play(strategy: object, game: object, deck: int, warm_up: WarmUp = WarmU
         start = Position.start(rules, DEEP_STACK)
         return kuhn_policy(start, lambda turn, card: {m: row[card] for m, row in taken(turn).items()}), probe
 
-    policy, probe = asked(_USUAL_STACK)
+    policy, probe = asked(usual)
     for stack in _OTHER_STACKS if probe.reads.names & {"stack", "bankroll", "players", "_hand"} else ():
-        for stacks in ((stack, stack), (stack, _USUAL_STACK), (_USUAL_STACK, stack)):
+        for stacks in ((stack, stack), (stack, usual), (usual, stack)):
             if named_chances(asked(*stacks)[0]) != named_chances(policy):
                 raise InputError(
                     f"{given!r} looks at the stacks, so it has no fixed way to play: it plays differently "
-                    f"with {stacks[0]:,} and {stacks[1]:,} chips than with {_USUAL_STACK} each. {INSTEAD}"
+                    f"with {stacks[0]:,} and {stacks[1]:,} chips than with {usual} each. {INSTEAD}"
                 )
     return KuhnPlay(policy, probe.is_followed, player.learns, player.hands_played)

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pokermodel.base import limits
-from pokermodel.base.rng import subkey
+from pokermodel.base.rng import LARGEST_SEED, subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.base.text import counted
 from pokermodel.game import betting
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.betting import settle
 from pokermodel.game.deck import Shoe, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
 from pokermodel.strategies.failures import FAULTS, as_action, failure
@@ -34,7 +33,7 @@ class WarmUp(NamedTuple):
 def parse_warm_up(hands: object, seed: object) -> WarmUp:
     count = parse_number(hands, "warm_up", minimum=0)
     limits.WARM_UP_HANDS.check(count)
-    return WarmUp(count, parse_number(seed, "seed", minimum=0, maximum=2**63 - 1))
+    return WarmUp(count, parse_number(seed, "seed", minimum=0, maximum=LARGEST_SEED))
 
 
 def learning_remark(hands: int = WARM_UP_HANDS, who: str = "It") -> str:
@@ -64,10 +63,8 @@ def play_hand(
 ) -> Hand:
     """Play from the blinds to the end. The players are by seat."""
     hand, shoe = Hand.from_buffer_copy(start), Shoe(count=1)
-    deck, views = (
-        shoe.decks[0],
-        [PlainView(seat=seat, _reserve=reserve, first_observer=True) for seat in range(2)],
-    )
+    deck = shoe.decks[0]
+    views = [PlainView(seat=seat, _reserve=reserve, first_observer=True) for seat in range(2)]
     deck.seats, deck.rng.key = 2, subkey(key, 0)
     shuffle(shoe, hand.rules)
     if hand.rules.holdem and hand.rules.streets > 1:
@@ -97,7 +94,7 @@ def play_hand(
             deal_board(deck, hand, hand.rules.board_sizes[hand.street])
     if hand.live > 1:
         show_down(deck, hand)
-    settle(hand, deck.values)
+    betting.settle(hand, deck.values)
     for seat in range(2 * observing):
         ask(seat, "observe")
     return hand

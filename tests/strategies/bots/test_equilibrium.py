@@ -1,3 +1,5 @@
+from functools import reduce
+
 import numpy as np
 import pytest
 
@@ -46,7 +48,7 @@ def test_other_stakes_mix_the_nearest_solutions(stakes):
 def test_the_bot_plays_the_chances_that_are_measured(steps):
     root = Position.start(GAMES["preflop"].rules(Stakes()), 66)
     probe = probe_at(root)
-    asked = chances_at(probe, root.follow(steps))
+    asked = chances_at(probe, reduce(type(root).after, steps, root))
     chart = chart_at("equilibrium", steps, stack_bb=33)
     assert asked.keys() == chart.chances.keys() != set()
     for action, chances in asked.items():
@@ -59,7 +61,7 @@ def test_it_goes_by_the_shorter_stack():
         strategy, view = strategy_class("equilibrium")(), position("Kd8c", [raised], stacks=stacks)
         strategy.weights = [0.0] * 5
         strategy.prepare(view.rules)
-        return list(strategy.mix(view).values())
+        return [chance for _, chance in strategy.mix(view)]
 
     assert chances((20, 500), 300) == chances((500, 20), 20) == chances((20, 20), 20) != chances((90, 90), 20)
 

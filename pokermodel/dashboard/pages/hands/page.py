@@ -10,7 +10,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parse_number
 from pokermodel.cards.cards import CLASS_NAMES
-from pokermodel.cards.equity_calculator import Equities, calculate_equity
+from pokermodel.cards.equity_calculator import Equities, equity
 from pokermodel.cards.ranges import EMPTY, RANDOM, Range, parse_range, split_hands
 from pokermodel.cards.showdowns import Progress
 from pokermodel.charts.hands import range_chart, starting_hands_chart
@@ -147,7 +147,8 @@ def seated(hands: str, players: int) -> int:
 
 
 def calculate(text: str, board: str, dead: str, players: int, progress: Progress) -> Equities:
-    return calculate_equity(split_hands(text), board, dead, seated(text, players), _SAMPLES, None, progress)
+    hands, players = split_hands(text), seated(text, players)
+    return equity(*hands, board=board, dead=dead, players=players, samples=_SAMPLES, progress=progress)
 
 
 @solara.component

@@ -346,9 +346,7 @@ class Network(Struct):
     def learn(self, habits: ActionTables, view: View, seat: int, tables: Tables) -> None:
         """Count a player's moves once the hand is over, from what everyone at the table saw."""
         cards, self.entered, inferred = view.players[seat].shown, 0, -1
-        if (
-            cards[0] == NO_CARD
-        ):  # The records are shared, so they must not depend on an observer's parameters.
+        if cards[0] == NO_CARD:  # The records are shared, so no observer's own prior weight may count.
             self.enter(view, seat, habits.every, tables.prior, PRIOR_WEIGHT)
         for index, move in enumerate(view.moves):
             if move.seat != seat:

@@ -16,6 +16,7 @@ from pokermodel.base.settings import parameter
 from pokermodel.base.text import percent_style
 from pokermodel.cards.cards import card_mask
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
+from pokermodel.game.betting import kind_of
 from pokermodel.game.rules import Rules, Street
 from pokermodel.strategies.bots.bayesian.network import (
     AFTER_CALL,
@@ -368,7 +369,8 @@ def _explanation(player: Bayesian, view: View, action: Action) -> Explanation:
         why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
     if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
         why += ", but it may not raise"
-    return Explanation(f"{text}{why}, so it {_verb(view, action)}.", numbers, beliefs)
+    verb = "bet" if action > CALL and not view.raises else kind_of(view._hand, action).name.lower()
+    return Explanation(f"{text}{why}, so it {verb}s.", numbers, beliefs)
 
 
 def _normally(reasons: Reasons, share: float) -> str:
@@ -391,11 +393,3 @@ def _normally(reasons: Reasons, share: float) -> str:
 
 def _a(name: str) -> str:
     return f"a {name}" if name.startswith(("pair", "straight", "flush", "full")) else name
-
-
-def _verb(view: View, action: Action) -> str:
-    if action == FOLD:
-        return "folds"
-    if action == CALL:
-        return "calls" if view.call else "checks"
-    return "raises" if view.raises else "bets"
