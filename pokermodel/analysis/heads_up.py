@@ -18,8 +18,8 @@ from pokermodel.population.scenario.lists import check_blinds
 from pokermodel.population.scenario.scenario import Scenario, parse_setting
 from pokermodel.solving.behaviour import Behaviour, chances_at
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
+from pokermodel.strategies.probes.player import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.probes.policies import asked_player, behaviour_of, learns, reply_to
-from pokermodel.strategies.probes.warm_up import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.registry import classes_behind, parse_strategy
 from pokermodel.strategies.strategy import definition, is_built_in
 from pokermodel.table.yardstick import FULL, QUICK, Yardstick

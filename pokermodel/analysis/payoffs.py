@@ -1,7 +1,7 @@
 """The payoff matrix that every analysis starts from: given by a user, or measured by matches."""
 
 import itertools
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -105,8 +105,11 @@ def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
 
 def _as_grid(matrix: Any) -> NumberGrid:
     """From a DataFrame, or a dict or list of rows. A row may be a dict too."""
+    given = [*matrix.values()] if isinstance(matrix, Mapping) else matrix
+    if isinstance(given, list | tuple) and len({len(row) for row in given if isinstance(row, Sized)}) > 1:
+        raise InputError("The rows of matrix differ in length. Give each a number for every strategy.")
     try:
-        frame = pd.DataFrame([*matrix.values()] if isinstance(matrix, Mapping) else matrix, dtype=object)
+        frame = pd.DataFrame(given, dtype=object)
     except (TypeError, ValueError, AttributeError):
         raise InputError(f"matrix must be a file's path or rows of numbers, not {quote(matrix)}.") from None
     limits.ANALYSED_STRATEGIES.check(max(frame.shape), "matrix")

@@ -31,7 +31,7 @@ from pokermodel.solving.deals import Vector
 from pokermodel.solving.leaks import advice, losses, telling_raises
 from pokermodel.solving.push_fold import PushFoldStakes, push_fold_equilibrium
 from pokermodel.strategies.bots.equilibrium import Equilibrium
-from pokermodel.strategies.probes.player import AskedPlayer
+from pokermodel.strategies.probes.player import WARM_UP_HANDS, AskedPlayer, WarmUp, parse_warm_up, play_hand
 from pokermodel.strategies.probes.policies import (
     SAMPLES,
     behaviour_of,
@@ -40,7 +40,6 @@ from pokermodel.strategies.probes.policies import (
     learns,
     reply_to,
 )
-from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, parse_warm_up, play_hand
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
 from pokermodel.table.yardstick import WAYS, Loss, Yardstick

@@ -4,8 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards.boards import Masks, distinct_sets, draw_card, every_set
-from pokermodel.cards.cards import CLASS_COUNT, HOLDING_CLASSES, HOLDING_MASKS
+from pokermodel.cards.cards import (
+    CLASS_COUNT,
+    HOLDING_CLASSES,
+    HOLDING_MASKS,
+    Masks,
+    distinct_sets,
+    draw_card,
+    every_set,
+)
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.preflop import CLASS_EXAMPLES, holdings_apart, renamed_holdings
 from pokermodel.cards.stored_tables import save_tables

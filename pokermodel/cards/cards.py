@@ -6,8 +6,11 @@ mask: one bit a card, in a lane of 16 bits for each suit. Masks of different car
 
 import re
 from collections.abc import Iterable
+from itertools import permutations
+from math import comb
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pokermodel.base.errors import InputError, quote
 
@@ -124,3 +127,44 @@ HOLDINGS = np.column_stack(np.tril_indices(DECK_SIZE, -1)).astype(np.int64)
 HOLDING_MASKS = _MASKS[HOLDINGS].sum(axis=1)
 HOLDING_CLASSES = np.array([hand_class(*holding) for holding in HOLDINGS.tolist()], np.int64)
 CLASS_SIZES = np.bincount(HOLDING_CLASSES)
+
+
+Masks = NDArray[np.int64]
+SuitOrder = tuple[int, ...]
+SUIT_ORDERS: tuple[SuitOrder, ...] = tuple(permutations(range(4)))
+
+
+def draw_card(dealt: int, random: np.random.Generator) -> int:
+    """The mask of a random card that has not been dealt."""
+    while True:
+        mask = card_mask(int(random.random() * DECK_SIZE))
+        if not mask & dealt:
+            return mask
+
+
+def every_set(size: int, deck: int = FULL_DECK) -> Masks:
+    """Every set of `size` cards from a deck."""
+    cards = [card_mask(card) for card in cards_in(deck)]
+    sets = np.zeros(1, np.int64)
+    for held in range(size):
+        # Sets are in order of their last card, so those drawn from the first few cards come first.
+        sets = np.concatenate([sets[: comb(index, held)] + card for index, card in enumerate(cards)])
+    return sets
+
+
+def rename_suits(masks: Masks, order: SuitOrder) -> Masks:
+    """The same sets, with each suit turned into `order[suit]`."""
+    renamed = np.zeros_like(masks)
+    for old, new in enumerate(order):
+        renamed |= (masks >> LANE_BITS * old & ALL_RANKS) << LANE_BITS * new
+    return renamed
+
+
+def distinct_sets(masks: Masks, orders: tuple[SuitOrder, ...] = SUIT_ORDERS) -> tuple[Masks, Masks]:
+    """Of sets that differ only by these renamings of the suits, one of each kind, and its count."""
+    unchanged = np.zeros(len(masks), np.int64)
+    for order in orders:
+        renamed = rename_suits(masks, order)
+        least = masks <= renamed
+        masks, unchanged = masks[least], (unchanged + (masks == renamed))[least]
+    return masks, len(orders) // unchanged

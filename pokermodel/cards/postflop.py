@@ -21,8 +21,16 @@ from pokermodel._compile import cache_folder, compiled, grown
 from pokermodel._compile.entry import compiling_is_off, sole_maker
 from pokermodel._compile.stopping import heed_stop, run_stoppably
 from pokermodel.base.errors import InputError
-from pokermodel.cards.boards import Masks, every_set
-from pokermodel.cards.cards import DECK_SIZE, HOLDINGS, RANKS, card_count, card_mask, suit_ranks
+from pokermodel.cards.cards import (
+    DECK_SIZE,
+    HOLDINGS,
+    RANKS,
+    Masks,
+    card_count,
+    card_mask,
+    every_set,
+    suit_ranks,
+)
 from pokermodel.cards.evaluator import key_of
 from pokermodel.cards.strength import strength_counts
 from pokermodel.files.writing import replacing

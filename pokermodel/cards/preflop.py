@@ -6,8 +6,15 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from pokermodel.cards.boards import SUIT_ORDERS, rename_suits
-from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, HOLDING_CLASSES, HOLDING_MASKS, hand_class
+from pokermodel.cards.cards import (
+    CLASS_COUNT,
+    CLASS_NAMES,
+    HOLDING_CLASSES,
+    HOLDING_MASKS,
+    SUIT_ORDERS,
+    hand_class,
+    rename_suits,
+)
 from pokermodel.cards.stored_tables import load_tables
 
 BOARDS_A_MATCHUP = comb(48, 5)

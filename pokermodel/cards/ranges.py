@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS, RANGE_LENGTH, WEIGHT_PLACES
-from pokermodel.cards.boards import SUIT_ORDERS, Masks, SuitOrder, rename_suits
 from pokermodel.cards.cards import (
     CLASS_NAMES,
     CLASS_SIZES,
@@ -18,10 +17,14 @@ from pokermodel.cards.cards import (
     HOLDING_MASKS,
     HOLDINGS,
     RANKS,
+    SUIT_ORDERS,
+    Masks,
+    SuitOrder,
     cards_text,
     mask_of,
     parse_cards,
     plain_spelling,
+    rename_suits,
 )
 from pokermodel.cards.preflop import RANKED_CLASSES, renamed_holdings
 

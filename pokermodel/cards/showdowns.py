@@ -11,8 +11,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import compiled
-from pokermodel.cards.boards import Masks, SuitOrder, distinct_sets, draw_card, every_set
-from pokermodel.cards.cards import DECK_SIZE, FULL_DECK, HOLDING_MASKS, HOLDINGS, card_count
+from pokermodel.cards.cards import (
+    DECK_SIZE,
+    FULL_DECK,
+    HOLDING_MASKS,
+    HOLDINGS,
+    Masks,
+    SuitOrder,
+    card_count,
+    distinct_sets,
+    draw_card,
+    every_set,
+)
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.preflop import holding_wins, holdings_apart
 from pokermodel.cards.ranges import RANDOM, Range, suit_symmetries

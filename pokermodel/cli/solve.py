@@ -22,8 +22,8 @@ from pokermodel.experiments.matches.plan import spelt_out
 from pokermodel.game.deck import rank_names
 from pokermodel.game.rules import Sizing, parse_game
 from pokermodel.solving.kuhn import exploitability, first_seat_payoff, kuhn_equilibrium, named_chances, payoff
+from pokermodel.strategies.probes.player import WARM_UP_HANDS, WarmUp, learning_remark, parse_warm_up
 from pokermodel.strategies.probes.policies import KuhnPlay, kuhn_play
-from pokermodel.strategies.probes.warm_up import WARM_UP_HANDS, WarmUp, learning_remark, parse_warm_up
 from pokermodel.strategies.registry import strategy_classes
 
 _BLINDS = ("small_blind", "big_blind", "ante")

@@ -56,7 +56,7 @@ def parse_problem(data: bytes, place: str) -> Problem:
 
 def parse_table(data: bytes, place: str) -> Table:
     grid = parse_grid(data, place, is_aside=_is_prior)
-    acts = dict(zip(grid.rows, grid.cells, strict=True))
+    acts, notes = dict(zip(grid.rows, grid.cells, strict=True)), grid.notes
     priors = [acts.pop(name) for name in filter(_is_prior, grid.rows)]
     with placed(place):
         if any(map(_is_prior, grid.columns)):
@@ -65,10 +65,10 @@ def parse_table(data: bytes, place: str) -> Table:
             raise InputError(f"The column {quote(last)} looks like a result. Delete or rename it.")
         if len(priors) > 1:
             raise InputError("There are two rows of priors. Keep one.")
-        if not priors:
-            _refuse_unnamed_prior(acts, grid.percent_rows)
+        if not priors and (name := _unnamed_prior(acts, grid.percent_rows)):
+            priors, notes = [acts.pop(name)], (*notes, f"The row {quote(name)} is read as the prior.")
         table = Table(acts, states=grid.columns, prior=priors[0] if priors else None)
-    for note in (*grid.notes, *_maxima_notes(acts)):
+    for note in (*notes, *_maxima_notes(acts)):
         warn(f"{place}: {note}")
     return table
 
@@ -87,19 +87,23 @@ def _maxima_notes(acts: Mapping[str, Sequence[Fraction]]) -> list[str]:
     return [f"The row {quote(name)} holds the best of the others in each state. If it is no act, delete it."]
 
 
-def _refuse_unnamed_prior(rows: Mapping[str, Sequence[Fraction]], percent_rows: tuple[str, ...]) -> None:
-    """Refuse a row that may be the prior or an act."""
+def _unnamed_prior(rows: Mapping[str, Sequence[Fraction]], percent_rows: tuple[str, ...]) -> str:
+    """The row whose name and numbers both suggest the prior, if any. One that may be an act is refused."""
     are_not_all_chances = any(min(row) < 0 or max(row) > 1 for row in rows.values())
     for name, row in rows.items():
         if min(row) < 0 or len(row) < 2 or name.lower().endswith("(act)"):
             continue
         stands_out = (percent_rows == (name,) and len(rows) > 1) or (are_not_all_chances and max(row) < 1)
-        if (stands_out and abs(sum(row, Fraction()) - 1) <= _ROUNDING) or (
-            _PERHAPS_PRIOR.fullmatch(normalise(name))
-            and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1)
+        sums_to_1 = abs(sum(row, Fraction()) - 1) <= _ROUNDING
+        is_hinted = _PERHAPS_PRIOR.fullmatch(normalise(name))
+        if is_hinted and sums_to_1 and max(row) < 1:
+            return name
+        if (stands_out and sums_to_1) or (
+            is_hinted and (len(name) > 1 or sum(row) in (1, 100) or max(row) < 1)
         ):
             advice = f"Name it 'prior' or, if it is an act, {quote(f'{name} (act)')}."
             raise InputError(f"The row {quote(name)} looks like the prior. {advice}")
+    return ""
 
 
 @dataclass

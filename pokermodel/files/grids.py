@@ -34,6 +34,11 @@ _CORNER = re.compile(
 _RULE = re.compile(r":?-{3,}:?|```\w*")
 REMARKS = re.compile(r"(note|remark|comment|description)s?", re.IGNORECASE)
 _NOTE = re.compile(r"(source|note)s?:", re.IGNORECASE)
+_UNIT = re.compile(
+    r"[(\[].*|in .*|.{0,4}[$€£¥%].{0,9}|(k|m|bn)? ?(usd|eur|gbp|chf)|kg|t|bb(/.*)?"
+    r"|(dollar|euro|pound|chip|point|util|thousand|million|tonne|ton|unit)s?",
+    re.IGNORECASE,
+)
 _Summary = Callable[[Sequence[Fraction]], Fraction]
 _TOTAL = r"(grand-|row-|column-)?(totals?|totale|sum|summe|suma|somme|gesamt|итого|всего|σ|∑)"
 _SUMMARIES: dict[str, _Summary] = {
@@ -93,6 +98,9 @@ def parse_grid(
     own = [name for name in rows if not is_aside(name)]
     width = _count_data(columns, [cells[name] for name in own if not _summary_named(name)])
     height = _count_data(own, list(zip(*(cells[name][:width] for name in own), strict=True)))
+    if height == len(own) and _is_total(rows[-1]):  # A spreadsheet's sum may take in the prior too.
+        every = list(zip(*(row[:width] for row in cells.values()), strict=True))
+        height -= len(rows) - _count_data(rows, every)
     notes += (*_summary_notes("column", columns, width, place), *_summary_notes("row", own, height, place))
     for number, name in enumerate(own):
         if name not in columns[:width]:  # A game's strategies are columns too.
@@ -156,10 +164,8 @@ def _find_table(lines: list[SheetRow], place: str) -> list[SheetRow]:
     width = max(widths, key=lambda size: (widths[size] * (size - 1), size))
     mostly = (line for line in numeric if 2 * sum(map(is_value, line.cells[1:])) >= width)
     lines = lines[_header_index(lines, lines.index(next(mostly, numeric[0])), width, place) :]
-    end, gaps = (
-        lines.index(numeric[-1]) + 1,
-        [below.number - above.number for above, below in pairwise(lines)],
-    )
+    end = lines.index(numeric[-1]) + 1
+    gaps = [below.number - above.number for above, below in pairwise(lines)]
     usual = max(gaps[: end - 1], default=1)
     for line, gap in zip(lines[end:], gaps[end - 1 :], strict=True):
         if len(line.cells) < width and (gap > usual or _NOTE.match(str(line.cells[0]))):
@@ -223,7 +229,9 @@ def _header_index(lines: list[SheetRow], first: int, width: int, place: str) -> 
         while full and (
             lines[full[-1]].number + 1 == lines[at].number or any(map(is_value, lines[at].cells[1:]))
         ):
-            if lines[at].cells[0] and _CORNER.fullmatch(str(lines[at].cells[0])):
+            corner, *names = map(str, lines[at].cells)
+            are_units = not corner and (len(set(names)) < len(names) or all(map(_UNIT.fullmatch, names)))
+            if _CORNER.fullmatch(corner) and not are_units:
                 break
             at = full.pop()  # The line below was a row with words for numbers, not the header.
         return at

@@ -217,7 +217,7 @@ def row_payoffs(
     if mirror and not singles:
         note = f"Cells {like} are read as pairs of payoffs, since the second numbers mirror the first."
         return [[_as_pair(cell)[0] for cell in row] for row in cells], (f"{note} The first are used.",)
-    are_pairs = any(map(_is_only_a_pair, pairs))
+    are_pairs = not all(map(is_number, pairs)) or (any if singles else all)(map(_is_only_a_pair, pairs))
     have_commas = all(_COMMA_NUMBER.fullmatch(str(cell)) for cell in pairs)
     if singles and (are_pairs or (mirror and uneven) or (have_commas and "." in "".join(singles.values()))):
         row, column = odd = max(singles, key=lambda at: len(singles[at]))  # It may be mistyped, as 2.2 is.

@@ -34,7 +34,7 @@ def start_run(
     return reuse
 
 
-def warm_up() -> Iterator[str]:
+def compile_built_ins() -> Iterator[str]:
     """Compile or load every built-in part, the default scenario first. Yields each name when it is ready."""
     Run(Scenario()).step()
     yield "the default scenario"

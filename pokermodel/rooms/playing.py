@@ -25,8 +25,8 @@ from pokermodel.rooms import records
 from pokermodel.rooms.records import Contestant, CostlyHand, Generation, RoomTerms, StudentEntry
 from pokermodel.solving.behaviour import gains_by_hand
 from pokermodel.strategies.bots.painted import Painted, ranges_of
+from pokermodel.strategies.probes.player import WarmUp
 from pokermodel.strategies.probes.policies import behaviour_of
-from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import strategy_classes, summary
 
 _CLASSES = np.array([[hand_class(one, other) for other in range(DECK_SIZE)] for one in range(DECK_SIZE)])

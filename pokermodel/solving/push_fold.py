@@ -38,12 +38,6 @@ class PushFoldStakes(NamedTuple):
         return min(self.stack, 1 + self.ante)
 
 
-def _gains(stakes: PushFoldStakes) -> tuple[Vector, Vector]:
-    """What each class adds to the value by pushing, and each pair of classes then adds by a call."""
-    dealt, showdown = MATCHUP_PAIRS / MATCHUP_PAIRS.sum(), stakes.stack * (2 * MATCHUP_EQUITY - 1)
-    return dealt.sum(axis=1) * (stakes.folded + stakes.stolen), dealt * (showdown - stakes.stolen)
-
-
 def equilibrium_chances(stakes: PushFoldStakes) -> tuple[Vector, Vector]:
     """Each class's chances of pushing and of calling, from one linear program and its dual.
 
@@ -52,7 +46,9 @@ def equilibrium_chances(stakes: PushFoldStakes) -> tuple[Vector, Vector]:
     """
     from scipy.optimize import linprog
 
-    gains = _gains(stakes)
+    dealt, showdown = MATCHUP_PAIRS / MATCHUP_PAIRS.sum(), stakes.stack * (2 * MATCHUP_EQUITY - 1)
+    # What each class adds to the value by pushing, and each pair of classes then adds by a call.
+    gains = dealt.sum(axis=1) * (stakes.folded + stakes.stolen), dealt * (showdown - stakes.stolen)
     # Scaled up, so that the solver's absolute tolerances are far below any one hand's worth.
     by_pushing, by_calling = (gain * CLASS_COUNT**2 / min(stakes.stack, 1) for gain in gains)
     solved = linprog(

@@ -56,21 +56,18 @@ class _PolicyPlayer(Strategy):
     def mix(self, view: View) -> Mix:
         """It is empty where the policy has no answer."""
         steps, hand, holding = steps_at(self.links, self.place(view)), view._hand, self.holding(view)
-        return [
-            (sized(step, hand), float(self.chances[row * self.holdings + holding])) for step, row in steps
-        ]
+        return [(sized(step, hand), self.chances[row * self.holdings + holding]) for step, row in steps]
 
     def explain(self, view: View, action: Action) -> Explanation:
         named: Counter[str] = Counter()
         for each, chance in self.mix(view):
-            named[action_words(view, each)] += chance  # type: ignore[assignment]
+            named[action_words(view, each)] += float(chance)  # type: ignore[assignment]
         if not named:
             return super().explain(view, action)
-        mix = " or ".join(
-            f"{words} ({chance:.0%})" for words, chance in named.most_common() if chance >= 0.005
-        )
+        moves = (f"{words} ({chance:.0%})" for words, chance in named.most_common() if chance >= 0.005)
         numbers = {f"chance to {words}": chance for words, chance in named.items() if chance > 0}
-        return Explanation(f"Holding {holding_name(view)} here, {self._source} says to {mix}.", numbers)
+        text = f"Holding {holding_name(view)} here, {self._source} says to {' or '.join(moves)}."
+        return Explanation(text, numbers)
 
 
 class _AnyPolicyPlayer(_PolicyPlayer):

@@ -6,8 +6,15 @@ from pokermodel.base.text import TextTable
 from pokermodel.cards.cards import mask_of, parse_cards
 from pokermodel.cards.strength import strength_counts
 from pokermodel.decisions.deciding import CRITERIA, FORMS, decide
-from pokermodel.decisions.poker_trees import THESIS_GAME, criterion_policy, kuhn_tree, river_tree
-from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
+from pokermodel.decisions.poker_trees import (
+    ANSWERS,
+    OPPONENTS,
+    PLAN_NUMBERS,
+    THESIS_GAME,
+    criterion_policy,
+    kuhn_tree,
+    river_tree,
+)
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
 from pokermodel.solving.kuhn import exploitability, first_seat_payoff, kuhn_equilibrium, payoff

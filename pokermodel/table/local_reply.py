@@ -31,8 +31,7 @@ from pokermodel.game.deck import FULL_BOARD, board_mask
 from pokermodel.game.hand import LOGGED_MOVES, NOBODY, Hand
 from pokermodel.strategies.failures import blaming
 from pokermodel.strategies.policy_player import action_words, by_pot_odds
-from pokermodel.strategies.probes.player import AskedPlayer
-from pokermodel.strategies.probes.warm_up import number_agents
+from pokermodel.strategies.probes.player import AskedPlayer, number_agents
 from pokermodel.strategies.strategy import Explanation, Strategy, span_fields
 from pokermodel.strategies.view import TableSupply, View
 from pokermodel.table.compiled_players import compile_strategy, filled_record

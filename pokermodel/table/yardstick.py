@@ -25,9 +25,8 @@ from pokermodel.game.deck import FULL_BOARD, Shoe, shuffle
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.rules import Rules, Street
 from pokermodel.strategies.failures import blaming
-from pokermodel.strategies.probes.player import AskedPlayer
+from pokermodel.strategies.probes.player import AskedPlayer, WarmUp
 from pokermodel.strategies.probes.policies import asked_player
-from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, definition, is_built_in
 from pokermodel.strategies.view import TableSupply, View

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from pokermodel import InputError
 from pokermodel._compile import compiled
 from pokermodel.cards import Category, category, evaluate_hands, evaluator, parse_cards
-from pokermodel.cards.boards import every_set
-from pokermodel.cards.cards import mask_of
+from pokermodel.cards.cards import every_set, mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.stored_tables import load_tables
 from pokermodel.cards.strength import strength_counts

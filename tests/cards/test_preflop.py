@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from pokermodel.cards import equity, parse_cards
-from pokermodel.cards.boards import every_set
-from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES, FULL_DECK
+from pokermodel.cards.cards import CLASS_NAMES, CLASS_SIZES, FULL_DECK, every_set
 from pokermodel.cards.preflop import (
     CLASS_EQUITY,
     CLASS_STDERR,

@@ -5,7 +5,7 @@ import pytest
 from pokermodel import InputError
 from pokermodel.decisions import CRITERIA, counted_prior, decide, kuhn_tree, river_tree, tabulate
 from pokermodel.decisions.deciding import FORMS
-from pokermodel.decisions.thesis import ANSWERS, OPPONENTS, PLAN_NUMBERS
+from pokermodel.decisions.poker_trees import ANSWERS, OPPONENTS, PLAN_NUMBERS
 
 
 @pytest.mark.parametrize("opponent", OPPONENTS)

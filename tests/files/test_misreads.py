@@ -138,7 +138,17 @@ def test_remarks_beside_points_are_skipped(tmp_path):
     assert read_points(file).columns == [("stack", [800, 900]), ("rake", [0, 0.1])]
 
 
+def test_a_title_with_commas_is_skipped_above_an_empty_corner():
+    assert table("Crops, by weather, in the north\n" + CROPS.removeprefix("act")) == table(CROPS)
+
+
+def test_rows_of_unequal_length_are_refused():
+    with pytest.raises(InputError, match="differ in length"):
+        analyze(matrix=[[1, 2], [3]])
+
+
 def test_decimals_and_fractions_are_not_pairs():
+    assert parse_grid(b"s;a;b\na;(1,5);0,5\nb;2,5;1,0", "t", is_game=True).cells[0] == (-1.5, 0.5)
     grid = parse_grid(b"s;a;b\na;1,5;0,5\nb;2,5;1,0", "t", is_game=True)
     assert grid.cells == ((1.5, 0.5), (2.5, 1))
     assert "decimal commas" in grid.notes[0]
@@ -150,6 +160,7 @@ def test_decimals_and_fractions_are_not_pairs():
     "text",
     [
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5",
+        CROPS + "prior,0.5,0.5\nTotal,11.5,0.5",
         "act,wet,dry,Sum:\nrice,9,-3,6\nwheat,2,3,5\nTOTAL,11,0,11",
         "act,wet,dry,Total\nrice,9,-3,6\nwheat,2,3,5\nGrand total,11,0,\nprior,1/2,1/2,",
         "act,wet,dry,Total\nprior,50%,50%,100%\nrice,9,-3,6\nwheat,2,3,5\nTotal,11,0,11",
@@ -174,8 +185,8 @@ def test_the_prior_has_many_names(name):
 
 
 def test_a_row_that_may_be_the_prior_is_pointed_out():
-    with pytest.raises(InputError, match="'p' looks like the prior"):
-        table(CROPS + "p,0.4,0.6")
+    with pytest.warns(InputWarning, match="read as the prior"):
+        assert table(CROPS + "p,0.4,0.6").prior == (F(2, 5), F(3, 5))
     with pytest.raises(InputError, match=r"if it is an act, 'hedge \(act\)'"):
         table(CROPS + "hedge,0.5,0.5")
     assert table(CROPS + "hedge (act),0.5,0.5").prior is None

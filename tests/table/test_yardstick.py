@@ -11,8 +11,8 @@ from pokermodel._compile import Span
 from pokermodel.analysis.heads_up import exploitability, set_up
 from pokermodel.envs import as_strategy
 from pokermodel.strategies import CALL, FOLD, Strategy, compilable, raise_to
+from pokermodel.strategies.probes.player import WarmUp
 from pokermodel.strategies.probes.policies import asked_player
-from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.table import yardstick
 from pokermodel.table.dealer import seat_players, start_hand

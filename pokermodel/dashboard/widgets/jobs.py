@@ -20,7 +20,7 @@ from pokermodel.dashboard.widgets.buttons import Button
 from pokermodel.dashboard.widgets.fields import check_fields, use_refused
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
 from pokermodel.dashboard.widgets.tab import Watched, current_tab, explain_error, per_tab, use_watched
-from pokermodel.population.start import warm_up
+from pokermodel.population.start import compile_built_ins
 
 _LONGEST_TURN = 0.5  # Seconds. Work that overruns its turn goes on, but no longer keeps the others waiting.
 _SECONDS_BETWEEN_UPDATES = 0.25
@@ -266,7 +266,7 @@ def _doubt(job: BackgroundJob) -> str:
 
 def compile_everything() -> None:
     try:
-        for _ in warm_up():
+        for _ in compile_built_ins():
             PLAYABLE.set()
     finally:
         PLAYABLE.set()

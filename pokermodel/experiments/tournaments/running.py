@@ -30,7 +30,7 @@ from pokermodel.experiments.tournaments.records import (
     plan_of,
 )
 from pokermodel.experiments.user_code import pack
-from pokermodel.strategies.probes.warm_up import learning_remark
+from pokermodel.strategies.probes.player import learning_remark
 from pokermodel.strategies.registry import classes_behind
 from pokermodel.strategies.strategy import Strategy, definition
 

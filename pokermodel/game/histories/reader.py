@@ -33,6 +33,7 @@ _PLAYED = "_played_"
 _FIELD = re.compile(r"""(?!"?sep=)\s*+["']?[\w .-]++["']?\s*+=""")
 _FIRST_LINES = 200  # A site's first hand may follow a title, or the top of an email.
 _HEADING = re.compile(r"""\s*+\[\s*+([\w-]+|"[^"\\]*"|'[^']*')\s*\]\s*+(#.*\n?)?""")
+_OPENS_LONG_TEXT = re.compile(r"""[^"'#=]*=\s*('''|\"\"\")(?!.*\1)""")
 _LONE_ZERO = re.compile(r"^ ?\0|\0$")  # PartyPoker writes one after each hand.
 _SUFFIXES = (".txt", ".log", ".phh", ".phhs")
 _READ: dict[str, tuple[str, Callable[[list[str], str], dict[str, Any]]]] = {
@@ -264,7 +265,7 @@ def _lines(file: io.BufferedReader, place: str) -> Iterator[str]:
 
 def _phh_sections(lines: Iterable[str], place: str) -> Sections:
     """Each hand's fields, or the error in its TOML. The section is None where the file is one hand."""
-    pieces = _pieces(lines, _HEADING.fullmatch, place)
+    pieces = _pieces(lines, _heading_finder(), place)
     top = parse_toml(text := "".join(next(pieces)[2]), place, Decimal)
     if "actions" in map(plain_key, top):  # One hand, whose other fields may be tables.
         for _, _, more in pieces:
@@ -282,6 +283,23 @@ def _phh_sections(lines: Iterable[str], place: str) -> Sections:
     rest = itertools.chain([piece], pieces) if piece else ()
     for tables in itertools.chain([top], itertools.starmap(_parse_piece, rest)):
         yield from ((section_name(key), table) for key, table in tables.items())
+
+
+def _heading_finder() -> Callable[[str], re.Match[str] | None]:
+    """It is shown each line in turn, and passes over those inside a long text or a list."""
+    quotes, in_list = "", False
+
+    def find(line: str) -> re.Match[str] | None:
+        nonlocal quotes, in_list
+        found = None if quotes or in_list else _HEADING.fullmatch(line)
+        if "'''" in line or '"""' in line:
+            opened = None if quotes else _OPENS_LONG_TEXT.match(line)
+            quotes = opened[1] if opened else "" if quotes in line else quotes
+        if code := line.partition("#")[0].rstrip():
+            in_list = code[-1] in ",[" and "#" not in line
+        return found
+
+    return find
 
 
 def _parse_piece(heading: Any, lines_before: int, lines: list[str]) -> dict[str, Any]:

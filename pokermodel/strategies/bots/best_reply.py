@@ -23,10 +23,9 @@ from pokermodel.solving.grids import grid_chances
 from pokermodel.solving.policy import LOST, Policy, drawn_step, find_place, pack, step_for
 from pokermodel.strategies.bots.equilibrium import _EquilibriumPlayer
 from pokermodel.strategies.policy_player import action_words, holding_name, holding_of
-from pokermodel.strategies.probes.player import INSTEAD
+from pokermodel.strategies.probes.player import INSTEAD, WarmUp
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.probe import SeatAtTurn
-from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
 from pokermodel.strategies.view import View

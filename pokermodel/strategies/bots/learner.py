@@ -148,9 +148,8 @@ class Learner(_AnyPolicyPlayer):
         place = self.place(view)
         actions = [sized(step, view._hand) for step, _ in steps_at(self.links, place)]
         chances = [self.tables[self.first_cell(view, place) + at].chance for at in range(len(actions))]
-        return [
-            (action, chances[at] if any(chances) else 1 / len(actions)) for at, action in enumerate(actions)
-        ]
+        even = [1 / len(actions) for _ in actions]
+        return list(zip(actions, chances if any(chances) else even, strict=True))
 
 
 def learned_policy(rules: Rules, learners: Sequence[tuple[np.ndarray, np.ndarray]]) -> Policy:

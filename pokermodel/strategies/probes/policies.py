@@ -19,9 +19,8 @@ from pokermodel.solving.deals import Vector, deals_of
 from pokermodel.solving.kuhn import DEEP_STACK, kuhn_policy, kuhn_rules, named_chances
 from pokermodel.solving.policy import Policy
 from pokermodel.strategies.policy_player import plays_policy
-from pokermodel.strategies.probes.player import INSTEAD, AskedPlayer
+from pokermodel.strategies.probes.player import INSTEAD, AskedPlayer, WarmUp
 from pokermodel.strategies.probes.probe import Probe, SeatAtTurn
-from pokermodel.strategies.probes.warm_up import WarmUp
 from pokermodel.strategies.registry import check_plays, parse_strategy
 from pokermodel.strategies.strategy import Strategy, is_built_in
 

@@ -21,8 +21,7 @@ from pokermodel.game.position import Position
 from pokermodel.solving.behaviour import FRESH, Behaviour, Branch, Reach, TooLargeError
 from pokermodel.solving.deals import Vector, deals_of, holding_deals
 from pokermodel.strategies.probes.draws import DrawTree, Trials
-from pokermodel.strategies.probes.player import AskedPlayer
-from pokermodel.strategies.probes.warm_up import number_agents
+from pokermodel.strategies.probes.player import AskedPlayer, number_agents
 from pokermodel.strategies.view import PlainView, View
 
 _NUMBERS = frozenset({"equity", "rank", "strength"})

@@ -16,7 +16,7 @@ from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.frame import ErrorBoundary
 from pokermodel.dashboard.pages import registry
 from pokermodel.dashboard.widgets.tab import TABS
-from pokermodel.population.start import warm_up
+from pokermodel.population.start import compile_built_ins
 
 HOSTILE = "<img src=x onerror=alert(1)>{{ 7*7 }}'\"]"
 ticks = []
@@ -119,5 +119,5 @@ if __name__ == "__main__":
     sys.modules["pokermodel.dashboard.pages.gallery.page"] = sys.modules[__name__]
     registry.PURPOSES["Test"] = [registry.PageEntry("gallery", "Gallery", "gallery")]
     registry.PAGES += registry.PURPOSES["Test"]
-    list(warm_up())  # So that no test waits for it, and garbage collection skips all that the compiler made.
+    list(compile_built_ins())  # So no test waits for it, and garbage collection skips what the compiler made.
     main(["serve", "--port", "0", "--no-open"])

@@ -90,7 +90,7 @@ def test_decisions_get_the_equity_that_they_had_in_the_match(tmp_path):
 
 
 def test_broken_toml_costs_only_its_own_hand():
-    hand = tomli_w.dumps(table("p3 f; p1 f"))
+    hand = tomli_w.dumps(table("p3 f; p1 f")) + "_note = '''\n[9]\n'''\n_rows = [\n[1]\n]\n"
     first, broken, last = each_hand(sections(f"[1]\n{hand}[2]\nx = = 1\n[3]\n{hand}", "x"), "x")
     assert (first.section, last.section, type(first), isinstance(broken, InputError)) == (
         1,

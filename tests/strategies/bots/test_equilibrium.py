@@ -12,9 +12,8 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.solving import build, grids
 from pokermodel.solving.behaviour import chances_at
 from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
-from pokermodel.strategies.probes.player import AskedPlayer
+from pokermodel.strategies.probes.player import AskedPlayer, WarmUp
 from pokermodel.strategies.probes.probe import Probe
-from pokermodel.strategies.probes.warm_up import WarmUp
 from tests.positions import position
 
 

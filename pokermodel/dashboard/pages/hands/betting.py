@@ -21,7 +21,7 @@ from pokermodel.game.deck import card_face
 from pokermodel.game.position import DEALER, Position, Step
 from pokermodel.game.rules import MEASURABLE, parse_game
 from pokermodel.strategies.component import split_list
-from pokermodel.strategies.probes.warm_up import learning_remark
+from pokermodel.strategies.probes.player import learning_remark
 from pokermodel.strategies.registry import label_in, parse_strategy
 
 _OFFERED_RAISES = 4

@@ -22,7 +22,7 @@ from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
-from pokermodel.strategies.probes.warm_up import learning_remark
+from pokermodel.strategies.probes.player import learning_remark
 from pokermodel.strategies.registry import label_in, parse_strategy, split_nickname
 
 _DESIGN = chart_json(live_exploitability_chart())

@@ -29,8 +29,8 @@ from pokermodel.solving.behaviour import Behaviour, Known
 from pokermodel.solving.deals import deals_of
 from pokermodel.solving.policy import Policy
 from pokermodel.strategies.bots.equilibrium import Equilibrium
+from pokermodel.strategies.probes.player import WarmUp
 from pokermodel.strategies.probes.policies import behaviour_of
-from pokermodel.strategies.probes.warm_up import WarmUp
 
 _MOST_SAMPLES = 256
 _MOST_SAMPLE_BYTES = 16 * 2**20

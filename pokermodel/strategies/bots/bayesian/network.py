@@ -12,8 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import Array, Struct, array, compiled, records
-from pokermodel.cards.boards import draw_card
-from pokermodel.cards.cards import card_count, card_mask, suit_ranks
+from pokermodel.cards.cards import card_count, card_mask, draw_card, suit_ranks
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.stored_tables import load_tables, save_tables
 from pokermodel.game.actions import Kind
