@@ -273,7 +273,8 @@ def drawn_step(
     step, total = FOLD, 0.0
     for number in range(int(links[place])):
         taken, _, row = link_at(links, place, number)
-        if (chance := float(chances[row * holdings + holding])) > 0:
+        chance = float(chances[row * holdings + holding])
+        if chance > 0:
             step, total = taken, total + chance
             if draw < total:
                 break
