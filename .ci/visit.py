@@ -67,7 +67,7 @@ def tour(
         wait(f"//nav//a[@aria-current][normalize-space() = '{page.title}']")
         wait("//main[.//h1][not(.//progress)]")
         wait("/html[not(.//*[@role = 'alert'][normalize-space()])]")
-        seen(page.folder)
+        seen(page.title.lower())
 
 
 def phone_tour(

@@ -32,7 +32,7 @@ RUN_AGENTS = 9_000
 _USUAL_ROUNDS = 1_000  # The most that a run takes, unless a time is given.
 _PATH_POINTS = 201
 _TINY = 1e-200
-_PROCESSES = ("fermi", "moran")
+_PROCESS_HELP = "Fixation: imitation by the Fermi rule, or Moran's births and deaths."
 
 
 class EvolutionOptions(NamedTuple):
@@ -48,12 +48,7 @@ _DESCRIPTIONS: dict[str, tuple[Any, ...]] = {
     "mutation": ("Replicator: the rate of change to a random strategy.", 0, 1000),
     "agents": ("Fixation: the size of the population.", 2, limits.FIXATION_AGENTS.most),
     "selection": ("Fixation: how much a unit of payoff counts.", 0, 1000),
-    "process": (
-        "Fixation: imitation by the Fermi rule, or Moran's births and deaths.",
-        None,
-        None,
-        _PROCESSES,
-    ),
+    "process": (_PROCESS_HELP, None, None, ("fermi", "moran")),
 }
 OPTIONS = {
     name: Setting(name, type(default), default, *_DESCRIPTIONS[name])

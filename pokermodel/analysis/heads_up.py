@@ -35,7 +35,7 @@ class Measure(NamedTuple):
     stderr: float = 0.0  # Of a bound that comes from played hands.
 
 
-class Chart(NamedTuple):
+class HandChances(NamedTuple):
     """What a strategy does at one point of the betting, by class of hand."""
 
     reach: dict[str, float]  # The chance that its own moves so far were these.
@@ -43,7 +43,7 @@ class Chart(NamedTuple):
     learns: bool = False  # If so, it is as the strategy stands after the usual warm-up.
 
 
-def parse_start(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, float]:
+def parse_stakes(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, float]:
     """The rules, and each player's stack in big blinds. By default that is the game's usual stack."""
     (chosen := parse_game(game)).check_measurable()
     settings = match_keys(settings, chosen.stakes, f"{chosen.name} setting")
@@ -60,7 +60,7 @@ def parse_start(game: object, stack_bb: object, settings: dict[str, Any]) -> tup
 
 def set_up(game: object, stack_bb: object, settings: dict[str, Any]) -> tuple[Rules, int]:
     """The rules, and each player's chips."""
-    rules, size = parse_start(game, stack_bb, settings)
+    rules, size = parse_stakes(game, stack_bb, settings)
     return rules, whole_chips(size, rules.unit)
 
 
@@ -88,19 +88,19 @@ def exploitability(
     1.52374
     """
     given, (rules, stack) = parse_strategy(strategy), set_up(game, stack_bb, settings)
-    work = QUICK_WORK if quick else FULL_WORK
     if all(map(is_built_in, classes_behind([given]))):  # A user's code may change between calls.
-        return _kept_measure(definition(given), bytes(rules), stack, work, bankroll)
-    return _measure(given, bytes(rules), stack, work, bankroll)
+        return _kept_measure(definition(given), bytes(rules), stack, quick, bankroll)
+    return _measure(given, bytes(rules), stack, quick, bankroll)
 
 
-def _measure(strategy: object, stored_rules: bytes, stack: int, work: int, bankroll: int) -> Measure:
+def _measure(strategy: object, stored_rules: bytes, stack: int, quick: bool, bankroll: int) -> Measure:
     given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
     if not rules.game.solvable:
         player = asked_player(given, rules, stack, WarmUp(bankroll=bankroll))
-        bound = Yardstick(player, FULL if work == FULL_WORK else QUICK).bound()
+        bound = Yardstick(player, QUICK if quick else FULL).bound()
         return Measure(max(0.0, bound.gain), False, player.learns, bound.stderr)
-    reply = reply_to(given, behaviour := behaviour_of(given, rules, stack, WarmUp(bankroll=bankroll)), work)
+    behaviour = behaviour_of(given, rules, stack, WarmUp(bankroll=bankroll))
+    reply = reply_to(given, behaviour, QUICK_WORK if quick else FULL_WORK)
     return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(behaviour))
 
 
@@ -109,7 +109,7 @@ _kept_measure = lru_cache(maxsize=1024)(_measure)
 
 def chart_at(
     strategy: object, steps: Iterable[Step] = (), game: str = "preflop", *, stack_bb: object = None
-) -> Chart:
+) -> HandChances:
     """A strategy's chances after these legal steps: CALL, the chips that a raise is to, or a board card.
 
     >>> chart_at("equilibrium", [100]).chances[0]["AA"]
@@ -119,7 +119,7 @@ def chart_at(
     return chart_of(behaviour, reduce(Position.after, steps, behaviour.root))
 
 
-def chart_of(behaviour: Behaviour, position: Position) -> Chart:
+def chart_of(behaviour: Behaviour, position: Position) -> HandChances:
     taken, deals = chances_at(behaviour, position), behaviour.deals
     free = np.array([cards[0] not in position.board for cards in deals.cards])
     by_class = {action: deals.by_class(chances * free) for action, chances in sorted(taken.items())}
@@ -129,7 +129,7 @@ def chart_of(behaviour: Behaviour, position: Position) -> Chart:
         return dict(zip(deals.names, shares.round(12).tolist(), strict=True))
 
     chances = {action: named(each / reach.clip(1e-300)) for action, each in by_class.items()}
-    return Chart(named(reach / deals.by_class(free).clip(1)), chances, learns(behaviour))
+    return HandChances(named(reach / deals.by_class(free).clip(1)), chances, learns(behaviour))
 
 
 def check_heads_up(scenario: Scenario) -> None:

@@ -128,24 +128,16 @@ def _as_grid(matrix: Any) -> NumberGrid:
 def measure_payoffs(
     strategies: Sequence[object],
     settings: Mapping[str, Any],
-    *,
-    hands: object,
-    warm_up: object = 0,
-    duplicate: object = None,
     workers: int | None = None,
     progress: Progress | None = None,
+    **options: object,
 ) -> Payoffs:
     players, settings = parse_players(strategies), match_keys(settings, MATCH_SETTINGS, "game setting")
     count = len(players)
     limits.ANALYSED_STRATEGIES.check(count)
     pairs = list(itertools.combinations_with_replacement(range(count), 2))
-    terms, plans = plan_pairs(
-        [(players[row], players[column]) for row, column in pairs],
-        settings,
-        hands=parse_number(hands, "hands", minimum=FEWEST_HANDS),
-        warm_up=warm_up,
-        duplicate=duplicate,
-    )
+    parse_number(options["hands"], "hands", minimum=FEWEST_HANDS)
+    terms, plans = plan_pairs(itertools.combinations_with_replacement(players, 2), settings, **options)
     exact, (stderrs, won) = np.empty((count, count), object), np.zeros((2, count, count))
     for (row, column), result in zip(pairs, play_matches(plans, workers, progress), strict=True):
         table = result.players

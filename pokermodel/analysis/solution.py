@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 
-from pokermodel.analysis.heads_up import chart_of, parse_start, whole_chips
+from pokermodel.analysis.heads_up import chart_of, parse_stakes, whole_chips
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import parse_number
 from pokermodel.decisions.poker_trees import parse_seat
 from pokermodel.experiments.intervals import half_width
+from pokermodel.experiments.matches.plan import unit_name
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.hand import NOBODY
@@ -124,7 +125,7 @@ def solve(
     1.24891
     """
     warming = parse_warm_up(warm_up, seed)
-    return _solve(*parse_start(game, stack_bb, settings), strategy, warming, tolerance, progress)[0]
+    return _solve(*parse_stakes(game, stack_bb, settings), strategy, warming, tolerance, progress)[0]
 
 
 def _solve(
@@ -135,7 +136,7 @@ def _solve(
     tolerance: object = None,
     progress: Callable[[int, int], None] | None = None,
 ) -> tuple[Assessment, Behaviour]:
-    game, unit = rules.game, "big blinds" if rules.big_blind else "antes"
+    game, unit = rules.game, unit_name(rules)
     if strategy is None and not game.solvable:
         raise InputError(f"{game.name} cannot be solved: it is too large. Name a strategy to measure.")
     given, solver = parse_strategy("equilibrium" if strategy is None else strategy), None
@@ -280,7 +281,7 @@ def solve_push_fold(
     >>> round(solve_push_fold(10).value, 5)
     -0.04537
     """
-    start = parse_start(
+    start = parse_stakes(
         "push-fold", stack_bb, {"small_blind": small_blind, "big_blind": big_blind, "ante": ante}
     )
     found, behaviour = _solve(*start, strategy, parse_warm_up(warm_up, seed))

@@ -8,7 +8,7 @@ import altair as alt
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import GAIN, LOSS, MUTED, Chart, scale_of
-from pokermodel.decisions.deciding import Solution
+from pokermodel.decisions.deciding import FORMS, Solution
 from pokermodel.decisions.trees import Chance, Node, Tree, TreePath, walk, with_shared_priors
 from pokermodel.decisions.working import Comparison
 from pokermodel.files.exact import show
@@ -21,19 +21,18 @@ _ROW, _LETTER, _FONT, _LONGEST_LABEL = 19, 6.6, 12, 32  # Pixels, and characters
 
 def comparison_chart(found: Comparison) -> Chart:
     """A table's scores, or a tree drawn for each criterion with its forms side by side."""
-    tree = found.problem
-    if not isinstance(tree, Tree):
+    if not isinstance(tree := found.problem, Tree):
         return scores_chart(list(found.solutions.values()))
     limits.DRAWN_NODES.check(tree._size * len(found.solutions), advice="Draw one criterion, or one form.")
-    rows = []
-    for name in found.criteria:
-        pair = [solution for solution in found.solutions.values() if solution.criterion == name]
-        others = pair[::-1] if pair[1:] else [None] * len(pair)
-        drawn: list[Any] = [
-            tree_chart(tree, one, other=other) for one, other in zip(pair, others, strict=True)
-        ]
-        rows += [alt.hconcat(*drawn)] if drawn else []
-    return alt.vconcat(*rows)
+    rows = (form_charts(tree, found, name) for name in found.criteria)
+    return alt.vconcat(*(alt.hconcat(*row.values()) for row in rows if row))
+
+
+def form_charts(tree: Tree, found: Comparison, criterion: str) -> dict[str, Any]:
+    """The tree as a criterion solves it in each form, marked where the other form differs."""
+    own = {form: solution for (name, form), solution in found.solutions.items() if name == criterion}
+    others = dict(zip(FORMS, map(own.get, reversed(FORMS)), strict=True))
+    return {form: tree_chart(tree, solution, other=others[form]) for form, solution in own.items()}
 
 
 def tree_chart(tree: Tree, solution: Solution, *, other: Solution | None = None) -> Chart:

@@ -9,7 +9,7 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from pokermodel.analysis import heads_up
+from pokermodel.analysis.heads_up import HandChances
 from pokermodel.analysis.solution import Assessment, PushFoldPlay
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.limits import MOST_SEATS
@@ -98,7 +98,7 @@ def move_of(action: Action, all_in: int) -> str:
     return {FOLD: "fold", CALL: "call", all_in: "all-in"}.get(action, "raise")
 
 
-def move_cells(charts: Mapping[str, heads_up.Chart], all_in: int, *, cap: int = 0) -> list[dict[str, Any]]:
+def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) -> list[dict[str, Any]]:
     """The rows of a `moves_chart`: a line of cards under each title or, in hold'em, the 13×13 chart.
 
     Places are shares of the chart. A hold'em cell is as full as its hand is likely to have come this far.
@@ -130,7 +130,7 @@ def move_cells(charts: Mapping[str, heads_up.Chart], all_in: int, *, cap: int = 
     return cells
 
 
-def _usual_raise(play: heads_up.Chart, hand: str, all_in: int) -> str:
+def _usual_raise(play: HandChances, hand: str, all_in: int) -> str:
     """The raise that a hand makes most often, if that is most of its raises."""
     raises = {to: each[hand] for to, each in play.chances.items() if move_of(to, all_in) == "raise"}
     usual, total = max(raises, key=raises.__getitem__, default=0), sum(raises.values())
@@ -170,7 +170,7 @@ def moves_chart(cells: Sequence[Mapping[str, Any]] = ()) -> alt.LayerChart:
     return alt.LayerChart(layer=layers, datasets={"cells": list(cells)}, padding=2, height=280)
 
 
-def betting_chart(play: heads_up.Chart, all_in: int, title: str) -> alt.LayerChart:
+def betting_chart(play: HandChances, all_in: int, title: str) -> alt.LayerChart:
     key = "Red goes all-in, orange raises, green calls or checks, and blue folds"
     chart = moves_chart(move_cells({title: play}, all_in))
     return chart.properties(width=480, height=480, title=alt.Title(title, subtitle=key))

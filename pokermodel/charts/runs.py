@@ -11,7 +11,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.names import choose
 from pokermodel.charts.theme import Chart, colour_by_strategy, inline
-from pokermodel.experiments.intervals import half_width, interval_ends
+from pokermodel.experiments.intervals import interval_ends
 from pokermodel.files.writing import MADE_BY, RECORD
 
 _MOST_ROUNDS_DRAWN = 400
@@ -103,9 +103,7 @@ def summarise(frame: pd.DataFrame, measure: str, *, band: str = "runs") -> pd.Da
         if band == "runs":
             low, high = (runs.quantile(end, axis=1) for end in (0.025, 0.975))
         else:
-            low, high = interval_ends(
-                mean, half_width(runs.sem(axis=1), runs.count(axis=1)).fillna(0), measure
-            )
+            low, high = interval_ends(mean, runs.sem(axis=1).fillna(0), runs.count(axis=1).clip(2), measure)
         parts.append(pd.DataFrame({"strategy": str(label), "value": mean, "low": low, "high": high}))
     return pd.concat(parts).rename_axis("round").reset_index()
 
@@ -152,12 +150,8 @@ def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
     labels = list(next(iter(frames.values()))["strategy"].unique())
     data["place"] = data["strategy"].map(labels.index)
     areas = alt.Chart(inline(data)).mark_area(stroke="white", strokeWidth=0.5)
-    panel = areas.encode(
-        x=alt.X(
-            "round:Q", title="Round", axis=alt.Axis(tickCount=4, grid=False), scale=alt.Scale(nice=False)
-        ),
+    panel = over_rounds(areas, labels, "chips", alt.Scale(nice=False), alt.Scale()).encode(
         y=alt.Y("chips:Q", title="Share of the chips", stack="normalize"),
-        color=colour_by_strategy(labels, "strategy"),
         order=alt.Order("place:Q", sort="descending"),
         tooltip=["strategy:N"],
     )

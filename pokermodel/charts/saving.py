@@ -20,18 +20,6 @@ from pokermodel.files.writing import CHART_SUFFIXES, MADE_BY, check_target, prov
 
 # vl-convert carries this font, so a picture looks the same on every machine, minus signs included.
 _FONT = "Liberation Sans, Arial, sans-serif"
-_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>{title}</title>
-<link rel="icon" href="data:,">
-<body style="margin: 2rem">
-{scripts}
-{chart}
-</body>
-</html>
-"""
 
 
 @cache
@@ -77,7 +65,16 @@ def chart_bytes(chart: Chart, suffix: str, *, title: str = "Chart") -> bytes:
         return vl_convert.vegalite_to_svg(_themed(chart), allowed_base_urls=[]).encode()
     if suffix.lower() == ".pdf":
         return vl_convert.vegalite_to_pdf(_themed(chart), allowed_base_urls=[])
-    return _PAGE.format(title=html.escape(title), scripts=scripts_html(), chart=chart_html(chart)).encode()
+    return page_html(title, "body { margin: 2rem }", scripts_html(), chart_html(chart)).encode()
+
+
+def page_html(title: str, style: str, *body: str) -> str:
+    head = (
+        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<title>{html.escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{style}</style>'
+    )
+    return "\n".join([head, "<body>", *body, "</body></html>\n"])
 
 
 def scripts_html() -> str:

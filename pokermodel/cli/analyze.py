@@ -1,7 +1,7 @@
 """`pokermodel analyze`: how a set of strategies, or a payoff matrix, would evolve."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 import typer
@@ -12,7 +12,7 @@ from pokermodel.analysis.analysis import analyze as run_analysis
 from pokermodel.analysis.text import sections, terms, uncertainty_note
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import DuplicateFlag, PluginFlag, WorkersFlag, flag, plot_option, with_settings
+from pokermodel.cli.options import DuplicateFlag, PluginFlag, WorkersFlag, flag, plot_flag, with_settings
 from pokermodel.cli.output import JsonFlag, print_json, print_table, progress_bar, record
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS, spelt_out
 from pokermodel.experiments.workers import parse_workers
@@ -31,7 +31,7 @@ def analyze(
     duplicate: DuplicateFlag = None,
     start: str | None = flag("SHARES", "Follow the replicator from a mix, like 5,3,2 or hawk=9,dove=1."),
     time: str | None = flag("X", "How long to follow it.  [default: to suit the payoffs]"),
-    plot: Annotated[Path | None, plot_option("Draw the payoffs and the flow")] = None,
+    plot: Path | None = plot_flag("Draw the payoffs and the flow"),
     runs: str = flag("N", "Simulated runs to draw over the plot.", "3"),
     workers: WorkersFlag = None,
     as_json: JsonFlag = False,

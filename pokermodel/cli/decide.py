@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -14,7 +14,7 @@ from pokermodel.base.names import normalise
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import parse_number
 from pokermodel.base.text import TextTable
-from pokermodel.cli.options import PluginFlag, flag, plot_option
+from pokermodel.cli.options import PluginFlag, flag, out_flag, plot_flag
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message
 from pokermodel.decisions.deciding import CRITERIA, FORMS, Problem, Solution
 from pokermodel.decisions.poker_trees import counted_prior, kuhn_tree, prior_from_counts, river_tree
@@ -31,7 +31,7 @@ from pokermodel.decisions.working import (
     working_tables,
 )
 from pokermodel.experiments.replies import moves_seen, river_moves
-from pokermodel.files.writing import check_target, table_bytes, write_file, write_provenance
+from pokermodel.files.writing import TABLE_SUFFIXES, table_bytes, write_file, write_provenance
 from pokermodel.game.histories.reader import read_hands
 from pokermodel.game.records import HandRecord
 
@@ -78,15 +78,13 @@ def decide(
         False, "--drop-dominated", help="Remove a table's equivalent and dominated acts first."
     ),
     working: bool = typer.Option(False, "--working", help="Show the working for a tree or a large table."),
-    out: Path | None = flag("FILE", "Write every score to a .csv or .parquet file."),
-    plot: Annotated[Path | None, plot_option("Draw the scores or the tree")] = None,
+    out: Path | None = out_flag("Write every score to a .csv or .parquet file.", *TABLE_SUFFIXES),
+    plot: Path | None = plot_flag("Draw the scores or the tree"),
     plugin: PluginFlag = None,
     as_json: JsonFlag = False,
 ) -> None:
-    if out:
-        check_target(out, (".csv", ".parquet"))
-        if out.exists() and Path(problem).exists() and out.samefile(problem):
-            raise InputError(f"Cannot write {out}: it is the table being read. Give --out another name.")
+    if out and out.exists() and Path(problem).exists() and out.samefile(problem):
+        raise InputError(f"Cannot write {out}: it is the table being read. Give --out another name.")
     options = {name: context.params[name] for name in _POKER_OPTIONS if context.params[name] is not None}
     if against is not None and normalise(problem) in ("kuhn", "kuhn-two-raises"):
         options.setdefault("seed", draw_seed())

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -11,14 +11,20 @@ from pokermodel import charts
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
-from pokermodel.cli.options import DuplicateFlag, PluginFlag, WorkersFlag, flag, plot_option, with_settings
+from pokermodel.cli.options import (
+    DuplicateFlag,
+    PluginFlag,
+    WorkersFlag,
+    out_flag,
+    plot_flag,
+    with_settings,
+)
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
 from pokermodel.experiments.matches.match import league
 from pokermodel.experiments.matches.match import match as play_match
 from pokermodel.experiments.matches.plan import MATCH_OPTIONS, MATCH_SETTINGS, plan_match, spelt_out
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.workers import parse_workers
-from pokermodel.files.writing import check_target
 from pokermodel.game.histories.writer import write_hands
 from pokermodel.game.records import HandRecord, with_names
 
@@ -35,15 +41,15 @@ def match(
         False, "--round-robin", help="Play every pair heads-up, and print a league table."
     ),
     workers: WorkersFlag = None,
-    plot: Annotated[Path | None, plot_option("Draw the winnings")] = None,
-    phh: Path | None = flag("FILE", "Write the counted hands to a .phhs file."),
+    plot: Path | None = plot_flag("Draw the winnings"),
+    phh: Path | None = out_flag("Write the counted hands to a .phhs file.", ".phhs"),
     as_json: JsonFlag = False,
     plugin: PluginFlag = None,
     **settings: Any,
 ) -> None:
     counts = {name: settings.pop(name, MATCH_OPTIONS[name].default) for name in _COUNTS}
     if phh:
-        _check_histories(phh, strategies or [], settings, counts, round_robin)
+        _check_histories(strategies or [], settings, counts, round_robin)
 
     options: dict[str, Any] = counts | settings | {"workers": parse_workers(workers)}
     play = league if round_robin else play_match
@@ -66,10 +72,7 @@ def match(
         print_blocks(result._blocks())
 
 
-def _check_histories(
-    path: Path, names: list[str], settings: dict[str, Any], counts: dict[str, str], round_robin: bool
-) -> None:
-    check_target(path, (".phhs",))
+def _check_histories(names: list[str], settings: dict[str, Any], counts: Any, round_robin: bool) -> None:
     plan = plan_match(names[:2] if round_robin else names, settings, **counts)
     if not plan.rules.holdem:
         raise InputError(f"Hand histories are for hold'em, so --phh cannot write {plan.rules.game.name}.")

@@ -40,16 +40,19 @@ WorkersFlag = Annotated[int | None, typer.Option(metavar="N", help="Cores to use
 DuplicateFlag = Annotated[bool | None, typer.Option(help=MATCH_OPTIONS["duplicate"].help, show_default=False)]
 
 
-def _check_plot(file: Path | None) -> Path | None:
-    if file:
-        check_target(file, CHART_SUFFIXES)
-    return file
+def out_flag(help: str, *suffixes: str) -> Any:
+    """A flag for a file to write. A bad one is refused before the command runs."""
+
+    def check(file: Path | None) -> Path | None:
+        if file:
+            check_target(file, suffixes)
+        return file
+
+    return typer.Option(None, metavar="FILE", callback=check, help=help)
 
 
-def plot_option(draws: str) -> Any:
-    """The `--plot` flag, whose help starts with `draws`. A bad file is refused before the command runs."""
-    formats = f"{', '.join(CHART_SUFFIXES[:-1])} or {CHART_SUFFIXES[-1]}"
-    return typer.Option(metavar="FILE", callback=_check_plot, help=f"{draws} to {formats}.")
+def plot_flag(draws: str) -> Any:
+    return out_flag(f"{draws} to {', '.join(CHART_SUFFIXES[:-1])} or {CHART_SUFFIXES[-1]}.", *CHART_SUFFIXES)
 
 
 def with_settings(names: Iterable[str] = SETTINGS, *others: Setting) -> Callable[[Command], Command]:

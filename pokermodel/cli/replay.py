@@ -10,11 +10,10 @@ import typer
 
 from pokermodel.base.errors import InputError, quote, warn
 from pokermodel.base.text import counted
-from pokermodel.cli.options import flag
+from pokermodel.cli.options import flag, out_flag
 from pokermodel.cli.output import JsonFlag, print_json, print_message, print_table
 from pokermodel.experiments.fitting import TOLERANCE, RealPlayer
 from pokermodel.experiments.player_stats import COLUMNS, KEY, Stats
-from pokermodel.files.writing import check_target
 from pokermodel.game.histories.notation import SkippedError, reason_of, reasons_text, section_name
 from pokermodel.game.histories.reader import each_hand, file_sections, history_files, place_of
 from pokermodel.game.records import HandRecord, stacks_text, story
@@ -129,11 +128,9 @@ def stats(files: _HistoryFiles, json: JsonFlag = False) -> None:
 def fit(
     files: _HistoryFiles,
     player: str = flag("NAME", "The player's name, as `stats` prints it.", ...),
-    out: Path | None = flag("FILE", "Save it as a .policy file."),
+    out: Path | None = out_flag("Save it as a .policy file.", SUFFIX),
     json: JsonFlag = False,
 ) -> None:
-    if out:
-        check_target(out, (SUFFIX,))
     real = RealPlayer(files, player)
     if out:
         real.policy.save(out)

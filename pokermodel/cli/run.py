@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import pandas as pd
 import typer
 
 from pokermodel import charts
 from pokermodel.base.text import Block, TextTable
-from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, plot_option, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, out_flag, plot_flag, with_settings
 from pokermodel.cli.output import print_blocks, print_message, progress_bar, record
-from pokermodel.experiments.intervals import interval_text, mean_intervals
+from pokermodel.experiments.intervals import interval_ends, interval_text
 from pokermodel.experiments.simulate import simulate
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_text
-from pokermodel.files.writing import TABLE_SUFFIXES, check_target, table_bytes, write_file
+from pokermodel.files.writing import TABLE_SUFFIXES, table_bytes, write_file
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix
 from pokermodel.population.scenario.scenario import Scenario, preset_path
 from pokermodel.population.state import EXPLOITABILITY, OUTCOMES, PROFIT, moment_columns, tally_columns
@@ -28,14 +28,12 @@ def run(
     workers: WorkersFlag = None,
     every: int = flag("N", "Record every Nth round, with the first and last.", 1),
     profit: bool = typer.Option(False, "--profit", help="Add each strategy's winnings, net of rebuys."),
-    out: Path | None = flag("FILE", "Write the results to .csv or .parquet."),
-    plot: Annotated[Path | None, plot_option("Draw them")] = None,
+    out: Path | None = out_flag("Write the results to .csv or .parquet.", *TABLE_SUFFIXES),
+    plot: Path | None = plot_flag("Draw them"),
     plugin: PluginFlag = None,
     **settings: Any,
 ) -> None:
     scenario = _open(file, settings)
-    if out:
-        check_target(out, TABLE_SUFFIXES)
     if ignores_mix(scenario.learning):
         print_message(MIX_IS_IGNORED)
 
@@ -87,6 +85,7 @@ def _summary(frame: pd.DataFrame, last_round: int, runs: int) -> Iterator[Block]
 
 def _means(last: pd.DataFrame, column: str) -> dict[str, str]:
     """By strategy, over the runs in which it has a value."""
-    table = mean_intervals(last.dropna(subset=column), ["strategy"], column)
-    rows = table[["strategy", "mean", "low", "high"]].to_numpy()
+    runs = last.dropna(subset=column).groupby("strategy", sort=False, observed=True)[column]
+    means = runs.mean()
+    rows = zip(means.index, means, *interval_ends(means, runs.sem(), runs.count(), column), strict=True)
     return {strategy: interval_text(mean, low, high, column) for strategy, mean, low, high in rows}

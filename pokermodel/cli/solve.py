@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
 import typer
 
@@ -16,7 +16,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import parse_number
 from pokermodel.base.text import Block, TextTable, counted, table_text
 from pokermodel.cards.cards import RANKS
-from pokermodel.cli.options import PluginFlag, flag, plot_option, with_settings
+from pokermodel.cli.options import PluginFlag, flag, plot_flag, with_settings
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
 from pokermodel.experiments.matches.plan import spelt_out
 from pokermodel.game.deck import rank_names
@@ -40,7 +40,7 @@ def solve(
     tolerance: str | None = flag("X", "Leduc, or your game: the exploitability to reach.  [default: 0.001]"),
     warm_up: str | None = flag("N", "Hands that the strategy plays first.  [default: 1000]"),
     seed: str = flag("N", "Decides the warm-up and any samples.", "0"),
-    plot: Annotated[Path | None, plot_option("Push-fold: draw the ranges")] = None,
+    plot: Path | None = plot_flag("Push-fold: draw the ranges"),
     json: JsonFlag = False,
     plugin: PluginFlag = None,
     **settings: Any,
@@ -95,7 +95,7 @@ def _solution_blocks(found: Assessment, name: str) -> Iterator[Block]:
         yield TextTable("", *found.loss_table())
     else:
         yield from _hands(found)
-        yield from _figures(found, found.unit, found.best_reply_first, found.best_reply_second)
+        yield from _figures(found)
         if found.value_stderr:
             yield f"The first figure is from played hands, with a standard error of {found.value_stderr:.2g}."
     yield _learning(found.learns, found.warm_up)
@@ -106,11 +106,12 @@ def _push_fold_blocks(play: PushFoldPlay, name: str) -> Iterator[Block]:
     yield f"{name} at {play.stack_bb:g} big blinds"
     for title, chances in play.ranges().items():
         yield from (title, _range(chances))
-    yield from _figures(play, "big blinds", play.best_reply_as_small_blind, play.best_reply_as_big_blind)
+    yield from _figures(play)
     yield _learning(play.learns, play.warm_up)
 
 
-def _figures(found: Assessment | PushFoldPlay, unit: str, *replies: float) -> Iterator[Block]:
+def _figures(found: Assessment) -> Iterator[Block]:
+    unit, replies = found.unit, (found.best_reply_first, found.best_reply_second)
     figures = {
         f"{_SEATS[unit][0].capitalize()} earns": found.value,
         **{f"A best reply earns, as {seat}": gain for seat, gain in zip(_SEATS[unit], replies, strict=True)},

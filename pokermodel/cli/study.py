@@ -13,8 +13,7 @@ from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.writing import make_folder
 from pokermodel.population.scenario.scenario import parse_setting
 from pokermodel.reports.page import Figure
-from pokermodel.studies.report import STUDIES, run_study
-from pokermodel.studies.study import StudyOptions
+from pokermodel.studies.study import STUDIES, StudyOptions, run_study
 
 
 def study(

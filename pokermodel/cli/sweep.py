@@ -40,33 +40,33 @@ def sweep(
     print_message(_size_text(grid))
     try:
         with progress_bar("Runs", logged=True) as progress:
-            finished = run_sweep(grid, out, workers, scheduler, progress)
+            grid, summary, failure = run_sweep(grid, out, workers, scheduler, progress)
     except KeyboardInterrupt as interrupt:
         print_message(" ".join(["Stopped.", KEPT, *getattr(interrupt, "__notes__", ())]))
         raise typer.Exit(130) from None
 
-    seed = finished.grid.settings.get("seed", "swept")
-    correlations = correlation_table(finished.grid, finished.summary)
+    seed = grid.settings.get("seed", "swept")
+    correlations = correlation_table(grid, summary)
     shown = _ROWS_ABOVE_CORRELATIONS if correlations.rows else _MOST_ROWS_PRINTED
     title = f"The last round's means ± their 95% confidence intervals (seed {seed})"
-    blocks: list[Block] = [title, summary_table(finished.grid, finished.summary.head(shown))]
-    if len(finished.summary) > shown:
-        blocks.append(f"… and {len(finished.summary) - shown:,} more rows in {out / 'summary.csv'}")
+    blocks: list[Block] = [title, summary_table(grid, summary.head(shown))]
+    if len(summary) > shown:
+        blocks.append(f"… and {len(summary) - shown:,} more rows in {out / 'summary.csv'}")
     print_blocks([*blocks, CORRELATIONS, correlations] if correlations.rows else blocks)
     print_message(f"Wrote {out / 'report.html'}")
-    if finished.failure:
-        raise finished.failure
+    if failure:
+        raise failure
 
 
 def _size_text(grid: SweepGrid) -> str:
-    size = grid.size()
+    rows, hands = grid.size()
     points = [f"{grid.point_count:,} points"] if grid.points else []
     shape = (
         " × ".join(points + [f"{len(axis.values):,} {axis.name}" for axis in grid.lists]) or "nothing swept"
     )
     return (
-        f"{size.cells:,} cells ({shape}) × {grid.runs:,} runs = {size.runs:,} runs: "
-        f"up to {size.most_hands:,} hands, and {size.rows:,} rows of results."
+        f"{len(grid):,} cells ({shape}) × {grid.runs:,} runs = {len(grid) * grid.runs:,} runs: "
+        f"up to {hands:,} hands, and {rows:,} rows of results."
     )
 
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, with_settings
+from pokermodel.cli.options import PluginFlag, WorkersFlag, flag, out_flag, with_settings
 from pokermodel.cli.output import JsonFlag, print_blocks, print_json, print_message, progress_bar, record
 from pokermodel.experiments.matches.plan import MATCH_SETTINGS
 from pokermodel.experiments.tournaments.entries import find_hand_ins, hand_in_at
@@ -14,7 +14,7 @@ from pokermodel.experiments.tournaments.records import DEFAULT_HANDS, DEFAULT_TI
 from pokermodel.experiments.tournaments.running import Tournament
 from pokermodel.experiments.workers import parse_workers
 from pokermodel.files.reading import read_bytes
-from pokermodel.files.writing import check_target, write_file
+from pokermodel.files.writing import write_file
 from pokermodel.reports import tournament as report
 from pokermodel.strategies.registry import strategy_class
 
@@ -66,7 +66,7 @@ def check(
     file: Path = typer.Argument(
         ..., metavar="FILE", help="The .py or .policy file, or the folder, to hand in."
     ),
-    out: Path | None = flag("FILE", "Write the report to .html too."),
+    out: Path | None = out_flag("Write the report to .html too.", ".html"),
     bot: list[str] | None = flag("STRATEGY", _OPPONENT_HELP),
     hands: str = flag("N", "Hands against each opponent.", str(DEFAULT_HANDS)),
     time_limit: _TimeLimitFlag = str(DEFAULT_TIME_LIMIT),
@@ -78,8 +78,6 @@ def check(
     if not file.is_dir():
         read_bytes(file)
     hand_in = hand_in_at(file)
-    if out:
-        check_target(out, (".html",))
     with TemporaryDirectory() as scratch, progress_bar("Playing") as progress:
         terms = make_terms(hands, time_limit, settings, Path(scratch))
         bots = bot or [name for name in _BOTS if plan_of(terms).game in strategy_class(name).games]

@@ -7,15 +7,18 @@ import solara
 
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import LessonBanner
-from pokermodel.dashboard.pages.registry import PAGES, PURPOSES
+from pokermodel.dashboard.pages.registry import PAGES, PURPOSES, PageEntry
 
 
 @solara.component
 def _Navigation(current: str) -> solara.Element:
     status = ui.use_compiling_status()
     groups = [
-        {"purpose": purpose, "pages": [{"href": f"/{page.path}", "title": page.title} for page in pages]}
-        for purpose, pages in PURPOSES.items()
+        {
+            "purpose": purpose,
+            "pages": [{"href": f"/{PageEntry(each).path}", "title": each} for each in titles],
+        }
+        for purpose, titles in PURPOSES.items()
     ]
     return ui.vue("navigation.vue", groups=groups, current=current, status=status)
 
@@ -33,7 +36,7 @@ def Frame() -> solara.Element:
     page = next((page for page in PAGES if page.path == path), PAGES[0])
     content = [
         ErrorBoundary(LessonBanner(lesson)).key(f"lesson {lesson}") if lesson else None,
-        ErrorBoundary(_Content(page.folder)).key(f"page {page.path}"),
+        ErrorBoundary(_Content(page.title.lower())).key(f"page {page.path}"),
         ui.OpenQuestion().key(f"question {page.path}"),
     ]
     return ui.tag(

@@ -1,11 +1,9 @@
 """Means with their 95% confidence intervals."""
 
 import math
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pokermodel.base.limits import MOST_SEATS
 
@@ -22,9 +20,9 @@ def half_width(stderr: Any, samples: Any) -> Any:
     return stderr * stdtrit(samples - 1, 0.975)
 
 
-def interval_ends(mean: Any, margin: Any, outcome: str) -> tuple[Any, Any]:
+def interval_ends(mean: Any, stderr: Any, samples: Any, outcome: str) -> tuple[Any, Any]:
     """The ends of an interval, cut to what the outcome can be. The true mean is never in the part cut off."""
-    least, most = _RANGES.get(outcome, (-math.inf, math.inf))
+    (least, most), margin = _RANGES.get(outcome, (-math.inf, math.inf)), half_width(stderr, samples)
     return np.clip(mean - margin, least, most), np.clip(mean + margin, least, most)
 
 
@@ -40,12 +38,3 @@ def interval_text(mean: float, low: float, high: float, outcome: str) -> str:
     if low < high and (low in ends or high in ends):
         return f"{mean:{style}} [{low:{style}}, {high:{style}}]"
     return f"{mean:{style}} ± {high - mean:{style.lstrip('+')}}"
-
-
-def mean_intervals(frame: pd.DataFrame, by: Sequence[str], column: str) -> pd.DataFrame:
-    """A row for each group, in order of appearance, with `mean`, `stderr`, `samples`, `low` and `high`."""
-    table = frame.groupby(list(by), sort=False, observed=True, dropna=False)[column].agg(
-        mean="mean", stderr="sem", samples="count"
-    )
-    low, high = interval_ends(table["mean"], half_width(table["stderr"], table["samples"]), column)
-    return table.assign(low=low, high=high).reset_index()

@@ -5,7 +5,7 @@ below. So a place is shared by a whole chain of close entries, even if its two e
 """
 
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -68,7 +68,7 @@ def places(
     return Places(place, mean, stderr, half_width(stderr, samples), beats, lead + doubt)
 
 
-def paired_places(scores: ArrayLike, *, same: Sequence[Hashable] | None = None, looks: int = 1) -> Places:
+def paired_places(scores: ArrayLike, **options: Any) -> Places:
     """`places` from a row for each run and a column for each entry. Luck that a run's entries share cancels.
 
     >>> paired_places([[10, 11], [50, 51], [-30, -29]]).place.tolist()
@@ -77,17 +77,11 @@ def paired_places(scores: ArrayLike, *, same: Sequence[Hashable] | None = None, 
     table = np.asarray(scores, float)
     runs, mean = len(table), table.mean(axis=0)
     covariance = (table - mean).T @ (table - mean) / (runs * (runs - 1) or np.nan)
-    return places(mean, covariance, runs, same=same, looks=looks)
+    return places(mean, covariance, runs, **options)
 
 
 def round_robin_places(
-    payoffs: ArrayLike,
-    stderrs: ArrayLike,
-    samples: int,
-    *,
-    same: Sequence[Hashable] | None = None,
-    looks: int = 1,
-    ranked: int | None = None,
+    payoffs: ArrayLike, stderrs: ArrayLike, samples: int, *, ranked: int | None = None, **options: Any
 ) -> Places:
     """`places` by the mean of what each row wins from each other column, in matches with cards of their own.
 
@@ -98,4 +92,4 @@ def round_robin_places(
     played = ~np.eye(opponents + 1, dtype=bool)
     won, errors = (np.where(played, table, 0) / opponents for table in (payoffs, stderrs))
     covariance = np.diag((errors**2).sum(axis=1)) - errors * errors.T
-    return places(won.sum(axis=1)[:ranked], covariance[:ranked, :ranked], samples, same=same, looks=looks)
+    return places(won.sum(axis=1)[:ranked], covariance[:ranked, :ranked], samples, **options)

@@ -151,20 +151,17 @@ class Stats:
         if self._seen.is_repeat(hand):
             self.skipped["already counted"] += 1
             return
-        players = self._seated([player.strategy for player in hand.players])
+        names = [player.strategy for player in hand.players]
+        new = {name: PlayerStats(name) for name in names if name not in self._players}
+        limits.COUNTED_PLAYERS.check(len(self._players) + len(new), advice="The hands before are counted.")
+        self._players |= new  # Only after the check, since a player with no hands has no rates.
+        players = [self._players[name] for name in names]
         self.hands += 1
         self.unknown += hand.unknown
         self.disagreements += bool(hand.disagreement)
         self.tables["limit" if hand.rules.sizing == Sizing.FIXED else "no-limit", len(hand.players)] += 1
         _count_play(hand, players)
         _count_results(hand, players)
-
-    def _seated(self, names: list[str]) -> list[PlayerStats]:
-        """A hand that would pass the limit adds nobody, since a player with no hands has no rates."""
-        new = {name: PlayerStats(name) for name in names if name not in self._players}
-        limits.COUNTED_PLAYERS.check(len(self._players) + len(new), advice="The hands before are counted.")
-        self._players |= new
-        return [self._players[name] for name in names]
 
     @property
     def players(self) -> list[PlayerStats]:

@@ -35,7 +35,7 @@ from pokermodel.strategies.strategy import is_built_in
 
 _PACKAGE = Path(__file__).parents[1]
 # These only use the model. Every other folder counts as part of it, so that a new one cannot be missed.
-_OUTSIDE_THE_MODEL = {"analysis", "charts", "cli", "dashboard", "experiments", "reports", "studies"}
+_OUTSIDE_THE_MODEL = {"analysis", "charts", "cli", "dashboard", "experiments", "reports", "rooms", "studies"}
 
 
 def digest(pieces: Iterable[str | bytes]) -> str:
@@ -91,7 +91,7 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
     digests = {}
     for name, kind in own.items():
         try:
-            pickler = _NotingPickler([kind])
+            pickler = ClassPickler([kind])
         except Exception as error:
             raise InputError(
                 f"The {name} cannot be sent to workers: {error}. "
@@ -109,7 +109,7 @@ def pack(kinds: Iterable[type[Component]]) -> tuple[UserCode, dict[str, str]]:
         sources |= files
     plugins = tuple(sorted({plugin.file for plugin in map(plugin_of, sources) if plugin}))
     games = tuple(game for game in GAMES.values() if not game.built_in)
-    return UserCode(_NotingPickler(list(own.values())).output.getvalue(), sources, plugins, games), digests
+    return UserCode(ClassPickler(list(own.values())).output.getvalue(), sources, plugins, games), digests
 
 
 def _modules_in(folder: Path) -> list[Path]:
@@ -118,15 +118,23 @@ def _modules_in(folder: Path) -> list[Path]:
 
 
 class ClassPickler(cloudpickle.Pickler):
-    """A cloudpickle that can carry a `Struct` class."""
+    """Pickles one thing into `output`. It can carry a `Struct` class, and notes the modules referred to."""
+
+    def __init__(self, thing: object) -> None:
+        self.output = io.BytesIO()
+        self.modules: set[str] = set()
+        super().__init__(self.output)
+        self.dump(thing)
 
     def reducer_override(self, item: Any) -> Any:
         reduced = super().reducer_override(item)
-        return (
-            _reduce_struct(item)
-            if isinstance(item, StructClass) and reduced is not NotImplemented
-            else reduced
-        )
+        if isinstance(item, ModuleType):
+            self.modules.add(item.__name__)
+        elif isinstance(item, type | FunctionType) and reduced is NotImplemented:
+            self.modules.add(item.__module__)
+        elif isinstance(item, StructClass):
+            return _reduce_struct(item)
+        return reduced
 
 
 def _reduce_struct(kind: Any) -> tuple[Any, ...]:
@@ -146,24 +154,6 @@ def _reduce_struct(kind: Any) -> tuple[Any, ...]:
 def _set_members(kind: type, found: dict[str, Any]) -> None:
     for name, member in found.items():
         setattr(kind, name, member)
-
-
-class _NotingPickler(ClassPickler):
-    """Notes the modules that it refers to."""
-
-    def __init__(self, classes: list[type]) -> None:
-        self.output = io.BytesIO()
-        self.modules: set[str] = set()
-        super().__init__(self.output)
-        self.dump(classes)
-
-    def reducer_override(self, item: Any) -> Any:
-        reduced = super().reducer_override(item)
-        if isinstance(item, ModuleType):
-            self.modules.add(item.__name__)
-        elif isinstance(item, type | FunctionType) and reduced is NotImplemented:
-            self.modules.add(item.__module__)
-        return reduced
 
 
 def _python_file(name: str) -> str:

@@ -1,7 +1,6 @@
 """Sharing runs or sessions among cores: threads for compiled code, and processes for plain Python."""
 
 import functools
-import io
 import pickle
 import sys
 import threading
@@ -110,9 +109,9 @@ def _play_in_processes(workload: Workload, tasks: Sequence[Any], workers: int) -
     kinds, make = workload.recipe()
     kinds = [kind for kind in dict.fromkeys(kinds) if not is_built_in(kind)]
     # The classes go in the workload's own pickle, so that they still share their globals with an agent class.
-    sources, parcel = pack(kinds)[0]._replace(classes=pickle.dumps([])), io.BytesIO()
+    sources = pack(kinds)[0]._replace(classes=pickle.dumps([]))
     try:
-        ClassPickler(parcel).dump((kinds, make))
+        parcel = ClassPickler((kinds, make)).output
     except Exception as error:
         raise InputError(f"Your code cannot be sent to workers: {error}. Use one worker.") from error
     names = ", ".join(f"the {kind._family} {kind.name}" for kind in kinds)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from pokermodel.base.text import Block, Heading, block_html
-from pokermodel.charts.saving import chart_html, scripts_html
+from pokermodel.charts.saving import chart_html, page_html, scripts_html
 from pokermodel.charts.theme import Chart
 
 _STYLE = """
@@ -41,15 +41,8 @@ Part = Block | Figure | Links
 
 def report_html(title: str, parts: Iterable[Part]) -> str:
     parts = list(parts)
-    lines = [
-        '<!doctype html>\n<html lang="en">\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f'<title>{escape(title)}</title>\n<link rel="icon" href="data:,">\n<style>{_STYLE}</style>\n<body>',
-        scripts_html() if any(isinstance(part, Figure) for part in parts) else "",
-        f"<h1>{escape(title)}</h1>",
-        *map(_html, parts),
-    ]
-    return "\n".join(lines) + "\n</body></html>\n"
+    scripts = scripts_html() if any(isinstance(part, Figure) for part in parts) else ""
+    return page_html(title, _STYLE, scripts, f"<h1>{escape(title)}</h1>", *map(_html, parts))
 
 
 def _html(part: Part) -> str:

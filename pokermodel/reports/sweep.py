@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import pandas as pd
 
@@ -76,16 +76,10 @@ def sweep(
         raise TypeError(f"sweep takes no {min(others)!r}. Settings belong in its Scenario, or in `over`.")
     with (scenario._classes if isinstance(scenario, Scenario) else KeptClasses()).in_force():
         grid = open_grid(scenario, sweep=over, points=points, ranges=ranges, runs=runs, every=every)
-        finished = run_sweep(grid, out, workers, scheduler, progress)
-    if finished.failure:
-        raise finished.failure
+        *_, failure = run_sweep(grid, out, workers, scheduler, progress)
+    if failure:
+        raise failure
     return Path(out)
-
-
-class FinishedSweep(NamedTuple):
-    grid: SweepGrid
-    summary: pd.DataFrame
-    failure: StrategyError | None  # To raise once the rest has been shown.
 
 
 def run_sweep(
@@ -94,7 +88,8 @@ def run_sweep(
     workers: int | None,
     scheduler: str | None,
     progress: Progress | None,
-) -> FinishedSweep:
+) -> tuple[SweepGrid, pd.DataFrame, StrategyError | None]:
+    """The grid with its seed, its summary, and any failure, to raise once the rest has been shown."""
     if scheduler is not None and workers is not None:
         raise InputError("workers counts local processes, and scheduler uses a cluster's. Give only one.")
     where = parse_workers(workers) if scheduler is None else str(scheduler)
@@ -104,7 +99,7 @@ def run_sweep(
         try:
             failures = fill(folder, grid, code, where, progress or (lambda done, total: None))
             failure = _write_failures(folder.path / "failures.csv", grid, failures)
-            return FinishedSweep(grid, _write_report(folder, grid), failure)
+            return grid, _write_report(folder, grid), failure
         except InputError as error:
             if not folder.has_results:
                 raise
@@ -194,8 +189,8 @@ def _scatter_charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     if len(summary) > _MOST_DOTS:  # Not every Nth cell, which could keep in step with a design's pattern.
         cells = summary["cell"].drop_duplicates().sample(frac=_MOST_DOTS / len(summary), random_state=0)
         drawn = summary[summary["cell"].isin(cells)]
-        yield (f"The charts show a sample of {len(cells):,} cells. summary.csv has them all.")
-    yield ("A dot is one strategy in one cell. Within a panel, the other names vary too.")
+        yield f"The charts show a sample of {len(cells):,} cells. summary.csv has them all."
+    yield "A dot is one strategy in one cell. Within a panel, the other names vary too."
     for outcome, measure in MEASURES.items():
         yield Figure(measure.title, sweep_scatter(drawn, axes, outcome))
 
@@ -213,7 +208,7 @@ def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     panel = summary.groupby([*dict(others)], sort=False).ngroup() if others else 0 * summary["cell"]
     drawn = summary[panel < _MOST_PANELS].head(_MOST_POINTS)
     if len(drawn) < len(summary):
-        yield (f"The lines show {drawn['cell'].nunique():,} of the cells. summary.csv has them all.")
+        yield f"The lines show {drawn['cell'].nunique():,} of the cells. summary.csv has them all."
     for outcome, measure in MEASURES.items():
         yield Figure(measure.title, sweep_lines(drawn, along, outcome, others))
         if outcome == "share" and len(grid.axes) == 2:

@@ -13,6 +13,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose
 from pokermodel.cards.cards import CLASS_COUNT, CLASS_NAMES, DECK_SIZE, card_text, hand_class
 from pokermodel.experiments.matches.match import match
+from pokermodel.experiments.matches.plan import playable
 from pokermodel.experiments.places import paired_places, places
 from pokermodel.game.actions import Kind
 from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
@@ -37,7 +38,7 @@ _LIVE_PART = 0.3  # Of the progress bar.
 BIG_BLIND = 2
 _BUY_INS = 5  # In a starting stack. With so few, a losing strategy's agents die within a generation.
 _TRIAL_BOTS = ("rational", "bluffer", "always-call", "threshold", "equilibrium")  # Quick, and never learn.
-Progress = Callable[[float], None]  # Gets the share of the work that is done, and may raise to stop.
+OnShare = Callable[[float], None]  # Gets the share of the work that is done, and may raise to stop.
 MOST_HANDS = 2_000_000  # For each entry. A large class runs out of time first.
 _LEAST_SECONDS = 2.0
 _AGENTS = 1000  # In all. With fewer, most of the time would be spent in Python.
@@ -72,18 +73,13 @@ def scenario_of(terms: RoomTerms, players: Sequence[Contestant], names: Sequence
 
 
 def bots_for(game: str, seats: int) -> list[str]:
-    return sorted(
-        name
-        for name, kind in strategy_classes().items()
-        if game in kind.games and seats <= kind.most_seats
-        if kind is not Painted and not hasattr(kind, "agent_class")
-        if name != "best-reply"  # It needs a target, and finding its reply takes long.
-    )
+    """Without `best-reply`, which needs a target, and takes long to find its reply."""
+    names = (name for name in playable(game, seats) if name not in (Painted.name, "best-reply"))
+    return [name for name in names if not hasattr(strategy_classes()[name], "agent_class")]
 
 
 def trial_bots(game: str) -> list[str]:
-    playable = bots_for(game, 2)
-    return [name for name in _TRIAL_BOTS if name in playable]
+    return [name for name in _TRIAL_BOTS if name in playable(game, 2)]
 
 
 def changed_terms(terms: RoomTerms, changes: dict[str, Any]) -> RoomTerms:
@@ -117,7 +113,7 @@ def play_generation(
     terms: RoomTerms,
     entries: Mapping[int, StudentEntry],
     seed: int,
-    progress: Progress = lambda _: None,
+    progress: OnShare = lambda _: None,
 ) -> Generation:
     """`entries` are by student."""
     deadline = time.monotonic() + _SECONDS
@@ -134,13 +130,11 @@ def play_generation(
         censuses.append(run.census().copy())
     census = np.stack(censuses)
     shares = census["share"].round(6)
-    places = 1 + (shares[:, None, :] > shares[:, :, None]).sum(
-        axis=2
-    )  # By frame. Equal shares have one place.
+    frame_places = 1 + (shares[:, None, :] > shares[:, :, None]).sum(axis=2)  # Equal shares have one place.
     costly = _costly_hands(run, winnings, range(len(entries)), lambda: progress(_LIVE_PART))
     for at, player in enumerate(players):
         player.shares, player.deaths = shares[:, at].tolist(), census["deaths"][:, at].tolist()
-        player.places, player.costly = places[:, at].tolist(), costly.get(at)
+        player.places, player.costly = frame_places[:, at].tolist(), costly.get(at)
         player.hands, player.won = int(winnings.deals[at].sum()), float(run.profits[at]) / BIG_BLIND
     rank(terms, players, seed, deadline, lambda done: progress(_LIVE_PART + (1 - _LIVE_PART) * done))
     return Generation(number=number, terms=terms, seed=seed, rounds=rounds, players=players)
@@ -243,7 +237,7 @@ def _words(move: DecisionRecord, unit: int) -> str:
 
 
 def rank(
-    terms: RoomTerms, players: Sequence[Contestant], seed: int, deadline: float, progress: Progress
+    terms: RoomTerms, players: Sequence[Contestant], seed: int, deadline: float, progress: OnShare
 ) -> None:
     """Give each player its `average`, `prey` and `predators`. Identical entries play as one strategy.
 
@@ -298,7 +292,7 @@ def rank(
         )
 
 
-def _exact_rates(scenario: Scenario, quick: Sequence[int], progress: Progress) -> np.ndarray:
+def _exact_rates(scenario: Scenario, quick: Sequence[int], progress: OnShare) -> np.ndarray:
     """The big blinds a hand that each strategy wins from each other, or NaN where that must be played."""
     strategies, rules = scenario._strategies(), scenario._rules_by_round()[0]
     rates = np.where(np.eye(len(strategies)), 0, np.nan)
@@ -323,7 +317,7 @@ class _Sample:
         # By pairing: the big blinds that the row won, their squares by batch, and the hands played together.
         self.won, self.squares, self.met = np.zeros((3, len(self._hands), len(self._hands)))
 
-    def play(self, seconds: float, progress: Progress) -> None:
+    def play(self, seconds: float, progress: OnShare) -> None:
         run, began, done = Run(self._scenario, index=1), time.monotonic(), 0.0
         while done < 1:
             self._play_batch(run)

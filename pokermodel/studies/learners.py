@@ -6,6 +6,7 @@ import pandas as pd
 
 from pokermodel.base.text import TextTable
 from pokermodel.charts.runs import exploitability_chart
+from pokermodel.experiments.matches.plan import unit_name
 from pokermodel.game.rules import GAMES
 from pokermodel.population.scenario.scenario import Scenario
 from pokermodel.reports.page import Figure
@@ -37,7 +38,7 @@ def run(options: StudyOptions) -> Iterator[Finding]:
         early, last = ({name: each.unstack().iloc[:, at] for name, each in series.items()} for at in (1, -1))
         yield from _claims(game, early, last)
         rows.append([game, f"{rounds:,}", *(Estimate.of(each).text() for each in last.values())])
-        chart = exploitability_chart(series, unit="Big blinds" if GAMES[game].holdem else "Antes")
+        chart = exploitability_chart(series, unit=unit_name(GAMES[game].rules()).capitalize())
         yield Figure(f"Exploitability in {game}, by round", chart, f"learners-{game}")
     yield TextTable("Exploitability at the end", ["game", "rounds", *_LEARNERS], rows)
 

@@ -2,10 +2,10 @@ import pytest
 
 from pokermodel.dashboard.pages.sweep.page import (
     Swept,
-    check_playable,
     first_form,
     from_query,
     play,
+    playable_grid,
     suggest,
     sweepable,
     to_query,
@@ -26,7 +26,7 @@ def test_swept_names_follow_an_edit_of_the_population(labels, names):
     form = first_form()._replace(second=Swept("population.bluffer", "10, 20"))
     form = form.with_settings({**form.settings, "population": dict.fromkeys(labels, 20)})
     assert [form.first.name, form.second.name] == names
-    assert form.grid().size().cells > 1
+    assert all(form.grid().size()) and len(form.grid()) > 1
 
 
 def test_an_empty_seed_is_drawn_into_the_form_and_its_file():
@@ -55,4 +55,4 @@ def test_a_comma_between_brackets_does_not_split_a_value():
 def test_every_suggestion_can_be_played(changes):
     settings = first_form().settings | changes
     for name in sweepable(settings):
-        check_playable(first_form()._replace(settings=settings, first=suggest(name, settings), runs=1).grid())
+        playable_grid(first_form()._replace(settings=settings, first=suggest(name, settings), runs=1))

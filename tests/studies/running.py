@@ -1,7 +1,6 @@
 from pokermodel.charts.theme import chart_spec
 from pokermodel.reports.page import Figure
-from pokermodel.studies.report import run_study
-from pokermodel.studies.study import Claim, StudyOptions
+from pokermodel.studies.study import Claim, StudyOptions, run_study
 
 
 def quick_claims(name, *sizes):

@@ -6,8 +6,18 @@ from scipy import stats
 
 from pokermodel.base.text import TextTable
 from pokermodel.studies.methods import leads
-from pokermodel.studies.report import STUDIES, Study, StudyReport
-from pokermodel.studies.study import Claim, Estimate, StudyOptions, above, below, exactly, near
+from pokermodel.studies.study import (
+    STUDIES,
+    Claim,
+    Estimate,
+    Study,
+    StudyOptions,
+    StudyReport,
+    above,
+    below,
+    exactly,
+    near,
+)
 from tests.studies.running import quick_claims, verdicts
 
 

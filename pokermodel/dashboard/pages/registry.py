@@ -2,36 +2,26 @@
 
 from typing import NamedTuple
 
+PURPOSES = {
+    "Study evolution": ["Population", "Sweep", "Analysis"],
+    "Teach a class": ["Lessons", "Room"],
+    "Try a strategy": ["Table", "Match"],
+    "Work out a play": ["Hands", "Decisions"],
+}
+
 
 class PageEntry(NamedTuple):
-    """`page.py` in its `folder` has a component named `Page`, which is imported on the first visit."""
+    """Its folder is its title in small letters. The `Page` in `page.py` there is imported when needed."""
 
-    path: str
     title: str
-    folder: str
+
+    @property
+    def path(self) -> str:
+        return "" if self == PAGES[0] else self.title.lower()
 
     @property
     def tab_title(self) -> str:
         return f"{self.title} · pokermodel"
 
 
-PURPOSES = {
-    "Study evolution": [
-        PageEntry("", "Population", "population"),
-        PageEntry("sweep", "Sweep", "sweep"),
-        PageEntry("analysis", "Analysis", "analysis"),
-    ],
-    "Teach a class": [
-        PageEntry("lessons", "Lessons", "lessons"),
-        PageEntry("room", "Room", "room"),
-    ],
-    "Try a strategy": [
-        PageEntry("table", "Table", "table"),
-        PageEntry("match", "Match", "match"),
-    ],
-    "Work out a play": [
-        PageEntry("hands", "Hands", "hands"),
-        PageEntry("decisions", "Decisions", "decisions"),
-    ],
-}
-PAGES = [page for pages in PURPOSES.values() for page in pages]
+PAGES = [PageEntry(title) for titles in PURPOSES.values() for title in titles]

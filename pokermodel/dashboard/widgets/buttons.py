@@ -9,6 +9,7 @@ import pandas as pd
 import solara
 
 from pokermodel.base import limits
+from pokermodel.dashboard.widgets.fields import check_fields
 from pokermodel.dashboard.widgets.layout import Child, Row, Stack, Text, tag, vue
 from pokermodel.dashboard.widgets.tab import Watched, connection_values, save_file, use_watched
 from pokermodel.files.writing import provenance_text, table_bytes
@@ -27,21 +28,23 @@ def Button(
     disabled: bool = False,
     help: str = "",
     aim: str = "",
+    checked: bool = False,
 ) -> solara.Element:
     """`icon` is a name in base.js. An InputError from `on_click` is shown as a notification.
 
+    One that runs or saves a form should be `checked`: a press is then refused while any field is.
     Give an `aim` if pressing changes what the button acts on, as in `aim=f"{place} of {labels}"`. A press is
     then dropped if the browser was showing another aim, or if it is the second of a double click.
     """
+
+    def press(seen: str | None) -> None:
+        if (seen or "") == aim:
+            if checked:
+                check_fields()
+            on_click()
+
     looks: dict[str, Any] = {"kind": kind, "icon": icon, "icon_only": icon_only, "disabled": disabled}
-    return vue(
-        "widgets/button.vue",
-        label=label,
-        help=help,
-        aim=aim,
-        **looks,
-        event_press=lambda seen: (seen or "") == aim and on_click(),
-    )
+    return vue("widgets/button.vue", label=label, help=help, aim=aim, **looks, event_press=press)
 
 
 def Download(label: str, name: str, content: Callable[[], str | bytes], **options: Any) -> solara.Element:

@@ -13,6 +13,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
+from pokermodel.experiments.matches.plan import playable
 from pokermodel.files.writing import spreadsheet_text
 from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
@@ -117,12 +118,6 @@ def _parameter_fields(
         return SettingField(settings[name], getattr(owner, name), change, **options)
 
     return list(map(field, settings))
-
-
-def playable(game: str, seats: int) -> list[str]:
-    """The strategies that can sit at such a table."""
-    kinds = strategy_classes()
-    return sorted(name for name, kind in kinds.items() if game in kind.games and seats <= kind.most_seats)
 
 
 def StrategyList(

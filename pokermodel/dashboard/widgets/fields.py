@@ -95,21 +95,15 @@ def Checkbox(label: str, value: bool, on_value: OnValue, **options: Any) -> sola
 
 def Select(label: str, value: Any, on_value: OnValue, choices: Options, **options: Any) -> solara.Element:
     """A drop-down list. `choices` holds values, or maps each to the words that show it."""
-    return _one_of("select", label, value, on_value, choices, options)
+    words = dict(choices) if isinstance(choices, Mapping) else {choice: str(choice) for choice in choices}
+    by_words, kind = {text: choice for choice, text in words.items()}, options.pop("kind", "select")
+    options = {**options, "choices": list(by_words)}
+    return _Field(kind, label, words.get(value, ""), lambda text: on_value(by_words[text]), options)
 
 
 def Choice(label: str, value: Any, on_value: OnValue, choices: Options, **options: Any) -> solara.Element:
     """As `Select`, for a few choices that are all in view."""
-    return _one_of("choice", label, value, on_value, choices, options)
-
-
-def _one_of(
-    kind: str, label: str, value: Any, on_value: OnValue, choices: Options, options: dict[str, Any]
-) -> solara.Element:
-    words = dict(choices) if isinstance(choices, Mapping) else {choice: str(choice) for choice in choices}
-    by_words = {text: choice for choice, text in words.items()}
-    options = {**options, "choices": list(by_words)}
-    return _Field(kind, label, words.get(value, ""), lambda text: on_value(by_words[text]), options)
+    return Select(label, value, on_value, choices, kind="choice", **options)
 
 
 @solara.component
@@ -179,7 +173,7 @@ def _set_refusal(field: object, label: str = "", error: str = "") -> None:
 
 
 def check_fields() -> None:
-    """Raise an InputError if a field is refused. Call it first in an action that runs or saves the form."""
+    """Raise an InputError if a field is refused. A `checked` button calls it first."""
     for label, error in refusals().value.values():
         if label:
             raise InputError(f"Correct “{label}” first. {error}")
@@ -189,8 +183,3 @@ def clear_fields() -> None:
     """Make every refused field show the value in use again. Call it on Reset, or on choosing a preset."""
     if refusals().value:
         refusals().set({})
-
-
-def use_refused() -> list[str]:
-    """The labels of the refused fields."""
-    return [label for label, _ in use_watched(refusals()).values() if label]

@@ -17,7 +17,7 @@ from pokermodel._compile import Stopped, stop_when
 from pokermodel.base.slices import usable_cores
 from pokermodel.cards.postflop import STORE
 from pokermodel.dashboard.widgets.buttons import Button
-from pokermodel.dashboard.widgets.fields import check_fields, use_refused
+from pokermodel.dashboard.widgets.fields import refusals
 from pokermodel.dashboard.widgets.layout import Child, Note, Stack, tag
 from pokermodel.dashboard.widgets.tab import Watched, current_tab, explain_error, per_tab, use_watched
 from pokermodel.population.start import compile_built_ins
@@ -241,16 +241,12 @@ def JobResult(
     that the result depends on, if that is not all of the page's.
     """
     again = again or job.again
-    refused = [label for label in use_refused() if fields is None or label in fields]
+    labels = (label for label, _ in use_watched(refusals()).values() if label)
+    refused = [label for label in labels if fields is None or label in fields]
     ignored = refused[0] if refused and job.result is not None else ""
 
-    def run_again() -> None:
-        check_fields()
-        if again:
-            again()
-
     words = f"This result does not use what is typed in “{ignored}”." if ignored else _doubt(job)
-    button = Button("Run again", run_again, icon="reset") if again and not refused else None
+    button = Button("Run again", again, icon="reset", checked=True) if again and not refused else None
     mark = tag("div", tag("span", words), button, classes="note warning outdated", role="status")
     faded = "faded" if job.stale or ignored else ""
     return Stack(mark if words else None, Stack(*children, classes=f"job-result {faded}"))

@@ -12,13 +12,14 @@ from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, spell
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList, playable
+from pokermodel.dashboard.widgets.editors import ScenarioField, SettingField, StrategyList
 from pokermodel.experiments.matches.plan import (
     MATCH_OPTIONS,
     MATCH_SETTINGS,
     MatchPlan,
     plain_python,
     plan_match,
+    playable,
 )
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.scenario import SETTINGS, parse_setting

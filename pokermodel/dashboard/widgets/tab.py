@@ -143,15 +143,6 @@ def connection_values() -> dict[Any, Any]:
     return kernel_context.get_current_context().user_dicts.setdefault("pokermodel", {})
 
 
-def _open_tab(name: str) -> None:
-    """Give this connection the state of the tab that calls itself `name`."""
-    if "tab" not in connection_values():
-        connection = kernel_context.get_current_context()
-        whole_name = connection.session_id, name[:64]
-        connection_values()["tab"] = TABS.open(whole_name, connection)
-        connection.on_close(lambda: TABS.close(whole_name, connection))
-
-
 def current_tab() -> Tab:
     return connection_values()["tab"]
 
@@ -194,7 +185,11 @@ def Bridge(on_open: Callable[[], object]) -> solara.Element:
     """
 
     def named(name: object) -> None:
-        _open_tab(str(name))
+        if "tab" not in connection_values():
+            connection = kernel_context.get_current_context()
+            whole_name = connection.session_id, str(name)[:64]
+            connection_values()["tab"] = TABS.open(whole_name, connection)
+            connection.on_close(lambda: TABS.close(whole_name, connection))
         on_open()
 
     def search_shown(shown: dict[str, str]) -> None:
@@ -220,6 +215,14 @@ def notify(text: str, *, error: bool = False) -> None:
 def save_file(name: str, content: str | bytes) -> None:
     """Hand the visitor a file."""
     call_browser("saveFile", name, data=content.encode() if isinstance(content, str) else content)
+
+
+def attempt(work: Callable[..., T], *arguments: Any, **options: Any) -> tuple[T | None, str]:
+    """The result of a call, or else None and the message of its InputError."""
+    try:
+        return work(*arguments, **options), ""
+    except InputError as error:
+        return None, str(error)
 
 
 def explain_error(error: BaseException) -> str:

@@ -7,11 +7,11 @@ from typing import Any
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.base.settings import Setting, match_keys, parameter
+from pokermodel.base.settings import Setting, match_keys
 from pokermodel.game.rules import Rules, Stakes, parse_game
 from pokermodel.population.scenario.lists import split_items
 from pokermodel.population.scenario.scenario import SETTINGS, Scenario, parse_setting
-from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy
+from pokermodel.strategies.registry import check_needs_no_model, check_plays, parse_strategy, strategy_classes
 from pokermodel.strategies.strategy import Strategy, result_label
 
 # The settings that a match takes from `Scenario`, with their names, defaults and checks.
@@ -19,27 +19,17 @@ MATCH_SETTINGS = ("game", *Stakes._fields, "stack", "buy_in_bb", "seed")
 DEFAULT_HANDS = 10_000
 MATCH_EVENT = "pokermodel.match"  # The audit event by which a tournament knows a student's test script.
 _MOST_HANDS = limits.MATCH_HANDS.most
-_OPTIONS = {
-    "hands": parameter(
-        DEFAULT_HANDS,
-        "Hands in a session, rounded up to whole rotations of the seats.",
-        minimum=1,
-        maximum=_MOST_HANDS,
-    ),
-    "sessions": parameter(
-        1, "Times to play, each with new cards and no memory.", minimum=1, maximum=limits.SESSIONS.most
-    ),
-    "warm_up": parameter(
-        0, "Hands before each session that teach but are not counted.", minimum=0, maximum=_MOST_HANDS
-    ),
-    "duplicate": parameter(
-        None, "Play each deal again with the seats rotated. By default, only if no strategy is plain Python."
-    ),
-}
-MATCH_OPTIONS = {
-    name: Setting.of(name, bool | None if name == "duplicate" else int, field)
-    for name, field in _OPTIONS.items()
-}
+_HANDS_HELP = "Hands in a session, rounded up to whole rotations of the seats."
+_DUPLICATE_HELP = (
+    "Play each deal again with the seats rotated. By default, only if no strategy is plain Python."
+)
+_OPTIONS = (
+    Setting("hands", int, DEFAULT_HANDS, _HANDS_HELP, 1, _MOST_HANDS),
+    Setting("sessions", int, 1, "Times to play, each with new cards and no memory.", 1, limits.SESSIONS.most),
+    Setting("warm_up", int, 0, "Hands before each session that teach but are not counted.", 0, _MOST_HANDS),
+    Setting("duplicate", bool, None, _DUPLICATE_HELP, optional=True),
+)
+MATCH_OPTIONS = {option.name: option for option in _OPTIONS}
 
 
 @dataclass(frozen=True)
@@ -85,8 +75,18 @@ class MatchPlan:
 
     @property
     def unit(self) -> str:
-        """What winnings are counted in."""
-        return "big blinds" if self.rules.big_blind else "antes"
+        return unit_name(self.rules)
+
+
+def unit_name(rules: Rules) -> str:
+    """What winnings are counted in."""
+    return "big blinds" if rules.big_blind else "antes"
+
+
+def playable(game: str, seats: int) -> list[str]:
+    """The strategies that can sit at such a table."""
+    kinds = strategy_classes()
+    return sorted(name for name, kind in kinds.items() if game in kind.games and seats <= kind.most_seats)
 
 
 def spelt_out(given: Mapping[str, Any], names: Iterable[str] = MATCH_SETTINGS) -> dict[str, Any]:
@@ -124,15 +124,8 @@ def parse_players(given: Sequence[object]) -> tuple[Strategy, ...]:
     return tuple(map(parse_strategy, given))
 
 
-def plan_match(
-    strategies: Sequence[object],
-    settings: Mapping[str, Any],
-    *,
-    hands: object = DEFAULT_HANDS,
-    sessions: object = 1,
-    warm_up: object = 0,
-    duplicate: object = None,
-) -> MatchPlan:
+def plan_match(strategies: Sequence[object], settings: Mapping[str, Any], **options: object) -> MatchPlan:
+    """`options` are among `MATCH_OPTIONS`."""
     players = parse_players(strategies)
     seats, given = len(players), match_keys(settings, MATCH_SETTINGS, "match setting")
     game = parse_setting("game", given.get("game", Scenario.model_fields["game"].default))
@@ -143,19 +136,18 @@ def plan_match(
         check_plays(strategy, game, seats)
     scenario = Scenario(population={"always-call": seats}, seats=seats, **given)._seeded()
     rules = scenario._rules_by_round()[0]
-    brought = rules.usual_stack
-    asked = MATCH_OPTIONS["duplicate"].parse(duplicate)
+    hands, sessions, warm_up, asked = (each.parse(options.get(each.name, each.default)) for each in _OPTIONS)
     fresh_deals_for = plain_python(players) if asked is None else ()
     plan = MatchPlan(
         strategies=players,
         game=game,
         rules=rules,
-        stack=brought,
-        reserve=scenario.stack - brought,
+        stack=rules.usual_stack,
+        reserve=scenario.stack - rules.usual_stack,
         seed=scenario.seed or 0,
-        rotations=-(-MATCH_OPTIONS["hands"].parse(hands) // seats),
-        warm_up_rotations=-(-MATCH_OPTIONS["warm_up"].parse(warm_up) // seats),
-        sessions=MATCH_OPTIONS["sessions"].parse(sessions),
+        rotations=-(-hands // seats),
+        warm_up_rotations=-(-warm_up // seats),
+        sessions=sessions,
         duplicate=not fresh_deals_for if asked is None else asked,
         fresh_deals_for=fresh_deals_for,
     )

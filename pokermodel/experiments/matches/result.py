@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.base.settings import parse_number
-from pokermodel.base.text import Block, TextTable, block_html, table_text
+from pokermodel.base.text import Block, TextTable, block_html, counted, table_text
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
 from pokermodel.experiments.matches.plan import MatchPlan
@@ -20,6 +20,7 @@ from pokermodel.game.records import HandRecord
 from pokermodel.strategies.strategy import definition
 
 Rows = tuple[list[str], list[list[str]]]
+LEAGUE_RULES = f"{PLACES_NOTE} A match is drawn when its players' intervals overlap."
 _STYLES = {"chips": "+,", "deviation": ".3f", "t": "+.2f"}  # The other columns are counts.
 
 
@@ -135,7 +136,7 @@ class MatchResult(_Result):
         return {"players": _plain_rows(self.players), "raked": self.raked, **terms_of(self._plan)}
 
     def _blocks(self) -> list[Block]:
-        return [describe_match(self._plan), *_standings_blocks(self), skill_or_luck(self)]
+        return [describe_match(self._plan), standings(self), margin_note(self), skill_or_luck(self)]
 
 
 def _hands_to_lead(deviation: Any, edge: Any) -> Any:
@@ -154,9 +155,7 @@ def skill_or_luck(result: MatchResult) -> str:
     else:
         least, most = (_hands_to_lead(deviation, best[end]) for end in ("high", "low"))
         doubt = f" ({least:,.0f} to {most:,.0f})" * bool(least < most)
-        words += (
-            f"It is ahead with 95% probability after about {hands:,.0f} hand{'s' * bool(hands > 1)}{doubt}."
-        )
+        words += f"It is ahead with 95% probability after about {counted(int(hands), 'hand')}{doubt}."
     return words + f" The house took {result.raked:,} chips." * bool(result._plan.rules.rake)
 
 
@@ -223,9 +222,8 @@ class LeagueResult(_Result):
         return {"players": _plain_rows(self.players), "matches": matches, **terms_of(self._plan)}
 
     def _blocks(self) -> list[Block]:
-        drawn = f"{PLACES_NOTE} A match is drawn when its players' intervals overlap."
         title = f"Each pair: {describe_match(self._plan)}"
-        return [title, *_standings_blocks(self), drawn, TextTable("", *cross_table(self))]
+        return [title, standings(self), margin_note(self), LEAGUE_RULES, TextTable("", *cross_table(self))]
 
 
 def _plain_rows(table: pd.DataFrame) -> list[dict[Any, Any]]:
@@ -252,7 +250,7 @@ def describe_match(plan: MatchPlan) -> str:
     return f"{sessions}{hands}{warm_up}, with stacks of {plan.stack:,} (seed {plan.seed}){fresh}"
 
 
-def standings(result: MatchResult | LeagueResult) -> Rows:
+def standings(result: MatchResult | LeagueResult) -> TextTable:
     table = result.players
     told_apart = ["place", "hand_deviation", "hands_to_lead"]
     shown = table.loc[:, "high":].columns[1:].drop(told_apart, errors="ignore")
@@ -264,14 +262,13 @@ def standings(result: MatchResult | LeagueResult) -> Rows:
     header = ["player", f"{result._plan.unit} a hand", *(name.replace("_", " ") for name in shown)]
     if "place" in table:
         header, columns = ["place", *header], [list(map(str, table["place"])), *columns]
-    return header, [list(row) for row in zip(*columns, strict=True)]
+    return TextTable("", header, [list(row) for row in zip(*columns, strict=True)], 1 + ("place" in table))
 
 
-def _standings_blocks(result: MatchResult | LeagueResult) -> list[Block]:
-    note = "± gives the 95% confidence interval."
+def margin_note(result: MatchResult | LeagueResult) -> str:
     if result.players["stderr"].isna().any():
-        note = "One rotation of the seats is too few for a confidence interval."
-    return [TextTable("", *standings(result), text_columns=1 + ("place" in result.players)), note]
+        return "One rotation of the seats is too few for a confidence interval."
+    return "± gives the 95% confidence interval."
 
 
 def _rates(table: pd.DataFrame) -> list[str]:

@@ -157,12 +157,9 @@ def _owner_of_parameter(
     return label, parse_strategy(named_by(label, strategies)[0])
 
 
-def _parameter_names(strategies: Iterable[str]) -> list[str]:
-    return [f"{label_in(text)}.{name}" for text in strategies for name in parse_strategy(text)._settings]
-
-
 def _setting_name(given: str, strategies: list[str], rules: list[Any]) -> str:
-    owners = dict.fromkeys(_parameter_names(strategies), "a strategy")
+    names = (f"{label_in(text)}.{name}" for text in strategies for name in parse_strategy(text)._settings)
+    owners = dict.fromkeys(names, "a strategy")
     for rule in map(parse_rule, rules):
         owners |= {f"learning.{name}": "the learning rule" for name in rule._settings}
     for name, owner in owners.items():

@@ -186,11 +186,6 @@ def checked_parquet(frame: pd.DataFrame) -> bytes:
     return before + _LABEL + _checksum(before, after) + after
 
 
-def _is_intact(data: bytes) -> bool:
-    before, _, rest = data.rpartition(_LABEL)
-    return rest[: len(_BLANK)] == _checksum(before, rest[len(_BLANK) :])
-
-
 def _checksum(before: bytes, after: bytes) -> bytes:
     return hashlib.sha256(before + _LABEL + _BLANK + after).hexdigest().encode()
 
@@ -236,7 +231,8 @@ def _opened(folder: SweepFolder, chunk: Chunk) -> Iterator[pq.ParquetFile]:
         stored = pq.ParquetFile(pa.BufferReader(data))
         # Only version 1 has no checksum. A later file shows it in several ways, since one may be damaged.
         is_later = _LABEL in data or _KEY in stored.metadata.metadata or PROFIT in stored.schema_arrow.names
-        if is_later and not _is_intact(data):
+        before, _, rest = data.rpartition(_LABEL)
+        if is_later and rest[: len(_BLANK)] != _checksum(before, rest[len(_BLANK) :]):
             raise ValueError("The file does not match its checksum.")
         yield stored
     except Exception:  # Damage may fail in Arrow, Thrift, JSON or pandas.

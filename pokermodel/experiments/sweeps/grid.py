@@ -44,20 +44,13 @@ from pokermodel.population.scenario.scenario import (
 _OWN_KEYS = {"runs": 20, "every": 1, "sweep": {}, "points": None, "ranges": None}
 
 
-class Cell(NamedTuple):
+class SweepCell(NamedTuple):
     """One combination of swept values. `strategies` are its results' labels, which omit swept parameters."""
 
     number: int
     point: dict[str, Any]
     scenario: Scenario
     strategies: list[str]
-
-
-class SweepSize(NamedTuple):
-    cells: int
-    runs: int
-    rows: int
-    most_hands: int
 
 
 @dataclass(frozen=True)
@@ -135,7 +128,7 @@ class SweepGrid:
         values = self._values(number)
         return {axis.name: axis.label(values[axis.name]) for axis in self.axes}
 
-    def cell(self, number: int) -> Cell:
+    def cell(self, number: int) -> SweepCell:
         values, point = self._values(number), self.point(number)
         settings = self.settings | {name: value for name, value in values.items() if name in SETTINGS}
         try:
@@ -144,11 +137,11 @@ class SweepGrid:
             )
             if "learning" not in strategies:  # Or else `learning.rate` is about a strategy of that name.
                 settings["learning"] = vary_rule(settings["learning"], values)
-            return Cell(number, point, Scenario(**settings), strategies)
+            return SweepCell(number, point, Scenario(**settings), strategies)
         except InputError as error:
             raise InputError(f"With {describe(point)}: {error}" if point else error) from None
 
-    def cells(self) -> Iterator[Cell]:
+    def cells(self) -> Iterator[SweepCell]:
         return map(self.cell, range(len(self)))
 
     def warn_of_ignored(self, chosen: Iterable[str] = ()) -> None:
@@ -161,15 +154,15 @@ class SweepGrid:
         for name in [*changed, *dict(self.axes)]:
             warn_if_ignored(name, (cell.scenario for cell in self.cells()))
 
-    def size(self) -> SweepSize:
-        """Count the cells, runs, rows and hands. This builds every cell, so an invalid one raises here."""
+    def size(self) -> tuple[int, int]:
+        """The rows of results, and the most hands. It builds every cell, so an invalid one raises here."""
         rows = hands = 0
         for *_, scenario, _ in self.cells():
             per_run = rows_per_run(scenario, self.every)
             limits.ROWS.check(per_run, advice=FEWER_ROWS)
             rows += per_run
             hands += scenario._most_hands
-        return SweepSize(len(self), len(self) * self.runs, rows * self.runs, hands * self.runs)
+        return rows * self.runs, hands * self.runs
 
 
 def open_grid(source: Scenario | str | PathLike[str], **options: Any) -> SweepGrid:

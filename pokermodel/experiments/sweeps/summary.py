@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel.experiments.intervals import half_width, interval_ends
+from pokermodel.experiments.intervals import interval_ends
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.population.state import OUTCOMES, PROFIT, added_columns
 
@@ -42,7 +42,7 @@ class SweepSummary:
             moments = [_moments(*self._sums[name].get(key, (0, 0, 0))) for key in keys]
             count, mean, stderr = np.reshape(moments, (-1, 3)).T
             if name != PROFIT or (count == table["runs"]).all():  # Runs of 1.0 did not record it.
-                low, high = interval_ends(mean, half_width(stderr, count), name)
+                low, high = interval_ends(mean, stderr, count, name)
                 table = table.assign(**{name: mean, f"{name}_low": low, f"{name}_high": high})
         return table
 

@@ -12,8 +12,7 @@ from typing import NamedTuple
 
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
-from pokermodel.experiments.tournaments.messages import NO_STRATEGY
-from pokermodel.experiments.tournaments.records import MANIFEST, Fault
+from pokermodel.experiments.tournaments.records import MANIFEST, NO_STRATEGY, Fault
 from pokermodel.experiments.user_code import digest, file_digest
 from pokermodel.solving.policy import SUFFIX
 

@@ -28,16 +28,16 @@ from pokermodel.base.errors import InputError, StrategyError, gathered_warnings
 from pokermodel.cards.cards import card_mask
 from pokermodel.cards.postflop import STORE
 from pokermodel.experiments.matches.plan import MATCH_EVENT
-from pokermodel.experiments.tournaments.messages import (
+from pokermodel.experiments.tournaments.process import (
     HEADER_BYTES,
     LONGEST_ORDER,
-    NO_STRATEGY,
     PRINTED,
     TOO_SLOW,
     TRACE,
     Request,
     Task,
 )
+from pokermodel.experiments.tournaments.records import NO_STRATEGY
 from pokermodel.game.rules import GAMES, Rules
 from pokermodel.solving.policy import SUFFIX, Policy
 from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place

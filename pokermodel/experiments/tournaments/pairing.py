@@ -18,8 +18,14 @@ from pokermodel.cards.preflop import rank_name
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import MatchPlan
 from pokermodel.experiments.matches.result import MatchResult
-from pokermodel.experiments.tournaments.messages import HEADER_BYTES, REPLY_BYTES, Channel, Task
-from pokermodel.experiments.tournaments.process import EntryProcess, Failed
+from pokermodel.experiments.tournaments.process import (
+    HEADER_BYTES,
+    REPLY_BYTES,
+    Channel,
+    EntryProcess,
+    Failed,
+    Task,
+)
 from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Terms, add_fault, count_faults
 from pokermodel.game.actions import CALL, FOLD, Kind
 from pokermodel.game.betting import nearest_legal

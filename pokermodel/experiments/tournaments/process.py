@@ -1,4 +1,7 @@
-"""An entry's process as the dealer sees it: starting it, asking it, and ending it when it misbehaves."""
+"""An entry's process as the dealer sees it: starting it, asking it, and ending it when it misbehaves.
+
+Nothing that an entry sends is unpickled.
+"""
 
 import ctypes
 import json
@@ -12,33 +15,73 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from pokermodel._compile import Array, Struct, array
+from pokermodel._compile.entry import compiling_is_off
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.matches.plan import MatchPlan
-from pokermodel.experiments.tournaments.messages import (
-    HEADER_BYTES,
-    LONGEST_ORDER,
-    LONGEST_REPLY,
-    PRINTED,
-    REPLY_BYTES,
-    TOO_SLOW,
-    TRACE,
-    Answer,
-    Task,
-    new_channel,
-)
 from pokermodel.experiments.tournaments.records import COSTLY, Fault
 from pokermodel.files.reading import read_text
+from pokermodel.game.hand import Hand
 
 _THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
 _CAN_FORK = sys.platform == "linux"  # macOS has `fork`, but its libraries do not survive it.
 _GRACE_SECONDS = 1.0  # An entry times itself. The dealer ends its process only after this much more.
 _START_SECONDS = 600  # Before any of the entry's code runs. The first start may compile.
+LONGEST_REPLY = 2**20
+LONGEST_ORDER = 2**16  # To the process that hosts are copied from.
+TOO_SLOW = "It took more than {:g} s of processor time."
+# Files in the process's scratch folder, which outlast a crash.
+PRINTED, TRACE = "printed.txt", "trace.txt"
+
+
+class Task(IntEnum):
+    """The first three are methods of a strategy. The last has a pickled call in place of the hand."""
+
+    DEAL = 0
+    ACT = 1
+    OBSERVE = 2
+    CALL = 3
+
+
+class Request(Struct):
+    """Only its first `size` bytes are sent, which leaves out the unused room for moves."""
+
+    size: int
+    task: Task
+    seat: int
+    key: int  # For `view.random()`. Each hand has its own.
+    cards: Array[int] = array(2)
+    hand: Hand
+
+
+class Answer(Struct):
+    action: int
+    more: int  # The size of the JSON that follows, if there is more to say.
+
+
+HEADER_BYTES, REPLY_BYTES = Request._layout["hand"].offset, ctypes.sizeof(Answer)
+
+
+class Channel(Struct):
+    """The two pipes of an entry's process, and how far the present exchange has come."""
+
+    direct: bool  # Whether compiled code can use them.
+    requests: int  # File descriptors.
+    replies: int
+    turn: int  # It goes up with each request and each reply, so it is odd while a reply is awaited.
+    sent: int
+    heard: int
+    request_address: int
+    reply_address: int
+    reply: Answer
+    request: Request
 
 
 class Launcher:
@@ -123,7 +166,10 @@ class EntryProcess:
         self, path: Path, scratch: Path, plan: MatchPlan, time_limit: float, launcher: Launcher
     ) -> None:
         self._path, self._scratch, self._plan, self._time_limit = path.resolve(), scratch, plan, time_limit
-        self.channel, self._launcher, self.pid = new_channel(), launcher, 0  # 0 while it is not running.
+        self._launcher, self.pid = launcher, 0  # 0 while it is not running.
+        self.channel = channel = Channel(direct=not compiling_is_off())
+        channel.request_address = ctypes.addressof(channel.request)
+        channel.reply_address = ctypes.addressof(channel.reply)
         self._python: psutil.Process | None = None  # On Windows, the child may only start the real one.
         self._allowed = time_limit  # Seconds for the present request.
         # The turn that `watch` last saw, the processor time used when it first did, and the sleep since.

@@ -5,7 +5,7 @@ import json
 import math
 import secrets
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,11 +18,9 @@ from pokermodel.base import limits
 from pokermodel.base.errors import InputError, warn
 from pokermodel.base.rng import LARGEST_SEED
 from pokermodel.base.settings import parse_number
-from pokermodel.experiments.matches.plan import MatchPlan, plan_match, player_names, spelt_out
+from pokermodel.experiments.matches.plan import MatchPlan, plan_match, spelt_out
 from pokermodel.files.reading import read_text
 from pokermodel.files.writing import installed_versions, make_folder, write_file
-from pokermodel.strategies.registry import check_plays, parse_strategy
-from pokermodel.strategies.strategy import Strategy, result_label
 
 _VERSION = 1
 MANIFEST = "tournament.json"
@@ -30,6 +28,7 @@ R = TypeVar("R", bound=BaseModel)
 DEFAULT_HANDS, DEFAULT_TIME_LIMIT = 2_000, 1
 # Faults that cost time or a new process, so that an entry is allowed few of them.
 COSTLY = ("time", "memory", "crash")
+NO_STRATEGY = "no strategy"  # The kind of fault of a file that runs well, and may be a helper.
 
 
 class Terms(BaseModel, frozen=True):
@@ -70,16 +69,6 @@ def make_terms(hands: object, time_limit: object, settings: Mapping[str, Any], o
 def plan_of(terms: Terms) -> MatchPlan:
     """A match between two stand-ins. No deal is played twice, so none can be recognised."""
     return plan_match(["always-call"] * 2, terms.settings, hands=terms.hands, duplicate=False)
-
-
-def parse_bots(given: Sequence[str], plan: MatchPlan, entries: Sequence[str]) -> dict[str, Strategy]:
-    bots = list(map(parse_strategy, given))
-    for bot in bots:
-        check_plays(bot, plan.game, 2)
-    names = [f"{name} (bot)" for name in player_names(map(result_label, bots))]
-    if taken := set(names) & set(entries):
-        raise InputError(f"An entry has a bot's name, {min(taken)}. Rename its file.")
-    return dict(zip(names, bots, strict=True))
 
 
 class Fault(BaseModel):

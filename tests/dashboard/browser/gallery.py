@@ -117,7 +117,7 @@ def Page():
 
 if __name__ == "__main__":
     sys.modules["pokermodel.dashboard.pages.gallery.page"] = sys.modules[__name__]
-    registry.PURPOSES["Test"] = [registry.PageEntry("gallery", "Gallery", "gallery")]
-    registry.PAGES += registry.PURPOSES["Test"]
+    registry.PURPOSES["Test"] = ["Gallery"]
+    registry.PAGES.append(registry.PageEntry("Gallery"))
     list(compile_built_ins())  # So no test waits for it, and garbage collection skips what the compiler made.
     main(["serve", "--port", "0", "--no-open"])

@@ -9,7 +9,7 @@ from pokermodel.experiments.matches.result import standings
 def test_a_match_its_hands_and_a_league(page):
     page.goto("/match?players=rational;bluffer&hands=20&seed=5")
     cells = page.get_by_role("region", name="Result").locator("tbody tr").first.locator("td")
-    expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=5))[1][0])
+    expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=5)).rows[0])
     expect(page.locator(".role-mark.mark-area path")).to_have_count(2)
 
     page.get_by_role("button", name="New cards").click()
@@ -18,7 +18,7 @@ def test_a_match_its_hands_and_a_league(page):
     page.get_by_role("link", name="Lessons").click()
     expect(page.get_by_role("heading", name="Lessons")).to_be_visible()
     page.get_by_role("link", name="Match", exact=True).click()
-    expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=seed))[1][0])
+    expect(cells).to_have_text(standings(match("rational", "bluffer", hands=20, seed=seed)).rows[0])
 
     page.get_by_label("Duplicate").uncheck()
     expect(page).to_have_url(re.compile("duplicate=false"))

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import pairwise
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -14,7 +15,7 @@ from pandas.testing import assert_frame_equal
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, simulate, sweep
 from pokermodel.charts.runs import summarise
-from pokermodel.experiments.intervals import mean_intervals
+from pokermodel.experiments.intervals import interval_ends
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
@@ -184,7 +185,8 @@ def test_the_running_summary_equals_one_made_at_once(cuts):
     at_once.add(0, last.sort_values("run", ascending=False, kind="stable"))
     assert_frame_equal(summary.table(), at_once.table(), check_exact=True)
     for name in ("share", "chips"):
-        expected = mean_intervals(last, ["strategy"], name)[["mean", "low", "high"]].to_numpy()
+        runs = last.groupby("strategy", sort=False, observed=True)[name]
+        expected = np.column_stack([runs.mean(), *interval_ends(runs.mean(), runs.sem(), runs.count(), name)])
         assert summary.table()[[name, f"{name}_low", f"{name}_high"]].to_numpy() == pytest.approx(expected)
 
 

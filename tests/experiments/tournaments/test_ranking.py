@@ -5,8 +5,8 @@ from collections import Counter
 
 import numpy as np
 
-from pokermodel.experiments.tournaments.ranking import MOST_ROUNDS, Ranking
 from pokermodel.experiments.tournaments.records import Side, Standing
+from pokermodel.experiments.tournaments.running import MOST_ROUNDS, Ranking
 
 HANDS = 2000
 

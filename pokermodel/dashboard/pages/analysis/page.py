@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -227,19 +228,15 @@ def Page() -> solara.Element:
 
 
 def _matrix_fields(form: ui.Form[AnalysisQuestion], put: Callable[[AnalysisQuestion], None]) -> ui.Child:
-    def save() -> None:
-        ui.check_fields()
-        ui.save_file("matrix.csv", matrix_text("The matrix", form.value.matrix.encode()))
 
     def receive(name: str, content: bytes) -> None:
         put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
 
     help = f"What each row earns against each column, for up to {limits.PAGE_ANALYSED.most} strategies."
-    files = (
-        ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.txt"),
-        ui.Button("Save", save, icon="download"),
-    )
-    return ui.Stack(form.field(ui.TextArea, "The matrix", "matrix", rows=6, help=help), ui.Row(*files))
+    text = partial(matrix_text, "The matrix", form.value.matrix.encode())
+    upload = ui.Upload("Upload", receive, accept=".csv,.tsv,.xlsx,.txt")
+    files = ui.Row(upload, ui.Download("Save", "matrix.csv", text, checked=True))
+    return ui.Stack(form.field(ui.TextArea, "The matrix", "matrix", rows=6, help=help), files)
 
 
 def _poker_fields(form: ui.Form[AnalysisQuestion]) -> ui.Child:
@@ -268,10 +265,8 @@ def _poker_fields(form: ui.Form[AnalysisQuestion]) -> ui.Child:
 def _Flow(found: _Results, typed: str, set_start: Callable[[str], None]) -> solara.Element:
     analysis = found.analysis
     names, is_poker, router = analysis.strategies, analysis.hands_won is not None, solara.use_router()
-    try:
-        parse_start(start := typed, names)
-    except InputError:  # It was typed for other strategies.
-        start = _as_text(analysis._start(None))
+    _, is_for_others = ui.attempt(parse_start, typed, names)
+    start = _as_text(analysis._start(None)) if is_for_others else typed
     asked = [analysis._payoffs, analysis._evolution.mutation, start]
     job = ui.use_result(lambda report: analysis.runs(start, workers=1, progress=report), asked, "flow")
     runs, made_by = job.current, found.made_by | {"start": start}
@@ -286,10 +281,6 @@ def _Flow(found: _Results, typed: str, set_start: Callable[[str], None]) -> sola
     def watch(mix: object) -> None:
         router.push(ui.live_link(analysis.scenario(mix), play=True))
 
-    def watch_typed() -> None:
-        ui.check_fields()
-        watch(start)
-
     def pick(x: float, y: float) -> None:
         if (mix := mix_at(x, y)) is not None:
             (watch if is_poker else set_start)(_as_text(mix))
@@ -303,13 +294,14 @@ def _Flow(found: _Results, typed: str, set_start: Callable[[str], None]) -> sola
     if runs is not None:
         agents, selection = runs.attrs["agents"], runs.attrs["selection"]
         caption += f" Thin lines are runs of {agents:,} agents who imitate, at selection {selection:g}."
+    live = ui.Button("Watch a live run from it", lambda: watch(start), icon="play", checked=True)
     over_time = ui.Panel(
         "Over time",
         ui.Chart(lines, "Shares over time", made_by=made_by),
         ui.JobStatus(job, "Simulating runs"),
         ui.Row(ui.Button("Simulate the runs", job.again)) if job.unfinished and job.again else None,
         ui.TextField("Starting mix", start, read, help="A weight for each strategy, in order."),
-        ui.Row(ui.Button("Watch a live run from it", watch_typed, icon="play")) if is_poker else None,
+        ui.Row(live) if is_poker else None,
         help=caption,
     )
     if triangle is None:

@@ -8,8 +8,7 @@ from typing import NamedTuple
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
-from pokermodel.charts.decisions import tree_chart
+from pokermodel.charts.decisions import form_charts
 from pokermodel.charts.theme import Chart
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.decisions import question as questions
@@ -30,7 +29,7 @@ _HELP = {
     "table": "A row for each act and a column for each state. Paste cells from a spreadsheet, or type.",
     "tree": "One branch a line: “do ACTION” or “if EVENT [CHANCE]”, ending “= REWARD” at a leaf.",
 }
-Form = ui.Form[DecisionQuestion]
+QuestionForm = ui.Form[DecisionQuestion]
 
 
 @solara.component
@@ -38,8 +37,8 @@ def Page() -> solara.Element:
     question, set_question, link_note = ui.use_address(
         "decisions", _FIRST, questions.from_query, questions.to_query
     )
-    form = Form(question, set_question)
-    found, error = solara.use_memo(lambda: _problem_or_error(question), [question])
+    form = QuestionForm(question, set_question)
+    found, error = solara.use_memo(lambda: ui.attempt(questions.parsed_problem, question), [question])
     job = ui.use_result(
         lambda report: found and answer(found.problem, question, report), [question], "decisions"
     )
@@ -64,14 +63,7 @@ def Page() -> solara.Element:
     return ui.Workbench("Decisions", lead, controls=controls, results=results)
 
 
-def _problem_or_error(question: DecisionQuestion) -> tuple[questions.ParsedProblem | None, str]:
-    try:
-        return questions.parsed_problem(question), ""
-    except InputError as error:
-        return None, str(error)
-
-
-def _editor(form: Form) -> solara.Element:
+def _editor(form: QuestionForm) -> solara.Element:
     kind, text = form.value.kind, getattr(form.value, form.value.kind)
 
     def edit(new: str) -> None:
@@ -100,16 +92,12 @@ def _editor(form: Form) -> solara.Element:
 
 
 def _save_button(question: DecisionQuestion) -> solara.Element:
-    def save() -> None:
-        ui.check_fields()
-        ui.save_file(
-            "table.csv" if question.kind == "table" else f"{question.kind}.tree", questions.saved(question)
-        )
-
-    return ui.Button("Save", save, icon="download", help="The problem, with the prior that is in use.")
+    name = "table.csv" if question.kind == "table" else f"{question.kind}.tree"
+    help = "The problem, with the prior that is in use."
+    return ui.Download("Save", name, lambda: questions.saved(question), help=help, checked=True)
 
 
-def _poker_panel(form: Form) -> ui.Child:
+def _poker_panel(form: QuestionForm) -> ui.Child:
     if form.value.kind == "kuhn":
         fields = [form.field(ui.Select, "Cards", "deck", DECKS, help="The size of the deck.")]
     else:
@@ -127,7 +115,7 @@ def _poker_panel(form: Form) -> ui.Child:
 
 
 @solara.component
-def _PriorFields(form: Form, sets: list[ChanceSet]) -> solara.Element:
+def _PriorFields(form: QuestionForm, sets: list[ChanceSet]) -> solara.Element:
     latest, set_latest = ui.use_kept("decisions sliders", dict[str, list[str]]())  # Each set's, latest first.
     question, movable = form.value, [each for each in sets if len(each.chances) > 1]
     moved = {each.key: each.chances for each in sets if each.key in question.moved}
@@ -191,10 +179,7 @@ def answer(problem: Problem, question: DecisionQuestion, report: ui.ProgressRepo
         tables += [working.steps(each) for each in found.in_form("extensive") if each.criterion == name]
         if problem.plan_count <= _MOST_SCORED:
             tables.append(working.scores(found.in_form("normal"), "plan"))
-        for form, other in (FORMS, FORMS[::-1]):
-            if solution := found.solutions.get((name, form)):
-                chart = tree_chart(problem, solution, other=found.solutions.get((name, other)))
-                trees[form] = chart.properties(title="")
+        trees = {form: each.properties(title="") for form, each in form_charts(problem, found, name).items()}
     return Solved(found, trees, tables, notes, question)
 
 

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 import solara
 
-from pokermodel.analysis.heads_up import Chart, chart_at, set_up
+from pokermodel.analysis.heads_up import HandChances, chart_at, set_up
 from pokermodel.analysis.solution import Assessment, solve
 from pokermodel.base.errors import InputError, quote
 from pokermodel.base.settings import parse_number
 from pokermodel.charts.hands import betting_chart, leaks_chart, move_of
 from pokermodel.dashboard import widgets as ui
-from pokermodel.dashboard.widgets.editors import StrategyList, playable
+from pokermodel.dashboard.widgets.editors import StrategyList
+from pokermodel.experiments.matches.plan import playable
 from pokermodel.game.actions import CALL, Action
 from pokermodel.game.betting import big_blind_seat
 from pokermodel.game.deck import card_face
@@ -55,7 +56,7 @@ class Point(NamedTuple):
     """A position, and each strategy's chart there or the reason that it has none."""
 
     position: Position
-    charts: dict[str, Chart | str]
+    charts: dict[str, HandChances | str]
     settings: Mapping[str, object] = MappingProxyType({})  # What was asked.
 
 
@@ -109,16 +110,12 @@ def _step_words(position: Position, step: Step) -> tuple[str, str]:
     """Those of its button, and the sentence that tells it."""
     if position.spot.actor == DEALER:
         return _word(position, step), f"The board is {_word(position, step)}."
+    player = f"The {seat_name(position)}"
     if step == CALL:
-        return position.move_name(
-            step
-        ).capitalize(), f"The {seat_name(position)} {position.move_name(step)}s."
-    button, told = (
-        ("All-in", "goes all-in")
-        if step == all_in_of(position)
-        else (f"Raise to {step}", f"raises to {step}")
-    )
-    return button, f"The {seat_name(position)} {told}."
+        return position.move_name(step).capitalize(), f"{player} {position.move_name(step)}s."
+    if step == all_in_of(position):
+        return "All-in", f"{player} goes all-in."
+    return f"Raise to {step}", f"{player} raises to {step}."
 
 
 def story(position: Position) -> str:
@@ -132,19 +129,17 @@ def story(position: Position) -> str:
 def point_at(
     strategies: Sequence[str], line: str, stack_bb: int, game: str, progress: Callable[[int, int], None]
 ) -> Point:
-    position, charts = position_after(line, stack_bb, game), dict[str, Chart | str]()
+    position, charts = position_after(line, stack_bb, game), dict[str, HandChances | str]()
     for strategy in strategies if position.spot.actor != DEALER else ():
         progress(len(charts), len(strategies))
-        try:
-            charts[label_in(strategy)] = chart_at(strategy, position.history, game, stack_bb=stack_bb)
-        except InputError as error:
-            charts[label_in(strategy)] = str(error)
+        chart, problem = ui.attempt(chart_at, strategy, position.history, game, stack_bb=stack_bb)
+        charts[label_in(strategy)] = chart or problem
     return Point(
         position, charts, {"game": game, "strategies": strategies, "line": line, "stack_bb": stack_bb}
     )
 
 
-def action_shares(chart: Chart) -> dict[Action, float]:
+def action_shares(chart: HandChances) -> dict[Action, float]:
     """Of all the hold'em hands that are dealt, the share that comes here and takes each action."""
     dealt = {hand: {"s": 4, "o": 12}.get(hand[-1], 6) / 1326 * reach for hand, reach in chart.reach.items()}
     return {
@@ -276,7 +271,7 @@ def _Chart(label: str, point: Point) -> solara.Element:
     )
 
 
-def summary(play: Chart, position: Position) -> str:
+def summary(play: HandChances, position: Position) -> str:
     moves = Counter[str]()
     for action, share in action_shares(play).items():
         moves.update({move_of(action, all_in_of(position)): share})

@@ -14,7 +14,6 @@ from pokermodel.dashboard.widgets.match_setup import MatchFields, MatchSetup, ch
 from pokermodel.experiments.matches import result as matches
 from pokermodel.experiments.matches.match import league, play_matches
 from pokermodel.experiments.matches.result import LeagueResult, MatchResult
-from pokermodel.experiments.places import PLACES_NOTE
 from pokermodel.game.rules import parse_game
 
 _DEFAULT = MatchSetup(("rational", "bluffer"), {"seed": 1})
@@ -80,39 +79,22 @@ def _play(setup: MatchSetup, round_robin: bool, report: ui.ProgressReporter) -> 
 def _Results(setup: MatchSetup, result: MatchResult | LeagueResult) -> solara.Element:
     made_by = setup.made_by(seed=result.seed) | {"round_robin": isinstance(result, LeagueResult)}
     figures = ui.TableDownload("Figures", "match.csv", result.players.reset_index, made_by)
+    terms = f"{matches.describe_match(result._plan)}. {matches.margin_note(result)}"
+    _, header, rows, left = matches.standings(result)
+    names = result.payoffs.index if isinstance(result, LeagueResult) else result.players.index
+    table = ui.Table(header, rows, text_columns=left, colours=strategy_colours(names))
     if isinstance(result, LeagueResult):
-        return ui.Stack(*_league_panels(result, made_by), figures)
+        pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
+        return ui.Stack(
+            ui.ChartPanel("Mean winnings", league_chart(result), made_by=made_by, help=f"{LEAGUE_NOTE}."),
+            ui.Panel("League table", table, help=f"Each pair: {terms} {matches.LEAGUE_RULES}"),
+            ui.Panel("Pair by pair", ui.Table(*matches.cross_table(result)), help=pairs),
+            figures,
+        )
+    band = f"{band_note(result)}. While a band holds zero, the result could be luck."
     watch = ui.link("/table", **setup.change(duplicate=result._plan.duplicate).query())
     return ui.Stack(
-        *_match_panels(result, made_by),
+        ui.ChartPanel("Running winnings", winnings_chart(result), made_by=made_by, help=band),
+        ui.Panel("Result", table, ui.Text(matches.skill_or_luck(result)), help=terms),
         ui.Row(ui.Link("Step through the hands", watch, button=True), figures),
     )
-
-
-def _match_panels(result: MatchResult, made_by: ui.MadeBy) -> list[solara.Element]:
-    band = f"{band_note(result)}. While a band holds zero, the result could be luck."
-    table = ui.Table(*matches.standings(result), colours=strategy_colours(result.players.index))
-    return [
-        ui.ChartPanel("Running winnings", winnings_chart(result), made_by=made_by, help=band),
-        ui.Panel(
-            "Result",
-            table,
-            ui.Text(matches.skill_or_luck(result)),
-            help=f"{matches.describe_match(result._plan)}. ± gives the 95% confidence interval.",
-        ),
-    ]
-
-
-def _league_panels(result: LeagueResult, made_by: ui.MadeBy) -> list[solara.Element]:
-    table = ui.Table(
-        *matches.standings(result), text_columns=2, colours=strategy_colours(result.payoffs.index)
-    )
-    terms = (
-        f"Each pair: {matches.describe_match(result._plan)}. A match is drawn if the 95% intervals overlap."
-    )
-    pairs = f"What each row wins from each column, in {result._plan.unit} a hand."
-    return [
-        ui.ChartPanel("Mean winnings", league_chart(result), made_by=made_by, help=f"{LEAGUE_NOTE}."),
-        ui.Panel("League table", table, help=f"{terms} {PLACES_NOTE}"),
-        ui.Panel("Pair by pair", ui.Table(*matches.cross_table(result)), help=pairs),
-    ]

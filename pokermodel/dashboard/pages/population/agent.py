@@ -8,6 +8,7 @@ import numpy as np
 import solara
 
 from pokermodel.base.errors import InputError
+from pokermodel.base.text import counted
 from pokermodel.charts.hands import moves_chart
 from pokermodel.charts.live import stack_chart
 from pokermodel.dashboard import widgets as ui
@@ -219,7 +220,7 @@ def _what_it_learned(last: LastSitting) -> str:
     changes = {label: after - last.weights_before[label] for label, after in last.weights_after.items()}
     result = f"It {'won' if gain > 0 else 'lost'} {abs(gain):,}" if gain else "It broke even"
     if hands > 1 or last.place:
-        result += f" in {hands:,} hand{'s' * (hands > 1)}" + f", taking place {last.place}" * bool(last.place)
+        result += f" in {counted(hands, 'hand')}" + f", taking place {last.place}" * bool(last.place)
     moves = [f"{label} {amount:+,.3g}" for label, amount in changes.items() if amount]
     learned = f"learned: {', '.join(moves)}" if moves else "its weights stayed as they were"
     return f"{result}, and {learned}.".replace(" -", " −")

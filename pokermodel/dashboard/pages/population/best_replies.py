@@ -19,6 +19,7 @@ from pokermodel.charts.theme import chart_json
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.population.history import RunHistory
 from pokermodel.dashboard.pages.population.session import LiveSession
+from pokermodel.experiments.matches.plan import unit_name
 from pokermodel.game.rules import parse_game
 from pokermodel.population.scenario.lists import Arrival, arrivals_text, read_arrivals
 from pokermodel.population.scenario.scenario import Scenario
@@ -38,25 +39,17 @@ class Exploitabilities(NamedTuple):
 
 
 def measure_runs(live: Scenario, pinned: Scenario | None, report: ui.ProgressReporter) -> Exploitabilities:
-    def measure(scenario: Scenario) -> dict[str, Measure] | str:
-        try:
-            return measure_mix(scenario, progress=report)
-        except InputError as error:
-            return str(error)
-
-    own = measure(live)
-    return Exploitabilities(own, measure(pinned) if pinned and not isinstance(own, str) else {})
+    own, problem = ui.attempt(measure_mix, live, progress=report)
+    other, its_problem = ui.attempt(measure_mix, pinned, progress=report) if own and pinned else (None, "")
+    return Exploitabilities(own or problem, other or its_problem or {})
 
 
 def caption(scenario: Scenario, measured: Exploitabilities) -> str:
     """What the figures mean, and wherever they fall short."""
-    unit = "Big blinds" if parse_game(scenario.game).holdem else "Antes"
+    unit = unit_name(parse_game(scenario.game).rules()).capitalize()
     stack = f" with stacks of {starting_stakes(scenario)['stack_bb']:g} {unit.lower()}"
-    level, rake = (
-        ", at the first blinds" * bool(scenario.blind_schedule),
-        ", before rake" * bool(scenario.rake),
-    )
-    words = [f"{unit} a hand that each strategy's best reply wins{stack}{level}{rake}, weighted by share."]
+    terms = ", at the first blinds" * bool(scenario.blind_schedule) + ", before rake" * bool(scenario.rake)
+    words = [f"{unit} a hand that each strategy's best reply wins{stack}{terms}, weighted by share."]
     runs = [run for run in measured if not isinstance(run, str)]
     if bounded := {label: None for run in runs for label, measure in run.items() if not measure.exact}:
         words.append(
@@ -182,7 +175,6 @@ def _Invade(session: LiveSession, close: Callable[[], None]) -> solara.Element:
     job = ui.use_job()
 
     def start() -> None:
-        ui.check_fields()
         job.start(plan_invasion(session, target, agents))
 
     def drop_in() -> None:
@@ -209,6 +201,6 @@ def _Invade(session: LiveSession, close: Callable[[], None]) -> solara.Element:
         ),
         ui.Text("Whether it spreads depends on the learning rule. Reset and Share repeat it.", muted=True),
         ui.JobStatus(job, "Finding the reply, and dealing the run again"),
-        None if job.running else ui.Row(ui.Button("Drop it in", start, kind="primary")),
+        None if job.running else ui.Row(ui.Button("Drop it in", start, kind="primary", checked=True)),
         on_close=close,
     )

@@ -9,7 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pokermodel.analysis.heads_up import Chart, chart_of, check_heads_up, exploitability, starting_stakes
+from pokermodel.analysis.heads_up import (
+    HandChances,
+    chart_of,
+    check_heads_up,
+    exploitability,
+    starting_stakes,
+)
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.slices import Slicer
@@ -65,10 +71,8 @@ class HandChart:
         self.bluff = f"bet {' or '.join(self._weakest)} after a check"
         self.scope = "On the first street" * (rules.streets > 1)
         if rules.holdem:
-            self.bluff, self.scope = (
-                "open with a raise, holding a hand from the worst third",
-                "At the first move",
-            )
+            self.bluff = "open with a raise, holding a hand from the worst third"
+            self.scope = "At the first move"
 
     def of(self, policy: Policy) -> tuple[list[dict[str, Any]], float]:
         """The cells of its chart, and its chance of bluffing."""
@@ -81,7 +85,7 @@ class HandChart:
 
     def _of(self, behaviour: Behaviour) -> tuple[list[dict[str, Any]], float]:
         charts = {title: chart_of(behaviour, position) for title, position in self._positions.items()}
-        spot: Chart = charts.get(_BLUFFING_SPOT) or next(iter(charts.values()))
+        spot: HandChances = charts.get(_BLUFFING_SPOT) or next(iter(charts.values()))
         bets = [by_hand[name] for to, by_hand in spot.chances.items() if to > CALL for name in self._weakest]
         rules = self._rules
         all_in = limits.CHIPS.most if rules.sizing == Sizing.FIXED else rules.usual_stack - rules.ante
@@ -182,9 +186,7 @@ class RunHistory:
         self._kept[0] = self.present
         self._slicer = Slicer()
         self.checkpoints, self._stack_stride = Checkpoints(self.run), 1
-        self.stacks: dict[
-            int, np.ndarray
-        ] = {}  # By round. It is replaced whole, since other threads read it.
+        self.stacks: dict[int, np.ndarray] = {}  # By round. Replaced whole, since other threads read it.
         self._sample_stacks()
         self.curves = LearningCurves(self.run) if has_learners(scenario) else None
 

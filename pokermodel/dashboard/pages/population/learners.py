@@ -15,7 +15,7 @@ from pokermodel.dashboard.pages.population.session import LiveSession
 from pokermodel.dashboard.pages.table.page import Playing, SeatedGame
 from pokermodel.dashboard.widgets.match_setup import MatchSetup
 from pokermodel.experiments.matches.human_game import HumanGame
-from pokermodel.experiments.matches.plan import MATCH_SETTINGS
+from pokermodel.experiments.matches.plan import MATCH_SETTINGS, unit_name
 from pokermodel.game.rules import Sizing, parse_game
 from pokermodel.population.scenario.ignored import has_learners
 from pokermodel.population.scenario.scenario import Scenario
@@ -33,10 +33,8 @@ def learners_setup(scenario: Scenario) -> dict[str, Any] | None:
     """What stays the same throughout a run. None if it has no learners."""
     if not has_learners(scenario):
         return None
-    setup: dict[str, Any] = {
-        "designs": _DESIGNS,
-        "unit": "Big blinds" if parse_game(scenario.game).holdem else "Antes",
-    }
+    unit = unit_name(parse_game(scenario.game).rules())
+    setup: dict[str, Any] = {"designs": _DESIGNS, "unit": unit.capitalize()}
     with suppress(InputError):  # The frames give the reason.
         chart = HandChart(scenario)
         setup |= {"bluff": chart.bluff, "scope": chart.scope, "equilibrium": chart.of_equilibrium()}

@@ -46,14 +46,8 @@ def Page() -> solara.Element:
     router = solara.use_router()
     search, name = router.search or "", ui.use_query().get("lesson", "")
 
-    def follow_link() -> str:
-        try:
-            open_address(session, search)
-        except InputError as error:
-            return f"This link cannot be opened. {error}"
-        return ""
-
-    bad_link = solara.use_memo(follow_link, [search])
+    _, problem = solara.use_memo(lambda: ui.attempt(open_address, session, search), [search])
+    bad_link = problem and f"This link cannot be opened. {problem}"
     opened_at = solara.use_memo(lambda: session.revision.value, [search])
     solara.use_effect(ui.clear_fields, [search])
     ui.use_watched(session.revision)
@@ -251,7 +245,6 @@ def use_luck(
         job.start(lambda report: backdrop.show_luck(many_runs(scenario, runs, lesson, report)))
 
     def ask() -> None:
-        ui.check_fields()
         session.check()
         if session.waiting:
             session.reset()
@@ -266,7 +259,7 @@ def use_luck(
     solara.use_effect(deal_for_lesson, [explained, lesson])
     help = "Deal this scenario many times, and draw the spread"
     return job, ui.Row(
-        ui.Button("Is it luck?", ask, icon="dice", help=help),
+        ui.Button("Is it luck?", ask, icon="dice", help=help, checked=True),
         ui.Select("Runs to deal", runs, set_runs, {100: "×100", 500: "×500"}, hide_label=True),
         classes="split",
     )

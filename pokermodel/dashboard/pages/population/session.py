@@ -168,11 +168,9 @@ class LiveSession:
 
     def shown(self, name: str) -> Any:
         """What a setting's field shows. During a run, the blinds are those of the next round."""
-        return (
-            {**self._next_blinds(), **self._typed_blinds}[name]
-            if name in BLINDS and self.round
-            else self.typed[name]
-        )
+        if name in BLINDS and self.round:
+            return {**self._next_blinds(), **self._typed_blinds}[name]
+        return self.typed[name]
 
     def _next_blinds(self) -> dict[str, int]:
         schedule = self.scenario.blind_schedule

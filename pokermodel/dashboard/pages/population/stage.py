@@ -295,11 +295,8 @@ def _axis(scenario: Scenario, name: str, equilibrium: float | None) -> Parameter
 
 @lru_cache(maxsize=64)
 def _designs(labels: tuple[str, ...], across: ParameterAxis, up: ParameterAxis | None = None) -> list[str]:
-    charts = [
-        cloud_chart(labels, across, up),
-        *(parameter_chart(labels, axis) for axis in (across, up) if axis),
-    ]
-    return [chart_json(chart) for chart in charts]
+    over_time = (parameter_chart(labels, axis) for axis in (across, up) if axis)
+    return [chart_json(chart) for chart in (cloud_chart(labels, across, up), *over_time)]
 
 
 def cloud_frame(session: LiveSession, seen: Mapping[str, Any] | None) -> dict[str, Any] | None:

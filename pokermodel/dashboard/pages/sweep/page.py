@@ -159,16 +159,8 @@ def suggest(name: str, settings: Settings) -> Swept:
 
 def _playable(name: str, values: Sequence[object], settings: Settings) -> list[str]:
     """The values that suit the other settings. If none does, the fault lies elsewhere, and all are kept."""
-    texts = list(map(spell, values))
-
-    def suits(text: str) -> bool:
-        try:
-            check_playable(SweepForm(settings, Swept(name, text), Swept(), runs=1).grid())
-        except InputError:
-            return False
-        return True
-
-    return list(filter(suits, texts)) or texts
+    forms = {text: SweepForm(settings, Swept(name, text), Swept(), runs=1) for text in map(spell, values)}
+    return [text for text, form in forms.items() if ui.attempt(playable_grid, form)[0]] or list(forms)
 
 
 def _likely_values(setting: Setting | None) -> Sequence[object]:
@@ -186,11 +178,14 @@ def _likely_values(setting: Setting | None) -> Sequence[object]:
     return [value for value in doubled if value <= (setting.maximum or value)]
 
 
-def check_playable(grid: SweepGrid) -> None:
-    limits.LIVE_CELLS.check(len(grid), advice=_ADVICE)
-    limits.LIVE_SWEEP_HANDS.check(grid.size().most_hands, advice=_ADVICE)
+def playable_grid(form: SweepForm) -> SweepGrid:
+    """The form's sweep, if this page can play it."""
+    limits.LIVE_CELLS.check(len(grid := form.grid().seeded()), advice=_ADVICE)
+    _, hands = grid.size()
+    limits.LIVE_SWEEP_HANDS.check(hands, advice=_ADVICE)
     for cell in grid.cells():
         ui.check_watchable(cell.scenario)
+    return grid
 
 
 def play(grid: SweepGrid, report: ui.ProgressReporter) -> SweepSoFar:
@@ -306,12 +301,9 @@ def Page() -> solara.Element:
     )
     job, fields = ui.use_job("sweep", settings=grid), ui.Form(form, set_form)
 
-    def checked_grid() -> SweepGrid:
-        ui.check_fields()
-        return form.grid().seeded()
-
     def start() -> None:
-        check_playable(asked := checked_grid())
+        ui.check_fields()
+        asked = playable_grid(form)
         loss = "The sweep that is running will be lost." if job.running and job.result else ""
         ui.confirm(loss, "Start again", lambda: job.start(lambda report: play(asked, report)))
 
@@ -325,7 +317,7 @@ def Page() -> solara.Element:
         ui.Note(MIX_IS_IGNORED if grid and grid.ignores_mix else ""),
         ui.Row(
             ui.Button("Run sweep", start, kind="primary", icon="play", disabled=bool(problem), aim="sweep"),
-            ui.Download("Sweep file", "sweep.toml", lambda: checked_grid().dumps()),
+            ui.Download("Sweep file", "sweep.toml", lambda: form.grid().seeded().dumps(), checked=True),
         ),
         ui.Details("Scenario", *_scenario_fields(form, lambda new: set_form(form.with_settings(new)))),
     ]
@@ -340,13 +332,11 @@ def Page() -> solara.Element:
 
 def _grid_or_error(form: SweepForm) -> tuple[SweepGrid | None, str, str]:
     """Also gives the notes on settings that no cell reads."""
-    try:
-        check_playable(grid := form.grid().seeded())
-    except InputError as error:
-        return None, str(error), ""
+    grid, problem = ui.attempt(playable_grid, form)
     with gathered_warnings() as notes:
-        grid.warn_of_ignored(SETTINGS)
-    return grid, "", " ".join(dict.fromkeys(notes))
+        if grid:
+            grid.warn_of_ignored(SETTINGS)
+    return grid, problem, " ".join(dict.fromkeys(notes))
 
 
 def _SweptFields(
