@@ -162,15 +162,18 @@ def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
 def exploitability_chart(
     panels: Mapping[str, pd.Series], columns: int = 4, unit: str = "Big blinds"
 ) -> Chart:
-    """A titled panel for each series by run and round: the mean, and the middle 95% of runs."""
+    """A titled panel for each series by run and round."""
+    frames = {title: each.rename("gain").reset_index().assign(strategy="") for title, each in panels.items()}
+    x = alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False))
+    y, colour = alt.Y("value:Q", title=f"{unit} a hand"), alt.value(EXPLOITABILITY_COLOUR)
+    return spread_panels(frames, "gain", alt.Chart().encode(x, y, color=colour), columns, 130)
 
-    frames = (series.rename("gain").reset_index().assign(strategy=title) for title, series in panels.items())
-    data = pd.concat(summarise(frame, "gain") for frame in frames)
-    base = alt.Chart().encode(x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False)))
-    title = f"{unit} a hand"
-    band = base.mark_area(color=EXPLOITABILITY_COLOUR, opacity=0.2).encode(
-        y=alt.Y("low:Q", title=title), y2="high:Q"
-    )
-    line = base.mark_line(color=EXPLOITABILITY_COLOUR).encode(y=alt.Y("value:Q", title=title))
-    panel = alt.layer(band, line, data=inline(data)).properties(width=720 // columns, height=130)
-    return panel.facet(alt.Facet("strategy:N", title=None, sort=list(panels)), columns=columns)
+
+def spread_panels(
+    frames: Mapping[str, pd.DataFrame], measure: str, axes: alt.Chart, columns: int, height: int
+) -> Chart:
+    """A titled panel for each frame: the mean, and the middle 95% of runs."""
+    data = pd.concat(summarise(frame, measure).assign(panel=title) for title, frame in frames.items())
+    panel = alt.layer(band_of(axes), axes.mark_line(), data=inline(data))
+    titles = alt.Facet("panel:N", title=None, sort=list(frames))
+    return panel.properties(width=720 // columns, height=height).facet(titles, columns=columns)

@@ -6,8 +6,8 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from pokermodel.charts.runs import band_of, over_rounds, summarise
-from pokermodel.charts.theme import Chart, inline
+from pokermodel.charts.runs import over_rounds, spread_panels
+from pokermodel.charts.theme import Chart
 from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.simulate import simulate
@@ -75,11 +75,6 @@ def leads(leader: str, shares: pd.DataFrame, text: str, measure: str = "share") 
 
 
 def shares_chart(frames: Mapping[str, pd.DataFrame], columns: int = 3) -> Chart:
-    """A titled panel for each frame: mean shares, and the middle 95% of runs."""
-    data = pd.concat(summarise(frame, "share").assign(panel=title) for title, frame in frames.items())
-    lines = over_rounds(
-        alt.Chart(), data["strategy"], "share", alt.Scale(nice=False), alt.Scale(domain=[0, 1])
-    )
-    panel = alt.layer(band_of(lines), lines.mark_line(), data=inline(data))
-    titles = alt.Facet("panel:N", title=None, sort=list(frames))
-    return panel.properties(width=720 // columns, height=170).facet(titles, columns=columns)
+    labels = (str(label) for frame in frames.values() for label in frame["strategy"].unique())
+    axes = over_rounds(alt.Chart(), labels, "share", alt.Scale(nice=False), alt.Scale(domain=[0, 1]))
+    return spread_panels(frames, "share", axes, columns, 170)

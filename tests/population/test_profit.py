@@ -6,7 +6,7 @@ import pytest
 
 from pokermodel import InputError, PokerModel, Scenario, load_results, round_records, simulate, sweep
 from pokermodel.experiments.sweeps.grid import SweepGrid
-from pokermodel.experiments.sweeps.summary import SweepSummary
+from pokermodel.reports.sweep import SweepSummary
 from tests.experiments.sweeps.conftest import SAMPLES, inline, no_charts  # noqa: F401
 
 POOR = Scenario(population="rational=6, bluffer=6", stack=20, rounds=40, rake=0.05, on_broke="rebuy", seed=3)

@@ -21,7 +21,7 @@ from typing import Any
 
 import psutil
 
-from pokermodel._compile import Array, Struct, array
+from pokermodel._compile import Array, Stopped, Struct, array
 from pokermodel._compile.entry import compiling_is_off
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
@@ -155,10 +155,6 @@ class Failed(Exception):
         self.fault, self.said = fault, said or {}
 
 
-class _Cancelled(BaseException):
-    """The tournament is stopping, so what became of the process is not the entry's fault."""
-
-
 class EntryProcess:
     """One thread at a time asks it, while another calls `watch`. It starts again when it is next loaded."""
 
@@ -263,7 +259,7 @@ class EntryProcess:
         os.close(requests)
         os.close(replies)
         if self._cancelled:
-            raise _Cancelled
+            raise Stopped
         try:
             started = self._call(
                 "warm_up", _START_SECONDS, has_flop(self._plan), self._plan.reserve, self._time_limit
@@ -296,7 +292,7 @@ class EntryProcess:
     def _lost(self) -> Fault:
         code = self.close()
         if self._cancelled:
-            raise _Cancelled
+            raise Stopped  # So what became of the process is not the entry's fault.
         cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
         return self._located(self._verdict or Fault(kind="crash", message=f"Its process ended: {cause}."))
 

@@ -19,9 +19,8 @@ from pokermodel.experiments.intervals import interval_ends
 from pokermodel.experiments.sweeps import running
 from pokermodel.experiments.sweeps.folder import SweepFolder, read_chunk
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
-from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.experiments.user_code import model_files
-from pokermodel.reports.sweep import summary_table
+from pokermodel.reports.sweep import SweepSummary, summary_table
 from pokermodel.strategies import CALL, FOLD, Strategy
 from tests.conftest import ROOT
 from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot

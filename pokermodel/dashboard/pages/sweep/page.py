@@ -23,11 +23,11 @@ from pokermodel.dashboard.widgets.editors import MixEditor, ScenarioField, Swept
 from pokermodel.experiments.simulate import simulate_runs
 from pokermodel.experiments.sweeps.axes import is_share, named_by, plain_setting, split_name
 from pokermodel.experiments.sweeps.grid import SweepGrid, describe
-from pokermodel.experiments.sweeps.summary import SweepSummary
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.registry import MIX_IS_IGNORED, parse_rule
 from pokermodel.population.scenario.lists import split_items
 from pokermodel.population.scenario.scenario import FREEZE_OUT, SETTINGS, parse_setting
+from pokermodel.reports.sweep import SweepSummary
 from pokermodel.strategies.registry import label_in, parse_strategy
 
 _MOST_RUNS = 10_000
