@@ -16,7 +16,7 @@ from typing import Any, NamedTuple
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError, placed, quote
 from pokermodel.base.names import choose, normalise
-from pokermodel.base.settings import Setting, parse_number
+from pokermodel.base.settings import Setting, match_keys, parse_number
 from pokermodel.strategies.component import split_list
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import Strategy, result_label
@@ -205,9 +205,11 @@ def check_blinds(small_blind: int, big_blind: int) -> None:
 
 
 def parse_schedule(given: object) -> tuple[BlindLevel, ...]:
-    """From text like `100: 2/4, 200: 5/10/1`, or a list of levels."""
+    """From text like `100: 2/4, 200: 5/10/1`, a dict by round, or a list of levels."""
     if isinstance(given, str):
         given = [item for item in re.split(r"[,;\n]", given) if item.strip().lower() not in ("", "none")]
+    elif isinstance(given, Mapping):
+        given = [_with_round(*pair) for pair in given.items()]
     elif not isinstance(given, list | tuple):
         given = [] if given is None else [given]
     limits.BLIND_LEVELS.check(len(given))
@@ -224,8 +226,17 @@ def schedule_text(levels: Sequence[BlindLevel]) -> str:
     )
 
 
+def _with_round(start: object, blinds: Any) -> object:
+    if isinstance(blinds, Mapping):
+        return {"round": start, **blinds}
+    return (start, *blinds) if isinstance(blinds, list | tuple) else f"{start}:{blinds}"
+
+
 def _parse_level(given: Any) -> BlindLevel:
     values = re.split(r"[:=/]", given) if isinstance(given, str) else given
+    if isinstance(values, Mapping):
+        named = match_keys(values, BlindLevel._fields, "blind_schedule key")
+        values = [named.get(name) for name in BlindLevel._fields]
     if not isinstance(values, list | tuple) or len(values) not in (3, 4):
         raise InputError(
             f"Cannot read {quote(given)} in blind_schedule. Write text like '100: 2/4, 200: 5/10'."

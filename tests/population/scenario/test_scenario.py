@@ -77,8 +77,9 @@ def test_names_match_whatever_their_case_and_separators():
     assert typed == Scenario(population={"one-choice-random": 2}, big_blind=4, learning="urn-complete")
 
 
-def test_a_schedule_may_be_text_or_a_list():
-    forms = ["9: 2/4/1", [(9, 2, 4, 1)]]
+def test_a_schedule_may_be_text_a_dict_or_a_list():
+    forms = ["9: 2/4/1", {9: (2, 4, 1)}, {"9": "2/4/1"}, [(9, 2, 4, 1)]]
+    forms.append([{"round": 9, "small_blind": 2, "big_blind": 4, "ante": 1}])
     assert {Scenario(blind_schedule=form).blind_schedule for form in forms} == {((9, 2, 4, 1),)}
 
 
