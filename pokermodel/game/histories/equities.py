@@ -1,6 +1,6 @@
 """The equity of decisions read from a file, with the meaning that it has in a simulation."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 from functools import cached_property, lru_cache
 
 from pokermodel._compile import compiled
@@ -26,6 +26,13 @@ class _KnownDecision(DecisionRecord):
     @cached_property
     def equity(self) -> float:
         return _equity(*self._position)
+
+    def __eq__(self, other: object) -> bool:
+        """A dataclass would equal only its own class."""
+        names = [field.name for field in fields(self)]
+        return isinstance(other, DecisionRecord) and all(getattr(self, n) == getattr(other, n) for n in names)
+
+    __hash__ = DecisionRecord.__hash__
 
 
 def with_equities(hand: HandRecord) -> HandRecord:
