@@ -233,6 +233,10 @@ def as_strategy(function: Callable[[np.ndarray, np.ndarray], Any], name: str | N
     if not callable(function):
         raise InputError(f"as_strategy needs a function of an observation and a mask, not {quote(function)}.")
 
+    def prepare(self: Strategy, rules: Rules) -> None:
+        """One observation compiles the code, for which a tournament's first decision has no time."""
+        _observe(View(_hand=Hand(rules=rules, seats=2)), *_blank(rules, 2))
+
     def act(self: Strategy, view: View) -> Action:
         seen, mask = _blank(view.rules, len(view.players))
         if issubclass(type(view), View):
@@ -243,7 +247,8 @@ def as_strategy(function: Callable[[np.ndarray, np.ndarray], Any], name: str | N
 
     own = getattr(function, "__name__", "trained").strip("<>_")
     members = {"__module__": getattr(function, "__module__", "trained"), "__doc__": function.__doc__}
-    return type("Trained", (Strategy,), members | {"name": name or own, "games": "any", "act": act})
+    members |= {"name": name or own, "games": "any", "prepare": prepare, "act": act}
+    return type("Trained", (Strategy,), members)
 
 
 gymnasium.register("Poker-v0", f"{__name__}:PokerEnv")
