@@ -69,7 +69,7 @@ def live_bluffing_chart() -> alt.LayerChart:
     level = alt.Chart(alt.NamedData("level")).encode(y="value:Q")
     layers = [
         level.mark_rule(color=MUTED, strokeWidth=1.5),
-        level.mark_text(text="equilibrium", align="center", x=alt.ExprRef("width / 2"), dy=-14),
+        level.mark_text(text="equilibrium", align="center", x=alt.ExprRef("width / 2"), dy=22),
     ]
     return _streamed([*layers, *_curve_layers(LOSS, ".0%")], _PADDING | {"left": 46, "bottom": 22})
 

@@ -175,8 +175,9 @@ class _RemotePlayer:
     def _note_correction(self, _: int, view: int) -> None:
         action = self._process.channel.reply.action
         legal = nearest_legal(View.from_address(view)._hand, action)
-        became = f"a raise to {legal:,}" if legal > CALL else "a call"
-        self._side.first_corrected = f"{self._describe(view)} A raise to {action:,} became {became}."
+        told = f"A raise to {action:,} became a raise to {legal:,}."
+        told = told if legal > CALL else "`view.can_raise` was false, so its raise became a call."
+        self._side.first_corrected = f"{self._describe(view)} {told}"
 
     def _note(self, fault: Fault, view: int) -> None:
         faults, fault.hand = self._side.faults, self._describe(view)
