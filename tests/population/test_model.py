@@ -135,7 +135,7 @@ def test_results_are_written_though_the_pipe_is_closed(cli, tmp_path, monkeypatc
     def closed(*_):
         raise SystemExit(1)  # As Rich does.
 
-    monkeypatch.setattr("pokermodel.cli.run._print_summary", closed)
+    monkeypatch.setattr("pokermodel.cli.run.print_blocks", closed)
     assert cli("run", "--rounds", 2, "--runs", 1, "--out", tmp_path / "runs.csv").code == 1
     assert (tmp_path / "runs.csv").read_text().startswith("run,round,")
 

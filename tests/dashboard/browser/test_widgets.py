@@ -130,6 +130,7 @@ def test_work_is_kept_and_marked(page):
     expect(page.get_by_text("of 10,000")).to_be_visible()
     page.reload()
     progress = page.get_by_role("progressbar")
+    expect(page.get_by_text("Counting: ")).to_be_visible()  # Until its first report, the bar has no value.
     expect(progress).not_to_have_attribute("value", progress.get_attribute("value"))
     press(page, "Cancel")
     expect(mark).to_contain_text("Unfinished")
