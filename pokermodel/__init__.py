@@ -2,7 +2,7 @@
 
 import lazy_loader
 
-__version__ = "1.1.0"
+__version__ = "2.0.0"
 
 # The public names are listed in __init__.pyi, and imported on first use so that start-up stays quick.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
