@@ -17,6 +17,7 @@ GENERATORS = {
     "push-fold": "pokermodel.solving.build:regenerate_push_fold",
     "leduc": "pokermodel.solving.build:regenerate_leduc",
     "preflop": "pokermodel.solving.build:regenerate_preflop",
+    "blueprint": "pokermodel.solving.mccfr:regenerate",
 }
 
 

@@ -18,7 +18,7 @@ from pokermodel.files.writing import write_file
 from pokermodel.reports import tournament as report
 from pokermodel.strategies.registry import strategy_class
 
-_BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational")
+_BOTS = ("always-call", "always-raise", "wheel-spin-random", "rational", "blueprint")
 _OPPONENT_HELP = f"An opponent. It may be repeated.  [default: {', '.join(_BOTS)}]"
 _HANDS_HELP = f"Hands for each pair.  [default: {DEFAULT_HANDS}, and more where places are in doubt]"
 _TimeLimitFlag = Annotated[str, typer.Option(metavar="X", help="Seconds of processor time for a decision.")]

@@ -116,7 +116,7 @@ def _actions(seat: int, stack: int, position: Position) -> list[Action]:
     return [*(position.nearest(round(size)) for size in sizes), CALL, *[FOLD] * bool(spot.call)]
 
 
-def _as_bytes(chances: Any) -> Any:
+def as_bytes(chances: Any) -> Any:
     """Rounded so that each hand's chances still add up to 1. The traces of early iterations are dropped."""
     kept = np.where(chances < 1 / PREFLOP_CERTAIN, 0, chances)
     return np.diff(np.rint(np.cumsum(kept, axis=0) / kept.sum(axis=0) * PREFLOP_CERTAIN), axis=0, prepend=0)
@@ -137,7 +137,7 @@ def preflop_solution(folded: float, stack_bb: float) -> Any:
                 store(solver, seat, child, below, reach)
             return
         by_step = {step: (below, row) for step, below, row in links}
-        steps, chances = _own_steps(stack, solver.positions[node]), _as_bytes(solver.chances(node))
+        steps, chances = _own_steps(stack, solver.positions[node]), as_bytes(solver.chances(node))
         for step, child, chance in zip(steps, solver.children(node), chances, strict=True):
             below, row = by_step[step]
             if row != NO_ROW:

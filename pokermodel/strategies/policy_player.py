@@ -37,7 +37,7 @@ class _PolicyPlayer(Strategy):
     holdings: int = 0
 
     def follow(self, policy: Policy) -> None:
-        arrays: Any = policy.links, policy.roots.ravel(), policy.chances.astype(float).ravel()
+        arrays: Any = policy.links, policy.roots.ravel(), policy.chances.astype(float, copy=False).ravel()
         (self.links, self.roots, self.chances), self.holdings = arrays, policy.chances.shape[-1]
 
     def policy_action(self, view: View) -> Action:

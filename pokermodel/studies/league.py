@@ -14,11 +14,12 @@ from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, abo
 
 # The player that we claim wins most in each game. They were chosen from the hands of seed 1.
 _CHAMPIONS = {"limit": STYLE_NODE, "no-limit": LOG_WEALTH}
+_BLUEPRINT = "blueprint"
 
 
 def run(options: StudyOptions) -> Iterator[Finding]:
     options = options.unseen()
-    players, hands, sessions = options.size((FIELD, 10_000, 4), quick=(QUICK_FIELD, 1_000, 1))
+    players, hands, sessions = options.size(((*FIELD, _BLUEPRINT), 10_000, 4), quick=(QUICK_FIELD, 1_000, 1))
     yield (
         f"Each pair plays {sessions * hands:,} duplicate hands on stacks of 50 big blinds, and forgets all "
         f"after every {hands:,}. Each claim names a leader that was chosen from other hands, and tests it "
@@ -35,6 +36,8 @@ def run(options: StudyOptions) -> Iterator[Finding]:
             progress=options.stage(game),
         )
         yield _champion(result, game)
+        if _BLUEPRINT in players:
+            yield _unbeaten(result, game)
         yield _standings(result, game)
         title = f"Big blinds a hand that each row wins from each column in {game}"
         yield TextTable(title, *cross_table(result))
@@ -51,6 +54,14 @@ def _champion(result: LeagueResult, game: str) -> Claim:
     lead = Estimate.from_stderr(top["bb_per_hand"][first] - top["bb_per_hand"][second], stderr)
     measure = f"lead over {second}, the best of the rest, in big blinds a hand"
     return Claim(f"{first} wins most in {game}", measure, lead, above(0), ours=True)
+
+
+def _unbeaten(result: LeagueResult, game: str) -> Claim:
+    won, stderrs = result.payoffs.loc[_BLUEPRINT].drop(_BLUEPRINT), result.stderrs.loc[_BLUEPRINT]
+    closest = min(won.index, key=lambda rival: won[rival] / stderrs[rival])
+    measure = f"big blinds a hand from {closest}, its least certain win"
+    least = Estimate.from_stderr(won[closest], stderrs[closest])
+    return Claim(f"{_BLUEPRINT} wins every match in {game}", measure, least, above(0), ours=True)
 
 
 def _standings(result: LeagueResult, game: str) -> TextTable:

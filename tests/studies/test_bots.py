@@ -24,6 +24,12 @@ def test_the_named_champions_win_their_leagues():
     assert verdicts(quick_claims("league", (QUICK_FIELD, 10_000, 1))) == ["holds"] * 2
 
 
+def test_the_blueprint_wins_every_match_of_a_small_league(monkeypatch):
+    monkeypatch.setattr(league, "_CHAMPIONS", dict.fromkeys(("limit", "no-limit"), "medium"))
+    claims = quick_claims("league", (("medium", "basic", "blueprint"), 4_000, 1))
+    assert verdicts(claim for claim in claims if "every match" in claim.text) == ["holds"] * 2
+
+
 def test_a_wrong_champion_fails(monkeypatch):
     monkeypatch.setattr(league, "_CHAMPIONS", {"limit": "basic"})
     assert verdicts(quick_claims("league")) == ["fails"]
