@@ -4,8 +4,7 @@ import pytest
 
 from pokermodel.base.errors import InputError
 from pokermodel.experiments.tournaments.entries import Trial, find_hand_ins, sort_files
-from pokermodel.experiments.tournaments.process import NO_STRATEGY
-from pokermodel.experiments.tournaments.records import Fault
+from pokermodel.experiments.tournaments.records import NO_STRATEGY, Fault
 from pokermodel.experiments.tournaments.running import rounds_of
 
 
