@@ -1,5 +1,6 @@
 """The public state of a hand: what everyone at the table can see."""
 
+import ctypes
 from collections.abc import Callable
 
 from pokermodel._compile import Array, Struct, array
@@ -92,3 +93,11 @@ class Hand(Struct):
         """Heads-up, the smaller of the stacks that the two players brought."""
         first, second = self.players[0], self.players[1]
         return min(first.stack + first.put, second.stack + second.put)
+
+
+_BEFORE_MOVES, _MOVE_BYTES = Hand._layout["moves"].offset, ctypes.sizeof(Move)
+
+
+def used_bytes(hand: Hand) -> int:
+    """A copy of so many of its first bytes has all of it. The rest are moves that have not been made."""
+    return _BEFORE_MOVES + hand.move_count * _MOVE_BYTES

@@ -21,8 +21,9 @@ from pokermodel.solving import grids
 from pokermodel.solving.cfr import Solver
 from pokermodel.solving.deals import class_deals, deals_of
 from pokermodel.solving.grids import ALL_IN, PREFLOP_CERTAIN
-from pokermodel.solving.policy import LOST, NO_ROW, THE_RAISE, Policy, TreeBuilder, tabulate
+from pokermodel.solving.policy import LOST, NO_ROW, Policy, TreeBuilder, tabulate
 from pokermodel.solving.push_fold import PushFoldStakes, equilibrium_chances
+from pokermodel.solving.summaries import LEAST_RAISE
 
 _ENDLESS = 10_000  # From about 1,000 big blinds, only aces play push-fold.
 _LEDUC_ITERATIONS = 5_000
@@ -37,7 +38,7 @@ _TOP, _LAST_TOP = 26, 8  # The rung of all-in, at a turn and at a last turn. The
 
 
 def _ladder(tree: TreeBuilder, rungs: Iterable[int], called: int = LOST) -> int:
-    return tree.place([*((THE_RAISE, place, NO_ROW) for place in rungs), (CALL, called, NO_ROW)])
+    return tree.place([*((LEAST_RAISE, place, NO_ROW) for place in rungs), (CALL, called, NO_ROW)])
 
 
 def regenerate_push_fold() -> None:

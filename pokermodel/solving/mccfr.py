@@ -5,17 +5,25 @@ seat tries every step at each of its turns, and the other plays one at random, w
 Later deals weigh more. Threads share one table without locks, so only one thread repeats exactly.
 """
 
-import ctypes
 import math
-import os
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from pokermodel._compile import Array, Rng, Span, Struct, array, compiled, copy_bytes, short_range
+from pokermodel._compile import (
+    Array,
+    Rng,
+    Span,
+    Struct,
+    array,
+    compiled,
+    copy_bytes,
+    short_range,
+    stoppable_pool,
+)
 from pokermodel.base.rng import subkey
+from pokermodel.base.slices import usable_cores
 from pokermodel.cards.cards import DECK_SIZE, card_mask, hand_class
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.postflop import COUNTS_WORTH_A_TABLE, STORE, look_up, unpack
@@ -23,7 +31,7 @@ from pokermodel.cards.strength import strength_counts
 from pokermodel.game import betting
 from pokermodel.game.actions import CALL, FOLD
 from pokermodel.game.deck import FULL_BOARD, board_mask
-from pokermodel.game.hand import NOBODY, Hand, Move
+from pokermodel.game.hand import NOBODY, Hand, used_bytes
 from pokermodel.game.rules import GAMES, Game, Sizing, Stakes, Street
 from pokermodel.solving.abstraction import (
     BUCKETS,
@@ -49,7 +57,6 @@ _STRAYING = 0.05
 _EXPLORING = 0.2  # The share of the opponent's steps that are drawn evenly, so that rare lines come up.
 _TINY = 1e-20  # The least regret and reach. Where no step has more regret, all are as likely.
 _REGRETS, _PLAYED = range(2)
-_BEFORE_MOVES, _MOVE_BYTES = Hand._layout["moves"].offset, ctypes.sizeof(Move)
 
 
 class _Turn(Struct):
@@ -102,7 +109,7 @@ def train(game: Game, deals: int, workers: int | None = None) -> Policy:
         trainer.turns[1].hand.rules = rules
         _play_deals(trainer, table, min(deals, _BATCH))
 
-    with ThreadPoolExecutor(workers or os.cpu_count()) as pool:
+    with stoppable_pool(workers or usable_cores()) as pool:
         for done, _ in enumerate(pool.map(play, range(batches)), 1):
             print(f"{game.name}: {done / batches:.0%}", end="\r", file=sys.stderr)
     return _average_policy(game, table[:, :, _PLAYED])
@@ -198,7 +205,7 @@ def _traverse(trainer: _Trainer, table: Any, seat: int) -> None:
         if not depth:
             return
         turn, below, depth = trainer.turns[depth], trainer.turns[depth + 1], depth + 1
-        copy_bytes(below.hand, turn.hand, _BEFORE_MOVES + turn.hand.move_count * _MOVE_BYTES)
+        copy_bytes(below.hand, turn.hand, used_bytes(turn.hand))
         for each in range(_HOLDINGS):
             below.reach[each] = turn.reach[each]
             below.weights[each] = turn.weights[each] * (turn.chances[turn.step][each] + _STRAYING)

@@ -38,7 +38,6 @@ Chances: TypeAlias = Callable[[Position], Mapping[Action, Vector]]  # Of each ac
 SUFFIX, VERSION = ".policy", 1
 LOST = -1  # The place of a position that the tree does not hold.
 NO_ROW = -1  # That of a step which is not the player's own choice.
-THE_RAISE = LEAST_RAISE  # The step for a raise in a game that has only one size.
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -11,13 +11,12 @@ from collections.abc import Callable
 from pokermodel._compile import Ref, Struct, copy_bytes, cpython
 from pokermodel._compile.descriptors import use_compiled_members
 from pokermodel._compile.hooks import compile_hook
-from pokermodel.game.hand import Hand, Move
+from pokermodel.game.hand import used_bytes
 from pokermodel.strategies.failures import nearest_action
 from pokermodel.strategies.view import DetachedView, View
 from pokermodel.table.dealer import SelfReport
 
-_VIEW_BYTES, _MOVE_BYTES = ctypes.sizeof(View), ctypes.sizeof(Move)
-_HAND_START, _BEFORE_MOVES = DetachedView._layout["_own_hand"].offset, Hand._layout["moves"].offset
+_VIEW_BYTES, _HAND_START = ctypes.sizeof(View), DetachedView._layout["_own_hand"].offset
 
 
 class _Objects(Struct):
@@ -108,7 +107,7 @@ def _ask(strategy: int, name: int, view: View, view_class: int) -> int:
         return 0
     copy, hand = cpython.record_in(seen, 0, view), cpython.record_in(seen, _HAND_START, view._hand)
     copy_bytes(copy, view, _VIEW_BYTES)
-    copy_bytes(hand, view._hand, _BEFORE_MOVES + view._hand.move_count * _MOVE_BYTES)
+    copy_bytes(hand, view._hand, used_bytes(view._hand))
     copy._hand = hand
     answer = cpython.call_method(strategy, name, seen)
     if answer:

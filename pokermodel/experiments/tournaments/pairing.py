@@ -30,14 +30,13 @@ from pokermodel.experiments.tournaments.records import Fault, Pairing, Side, Ter
 from pokermodel.game.actions import CALL, FOLD, Kind
 from pokermodel.game.betting import nearest_legal
 from pokermodel.game.deck import card_face
-from pokermodel.game.hand import Hand, Move
+from pokermodel.game.hand import used_bytes
 from pokermodel.game.rules import Rules
 from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import View
 from pokermodel.table.dealer import SelfReport
 from pokermodel.table.lineup import Lineup
 
-_BEFORE_MOVES, _MOVE_BYTES = Hand._layout["moves"].offset, ctypes.sizeof(Move)
 _VERBS = {Kind.FOLD: "fold", Kind.CHECK: "check", Kind.CALL: "call", Kind.RAISE: "raise to {}"}
 _MOVES_TOLD = 12
 
@@ -102,7 +101,7 @@ def _ask(state: _RelayState, view: View, task: Task) -> int:
     if state.relay.failed:
         return FOLD
     channel = state.relay.channel
-    request, size = channel.request, _BEFORE_MOVES + view._hand.move_count * _MOVE_BYTES + HEADER_BYTES
+    request, size = channel.request, used_bytes(view._hand) + HEADER_BYTES
     request.size, request.task = size, task
     copy_bytes(request.hand, view._hand, size - HEADER_BYTES)
     channel.turn += 1
