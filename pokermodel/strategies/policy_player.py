@@ -147,5 +147,6 @@ def holding_name(view: View) -> str:
 def action_words(view: View, asked: Action) -> str:
     action = nearest_legal(view._hand, asked)
     if action > CALL:
-        return "go all-in" if action == view.bet + view.stack else f"raise to {action:,}"
+        verb = "raise to" if view.raises else "bet"
+        return "go all-in" if action == view.bet + view.stack else f"{verb} {action:,}"
     return "fold" if action == FOLD else "call" if view.call else "check"

@@ -276,7 +276,6 @@ class Utility(Strategy):
         if others := [name for name in values if name != best]:
             second = max(others, key=values.__getitem__)
             text += f"; next comes {second}, worth {values[second]:.4f}"
-        text = text if view.raises else text.replace("raise to", "bet")
         numbers = {f"value of {name}": value for name, value in values.items()}
         remark = free_check_remark(view, action, rule_folds=self.choice == Option.FOLD)
         return Explanation(f"{text}.{remark}", {belief: self.perceived_equity} | numbers)
@@ -286,7 +285,8 @@ class Utility(Strategy):
             return "call" if view.call else "check"
         if option in (Option.FOLD, Option.ALL_IN):
             return "fold" if option == Option.FOLD else "all-in"
-        return f"raise to {view.bet + view.call + int(raise_size(self, self.nodes[0].position, option))}"
+        chips = view.bet + view.call + int(raise_size(self, self.nodes[0].position, option))
+        return f"{'raise to' if view.raises else 'bet'} {chips}"
 
     def _check(self) -> None:
         total = self.all_fold + self.some_fold + self.all_call

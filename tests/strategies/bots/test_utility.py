@@ -53,7 +53,7 @@ def test_log_pot_averages_its_outcomes_and_values_a_fold_as_the_present_state():
     outcomes = [0.2 * math.log(10 / 94), 0.3 * one * math.log(14 / 94), 0.5 * two * math.log(18 / 94)]
     present = two * math.log(6 / 98)
     assert values("utility(all_fold=0.2, some_fold=0.3, all_call=0.5)", view) == pytest.approx(
-        {"fold": present, "check": present, "raise to 4": sum(outcomes) / 3}
+        {"fold": present, "check": present, "bet 4": sum(outcomes) / 3}
     )
 
 
