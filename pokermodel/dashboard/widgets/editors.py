@@ -13,7 +13,7 @@ from pokermodel.base.errors import InputError
 from pokermodel.base.settings import Setting, spell
 from pokermodel.charts.theme import strategy_colours
 from pokermodel.dashboard import widgets as ui
-from pokermodel.experiments.matches.plan import playable
+from pokermodel.experiments.matches.plan import playable, player_names
 from pokermodel.files.writing import spreadsheet_text
 from pokermodel.game.rules import GAMES, parse_game
 from pokermodel.learning.registry import MIX_IS_IGNORED, ignores_mix, parse_rule, rule_classes
@@ -60,7 +60,7 @@ def SettingField(setting: Setting, value: Any, on_value: ui.OnValue, **options: 
     def read(given: object) -> None:
         on_value(setting.parse(None if setting.optional and not str(given).strip() else given))
 
-    label, options = options.pop("label", label_of(setting.name)), {"help": setting.help, **options}
+    label, options = label_of(setting.name), {"help": setting.help, **options}
     if setting.choices:
         return ui.Select(
             label, spell(value), read, setting.choices, **{"placeholder": spell(value), **options}
@@ -96,14 +96,11 @@ def _RuleField(text: str, on_text: ui.OnValue, swept: Varied = _NONE, **options:
     rule = parse_rule(text)
     options = {"help": summary(type(rule)), "placeholder": rule.name, **options}
     choice = ui.Select(label_of("learning"), rule.name, on_text, tuple(rule_classes()), **options)
-    fields = _parameter_fields(
-        rule, lambda given: on_text(repr(type(rule)(**given))), swept, disabled=options.get("disabled", False)
-    )
-    return ui.Stack(choice, *fields)
+    return ui.Stack(choice, *_parameter_fields(rule, lambda given: on_text(repr(type(rule)(**given))), swept))
 
 
 def _parameter_fields(
-    owner: Component, on_given: Callable[[dict[str, Any]], object], swept: Varied, **options: Any
+    owner: Component, on_given: Callable[[dict[str, Any]], object], swept: Varied
 ) -> list[solara.Element]:
     """A field for each parameter. `on_given` gets those that differ from their defaults."""
     settings = owner._settings
@@ -115,7 +112,7 @@ def _parameter_fields(
 
         if name in swept:
             return SweptField(label_of(name), swept[name], help=settings[name].help)
-        return SettingField(settings[name], getattr(owner, name), change, **options)
+        return SettingField(settings[name], getattr(owner, name), change)
 
     return list(map(field, settings))
 
@@ -147,17 +144,15 @@ def StrategyList(
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        colour, aim = dots[label_in(value)], f"{place} of {listing}"
+        colour, aim = dots[names[place]], f"{place} of {listing}"
         return _StrategyRow(
             value, colour, beside(value), swept(value), lambda new: put(place, new), remove, aim
         )
 
     listing = f"{hash(tuple(values)) % 2**32:x}"  # Each row sends it to the browser, so it must be short.
-    dots = colours or strategy_colours(map(label_in, values))
-    fresh = {
-        name if repeats else _unlisted(name, list(map(label_in, values))): name
-        for name in playable(game, seats)
-    }
+    names = player_names(map(label_in, values))
+    dots = {**strategy_colours(names), **(colours or {})}
+    fresh = {name if repeats else _unlisted(name, names): name for name in playable(game, seats)}
     fresh.pop("", None)
     options = {"help": help, "error": error, "disabled": len(values) >= most, "hide_label": True}
     return ui.tag(
@@ -189,7 +184,6 @@ def MixEditor(
     on_mix: Callable[[dict[str, int]], object],
     *,
     learning: str = "none",
-    most: int = limits.LIVE_STRATEGIES.most,
     swept_counts: Collection[str] = (),
     **options: Any,
 ) -> solara.Element:
@@ -211,7 +205,8 @@ def MixEditor(
 
     help = MIX_IS_IGNORED if ignores_mix(learning) else SETTINGS["population"].help
     title = "Population" if swept_counts else f"Population of {sum(mix.values()):,}"
-    return StrategyList(title, list(mix), relist, most=most, beside=count, **{"help": help, **options})
+    options = {"help": help, "most": limits.LIVE_STRATEGIES.most, **options}
+    return StrategyList(title, list(mix), relist, beside=count, **options)
 
 
 @solara.component

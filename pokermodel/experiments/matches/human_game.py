@@ -1,7 +1,7 @@
 """A game in which a person plays against strategies. The table waits at each of the person's turns."""
 
 import secrets
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from pokermodel._compile import call, compiled
 from pokermodel.base import limits
@@ -42,8 +42,7 @@ def _play_on(table: PokerTable, key: int, resuming: bool) -> None:
     finish_hand(table, PERSON + 1)
 
 
-@dataclass(frozen=True)
-class HumanTurn:
+class HumanTurn(NamedTuple):
     """What the person may do. The raises are 0 where there is none."""
 
     can_call: bool

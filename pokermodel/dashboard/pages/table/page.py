@@ -2,7 +2,7 @@
 
 import math
 import secrets
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, cast
 
 import solara
@@ -113,8 +113,9 @@ def _use_seat(form: ui.Form[_Shown]) -> Mode:
 
     solara.use_effect(lambda: job.start(seat_everyone) if is_shown and not game else None, [is_shown])
     changed = game is not None and game.setup != setup
+    colours = strategy_colours(game.human_game.names if game and not changed else ())
     controls = [
-        fields.players("Opponents", most=most, badge="needs New game" if changed else ""),
+        fields.players("Opponents", most=most, badge="needs New game" if changed else "", colours=colours),
         fields.game(others=1),
         fields.stakes(),
         ui.Row(ui.Button("New game", start, kind="primary" if changed else "plain", icon="reset")),
@@ -145,20 +146,18 @@ def Playing(game: SeatedGame) -> solara.Element:
         redraw(lambda count: count + 1)
 
     title = f"Hand {human_game.number:,} · {human_game.plan.rules.game.name}"
-    turn = asdict(human_game.turn) if human_game.turn else None
+    turn = human_game.turn._asdict() if human_game.turn else None
     tally = (
         f"Your winnings: {human_game.totals[-1][PERSON]:+,}".replace("-", "−") if human_game.finished else ""
     )
     live = drawn | {"title": title, "identity": identity, "turn": turn, "tally": tally, "live": True}
     table = ui.vue("pages/table/table.vue", scene=live, event_move=move)
-    return ui.Stack(table, _Winnings(game, game.seen))
+    return ui.Stack(table, _Winnings(game, game.seen) if game.seen else None)
 
 
 @solara.component
 def _Winnings(game: SeatedGame, count: int) -> solara.Element:
     human_game, names = game.human_game, game.human_game.names
-    if not count:
-        return ui.Stack()
     rows = [
         [name, f"{chips:+,}", f"{chips / count / human_game.plan.rules.unit:+,.2f}"]
         for name, chips in zip(names, human_game.totals[count], strict=True)
@@ -229,7 +228,8 @@ def _use_file() -> Mode:
     number, set_number = ui.use_kept("table file hand", 1)
     file, set_file = ui.use_kept("table file", cast(_Upload | None, None))
     job = ui.use_job("table file")
-    title, hand = solara.use_memo(lambda: _hand_in(file, number), [id(file), number])
+    found, problem = solara.use_memo(lambda: ui.attempt(_hand_in, file, number), [id(file), number])
+    title, hand = found or ("", None)
 
     def receive(files: list[tuple[str, bytes]]) -> None:
         def read(report: ui.ProgressReporter) -> None:
@@ -251,7 +251,7 @@ def _use_file() -> Mode:
         ui.Note(
             f"{counted(len(refusals), 'file')} left out. {refusals[0]}" if refusals else "", kind="warning"
         ),
-        FinishedHand(title, hand, []) if hand else ui.Note(title, kind="error"),
+        FinishedHand(title, hand, []) if hand else ui.Note(problem, kind="error"),
         ui.Note(hand.disagreement if hand else "", kind="warning"),
         _FilePlayers(file) if file else ui.Panel("Bring your own hands", ui.Prose(_INVITATION)),
     ]
@@ -259,14 +259,11 @@ def _use_file() -> Mode:
 
 
 def _hand_in(file: _Upload | None, number: int) -> tuple[str, HandRecord | None]:
-    """The hand with its title, or None with what is wrong."""
+    """The hand with its title."""
     if file is None:
         return "", None
     table, name, section = file.hands[min(number, len(file.hands)) - 1]
-    try:
-        hand = with_equities(read_hand(table, name, section))
-    except InputError as error:
-        return str(error), None
+    hand = with_equities(read_hand(table, name, section))
     return place_of(name, section), replace(hand, decisions=tuple(map(_explained, hand.decisions)))
 
 
@@ -282,13 +279,11 @@ def _explained(decision: DecisionRecord) -> DecisionRecord:
 
 @solara.component
 def _FilePlayers(file: _Upload) -> solara.Element:
-    hands = file.hands
-
     def count(report: ui.ProgressReporter) -> Stats:
         stats = Stats()
-        for done, (table, place, section) in enumerate(hands, 1):
+        for done, (table, place, section) in enumerate(file.hands, 1):
             stats.add(*each_hand([(section, table)], place))
-            report(done, len(hands))
+            report(done, len(file.hands))
         return stats
 
     job = ui.use_result(count, [file.identity], "table file players")
