@@ -191,10 +191,8 @@ def story(hand: HandRecord) -> str:
             break
         lines += ["", f"{street_title(hand.rules, street)}  {_cards(hand, hand.board[:size])}"]
         events = _forced_bets(hand) if street == Street.PREFLOP else []
-        opened = street == Street.PREFLOP and any(player.blind for player in hand.players)
         for decision in (decision for decision in hand.decisions if decision.street == street):
-            events.append((decision.seat, describe_decision(hand, decision, opened)))
-            opened |= decision.kind == Kind.RAISE
+            events.append((decision.seat, describe_decision(hand, decision)))
         lines += [f"  {names[seat]:{width}}  {event}" for seat, event in events]
     for board in hand.other_boards:
         lines += ["", f"Run again  {_cards(hand, board)}"]
@@ -236,8 +234,9 @@ def _forced_bets(hand: HandRecord) -> list[tuple[int, str]]:
     return antes + [(seat, f"posts {hand.amount(player.blind)}") for seat, player in seats if player.blind]
 
 
-def describe_decision(hand: HandRecord, decision: DecisionRecord, opened: bool) -> str:
+def describe_decision(hand: HandRecord, decision: DecisionRecord) -> str:
     if decision.kind == Kind.RAISE:
+        opened = decision.call or decision.bet > decision.paid  # It faces a bet, or has posted the big blind.
         return f"{'raises to' if opened else 'bets'} {hand.amount(decision.bet)}"
     if decision.kind == Kind.CALL:
         return f"calls {hand.amount(decision.paid)}"

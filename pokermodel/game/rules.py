@@ -60,7 +60,8 @@ class Rules(Struct):
     @property
     def game(self) -> "Game":
         """The game that these are the rules of. Compiled code cannot ask."""
-        return Game._of(self)
+        name = bytes(self._name).rstrip(b"\0").decode()
+        return parse_game(name if name in GAMES and GAMES[name].built_in else _definition(name, self))
 
     @property
     def small_bet(self) -> int:
@@ -128,6 +129,7 @@ class Game:
     True
     """
 
+    built_in = False
     most_seats = 2
     holdem = False
     kuhn = False
@@ -173,15 +175,6 @@ class Game:
         self.help = help or f"One card each, with {self._text.partition('(')[2][:-1]}."
         if not isinstance(self, _FromText):
             GAMES[self.name] = self
-
-    @staticmethod
-    def _of(rules: Rules) -> "Game":
-        name = bytes(rules._name).rstrip(b"\0").decode()
-        return parse_game(name if name in GAMES and GAMES[name].built_in else _definition(name, rules))
-
-    @property
-    def built_in(self) -> bool:
-        return isinstance(self, _BuiltIn)
 
     def rules(self, stakes: Stakes = Stakes()) -> Rules:  # noqa: B008
         """What the engine reads, at these stakes."""
@@ -246,6 +239,8 @@ class _FromText(Game):
 
 class _BuiltIn(Game):
     """Its name alone defines it."""
+
+    built_in = True
 
     def __init__(self, name: str, help: str, rules: Rules, **facts: Any) -> None:
         self.name, self._text, self.help, self._rules, self.holdem = name, name, help, rules, rules.holdem

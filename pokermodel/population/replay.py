@@ -56,8 +56,7 @@ class LastSitting(NamedTuple):
     hands: list[HandRecord]
     gain: int
     place: str  # In a freeze-out: "2", or "2 to 3" where they are shared.
-    weights_before: dict[str, float]
-    weights_after: dict[str, float]
+    learned: dict[str, float]  # The change in each strategy's weight.
 
     def own(self, hand: int) -> PlayerRecord:
         return next(player for player in self.hands[hand].players if player.agent == self.agent)
@@ -104,14 +103,10 @@ class Replay:
         """That of the agent in this row of the live run, if it has played."""
         if not (round := int(self._live.rows["last_round"][agent])):
             return None
-        self.go_to(round - 1, between)
-        before = self._weights(agent)
+        before = self.go_to(round - 1, between).weights[agent].copy()
         hands, place = self.hands(round, agent), ""
         if self.run.scenario._freezes_out:
             chair = self.run.state.sittings.chairs[int((self.run._seated == agent).argmax())]
             place = str(chair.place) + f" to {chair.place + chair.equals - 1}" * (chair.equals > 1)
-        gain = int(self.run.rows["gain"][agent])
-        return LastSitting(round, agent, hands, gain, place, before, self._weights(agent))
-
-    def _weights(self, agent: int) -> dict[str, float]:
-        return dict(zip(self.run.labels, self.run.weights[agent].tolist(), strict=True))
+        learned = dict(zip(self.run.labels, (self.run.weights[agent] - before).tolist(), strict=True))
+        return LastSitting(round, agent, hands, int(self.run.rows["gain"][agent]), place, learned)

@@ -63,11 +63,9 @@ def _double_stakes(rules: Rules, most_chips: int) -> None:
     if rules.entry >= most_chips:
         rules.ante = max(rules.ante, most_chips)
         return
-    rules.small_blind, rules.big_blind, rules.ante = (
-        2 * rules.small_blind,
-        2 * rules.big_blind,
-        2 * rules.ante,
-    )
+    rules.small_blind *= 2
+    rules.big_blind *= 2
+    rules.ante *= 2
     for street in range(len(rules.bets)):
         rules.bets[street] *= 2 if rules.bets[street] < most_chips else 1
 

@@ -16,7 +16,7 @@ from pokermodel.experiments.matches.match import match
 from pokermodel.experiments.matches.plan import playable
 from pokermodel.experiments.places import paired_places, places
 from pokermodel.game.actions import Kind
-from pokermodel.game.records import DecisionRecord, HandRecord, PlayerRecord
+from pokermodel.game.records import HandRecord, PlayerRecord
 from pokermodel.game.rules import GAMES, HOLDEM, Street
 from pokermodel.learning.registry import rule_classes
 from pokermodel.population.replay import Replay
@@ -46,6 +46,7 @@ _SAMPLE_ROUNDS = 10
 _LEAST_SAMPLES = 20
 _LEAST_MEETINGS = 500  # Fewer hands may hold no large pot, and so hide how much is luck.
 _RIVALS = 3
+_WORDS = {Kind.FOLD: "folded", Kind.CHECK: "checked", Kind.CALL: "called {:g}", Kind.RAISE: "raised to {:g}"}
 
 
 def strategy_text(entry: StudentEntry) -> str:
@@ -222,18 +223,11 @@ def _moves(hand: HandRecord) -> list[tuple[int, str, str]]:
     left, moves = [player.stack - player.blind for player in hand.players], []
     for move in hand.decisions:
         left[move.seat] -= move.paid
-        words = _words(move, hand.rules.unit) + ", all-in" * (left[move.seat] == 0)
-        moves.append((move.seat, Street(move.street).name.title(), words))
+        is_bet = move.kind == Kind.RAISE and not move.call and move.street != Street.PREFLOP
+        words = ("bet {:g}" if is_bet else _WORDS[move.kind]) + ", all-in" * (left[move.seat] == 0)
+        amount = (move.bet if move.kind == Kind.RAISE else move.paid) / hand.rules.unit
+        moves.append((move.seat, Street(move.street).name.title(), words.format(amount)))
     return moves
-
-
-def _words(move: DecisionRecord, unit: int) -> str:
-    if move.kind == Kind.RAISE:
-        verb = "raised to" if move.call or move.street == Street.PREFLOP else "bet"
-        return f"{verb} {move.bet / unit:g}"
-    if move.kind == Kind.CALL:
-        return f"called {move.paid / unit:g}"
-    return "folded" if move.kind == Kind.FOLD else "checked"
 
 
 def rank(

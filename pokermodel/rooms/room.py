@@ -350,9 +350,6 @@ class Lobby:
 
     def close(self, room: Room, browser: str) -> None:
         room.check_teacher(browser)
-        self._delete(room)
-
-    def _delete(self, room: Room) -> None:
         with self._lock:
             self._rooms.pop(room.folder.path.name, None)
         room.folder.delete()
@@ -362,4 +359,4 @@ class Lobby:
             hours = 24 * limits.ROOM_DAYS.most if room.state.joined else limits.EMPTY_ROOM_HOURS.most
             oldest = time.time() - hours * _HOUR
             if room.state.used < oldest and room.folder.written() < oldest:  # Another server may be using it.
-                self._delete(room)
+                self.close(room, room.state.teacher)

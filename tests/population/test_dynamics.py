@@ -260,4 +260,5 @@ def test_a_last_hand_is_dealt_again_as_it_was_played(scenario):
         if last := replay.last_sitting(agent._index):
             player = last.own(-1)
             assert (player.strategy, last.gain) == (agent.strategy_used, agent._row["gain"])
-            assert list(player.cards) == agent._row["cards"].tolist() and last.weights_after == agent.weights
+            assert list(player.cards) == agent._row["cards"].tolist()
+            assert replay.run.weights[agent._index].tolist() == list(agent.weights.values())

@@ -7,7 +7,6 @@ from typing import Any
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.rng import draw_seed
 from pokermodel.base.settings import match_keys, spell
@@ -58,21 +57,15 @@ class MatchSetup:
 
     def linked(self, query: Mapping[str, str]) -> "MatchSetup":
         """What a link such as `?players=rational;bluffer&game=limit` asks for."""
-        query = match_keys(query, ["players", *_KNOWN], "setting")
-        if "players" not in query:
-            return self.change(**_parsed(query))
-        labels = query.pop("players").split(";")
-        if len(labels) > MOST_SEATS:
-            raise InputError(f"A link names at most {MOST_SEATS} players, not {len(labels)}.")
-        players = tuple(repr(parse_strategy(label)) for label in labels)
-        return MatchSetup(players, {"seed": 1}).change(**_parsed(query))
+        setup, query = self, match_keys(query, ["players", *_KNOWN], "setting")
+        if "players" in query:
+            limits.SEATS.check(len(labels := query.pop("players").split(";")))
+            setup = MatchSetup(tuple(repr(parse_strategy(label)) for label in labels), {"seed": 1})
+        return setup.change(**{name: _parsed(name, text) for name, text in query.items()})
 
 
-def _parsed(query: Mapping[str, str]) -> dict[str, Any]:
-    return {
-        name: MATCH_OPTIONS[name].parse(value) if name in MATCH_OPTIONS else parse_setting(name, value)
-        for name, value in query.items()
-    }
+def _parsed(name: str, text: str) -> Any:
+    return MATCH_OPTIONS[name].parse(text) if name in MATCH_OPTIONS else parse_setting(name, text)
 
 
 def check_size(plan: MatchPlan, matches: int = 1) -> None:

@@ -19,14 +19,12 @@ from pokermodel.experiments.matches.plan import (
     MatchPlan,
     parse_players,
     plan_match,
-    player_names,
 )
 from pokermodel.experiments.matches.result import LeagueResult, MatchResult
 from pokermodel.experiments.simulate import Progress
 from pokermodel.experiments.workers import Workload, play_tasks
 from pokermodel.strategies.component import Component
 from pokermodel.strategies.registry import classes_behind
-from pokermodel.strategies.strategy import result_label
 
 
 def match(
@@ -84,9 +82,7 @@ def league(
     limits.LEAGUE_PLAYERS.check(len(players))
     options = {"hands": hands, "sessions": sessions, "warm_up": warm_up, "duplicate": duplicate}
     first, plans = plan_pairs(itertools.combinations(players, 2), settings, **options)
-    names = player_names(map(result_label, players))
-    results = play_matches(plans, workers, progress)
-    return LeagueResult(first, names, dict(zip(itertools.combinations(names, 2), results, strict=True)))
+    return LeagueResult(first, players, play_matches(plans, workers, progress))
 
 
 def plan_pairs(

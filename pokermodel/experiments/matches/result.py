@@ -2,8 +2,9 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import combinations
 from string import ascii_uppercase
 from typing import Any
 
@@ -14,10 +15,10 @@ from pokermodel.base.settings import parse_number
 from pokermodel.base.text import Block, TextTable, block_html, counted, table_text
 from pokermodel.experiments.intervals import half_width
 from pokermodel.experiments.matches.dealer import Dealer, marks_of
-from pokermodel.experiments.matches.plan import MatchPlan
+from pokermodel.experiments.matches.plan import MatchPlan, player_names
 from pokermodel.experiments.places import PLACES_NOTE, round_robin_places
 from pokermodel.game.records import HandRecord
-from pokermodel.strategies.strategy import definition
+from pokermodel.strategies.strategy import Strategy, definition, result_label
 
 Rows = tuple[list[str], list[list[str]]]
 LEAGUE_RULES = f"{PLACES_NOTE} A match is drawn when its players' intervals overlap."
@@ -162,10 +163,10 @@ def skill_or_luck(result: MatchResult) -> str:
 class LeagueResult(_Result):
     """What `league` returns. `matches` holds each pair's `MatchResult`, by the pair's names."""
 
-    def __init__(
-        self, plan: MatchPlan, names: list[str], matches: dict[tuple[str, str], MatchResult]
-    ) -> None:
-        self._plan, self._names, self.matches = plan, names, matches
+    def __init__(self, plan: MatchPlan, players: Sequence[Strategy], results: list[MatchResult]) -> None:
+        self._plan, self._names = plan, player_names(map(result_label, players))
+        self._kinds = [(type(each), definition(each)) for each in players]  # What each is, whatever its name.
+        self.matches = dict(zip(combinations(self._names, 2), results, strict=True))
         self.hands, self.seed = plan.hands, plan.seed
 
     @cached_property
@@ -190,17 +191,8 @@ class LeagueResult(_Result):
         won, lost = beats.sum(axis=1), beats.sum(axis=0).rename_axis("name")
         columns = {"bb_per_hand": mean, "stderr": stderr, "low": mean - margin, "high": mean + margin}
         table = pd.DataFrame(columns | {"won": won, "drawn": opponents - won - lost, "lost": lost})
-        table["place"] = round_robin_places(self.payoffs, self.stderrs, samples, same=self._kinds()).place
+        table["place"] = round_robin_places(self.payoffs, self.stderrs, samples, same=self._kinds).place
         return table.sort_values(["place", "bb_per_hand"], ascending=[True, False], kind="stable")
-
-    def _kinds(self) -> list[tuple[type, str]]:
-        """What each player is, whatever its name."""
-        kinds = {
-            name: (type(strategy), definition(strategy))
-            for pair, result in self.matches.items()
-            for name, strategy in zip(pair, result._plan.strategies, strict=True)
-        }
-        return [kinds[name] for name in self._names]
 
     def _grid(self, column: str) -> pd.DataFrame:
         grid = np.full((len(self._names), len(self._names)), np.nan)

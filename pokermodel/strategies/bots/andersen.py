@@ -15,14 +15,13 @@ from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.base.settings import parameter, spell
 from pokermodel.base.text import percent_style
-from pokermodel.cards.cards import card_mask
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.preflop import preflop_equity
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.hand import NO_CARD, Move
 from pokermodel.game.rules import Street
 from pokermodel.strategies.bots.free_checks import free_check_parameter, free_check_remark, or_check
-from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing
+from pokermodel.strategies.bots.hand_odds import HandOdds, board_on, logistic, standing, visible_cards
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
@@ -39,13 +38,9 @@ class Aversion(IntEnum):
 MEDIUM_THRESHOLDS = ((0.65, 0.35), (0.90, 0.60), (0.40, 0.10))
 
 
-def least_raise(view: View) -> Action:
-    return raise_to(view.min_raise) if view.can_raise else CALL
-
-
 def threshold_action(view: View, score: float, to_raise: float, to_call: float) -> Action:
     if score > to_raise:
-        return least_raise(view)
+        return raise_to(view.min_raise) if view.can_raise else CALL
     return CALL if score > to_call else FOLD
 
 
@@ -62,11 +57,6 @@ def threshold_verdict(view: View, score: float, to_raise: float, to_call: float)
     return f"{short} the {to_call:{style}} it must beat to stay in"
 
 
-def visible_cards(view: View) -> int:
-    """Its own cards and the board, as a set."""
-    return card_mask(view.cards[0]) + card_mask(view.cards[1]) + board_on(view, view.street)
-
-
 @compilable
 class Basic(Strategy):
     """Acts at random before the flop, and by the kind of hand that it holds after it."""
@@ -81,10 +71,8 @@ class Basic(Strategy):
     def by_rule(self, view: View) -> Action:
         if view.street == Street.PREFLOP:
             return threshold_action(view, view.random(), 2 / 3, 1 / 3)
-        held = category(evaluate(visible_cards(view)))
-        if held >= Category.THREE_OF_A_KIND:
-            return least_raise(view)
-        return CALL if held >= Category.PAIR else FOLD
+        held = category(evaluate(visible_cards(view))).value
+        return threshold_action(view, held, Category.TWO_PAIR.value, Category.HIGH_CARD.value)
 
     def explain(self, view: View, action: Action) -> Explanation:
         remark = free_check_remark(view, action, rule_folds=self.wanted == FOLD)
@@ -264,6 +252,8 @@ class Advanced(Strategy):
         shift = self.noise * (2 * view.random() - 1)
         to_raise, to_call = THRESHOLDS[int(self.aversion)]
         self.to_raise, self.to_call = to_raise + shift, to_call + shift
+        for seat in range(len(view.players)):
+            self.predicted[seat] = math.nan
         if self.model == Model.REGRESSION:
             self.judge_by_regression(view)
         else:
@@ -275,8 +265,6 @@ class Advanced(Strategy):
     def judge_by_contexts(self, view: View, shift: float) -> None:
         """Score the share of opponents that it beats, or as `medium` does if it cannot read them all."""
         self.perceived_equity = strength = view.strength
-        for seat in range(len(view.players)):
-            self.predicted[seat] = math.nan
         for move in view.moves:
             player = view.players[move.seat]
             if move.seat != view.seat and not player.folded:
@@ -297,7 +285,6 @@ class Advanced(Strategy):
         """Score its chance of winning, and scale the thresholds to the pot odds and the players left."""
         random_hands = 0.0
         for seat in range(len(view.players)):
-            self.predicted[seat] = math.nan
             if seat != view.seat and not view.players[seat].folded:
                 lead = self.lead_of(view, seat)
                 self.predicted[seat] = logistic(lead)

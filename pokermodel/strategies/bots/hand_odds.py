@@ -38,6 +38,11 @@ def board_on(view: View, street: int) -> int:
     return board_mask(view._hand, board_size_on(street))
 
 
+def visible_cards(view: View) -> int:
+    """Its own cards and the board, as a set."""
+    return card_mask(view.cards[0]) + card_mask(view.cards[1]) + board_on(view, view.street)
+
+
 def standing(first: int, second: int, board: int) -> float:
     """The share of holdings that two cards beat: by equity on an empty board, and as they stand on others."""
     if board == 0:

@@ -165,17 +165,14 @@ def learned_policy(rules: Rules, learners: Sequence[tuple[np.ndarray, np.ndarray
         for part in np.array_split(np.arange(len(rows)), 1 + tables.nbytes // 2**26):  # To spare memory.
             cells = tables[rows[part]].reshape(-1, *blank.chances.shape[::-1]).swapaxes(1, 2)
             chances = np.where(blank.totals(cells["chance"]) > 0, cells["chance"], blank.chances)
-            taken = chances * blank.totals(cells["visits"]) if blank.summarised else _reached(blank, chances)
-            total += np.tensordot(counts[part], taken, 1)
+            if blank.summarised:
+                chances = chances * blank.totals(cells["visits"])
+            else:
+                for row, before in _previous_rows(blank):
+                    chances[:, row] *= chances[:, before]
+            total += np.tensordot(counts[part], chances, 1)
     sums = blank.totals(total)
     return replace(blank, chances=np.divide(total, sums, out=blank.chances.copy(), where=sums > 0))
-
-
-def _reached(tree: Policy, chances: np.ndarray) -> np.ndarray:
-    """The chance that each agent's own moves lead to each row's situation, and that it takes that step."""
-    for row, before in _previous_rows(tree):
-        chances[:, row] *= chances[:, before]
-    return chances
 
 
 @lru_cache(maxsize=16)

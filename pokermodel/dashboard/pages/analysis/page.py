@@ -66,14 +66,10 @@ class AnalysisQuestion(NamedTuple):
         return measure_payoffs(self.strategies, self.settings, hands=self.hands, workers=1, progress=progress)
 
 
-def _from_preset(name: str) -> AnalysisQuestion:
-    scenario = Scenario.preset(name)
-    settings = {setting: getattr(scenario, setting) for setting in ("game", "buy_in_bb", "seed")}
-    return AnalysisQuestion(tuple(scenario.population), settings)
-
-
+_CYCLE = Scenario.preset("cycle")
+_CYCLE_SETTINGS = {name: getattr(_CYCLE, name) for name in ("game", "buy_in_bb", "seed")}
 EXAMPLES = {
-    "A cycle in push-fold": _from_preset("cycle"),
+    "A cycle in push-fold": AnalysisQuestion(tuple(_CYCLE.population), _CYCLE_SETTINGS),
     "Pot-odds players": AnalysisQuestion(),
     "Rock, paper, scissors": AnalysisQuestion(is_matrix=True),
     "Hawks and doves": AnalysisQuestion(is_matrix=True, matrix="strategy,hawk,dove\nhawk,-2,2\ndove,0,1"),
@@ -228,7 +224,6 @@ def Page() -> solara.Element:
 
 
 def _matrix_fields(form: ui.Form[AnalysisQuestion], put: Callable[[AnalysisQuestion], None]) -> ui.Child:
-
     def receive(name: str, content: bytes) -> None:
         put(AnalysisQuestion(is_matrix=True, matrix=matrix_text(name, content)))
 

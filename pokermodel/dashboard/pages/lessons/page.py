@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import solara
 
-from pokermodel.base.errors import InputError
 from pokermodel.base.names import choose, normalise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.texts import LESSONS, Lesson
@@ -50,10 +49,8 @@ def figures_of(lesson: Lesson) -> ui.Watched[str]:
 
 @solara.component
 def LessonBanner(name: str) -> solara.Element:
-    try:
-        return _Banner(choose(name, LESSONS, "lesson"))
-    except InputError as error:
-        return ui.tag("section", ui.Note(str(error), kind="error"), classes="lesson")
+    known, problem = ui.attempt(choose, name, LESSONS, "lesson")
+    return _Banner(known) if known else ui.tag("section", ui.Note(problem, kind="error"), classes="lesson")
 
 
 @solara.component

@@ -59,13 +59,9 @@ class Runs:
         return " to ".join(map(_percent, self._last["share"][strategy].quantile([0.025, 0.975])))
 
     def mean(self, parameter: str, strategy: str) -> str:
-        """An evolving parameter that is a share."""
-        return _percent(self._last[f"mean_{parameter}"][strategy].mean())
-
-    def has_mean(self, parameter: str, strategy: str) -> bool:
-        return bool(
-            (column := (f"mean_{parameter}", strategy)) in self._last and self._last[column].notna().any()
-        )
+        """An evolving parameter that is a share. It is empty if the runs do not have it."""
+        mean = self._last.get((f"mean_{parameter}", strategy), pd.Series(dtype=float)).mean()
+        return "" if math.isnan(mean) else _percent(mean)
 
     def led_by(self, strategy: str) -> int:
         """The runs that end with over half of the population playing it."""
@@ -123,9 +119,8 @@ def _deception(league: LeagueResult) -> str:
 
 
 def _thresholds(runs: Runs) -> str:
-    if not all(runs.has_mean(name, "players") for name in ("push", "call")):
-        return ""
-    return f"on average they push {runs.mean('push', 'players')} and call {runs.mean('call', 'players')}."
+    push, call = runs.mean("push", "players"), runs.mean("call", "players")
+    return push and call and f"on average they push {push} and call {call}."
 
 
 def _bluffing(run: Runs) -> str:

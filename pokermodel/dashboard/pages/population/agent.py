@@ -199,9 +199,7 @@ def _seat(player: PlayerRecord, is_own: bool, hand: HandRecord) -> solara.Elemen
 def _decision(
     decision: DecisionRecord, hand: HandRecord, own: PlayerRecord, colours: Colours
 ) -> solara.Element:
-    player = hand.players[decision.seat]
-    is_opened = decision.call or decision.bet > decision.paid  # It faces a bet, or has posted the big blind.
-    action = describe_decision(hand, decision, bool(is_opened))
+    player, action = hand.players[decision.seat], describe_decision(hand, decision)
     street = f"{decision.street.name.capitalize()}: " if hand.rules.streets > 1 else ""
     odds = decision.explanation.numbers.get("pot odds", decision.call / max(decision.call + decision.pot, 1))
     price = f"{decision.call:,} to call, {decision.pot:,} in the pot"
@@ -217,10 +215,9 @@ def _decision(
 
 def _what_it_learned(last: LastSitting) -> str:
     gain, hands = last.gain, len(last.hands)
-    changes = {label: after - last.weights_before[label] for label, after in last.weights_after.items()}
     result = f"It {'won' if gain > 0 else 'lost'} {abs(gain):,}" if gain else "It broke even"
     if hands > 1 or last.place:
         result += f" in {counted(hands, 'hand')}" + f", taking place {last.place}" * bool(last.place)
-    moves = [f"{label} {amount:+,.3g}" for label, amount in changes.items() if amount]
+    moves = [f"{label} {amount:+,.3g}" for label, amount in last.learned.items() if amount]
     learned = f"learned: {', '.join(moves)}" if moves else "its weights stayed as they were"
     return f"{result}, and {learned}.".replace(" -", " −")

@@ -12,7 +12,6 @@ from typing import Any
 import solara
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError
 from pokermodel.cards.cards import mask_of
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.charts.theme import strategy_colours
@@ -170,7 +169,7 @@ class _Narrator:
 
     def _decide(self, decision: DecisionRecord) -> Json:
         seat, player = decision.seat, self.hand.players[decision.seat]
-        action = self._phrase(seat, describe_decision(self.hand, decision, any(self.bets)))
+        action = self._phrase(seat, describe_decision(self.hand, decision))
         self.bets[seat], self.paid[seat] = decision.bet, self.paid[seat] + decision.paid
         self.folded |= {seat} if decision.kind == Kind.FOLD else set()
         all_in = self.paid[seat] == player.stack
@@ -250,8 +249,7 @@ def HandsDownload(
 @solara.component
 def FinishedHand(title: str, hand: HandRecord, names: list[str]) -> solara.Element:
     identity = solara.use_memo(secrets.token_hex, [hand])  # A new one starts again from the first frame.
-    try:
-        drawn = scene(hand, names) | {"title": title, "identity": identity}
-    except InputError as error:
-        return ui.Stack(ui.Note(str(error), kind="error"))
-    return ui.vue("pages/table/table.vue", scene=drawn, event_move=str)
+    drawn, problem = ui.attempt(scene, hand, names)
+    if drawn is None:
+        return ui.Stack(ui.Note(problem, kind="error"))
+    return ui.vue("pages/table/table.vue", scene=dict(drawn, title=title, identity=identity), event_move=str)

@@ -312,12 +312,8 @@ class Network(Struct):
 
     def weigh(self, tables: Tables, streets: int, street: int, held: int, look: int) -> float:
         """Find the `support` on a street, given our type and so many finished streets. Returns its mean."""
-        while self.passed < streets:
-            blend(
-                self.told[self.passed],
-                tables.cards[self.passed][UNSEEN].by_current,
-                self.actions[self.passed],
-            )
+        for past in range(self.passed, streets):
+            blend(self.told[past], tables.cards[past][UNSEEN].by_current, self.actions[past])
             self.passed += 1
         cards = tables.cards[street][held]
         for kind in range(TYPES):

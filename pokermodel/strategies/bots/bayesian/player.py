@@ -14,7 +14,6 @@ from enum import IntEnum
 from pokermodel._compile import Array, Span, Struct, array
 from pokermodel.base.settings import parameter
 from pokermodel.base.text import percent_style
-from pokermodel.cards.cards import card_mask
 from pokermodel.game.actions import CALL, FOLD, Action, Kind, raise_to
 from pokermodel.game.betting import kind_of
 from pokermodel.game.rules import Rules, Street
@@ -35,7 +34,7 @@ from pokermodel.strategies.bots.bayesian.network import (
     hand_type,
     load_network,
 )
-from pokermodel.strategies.bots.hand_odds import board_on
+from pokermodel.strategies.bots.hand_odds import board_on, visible_cards
 from pokermodel.strategies.strategy import Explanation, Strategy, compilable, scratch
 from pokermodel.strategies.view import View
 
@@ -169,9 +168,9 @@ class Bayesian(Strategy):
         self.tables = load_network(linked=self.linked)
 
     def act(self, view: View) -> Action:
-        reasons, board = self.reasons, board_on(view, view.street)
-        reasons.held = hand_type(board + card_mask(view.cards[0]) + card_mask(view.cards[1]))
-        reasons.look, reasons.price = board_look(board), _price_of_staying(view)
+        reasons = self.reasons
+        reasons.held = hand_type(visible_cards(view))
+        reasons.look, reasons.price = board_look(board_on(view, view.street)), _price_of_staying(view)
         reasons.raise_above = reasons.price + self.raise_margin * 2 / (view.opponents + 1)
         reasons.nudge = self.blur * (2 * view.random() - 1)
         self.read_opponents(view, reasons.held, self.real)
@@ -190,7 +189,40 @@ class Bayesian(Strategy):
 
     def explain(self, view: View, action: Action) -> Explanation:
         self.read_rival(view)
-        return _explanation(self, view, action)
+        reasons, outcome, played_as = self.reasons, self.real, self.perceived_equity
+        beliefs = dict(zip(TYPE_NAMES, self.network.current, strict=True))
+        numbers = {"P(win)": outcome.win, "P(draw)": outcome.draw, "pot odds": reasons.price}
+        numbers["raise above"] = reasons.raise_above
+        likeliest = max(beliefs, key=beliefs.__getitem__)
+        rival = "its opponent" if view.opponents == 1 else "its most dangerous opponent"
+        style = percent_style(outcome.win, SANDBAG_ABOVE) if reasons.style == Style.SANDBAG else ".0%"
+        text = (
+            f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
+            f"({beliefs[likeliest]:.0%}), and wins {outcome.win:{style}} of the time. "
+        )
+        other = _STYLE_NAMES[reasons.other_style]
+        if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
+            other = "holding back"  # Its hand is too modest for that to be a trap.
+        if reasons.other_style != Style.NORMAL:
+            numbers["chips from normal play"] = reasons.normal_value
+            numbers[f"chips from {other}"] = reasons.other_value
+        normally = _normally(reasons, played_as)
+        if reasons.style == Style.NORMAL:
+            why = ("It gives up its bluff. " if reasons.gave_up else "") + normally
+        elif self.style_node:
+            why = (
+                f"It expects {reasons.other_value:.2f} chips from {other} "
+                f"and {reasons.normal_value:.2f} from normal play"
+            )
+        elif reasons.style == Style.BLUFF:
+            numbers["chance represented"] = played_as
+            why = f"It bluffs, as if it held {_a(TYPE_NAMES[reasons.represented])}. {normally}"
+        else:
+            why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
+        if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
+            why += ", but it may not raise"
+        verb = "bet" if action > CALL and not view.raises else kind_of(view._hand, action).name.lower()
+        return Explanation(f"{text}{why}, so it {verb}s.", numbers, beliefs)
 
     def read_opponents(self, view: View, held: int, outcome: WinNode) -> None:
         """Run a network for each opponent, as the holder of this type."""
@@ -333,44 +365,6 @@ def sandbagged(view: View, normal: int) -> int:
 
 
 _STYLE_NAMES = ("normal play", "bluffing", "sandbagging", "raising for value")
-
-
-def _explanation(player: Bayesian, view: View, action: Action) -> Explanation:
-    reasons, outcome, played_as = player.reasons, player.real, player.perceived_equity
-    beliefs = dict(zip(TYPE_NAMES, player.network.current, strict=True))
-    numbers = {"P(win)": outcome.win, "P(draw)": outcome.draw, "pot odds": reasons.price}
-    numbers["raise above"] = reasons.raise_above
-    likeliest = max(beliefs, key=beliefs.__getitem__)
-    rival = "its opponent" if view.opponents == 1 else "its most dangerous opponent"
-    style = percent_style(outcome.win, SANDBAG_ABOVE) if reasons.style == Style.SANDBAG else ".0%"
-    text = (
-        f"It holds {_a(TYPE_NAMES[reasons.held])}, puts {rival} on {_a(likeliest)} "
-        f"({beliefs[likeliest]:.0%}), and wins {outcome.win:{style}} of the time. "
-    )
-    other = _STYLE_NAMES[reasons.other_style]
-    if reasons.other_style == Style.SANDBAG and outcome.win <= SANDBAG_ABOVE:
-        other = "holding back"  # Its hand is too modest for that to be a trap.
-    if reasons.other_style != Style.NORMAL:
-        numbers["chips from normal play"] = reasons.normal_value
-        numbers[f"chips from {other}"] = reasons.other_value
-    if reasons.style == Style.NORMAL:
-        why = ("It gives up its bluff. " if reasons.gave_up else "") + _normally(reasons, played_as)
-    elif player.style_node:
-        why = (
-            f"It expects {reasons.other_value:.2f} chips from {other} "
-            f"and {reasons.normal_value:.2f} from normal play"
-        )
-    elif reasons.style == Style.BLUFF:
-        numbers["chance represented"] = played_as
-        why = (
-            f"It bluffs, as if it held {_a(TYPE_NAMES[reasons.represented])}. {_normally(reasons, played_as)}"
-        )
-    else:
-        why = f"That is above {SANDBAG_ABOVE:.0%} and it is sandbagging"
-    if not (view.can_raise or action == FOLD) and played_as + reasons.nudge > reasons.raise_above:
-        why += ", but it may not raise"
-    verb = "bet" if action > CALL and not view.raises else kind_of(view._hand, action).name.lower()
-    return Explanation(f"{text}{why}, so it {verb}s.", numbers, beliefs)
 
 
 def _normally(reasons: Reasons, share: float) -> str:
