@@ -10,8 +10,8 @@ from pokermodel.cards.cards import (
     HOLDING_MASKS,
     Masks,
     distinct_sets,
-    draw_card,
     every_set,
+    filled,
 )
 from pokermodel.cards.evaluator import evaluate
 from pokermodel.cards.preflop import CLASS_EXAMPLES, holdings_apart, renamed_holdings
@@ -56,8 +56,7 @@ def _sample_pots(boards: Masks, weights: Masks, random: np.random.Generator) -> 
         for _ in range(_DEALS_A_BOARD):
             dealt, best, sharing = board, 0, 0
             for opponent in range(_MOST_OPPONENTS):
-                hole = draw_card(dealt, random)
-                hole += draw_card(dealt + hole, random)
+                hole = filled(0, 2, dealt, random)
                 dealt += hole
                 value = evaluate(board + hole)
                 sharing = 1 if value > best else sharing + (value == best)

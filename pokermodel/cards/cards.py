@@ -134,12 +134,11 @@ SuitOrder = tuple[int, ...]
 SUIT_ORDERS: tuple[SuitOrder, ...] = tuple(permutations(range(4)))
 
 
-def draw_card(dealt: int, random: np.random.Generator) -> int:
-    """The mask of a random card that has not been dealt."""
-    while True:
-        mask = card_mask(int(random.random() * DECK_SIZE))
-        if not mask & dealt:
-            return mask
+def filled(cards: int, size: int, dealt: int, random: np.random.Generator) -> int:
+    """The set of `cards`, filled up to `size` with random ones that have not been dealt."""
+    while card_count(cards) < size:
+        cards |= card_mask(int(random.random() * DECK_SIZE)) & ~dealt
+    return cards
 
 
 def every_set(size: int, deck: int = FULL_DECK) -> Masks:

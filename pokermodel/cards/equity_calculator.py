@@ -82,21 +82,11 @@ def _all_ranges(named: list[Range], players: int | None) -> list[Range]:
     """The named hands, then the random opponents."""
     if not named:
         raise InputError("Name at least one hand, such as AsKd or QQ.")
-    count = max(len(named), 2) if players is None else parse_number(players, "players", minimum=2)
-    if count > MOST_SEATS:
-        raise InputError(f"A table seats at most {MOST_SEATS} players, not {quote(count)}.")
+    wanted = max(len(named), 2) if players is None else players
+    count = parse_number(wanted, "players", minimum=2, maximum=MOST_SEATS)
     if count < len(named):
         raise InputError(f"There are {len(named)} hands but {count} players. players counts everyone.")
     return named + [RANDOM] * (count - len(named))
-
-
-def _parse_board(text: str) -> tuple[int, ...]:
-    cards = parse_cards(text)
-    if len(cards) not in (0, 3, 4, 5):
-        raise InputError(
-            f"The board {quote(text)} must have 3, 4 or 5 cards, not {len(cards)}. Write it as Ah7d2c."
-        )
-    return cards
 
 
 def _check_cards(ranges: list[Range], board: int, dead: int) -> None:
@@ -136,7 +126,9 @@ def equity(
     >>> round(equity("AA").hands[0].equity, 6)
     0.852037
     """
-    board_cards, dead_cards = _parse_board(board), parse_cards(dead)
+    board_cards, dead_cards = parse_cards(board), parse_cards(dead)
+    if (size := len(board_cards)) not in (0, 3, 4, 5):
+        raise InputError(f"The board {quote(board)} must have 3, 4 or 5 cards, not {size}, as in Ah7d2c.")
     board_mask, dead_mask = mask_of(board_cards), mask_of(dead_cards)
     named = parse_ranges(hands)
     ranges = _all_ranges(named, players)

@@ -4,7 +4,7 @@ A tally is indexed [player, winners]: the deals in which that player was one of 
 counts losses, so every row has the same sum. A deal counts by the product of its holdings' weights.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from math import comb
 
 import numpy as np
@@ -20,20 +20,30 @@ from pokermodel.cards.cards import (
     SuitOrder,
     card_count,
     distinct_sets,
-    draw_card,
     every_set,
+    filled,
 )
 from pokermodel.cards.evaluator import evaluate
-from pokermodel.cards.preflop import holding_wins, holdings_apart
+from pokermodel.cards.preflop import BOARDS_A_MATCHUP, holding_wins, holdings_apart
 from pokermodel.cards.ranges import RANDOM, Range, suit_symmetries
 
 # A range comes as its odds: a whole number for each of the 1,326 holdings. So the counts have no rounding.
 
 Tally = NDArray[np.float64]
 Progress = Callable[[int, int], object]
+_Boards = Iterator[tuple[Masks, Masks]]
 
 _WORD_BITS, _WORDS = 32, 234  # A bit for each value of a hand.
-_BOARDS_A_CALL = 10_000
+_PARTS, _LARGEST_PART = 20, 10_000  # A count reports its progress, and can be stopped, before each part.
+
+
+def _boards(board: int, deck: int, symmetries: tuple[SuitOrder, ...], progress: Progress) -> _Boards:
+    """Part by part, the full boards that differ by more than `symmetries`, and how many each stands for."""
+    runouts, repeats = distinct_sets(every_set(5 - card_count(board), deck), symmetries)
+    step = min(max(1, len(runouts) // _PARTS), _LARGEST_PART)
+    for start in range(0, len(runouts), step):
+        progress(start, len(runouts))
+        yield runouts[start : start + step] + board, repeats[start : start + step]
 
 
 @compiled
@@ -77,40 +87,27 @@ def _dot(first: Masks, second: Masks) -> int:
     return int(first.astype(object) @ second.astype(object))
 
 
-def count_heads_up(
-    odds: Sequence[Masks],
-    board: int,
-    dead: int,
-    deck: int,
-    symmetries: tuple[SuitOrder, ...],
-    progress: Progress,
-) -> tuple[Tally, int]:
-    """The tally, and the number of ways to deal both hands. The rest of the board comes from `deck`."""
-    first, second = odds
-    to_come = 5 - card_count(board)
+def _count_heads_up(first: Masks, second: Masks, boards: _Boards, boards_a_deal: int) -> tuple[Tally, int]:
+    """The tally of two players with these odds, and the number of deals."""
     cells = np.ix_(first > 0, second > 0)
     apart, mine, theirs = holdings_apart()[cells], first[first > 0], second[second > 0]
-    total = _dot(mine, apart @ theirs) * comb(DECK_SIZE - card_count(board + dead) - 4, to_come)
-    if not board + dead:
+    total = _dot(mine, apart @ theirs) * boards_a_deal
+    if boards_a_deal == BOARDS_A_MATCHUP:  # There is no board yet and no dead card, as in the stored table.
         wins, losses = (_dot(mine, table[cells] @ theirs) for table in (holding_wins(), holding_wins().T))
     else:
-        runouts, repeats = distinct_sets(every_set(to_come, deck), symmetries)
         used = np.flatnonzero(first + second)
         holdings = HOLDING_MASKS[used], HOLDINGS[used], second[used]
         counts = np.zeros((len(used), 2), np.int64)
-        for start in range(0, len(runouts), _BOARDS_A_CALL):
-            progress(start, len(runouts))
-            some = slice(start, start + _BOARDS_A_CALL)
-            _play(runouts[some] + board, repeats[some], *holdings, counts)
+        for part in boards:
+            _play(*part, *holdings, counts)
         wins, losses = _dot(first[used], counts[:, 0]), total - _dot(first[used], counts[:, 1])
     ties = total - wins - losses
-    return np.array([[losses, wins, ties], [wins, losses, ties]], float), int(apart.sum())
+    return np.array([[losses, wins, ties], [wins, losses, ties]], float), int(apart.sum()) * boards_a_deal
 
 
 # Work is counted in evaluations of a hand, not timed, so that all machines agree on what is exact.
 _MOST_WORK = 600_000_000
 _MOST_DEALS = 2_000_000
-_PARTS = 20  # A count reports its progress, and can be stopped, before each.
 _WORK_A_PLAYER = 3
 _COMPARISONS_AN_EVALUATION = 12
 _LARGEST_CLASS, _GUESSES = 16, 12
@@ -179,27 +176,21 @@ def count_showdowns(
     to_come = 5 - card_count(board)
     boards_a_deal = comb(card_count(FULL_DECK - board - dead) - 2 * len(ranges), to_come)
     deck, symmetries = FULL_DECK - gone, suit_symmetries(ranges, board, dead)
+    boards = _boards(board, deck, symmetries, progress)
     if len(ranges) == 2:
-        tally, pairs = count_heads_up(odds, board, dead, deck, symmetries, progress)
-        return tally, pairs * boards_a_deal
+        return _count_heads_up(odds[0], odds[1], boards, boards_a_deal)
     order = np.argsort([np.count_nonzero(each) for each in odds], kind="stable")
     *others, last_odds = (odds[player] for player in order)
     if (dealt := _every_deal(others)) is None:
         return None
     (deals, deal_odds), last = dealt, HOLDING_MASKS[last_odds > 0]
     work_a_deal = _WORK_A_PLAYER * len(ranges) + len(last) / _COMPARISONS_AN_EVALUATION
-    if (
-        comb(card_count(deck), to_come) / len(symmetries) * (len(last) + len(deals) * work_a_deal)
-        > _MOST_WORK
-    ):
+    work_a_board = len(last) + len(deals) * work_a_deal
+    if comb(card_count(deck), to_come) / len(symmetries) * work_a_board > _MOST_WORK:
         return None
-    runouts, repeats = distinct_sets(every_set(to_come, deck), symmetries)
     tally = np.zeros((len(ranges), len(ranges) + 1))
-    step = max(1, len(runouts) // _PARTS)
-    for start in range(0, len(runouts), step):
-        progress(start, len(runouts))
-        some = slice(start, start + step)
-        _count(runouts[some] + board, repeats[some], deals, deal_odds, last, last_odds[last_odds > 0], tally)
+    for part in boards:
+        _count(*part, deals, deal_odds, last, last_odds[last_odds > 0], tally)
     held = deals.sum(axis=1)
     return tally[np.argsort(order)], boards_a_deal * sum(int(((held & mask) == 0).sum()) for mask in last)
 
@@ -253,12 +244,9 @@ def _sample(
                 )
                 weight *= free
             else:
-                holes[player] = draw_card(dealt, random)
-                holes[player] += draw_card(dealt + holes[player], random)
+                holes[player] = filled(0, 2, dealt, random)
             dealt += holes[player]
-        full_board = board
-        while card_count(full_board) < 5:
-            full_board += draw_card(dealt | full_board, random)
+        full_board = filled(board, 5, dealt, random)
         for player in range(len(holes)):
             values[player] = evaluate(full_board + holes[player])
         _record(tally, values, weight)

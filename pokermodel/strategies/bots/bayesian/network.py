@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pokermodel._compile import Array, Struct, array, compiled, records
-from pokermodel.cards.cards import card_count, card_mask, draw_card, suit_ranks
+from pokermodel.cards.cards import card_count, card_mask, filled, suit_ranks
 from pokermodel.cards.evaluator import Category, category, evaluate
 from pokermodel.cards.stored_tables import load_tables, save_tables
 from pokermodel.game.actions import Kind
@@ -79,12 +79,6 @@ LOSE, DRAW, WIN = range(3)
 Counts = NDArray[np.int32]
 
 
-def _filled(cards: int, size: int, others: int, random: np.random.Generator) -> int:
-    while card_count(cards) < size:
-        cards += draw_card(cards + others, random)
-    return cards
-
-
 @compiled
 def count_deals(deals: int, random: np.random.Generator) -> tuple[Counts, Counts, Counts]:
     """Three tables of counts, each first by street and by our current type.
@@ -97,10 +91,10 @@ def count_deals(deals: int, random: np.random.Generator) -> tuple[Counts, Counts
     looks = np.zeros((STREETS, TYPES, TYPES, LOOKS), np.int32)
     boards = np.zeros(STREETS, np.int64)
     for _ in range(deals):
-        ours = _filled(0, 2, 0, random)
-        theirs = _filled(0, 2, ours, random)
+        ours = filled(0, 2, 0, random)
+        theirs = filled(0, 2, ours, random)
         for street in range(1, STREETS):
-            boards[street] = _filled(boards[street - 1], board_size_on(street), ours + theirs, random)
+            boards[street] = filled(boards[street - 1], board_size_on(street), ours + theirs, random)
         outcome = DRAW + np.sign(evaluate(ours + boards[-1]) - evaluate(theirs + boards[-1]))
         our_final, their_final = hand_type(ours + boards[-1]), hand_type(theirs + boards[-1])
         for street in range(STREETS):
