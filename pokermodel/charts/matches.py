@@ -75,11 +75,10 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
 def styles_chart(players: Sequence[PlayerStats], bots: Sequence[PlayerStats]) -> alt.LayerChart:
     """A name with no room on either side of its mark is left to the tooltip. Bots are named first."""
     rows = [
-        {name: getattr(player, name) for name in ("hands", "vpip", "aggression")}
-        | {"name": printable(player.name), "kind": kind}
+        {"name": printable(player.name), "kind": kind, "hands": player.hands, **player.rates()}
         for kind, group in {_BOTS: bots, _READ: players}.items()
         for player in group
-        if player.aggression is not None
+        if player.rates()["aggression"] is not None
     ]
     _place_names(rows)
     scale, axis = alt.Scale(domain=[0, 1], padding=12, nice=False), alt.Axis(format=".0%", tickCount=5)

@@ -158,7 +158,7 @@ def _usual_hands(sources: Iterable[Hands], name: str) -> list[HandRecord]:
 
 def _doubt(stats: PlayerStats) -> float:
     """The widest 95% margin of the three rates, by Agresti and Coull's method."""
-    counts = (stats.entered, stats.hands), (stats.raised, stats.hands), (stats.bets, stats.bets + stats.calls)
+    counts = stats.counts().values()
     return max(1.96 * math.sqrt((k + 2) * (n - k + 2) / (n + 4) ** 3) for k, n in counts if n)
 
 

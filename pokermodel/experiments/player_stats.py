@@ -66,18 +66,6 @@ class PlayerStats:
     blinds: RunningMean = field(default_factory=RunningMean)  # and the same in big blinds.
 
     @property
-    def vpip(self) -> float:
-        return self.entered / self.hands
-
-    @property
-    def pfr(self) -> float:
-        return self.raised / self.hands
-
-    @property
-    def aggression(self) -> float | None:
-        return self.bets / (self.bets + self.calls) if self.bets + self.calls else None
-
-    @property
     def net(self) -> int | Decimal | None:
         """None if it played for several currencies, which cannot be added."""
         return sum(self.nets.values()) if len(self.nets) < 2 else None
@@ -86,8 +74,13 @@ class PlayerStats:
         margin = self.money.margin()
         return None if margin is None or self.net is None else margin * self.money.count
 
+    def counts(self) -> dict[str, tuple[int, int]]:
+        """For each rate, how many times out of how many."""
+        before_flop = {"vpip": (self.entered, self.hands), "pfr": (self.raised, self.hands)}
+        return before_flop | {"aggression": (self.bets, self.bets + self.calls)}
+
     def rates(self) -> dict[str, float | None]:
-        return {"vpip": self.vpip, "pfr": self.pfr, "aggression": self.aggression}
+        return {name: times / total if total else None for name, (times, total) in self.counts().items()}
 
     def figures(self) -> dict[str, object]:
         return {

@@ -140,7 +140,14 @@ class HandRecord:
         return {seat for seat, mark in enumerate(marks) if mark is True}
 
     def __repr__(self) -> str:
-        return f"<HandRecord: {_outline(self)}>"
+        """Each player's cards and gain, and the board, on one line."""
+        gains = ["?" if seat in self._in_doubt() else f"{net:+}" for seat, net in enumerate(self.net)]
+        seats = [
+            " ".join(filter(None, [printable(player.strategy), _cards(self, player.cards), gain]))
+            for player, gain in zip(self.players, gains, strict=True)
+        ]
+        board = f"; board {_cards(self, self.board)}" if self.board else ""
+        return f"<HandRecord: {', '.join(seats)}{board}{'; unfinished' if self.unfinished else ''}>"
 
     def __str__(self) -> str:
         return story(self).lstrip("\n")
@@ -206,17 +213,6 @@ def story(hand: HandRecord) -> str:
     if note := caveat(hand) or (f"Rake  {hand.rake}" if hand.rake else ""):
         lines += ["", note]
     return "\n".join(line.rstrip() for line in lines)
-
-
-def _outline(hand: HandRecord) -> str:
-    """Each player's cards and gain, and the board, on one line."""
-    gains = ["?" if seat in hand._in_doubt() else f"{net:+}" for seat, net in enumerate(hand.net)]
-    seats = [
-        " ".join(filter(None, [printable(player.strategy), _cards(hand, player.cards), gain]))
-        for player, gain in zip(hand.players, gains, strict=True)
-    ]
-    board = f"; board {_cards(hand, hand.board)}" if hand.board else ""
-    return ", ".join(seats) + board + ("; unfinished" if hand.unfinished else "")
 
 
 def printable(name: str) -> str:

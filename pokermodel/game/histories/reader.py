@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from pokermodel.base import limits
-from pokermodel.base.errors import InputError, placed, quote, warn
+from pokermodel.base.errors import InputError, gathered_warnings, placed, quote, warn
 from pokermodel.files.reading import decode, parse_toml
 from pokermodel.game.histories.notation import (
     Section,
@@ -71,34 +71,27 @@ def read_hands(
     An illegal or unsupported hand raises InputError. With `on_error`, the error is passed to that function
     instead, and the other hands are still read.
     """
-    files = history_files(os.fspath(path))
-    with suppress(OSError):  # Reading it says what is wrong.
-        size = sum(Path(file).stat().st_size for file in files)
+    with suppress(OSError), gathered_warnings():  # Reading it says what is wrong or left out.
+        size = sum(Path(file).stat().st_size for file in history_files(os.fspath(path)))
         limits.FILE_BYTES.check(size, str(path), "iter_hands reads a file or folder of any size.")
-    return list(_hands_of(files, Path(path).is_dir(), on_error))
+    return list(iter_hands(path, on_error=on_error))
 
 
 def iter_hands(
     path: str | PathLike[str], *, on_error: Callable[[InputError], object] | None = None
 ) -> Iterator[HandRecord]:
     """The hands that `read_hands` gives, one at a time, so that a file of any size takes little memory."""
-    yield from _hands_of(history_files(os.fspath(path)), Path(path).is_dir(), on_error)
-
-
-def _hands_of(
-    files: list[str], in_folder: bool, on_error: Callable[[InputError], object] | None
-) -> Iterator[HandRecord]:
     from pokermodel.game.histories.equities import with_equities
 
     def hands(file: str) -> Iterator[HandRecord | InputError]:
         try:
             yield from each_hand(file_sections(file), file)
         except InputError as error:
-            if not in_folder:
+            if not Path(path).is_dir():
                 raise
             yield SkippedError(str(error), "as a whole file")
 
-    for hand in itertools.chain.from_iterable(map(hands, files)):
+    for hand in itertools.chain.from_iterable(map(hands, history_files(os.fspath(path)))):
         if isinstance(hand, HandRecord):
             yield with_equities(hand)
         elif on_error:
@@ -274,13 +267,13 @@ def _phh_sections(lines: Iterable[str], place: str) -> Sections:
         if not any(isinstance(value, dict) and "actions" in value for value in top.values()):
             yield None, top
             return
-    piece = next(pieces, None)
-    if piece is None and not any(isinstance(value, dict) for value in top.values()):
+    following = list(itertools.islice(pieces, 1))
+    if not following and not any(isinstance(value, dict) for value in top.values()):
         if not top:
             raise InputError(f"{place}: there is no hand in this file.")
         yield None, top
         return
-    rest = itertools.chain([piece], pieces) if piece else ()
+    rest = itertools.chain(following, pieces)
     for tables in itertools.chain([top], itertools.starmap(_parse_piece, rest)):
         yield from ((section_name(key), table) for key, table in tables.items())
 

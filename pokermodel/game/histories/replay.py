@@ -345,7 +345,6 @@ def _pay_out(hand: Hand, cards: _Cards, unit: int, rake_rounding: float) -> int:
     for player, total in zip(players, totals, strict=True):
         extra = odd > 0 and total % runs > 0
         player.put, player.won, odd = player.put * unit, (total // runs + extra) * unit, odd - extra
-    hand.dead *= unit
     return unit
 
 

@@ -111,27 +111,20 @@ def _deals(hand: HandRecord) -> list[str]:
 
 
 def _actions(hand: HandRecord) -> list[str]:
-    actions, folded = _deals(hand), set[int]()
-    left = [player.stack - player.ante - player.blind for player in hand.players]
+    actions, folded, stakes = _deals(hand), hand.folded(), hand.stakes()
+    able = [seat for seat, p in enumerate(hand.players) if p.stack > stakes[seat] and seat not in folded]
     for street in Street:
         if not (decisions := _on(hand, street)):
-            return actions + _run_out(hand, street, _able(left, folded))
+            return actions + _run_out(hand, street, able)
         actions += _board(hand, street)
-        for decision in decisions:
-            actions.append(f"p{decision.seat + 1} {_VERBS[decision.kind].format(decision.bet)}")
-            left[decision.seat] -= decision.paid
-            folded |= {decision.seat} if decision.kind == Kind.FOLD else set()
-        if len(folded) == len(left) - 1:
+        actions += [f"p{each.seat + 1} {_VERBS[each.kind].format(each.bet)}" for each in decisions]
+        if street == hand.decisions[-1].street and len(folded) == len(hand.players) - 1:
             return actions
         # The engine passes over a player whose rivals are all-in, where PHH has it check.
-        for seat in set(_able(left, folded)) - {decision.seat for decision in decisions}:
+        for seat in set(able) - {decision.seat for decision in decisions}:
             reach = max(rival.stack - rival.ante for other, rival in enumerate(hand.players) if other != seat)
             actions += [f"p{seat + 1} cc"] * (street > Street.PREFLOP or reach > hand.players[seat].blind)
     return actions + _shows(hand)
-
-
-def _able(left: list[int], folded: set[int]) -> list[int]:
-    return [seat for seat, chips in enumerate(left) if chips and seat not in folded]
 
 
 def _board(hand: HandRecord, street: int) -> list[str]:
