@@ -77,7 +77,9 @@ class Analysis:
 
         tables = np.concatenate([payoffs.values[None], payoffs.plausible])
         logs = finite.log_fixation(tables, evolution.agents, evolution.selection, evolution.process)
-        self.fixation, self._fixation_ends = self._table(np.exp(logs[0])), interval(np.exp(logs[1:]))
+        self.fixation = self._table(np.exp(logs[0]))
+        least, most = interval(np.exp(logs[1:])) * evolution.agents  # As multiples of what drift alone gives.
+        self._may_equal_drift = (least < 1 - 1e-9) & (most > 1 + 1e-9)
         shares = finite.long_run_shares(logs)
         low, high = interval(shares[1:])
         self.long_run = pd.DataFrame({"share": shares[0], "low": low, "high": high}, self.payoffs.index)

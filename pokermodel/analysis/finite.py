@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logsumexp
+from scipy.special import expit, logsumexp, softmax
 
 from pokermodel.analysis.payoffs import Payoffs
 from pokermodel.base import limits
@@ -99,8 +99,7 @@ def long_run_shares(logs: np.ndarray) -> np.ndarray:
     weights = np.zeros(moves.shape[:2])
     for state in range(1, moves.shape[1]):
         weights[:, state] = logsumexp(weights[:, :state] + moves[:, :state, state], axis=1)
-    shares = np.exp(weights - weights.max(axis=1, keepdims=True))
-    return shares / shares.sum(axis=1, keepdims=True)
+    return softmax(weights, axis=1)
 
 
 def usual_selection(payoffs: Payoffs, mutation: float) -> float:

@@ -30,12 +30,11 @@ _DRAWS = 200
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
-    """How payoffs were measured from played hands, and their standard errors."""
+    """How payoffs were measured from played hands."""
 
     plan: MatchPlan  # The terms on which every pair played.
     strategies: tuple[str, ...]  # As a population lists them.
     settings: dict[str, Any]  # The scenario's settings that decide the game.
-    stderrs: np.ndarray
     hands_won: np.ndarray
 
 
@@ -43,6 +42,7 @@ class Measurement:
 class Payoffs:
     names: tuple[str, ...]
     exact: np.ndarray  # Holds Fractions, so that rounding cannot hide a tie.
+    stderrs: np.ndarray
     measured: Measurement | None = None
     notes: tuple[str, ...] = ()  # On how a given matrix was read.
 
@@ -54,10 +54,6 @@ class Payoffs:
     def advantages(self) -> np.ndarray:
         """The payoffs minus each column's diagonal entry, which leaves the replicator's flow unchanged."""
         return (self.exact - self.exact.diagonal()).astype(float)
-
-    @property
-    def stderrs(self) -> np.ndarray:
-        return self.measured.stderrs if self.measured else np.zeros(self.exact.shape)
 
     @cached_property
     def plausible(self) -> np.ndarray:
@@ -100,7 +96,8 @@ def grid_payoffs(grid: NumberGrid, place: str) -> Payoffs:
                 "Name the same strategies along the top and down the side."
             )
         order.append(unused.pop(spell(name)))
-    return Payoffs(grid.rows, np.array(grid.cells, object)[:, order], notes=grid.notes)
+    cells = np.array(grid.cells, object)[:, order]
+    return Payoffs(grid.rows, cells, np.zeros(cells.shape), notes=grid.notes)
 
 
 def _as_grid(matrix: Any) -> NumberGrid:
@@ -151,5 +148,5 @@ def measure_payoffs(
             cells = [row, column], [column, row]
             exact[cells], stderrs[cells], won[cells] = rates, errors, shares
     names = tuple(player_names(map(result_label, players)))
-    measured = Measurement(terms, tuple(map(repr, players)), settings | {"seed": terms.seed}, stderrs, won)
-    return Payoffs(names, exact, measured)
+    measured = Measurement(terms, tuple(map(repr, players)), settings | {"seed": terms.seed}, won)
+    return Payoffs(names, exact, stderrs, measured)

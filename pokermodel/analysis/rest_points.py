@@ -81,12 +81,11 @@ def _supports(count: int) -> Iterator[tuple[int, ...]]:
 def continua(points: Sequence[ExactRestPoint]) -> list[list[int]]:
     """The maximal groups of points whose every mixture is also a rest point, as indices into `points`."""
     # A group belongs to a set of strategies: its points use no others, and all of the set earn the mean.
-    tied = [place for place, point in enumerate(points) if point.earning_mean != point.support]
     groups: dict[frozenset[int], set[int]] = {}
-    for place in tied:
-        spare = sorted(points[place].earning_mean - points[place].support)
-        for extra in ((), *_supports(len(spare))):
-            groups.setdefault(points[place].support.union(spare[at] for at in extra), set()).add(place)
+    for place, point in enumerate(points):
+        if spare := sorted(point.earning_mean - point.support):
+            for extra in ((), *_supports(len(spare))):
+                groups.setdefault(point.support.union(spare[at] for at in extra), set()).add(place)
     largest: list[set[int]] = []
     for group in sorted(groups.values(), key=len, reverse=True):
         if len(group) > 1 and not any(group <= other for other in largest):
@@ -140,10 +139,16 @@ def describe_rest(payoffs: Payoffs, point: ExactRestPoint) -> RestPoint:
     exact = dict(zip(payoffs.names, point.shares, strict=True))
     is_open, intervals = False, None
     if len(tables) > 1:
-        again = _resample(tables, support)
-        is_open = _share_alike(tables, support, again, point.nash, verdict) < _SETTLED
-        if point.nash and again.exists.any():
-            ranges = interval(again.shares[again.exists]).T.tolist()
+        mixes, exists, nash = _resample(tables, support)
+        alike = exists & (nash == point.nash)  # The tables that have a point of the same kind.
+        if point.nash and alike.any():
+            blocks = tables[np.ix_(alike, support, support)] / abs(tables).max()
+            growth = _inner_rates(blocks, mixes[alike]).real.max(axis=1, initial=-np.inf)
+            same = (growth > _TOLERANCE) == (verdict == "unstable")
+            alike[alike] = same & ((growth < -_TOLERANCE) | (verdict != "stable"))
+        is_open = float(alike.mean()) < _SETTLED
+        if point.nash and exists.any():
+            ranges = interval(mixes[exists]).T.tolist()
             intervals = {payoffs.names[at]: tuple(ends) for at, ends in zip(support, ranges, strict=True)}
     return RestPoint(
         shares={name: float(share) for name, share in exact.items()},
@@ -265,38 +270,18 @@ def _nearest_rest(
     return np.maximum(whole(others), 0), verdict
 
 
-class _Resampled(NamedTuple):
-    """The mix at which some strategies earn the same, with an entry for each plausible table."""
-
-    shares: np.ndarray
-    exists: np.ndarray
-    nash: np.ndarray
-
-
-def _share_alike(
-    tables: np.ndarray, support: Sequence[int], again: _Resampled, nash: bool, verdict: Stability
-) -> float:
-    """The share of the tables in which a rest point exists, and is of the same kind."""
-    holds = again.exists & (again.nash == nash)
-    if nash and holds.any():
-        blocks = tables[np.ix_(holds, support, support)] / abs(tables).max()
-        growth = _inner_rates(blocks, again.shares[holds]).real.max(axis=1, initial=-np.inf)
-        same = (growth > _TOLERANCE) == (verdict == "unstable")
-        holds[holds] = same & ((growth < -_TOLERANCE) | (verdict != "stable"))
-    return float(holds.mean())
-
-
 def likely_equilibria(tables: np.ndarray) -> list[tuple[int, ...]]:
     """The supports that have an equilibrium in more than 5% of the tables."""
-    every = _supports(tables.shape[1])
-    return [support for support in every if _resample(tables, support).nash.mean() > 1 - _SETTLED]
+    found = ((support, *_resample(tables, support)) for support in _supports(tables.shape[1]))
+    return [support for support, _, _, nash in found if nash.mean() > 1 - _SETTLED]
 
 
 def interval(draws: np.ndarray) -> np.ndarray:
     return np.quantile(draws, [0.025, 0.975], axis=0)
 
 
-def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
+def _resample(tables: np.ndarray, support: Sequence[int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """By table: the mix at which these strategies earn the same, whether it exists, and if it is Nash."""
     against = tables[:, :, support] / abs(tables).max()
     gaps = against - against[:, support[:1]]
     systems = gaps[:, support]
@@ -305,4 +290,4 @@ def _resample(tables: np.ndarray, support: Sequence[int]) -> _Resampled:
     systems[~solvable] = np.eye(len(support))
     shares = np.linalg.solve(systems, np.eye(len(support))[0])
     exists = solvable & (shares > 0).all(axis=1)
-    return _Resampled(shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= _TOLERANCE))
+    return shares, exists, exists & ((gaps @ shares[..., None]).max(axis=(1, 2)) <= _TOLERANCE)

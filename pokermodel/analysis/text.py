@@ -43,14 +43,14 @@ def terms(analysis: Analysis) -> str:
 
 def uncertainty_note(analysis: Analysis) -> str:
     """A sentence that lists the results which sampling error leaves undecided, or "" if none."""
-    names, verdicts, chances = analysis.strategies, analysis.invasion.to_numpy(), analysis._fixation_ends
+    names, verdicts = analysis.strategies, analysis.invasion.to_numpy()
     pairs = np.argwhere(np.triu((verdicts == "open") | (verdicts.T == "open")))
     equilibria = any(point.open for point in analysis.equilibria) or analysis.possible_equilibria
     matters = {
         "who invades whom, between " + _listed([f"{names[a]} and {names[b]}" for a, b in pairs]): len(pairs),
         "which mixes are equilibria, or how stable they are": equilibria,
         "the rest points marked open": any(point.open for point in analysis.rest_points),
-        "the fixation chances marked ?": _may_equal_drift(chances, analysis).any(),
+        "the fixation chances marked ?": analysis._may_equal_drift.any(),
     }
     if not any(matters.values()):
         return ""
@@ -108,7 +108,7 @@ def rest_points(analysis: Analysis) -> Section:
 
 def fixation(analysis: Analysis) -> Section:
     _, agents, selection, process = analysis._evolution
-    chances, unsure = analysis.fixation.to_numpy(), _may_equal_drift(analysis._fixation_ends, analysis)
+    chances, unsure = analysis.fixation.to_numpy(), analysis._may_equal_drift
     help = (
         f"The chance that one of the row takes over from the column, among {agents:,} agents "
         f"({process.capitalize()} process, selection {selection:g}). Drift alone gives {1 / agents:.4g}."
@@ -129,12 +129,6 @@ def long_run(analysis: Analysis) -> Section:
     ]
     help = "The share of the time that each strategy rules that population, when mutants are rare."
     return Section("Long run", help, ["strategy", "share", *(["95% interval"] if measured else [])], rows)
-
-
-def _may_equal_drift(ends: np.ndarray, analysis: Analysis) -> np.ndarray:
-    """Whether each fixation probability's interval contains the neutral value, 1/agents."""
-    drift = 1 / analysis._evolution.agents
-    return (ends[0] < drift * (1 - 1e-9)) & (ends[1] > drift * (1 + 1e-9))
 
 
 def _square(

@@ -157,13 +157,12 @@ def _states(tree: Tree, criterion: Criterion) -> Sequence[trees.JointState]:
 
 
 def _normal_form(tree: Tree, criterion: Criterion) -> Solution:
-    trees.check_plan_count(tree)
+    plans = trees.every_plan(tree)
     parts = trees.leaf_summaries(tree, _states(tree, criterion))
-    every_plan = list(trees.plans(tree))
     found = map(criterion.score, trees.summaries(tree, (), parts, every=True))
-    scores = dict(zip(trees.unique_names(every_plan), found, strict=True))
-    best = set(_highest(scores))
-    taken = Counter(path for plan in every_plan if plan.name in best for path in plan.choices)
+    scores = dict(zip(plans, found, strict=True))
+    best = _highest(scores)
+    taken = Counter(path for name in best for path in plans[name])
     return Solution(criterion.name, "normal", max(scores.values()), len(best), scores, _shares(taken))
 
 

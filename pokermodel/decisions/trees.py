@@ -217,10 +217,14 @@ class _Leaf(NamedTuple):
     states: Sequence[int]
 
 
-def check_plan_count(tree: Tree) -> None:
+def every_plan(tree: Tree) -> dict[str, tuple[TreePath, ...]]:
+    """The choices of each plan of the normal form, by its name."""
     advice = "Use the extensive form, which does not list them."
     limits.PLANS.check(tree.plan_count, advice=advice)
     limits.TREE_CELLS.check(tree.plan_count * _most_choices(tree), advice=advice)
+    if len(named := dict(plans(tree))) < tree.plan_count:
+        raise InputError("Two plans would have one name. Take / and : out of the names of the actions.")
+    return named
 
 
 def plans(tree: Tree, named_like: Tree | None = None, most: int = limits.PLANS.most) -> list[Plan]:
@@ -254,21 +258,20 @@ def _plans(node: Node, path: TreePath, gap: str, most: int) -> Iterator[Plan]:
 
 def _leaves(tree: Tree, states: Sequence[JointState]) -> Iterator[_Leaf]:
     """Each leaf of the tree, with the states in which a plan that chooses its path reaches it."""
-    waiting: list[tuple[Node, _Leaf]] = [(tree, _Leaf((), _ZERO, Fraction(1), range(len(states))))]
+    waiting: list[tuple[TreePath, Node, Fraction, Sequence[int]]]
+    waiting = [((), tree, Fraction(1), range(len(states)))]
     while waiting:
         heed_stop()
-        node, (path, _, chance, among) = waiting.pop()
+        path, node, chance, among = waiting.pop()
         if isinstance(node, Chance):
             split = defaultdict(list)
             for index in among:
                 split[states[index].happens[node.events]].append(index)
             for event, below in node.branches.items():
                 further = chance * node.prior[event] if node.prior else _ZERO
-                waiting.append((below, _Leaf((*path, event), _ZERO, further, split[event])))
+                waiting.append(((*path, event), below, further, split[event]))
         elif isinstance(node, Tree):
-            waiting += [
-                (below, _Leaf((*path, a), _ZERO, chance, among)) for a, below in node.branches.items()
-            ]
+            waiting += [((*path, action), below, chance, among) for action, below in node.branches.items()]
         else:
             yield _Leaf(path, node, chance, among)
 
@@ -334,8 +337,7 @@ def tabulate(tree: Tree) -> Table:
 
     It has a prior if the tree has one, and the chance nodes that can share events agree on their chances.
     """
-    check_plan_count(tree)
-    tree = with_shared_priors(tree)
+    acts, tree = every_plan(tree), with_shared_priors(tree)
     states = joint_states(tree)
     limits.TREE_CELLS.check(tree.plan_count * len(states))
     leaves = list(_leaves(tree, states))
@@ -346,11 +348,4 @@ def tabulate(tree: Tree) -> Table:
     agree = (leaf.chance == sum(states[index].chance for index in leaf.states) for leaf in leaves)
     prior = tuple(state.chance for state in states) if tree.has_prior and all(agree) else None
     names = tuple(", ".join(state.happens.values()) or "always" for state in states)
-    return Table._unchecked(dict(zip(unique_names(plans(tree)), rows, strict=True)), names, prior)
-
-
-def unique_names(found: Iterable[Plan]) -> list[str]:
-    names = [plan.name for plan in found]
-    if len(set(names)) < len(names):
-        raise InputError("Two plans would have one name. Take / and : out of the names of the actions.")
-    return names
+    return Table._unchecked(dict(zip(acts, rows, strict=True)), names, prior)

@@ -13,11 +13,11 @@ _RANGES = {"share": (0, 1)} | dict.fromkeys(_COUNTS, (0, math.inf))
 _STYLES = {"share": ".3f", "profit": "+z,.0f"} | _COUNTS
 
 
-def half_width(stderr: Any, samples: Any) -> Any:
-    """Half the width of the 95% Student's t interval of a mean. NaN for one sample. Takes arrays too."""
+def half_width(stderr: Any, samples: Any, risk: float = 0.05) -> Any:
+    """Half the width of a mean's Student's t interval: 95% by default, NaN for one sample. Takes arrays."""
     from scipy.special import stdtrit
 
-    return stderr * stdtrit(samples - 1, 0.975)
+    return stderr * stdtrit(samples - 1, 1 - risk / 2)
 
 
 def interval_ends(mean: Any, stderr: Any, samples: Any, outcome: str) -> tuple[Any, Any]:

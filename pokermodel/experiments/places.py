@@ -48,8 +48,6 @@ def places(
     >>> places([0.5, 0.1, 0.52], np.diag([0.02, 0.02, 0.02]) ** 2, 1000).place.tolist()
     [1, 3, 1]
     """
-    from scipy.special import stdtrit
-
     keys = range(np.size(means)) if same is None else same
     alike = np.array([[key == other for other in keys] for key in keys], float).reshape(len(keys), len(keys))
     pool = alike / alike.sum(axis=1, keepdims=True)
@@ -58,7 +56,7 @@ def places(
     gap_stderr = np.sqrt(np.maximum(variance[:, None] + variance - 2 * spread, 0))
     # Bonferroni's correction, for each line that could be drawn at each look.
     risk = _RISK / (max(len(set(keys)) - 1, 1) * looks)
-    lead, doubt = mean[:, None] - mean, gap_stderr * stdtrit(samples - 1, 1 - risk / 2)
+    lead, doubt = mean[:, None] - mean, half_width(gap_stderr, samples, risk)
     beats = lead > doubt + _ROUNDING
     order, place = np.argsort(-mean), np.ones(len(mean), int)
     for above in range(1, len(mean)):

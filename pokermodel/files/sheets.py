@@ -19,7 +19,7 @@ from pokermodel.base.names import normalise
 from pokermodel.files.exact import exact, is_number
 from pokermodel.files.reading import decode
 
-_DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
+DELIMITERS = "\t;|, "  # The first wins a tie: "a;1,5" holds one number.
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\u200e\u200f\u2060\ufeff]")
 _GAP = re.compile(r"(?<=[^\s,;|]) {2,}+(?=[^\s,;|])")  # Between aligned columns, whose cells may be "3, 1".
 _DOLLARS = re.compile(r"[-(]?[$£]-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\)?")
@@ -114,7 +114,7 @@ def _rejoined(row: list[str], delimiter: str, is_one_cell: Callable[[str], objec
 
 
 def _likely_delimiter(text: str) -> str:
-    fits = {delimiter: _fit(text, delimiter) for delimiter in _DELIMITERS}
+    fits = {delimiter: _fit(text, delimiter) for delimiter in DELIMITERS}
     best = max(fits, key=fits.__getitem__)
     (_, values, splits_header), (_, spaced_values, spaces_split_header) = fits[best], fits[" "]
     are_inner_commas = best == "," and not splits_header and ", " not in text  # As in: rice $1,500 $900

@@ -80,8 +80,13 @@ class SweptNames:
         if is_share(owner, strategies):
             name = f"share.{_population_label(own, strategies)}"
             return name, partial(parse_number, name=name, whole=False, minimum=0, maximum=1)
-        label, component = _owner_of_parameter(owner, own, strategies, self._rules)
-        setting = component._settings[choose(own, component._settings, f"{component.name} parameter")]
+        if normalise(owner) == "learning" and "learning" not in map(label_in, strategies):
+            label, components = "learning", list[Component](map(parse_rule, self._rules))
+        else:
+            label = _population_label(owner, strategies)
+            components = [parse_strategy(named_by(label, strategies)[0])]
+        for component in components:  # Every swept rule must have the parameter.
+            setting = component._settings[choose(own, component._settings, f"{component.name} parameter")]
         return f"{label}.{setting.name}", lambda value: _plain(setting.parse(value))
 
     def axis(self, given: str, values: list[Any]) -> Axis:
@@ -143,18 +148,6 @@ def split_name(name: str) -> tuple[str, str]:
 def is_share(owner: str, strategies: Collection[str]) -> bool:
     """Whether `share.x` means a strategy's share, and not a parameter of a strategy that is called share."""
     return normalise(owner) == "share" and not named_by(owner, strategies)
-
-
-def _owner_of_parameter(
-    owner: str, own: str, strategies: list[str], rules: list[Any]
-) -> tuple[str, Component]:
-    """Its name in results, and the strategy or rule. Every swept rule must have the parameter."""
-    if normalise(owner) == "learning" and "learning" not in map(label_in, strategies):
-        for rule in map(parse_rule, rules):
-            choose(own, rule._settings, f"{rule.name} parameter")
-        return "learning", rule
-    label = _population_label(owner, strategies)
-    return label, parse_strategy(named_by(label, strategies)[0])
 
 
 def _setting_name(given: str, strategies: list[str], rules: list[Any]) -> str:

@@ -1,6 +1,5 @@
 """A sweep's points: rows of values that go together, from a table, a file or a Latin hypercube."""
 
-import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -15,17 +14,17 @@ from pokermodel.base.errors import InputError, quote
 from pokermodel.base.names import normalise
 from pokermodel.base.rng import subkey
 from pokermodel.base.settings import POINT_OR_THOUSANDS, parse_number
-from pokermodel.experiments.sweeps.axes import Axis, Columns, SweptNames, flatten
+from pokermodel.experiments.sweeps.axes import Columns, SweptNames, flatten
 from pokermodel.files.exact import is_number
 from pokermodel.files.grids import REMARKS, cell_number, decimal_mark
 from pokermodel.files.reading import decode, read_bytes
-from pokermodel.files.sheets import SheetRow, is_workbook, read_sheet, tidy
+from pokermodel.files.sheets import DELIMITERS, SheetRow, is_workbook, read_sheet, tidy
 from pokermodel.population.scenario.scenario import SETTINGS
 
 POINT = "point"  # The column of results that numbers the points, from 0.
-_DELIMITERS = "\t;|, "  # The first wins a tie, so that a lone column's cells may hold commas.
 _DOTTED_NAME = re.compile(r"[\w -]+(\(.*\))?\.[^\W\d][\w -]*(\(.*\))?")
 _COMMENT = re.compile(r"#+( |$)|```")  # A spreadsheet's #N/A is a missing value, not a comment.
+_MISSING = ("", "nan", "<NA>")  # An empty cell, and how NumPy and pandas print one.
 _SETTINGS = set(map(normalise, SETTINGS))
 _LINES_TO_THE_HEADER = 60
 
@@ -82,16 +81,12 @@ def parse_points(table: PointTable, names: SweptNames) -> dict[str, list[Any]]:
             parsed[name] = []
             for row, value in enumerate(values):
                 place = table.rows[row] if table.rows else f"{table.place}, row {row}"
-                if _is_missing(value):
+                if str(value) in _MISSING:
                     raise InputError(f"{name} has no value. Give one, or the word none to turn it off.")
                 parsed[name].append(parse(value))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
     return parsed
-
-
-def _is_missing(value: object) -> bool:
-    return value is pd.NA or (isinstance(value, float) and math.isnan(value)) or str(value) == ""
 
 
 def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTable:
@@ -107,11 +102,10 @@ def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTa
     limits.SWEEP_CELLS.check(size, "points")
     columns: Columns = []
     for column, (given, ends) in enumerate(flatten(ranges)):
-        name, parse = names.reader(given)
-        axis = Axis(name, list(map(parse, ends)))
+        axis = names.axis(given, ends)
         if len(ends) != 2 or not axis.numeric or axis.values[0] >= axis.values[1]:
             raise InputError(
-                f"The range of {name} must be a low number and a higher one, not {quote(ends)}. "
+                f"The range of {axis.name} must be a low number and a higher one, not {quote(ends)}. "
                 "A list of values goes in [sweep]."
             )
         low, high = axis.values
@@ -120,7 +114,7 @@ def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTa
             values: list[Any] = [low + (high - low + 1) * (2 * part + 1) // (2 * size) for part in parts]
         else:
             values = [float(f"{low + (high - low) * (part + 0.5) / size:.12g}") for part in parts]
-        columns.append((name, values))
+        columns.append((axis.name, values))
     return PointTable(columns, "ranges")
 
 
@@ -154,7 +148,7 @@ def _count_names(cells: list[Any]) -> int:
 def _delimiter(text: str) -> str:
     """The one that splits some line into the most swept names. The values need not be numbers."""
     lines = [line[:10_000] for line in islice(text.split("\n"), _LINES_TO_THE_HEADER)]
-    names = {mark: max(_count_names(line.split(mark)) for line in lines) for mark in _DELIMITERS}
+    names = {mark: max(_count_names(line.split(mark)) for line in lines) for mark in DELIMITERS}
     return max(names, key=names.__getitem__) if any(names.values()) else ""
 
 
