@@ -21,8 +21,7 @@ Compiled code sees a record as a bare address, and relies on these rules:
 - One thread at a time uses a `Run` or a `Lineup`. Another can end its play through `stop_when`.
 """
 
-from pokermodel._compile.decorator import compiled, compiled_when_needed, not_inlined
-from pokermodel._compile.entry import cache_folder
+from pokermodel._compile.entry import cache_folder, compiled, compiled_when_needed, not_inlined
 from pokermodel._compile.hooks import Hook, HookRunner, call
 from pokermodel._compile.primitives import copy_bytes, part, prefetch, short_range
 from pokermodel._compile.randomness import Generators, Rng

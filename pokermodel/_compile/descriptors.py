@@ -16,7 +16,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from pokermodel._compile.cpython import emit_call, emit_data_of, emit_is_int
-from pokermodel._compile.decorator import compiled
+from pokermodel._compile.entry import compiled
 from pokermodel._compile.fingerprint import members
 from pokermodel._compile.jit import inner_dispatcher
 from pokermodel._compile.lowering import WORD, Access, StructType, offset, struct_type

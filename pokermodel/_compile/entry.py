@@ -5,14 +5,16 @@ import os
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import platformdirs
 
 from pokermodel.base.errors import InputError
 
+F = TypeVar("F", bound=Callable[..., Any])
 _NEWEST_TRIED = (0, 68)
 _LONGEST_WAIT_SECONDS = 60
 
@@ -46,22 +48,22 @@ def blaming_numba() -> Iterator[None]:
 
 
 class EntryPoint:
-    """A function that is compiled, or loaded from the cache, when it is first called."""
+    """A function that is compiled, or loaded from the cache, when it is first called. Numba is not imported before."""
 
     __wrapped__: Callable[..., Any]
-    deferred = False  # Whether compiled callers too leave it until it is called.
 
-    def __init__(self, function: Callable[..., Any], compiler: Callable[[Any], Callable[..., Any]]) -> None:
+    def __init__(self, function: Callable[..., Any], *, deferred: bool = False) -> None:
         functools.update_wrapper(self, function)
-        self._compiler = compiler
+        self.deferred = deferred  # Whether compiled callers too leave it until it is called.
         self._dispatcher: Callable[..., Any] | None = None
 
     @property
     def dispatcher(self) -> Callable[..., Any]:
         """Not a `cached_property`: in Python 3.11 that holds a lock, which deadlocks with the compiler's."""
-        if self._dispatcher is None:
-            self._dispatcher = self.__wrapped__ if compiling_is_off() else self._compiler(self.__wrapped__)
-        return self._dispatcher
+        if self._dispatcher is None and not compiling_is_off():
+            with blaming_numba():
+                self._dispatcher = import_module(f"{__package__}.jit").entry_dispatcher(self.__wrapped__)
+        return self._dispatcher or self.__wrapped__
 
     def __call__(self, *arguments: Any) -> Any:
         """Where Numba cannot compile it, it runs as Python, since `compiled=False` must still work."""
@@ -74,6 +76,22 @@ class EntryPoint:
 
     def __reduce__(self) -> str:
         return self.__wrapped__.__qualname__
+
+
+def compiled(function: F) -> F:
+    """Compile a function, and the plain functions that it calls. It runs without the GIL."""
+    return cast(F, EntryPoint(function))
+
+
+def compiled_when_needed(function: F) -> F:
+    """As `compiled`, but not as part of its callers, which may never reach it. It takes one record."""
+    return cast(F, EntryPoint(function, deferred=True))
+
+
+def not_inlined(function: F) -> F:
+    """Keep a long loop's machine code apart from its caller's, so that it has the registers to itself."""
+    vars(function)["inlined"] = False
+    return function
 
 
 def compiling_is_off() -> bool:

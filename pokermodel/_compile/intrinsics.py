@@ -64,14 +64,9 @@ def prefetch(_: Any, span: Any, index: Any) -> Any:
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, flag, flag, flag])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for_reading, keep_close, as_data = flag(0), flag(3), flag(1)
-        if isinstance(span, types.Array):
-            data = context.make_array(span)(context, builder, values[0]).data
-            places = [builder.bitcast(builder.gep(data, values[1:]), cgutils.voidptr_t)]
-        else:
-            start, last = locate(context, builder, span, *values), span.item.size - 1
-            places = [offset(builder, start, byte) for byte in (*range(0, last, _CACHE_LINE), last)]
-        for place in places:
-            builder.call(function, [place, for_reading, keep_close, as_data])
+        start, last = locate(context, builder, span, *values), span.item.size - 1
+        for byte in (*range(0, last, _CACHE_LINE), last):
+            builder.call(function, [offset(builder, start, byte), for_reading, keep_close, as_data])
         return context.get_dummy_value()
 
     return types.none(span, types.int64), emit

@@ -1,8 +1,7 @@
 """Compiling copies of plain functions with Numba, so that the originals still run as Python."""
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, nullcontext
+from collections.abc import Callable
+from contextlib import ExitStack, nullcontext
 from importlib import import_module
 from types import CellType, FunctionType, ModuleType
 from typing import Any, get_type_hints
@@ -24,6 +23,7 @@ from pokermodel._compile.lowering import WORD, Access, struct_type
 from pokermodel._compile.stopping import heed_stop
 from pokermodel._compile.structs import Struct
 from pokermodel.base.rng import wrapping_add, wrapping_multiply
+from pokermodel.base.slices import without_gc
 
 _dispatchers: dict[tuple[str, bool], Any] = {}
 
@@ -116,7 +116,7 @@ class _Dispatcher(CPUDispatcher):
             self._cache = DiskCache(digest, self._locks, is_engine=self._is_engine)
 
     def compile(self, signature: Any) -> Any:
-        with global_compiler_lock, _without_gc(), blaming_numba() if self._is_engine else nullcontext():
+        with global_compiler_lock, without_gc(), blaming_numba() if self._is_engine else nullcontext():
             if not self._translated:
                 self._translate_names()
                 self._translated = True
@@ -161,18 +161,6 @@ class _InlinedCompiler(compiler.Compiler):
         state = self.state
         state.library = _InlinedLibrary(state.targetctx.codegen(), state.func_id.func_qualname)
         return super().define_pipelines()
-
-
-@contextmanager
-def _without_gc() -> Iterator[None]:
-    """Numba makes so many objects that looking for garbage among them is a tenth of its time."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _copy_of_jitted(jitted: Any) -> Any:

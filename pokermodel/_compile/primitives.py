@@ -36,7 +36,7 @@ def copy_bytes(target: Struct, source: Struct, size: int) -> None:
 
 
 def prefetch(span: Any, index: int) -> None:
-    """Tell the processor that an item of a span or flat NumPy array will be needed soon."""
+    """Tell the processor that an item of a span will be needed soon."""
 
 
 def short_range(stop: int) -> range:

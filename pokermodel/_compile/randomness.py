@@ -77,10 +77,10 @@ class Generators:
 
 
 def reseed(key: int) -> None:
-    """Within a block of `Generators`, go on as a new block with this key would. It is far quicker."""
+    """Within a block of `Generators`, follow this key from here on. It is far quicker than a new block."""
     _set_python_state(key)
-    if "numba" in sys.modules:
-        _set_numba_state(subkey(key, 0))
+    for stream, address in enumerate(_numba_addresses() if "numba" in sys.modules else ()):
+        sys.modules["numba"]._helperlib.rnd_seed(address, subkey(key, stream) % 2**32)
 
 
 def spare_generators() -> AbstractContextManager[None]:

@@ -3,12 +3,14 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from pokermodel.base.errors import InputError, quote
 
 _MOST_LISTED = 12
 
 
+@lru_cache(256)
 def normalise(name: str) -> str:
     """The name in lower case, with one dash for each run of spaces, dashes and underscores."""
     return re.sub(r"[\s_\-–]+", "-", name.strip().casefold())

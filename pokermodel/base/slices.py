@@ -1,9 +1,11 @@
 """Sharing the computer: its cores, and short slices of long work, between which Ctrl-C is heard."""
 
+import gc
 import math
 import os
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 SLICE_SECONDS = 0.05
 _MOST_GROWTH = 8  # From one slice to the next, since a very short slice is timed badly.
@@ -32,6 +34,18 @@ class Slicer:
             self._speed = min(done / max(time.perf_counter() - began, 1e-6), _MOST_GROWTH * self._speed)
             units -= done
             yield done
+
+
+@contextmanager
+def without_gc() -> Iterator[None]:
+    """For work that makes many lasting objects, which the collector would go through again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def usable_cores() -> int:

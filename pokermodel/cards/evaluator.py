@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from pokermodel._compile import compiled, prefetch
+from pokermodel._compile import compiled
 from pokermodel.base.errors import InputError, quote
 from pokermodel.cards.cards import ALL_RANKS, DECK_SIZE, card_count, card_mask, suit_ranks
 from pokermodel.cards.stored_tables import Tables, load_tables, save_tables
@@ -146,18 +146,9 @@ def key_of(mask: int) -> int:
     )
 
 
-def _slot(key: int) -> int:
-    return ((key >> BUCKET_BITS) + int(_OFFSETS[key & _BUCKET_MASK])) & _SLOT_MASK
-
-
 def rank_value(key: int) -> int:
     """The value of a hand if suits did not count."""
-    return int(_VALUES[_slot(key)])
-
-
-def prefetch_value(key: int) -> None:
-    """Start fetching a value that will be needed soon. The table is too large for the nearest cache."""
-    prefetch(_VALUES, _slot(key))
+    return int(_VALUES[((key >> BUCKET_BITS) + int(_OFFSETS[key & _BUCKET_MASK])) & _SLOT_MASK])
 
 
 def flush_value(key: int) -> int:

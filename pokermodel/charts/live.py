@@ -22,7 +22,7 @@ _ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one t
 
 def _table(name: str, strength: float = 1) -> alt.Chart:
     opacity = alt.ExprRef(f"!focus || datum.strategy === focus ? {strength} : {strength / 8}")
-    return alt.Chart(alt.NamedData(name)).encode(opacity=alt.value(opacity))
+    return alt.Chart(alt.NamedData(name)).encode(opacity=alt.OpacityValue(opacity))
 
 
 def _streamed(layers: list[alt.Chart], padding: Any) -> alt.LayerChart:
@@ -61,7 +61,7 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
 def _curve_layers(colour: str, figures: str) -> list[alt.Chart]:
     x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
     y = alt.Y("value:Q", title=None, axis=alt.Axis(format=figures, tickCount=3), scale=_UP)
-    return _lines(lambda name: _table(name).encode(x, y, color=alt.value(colour)))
+    return _lines(lambda name: _table(name).encode(x, y, color=alt.ColorValue(colour)))
 
 
 def live_bluffing_chart() -> alt.LayerChart:
@@ -81,11 +81,13 @@ def live_exploitability_chart() -> alt.LayerChart:
     """
     pinned, live, now = layers = _curve_layers(runs.EXPLOITABILITY_COLOUR, "~f")
     for run, strength in ((pinned, 0.1), (live, 0.25)):
-        bound = run.encode(y=alt.Y("least:Q", stack=None), y2=alt.value(0), opacity=alt.value(strength))
+        bound = run.encode(
+            y=alt.Y("least:Q", stack=None), y2=alt.Y2Value(0), opacity=alt.OpacityValue(strength)
+        )
         layers.append(bound.mark_area())
     latest, inward = now.encode(y="least:Q"), alt.ExprRef("datum.round < horizon / 2 ? 54 : -6")
     layers += [
-        latest.mark_rule(strokeWidth=5).encode(y2=alt.value(0), opacity=alt.value(0.4)),
+        latest.mark_rule(strokeWidth=5).encode(y2=alt.Y2Value(0), opacity=alt.OpacityValue(0.4)),
         latest.mark_text(text="at least", align="right", baseline="bottom", dy=-3, dx=inward, fontWeight=600),
     ]
     return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
@@ -147,7 +149,7 @@ def cloud_chart(labels: Sequence[str], across: ParameterAxis, up: ParameterAxis 
         ]
     layers.append(table("now").mark_circle(size=150, stroke="white", strokeWidth=2))
     if up and across.equilibrium is not None and up.equilibrium is not None:
-        place = _ONE_MARK.encode(x=alt.datum(across.equilibrium), y=alt.datum(up.equilibrium))
+        place = _ONE_MARK.encode(x=alt.XDatum(across.equilibrium), y=alt.YDatum(up.equilibrium))
         layers += [
             place.mark_text(text="+", fontSize=30, baseline="middle"),
             place.mark_text(text="equilibrium", dy=18, fontWeight=600),
@@ -175,7 +177,7 @@ def parameter_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.Laye
         *_lines(table)[:2],
     ]
     if parameter.equilibrium is not None:
-        level = _ONE_MARK.encode(y=alt.datum(parameter.equilibrium))
+        level = _ONE_MARK.encode(y=alt.YDatum(parameter.equilibrium))
         layers += [
             level.mark_rule(color=MUTED, strokeWidth=1.5),
             level.mark_text(text="equilibrium", align="right", x="width", dy=10),
@@ -205,7 +207,7 @@ def generations_chart(*, places: bool) -> alt.LayerChart:
     )
     looks: dict[str, Any] = {
         "color": alt.Color("colour:N", scale=None),
-        "opacity": alt.value(alt.ExprRef("datum.faint ? 0.4 : 1")),
+        "opacity": alt.OpacityValue(alt.ExprRef("datum.faint ? 0.4 : 1")),
     }
     layers = [
         lines.mark_line(strokeWidth=em("datum.faint ? 0.07 : 0.22")).encode(detail="line:N", **looks),

@@ -49,7 +49,7 @@ def _running(frame: pd.DataFrame, names: list[str], unit: str) -> alt.LayerChart
     )
     height = alt.Y("winnings:Q", title=f"Winnings, in {unit}", axis=alt.Axis(format=",~r", tickCount=6))
     tooltip = ["name:N", alt.Tooltip("hand:Q", format=",d"), alt.Tooltip("winnings:Q", format="+,.1~f")]
-    level = alt.Chart({"values": [{}]}).mark_rule(color=MUTED).encode(y=alt.datum(0))
+    level = alt.Chart({"values": [{}]}).mark_rule(color=MUTED).encode(y=alt.YDatum(0))
     layers = [base.mark_line().encode(y=height, tooltip=tooltip), level]
     if "low" in frame:
         layers.insert(0, base.mark_area(opacity=0.16).encode(y="low:Q", y2="high:Q"))

@@ -165,7 +165,7 @@ def exploitability_chart(
     """A titled panel for each series by run and round."""
     frames = {title: each.rename("gain").reset_index().assign(strategy="") for title, each in panels.items()}
     x = alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False))
-    y, colour = alt.Y("value:Q", title=f"{unit} a hand"), alt.value(EXPLOITABILITY_COLOUR)
+    y, colour = alt.Y("value:Q", title=f"{unit} a hand"), alt.ColorValue(EXPLOITABILITY_COLOUR)
     return spread_panels(frames, "gain", alt.Chart().encode(x, y, color=colour), columns, 130)
 
 

@@ -22,6 +22,7 @@ from pokermodel import __version__
 from pokermodel._compile import Stopped
 from pokermodel._compile.stopping import at_work, stop_all
 from pokermodel.base.errors import InputError, StrategyError
+from pokermodel.base.slices import without_gc
 from pokermodel.cli.output import plain_warnings
 from pokermodel.strategies.failures import failure, strategy_in
 
@@ -116,10 +117,9 @@ def _app_of_this_process() -> typer.Typer:
 
     No user's code may be loaded yet, since a file that it left open would then not be flushed at exit.
     """
-    gc.disable()
-    app = build_app(sys.argv[1:])
-    gc.freeze()
-    gc.enable()
+    with without_gc():
+        app = build_app(sys.argv[1:])
+        gc.freeze()
     return app
 
 

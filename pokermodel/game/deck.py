@@ -3,7 +3,7 @@
 from pokermodel._compile import Array, Rng, Span, Struct, array, part, short_range
 from pokermodel.base.limits import MOST_SEATS
 from pokermodel.cards.cards import DECK_SIZE, RANKS, SUITS, card_mask
-from pokermodel.cards.evaluator import key_of, prefetch_value, value_of
+from pokermodel.cards.evaluator import key_of, value_of
 from pokermodel.game.hand import NO_CARD, Hand
 from pokermodel.game.rules import Rules, Street
 
@@ -127,16 +127,13 @@ def _take_cards(deck: Deck, cards: Array[int], rules: Rules) -> None:
 
 
 def _rank_holdem_hands(decks: Span[Deck]) -> None:
-    """Each look-up needs the one before, so each has a pass of its own. Until the last, `values` has keys."""
+    """The processor overlaps more look-ups in short loops, so `values` first holds the hands' keys."""
     for deck in decks:
         board = 0
         for index in range(FULL_BOARD):
             board += card_mask(deck.order[2 * deck.seats + index])
         for seat in short_range(deck.seats):
             deck.values[seat] = key_of(board + card_mask(deck.hole[seat][0]) + card_mask(deck.hole[seat][1]))
-    for deck in decks:
-        for seat in short_range(deck.seats):
-            prefetch_value(deck.values[seat])
     for deck in decks:
         for seat in short_range(deck.seats):
             deck.values[seat] = value_of(deck.values[seat])

@@ -3,12 +3,12 @@
 Its moves split its range: the hands that it may still hold.
 """
 
-import gc
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
+from pokermodel.base.slices import without_gc
 from pokermodel.game.actions import Action, Kind
 from pokermodel.game.hand import NOBODY
 from pokermodel.game.position import DEALER, Position, Spot
@@ -80,13 +80,9 @@ class Behaviour:
 
     def run(self, search: Callable[[], T], work: float = float("inf")) -> T:
         """Every search goes through here. One that takes more than this work raises TooLargeError."""
-        self.work_left, collecting = work, gc.isenabled()
-        gc.disable()  # It would go through the growing tree again and again, and find nothing.
-        try:
+        self.work_left = work
+        with without_gc():
             return search()
-        finally:
-            if collecting:
-                gc.enable()
 
     def resampled(self) -> "Behaviour":
         """The same behaviour, with other samples where it needs any."""

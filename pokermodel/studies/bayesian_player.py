@@ -8,18 +8,15 @@ import pandas as pd
 
 from pokermodel.base.rng import run_key, subkey
 from pokermodel.base.text import TextTable
-from pokermodel.cards.cards import mask_of
-from pokermodel.cards.evaluator import evaluate
 from pokermodel.experiments.matches.match import play_matches
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.experiments.matches.result import MatchResult
 from pokermodel.experiments.simulate import Progress
-from pokermodel.game.deck import FULL_BOARD, deal_board
 from pokermodel.game.rules import GAMES, Stakes, Street
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.studies.methods import winnings
 from pokermodel.studies.study import Claim, Estimate, Finding, StudyOptions, above, below, near
-from pokermodel.table.dealer import PokerTable, play_one_hand, seat_players
+from pokermodel.table.dealer import play_one_hand, seat_players
 from pokermodel.table.lineup import Lineup
 
 _CLASSIC = "bayesian"
@@ -183,18 +180,12 @@ def forecasts(
         seat = deal % 2
         seat_players(table, (0, 1), _STACK, first=seat)
         lineup.run(play_one_hand, table, subkey(run_key(seed, 0), deal))
-        result = _showdown_share(table, seat)
+        result = (1 + np.sign(table.deck.values[seat] - table.deck.values[1 - seat])) / 2
         rows += [(street, forecast, result) for street, forecast in estimates]
         estimates.clear()
         if deal % 1000 == 999:
             progress(deal + 1, hands)
     return pd.DataFrame(rows, columns=["street", "forecast", "result"])
-
-
-def _showdown_share(table: PokerTable, seat: int) -> float:
-    deal_board(table.deck, table.hand, FULL_BOARD)
-    ours, theirs = (evaluate(mask_of([*table.deck.hole[n], *table.hand.board])) for n in (seat, 1 - seat))
-    return (1 + np.sign(ours - theirs)) / 2
 
 
 def by_tenths(rows: pd.DataFrame) -> pd.DataFrame:

@@ -1,5 +1,6 @@
 import threading
 
+from pokermodel._compile import jit
 from pokermodel._compile.entry import EntryPoint
 
 
@@ -14,7 +15,8 @@ def test_a_first_call_that_waits_for_the_compiler_does_not_block_the_compiler(mo
         compiler_lock.release()
         return function
 
-    entry = EntryPoint(lambda: 7, compiler)
+    monkeypatch.setattr(jit, "entry_dispatcher", compiler)
+    entry = EntryPoint(lambda: 7)
     caller = threading.Thread(target=lambda: answers.append(entry()))
     with compiler_lock:
         caller.start()

@@ -10,9 +10,10 @@ def draw():
     return random.random(), np.random.normal()
 
 
-def test_reseeding_draws_what_a_new_block_would_and_the_callers_generators_come_back():
+def test_reseeding_forgets_earlier_draws_and_the_callers_generators_come_back():
     fast, before = numba.njit(draw), random.getstate()
-    with Generators(2):
+    with Generators(3):
+        reseed(2)
         wanted = draw(), fast()
     with Generators(1):
         assert (draw(), fast()) != wanted

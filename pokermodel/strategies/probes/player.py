@@ -9,7 +9,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
 from copy import copy
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from types import FunctionType
 from typing import Any, NamedTuple
@@ -24,8 +24,9 @@ from pokermodel.base.settings import parse_number
 from pokermodel.base.text import counted
 from pokermodel.game import betting
 from pokermodel.game.actions import CALL, FOLD, Action, raise_to
-from pokermodel.game.deck import Shoe, deal_board, show_down, shuffle
+from pokermodel.game.deck import Deck, Shoe, deal_board, show_down, shuffle
 from pokermodel.game.hand import NOBODY, Hand
+from pokermodel.game.rules import Rules
 from pokermodel.solving.behaviour import FRESH
 from pokermodel.strategies.failures import FAULTS, as_action, blaming, failure
 from pokermodel.strategies.players import Prototype, heads_up_supplies
@@ -74,15 +75,20 @@ def number_agents(hand: Hand, seat: int) -> None:
     hand.players[seat].agent, hand.players[1 - seat].agent = 0, 1
 
 
+@lru_cache(WARM_UP_HANDS)  # Each hand of a warm-up is played several times.
+def _shuffled(rules: bytes, key: int) -> Deck:
+    shoe = Shoe(count=1)
+    shoe.decks[0].seats, shoe.decks[0].rng.key = 2, subkey(key, 0)
+    shuffle(shoe, Rules.from_buffer_copy(rules))
+    return Deck.from_buffer_copy(shoe.decks[0])
+
+
 def play_hand(
     start: Hand, players: Sequence[Strategy], key: int, reserve: int, *, observing: bool = False
 ) -> Hand:
     """Play from the blinds to the end. The players are by seat."""
-    hand, shoe = Hand.from_buffer_copy(start), Shoe(count=1)
-    deck = shoe.decks[0]
+    hand, deck = Hand.from_buffer_copy(start), _shuffled(bytes(start.rules), key)
     views = [PlainView(seat=seat, _reserve=reserve, first_observer=True) for seat in range(2)]
-    deck.seats, deck.rng.key = 2, subkey(key, 0)
-    shuffle(shoe, hand.rules)
     if hand.rules.holdem and hand.rules.streets > 1:
         TableSupply(view._scratch.chances for view in views).refresh()
 

@@ -100,6 +100,11 @@ def _start(strategy: Strategy, rules: Rules, stack: int) -> Position:
     return Position.start(rules, stack)
 
 
+def _is_ours(strategy: Strategy) -> bool:
+    """Whether we know how it plays. A user's subclass may play in another way."""
+    return is_built_in(type(strategy)) or plays_policy(type(strategy))
+
+
 def asked_player(strategy: Strategy, rules: Rules, stack: int, warm_up: WarmUp) -> AskedPlayer:
     return AskedPlayer(strategy, _start(strategy, rules, stack).hand, warm_up)
 
@@ -111,9 +116,8 @@ def behaviour_of(
 
     A class that knows its own chances gives them through `_behaviour`, and a `_slow_to_ask` one is sampled.
     """
-    root, kind = _start(strategy, rules, stack), type(strategy)
-    is_unchanged = is_built_in(kind) or plays_policy(kind)  # A user's subclass may play in another way.
-    if is_unchanged and hasattr(strategy, "_behaviour") and (known := strategy._behaviour(root)):
+    root = _start(strategy, rules, stack)
+    if _is_ours(strategy) and hasattr(strategy, "_behaviour") and (known := strategy._behaviour(root)):
         return known
     player = AskedPlayer(strategy, root.hand, warm_up)
     if getattr(strategy, "_slow_to_ask", False):
@@ -166,7 +170,8 @@ def kuhn_play(strategy: object, game: object, deck: int, warm_up: WarmUp = WarmU
         return kuhn_policy(start, lambda turn, card: {m: row[card] for m, row in taken(turn).items()}), probe
 
     policy, probe = asked(usual)
-    for stack in _OTHER_STACKS if probe.reads.names & {"stack", "bankroll", "players", "_hand"} else ():
+    reads_stacks = probe.reads.names & {"stack", "bankroll", "players", "_hand"}
+    for stack in _OTHER_STACKS if reads_stacks and not _is_ours(given) else ():
         for stacks in ((stack, stack), (stack, usual), (usual, stack)):
             if named_chances(asked(*stacks)[0]) != named_chances(policy):
                 raise InputError(
