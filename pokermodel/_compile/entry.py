@@ -48,7 +48,7 @@ def blaming_numba() -> Iterator[None]:
 
 
 class EntryPoint:
-    """A function that is compiled, or loaded from the cache, when it is first called. Numba is not imported before."""
+    """A function that is compiled, or loaded from the cache, at its first call, which imports Numba."""
 
     __wrapped__: Callable[..., Any]
 
