@@ -1,5 +1,6 @@
 import gc
 import os
+from concurrent.futures import Future
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,13 +8,16 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
+from pokermodel.experiments.sweeps import running
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.rule import RULES
+from pokermodel.reports import sweep as report
 from pokermodel.strategies.strategy import DEFINED
 
 ROOT = Path(__file__).parent.parent
 os.environ["PYTHONPATH"] = str(ROOT)  # Subprocesses test this checkout too.
-gc.set_threshold(20_000)  # By default Python looks for garbage at every 700th new object.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # Each of them would start a thread for every core.
+gc.set_threshold(100_000)  # By default Python looks for garbage at every 700th new object.
 
 settings.register_profile(
     "quick",
@@ -47,6 +51,32 @@ def cli(capsys):
         return Finished(stop.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+class InlinePool:
+    death = ChildProcessError
+
+    def __init__(self, workers):
+        self.slots = lambda: workers
+
+    def submit(self, function, task):
+        future = Future()
+        future.set_result(function(task))
+        return future
+
+    def close(self):
+        pass
+
+
+@pytest.fixture
+def no_charts(monkeypatch):
+    monkeypatch.setattr(report, "_charts", lambda grid, summary: [])
+
+
+@pytest.fixture
+def inline(monkeypatch, no_charts):
+    """Spare the seconds that a worker takes to start, where the test is about something else."""
+    monkeypatch.setattr(running, "LocalPool", InlinePool)
 
 
 @pytest.fixture(autouse=True)

@@ -32,7 +32,9 @@ def test_strategies_and_a_plugin_as_tables(cli, tmp_path):
         "from pokermodel.strategies import FOLD, Strategy\n\n"
         "class Timid(Strategy):\n    def act(self, view):\n        return FOLD\n"
     )
-    done = cli("analyze", "timid", "always-raise", "--plugin", plugin, "--hands", 100, "--time", 5)
+    done = cli(
+        "analyze", "timid", "always-raise", "--plugin", plugin, "--hands", 100, "--time", 5, "--workers", 1
+    )
     assert done.code == 0
     assert all(words in done.out for words in ("-0.750", "Hands won", "1. stable", "Long run", "path"))
 

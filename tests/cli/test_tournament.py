@@ -25,6 +25,27 @@ QUICK = ("--hands", 20, "--seed", 1, "--no-exploitability", "--json")
 SAMPLE = ROOT / "tests/samples/tournament-folder-v1"
 
 
+@pytest.fixture(scope="module")
+def launchers():
+    made = {}
+    yield made
+    for launcher in made.values():
+        process.Launcher.close(launcher)
+
+
+@pytest.fixture(autouse=True)
+def shared_launcher(launchers, monkeypatch):
+    """Most of a small tournament's time goes on starting its launcher, so these tournaments share theirs."""
+
+    def launcher(has_flop):
+        if (key := (has_flop, process._CAN_FORK)) not in launchers:
+            launchers[key] = process.Launcher(has_flop)
+            launchers[key].close = lambda: None
+        return launchers[key]
+
+    monkeypatch.setattr(running, "Launcher", launcher)
+
+
 def write(folder, /, **bodies):
     folder.mkdir(exist_ok=True)
     for name, body in bodies.items():

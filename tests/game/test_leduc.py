@@ -24,7 +24,7 @@ def test_turns_options_and_payouts_are_open_spiel_s():
             return [FOLD, CALL, raise_to(1)][offers[-1][int(view.random() * len(offers[-1]))]]
 
     lineup = Lineup([_Random(), _Random()], GAMES["leduc"].rules(Stakes()), 2)
-    with Recorder(lineup).watching() as hands:
+    with Recorder(lineup, explained=False).watching() as hands:
         for deal in range(3000):
             seat_players(lineup.table, (0, 1), 50)
             lineup.run(play_one_hand, lineup.table, subkey(3, deal))

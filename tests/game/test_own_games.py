@@ -81,7 +81,7 @@ def test_turns_payouts_and_equities_are_open_spiel_s(shape):
             return [FOLD, CALL, raise_to(1)][legal[int(view.random() * len(legal))]]
 
     lineup = Lineup([_Random(), _Random()], rules, 2)
-    with Recorder(lineup).watching() as hands:
+    with Recorder(lineup, explained=False).watching() as hands:
         for deal in range(400):
             seat_players(lineup.table, (0, 1), 500)
             lineup.run(play_one_hand, lineup.table, subkey(3, deal))
@@ -199,7 +199,7 @@ def test_workers_get_a_game_that_another_plugin_declares_by_name(tmp_path):
         'population = "big-station=6, wheel-spin-random=6"\ngame = "leduc"\nrounds = 5\nseed = 1\nruns = 2\n'
         '[sweep]\ngame = ["leduc", "big-leduc"]\n'
     )
-    command = "sweep grid.toml --out out --workers 2 --plugin game.py --plugin bot.py"
+    command = "sweep grid.toml --out out --workers 1 --plugin game.py --plugin bot.py"
     subprocess.run([sys.executable, "-m", "pokermodel", *command.split()], cwd=tmp_path, check=True)
     assert set(load_results(tmp_path / "out")["game"]) == {"leduc", "big-leduc"}
     for _ in range(2):

@@ -118,7 +118,7 @@ def test_compiled_or_not_on_one_worker_or_two_and_as_a_model_a_seed_gives_one_re
 def test_no_strategy_gains_from_its_place_in_the_list(learning):
     clones = dict.fromkeys(["bluffer", "bluffer(probability=1)", "bluffer(aggression=1)"], 4)
     settings = {"seats": 3, "stack": 150, "on_broke": "replace", "mutation": 0.2, "rounds": 20, "seed": 5}
-    frame = simulate(population=clones, learning=learning, runs=1500, every=20, **settings).query(
+    frame = simulate(population=clones, learning=learning, runs=1500, every=20, workers=1, **settings).query(
         "round == 20"
     )
     for outcome, fair in (("share", 1 / 3), ("alive", 4)):

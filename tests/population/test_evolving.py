@@ -131,7 +131,7 @@ def test_a_seed_gives_one_result_however_it_is_run(tmp_path):
     assert expected.max() > 0 and len(round_records(twin)) == 6
 
 
-def test_a_sweep_keeps_and_summarises_the_values(tmp_path):
+def test_a_sweep_keeps_and_summarises_the_values(inline, tmp_path):
     scenario = Scenario(
         population="threshold=20,rational=0", evolve_rate=0.5, evolve=BOTH, rounds=5, **PUSH_FOLD
     )

@@ -7,7 +7,7 @@ import pytest
 from pokermodel import InputError, PokerModel, Scenario, load_results, round_records, simulate, sweep
 from pokermodel.experiments.sweeps.grid import SweepGrid
 from pokermodel.reports.sweep import SweepSummary
-from tests.experiments.sweeps.conftest import SAMPLES, inline, no_charts  # noqa: F401
+from tests.experiments.sweeps.conftest import SAMPLES
 
 POOR = Scenario(population="rational=6, bluffer=6", stack=20, rounds=40, rake=0.05, on_broke="rebuy", seed=3)
 
@@ -41,7 +41,7 @@ def test_profit_leaves_out_rebuys_and_adds_up_to_the_rake():
     assert (last["profit"] - (last["chips"] - brought)).sum() == model.ledger["left"]
 
 
-def test_a_sweep_and_the_command_give_it_only_on_request(inline, cli, tmp_path):  # noqa: F811
+def test_a_sweep_and_the_command_give_it_only_on_request(inline, cli, tmp_path):
     frame = simulate(POOR, 2, profit=True)
     usual = list(frame.drop(columns="profit"))
     assert list(simulate(POOR)) == usual == list(load_results(sweep(POOR, tmp_path, runs=2)))
@@ -52,7 +52,7 @@ def test_a_sweep_and_the_command_give_it_only_on_request(inline, cli, tmp_path):
     assert "net of rebuys" in (tmp_path / "a.svg").read_text(encoding="utf-8")
 
 
-def test_a_sweeps_summary_has_it_unless_some_runs_lack_it(inline, tmp_path):  # noqa: F811
+def test_a_sweeps_summary_has_it_unless_some_runs_lack_it(inline, tmp_path):
     last = simulate(POOR, 3, profit=True).query("round == 40")
     written = pd.read_csv(sweep(POOR, tmp_path, runs=3) / "summary.csv")
     assert written["profit"].tolist() == pytest.approx(

@@ -50,9 +50,9 @@ def lineup_of(strategy, game, seats):
     return Lineup([strategy, *rivals], GAMES[game].rules(Stakes()), seats)
 
 
-def play(lineup, seats, deals):
+def play(lineup, seats, deals, explained=False):
     """The strategy under test plays every third agent, and the seats rotate."""
-    with Recorder(lineup).watching() as hands:
+    with Recorder(lineup, explained=explained).watching() as hands:
         for deal in deals:
             clear_table(lineup.table.hand)
             for agent in ((deal + seat) % seats for seat in range(seats)):
@@ -68,7 +68,7 @@ def story(hands):
 @every_strategy
 def test_it_plays_legally_and_explains_itself(strategy):
     for game, seats in tables(strategy):
-        for hand in play(lineup_of(strategy, game, seats), seats, range(4)):
+        for hand in play(lineup_of(strategy, game, seats), seats, range(4), explained=True):
             assert sum(player.gain for player in hand.players) == 0
             left = [player.stack for player in hand.players]
             for decision in hand.decisions:

@@ -172,7 +172,17 @@ def test_a_plugin_appears_in_list_and_run(cli, tmp_path):
     (file := tmp_path / "mine.py").write_text(PLUGIN, encoding="utf-16")
     assert "tight-caller" not in cli("list").out
     assert "Calls with good hands." in cli("list", "--plugin", file).out
-    done = cli("run", "--population", "Tight_Caller(least=0.7)=2,rational=2", "--plugin", file, "--rounds", 5)
+    done = cli(
+        "run",
+        "--population",
+        "Tight_Caller(least=0.7)=2,rational=2",
+        "--plugin",
+        file,
+        "--rounds",
+        5,
+        "--workers",
+        1,
+    )
     assert done.code == 0 and "tight-caller(least=0.7)" in done.out
 
 

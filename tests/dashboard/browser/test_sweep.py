@@ -6,7 +6,6 @@ from playwright.sync_api import expect
 
 from pokermodel import load_results, sweep
 from tests.dashboard.browser.conftest import downloaded
-from tests.experiments.sweeps.conftest import inline, no_charts  # noqa: F401
 
 pytestmark = pytest.mark.browser
 

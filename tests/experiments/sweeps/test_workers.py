@@ -16,7 +16,8 @@ from pokermodel import InputError, Scenario, StrategyError, load_results, simula
 from pokermodel.experiments import pools
 from pokermodel.experiments.sweeps import running
 from pokermodel.strategies import load_plugin
-from tests.experiments.sweeps.conftest import InlinePool, snapshot
+from tests.conftest import InlinePool
+from tests.experiments.sweeps.conftest import snapshot
 
 posix = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
 
@@ -120,7 +121,7 @@ def test_a_killed_worker_is_replaced(files, no_charts, capsys):
             (files / "hold").unlink()
 
     (files / "hold").touch()
-    assert_whole(sweep(files / "sweep.toml", files / "out", workers=2, progress=kill_one))
+    assert_whole(sweep(files / "sweep.toml", files / "out", workers=1, progress=kill_one))
     assert "A worker died during" in capsys.readouterr().err
 
 
@@ -144,7 +145,7 @@ def test_failing_runs_are_listed_and_the_others_kept(files, inline, cli):
     assert "runs failed" in (files / "out/report.html").read_text(encoding="utf-8")
 
 
-def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, no_charts):
+def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, inline):
     sweep(files / "sweep.toml", files / "out", runs=1, workers=1)
     (files / "sweep_helper.py").write_text("LEAST = 0.4500001")
     load_plugin(files / "plugin.py")

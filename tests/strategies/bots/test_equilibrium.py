@@ -1,4 +1,4 @@
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 import pytest
@@ -15,6 +15,12 @@ from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
 from pokermodel.strategies.probes.player import AskedPlayer, WarmUp
 from pokermodel.strategies.probes.probe import Probe
 from tests.positions import position
+
+
+@cache
+def asked_at(stack):
+    root = Position.start(GAMES["preflop"].rules(Stakes()), stack)
+    return root, probe_at(root)
 
 
 def probe_at(root):
@@ -45,8 +51,7 @@ def test_other_stakes_mix_the_nearest_solutions(stakes):
 
 @pytest.mark.parametrize("steps", [[], [CALL], [7], [CALL, 5], [3, 9, 21]])
 def test_the_bot_plays_the_chances_that_are_measured(steps):
-    root = Position.start(GAMES["preflop"].rules(Stakes()), 66)
-    probe = probe_at(root)
+    root, probe = asked_at(66)
     asked = chances_at(probe, reduce(type(root).after, steps, root))
     chart = chart_at("equilibrium", steps, stack_bb=33)
     assert asked.keys() == chart.chances.keys() != set()

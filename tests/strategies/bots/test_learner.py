@@ -125,7 +125,7 @@ def test_a_run_too_large_is_refused_and_so_is_a_policy_with_no_learner():
         PokerModel(seed=1).policy()
 
 
-def test_results_record_their_exploitability_and_measuring_changes_no_play(tmp_path):
+def test_results_record_their_exploitability_and_measuring_changes_no_play(inline, tmp_path):
     settings = {"population": "learner=20, always-call=2", "game": "kuhn", "reset_stacks": True, "seed": 1}
     settings |= {"learning": "none", "rounds": 250}
     frame = simulate(**settings, every=40, measure_every=100)
