@@ -23,7 +23,7 @@ settings.register_profile(
     "quick",
     derandomize=True,
     deadline=None,
-    max_examples=40,
+    max_examples=int(os.environ.get("POKERMODEL_TEST_EXAMPLES", "40")),
     database=None,
     suppress_health_check=list(HealthCheck),
 )

@@ -8,12 +8,13 @@ import pandas as pd
 import pytest
 
 from pokermodel import Policy, match
-from pokermodel.analysis import solve
+from pokermodel.analysis import heads_up, solve
 from pokermodel.base import limits
 from pokermodel.experiments.tournaments import process, running
 from pokermodel.experiments.tournaments import records as marks
 from pokermodel.experiments.tournaments.records import Terms
 from pokermodel.strategies import FOLD, load_plugin
+from pokermodel.table.yardstick import Effort
 from tests.conftest import ROOT
 
 HEAD = """import os, sys, time
@@ -116,7 +117,8 @@ def test_check_measures_a_sound_entry_in_its_own_process(cli, tmp_path):
     assert json.loads(finished.out)["exploitability"] == pytest.approx(1)  # It always loses its ante.
 
 
-def test_check_bounds_an_entry_in_four_streets(cli, tmp_path):
+def test_check_bounds_an_entry_in_four_streets(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr(heads_up, "QUICK", (Effort(8, 100, 1e6),) * 2)
     file = write(tmp_path, mine="return FOLD") / "mine.py"
     found = json.loads(
         cli("check", file, "--game", "limit", "--bot", "always-call", "--hands", 10, "--json").out

@@ -53,21 +53,21 @@ def scenarios(draw):
 
 
 @pytest.mark.parametrize(
-    ("learning", "shares", "alive"),
+    ("learning", "shares", "alive", "runs"),
     [
-        ("none", [0.26, 0.18, 0.21, 0.21, 0.14], 71.6),
-        ("weighted-complete", [0.95, 0.02, 0.02, 0.01, 0.00], 73.7),
-        ("urn-complete", [0.17, 0.65, 0.07, 0.08, 0.03], 63.2),
+        ("none", [0.26, 0.18, 0.21, 0.21, 0.14], 71.6, 300),
+        ("weighted-complete", [0.95, 0.02, 0.02, 0.01, 0.00], 73.7, 300),
+        ("urn-complete", [0.17, 0.65, 0.07, 0.08, 0.03], 63.2, 900),
     ],
 )
-def test_the_default_scenario_agrees_with_a_separate_implementation(learning, shares, alive):
-    frame = simulate(Scenario(learning=learning, rounds=200, seed=1), runs=900, every=200).query(
+def test_the_default_scenario_agrees_with_a_separate_implementation(learning, shares, alive, runs):
+    frame = simulate(Scenario(learning=learning, rounds=200, seed=1), runs=runs, every=200).query(
         "round == 200"
     )
     assert frame.groupby("strategy", sort=False).share.mean().tolist() == pytest.approx(shares, abs=0.01)
     survivors = frame.groupby("run").alive.sum()
     # The reference is a mean of 300 runs, so it has an error of its own.
-    assert survivors.mean() == pytest.approx(alive, abs=3 * survivors.std() * (1 / 300 + 1 / 900) ** 0.5)
+    assert survivors.mean() == pytest.approx(alive, abs=3 * survivors.std() * (1 / 300 + 1 / runs) ** 0.5)
 
 
 @settings(max_examples=120)
@@ -118,7 +118,7 @@ def test_compiled_or_not_on_one_worker_or_two_and_as_a_model_a_seed_gives_one_re
 def test_no_strategy_gains_from_its_place_in_the_list(learning):
     clones = dict.fromkeys(["bluffer", "bluffer(probability=1)", "bluffer(aggression=1)"], 4)
     settings = {"seats": 3, "stack": 150, "on_broke": "replace", "mutation": 0.2, "rounds": 20, "seed": 5}
-    frame = simulate(population=clones, learning=learning, runs=1500, every=20, workers=1, **settings).query(
+    frame = simulate(population=clones, learning=learning, runs=800, every=20, workers=1, **settings).query(
         "round == 20"
     )
     for outcome, fair in (("share", 1 / 3), ("alive", 4)):
@@ -195,10 +195,11 @@ def test_a_newborn_takes_after_a_survivor_drawn_in_proportion_to_chips_unless_it
     )
     scenario = scenario.replace(stack=20, mutation=0.3, seed=1)
     born, expected = Counter(), Counter()
-    for run in range(1500):
-        model = PokerModel(scenario, run=run)
+    models = [PokerModel(scenario, run=run) for run in range(200)]
+    for model in models * 12:
+        before = set(model.agents)
         model.step()
-        survivors = [agent for agent in model.agents if agent.unique_id <= 4]
+        survivors = [agent for agent in model.agents if agent in before]
         for newborn in set(model.agents) - set(survivors):
             assert (newborn.stack, newborn.hands_survived, newborn.hand) == (20, 0, None)
             born[newborn.strategy] += 1

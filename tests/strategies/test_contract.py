@@ -11,12 +11,19 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.strategies import CALL, FOLD, Strategy, strategy_class
 from pokermodel.strategies.registry import strategy_classes, summary
 from pokermodel.strategies.strategy import is_built_in
+from pokermodel.table import yardstick
 from pokermodel.table.dealer import play_one_hand, seat_player, seat_players
 from pokermodel.table.lineup import Lineup
 from pokermodel.table.recording import Recorder
 
 BUILT_IN = [kind for kind in strategy_classes().values() if is_built_in(kind)]
 STACKS = (40, 7, 100, 23, 3, 60, 15, 100, 31)
+
+
+@pytest.fixture(autouse=True)
+def short_study(monkeypatch):
+    """How well `best-reply` knows its target is not at issue here."""
+    monkeypatch.setattr(yardstick, "_FOR_PLAY", (yardstick.Effort(8, 40, 1e6),) * 2)
 
 
 def variants(kind):

@@ -11,7 +11,6 @@ from tests.dashboard.browser.driving import SCREEN, NoChromiumError, chromium, s
 # Milliseconds. A test may wait for something to compile.
 PATIENCE = 1000 * int(os.environ.get("POKERMODEL_TEST_WAIT", "90"))
 expect.set_options(timeout=PATIENCE)
-CHEAP = {"device_scale_factor": 0.5, "reduced_motion": "reduce"}  # The same layout, with less to paint.
 
 
 @pytest.fixture(scope="package")
@@ -77,7 +76,7 @@ def strict_page(browser, server):
 
 @contextmanager
 def watched_context(browser, server, **options):
-    with browser.new_context(base_url=server.url, **{"viewport": SCREEN, **CHEAP, **options}) as context:
+    with browser.new_context(base_url=server.url, **{"viewport": SCREEN, **options}) as context:
         context.set_default_timeout(PATIENCE)
         yield context, watch(context, server.url)
 

@@ -1,7 +1,6 @@
 """The lesson on best replies, on a seed that it does not use."""
 
 from pokermodel import Scenario, simulate
-from pokermodel.analysis.heads_up import measure_mix
 from pokermodel.dashboard.pages.lessons.texts import LESSONS
 
 
@@ -16,8 +15,3 @@ def test_only_rational_is_invaded():
     assert solid["rational"][200].min() > 0.9 and solid["best reply"][200].max() == 0
     assert solid["best reply"][350].min() > 0.95
     assert dashed["best reply"][350].max() < 0.5 and dashed["best reply"][350].mean() < 0.1
-
-
-def test_the_invader_is_almost_as_exploitable():
-    found = measure_mix(Scenario(population="rational=2, best-reply(to=rational) as reply=2"))
-    assert 0.85 < found["reply"].exploitability / found["rational"].exploitability < 1

@@ -22,8 +22,8 @@ from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
 from pokermodel.experiments.user_code import model_files
 from pokermodel.reports.sweep import SweepSummary, summary_table
 from pokermodel.strategies import CALL, FOLD, Strategy
-from tests.conftest import ROOT
-from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, InlinePool, snapshot
+from tests.conftest import ROOT, InlinePool
+from tests.experiments.sweeps.conftest import SAMPLE, SAMPLES, snapshot
 
 SMALL = Scenario(population="rational=6, bluffer=6", rounds=10, seed=1)
 OVER = {"learning": ["none", "urn-complete"], "rake": [0, 0.1]}

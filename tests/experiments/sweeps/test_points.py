@@ -10,7 +10,8 @@ from scipy.stats import spearmanr
 from pokermodel import InputError, Scenario, load_results, simulate, sweep
 from pokermodel.experiments.sweeps.axes import with_shares
 from pokermodel.experiments.sweeps.grid import SweepGrid, open_grid
-from tests.experiments.sweeps.conftest import SAMPLES, InlinePool, snapshot
+from tests.conftest import InlinePool
+from tests.experiments.sweeps.conftest import SAMPLES, snapshot
 
 SMALL = Scenario(population="rational=6, bluffer=6", rounds=10, seed=7)
 FRAME = pd.DataFrame({"Rake": [0.1, 0, 0.1], "bluffer.probability": [0.3, 0.9, 0.3]}, index=[9, 4, 2])

@@ -145,7 +145,7 @@ def test_failing_runs_are_listed_and_the_others_kept(files, inline, cli):
     assert "runs failed" in (files / "out/report.html").read_text(encoding="utf-8")
 
 
-def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, inline):
+def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, no_charts):
     sweep(files / "sweep.toml", files / "out", runs=1, workers=1)
     (files / "sweep_helper.py").write_text("LEAST = 0.4500001")
     load_plugin(files / "plugin.py")

@@ -5,6 +5,7 @@ import math
 import random
 import threading
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
@@ -140,6 +141,11 @@ class _Coin(_Base):
         return FOLD if view.equity > 0.83 and self.flip(self, view) < 0.3 else CALL
 
 
+@cache
+def coins_loss():
+    return solve_push_fold(strategy=_Coin, warm_up=0).exploitability
+
+
 @pytest.mark.parametrize(
     "flip",
     [
@@ -155,13 +161,14 @@ def test_another_generator_is_sampled_from_the_seed(flip):
     found, again, other = (solve_push_fold(strategy=kind, warm_up=10, seed=seed) for seed in (1, 1, 2))
     assert found == again != other
     assert (found.exact, found.learns, found.push["72o"], random.getstate()) == (False, False, 1, state)
-    assert found.exploitability == pytest.approx(solve_push_fold(strategy=_Coin).exploitability, abs=0.002)
+    assert found.exploitability == pytest.approx(coins_loss(), abs=0.002)
 
 
 def test_sampled_kuhn_play_is_no_fraction():
-    found = kuhn_exploitability(type("_Own", (_Coin,), {"flip": staticmethod(lambda *_: random.random())}))
+    own = type("_Own", (_Coin,), {"flip": staticmethod(lambda *_: random.random())})
+    found = kuhn_exploitability(own, warm_up=10)
     assert isinstance(found, float)
-    assert found == pytest.approx(float(kuhn_exploitability(_Coin)), abs=0.01)
+    assert found == pytest.approx(float(kuhn_exploitability(_Coin, warm_up=0)), abs=0.01)
 
 
 def test_a_rare_draw_is_not_taken_for_pure_play():
