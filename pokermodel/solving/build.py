@@ -20,7 +20,7 @@ from pokermodel.game.rules import GAMES, Stakes
 from pokermodel.solving import grids
 from pokermodel.solving.cfr import Solver
 from pokermodel.solving.deals import class_deals, deals_of
-from pokermodel.solving.grids import ALL_IN, PREFLOP_CERTAIN
+from pokermodel.solving.grids import ALL_IN, STORED_ONE
 from pokermodel.solving.policy import LOST, NO_ROW, Policy, TreeBuilder, tabulate
 from pokermodel.solving.push_fold import PushFoldStakes, equilibrium_chances
 from pokermodel.solving.summaries import LEAST_RAISE
@@ -119,8 +119,8 @@ def _actions(seat: int, stack: int, position: Position) -> list[Action]:
 
 def as_bytes(chances: Any) -> Any:
     """Rounded so that each hand's chances still add up to 1. The traces of early iterations are dropped."""
-    kept = np.where(chances < 1 / PREFLOP_CERTAIN, 0, chances)
-    return np.diff(np.rint(np.cumsum(kept, axis=0) / kept.sum(axis=0) * PREFLOP_CERTAIN), axis=0, prepend=0)
+    kept = np.where(chances < 1 / STORED_ONE, 0, chances)
+    return np.diff(np.rint(np.cumsum(kept, axis=0) / kept.sum(axis=0) * STORED_ONE), axis=0, prepend=0)
 
 
 def preflop_solution(folded: float, stack_bb: float) -> Any:

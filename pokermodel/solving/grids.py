@@ -29,7 +29,7 @@ PREFLOP_BLINDS = (0.2, 0.5, 0.75, 1.0)
 PREFLOP_STACKS = np.array(
     [1, 1.5, 2, 2.5, 3, 4, 5, 6.5, 8, 10, 12.5, 15, 20, 25, 30, 40, 50, 70, 100, 200, 500, 2000]
 )
-PREFLOP_CERTAIN = 255  # A chance of 1, as stored.
+STORED_ONE = 255  # A chance of 1, as stored.
 
 PUSH_BLIND_STEPS = 8
 PUSH_EVEN_UP_TO = 50  # Stacks are half a big blind apart up to here,
@@ -88,7 +88,7 @@ def _stakes_places(grid: Grid, hand: Hand) -> tuple[float, float]:
 def _chance(grid: Grid, hand: Hand, index: int) -> float:
     if hand.rules.sizing == Sizing.ALL_IN:
         return ((int(grid.words[index >> 2]) >> (16 * (index & 3))) & 0xFFFF) / PUSH_CERTAIN
-    return ((int(grid.words[index >> 3]) >> (8 * (index & 7))) & 0xFF) / PREFLOP_CERTAIN
+    return ((int(grid.words[index >> 3]) >> (8 * (index & 7))) & 0xFF) / STORED_ONE
 
 
 def action_of(step: Step, hand: Hand, bet: int) -> Action:

@@ -192,11 +192,6 @@ class Lineup:
             self._seat(place)
         self.generators = saved[1]
 
-    def player(self, place: int, agent: int) -> Strategy:
-        """The Python object that holds all that one agent has set, as a player of one strategy."""
-        self._adapters[place].update_players()
-        return self._players[place].find(agent)[1]
-
     def seated(self, position: int) -> Strategy:
         """A copy of the player in a seat, as it stands in the present hand."""
         seat, agent = self.table.seats[position], self.table.hand.players[position].agent

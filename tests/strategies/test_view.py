@@ -8,6 +8,7 @@ from pokermodel import StrategyError, match
 from pokermodel.experiments.matches.dealer import Dealer
 from pokermodel.experiments.matches.plan import plan_match
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, Struct, compilable, parameter, pot_odds_action
+from tests.players import player_of
 from tests.positions import position
 
 EQUITY, STRENGTH, RANK, POT_ODDS, ODDS_ACTION, BET_SIZE, CARD, BOARD, PLAYER, MOVE = range(10)
@@ -64,7 +65,7 @@ def answer(game, question, number, *, compiled):
         dealer.play(0)
     except StrategyError as error:
         return type(error.__cause__)
-    return dealer.lineups[0].player(0, 0).memory[0].total
+    return player_of(dealer.lineups[0]).memory[0].total
 
 
 def expected_error(game, question, number):

@@ -9,6 +9,7 @@ import pytest
 from pokermodel import PokerModel, Scenario, StrategyError, simulate
 from pokermodel.strategies import CALL, FOLD, Span, Strategy, compilable, parameter, raise_to
 from pokermodel.strategies.strategy import DEFINED, is_built_in
+from tests.players import player_of
 
 IMITATING = {"learning": "imitation", "reset_stacks": True, "seed": 1}
 
@@ -77,7 +78,7 @@ def test_a_player_keeps_its_own_fields_as_its_values_change():
 
     settings = {"evolve": "keeper.nerve", "evolve_rate": 0.5, "blind_schedule": "10: 5/10", "rounds": 20}
     (model := PokerModel(population={Keeper: 6}, **settings, **IMITATING)).run_model()
-    player = model._run.lineup.player(0, 0)
+    player = player_of(model._run.lineup)
     assert player.hands == len(player.log) == 20 and len(set(player.log)) > 5
 
 

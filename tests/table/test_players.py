@@ -25,6 +25,7 @@ from pokermodel.strategies import (
     raise_to,
     scratch,
 )
+from tests.players import player_of
 
 both_ways = pytest.mark.parametrize("compiled", [True, False])
 
@@ -110,7 +111,7 @@ def model_of(kind, agents=4, **settings):
 
 
 def players_of(model):
-    return [model._run.lineup.player(0, number) for number in model._run.rows["number"].tolist()]
+    return [player_of(model._run.lineup, number) for number in model._run.rows["number"].tolist()]
 
 
 def stacks_after(model, rounds):

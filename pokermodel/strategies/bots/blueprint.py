@@ -7,7 +7,7 @@ from pokermodel.cards.cards import hand_class
 from pokermodel.game.actions import Action
 from pokermodel.game.rules import Rules
 from pokermodel.solving.abstraction import bucket_of, line_of
-from pokermodel.solving.grids import PREFLOP_CERTAIN
+from pokermodel.solving.grids import STORED_ONE
 from pokermodel.solving.policy import LOST, Policy
 from pokermodel.strategies.policy_player import _PolicyPlayer
 from pokermodel.strategies.strategy import Explanation, compilable, scratch
@@ -17,7 +17,7 @@ from pokermodel.strategies.view import View
 @cache
 def _trained(game: str) -> Policy:
     stored = Policy.stored(f"blueprint_{game}")
-    return replace(stored, chances=stored.chances / PREFLOP_CERTAIN)
+    return replace(stored, chances=stored.chances / STORED_ONE)
 
 
 @compilable

@@ -6,6 +6,7 @@ from pokermodel.strategies import CALL, FOLD
 from pokermodel.strategies.players import Prototype
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import memory_record
+from tests.players import player_of
 
 TO_FLOP = (CALL, CALL)
 
@@ -22,7 +23,7 @@ def memory_after(*strategies, hands, **settings):
         plan_match(strategies, {"game": "limit", "seed": 3, **settings}, hands=hands, duplicate=False)
     )
     dealer.play(0)
-    memory = dealer.lineups[0].player(0, 0).memory
+    memory = player_of(dealer.lineups[0]).memory
     return type(memory).from_buffer_copy(memory)
 
 

@@ -1,4 +1,4 @@
-from functools import cache, reduce
+from functools import reduce
 
 import numpy as np
 import pytest
@@ -15,12 +15,6 @@ from pokermodel.strategies import CALL, Strategy, raise_to, strategy_class
 from pokermodel.strategies.probes.player import AskedPlayer, WarmUp
 from pokermodel.strategies.probes.probe import Probe
 from tests.positions import position
-
-
-@cache
-def asked_at(stack):
-    root = Position.start(GAMES["preflop"].rules(Stakes()), stack)
-    return root, probe_at(root)
 
 
 def probe_at(root):
@@ -51,9 +45,10 @@ def test_other_stakes_mix_the_nearest_solutions(stakes):
 
 @pytest.mark.parametrize("steps", [[], [CALL], [7], [CALL, 5], [3, 9, 21]])
 def test_the_bot_plays_the_chances_that_are_measured(steps):
-    root, probe = asked_at(66)
+    root = Position.start(GAMES["preflop"].rules(Stakes()), 26)
+    probe = probe_at(root)
     asked = chances_at(probe, reduce(type(root).after, steps, root))
-    chart = chart_at("equilibrium", steps, stack_bb=33)
+    chart = chart_at("equilibrium", steps, stack_bb=13)
     assert asked.keys() == chart.chances.keys() != set()
     for action, chances in asked.items():
         wanted = {name: chance * chart.reach[name] for name, chance in chart.chances[action].items()}

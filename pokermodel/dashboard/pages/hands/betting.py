@@ -45,7 +45,7 @@ def Leaks(game: str, strategies: str, depth: int) -> solara.Element:
     return ui.Panel(
         "Where it loses",
         ui.Row(choice, ui.Button("Find the leaks", start, kind="primary", disabled=job.running)),
-        ui.JobStatus(job, "Finding the best reply" if is_small else "Playing the best reply, in per cent"),
+        ui.JobStatus(job, "Finding the best reply"),
         ui.JobResult(job, _Found(job.result) if job.result else None, again=start, fields=set()),
         help="A best reply knows the strategy, but not its cards. The game and stacks are those above."
         + " In this game it has to play many hands, which takes a minute or more." * (not is_small),

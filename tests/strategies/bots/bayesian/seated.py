@@ -7,6 +7,7 @@ from pokermodel.strategies import CALL
 from pokermodel.strategies.bots.bayesian.network import ActionTables
 from pokermodel.strategies.bots.bayesian.player import Bayesian
 from pokermodel.table.lineup import Lineup
+from tests.players import player_of
 from tests.positions import position
 
 # Checked all the way. The big blind acts first after the flop.
@@ -26,7 +27,7 @@ def player(*, habits=None, **parameters):
     lineup = Lineup([_Plain(**{"blur": 0, **parameters})], limit("AsAh").rules, 9)
     if habits is not None:
         lineup.memories[ActionTables][:] = habits
-    return lineup.player(0, 0)
+    return player_of(lineup)
 
 
 def habits_of(counts):
