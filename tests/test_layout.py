@@ -12,7 +12,8 @@ from tests.released.recording import PACKAGES
 @pytest.mark.parametrize("suffix", PACKAGES)
 def test_no_module_would_shadow_a_public_name(suffix):
     package = import_module(f"pokermodel{suffix}")
-    assert {module.name for module in pkgutil.iter_modules(package.__path__)} & set(package.__all__) == set()
+    modules = pkgutil.iter_modules(getattr(package, "__path__", []))
+    assert {module.name for module in modules} & set(package.__all__) == set()
 
 
 def test_each_folder_of_tests_mirrors_a_package():

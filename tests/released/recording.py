@@ -16,14 +16,14 @@ from importlib import import_module
 from pathlib import Path
 
 import pokermodel
-from pokermodel import PokerModel, Scenario, equity, league, match, simulate
+from pokermodel import Game, PokerModel, Scenario, equity, league, match, simulate
 from pokermodel.analysis import kuhn_payoff, solve, solve_push_fold
 from pokermodel.cli import main
 from pokermodel.strategies import View
 
 FOLDER = Path(__file__).parent
 ROOT = FOLDER.parents[1]
-PACKAGES = ["", ".analysis", ".cards", ".charts", ".decisions", ".learning", ".strategies"]
+PACKAGES = ["", ".analysis", ".cards", ".charts", ".decisions", ".envs", ".learning", ".strategies"]
 
 
 def is_ours(thing):
@@ -84,14 +84,15 @@ def names():
 
 
 def code_words(root=ROOT):
-    """The words in the examples and code spans of the pages that are for users."""
+    """The words in the examples and code spans of the pages that are for users, and `word(` for a call."""
     pages = {root / "README.md", *root.glob("docs/**/*.md")} - {root / "docs/contributing.md"}
     text = "\n".join(page.read_text(encoding="utf-8") for page in pages)
-    return {word for _, code in re.findall(r"(?s)(```|`)(.+?)\1", text) for word in re.findall(r"\w+", code)}
+    code = "\n".join(code for _, code in re.findall(r"(?s)(```|`)(.+?)\1", text))
+    return {*re.findall(r"\w+", code), *re.findall(r"\w+\(", code)}
 
 
 def shown(found, words):
-    """Those names and arguments that are among the words. A required argument keeps at least its place."""
+    """The names among the words, and the arguments of those called. A required one keeps its place."""
 
     def kept(given):
         for name, kind, default in given:
@@ -100,7 +101,12 @@ def shown(found, words):
             elif default is None:
                 yield [name, "POSITIONAL_ONLY", None]
 
-    return {path: list(kept(given)) for path, given in found.items() if path.split(".")[-1] in words}
+    last = {path: path.split(".")[-1] for path in found}
+    return {
+        path: list(kept(given)) if f"{last[path]}(" in words else []
+        for path, given in found.items()
+        if last[path] in words
+    }
 
 
 def printed(*command):
@@ -149,6 +155,10 @@ def winnings(*players, **options):
     return result.players["bb_per_hand"].round(9).tolist()
 
 
+def own_game():
+    return Game("released", ranks=4, suits=2, board=(0, 1), bets=(1, 2))
+
+
 def league_table():
     result = league("rational", "bluffer", "always-call", hands=200, seed=7)
     return result.players["bb_per_hand"].round(9).to_dict()
@@ -170,6 +180,11 @@ RESULTS = {
         population="threshold=40", learning="imitation", evolve="threshold.push", evolve_rate=0.2
     ),
     "arrivals": lambda: last_round(arrivals="10: bluffer=5"),
+    "rake and rising blinds": lambda: last_round(rake=0.05, blind_schedule="10: 20/40"),
+    "sittings": lambda: last_round(table_hands=5, seats=3),
+    "freeze-outs": lambda: last_round(table_hands="freeze-out", learning="imitation", reset_stacks=True),
+    "learners": lambda: last_round(game="kuhn", population="learner=10, learner(rule=urn)=10"),
+    "a game of one's own": lambda: winnings("always-raise", "wheel-spin-random", game=own_game()),
     "model": stepped,
     "painted match": lambda: winnings("painted", "rational"),
     "equity after the flop": lambda: winnings("rational", "bluffer", game="limit"),
@@ -177,7 +192,7 @@ RESULTS = {
     "no-limit match": lambda: winnings("always-raise", "always-call", "basic", game="no-limit"),
     **{
         f"{bot} in limit": lambda bot=bot: winnings(bot, "always-call", game="limit", duplicate=False)
-        for bot in ["medium", "advanced", "utility", "bayesian"]
+        for bot in ["medium", "advanced", "utility", "bayesian", "blueprint"]
     },
     "league": league_table,
     "kuhn payoff": lambda: str(kuhn_payoff("equilibrium", "always-call")),
@@ -186,8 +201,8 @@ RESULTS = {
 }
 
 if __name__ == "__main__":
-    results = {name: run() for name, run in RESULTS.items()}
-    record = {"names": shown(names(), code_words()), "words": words(), "results": results}
+    record = {"names": shown(names(), code_words()), "words": words()}  # Before a game is declared.
+    record["results"] = {name: run() for name, run in RESULTS.items()}
     parts = [
         f'"{part}": '
         + (

@@ -48,8 +48,9 @@ def test_commands_flags_routes_and_listed_names_remain():
     ] == []
 
 
-@pytest.mark.parametrize(
-    ("release", "name"), [(release, name) for release in RELEASES for name in RELEASES[release]["results"]]
-)
-def test_a_seed_gives_the_released_result(release, name):
-    assert RESULTS[name]() == RELEASES[release]["results"][name]
+@pytest.mark.parametrize("name", sorted({name for then in RELEASES.values() for name in then["results"]}))
+def test_a_seed_gives_the_released_result(name):
+    released = {
+        release: then["results"][name] for release, then in RELEASES.items() if name in then["results"]
+    }
+    assert released == dict.fromkeys(released, RESULTS[name]())
