@@ -1,6 +1,8 @@
 import gc
+import multiprocessing
 import os
 from concurrent.futures import Future
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -8,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from pokermodel.cli import main
+from pokermodel.experiments import pools
 from pokermodel.experiments.sweeps import running
 from pokermodel.game.rules import GAMES
 from pokermodel.learning.rule import RULES
@@ -77,6 +80,15 @@ def no_charts(monkeypatch):
 def inline(monkeypatch, no_charts):
     """Spare the seconds that a worker takes to start, where the test is about something else."""
     monkeypatch.setattr(running, "LocalPool", InlinePool)
+
+
+@pytest.fixture
+def quick_workers(monkeypatch, no_charts):
+    """Real processes, copied from one that has imported the package and seen nothing of the tests."""
+    if "forkserver" in multiprocessing.get_all_start_methods():
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["numba", "pokermodel.experiments.sweeps.running", "pokermodel.cli"])
+        monkeypatch.setattr(pools, "ProcessPoolExecutor", partial(pools.ProcessPoolExecutor, context=context))
 
 
 @pytest.fixture(autouse=True)

@@ -38,7 +38,7 @@ def test_plain_python_stays_in_the_callers_thread_unless_workers_are_asked_for()
         assert places == {(os.getpid(), threading.get_ident())}
 
 
-def test_two_workers_are_two_processes_and_their_warnings_and_progress_come_home():
+def test_two_workers_are_two_processes_and_their_warnings_and_progress_come_home(quick_workers):
     kind, told = doing(lambda: warn(f"In {os.getpid()}")), []
     with pytest.warns(InputWarning) as warned:
         league(kind, "rational", "bluffer", hands=10, workers=2, progress=lambda *done: told.append(done))
@@ -46,7 +46,7 @@ def test_two_workers_are_two_processes_and_their_warnings_and_progress_come_home
     assert told == sorted(told) and told[-1] == (30, 30)
 
 
-def test_a_league_of_two_classes_of_one_name_does_not_depend_on_the_workers():
+def test_a_league_of_two_classes_of_one_name_does_not_depend_on_the_workers(quick_workers):
     class Seen(Struct):
         hands: int
 
@@ -70,7 +70,7 @@ def test_a_league_of_two_classes_of_one_name_does_not_depend_on_the_workers():
     assert one.to_dict() == two.to_dict()
 
 
-def test_runs_with_a_rule_and_an_agent_class_do_not_depend_on_the_workers():
+def test_runs_with_a_rule_and_an_agent_class_do_not_depend_on_the_workers(quick_workers):
     mood = {}
 
     class _Moody(Strategy):
@@ -101,7 +101,7 @@ def test_runs_with_a_rule_and_an_agent_class_do_not_depend_on_the_workers():
         (lambda: os._exit(1), "died"),
     ],
 )
-def test_a_failure_in_a_worker_is_named(deed, message):
+def test_a_failure_in_a_worker_is_named(quick_workers, deed, message):
     with pytest.raises(StrategyError, match=message):
         match(doing(deed), "rational", sessions=2, workers=2)
 

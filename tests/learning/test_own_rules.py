@@ -188,7 +188,7 @@ def test_an_installed_package_adds_rules_through_its_entry_point(cli, tmp_path, 
     assert "generous" in cli("list").out
 
 
-def test_a_sweep_carries_a_rule_to_its_workers_and_varies_its_parameters(no_charts, tmp_path):
+def test_a_sweep_carries_a_rule_to_its_workers_and_varies_its_parameters(quick_workers, tmp_path):
     rule = rule_with_every_step()
     folder = sweep(
         Scenario(learning=rule, **SMALL), tmp_path, over={"learning.bonus": [1, 3]}, runs=3, workers=1

@@ -70,7 +70,7 @@ def test_each_plugin_has_its_own_files_and_an_edit_counts_once_it_is_loaded(tmp_
 
 
 @pytest.mark.parametrize("form", ["folder", "data"])
-def test_workers_keep_the_helpers_apart(no_charts, tmp_path, form):
+def test_workers_keep_the_helpers_apart(quick_workers, tmp_path, form):
     load_two(tmp_path, form)
     scenario = Scenario(population="old=3, new=3", **SETTINGS)
     swept = load_results(sweep(scenario, tmp_path / "out", runs=1, workers=1))

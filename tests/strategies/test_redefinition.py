@@ -35,7 +35,7 @@ def test_a_notebook_may_define_a_class_again_even_a_plugins(tmp_path):
         assert strategy_class("my-bot")().act(None) == answer
 
 
-def test_a_scenario_keeps_its_classes(no_charts, tmp_path):
+def test_a_scenario_keeps_its_classes(quick_workers, tmp_path):
     def chips(scenario, **changes):
         return simulate(scenario, compiled=False, **changes).chips.tolist()
 

@@ -109,7 +109,7 @@ def test_a_poker_agent_subclass_plays_keeps_its_own_state_and_can_be_learned():
 
 @pytest.mark.parametrize("mark", [compilable, lambda kind: kind], ids=["compiled", "plain"])
 @pytest.mark.parametrize("workers", [1, 2])
-def test_an_exception_is_reported_with_the_strategys_name(mark, workers):
+def test_an_exception_is_reported_with_the_strategys_name(quick_workers, mark, workers):
     @mark
     class Clumsy(Strategy):
         def act(self, view):

@@ -114,7 +114,7 @@ def test_a_stopped_sweep_leaves_no_worker_and_continues(files, no_charts, monkey
     assert_whole(sweep(files / "sweep.toml", files / "out", workers=3))
 
 
-def test_a_killed_worker_is_replaced(files, no_charts, capsys):
+def test_a_killed_worker_is_replaced(files, quick_workers, capsys):
     def kill_one(done, total):
         if (held := held_workers(files)) and (files / "hold").exists():
             psutil.Process(held[0]).kill()
@@ -145,7 +145,7 @@ def test_failing_runs_are_listed_and_the_others_kept(files, inline, cli):
     assert "runs failed" in (files / "out/report.html").read_text(encoding="utf-8")
 
 
-def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, no_charts):
+def test_an_edit_to_a_file_that_a_plugin_imports_is_noticed(files, quick_workers):
     sweep(files / "sweep.toml", files / "out", runs=1, workers=1)
     (files / "sweep_helper.py").write_text("LEAST = 0.4500001")
     load_plugin(files / "plugin.py")
