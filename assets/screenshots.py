@@ -21,7 +21,7 @@ def play(page, address, last):
     page.get_by_text("alive").wait_for()
     page.get_by_label("Speed").press("End")
     press(page, "Play")
-    page.get_by_text(f"Round {last}", exact=True).wait_for()
+    page.get_by_text(f"Round {last:,}", exact=True).wait_for()
     page.get_by_label("Speed").fill("4")
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from functools import lru_cache, reduce
+from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -20,8 +20,8 @@ from pokermodel.solving.behaviour import Behaviour, chances_at
 from pokermodel.solving.best_reply import FULL_WORK, QUICK_WORK
 from pokermodel.strategies.probes.player import USUAL_BANKROLL, WarmUp
 from pokermodel.strategies.probes.policies import asked_player, behaviour_of, learns, reply_to
-from pokermodel.strategies.registry import classes_behind, parse_strategy
-from pokermodel.strategies.strategy import definition, is_built_in
+from pokermodel.strategies.registry import kept_if_built_in, parse_strategy
+from pokermodel.strategies.strategy import Strategy
 from pokermodel.table.yardstick import FULL, QUICK, Yardstick
 
 if TYPE_CHECKING:
@@ -88,13 +88,11 @@ def exploitability(
     1.52374
     """
     given, (rules, stack) = parse_strategy(strategy), set_up(game, stack_bb, settings)
-    if all(map(is_built_in, classes_behind([given]))):  # A user's code may change between calls.
-        return _kept_measure(definition(given), bytes(rules), stack, quick, bankroll)
-    return _measure(given, bytes(rules), stack, quick, bankroll)
+    return _kept_measure(given, bytes(rules), stack, quick, bankroll)
 
 
-def _measure(strategy: object, stored_rules: bytes, stack: int, quick: bool, bankroll: int) -> Measure:
-    given, rules = parse_strategy(strategy), Rules.from_buffer_copy(stored_rules)
+def _measure(given: Strategy, stored_rules: bytes, stack: int, quick: bool, bankroll: int) -> Measure:
+    rules = Rules.from_buffer_copy(stored_rules)
     if not rules.game.solvable:
         player = asked_player(given, rules, stack, WarmUp(bankroll=bankroll))
         bound = Yardstick(player, QUICK if quick else FULL).bound()
@@ -104,7 +102,7 @@ def _measure(strategy: object, stored_rules: bytes, stack: int, quick: bool, ban
     return Measure(max(0.0, float(reply.exploitability) / rules.unit), reply.exact, learns(behaviour))
 
 
-_kept_measure = lru_cache(maxsize=1024)(_measure)
+_kept_measure = kept_if_built_in(_measure, 1024)
 
 
 def chart_at(

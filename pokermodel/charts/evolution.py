@@ -12,7 +12,6 @@ from pokermodel.analysis.analysis import Analysis
 from pokermodel.analysis.replicator import velocity
 from pokermodel.base.errors import InputError
 from pokermodel.charts.theme import (
-    ACCENT,
     GAIN,
     INK,
     LOSS,
@@ -30,7 +29,8 @@ _CORNERS = np.array([[0.5, math.sqrt(3) / 2], [0, 0], [1, 0]])
 _X, _Y = (-0.04, 1.04), (-0.09, 0.95)
 _ARROWS_A_SIDE = 17
 _MARKS = {"stable": "circle", "neutral": "diamond", "unstable": "cross", "undecided": "square"}
-_LINES = {"replicator": ACCENT, "simulated runs": "#c98f0a", "at rest": LOSS}
+_REST = "#f06c9c"  # These colours are unlike those of the first three strategies.
+_LINES = {"replicator": "#846ce4", "simulated runs": "#c98f0a", "at rest": _REST}
 
 
 def mix_at(x: float, y: float) -> np.ndarray | None:
@@ -55,7 +55,7 @@ def simplex_chart(
     outline = _at(np.eye(3)[[0, 1, 2, 0]], step=range(4)).mark_line(color=MUTED, strokeWidth=1.5)
     layers = [outline.encode(order="step:Q"), _arrows(analysis), _lines(analysis, path, runs)]
     if path is not None:
-        layers.append(_at(path.to_numpy()[:1]).mark_circle(color=ACCENT, size=70, opacity=1))
+        layers.append(_at(path.to_numpy()[:1]).mark_circle(color=_LINES["replicator"], size=70, opacity=1))
     layers += [_rest_points(analysis), *_corner_names(analysis.strategies, size)]
     height = round(size * (_Y[1] - _Y[0]) / (_X[1] - _X[0]))
     return alt.LayerChart(layer=layers, width=size, height=height)
@@ -118,7 +118,7 @@ def _rest_points(analysis: Analysis) -> alt.Chart:
     mixes = np.array([list(point.shares.values()) for point in points]).reshape(-1, 3)
     shapes = scale_of({kind: shape for kind, shape in _MARKS.items() if kind in kinds})
     legend = alt.Legend(orient="top-right", symbolStrokeWidth=0)
-    marks = _at(mixes, stability=kinds, mix=words).mark_point(filled=True, color=LOSS, size=170, opacity=1)
+    marks = _at(mixes, stability=kinds, mix=words).mark_point(filled=True, color=_REST, size=170, opacity=1)
     return marks.encode(
         shape=alt.Shape("stability:N", scale=shapes, title="Rest points", legend=legend),
         tooltip=["mix:N", "stability:N"],

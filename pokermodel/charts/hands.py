@@ -124,7 +124,7 @@ def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) 
                 cell |= {"full": reach / likeliest, "note": note, "size": 0.022, "bold": 0.027}
             else:
                 figure, size = moves.get(verb, moves["all-in"] + moves["raise"]), min(0.052, 0.3 / columns)
-                note = f"{f'{verb} ' * (columns <= 4)}{figure:.0%}" * any(moves.values())
+                note = f"{f'{verb} ' * (columns <= 4)}{figure:.0%}" if any(moves.values()) else "never here"
                 cell |= {"full": 1, "note": note, "size": size, "bold": 1.5 * size}
             cells.append(cell | {"title": title * (not place and not is_grid)})
     return cells

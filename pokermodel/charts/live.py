@@ -17,6 +17,7 @@ from pokermodel.charts.theme import LOSS, MUTED, colour_by_strategy
 
 _ACROSS, _UP = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
 _PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
+_CURVE_PADDING = _PADDING | {"left": 46, "bottom": 22}
 _ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
 
 
@@ -69,9 +70,9 @@ def live_bluffing_chart() -> alt.LayerChart:
     level = alt.Chart(alt.NamedData("level")).encode(y="value:Q")
     layers = [
         level.mark_rule(color=MUTED, strokeWidth=1.5),
-        level.mark_text(text="equilibrium", align="center", x=alt.ExprRef("width / 2"), dy=22),
+        level.mark_text(text="equilibrium", align="left", x="width", dx=8),
     ]
-    return _streamed([*layers, *_curve_layers(LOSS, ".0%")], _PADDING | {"left": 46, "bottom": 22})
+    return _streamed([*layers, *_curve_layers(LOSS, ".0%")], _CURVE_PADDING | {"right": 72})
 
 
 def live_exploitability_chart() -> alt.LayerChart:
@@ -90,7 +91,7 @@ def live_exploitability_chart() -> alt.LayerChart:
         latest.mark_rule(strokeWidth=5).encode(y2=alt.Y2Value(0), opacity=alt.OpacityValue(0.4)),
         latest.mark_text(text="at least", align="right", baseline="bottom", dy=-3, dx=inward, fontWeight=600),
     ]
-    return _streamed(layers, _PADDING | {"left": 46, "bottom": 22})
+    return _streamed(layers, _CURVE_PADDING)
 
 
 def stack_chart(stacks: Mapping[int, int], colour: str) -> alt.Chart:

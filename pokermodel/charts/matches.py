@@ -61,7 +61,7 @@ def league_chart(result: LeagueResult) -> alt.LayerChart:
     base = alt.Chart(inline(result.players.reset_index())).encode(
         y=alt.Y("name:N", title=None, sort=names, axis=alt.Axis(labelLimit=260))
     )
-    bars = base.mark_bar(size=18, cornerRadiusEnd=3).encode(
+    bars = base.mark_bar(size=18).encode(
         x=alt.X("bb_per_hand:Q", title=title, axis=alt.Axis(tickCount=6)),
         color=colour_by_strategy(result.payoffs.index, "name", legend=None),
         tooltip=["name:N", alt.Tooltip("bb_per_hand:Q", title=title, format="+.3f")],
@@ -108,7 +108,7 @@ def _place_names(rows: list[dict[str, Any]]) -> None:
     for row in rows:
         x, y, width = row["vpip"], row["aggression"], _LETTER_WIDTH * (len(row["name"]) + 2)
         row.update(label="", flip=False)
-        for left, right in ((x, x + width), (x - width, x)):
+        for left, right in sorted([(x - width, x), (x, x + width)], reverse=x < 0.5):  # Inwards first.
             covers = any(abs(y - up) < _LABEL_HEIGHT and a < right and left < b for a, b, up in taken)
             if not covers and left >= -_LETTER_WIDTH and right <= 1:
                 row.update(label=row["name"], flip=left < x)

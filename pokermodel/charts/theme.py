@@ -104,13 +104,9 @@ def strategy_colours(labels: Iterable[str]) -> dict[str, str]:
 
 def _more_colours() -> Iterator[str]:
     """Hues a golden angle apart, for a chart with more lines than the palette has colours."""
-    seen = set(PALETTE)
     for step in itertools.count():
         shade = colorsys.hls_to_rgb(step * 0.381966 % 1, 0.4 + step * 0.0707 % 0.2, 0.6)
-        colour = "#" + bytes(round(255 * part) for part in shade).hex()
-        if colour not in seen:
-            seen.add(colour)
-            yield colour
+        yield "#" + bytes(round(255 * part) for part in shade).hex()
 
 
 def scale_of(looks: Mapping[str, str]) -> alt.Scale:

@@ -35,7 +35,7 @@ _UsageError: Any = typer.BadParameter.__base__  # Click's, or Typer's own copy o
 COMMANDS = {
     "serve": "Open the dashboard. `pokermodel` alone does the same.",
     "run": "Run one scenario many times. Flags override the file.",
-    "match": "Seat strategies at one table, and measure what each wins.",
+    "match": "Seat strategies at one table, or in a league, and measure what each wins.",
     "tournament": "Play every pair of handed-in files. Each has its own process, but runs with your rights.",
     "check": "Try a file against some bots before you hand it in. It exits 1 unless the status is ok.",
     "sweep": "Run a grid of scenarios, or any points. The same command continues or extends it.",

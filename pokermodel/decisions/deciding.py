@@ -144,7 +144,7 @@ def _missing_prior(problem: Problem) -> str:
     if isinstance(problem, Table):
         return "Give one, or add a row named prior."
     bare = next(node for _, node in walk(problem) if isinstance(node, Chance) and not node.prior)
-    return f"Give the chances of {quote(', '.join(bare.branches))}."
+    return f"Give the chances of {quote(', '.join(bare.branches))}, each in brackets: [40%]."
 
 
 def _highest(scores: dict[str, Fraction]) -> tuple[str, ...]:

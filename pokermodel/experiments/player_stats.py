@@ -119,6 +119,7 @@ class Stats:
     def __init__(self, hands: Iterable[HandRecord | InputError] = ()) -> None:
         self.hands = self.unknown = self.disagreements = 0
         self.skipped: Counter[str] = Counter()  # By reason.
+        self._first_error = ""
         self.tables: Counter[tuple[str, int]] = Counter()  # Hands, by game and number of players.
         self._players: dict[str, PlayerStats] = {}
         self._seen = SeenHands()
@@ -140,6 +141,8 @@ class Stats:
     def add(self, hand: HandRecord | InputError) -> None:
         if isinstance(hand, InputError) or hand.unfinished:
             self.skipped[reason_of(hand) if isinstance(hand, InputError) else "unfinished"] += 1
+            if isinstance(hand, InputError):
+                self._first_error = self._first_error or f" The first: {hand}"
             return
         if self._seen.is_repeat(hand):
             self.skipped["already counted"] += 1
@@ -164,7 +167,7 @@ class Stats:
     def warnings(self) -> list[str]:
         """What the figures leave out, and where a file contradicts itself."""
         notes = {
-            f"Hands skipped: {reasons_text(self.skipped)}.": self.skipped,
+            f"Hands skipped: {reasons_text(self.skipped)}.{self._first_error}": self.skipped,
             f"Hands with no known winner: {self.unknown:,}. "
             "They are left out of the winnings of the players who did not fold.": self.unknown,
             f"Hands whose file and play give different results: {self.disagreements:,}. "

@@ -107,16 +107,12 @@ def _population(payoffs: pd.DataFrame, names: list[str]) -> pd.DataFrame:
     if len(names) < 2:
         return pd.DataFrame(columns=names)
     matrix, start = payoffs.loc[names, names].fillna(0).to_numpy(), np.full(len(names), 1 / len(names))
-    times = np.linspace(0, _settling_time(matrix, start), _STEPS)
-    return pd.DataFrame(trajectory(matrix, start, times), times, names)
-
-
-def _settling_time(matrix: np.ndarray, start: np.ndarray) -> float:
-    """One reckless entry sets the natural time, which then ends before the close contests are decided."""
-    least = natural_time(matrix)
+    least = natural_time(matrix)  # One reckless entry sets it, so it ends before close contests are decided.
     times = np.linspace(0, _LONGEST_PATH * least, _STEPS)
     path = trajectory(matrix, start, times)
-    return float(times[abs(path - path[-1]).max(axis=1) > _SETTLED].max(initial=least))
+    settled = times[abs(path - path[-1]).max(axis=1) > _SETTLED].max(initial=least)
+    times = np.linspace(0, settled, _STEPS)
+    return pd.DataFrame(trajectory(matrix, start, times), times, names)
 
 
 def _leaderboard(standings: list[Standing], plan: MatchPlan) -> TextTable:

@@ -72,7 +72,7 @@ def telling_raises(reply: Reply) -> float:
 def advice(costs: dict[str, float], endings: dict[str, Ending], telling: float, unit: int, units: str) -> str:
     """The costliest ending and the costliest hands, in words. `unit` is the chips in one of the `units`."""
     name, (chance, gain, staked) = min(endings.items(), key=lambda item: item[1].gain)
-    often, cost = f"in {chance:.0%} of hands", f"which costs {-gain / unit:.2f} {units} a hand"
+    often, cost = f"in {chance:.0%} of hands", f"which by itself costs {-gain / unit:.2f} {units} a hand"
     wins = f"it then wins {(1 + gain / (staked or 1)) / 2:.0%} of the pot on average, {cost}"
     finding = {
         "folds": f"The reply makes it fold {often}, {cost}: defend with more hands.",

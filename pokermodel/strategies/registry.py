@@ -34,11 +34,12 @@ from pokermodel.strategies.failures import FAULTS, describe_error, failure
 from pokermodel.strategies.players import contents
 from pokermodel.strategies.plugins import Plugin, in_plugin_folder, run_module
 from pokermodel.strategies.policy_player import _GivenPolicy, policy_class
-from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, is_built_in, register
+from pokermodel.strategies.strategy import DEFINED, Scratch, Strategy, definition, is_built_in, register
 
 _ENTRY_POINT_GROUPS = ("pokermodel.strategies", "pokermodel.learning")
 _POLICIES = WeakValueDictionary[str, type[Strategy]]()  # Those with no name: never listed, or kept.
 C = TypeVar("C", bound=Component)
+_Found = TypeVar("_Found")
 _CALL = re.compile(r"([^()=,]+)(?:\((.*)\))?", re.DOTALL)
 
 _BRACKET_OR_AS = re.compile(r"[()]|(?<=[\s)])as(?!\S)", re.IGNORECASE)
@@ -243,6 +244,17 @@ def classes_behind(strategies: Iterable[Strategy]) -> Iterator[type[Strategy]]:
     """Their classes, and those of the strategies that their parameters name."""
     for strategy in strategies:
         yield from (type(strategy), *classes_behind(getattr(strategy, "_targets", ())))
+
+
+def kept_if_built_in(work: Callable[..., _Found], most: int) -> Callable[..., _Found]:
+    """Keep so many results of `work(strategy, ...)`. A user's code may change, so it is asked each time."""
+    kept = functools.lru_cache(most)(lambda text, *terms: work(parse_strategy(text), *terms))
+
+    def find(strategy: Strategy, *terms: object) -> _Found:
+        is_ours = all(map(is_built_in, classes_behind([strategy])))
+        return kept(definition(strategy), *terms) if is_ours else work(strategy, *terms)
+
+    return find
 
 
 def check_plays(strategy: Strategy, game: Game | str, seats: int) -> None:

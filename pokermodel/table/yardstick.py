@@ -9,7 +9,6 @@ import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -27,8 +26,8 @@ from pokermodel.game.rules import Rules, Street
 from pokermodel.strategies.failures import blaming
 from pokermodel.strategies.probes.player import AskedPlayer, WarmUp
 from pokermodel.strategies.probes.policies import asked_player
-from pokermodel.strategies.registry import parse_strategy
-from pokermodel.strategies.strategy import Strategy, definition, is_built_in
+from pokermodel.strategies.registry import kept_if_built_in
+from pokermodel.strategies.strategy import Strategy
 from pokermodel.strategies.view import TableSupply, View
 from pokermodel.table.dealer import PokerTable, StrategyHooks, play_one_hand, seat_players
 from pokermodel.table.local_reply import SIZES, LocalReply, Schedule, freeze, is_asked_compiled, showdown_lead
@@ -183,21 +182,19 @@ class Yardstick:
 
 def local_reply_to(strategy: Strategy, rules: Rules) -> LocalReply:
     """The reply that `best-reply` plays. Each caller has its own, since it keeps its working."""
-    # A user's code may have changed since it was last asked.
-    study = _kept_study if is_built_in(type(strategy)) else _study
-    player, schedule = study(definition(strategy), bytes(rules))
+    player, schedule = _kept_study(strategy, bytes(rules))
     reply = LocalReply(player, _effort_for(player, FULL).guesses)
     reply.schedule = schedule
     return reply
 
 
-def _study(strategy: str, stored_rules: bytes) -> tuple[AskedPlayer, Schedule]:
+def _study(strategy: Strategy, stored_rules: bytes) -> tuple[AskedPlayer, Schedule]:
     rules = Rules.from_buffer_copy(stored_rules)
-    player = asked_player(parse_strategy(strategy), rules, rules.usual_stack, WarmUp())
+    player = asked_player(strategy, rules, rules.usual_stack, WarmUp())
     return player, Yardstick(player, _FOR_PLAY).schedule()
 
 
-_kept_study = lru_cache(maxsize=16)(_study)
+_kept_study = kept_if_built_in(_study, 16)
 
 
 def _effort_for(player: AskedPlayer, efforts: tuple[Effort, Effort]) -> Effort:

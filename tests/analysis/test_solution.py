@@ -104,7 +104,7 @@ def test_a_chart_gives_the_range_and_each_action_s_chances():
 def test_the_command(cli):
     code, out, _ = cli("solve", "preflop", "--strategy", "always-call")
     assert code == 0
-    assert "3.929658" in out and "Its leak with each hand" in out and "fewer weak hands" in out
+    assert "3.929658" in out and "Its leak with each hand" in out and "call with fewer" in out
     assert "The small blind raises with" in cli("solve", "preflop", "--stack-bb", 10).out
     assert "The first player earns" in cli("solve", "leduc", "--strategy", "always-raise").out
     result = json.loads(cli("solve", "leduc", "--json").out)

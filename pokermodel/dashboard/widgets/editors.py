@@ -144,9 +144,9 @@ def StrategyList(
 
     def row(place: int, value: str) -> solara.Element:
         remove = (lambda: put(place)) if len(values) > least else None
-        colour, aim = dots[names[place]], f"{place} of {listing}"
+        name, aim = names[place], f"{place} of {listing}"
         return _StrategyRow(
-            value, colour, beside(value), swept(value), lambda new: put(place, new), remove, aim
+            value, name, dots[name], beside(value), swept(value), lambda new: put(place, new), remove, aim
         )
 
     listing = f"{hash(tuple(values)) % 2**32:x}"  # Each row sends it to the browser, so it must be short.
@@ -212,6 +212,7 @@ def MixEditor(
 @solara.component
 def _StrategyRow(
     text: str,
+    label: str,
     colour: str,
     beside: ui.Child,
     swept: Varied,
@@ -220,7 +221,7 @@ def _StrategyRow(
     aim: str,
 ) -> solara.Element:
     is_open, set_open = solara.use_state(False)
-    label, strategy = label_in(text), parse_strategy(text)
+    strategy = parse_strategy(text)
     plain, small = definition(strategy), dict[str, Any](kind="quiet", icon_only=True)
     about, icon = ("Parameters of", "sliders") if strategy._settings else ("About", "info")
 

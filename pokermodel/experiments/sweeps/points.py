@@ -97,7 +97,7 @@ def latin_hypercube(count: object, ranges: object, names: SweptNames) -> PointTa
     if not isinstance(ranges, Mapping) or not ranges:
         raise InputError(f"ranges must be a table such as rake = [0, 0.1], not {quote(ranges)}.")
     if not isinstance(count, int | float | str) and not hasattr(count, "__index__"):
-        raise InputError("With ranges, points must be the number of points to draw.")
+        raise InputError("With ranges, give the number of points to draw: points = 20, above any [table].")
     size = parse_number(count, "With ranges, points", minimum=1)
     limits.SWEEP_CELLS.check(size, "points")
     columns: Columns = []

@@ -71,7 +71,7 @@ def read_hands(
     An illegal or unsupported hand raises InputError. With `on_error`, the error is passed to that function
     instead, and the other hands are still read.
     """
-    with suppress(OSError), gathered_warnings():  # Reading it says what is wrong or left out.
+    with suppress(OSError, TypeError), gathered_warnings():  # Reading it says what is wrong or left out.
         size = sum(Path(file).stat().st_size for file in history_files(os.fspath(path)))
         limits.FILE_BYTES.check(size, str(path), "iter_hands reads a file or folder of any size.")
     return list(iter_hands(path, on_error=on_error))
@@ -82,6 +82,9 @@ def iter_hands(
 ) -> Iterator[HandRecord]:
     """The hands that `read_hands` gives, one at a time, so that a file of any size takes little memory."""
     from pokermodel.game.histories.equities import with_equities
+
+    if not isinstance(path, str | PathLike) or not callable(on_error or str):
+        raise InputError("Give one file or folder, and as on_error a function such as print.")
 
     def hands(file: str) -> Iterator[HandRecord | InputError]:
         try:
@@ -158,7 +161,7 @@ def history_files(path: str) -> list[str]:
     endings = f"{', '.join(_SUFFIXES[:-1])} or {_SUFFIXES[-1]}"
     if not found:
         raise InputError(f"{path} holds no {endings} file. Unpack any archive, or name the files.")
-    if others:
+    if others := sorted(set(others) - {f"{file}.json" for file in found}):  # Those say how we made them.
         warn(f"Files left out, since they do not end in {endings}: {len(others):,}, such as {others[0]}.")
     return found
 

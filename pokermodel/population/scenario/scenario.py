@@ -82,7 +82,7 @@ class Scenario(BaseModel):
     stack: int = parameter(1000, "Each agent's starting chips.", minimum=1, maximum=_CHIPS)
     buy_in_bb: int | None = parameter(
         50,
-        "The most brought to a table, in big blinds; none risks the whole stack.",
+        'The most brought to a table, in big blinds, or "none" for the whole stack.',
         minimum=1,
         maximum=10**6,
     )

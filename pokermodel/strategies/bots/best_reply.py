@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,8 +25,8 @@ from pokermodel.strategies.policy_player import action_words, holding_name, hold
 from pokermodel.strategies.probes.player import INSTEAD, WarmUp
 from pokermodel.strategies.probes.policies import behaviour_of, reply_to
 from pokermodel.strategies.probes.probe import SeatAtTurn
-from pokermodel.strategies.registry import check_needs_no_model, classes_behind, parse_strategy
-from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition, is_built_in
+from pokermodel.strategies.registry import check_needs_no_model, kept_if_built_in, parse_strategy
+from pokermodel.strategies.strategy import Explanation, Strategy, compilable, definition
 from pokermodel.strategies.view import View
 
 
@@ -36,7 +35,8 @@ class _Plan(NamedTuple):
     outlooks: dict[int, tuple[Vector, Vector]]  # At each of its turns: each hand's equity, and its gain.
 
 
-def _plan(strategy: Strategy, rules: Rules) -> _Plan:
+def _plan(strategy: Strategy, stored_rules: bytes) -> _Plan:
+    rules = Rules.from_buffer_copy(stored_rules)
     reply = reply_to(strategy, behaviour_of(strategy, rules, rules.usual_stack, WarmUp()), FULL_WORK)
 
     def children(seated: tuple[int, Node]) -> Iterator[tuple[Step, tuple[int, Node], Vector | None]]:
@@ -55,15 +55,7 @@ def _outlook(node: Node, deals: Deals) -> tuple[Vector, Vector]:
     return (1 + node.held.against(deals, node.board, showdown=True) / met) / 2, node.values / met
 
 
-@lru_cache(maxsize=16)
-def _kept_plan(target: str, stored_rules: bytes) -> _Plan:
-    return _plan(parse_strategy(target), Rules.from_buffer_copy(stored_rules))
-
-
-def _plan_against(target: Strategy, rules: Rules) -> _Plan:
-    if all(map(is_built_in, classes_behind([target]))):  # A user's code may change between calls.
-        return _kept_plan(definition(target), bytes(rules))
-    return _plan(target, rules)
+_plan_against = kept_if_built_in(_plan, 16)
 
 
 @compilable
@@ -103,7 +95,7 @@ class BestReply(_EquilibriumPlayer):
             vars(self).update(_compilable=False, act=local.act_in_play, explain=local.explain)
             return
         super().prepare(rules)
-        self._plan = _plan_against(self._targets[0], rules)
+        self._plan = _plan_against(self._targets[0], bytes(rules))
         plan = self._plan.policy
         vars(self).update(plan_links=plan.links, plan_roots=plan.roots.ravel())
         vars(self).update(plan_chances=plan.chances.astype(float).ravel(), hands=plan.chances.shape[-1])
@@ -115,7 +107,8 @@ class BestReply(_EquilibriumPlayer):
         """It reads the moves, so asking it hand by hand would leave time for few sizes of raise."""
         if (rules := root.hand.rules).sizing != Sizing.ANY or not rules.game.solvable:
             return None
-        plan, equilibrium = _plan_against(self._targets[0], rules).policy, grid_chances(rules, often=True)
+        plan = _plan_against(self._targets[0], bytes(rules)).policy
+        equilibrium = grid_chances(rules, often=True)
 
         def chances(position: Position) -> dict[Action, Vector]:
             if find_place(plan.links, plan.roots.ravel(), position.hand) != LOST:  # type: ignore[arg-type]

@@ -8,6 +8,7 @@ import pickle
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from copy import copy
 from functools import cached_property, lru_cache
 from itertools import islice
@@ -124,10 +125,12 @@ def play_hand(
 
 _GENERATORS = (random.Random, np.random.Generator, np.random.RandomState)
 _PROTOCOL = 4
+_loading: ContextVar[dict[int, Any]] = ContextVar("loading")
 
 
 def _kept(number: int) -> Any:
     """Stands in a snapshot for an object that is not copied."""
+    return _loading.get()[number]
 
 
 class Snapshots:
@@ -146,9 +149,9 @@ class Snapshots:
         return file.getvalue()
 
     def load(self, saved: bytes, owner: object) -> Any:
-        self.kept[0], loader = owner, _Loader(io.BytesIO(saved))
-        loader.snapshots = self
-        return loader.load()
+        self.kept[0] = owner
+        _loading.set(self.kept)
+        return pickle.loads(saved)
 
     def find_generators(self, owner: object) -> None:
         """The random generators that it holds are sources of chance from now on, and no part of its state."""
@@ -187,13 +190,6 @@ class _Saver(pickle.Pickler):
                 return recipe
         snapshots.kept[id(value)] = value
         return _kept, (id(value),)
-
-
-class _Loader(pickle.Unpickler):
-    snapshots: Snapshots
-
-    def find_class(self, module: str, name: str) -> Any:
-        return self.snapshots.kept.__getitem__ if module == __name__ else super().find_class(module, name)
 
 
 class Unwritten:

@@ -27,7 +27,7 @@ def visit(page, address):
 
 
 def expect_round(page, number):
-    expect(page.locator(".counter strong")).to_have_text(f"Round {number}")
+    expect(page.locator(".counter strong")).to_have_text(f"Round {number:,}")
 
 
 def play_flat_out(page, last):

@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 from pokerkit import HandHistory
 
-from pokermodel import InputError, read_hands, write_hands
+from pokermodel import InputError, read_hands, stats, write_hands
 from pokermodel.game.betting import clear_table
 from pokermodel.game.histories.reader import read_hand, sections
 from pokermodel.game.histories.writer import hand_text
@@ -153,3 +153,21 @@ def test_the_sample_of_version_2_has_its_rake_rounded_and_capped():
     hands = list(read_hands(ROOT / "tests/samples/hands-v2.phhs"))
     assert all(hand.stacks == tuple(hand.fields["finishing_stacks"]) for hand in hands)
     assert {(sum(hand.stakes()), -sum(hand.gains)) for hand in hands} == {(4, 0), (4, 1), (200, 3)}
+
+
+def test_a_folder_is_read_without_a_word_about_our_own_records(cli, tmp_path, recwarn):
+    cli("match", "rational", "bluffer", "--hands", 10, "--phh", tmp_path / "a.phhs")
+    assert (tmp_path / "a.phhs.json").exists()
+    assert (len(read_hands(tmp_path)), list(recwarn)) == (10, [])
+
+
+def test_the_first_hand_that_stats_skips_is_named(tmp_path):
+    (tmp_path / "a.phhs").write_text(SAMPLE.read_text(encoding="utf-8") + "\n[99]\nvariant = 'PO'\n")
+    with pytest.warns(UserWarning, match="Hands skipped: .* The first: .*a.phhs, section 99"):
+        stats(tmp_path)
+
+
+@pytest.mark.parametrize(("path", "on_error"), [([SAMPLE], None), (SAMPLE, "ignore")])
+def test_a_list_of_paths_or_a_word_for_on_error_is_refused(path, on_error):
+    with pytest.raises(InputError, match="one file or folder"):
+        read_hands(path, on_error=on_error)

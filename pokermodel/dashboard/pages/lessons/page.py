@@ -50,7 +50,8 @@ def figures_of(lesson: Lesson) -> ui.Watched[str]:
 @solara.component
 def LessonBanner(name: str) -> solara.Element:
     known, problem = ui.attempt(choose, name, LESSONS, "lesson")
-    return _Banner(known) if known else ui.tag("section", ui.Note(problem, kind="error"), classes="lesson")
+    refusal = ui.Note(problem, kind="error"), ui.Link("All lessons", "/lessons", button=True)
+    return _Banner(known) if known else ui.tag("section", *refusal, classes="lesson")
 
 
 @solara.component
