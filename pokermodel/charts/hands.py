@@ -124,7 +124,8 @@ def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) 
                 cell |= {"full": reach / likeliest, "note": note, "size": 0.022, "bold": 0.027}
             else:
                 figure, size = moves.get(verb, moves["all-in"] + moves["raise"]), min(0.052, 0.3 / columns)
-                note = f"{f'{verb} ' * (columns <= 4)}{figure:.0%}" if any(moves.values()) else "never here"
+                words = (f"{verb} {figure:.0%}", "never here") if columns <= 4 else (f"{figure:.0%}", "")
+                note = words[not any(moves.values())]
                 cell |= {"full": 1, "note": note, "size": size, "bold": 1.5 * size}
             cells.append(cell | {"title": title * (not place and not is_grid)})
     return cells
