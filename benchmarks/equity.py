@@ -1,4 +1,4 @@
-"""What real equity costs after the flop: `rational` in limit, beside the same rule on hand strength."""
+"""What real equity costs after the flop: `rational` in limit, beside the same rule on strength, and `basic`."""
 
 import time
 
@@ -22,8 +22,10 @@ def measure() -> list[Line]:
     lines = []
     for seats in (2, 6):
         name = f"`rational`, limit, {seats} seats"
-        measured = rates({"strength": _self_play(_OnStrength, seats), name: _self_play("rational", seats)})
+        players = {"strength": _OnStrength, "`basic`": "basic", name: "rational"}
+        measured = rates({label: _self_play(player, seats) for label, player in players.items()})
         lines.append(against(measured, name, "strength", "hands/s", "0.5×"))
+        lines.append(against(measured, name, "`basic`", "hands/s", "0.33×"))
     began = time.perf_counter()
     build_table()
     return [*lines, Line("Making the table of equities", f"{time.perf_counter() - began:.1f} s")]
