@@ -1,4 +1,4 @@
-"""What real equity costs after the flop: `rational` in limit, beside the same rule on strength, and `basic`."""
+"""What equity costs after the flop: `rational` in limit, beside its rule on hand strength, and `basic`."""
 
 import time
 
