@@ -9,26 +9,19 @@ from pokermodel.cards import card_text, evaluate_hands
 
 _HANDS = 1_000_000
 _PEERS_HANDS = 100_000
-_SMALL_ARRAYS = 4  # Each is too small to be shared between cores.
 
 
-def _evaluating(arrays: list[np.ndarray]) -> Stint:
-    return lambda: sum(len(evaluate_hands(hands)) for _ in range(10) for hands in arrays)
+def _evaluating(hands: np.ndarray) -> Stint:
+    return lambda: sum(len(evaluate_hands(hands)) for _ in range(10))
 
 
 def measure() -> list[Line]:
     decks = np.tile(np.arange(52, dtype=np.uint8), (_HANDS, 1))
     hands = np.random.default_rng(0).permuted(decks, axis=1)[:, :7].copy()
-    wide = hands.astype(np.int64)
     numbers = hands[:_PEERS_HANDS].tolist()
     deck = [eval7.Card(card_text(card)) for card in range(52)]
     objects = [[deck[card] for card in hand] for hand in numbers]
-    ours = {
-        "8-bit cards, one core": _evaluating(np.split(hands, _SMALL_ARRAYS)),
-        "8-bit cards, all cores": _evaluating([hands]),
-        "64-bit cards, one core": _evaluating(np.split(wide, _SMALL_ARRAYS)),
-        "64-bit cards, all cores": _evaluating([wide]),
-    }
+    ours = {"8-bit cards": _evaluating(hands), "64-bit cards": _evaluating(hands.astype(np.int64))}
     peers = {
         "eval7": lambda: len(list(map(eval7.evaluate, objects))),
         "phevaluator": lambda: len([evaluate_cards(*hand) for hand in numbers]),
