@@ -94,7 +94,7 @@ def phone_tour(
 
 
 def play_in_chromium(url: str) -> None:
-    with chromium() as browser, browser.new_context(viewport=SCREEN) as context:
+    with chromium(["chromium-headless-shell"]) as browser, browser.new_context(viewport=SCREEN) as context:
         context.set_default_timeout(1000 * PATIENCE)
         problems, page = watch(context, url), context.new_page()
         page.goto(f"{url}/?rounds=20")
