@@ -14,6 +14,7 @@ import pickle
 import sys
 from collections.abc import Iterable
 from contextlib import suppress
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import FunctionType, ModuleType
@@ -192,7 +193,7 @@ def _users_sources(names: set[str]) -> dict[str, _ModuleSource]:
     return found
 
 
-class _SentModules:
+class _SentModules(Loader):
     """In a worker, imports users' modules from the sources that were sent."""
 
     def __init__(self) -> None:
@@ -201,12 +202,9 @@ class _SentModules:
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
         if source := self.code.sources.get(name):
-            spec = ModuleSpec(name, self, origin=source.file or None)  # type: ignore[arg-type]
+            spec = ModuleSpec(name, self, origin=source.file or None)
             spec.submodule_search_locations, spec.has_location = source.folders, bool(source.file)
             return spec
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
         return None
 
     def exec_module(self, module: ModuleType) -> None:

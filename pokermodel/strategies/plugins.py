@@ -14,6 +14,7 @@ import sysconfig
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
@@ -134,7 +135,7 @@ class Plugin:
         return module if fromlist else sys.modules[f"{self.package}.{name.partition('.')[0]}"]
 
 
-class _HelperImporter:
+class _HelperImporter(Loader):
     """Imports helpers. In a plugin's folder their plain names work too, as its pickled data needs."""
 
     def __init__(self) -> None:
@@ -144,14 +145,11 @@ class _HelperImporter:
         if plugin_of(name):
             spec = PathFinder.find_spec(name, path)
             if spec and isinstance(spec.loader, SourceFileLoader):
-                spec.loader = self  # type: ignore[assignment]
+                spec.loader = self
             return spec
         for _, plugin, _ in _visits[-1:]:
             if plugin.has_helper(name):
-                return ModuleSpec(name, self, loader_state=f"{plugin.package}.{name}")  # type: ignore[arg-type]
-        return None
-
-    def create_module(self, spec: ModuleSpec) -> None:
+                return ModuleSpec(name, self, loader_state=f"{plugin.package}.{name}")
         return None
 
     def exec_module(self, module: Any) -> None:
