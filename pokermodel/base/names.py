@@ -16,7 +16,7 @@ def normalise(name: str) -> str:
     return re.sub(r"[\s_\-–]+", "-", name.strip().casefold())
 
 
-def choose(name: object, known: Iterable[str], kind: str) -> str:
+def choose(name: object, known: Iterable[str], kind: str, hint: str = "") -> str:
     """The known name that `name` spells, or an error that suggests the nearest one."""
     spellings = {normalise(candidate): candidate for candidate in known}
     wanted = normalise(str(name))
@@ -28,4 +28,4 @@ def choose(name: object, known: Iterable[str], kind: str) -> str:
         advice = f"Choose from {', '.join(names[:_MOST_LISTED])}{', …' if names[_MOST_LISTED:] else '.'}"
     else:
         advice = "There is none to set."
-    raise InputError(f"Unknown {kind} {quote(name)}. {advice}")
+    raise InputError(f"Unknown {kind} {quote(name)}. {advice}{'' if close else hint}")

@@ -108,6 +108,7 @@ def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) 
         is_grid, likeliest = len(play.reach) == len(CLASS_NAMES), max(play.reach.values())
         columns, rows, gap = (13, 13, 0.06) if is_grid else (len(play.reach), len(charts), 0.3)
         verb = "bet" if "Facing" not in title else "call" if cap == 1 else "fold"
+        heading = "" if is_grid else title if columns <= 4 else f"{title}: {verb}"
         for place, (hand, reach) in enumerate(play.reach.items()):
             (row, column), moves = divmod(place + line * columns, columns), dict.fromkeys(MOVE_COLOURS, 0.0)
             for action, chances in play.chances.items():
@@ -124,10 +125,10 @@ def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) 
                 cell |= {"full": reach / likeliest, "note": note, "size": 0.022, "bold": 0.027}
             else:
                 figure, size = moves.get(verb, moves["all-in"] + moves["raise"]), min(0.052, 0.3 / columns)
-                words = (f"{verb} {figure:.0%}", "never here") if columns <= 4 else (f"{figure:.0%}", "")
+                words = (f"{verb} {figure:.0%}", "never here") if heading == title else (f"{figure:.0%}", "")
                 note = words[not any(moves.values())]
                 cell |= {"full": 1, "note": note, "size": size, "bold": 1.5 * size}
-            cells.append(cell | {"title": title * (not place and not is_grid)})
+            cells.append(cell | {"title": heading * (not place)})
     return cells
 
 

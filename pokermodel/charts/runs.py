@@ -13,6 +13,7 @@ from pokermodel.base.names import choose
 from pokermodel.charts.theme import Chart, colour_by_strategy, inline
 from pokermodel.experiments.intervals import interval_ends
 from pokermodel.files.writing import MADE_BY, RECORD
+from pokermodel.population.state import EXPLOITABILITY, moment_columns
 
 _MOST_ROUNDS_DRAWN = 400
 MANY_STRATEGIES = 8  # With so many, shares are small, and their axis ends where they do.
@@ -34,6 +35,7 @@ MEASURES = {
     "chips": _MeasureStyle("Chips by strategy", "~s", ",.0f"),
 }
 _DRAWN = MEASURES | {"profit": _MeasureStyle("Profit by strategy, net of rebuys", "~s", "+,.0f")}
+_DRAWN[EXPLOITABILITY] = _MeasureStyle("Exploitability of the learners", "~g", ".3f")
 _DRAWN["raked"] = _MeasureStyle("Rake paid by strategy", "~s", ",.0f")
 _DRAWN |= {
     f"place_{n}": _MeasureStyle(f"Finishes in place {n}", "~s", ",.1~f") for n in range(1, MOST_SEATS + 1)
@@ -48,11 +50,11 @@ def run_chart(
     Args:
         frame: The table that `simulate` returns.
         measures: A panel for each of `share`, `alive`, `deaths`, `chips` and `profit` that is named, or
-            for another column of the results, such as `mean_push`, `raked` or `place_1`.
+            for another column of the results, such as `exploitability`, `mean_push` or `place_1`.
         band: `runs` holds the middle 95% of the runs; `mean` is the 95% confidence interval of their mean.
     """
     named = [measures] if isinstance(measures, str) else measures
-    chosen = [choose(name, [*_DRAWN, *parameter_columns(frame)], "measure") for name in named]
+    chosen = [choose(name, [*_DRAWN, *moment_columns(map(str, frame))], "measure") for name in named]
     band = choose(band, ("runs", "mean"), "band")
     if missing := [name for name in ("run", "round", "strategy", *chosen) if name not in frame]:
         call = "simulate(profit=True)" if missing[0] == "profit" else "simulate()"
@@ -76,11 +78,11 @@ def run_chart(
     return panels[0] if len(panels) == 1 else alt.vconcat(*panels, spacing=28)
 
 
-def parameter_columns(frame: pd.DataFrame) -> list[str]:
-    return [name for name in map(str, frame.columns) if name.startswith(("mean_", "sd_"))]
+def outcomes_of(frame: pd.DataFrame) -> list[str]:
+    return [name for name in (EXPLOITABILITY, *MEASURES) if name in frame and frame[name].notna().any()]
 
 
-def _measure(name: str) -> _MeasureStyle:
+def style_of(name: str) -> _MeasureStyle:
     moment, _, parameter = name.partition("_")
     title = f"{'Mean' if moment == 'mean' else 'Standard deviation'} of {parameter}"
     return _DRAWN.get(name) or _MeasureStyle(title, "~g", ".3~g")
@@ -89,13 +91,13 @@ def _measure(name: str) -> _MeasureStyle:
 def summarise(frame: pd.DataFrame, measure: str, *, band: str = "runs") -> pd.DataFrame:
     """The columns `round, strategy, value, low, high`, for evenly spread rounds with the first and the last.
 
-    A run that ended early keeps its last values. A parameter counts only while its strategy is alive.
+    A run that ended early keeps its last values. A parameter or exploitability counts only where it has one.
     """
-    rounds, parts = np.unique(frame["round"]), []
-    rounds = rounds[np.unique(np.linspace(0, len(rounds) - 1, _MOST_ROUNDS_DRAWN).round().astype(int))]
+    rounds, parts = np.unique(frame["round"][frame[measure].notna()]), []
+    rounds = rounds[np.linspace(0, len(rounds) - 1, min(len(rounds), _MOST_ROUNDS_DRAWN)).round().astype(int)]
     for label, rows in frame.groupby("strategy", sort=False, observed=True):
         runs = rows.pivot(index="round", columns="run", values=measure).astype(float)
-        if measure in parameter_columns(frame):
+        if measure in (*moment_columns(map(str, frame)), EXPLOITABILITY):
             runs = runs.reindex(rounds).dropna(how="all")
         else:
             runs = runs.ffill().reindex(rounds, method="ffill")
@@ -114,12 +116,12 @@ def _panel(summary: pd.DataFrame, labels: list[str], measure: str, note: str) ->
         top = min(float(summary["high"].max()), 1) if is_crowded else 1
         up = alt.Scale(domain=[0, top], nice=True, clamp=True)
     base = over_rounds(alt.Chart(inline(summary)), labels, measure, alt.Scale(nice=False), up)
-    value = alt.Tooltip("value:Q", title=measure, format=_measure(measure).tooltip_format)
+    value = alt.Tooltip("value:Q", title=measure, format=style_of(measure).tooltip_format)
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
         layers.insert(0, band_of(base, 0.05) if is_crowded else band_of(base))
     return alt.LayerChart(
-        layer=layers, title=alt.Title(_measure(measure).title, subtitle=note or alt.Undefined)
+        layer=layers, title=alt.Title(style_of(measure).title, subtitle=note or alt.Undefined)
     )
 
 
@@ -127,7 +129,7 @@ def over_rounds(
     chart: alt.Chart, labels: Iterable[str], measure: str, across: alt.Scale, up: alt.Scale
 ) -> alt.Chart:
     """The axes and colours that every chart of a run shares."""
-    values = alt.Axis(format=_measure(measure).axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
+    values = alt.Axis(format=style_of(measure).axis_format, tickCount=4, minExtent=36, labelExpr=PLAIN_ZERO)
     return chart.encode(
         x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=across),
         y=alt.Y("value:Q", title=None, axis=values, scale=up),
@@ -159,14 +161,12 @@ def wealth_chart(frames: Mapping[str, pd.DataFrame]) -> Chart:
     return panel.properties(width=340, height=220).facet(titles, columns=2)
 
 
-def exploitability_chart(
-    panels: Mapping[str, pd.Series], columns: int = 4, unit: str = "Big blinds"
-) -> Chart:
+def exploitability_chart(panels: Mapping[str, pd.Series], unit: str = "Big blinds") -> Chart:
     """A titled panel for each series by run and round."""
     frames = {title: each.rename("gain").reset_index().assign(strategy="") for title, each in panels.items()}
     x = alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=alt.Scale(nice=False))
     y, colour = alt.Y("value:Q", title=f"{unit} a hand"), alt.ColorValue(EXPLOITABILITY_COLOUR)
-    return spread_panels(frames, "gain", alt.Chart().encode(x, y, color=colour), columns, 130)
+    return spread_panels(frames, "gain", alt.Chart().encode(x, y, color=colour), columns=4, height=130)
 
 
 def spread_panels(

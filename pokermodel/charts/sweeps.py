@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pokermodel.base.settings import spell
-from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.runs import style_of
 from pokermodel.charts.theme import INK, MUTED, Chart, colour_by_strategy, inline, scale_of, strategy_colours
 from pokermodel.experiments.sweeps.axes import Axis
 
@@ -29,9 +29,9 @@ def sweep_lines(
     Numbers get lines and bands. Other values have no order, so they get a row of points and bars each.
     """
     data = _rows(summary, outcome, [axis for axis in (along, *panels) if axis])
-    numbers = alt.Axis(format=MEASURES[outcome].axis_format, tickCount=5)
+    numbers = alt.Axis(format=style_of(outcome).axis_format, tickCount=5)
     scale = alt.Scale(domain=[0, 1], clamp=True) if outcome == "share" else alt.Undefined
-    value: dict[str, Any] = {"title": MEASURES[outcome].title, "axis": numbers, "scale": scale}
+    value: dict[str, Any] = {"title": style_of(outcome).title, "axis": numbers, "scale": scale}
     base = alt.Chart().encode(color=colour_by_strategy(data["strategy"]), tooltip=_tooltip(outcome))
     width = 320 if panels else 560
     if along and along.numeric:
@@ -54,12 +54,12 @@ def sweep_lines(
     data["panel"] = _names(summary, panels)
     titles = alt.Facet("panel:N", title=None, sort=list(data["panel"].unique()))
     panel = alt.layer(*layers, data=inline(data)).properties(width=width, height=height)
-    return panel.facet(titles, columns=2) if panels else panel
+    return panel.facet(titles, columns=2).resolve_axis(x="independent") if panels else panel
 
 
 def sweep_scatter(summary: pd.DataFrame, axes: Sequence[Axis], outcome: str) -> Chart:
     """Each strategy's mean in every cell, with a panel for each swept name. It suits scattered points."""
-    data, measure = _rows(summary, outcome, axes), MEASURES[outcome]
+    data, measure = _rows(summary, outcome, axes), style_of(outcome)
     scale = alt.Scale(domain=[0, 1]) if outcome == "share" else alt.Undefined
     numbers = alt.Axis(format=measure.axis_format, tickCount=5)
     columns = 2 if len(axes) in (1, 2, 4) else 3
@@ -82,7 +82,7 @@ def sweep_heat_map(summary: pd.DataFrame, across: Axis, up: Axis, outcome: str, 
     """One strategy's mean in every cell of two swept names."""
     summary = summary[summary["strategy"] == strategy]
     shades = alt.Scale(scheme="viridis", domain=[0, 1] if outcome == "share" else alt.Undefined)
-    legend = alt.Legend(format=MEASURES[outcome].axis_format)
+    legend = alt.Legend(format=style_of(outcome).axis_format)
     return (
         _tiles(_placed(summary, across, up, outcome), across, up)
         .mark_rect(cursor="pointer")
@@ -166,6 +166,6 @@ def _names(summary: pd.DataFrame, axes: Sequence[Axis]) -> list[str]:
 
 
 def _tooltip(outcome: str) -> list[alt.Tooltip]:
-    style = MEASURES[outcome].tooltip_format
+    style = style_of(outcome).tooltip_format
     numbers = [alt.Tooltip(f"{name}:Q", format=style) for name in ("mean", "low", "high")]
     return [alt.Tooltip("settings:N"), alt.Tooltip("strategy:N"), *numbers, alt.Tooltip("runs:Q")]

@@ -50,7 +50,8 @@ def run(
             write_file(out, table_bytes(frame, out.suffix))
             record(out, "run", made_by, plugin)
         if plot:
-            measures = ["share", "deaths", "profit" if profit else "chips"]
+            measures = [EXPLOITABILITY] if scenario.measure_every else []
+            measures += ["share", "deaths", "profit" if profit else "chips"]
             charts.save_chart(charts.run_chart(frame, measures=measures), plot)
             record(plot, "run", made_by, plugin)
     finally:

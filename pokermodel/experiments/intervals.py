@@ -9,7 +9,7 @@ from pokermodel.base.limits import MOST_SEATS
 
 _COUNTS = dict.fromkeys(["alive", "deaths", *(f"place_{n + 1}" for n in range(MOST_SEATS))], ",.1f")
 _COUNTS |= {"chips": ",.0f", "raked": ",.0f"}
-_RANGES = {"share": (0, 1)} | dict.fromkeys(_COUNTS, (0, math.inf))
+_RANGES = {"share": (0, 1)} | dict.fromkeys([*_COUNTS, "exploitability"], (0, math.inf))
 _STYLES = {"share": ".3f", "profit": "+z,.0f"} | _COUNTS
 
 
@@ -34,7 +34,7 @@ def interval_text(mean: float, low: float, high: float, outcome: str) -> str:
     """
     style, ends = _STYLES.get(outcome, ",.3f"), _RANGES.get(outcome, ())
     if math.isnan(low):
-        return f"{mean:{style}}"
+        return "" if math.isnan(mean) else f"{mean:{style}}"
     if low < high and (low in ends or high in ends):
         return f"{mean:{style}} [{low:{style}}, {high:{style}}]"
     return f"{mean:{style}} ± {high - mean:{style.lstrip('+')}}"

@@ -32,7 +32,7 @@ from pokermodel.population.agents import PokerAgent, evolving_values
 from pokermodel.population.roster import Roster
 from pokermodel.population.run import Run, parse_run_index
 from pokermodel.population.scenario.scenario import Scenario, as_scenario, parse_setting
-from pokermodel.population.state import OUTCOMES
+from pokermodel.population.state import EXPLOITABILITY, OUTCOMES
 from pokermodel.solving.policy import Policy
 from pokermodel.strategies.registry import parse_strategy
 from pokermodel.strategies.strategy import result_label
@@ -288,7 +288,7 @@ class CensusCollector(mesa.DataCollector):
     """Has the columns `round` and `alive`, and `share_`, `alive_`, `deaths_` and `chips_` for each strategy.
 
     An evolving parameter adds the likes of `mean_push_threshold` and `sd_push_threshold`, a rake
-    adds `raked_`, and freeze-outs add `place_1_` and so on.
+    adds `raked_`, `measure_every` adds `exploitability_`, and freeze-outs add `place_1_` and so on.
 
     Calling and deep-copying a reporter for each column would take longer than the round itself, so
     `collect` fills these columns from one census. Users' reporters go Mesa's usual way.
@@ -307,7 +307,7 @@ class CensusCollector(mesa.DataCollector):
         self.model_vars["alive"] = []
         self._columns: list[Any] = []  # For each number in a census.
         for place, outcome in product(range(len(run.labels)), run.census().dtype.names or ()):
-            is_common = outcome in OUTCOMES or outcome in run.scenario._tallies
+            is_common = outcome in (*OUTCOMES, *run.scenario._tallies, EXPLOITABILITY)
             if is_common or outcome.partition("_")[2] in run.traits.columns_of(place):
                 self._columns.append(self.model_vars.setdefault(f"{outcome}_{run.labels[place]}", []))
             else:

@@ -298,7 +298,7 @@ class Run:
         sheet = _CensusSheet(census_rounds, self)
         for line in sheet.measured_lines:
             self._play_until(int(census_rounds[line]), sheet, between)
-            sheet.exploitability[line] = list(map(self._exploitability, range(len(self.labels))))
+            sheet.exploitability[line] = self._exploitabilities()
         self._play_until(int(census_rounds[-1]), sheet, between)
         return sheet.table()
 
@@ -320,6 +320,9 @@ class Run:
         """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
         self._present.request.censuses_taken = 0
         self.lineup.hooks.run(play_rounds, self.state, self._present.request)
+        if every := self.scenario.measure_every:
+            is_due = self.now.round % every == 0 or self.finished
+            self._present.exploitability[0] = self._exploitabilities() if is_due else math.nan
         return self._present.table()[0]
 
     def policy(self, agent: int | None = None) -> Policy:
@@ -339,13 +342,13 @@ class Run:
             and len(players := rows[self.rows["strategy"][rows] == place])
         }
 
-    def _exploitability(self, place: int) -> float:
-        """That of one strategy's living agents together, if they are learners."""
-        if not (found := self._learners_among(self.living[: self.now.alive]).get(place)):
-            return math.nan
-        rules = Rules.from_buffer_copy(self.lineup.table.hand.rules)
-        behaviour = Known.of(learned_policy(rules, [found]), Position.start(rules, rules.usual_stack))
-        return max(float(best_reply(behaviour).exploitability) / rules.unit, 0.0)
+    def _exploitabilities(self) -> list[float]:
+        """That of each strategy's living agents together, if they are learners."""
+        rules, found = Rules.from_buffer_copy(self.lineup.table.hand.rules), [math.nan] * len(self.labels)
+        for place, tables in self._learners_among(self.living[: self.now.alive]).items():
+            behaviour = Known.of(learned_policy(rules, [tables]), Position.start(rules, rules.usual_stack))
+            found[place] = max(float(best_reply(behaviour).exploitability) / rules.unit, 0.0)
+        return found
 
     def set_blinds(self, small_blind: int, big_blind: int, ante: int | None = None) -> None:
         """Change the blinds from the next round, and record that in the scenario's `blind_schedule`."""

@@ -13,7 +13,7 @@ import pandas as pd
 from pokermodel.base.errors import InputError, StrategyError
 from pokermodel.base.settings import spell
 from pokermodel.base.text import Heading, TextTable
-from pokermodel.charts.runs import MEASURES
+from pokermodel.charts.runs import outcomes_of, style_of
 from pokermodel.charts.sweeps import sweep_heat_map, sweep_lines, sweep_scatter
 from pokermodel.experiments.intervals import interval_ends, interval_text
 from pokermodel.experiments.simulate import Progress
@@ -205,22 +205,22 @@ def _values_text(grid: SweepGrid, axis: Axis) -> str:
 def correlation_table(grid: SweepGrid, summary: pd.DataFrame) -> TextTable:
     """How the means go with each swept number. Only points have rows."""
     names = [axis.name for axis in _named(grid) if axis.numeric and len(axis.values) > 1 and grid.points]
-    rows = []
+    rows, outcomes = [], outcomes_of(summary)
     for strategy, cells in summary.groupby("strategy", sort=False):
         if names and len(cells) >= _LEAST_CORRELATED:
-            found = cells[[*names, *MEASURES]].astype(float).corr("spearman").loc[names, list(MEASURES)]
+            found = cells[[*names, *outcomes]].astype(float).corr("spearman").loc[names, outcomes]
             for name, figures in zip(names, found.to_numpy().tolist(), strict=True):
                 rows.append([str(strategy), name, *("-" if math.isnan(r) else f"{r:+z.2f}" for r in figures)])
-    return TextTable("", ["strategy", "swept", *MEASURES], rows, text_columns=2)
+    return TextTable("", ["strategy", "swept", *outcomes], rows, text_columns=2)
 
 
 def summary_table(grid: SweepGrid, summary: pd.DataFrame) -> TextTable:
     keys = [*dict(grid.axes), "strategy", "runs"]
     columns = [list(map(_short if grid.points else spell, summary[key])) for key in keys]
-    for name in MEASURES:
+    for name in (outcomes := outcomes_of(summary)):
         intervals = summary[[name, f"{name}_low", f"{name}_high"]].to_numpy().tolist()
         columns.append([interval_text(mean, low, high, name) for mean, low, high in intervals])
-    return TextTable("", [*keys, *MEASURES], list(zip(*columns, strict=True)), len(keys) - 1)
+    return TextTable("", [*keys, *outcomes], list(zip(*columns, strict=True)), len(keys) - 1)
 
 
 def _short(value: object) -> str:
@@ -235,8 +235,8 @@ def _scatter_charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
         drawn = summary[summary["cell"].isin(cells)]
         yield f"The charts show a sample of {len(cells):,} cells. summary.csv has them all."
     yield "A dot is one strategy in one cell. Within a panel, the other names vary too."
-    for outcome, measure in MEASURES.items():
-        yield Figure(measure.title, sweep_scatter(drawn, axes, outcome))
+    for outcome in outcomes_of(summary):
+        yield Figure(style_of(outcome).title, sweep_scatter(drawn, axes, outcome))
 
 
 def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
@@ -253,8 +253,8 @@ def _charts(grid: SweepGrid, summary: pd.DataFrame) -> Iterator[Part]:
     drawn = summary[panel < _MOST_PANELS].head(_MOST_POINTS)
     if len(drawn) < len(summary):
         yield f"The lines show {drawn['cell'].nunique():,} of the cells. summary.csv has them all."
-    for outcome, measure in MEASURES.items():
-        yield Figure(measure.title, sweep_lines(drawn, along, outcome, others))
+    for outcome in outcomes_of(summary):
+        yield Figure(style_of(outcome).title, sweep_lines(drawn, along, outcome, others))
         if outcome == "share" and len(grid.axes) == 2:
             yield from _heat_maps(grid, summary)
 

@@ -131,7 +131,7 @@ def leaderboard_blocks(marks: Marks) -> Iterator[Block]:
     more = f" Where places were in doubt, {extra:,} more hands were played." if extra else ""
     yield (
         f"Each pair: {plan.hands:,} hands of {plan.rules.game.name}, with stacks of {plan.stack:,} "
-        f"and {terms.time_limit:g} s a decision (seed {terms.seed}).{more}"
+        f"chips and {terms.time_limit:g} s a decision (seed {terms.seed}).{more}"
     )
     yield _leaderboard(standings, plan)
     yield f"A score is the mean against all the others, with its 95% confidence interval. {PLACES_NOTE}"

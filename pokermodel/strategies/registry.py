@@ -118,7 +118,7 @@ def strategy_class(name: str) -> type[Strategy]:
     if str(name).lower().endswith((SUFFIX, ".py")):
         raise InputError(f"{quote(name)} is a file. Load it with --plugin, and give its strategy's name.")
     classes = strategy_classes()
-    return classes[choose(name, classes, "strategy")]
+    return classes[choose(name, classes, "strategy", " Load your own with --plugin.")]
 
 
 def parse_strategy(given: object) -> Strategy:

@@ -17,7 +17,7 @@ from pokermodel.base.rng import LARGEST_SEED, draw_seed
 from pokermodel.base.settings import POINT_OR_THOUSANDS, Setting, match_keys, parameter, parse_number
 from pokermodel.files.reading import parse_toml, read_text
 from pokermodel.files.writing import write_file
-from pokermodel.game.rules import GAMES, Rules, Stakes, parse_game
+from pokermodel.game.rules import GAMES, SOLVABLE, Rules, Stakes, parse_game
 from pokermodel.learning.registry import BUILT_IN_RULES, parse_rule
 from pokermodel.learning.rule import LearningRule
 from pokermodel.population.scenario.ignored import choosing, chosen_among, warn_of_ignored
@@ -158,8 +158,8 @@ class Scenario(BaseModel):
         self._rule_class = KeptClasses([type(self._rule())])
         for strategy in strategies:
             check_plays(strategy, self.game, self.seats)
-        if self.measure_every:
-            parse_game(self.game).check_solvable()
+        if self.measure_every and not parse_game(self.game).solvable:
+            raise InputError(f"measure_every needs a game that can be solved. Those are {SOLVABLE}.")
         evolving = self._evolving()
         limits.RUN_BYTES.check(
             self._agents * (8 * len(strategies) + 16 * len(evolving)) + self._memory_bytes()

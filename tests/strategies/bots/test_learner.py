@@ -18,6 +18,7 @@ from pokermodel import (
 )
 from pokermodel.analysis import solve
 from pokermodel.analysis.heads_up import chart_at, exploitability
+from pokermodel.charts.runs import run_chart, summarise
 from pokermodel.game.actions import CALL
 from pokermodel.population.run import Run
 from pokermodel.solving.behaviour import Known, gains_by_hand
@@ -138,6 +139,27 @@ def test_results_record_their_exploitability_and_measuring_changes_no_play(inlin
     scenario = Scenario(**settings, measure_every=100)
     swept = load_results(sweep(scenario, tmp_path, over={"stack": [1000]}, runs=1, every=40, workers=1))
     assert swept["exploitability"].dropna().tolist() == measured["exploitability"].tolist()
+
+
+def test_a_model_a_chart_and_a_report_show_what_was_measured(inline, tmp_path):
+    settings = {"population": "learner=20, always-call=2", "game": "kuhn", "reset_stacks": True, "seed": 1}
+    scenario = Scenario(**settings, learning="none", rounds=950, measure_every=301)
+    frame = simulate(scenario)
+    measured = frame.dropna().set_index("round")["exploitability"].to_dict()
+    assert list(measured) == [0, 301, 602, 903, 950]
+
+    (model := PokerModel(scenario)).run_model()
+    collected = model.datacollector.get_model_vars_dataframe().set_index("round")
+    assert collected["exploitability_learner"].dropna().to_dict() == measured
+    assert summarise(frame, "exploitability").set_index("round")["value"].to_dict() == measured
+    assert run_chart(frame, measures="exploitability").title.text == "Exploitability of the learners"
+    report = (sweep(scenario, tmp_path, runs=1, workers=1) / "report.html").read_text(encoding="utf-8")
+    assert f">{measured[950]:.3f}<" in report and ">nan<" not in report
+
+
+def test_measuring_is_refused_by_name_in_a_game_that_cannot_be_solved():
+    with pytest.raises(InputError, match="measure_every needs a game that can be solved"):
+        Scenario(population="learner=2", game="limit", measure_every=5)
 
 
 def test_an_update_that_gives_no_number_is_an_error():

@@ -11,7 +11,7 @@ import solara
 from pokermodel.base import limits
 from pokermodel.base.errors import InputError
 from pokermodel.base.rng import draw_seed
-from pokermodel.charts.runs import parameter_columns, summarise
+from pokermodel.charts.runs import summarise
 from pokermodel.dashboard import widgets as ui
 from pokermodel.dashboard.pages.lessons.page import figures_of, find_lesson, use_explained
 from pokermodel.dashboard.pages.lessons.texts import Lesson, Runs
@@ -271,7 +271,7 @@ def many_runs(scenario: Scenario, runs: int, lesson: Lesson | None, report: ui.P
     frame = simulate(
         scenario, runs=runs, workers=1, every=max(1, scenario.rounds // _POINTS), progress=report
     )
-    drawn = [*CHARTED, *(name for name in parameter_columns(frame) if name.startswith("mean_"))]
+    drawn = [*CHARTED, *(name for name in map(str, frame) if name.startswith("mean_"))]
     tables = {name: summarise(frame, name).round(4).to_dict("records") for name in drawn}
     describe = lesson.of_many if lesson and set(lesson.scenario._labels) <= set(scenario._labels) else None
     figures = describe(Runs(frame)) if describe else ""
