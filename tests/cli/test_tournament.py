@@ -97,6 +97,15 @@ def test_each_kind_of_fault_folds_one_hand_and_names_its_line(cli, tmp_path, mon
     assert "Hand 4 against always-call (bot)" in page.read_text(encoding="utf-8")
 
 
+@pytest.mark.skipif(not hasattr(os, "sched_getaffinity"), reason="Only Linux has it.")
+def test_a_match_keeps_to_one_core_and_leaves_its_caller_free(cli, tmp_path):
+    cores, body = os.sched_getaffinity(0), "return FOLD if len(os.sched_getaffinity(0)) == 1 else 1 / 0"
+    folder = write(tmp_path / "in", ann=body, bo=body)
+    finished = cli("tournament", folder, "--out", tmp_path / "out", "--workers", len(cores), *QUICK)
+    assert {entry["status"] for entry in entries_of(finished).values()} == {"ok"}
+    assert os.sched_getaffinity(0) == cores
+
+
 def test_the_time_limit_counts_processor_time(cli, tmp_path):
     body = """open("turns", "a").write("x"); turn = os.path.getsize("turns")
         end = time.process_time() + {1: 0.02, 2: 0.1, 3: 20}.get(turn, 0)

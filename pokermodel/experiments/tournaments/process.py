@@ -178,6 +178,9 @@ class EntryProcess:
         """Run the file afresh. Returns its strategy's methods, any warnings, and what it did."""
         if not self.pid:
             self._start()
+        if sys.platform == "linux":  # It and this thread take turns, and waking another core is slow.
+            with suppress(OSError):
+                os.sched_setaffinity(self.pid, os.sched_getaffinity(0))
         plan = self._plan
         return self._call("load", limits.ENTRY_LOAD_SECONDS.most, plan.game, bytes(plan.rules), key)
 

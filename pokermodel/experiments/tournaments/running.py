@@ -1,11 +1,13 @@
 """Running a tournament: load the entries, play until their places are settled, and measure them."""
 
+import os
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, Future, wait
 from contextlib import ExitStack, closing
 from functools import partial
-from itertools import chain
+from itertools import chain, count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -143,6 +145,7 @@ class Tournament:
                 )
                 self._processes[entry] = stack.enter_context(closing(process))
             self._pool = stack.enter_context(stoppable_pool(workers))
+            self._workers, self._pinned = workers, count()
             for process in self._processes.values():
                 stack.callback(process.cancel)  # Before the pool waits for its threads.
             left_out = self._choose_entries()
@@ -171,6 +174,9 @@ class Tournament:
 
         def in_turn(earlier: list[Future[Any]], players: tuple[Any, ...]) -> Any:
             wait(earlier)
+            # With a worker for each core, each keeps to its own. Otherwise the system places them better.
+            if sys.platform == "linux" and len(cores := sorted(os.sched_getaffinity(0))) == self._workers:
+                os.sched_setaffinity(0, [cores[next(self._pinned) % len(cores)]])
             return work(*players)
 
         futures, latest = [], dict[object, Future[Any]]()
