@@ -80,7 +80,7 @@ def one_tab(context, server):
     yield Line("From round 0, at 30 rounds/s", str(pace([page], server)), target="15 frames/s")
     heaps = [heap(page)]
     play(page, 2000)
-    page.get_by_text(re.compile(r"Round \d{5}")).wait_for()
+    page.get_by_text(re.compile(r"Round \d{2},\d{3}")).wait_for()
     play(page, 30)
     yield Line("From round 10,000", str(pace([page], server)), target="15 frames/s")
     heaps.append(heap(page))

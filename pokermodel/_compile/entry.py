@@ -23,14 +23,11 @@ class UnsupportedNumba(InputError):
     """This package extends Numba through interfaces that any release of it may change."""
 
     def __str__(self) -> str:
+        newest = ".".join(map(str, _NEWEST_TRIED))
         return (
-            f"pokermodel cannot compile with Numba {version('numba')}. Install numba=={_newest()}.*, "
+            f"pokermodel cannot compile with Numba {version('numba')}. Install numba=={newest}.*, "
             "or run slowly with compiled=False (for a command, set NUMBA_DISABLE_JIT=1)."
         )
-
-
-def _newest() -> str:
-    return ".".join(map(str, _NEWEST_TRIED))
 
 
 @contextmanager

@@ -114,12 +114,8 @@ def move_cells(charts: Mapping[str, HandChances], all_in: int, *, cap: int = 0) 
             for action, chances in play.chances.items():
                 moves[move_of(action, all_in)] += chances[hand]
             cell: dict[str, Any] = {"hand": hand, "reach": reach, **moves}
-            cell |= {
-                "x": column / columns,
-                "x2": (column + 0.95) / columns,
-                "y": (row + gap) / rows,
-                "y2": (row + 1) / rows,
-            }
+            cell |= {"x": column / columns, "x2": (column + 0.95) / columns}
+            cell |= {"y": (row + gap) / rows, "y2": (row + 1) / rows}
             if is_grid:
                 note = _usual_raise(play, hand, all_in) if reach > _RARE * likeliest else ""
                 cell |= {"full": reach / likeliest, "note": note, "size": 0.022, "bold": 0.027}

@@ -120,9 +120,8 @@ def _panel(summary: pd.DataFrame, labels: list[str], measure: str, note: str) ->
     layers = [base.mark_line().encode(tooltip=["strategy:N", "round:Q", value])]
     if note:
         layers.insert(0, band_of(base, 0.05) if is_crowded else band_of(base))
-    return alt.LayerChart(
-        layer=layers, title=alt.Title(style_of(measure).title, subtitle=note or alt.Undefined)
-    )
+    title = alt.Title(style_of(measure).title, subtitle=note or alt.Undefined)
+    return alt.LayerChart(layer=layers, title=title)
 
 
 def over_rounds(
