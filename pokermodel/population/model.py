@@ -320,7 +320,7 @@ class CensusCollector(mesa.DataCollector):
     def collect(self, model: mesa.Model) -> None:
         super().collect(model)
         self.model_vars["alive"].append(self._run.now.alive)
-        values = chain.from_iterable(self._run.census().tolist())
+        values = chain.from_iterable(self._run.census(measuring=True).tolist())
         for column, value in zip(self._columns, values, strict=True):
             column.append(value)
 

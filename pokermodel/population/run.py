@@ -316,12 +316,12 @@ class Run:
             if between:
                 between()
 
-    def census(self) -> np.ndarray:
+    def census(self, *, measuring: bool = False) -> np.ndarray:
         """A `CensusRow` for each strategy, as things stand. The next call reuses the array."""
         self._present.request.censuses_taken = 0
         self.lineup.hooks.run(play_rounds, self.state, self._present.request)
         if every := self.scenario.measure_every:
-            is_due = self.now.round % every == 0 or self.finished
+            is_due = measuring and (self.now.round % every == 0 or self.finished)
             self._present.exploitability[0] = self._exploitabilities() if is_due else math.nan
         return self._present.table()[0]
 

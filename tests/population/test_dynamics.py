@@ -53,21 +53,21 @@ def scenarios(draw):
 
 
 @pytest.mark.parametrize(
-    ("learning", "shares", "alive", "runs"),
+    ("learning", "shares", "alive"),
     [
-        ("none", [0.26, 0.18, 0.21, 0.21, 0.14], 71.6, 300),
-        ("weighted-complete", [0.95, 0.02, 0.02, 0.01, 0.00], 73.7, 300),
-        ("urn-complete", [0.17, 0.65, 0.07, 0.08, 0.03], 63.2, 900),
+        ("none", [0.26, 0.18, 0.21, 0.21, 0.14], 71.6),
+        ("weighted-complete", [0.95, 0.02, 0.02, 0.01, 0.00], 73.7),
+        ("urn-complete", [0.17, 0.65, 0.07, 0.08, 0.03], 63.2),
     ],
 )
-def test_the_default_scenario_agrees_with_a_separate_implementation(learning, shares, alive, runs):
-    frame = simulate(Scenario(learning=learning, rounds=200, seed=1), runs=runs, every=200).query(
+def test_the_default_scenario_agrees_with_a_separate_implementation(learning, shares, alive):
+    frame = simulate(Scenario(learning=learning, rounds=200, seed=1), runs=900, every=200).query(
         "round == 200"
     )
     assert frame.groupby("strategy", sort=False).share.mean().tolist() == pytest.approx(shares, abs=0.01)
     survivors = frame.groupby("run").alive.sum()
     # The reference is a mean of 300 runs, so it has an error of its own.
-    assert survivors.mean() == pytest.approx(alive, abs=3 * survivors.std() * (1 / 300 + 1 / runs) ** 0.5)
+    assert survivors.mean() == pytest.approx(alive, abs=3 * survivors.std() * (1 / 300 + 1 / 900) ** 0.5)
 
 
 @settings(max_examples=120)
@@ -118,7 +118,7 @@ def test_compiled_or_not_on_one_worker_or_two_and_as_a_model_a_seed_gives_one_re
 def test_no_strategy_gains_from_its_place_in_the_list(learning):
     clones = dict.fromkeys(["bluffer", "bluffer(probability=1)", "bluffer(aggression=1)"], 4)
     settings = {"seats": 3, "stack": 150, "on_broke": "replace", "mutation": 0.2, "rounds": 20, "seed": 5}
-    frame = simulate(population=clones, learning=learning, runs=800, every=20, workers=1, **settings).query(
+    frame = simulate(population=clones, learning=learning, runs=1500, every=20, workers=1, **settings).query(
         "round == 20"
     )
     for outcome, fair in (("share", 1 / 3), ("alive", 4)):

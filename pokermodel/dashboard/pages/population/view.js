@@ -88,7 +88,7 @@ pm.LiveView = class {
     const shownBy = this.agentMap.isPixels() ? "Shade" : "Size";
     if (this.stackShownBy.textContent !== shownBy) this.stackShownBy.textContent = shownBy;
     const count = (number) => number.toLocaleString("en");
-    this.counter.textContent = `Round ${round.toLocaleString("en")}`;
+    this.counter.textContent = `Round ${count(round)}`;
     const state = alive < 2 ? "the end" : round >= rounds ? "finished" : `of ${count(rounds)}`;
     this.standing.textContent = `${state} · ${count(alive)} alive`;
     for (const figure of this.root.querySelectorAll("[data-label]")) {
