@@ -71,6 +71,7 @@ def test_a_range_that_is_read_has_a_name_that_means_the_same(text):
         ("prizes", "70 %, 30%"),
     ],
 )
+@settings(max_examples=100)
 @given(data=st.data())
 def test_a_setting_that_is_read_comes_back_from_its_link(setting, text, data):
     base = Scenario(population=POPULATION, on_broke="replace", table_hands="freeze-out")
@@ -92,6 +93,7 @@ def test_a_link_that_is_read_is_written_as_one_that_opens_the_same(data):
         assert page.to_query(opened(page.to_query(shown))) == page.to_query(shown)
 
 
+@settings(max_examples=100)
 @given(text=damaged((ROOT / "tests/samples/points.csv").read_text()))
 def test_points_that_are_read_come_back_from_their_sweep_file(tmp_path, text):
     (file := tmp_path / "points.csv").write_bytes(text.encode())

@@ -129,8 +129,9 @@ def compare(game, seeds):
 
 
 @pytest.mark.parametrize("game", ["no-limit", "limit"])
-def test_legal_actions_and_payouts_agree(game):
-    seen = compare(game, range(500))
+@pytest.mark.parametrize("first", [0, 500])
+def test_legal_actions_and_payouts_agree(game, first):
+    seen = compare(game, range(first, first + 500))
     assert seen["side pot"] > 50
     assert seen["turn"] > 3_000
 

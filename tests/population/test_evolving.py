@@ -26,7 +26,7 @@ def test_thresholds_settle_where_separate_code_found_them():
         selection=0.2,
         rounds=6000,
         every=20,
-        runs=2,
+        runs=3,
         **PUSH_FOLD,
     )
     late = frame[frame["round"] >= 3000].groupby("run")[["mean_push", "mean_call"]]

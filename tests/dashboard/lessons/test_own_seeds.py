@@ -82,7 +82,7 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
     assert claim(run, dashed)
     assert not percents(lesson.explanation), "A share must come from the screen."
 
-    session.backdrop.show_luck(many_runs(session.scenario, 2, lesson, lambda *_: None))
+    session.backdrop.show_luck(many_runs(session.scenario, 4, lesson, lambda *_: None))
     parts = re.split(r"\*\*.*?\*\*", screen_figures(session, lesson))[1:]
     assert len(parts) == 2 + bool(lesson.against)
     for part, shown in zip(parts, [run, dashed] if lesson.against else [run], strict=False):
@@ -90,7 +90,7 @@ def test_the_run_on_the_screen_bears_out_the_answer_and_is_quoted(name):
         for share, round in re.findall(r"(\d+)% in round (\d+)", part):
             peaks = [shown[label] for label in shown if shown[label].idxmax() == int(round)]
             assert int(share) in [near(peak.max()) for peak in peaks]
-    ends = simulate(session.scenario, runs=2).query("strategy == @strategy").groupby("run")["share"].last()
+    ends = simulate(session.scenario, runs=4).query("strategy == @strategy").groupby("run")["share"].last()
     if name == "luck":
         assert f"rational leads in {(ends > 0.5).sum()}," in parts[-1]
     else:

@@ -1,4 +1,4 @@
-"""The population lessons' answers and claims, against runs on a seed that the lessons do not use."""
+"""The population lessons' answers and claims, against 500 runs on a seed that the lessons do not use."""
 
 import numpy as np
 import pytest
@@ -12,10 +12,10 @@ from pokermodel.population.run import Run
 from pokermodel.population.scenario.scenario import preset_descriptions
 
 
-def ending(name, runs=150, **changes):
+def ending(name, **changes):
     """The last round of a lesson's preset: `result[measure][strategy]` has a value for each run."""
     scenario = Scenario.preset(LESSONS[name].preset).replace(seed=2024, **changes)
-    frame = simulate(scenario, runs=runs, every=scenario.rounds, profit=True)
+    frame = simulate(scenario, runs=500, every=scenario.rounds, profit=True)
     return frame[frame["round"] == scenario.rounds].pivot(index="run", columns="strategy")
 
 
@@ -68,7 +68,7 @@ def test_information():
 
 
 def test_blinds():
-    high, low = ending("blinds", 500), ending("blinds", 500, **LESSONS["blinds"].against)
+    high, low = ending("blinds"), ending("blinds", **LESSONS["blinds"].against)
     assert [end["alive"].sum(axis=1).mean() for end in (high, low)] == approx([7, 60], abs=1)
     assert high["share"]["rational"].mean() > 0.5
     assert low["share"]["rational"].mean() == approx(0.31, abs=0.01)

@@ -104,7 +104,7 @@ def damage_action(draw, hand):
 
 
 @pytest.mark.parametrize("source", ["ours", pytest.param("public", marks=needs_public_hands)])
-@settings(max_examples=120)
+@settings(max_examples=300)
 @given(data=st.data())
 def test_a_damaged_hand_gives_a_result_or_a_clear_error(source, data):
     hands = originals(source)

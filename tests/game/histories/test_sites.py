@@ -6,7 +6,7 @@ import re
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pokermodel import InputError, match, read_hands, stats
@@ -234,6 +234,7 @@ def test_real_files_agree_with_their_own_summaries():
 
 
 @pytest.mark.parametrize("name", [*RESULTS, "pokernow.csv"])
+@settings(max_examples=100)
 @given(data=st.data())
 def test_damaged_text_gives_hands_or_clear_errors(name, data):
     pieces = re.split(r"(?<=[\n:|/ ])", sample(name))

@@ -82,8 +82,8 @@ def check_with_both_readers(hand):
 
 @pytest.mark.parametrize("game", list(HOLDEM))
 def test_we_and_pokerkit_read_what_we_write(game):
-    summaries = [check_with_both_readers(hand) for hand in simulated(game, range(80))]
-    assert 0 < sum(summaries) < 40
+    summaries = [check_with_both_readers(hand) for hand in simulated(game, range(140))]
+    assert 0 < sum(summaries) < 70
 
 
 @pytest.mark.parametrize("game", list(HOLDEM))
