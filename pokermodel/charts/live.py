@@ -16,8 +16,9 @@ from pokermodel.charts.runs import ROUND_AXIS
 from pokermodel.charts.theme import LOSS, MUTED, colour_by_strategy
 
 _ACROSS, _UP = (alt.Scale(domain=[0, alt.ExprRef(end)], nice=False) for end in ("horizon", "top"))
+_ROUNDS = alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=_ACROSS)
 _PADDING = {"left": 52, "right": 14, "top": 10, "bottom": 42}
-_CURVE_PADDING = _PADDING | {"left": 46, "bottom": 22}
+_CURVE_PADDING = _PADDING | {"left": 46, "bottom": 38}
 _ONE_MARK = alt.Chart(alt.sequence(0, 1))  # Streamed tables would replace one that was given here.
 
 
@@ -56,13 +57,12 @@ def live_chart(labels: Sequence[str], measure: str) -> alt.LayerChart:
     if measure == "share":
         words = change.mark_text(angle=90, align="left", y=2, dy=-8, fontSize=11, opacity=0.75)
         layers.append(words.encode(text="label:N"))
-    return _streamed(layers, _PADDING | {"left": 46, "bottom": 38})
+    return _streamed(layers, _CURVE_PADDING)
 
 
 def _curve_layers(colour: str, figures: str) -> list[alt.Chart]:
-    x = alt.X("round:Q", title=None, axis=ROUND_AXIS, scale=_ACROSS)
     y = alt.Y("value:Q", title=None, axis=alt.Axis(format=figures, tickCount=3), scale=_UP)
-    return _lines(lambda name: _table(name).encode(x, y, color=alt.ColorValue(colour)))
+    return _lines(lambda name: _table(name).encode(_ROUNDS, y, color=alt.ColorValue(colour)))
 
 
 def live_bluffing_chart() -> alt.LayerChart:
@@ -167,7 +167,7 @@ def parameter_chart(labels: Sequence[str], parameter: ParameterAxis) -> alt.Laye
     def table(name: str, strength: float = 1, field: str = "value") -> alt.Chart:
         return _table(name, strength).encode(
             color=colour_by_strategy(labels),
-            x=alt.X("round:Q", title="Round", axis=ROUND_AXIS, scale=_ACROSS),
+            x=_ROUNDS,
             y=alt.Y(f"{field}:Q", **parameter.options()).title(None),
         )
 
