@@ -22,7 +22,7 @@ _PACKAGE = str(Path(__file__).parent.parent) + os.sep
 
 
 def as_action(strategy: Strategy, answer: object) -> int:
-    if isinstance(answer, bool | Enum) or not hasattr(answer, "__index__"):
+    if type(answer) is not int and (isinstance(answer, bool | Enum) or not hasattr(answer, "__index__")):
         raise StrategyError(
             f"The strategy {strategy!r} answered {quote(answer)}. "
             "`act` must return FOLD, CALL or raise_to(chips)."

@@ -40,7 +40,7 @@ from pokermodel.experiments.tournaments.process import (
 from pokermodel.experiments.tournaments.records import NO_STRATEGY
 from pokermodel.game.rules import GAMES, Rules
 from pokermodel.solving.policy import SUFFIX, Policy
-from pokermodel.strategies.failures import as_action, describe_error, nearest_action, place
+from pokermodel.strategies.failures import as_action, describe_error, place
 from pokermodel.strategies.players import Prototype, heads_up_supplies
 from pokermodel.strategies.plugins import Plugin, is_installed
 from pokermodel.strategies.registry import (
@@ -151,11 +151,10 @@ class _Watchdog:
             self._trace.truncate(0)
         self._began, self._used, self._written = time.perf_counter(), time.process_time(), False
 
-    def end(self) -> float:
-        """The seconds of processor time since `begin`."""
+    def end(self, allowed: float) -> bool:
+        """Whether it took more processor time than this. Windows counts that in steps of 16 ms."""
         began, self._began = self._began, 0.0
-        seconds = time.perf_counter() - began
-        return min(seconds, time.process_time() - self._used)  # Windows counts it in steps of 16 ms.
+        return time.perf_counter() - began > allowed and time.process_time() - self._used > allowed
 
     def _write_trace(self) -> None:
         self._written = True
@@ -232,7 +231,7 @@ class _Host:
         self._key: int | None = None
         self._playing: Strategy
         self._match = ExitStack()  # Within it, the match's key decides `random`.
-        self._opened, self._plays = set[str](), False
+        self._opened, self._plays, self._time_limit = set[str](), False, 0.0
         sys.addaudithook(self._audit)
 
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
@@ -261,15 +260,12 @@ class _Host:
                 self._prototype.begin_hand(self._playing)
                 self._views.begin_hand(request, self.room)
             answer = getattr(self._playing, _METHODS[task])(self._views.make(self.room, size))
-            if task != _ACT:
-                action = 0
-            else:
-                action = nearest_action(answer) if type(answer) is int else as_action(self._playing, answer)
+            action = as_action(self._playing, answer) if task == _ACT else 0
         except BaseException as error:
             return _saying(self._fault(error) | (self._deeds() if task == Task.CALL else {}))
         finally:
-            seconds = self._watchdog.end()
-        if seconds > self._time_limit:
+            is_too_slow = self._watchdog.end(self._time_limit)
+        if is_too_slow:
             message = TOO_SLOW.format(self._time_limit)
             return _saying({"fault": "time", "message": message, "def": self._first_line(_METHODS[task])})
         return _REPLY.pack(action, 0)
@@ -283,6 +279,7 @@ class _Host:
         for earlier in "_prototype", "_playing":
             vars(self).pop(earlier, None)
         _forget_entry(self._path)
+        self._opened.clear()
         self._match.close()
         self._match.enter_context(Generators(key))
         with gathered_warnings() as warnings:

@@ -175,7 +175,7 @@ class _RemotePlayer:
         action = self._process.channel.reply.action
         legal = nearest_legal(View.from_address(view)._hand, action)
         told = f"A raise to {action:,} became a raise to {legal:,}."
-        told = told if legal > CALL else "`view.can_raise` was false, so its raise became a call."
+        told = told if legal > CALL else "view.can_raise was false, so its raise became a call."
         self._side.first_corrected = f"{self._describe(view)} {told}"
 
     def _note(self, fault: Fault, view: int) -> None:

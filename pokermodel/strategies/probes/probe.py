@@ -260,8 +260,9 @@ class Probe(Behaviour):
         if not self.player.trusted and (self._questions < 500 or self._questions % 16 == 0):
             if self._questions.bit_count() == 1 or not self._to_repeat:
                 self._to_repeat.append((outcomes, seat, state, hand))
-            if self._questions.bit_count() == 1 or self.player.shared_bytes < _CHEAP_BYTES:
-                self._check_all()
+                self._check_all()  # A draw from a generator still shows, however late this comes.
+            elif self.player.shared_bytes < _CHEAP_BYTES and self.player.undo_changes():
+                raise self._restart()
             self._ask_again(outcomes, seat, state, hand)
         return outcomes
 
