@@ -181,7 +181,7 @@ class CompiledPlayers:
         self._write(agent, self._players.find(agent)[1])
 
     def _words(self, record: Struct) -> np.ndarray:
-        return np.frombuffer(record, np.int64)[_FIRST_KEPT:][: self._hooks.own.words]  # type: ignore[call-overload]
+        return np.frombuffer(record, np.int64)[_FIRST_KEPT:][: self._hooks.own.words]  # type: ignore[call-overload, unused-ignore]
 
     def _write(self, agent: int, player: Strategy) -> None:
         self.rows[row_of(agent)] = agent + 1, *self._words(filled_record(self._record, player))
